@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: MIT
+# Each directory has a fragment, which only appends to the variables below.
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+noinst_LIBRARIES =
+check_PROGRAMS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSES README.md dev
+
+include libgmon/Makemodule.am
+include crt/Makemodule.am
+#include gprof-lite/Makemodule.am
+
+install-exec-local: install-runtime install-crt
+uninstall-local: uninstall-runtime uninstall-crt

@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: MIT
+AC_PREREQ([2.69])
+AC_INIT([gmon], [0.1.0])
+AC_CONFIG_SRCDIR([libgmon/api.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AS
+AM_PROG_AR
+AC_PROG_LN_S
+LT_INIT
+
+AS_IF([test "$enable_shared$enable_static" != yesyes],
+  [AC_MSG_ERROR([the flag needs both libraries, one for static programs and one
+for the rest; leave out --disable-shared and --disable-static])])
+
+AS_CASE([$host],
+  [x86_64-*-linux-gnu], [gmon_arch=x86_64],
+  [AC_MSG_ERROR([the runtime supports x86-64 Linux with glibc, not $host])])
+AC_SUBST([gmon_arch])
+AC_CHECK_FUNC([thrd_create], [],
+  [AC_MSG_ERROR([the runtime needs glibc 2.34 or later])])
+
+dnl GMON_ADD_FLAGS(VARIABLE, FLAGS): appends those that the compiler accepts.
+AC_DEFUN([GMON_ADD_FLAGS], [
+  for gmon_flag in $2; do
+    gmon_saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $gmon_flag"
+    AC_MSG_CHECKING([whether $CC accepts $gmon_flag])
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([[extern int unit;]])],
+      [$1="$$1 $gmon_flag"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+    CFLAGS=$gmon_saved_CFLAGS
+  done
+  AC_SUBST([$1])])
+
+GMON_ADD_FLAGS([WARNING_CFLAGS], [-Wall -Wextra -Wpedantic -Wconversion \
+  -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla \
+  -Wwrite-strings -Wcast-qual])
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+GMON_ADD_FLAGS([BRANCH_PROTECTION_CFLAGS], [-fcf-protection=full])
+
+AC_ARG_ENABLE([reader],
+  [AS_HELP_STRING([--disable-reader], [build only the runtime, without libbfd])],
+  [], [enable_reader=yes])
+AM_CONDITIONAL([READER], [test "$enable_reader" = yes])
+
+reader_summary="no (--disable-reader)"
+AS_IF([test "$enable_reader" = yes], [
+  gmon_saved_LIBS=$LIBS
+  AC_CHECK_LIB([iberty], [cplus_demangle], [LIBS="-liberty $LIBS"],
+    [AC_MSG_ERROR([the reader needs libiberty: install libiberty-dev
+(binutils-devel on Fedora), or use --disable-reader])])
+  dnl Debian keeps libiberty's headers in a directory of their own.
+  AC_CHECK_HEADER([libiberty/demangle.h],
+    [AC_DEFINE([LIBIBERTY_H], [<libiberty/libiberty.h>], [libiberty's header])
+     AC_DEFINE([DEMANGLE_H], [<libiberty/demangle.h>], [The demangler's header])],
+    [AC_DEFINE([LIBIBERTY_H], [<libiberty.h>])
+     AC_DEFINE([DEMANGLE_H], [<demangle.h>])])
+
+  dnl A static libbfd does not say which libraries it needs.
+  AC_MSG_CHECKING([how to link libbfd])
+  gmon_base_LIBS=$LIBS
+  for gmon_extra in "" -lz "-lz -lzstd" "-lsframe -lz" "-lsframe -lz -lzstd"; do
+    LIBS="-lbfd $gmon_extra $gmon_base_LIBS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <bfd.h>]],
+      [[return !bfd_openr("", 0);]])], [READER_LIBS=$LIBS; break])
+  done
+  AC_MSG_RESULT([${READER_LIBS:-not found}])
+  AS_IF([test -z "$READER_LIBS"],
+    [AC_MSG_ERROR([the reader needs libbfd: install binutils-dev
+(binutils-devel on Fedora), or use --disable-reader])])
+  LIBS=$gmon_saved_LIBS
+  reader_summary="yes ($(echo $READER_LIBS))"])
+AC_SUBST([READER_LIBS])
+
+AC_CHECK_PROGS([PKG_CONFIG], [pkg-config pkgconf], [false])
+AS_IF([$PKG_CONFIG --exists check],
+  [CHECK_CFLAGS=$($PKG_CONFIG --cflags check)
+   CHECK_LIBS=$($PKG_CONFIG --libs check)
+   unit_summary=yes],
+  [unit_summary="skipped: install check and pkg-config"])
+AC_SUBST([CHECK_CFLAGS])
+AC_SUBST([CHECK_LIBS])
+AM_CONDITIONAL([UNIT_TESTS], [test "$unit_summary" = yes])
+
+AC_CHECK_PROGS([PYTEST], [pytest-3 pytest])
+AS_IF([test "$enable_reader" != yes], [e2e_summary="skipped: they need the reader"],
+  [test -z "$PYTEST"], [e2e_summary="skipped: install python3-pytest"],
+  [e2e_summary=yes])
+AC_SUBST([e2e_summary])
+AM_CONDITIONAL([E2E_TESTS], [test "$e2e_summary" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AS_ECHO(["
+$PACKAGE_STRING
+  prefix:            $prefix
+  compiler:          $CC $CFLAGS
+  runtime:           $gmon_arch
+  reader:            $reader_summary
+  unit tests:        $unit_summary
+  end-to-end tests:  $e2e_summary
+"])

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: MIT */
+/* The exported calls: each takes the lock and makes one move. */
+#include <gmon.h>
+#include <mon.h>
+
+#include "arch.h"
+#include "control.h"
+#include "count.h"
+#include "lock.h"
+#include "wrappers.h"
+
+/* The calling thread joins after unlocking, when its own mask is back. */
+static void unlock_and_join(void)
+{
+	gmon_unlock();
+	gmon_wrappers_join_thread();
+}
+
+GMON_EXPORT void monstartup(unsigned long low, unsigned long high)
+{
+	if (!gmon_lock())
+		return;
+	gmon_control_open((struct gmon_range){ low, high });
+	unlock_and_join();
+}
+
+GMON_EXPORT __typeof__(monstartup) __monstartup
+	__attribute__((alias("monstartup")));
+
+GMON_EXPORT void moncontrol(int on)
+{
+	if (!gmon_lock())
+		return;
+	gmon_control_pause(!on);
+	gmon_unlock();
+}
+
+static void close_profile(void)
+{
+	if (!gmon_lock())
+		return;
+	gmon_control_close();
+	gmon_unlock();
+}
+
+GMON_EXPORT void _mcleanup(void)
+{
+	close_profile();
+}
+
+/* For a program that opened a profile without a startup object. */
+GMON_RUN_LAST(close_profile);
+
+GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer,
+			 size_t size, size_t nfunc)
+{
+	(void)buffer;
+	(void)size;
+	(void)nfunc;
+	if (!gmon_lock())
+		return;
+	if (low)
+		gmon_control_select(
+			(struct gmon_range){ (uintptr_t)low, (uintptr_t)high });
+	else
+		gmon_control_stop();
+	unlock_and_join();
+}
+
+GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset,
+		       unsigned int scale)
+{
+	if (!gmon_lock())
+		return 0;
+	gmon_control_profil(
+		&(struct gmon_profil_buffer){ bins, size_bytes, offset, scale });
+	unlock_and_join();
+	return 0;
+}
+
+GMON_EXPORT bool gmon_module_attach(struct gmon_gate *gate)
+{
+	if (!gmon_lock())
+		return false;
+	gmon_count_attach(gate);
+
+	bool is_executable = gmon_range_has(gmon_image()->code,
+					    gate->hooks_start);
+
+	gmon_unlock();
+	return is_executable;
+}
+
+GMON_EXPORT void gmon_module_detach(struct gmon_gate *gate)
+{
+	if (!gmon_lock())
+		return;
+	gmon_count_detach(gate);
+	gmon_unlock();
+}
+
+#ifdef PIC
+/* Binaries built with gcc -pg ask for these under glibc's version. */
+#define ALSO_AS_GLIBC(name)                                                    \
+	GMON_EXPORT __typeof__(name) gmon_glibc_##name                         \
+		__attribute__((alias(#name)));                                 \
+	__asm__(".symver gmon_glibc_" #name ", " #name "@" GMON_GLIBC_BASE     \
+		"\n.symver " #name ", " #name "@@@GMON_1")
+
+ALSO_AS_GLIBC(monstartup);
+ALSO_AS_GLIBC(__monstartup);
+ALSO_AS_GLIBC(moncontrol);
+ALSO_AS_GLIBC(_mcleanup);
+ALSO_AS_GLIBC(profil);
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The states of a profile, and the moves between them; monitor(3) has the
+ * table.  Every move is defined in every state.  All of it needs the lock.
+ */
+#ifndef GMON_CONTROL_H
+#define GMON_CONTROL_H
+
+#include "image.h"
+#include "profil.h"
+
+void gmon_control_open(struct gmon_range range);
+void gmon_control_pause(bool paused);
+void gmon_control_close(void);
+
+/* monitor with a range, and with none. */
+void gmon_control_select(struct gmon_range range);
+void gmon_control_stop(void);
+
+void gmon_control_profil(const struct gmon_profil_buffer *buffer);
+
+#endif

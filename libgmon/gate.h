@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The contract between the library and the copy of the hooks that the startup
+ * object puts in each module, where a call to them is direct and so cheapest.
+ *
+ * Programs carry this layout, and that of table.h, for good.  A library with
+ * other layouts must keep the functions below, and can aim tls_offset at a
+ * table that always misses.
+ */
+#ifndef GMON_GATE_H
+#define GMON_GATE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "annotate.h"
+
+/* All zero until attached, so a hook is harmless before relocation and TLS. */
+struct gmon_gate {
+	_Atomic bool open;
+	intptr_t tls_offset; /* from the thread pointer to the table pointer */
+	void (*miss)(void);
+	struct gmon_gate *next;
+	uintptr_t hooks_start, hooks_end;
+};
+
+/* Returns whether the module is the executable.  Repeats do nothing. */
+bool gmon_module_attach(struct gmon_gate *gate);
+void gmon_module_detach(struct gmon_gate *gate);
+
+#endif

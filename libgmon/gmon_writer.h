@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/* Encodes a profile as gmon.out(5) describes, for GNU gprof to read as well. */
+#ifndef GMON_WRITER_H
+#define GMON_WRITER_H
+
+#include "profile.h"
+
+/* Needs the lock.  The file is empty.  Returns 0 or an error number. */
+int gmon_write_profile(int fd, const struct gmon_profile *profile,
+		       uint64_t run_id);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+#include "lock.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#include "kernel.h"
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static struct holder {
+	gmon_sigset mask;
+	int cancel_state;
+	int error_number;
+} holder;
+
+bool gmon_lock(void)
+{
+	struct holder self = { .error_number = errno };
+
+	if (!gmon_process_is_owner())
+		return false;
+	self.mask = gmon_signals_block();
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &self.cancel_state);
+	pthread_mutex_lock(&mutex);
+	holder = self;
+	return true;
+}
+
+void gmon_unlock(void)
+{
+	struct holder self = holder;
+
+	pthread_mutex_unlock(&mutex);
+	gmon_signals_restore(self.mask);
+	pthread_setcancelstate(self.cancel_state, NULL);
+	errno = self.error_number;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The lock around all that changes the profile's state.  Its holder takes no
+ * signals and cannot be cancelled, so a handler may ask for it too.  Hooks and
+ * the sampler never do.
+ */
+#ifndef GMON_LOCK_H
+#define GMON_LOCK_H
+
+#include <stdbool.h>
+
+/* Fails where the state is another process's; see gmon_process_is_owner. */
+bool gmon_lock(void);
+
+/* Also puts errno back to what it was before the lock was taken. */
+void gmon_unlock(void);
+
+#endif

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: MIT */
+/* Lines on the host's standard error.  All of it needs the lock. */
+#ifndef GMON_MESSAGE_H
+#define GMON_MESSAGE_H
+
+/* One line, which is left out if it is the same as the one before. */
+__attribute__((format(printf, 1, 2))) void gmon_message(const char *format, ...);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* The functions that our wrappers stand in front of. */
+#ifndef GMON_NEXT_H
+#define GMON_NEXT_H
+
+#include <pthread.h>
+#include <signal.h>
+
+struct gmon_next {
+	__typeof__(pthread_create) *pthread_create;
+	__typeof__(pthread_sigmask) *pthread_sigmask;
+	__typeof__(sigaction) *sigaction;
+	__typeof__(signal) *signal;
+};
+
+/* Ordinary the first time, which is no later than the library's constructor. */
+const struct gmon_next *gmon_next(void);
+
+#endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/* The host's own histogram, as profil(3) has always filled it. */
+#ifndef GMON_PROFIL_H
+#define GMON_PROFIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct gmon_profil_buffer {
+	unsigned short *bins;
+	size_t size_bytes;
+	uintptr_t offset;
+	unsigned scale; /* 65536 is one bin for two bytes of code */
+};
+
+/*
+ * Needs the lock.  Null bins or a zero scale turn it off.  No handler touches
+ * the earlier buffer once this returns.
+ */
+void gmon_profil_set(const struct gmon_profil_buffer *buffer);
+bool gmon_profil_is_on(void);
+
+/* For the child of a fork, which lacks the threads that were in a handler. */
+void gmon_profil_forget_threads(void);
+
+/* The carry is the thread's time that has not yet made up a whole count. */
+void gmon_profil_sample(uintptr_t pc, long time_ns, long *carry_ns);
+
+#endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Writing to a descriptor without stdio, and without the SIGPIPE or SIGXFSZ
+ * that would end the host.  All of it needs the lock, which blocks both.
+ */
+#ifndef GMON_SINK_H
+#define GMON_SINK_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+/* Returns 0 or an error number. */
+int gmon_write_all(int fd, const void *bytes, size_t size);
+
+/* A buffered file, in which long runs of zeros become holes. */
+struct gmon_sink {
+	int fd;
+	int error; /* the first one; nothing is written after it */
+	size_t used;
+	char buffer[16 * 1024];
+};
+
+void gmon_sink_init(struct gmon_sink *sink, int fd);
+void gmon_sink_put(struct gmon_sink *sink, const void *bytes, size_t size);
+void gmon_sink_put_zeros(struct gmon_sink *sink, size_t size);
+
+/* Flushes and goes to that offset.  Returns 0 or the first error number. */
+int gmon_sink_seek(struct gmon_sink *sink, off_t offset);
+
+#endif

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the runtime keeps for each thread.  Entries stay in one list for good.
+ * A new thread takes over the entry of one that has ended, counts included, so
+ * memory follows the number of live threads.
+ *
+ * Nothing happens when a thread ends, because its key destructors run counted
+ * code after any of ours; the kernel is asked later whether it is gone.
+ */
+#ifndef GMON_THREAD_H
+#define GMON_THREAD_H
+
+#include "annotate.h"
+#include "kernel.h"
+#include "table.h"
+#include "timer.h"
+
+struct gmon_thread {
+	struct gmon_thread *next;
+	_Atomic int tid;
+	struct gmon_tally arcs;
+	struct gmon_tally samples;
+	_Atomic uint64_t periods_seen; /* whether recorded or not */
+	long profil_carry_ns;
+	struct gmon_timer timer;
+	void *altstack;
+	/* What pthread_create hands to the thread that it starts. */
+	struct {
+		void *(*routine)(void *);
+		void *argument;
+		bool signal_masked;
+	} launch;
+};
+
+struct gmon_self {
+	const struct gmon_table *table; /* where the hooks look; never NULL */
+	struct gmon_thread *thread;
+};
+
+extern GMON_THREAD_LOCAL struct gmon_self gmon_self;
+
+struct gmon_thread *gmon_thread_first(void);
+
+#define GMON_FOR_EACH_THREAD(thread)                                           \
+	for (struct gmon_thread *thread = gmon_thread_first(); thread;         \
+	     (thread) = (thread)->next)
+
+/* These are hook path, and return NULL when there is no entry to be had. */
+
+/* The calling thread's entry; its first call starts the thread's timer. */
+struct gmon_thread *gmon_thread_self(void);
+
+/* An entry for a thread to come, which adopts it unless it is released. */
+struct gmon_thread *gmon_thread_reserve(void);
+void gmon_thread_adopt(struct gmon_thread *reserved);
+void gmon_thread_release(struct gmon_thread *reserved);
+
+/* For the child of a fork: leave the parent's entries behind, untouched. */
+void gmon_threads_forget(void);
+
+#endif

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: MIT */
+#include "wrappers.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "altstack.h"
+#include "host_signal.h"
+#include "next.h"
+#include "thread.h"
+
+void gmon_wrappers_join_thread(void)
+{
+	if (gmon_thread_self())
+		gmon_host_signal_inherit(false);
+}
+
+static void *start_thread(void *reserved)
+{
+	struct gmon_thread *thread = reserved;
+	void *(*routine)(void *) = thread->launch.routine;
+	void *argument = thread->launch.argument;
+	bool masked = thread->launch.signal_masked;
+
+	gmon_host_signal_inherit(masked);
+	gmon_thread_adopt(thread);
+	return routine(argument);
+}
+
+/* Ordinary. */
+GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
+			       void *(*routine)(void *), void *argument)
+{
+	struct gmon_thread *thread =
+		gmon_thread_self() ? gmon_thread_reserve() : NULL;
+
+	if (!thread)
+		return gmon_next()->pthread_create(id, attributes, routine,
+						   argument);
+	thread->launch.routine = routine;
+	thread->launch.argument = argument;
+	thread->launch.signal_masked = gmon_host_signal_masked();
+
+	int error = gmon_next()->pthread_create(id, attributes, start_thread,
+						thread);
+
+	if (error)
+		gmon_thread_release(thread);
+	return error;
+}
+
+GMON_EXPORT int sigaction(int number, const struct sigaction *action,
+			  struct sigaction *previous)
+{
+	if (number == GMON_SIGNAL)
+		return gmon_host_signal_action(action, previous);
+	return gmon_next()->sigaction(number, action, previous);
+}
+
+static sighandler_t set_handler(int number, sighandler_t handler,
+				unsigned flags)
+{
+	struct sigaction action = {
+		.sa_handler = handler,
+		.sa_flags = (int)flags,
+	};
+	struct sigaction previous;
+
+	if (handler == SIG_ERR) {
+		errno = EINVAL;
+		return SIG_ERR;
+	}
+	return sigaction(number, &action, &previous) ? SIG_ERR :
+						       previous.sa_handler;
+}
+
+GMON_EXPORT sighandler_t signal(int number, sighandler_t handler)
+{
+	if (number == GMON_SIGNAL)
+		return set_handler(number, handler, SA_RESTART);
+	return gmon_next()->signal(number, handler);
+}
+
+/* What glibc turns signal into under strict ISO C. */
+GMON_EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler)
+{
+	return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);
+}
+
+GMON_EXPORT int pthread_sigmask(int how, const sigset_t *set,
+				sigset_t *previous)
+{
+	return gmon_host_signal_mask(how, set, previous);
+}
+
+GMON_EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *previous)
+{
+	int error = gmon_host_signal_mask(how, set, previous);
+
+	if (!error)
+		return 0;
+	errno = error;
+	return -1;
+}
+
+/* A host that found our stack would not set up its own. */
+GMON_EXPORT int sigaltstack(const stack_t *stack, stack_t *previous)
+{
+	bool disables = stack && (stack->ss_flags & SS_DISABLE);
+
+	if (syscall(SYS_sigaltstack, stack, previous))
+		return -1;
+	if (previous && gmon_altstack_is_ours(previous))
+		*previous = (stack_t){ .ss_flags = SS_DISABLE };
+	if (disables && gmon_self.thread && gmon_process_is_owner())
+		gmon_altstack_install(&gmon_self.thread->altstack);
+	return 0;
+}
