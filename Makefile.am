@@ -5,7 +5,6 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 
-bin_PROGRAMS =
 noinst_PROGRAMS =
 noinst_LIBRARIES =
 check_PROGRAMS =
@@ -15,7 +14,7 @@ EXTRA_DIST = LICENSES README.md dev
 
 include libgmon/Makemodule.am
 include crt/Makemodule.am
-#include gprof-lite/Makemodule.am
+include gprof-lite/Makemodule.am
 
-install-exec-local: install-runtime install-crt
-uninstall-local: uninstall-runtime uninstall-crt
+install-exec-local: install-runtime install-crt install-reader
+uninstall-local: uninstall-runtime uninstall-crt uninstall-reader

@@ -59,10 +59,10 @@ AS_IF([test "$enable_reader" = yes], [
 (binutils-devel on Fedora), or use --disable-reader])])
   dnl Debian keeps libiberty's headers in a directory of their own.
   AC_CHECK_HEADER([libiberty/demangle.h],
-    [AC_DEFINE([LIBIBERTY_H], [<libiberty/libiberty.h>], [libiberty's header])
-     AC_DEFINE([DEMANGLE_H], [<libiberty/demangle.h>], [The demangler's header])],
-    [AC_DEFINE([LIBIBERTY_H], [<libiberty.h>])
-     AC_DEFINE([DEMANGLE_H], [<demangle.h>])])
+    [AC_DEFINE([LIBIBERTY_HEADER], [<libiberty/libiberty.h>], [libiberty's header])
+     AC_DEFINE([DEMANGLE_HEADER], [<libiberty/demangle.h>], [The demangler's header])],
+    [AC_DEFINE([LIBIBERTY_HEADER], [<libiberty.h>])
+     AC_DEFINE([DEMANGLE_HEADER], [<demangle.h>])])
 
   dnl A static libbfd does not say which libraries it needs.
   AC_MSG_CHECKING([how to link libbfd])

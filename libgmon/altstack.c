@@ -1,24 +1,43 @@
 /* SPDX-License-Identifier: MIT */
 #include "altstack.h"
 
+#include <errno.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
 #include "annotate.h"
 #include "kernel.h"
 
-/* Handlers of the host's may land here too.  Untouched pages cost nothing. */
-enum { ALTSTACK_SIZE = 256 * 1024 };
+enum {
+	/* The host's handlers may land here too.  Untouched pages cost nothing. */
+	ALTSTACK_SIZE = 256 * 1024,
+	GUARD_SIZE = 64 * 1024,
+	/* What the kernel puts on the stack, where it does not say, and what we do. */
+	USUAL_FRAME_SIZE = 3584,
+	SAMPLER_STACK_SIZE = 1024,
+};
 
 static GMON_THREAD_LOCAL void *installed;
 
-GMON_HOOK_PATH void gmon_altstack_install(void **memory)
+/* A stack of the host's that was too small, and that ours stands in for. */
+static GMON_THREAD_LOCAL stack_t replaced;
+
+GMON_HOOK_PATH static void *map_stack(void)
+{
+	char *guard = gmon_pages_map(GUARD_SIZE + ALTSTACK_SIZE);
+
+	if (!guard)
+		return NULL;
+	GMON_SYSCALL(mprotect, guard, GUARD_SIZE, PROT_NONE, 0);
+	return guard + GUARD_SIZE;
+}
+
+GMON_HOOK_PATH static void use_ours(void **memory)
 {
 	stack_t stack;
 
-	stack.ss_flags = 0;
-	GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0);
-	if (!(stack.ss_flags & SS_DISABLE))
-		return;
 	if (!*memory)
-		*memory = gmon_pages_map(ALTSTACK_SIZE);
+		*memory = map_stack();
 	if (!*memory)
 		return;
 	installed = *memory;
@@ -28,7 +47,55 @@ GMON_HOOK_PATH void gmon_altstack_install(void **memory)
 	GMON_SYSCALL(sigaltstack, &stack, 0, 0, 0);
 }
 
-bool gmon_altstack_is_ours(const stack_t *stack)
+GMON_HOOK_PATH void gmon_altstack_install(void **memory)
 {
-	return installed && stack->ss_sp == installed;
+	stack_t stack;
+
+	stack.ss_flags = 0;
+	GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0);
+	if (stack.ss_flags & SS_DISABLE)
+		use_ours(memory);
+}
+
+static bool holds_a_sample(const stack_t *stack)
+{
+	size_t frame_size = getauxval(AT_MINSIGSTKSZ);
+
+	return !(stack->ss_flags & SS_DISABLE) &&
+	       stack->ss_size >= SAMPLER_STACK_SIZE +
+					 (frame_size ? frame_size : USUAL_FRAME_SIZE);
+}
+
+/* Signals are blocked, so none can find the small stack in place. */
+static long change(void **memory, const stack_t *stack, stack_t *previous)
+{
+	stack_t old = { 0 };
+	long result = GMON_SYSCALL(sigaltstack, stack, &old, 0, 0);
+
+	if (result)
+		return result;
+	if (installed && old.ss_sp == installed) {
+		int flags = replaced.ss_size ? old.ss_flags : SS_DISABLE;
+
+		old = replaced;
+		old.ss_flags = flags;
+	}
+	if (stack && memory && !holds_a_sample(stack)) {
+		replaced = stack->ss_flags & SS_DISABLE ? (stack_t){ 0 } : *stack;
+		use_ours(memory);
+	}
+	if (previous)
+		*previous = old;
+	return 0;
+}
+
+int gmon_altstack_change(void **memory, const stack_t *stack, stack_t *previous)
+{
+	int error_before = errno;
+	gmon_sigset mask = gmon_signals_block();
+	long result = change(memory, stack, previous);
+
+	gmon_signals_restore(mask);
+	errno = result ? (int)-result : error_before;
+	return result ? -1 : 0;
 }

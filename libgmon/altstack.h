@@ -15,7 +15,7 @@
  */
 void gmon_altstack_install(void **memory);
 
-/* Whether the kernel's report describes the calling thread's stack from us. */
-bool gmon_altstack_is_ours(const stack_t *stack);
+/* As sigaltstack, for a host that must not see our stack; memory may be NULL. */
+int gmon_altstack_change(void **memory, const stack_t *stack, stack_t *previous);
 
 #endif

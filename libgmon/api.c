@@ -84,8 +84,10 @@ GMON_EXPORT bool gmon_module_attach(struct gmon_gate *gate)
 		return false;
 	gmon_count_attach(gate);
 
-	bool is_executable = gmon_range_has(gmon_image()->code,
-					    gate->hooks_start);
+	/* Under dlmopen the first module is a library, without the entry point. */
+	const struct gmon_image *image = gmon_image();
+	bool is_executable = gmon_range_has(image->code, gate->hooks_start) &&
+			     gmon_range_has(image->code, image->entry);
 
 	gmon_unlock();
 	return is_executable;

@@ -35,43 +35,36 @@ static void enter(enum state next)
 	gmon_profile_record(state == RUNNING);
 }
 
-static GMON_THREAD_LOCAL bool locked_for_fork;
-
-static void before_fork(void)
+/*
+ * The lock is not held across fork, which waits for locks of the host's whose
+ * holders may be waiting for ours.  So another thread may have been in the
+ * middle of a move, and the child trusts nothing but the state itself.
+ */
+void gmon_control_enter_child(void)
 {
-	locked_for_fork = gmon_lock();
-}
-
-static void after_fork_in_parent(void)
-{
-	if (locked_for_fork)
-		gmon_unlock();
-}
-
-static void after_fork_in_child(void)
-{
-	if (!locked_for_fork)
+	gmon_lock_reset();
+	if (!gmon_lock())
 		return;
-	gmon_process_claim();
 	gmon_threads_forget();
 	gmon_profil_forget_threads();
-	gmon_profile_restart();
+	gmon_profile_abandon();
 	gmon_output_enter_child();
+	enter(state);
 	gmon_unlock();
 	gmon_thread_self();
 }
 
-/* Ordinary.  No lock is held: fork holds libc's own while it asks for ours. */
-static void watch_forks(void)
+/* Ordinary. */
+static void initialize(void)
 {
-	gmon_process_id();
-	pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-	if (gmon_lock()) {
-		gmon_output_init();
-		gmon_unlock();
-	}
+	pthread_atfork(NULL, NULL, gmon_control_enter_child);
+	if (!gmon_lock())
+		return;
+	gmon_message_init();
+	gmon_output_init();
+	gmon_unlock();
 }
-GMON_RUN_FIRST(watch_forks);
+GMON_RUN_FIRST(initialize);
 
 static void select_range(struct gmon_range range, bool filter_calls)
 {

@@ -19,4 +19,7 @@ void gmon_control_stop(void);
 
 void gmon_control_profil(const struct gmon_profil_buffer *buffer);
 
+/* Takes the lock itself.  The child of a fork starts from zero. */
+void gmon_control_enter_child(void);
+
 #endif

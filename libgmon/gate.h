@@ -3,9 +3,9 @@
  * The contract between the library and the copy of the hooks that the startup
  * object puts in each module, where a call to them is direct and so cheapest.
  *
- * Programs carry this layout, and that of table.h, for good.  A library with
- * other layouts must keep the functions below, and can aim tls_offset at a
- * table that always misses.
+ * Programs carry this layout, the hash and the slots of table.h for good; the
+ * symbol version of gmon_module_attach says which.  A library that changes them
+ * can serve older programs by aiming tls_offset at a table that always misses.
  */
 #ifndef GMON_GATE_H
 #define GMON_GATE_H

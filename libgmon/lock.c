@@ -36,3 +36,9 @@ void gmon_unlock(void)
 	pthread_setcancelstate(self.cancel_state, NULL);
 	errno = self.error_number;
 }
+
+void gmon_lock_reset(void)
+{
+	pthread_mutex_init(&mutex, NULL);
+	gmon_process_claim();
+}

@@ -3,11 +3,34 @@
 
 #include <limits.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sink.h"
+
+static struct stat original;
+static bool original_known;
+
+void gmon_message_init(void)
+{
+	if (!original_known)
+		fstat(STDERR_FILENO, &original);
+	original_known = true;
+}
+
+/* A host that closed the descriptor may now have its data open under it. */
+static bool stderr_is_safe(void)
+{
+	struct stat now;
+
+	gmon_message_init();
+	return !fstat(STDERR_FILENO, &now) &&
+	       (S_ISCHR(now.st_mode) ||
+		(now.st_dev == original.st_dev && now.st_ino == original.st_ino));
+}
 
 void gmon_message(const char *format, ...)
 {
@@ -23,7 +46,7 @@ void gmon_message(const char *format, ...)
 		if ((unsigned char)line[length] < ' ')
 			line[length] = '?';
 	line[length++] = '\n';
-	if (!memcmp(line, previous, length))
+	if (!memcmp(line, previous, length) || !stderr_is_safe())
 		return;
 	memcpy(previous, line, length);
 	gmon_write_all(STDERR_FILENO, line, length);

@@ -44,6 +44,7 @@ const struct gmon_next *gmon_next(void)
 	static _Atomic bool found;
 
 	if (!found) {
+		FIND(_Fork, NULL);
 		FIND(pthread_create, __pthread_create);
 		FIND(pthread_sigmask, __pthread_sigmask);
 		FIND(sigaction, __sigaction);

@@ -5,8 +5,10 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 struct gmon_next {
+	__typeof__(_Fork) *_Fork;
 	__typeof__(pthread_create) *pthread_create;
 	__typeof__(pthread_sigmask) *pthread_sigmask;
 	__typeof__(sigaction) *sigaction;

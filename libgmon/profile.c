@@ -18,10 +18,13 @@ static void ignore(uintptr_t caller, uintptr_t address, uint64_t count)
 	(void)count;
 }
 
-/* With the entry point selected, so is whatever the program goes on to call. */
+/* With all from the start to the entry point, so is whatever the program calls. */
 static bool whole_program_selected(void)
 {
-	return gmon_range_has(selected, gmon_image()->entry);
+	const struct gmon_image *image = gmon_image();
+
+	return selected.low == image->code.low &&
+	       gmon_range_has(selected, image->entry);
 }
 
 static void keep_arc(uintptr_t return_address, uintptr_t callee, uint64_t count)
@@ -79,7 +82,7 @@ static void drain_threads(gmon_tally_visitor *arc, gmon_tally_visitor *sample)
 	}
 }
 
-void gmon_profile_restart(void)
+static void drop_all(void)
 {
 	drain_threads(ignore, ignore);
 	gmon_count_drain_lost();
@@ -95,11 +98,21 @@ void gmon_profile_reset(unsigned rate_hz)
 {
 	const struct gmon_image *image = gmon_image();
 
-	gmon_profile_restart();
+	drop_all();
 	profile.image_start = image->code.low - image->bias;
 	profile.histogram = (struct gmon_range){ 0 };
 	profile.rate_hz = rate_hz;
 	profile.build_tag = image->build_tag;
+}
+
+void gmon_profile_abandon(void)
+{
+	recording = false;
+	gmon_count_enable(false);
+	gmon_sampler_record(false);
+	/* The parent may have been moving them, so they cannot be unmapped. */
+	profile.arcs = profile.samples = (struct gmon_ledger){ 0 };
+	drop_all();
 }
 
 static void widen_histogram(uintptr_t low, uintptr_t high)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "sampler.h"
 
-#include "host_signal.h"
+#include "host_action.h"
+#include "host_mask.h"
 #include "profil.h"
 #include "thread.h"
 
@@ -13,7 +14,10 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 	(void)signal;
 	if (!gmon_timer_sent(info)) {
-		gmon_host_signal_deliver(info, context);
+		if (gmon_host_mask_is_recorded())
+			gmon_host_mask_defer(info, context);
+		else
+			gmon_host_action_run(info, context);
 		return;
 	}
 
@@ -37,7 +41,7 @@ void gmon_sampler_run(unsigned rate_hz)
 
 	if (period_ns == gmon_timers_period_ns())
 		return;
-	gmon_host_signal_take(on_signal);
+	gmon_host_action_take(on_signal);
 	gmon_timers_configure(period_ns);
 	GMON_FOR_EACH_THREAD (thread)
 		gmon_timer_update(&thread->timer);

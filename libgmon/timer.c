@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "annotate.h"
+#include "gmon_format.h"
 #include "kernel.h"
 
 /* The kernel's struct sigevent; libc hides the thread id's name. */
@@ -68,12 +69,15 @@ GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid,
  * A thread shorter than a period must have its fair chance of a sample: the
  * first tick if periods are shorter than ticks, and otherwise a random phase.
  */
-GMON_HOOK_PATH static long first_expiry_ns(int id, long period)
+GMON_HOOK_PATH static long first_expiry_ns(long period)
 {
-	long spread = period - gmon_timers_tick_ns();
-	uint64_t random = (uint64_t)id * UINT64_C(0x9e3779b97f4a7c15);
+	struct timespec now;
 
-	return spread > 0 ? 1 + (long)((random >> 32) % (uint64_t)spread) : 1;
+	if (period <= gmon_timers_tick_ns())
+		return 1;
+	now.tv_nsec = 0;
+	GMON_SYSCALL(clock_gettime, CLOCK_MONOTONIC, &now, 0, 0);
+	return 1 + (long)(gmon_mix((uint64_t)now.tv_nsec) % (uint64_t)period);
 }
 
 GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
@@ -89,7 +93,7 @@ GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
 		long first;
 
 		period = timer->muted ? 0 : period_ns;
-		first = period ? first_expiry_ns(id, period) : 0;
+		first = period ? first_expiry_ns(period) : 0;
 		setting.it_interval.tv_sec = period / GMON_NS_PER_SECOND;
 		setting.it_interval.tv_nsec = period % GMON_NS_PER_SECOND;
 		setting.it_value.tv_sec = 0;

@@ -2,17 +2,18 @@
 #include "wrappers.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "altstack.h"
-#include "host_signal.h"
+#include "control.h"
+#include "host_action.h"
+#include "host_mask.h"
 #include "next.h"
 #include "thread.h"
 
 void gmon_wrappers_join_thread(void)
 {
 	if (gmon_thread_self())
-		gmon_host_signal_inherit(false);
+		gmon_host_mask_inherit(false);
 }
 
 static void *start_thread(void *reserved)
@@ -22,7 +23,7 @@ static void *start_thread(void *reserved)
 	void *argument = thread->launch.argument;
 	bool masked = thread->launch.signal_masked;
 
-	gmon_host_signal_inherit(masked);
+	gmon_host_mask_inherit(masked);
 	gmon_thread_adopt(thread);
 	return routine(argument);
 }
@@ -39,7 +40,7 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 						   argument);
 	thread->launch.routine = routine;
 	thread->launch.argument = argument;
-	thread->launch.signal_masked = gmon_host_signal_masked();
+	thread->launch.signal_masked = gmon_host_mask_is_recorded();
 
 	int error = gmon_next()->pthread_create(id, attributes, start_thread,
 						thread);
@@ -52,9 +53,11 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 GMON_EXPORT int sigaction(int number, const struct sigaction *action,
 			  struct sigaction *previous)
 {
-	if (number == GMON_SIGNAL)
-		return gmon_host_signal_action(action, previous);
-	return gmon_next()->sigaction(number, action, previous);
+	int result = gmon_host_action_change(number, action, previous);
+
+	if (number == GMON_SIGNAL && action)
+		gmon_host_mask_review();
+	return result;
 }
 
 static sighandler_t set_handler(int number, sighandler_t handler,
@@ -87,15 +90,39 @@ GMON_EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler)
 	return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);
 }
 
+GMON_EXPORT sighandler_t sysv_signal(int number, sighandler_t handler)
+{
+	return __sysv_signal(number, handler);
+}
+
+GMON_EXPORT int sigignore(int number)
+{
+	return set_handler(number, SIG_IGN, 0) == SIG_ERR ? -1 : 0;
+}
+
+GMON_EXPORT sighandler_t sigset(int number, sighandler_t handler)
+{
+	struct sigaction current;
+	sigset_t only, before;
+	bool holds = handler == SIG_HOLD;
+
+	sigemptyset(&only);
+	if (sigaddset(&only, number) || sigaction(number, NULL, &current) ||
+	    (!holds && set_handler(number, handler, 0) == SIG_ERR) ||
+	    sigprocmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &only, &before))
+		return SIG_ERR;
+	return sigismember(&before, number) ? SIG_HOLD : current.sa_handler;
+}
+
 GMON_EXPORT int pthread_sigmask(int how, const sigset_t *set,
 				sigset_t *previous)
 {
-	return gmon_host_signal_mask(how, set, previous);
+	return gmon_host_mask_change(how, set, previous);
 }
 
 GMON_EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *previous)
 {
-	int error = gmon_host_signal_mask(how, set, previous);
+	int error = gmon_host_mask_change(how, set, previous);
 
 	if (!error)
 		return 0;
@@ -106,13 +133,20 @@ GMON_EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *previous)
 /* A host that found our stack would not set up its own. */
 GMON_EXPORT int sigaltstack(const stack_t *stack, stack_t *previous)
 {
-	bool disables = stack && (stack->ss_flags & SS_DISABLE);
+	bool joined = gmon_self.thread && gmon_process_is_owner();
 
-	if (syscall(SYS_sigaltstack, stack, previous))
-		return -1;
-	if (previous && gmon_altstack_is_ours(previous))
-		*previous = (stack_t){ .ss_flags = SS_DISABLE };
-	if (disables && gmon_self.thread && gmon_process_is_owner())
-		gmon_altstack_install(&gmon_self.thread->altstack);
-	return 0;
+	return gmon_altstack_change(joined ? &gmon_self.thread->altstack : NULL,
+				    stack, previous);
 }
+
+#ifdef PIC
+/* It skips the fork handlers.  In libc's archive, fork itself depends on it. */
+GMON_EXPORT pid_t _Fork(void)
+{
+	pid_t pid = gmon_next()->_Fork();
+
+	if (!pid)
+		gmon_control_enter_child();
+	return pid;
+}
+#endif

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/diagnose.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "symbols/instrumentation.h"
+
+#define THE_FLAG "the flag (gmon-cc, or -pg)"
+
+/* Ten ticks of a usual kernel, below which shares are mostly chance. */
+#define LEAST_RELIABLE_NS 40e6
+
+static struct error *advise_on_run(struct error *error, const char *path)
+{
+	AUTO(pointer) char *pattern = xasprintf("%s.[0-9]*", path);
+	glob_t found;
+
+	if (!glob(pattern, 0, NULL, &found))
+		error_advise(error,
+			     "A forked child, or GMON_OUT_PREFIX, adds the process id: name %s instead.",
+			     found.gl_pathv[0]);
+	else
+		error_advise(error,
+			     "Run it first.  It writes gmon.out to its current directory when it returns from main or calls exit(), but not after _exit(), exec or a fatal signal.");
+	globfree(&found);
+	return error;
+}
+
+struct error *diagnose_missing(const struct object *object, const char *path)
+{
+	if (!strcmp(path, "-") || !access(path, F_OK) || errno != ENOENT)
+		return NULL;
+	if (object_starts_profile(object))
+		return advise_on_run(
+			error_new(path, "No such file, though %s is built to write a profile",
+				  object->path),
+			path);
+	if (object_counts_calls(object))
+		return error_advise(
+			error_new(path,
+				  "No such file: %s was compiled for profiling, but " THE_FLAG
+				  " was left off the link step",
+				  object->path),
+			"Link with the same flag as you compile with, then run the program again.");
+	return error_advise(
+		error_new(path, "No such file: %s was not built for profiling",
+			  object->path),
+		"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it.");
+}
+
+void diagnose_profile(const struct profile *profile)
+{
+	if (profile->stamp.present && !profile->stamp.content_intact)
+		note("%s was cut or changed after it was written, so its figures may be wrong; run the program again",
+		     profile->path);
+	if (profile->block_records)
+		note("%s has basic-block counts, which these reports do not use",
+		     profile->path);
+}
+
+static void diagnose_counts(const struct tally *tally)
+{
+	const struct object *object = tally->symtab->object;
+
+	if (!tally->calls.length && !object_counts_calls(object))
+		note("there are no call counts, because " THE_FLAG
+		     " was left off the compile step of %s",
+		     object->path);
+	if (tally->library_calls)
+		note("%" PRIu64 " calls to functions in shared libraries are not shown; gmon.out covers only the executable",
+		     tally->library_calls);
+	if (tally->lost_calls)
+		note("%" PRIu64 " calls could not be counted, for lack of memory; counts are too low",
+		     tally->lost_calls);
+}
+
+static void diagnose_times(const struct tally *tally, double total_ns)
+{
+	const char *unit = tally->unit.name;
+	double sampled_ns = total_ns + tally->unselected_ns + tally->counting_ns;
+
+	if (!tally->highest_rate)
+		note("there are no times, because the profile has no histogram");
+	else if (sampled_ns <= 0)
+		note("there are no samples: the run was too short, or it was paused, waiting or outside the executable; give it more work");
+	else if (total_ns > 0 && total_ns < LEAST_RELIABLE_NS &&
+		 !strcmp(unit, "seconds"))
+		note("the run was too short for reliable times (%.3f seconds sampled); give it more work, or sum several runs",
+		     total_ns / NS_PER_UNIT);
+	if (tally->lowest_rate != tally->highest_rate)
+		note("the samples were taken at rates from %" PRIu32 " to %" PRIu32
+		     "; each counts at its own rate",
+		     tally->lowest_rate, tally->highest_rate);
+	if (tally->unselected_ns > 0)
+		note("%.3f %s outside the range given to monitor() or monstartup() are left out",
+		     tally->unselected_ns / NS_PER_UNIT, unit);
+	if (tally->counting_ns > 0)
+		note("%.3f %s spent in mcount are left out",
+		     tally->counting_ns / NS_PER_UNIT, unit);
+}
+
+void diagnose_sum(const struct tally *tally, const struct graph *graph)
+{
+	diagnose_counts(tally);
+	diagnose_times(tally, graph->total_ns);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The addresses at the start of the image that libgmon gives a meaning to. */
+#ifndef ANALYSIS_RESERVED_H
+#define ANALYSIS_RESERVED_H
+
+#include "symbols/object.h"
+
+/* An enum gmon_reserved, which is GMON_RESERVED_COUNT for any other address. */
+static inline enum gmon_reserved reserved_meaning(const struct object *object,
+						  uint64_t address)
+{
+	uint64_t offset = address - object->image_start;
+
+	if (offset >= (uint64_t)GMON_RESERVED_COUNT * GMON_BIN_SIZE ||
+	    offset % GMON_BIN_SIZE ||
+	    object_find_code(object, address, address + 1))
+		return GMON_RESERVED_COUNT;
+	return (enum gmon_reserved)(offset / GMON_BIN_SIZE);
+}
+
+static inline bool bin_is_reserved(const struct object *object, uint64_t low,
+				   uint64_t high)
+{
+	return high - low == GMON_BIN_SIZE &&
+	       reserved_meaning(object, low) < GMON_RESERVED_BINS;
+}
+
+static inline bool arc_is_note(const struct object *object,
+			       const struct arc *arc)
+{
+	return !arc->count &&
+	       reserved_meaning(object, arc->callee) < GMON_RESERVED_COUNT;
+}
+
+#endif

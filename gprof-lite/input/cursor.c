@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/cursor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool cursor_open(struct cursor *cursor, const char *path, struct target target)
+{
+	int fd = strcmp(path, "-") ? open(path, O_RDONLY) : dup(STDIN_FILENO);
+	struct stat status;
+
+	if (fd < 0)
+		return false;
+	*cursor = (struct cursor){
+		.path = path,
+		.target = target,
+		.fd = fd,
+		.size = !fstat(fd, &status) && S_ISREG(status.st_mode) ?
+				(uint64_t)status.st_size :
+				UINT64_MAX,
+		.window = xmalloc(CURSOR_WINDOW),
+	};
+	return true;
+}
+
+void cursor_fini(struct cursor *cursor)
+{
+	if (cursor->window)
+		close(cursor->fd);
+	free(cursor->window);
+}
+
+static void watch_line_ends(struct cursor *cursor, const uint8_t *bytes,
+			    size_t size)
+{
+	const uint8_t *end = bytes + size;
+
+	for (const uint8_t *lf = bytes;
+	     !cursor->saw_bare_lf && (lf = memchr(lf, '\n', (size_t)(end - lf)));
+	     lf++) {
+		if ((lf > bytes ? lf[-1] : cursor->last_byte) == '\r')
+			cursor->saw_crlf = true;
+		else
+			cursor->saw_bare_lf = true;
+	}
+	cursor->last_byte = end[-1];
+}
+
+static void refill(struct cursor *cursor, size_t wanted)
+{
+	cursor->end -= cursor->start;
+	memmove(cursor->window, cursor->window + cursor->start, cursor->end);
+	cursor->start = 0;
+	while (cursor->end < wanted && !cursor->read_error) {
+		uint8_t *free_space = cursor->window + cursor->end;
+		ssize_t size =
+			read(cursor->fd, free_space, CURSOR_WINDOW - cursor->end);
+
+		if (size < 0)
+			cursor->read_error = errno;
+		if (size <= 0)
+			return;
+		watch_line_ends(cursor, free_space, (size_t)size);
+		cursor->end += (size_t)size;
+	}
+}
+
+size_t cursor_peek(struct cursor *cursor, size_t size, const uint8_t **bytes)
+{
+	if (cursor->end - cursor->start < size)
+		refill(cursor, size);
+
+	size_t available = cursor->end - cursor->start;
+
+	*bytes = cursor->window + cursor->start;
+	return available < size ? available : size;
+}
+
+const uint8_t *cursor_take(struct cursor *cursor, size_t size)
+{
+	const uint8_t *bytes;
+
+	if (cursor_peek(cursor, size, &bytes) < size)
+		return NULL;
+	cursor->start += size;
+	cursor->offset += size;
+	return bytes;
+}
+
+bool cursor_at_end(struct cursor *cursor)
+{
+	const uint8_t *bytes;
+
+	return !cursor_peek(cursor, 1, &bytes);
+}
+
+bool cursor_may_hold(const struct cursor *cursor, uint64_t size)
+{
+	return cursor->offset <= cursor->size &&
+	       size <= cursor->size - cursor->offset;
+}
+
+uint64_t cursor_decode(const struct cursor *cursor, const uint8_t **bytes,
+		       unsigned size)
+{
+	const uint8_t *field = *bytes;
+	uint64_t value = 0;
+
+	if (cursor->target.big_endian)
+		for (unsigned i = 0; i < size; i++)
+			value = value << 8 | field[i];
+	else
+		for (unsigned i = size; i > 0; i--)
+			value = value << 8 | field[i - 1];
+	*bytes += size;
+	return value;
+}
+
+uint64_t cursor_decode_address(const struct cursor *cursor,
+			       const uint8_t **bytes)
+{
+	return cursor_decode(cursor, bytes, cursor->target.address_size);
+}
+
+struct error *cursor_cut_short(const struct cursor *cursor, uint64_t offset,
+			       const char *part)
+{
+	return advise_fresh_profile(error_at(
+		cursor->path, offset,
+		"the file is truncated: it ends inside %s; was the disk full, "
+		"or the copy or the program interrupted?",
+		part));
+}
+
+struct error *advise_fresh_profile(struct error *error)
+{
+	return error_advise(
+		error,
+		"Copy the file again, or run the program again for a fresh profile.");
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What an executable shows of how it was built for profiling. */
+#ifndef SYMBOLS_INSTRUMENTATION_H
+#define SYMBOLS_INSTRUMENTATION_H
+
+#include "symbols/object.h"
+
+/* Whether the flag was on the link step, or the program starts a profile itself. */
+bool object_starts_profile(const struct object *object);
+
+/* Whether the flag was on any compile step. */
+bool object_counts_calls(const struct object *object);
+
+/* Whether x86 code has a call instruction that ends just before the address. */
+bool object_may_return_to(const struct object *object, uint64_t address);
+
+/* Whether a function of this name is glibc's cost of counting calls. */
+bool is_counting_function(const char *name);
+
+#endif
