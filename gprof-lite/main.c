@@ -22,7 +22,8 @@ static struct error *add_profile(struct tally *tally, const char *path,
 	if (error && !force)
 		return error;
 	if (error)
-		note("%s: %s; the names below may be wrong", path, error->cause);
+		note("%s: %s; the names below may be wrong", path,
+		     error->cause);
 	error_free(error);
 	diagnose_profile(&profile);
 	return tally_add(tally, &profile);

@@ -15,7 +15,8 @@ static const struct definition {
 	const char *help;
 } definitions[] = {
 	{ 'p', "flat-profile", SWITCH(flat), "print the flat profile" },
-	{ 'q', "graph", SWITCH(call_graph), "print the call graph and its index" },
+	{ 'q', "graph", SWITCH(call_graph),
+	  "print the call graph and its index" },
 	{ 'b', "brief", SWITCH(style.brief), "leave out the explanations" },
 	{ 'z', "display-unused-functions", SWITCH(with_unused),
 	  "also list functions without time or calls" },
@@ -40,7 +41,8 @@ void options_write_help(FILE *out)
 			fprintf(out, "  -%c, ", option->code);
 		else
 			fputs("      ", out);
-		fprintf(out, "--%s\n          %s\n", option->name, option->help);
+		fprintf(out, "--%s\n          %s\n", option->name,
+			option->help);
 	}
 	fputs("\nExample: gmon-cc gcc -O2 -g prog.c -o prog && ./prog && gprof-lite prog\n",
 	      out);
@@ -51,8 +53,9 @@ static struct error *bad_option(char **argv)
 	bool is_long = !optopt || optopt > UCHAR_MAX;
 
 	return error_advise(
-		is_long ? error_new(NULL, "unknown option %s", argv[optind - 1]) :
-			  error_new(NULL, "unknown option -%c", optopt),
+		is_long ?
+			error_new(NULL, "unknown option %s", argv[optind - 1]) :
+			error_new(NULL, "unknown option -%c", optopt),
 		"gprof-lite --help lists the options.");
 }
 
@@ -80,8 +83,8 @@ struct error *options_parse(struct options *options, int argc, char **argv)
 	}
 	*options = (struct options){ .profiles = { &default_profile, 1 } };
 	opterr = 0;
-	for (int code;
-	     (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;)
+	for (int code; (code = getopt_long(argc, argv, letters, long_options,
+					   NULL)) != -1;)
 		if (!apply(options, code))
 			return bad_option(argv);
 

@@ -20,7 +20,8 @@
 #define GMON_HIDDEN __attribute__((visibility("hidden")))
 
 /* Any other model may allocate or lock at a thread's first access. */
-#define GMON_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#define GMON_THREAD_LOCAL                                                      \
+	_Thread_local __attribute__((tls_model("initial-exec")))
 
 /* Weak, so that a program's own function of that name wins a static link. */
 #define GMON_EXPORT __attribute__((visibility("default"), weak))

@@ -72,8 +72,8 @@ GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset,
 {
 	if (!gmon_lock())
 		return 0;
-	gmon_control_profil(
-		&(struct gmon_profil_buffer){ bins, size_bytes, offset, scale });
+	gmon_control_profil(&(struct gmon_profil_buffer){ bins, size_bytes,
+							  offset, scale });
 	unlock_and_join();
 	return 0;
 }
@@ -84,7 +84,8 @@ GMON_EXPORT bool gmon_module_attach(struct gmon_gate *gate)
 		return false;
 	gmon_count_attach(gate);
 
-	/* Under dlmopen the first module is a library, without the entry point. */
+	/* Under dlmopen the first module is a library, without the entry point.
+	 */
 	const struct gmon_image *image = gmon_image();
 	bool is_executable = gmon_range_has(image->code, gate->hooks_start) &&
 			     gmon_range_has(image->code, image->entry);

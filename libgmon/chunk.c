@@ -30,7 +30,8 @@ GMON_HOOK_PATH void *gmon_chunk_new(size_t size)
 {
 	if (size > LARGEST_SHARED_CHUNK)
 		return gmon_pages_map(size);
-	size = (size + GMON_CHUNK_ALIGNMENT - 1) & -(size_t)GMON_CHUNK_ALIGNMENT;
+	size = (size + GMON_CHUNK_ALIGNMENT - 1) &
+	       -(size_t)GMON_CHUNK_ALIGNMENT;
 
 	for (;;) {
 		struct region *region = current;

@@ -64,7 +64,8 @@ static inline uint16_t gmon_check_term(uint64_t caller, uint64_t address,
 				       uint64_t count)
 {
 	return (uint16_t)(gmon_mix(gmon_mix(gmon_mix(caller) + address) +
-				   count) >> 48);
+				   count) >>
+			  48);
 }
 
 /* Never 0, which stands for an executable without a build id. */

@@ -22,7 +22,8 @@ static bool bins_peek(struct bins *bins, struct gmon_entry *bin)
 	const struct gmon_profile *profile = bins->profile;
 
 	for (; bins->next < GMON_RESERVED_BINS; bins->next++) {
-		bin->address = profile->image_start + bins->next * GMON_BIN_SIZE;
+		bin->address = profile->image_start +
+			       bins->next * GMON_BIN_SIZE;
 		bin->count = profile->reserved[bins->next];
 		if (bin->count)
 			return true;

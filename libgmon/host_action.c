@@ -74,9 +74,10 @@ static void set_host_action(const struct sigaction *action)
 	int shared_flags = SA_ONSTACK | SA_RESTART;
 	struct sigaction ours = {
 		.sa_sigaction = our_handler,
-		.sa_flags = SA_SIGINFO | (has_handler(action) ?
-						  action->sa_flags & shared_flags :
-						  shared_flags),
+		.sa_flags = SA_SIGINFO |
+			    (has_handler(action) ?
+				     action->sa_flags & shared_flags :
+				     shared_flags),
 	};
 
 	if (has_handler(action))
@@ -139,7 +140,8 @@ int gmon_host_action_change(int signal, const struct sigaction *action,
 	if (action) {
 		bool locked = gmon_lock();
 		int result = locked ? change(signal, action, &old) :
-				      gmon_next()->sigaction(signal, action, NULL);
+				      gmon_next()->sigaction(signal, action,
+							     NULL);
 		int error = errno;
 
 		if (locked)

@@ -27,7 +27,8 @@ GMON_HOOK_PATH void gmon_pages_unmap(void *pages, size_t size)
 
 GMON_HOOK_PATH gmon_sigset gmon_signals_block(void)
 {
-	/* A fault that is blocked kills, where the host might have mended it. */
+	/* A fault that is blocked kills, where the host might have mended it.
+	 */
 	gmon_sigset blocked =
 		~(GMON_SIGNAL_BIT(SIGSEGV) | GMON_SIGNAL_BIT(SIGBUS) |
 		  GMON_SIGNAL_BIT(SIGSYS) | GMON_SIGNAL_BIT(SIGTRAP));

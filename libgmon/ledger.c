@@ -76,7 +76,8 @@ static void grow(struct gmon_ledger *ledger)
 bool gmon_ledger_add(struct gmon_ledger *ledger, struct gmon_entry entry)
 {
 	if (ledger->length == ledger->capacity) {
-		/* Threads repeat each other's keys, so merging may be enough. */
+		/* Threads repeat each other's keys, so merging may be enough.
+		 */
 		if (!ledger->out_of_memory)
 			gmon_ledger_settle(ledger);
 		if (ledger->length >= ledger->capacity / 2)

@@ -18,7 +18,8 @@ extern WEAK __typeof__(pthread_sigmask) __pthread_sigmask;
 extern WEAK __typeof__(sigaction) __sigaction;
 extern WEAK __typeof__(signal) __bsd_signal;
 
-/* A weak name takes nothing from an archive; these functions use those above. */
+/* A weak name takes nothing from an archive; these functions use those above.
+ */
 static void (*const users_of_the_above[])(void) __attribute__((used)) = {
 	(void (*)(void))thrd_create,
 	(void (*)(void))siglongjmp,

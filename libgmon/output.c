@@ -28,8 +28,9 @@ static uint64_t unique_number(void)
 	struct timespec now = { 0 };
 
 	clock_gettime(CLOCK_REALTIME, &now);
-	return gmon_mix(gmon_mix((uint64_t)now.tv_sec << 32 ^ (uint64_t)now.tv_nsec) +
-			(uint64_t)gmon_process_id() + (uintptr_t)&now);
+	return gmon_mix(
+		gmon_mix((uint64_t)now.tv_sec << 32 ^ (uint64_t)now.tv_nsec) +
+		(uint64_t)gmon_process_id() + (uintptr_t)&now);
 }
 
 void gmon_output_init(void)
@@ -93,7 +94,8 @@ static int replace_file(const char *path, const struct gmon_profile *profile)
 static bool join(char path[PATH_MAX], const char *directory, const char *name)
 {
 	return snprintf(path, PATH_MAX, "%s/%s",
-			strcmp(directory, "/") ? directory : "", name) < PATH_MAX;
+			strcmp(directory, "/") ? directory : "",
+			name) < PATH_MAX;
 }
 
 static void report(const char *path, int error)
@@ -104,10 +106,11 @@ static void report(const char *path, int error)
 	    join(absolute, directory, path))
 		path = absolute;
 	if (error)
-		gmon_message("cannot write %s: %s; set GMON_OUT to another path",
-			     path,
-			     error == NOT_A_REGULAR_FILE ? "Not a regular file" :
-							   strerrordesc_np(error));
+		gmon_message(
+			"cannot write %s: %s; set GMON_OUT to another path",
+			path,
+			error == NOT_A_REGULAR_FILE ? "Not a regular file" :
+						      strerrordesc_np(error));
 	else if (gmon_settings()->debug)
 		gmon_message("wrote %s", path);
 }

@@ -53,9 +53,8 @@ static void add_without_wrapping(unsigned short *bin, long count)
 	do
 		sum = count < USHRT_MAX - old ? (unsigned short)(old + count) :
 						USHRT_MAX;
-	while (!__atomic_compare_exchange_n(bin, &old, sum, true,
-					    __ATOMIC_RELAXED,
-					    __ATOMIC_RELAXED));
+	while (!__atomic_compare_exchange_n(
+		bin, &old, sum, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
 }
 
 void gmon_profil_sample(uintptr_t pc, long time_ns, long *carry_ns)

@@ -18,7 +18,8 @@ static void ignore(uintptr_t caller, uintptr_t address, uint64_t count)
 	(void)count;
 }
 
-/* With all from the start to the entry point, so is whatever the program calls. */
+/* With all from the start to the entry point, so is whatever the program calls.
+ */
 static bool whole_program_selected(void)
 {
 	const struct gmon_image *image = gmon_image();
@@ -149,7 +150,8 @@ void gmon_profile_record(bool on)
 	if (on == recording)
 		return;
 	recording = on;
-	/* The clock is read uncounted: the host may have its own clock_gettime. */
+	/* The clock is read uncounted: the host may have its own clock_gettime.
+	 */
 	gmon_count_enable(false);
 	gmon_coverage_record(on);
 	gmon_sampler_record(on);

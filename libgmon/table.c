@@ -11,9 +11,11 @@ enum {
 	GROWTH_FACTOR = 4,
 	/* Probes run on into these rather than wrap.  The last stays empty. */
 	OVERFLOW_SLOTS = 32,
-	/* A collision costs the hook a mispredicted branch, so stay sparse... */
+	/* A collision costs the hook a mispredicted branch, so stay sparse...
+	 */
 	SPARSE_SLOTS_PER_KEY = 8,
-	/* ...until a table is so large that cache misses and memory matter more. */
+	/* ...until a table is so large that cache misses and memory matter
+	   more. */
 	LARGEST_SPARSE_TABLE = 32 * 1024,
 	DENSE_SLOTS_PER_KEY = 2,
 };
@@ -43,8 +45,9 @@ GMON_HOOK_PATH static bool table_is_full(const struct gmon_table *table)
 GMON_HOOK_PATH static struct gmon_slot *
 table_find(struct gmon_table *table, uintptr_t caller, uintptr_t address)
 {
-	size_t hash = (caller * GMON_HASH_CALLER +
-		       address * GMON_HASH_ADDRESS) >> GMON_HASH_SHIFT;
+	size_t hash =
+		(caller * GMON_HASH_CALLER + address * GMON_HASH_ADDRESS) >>
+		GMON_HASH_SHIFT;
 	struct gmon_slot *slots = table_slots(table);
 
 	for (size_t i = (hash & table->mask) / sizeof(*slots);

@@ -20,7 +20,8 @@ struct gmon_slot {
 	_Atomic uint64_t address; /* 0 in an empty slot */
 	_Atomic uint64_t caller;
 	_Atomic uint64_t count;
-	uint64_t drained; /* only the hook may write count, so this catches up */
+	uint64_t
+		drained; /* only the hook may write count, so this catches up */
 };
 
 /* The slots follow, at GMON_TABLE_SLOTS. */

@@ -32,8 +32,9 @@ static void *start_thread(void *reserved)
 GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 			       void *(*routine)(void *), void *argument)
 {
-	struct gmon_thread *thread =
-		gmon_thread_self() ? gmon_thread_reserve() : NULL;
+	struct gmon_thread *thread = gmon_thread_self() ?
+					     gmon_thread_reserve() :
+					     NULL;
 
 	if (!thread)
 		return gmon_next()->pthread_create(id, attributes, routine,

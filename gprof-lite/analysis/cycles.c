@@ -12,7 +12,8 @@ struct visit {
 	/* 0, then the order in which it was entered, then FINISHED. */
 	int64_t mark;
 	size_t next_callee;
-	/* A group's members are a list from its head, in the order they joined. */
+	/* A group's members are a list from its head, in the order they joined.
+	 */
 	struct node *next_member, *last_member;
 };
 
@@ -39,8 +40,8 @@ static struct node *top_head(const struct search *search)
 
 static void enter(struct search *search, struct node *node)
 {
-	*visit_of(search, node) =
-		(struct visit){ .mark = ++search->entered, .last_member = node };
+	*visit_of(search, node) = (struct visit){ .mark = ++search->entered,
+						  .last_member = node };
 	ARRAY_PUSH(search->path) = node;
 	ARRAY_PUSH(search->heads) = node;
 }

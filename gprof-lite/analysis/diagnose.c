@@ -19,12 +19,14 @@ static struct error *advise_on_run(struct error *error, const char *path)
 	glob_t found;
 
 	if (!glob(pattern, 0, NULL, &found))
-		error_advise(error,
-			     "A forked child, or GMON_OUT_PREFIX, adds the process id: name %s instead.",
-			     found.gl_pathv[0]);
+		error_advise(
+			error,
+			"A forked child, or GMON_OUT_PREFIX, adds the process id: name %s instead.",
+			found.gl_pathv[0]);
 	else
-		error_advise(error,
-			     "Run it first.  It writes gmon.out to its current directory when it returns from main or calls exit(), but not after _exit(), exec or a fatal signal.");
+		error_advise(
+			error,
+			"Run it first.  It writes gmon.out to its current directory when it returns from main or calls exit(), but not after _exit(), exec or a fatal signal.");
 	globfree(&found);
 	return error;
 }
@@ -35,15 +37,18 @@ struct error *diagnose_missing(const struct object *object, const char *path)
 		return NULL;
 	if (object_starts_profile(object))
 		return advise_on_run(
-			error_new(path, "No such file, though %s is built to write a profile",
-				  object->path),
+			error_new(
+				path,
+				"No such file, though %s is built to write a profile",
+				object->path),
 			path);
 	if (object_counts_calls(object))
 		return error_advise(
-			error_new(path,
-				  "No such file: %s was compiled for profiling, but " THE_FLAG
-				  " was left off the link step",
-				  object->path),
+			error_new(
+				path,
+				"No such file: %s was compiled for profiling, but " THE_FLAG
+				" was left off the link step",
+				object->path),
 			"Link with the same flag as you compile with, then run the program again.");
 	return error_advise(
 		error_new(path, "No such file: %s was not built for profiling",
@@ -70,17 +75,20 @@ static void diagnose_counts(const struct tally *tally)
 		     " was left off the compile step of %s",
 		     object->path);
 	if (tally->library_calls)
-		note("%" PRIu64 " calls to functions in shared libraries are not shown; gmon.out covers only the executable",
+		note("%" PRIu64
+		     " calls to functions in shared libraries are not shown; gmon.out covers only the executable",
 		     tally->library_calls);
 	if (tally->lost_calls)
-		note("%" PRIu64 " calls could not be counted, for lack of memory; counts are too low",
+		note("%" PRIu64
+		     " calls could not be counted, for lack of memory; counts are too low",
 		     tally->lost_calls);
 }
 
 static void diagnose_times(const struct tally *tally, double total_ns)
 {
 	const char *unit = tally->unit.name;
-	double sampled_ns = total_ns + tally->unselected_ns + tally->counting_ns;
+	double sampled_ns = total_ns + tally->unselected_ns +
+			    tally->counting_ns;
 
 	if (!tally->highest_rate)
 		note("there are no times, because the profile has no histogram");
@@ -91,8 +99,8 @@ static void diagnose_times(const struct tally *tally, double total_ns)
 		note("the run was too short for reliable times (%.3f seconds sampled); give it more work, or sum several runs",
 		     total_ns / NS_PER_UNIT);
 	if (tally->lowest_rate != tally->highest_rate)
-		note("the samples were taken at rates from %" PRIu32 " to %" PRIu32
-		     "; each counts at its own rate",
+		note("the samples were taken at rates from %" PRIu32
+		     " to %" PRIu32 "; each counts at its own rate",
 		     tally->lowest_rate, tally->highest_rate);
 	if (tally->unselected_ns > 0)
 		note("%.3f %s outside the range given to monitor() or monstartup() are left out",

@@ -55,9 +55,9 @@ static void add_calls(struct graph *graph, const struct tally *tally,
 		struct node *caller =
 			&graph->functions.items[places[call->caller] - 1];
 
-		ARRAY_PUSH(graph->calls) = (struct call){ .caller = caller,
-							  .callee = callee,
-							  .count = call->count };
+		ARRAY_PUSH(graph->calls) = (struct call){
+			.caller = caller, .callee = callee, .count = call->count
+		};
 		caller->callees.length++;
 		callee->callers.length++;
 	}
@@ -91,7 +91,8 @@ static void list_calls(struct graph *graph)
 	}
 }
 
-void graph_init(struct graph *graph, const struct tally *tally, bool with_unused)
+void graph_init(struct graph *graph, const struct tally *tally,
+		bool with_unused)
 {
 	*graph = (struct graph){
 		.unit = tally->unit,
@@ -99,7 +100,8 @@ void graph_init(struct graph *graph, const struct tally *tally, bool with_unused
 		.bin_width = tally->bin_width,
 	};
 
-	AUTO(pointer) uint32_t *places = add_functions(graph, tally, with_unused);
+	AUTO(pointer)
+	uint32_t *places = add_functions(graph, tally, with_unused);
 
 	add_calls(graph, tally, places);
 	list_calls(graph);

@@ -11,7 +11,8 @@
 struct call {
 	struct node *caller, *callee;
 	uint64_t count;
-	double self_ns, children_ns; /* the callee's, that this caller is charged */
+	double self_ns,
+		children_ns; /* the callee's, that this caller is charged */
 };
 
 /* Lists whose storage belongs to the graph. */
@@ -57,7 +58,8 @@ struct graph {
 };
 
 /* The tally's symbols must outlive the graph. */
-void graph_init(struct graph *graph, const struct tally *tally, bool with_unused);
+void graph_init(struct graph *graph, const struct tally *tally,
+		bool with_unused);
 void graph_fini(struct graph *graph);
 
 static inline double node_total_ns(const struct node *node)
@@ -74,7 +76,8 @@ static inline struct node *node_or_its_cycle(struct node *node)
 /* Such a call carries no time. */
 static inline bool call_is_inner(const struct call *call)
 {
-	return node_or_its_cycle(call->caller) == node_or_its_cycle(call->callee);
+	return node_or_its_cycle(call->caller) ==
+	       node_or_its_cycle(call->callee);
 }
 
 #endif

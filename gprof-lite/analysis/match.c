@@ -43,7 +43,8 @@ static char *test_range(const struct symtab *symtab,
 		profile->histograms.items[profile->histograms.length - 1].high;
 	uint64_t end = object->sections.items[object->sections.length - 1].high;
 
-	/* With no samples or calls to go by, a range in the header is libgmon's. */
+	/* With no samples or calls to go by, a range in the header is
+	 * libgmon's. */
 	if (low == object->image_start &&
 	    reserved_meaning(object, high) < GMON_RESERVED_COUNT)
 		return NULL;
@@ -64,7 +65,8 @@ static char *test_samples(const struct symtab *symtab,
 
 	FOR_EACH (histogram, profile->histograms)
 		FOR_EACH (bin, histogram->bins) {
-			uint64_t low = histogram_bin_start(histogram, bin->index);
+			uint64_t low = histogram_bin_start(histogram,
+							   bin->index);
 			uint64_t high = histogram_bin_start(
 				histogram, (uint64_t)bin->index + 1);
 
@@ -126,7 +128,8 @@ static char *find_reason(const struct symtab *symtab,
 	const struct object *object = symtab->object;
 
 	if (stamp->present && stamp->build_tag != object->build_tag)
-		return xasprintf("its build id is not that of %s", object->path);
+		return xasprintf("its build id is not that of %s",
+				 object->path);
 	if (stamp->present && stamp->build_tag && stamp->content_intact)
 		return NULL;
 
@@ -145,8 +148,9 @@ struct error *match_profile(const struct symtab *symtab,
 	if (!reason)
 		return NULL;
 	return error_advise(
-		error_new(profile->path,
-			  "this profile is from another program, or another build of this one: %s",
-			  reason),
+		error_new(
+			profile->path,
+			"this profile is from another program, or another build of this one: %s",
+			reason),
 		"Run the program again, or name the executable that wrote the profile.  --force reads it regardless.");
 }

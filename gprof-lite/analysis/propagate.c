@@ -31,8 +31,8 @@ static void charge_caller(struct call *call)
 	call->children_ns = callee->children_ns * share;
 	call->caller->children_ns += call->self_ns + call->children_ns;
 	if (call->caller->cycle)
-		call->caller->cycle->children_ns +=
-			call->self_ns + call->children_ns;
+		call->caller->cycle->children_ns += call->self_ns +
+						    call->children_ns;
 }
 
 void propagate_times(struct graph *graph, struct node *const *callees_first)

@@ -56,11 +56,13 @@ static void share_bin(struct tally *tally, uint64_t low, uint64_t high,
 	for (size_t i = first; i < end; i++)
 		if (symtab_is_named(symtab, &spans[i]) == named)
 			charge(tally, spans[i].symbol,
-			       time_ns * ((double)overlap(&spans[i], low, high) /
-					  (double)bytes[named]));
+			       time_ns *
+				       ((double)overlap(&spans[i], low, high) /
+					(double)bytes[named]));
 }
 
-static void add_histogram(struct tally *tally, const struct histogram *histogram)
+static void add_histogram(struct tally *tally,
+			  const struct histogram *histogram)
 {
 	const struct object *object = tally->symtab->object;
 	uint64_t width = histogram_bin_width(histogram);
@@ -73,8 +75,8 @@ static void add_histogram(struct tally *tally, const struct histogram *histogram
 		tally->bin_width = width;
 	FOR_EACH (bin, histogram->bins) {
 		uint64_t low = histogram_bin_start(histogram, bin->index);
-		uint64_t high =
-			histogram_bin_start(histogram, (uint64_t)bin->index + 1);
+		uint64_t high = histogram_bin_start(histogram,
+						    (uint64_t)bin->index + 1);
 		double time_ns = bin->count * (NS_PER_UNIT / histogram->rate);
 
 		if (bin_is_reserved(object, low, high))
@@ -90,11 +92,13 @@ static uint32_t *find_call(const struct tally *tally, uint32_t caller,
 {
 	size_t mask = tally->call_index_size - 1;
 
-	for (size_t i = (size_t)gmon_mix((uint64_t)caller << 32 | callee);; i++) {
+	for (size_t i = (size_t)gmon_mix((uint64_t)caller << 32 | callee);;
+	     i++) {
 		uint32_t *place = &tally->call_index[i & mask];
 
-		if (!*place || (tally->calls.items[*place - 1].caller == caller &&
-				tally->calls.items[*place - 1].callee == callee))
+		if (!*place ||
+		    (tally->calls.items[*place - 1].caller == caller &&
+		     tally->calls.items[*place - 1].callee == callee))
 			return place;
 	}
 }
@@ -104,8 +108,9 @@ static void grow_call_index(struct tally *tally)
 	uint32_t position = 0;
 
 	free(tally->call_index);
-	tally->call_index_size =
-		tally->call_index_size ? 4 * tally->call_index_size : 1024;
+	tally->call_index_size = tally->call_index_size ?
+					 4 * tally->call_index_size :
+					 1024;
 	tally->call_index = XCNEWVEC(uint32_t, tally->call_index_size);
 	FOR_EACH (call, tally->calls)
 		*find_call(tally, call->caller, call->callee) = ++position;
@@ -145,8 +150,9 @@ static void add_note(struct tally *tally, const struct profile *profile,
 	switch (reserved_meaning(tally->symtab->object, arc->callee)) {
 	case GMON_NOTE_SAMPLES_LEFT_OUT:
 		if (profile->histograms.length)
-			tally->unselected_ns += (double)arc->caller * NS_PER_UNIT /
-						profile->histograms.items[0].rate;
+			tally->unselected_ns +=
+				(double)arc->caller * NS_PER_UNIT /
+				profile->histograms.items[0].rate;
 		break;
 	case GMON_NOTE_LIBRARY_CALLS:
 		tally->library_calls += arc->caller;
@@ -173,11 +179,13 @@ static void add_arc(struct tally *tally, const struct arc *arc)
 struct error *tally_add(struct tally *tally, const struct profile *profile)
 {
 	if (profile->histograms.length) {
-		if (tally->highest_rate && !unit_equals(&tally->unit, &profile->unit))
+		if (tally->highest_rate &&
+		    !unit_equals(&tally->unit, &profile->unit))
 			return error_advise(
-				error_new(profile->path,
-					  "this profile counts %s, but an earlier one counts %s",
-					  profile->unit.name, tally->unit.name),
+				error_new(
+					profile->path,
+					"this profile counts %s, but an earlier one counts %s",
+					profile->unit.name, tally->unit.name),
 				"Read them one at a time.");
 		tally->unit = profile->unit;
 	}

@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-/* Replaces control characters, which could forge lines; returns its argument. */
+/* Replaces control characters, which could forge lines; returns its argument.
+ */
 char *text_make_printable(char *text);
 
 bool text_starts_with(const char *text, const char *prefix);

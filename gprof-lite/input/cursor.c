@@ -38,7 +38,8 @@ static void watch_line_ends(struct cursor *cursor, const uint8_t *bytes,
 	const uint8_t *end = bytes + size;
 
 	for (const uint8_t *lf = bytes;
-	     !cursor->saw_bare_lf && (lf = memchr(lf, '\n', (size_t)(end - lf)));
+	     !cursor->saw_bare_lf &&
+	     (lf = memchr(lf, '\n', (size_t)(end - lf)));
 	     lf++) {
 		if ((lf > bytes ? lf[-1] : cursor->last_byte) == '\r')
 			cursor->saw_crlf = true;
@@ -55,8 +56,8 @@ static void refill(struct cursor *cursor, size_t wanted)
 	cursor->start = 0;
 	while (cursor->end < wanted && !cursor->read_error) {
 		uint8_t *free_space = cursor->window + cursor->end;
-		ssize_t size =
-			read(cursor->fd, free_space, CURSOR_WINDOW - cursor->end);
+		ssize_t size = read(cursor->fd, free_space,
+				    CURSOR_WINDOW - cursor->end);
 
 		if (size < 0)
 			cursor->read_error = errno;

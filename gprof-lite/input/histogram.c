@@ -11,16 +11,18 @@ static struct error *check_fields(const struct cursor *cursor,
 	uint64_t size = (uint64_t)histogram->bin_count * GMON_BIN_SIZE;
 
 	if (!histogram->rate)
-		return error_at(path, offset,
-				"the sampling rate is zero, so samples cannot be turned into times");
+		return error_at(
+			path, offset,
+			"the sampling rate is zero, so samples cannot be turned into times");
 	if (histogram->low >= histogram->high)
-		return error_at(path, offset,
-				"the histogram's address range, 0x%" PRIx64
-				" to 0x%" PRIx64 ", is %s; did the program give "
-				"monitor() or monstartup() the wrong bounds?",
-				histogram->low, histogram->high,
-				histogram->low == histogram->high ? "empty" :
-								    "backwards");
+		return error_at(
+			path, offset,
+			"the histogram's address range, 0x%" PRIx64
+			" to 0x%" PRIx64 ", is %s; did the program give "
+			"monitor() or monstartup() the wrong bounds?",
+			histogram->low, histogram->high,
+			histogram->low == histogram->high ? "empty" :
+							    "backwards");
 	if (!histogram->bin_count)
 		return error_at(path, offset, "the histogram has no bins");
 	if (!cursor_may_hold(cursor, size))
@@ -29,7 +31,8 @@ static struct error *check_fields(const struct cursor *cursor,
 				" bins, but the file ends after %" PRIu64
 				"; it is truncated or damaged",
 				histogram->bin_count,
-				(cursor->size - cursor->offset) / GMON_BIN_SIZE);
+				(cursor->size - cursor->offset) /
+					GMON_BIN_SIZE);
 	if (histogram->bin_count > histogram->high - histogram->low)
 		return error_at(path, offset,
 				"the histogram has more bins (%" PRIu32
@@ -54,8 +57,9 @@ static void keep_bins(const struct cursor *cursor, struct histogram *histogram,
 			i += BINS_PER_WORD - 1;
 		else if (field[0] || field[1])
 			ARRAY_PUSH(histogram->bins) = (struct bin){
-				first + i, (uint32_t)cursor_decode(
-						   cursor, &field, GMON_BIN_SIZE)
+				first + i,
+				(uint32_t)cursor_decode(cursor, &field,
+							GMON_BIN_SIZE)
 			};
 	}
 }
@@ -105,7 +109,8 @@ struct error *histograms_check_overlap(struct profile *profile)
 		const struct histogram *b = &profile->histograms.items[i];
 		const struct histogram *a = b - 1;
 
-		if (b->low >= a->high || (a->low == b->low && a->high == b->high))
+		if (b->low >= a->high ||
+		    (a->low == b->low && a->high == b->high))
 			continue;
 		return advise_fresh_profile(error_at(
 			profile->path,

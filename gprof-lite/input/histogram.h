@@ -5,7 +5,8 @@
 
 #include "input/cursor.h"
 
-/* Checks the fields of a histogram with no bins yet, and adds it with its bins. */
+/* Checks the fields of a histogram with no bins yet, and adds it with its bins.
+ */
 struct error *histogram_read(struct cursor *cursor, struct profile *profile,
 			     struct histogram fields);
 

@@ -33,7 +33,8 @@ static struct error *decode(struct cursor *cursor, struct profile *profile)
 		"the file makes no sense from here on, and has a carriage return "
 		"before every line feed: it was copied in text mode (CRLF line ends)");
 	return error_advise(
-		error, "Copy it again in binary mode; in Git, mark it as binary.");
+		error,
+		"Copy it again in binary mode; in Git, mark it as binary.");
 }
 
 static struct error *unreadable(const char *path, int error_number)

@@ -8,7 +8,8 @@
 #include "gmon_format.h"
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
-#define NAME_THE_PROFILE "Name the file that the program wrote, usually gmon.out."
+#define NAME_THE_PROFILE                                                       \
+	"Name the file that the program wrote, usually gmon.out."
 #define EXECUTABLE_FIRST                                                       \
 	"Name the executable first and its profiles after it: gprof-lite prog gmon.out."
 
@@ -19,13 +20,15 @@ static const struct signature {
 } signatures[] = {
 	{ MAGIC(GMON_FILE_MAGIC), { FILE_PROFILE, "a profile", NULL } },
 	{ MAGIC("\177ELF"),
-	  { FILE_EXECUTABLE, "an ELF executable or library", EXECUTABLE_FIRST } },
+	  { FILE_EXECUTABLE, "an ELF executable or library",
+	    EXECUTABLE_FIRST } },
 	{ MAGIC("MZ"),
 	  { FILE_EXECUTABLE, "a Windows executable", EXECUTABLE_FIRST } },
 	{ MAGIC("#!"), { FILE_SCRIPT, "a script", NAME_THE_PROFILE } },
 	{ MAGIC("\x1f\x8b"),
 	  { FILE_OTHER, "gzip data", "Unpack it with gunzip first." } },
-	{ MAGIC("\xfd" "7zXZ"),
+	{ MAGIC("\xfd"
+		"7zXZ"),
 	  { FILE_OTHER, "xz data", "Unpack it with unxz first." } },
 	{ MAGIC("\x28\xb5\x2f\xfd"),
 	  { FILE_OTHER, "zstd data", "Unpack it with unzstd first." } },

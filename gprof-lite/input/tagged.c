@@ -16,8 +16,9 @@ struct header {
 
 static struct error *read_header(struct cursor *cursor, struct header *header)
 {
-	const uint8_t *bytes = cursor_take(
-		cursor, GMON_FILE_MAGIC_SIZE + WORD_SIZE + sizeof(header->stamp));
+	const uint8_t *bytes = cursor_take(cursor,
+					   GMON_FILE_MAGIC_SIZE + WORD_SIZE +
+						   sizeof(header->stamp));
 
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
@@ -26,8 +27,9 @@ static struct error *read_header(struct cursor *cursor, struct header *header)
 	memcpy(&header->stamp, bytes, sizeof(header->stamp));
 	if (header->version == SWAPPED_VERSION)
 		return error_advise(
-			error_at(cursor->path, GMON_FILE_MAGIC_SIZE,
-				 "this profile is from another program: its byte order is not the executable's"),
+			error_at(
+				cursor->path, GMON_FILE_MAGIC_SIZE,
+				"this profile is from another program: its byte order is not the executable's"),
 			OTHER_MACHINE_ADVICE);
 	if (header->version > GMON_FILE_VERSION)
 		return advise_fresh_profile(error_at(
@@ -66,10 +68,10 @@ static struct error *adopt_unit(const struct cursor *cursor,
 			cursor->path, offset,
 			"this histogram has no readable unit; the file is damaged, or has stray bytes at its end"));
 	if (profile->histograms.length && !unit_equals(&unit, &profile->unit))
-		return advise_fresh_profile(
-			error_at(cursor->path, offset,
-				 "this histogram counts %s, but an earlier one counts %s",
-				 unit.name, profile->unit.name));
+		return advise_fresh_profile(error_at(
+			cursor->path, offset,
+			"this histogram counts %s, but an earlier one counts %s",
+			unit.name, profile->unit.name));
 	profile->unit = unit;
 	return NULL;
 }
@@ -81,13 +83,15 @@ static struct error *read_histogram(struct cursor *cursor,
 
 	if (has_other_address_size(cursor))
 		return error_advise(
-			error_at(cursor->path, offset,
-				 "this profile is from another program: its addresses are not %u bits wide, as the executable's are",
-				 8 * address_size),
+			error_at(
+				cursor->path, offset,
+				"this profile is from another program: its addresses are not %u bits wide, as the executable's are",
+				8 * address_size),
 			OTHER_MACHINE_ADVICE);
 
-	const uint8_t *bytes = cursor_take(
-		cursor, 2 * address_size + 2 * WORD_SIZE + GMON_UNIT_NAME_SIZE + 1);
+	const uint8_t *bytes = cursor_take(cursor,
+					   2 * address_size + 2 * WORD_SIZE +
+						   GMON_UNIT_NAME_SIZE + 1);
 	struct histogram fields = { .file_offset = offset };
 
 	if (!bytes)
@@ -105,8 +109,8 @@ static struct error *read_histogram(struct cursor *cursor,
 static struct error *read_arc(struct cursor *cursor, struct profile *profile,
 			      uint64_t offset)
 {
-	const uint8_t *bytes =
-		cursor_take(cursor, 2 * cursor->target.address_size + WORD_SIZE);
+	const uint8_t *bytes = cursor_take(
+		cursor, 2 * cursor->target.address_size + WORD_SIZE);
 	struct arc arc;
 
 	if (!bytes)
@@ -123,9 +127,11 @@ static struct error *skip_blocks(struct cursor *cursor, struct profile *profile,
 {
 	const uint8_t *bytes = cursor_take(cursor, WORD_SIZE);
 
-	for (uint64_t left = bytes ? cursor_decode(cursor, &bytes, WORD_SIZE) : 0;
+	for (uint64_t left = bytes ? cursor_decode(cursor, &bytes, WORD_SIZE) :
+				     0;
 	     left && bytes; left--)
-		bytes = cursor_take(cursor, 2 * (size_t)cursor->target.address_size);
+		bytes = cursor_take(cursor,
+				    2 * (size_t)cursor->target.address_size);
 	if (!bytes)
 		return cursor_cut_short(cursor, offset, "a basic-block record");
 	profile->block_records++;
@@ -142,8 +148,9 @@ static struct error *refuse_tag(struct cursor *cursor, uint8_t tag,
 	    cursor_peek(cursor, REST_SIZE, &rest) == REST_SIZE &&
 	    !memcmp(rest, &GMON_FILE_MAGIC[1], REST_SIZE))
 		return error_advise(
-			error_at(cursor->path, offset,
-				 "a second profile starts here; was monitor() called twice, or were two files joined?"),
+			error_at(
+				cursor->path, offset,
+				"a second profile starts here; was monitor() called twice, or were two files joined?"),
 			"To sum profiles, name each file.  A program built with gmon-cc may call monitor() at any time.");
 	return advise_fresh_profile(error_at(
 		cursor->path, offset,

@@ -31,7 +31,8 @@ static const char explanation[] =
 static void write_name(FILE *out, const struct node *node)
 {
 	if (!node->symbol)
-		fprintf(out, "<cycle %" PRIu32 " as a whole>", node->cycle_number);
+		fprintf(out, "<cycle %" PRIu32 " as a whole>",
+			node->cycle_number);
 	else
 		fputs(node->name, out);
 	if (node->cycle)

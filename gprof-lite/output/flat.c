@@ -62,14 +62,14 @@ static void write_heading(FILE *out, const struct graph *graph, char prefix)
 		 graph->unit.letter);
 	fputs("Flat profile:\n\n", out);
 	if (graph->rate)
-		fprintf(out, "Each sample counts as %g %s.\n", 1.0 / graph->rate,
-			unit);
+		fprintf(out, "Each sample counts as %g %s.\n",
+			1.0 / graph->rate, unit);
 	if (graph->total_ns <= 0)
 		fputs(" no time accumulated\n\n", out);
 	fputs("  %   cumulative   self              self     total           \n",
 	      out);
-	fprintf(out, " time %9.9s  %8.8s    calls %8s %8s  name    \n", unit, unit,
-		per_call, per_call);
+	fprintf(out, " time %9.9s  %8.8s    calls %8s %8s  name    \n", unit,
+		unit, per_call, per_call);
 }
 
 void flat_write(FILE *out, const struct graph *graph,
@@ -86,7 +86,8 @@ void flat_write(FILE *out, const struct graph *graph,
 		cumulative_ns += node->self_ns;
 		fprintf(out, "%6.2f %9.2f %8.2f ",
 			percent_of(node->self_ns, graph->total_ns),
-			cumulative_ns / NS_PER_UNIT, node->self_ns / NS_PER_UNIT);
+			cumulative_ns / NS_PER_UNIT,
+			node->self_ns / NS_PER_UNIT);
 		if (node->calls)
 			fprintf(out, "%8" PRIu64 " %8.2f %8.2f", node->calls,
 				node->self_ns / divisor,

@@ -18,8 +18,8 @@ static int write_item(FILE *out, const struct node *node, int column,
 		position += fprintf(out, "%*s", number_end - position, "");
 	fprintf(out, " %s ", number);
 	if (!node->symbol)
-		return position + fprintf(out, "<cycle %" PRIu32 ">",
-					  node->cycle_number);
+		return position +
+		       fprintf(out, "<cycle %" PRIu32 ">", node->cycle_number);
 	position += fprintf(out, "%s", node->name);
 	return node->file ? position + fprintf(out, " (%s)", node->file) :
 			    position;

@@ -45,21 +45,25 @@ static bool section_calls(const struct object *object,
 {
 	uint8_t code[64 * 1024];
 
-	for (uint64_t at = section->low; section->high - at >= X86_CALL_DIRECT_SIZE;) {
+	for (uint64_t at = section->low;
+	     section->high - at >= X86_CALL_DIRECT_SIZE;) {
 		size_t size = section->high - at < sizeof(code) ?
 				      (size_t)(section->high - at) :
 				      sizeof(code);
 
 		if (!object_read_code(object, at, code, size))
 			return true; /* it cannot be ruled out */
-		for (size_t i = 0; i + X86_CALL_DIRECT_SIZE <= size; i++, at++) {
+		for (size_t i = 0; i + X86_CALL_DIRECT_SIZE <= size;
+		     i++, at++) {
 			uint32_t distance = 0;
 
 			if (code[i] != X86_CALL_DIRECT)
 				continue;
-			for (size_t byte = X86_CALL_DIRECT_SIZE - 1; byte; byte--)
+			for (size_t byte = X86_CALL_DIRECT_SIZE - 1; byte;
+			     byte--)
 				distance = distance << 8 | code[i + byte];
-			if (distance == (uint32_t)(callee - at - X86_CALL_DIRECT_SIZE))
+			if (distance ==
+			    (uint32_t)(callee - at - X86_CALL_DIRECT_SIZE))
 				return true;
 		}
 	}
@@ -86,8 +90,8 @@ bool object_may_return_to(const struct object *object, uint64_t address)
 	enum { LONGEST_CALL = 6, OPERATION_BITS = 0x38, OPERATION_CALL = 0x10 };
 	uint8_t code[LONGEST_CALL];
 
-	if (!object->is_x86 ||
-	    !object_read_code(object, address - sizeof(code), code, sizeof(code)))
+	if (!object->is_x86 || !object_read_code(object, address - sizeof(code),
+						 code, sizeof(code)))
 		return true;
 	if (code[LONGEST_CALL - X86_CALL_DIRECT_SIZE] == X86_CALL_DIRECT)
 		return true;
@@ -101,8 +105,13 @@ bool object_may_return_to(const struct object *object, uint64_t address)
 bool is_counting_function(const char *name)
 {
 	static const char *const names[] = {
-		"mcount",	     "_mcount",	   "__mcount", "_gprof_mcount",
-		"__mcount_internal", "__mcleanup", NULL,
+		"mcount",
+		"_mcount",
+		"__mcount",
+		"_gprof_mcount",
+		"__mcount_internal",
+		"__mcleanup",
+		NULL,
 	};
 
 	return is_among(name, names);

@@ -5,7 +5,8 @@
 
 #include "symbols/object.h"
 
-/* Whether the flag was on the link step, or the program starts a profile itself. */
+/* Whether the flag was on the link step, or the program starts a profile
+ * itself. */
 bool object_starts_profile(const struct object *object);
 
 /* Whether the flag was on any compile step. */

@@ -22,7 +22,8 @@ char *symbol_display_name(const struct symtab *symtab,
 {
 	char *name = symbol->kind == SYMBOL_UNNAMED ?
 			     unnamed_name(symtab, symbol) :
-			     cplus_demangle(symbol->name, DMGL_ANSI | DMGL_PARAMS);
+			     cplus_demangle(symbol->name,
+					    DMGL_ANSI | DMGL_PARAMS);
 
 	return text_make_printable(name ? name : xstrdup(symbol->name));
 }
@@ -30,9 +31,10 @@ char *symbol_display_name(const struct symtab *symtab,
 char *symbol_display_file(const struct symtab *symtab,
 			  const struct symbol *symbol)
 {
-	const char *path = symbol->is_local ? object_find_source(symtab->object,
-								 symbol->address) :
-					      NULL;
+	const char *path = symbol->is_local ?
+				   object_find_source(symtab->object,
+						      symbol->address) :
+				   NULL;
 
 	return path ? text_make_printable(xstrdup(lbasename(path))) : NULL;
 }

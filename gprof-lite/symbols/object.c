@@ -27,7 +27,8 @@ static uint64_t symbol_size(const asymbol *symbol)
 
 	const struct elf_symbol *elf = (const void *)symbol;
 
-	return (elf->value | 1) == (bfd_asymbol_value(symbol) | 1) ? elf->size : 0;
+	return (elf->value | 1) == (bfd_asymbol_value(symbol) | 1) ? elf->size :
+								     0;
 }
 
 /* Assemblers leave marks that are no functions, such as ARM's $t. */
@@ -87,8 +88,9 @@ static struct error *read_symbols(struct object *object)
 	if (object->defined.length)
 		return NULL;
 	return error_advise(
-		error_new(object->path,
-			  "the executable is stripped: it has no symbols to name its functions"),
+		error_new(
+			object->path,
+			"the executable is stripped: it has no symbols to name its functions"),
 		"Name a copy from before strip, or link again without -s.  The profile itself is still good.");
 }
 
@@ -133,9 +135,12 @@ static struct error *not_an_executable(const struct object *object)
 	if (type->kind == FILE_EXECUTABLE)
 		return damaged(object);
 
-	struct error *error = error_new(
-		object->path, "this is %s, not an executable%s", type->description,
-		type->kind == FILE_PROFILE ? "; are the arguments swapped?" : "");
+	struct error *error = error_new(object->path,
+					"this is %s, not an executable%s",
+					type->description,
+					type->kind == FILE_PROFILE ?
+						"; are the arguments swapped?" :
+						"");
 
 	if (type->kind == FILE_SCRIPT)
 		return error_advise(
@@ -149,14 +154,16 @@ static struct error *open_file(struct object *object)
 	struct stat status;
 
 	if (stat(object->path, &status))
-		return error_advise(error_new(object->path, "%s", strerror(errno)),
+		return error_advise(error_new(object->path, "%s",
+					      strerror(errno)),
 				    NAME_THE_EXECUTABLE);
 	if (!S_ISREG(status.st_mode))
-		return error_advise(
-			error_new(object->path, "this is %s, not an executable",
-				  S_ISDIR(status.st_mode) ? "a directory" :
-							    "a device or a pipe"),
-			NAME_THE_EXECUTABLE);
+		return error_advise(error_new(object->path,
+					      "this is %s, not an executable",
+					      S_ISDIR(status.st_mode) ?
+						      "a directory" :
+						      "a device or a pipe"),
+				    NAME_THE_EXECUTABLE);
 	object->file = bfd_openr(object->path, NULL);
 	if (!object->file)
 		return damaged(object);
@@ -183,8 +190,9 @@ struct error *object_open(struct object *object, const char *path)
 	object->path = path;
 	if (bfd_init() != BFD_INIT_MAGIC)
 		return error_advise(
-			error_new(NULL,
-				  "libbfd is not the version that this program was built for"),
+			error_new(
+				NULL,
+				"libbfd is not the version that this program was built for"),
 			"Build gprof-lite again.");
 	bfd_set_error_handler(ignore_remark);
 
@@ -199,8 +207,8 @@ struct error *object_open(struct object *object, const char *path)
 	object->target.big_endian = bfd_big_endian(file);
 	object->is_x86 = bfd_get_arch(file) == bfd_arch_i386;
 	if (file->build_id)
-		object->build_tag =
-			gmon_build_tag(file->build_id->data, file->build_id->size);
+		object->build_tag = gmon_build_tag(file->build_id->data,
+						   file->build_id->size);
 	read_sections(object);
 	return read_symbols(object);
 }
@@ -219,7 +227,8 @@ const struct section *object_find_code(const struct object *object,
 				       uint64_t low, uint64_t high)
 {
 	FOR_EACH (section, object->sections)
-		if (section->is_code && low < section->high && high > section->low)
+		if (section->is_code && low < section->high &&
+		    high > section->low)
 			return section;
 	return NULL;
 }
@@ -227,27 +236,29 @@ const struct section *object_find_code(const struct object *object,
 bool object_read_code(const struct object *object, uint64_t address,
 		      uint8_t *bytes, size_t size)
 {
-	const struct section *section =
-		object_find_code(object, address, address + 1);
+	const struct section *section = object_find_code(object, address,
+							 address + 1);
 
 	return section && (section->handle->flags & SEC_HAS_CONTENTS) &&
 	       bfd_get_section_contents(object->file, section->handle, bytes,
-					(file_ptr)(address - section->low), size);
+					(file_ptr)(address - section->low),
+					size);
 }
 
 const char *object_find_source(const struct object *object, uint64_t address)
 {
-	const struct section *section =
-		object_find_code(object, address, address + 1);
+	const struct section *section = object_find_code(object, address,
+							 address + 1);
 	const char *path = NULL, *function = NULL;
 	unsigned line = 0;
 
 	/* Without a line, the path is only a guess from the symbol table. */
 	return section &&
-			       bfd_find_nearest_line(object->file, section->handle,
+			       bfd_find_nearest_line(object->file,
+						     section->handle,
 						     object->table,
-						     address - section->low, &path,
-						     &function, &line) &&
+						     address - section->low,
+						     &path, &function, &line) &&
 			       line ?
 		       path :
 		       NULL;

@@ -27,7 +27,8 @@ struct object {
 	const char *path;
 	struct target target;
 	bool is_x86;
-	uint64_t image_start; /* the link-time address of the file's first byte */
+	uint64_t image_start; /* the link-time address of the file's first byte
+			       */
 	uint16_t build_tag;
 	ARRAY(struct section) sections; /* loaded and read-only, by address */
 	ARRAY(struct raw_symbol) defined, undefined;
@@ -39,7 +40,8 @@ struct object {
 struct error *object_open(struct object *object, const char *path);
 void object_fini(struct object *object);
 
-/* The code section that has any of the addresses from low up to high, or NULL. */
+/* The code section that has any of the addresses from low up to high, or NULL.
+ */
 const struct section *object_find_code(const struct object *object,
 				       uint64_t low, uint64_t high);
 

@@ -34,7 +34,8 @@ struct cutter {
 	struct symtab *symtab;
 	const struct section *section;
 	struct symbol open; /* the function whose span has no end yet */
-	uint64_t sized_end; /* the furthest that any symbol so far says it goes */
+	uint64_t sized_end; /* the furthest that any symbol so far says it goes
+			     */
 };
 
 /* Ends the open span, and calls what is left up to the address unnamed. */
@@ -58,7 +59,8 @@ static void cut_at(struct cutter *cutter, uint64_t address)
 
 static void cut_symbol(struct cutter *cutter, const struct raw_symbol *raw)
 {
-	bool is_alias = cutter->open.name && raw->address == cutter->open.address;
+	bool is_alias = cutter->open.name &&
+			raw->address == cutter->open.address;
 	bool is_inner_label = !raw->size && !raw->is_function &&
 			      raw->address < cutter->sized_end;
 
@@ -100,7 +102,8 @@ void symtab_init(struct symtab *symtab, struct object *object)
 		       object->defined.items[next].address < section->high;
 		     next++)
 			if (object->defined.items[next].address >= section->low)
-				cut_symbol(&cutter, &object->defined.items[next]);
+				cut_symbol(&cutter,
+					   &object->defined.items[next]);
 		cut_at(&cutter, section->high);
 		covered = section->high;
 	}

@@ -31,7 +31,8 @@ struct span {
 	uint32_t symbol;
 };
 
-/* Both arrays are in order of address; spans cover all code, without overlap. */
+/* Both arrays are in order of address; spans cover all code, without overlap.
+ */
 struct symtab {
 	const struct object *object;
 	ARRAY(struct symbol) symbols;
@@ -42,7 +43,8 @@ struct symtab {
 void symtab_init(struct symtab *symtab, struct object *object);
 void symtab_fini(struct symtab *symtab);
 
-/* The index of the first span that ends after the address; maybe spans.length. */
+/* The index of the first span that ends after the address; maybe spans.length.
+ */
 size_t symtab_seek(const struct symtab *symtab, uint64_t address);
 
 /* NULL outside the code. */
