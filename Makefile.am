@@ -10,11 +10,13 @@ noinst_LIBRARIES =
 check_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSES README.md dev
+EXTRA_DIST = .ci .clang-format .clang-tidy LICENSES README.md bench dev docs examples
 
 include libgmon/Makemodule.am
 include crt/Makemodule.am
 include gprof-lite/Makemodule.am
+include man/Makemodule.am
+include tests/Makemodule.am
 
 install-exec-local: install-runtime install-crt install-reader
 uninstall-local: uninstall-runtime uninstall-crt uninstall-reader

@@ -11,6 +11,8 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AM_PROG_AS
+: "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_PROG_LN_S
 LT_INIT
@@ -88,6 +90,7 @@ AS_IF([$PKG_CONFIG --exists check],
   [unit_summary="skipped: install check and pkg-config"])
 AC_SUBST([CHECK_CFLAGS])
 AC_SUBST([CHECK_LIBS])
+AC_SUBST([unit_summary])
 AM_CONDITIONAL([UNIT_TESTS], [test "$unit_summary" = yes])
 
 AC_CHECK_PROGS([PYTEST], [pytest-3 pytest])

@@ -20,12 +20,12 @@ static struct error *add_profile(struct tally *tally, const char *path,
 		return error;
 	error = match_profile(tally->symtab, &profile);
 	if (error && !force)
-		return error;
+		return diagnose_mismatch(object, error);
 	if (error)
 		note("%s: %s; the names below may be wrong", path,
 		     error->cause);
 	error_free(error);
-	diagnose_profile(&profile);
+	diagnose_profile(object, &profile);
 	return tally_add(tally, &profile);
 }
 

@@ -57,8 +57,9 @@ static inline uint64_t gmon_mix(uint64_t value)
 }
 
 /*
- * The content check is the sum of one term for each arc and for each bin (with
- * caller 0) that is not empty, so empty bins cost nothing to check.
+ * The content check is the sum of one term for each arc, for each histogram
+ * (low, high, rate) and for each bin (with caller 0) that is not empty, so
+ * empty bins cost nothing to check.
  */
 static inline uint16_t gmon_check_term(uint64_t caller, uint64_t address,
 				       uint64_t count)

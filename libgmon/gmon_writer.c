@@ -46,6 +46,7 @@ static void put_histogram_header(const struct gmon_profile *profile,
 	PUT(uint32_t, profile->rate_hz);
 	gmon_sink_put(&sink, unit, sizeof(unit));
 	PUT(char, 's');
+	content_check += gmon_check_term(low, high, profile->rate_hz);
 }
 
 static void put_bin(uintptr_t address, uint16_t count)

@@ -26,6 +26,31 @@ static void (*const users_of_the_above[])(void) __attribute__((used)) = {
 	(void (*)(void))ssignal,
 };
 
+#ifndef PIC
+/*
+ * Once a static program has pthread_create, which we bring, GCC's libraries
+ * take it to be threaded and call these by weak names, without testing them.
+ */
+static void (*const used_weakly_by_gcc[])(void) __attribute__((used)) = {
+	(void (*)(void))pthread_cond_broadcast,
+	(void (*)(void))pthread_cond_destroy,
+	(void (*)(void))pthread_cond_init,
+	(void (*)(void))pthread_cond_wait,
+	(void (*)(void))pthread_getspecific,
+	(void (*)(void))pthread_join,
+	(void (*)(void))pthread_key_create,
+	(void (*)(void))pthread_key_delete,
+	(void (*)(void))pthread_mutex_destroy,
+	(void (*)(void))pthread_mutex_init,
+	(void (*)(void))pthread_mutex_lock,
+	(void (*)(void))pthread_mutex_trylock,
+	(void (*)(void))pthread_mutex_unlock,
+	(void (*)(void))pthread_once,
+	(void (*)(void))pthread_self,
+	(void (*)(void))pthread_setspecific,
+};
+#endif
+
 static void *find_dynamic(const char *name)
 {
 	void *function = dlsym(RTLD_NEXT, name);

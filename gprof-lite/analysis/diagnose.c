@@ -13,6 +13,9 @@
 /* Ten ticks of a usual kernel, below which shares are mostly chance. */
 #define LEAST_RELIABLE_NS 40e6
 
+/* Files that are copied or unpacked together get times this close. */
+enum { COPYING_SECONDS = 2 };
+
 static struct error *advise_on_run(struct error *error, const char *path)
 {
 	AUTO(pointer) char *pattern = xasprintf("%s.[0-9]*", path);
@@ -31,33 +34,61 @@ static struct error *advise_on_run(struct error *error, const char *path)
 	return error;
 }
 
-struct error *diagnose_missing(const struct object *object, const char *path)
+/* For a program that cannot have written any profile. */
+static struct error *not_built_to_profile(const struct object *object,
+					  const char *path, const char *symptom)
 {
-	if (!strcmp(path, "-") || !access(path, F_OK) || errno != ENOENT)
-		return NULL;
-	if (object_starts_profile(object))
-		return advise_on_run(
-			error_new(
-				path,
-				"No such file, though %s is built to write a profile",
-				object->path),
-			path);
 	if (object_counts_calls(object))
 		return error_advise(
 			error_new(
 				path,
-				"No such file: %s was compiled for profiling, but " THE_FLAG
+				"%s: %s was compiled for profiling, but " THE_FLAG
 				" was left off the link step",
-				object->path),
+				symptom, object->path),
 			"Link with the same flag as you compile with, then run the program again.");
 	return error_advise(
-		error_new(path, "No such file: %s was not built for profiling",
+		error_new(path, "%s: %s was not built for profiling", symptom,
 			  object->path),
 		"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it.");
 }
 
-void diagnose_profile(const struct profile *profile)
+struct error *diagnose_missing(const struct object *object, const char *path)
 {
+	if (!strcmp(path, "-") || !access(path, F_OK) || errno != ENOENT)
+		return NULL;
+	if (!object_starts_profile(object))
+		return not_built_to_profile(object, path, "No such file");
+	return advise_on_run(
+		error_new(path,
+			  "No such file, though %s is built to write a profile",
+			  object->path),
+		path);
+}
+
+struct error *diagnose_mismatch(const struct object *object,
+				struct error *mismatch)
+{
+	if (object_starts_profile(object))
+		return mismatch;
+
+	struct error *error = not_built_to_profile(
+		object, mismatch->path,
+		"this profile is from another program, or an earlier build");
+
+	error_free(mismatch);
+	return error;
+}
+
+void diagnose_profile(const struct object *object,
+		      const struct profile *profile)
+{
+	if (!profile->stamp.build_tag && profile->modified &&
+	    object->modified > profile->modified + COPYING_SECONDS)
+		note("%s is newer than %s; if it was built again, the names below may be wrong",
+		     object->path, profile->path);
+	if (!profile->stamp.present && object_starts_threads(object))
+		note("%s is not from libgmon, and other runtimes lose calls when threads run at once; build with gmon-cc for exact counts",
+		     profile->path);
 	if (profile->stamp.present && !profile->stamp.content_intact)
 		note("%s was cut or changed after it was written, so its figures may be wrong; run the program again",
 		     profile->path);
@@ -74,6 +105,13 @@ static void diagnose_counts(const struct tally *tally)
 		note("there are no call counts, because " THE_FLAG
 		     " was left off the compile step of %s",
 		     object->path);
+	FOR_EACH (call, tally->calls)
+		if (tally->symtab->symbols.items[call->callee].kind ==
+		    SYMBOL_UNNAMED) {
+			note("some functions of %s have no symbol, and neighbours among them share a row; name a copy from before strip",
+			     object->path);
+			break;
+		}
 	if (tally->library_calls)
 		note("%" PRIu64
 		     " calls to functions in shared libraries are not shown; gmon.out covers only the executable",

@@ -48,9 +48,14 @@ static char *test_range(const struct symtab *symtab,
 	if (low == object->image_start &&
 	    reserved_meaning(object, high) < GMON_RESERVED_COUNT)
 		return NULL;
+
+	bool ends_oddly = (high > end && !rounds_to(end, high)) ||
+			  (low == object->image_start &&
+			   !is_likely_end(symtab, high));
+
 	if (!object_find_code(object, low, high) ||
-	    (high > end && !rounds_to(end, high)) ||
-	    (low == object->image_start && !is_likely_end(symtab, high)))
+	    (ends_oddly &&
+	     !object_chooses_range(object, profile->stamp.present)))
 		return xasprintf("it covers the addresses 0x%" PRIx64
 				 " to 0x%" PRIx64
 				 ", which does not fit the code of %s",
@@ -92,7 +97,7 @@ static char *test_arcs(const struct symtab *symtab,
 	uint64_t first_distance = UINT64_MAX;
 	bool uniform = true;
 
-	for (size_t i = 0; i < profile->arcs.length; i += step) {
+	for (size_t i = 0; i < profile->arcs.length; i++) {
 		const struct arc *arc = &profile->arcs.items[i];
 		const struct span *span = symtab_find(symtab, arc->callee);
 
@@ -102,6 +107,8 @@ static char *test_arcs(const struct symtab *symtab,
 			return xasprintf("it has calls to 0x%" PRIx64
 					 ", where %s has no code",
 					 arc->callee, object->path);
+		if (i % step)
+			continue;
 
 		uint64_t distance = arc->callee - span->low;
 

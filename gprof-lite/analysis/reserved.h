@@ -28,8 +28,12 @@ static inline bool bin_is_reserved(const struct object *object, uint64_t low,
 static inline bool arc_is_note(const struct object *object,
 			       const struct arc *arc)
 {
-	return !arc->count &&
-	       reserved_meaning(object, arc->callee) < GMON_RESERVED_COUNT;
+	if (arc->count)
+		return false;
+
+	enum gmon_reserved meaning = reserved_meaning(object, arc->callee);
+
+	return meaning >= GMON_RESERVED_BINS && meaning < GMON_RESERVED_COUNT;
 }
 
 #endif

@@ -9,7 +9,7 @@ void tally_init(struct tally *tally, const struct symtab *symtab)
 	*tally = (struct tally){
 		.symtab = symtab,
 		.self_ns = XCNEWVEC(double, symtab->symbols.length),
-		.unit = { "seconds", 's' },
+		.unit = unit_seconds,
 	};
 }
 

@@ -13,13 +13,15 @@ bool cursor_open(struct cursor *cursor, const char *path, struct target target)
 
 	if (fd < 0)
 		return false;
+
+	bool is_file = !fstat(fd, &status) && S_ISREG(status.st_mode);
+
 	*cursor = (struct cursor){
 		.path = path,
 		.target = target,
 		.fd = fd,
-		.size = !fstat(fd, &status) && S_ISREG(status.st_mode) ?
-				(uint64_t)status.st_size :
-				UINT64_MAX,
+		.size = is_file ? (uint64_t)status.st_size : UINT64_MAX,
+		.modified = is_file ? status.st_mtime : 0,
 		.window = xmalloc(CURSOR_WINDOW),
 	};
 	return true;

@@ -14,6 +14,7 @@ struct cursor {
 	int fd;
 	uint64_t offset;
 	uint64_t size; /* UINT64_MAX when it is not known */
+	int64_t modified;
 	int read_error;
 	/* Of the bytes read so far, to tell a text-mode transfer. */
 	bool saw_crlf, saw_bare_lf;

@@ -51,6 +51,7 @@ struct error *profile_load(struct profile *profile, const char *path,
 	if (!cursor_open(&cursor, path, target))
 		return unreadable(path, errno);
 	profile->path = path;
+	profile->modified = cursor.modified;
 
 	struct error *error = decode(&cursor, profile);
 

@@ -3,6 +3,8 @@
 
 enum { PROFIL_SCALE_ONE = 65536, MOST_PADDING_BYTES = 15 };
 
+const struct unit unit_seconds = { "seconds", 's' };
+
 void profile_fini(struct profile *profile)
 {
 	FOR_EACH (histogram, profile->histograms)

@@ -21,6 +21,8 @@ struct unit {
 	char letter;
 };
 
+extern const struct unit unit_seconds;
+
 struct bin {
 	uint32_t index;
 	uint32_t count;
@@ -48,6 +50,7 @@ struct stamp {
 /* All zero is empty.  It owns its arrays, but not its path. */
 struct profile {
 	const char *path;
+	int64_t modified; /* seconds since 1970, or 0 if not known */
 	struct stamp stamp;
 	struct unit unit;
 	ARRAY(struct histogram) histograms;

@@ -44,6 +44,9 @@ static const struct signature {
 	{ MAGIC("\xff\xfe"),
 	  { FILE_TEXT, "UTF-16 text",
 	    "PowerShell's > ruins a profile; copy the file as the program wrote it." } },
+	{ MAGIC("\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"),
+	  { FILE_OTHER, "a file of zeros",
+	    "A crash or a full disk can leave one; run the program again." } },
 	{ MAGIC("Flat profile:"),
 	  { FILE_TEXT, "the text of a report", NAME_THE_PROFILE } },
 };

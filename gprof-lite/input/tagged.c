@@ -179,11 +179,14 @@ static uint16_t content_check(const struct profile *profile)
 {
 	uint16_t check = 0;
 
-	FOR_EACH (histogram, profile->histograms)
+	FOR_EACH (histogram, profile->histograms) {
+		check += gmon_check_term(histogram->low, histogram->high,
+					 histogram->rate);
 		FOR_EACH (bin, histogram->bins)
 			check += gmon_check_term(
 				0, histogram_bin_start(histogram, bin->index),
 				bin->count);
+	}
 	FOR_EACH (arc, profile->arcs)
 		check += gmon_check_term(arc->caller, arc->callee, arc->count);
 	return check;
@@ -202,7 +205,8 @@ static void read_stamp(struct profile *profile, const struct gmon_stamp *stamp)
 	profile->stamp = (struct stamp){
 		.present = true,
 		.content_intact = low_byte_first(stamp->content_check) ==
-				  content_check(profile),
+					  content_check(profile) &&
+				  unit_equals(&profile->unit, &unit_seconds),
 		.build_tag = low_byte_first(stamp->build_tag),
 	};
 }

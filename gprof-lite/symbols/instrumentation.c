@@ -40,6 +40,30 @@ bool object_starts_profile(const struct object *object)
 	return imports(object, calls);
 }
 
+bool object_chooses_range(const struct object *object, bool with_libgmon)
+{
+	/* Our startup object calls monstartup too; glibc's calls __monstartup.
+	 */
+	static const char *const calls[] = { "monstartup", "monitor", NULL };
+
+	return imports(object, calls + with_libgmon);
+}
+
+bool object_starts_threads(const struct object *object)
+{
+	static const char *const calls[] = {
+		"pthread_create",
+		"thrd_create",
+		"GOMP_parallel",
+		"__kmpc_fork_call",
+		"_ZNSt6thread4joinEv",
+		"_ZNSt6thread6detachEv",
+		NULL,
+	};
+
+	return imports(object, calls);
+}
+
 static bool section_calls(const struct object *object,
 			  const struct section *section, uint64_t callee)
 {
@@ -87,7 +111,7 @@ bool object_counts_calls(const struct object *object)
 
 bool object_may_return_to(const struct object *object, uint64_t address)
 {
-	enum { LONGEST_CALL = 6, OPERATION_BITS = 0x38, OPERATION_CALL = 0x10 };
+	enum { LONGEST_CALL = 7, OPERATION_BITS = 0x38, OPERATION_CALL = 0x10 };
 	uint8_t code[LONGEST_CALL];
 
 	if (!object->is_x86 || !object_read_code(object, address - sizeof(code),
@@ -95,11 +119,12 @@ bool object_may_return_to(const struct object *object, uint64_t address)
 		return true;
 	if (code[LONGEST_CALL - X86_CALL_DIRECT_SIZE] == X86_CALL_DIRECT)
 		return true;
-	/* Through the GOT, or through a register in the large code model. */
-	return (code[0] == X86_GROUP_5 &&
-		(code[1] & OPERATION_BITS) == OPERATION_CALL) ||
-	       (code[4] == X86_GROUP_5 &&
-		(code[5] & OPERATION_BITS) == OPERATION_CALL);
+	/* Through the GOT, or through registers in the large code model. */
+	for (size_t i = 0; i + 1 < LONGEST_CALL; i++)
+		if (code[i] == X86_GROUP_5 &&
+		    (code[i + 1] & OPERATION_BITS) == OPERATION_CALL)
+			return true;
+	return false;
 }
 
 bool is_counting_function(const char *name)

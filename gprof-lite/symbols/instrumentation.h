@@ -9,6 +9,11 @@
  * itself. */
 bool object_starts_profile(const struct object *object);
 
+/* Whether the program's own code gives the runtime a range of addresses. */
+bool object_chooses_range(const struct object *object, bool with_libgmon);
+
+bool object_starts_threads(const struct object *object);
+
 /* Whether the flag was on any compile step. */
 bool object_counts_calls(const struct object *object);
 

@@ -164,6 +164,7 @@ static struct error *open_file(struct object *object)
 						      "a directory" :
 						      "a device or a pipe"),
 				    NAME_THE_EXECUTABLE);
+	object->modified = status.st_mtime;
 	object->file = bfd_openr(object->path, NULL);
 	if (!object->file)
 		return damaged(object);

@@ -25,6 +25,7 @@ struct raw_symbol {
 /* Strings belong to libbfd, and last as long as the object. */
 struct object {
 	const char *path;
+	int64_t modified; /* seconds since 1970 */
 	struct target target;
 	bool is_x86;
 	uint64_t image_start; /* the link-time address of the file's first byte

@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: MIT
+"""A directory in which a test compiles, runs and reads, as a user would."""
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from report import Report
+
+SOURCE = Path(__file__).resolve().parents[2]
+PROGRAMS = SOURCE / "tests" / "programs"
+BUILD = Path(os.environ["GMON_TEST_BUILD"])
+STAGE = BUILD / "tests" / "stage"
+
+
+def need(*tools):
+    for tool in tools:
+        if not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
+
+
+class Workspace:
+    def __init__(self, directory, prefix=STAGE):
+        self.directory = directory
+        inherited = {name: value for name, value in os.environ.items()
+                     if not re.match("GMON_|GPROF_|LD_|MAKE|MFLAGS|CC$|CFLAGS", name)}
+        self.environment = {**inherited, "LC_ALL": "C.UTF-8",
+                            "PATH": f"{prefix}/bin:{os.environ['PATH']}"}
+
+    def __truediv__(self, name):
+        return self.directory / name
+
+    def names(self, pattern):
+        return sorted(path.name for path in self.directory.glob(pattern))
+
+    def run(self, *command, status=0, env=None, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        result = subprocess.run(
+            [str(word) for word in command], cwd=self.directory, timeout=300, errors="replace",
+            env={**self.environment, **(env or {})}, **options)
+        assert status is None or result.returncode == status, result.stderr
+        return result
+
+    def compile(self, source, *flags, cc="gcc", output="prog", wrapper=("gmon-cc",)):
+        need(cc)
+        result = self.run(*wrapper, cc, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}",
+                          PROGRAMS / source, *flags, "-o", output)
+        assert result.stderr == ""
+
+    def compile_plain(self, source, *flags, **options):
+        self.compile(source, *flags, wrapper=(), **options)
+
+    def link_flags(self):
+        need("pkg-config")
+        return self.run("pkg-config", "--cflags", "--libs", "libgmon",
+                        env={"PKG_CONFIG_PATH": f"{STAGE}/lib/pkgconfig"}).stdout.split()
+
+    def read(self, *arguments, **options):
+        result = self.run("gprof-lite", "-b", *(arguments or ["prog"]), **options)
+        assert not re.search(r"\b(nan|inf)\b", result.stdout)
+        return Report(result.stdout, result.stderr)
+
+    def read_gnu(self, *arguments):
+        need("gprof")
+        return Report(self.run("gprof", "-b", *(arguments or ["prog"])).stdout)
+
+    def read_both(self, *arguments):
+        """Our report, once GNU gprof has found the same calls in the file."""
+        ours = self.read(*arguments)
+        theirs = self.read_gnu("-p", *(arguments or ["prog"]))
+        for name, count in theirs.calls.items():
+            # GNU gprof drops the calls that come from outside the executable.
+            if not ours.entries[name].spontaneous:
+                assert ours.calls[name] == count, name
+        assert set(theirs.calls) >= {name for name in ours.calls if ours.callers(name)}
+        return ours
+
+    def profile(self, source, *flags, arguments=(), **options):
+        self.compile(source, *flags, **options)
+        assert self.run("./prog", *arguments).stderr == ""
+        return self.read_both()
+
+    def refusal(self, *arguments, **options):
+        """The message of a run of the reader that must fail."""
+        result = self.run("gprof-lite", *arguments, status=1, **options)
+        assert result.stdout == ""
+        return result.stderr

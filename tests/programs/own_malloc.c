@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* The host's allocator is counted code, so the hooks must not call it. */
+#include <pthread.h>
+
+#include "work.h"
+
+static _Alignas(16) char heap[1 << 24];
+static _Atomic size_t used;
+
+FN void *malloc(size_t size)
+{
+	return heap + (used += (size + 31) / 16 * 16) - (size + 15) / 16 * 16;
+}
+
+FN void *calloc(size_t count, size_t size)
+{
+	return malloc(count * size);
+}
+
+FN void *realloc(void *old, size_t size)
+{
+	return old ? memmove(malloc(size), old, size) : malloc(size);
+}
+
+FN void free(void *memory)
+{
+	(void)memory;
+}
+
+static void *allocate(void *last)
+{
+	REPEAT (1000)
+		last = malloc(8);
+	KEEP();
+	return last;
+}
+
+int main(void)
+{
+	pthread_t thread;
+
+	return pthread_create(&thread, NULL, allocate, NULL) ||
+	       pthread_join(thread, NULL);
+}

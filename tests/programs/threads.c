@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: MIT */
+/* Counts and times with several threads. */
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include "work.h"
+
+FN void tick(void)
+{
+	KEEP();
+}
+
+static void in_threads(int count, void *(*routine)(void *))
+{
+	pthread_t threads[count];
+
+	REPEAT (count)
+		EXPECT(!pthread_create(&threads[round_], NULL, routine, NULL));
+	REPEAT (count)
+		pthread_join(threads[round_], NULL);
+}
+
+static void *worker(void *unused)
+{
+	REPEAT (2000000)
+		tick();
+	return unused;
+}
+
+static void same_function(void)
+{
+	in_threads(4, worker);
+}
+
+static void *burner(void *unused)
+{
+	BURN_MS(100);
+	return unused;
+}
+
+static void all_busy(void)
+{
+	in_threads(3, burner);
+}
+
+static pthread_key_t key;
+
+static void key_destructor(void *value)
+{
+	(void)value;
+	tick();
+	KEEP();
+}
+
+static void *brief(void *unused)
+{
+	pthread_setspecific(key, &key);
+	tick();
+	return unused;
+}
+
+static long peak_kb(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_maxrss;
+}
+
+/* Memory follows the live threads, not all that there ever were. */
+static void many_brief(void)
+{
+	pthread_key_create(&key, key_destructor);
+	REPEAT (100)
+		in_threads(4, brief);
+
+	long early_kb = peak_kb();
+
+	REPEAT (1000)
+		in_threads(4, brief);
+	EXPECT(peak_kb() < early_kb + 4000);
+}
+
+static int c11_worker(void *unused)
+{
+	(void)unused;
+	BURN_MS(100);
+	return 0;
+}
+
+static void c11_thread(void)
+{
+	thrd_t thread;
+
+	EXPECT(thrd_create(&thread, c11_worker, NULL) == thrd_success);
+	thrd_join(thread, NULL);
+}
+
+static int pipe_ends[2];
+
+static void *blocked_burner(void *unused)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, NULL);
+	BURN_MS(200);
+	close(pipe_ends[1]);
+	return unused;
+}
+
+/* The waiting thread is never interrupted. */
+static void worker_blocks_signals(void)
+{
+	pthread_t thread;
+
+	EXPECT(!pipe(pipe_ends));
+	pthread_create(&thread, NULL, blocked_burner, NULL);
+	EXPECT(poll(&(struct pollfd){ pipe_ends[0], POLLIN, 0 }, 1, -1) == 1);
+	pthread_join(thread, NULL);
+}
+
+static void *endless(void *unused)
+{
+	for (;;)
+		tick();
+	return unused;
+}
+
+static void exit_while_running(void)
+{
+	pthread_t thread;
+
+	REPEAT (3)
+		pthread_create(&thread, NULL, endless, NULL);
+	usleep(50000);
+}
+
+static _Atomic long handled;
+static void (*volatile indirect_tick)(void) = tick;
+
+static FN void call_tick(void)
+{
+	indirect_tick();
+	KEEP();
+}
+
+static void on_alarm(int signal)
+{
+	(void)signal;
+	call_tick();
+	handled++;
+}
+
+/* The handler counts into the very slot that it interrupts; prints the total.
+ */
+static void handler_interrupts_hook(void)
+{
+	long calls = 0;
+
+	signal(SIGALRM, on_alarm);
+	ualarm(50, 50);
+	for (; handled < 2000; calls++)
+		call_tick();
+	signal(SIGALRM, SIG_IGN);
+	printf("%ld\n", calls + handled);
+}
+
+int main(int argc, char **argv)
+{
+	SCENARIO(same_function);
+	SCENARIO(all_busy);
+	SCENARIO(many_brief);
+	SCENARIO(c11_thread);
+	SCENARIO(worker_blocks_signals);
+	SCENARIO(exit_while_running);
+	SCENARIO(handler_interrupts_hook);
+	return 1;
+}

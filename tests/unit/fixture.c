@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "fixture.h"
+
+#include "unit.h"
+
+struct object object;
+struct symtab symtab;
+struct profile profile = { .unit = { "seconds", 's' } };
+struct tally tally;
+struct graph graph;
+
+void add_symbol(const char *name, uint64_t offset, uint64_t size)
+{
+	uint32_t position = (uint32_t)object.defined.length;
+
+	ARRAY_PUSH(object.defined) = (struct raw_symbol){
+		.name = name,
+		.address = TEXT_START + offset,
+		.size = size,
+		.position = position,
+		.is_global = true,
+		.is_function = true,
+	};
+}
+
+void finish_symbols(uint64_t text_size)
+{
+	ARRAY_PUSH(object.sections) = (struct section){
+		.name = ".text",
+		.low = TEXT_START,
+		.high = TEXT_START + text_size,
+		.is_code = true,
+	};
+	symtab_init(&symtab, &object);
+}
+
+void make_functions(uint32_t count)
+{
+	for (uint64_t i = 0; i < count; i++)
+		add_symbol(xasprintf("f%u", (unsigned)i), i * FUNCTION_SIZE,
+			   FUNCTION_SIZE);
+	finish_symbols((uint64_t)count * FUNCTION_SIZE);
+	add_histogram((uint64_t)count * FUNCTION_SIZE, count);
+}
+
+void add_histogram(uint64_t text_size, uint32_t bin_count)
+{
+	ARRAY_PUSH(profile.histograms) = (struct histogram){
+		.low = TEXT_START,
+		.high = TEXT_START + text_size,
+		.bin_count = bin_count,
+		.rate = 1000,
+	};
+}
+
+void add_samples(uint32_t bin, uint32_t count)
+{
+	struct histogram *last =
+		&profile.histograms.items[profile.histograms.length - 1];
+
+	ARRAY_PUSH(last->bins) = (struct bin){ bin, count };
+}
+
+void add_calls(uint32_t caller, uint32_t callee, uint64_t count)
+{
+	ARRAY_PUSH(profile.arcs) = (struct arc){
+		TEXT_START + (uint64_t)caller * FUNCTION_SIZE + 9,
+		TEXT_START + (uint64_t)callee * FUNCTION_SIZE + 5,
+		count,
+	};
+}
+
+void analyse(void)
+{
+	tally_init(&tally, &symtab);
+	ck_assert_ptr_null(tally_add(&tally, &profile));
+	graph_init(&graph, &tally, false);
+}
+
+const struct node *node_named(const char *name)
+{
+	FOR_EACH (node, graph.functions)
+		if (!strcmp(node->name, name))
+			return node;
+	ck_abort_msg("no node is named %s", name);
+	return NULL;
+}
