@@ -10,7 +10,8 @@ noinst_LIBRARIES =
 check_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = .ci .clang-format .clang-tidy LICENSES README.md bench dev docs examples
+EXTRA_DIST = .ci .clang-format .clang-tidy .eslintrc.json \
+	LICENSES README.md bench dev docs examples
 
 include libgmon/Makemodule.am
 include crt/Makemodule.am

@@ -71,7 +71,7 @@ static const struct variable {
 };
 
 #define FOR_EACH_VARIABLE(variable)                                            \
-	for (const struct variable *variable = variables;                      \
+	for (const struct variable *(variable) = variables;                    \
 	     (variable) < variables + sizeof(variables) / sizeof(*variables);  \
 	     (variable)++)
 

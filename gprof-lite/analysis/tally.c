@@ -123,7 +123,7 @@ static void add_call(struct tally *tally, struct tallied_call call)
 
 	uint32_t *place = find_call(tally, call.caller, call.callee);
 
-	if (*place) {
+	if (*place && tally->calls.length) {
 		tally->calls.items[*place - 1].count += call.count;
 	} else {
 		ARRAY_PUSH(tally->calls) = call;

@@ -52,7 +52,7 @@ static inline void *array_make_room(void *items, size_t length,
 
 /* Points item at each item of anything that has items and a length. */
 #define FOR_EACH(item, array)                                                  \
-	for (__typeof__(*(array).items) *item = (array).items;                 \
+	for (__typeof__(*(array).items) *(item) = (array).items;               \
 	     (item) && (item) < (array).items + (array).length; (item)++)
 
 /* For comparison functions: returns from them unless a and b are equal. */

@@ -2,10 +2,6 @@
 /* light has 10 calls and a quarter of the time; heavy has 10 and the rest. */
 #include "work.h"
 
-#ifndef LIGHT_MS
-#define LIGHT_MS 5
-#endif
-
 #ifdef EDITED
 FN void added(void)
 {
@@ -15,12 +11,12 @@ FN void added(void)
 
 FN void light(void)
 {
-	BURN_MS(LIGHT_MS);
+	BURN_MS(5);
 }
 
 FN void heavy(void)
 {
-	BURN_MS(3 * LIGHT_MS);
+	BURN_MS(15);
 }
 
 int main(void)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The host's allocator is counted code, so the hooks must not call it. */
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "work.h"
 
@@ -9,7 +10,9 @@ static _Atomic size_t used;
 
 FN void *malloc(size_t size)
 {
-	return heap + (used += (size + 31) / 16 * 16) - (size + 15) / 16 * 16;
+	size_t rounded = (size + 16) / 16 * 16;
+
+	return heap + atomic_fetch_add(&used, rounded);
 }
 
 FN void *calloc(size_t count, size_t size)

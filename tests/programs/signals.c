@@ -129,6 +129,7 @@ static void sleep_is_whole(void)
 static void exit_from_handler(int signal)
 {
 	(void)signal;
+	/* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): hosts do */
 	exit(0);
 }
 

@@ -17,7 +17,7 @@ static void collect(uintptr_t caller, uintptr_t address, uint64_t count)
 /* Large strides make keys that collide, and so probes that run off the end. */
 REPEATED_TEST(drains_add_up_to_what_was_added, 8)
 {
-	struct gmon_tally tally = { 0 };
+	struct gmon_tally tally = { NULL };
 	uint32_t keys = _i < 6 ? KEYS : 20;
 
 	stride = (uintptr_t)1 << (7 * _i);
