@@ -123,7 +123,8 @@ static void add_call(struct tally *tally, struct tallied_call call)
 
 	uint32_t *place = find_call(tally, call.caller, call.callee);
 
-	if (*place && tally->calls.length) {
+	if (*place) {
+		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
 		tally->calls.items[*place - 1].count += call.count;
 	} else {
 		ARRAY_PUSH(tally->calls) = call;

@@ -34,7 +34,7 @@ def test_link_modes(work, cc, linker, mode):
         "-mfentry", "-pg", "-lc", "-static -lc", "-fomit-frame-pointer", "-fno-plt", "-Os",
         "-fcf-protection", "-ffunction-sections -Wl,--gc-sections", "-Wl,--as-needed",
         "-Wl,--build-id=none", "-fsanitize=address"]),
-    ("gcc", "-mno-fentry")])
+    *itertools.product(["gcc"], ["-mno-fentry", "-save-temps", "-no-integrated-cpp"])])
 def test_other_flags_beside_ours(work, cc, flags):
     work.compile("nested_calls.c", *flags.split(), cc=cc)
     work.run("./prog", env={"ASAN_OPTIONS": "detect_leaks=0"})
