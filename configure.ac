@@ -62,9 +62,11 @@ AS_IF([test "$enable_reader" = yes], [
   dnl Debian keeps libiberty's headers in a directory of their own.
   AC_CHECK_HEADER([libiberty/demangle.h],
     [AC_DEFINE([LIBIBERTY_HEADER], [<libiberty/libiberty.h>], [libiberty's header])
-     AC_DEFINE([DEMANGLE_HEADER], [<libiberty/demangle.h>], [The demangler's header])],
+     AC_DEFINE([DEMANGLE_HEADER], [<libiberty/demangle.h>], [The demangler's header])
+     AC_DEFINE([HASHTAB_HEADER], [<libiberty/hashtab.h>], [The hash table's header])],
     [AC_DEFINE([LIBIBERTY_HEADER], [<libiberty.h>])
-     AC_DEFINE([DEMANGLE_HEADER], [<demangle.h>])])
+     AC_DEFINE([DEMANGLE_HEADER], [<demangle.h>])
+     AC_DEFINE([HASHTAB_HEADER], [<hashtab.h>])])
 
   dnl A static libbfd does not say which libraries it needs.
   AC_MSG_CHECKING([how to link libbfd])
@@ -81,8 +83,28 @@ AS_IF([test "$enable_reader" = yes], [
   LIBS=$gmon_saved_LIBS
   reader_summary="yes ($(echo $READER_LIBS))"])
 AC_SUBST([READER_LIBS])
+AC_SUBST([READER_CPPFLAGS])
 
 AC_CHECK_PROGS([PKG_CONFIG], [pkg-config pkgconf], [false])
+
+dnl GMON_READER_LIBRARY(NAME, MODULES, PACKAGE, WHAT IT DOES, WHAT HAPPENS WITHOUT)
+AC_DEFUN([GMON_READER_LIBRARY], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not use $1 to $4])])
+  AS_IF([test "$enable_reader" != yes], [gmon_found=0 $1_summary="not needed"],
+    [test "$with_$1" != no && $PKG_CONFIG --exists $2],
+    [gmon_found=1 $1_summary=yes
+     READER_CPPFLAGS="$READER_CPPFLAGS $($PKG_CONFIG --cflags $2 | sed 's/-I\//-isystem \//g')"
+     READER_LIBS="$($PKG_CONFIG --libs $2) $READER_LIBS"],
+    [test "$with_$1" = yes], [AC_MSG_ERROR([$1 was not found: install $3 and pkg-config])],
+    [gmon_found=0 $1_summary="no, so $5: install $3 and pkg-config"])
+  AC_DEFINE_UNQUOTED(AS_TR_CPP([HAVE_$1]), [$gmon_found], [1 to use $1, else 0])])
+
+GMON_READER_LIBRARY([libdw], [libdw libelf], [libdw-dev],
+  [read debug information], [files and lines are slow to find])
+AM_CONDITIONAL([LIBDW], [test "$libdw_summary" = yes])
+GMON_READER_LIBRARY([capstone], [capstone], [libcapstone-dev],
+  [decode x86 code], [-c does not work on x86 code])
+
 AS_IF([$PKG_CONFIG --exists check],
   [CHECK_CFLAGS=$($PKG_CONFIG --cflags check)
    CHECK_LIBS=$($PKG_CONFIG --libs check)
@@ -109,6 +131,8 @@ $PACKAGE_STRING
   compiler:          $CC $CFLAGS
   runtime:           $gmon_arch
   reader:            $reader_summary
+  libdw:             $libdw_summary
+  Capstone:          $capstone_summary
   unit tests:        $unit_summary
   end-to-end tests:  $e2e_summary
 "])

@@ -1,102 +1,47 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* gprof-lite: reads, attributes, analyses and reports, in that order. */
-#include <errno.h>
+/* gprof-lite: reads, analyses and reports, in that order. */
+#include <signal.h>
 
-#include "analysis/diagnose.h"
-#include "analysis/match.h"
-#include "input/load.h"
-#include "options.h"
+#include "output/destination.h"
+#include "reports.h"
 
-static struct error *add_profile(struct tally *tally, const char *path,
-				 bool force)
+static struct error *describe_self(const struct options *options)
 {
-	const struct object *object = tally->symtab->object;
-	AUTO(profile) struct profile profile = { 0 };
-	struct error *error = diagnose_missing(object, path);
-
-	if (!error)
-		error = profile_load(&profile, path, object->target);
-	if (error)
-		return error;
-	error = match_profile(tally->symtab, &profile);
-	if (error && !force)
-		return diagnose_mismatch(object, error);
-	if (error)
-		note("%s: %s; the names below may be wrong", path,
-		     error->cause);
-	error_free(error);
-	diagnose_profile(object, &profile);
-	return tally_add(tally, &profile);
-}
-
-static void write_reports(const struct options *options,
-			  const struct graph *graph)
-{
-	if (options->flat)
-		flat_write(stdout, graph, &options->style);
-	if (options->flat && options->call_graph)
-		fputs("\f\n", stdout);
-	if (options->call_graph) {
-		call_graph_write(stdout, graph, &options->style);
-		fputs("\f\n", stdout);
-		index_write(stdout, graph);
-	}
-}
-
-static struct error *report(const struct options *options)
-{
-	AUTO(object) struct object object = { 0 };
-	AUTO(symtab) struct symtab symtab = { 0 };
-	AUTO(tally) struct tally tally = { 0 };
-	AUTO(graph) struct graph graph = { 0 };
-	struct error *error = object_open(&object, options->executable);
+	AUTO(destination) struct destination destination = { 0 };
+	struct error *error = destination_open(&destination, NULL);
 
 	if (error)
 		return error;
-	symtab_init(&symtab, &object);
-	tally_init(&tally, &symtab);
-	FOR_EACH (path, options->profiles) {
-		error = add_profile(&tally, *path, options->force);
-		if (error)
-			return error;
-	}
-	graph_init(&graph, &tally, options->with_unused);
-	diagnose_sum(&tally, &graph);
-	write_reports(options, &graph);
-	return NULL;
-}
-
-static struct error *close_output(void)
-{
-	bool failed_earlier = ferror(stdout);
-
-	if (!fclose(stdout) && !failed_earlier)
-		return NULL;
-	return error_advise(error_new("standard output",
-				      "cannot write the report: %s",
-				      strerror(errno)),
-			    "Make room, or send it elsewhere.");
+	if (options->help)
+		options_write_help(destination.out);
+	else
+		print(destination.out, "gprof-lite " PACKAGE_VERSION "\n");
+	return destination_commit(&destination);
 }
 
 static struct error *run(int argc, char **argv)
 {
-	struct options options;
+	AUTO(options) struct options options = { 0 };
+	AUTO(inputs) struct inputs inputs = { 0 };
+	AUTO(results) struct results results = { 0 };
 	struct error *error = options_parse(&options, argc, argv);
 
-	if (error)
-		return error;
-	if (options.help)
-		options_write_help(stdout);
-	else if (options.version)
-		puts("gprof-lite " PACKAGE_VERSION);
-	else
-		error = report(&options);
-	return error ? error : close_output();
+	if (!error && (options.help || options.version))
+		return describe_self(&options);
+	if (!error && options.demangling_style)
+		error = names_choose_style(options.demangling_style);
+	if (!error)
+		error = inputs_read(&inputs, &options);
+	if (!error)
+		error = results_find(&results, &inputs);
+	return error ? error : reports_write(&results);
 }
 
 int main(int argc, char **argv)
 {
 	xmalloc_set_program_name("gprof-lite");
+	/* A limit on file size is then an error like a full disk. */
+	signal(SIGXFSZ, SIG_IGN);
 
 	struct error *error = run(argc, argv);
 

@@ -3,97 +3,247 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <unistd.h>
 
-enum { OPTION_FORCE = UCHAR_MAX + 1 };
+#include "base/text.h"
+#include "option_table.h"
 
-#define SWITCH(member) offsetof(struct options, member)
+enum { HELP_COLUMN = 34 };
 
-static const struct definition {
-	int code;
-	const char *name;
-	size_t member; /* the bool that it sets */
-	const char *help;
-} definitions[] = {
-	{ 'p', "flat-profile", SWITCH(flat), "print the flat profile" },
-	{ 'q', "graph", SWITCH(call_graph),
-	  "print the call graph and its index" },
-	{ 'b', "brief", SWITCH(style.brief), "leave out the explanations" },
-	{ 'z', "display-unused-functions", SWITCH(with_unused),
-	  "also list functions without time or calls" },
-	{ OPTION_FORCE, "force", SWITCH(force),
-	  "read a profile that seems to be another program's" },
-	{ 'h', "help", SWITCH(help), "print this help" },
-	{ 'v', "version", SWITCH(version), "print the version" },
+static bool is_optional(const struct option_definition *option)
+{
+	return option->argument && *option->argument == '[';
+}
+
+static void write_synopsis(struct printer *out,
+			   const struct option_definition *option)
+{
+	if (option->letter)
+		print_format(out, "  -%c%s", option->letter,
+			     option->name ? ", " : "");
+	else
+		print_spaces(out, 6);
+	if (option->name)
+		print_format(out, "--%s", option->name);
+	if (is_optional(option))
+		print_format(out, "[=%s", option->argument + 1);
+	else if (option->argument)
+		print_format(out, "%c%s", option->name ? '=' : ' ',
+			     option->argument);
+}
+
+void options_write_help(struct printer *out)
+{
+	print(out,
+	      "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
+	      "Print the flat profile and the call graph of a program's runs.\n"
+	      "The defaults are a.out and gmon.out; several profiles are summed.\n");
+	FOR_EACH (option, option_table) {
+		if (option->heading)
+			print_format(out, "\n%s:\n", option->heading);
+
+		uint64_t start = printer_position(out);
+
+		write_synopsis(out, option);
+
+		int64_t width = (int64_t)(printer_position(out) - start);
+
+		if (width + 2 > HELP_COLUMN) {
+			print(out, "\n");
+			width = 0;
+		}
+		print_spaces(out, HELP_COLUMN - width);
+		print_format(out, "%s\n", option->help);
+	}
+	print(out,
+	      "\nA SPEC is FUNCTION, FILE.c, FILE:FUNCTION or FILE:LINE, and may have * and ?.\n"
+	      "An argument in brackets must be attached, as in -pmain.  @FILE reads arguments.\n"
+	      "\nExample: gmon-cc gcc -O2 -g prog.c -o prog && ./prog && gprof-lite prog\n");
+}
+
+/* The table as getopt_long takes it. */
+struct syntax {
+	ARRAY(struct option) names;
+	ARRAY(char) letters;
+	struct strings abbreviations;
 };
 
-enum { DEFINITION_COUNT = ARRAY_SIZE(definitions) };
-
-void options_write_help(FILE *out)
+static void syntax_fini(struct syntax *syntax)
 {
-	fputs("Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
-	      "Print the flat profile and the call graph of a program's runs.\n"
-	      "The defaults are a.out and gmon.out; several profiles are summed.\n\n",
-	      out);
-	for (size_t i = 0; i < DEFINITION_COUNT; i++) {
-		const struct definition *option = &definitions[i];
+	free(syntax->names.items);
+	free(syntax->letters.items);
+	strings_fini(&syntax->abbreviations);
+}
 
-		if (option->code <= UCHAR_MAX)
-			fprintf(out, "  -%c, ", option->code);
-		else
-			fputs("      ", out);
-		fprintf(out, "--%s\n          %s\n", option->name,
-			option->help);
+static int code_of(const struct option_definition *option)
+{
+	return option->letter ?
+		       option->letter :
+		       UCHAR_MAX + 1 + (int)(option - option_table.items);
+}
+
+static void add_name(struct syntax *syntax,
+		     const struct option_definition *option, const char *name)
+{
+	ARRAY_PUSH(syntax->names) = (struct option){
+		.name = name,
+		.has_arg = !option->argument   ? no_argument :
+			   is_optional(option) ? optional_argument :
+						 required_argument,
+		.val = code_of(option),
+	};
+}
+
+/* An abbreviation that works in GNU gprof must not become ambiguous. */
+static void keep_abbreviations(struct syntax *syntax, const char *new_name)
+{
+	for (size_t length = 1; length < strlen(new_name); length++) {
+		AUTO(pointer) char *start = xstrndup(new_name, length);
+		const struct option_definition *meant = NULL;
+		int count = 0;
+
+		FOR_EACH (option, option_table)
+			if (!option->is_new && option->name &&
+			    text_starts_with(option->name, start)) {
+				meant = option;
+				count++;
+			}
+		if (count == 1)
+			add_name(syntax, meant,
+				 strings_keep(&syntax->abbreviations, start));
 	}
-	fputs("\nExample: gmon-cc gcc -O2 -g prog.c -o prog && ./prog && gprof-lite prog\n",
-	      out);
 }
 
-static struct error *bad_option(char **argv)
+static void syntax_init(struct syntax *syntax)
 {
-	bool is_long = !optopt || optopt > UCHAR_MAX;
-
-	return error_advise(
-		is_long ?
-			error_new(NULL, "unknown option %s", argv[optind - 1]) :
-			error_new(NULL, "unknown option -%c", optopt),
-		"gprof-lite --help lists the options.");
+	*syntax = (struct syntax){ 0 };
+	FOR_EACH (option, option_table) {
+		if (option->name)
+			add_name(syntax, option, option->name);
+		if (option->name && option->is_new)
+			keep_abbreviations(syntax, option->name);
+		if (!option->letter)
+			continue;
+		ARRAY_PUSH(syntax->letters) = option->letter;
+		for (int colons = !!option->argument + is_optional(option);
+		     colons; colons--)
+			ARRAY_PUSH(syntax->letters) = ':';
+	}
+	ARRAY_PUSH(syntax->names) = (struct option){ 0 };
+	ARRAY_PUSH(syntax->letters) = '\0';
 }
 
-static bool apply(struct options *options, int code)
+static struct error *apply(struct options *options, int code)
 {
-	for (size_t i = 0; i < DEFINITION_COUNT; i++)
-		if (definitions[i].code == code) {
-			*((bool *)options + definitions[i].member) = true;
-			return true;
-		}
-	return false;
+	FOR_EACH (option, option_table)
+		if (code_of(option) == code)
+			return option->apply(options, option,
+					     option->argument ? optarg : NULL);
+	/* getopt_long has said what is wrong. */
+	return error_new(NULL, "gprof-lite --help lists the options");
+}
+
+/* Returns their number.  getopt_long starts its messages with the first. */
+static int expand_arguments(struct options *options, int argc, char **argv)
+{
+	char **expanded = argv;
+
+	expandargv(&argc, &expanded);
+	options->arguments = XCNEWVEC(char *, (size_t)argc + 2);
+	options->arguments[0] = xstrdup("gprof-lite");
+
+	int count = 1;
+
+	for (int i = 1; i < argc; i++) {
+		size_t bom_size = text_bom_size(expanded[i]);
+
+		if (!bom_size || expanded[i][bom_size])
+			options->arguments[count++] =
+				xstrdup(expanded[i] + bom_size);
+	}
+	if (expanded != argv)
+		freeargv(expanded);
+	return count;
+}
+
+static struct error *conflict(const char *first, const char *second)
+{
+	return error_advise(error_new(NULL, "%s and %s cannot be used together",
+				      first, second),
+			    "Run gprof-lite once for each.");
+}
+
+static struct error *check(const struct options *options)
+{
+	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
+
+	/* libiberty leaves an @file that it cannot read as it is. */
+	for (char **argument = options->arguments + optind; *argument;
+	     argument++)
+		if (**argument == '@' && access(*argument, F_OK))
+			return error_advise(
+				error_new(
+					*argument + 1,
+					"this file of arguments cannot be read"),
+				"Name a readable text file after @.");
+	if ((options->reports & orders) == orders)
+		return conflict("-r", "-R");
+	if (options->format == FORMAT_PROF &&
+	    (options->reports & ~(unsigned)(REPORT_FLAT | REPORT_SUM)))
+		return conflict("--format=prof",
+				"reports other than the flat profile");
+	return NULL;
+}
+
+static void complete(struct options *options, char **operands)
+{
+	const char *path = getenv("GPROF_PATH");
+	char *given = options->source_directories;
+
+	options->executable = *operands ? *operands++ : "a.out";
+	while (*operands)
+		ARRAY_PUSH(options->profiles) = *operands++;
+	if (!options->profiles.length)
+		ARRAY_PUSH(options->profiles) =
+			options->profile_format == PROFILE_MON ? "mon.out" :
+								 "gmon.out";
+	options->source_directories = reconcat(given, given ? given : "", ":",
+					       path ? path : "", NULL);
+	if (options->format == FORMAT_PROF)
+		options->reports |= REPORT_FLAT;
+	/* As in GNU gprof. */
+	options->by_line |= (options->reports & REPORT_SUM) != 0;
+	options->demangles &= !options->style.traditional;
 }
 
 struct error *options_parse(struct options *options, int argc, char **argv)
 {
-	static const char *const default_profile = "gmon.out";
-	struct option long_options[DEFINITION_COUNT + 1] = { 0 };
-	char letters[DEFINITION_COUNT + 1] = "";
+	AUTO(syntax) struct syntax syntax;
+	struct error *error = NULL;
 
-	for (size_t i = 0; i < DEFINITION_COUNT; i++) {
-		long_options[i].name = definitions[i].name;
-		long_options[i].val = definitions[i].code;
-		if (definitions[i].code <= UCHAR_MAX)
-			letters[strlen(letters)] = (char)definitions[i].code;
-	}
-	*options = (struct options){ .profiles = { &default_profile, 1 } };
-	opterr = 0;
-	for (int code; (code = getopt_long(argc, argv, letters, long_options,
-					   NULL)) != -1;)
-		if (!apply(options, code))
-			return bad_option(argv);
+	syntax_init(&syntax);
+	options->demangles = true;
+	options->style = (struct text_style){ .index_width = 80,
+					      .top_lines = 10,
+					      .least_count = 1 };
+	argc = expand_arguments(options, argc, argv);
+	for (int code;
+	     !error &&
+	     (code = getopt_long(argc, options->arguments, syntax.letters.items,
+				 syntax.names.items, NULL)) != -1;)
+		error = apply(options, code);
+	if (!error)
+		error = check(options);
+	if (!error)
+		complete(options, options->arguments + optind);
+	return error;
+}
 
-	if (!options->flat && !options->call_graph)
-		options->flat = options->call_graph = true;
-	options->executable = optind < argc ? argv[optind++] : "a.out";
-	if (optind < argc) {
-		options->profiles.items = (const char *const *)argv + optind;
-		options->profiles.length = (size_t)(argc - optind);
-	}
-	return NULL;
+void options_fini(struct options *options)
+{
+	free(options->profiles.items);
+	free(options->debug_directories.items);
+	free(options->filters.items);
+	free(options->source_directories);
+	freeargv(options->arguments);
 }

@@ -3,26 +3,61 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
-#include <stdio.h>
-
-#include "base/error.h"
 #include "output/text.h"
+
+enum report {
+	REPORT_FLAT = 1 << 0,
+	REPORT_GRAPH = 1 << 1,
+	REPORT_COUNTS = 1 << 2,
+	REPORT_LISTING = 1 << 3,
+	REPORT_FUNCTION_ORDER = 1 << 4,
+	REPORT_FILE_ORDER = 1 << 5,
+	REPORT_FILE_INFO = 1 << 6,
+	REPORT_SUM = 1 << 7,
+};
+
+enum output_format { FORMAT_TEXT, FORMAT_PROF };
 
 struct options {
 	bool help, version;
-	bool flat, call_graph;
-	bool with_unused;
-	bool force;
-	struct text_style style;
 	const char *executable;
-	struct {
-		const char *const *items;
-		size_t length;
-	} profiles;
+	ARRAY(const char *) profiles;
+
+	/* Reading. */
+	enum profile_format profile_format;
+	bool force;
+	bool has_load_address;
+	uint64_t load_address;
+	const char *symbol_table;
+	struct symbol_rules symbol_rules;
+	struct directories debug_directories;
+
+	/* Analysis. */
+	bool by_line, by_inlining;
+	bool with_static_calls, with_unused;
+	struct filters filters;
+
+	/* Output. */
+	unsigned reports, mentioned_reports;
+	enum output_format format;
+	const char *output_path;
+	const char *file_map;
+	char *source_directories; /* with colons between them, or NULL */
+	bool demangles;
+	const char *demangling_style;
+	bool shows_positions, separate_files, repeats_counts;
+	uint64_t top, trace_bits;
+	struct text_style style;
+
+	char **arguments; /* with @file expanded; the strings above point into
+			     it */
 };
 
-/* The options point into argv. */
+/* The options are all zero, and are the caller's to finish whatever the result.
+ */
 struct error *options_parse(struct options *options, int argc, char **argv);
-void options_write_help(FILE *out);
+void options_fini(struct options *options);
+
+void options_write_help(struct printer *out);
 
 #endif

@@ -106,6 +106,22 @@ static bool heads_a_cycle(const struct search *search, const struct node *node)
 	return visit->last_member && visit->next_member;
 }
 
+static void count_calls(struct node *cycle)
+{
+	FOR_EACH (place, cycle->members) {
+		const struct node *member = *place;
+
+		cycle->outside_calls += member->outside_calls;
+		cycle->calls += member->outside_calls;
+		FOR_EACH (call, member->callers) {
+			if (!call_is_inner(*call))
+				cycle->calls += (*call)->count;
+			else if ((*call)->caller != member)
+				cycle->inner_calls += (*call)->count;
+		}
+	}
+}
+
 static void add_cycles(const struct search *search)
 {
 	struct graph *graph = search->graph;
@@ -130,6 +146,8 @@ static void add_cycles(const struct search *search)
 	FOR_EACH (cycle, graph->cycles)
 		FOR_EACH (member, cycle->members)
 			(*member)->cycle = cycle;
+	FOR_EACH (cycle, graph->cycles)
+		count_calls(cycle);
 }
 
 struct node **cycles_find(struct graph *graph)

@@ -6,9 +6,9 @@
 #include "analysis/graph.h"
 
 /*
- * Adds the cycles to the graph, with their members.  Returns, for the caller to
- * free, all functions in an order in which callees come before their callers,
- * except inside a cycle.
+ * Adds the cycles to the graph, with their members and calls.  Returns, for the
+ * caller to free, all functions in an order in which callees come before their
+ * callers, except inside a cycle.
  */
 struct node **cycles_find(struct graph *graph);
 

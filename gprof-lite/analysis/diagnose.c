@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/file_time.h"
 #include "symbols/instrumentation.h"
 
 #define THE_FLAG "the flag (gmon-cc, or -pg)"
@@ -13,8 +14,34 @@
 /* Ten ticks of a usual kernel, below which shares are mostly chance. */
 #define LEAST_RELIABLE_NS 40e6
 
-/* Files that are copied or unpacked together get times this close. */
-enum { COPYING_SECONDS = 2 };
+struct error *diagnose_stripped(const struct object *object)
+{
+	if (object_names_functions(object))
+		return NULL;
+
+	struct error *error = error_new(
+		object->path,
+		"the executable is stripped: it has no symbols to name its functions");
+
+	if (object->missing_debug_file)
+		return error_advise(
+			error,
+			"Put its debug file, %s, beside it, or name that file's directory with --debug-dir.  The profile itself is still good.",
+			object->missing_debug_file);
+	return error_advise(
+		error,
+		"Name a copy from before strip, or link again without -s.  The profile itself is still good.");
+}
+
+void diagnose_symbols(const struct object *object)
+{
+	if (object->missing_debug_file)
+		note("%s, the debug file of %s, is missing or from another build; put it beside the executable, or use --debug-dir",
+		     object->missing_debug_file, object->path);
+	if (object->is_stripped)
+		note("%s is stripped, so only the functions that it exports have names",
+		     object->path);
+}
 
 static struct error *advise_on_run(struct error *error, const char *path)
 {
@@ -83,7 +110,7 @@ void diagnose_profile(const struct object *object,
 		      const struct profile *profile)
 {
 	if (!profile->stamp.build_tag && profile->modified &&
-	    object->modified > profile->modified + COPYING_SECONDS)
+	    is_clearly_later(object->modified, profile->modified))
 		note("%s is newer than %s; if it was built again, the names below may be wrong",
 		     object->path, profile->path);
 	if (!profile->stamp.present && object_starts_threads(object))
@@ -92,64 +119,83 @@ void diagnose_profile(const struct object *object,
 	if (profile->stamp.present && !profile->stamp.content_intact)
 		note("%s was cut or changed after it was written, so its figures may be wrong; run the program again",
 		     profile->path);
-	if (profile->block_records)
-		note("%s has basic-block counts, which these reports do not use",
+	if (profile->rate_is_assumed && profile->histograms.length)
+		note("%s does not state its sampling rate; the times take it to be %d a second",
+		     profile->path, ASSUMED_RATE);
+	if (profile->padding_is_unsure)
+		note("%s may have a padded header; if so, its samples are shown 8 bytes after their place",
 		     profile->path);
+}
+
+static bool calls_unnamed_code(const struct tally *tally)
+{
+	FOR_EACH (call, tally->calls) {
+		enum symbol_kind kind = tally->locator->symtab->symbols
+						.items[call->callee]
+						.kind;
+
+		if (kind == SYMBOL_UNNAMED || kind == SYMBOL_GAP)
+			return true;
+	}
+	return false;
 }
 
 static void diagnose_counts(const struct tally *tally)
 {
-	const struct object *object = tally->symtab->object;
+	const struct sum *sum = tally->sum;
+	const struct object *object = sum->symtab->object;
 
-	if (!tally->calls.length && !object_counts_calls(object))
+	if (!sum->arcs.length && !sum->blocks.length &&
+	    !object_counts_calls(object))
 		note("there are no call counts, because " THE_FLAG
 		     " was left off the compile step of %s",
 		     object->path);
-	FOR_EACH (call, tally->calls)
-		if (tally->symtab->symbols.items[call->callee].kind ==
-		    SYMBOL_UNNAMED) {
-			note("some functions of %s have no symbol, and neighbours among them share a row; name a copy from before strip",
-			     object->path);
-			break;
-		}
-	if (tally->library_calls)
+	if (calls_unnamed_code(tally))
+		note("some functions of %s have no symbol, and are shown as unnamed; name a copy from before strip",
+		     object->path);
+	if (tally->calls_of_unsure_site)
+		note("the profile rounds the addresses of callers, so %" PRIu64
+		     " calls may come from a later %s than the one shown; build with gmon-cc for exact ones",
+		     tally->calls_of_unsure_site,
+		     tally->locator->by_line ? "line" : "function");
+	if (sum->library_calls)
 		note("%" PRIu64
 		     " calls to functions in shared libraries are not shown; gmon.out covers only the executable",
-		     tally->library_calls);
-	if (tally->lost_calls)
+		     sum->library_calls);
+	if (sum->lost_calls)
 		note("%" PRIu64
 		     " calls could not be counted, for lack of memory; counts are too low",
-		     tally->lost_calls);
+		     sum->lost_calls);
 }
 
-static void diagnose_times(const struct tally *tally, double total_ns)
+static void diagnose_times(const struct tally *tally)
 {
-	const char *unit = tally->unit.name;
-	double sampled_ns = total_ns + tally->unselected_ns +
-			    tally->counting_ns;
+	const struct sum *sum = tally->sum;
+	const char *unit = sum->unit.name;
+	double shown_ns = tally->sampled_ns - tally->counting_ns;
 
-	if (!tally->highest_rate)
+	if (!sum->highest_rate)
 		note("there are no times, because the profile has no histogram");
-	else if (sampled_ns <= 0)
+	else if (tally->sampled_ns + sum->unselected_ns <= 0)
 		note("there are no samples: the run was too short, or it was paused, waiting or outside the executable; give it more work");
-	else if (total_ns > 0 && total_ns < LEAST_RELIABLE_NS &&
+	else if (shown_ns >= 1 && shown_ns < LEAST_RELIABLE_NS &&
 		 !strcmp(unit, "seconds"))
 		note("the run was too short for reliable times (%.3f seconds sampled); give it more work, or sum several runs",
-		     total_ns / NS_PER_UNIT);
-	if (tally->lowest_rate != tally->highest_rate)
+		     shown_ns / NS_PER_UNIT);
+	if (sum->lowest_rate != sum->highest_rate)
 		note("the samples were taken at rates from %" PRIu32
 		     " to %" PRIu32 "; each counts at its own rate",
-		     tally->lowest_rate, tally->highest_rate);
-	if (tally->unselected_ns > 0)
+		     sum->lowest_rate, sum->highest_rate);
+	if (sum->unselected_ns > 0)
 		note("%.3f %s outside the range given to monitor() or monstartup() are left out",
-		     tally->unselected_ns / NS_PER_UNIT, unit);
+		     sum->unselected_ns / NS_PER_UNIT, unit);
 	if (tally->counting_ns > 0)
 		note("%.3f %s spent in mcount are left out",
 		     tally->counting_ns / NS_PER_UNIT, unit);
 }
 
-void diagnose_sum(const struct tally *tally, const struct graph *graph)
+void diagnose_tally(const struct tally *tally)
 {
 	diagnose_counts(tally);
-	diagnose_times(tally, graph->total_ns);
+	diagnose_times(tally);
 }

@@ -3,7 +3,10 @@
 #ifndef ANALYSIS_DIAGNOSE_H
 #define ANALYSIS_DIAGNOSE_H
 
-#include "analysis/graph.h"
+#include "analysis/tally.h"
+
+/* NULL unless the executable has no names for its functions. */
+struct error *diagnose_stripped(const struct object *object);
 
 /* NULL unless there is no such file. */
 struct error *diagnose_missing(const struct object *object, const char *path);
@@ -14,8 +17,9 @@ struct error *diagnose_mismatch(const struct object *object,
 				struct error *mismatch);
 
 /* These write notes. */
+void diagnose_symbols(const struct object *object);
 void diagnose_profile(const struct object *object,
 		      const struct profile *profile);
-void diagnose_sum(const struct tally *tally, const struct graph *graph);
+void diagnose_tally(const struct tally *tally);
 
 #endif

@@ -2,128 +2,179 @@
 #include "analysis/graph.h"
 
 #include "analysis/cycles.h"
+#include "analysis/labels.h"
 #include "analysis/order.h"
 #include "analysis/propagate.h"
-#include "symbols/names.h"
+#include "analysis/weights.h"
 
-/* Returns, for the caller to free, each symbol's place in functions plus 1. */
-static uint32_t *add_functions(struct graph *graph, const struct tally *tally,
-			       bool with_unused)
+/* Returns, for the caller to free, each symbol's node or NULL. */
+static struct node **add_functions(struct graph *graph)
 {
-	const struct symtab *symtab = tally->symtab;
-	uint32_t *places = XCNEWVEC(uint32_t, symtab->symbols.length);
+	const struct tally *tally = graph->tally;
+	const struct symtab *symtab = tally->locator->symtab;
+	struct node **nodes = XCNEWVEC(struct node *, symtab->symbols.length);
+	AUTO(pointer) bool *is_needed = XCNEWVEC(bool, symtab->symbols.length);
 
+	FOR_EACH (part, tally->parts)
+		is_needed[part->place.symbol] = true;
 	FOR_EACH (call, tally->calls) {
-		places[call->callee] = 1;
+		is_needed[call->callee] = true;
 		if (call->caller != CALLER_OUTSIDE)
-			places[call->caller] = 1;
+			is_needed[call->caller] = true;
 	}
-	for (size_t id = 0; id < symtab->symbols.length; id++) {
+	for (uint32_t id = 0; id < symtab->symbols.length; id++) {
 		const struct symbol *symbol = &symtab->symbols.items[id];
 
-		if (!places[id] && tally->self_ns[id] <= 0 &&
-		    !(with_unused && symbol->kind == SYMBOL_FUNCTION))
-			continue;
-		ARRAY_PUSH(graph->functions) = (struct node){
-			.symbol = symbol,
-			.name = symbol_display_name(symtab, symbol),
-			.file = symbol_display_file(symtab, symbol),
-			.self_ns = tally->self_ns[id],
-		};
-		places[id] = (uint32_t)graph->functions.length;
-		graph->total_ns += tally->self_ns[id];
+		if (is_needed[id] || (graph->settings.with_unused &&
+				      symbol->kind == SYMBOL_FUNCTION))
+			ARRAY_PUSH(graph->functions) = (struct node){
+				.symbol = symbol,
+				.place = place_of_symbol(tally->locator, id)
+			};
 	}
-	return places;
+	FOR_EACH (node, graph->functions)
+		nodes[node->place.symbol] = node;
+	return nodes;
 }
 
-static void add_calls(struct graph *graph, const struct tally *tally,
-		      const uint32_t *places)
+static void add_calls(struct graph *graph, struct node *const *nodes)
 {
-	FOR_EACH (call, tally->calls) {
-		struct node *callee =
-			&graph->functions.items[places[call->callee] - 1];
+	FOR_EACH (call, graph->tally->calls) {
+		struct node *callee = nodes[call->callee];
 
 		if (call->caller == call->callee)
 			callee->inner_calls += call->count;
 		else
 			callee->calls += call->count;
-		if (call->caller == CALLER_OUTSIDE) {
+		if (call->caller == CALLER_OUTSIDE)
 			callee->outside_calls += call->count;
-			continue;
-		}
-
-		struct node *caller =
-			&graph->functions.items[places[call->caller] - 1];
-
-		ARRAY_PUSH(graph->calls) = (struct call){
-			.caller = caller, .callee = callee, .count = call->count
-		};
-		caller->callees.length++;
-		callee->callers.length++;
+		else
+			ARRAY_PUSH(graph->calls) =
+				(struct call){ .caller = nodes[call->caller],
+					       .callee = callee,
+					       .count = call->count };
 	}
 }
 
-/* The list has its final length; it is left empty, with room for that many. */
-static void give_storage(struct call_list *list, struct call ***storage)
+static void add_rows(struct graph *graph, struct node *const *nodes)
 {
-	list->items = *storage;
-	*storage += list->length;
-	list->length = 0;
+	FOR_EACH (part, graph->tally->parts) {
+		struct node *node = nodes[part->place.symbol];
+		struct row row = { .node = node, .part = part };
+
+		/* A line's count is how often it ran, whoever called. */
+		if (part->is_entry)
+			row.calls = node->calls +
+				    (graph->tally->locator->by_line ?
+					     node->inner_calls :
+					     0);
+		node->times.self_ns += part->self_ns;
+		graph->total_ns += part->self_ns;
+		if (row.calls || part->self_ns > 0 ||
+		    graph->settings.with_unused)
+			ARRAY_PUSH(graph->rows) = row;
+	}
 }
 
-/* Newest first, the order on which GNU gprof's cycle numbers depend. */
-static void list_calls(struct graph *graph)
+static struct call_list *list_of(struct call *call, bool of_callers)
 {
-	struct call **storage = XNEWVEC(struct call *, 2 * graph->calls.length);
+	return of_callers ? &call->callee->callers : &call->caller->callees;
+}
 
-	graph->call_storage = storage;
+/*
+ * Gives each function its callers or its callees, in room for all the calls.
+ * Newest first, the order on which GNU gprof's cycle numbers depend.
+ */
+static void list_calls(struct graph *graph, struct call *calls, size_t count,
+		       bool of_callers, struct call **room)
+{
+	FOR_EACH (node, graph->functions)
+		(of_callers ? &node->callers : &node->callees)->length = 0;
+	for (size_t i = 0; i < count; i++)
+		list_of(&calls[i], of_callers)->length++;
 	FOR_EACH (node, graph->functions) {
-		give_storage(&node->callers, &storage);
-		give_storage(&node->callees, &storage);
-	}
-	for (size_t i = graph->calls.length; i-- > 0;) {
-		struct call *call = &graph->calls.items[i];
-		struct call_list *callees = &call->caller->callees;
-		struct call_list *callers = &call->callee->callers;
+		struct call_list *list = of_callers ? &node->callers :
+						      &node->callees;
 
-		callees->items[callees->length++] = call;
-		callers->items[callers->length++] = call;
+		list->items = room;
+		room += list->length;
+		list->length = 0;
 	}
+	for (size_t i = count; i-- > 0;) {
+		struct call_list *list = list_of(&calls[i], of_callers);
+
+		list->items[list->length++] = &calls[i];
+	}
+}
+
+/* Each site takes its share of what the pair of functions was charged. */
+static void list_callers_by_site(struct graph *graph)
+{
+	const struct tally *tally = graph->tally;
+	AUTO(pointer) size_t *positions = XCNEWVEC(size_t, tally->calls.length);
+	size_t position = 0;
+
+	for (size_t i = 0; i < tally->calls.length; i++) {
+		positions[i] = position;
+		position += tally->calls.items[i].caller != CALLER_OUTSIDE;
+	}
+	FOR_EACH (site, tally->sites) {
+		struct call call = graph->calls.items[positions[site->call]];
+
+		call.times = times_scaled(
+			call.times,
+			call.count ? (double)site->count / (double)call.count :
+				     0);
+		call.count = site->count;
+		call.site = &site->place;
+		ARRAY_PUSH(graph->calls_by_site) = call;
+	}
+	graph->site_storage = XNEWVEC(struct call *, tally->sites.length);
+	list_calls(graph, graph->calls_by_site.items,
+		   graph->calls_by_site.length, true, graph->site_storage);
 }
 
 void graph_init(struct graph *graph, const struct tally *tally,
-		bool with_unused)
+		struct graph_settings settings)
 {
-	*graph = (struct graph){
-		.unit = tally->unit,
-		.rate = tally->highest_rate,
-		.bin_width = tally->bin_width,
-	};
+	*graph = (struct graph){ .tally = tally, .settings = settings };
 
-	AUTO(pointer)
-	uint32_t *places = add_functions(graph, tally, with_unused);
+	AUTO(pointer) struct node **nodes = add_functions(graph);
 
-	add_calls(graph, tally, places);
-	list_calls(graph);
+	add_calls(graph, nodes);
+	add_rows(graph, nodes);
+
+	size_t count = graph->calls.length;
+
+	graph->call_storage = XNEWVEC(struct call *, 2 * count);
+	list_calls(graph, graph->calls.items, count, true, graph->call_storage);
+	list_calls(graph, graph->calls.items, count, false,
+		   graph->call_storage + count);
 
 	AUTO(pointer) struct node **callees_first = cycles_find(graph);
 
+	weights_assign(graph, callees_first);
 	propagate_times(graph, callees_first);
-	order_graph(graph, with_unused);
+	if (tally->locator->by_line)
+		list_callers_by_site(graph);
+	labels_assign(graph);
+	order_graph(graph);
 }
 
 void graph_fini(struct graph *graph)
 {
-	FOR_EACH (node, graph->functions) {
+	FOR_EACH (node, graph->functions)
 		free(node->name);
-		free(node->file);
-	}
+	FOR_EACH (row, graph->rows)
+		free(row->inlined_name);
 	free(graph->functions.items);
 	free(graph->cycles.items);
 	free(graph->calls.items);
-	free(graph->flat_rows.items);
+	free(graph->calls_by_site.items);
+	free(graph->rows.items);
 	free(graph->entries.items);
 	free(graph->index.items);
 	free(graph->call_storage);
+	free(graph->site_storage);
 	free(graph->member_storage);
 }

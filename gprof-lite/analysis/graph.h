@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/*
- * The call graph, with times propagated and everything in report order.  This
- * is all that the reports read.
- */
+/* The flat profile and the call graph, with everything in report order. */
 #ifndef ANALYSIS_GRAPH_H
 #define ANALYSIS_GRAPH_H
 
 #include "analysis/tally.h"
+#include "symbols/names.h"
+
+struct times {
+	double self_ns, children_ns;
+};
 
 struct call {
 	struct node *caller, *callee;
 	uint64_t count;
-	double self_ns,
-		children_ns; /* the callee's, that this caller is charged */
+	struct times times; /* the callee's, that this caller is charged */
+	const struct place *site; /* in a list of callers by line; else NULL */
 };
 
 /* Lists whose storage belongs to the graph. */
@@ -29,8 +31,11 @@ struct node_list {
 /* A function that has time or takes part in a call, or a cycle as a whole. */
 struct node {
 	const struct symbol *symbol; /* NULL for a cycle */
-	char *name, *file; /* as shown; the file may be NULL */
-	double self_ns, children_ns;
+	struct place place;
+	char *name; /* as shown */
+	struct times times;
+	double weight; /* the part of them that counts in the call graph */
+	struct times weighted;
 	uint64_t calls; /* from elsewhere, the outside included */
 	uint64_t inner_calls; /* to itself, or between a cycle's members */
 	uint64_t outside_calls; /* from code that is not in the executable */
@@ -39,32 +44,56 @@ struct node {
 	struct node_list members;
 	uint32_t cycle_number;
 	uint32_t entry_number;
+	uint32_t name_rank;
+	bool is_selected; /* no option denies it an entry */
+	bool name_has_file;
+};
+
+/* A line of the flat profile. */
+struct row {
+	const struct node *node;
+	const struct part *part;
+	char *inlined_name; /* as shown; NULL unless the part is inlined */
+	uint64_t calls;
+};
+
+struct graph_settings {
+	enum name_form name_form;
+	bool shows_positions; /* which tell functions of one name apart */
+	bool with_unused;
+	size_t top; /* the most rows and entries; 0 for all */
 };
 
 struct graph {
-	struct unit unit;
-	uint32_t rate; /* 0 without a histogram */
-	uint64_t bin_width;
-	double total_ns;
+	const struct tally *tally;
+	struct graph_settings settings;
+	double total_ns, weighted_total_ns;
 
 	ARRAY(struct node) functions; /* by address */
 	ARRAY(struct node) cycles; /* by number */
-	ARRAY(struct call) calls; /* oldest first */
+	ARRAY(struct call) calls, calls_by_site; /* oldest first */
 
-	ARRAY(struct node *) flat_rows, entries, index;
+	ARRAY(struct row) rows;
+	ARRAY(struct node *) entries, index;
 
-	struct call **call_storage;
+	struct call **call_storage, **site_storage;
 	struct node **member_storage;
 };
 
-/* The tally's symbols must outlive the graph. */
+/* The tally must outlive the graph. */
 void graph_init(struct graph *graph, const struct tally *tally,
-		bool with_unused);
+		struct graph_settings settings);
 void graph_fini(struct graph *graph);
 
-static inline double node_total_ns(const struct node *node)
+static inline double times_total_ns(struct times times)
 {
-	return node->self_ns + node->children_ns;
+	return times.self_ns + times.children_ns;
+}
+
+static inline struct times times_scaled(struct times times, double factor)
+{
+	return (struct times){ times.self_ns * factor,
+			       times.children_ns * factor };
 }
 
 /* What takes the node's place when time is propagated. */

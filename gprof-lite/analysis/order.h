@@ -8,6 +8,6 @@
 
 #include "analysis/graph.h"
 
-void order_graph(struct graph *graph, bool with_unused);
+void order_graph(struct graph *graph);
 
 #endif

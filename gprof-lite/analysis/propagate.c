@@ -1,44 +1,46 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/propagate.h"
 
-static void sum_cycle(struct node *cycle)
+static void weigh_self(struct node *node)
 {
-	FOR_EACH (place, cycle->members) {
-		const struct node *member = *place;
+	node->weighted.self_ns = node->weight * node->times.self_ns;
+}
 
-		cycle->self_ns += member->self_ns;
-		cycle->outside_calls += member->outside_calls;
-		cycle->calls += member->outside_calls;
-		FOR_EACH (call, member->callers) {
-			if (!call_is_inner(*call))
-				cycle->calls += (*call)->count;
-			else if ((*call)->caller != member)
-				cycle->inner_calls += (*call)->count;
-		}
-	}
+static void add_children(struct node *node, double time_ns, double weight)
+{
+	node->times.children_ns += time_ns;
+	node->weighted.children_ns += weight * time_ns;
 }
 
 static void charge_caller(struct call *call)
 {
+	struct node *caller = call->caller;
 	const struct node *callee = node_or_its_cycle(call->callee);
 
-	if (call_is_inner(call) || !call->count)
+	if (call_is_inner(call) || !call->count || caller->weight <= 0 ||
+	    call->callee->weight <= 0)
 		return;
 
-	double share = (double)call->count / (double)callee->calls;
+	struct times share = times_scaled(
+		callee->times, (double)call->count / (double)callee->calls);
 
-	call->self_ns = callee->self_ns * share;
-	call->children_ns = callee->children_ns * share;
-	call->caller->children_ns += call->self_ns + call->children_ns;
-	if (call->caller->cycle)
-		call->caller->cycle->children_ns += call->self_ns +
-						    call->children_ns;
+	call->times = times_scaled(share, caller->weight);
+	add_children(caller, times_total_ns(share), caller->weight);
+	if (caller->cycle)
+		add_children(caller->cycle, times_total_ns(share),
+			     caller->weight);
 }
 
 void propagate_times(struct graph *graph, struct node *const *callees_first)
 {
+	FOR_EACH (node, graph->functions) {
+		weigh_self(node);
+		graph->weighted_total_ns += node->weighted.self_ns;
+		if (node->cycle && node->weight > 0)
+			node->cycle->times.self_ns += node->times.self_ns;
+	}
 	FOR_EACH (cycle, graph->cycles)
-		sum_cycle(cycle);
+		weigh_self(cycle);
 	for (size_t i = 0; i < graph->functions.length; i++)
 		FOR_EACH (call, callees_first[i]->callees)
 			charge_caller(*call);

@@ -12,10 +12,15 @@ static inline enum gmon_reserved reserved_meaning(const struct object *object,
 	uint64_t offset = address - object->image_start;
 
 	if (offset >= (uint64_t)GMON_RESERVED_COUNT * GMON_BIN_SIZE ||
-	    offset % GMON_BIN_SIZE ||
-	    object_find_code(object, address, address + 1))
+	    offset % GMON_BIN_SIZE || object_code_at(object, address))
 		return GMON_RESERVED_COUNT;
 	return (enum gmon_reserved)(offset / GMON_BIN_SIZE);
+}
+
+static inline uint64_t reserved_address(const struct object *object,
+					enum gmon_reserved meaning)
+{
+	return object->image_start + (uint64_t)meaning * GMON_BIN_SIZE;
 }
 
 static inline bool bin_is_reserved(const struct object *object, uint64_t low,

@@ -4,198 +4,214 @@
 #include "analysis/reserved.h"
 #include "symbols/instrumentation.h"
 
-void tally_init(struct tally *tally, const struct symtab *symtab)
+/* NULL if reports leave it out. */
+static struct part *part_at(struct tally *tally, const struct place *place)
 {
-	*tally = (struct tally){
-		.symtab = symtab,
-		.self_ns = XCNEWVEC(double, symtab->symbols.length),
-		.unit = unit_seconds,
-	};
+	const struct locator *locator = tally->locator;
+	const struct symbol *symbol = place_symbol(locator, place);
+
+	if (!selection_keeps(tally->selection, TOPIC_SAMPLES, place))
+		return NULL;
+
+	size_t position = counter_position(
+		&tally->part_index,
+		(struct counter_key){ place->symbol,
+				      locator->by_line ?
+					      place->low :
+					      (uintptr_t)place->inlined,
+				      0 });
+
+	if (position == tally->parts.length) {
+		struct part part = { .place = *place };
+
+		part.is_entry = locator->by_line ?
+					place->low == symbol->address :
+					!place->inlined;
+		if (part.is_entry)
+			part.place = place_of_symbol(locator, place->symbol);
+		ARRAY_PUSH(tally->parts) = part;
+	}
+	return &tally->parts.items[position];
+}
+
+static void add_entry_part(struct tally *tally, uint32_t symbol)
+{
+	struct place place = place_of_symbol(tally->locator, symbol);
+
+	part_at(tally, &place);
+}
+
+static void charge(struct tally *tally, const struct place *place,
+		   double time_ns)
+{
+	if (is_counting_function(place_symbol(tally->locator, place)->name)) {
+		tally->counting_ns += time_ns;
+		return;
+	}
+
+	struct part *part = part_at(tally, place);
+
+	if (part)
+		part->self_ns += time_ns;
+}
+
+static uint64_t overlap(const struct place *place, const struct summed_bin *bin)
+{
+	return (place->high < bin->high ? place->high : bin->high) -
+	       (place->low > bin->low ? place->low : bin->low);
+}
+
+static bool is_gap(const struct tally *tally, const struct place *place)
+{
+	return place_symbol(tally->locator, place)->kind == SYMBOL_GAP;
+}
+
+/* Padding never runs, so where a bin touches a function it gets no share. */
+static void share_bin(struct tally *tally, const struct summed_bin *bin,
+		      double time_ns)
+{
+	uint64_t bytes[2] = { 0 }; /* of functions, of gaps */
+
+	FOR_EACH_PLACE (place, tally->locator, bin->low, bin->high)
+		bytes[is_gap(tally, &place)] += overlap(&place, bin);
+
+	bool to_gaps = !bytes[false];
+
+	if (!bytes[to_gaps]) {
+		charge(tally, &(struct place){ .symbol = SYMBOL_ID_UNKNOWN },
+		       time_ns);
+		return;
+	}
+	FOR_EACH_PLACE (place, tally->locator, bin->low, bin->high)
+		if (is_gap(tally, &place) == to_gaps)
+			charge(tally, &place,
+			       time_ns * ((double)overlap(&place, bin) /
+					  (double)bytes[to_gaps]));
+}
+
+static void add_bin(struct tally *tally, const struct summed_bin *bin)
+{
+	const struct object *object = tally->locator->symtab->object;
+	double time_ns = (double)bin->count * (NS_PER_UNIT / bin->rate);
+
+	tally->sampled_ns += time_ns;
+	if (bin_is_reserved(object, bin->low, bin->high))
+		charge(tally,
+		       &(struct place){
+			       .symbol = reserved_meaning(object, bin->low) },
+		       time_ns);
+	else
+		share_bin(tally, bin, time_ns);
+}
+
+/* The place is no finer than the function unless something depends on that. */
+static bool find_site(const struct tally *tally, uint64_t return_address,
+		      struct place *site)
+{
+	const struct span *span = symtab_find(tally->locator->symtab,
+					      return_address - 1);
+
+	if (!span)
+		return false;
+	*site = (struct place){ .symbol = span->symbol };
+	return !locator_divides_functions(tally->locator) ||
+	       place_from(tally->locator, return_address - 1, site);
+}
+
+static void add_site(struct tally *tally, struct tallied_site site)
+{
+	size_t position = counter_position(
+		&tally->site_index,
+		(struct counter_key){ site.call, site.place.low, 0 });
+
+	if (position == tally->sites.length)
+		ARRAY_PUSH(tally->sites) = site;
+	else
+		tally->sites.items[position].count += site.count;
+}
+
+void tally_add_arc(struct tally *tally, const struct arc *arc)
+{
+	const struct span *callee = symtab_find(tally->locator->symtab,
+						arc->callee);
+	struct place site;
+	bool has_site = find_site(tally, arc->caller, &site);
+	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE,
+				     callee ? callee->symbol :
+					      SYMBOL_ID_UNKNOWN,
+				     0 };
+
+	if (!selection_keeps_call(tally->selection, has_site ? &site : NULL,
+				  call.callee))
+		return;
+
+	size_t position = counter_position(
+		&tally->call_index,
+		(struct counter_key){ call.caller, call.callee, 0 });
+
+	if (position == tally->calls.length)
+		ARRAY_PUSH(tally->calls) = call;
+	tally->calls.items[position].count += arc->count;
+	if (has_site && tally->locator->by_line)
+		add_site(tally,
+			 (struct tallied_site){ position, site, arc->count });
+}
+
+static bool site_is_unsure(const struct tally *tally,
+			   const struct summed_arc *arc)
+{
+	struct place first, last;
+
+	return arc->caller != arc->other_caller &&
+	       find_site(tally, arc->caller, &first) &&
+	       find_site(tally, arc->other_caller, &last) &&
+	       (first.symbol != last.symbol || first.path != last.path ||
+		first.line != last.line);
+}
+
+void tally_init(struct tally *tally, const struct sum *sum,
+		const struct locator *locator,
+		const struct selection *selection)
+{
+	AUTO(pointer)
+	bool *is_called = XCNEWVEC(bool, locator->symtab->symbols.length);
+
+	*tally = (struct tally){ .sum = sum,
+				 .locator = locator,
+				 .selection = selection };
+	FOR_EACH (bin, sum->bins)
+		add_bin(tally, bin);
+	FOR_EACH (arc, sum->arcs) {
+		tally_add_arc(tally, &(struct arc){ arc->caller, arc->callee,
+						    arc->count });
+		if (site_is_unsure(tally, arc))
+			tally->calls_of_unsure_site += arc->count;
+	}
+	FOR_EACH (call, tally->calls)
+		is_called[call->callee] = true;
+	for (uint32_t id = 0; id < locator->symtab->symbols.length; id++)
+		if (is_called[id])
+			add_entry_part(tally, id);
+}
+
+void tally_add_unused(struct tally *tally)
+{
+	FOR_EACH_PLACE (place, tally->locator, 0, UINT64_MAX) {
+		const struct symbol *symbol = place_symbol(tally->locator,
+							   &place);
+
+		if (symbol->kind == SYMBOL_FUNCTION &&
+		    !is_counting_function(symbol->name))
+			part_at(tally, &place);
+	}
 }
 
 void tally_fini(struct tally *tally)
 {
-	free(tally->self_ns);
+	free(tally->parts.items);
 	free(tally->calls.items);
-	free(tally->call_index);
-}
-
-static void charge(struct tally *tally, uint32_t id, double time_ns)
-{
-	if (is_counting_function(tally->symtab->symbols.items[id].name))
-		tally->counting_ns += time_ns;
-	else
-		tally->self_ns[id] += time_ns;
-}
-
-static uint64_t overlap(const struct span *span, uint64_t low, uint64_t high)
-{
-	return (span->high < high ? span->high : high) -
-	       (span->low > low ? span->low : low);
-}
-
-/* Padding never runs, so where a bin touches a function it gets no share. */
-static void share_bin(struct tally *tally, uint64_t low, uint64_t high,
-		      double time_ns)
-{
-	const struct symtab *symtab = tally->symtab;
-	const struct span *spans = symtab->spans.items;
-	size_t first = symtab_seek(symtab, low), end = first;
-	uint64_t bytes[2] = { 0 }; /* unnamed, named */
-
-	for (; end < symtab->spans.length && spans[end].low < high; end++)
-		bytes[symtab_is_named(symtab, &spans[end])] +=
-			overlap(&spans[end], low, high);
-
-	bool named = bytes[true];
-
-	if (!bytes[named]) {
-		charge(tally, SYMBOL_ID_UNKNOWN, time_ns);
-		return;
-	}
-	for (size_t i = first; i < end; i++)
-		if (symtab_is_named(symtab, &spans[i]) == named)
-			charge(tally, spans[i].symbol,
-			       time_ns *
-				       ((double)overlap(&spans[i], low, high) /
-					(double)bytes[named]));
-}
-
-static void add_histogram(struct tally *tally,
-			  const struct histogram *histogram)
-{
-	const struct object *object = tally->symtab->object;
-	uint64_t width = histogram_bin_width(histogram);
-
-	if (!tally->lowest_rate || histogram->rate < tally->lowest_rate)
-		tally->lowest_rate = histogram->rate;
-	if (histogram->rate > tally->highest_rate)
-		tally->highest_rate = histogram->rate;
-	if (width > tally->bin_width)
-		tally->bin_width = width;
-	FOR_EACH (bin, histogram->bins) {
-		uint64_t low = histogram_bin_start(histogram, bin->index);
-		uint64_t high = histogram_bin_start(histogram,
-						    (uint64_t)bin->index + 1);
-		double time_ns = bin->count * (NS_PER_UNIT / histogram->rate);
-
-		if (bin_is_reserved(object, low, high))
-			charge(tally, reserved_meaning(object, low), time_ns);
-		else
-			share_bin(tally, low, high, time_ns);
-	}
-}
-
-/* Not libiberty's table, whose entries could not be places in an array. */
-static uint32_t *find_call(const struct tally *tally, uint32_t caller,
-			   uint32_t callee)
-{
-	size_t mask = tally->call_index_size - 1;
-
-	for (size_t i = (size_t)gmon_mix((uint64_t)caller << 32 | callee);;
-	     i++) {
-		uint32_t *place = &tally->call_index[i & mask];
-
-		if (!*place ||
-		    (tally->calls.items[*place - 1].caller == caller &&
-		     tally->calls.items[*place - 1].callee == callee))
-			return place;
-	}
-}
-
-static void grow_call_index(struct tally *tally)
-{
-	uint32_t position = 0;
-
-	free(tally->call_index);
-	tally->call_index_size = tally->call_index_size ?
-					 4 * tally->call_index_size :
-					 1024;
-	tally->call_index = XCNEWVEC(uint32_t, tally->call_index_size);
-	FOR_EACH (call, tally->calls)
-		*find_call(tally, call->caller, call->callee) = ++position;
-}
-
-static void add_call(struct tally *tally, struct tallied_call call)
-{
-	if (2 * tally->calls.length >= tally->call_index_size)
-		grow_call_index(tally);
-
-	uint32_t *place = find_call(tally, call.caller, call.callee);
-
-	if (*place) {
-		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
-		tally->calls.items[*place - 1].count += call.count;
-	} else {
-		ARRAY_PUSH(tally->calls) = call;
-		*place = (uint32_t)tally->calls.length;
-	}
-}
-
-static uint32_t find_caller(const struct symtab *symtab, uint64_t address)
-{
-	const struct span *span = symtab_find(symtab, address);
-
-	/* A call that ends its function returns to the padding after it. */
-	if (!span || (address == span->low && !symtab_is_named(symtab, span))) {
-		const struct span *before = symtab_find(symtab, address - 1);
-
-		span = before ? before : span;
-	}
-	return span ? span->symbol : CALLER_OUTSIDE;
-}
-
-static void add_note(struct tally *tally, const struct profile *profile,
-		     const struct arc *arc)
-{
-	switch (reserved_meaning(tally->symtab->object, arc->callee)) {
-	case GMON_NOTE_SAMPLES_LEFT_OUT:
-		if (profile->histograms.length)
-			tally->unselected_ns +=
-				(double)arc->caller * NS_PER_UNIT /
-				profile->histograms.items[0].rate;
-		break;
-	case GMON_NOTE_LIBRARY_CALLS:
-		tally->library_calls += arc->caller;
-		break;
-	case GMON_NOTE_CALLS_LOST:
-		tally->lost_calls += arc->caller;
-		break;
-	default:
-		break;
-	}
-}
-
-static void add_arc(struct tally *tally, const struct arc *arc)
-{
-	const struct span *callee = symtab_find(tally->symtab, arc->callee);
-
-	add_call(tally, (struct tallied_call){
-				find_caller(tally->symtab, arc->caller),
-				callee ? callee->symbol : SYMBOL_ID_UNKNOWN,
-				arc->count,
-			});
-}
-
-struct error *tally_add(struct tally *tally, const struct profile *profile)
-{
-	if (profile->histograms.length) {
-		if (tally->highest_rate &&
-		    !unit_equals(&tally->unit, &profile->unit))
-			return error_advise(
-				error_new(
-					profile->path,
-					"this profile counts %s, but an earlier one counts %s",
-					profile->unit.name, tally->unit.name),
-				"Read them one at a time.");
-		tally->unit = profile->unit;
-	}
-	FOR_EACH (histogram, profile->histograms)
-		add_histogram(tally, histogram);
-	FOR_EACH (arc, profile->arcs)
-		if (arc_is_note(tally->symtab->object, arc))
-			add_note(tally, profile, arc);
-		else
-			add_arc(tally, arc);
-	return NULL;
+	free(tally->sites.items);
+	counter_fini(&tally->part_index);
+	counter_fini(&tally->call_index);
+	counter_fini(&tally->site_index);
 }

@@ -1,40 +1,57 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The sum of all profiles, in terms of symbols. */
+/* The sum of all profiles, in terms of symbols and of places in them. */
 #ifndef ANALYSIS_TALLY_H
 #define ANALYSIS_TALLY_H
 
-#include "symbols/symtab.h"
-
-/* Times are in billionths of the unit, so that usual rates add up exactly. */
-#define NS_PER_UNIT 1e9
+#include "analysis/selection.h"
+#include "analysis/sum.h"
 
 /* The caller of a function that was called from outside the executable. */
 #define CALLER_OUTSIDE UINT32_MAX
+
+/* A function, a stretch of one line, or what is inlined from one function. */
+struct part {
+	struct place place;
+	double self_ns;
+	bool is_entry; /* the one that takes the function's calls */
+};
 
 struct tallied_call {
 	uint32_t caller, callee;
 	uint64_t count;
 };
 
-struct tally {
-	const struct symtab *symtab;
-	double *self_ns; /* for each symbol */
-	ARRAY(struct tallied_call) calls; /* each pair once, oldest first */
-	uint32_t *call_index; /* open-addressed: positions in calls, plus 1 */
-	size_t call_index_size;
-
-	struct unit unit;
-	uint32_t lowest_rate, highest_rate; /* 0 without a histogram */
-	uint64_t bin_width;
-
-	/* What the profiles say is not in them, and what we leave out. */
-	double unselected_ns, counting_ns;
-	uint64_t library_calls, lost_calls;
+/* The calls of one pair that come from one stretch of a line. */
+struct tallied_site {
+	size_t call;
+	struct place place;
+	uint64_t count;
 };
 
-void tally_init(struct tally *tally, const struct symtab *symtab);
+/* Its arrays are oldest first, and have only what the selection keeps. */
+struct tally {
+	const struct sum *sum;
+	const struct locator *locator;
+	const struct selection *selection;
+	ARRAY(struct part) parts;
+	ARRAY(struct tallied_call) calls;
+	ARRAY(struct tallied_site) sites; /* if the locator is by line */
+	double sampled_ns; /* before anything is left out */
+	double counting_ns; /* in glibc's mcount, and left out */
+	uint64_t calls_of_unsure_site;
+	struct counter part_index, call_index, site_index;
+};
+
+/* All three must outlive it. */
+void tally_init(struct tally *tally, const struct sum *sum,
+		const struct locator *locator,
+		const struct selection *selection);
 void tally_fini(struct tally *tally);
 
-struct error *tally_add(struct tally *tally, const struct profile *profile);
+/* The caller is a return address. */
+void tally_add_arc(struct tally *tally, const struct arc *arc);
+
+/* Adds a part for all code that has none. */
+void tally_add_unused(struct tally *tally);
 
 #endif

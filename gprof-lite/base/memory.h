@@ -45,6 +45,8 @@ static inline void *array_make_room(void *items, size_t length,
 					 sizeof(*(array).items)),              \
 	 (array).items + (array).length++)[0]
 
+#define ARRAY_LAST(array) ((array).items[(array).length - 1])
+
 #define ARRAY_SORT(array, compare)                                             \
 	((array).length ? qsort((array).items, (array).length,                 \
 				sizeof(*(array).items), compare) :             \
@@ -53,7 +55,7 @@ static inline void *array_make_room(void *items, size_t length,
 /* Points item at each item of anything that has items and a length. */
 #define FOR_EACH(item, array)                                                  \
 	for (__typeof__(*(array).items) *(item) = (array).items;               \
-	     (item) && (item) < (array).items + (array).length; (item)++)
+	     (size_t)((item) - (array).items) < (array).length; (item)++)
 
 /* For comparison functions: returns from them unless a and b are equal. */
 #define ORDER_BY(a, b)                                                         \

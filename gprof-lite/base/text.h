@@ -1,14 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Users' text on its way to a terminal. */
+/* Small things about strings. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
-/* Replaces control characters, which could forge lines; returns its argument.
- */
+/* Up to its first control character. */
+size_t text_printable_length(const char *text);
+
+/* Replaces control characters, which could forge lines; returns the text. */
 char *text_make_printable(char *text);
 
 bool text_starts_with(const char *text, const char *prefix);
+
+/* Of the UTF-8 byte order mark that the text starts with, or 0. */
+size_t text_bom_size(const char *text);
 
 #endif

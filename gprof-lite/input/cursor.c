@@ -3,8 +3,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/file_time.h"
+
+#define OTHER_MACHINE_ADVICE "Name the executable that wrote this profile."
 
 bool cursor_open(struct cursor *cursor, const char *path, struct target target)
 {
@@ -21,7 +24,7 @@ bool cursor_open(struct cursor *cursor, const char *path, struct target target)
 		.target = target,
 		.fd = fd,
 		.size = is_file ? (uint64_t)status.st_size : UINT64_MAX,
-		.modified = is_file ? status.st_mtime : 0,
+		.modified = is_file ? modification_time(&status) : 0,
 		.window = xmalloc(CURSOR_WINDOW),
 	};
 	return true;
@@ -70,14 +73,19 @@ static void refill(struct cursor *cursor, size_t wanted)
 	}
 }
 
-size_t cursor_peek(struct cursor *cursor, size_t size, const uint8_t **bytes)
+size_t cursor_peek_buffered(struct cursor *cursor, size_t size,
+			    const uint8_t **bytes)
 {
 	if (cursor->end - cursor->start < size)
 		refill(cursor, size);
-
-	size_t available = cursor->end - cursor->start;
-
 	*bytes = cursor->window + cursor->start;
+	return cursor->end - cursor->start;
+}
+
+size_t cursor_peek(struct cursor *cursor, size_t size, const uint8_t **bytes)
+{
+	size_t available = cursor_peek_buffered(cursor, size, bytes);
+
 	return available < size ? available : size;
 }
 
@@ -105,28 +113,6 @@ bool cursor_may_hold(const struct cursor *cursor, uint64_t size)
 	       size <= cursor->size - cursor->offset;
 }
 
-uint64_t cursor_decode(const struct cursor *cursor, const uint8_t **bytes,
-		       unsigned size)
-{
-	const uint8_t *field = *bytes;
-	uint64_t value = 0;
-
-	if (cursor->target.big_endian)
-		for (unsigned i = 0; i < size; i++)
-			value = value << 8 | field[i];
-	else
-		for (unsigned i = size; i > 0; i--)
-			value = value << 8 | field[i - 1];
-	*bytes += size;
-	return value;
-}
-
-uint64_t cursor_decode_address(const struct cursor *cursor,
-			       const uint8_t **bytes)
-{
-	return cursor_decode(cursor, bytes, cursor->target.address_size);
-}
-
 struct error *cursor_cut_short(const struct cursor *cursor, uint64_t offset,
 			       const char *part)
 {
@@ -135,6 +121,37 @@ struct error *cursor_cut_short(const struct cursor *cursor, uint64_t offset,
 		"the file is truncated: it ends inside %s; was the disk full, "
 		"or the copy or the program interrupted?",
 		part));
+}
+
+struct error *cursor_second_profile(const struct cursor *cursor,
+				    uint64_t offset)
+{
+	return error_advise(
+		error_at(
+			cursor->path, offset,
+			"a second profile starts here; was monitor() called twice, or were two files joined?"),
+		"To sum profiles, name each file.  A program built with gmon-cc may call monitor() at any time.");
+}
+
+struct error *cursor_other_byte_order(const struct cursor *cursor,
+				      uint64_t offset)
+{
+	return error_advise(
+		error_at(
+			cursor->path, offset,
+			"this profile is from another program: its byte order is not the executable's"),
+		OTHER_MACHINE_ADVICE);
+}
+
+struct error *cursor_other_address_size(const struct cursor *cursor,
+					uint64_t offset)
+{
+	return error_advise(
+		error_at(
+			cursor->path, offset,
+			"this profile is from another program: its addresses are not %u bits wide, as the executable's are",
+			8 * cursor->target.address_size),
+		OTHER_MACHINE_ADVICE);
 }
 
 struct error *advise_fresh_profile(struct error *error)

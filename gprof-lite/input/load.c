@@ -3,7 +3,8 @@
 
 #include <errno.h>
 
-#include "input/cursor.h"
+#include "input/bsd.h"
+#include "input/mon_out.h"
 #include "input/tagged.h"
 
 static const struct file_type *sniff_start(struct cursor *cursor)
@@ -14,19 +15,80 @@ static const struct file_type *sniff_start(struct cursor *cursor)
 	return sniff(bytes, size);
 }
 
-static struct error *decode(struct cursor *cursor, struct profile *profile)
+static struct error *not_this_format(const struct cursor *cursor,
+				     const char *format)
+{
+	return error_advise(
+		error_at(cursor->path, 0,
+			 "this is not a profile in %s, as -O says it is",
+			 format),
+		"Leave out -O, and the format will be recognised.");
+}
+
+/* For a file that starts like no profile of the executable's machine. */
+static struct error *not_a_profile(struct cursor *cursor,
+				   const struct file_type *type)
+{
+	struct target swapped = cursor->target, resized = cursor->target;
+
+	swapped.big_endian = !swapped.big_endian;
+	resized.address_size = resized.address_size == 8 ? 4 : 8;
+	if (bsd_has_version(cursor, swapped))
+		return cursor_other_byte_order(cursor, 0);
+	if (bsd_has_version(cursor, resized))
+		return cursor_other_address_size(cursor, 0);
+	return error_advise(error_at(cursor->path, 0,
+				     "this is %s, not a profile",
+				     type->description),
+			    "%s", type->advice);
+}
+
+static struct error *read_old_bsd(struct cursor *cursor,
+				  struct profile *profile)
+{
+	struct error *error = bsd_read(cursor, profile);
+
+	return error ? error_advise(
+			       error,
+			       "It was read as an old BSD profile, which has no mark to tell it by.  A System V mon.out needs -O prof.") :
+		       NULL;
+}
+
+static struct error *read_format(struct cursor *cursor, struct profile *profile,
+				 enum profile_format format)
 {
 	const struct file_type *type = sniff_start(cursor);
+	bool is_bsd44 = bsd_has_version(cursor, cursor->target);
 
-	if (type->kind != FILE_PROFILE)
-		return error_advise(error_at(cursor->path, 0,
-					     "this is %s, not a profile",
-					     type->description),
-				    "%s", type->advice);
+	if (type->kind == FILE_PROFILE) {
+		if (format == PROFILE_ANY || format == PROFILE_TAGGED)
+			return tagged_read(cursor, profile);
+		return not_this_format(cursor, format == PROFILE_MON ?
+						       "System V's format" :
+						       "a BSD format");
+	}
+	if (type->kind != FILE_UNKNOWN && !is_bsd44)
+		return not_a_profile(cursor, type);
+	if (format == PROFILE_TAGGED)
+		return not_this_format(cursor, "the tagged format");
+	if (format == PROFILE_MON)
+		return mon_out_read(cursor, profile);
+	if (is_bsd44)
+		return bsd_read(cursor, profile);
+	if (format == PROFILE_BSD44)
+		return not_this_format(cursor, "the format of 4.4BSD");
+	if (bsd_header_is_plausible(cursor))
+		return read_old_bsd(cursor, profile);
+	return not_a_profile(cursor, type);
+}
 
-	struct error *error = tagged_read(cursor, profile);
+static struct error *decode(struct cursor *cursor, struct profile *profile,
+			    enum profile_format format)
+{
+	struct error *error = read_format(cursor, profile, format);
 
-	if (!error || !cursor->saw_crlf || cursor->saw_bare_lf)
+	if (!error || profile->format == PROFILE_ANY || !cursor->saw_crlf ||
+	    cursor->saw_bare_lf)
 		return error;
 	free(error->cause);
 	error->cause = xstrdup(
@@ -44,7 +106,7 @@ static struct error *unreadable(const char *path, int error_number)
 }
 
 struct error *profile_load(struct profile *profile, const char *path,
-			   struct target target)
+			   struct target target, enum profile_format format)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
@@ -53,7 +115,7 @@ struct error *profile_load(struct profile *profile, const char *path,
 	profile->path = path;
 	profile->modified = cursor.modified;
 
-	struct error *error = decode(&cursor, profile);
+	struct error *error = decode(&cursor, profile, format);
 
 	if (!cursor.read_error)
 		return error;

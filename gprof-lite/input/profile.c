@@ -7,10 +7,39 @@ const struct unit unit_seconds = { "seconds", 's' };
 
 void profile_fini(struct profile *profile)
 {
+	profile_clear(profile);
+	free(profile->arcs.items);
+}
+
+void profile_clear(struct profile *profile)
+{
 	FOR_EACH (histogram, profile->histograms)
 		free(histogram->bins.items);
 	free(profile->histograms.items);
-	free(profile->arcs.items);
+	free(profile->blocks.items);
+	*profile = (struct profile){ .arcs = profile->arcs };
+	profile->arcs.length = 0;
+}
+
+void profile_move(struct profile *profile, uint64_t bias)
+{
+	FOR_EACH (histogram, profile->histograms) {
+		histogram->low -= bias;
+		histogram->high -= bias;
+	}
+	FOR_EACH (arc, profile->arcs) {
+		if (arc->caller != NO_CALLER)
+			arc->caller -= bias;
+		arc->callee -= bias;
+	}
+	FOR_EACH (block, profile->blocks)
+		block->address -= bias;
+}
+
+bool profile_has_exact_callers(const struct profile *profile)
+{
+	return profile->stamp.present || profile->format == PROFILE_LD ||
+	       profile->format == PROFILE_MON;
 }
 
 /*
@@ -47,6 +76,16 @@ uint64_t histogram_bin_width(const struct histogram *histogram)
 	uint64_t bins = histogram->bin_count;
 
 	return range / bins + (2 * (range % bins) >= bins);
+}
+
+uint64_t histogram_record_count(const struct histogram *histogram)
+{
+	uint64_t greatest = 1;
+
+	FOR_EACH (bin, histogram->bins)
+		if (bin->count > greatest)
+			greatest = bin->count;
+	return (greatest - 1) / UINT16_MAX + 1;
 }
 
 bool unit_equals(const struct unit *a, const struct unit *b)

@@ -13,7 +13,22 @@
 struct target {
 	unsigned address_size;
 	bool big_endian;
+	bool is_windows;
+	bool has_short_long; /* 4 bytes, whatever the size of an address */
 };
+
+enum profile_format {
+	PROFILE_ANY,
+	PROFILE_TAGGED,
+	PROFILE_ANY_BSD,
+	PROFILE_BSD44,
+	PROFILE_OLD_BSD,
+	PROFILE_LD,
+	PROFILE_MON,
+};
+
+/* For formats that do not state one: the clock tick of most systems. */
+enum { ASSUMED_RATE = 100 };
 
 /* What the samples measure: "seconds" and 's', unless a file says otherwise. */
 struct unit {
@@ -25,7 +40,7 @@ extern const struct unit unit_seconds;
 
 struct bin {
 	uint32_t index;
-	uint32_t count;
+	uint64_t count;
 };
 
 struct histogram {
@@ -36,8 +51,15 @@ struct histogram {
 	ARRAY(struct bin) bins; /* only those that are not empty, in order */
 };
 
+/* The caller where a format has none: no call returns to this address. */
+enum { NO_CALLER = 0 };
+
 struct arc {
 	uint64_t caller, callee, count;
+};
+
+struct block {
+	uint64_t address, count;
 };
 
 /* What libgmon adds to the header; see gmon.out(5). */
@@ -50,21 +72,40 @@ struct stamp {
 /* All zero is empty.  It owns its arrays, but not its path. */
 struct profile {
 	const char *path;
-	int64_t modified; /* seconds since 1970, or 0 if not known */
+	double modified; /* seconds since 1970, or 0 if not known */
+	enum profile_format format;
+	uint32_t version;
 	struct stamp stamp;
 	struct unit unit;
+	bool rate_is_assumed;
+	bool padding_is_unsure; /* it may have a longer header, and two bins
+				   fewer */
 	ARRAY(struct histogram) histograms;
 	ARRAY(struct arc) arcs;
+	ARRAY(struct block) blocks;
 	size_t block_records;
 };
 
 void profile_fini(struct profile *profile);
+
+/* Empties it, but keeps the room for arcs, which the next file will need too.
+ */
+void profile_clear(struct profile *profile);
+
+/* Takes the bias off every address. */
+void profile_move(struct profile *profile, uint64_t bias);
+
+/* False if the writer may have rounded return addresses down. */
+bool profile_has_exact_callers(const struct profile *profile);
 
 /* Where a bin starts; the index may be bin_count, for where the last ends. */
 uint64_t histogram_bin_start(const struct histogram *histogram, uint64_t index);
 
 /* The bytes of code in a bin, to the nearest whole number. */
 uint64_t histogram_bin_width(const struct histogram *histogram);
+
+/* How many records of 16-bit bins it takes; at least 1. */
+uint64_t histogram_record_count(const struct histogram *histogram);
 
 bool unit_equals(const struct unit *a, const struct unit *b);
 

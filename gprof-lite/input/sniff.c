@@ -10,8 +10,6 @@
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 #define NAME_THE_PROFILE                                                       \
 	"Name the file that the program wrote, usually gmon.out."
-#define EXECUTABLE_FIRST                                                       \
-	"Name the executable first and its profiles after it: gprof-lite prog gmon.out."
 
 static const struct signature {
 	const char *magic;
@@ -66,7 +64,8 @@ const struct file_type *sniff(const uint8_t *bytes, size_t size)
 			  "Was the disk full, or the program killed as it wrote? Run it again." },
 		text = { FILE_TEXT, "a text file", NAME_THE_PROFILE },
 		unknown = { FILE_UNKNOWN, "data of an unknown kind",
-			    NAME_THE_PROFILE };
+			    NAME_THE_PROFILE
+			    "  A System V mon.out needs -O prof." };
 
 	if (!size)
 		return &empty;

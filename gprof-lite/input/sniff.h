@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define EXECUTABLE_FIRST                                                       \
+	"Name the executable first and its profiles after it: gprof-lite prog gmon.out."
+
 enum { SNIFF_SIZE = 256 };
 
 enum file_kind {

@@ -4,138 +4,133 @@
 #include <inttypes.h>
 
 #include "input/histogram.h"
+#include "input/ld_profile.h"
 
-#define OTHER_MACHINE_ADVICE "Name the executable that wrote this profile."
-
-enum { WORD_SIZE = 4, SWAPPED_VERSION = 1 << 24 };
-
-struct header {
-	uint32_t version;
-	struct gmon_stamp stamp;
-};
-
-static struct error *read_header(struct cursor *cursor, struct header *header)
+static bool is_known_version(uint32_t version)
 {
-	const uint8_t *bytes = cursor_take(cursor,
-					   GMON_FILE_MAGIC_SIZE + WORD_SIZE +
-						   sizeof(header->stamp));
+	return version <= GMON_FILE_VERSION || version == LD_PROFILE_VERSION;
+}
+
+static struct error *read_header(struct cursor *cursor, struct profile *profile,
+				 struct gmon_stamp *stamp)
+{
+	const uint8_t *bytes = cursor_take(
+		cursor, GMON_FILE_MAGIC_SIZE + WORD_SIZE + sizeof(*stamp));
 
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
 	bytes += GMON_FILE_MAGIC_SIZE;
-	header->version = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
-	memcpy(&header->stamp, bytes, sizeof(header->stamp));
-	if (header->version == SWAPPED_VERSION)
-		return error_advise(
-			error_at(
-				cursor->path, GMON_FILE_MAGIC_SIZE,
-				"this profile is from another program: its byte order is not the executable's"),
-			OTHER_MACHINE_ADVICE);
-	if (header->version > GMON_FILE_VERSION)
-		return advise_fresh_profile(error_at(
-			cursor->path, GMON_FILE_MAGIC_SIZE,
-			"the format version is %" PRIu32
-			", and only 0 and 1 exist; the header is damaged",
-			header->version));
+	profile->format = PROFILE_TAGGED;
+	profile->version = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
+	memcpy(stamp, bytes, sizeof(*stamp));
+	if (is_known_version(profile->version))
+		return NULL;
+	if (is_known_version(__builtin_bswap32(profile->version)))
+		return cursor_other_byte_order(cursor, GMON_FILE_MAGIC_SIZE);
+	return advise_fresh_profile(
+		error_at(cursor->path, GMON_FILE_MAGIC_SIZE,
+			 "the format version is %" PRIu32
+			 ", and only 0 and 1 exist; the header is damaged",
+			 profile->version));
+}
+
+static struct arc decode_arc(const uint8_t *bytes, unsigned address_size,
+			     bool big_endian)
+{
+	return (struct arc){
+		bytes_load(bytes, address_size, big_endian),
+		bytes_load(bytes + address_size, address_size, big_endian),
+		bytes_load(bytes + 2 * (size_t)address_size, WORD_SIZE,
+			   big_endian),
+	};
+}
+
+/* Also those that follow at once, since most of a file's records are arcs. */
+static struct error *read_arcs(struct cursor *cursor, struct profile *profile,
+			       uint64_t offset)
+{
+	struct target target = cursor->target;
+	size_t size = 2 * target.address_size + WORD_SIZE, used = 0;
+	const uint8_t *bytes;
+	size_t available = cursor_peek_buffered(cursor, size, &bytes);
+
+	if (available < size)
+		return cursor_cut_short(cursor, offset, "a call record");
+	do {
+		ARRAY_PUSH(profile->arcs) = decode_arc(
+			bytes + used, target.address_size, target.big_endian);
+		used += size + 1;
+	} while (used + size <= available &&
+		 bytes[used - 1] == GMON_RECORD_ARC);
+	cursor_take(cursor, used - 1);
 	return NULL;
 }
 
-/* Where a histogram of the other address size has its unit, is it "seconds"? */
-static bool has_other_address_size(struct cursor *cursor)
+static bool skip_string(struct cursor *cursor)
 {
-	static const char seconds[] = "seconds";
-	size_t other_size = cursor->target.address_size == 8 ? 4 : 8;
-	size_t unit_offset = 2 * other_size + 2 * (size_t)WORD_SIZE;
+	const uint8_t *byte;
+
+	do
+		byte = cursor_take(cursor, 1);
+	while (byte && *byte);
+	return byte;
+}
+
+static bool read_block(struct cursor *cursor, struct profile *profile)
+{
+	unsigned size = profile->version ? cursor->target.address_size : 8;
+	const uint8_t *bytes = cursor_take(cursor, 2 * (size_t)size);
+
+	if (!bytes)
+		return false;
+
+	uint64_t first = cursor_decode(cursor, &bytes, size);
+	uint64_t second = cursor_decode(cursor, &bytes, size);
+
+	if (profile->version) {
+		ARRAY_PUSH(profile->blocks) = (struct block){ first, second };
+		return true;
+	}
+	/* Version 0 has the count first, and then a file, a function and a
+	 * line. */
+	ARRAY_PUSH(profile->blocks) = (struct block){ second, first };
+	return skip_string(cursor) && skip_string(cursor) &&
+	       cursor_take(cursor, WORD_SIZE);
+}
+
+/*
+ * glibc writes the number of blocks as wide as an address.  Then one half is
+ * zero, which is neither a likely number nor a likely start of an address.
+ */
+static unsigned block_count_size(struct cursor *cursor, uint32_t version)
+{
+	unsigned wide = cursor->target.address_size;
 	const uint8_t *bytes;
 
-	return cursor_peek(cursor, unit_offset + sizeof(seconds), &bytes) ==
-		       unit_offset + sizeof(seconds) &&
-	       !memcmp(bytes + unit_offset, seconds, sizeof(seconds));
+	if (!version || cursor_peek(cursor, wide, &bytes) < wide)
+		return WORD_SIZE;
+
+	uint64_t count = bytes_load(bytes, wide, cursor->target.big_endian);
+
+	return count && count <= UINT32_MAX &&
+			       cursor_may_hold(cursor, 2 * count * wide) ?
+		       wide :
+		       WORD_SIZE;
 }
 
-static struct error *adopt_unit(const struct cursor *cursor,
-				struct profile *profile, const uint8_t *bytes,
-				uint64_t offset)
-{
-	struct unit unit = { .letter = (char)bytes[GMON_UNIT_NAME_SIZE] };
-	bool readable = unit.letter >= ' ' && unit.letter <= '~';
-
-	memcpy(unit.name, bytes, GMON_UNIT_NAME_SIZE);
-	for (const char *c = unit.name; *c; c++)
-		readable = readable && *c >= ' ' && *c <= '~';
-	if (!readable || !*unit.name)
-		return advise_fresh_profile(error_at(
-			cursor->path, offset,
-			"this histogram has no readable unit; the file is damaged, or has stray bytes at its end"));
-	if (profile->histograms.length && !unit_equals(&unit, &profile->unit))
-		return advise_fresh_profile(error_at(
-			cursor->path, offset,
-			"this histogram counts %s, but an earlier one counts %s",
-			unit.name, profile->unit.name));
-	profile->unit = unit;
-	return NULL;
-}
-
-static struct error *read_histogram(struct cursor *cursor,
-				    struct profile *profile, uint64_t offset)
-{
-	unsigned address_size = cursor->target.address_size;
-
-	if (has_other_address_size(cursor))
-		return error_advise(
-			error_at(
-				cursor->path, offset,
-				"this profile is from another program: its addresses are not %u bits wide, as the executable's are",
-				8 * address_size),
-			OTHER_MACHINE_ADVICE);
-
-	const uint8_t *bytes = cursor_take(cursor,
-					   2 * address_size + 2 * WORD_SIZE +
-						   GMON_UNIT_NAME_SIZE + 1);
-	struct histogram fields = { .file_offset = offset };
-
-	if (!bytes)
-		return cursor_cut_short(cursor, offset, "a histogram's header");
-	fields.low = cursor_decode_address(cursor, &bytes);
-	fields.high = cursor_decode_address(cursor, &bytes);
-	fields.bin_count = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
-	fields.rate = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
-
-	struct error *error = adopt_unit(cursor, profile, bytes, offset);
-
-	return error ? error : histogram_read(cursor, profile, fields);
-}
-
-static struct error *read_arc(struct cursor *cursor, struct profile *profile,
-			      uint64_t offset)
-{
-	const uint8_t *bytes = cursor_take(
-		cursor, 2 * cursor->target.address_size + WORD_SIZE);
-	struct arc arc;
-
-	if (!bytes)
-		return cursor_cut_short(cursor, offset, "a call record");
-	arc.caller = cursor_decode_address(cursor, &bytes);
-	arc.callee = cursor_decode_address(cursor, &bytes);
-	arc.count = cursor_decode(cursor, &bytes, WORD_SIZE);
-	ARRAY_PUSH(profile->arcs) = arc;
-	return NULL;
-}
-
-static struct error *skip_blocks(struct cursor *cursor, struct profile *profile,
+static struct error *read_blocks(struct cursor *cursor, struct profile *profile,
 				 uint64_t offset)
 {
-	const uint8_t *bytes = cursor_take(cursor, WORD_SIZE);
+	unsigned size = block_count_size(cursor, profile->version);
+	const uint8_t *bytes = cursor_take(cursor, size);
+	uint64_t left = bytes ? cursor_decode(cursor, &bytes, size) : 0;
+	bool whole = bytes && (profile->version || skip_string(cursor));
 
-	for (uint64_t left = bytes ? cursor_decode(cursor, &bytes, WORD_SIZE) :
-				     0;
-	     left && bytes; left--)
-		bytes = cursor_take(cursor,
-				    2 * (size_t)cursor->target.address_size);
-	if (!bytes)
-		return cursor_cut_short(cursor, offset, "a basic-block record");
+	for (; whole && left; left--)
+		whole = read_block(cursor, profile);
 	profile->block_records++;
-	return NULL;
+	return whole ? NULL :
+		       cursor_cut_short(cursor, offset, "a basic-block record");
 }
 
 static struct error *refuse_tag(struct cursor *cursor, uint8_t tag,
@@ -147,11 +142,7 @@ static struct error *refuse_tag(struct cursor *cursor, uint8_t tag,
 	if (tag == GMON_FILE_MAGIC[0] &&
 	    cursor_peek(cursor, REST_SIZE, &rest) == REST_SIZE &&
 	    !memcmp(rest, &GMON_FILE_MAGIC[1], REST_SIZE))
-		return error_advise(
-			error_at(
-				cursor->path, offset,
-				"a second profile starts here; was monitor() called twice, or were two files joined?"),
-			"To sum profiles, name each file.  A program built with gmon-cc may call monitor() at any time.");
+		return cursor_second_profile(cursor, offset);
 	return advise_fresh_profile(error_at(
 		cursor->path, offset,
 		"a record of unknown kind %u starts here; the file is damaged, or has stray bytes at its end",
@@ -165,11 +156,11 @@ static struct error *read_record(struct cursor *cursor, struct profile *profile)
 
 	switch (tag) {
 	case GMON_RECORD_HISTOGRAM:
-		return read_histogram(cursor, profile, offset);
+		return histogram_read_record(cursor, profile, offset);
 	case GMON_RECORD_ARC:
-		return read_arc(cursor, profile, offset);
+		return read_arcs(cursor, profile, offset);
 	case GMON_RECORD_BLOCKS:
-		return skip_blocks(cursor, profile, offset);
+		return read_blocks(cursor, profile, offset);
 	default:
 		return refuse_tag(cursor, tag, offset);
 	}
@@ -192,11 +183,6 @@ static uint16_t content_check(const struct profile *profile)
 	return check;
 }
 
-static uint16_t low_byte_first(const uint8_t bytes[2])
-{
-	return (uint16_t)(bytes[0] | bytes[1] << 8);
-}
-
 static void read_stamp(struct profile *profile, const struct gmon_stamp *stamp)
 {
 	/* GNU gprof -s leaves stray bytes here. */
@@ -204,18 +190,20 @@ static void read_stamp(struct profile *profile, const struct gmon_stamp *stamp)
 		return;
 	profile->stamp = (struct stamp){
 		.present = true,
-		.content_intact = low_byte_first(stamp->content_check) ==
+		.content_intact = bytes_load(stamp->content_check, 2, false) ==
 					  content_check(profile) &&
 				  unit_equals(&profile->unit, &unit_seconds),
-		.build_tag = low_byte_first(stamp->build_tag),
+		.build_tag = (uint16_t)bytes_load(stamp->build_tag, 2, false),
 	};
 }
 
 struct error *tagged_read(struct cursor *cursor, struct profile *profile)
 {
-	struct header header = { 0 };
-	struct error *error = read_header(cursor, &header);
+	struct gmon_stamp stamp = { 0 };
+	struct error *error = read_header(cursor, profile, &stamp);
 
+	if (!error && profile->version == LD_PROFILE_VERSION)
+		return ld_profile_read(cursor, profile);
 	if (!error && cursor_at_end(cursor))
 		return advise_fresh_profile(error_at(
 			cursor->path, cursor->offset,
@@ -224,6 +212,6 @@ struct error *tagged_read(struct cursor *cursor, struct profile *profile)
 		error = read_record(cursor, profile);
 	if (error)
 		return error;
-	read_stamp(profile, &header.stamp);
+	read_stamp(profile, &stamp);
 	return histograms_check_overlap(profile);
 }

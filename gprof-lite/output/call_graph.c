@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include <inttypes.h>
-
-#include "output/text.h"
+#include "output/fields.h"
 
 static const char explanation[] =
 	"\n"
@@ -24,99 +22,152 @@ static const char explanation[] =
 	"<spontaneous> stands for callers that are not known, such as the C library\n"
 	"when it starts main or a thread, or runs a callback or a signal handler.\n"
 	"\n"
+	"A number in round brackets is that of an entry that an option leaves out.\n"
+	"\n"
 	"Functions that call each other form a cycle, which passes time up as one\n"
 	"function.  Its entry has calls from outside + calls between members, and\n"
 	"lists the members.  A call inside a cycle has a count and no time.\n";
 
-static void write_name(FILE *out, const struct node *node)
+static const char traditional_heading[] =
+	"                                  called/total       parents \n"
+	"index  %time    self descendants  called+self    name    \tindex\n"
+	"                                  called/total       children\n\n";
+
+/* BSD's column for the children's time is this much wider. */
+static int widening(const struct page *page)
 {
-	if (!node->symbol)
-		fprintf(out, "<cycle %" PRIu32 " as a whole>",
-			node->cycle_number);
+	return page->style->traditional ? 4 : 0;
+}
+
+static void write_node(const struct page *page, const struct node *node,
+		       const struct place *place)
+{
+	if (node->symbol) {
+		write_name(page, node->name, place);
+	} else {
+		print(page->out, "<cycle ");
+		print_count(page->out, 0, node->cycle_number);
+		print(page->out, " as a whole>");
+	}
+	write_references(page->out, node);
+	print(page->out, "\n");
+}
+
+static void write_times(const struct page *page, struct times times)
+{
+	print(page->out, " ");
+	print_decimal(page->out, 7, 2, times.self_ns / NS_PER_UNIT);
+	print(page->out, " ");
+	print_decimal(page->out, 7 + widening(page), 2,
+		      times.children_ns / NS_PER_UNIT);
+	print(page->out, " ");
+}
+
+static void write_figures(const struct page *page, const struct node *node)
+{
+	struct printer *out = page->out;
+
+	write_times(page, node->weighted);
+	if (node->calls || node->inner_calls)
+		print_count(out, 7, node->calls);
 	else
-		fputs(node->name, out);
-	if (node->cycle)
-		fprintf(out, " <cycle %" PRIu32 ">", node->cycle->cycle_number);
-	fprintf(out, " [%" PRIu32 "]\n", node->entry_number);
+		print_spaces(out, 7);
+	if (node->inner_calls) {
+		print(out, "+");
+		print_count(out, -7, node->inner_calls);
+	} else {
+		print_spaces(out, 8);
+	}
 }
 
-static void write_times(FILE *out, double self_ns, double children_ns)
-{
-	fprintf(out, " %7.2f %7.2f", self_ns / NS_PER_UNIT,
-		children_ns / NS_PER_UNIT);
-}
-
-static void write_figures(FILE *out, const struct node *node)
-{
-	write_times(out, node->self_ns, node->children_ns);
-	if (node->inner_calls)
-		fprintf(out, " %7" PRIu64 "+%-7" PRIu64, node->calls,
-			node->inner_calls);
-	else if (node->calls)
-		fprintf(out, " %7" PRIu64 "%8s", node->calls, "");
-	else
-		fprintf(out, "%16s", "");
-}
-
-static void write_call(FILE *out, const struct call *call,
+static void write_call(const struct page *page, const struct call *call,
 		       const struct node *other_end)
 {
+	struct printer *out = page->out;
+
 	if (call_is_inner(call)) {
-		fprintf(out, "%29s%7" PRIu64 "%13s", "", call->count, "");
+		print_spaces(out, 29 + widening(page));
+		print_count(out, 7, call->count);
+		print_spaces(out, 13);
 	} else {
-		fprintf(out, "%12s", "");
-		write_times(out, call->self_ns, call->children_ns);
-		fprintf(out, " %7" PRIu64 "/%-7" PRIu64 "     ", call->count,
-			node_or_its_cycle(call->callee)->calls);
+		print_spaces(out, 12);
+		write_times(page, call->times);
+		print_count(out, 7, call->count);
+		print(out, "/");
+		print_count(out, -7, node_or_its_cycle(call->callee)->calls);
+		print(out, "     ");
 	}
-	write_name(out, other_end);
+	write_node(page, other_end,
+		   call->site ? call->site : &other_end->place);
 }
 
-static void write_entry(FILE *out, const struct graph *graph,
-			const struct node *node)
+/* GNU gprof cuts this field to 6 columns; we do so too while no digit is lost.
+ */
+static void write_own_number(struct printer *out, const struct node *node)
 {
-	char number[sizeof("[4294967295]")];
+	enum { WIDTH = 6 };
+	int width = entry_number_width(node);
 
-	if (node->symbol && (node->outside_calls || !node->callers.length))
-		fprintf(out, "%49s<spontaneous>\n", "");
+	print(out, "[");
+	print_count(out, 0, node->entry_number);
+	if (width != WIDTH + 1)
+		print(out, "]");
+	print_spaces(out, WIDTH - width);
+}
+
+static void write_entry(const struct page *page, const struct node *node)
+{
+	struct printer *out = page->out;
+
+	if (node->symbol && (node->outside_calls || !node->callers.length)) {
+		print_spaces(out, 49 + widening(page));
+		print(out, "<spontaneous>\n");
+	}
 	FOR_EACH (call, node->callers)
-		write_call(out, *call, (*call)->caller);
+		write_call(page, *call, (*call)->caller);
 
-	snprintf(number, sizeof(number), "[%" PRIu32 "]", node->entry_number);
-	fprintf(out, "%-6s %5.1f", number,
-		percent_of(node_total_ns(node), graph->total_ns));
-	write_figures(out, node);
-	fputc(' ', out);
-	write_name(out, node);
+	write_own_number(out, node);
+	print(out, " ");
+	print_decimal(out, 5, 1,
+		      percent_of(times_total_ns(node->weighted),
+				 page->graph->weighted_total_ns));
+	write_figures(page, node);
+	print(out, " ");
+	write_node(page, node, &node->place);
 
 	FOR_EACH (member, node->members) {
-		fprintf(out, "%12s", "");
-		write_figures(out, *member);
-		fputs("     ", out);
-		write_name(out, *member);
+		print_spaces(out, 12);
+		write_figures(page, *member);
+		print(out, "     ");
+		write_node(page, *member, &(*member)->place);
 	}
 	FOR_EACH (call, node->callees)
-		write_call(out, *call, (*call)->callee);
-	fputs("-----------------------------------------------\n", out);
+		write_call(page, *call, (*call)->callee);
 }
 
-void call_graph_write(FILE *out, const struct graph *graph,
+void call_graph_write(struct printer *out, const struct graph *graph,
 		      const struct text_style *style)
 {
-	fputs(style->brief ? "\t\t\tCall graph\n\n\n" :
-			     "\t\t     Call graph (explanation follows)\n\n\n",
-	      out);
-	fprintf(out, "granularity: each sample hit covers %" PRIu64 " byte(s) ",
-		graph->bin_width);
-	if (graph->total_ns > 0)
-		fprintf(out, "for %.2f%% of %.2f %s\n\n",
-			percent_of(NS_PER_UNIT / graph->rate, graph->total_ns),
-			graph->total_ns / NS_PER_UNIT, graph->unit.name);
-	else
-		fputs("no time propagated\n\n", out);
-	fputs("index % time    self  children    called     name\n", out);
-	FOR_EACH (entry, graph->entries)
-		write_entry(out, graph, *entry);
+	struct page page = { out, graph, style };
+	const char *space = style->traditional ? "\n" : "";
+
+	if (!style->traditional)
+		print(out,
+		      style->brief ?
+			      "\t\t\tCall graph\n\n" :
+			      "\t\t     Call graph (explanation follows)\n\n");
+	write_granularity(&page, graph->weighted_total_ns,
+			  "no time propagated\n\n");
+	print(out,
+	      style->traditional ?
+		      traditional_heading :
+		      "index % time    self  children    called     name\n");
+	FOR_EACH (entry, graph->entries) {
+		write_entry(&page, *entry);
+		print(out, space);
+		print(out, "-----------------------------------------------\n");
+		print(out, space);
+	}
 	if (!style->brief)
-		fputs(explanation, out);
+		print(out, explanation);
 }

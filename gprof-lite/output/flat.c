@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include <inttypes.h>
-
-#include "output/text.h"
+#include "output/fields.h"
 
 static const char explanation[] =
 	"\n"
@@ -25,7 +23,8 @@ static const char explanation[] =
 	"  <libraries>  Time in shared libraries, the C library included.\n"
 	"  <profiler>   The cost of counting calls.\n"
 	"  <unsampled>  CPU time that no sample saw, such as that of brief threads.\n"
-	"  <unnamed>    Code without a symbol, with its section and offset.\n";
+	"  <unnamed>    Code without a symbol, with its section and offset.\n"
+	"  <stubs>      The jumps that lead into libraries, as name@plt is for one.\n";
 
 struct scale {
 	char prefix;
@@ -33,7 +32,7 @@ struct scale {
 };
 
 /* The one in which the longest average call is from 1 up to 1000. */
-static struct scale per_call_scale(const struct graph *graph)
+static struct scale per_call_scale(const struct page *page)
 {
 	static const struct scale scales[] = {
 		{ 'T', 1e21 }, { 'G', 1e18 }, { 'M', 1e15 }, { 'K', 1e12 },
@@ -43,12 +42,13 @@ static struct scale per_call_scale(const struct graph *graph)
 	double longest_ns = 0;
 	size_t i = 0;
 
-	FOR_EACH (row, graph->flat_rows) {
-		const struct node *node = *row;
+	if (page->style->traditional)
+		return (struct scale){ 'm', 1e6 };
+	FOR_EACH (row, page->graph->rows) {
+		double total_ns = times_total_ns(row->node->times);
 
-		if (node->calls &&
-		    node_total_ns(node) / (double)node->calls > longest_ns)
-			longest_ns = node_total_ns(node) / (double)node->calls;
+		if (row->calls && total_ns / (double)row->calls > longest_ns)
+			longest_ns = total_ns / (double)row->calls;
 	}
 	while (longest_ns > 0 && longest_ns < scales[i].ns &&
 	       i + 1 < ARRAY_SIZE(scales))
@@ -56,49 +56,78 @@ static struct scale per_call_scale(const struct graph *graph)
 	return scales[i];
 }
 
-static void write_heading(FILE *out, const struct graph *graph, char prefix)
+static void write_heading(const struct page *page, char prefix)
 {
-	const char *unit = graph->unit.name;
-	char per_call[sizeof("ms/call")];
+	const struct sum *sum = page->graph->tally->sum;
+	struct printer *out = page->out;
+	const char *unit = sum->unit.name;
 
-	snprintf(per_call, sizeof(per_call), "%c%c/call", prefix,
-		 graph->unit.letter);
-	fputs("Flat profile:\n\n", out);
-	if (graph->rate)
-		fprintf(out, "Each sample counts as %g %s.\n",
-			1.0 / graph->rate, unit);
-	if (graph->total_ns <= 0)
-		fputs(" no time accumulated\n\n", out);
-	fputs("  %   cumulative   self              self     total           \n",
-	      out);
-	fprintf(out, " time %9.9s  %8.8s    calls %8s %8s  name    \n", unit,
-		unit, per_call, per_call);
+	if (page->style->traditional) {
+		write_granularity(page, page->graph->total_ns, "");
+	} else {
+		print(out, "Flat profile:\n\n");
+		if (sum->highest_rate)
+			print_format(out, "Each sample counts as %g %s.\n",
+				     1.0 / sum->highest_rate, unit);
+	}
+	if (page->graph->total_ns <= 0)
+		print(out,
+		      &" no time accumulated\n\n"[page->style->traditional]);
+	print(out,
+	      "  %   cumulative   self              self     total           \n");
+	print_format(
+		out,
+		" time %9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n",
+		unit, unit, prefix, sum->unit.letter, prefix, sum->unit.letter);
 }
 
-void flat_write(FILE *out, const struct graph *graph,
+static void write_column(struct printer *out, int width, double value)
+{
+	print(out, " ");
+	print_decimal(out, width, 2, value);
+}
+
+static void write_row(const struct page *page, const struct row *row,
+		      double cumulative_ns, struct scale scale)
+{
+	struct printer *out = page->out;
+	int traditional = page->style->traditional;
+	double self_ns = row->part->self_ns;
+
+	print_decimal(out, 6 - traditional, 2 - traditional,
+		      percent_of(self_ns, page->graph->total_ns));
+	write_column(out, 9 + traditional, cumulative_ns / NS_PER_UNIT);
+	write_column(out, 8, self_ns / NS_PER_UNIT);
+	if (row->calls) {
+		double divisor = (double)row->calls * scale.ns;
+
+		print(out, " ");
+		print_count(out, 8, row->calls);
+		write_column(out, 8, self_ns / divisor);
+		write_column(out, 8,
+			     times_total_ns(row->node->times) / divisor);
+	} else {
+		print_spaces(out, 27);
+	}
+	print(out, "  ");
+	write_row_name(page, row);
+	if (traditional)
+		write_references(out, row->node);
+	print(out, "\n");
+}
+
+void flat_write(struct printer *out, const struct graph *graph,
 		const struct text_style *style)
 {
-	struct scale scale = per_call_scale(graph);
+	struct page page = { out, graph, style };
+	struct scale scale = per_call_scale(&page);
 	double cumulative_ns = 0;
 
-	write_heading(out, graph, scale.prefix);
-	FOR_EACH (row, graph->flat_rows) {
-		const struct node *node = *row;
-		double divisor = (double)node->calls * scale.ns;
-
-		cumulative_ns += node->self_ns;
-		fprintf(out, "%6.2f %9.2f %8.2f ",
-			percent_of(node->self_ns, graph->total_ns),
-			cumulative_ns / NS_PER_UNIT,
-			node->self_ns / NS_PER_UNIT);
-		if (node->calls)
-			fprintf(out, "%8" PRIu64 " %8.2f %8.2f", node->calls,
-				node->self_ns / divisor,
-				node_total_ns(node) / divisor);
-		else
-			fprintf(out, "%26s", "");
-		fprintf(out, "  %s\n", node->name);
+	write_heading(&page, scale.prefix);
+	FOR_EACH (row, graph->rows) {
+		cumulative_ns += row->part->self_ns;
+		write_row(&page, row, cumulative_ns, scale);
 	}
 	if (!style->brief)
-		fputs(explanation, out);
+		print(out, explanation);
 }

@@ -1,41 +1,80 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include <inttypes.h>
+#include "output/fields.h"
 
-#include "output/text.h"
+enum { COLUMNS = 3, NUMBER_WIDTH = 5, TRADITIONAL_NAME_WIDTH = 19 };
 
-enum { COLUMNS = 3, PITCH = 26, NUMBER_WIDTH = 5 };
-
-/* Returns the new position, in which the spaces around numbers do not count. */
-static int write_item(FILE *out, const struct node *node, int column,
-		      int position)
+static void write_cycle(struct printer *out, const struct node *cycle)
 {
-	char number[sizeof("[4294967295]")];
-	int number_end = column * PITCH + NUMBER_WIDTH;
-
-	position += snprintf(number, sizeof(number), "[%" PRIu32 "]",
-			     node->entry_number);
-	if (position < number_end)
-		position += fprintf(out, "%*s", number_end - position, "");
-	fprintf(out, " %s ", number);
-	if (!node->symbol)
-		return position +
-		       fprintf(out, "<cycle %" PRIu32 ">", node->cycle_number);
-	position += fprintf(out, "%s", node->name);
-	return node->file ? position + fprintf(out, " (%s)", node->file) :
-			    position;
+	print(out, "<cycle ");
+	print_count(out, 0, cycle->cycle_number);
+	print(out, ">");
 }
 
-void index_write(FILE *out, const struct graph *graph)
+static void write_traditional_item(struct printer *out, const struct node *node,
+				   int64_t column)
 {
+	print_spaces(out, column ? 2 : 0);
+	print_spaces(out, NUMBER_WIDTH + 1 - entry_number_width(node));
+	write_entry_number(out, node);
+	print(out, " ");
+
+	uint64_t start = printer_position(out);
+
+	if (node->symbol)
+		print_bytes(out, node->name,
+			    strnlen(node->name, TRADITIONAL_NAME_WIDTH));
+	else
+		write_cycle(out, node);
+	print_spaces(out, TRADITIONAL_NAME_WIDTH -
+				  (int64_t)(printer_position(out) - start));
+}
+
+/* The two spaces around each number do not count toward the position. */
+static void write_item(const struct page *page, const struct node *node,
+		       int64_t column, uint64_t row_start)
+{
+	struct printer *out = page->out;
+	int64_t pitch = ((int64_t)page->style->index_width - 1) / COLUMNS;
+	int64_t position = (int64_t)(printer_position(out) - row_start) -
+			   2 * column;
+
+	print_spaces(out, column * pitch + NUMBER_WIDTH - position -
+				  entry_number_width(node));
+	print(out, " ");
+	write_entry_number(out, node);
+	print(out, " ");
+	if (!node->symbol) {
+		write_cycle(out, node);
+		return;
+	}
+	write_name(page, node->name, &node->place);
+	if (node->symbol->is_local && node->place.path &&
+	    !node->name_has_file && !page->graph->tally->locator->by_line) {
+		print(out, " (");
+		write_path(page, node->place.path);
+		print(out, ")");
+	}
+}
+
+void index_write(struct printer *out, const struct graph *graph,
+		 const struct text_style *style)
+{
+	struct page page = { out, graph, style };
 	size_t rows = (graph->index.length + COLUMNS - 1) / COLUMNS;
 
-	fputs("Index by function name\n\n", out);
+	print(out, "Index by function name\n\n");
 	for (size_t row = 0; row < rows; row++) {
-		int position = 0, column = 0;
+		uint64_t row_start = printer_position(out);
+		int64_t column = 0;
 
-		for (size_t i = row; i < graph->index.length; i += rows)
-			position = write_item(out, graph->index.items[i],
-					      column++, position);
-		fputc('\n', out);
+		for (size_t i = row; i < graph->index.length;
+		     i += rows, column++)
+			if (style->traditional)
+				write_traditional_item(
+					out, graph->index.items[i], column);
+			else
+				write_item(&page, graph->index.items[i], column,
+					   row_start);
+		print(out, "\n");
 	}
 }

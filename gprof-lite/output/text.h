@@ -3,23 +3,46 @@
 #ifndef OUTPUT_TEXT_H
 #define OUTPUT_TEXT_H
 
-#include <stdio.h>
-
+#include "analysis/executions.h"
 #include "analysis/graph.h"
+#include "analysis/link_order.h"
+#include "analysis/listing.h"
+#include "output/printer.h"
 
 struct text_style {
 	bool brief; /* without the explanations */
+	bool traditional; /* the layout of BSD */
+	bool whole_paths;
+	uint64_t index_width;
+	uint64_t top_lines; /* in a listing's tables */
+	uint64_t least_count; /* that a listing shows as a number */
 };
 
-void flat_write(FILE *out, const struct graph *graph,
-		const struct text_style *style);
-void call_graph_write(FILE *out, const struct graph *graph,
-		      const struct text_style *style);
-void index_write(FILE *out, const struct graph *graph);
+/* What -i says about a file. */
+struct file_info {
+	const char *path;
+	uint32_t version;
+	size_t histograms, arcs, block_records;
+};
 
-static inline double percent_of(double part, double whole)
-{
-	return whole > 0 ? 100 * part / whole : 0;
-}
+enum trace_bits { TRACE_SYMBOLS = 1, TRACE_SAMPLES = 2, TRACE_ARCS = 4 };
+
+void flat_write(struct printer *out, const struct graph *graph,
+		const struct text_style *style);
+void prof_write(struct printer *out, const struct graph *graph,
+		const struct text_style *style);
+void call_graph_write(struct printer *out, const struct graph *graph,
+		      const struct text_style *style);
+void index_write(struct printer *out, const struct graph *graph,
+		 const struct text_style *style);
+void counts_write(struct printer *out, const struct executions *executions);
+void link_order_write(struct printer *out, const struct link_order *order);
+void file_info_write(struct printer *out, const struct file_info *info);
+void trace_write(struct printer *out, const struct sum *sum, uint64_t bits);
+
+/* Writes a note instead if the source cannot be read. */
+void listed_file_write(struct printer *out, const struct listing *listing,
+		       const struct listed_file *file,
+		       const struct text_style *style);
 
 #endif

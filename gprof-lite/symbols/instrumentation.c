@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/instrumentation.h"
 
-enum { X86_CALL_DIRECT = 0xe8, X86_CALL_DIRECT_SIZE = 5, X86_GROUP_5 = 0xff };
+#include "base/text.h"
+#include "symbols/calls.h"
 
 static const char *const hooks[] = {
 	"mcount", "_mcount", "__mcount", "__fentry__", "__gnu_mcount_nc", NULL,
@@ -40,13 +41,14 @@ bool object_starts_profile(const struct object *object)
 	return imports(object, calls);
 }
 
-bool object_chooses_range(const struct object *object, bool with_libgmon)
+bool object_chooses_range(const struct object *object)
 {
+	static const char *const calls[] = { "monstartup", "monitor", NULL };
+	static const char *const of_libgmon[] = { "gmon_module_attach", NULL };
+
 	/* Our startup object calls monstartup too; glibc's calls __monstartup.
 	 */
-	static const char *const calls[] = { "monstartup", "monitor", NULL };
-
-	return imports(object, calls + with_libgmon);
+	return imports(object, calls + imports(object, of_libgmon));
 }
 
 bool object_starts_threads(const struct object *object)
@@ -64,33 +66,15 @@ bool object_starts_threads(const struct object *object)
 	return imports(object, calls);
 }
 
-static bool section_calls(const struct object *object,
-			  const struct section *section, uint64_t callee)
+static bool section_may_call(const struct object *object,
+			     const struct section *section, uint64_t callee)
 {
-	uint8_t code[64 * 1024];
-
-	for (uint64_t at = section->low;
-	     section->high - at >= X86_CALL_DIRECT_SIZE;) {
-		size_t size = section->high - at < sizeof(code) ?
-				      (size_t)(section->high - at) :
-				      sizeof(code);
-
-		if (!object_read_code(object, at, code, size))
-			return true; /* it cannot be ruled out */
-		for (size_t i = 0; i + X86_CALL_DIRECT_SIZE <= size;
-		     i++, at++) {
-			uint32_t distance = 0;
-
-			if (code[i] != X86_CALL_DIRECT)
-				continue;
-			for (size_t byte = X86_CALL_DIRECT_SIZE - 1; byte;
-			     byte--)
-				distance = distance << 8 | code[i + byte];
-			if (distance ==
-			    (uint32_t)(callee - at - X86_CALL_DIRECT_SIZE))
-				return true;
-		}
-	}
+	if (!calls_are_known(object, section->high))
+		return true;
+	for (uint64_t address = section->low; address < section->high;
+	     address++)
+		if (call_ending_at(object, address + 1).target == callee)
+			return true;
 	return false;
 }
 
@@ -98,33 +82,31 @@ bool object_counts_calls(const struct object *object)
 {
 	/* The flag links a hook in even if nothing calls it. */
 	FOR_EACH (symbol, object->defined) {
-		if (!is_among(symbol->name, hooks))
+		if (symbol->is_stub || !is_hook(symbol->name))
 			continue;
 		FOR_EACH (section, object->sections)
 			if (section->is_code &&
-			    (!object->is_x86 ||
-			     section_calls(object, section, symbol->address)))
+			    section_may_call(object, section, symbol->address))
 				return true;
 	}
 	return imports(object, hooks);
 }
 
-bool object_may_return_to(const struct object *object, uint64_t address)
+bool object_names_functions(const struct object *object)
 {
-	enum { LONGEST_CALL = 7, OPERATION_BITS = 0x38, OPERATION_CALL = 0x10 };
-	uint8_t code[LONGEST_CALL];
-
-	if (!object->is_x86 || !object_read_code(object, address - sizeof(code),
-						 code, sizeof(code)))
-		return true;
-	if (code[LONGEST_CALL - X86_CALL_DIRECT_SIZE] == X86_CALL_DIRECT)
-		return true;
-	/* Through the GOT, or through registers in the large code model. */
-	for (size_t i = 0; i + 1 < LONGEST_CALL; i++)
-		if (code[i] == X86_GROUP_5 &&
-		    (code[i + 1] & OPERATION_BITS) == OPERATION_CALL)
+	/* A stripped program still exports a few names of the startup files. */
+	FOR_EACH (symbol, object->defined)
+		if (!symbol->is_stub &&
+		    (!object->is_stripped ||
+		     (symbol->is_function && !is_hook(symbol->name) &&
+		      !text_starts_with(symbol->name, "__"))))
 			return true;
 	return false;
+}
+
+bool is_hook(const char *name)
+{
+	return is_among(name, hooks);
 }
 
 bool is_counting_function(const char *name)
@@ -139,5 +121,5 @@ bool is_counting_function(const char *name)
 		NULL,
 	};
 
-	return is_among(name, names);
+	return !strchr(name, '@') && is_among(name, names);
 }

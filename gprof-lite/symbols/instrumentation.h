@@ -10,15 +10,17 @@
 bool object_starts_profile(const struct object *object);
 
 /* Whether the program's own code gives the runtime a range of addresses. */
-bool object_chooses_range(const struct object *object, bool with_libgmon);
+bool object_chooses_range(const struct object *object);
 
 bool object_starts_threads(const struct object *object);
 
 /* Whether the flag was on any compile step. */
 bool object_counts_calls(const struct object *object);
 
-/* Whether x86 code has a call instruction that ends just before the address. */
-bool object_may_return_to(const struct object *object, uint64_t address);
+bool object_names_functions(const struct object *object);
+
+/* Whether compilers count calls by calling a function of this name. */
+bool is_hook(const char *name);
 
 /* Whether a function of this name is glibc's cost of counting calls. */
 bool is_counting_function(const char *name);

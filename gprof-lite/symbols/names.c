@@ -7,34 +7,62 @@
 
 #include "base/text.h"
 
-static char *unnamed_name(const struct symtab *symtab,
-			  const struct symbol *symbol)
+struct error *names_choose_style(const char *style)
 {
-	const struct section *section = object_find_code(
-		symtab->object, symbol->address, symbol->address + 1);
+	enum demangling_styles chosen = cplus_demangle_name_to_style(style);
+	char *known = NULL;
 
+	if (chosen != unknown_demangling) {
+		cplus_demangle_set_style(chosen);
+		return NULL;
+	}
+	for (const struct demangler_engine *engine = libiberty_demanglers;
+	     engine->demangling_style_name; engine++)
+		known = reconcat(known, known ? known : "", known ? ", " : "",
+				 engine->demangling_style_name, NULL);
+
+	struct error *error = error_advise(
+		error_new(NULL, "unknown demangling style '%s'", style),
+		"The styles are %s.", known);
+
+	free(known);
+	return error;
+}
+
+char *name_in_form(const char *mangled, enum name_form form)
+{
+	/* What follows it, as in @plt, is not the compiler's. */
+	const char *suffix = mangled + strcspn(mangled, "@");
+	AUTO(pointer)
+	char *stem = xstrndup(mangled, (size_t)(suffix - mangled));
+	AUTO(pointer)
+	char *name = form == NAME_MANGLED ?
+			     NULL :
+			     cplus_demangle(
+				     stem, DMGL_ANSI | (form == NAME_DEMANGLED ?
+								DMGL_PARAMS :
+								0));
+
+	return text_make_printable(concat(name ? name : stem, suffix, NULL));
+}
+
+static char *describe_code(const struct symtab *symtab,
+			   const struct symbol *symbol)
+{
+	const struct section *section = object_code_at(symtab->object,
+						       symbol->address);
+
+	if (text_starts_with(section->name, ".plt") ||
+	    !strcmp(section->name, ".iplt"))
+		return xasprintf("<stubs %s>", symbol->name);
 	return xasprintf("<unnamed %s+0x%" PRIx64 ">", symbol->name,
 			 symbol->address - section->low);
 }
 
 char *symbol_display_name(const struct symtab *symtab,
-			  const struct symbol *symbol)
+			  const struct symbol *symbol, enum name_form form)
 {
-	char *name = symbol->kind == SYMBOL_UNNAMED ?
-			     unnamed_name(symtab, symbol) :
-			     cplus_demangle(symbol->name,
-					    DMGL_ANSI | DMGL_PARAMS);
-
-	return text_make_printable(name ? name : xstrdup(symbol->name));
-}
-
-char *symbol_display_file(const struct symtab *symtab,
-			  const struct symbol *symbol)
-{
-	const char *path = symbol->is_local ?
-				   object_find_source(symtab->object,
-						      symbol->address) :
-				   NULL;
-
-	return path ? text_make_printable(xstrdup(lbasename(path))) : NULL;
+	if (symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP)
+		return text_make_printable(describe_code(symtab, symbol));
+	return name_in_form(symbol->name, form);
 }

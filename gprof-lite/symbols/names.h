@@ -5,11 +5,15 @@
 
 #include "symbols/symtab.h"
 
-char *symbol_display_name(const struct symtab *symtab,
-			  const struct symbol *symbol);
+enum name_form { NAME_MANGLED, NAME_DEMANGLED, NAME_WITHOUT_PARAMETERS };
 
-/* The base name of a static function's source file, or NULL. */
-char *symbol_display_file(const struct symtab *symtab,
-			  const struct symbol *symbol);
+/* For all later calls.  Fails if libiberty has no style of that name. */
+struct error *names_choose_style(const char *style);
+
+char *name_in_form(const char *mangled, enum name_form form);
+
+/* Also for code that has no name. */
+char *symbol_display_name(const struct symtab *symtab,
+			  const struct symbol *symbol, enum name_form form);
 
 #endif

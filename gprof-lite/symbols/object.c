@@ -1,67 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "symbols/object.h"
+/* Opens the executable, and finds its machine and its sections. */
+#include "symbols/object_files.h"
 
-#include <bfd.h>
+#include <elf.h>
 #include <errno.h>
-#include <sys/stat.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "base/text.h"
+#include "base/bytes.h"
+#include "base/file_time.h"
 #include "input/load.h"
 
-#define NAME_THE_EXECUTABLE                                                    \
-	"Name the executable first and its profiles after it: gprof-lite prog gmon.out."
-
-/*
- * libbfd has no call for a symbol's size, but its ELF symbols have always
- * started like this.  The value, which we know, shows whether they still do.
- */
-struct elf_symbol {
-	asymbol symbol;
-	bfd_vma value, size;
-};
-
-static uint64_t symbol_size(const asymbol *symbol)
-{
-	if (bfd_get_flavour(bfd_asymbol_bfd(symbol)) != bfd_target_elf_flavour)
-		return 0;
-
-	const struct elf_symbol *elf = (const void *)symbol;
-
-	return (elf->value | 1) == (bfd_asymbol_value(symbol) | 1) ? elf->size :
-								     0;
-}
-
-/* Assemblers leave marks that are no functions, such as ARM's $t. */
-static bool is_assembler_mark(const asymbol *symbol)
-{
-	return !(symbol->flags & BSF_FUNCTION) &&
-	       (symbol->name[0] == '$' || text_starts_with(symbol->name, ".L"));
-}
-
-static void take_symbol(struct object *object, const asymbol *symbol,
-			uint32_t position)
-{
-	if (!symbol->name || !*symbol->name ||
-	    (symbol->flags & (BSF_SECTION_SYM | BSF_FILE | BSF_OBJECT)) ||
-	    is_assembler_mark(symbol))
-		return;
-
-	struct raw_symbol raw = {
-		.name = symbol->name,
-		.address = bfd_asymbol_value(symbol),
-		.size = symbol_size(symbol),
-		.position = position,
-		/* An ifunc is at its resolver, whose own name says more. */
-		.is_global = !(symbol->flags &
-			       (BSF_LOCAL | BSF_GNU_INDIRECT_FUNCTION)),
-		.is_function = symbol->flags & BSF_FUNCTION,
-	};
-
-	if (bfd_is_und_section(symbol->section))
-		ARRAY_PUSH(object->undefined) = raw;
-	else if (symbol->section->flags & SEC_CODE)
-		ARRAY_PUSH(object->defined) = raw;
-}
+enum { PE_IMAGE_ALIGNMENT = 64 * 1024 };
 
 static struct error *damaged(const struct object *object)
 {
@@ -69,29 +20,6 @@ static struct error *damaged(const struct object *object)
 				      "the executable cannot be read: %s",
 				      bfd_errmsg(bfd_get_error())),
 			    "Copy or build it again.");
-}
-
-static struct error *read_symbols(struct object *object)
-{
-	long size = bfd_get_symtab_upper_bound(object->file);
-
-	if (size < 0)
-		return damaged(object);
-	object->table = xmalloc((size_t)size);
-
-	long count = bfd_canonicalize_symtab(object->file, object->table);
-
-	if (count < 0)
-		return damaged(object);
-	for (long i = 0; i < count; i++)
-		take_symbol(object, object->table[i], (uint32_t)i);
-	if (object->defined.length)
-		return NULL;
-	return error_advise(
-		error_new(
-			object->path,
-			"the executable is stripped: it has no symbols to name its functions"),
-		"Name a copy from before strip, or link again without -s.  The profile itself is still good.");
 }
 
 static int compare_sections(const void *left, const void *right)
@@ -103,14 +31,29 @@ static int compare_sections(const void *left, const void *right)
 	return 0;
 }
 
+static const uint8_t *section_bytes(const struct object_files *files,
+				    const asection *section)
+{
+	uint64_t offset = (uint64_t)section->filepos;
+
+	return (section->flags & SEC_HAS_CONTENTS) &&
+			       offset <= files->mapping_size &&
+			       bfd_section_size(section) <=
+				       files->mapping_size - offset ?
+		       files->mapping + offset :
+		       NULL;
+}
+
 static void read_sections(struct object *object)
 {
 	object->image_start = UINT64_MAX;
-	for (asection *section = object->file->sections; section;
+	for (asection *section = object->files->executable->sections; section;
 	     section = section->next) {
 		uint64_t low = bfd_section_vma(section);
 		uint64_t high = low + bfd_section_size(section);
-		uint64_t start = low - (uint64_t)section->filepos;
+		uint64_t start = object->target.is_windows ?
+					 low - low % PE_IMAGE_ALIGNMENT :
+					 low - (uint64_t)section->filepos;
 
 		if (!(section->flags & SEC_ALLOC) || high <= low ||
 		    !(section->flags & (SEC_READONLY | SEC_CODE)))
@@ -122,10 +65,61 @@ static void read_sections(struct object *object)
 			.low = low,
 			.high = high,
 			.is_code = section->flags & SEC_CODE,
+			.bytes = section_bytes(object->files, section),
 			.handle = section,
 		};
 	}
 	ARRAY_SORT(object->sections, compare_sections);
+}
+
+/* From the header, because a libbfd for one machine does not know the others.
+ */
+static enum cpu elf_cpu(const struct object *object)
+{
+	bool big_endian = object->target.big_endian;
+
+	switch (bytes_load(object->files->mapping +
+				   offsetof(Elf32_Ehdr, e_machine),
+			   sizeof(Elf32_Half), big_endian)) {
+	case EM_386:
+		return CPU_X86;
+	case EM_X86_64:
+		return CPU_X86_64;
+	case EM_ARM:
+		/* With big-endian data, its code may be in either order. */
+		return big_endian ? CPU_OTHER : CPU_ARM;
+	case EM_AARCH64:
+		return CPU_AARCH64;
+	case EM_PPC:
+	case EM_PPC64:
+		return CPU_POWERPC;
+	case EM_RISCV:
+		return CPU_RISCV;
+	default:
+		return CPU_OTHER;
+	}
+}
+
+static void read_machine(struct object *object)
+{
+	bfd *file = object->files->executable;
+	bool is_wide = bfd_get_arch_size(file) == 64;
+	bool is_windows = bfd_get_flavour(file) == bfd_target_coff_flavour;
+
+	object->target = (struct target){
+		.address_size = is_wide ? 8 : 4,
+		.big_endian = bfd_big_endian(file),
+		.is_windows = is_windows,
+		.has_short_long = is_windows,
+	};
+	object->may_move = is_windows || (file->flags & DYNAMIC);
+	if (is_elf(file))
+		object->cpu = elf_cpu(object);
+	else if (bfd_get_arch(file) == bfd_arch_i386)
+		object->cpu = is_wide ? CPU_X86_64 : CPU_X86;
+	if (file->build_id)
+		object->build_tag = gmon_build_tag(file->build_id->data,
+						   file->build_id->size);
 }
 
 static struct error *not_an_executable(const struct object *object)
@@ -146,37 +140,68 @@ static struct error *not_an_executable(const struct object *object)
 		return error_advise(
 			error,
 			"Name the program that it runs; libtool keeps that in .libs.");
-	return error_advise(error, NAME_THE_EXECUTABLE);
+	return error_advise(error, EXECUTABLE_FIRST);
 }
 
-static struct error *open_file(struct object *object)
+static struct error *inaccessible(const struct object *object)
+{
+	return error_advise(error_new(object->path, "%s", strerror(errno)),
+			    EXECUTABLE_FIRST);
+}
+
+bfd *object_open_file(const char *path)
+{
+	bfd *file = bfd_openr(path, NULL);
+
+	if (!file)
+		return NULL;
+	file->flags |= BFD_DECOMPRESS;
+	if (bfd_check_format(file, bfd_object))
+		return file;
+	bfd_close(file);
+	return NULL;
+}
+
+/* Code is read a few bytes at a time, all over, which is slow through libbfd.
+ */
+static struct error *map_file(struct object *object, size_t size)
+{
+	int fd = open(object->path, O_RDONLY);
+	void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	struct error *error = mapping == MAP_FAILED ? inaccessible(object) :
+						      NULL;
+
+	close(fd);
+	if (!error) {
+		object->files->mapping = mapping;
+		object->files->mapping_size = size;
+	}
+	return error;
+}
+
+static struct error *open_executable(struct object *object)
 {
 	struct stat status;
 
-	if (stat(object->path, &status))
-		return error_advise(error_new(object->path, "%s",
-					      strerror(errno)),
-				    NAME_THE_EXECUTABLE);
+	if (stat(object->path, &status) || access(object->path, R_OK))
+		return inaccessible(object);
 	if (!S_ISREG(status.st_mode))
 		return error_advise(error_new(object->path,
 					      "this is %s, not an executable",
 					      S_ISDIR(status.st_mode) ?
 						      "a directory" :
 						      "a device or a pipe"),
-				    NAME_THE_EXECUTABLE);
-	object->modified = status.st_mtime;
-	object->file = bfd_openr(object->path, NULL);
-	if (!object->file)
-		return damaged(object);
-	object->file->flags |= BFD_DECOMPRESS;
-	if (!bfd_check_format(object->file, bfd_object))
+				    EXECUTABLE_FIRST);
+	object->modified = modification_time(&status);
+	object->files->executable = object_open_file(object->path);
+	if (!object->files->executable)
 		return not_an_executable(object);
-	if (!(object->file->flags & (EXEC_P | DYNAMIC)))
+	if (!(object->files->executable->flags & (EXEC_P | DYNAMIC)))
 		return error_advise(
 			error_new(object->path,
 				  "this is an object file, not an executable"),
 			"Name the linked program that wrote the profile.");
-	return NULL;
+	return map_file(object, (size_t)status.st_size);
 }
 
 /* Our own errors say what matters; libbfd's remarks would only precede them. */
@@ -186,9 +211,11 @@ static void ignore_remark(const char *format, va_list arguments)
 	(void)arguments;
 }
 
-struct error *object_open(struct object *object, const char *path)
+struct error *object_open(struct object *object, const char *path,
+			  const struct directories *debug_directories)
 {
 	object->path = path;
+	object->files = XCNEW(struct object_files);
 	if (bfd_init() != BFD_INIT_MAGIC)
 		return error_advise(
 			error_new(
@@ -197,70 +224,35 @@ struct error *object_open(struct object *object, const char *path)
 			"Build gprof-lite again.");
 	bfd_set_error_handler(ignore_remark);
 
-	struct error *error = open_file(object);
+	struct error *error = open_executable(object);
 
 	if (error)
 		return error;
-
-	bfd *file = object->file;
-
-	object->target.address_size = bfd_get_arch_size(file) == 64 ? 8 : 4;
-	object->target.big_endian = bfd_big_endian(file);
-	object->is_x86 = bfd_get_arch(file) == bfd_arch_i386;
-	if (file->build_id)
-		object->build_tag = gmon_build_tag(file->build_id->data,
-						   file->build_id->size);
+	read_machine(object);
 	read_sections(object);
-	return read_symbols(object);
+	object_find_debug_file(object, debug_directories);
+	return object_read_symbols(object) ? NULL : damaged(object);
 }
 
 void object_fini(struct object *object)
 {
+	struct object_files *files = object->files;
+
 	free(object->sections.items);
 	free(object->defined.items);
 	free(object->undefined.items);
-	if (object->file)
-		bfd_close(object->file);
-	free(object->table);
-}
-
-const struct section *object_find_code(const struct object *object,
-				       uint64_t low, uint64_t high)
-{
-	FOR_EACH (section, object->sections)
-		if (section->is_code && low < section->high &&
-		    high > section->low)
-			return section;
-	return NULL;
-}
-
-bool object_read_code(const struct object *object, uint64_t address,
-		      uint8_t *bytes, size_t size)
-{
-	const struct section *section = object_find_code(object, address,
-							 address + 1);
-
-	return section && (section->handle->flags & SEC_HAS_CONTENTS) &&
-	       bfd_get_section_contents(object->file, section->handle, bytes,
-					(file_ptr)(address - section->low),
-					size);
-}
-
-const char *object_find_source(const struct object *object, uint64_t address)
-{
-	const struct section *section = object_find_code(object, address,
-							 address + 1);
-	const char *path = NULL, *function = NULL;
-	unsigned line = 0;
-
-	/* Without a line, the path is only a guess from the symbol table. */
-	return section &&
-			       bfd_find_nearest_line(object->file,
-						     section->handle,
-						     object->table,
-						     address - section->low,
-						     &path, &function, &line) &&
-			       line ?
-		       path :
-		       NULL;
+	free(object->missing_debug_file);
+	if (!files)
+		return;
+	if (files->mapping)
+		munmap(files->mapping, files->mapping_size);
+	if (files->debug)
+		bfd_close(files->debug);
+	if (files->executable)
+		bfd_close(files->executable);
+	free(files->debug_path);
+	free(files->full.items);
+	free(files->dynamic.items);
+	free(files->synthetic);
+	free(files);
 }

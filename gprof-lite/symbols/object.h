@@ -1,56 +1,104 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* An executable file, as libbfd sees it.  The only module that uses libbfd. */
+/* An executable file, as libbfd sees it.  Only object*.c use libbfd. */
 #ifndef SYMBOLS_OBJECT_H
 #define SYMBOLS_OBJECT_H
 
 #include "base/error.h"
 #include "input/profile.h"
 
+/* Those whose call instructions we know. */
+enum cpu {
+	CPU_OTHER,
+	CPU_X86,
+	CPU_X86_64,
+	CPU_ARM,
+	CPU_AARCH64,
+	CPU_POWERPC,
+	CPU_RISCV
+};
+
 struct section {
 	const char *name;
 	uint64_t low, high;
 	bool is_code;
+	const uint8_t *bytes; /* NULL if the file does not have them */
 	struct bfd_section *handle;
 };
 
 /* An entry of the symbol table that names code, or that is undefined. */
 struct raw_symbol {
 	const char *name;
+	const char *
+		unit; /* the file that a local one was compiled from, or NULL */
 	uint64_t address;
 	uint64_t size; /* 0 if not known */
 	uint32_t position; /* in the file's table */
-	bool is_global, is_function;
+	uint32_t unit_number; /* two units may have one name */
+	bool is_global, is_function, is_stub;
+};
+
+struct directories {
+	const char **items;
+	size_t length, capacity;
 };
 
 /* Strings belong to libbfd, and last as long as the object. */
 struct object {
 	const char *path;
-	int64_t modified; /* seconds since 1970 */
+	double modified; /* seconds since 1970 */
 	struct target target;
-	bool is_x86;
-	uint64_t image_start; /* the link-time address of the file's first byte
-			       */
+	enum cpu cpu;
+	bool may_move; /* it may be loaded elsewhere than it was linked for */
+	bool is_stripped; /* it has at most the symbols that it exports */
+	uint64_t image_start; /* the link-time address of its first byte */
 	uint16_t build_tag;
 	ARRAY(struct section) sections; /* loaded and read-only, by address */
 	ARRAY(struct raw_symbol) defined, undefined;
-	struct bfd *file;
-	struct bfd_symbol **table;
+	const char *dwarf_path; /* the ELF file with its debug information, or
+				   NULL */
+	char *missing_debug_file; /* what its debug link names in vain, or NULL
+				   */
+	struct object_files *files;
 };
 
-/* The object is all zero, and is the caller's to finish whatever the result. */
-struct error *object_open(struct object *object, const char *path);
+/*
+ * Looks for a separate debug file under the directories, and in the usual
+ * places. The object is all zero, and is the caller's to finish whatever the
+ * result.
+ */
+struct error *object_open(struct object *object, const char *path,
+			  const struct directories *debug_directories);
 void object_fini(struct object *object);
 
 /* The code section that has any of the addresses from low up to high, or NULL.
  */
-const struct section *object_find_code(const struct object *object,
-				       uint64_t low, uint64_t high);
+static inline const struct section *
+object_find_code(const struct object *object, uint64_t low, uint64_t high)
+{
+	FOR_EACH (section, object->sections)
+		if (section->is_code && low < section->high &&
+		    high > section->low)
+			return section;
+	return NULL;
+}
 
-/* Fails unless all the bytes are in one code section. */
-bool object_read_code(const struct object *object, uint64_t address,
-		      uint8_t *bytes, size_t size);
+static inline const struct section *object_code_at(const struct object *object,
+						   uint64_t address)
+{
+	return object_find_code(object, address, address + 1);
+}
 
-/* The path that debug information gives for the address, or NULL. */
-const char *object_find_source(const struct object *object, uint64_t address);
+/* Strings belong to libbfd, and last until the next call. */
+struct position {
+	const char *path;
+	const char *inlined; /* the function, if it is inlined here */
+	uint32_t line;
+};
+
+bool object_has_debug_information(const struct object *object);
+
+/* Slow; for the files that libdw cannot read.  The line is 0 if not known. */
+struct position object_find_position(const struct object *object,
+				     uint64_t address);
 
 #endif

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/symtab.h"
 
+#include "symbols/merge.h"
+#include "symbols/unwind.h"
+
 static int leading_underscores(const char *name)
 {
 	return name[0] != '_' ? 0 : name[1] != '_' ? 1 : 2;
@@ -29,52 +32,131 @@ static void add_span(struct symtab *symtab, struct symbol symbol, uint64_t high)
 	ARRAY_PUSH(symtab->symbols) = symbol;
 }
 
-/* Where a section is in being cut into spans. */
+/* How far the code has been cut into spans. */
 struct cutter {
 	struct symtab *symtab;
+	struct unwind_table starts;
+	size_t next_start;
 	const struct section *section;
-	struct symbol open; /* the function whose span has no end yet */
+	struct symbol open; /* the one whose span has no end yet */
 	uint64_t sized_end; /* the furthest that any symbol so far says it goes
 			     */
 };
 
-/* Ends the open span, and calls what is left up to the address unnamed. */
-static void cut_at(struct cutter *cutter, uint64_t address)
+static struct symbol nameless(const struct cutter *cutter, uint64_t address,
+			      enum symbol_kind kind)
 {
-	uint64_t end = cutter->open.address;
+	return (struct symbol){ .name = cutter->section->name,
+				.address = address,
+				.kind = kind };
+}
 
-	if (cutter->open.name) {
-		/* A symbol without a size reaches to the next one. */
-		end = cutter->sized_end > end && cutter->sized_end < address ?
-			      cutter->sized_end :
-			      address;
-		add_span(cutter->symtab, cutter->open, end);
+/* Ends the open span at the next symbol, or earlier if its size says so. */
+static void cut(struct cutter *cutter, struct symbol next)
+{
+	uint64_t end = cutter->sized_end > cutter->open.address &&
+				       cutter->sized_end < next.address ?
+			       cutter->sized_end :
+			       next.address;
+
+	add_span(cutter->symtab, cutter->open, end);
+	add_span(cutter->symtab, nameless(cutter, end, SYMBOL_GAP),
+		 next.address);
+	cutter->open = next;
+}
+
+/* Cuts at the functions before the address that no symbol accounts for. */
+static void cut_unnamed(struct cutter *cutter, uint64_t address)
+{
+	for (; cutter->next_start < cutter->starts.length;
+	     cutter->next_start++) {
+		uint64_t start = unwind_function_start(&cutter->starts,
+						       cutter->next_start);
+
+		if (start >= address)
+			return;
+		if (start >= cutter->sized_end &&
+		    start >= cutter->open.address +
+				     (cutter->open.kind != SYMBOL_GAP))
+			cut(cutter, nameless(cutter, start, SYMBOL_UNNAMED));
 	}
-	add_span(cutter->symtab,
-		 (struct symbol){ .name = cutter->section->name,
-				  .address = end,
-				  .kind = SYMBOL_UNNAMED },
-		 address);
 }
 
 static void cut_symbol(struct cutter *cutter, const struct raw_symbol *raw)
 {
-	bool is_alias = cutter->open.name &&
+	bool is_alias = cutter->open.kind != SYMBOL_GAP &&
 			raw->address == cutter->open.address;
 	bool is_inner_label = !raw->size && !raw->is_function &&
 			      raw->address < cutter->sized_end;
 
-	if (!is_alias && !is_inner_label) {
-		cut_at(cutter, raw->address);
-		cutter->open = (struct symbol){ .name = raw->name,
-						.address = raw->address,
-						.is_local = !raw->is_global };
-	}
+	cut_unnamed(cutter, raw->address);
+	if (!is_alias && !is_inner_label)
+		cut(cutter, (struct symbol){
+				    .name = raw->name,
+				    .unit = raw->unit,
+				    .address = raw->address,
+				    .kind = raw->is_stub ? SYMBOL_STUB :
+							   SYMBOL_FUNCTION,
+				    .is_local = !raw->is_global,
+			    });
 	if (raw->address + raw->size > cutter->sized_end)
 		cutter->sized_end = raw->address + raw->size;
 }
 
-void symtab_init(struct symtab *symtab, struct object *object)
+static void cut_sections(struct symtab *symtab, bool functions_only)
+{
+	const struct object *object = symtab->object;
+	struct cutter cutter = { symtab, .starts = unwind_table_of(object) };
+	size_t next = 0;
+
+	FOR_EACH (section, object->sections) {
+		if (!section->is_code || section->low < cutter.open.address)
+			continue;
+		cutter.section = section;
+		cutter.open = nameless(&cutter, section->low, SYMBOL_GAP);
+		cutter.sized_end = 0;
+		for (; next < object->defined.length &&
+		       object->defined.items[next].address < section->high;
+		     next++) {
+			const struct raw_symbol *raw =
+				&object->defined.items[next];
+
+			if (raw->address >= section->low &&
+			    (!functions_only || raw->is_global ||
+			     raw->is_function || raw->is_stub))
+				cut_symbol(&cutter, raw);
+		}
+		cut_unnamed(&cutter, section->high);
+		cut(&cutter, nameless(&cutter, section->high, SYMBOL_GAP));
+	}
+}
+
+static void index_spans(struct symtab *symtab)
+{
+	const struct span *spans = symtab->spans.items;
+	size_t count = symtab->spans.length;
+	uint32_t span = 0;
+
+	if (!count)
+		return;
+
+	uint64_t last_offset = spans[count - 1].high - 1 - spans->low;
+
+	while (last_offset >> symtab->slice_shift >= 2 * count)
+		symtab->slice_shift++;
+	symtab->slice_count = (size_t)(last_offset >> symtab->slice_shift) + 1;
+	symtab->slices = XNEWVEC(uint32_t, symtab->slice_count + 1);
+	for (uint64_t slice = 0; slice < symtab->slice_count; slice++) {
+		while (spans[span].high - spans->low <=
+		       slice << symtab->slice_shift)
+			span++;
+		symtab->slices[slice] = span;
+	}
+	symtab->slices[symtab->slice_count] = (uint32_t)count;
+}
+
+void symtab_init(struct symtab *symtab, struct object *object,
+		 struct symbol_rules rules)
 {
 	static const char *const placeholders[] = {
 		[SYMBOL_ID_LIBRARIES] = "<libraries>",
@@ -82,8 +164,6 @@ void symtab_init(struct symtab *symtab, struct object *object)
 		[SYMBOL_ID_UNSAMPLED] = "<unsampled>",
 		[SYMBOL_ID_UNKNOWN] = "<unknown>",
 	};
-	uint64_t covered = 0;
-	size_t next = 0;
 
 	*symtab = (struct symtab){ .object = object };
 	for (size_t i = 0; i < ARRAY_SIZE(placeholders); i++)
@@ -91,33 +171,32 @@ void symtab_init(struct symtab *symtab, struct object *object)
 			.name = placeholders[i], .kind = SYMBOL_PLACEHOLDER
 		};
 	ARRAY_SORT(object->defined, compare_raw_symbols);
-	FOR_EACH (section, object->sections) {
-		if (!section->is_code || section->low < covered)
-			continue;
-
-		struct cutter cutter = { symtab, section,
-					 .open.address = section->low };
-
-		for (; next < object->defined.length &&
-		       object->defined.items[next].address < section->high;
-		     next++)
-			if (object->defined.items[next].address >= section->low)
-				cut_symbol(&cutter,
-					   &object->defined.items[next]);
-		cut_at(&cutter, section->high);
-		covered = section->high;
-	}
+	cut_sections(symtab, rules.functions_only);
+	index_spans(symtab);
+	merge_cold_parts(symtab);
+	if (rules.without_static)
+		merge_static_functions(symtab);
 }
 
 void symtab_fini(struct symtab *symtab)
 {
 	free(symtab->symbols.items);
 	free(symtab->spans.items);
+	free(symtab->slices);
 }
 
 size_t symtab_seek(const struct symtab *symtab, uint64_t address)
 {
-	size_t low = 0, high = symtab->spans.length;
+	if (!symtab->spans.length || address < symtab->spans.items->low)
+		return 0;
+
+	uint64_t slice = (address - symtab->spans.items->low) >>
+			 symtab->slice_shift;
+
+	if (slice >= symtab->slice_count)
+		return symtab->spans.length;
+
+	size_t low = symtab->slices[slice], high = symtab->slices[slice + 1];
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -137,5 +216,16 @@ const struct span *symtab_find(const struct symtab *symtab, uint64_t address)
 	return index < symtab->spans.length &&
 			       symtab->spans.items[index].low <= address ?
 		       &symtab->spans.items[index] :
+		       NULL;
+}
+
+const struct span *symtab_find_entry(const struct symtab *symtab,
+				     uint64_t address)
+{
+	const struct span *span = symtab_find(symtab, address);
+
+	return span && span->low == address &&
+			       span_symbol(symtab, span)->kind != SYMBOL_GAP ?
+		       span :
 		       NULL;
 }

@@ -7,8 +7,11 @@
 
 enum symbol_kind {
 	SYMBOL_FUNCTION,
-	SYMBOL_UNNAMED, /* padding, or code whose symbol was stripped */
+	SYMBOL_STUB, /* leads to a function in a library */
+	SYMBOL_UNNAMED, /* a function that only the unwind tables know */
+	SYMBOL_GAP, /* padding, or code of which nothing is known */
 	SYMBOL_PLACEHOLDER, /* time with no address in the executable */
+	SYMBOL_MERGED, /* its code counts toward another symbol */
 };
 
 /* The first symbols of every table.  The first three are the reserved bins. */
@@ -20,7 +23,8 @@ enum {
 };
 
 struct symbol {
-	const char *name; /* mangled; for unnamed code, the section's */
+	const char *name; /* mangled; for code without a name, the section's */
+	const char *unit; /* as in struct raw_symbol */
 	uint64_t address;
 	enum symbol_kind kind;
 	bool is_local;
@@ -37,10 +41,21 @@ struct symtab {
 	const struct object *object;
 	ARRAY(struct symbol) symbols;
 	ARRAY(struct span) spans;
+	/* For each equal slice of the code, the first span that ends after its
+	 * start. */
+	uint32_t *slices;
+	size_t slice_count;
+	unsigned slice_shift;
+};
+
+struct symbol_rules {
+	bool without_static; /* their code goes to the global function before */
+	bool functions_only; /* of the local symbols */
 };
 
 /* Sorts the object's symbols.  The object must outlive the table. */
-void symtab_init(struct symtab *symtab, struct object *object);
+void symtab_init(struct symtab *symtab, struct object *object,
+		 struct symbol_rules rules);
 void symtab_fini(struct symtab *symtab);
 
 /* The index of the first span that ends after the address; maybe spans.length.
@@ -50,10 +65,14 @@ size_t symtab_seek(const struct symtab *symtab, uint64_t address);
 /* NULL outside the code. */
 const struct span *symtab_find(const struct symtab *symtab, uint64_t address);
 
-static inline bool symtab_is_named(const struct symtab *symtab,
-				   const struct span *span)
+static inline const struct symbol *span_symbol(const struct symtab *symtab,
+					       const struct span *span)
 {
-	return symtab->symbols.items[span->symbol].kind == SYMBOL_FUNCTION;
+	return &symtab->symbols.items[span->symbol];
 }
+
+/* The function whose first instruction is at the address, or NULL. */
+const struct span *symtab_find_entry(const struct symtab *symtab,
+				     uint64_t address);
 
 #endif

@@ -3,9 +3,10 @@
 
 #include "unit.h"
 
-struct object object;
+struct object object = { .target.address_size = 8 };
 struct symtab symtab;
 struct profile profile = { .unit = { "seconds", 's' } };
+struct filters filters;
 struct tally tally;
 struct graph graph;
 
@@ -31,7 +32,7 @@ void finish_symbols(uint64_t text_size)
 		.high = TEXT_START + text_size,
 		.is_code = true,
 	};
-	symtab_init(&symtab, &object);
+	symtab_init(&symtab, &object, (struct symbol_rules){ 0 });
 }
 
 void make_functions(uint32_t count)
@@ -72,9 +73,17 @@ void add_calls(uint32_t caller, uint32_t callee, uint64_t count)
 
 void analyse(void)
 {
-	tally_init(&tally, &symtab);
-	ck_assert_ptr_null(tally_add(&tally, &profile));
-	graph_init(&graph, &tally, false);
+	static struct sum sum;
+	static struct source source;
+	static struct locator locator = { &symtab, &source };
+	static struct selection selection;
+
+	sum_init(&sum, &symtab);
+	ck_assert_ptr_null(sum_add(&sum, &profile));
+	sum_finish(&sum);
+	selection_init(&selection, &filters, &locator);
+	tally_init(&tally, &sum, &locator, &selection);
+	graph_init(&graph, &tally, (struct graph_settings){ 0 });
 }
 
 const struct node *node_named(const char *name)

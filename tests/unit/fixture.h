@@ -10,6 +10,7 @@ enum { TEXT_START = 0x1000, FUNCTION_SIZE = 16 };
 extern struct object object;
 extern struct symtab symtab;
 extern struct profile profile;
+extern struct filters filters;
 extern struct tally tally;
 extern struct graph graph;
 

@@ -49,7 +49,7 @@ static struct error *load(void)
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
 	profile_fini(&profile);
 	profile = (struct profile){ 0 };
-	return profile_load(&profile, path, (struct target){ 8, false });
+	return profile_load(&profile, path, object.target, PROFILE_ANY);
 }
 
 REPEATED_TEST(large_counts_survive_the_file, 50)

@@ -7,8 +7,8 @@ static const char *name_at(uint64_t offset)
 {
 	const struct span *span = symtab_find(&symtab, TEXT_START + offset);
 
-	return span ? symbol_display_name(&symtab,
-					  &symtab.symbols.items[span->symbol]) :
+	return span ? symbol_display_name(&symtab, span_symbol(&symtab, span),
+					  NAME_DEMANGLED) :
 		      "nothing";
 }
 

@@ -10,8 +10,8 @@ TEST(a_bin_is_shared_by_bytes_and_padding_gets_none)
 	add_histogram(16, 1);
 	add_samples(0, 100);
 	analyse();
-	ck_assert_double_eq(node_named("small")->self_ns, 25e6);
-	ck_assert_double_eq(node_named("large")->self_ns, 75e6);
+	ck_assert_double_eq(node_named("small")->times.self_ns, 25e6);
+	ck_assert_double_eq(node_named("large")->times.self_ns, 75e6);
 }
 
 REPEATED_TEST(every_sample_counts_once_whatever_the_bin_width, 100)
@@ -50,7 +50,7 @@ TEST(each_histogram_counts_at_its_own_rate)
 	profile.histograms.items[1].rate = 100;
 	add_samples(0, 150);
 	analyse();
-	ck_assert_double_eq(node_named("f0")->self_ns, 2.5e9);
+	ck_assert_double_eq(node_named("f0")->times.self_ns, 2.5e9);
 }
 
 TEST(calls_add_up_in_64_bits_and_from_outside)

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Turns the sum back into one profile that GNU gprof can read: with one rate,
+ * and with histograms of one scale that do not overlap.
+ */
+#ifndef ANALYSIS_FLATTEN_H
+#define ANALYSIS_FLATTEN_H
+
+#include "analysis/sum.h"
+
+/* The profile is empty but for its path, and is the caller's to finish. */
+struct error *flatten_sum(const struct sum *sum, struct profile *profile);
+
+#endif

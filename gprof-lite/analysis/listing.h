@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The counts and times of source lines, file by file. */
+#ifndef ANALYSIS_LISTING_H
+#define ANALYSIS_LISTING_H
+
+#include "analysis/tally.h"
+
+struct listed_line {
+	uint32_t number;
+	double time_ns;
+	/* One for the functions that start here, and one for each basic block.
+	 */
+	struct {
+		uint64_t *items;
+		size_t length;
+	} counts;
+	uint64_t total_count;
+};
+
+struct listed_file {
+	const char *recorded_path;
+	const char *path; /* where it was found, or NULL */
+	ARRAY(struct listed_line)
+	lines; /* those with a count or a time, in order */
+};
+
+struct listing_settings {
+	const char *directories; /* as for source_search */
+	bool with_recursion, with_unused;
+	bool repeats_counts; /* on the later lines of their blocks */
+};
+
+struct listing {
+	const struct tally *tally;
+	ARRAY(struct listed_file) files; /* by path */
+	struct strings paths;
+	uint64_t *count_storage;
+};
+
+/* The tally is by line.  Writes notes on files that are missing or newer. */
+void listing_init(struct listing *listing, const struct tally *tally,
+		  struct listing_settings settings);
+void listing_fini(struct listing *listing);
+
+#endif

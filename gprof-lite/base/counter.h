@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Sums by key, in the order in which the keys first came.  Not libiberty's
+ * table, which keeps no order and takes a call for each comparison.
+ */
+#ifndef BASE_COUNTER_H
+#define BASE_COUNTER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+struct counter_key {
+	uint64_t first, second, third;
+};
+
+struct counted {
+	struct counter_key key;
+	uint64_t count;
+};
+
+/* All zero is empty. */
+struct counter {
+	struct counted *items;
+	size_t length, capacity;
+	uint32_t *index; /* open-addressed: positions in items, plus 1 */
+	size_t index_size;
+	size_t expected; /* the position after the one last used */
+};
+
+void counter_fini(struct counter *counter);
+
+/* Adds the key, with a count of 0, if it is new. */
+size_t counter_position(struct counter *counter, struct counter_key key);
+
+static inline bool counter_keys_equal(struct counter_key a,
+				      struct counter_key b)
+{
+	return a.first == b.first && a.second == b.second && a.third == b.third;
+}
+
+/* Runs of one program list the same keys in the same order: try that first. */
+static inline void counter_add(struct counter *counter, struct counter_key key,
+			       uint64_t count)
+{
+	size_t position = counter->expected;
+
+	if (position >= counter->length ||
+	    !counter_keys_equal(counter->items[position].key, key))
+		position = counter_position(counter, key);
+	counter->items[position].count += count;
+	counter->expected = position + 1;
+}
+
+#endif

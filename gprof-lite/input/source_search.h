@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds a source file, which may have moved since it was compiled. */
+#ifndef INPUT_SOURCE_SEARCH_H
+#define INPUT_SOURCE_SEARCH_H
+
+/*
+ * Returns its real path, for the caller to free, or NULL.  The directories have
+ * colons between them; the current one is searched last.
+ */
+char *source_search(const char *recorded_path, const char *directories);
+
+#endif

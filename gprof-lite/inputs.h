@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Reads everything that the command line names, and sums the profiles. */
+#ifndef INPUTS_H
+#define INPUTS_H
+
+#include "options.h"
+
+struct inputs {
+	const struct options *options;
+	struct nm_listing symbol_table, file_map;
+	struct object object;
+	struct symtab symtab;
+	struct sum sum;
+	ARRAY(struct file_info) files;
+	bool is_doubtful; /* a profile was forced, or was changed after it was
+			     written */
+};
+
+/* The inputs are all zero, and are the caller's to finish whatever the result.
+ */
+struct error *inputs_read(struct inputs *inputs, const struct options *options);
+void inputs_fini(struct inputs *inputs);
+
+/* Whether the path leads to one of the files that were read. */
+bool inputs_include(const struct inputs *inputs, const char *path,
+		    bool with_profiles);
+
+#endif

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/printer.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { LONGEST_NUMBER = 24 };
+
+void printer_flush(struct printer *out)
+{
+	for (size_t done = 0; done < out->used && !out->error_number;) {
+		ssize_t size = write(out->fd, out->buffer + done,
+				     out->used - done);
+
+		if (size < 0)
+			out->error_number = errno;
+		else
+			done += (size_t)size;
+	}
+	out->flushed += out->used;
+	out->used = 0;
+}
+
+void print_large(struct printer *out, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size; done += out->used) {
+		printer_flush(out);
+		out->used = size - done < PRINTER_BUFFER_SIZE ?
+				    size - done :
+				    PRINTER_BUFFER_SIZE;
+		memcpy(out->buffer, (const char *)bytes + done, out->used);
+	}
+}
+
+void print_printable(struct printer *out, const char *text)
+{
+	for (;; text++) {
+		size_t length = text_printable_length(text);
+
+		print_bytes(out, text, length);
+		text += length;
+		if (!*text)
+			return;
+		print(out, "?");
+	}
+}
+
+void print_spaces(struct printer *out, int64_t count)
+{
+	static const char spaces[] = "                                ";
+	const int64_t most = sizeof(spaces) - 1;
+
+	for (; count > 0; count -= most)
+		print_bytes(out, spaces, (size_t)(count < most ? count : most));
+}
+
+/* Prints the number with a point before its last digits. */
+static void print_digits(struct printer *out, int width, int decimals,
+			 uint64_t number)
+{
+	char digits[LONGEST_NUMBER];
+	int length = 0;
+
+	do {
+		if (decimals && length == decimals)
+			digits[LONGEST_NUMBER - ++length] = '.';
+		digits[LONGEST_NUMBER - ++length] = (char)('0' + number % 10);
+		number /= 10;
+	} while (number || length <= decimals);
+	print_spaces(out, width - length);
+	print_bytes(out, digits + LONGEST_NUMBER - length, (size_t)length);
+	print_spaces(out, -width - length);
+}
+
+void print_count(struct printer *out, int width, uint64_t count)
+{
+	print_digits(out, width, 0, count);
+}
+
+void print_decimal(struct printer *out, int width, int decimals, double value)
+{
+	static const double scales[] = { 1, 10, 100, 1000, 10000 };
+	double scaled = value * scales[decimals];
+
+	if (scaled >= 0 && scaled < UINT32_MAX) {
+		uint64_t whole = (uint64_t)scaled;
+		double fraction = scaled - (double)whole;
+
+		/* Near a tie, the rounding of the product could decide. */
+		if (fraction < 0.4999 || fraction > 0.5001) {
+			print_digits(out, width, decimals,
+				     whole + (fraction > 0.5));
+			return;
+		}
+	}
+	print_format(out, "%*.*f", width, decimals, value);
+}
+
+void print_format(struct printer *out, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+
+	AUTO(pointer) char *text = xvasprintf(format, arguments);
+
+	va_end(arguments);
+	print(out, text);
+}

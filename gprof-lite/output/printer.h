@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Buffered output, with the few conversions that tables need.  Not stdio, whose
+ * printf would take most of the time of a large report.
+ */
+#ifndef OUTPUT_PRINTER_H
+#define OUTPUT_PRINTER_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/error.h"
+
+enum { PRINTER_BUFFER_SIZE = 64 * 1024 };
+
+struct printer {
+	int fd;
+	int error_number; /* of the first write that failed */
+	uint64_t flushed;
+	size_t used;
+	char buffer[PRINTER_BUFFER_SIZE];
+};
+
+void printer_flush(struct printer *out);
+
+static inline uint64_t printer_position(const struct printer *out)
+{
+	return out->flushed + out->used;
+}
+
+void print_large(struct printer *out, const void *bytes, size_t size);
+
+static inline void print_bytes(struct printer *out, const void *bytes,
+			       size_t size)
+{
+	if (size > PRINTER_BUFFER_SIZE - out->used) {
+		print_large(out, bytes, size);
+		return;
+	}
+	memcpy(out->buffer + out->used, bytes, size);
+	out->used += size;
+}
+
+static inline void print(struct printer *out, const char *text)
+{
+	print_bytes(out, text, strlen(text));
+}
+
+/* For names and paths, whose control characters could forge lines. */
+void print_printable(struct printer *out, const char *text);
+
+void print_spaces(struct printer *out, int64_t count);
+
+/* As %*lu, where a negative width aligns to the left. */
+void print_count(struct printer *out, int width, uint64_t count);
+
+/* As %*.*f, with at most 4 decimals. */
+void print_decimal(struct printer *out, int width, int decimals, double value);
+
+PRINTF_LIKE(2) void print_format(struct printer *out, const char *format, ...);
+
+#endif

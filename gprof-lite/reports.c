@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "reports.h"
+
+#include <inttypes.h>
+
+#include "output/destination.h"
+#include "output/profile_file.h"
+
+static struct error *open_output(struct destination *destination,
+				 const struct inputs *inputs, const char *path,
+				 bool is_sum)
+{
+	if (path && inputs_include(inputs, path, !is_sum))
+		return error_advise(
+			error_new(path, "the output would replace this input"),
+			"Give -o another name.");
+	return destination_open(destination, path);
+}
+
+static struct error *write_sum(const struct results *results)
+{
+	AUTO(destination) struct destination destination = { 0 };
+	struct error *error = open_output(&destination, results->inputs,
+					  results->sum.path, true);
+
+	if (!error)
+		error = profile_file_write(destination.out, &results->sum,
+					   results->inputs->object.target);
+	return error ? error : destination_commit(&destination);
+}
+
+static struct error *write_listing_file(const struct results *results,
+					const struct listed_file *file,
+					const char *path)
+{
+	AUTO(destination) struct destination destination = { 0 };
+	struct error *error = open_output(&destination, results->inputs, path,
+					  false);
+
+	if (error)
+		return error;
+	listed_file_write(destination.out, &results->listing, file,
+			  &results->inputs->options->style);
+	return destination_commit(&destination);
+}
+
+static struct error *write_listing_files(const struct results *results)
+{
+	AUTO(strings) struct strings names = { 0 };
+	AUTO(counter) struct counter uses = { 0 };
+
+	FOR_EACH (file, results->listing.files) {
+		const char *name = strings_keep(&names,
+						lbasename(file->recorded_path));
+		size_t position = counter_position(
+			&uses,
+			(struct counter_key){ .first = (uintptr_t)name });
+		uint64_t use = ++uses.items[position].count;
+		AUTO(pointer)
+		char *path = use == 1 ? xasprintf("%s-ann", name) :
+					xasprintf("%s-ann.%" PRIu64, name, use);
+		struct error *error = write_listing_file(results, file, path);
+
+		if (error)
+			return error;
+		if (use > 1)
+			note("the listing of %s is in %s, because another file has its name",
+			     file->recorded_path, path);
+	}
+	return NULL;
+}
+
+struct pages {
+	struct printer *out;
+	bool has_begun;
+};
+
+static struct printer *new_page(struct pages *pages)
+{
+	if (pages->has_begun)
+		print(pages->out, "\f\n");
+	pages->has_begun = true;
+	return pages->out;
+}
+
+static void write_tables(struct pages *pages, const struct results *results)
+{
+	const struct options *options = results->inputs->options;
+	const struct text_style *style = &options->style;
+	bool has_graph = results->reports & REPORT_GRAPH;
+
+	if (has_graph && style->traditional)
+		call_graph_write(new_page(pages), &results->graph, style);
+	if (results->reports & REPORT_FLAT)
+		(options->format == FORMAT_PROF ? prof_write : flat_write)(
+			new_page(pages), &results->graph, style);
+	if (has_graph && !style->traditional)
+		call_graph_write(new_page(pages), &results->graph, style);
+	if (has_graph)
+		index_write(new_page(pages), &results->graph, style);
+}
+
+static void write_listing(struct pages *pages, const struct results *results)
+{
+	FOR_EACH (file, results->listing.files) {
+		if (file > results->listing.files.items)
+			print(pages->out, "\n");
+		print(new_page(pages), "*** File ");
+		print_printable(pages->out, file->recorded_path);
+		print(pages->out, ":\n");
+		listed_file_write(pages->out, &results->listing, file,
+				  &results->inputs->options->style);
+	}
+}
+
+static void write_text(struct printer *out, const struct results *results)
+{
+	const struct inputs *inputs = results->inputs;
+	struct pages pages = { .out = out };
+
+	trace_write(out, &inputs->sum, inputs->options->trace_bits);
+	if (results->reports & REPORT_FILE_INFO)
+		FOR_EACH (file, inputs->files)
+			file_info_write(out, file);
+	write_tables(&pages, results);
+	if (results->reports & REPORT_COUNTS)
+		counts_write(new_page(&pages), &results->executions);
+	if (!inputs->options->separate_files)
+		write_listing(&pages, results);
+	link_order_write(out, &results->link_order);
+}
+
+struct error *reports_write(const struct results *results)
+{
+	const struct options *options = results->inputs->options;
+	AUTO(destination) struct destination destination = { 0 };
+	/* With -s alone, -o names the sum. */
+	struct error *error = open_output(
+		&destination, results->inputs,
+		results->reports == REPORT_SUM ? NULL : options->output_path,
+		false);
+
+	if (!error && (results->reports & REPORT_SUM))
+		error = write_sum(results);
+	if (!error && options->separate_files)
+		error = write_listing_files(results);
+	if (error)
+		return error;
+	write_text(destination.out, results);
+	return destination_commit(&destination);
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What the parts of the dwarf module share, and no other module sees. */
+#ifndef SYMBOLS_DWARF_READER_H
+#define SYMBOLS_DWARF_READER_H
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include "symbols/source.h"
+
+/* Some of the code of a unit, a function or an inlined call. */
+struct code_range {
+	uint64_t low, high;
+	Dwarf_Die entry;
+	size_t order; /* in the file, where an entry follows those that it is in
+		       */
+};
+
+struct code_ranges {
+	struct code_range *items;
+	size_t length, capacity;
+};
+
+struct dwarf_reader {
+	struct source *source;
+	const struct object *object;
+	struct code_ranges units, functions, inlinings; /* each by address */
+	const char *last_name, *last_path;
+};
+
+/* The whole path of a file that the entry's unit names. */
+const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry,
+			    const char *name);
+
+/* Makes libdw take each line table for empty, but for its list of files. */
+void dwarf_hide_lines(Dwarf *dwarf, bool big_endian);
+
+void dwarf_add_lines(struct dwarf_reader *reader);
+
+#endif

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds an executable's debug information, and reads it where libdw cannot. */
+#include "symbols/object_files.h"
+
+#define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
+
+static bool has_dwarf(bfd *file)
+{
+	return bfd_get_section_by_name(file, ".debug_info") ||
+	       bfd_get_section_by_name(file, ".zdebug_info");
+}
+
+/* libbfd checks the file's build id, or the check sum in the link. */
+static char *search(bfd *file, const char *directory)
+{
+	AUTO(pointer) char *with_slash = concat(directory, "/", NULL);
+	char *path = bfd_follow_build_id_debuglink(file, with_slash);
+
+	return path ? path : bfd_follow_gnu_debuglink(file, with_slash);
+}
+
+void object_find_debug_file(struct object *object,
+			    const struct directories *directories)
+{
+	struct object_files *files = object->files;
+	bfd *file = files->executable;
+
+	if (!has_dwarf(file)) {
+		/* The type of the check sum differs between releases of libbfd.
+		 */
+		unsigned long check_sum;
+
+		FOR_EACH (directory, *directories)
+			if (!files->debug_path)
+				files->debug_path = search(file, *directory);
+		if (!files->debug_path)
+			files->debug_path = search(file,
+						   SYSTEM_DEBUG_DIRECTORY);
+		if (files->debug_path)
+			files->debug = object_open_file(files->debug_path);
+		if (files->debug)
+			file = files->debug;
+		else
+			object->missing_debug_file = bfd_get_debug_link_info(
+				file, (void *)&check_sum);
+	}
+	if (is_elf(file) && has_dwarf(file))
+		object->dwarf_path = bfd_get_filename(file);
+}
+
+static bfd *debug_file(const struct object *object)
+{
+	return object->files->debug ? object->files->debug :
+				      object->files->executable;
+}
+
+bool object_has_debug_information(const struct object *object)
+{
+	return has_dwarf(debug_file(object)) ||
+	       bfd_get_section_by_name(debug_file(object), ".stab");
+}
+
+struct position object_find_position(const struct object *object,
+				     uint64_t address)
+{
+	const struct section *section = object_code_at(object, address);
+	bfd *file = debug_file(object);
+	asection *handle = !section ? NULL :
+			   object->files->debug ?
+				      bfd_get_section_by_name(file,
+							      section->name) :
+				      section->handle;
+	const char *path = NULL, *function = NULL, *outer_path, *outer_function;
+	unsigned line = 0, outer_line;
+
+	/* Without a line, the path is only a guess from the symbol table. */
+	if (!handle ||
+	    !bfd_find_nearest_line(file, handle, object->files->full.items,
+				   address - section->low, &path, &function,
+				   &line) ||
+	    !line || !path)
+		return (struct position){ 0 };
+	return (struct position){
+		.path = path,
+		.inlined = bfd_find_inliner_info(file, &outer_path,
+						 &outer_function, &outer_line) ?
+				   function :
+				   NULL,
+		.line = line,
+	};
+}

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Reads the symbols of an executable, or those of its debug file. */
+#include "symbols/object_files.h"
+
+#include "base/text.h"
+
+/*
+ * libbfd has no call for a symbol's size, but its ELF symbols have always
+ * started like this.  The value, which we know, shows whether they still do.
+ */
+struct elf_symbol {
+	asymbol symbol;
+	bfd_vma value, size;
+};
+
+static uint64_t symbol_size(const asymbol *symbol)
+{
+	if ((symbol->flags & BSF_SYNTHETIC) || !is_elf(bfd_asymbol_bfd(symbol)))
+		return 0;
+
+	const struct elf_symbol *elf = (const void *)symbol;
+
+	return (elf->value | 1) == (bfd_asymbol_value(symbol) | 1) ? elf->size :
+								     0;
+}
+
+/* Assemblers leave marks that are no functions, such as ARM's $t and PE's
+ * .text. */
+static bool is_assembler_mark(const struct object *object,
+			      const asymbol *symbol)
+{
+	if (object->target.is_windows && symbol->name[0] == '.')
+		return true;
+	return !(symbol->flags & BSF_FUNCTION) &&
+	       (symbol->name[0] == '$' || text_starts_with(symbol->name, ".L"));
+}
+
+struct reading {
+	struct object *object;
+	const char *unit;
+	uint32_t unit_number, position;
+};
+
+static void take_symbol(struct reading *reading, const asymbol *symbol)
+{
+	struct object *object = reading->object;
+	const char *name = symbol->name;
+
+	if (symbol->flags & BSF_FILE) {
+		reading->unit = name && *name ? name : NULL;
+		reading->unit_number++;
+		return;
+	}
+	if (!name || !*name ||
+	    (symbol->flags & (BSF_SECTION_SYM | BSF_OBJECT)) ||
+	    is_assembler_mark(object, symbol))
+		return;
+
+	struct raw_symbol raw = {
+		.name = name + (name[1] &&
+				*name == bfd_get_symbol_leading_char(
+						 object->files->executable)),
+		.unit = symbol->flags & BSF_LOCAL ? reading->unit : NULL,
+		.address = bfd_asymbol_value(symbol),
+		.size = symbol_size(symbol),
+		.position = reading->position++,
+		.unit_number = reading->unit_number,
+		/* An ifunc is at its resolver, whose own name says more. */
+		.is_global = !(symbol->flags &
+			       (BSF_LOCAL | BSF_GNU_INDIRECT_FUNCTION)),
+		.is_function = symbol->flags & BSF_FUNCTION,
+		.is_stub = (symbol->flags & BSF_SYNTHETIC) &&
+			   strstr(name, "@plt"),
+	};
+
+	/* The low bit says that the function is Thumb code. */
+	if (object->cpu == CPU_ARM)
+		raw.address &= ~UINT64_C(1);
+	if (bfd_is_und_section(symbol->section))
+		ARRAY_PUSH(object->undefined) = raw;
+	else if (symbol->section->flags & SEC_CODE)
+		ARRAY_PUSH(object->defined) = raw;
+}
+
+static bool read_table(struct symbol_table *table, bfd *file, bool dynamic)
+{
+	long size = dynamic ? bfd_get_dynamic_symtab_upper_bound(file) :
+			      bfd_get_symtab_upper_bound(file);
+
+	if (size < 0)
+		return false;
+	table->items = xrealloc(table->items, (size_t)size);
+
+	long count = dynamic ? bfd_canonicalize_dynamic_symtab(file,
+							       table->items) :
+			       bfd_canonicalize_symtab(file, table->items);
+
+	table->length = count < 0 ? 0 : (size_t)count;
+	return count >= 0;
+}
+
+/* libbfd names the stubs of the PLT, on the machines that it knows. */
+static void take_stubs(struct object *object, uint32_t position)
+{
+	struct object_files *files = object->files;
+	struct reading reading = { object, .position = position };
+	long count = bfd_get_synthetic_symtab(
+		files->executable,
+		files->symbol_file == files->executable ?
+			(long)files->full.length :
+			0,
+		files->full.items, (long)files->dynamic.length,
+		files->dynamic.items, &files->synthetic);
+
+	for (long i = 0; i < count; i++)
+		take_symbol(&reading, &files->synthetic[i]);
+}
+
+bool object_read_symbols(struct object *object)
+{
+	struct object_files *files = object->files;
+	struct reading reading = { .object = object };
+
+	files->symbol_file = files->debug && (files->debug->flags & HAS_SYMS) ?
+				     files->debug :
+				     files->executable;
+	if (!read_table(&files->full, files->symbol_file, false))
+		return false;
+	/* A static executable has none. */
+	read_table(&files->dynamic, files->executable, true);
+	FOR_EACH (symbol, files->full)
+		take_symbol(&reading, *symbol);
+	object->is_stripped = !object->defined.length;
+	if (object->is_stripped)
+		FOR_EACH (symbol, files->dynamic)
+			take_symbol(&reading, *symbol);
+	take_stubs(object, reading.position);
+	FOR_EACH (symbol, object->defined)
+		if (object->target.is_windows &&
+		    text_starts_with(symbol->name, "cygwin_"))
+			object->target.has_short_long = false;
+	return true;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the direct calls that the code has, whether or not they ran. */
+#ifndef SYMBOLS_STATIC_CALLS_H
+#define SYMBOLS_STATIC_CALLS_H
+
+#include "symbols/symtab.h"
+
+/* Each has a return address, the start of a function and a count of 0. */
+struct static_calls {
+	struct arc *items;
+	size_t length, capacity;
+};
+
+struct error *static_calls_find(struct static_calls *calls,
+				const struct symtab *symtab);
+void static_calls_fini(struct static_calls *calls);
+
+#endif
