@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
+import reader
 import runtime
 from harness import Harness
 
-BENCHMARKS = {**runtime.BENCHMARKS}
+BENCHMARKS = {**runtime.BENCHMARKS, **reader.BENCHMARKS}
 
 
 def main() -> int:

@@ -57,8 +57,9 @@ static struct error *write_listing_files(const struct results *results)
 			(struct counter_key){ .first = (uintptr_t)name });
 		uint64_t use = ++uses.items[position].count;
 		AUTO(pointer)
-		char *path = use == 1 ? xasprintf("%s-ann", name) :
-					xasprintf("%s-ann.%" PRIu64, name, use);
+		char *path = use == 1 ?
+				     text_format("%s-ann", name) :
+				     text_format("%s-ann.%" PRIu64, name, use);
 		struct error *error = write_listing_file(results, file, path);
 
 		if (error)

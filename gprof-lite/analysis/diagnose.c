@@ -45,7 +45,7 @@ void diagnose_symbols(const struct object *object)
 
 static struct error *advise_on_run(struct error *error, const char *path)
 {
-	AUTO(pointer) char *pattern = xasprintf("%s.[0-9]*", path);
+	AUTO(pointer) char *pattern = text_format("%s.[0-9]*", path);
 	glob_t found;
 
 	if (!glob(pattern, 0, NULL, &found))

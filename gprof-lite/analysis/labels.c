@@ -63,11 +63,12 @@ static void tell_apart(const struct graph *graph, struct named *group,
 		    (mark == MARK_FILE || graph->tally->locator->by_line))
 			continue;
 		if (mark == MARK_ADDRESS)
-			node->name = xasprintf("%s (%s%s@ %" PRIx64 ")", name,
-					       file, *file ? " " : "",
-					       node->symbol->address);
+			node->name = text_format("%s (%s%s@ %" PRIx64 ")", name,
+						 file, *file ? " " : "",
+						 node->symbol->address);
 		else
-			node->name = *file ? xasprintf("%s (%s)", name, file) :
+			node->name = *file ? text_format("%s (%s)", name,
+							 file) :
 					     xstrdup(name);
 		node->name_has_file = true;
 		text_make_printable(node->name);

@@ -65,10 +65,10 @@ static char *test_range(const struct trial *trial)
 
 	if (!object_find_code(object, low, high) ||
 	    (is_odd && (trial->bias || !object_chooses_range(object))))
-		return xasprintf("it covers the addresses 0x%" PRIx64
-				 " to 0x%" PRIx64
-				 ", which does not fit the code of %s",
-				 low, high, object->path);
+		return text_format("it covers the addresses 0x%" PRIx64
+				   " to 0x%" PRIx64
+				   ", which does not fit the code of %s",
+				   low, high, object->path);
 	return NULL;
 }
 
@@ -88,9 +88,10 @@ static char *test_samples(const struct trial *trial)
 
 			if (!object_find_code(object, low, high) &&
 			    !bin_is_reserved(object, low, high))
-				return xasprintf("it has samples at 0x%" PRIx64
-						 ", where %s has no code",
-						 low, object->path);
+				return text_format(
+					"it has samples at 0x%" PRIx64
+					", where %s has no code",
+					low, object->path);
 		}
 	return NULL;
 }
@@ -118,9 +119,9 @@ static char *test_callees_are_code(const struct trial *trial)
 							       arc.callee);
 
 		if (!section)
-			return xasprintf("it has calls to 0x%" PRIx64
-					 ", where %s has no code",
-					 arc.callee, trial->object->path);
+			return text_format("it has calls to 0x%" PRIx64
+					   ", where %s has no code",
+					   arc.callee, trial->object->path);
 		last = *section;
 	}
 	return NULL;
@@ -171,9 +172,9 @@ static char *test_callees_follow_hooks(const struct trial *trial)
 	}
 	if (!misplaced || uniform)
 		return NULL;
-	return xasprintf("it has calls to 0x%" PRIx64
-			 ", where no function of %s begins",
-			 misplaced, trial->object->path);
+	return text_format("it has calls to 0x%" PRIx64
+			   ", where no function of %s begins",
+			   misplaced, trial->object->path);
 }
 
 static char *find_reason(const struct symtab *symtab,
@@ -218,8 +219,8 @@ struct error *match_build(const struct object *object,
 {
 	return is_other_build(object, profile) ?
 		       mismatch(profile,
-				xasprintf("its build id is not that of %s",
-					  object->path)) :
+				text_format("its build id is not that of %s",
+					    object->path)) :
 		       NULL;
 }
 

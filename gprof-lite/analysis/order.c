@@ -121,7 +121,8 @@ static bool merits_entry(const struct graph *graph, const struct node *node)
 {
 	return graph->settings.with_unused || node->calls ||
 	       node->inner_calls || times_total_ns(node->weighted) > 0 ||
-	       (node->symbol && !strcmp(node->symbol->name, "main"));
+	       (node->symbol && node->weight > 0 &&
+		!strcmp(node->symbol->name, "main"));
 }
 
 static bool merits_index(const struct graph *graph, const struct node *node)

@@ -55,10 +55,28 @@ static void charge(struct tally *tally, const struct place *place,
 		part->self_ns += time_ns;
 }
 
-static uint64_t overlap(const struct place *place, const struct summed_bin *bin)
+/*
+ * A sample is at the start of an instruction, and the last byte of a line is
+ * seldom that.  The last byte of a function often is, as x86's ret.
+ */
+static uint64_t edge_in_bin(const struct tally *tally, uint64_t address,
+			    const struct summed_bin *bin)
 {
-	return (place->high < bin->high ? place->high : bin->high) -
-	       (place->low > bin->low ? place->low : bin->low);
+	if (address <= bin->low)
+		return bin->low;
+	if (address >= bin->high)
+		return bin->high;
+
+	const struct span *span = symtab_find(tally->locator->symtab, address);
+
+	return span && span->low < address ? address & ~UINT64_C(1) : address;
+}
+
+static uint64_t overlap(const struct tally *tally, const struct place *place,
+			const struct summed_bin *bin)
+{
+	return edge_in_bin(tally, place->high, bin) -
+	       edge_in_bin(tally, place->low, bin);
 }
 
 static bool is_gap(const struct tally *tally, const struct place *place)
@@ -73,7 +91,7 @@ static void share_bin(struct tally *tally, const struct summed_bin *bin,
 	uint64_t bytes[2] = { 0 }; /* of functions, of gaps */
 
 	FOR_EACH_PLACE (place, tally->locator, bin->low, bin->high)
-		bytes[is_gap(tally, &place)] += overlap(&place, bin);
+		bytes[is_gap(tally, &place)] += overlap(tally, &place, bin);
 
 	bool to_gaps = !bytes[false];
 
@@ -85,7 +103,7 @@ static void share_bin(struct tally *tally, const struct summed_bin *bin,
 	FOR_EACH_PLACE (place, tally->locator, bin->low, bin->high)
 		if (is_gap(tally, &place) == to_gaps)
 			charge(tally, &place,
-			       time_ns * ((double)overlap(&place, bin) /
+			       time_ns * ((double)overlap(tally, &place, bin) /
 					  (double)bytes[to_gaps]));
 }
 

@@ -12,7 +12,7 @@
 	do {                                                                   \
 		va_list arguments;                                             \
 		va_start(arguments, format);                                   \
-		(text) = text_make_printable(xvasprintf(format, arguments));   \
+		(text) = text_make_printable(text_vformat(format, arguments)); \
 		va_end(arguments);                                             \
 	} while (0)
 

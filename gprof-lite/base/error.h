@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
+#include "base/text.h"
 
 /* Owns its strings.  A function that may fail returns NULL on success. */
 struct error {

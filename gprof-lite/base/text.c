@@ -1,7 +1,30 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/text.h"
 
-#include <string.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+
+char *text_vformat(const char *format, va_list arguments)
+{
+	char *text;
+
+	if (vasprintf(&text, format, arguments) < 0)
+		xmalloc_failed(strlen(format));
+	return text;
+}
+
+char *text_format(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+
+	char *text = text_vformat(format, arguments);
+
+	va_end(arguments);
+	return text;
+}
 
 size_t text_printable_length(const char *text)
 {

@@ -3,8 +3,16 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+#define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
+
+/* For the caller to free.  Not libiberty's xasprintf, which crashes on %zu. */
+PRINTF_LIKE(1) char *text_format(const char *format, ...);
+__attribute__((format(printf, 1, 0))) char *text_vformat(const char *format,
+							 va_list arguments);
 
 /* Up to its first control character. */
 size_t text_printable_length(const char *text);

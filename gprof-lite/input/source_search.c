@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 static char *real_file(const char *path)
 {
@@ -21,7 +22,7 @@ static char *search_directories(const char *name, const char *directories)
 	while (*directories && !found) {
 		int length = (int)strcspn(directories, ":");
 		AUTO(pointer)
-		char *path = xasprintf("%.*s/%s", length, directories, name);
+		char *path = text_format("%.*s/%s", length, directories, name);
 
 		found = length ? real_file(path) : NULL;
 		directories += length + (directories[length] == ':');

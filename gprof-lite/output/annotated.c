@@ -26,9 +26,9 @@ static void write_margin(struct printer *out, const struct listed_line *line,
 		counts = xstrdup("#####");
 	else
 		FOR_EACH (count, line->counts) {
-			char *longer = xasprintf("%s%s%" PRIu64,
-						 counts ? counts : "",
-						 counts ? "," : "", *count);
+			char *longer = text_format("%s%s%" PRIu64,
+						   counts ? counts : "",
+						   counts ? "," : "", *count);
 
 			free(counts);
 			counts = longer;

@@ -32,9 +32,9 @@ static mode_t usual_mode(void)
 static int open_temporary(struct destination *destination, char *final_path,
 			  mode_t mode)
 {
-	char *path = xasprintf("%.*s.gprof-lite-XXXXXX",
-			       (int)(lbasename(final_path) - final_path),
-			       final_path);
+	char *path = text_format("%.*s.gprof-lite-XXXXXX",
+				 (int)(lbasename(final_path) - final_path),
+				 final_path);
 	int fd = mkstemp(path);
 
 	destination->final_path = final_path;

@@ -106,7 +106,7 @@ void print_format(struct printer *out, const char *format, ...)
 
 	va_start(arguments, format);
 
-	AUTO(pointer) char *text = xvasprintf(format, arguments);
+	AUTO(pointer) char *text = text_vformat(format, arguments);
 
 	va_end(arguments);
 	print(out, text);

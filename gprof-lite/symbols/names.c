@@ -54,9 +54,9 @@ static char *describe_code(const struct symtab *symtab,
 
 	if (text_starts_with(section->name, ".plt") ||
 	    !strcmp(section->name, ".iplt"))
-		return xasprintf("<stubs %s>", symbol->name);
-	return xasprintf("<unnamed %s+0x%" PRIx64 ">", symbol->name,
-			 symbol->address - section->low);
+		return text_format("<stubs %s>", symbol->name);
+	return text_format("<unnamed %s+0x%" PRIx64 ">", symbol->name,
+			   symbol->address - section->low);
 }
 
 char *symbol_display_name(const struct symtab *symtab,
