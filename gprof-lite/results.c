@@ -71,6 +71,7 @@ static struct error *find_tally(struct results *results)
 		tally_add_arc(&results->tally, call);
 	if (options->with_unused)
 		tally_add_unused(&results->tally);
+	tally_close(&results->tally);
 	return NULL;
 }
 

@@ -3,7 +3,7 @@
 
 #include "symbols/calls.h"
 
-enum { BSD_WINDOW = 4 };
+enum { BSD_WINDOW = 4, WIDEST_WINDOW = 16 };
 
 uint64_t call_site_window(const struct profile *profile,
 			  const struct object *object)
@@ -27,13 +27,8 @@ uint64_t call_site_window(const struct profile *profile,
 enum fit { FIT_NONE, FIT_OTHER_CALLEE, FIT_POINTER, FIT_CALLEE };
 
 static enum fit judge(const struct symtab *symtab, const struct arc *arc,
-		      uint64_t address)
+		      uint64_t address, struct call_instruction call)
 {
-	struct call_instruction call = call_ending_at(symtab->object, address);
-
-	if (call.kind == CALL_NONE)
-		return FIT_NONE;
-
 	const struct span *target = call.kind == CALL_DIRECT ?
 					    symtab_find_entry(symtab,
 							      call.target) :
@@ -68,20 +63,28 @@ static bool is_in_caller(const struct symtab *symtab, uint64_t address,
 struct call_site call_site_find(const struct symtab *symtab,
 				const struct arc *arc, uint64_t window)
 {
-	uint64_t fallback = arc->caller +
-			    is_in_caller(symtab, arc->caller, window);
-	struct call_site site = { fallback, fallback };
+	struct call_instruction calls[WIDEST_WINDOW];
+	struct call_site site = { 0 };
 	enum fit best = FIT_NONE;
 
-	for (uint64_t offset = 0; offset < window; offset++) {
-		enum fit fit = judge(symtab, arc, arc->caller + offset);
+	for (uint32_t left =
+		     window ? calls_ending_from(symtab->object, arc->caller,
+						(unsigned)window, calls) :
+			      0;
+	     left; left &= left - 1) {
+		unsigned offset = (unsigned)__builtin_ctz(left);
+		enum fit fit = judge(symtab, arc, arc->caller + offset,
+				     calls[offset]);
 
 		if (fit > best) {
 			best = fit;
 			site.first = arc->caller + offset;
 		}
-		if (fit == best && fit != FIT_NONE)
+		if (fit == best)
 			site.last = arc->caller + offset;
 	}
+	if (best == FIT_NONE)
+		site.first = site.last =
+			arc->caller + is_in_caller(symtab, arc->caller, window);
 	return site;
 }

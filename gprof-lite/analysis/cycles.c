@@ -114,7 +114,7 @@ static void count_calls(struct node *cycle)
 		cycle->outside_calls += member->outside_calls;
 		cycle->calls += member->outside_calls;
 		FOR_EACH (call, member->callers) {
-			if (!call_is_inner(*call))
+			if (!(*call)->is_inner)
 				cycle->calls += (*call)->count;
 			else if ((*call)->caller != member)
 				cycle->inner_calls += (*call)->count;
@@ -146,6 +146,9 @@ static void add_cycles(const struct search *search)
 	FOR_EACH (cycle, graph->cycles)
 		FOR_EACH (member, cycle->members)
 			(*member)->cycle = cycle;
+	FOR_EACH (call, graph->calls)
+		call->is_inner = node_or_its_cycle(call->caller) ==
+				 node_or_its_cycle(call->callee);
 	FOR_EACH (cycle, graph->cycles)
 		count_calls(cycle);
 }

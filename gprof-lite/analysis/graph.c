@@ -15,6 +15,7 @@ static struct node **add_functions(struct graph *graph)
 	struct node **nodes = XCNEWVEC(struct node *, symtab->symbols.length);
 	AUTO(pointer) bool *is_needed = XCNEWVEC(bool, symtab->symbols.length);
 
+	ARRAY_RESERVE(graph->functions, symtab->symbols.length);
 	FOR_EACH (part, tally->parts)
 		is_needed[part->place.symbol] = true;
 	FOR_EACH (call, tally->calls) {
@@ -39,6 +40,7 @@ static struct node **add_functions(struct graph *graph)
 
 static void add_calls(struct graph *graph, struct node *const *nodes)
 {
+	ARRAY_RESERVE(graph->calls, graph->tally->calls.length);
 	FOR_EACH (call, graph->tally->calls) {
 		struct node *callee = nodes[call->callee];
 
@@ -58,6 +60,7 @@ static void add_calls(struct graph *graph, struct node *const *nodes)
 
 static void add_rows(struct graph *graph, struct node *const *nodes)
 {
+	ARRAY_RESERVE(graph->rows, graph->tally->parts.length);
 	FOR_EACH (part, graph->tally->parts) {
 		struct node *node = nodes[part->place.symbol];
 		struct row row = { .node = node, .part = part };
@@ -118,6 +121,7 @@ static void list_callers_by_site(struct graph *graph)
 		positions[i] = position;
 		position += tally->calls.items[i].caller != CALLER_OUTSIDE;
 	}
+	ARRAY_RESERVE(graph->calls_by_site, tally->sites.length);
 	FOR_EACH (site, tally->sites) {
 		struct call call = graph->calls.items[positions[site->call]];
 

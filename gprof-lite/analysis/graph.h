@@ -13,6 +13,7 @@ struct times {
 struct call {
 	struct node *caller, *callee;
 	uint64_t count;
+	bool is_inner; /* to itself, or inside a cycle; it carries no time */
 	struct times times; /* the callee's, that this caller is charged */
 	const struct place *site; /* in a list of callers by line; else NULL */
 };
@@ -30,23 +31,24 @@ struct node_list {
 
 /* A function that has time or takes part in a call, or a cycle as a whole. */
 struct node {
+	/* What other entries show of it comes first, to share a cache line. */
 	const struct symbol *symbol; /* NULL for a cycle */
-	struct place place;
 	char *name; /* as shown */
-	struct times times;
-	double weight; /* the part of them that counts in the call graph */
-	struct times weighted;
+	struct node *cycle; /* of which it is a member, or NULL */
 	uint64_t calls; /* from elsewhere, the outside included */
+	uint32_t entry_number;
+	bool is_selected; /* no option denies it an entry */
+
+	bool name_has_file;
+	uint32_t name_rank;
+	uint32_t cycle_number;
+	double weight; /* the part of its times that counts in the call graph */
+	struct times times, weighted;
 	uint64_t inner_calls; /* to itself, or between a cycle's members */
 	uint64_t outside_calls; /* from code that is not in the executable */
 	struct call_list callers, callees;
-	struct node *cycle; /* of which it is a member, or NULL */
 	struct node_list members;
-	uint32_t cycle_number;
-	uint32_t entry_number;
-	uint32_t name_rank;
-	bool is_selected; /* no option denies it an entry */
-	bool name_has_file;
+	struct place place;
 };
 
 /* A line of the flat profile. */
@@ -100,13 +102,6 @@ static inline struct times times_scaled(struct times times, double factor)
 static inline struct node *node_or_its_cycle(struct node *node)
 {
 	return node->cycle ? node->cycle : node;
-}
-
-/* Such a call carries no time. */
-static inline bool call_is_inner(const struct call *call)
-{
-	return node_or_its_cycle(call->caller) ==
-	       node_or_its_cycle(call->callee);
 }
 
 #endif

@@ -17,7 +17,7 @@ static void charge_caller(struct call *call)
 	struct node *caller = call->caller;
 	const struct node *callee = node_or_its_cycle(call->callee);
 
-	if (call_is_inner(call) || !call->count || caller->weight <= 0 ||
+	if (call->is_inner || !call->count || caller->weight <= 0 ||
 	    call->callee->weight <= 0)
 		return;
 

@@ -90,6 +90,29 @@ static void add_note(struct sum *sum, const struct profile *profile,
 	}
 }
 
+/* Those of the first profile need no search: a pair may be listed twice. */
+static void add_arcs(struct sum *sum, const struct profile *profile)
+{
+	const struct object *object = sum->symtab->object;
+	uint64_t window = call_site_window(profile, object);
+	bool is_first = !sum->arc_counts.length;
+
+	if (is_first)
+		ARRAY_RESERVE(sum->arc_counts, profile->arcs.length);
+	sum->arc_counts.expected = 0;
+	FOR_EACH (arc, profile->arcs) {
+		struct counter_key key = { arc->caller, arc->callee, window };
+
+		if (arc_is_note(object, arc))
+			add_note(sum, profile, arc);
+		else if (is_first)
+			ARRAY_PUSH(sum->arc_counts) =
+				(struct counted){ key, arc->count };
+		else
+			counter_add(&sum->arc_counts, key, arc->count);
+	}
+}
+
 static struct error *adopt_unit(struct sum *sum, const struct profile *profile)
 {
 	if (!profile->histograms.length)
@@ -107,7 +130,6 @@ static struct error *adopt_unit(struct sum *sum, const struct profile *profile)
 
 struct error *sum_add(struct sum *sum, const struct profile *profile)
 {
-	uint64_t window = call_site_window(profile, sum->symtab->object);
 	struct error *error = adopt_unit(sum, profile);
 
 	if (error)
@@ -123,15 +145,7 @@ struct error *sum_add(struct sum *sum, const struct profile *profile)
 	sum->profile_count++;
 	FOR_EACH (histogram, profile->histograms)
 		add_histogram(sum, histogram);
-	sum->arc_counts.expected = 0;
-	FOR_EACH (arc, profile->arcs)
-		if (arc_is_note(sum->symtab->object, arc))
-			add_note(sum, profile, arc);
-		else
-			counter_add(&sum->arc_counts,
-				    (struct counter_key){ arc->caller,
-							  arc->callee, window },
-				    arc->count);
+	add_arcs(sum, profile);
 	FOR_EACH (block, profile->blocks)
 		counter_add(&sum->block_counts,
 			    (struct counter_key){ .first = block->address },
@@ -146,6 +160,7 @@ void sum_finish(struct sum *sum)
 			(struct summed_bin){ item->key.first, item->key.second,
 					     item->count,
 					     (uint32_t)item->key.third };
+	ARRAY_RESERVE(sum->arcs, sum->arc_counts.length);
 	FOR_EACH (item, sum->arc_counts) {
 		struct arc arc = { item->key.first, item->key.second,
 				   item->count };

@@ -197,6 +197,14 @@ void tally_init(struct tally *tally, const struct sum *sum,
 	*tally = (struct tally){ .sum = sum,
 				 .locator = locator,
 				 .selection = selection };
+	ARRAY_RESERVE(tally->parts, locator->symtab->symbols.length);
+	ARRAY_RESERVE(tally->calls, sum->arcs.length);
+	counter_reserve(&tally->part_index, locator->symtab->symbols.length);
+	counter_reserve(&tally->call_index, sum->arcs.length);
+	if (locator->by_line) {
+		ARRAY_RESERVE(tally->sites, sum->arcs.length);
+		counter_reserve(&tally->site_index, sum->arcs.length);
+	}
 	FOR_EACH (bin, sum->bins)
 		add_bin(tally, bin);
 	FOR_EACH (arc, sum->arcs) {
@@ -224,12 +232,17 @@ void tally_add_unused(struct tally *tally)
 	}
 }
 
-void tally_fini(struct tally *tally)
+void tally_close(struct tally *tally)
 {
-	free(tally->parts.items);
-	free(tally->calls.items);
-	free(tally->sites.items);
 	counter_fini(&tally->part_index);
 	counter_fini(&tally->call_index);
 	counter_fini(&tally->site_index);
+}
+
+void tally_fini(struct tally *tally)
+{
+	tally_close(tally);
+	free(tally->parts.items);
+	free(tally->calls.items);
+	free(tally->sites.items);
 }

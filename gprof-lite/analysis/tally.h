@@ -54,4 +54,7 @@ void tally_add_arc(struct tally *tally, const struct arc *arc);
 /* Adds a part for all code that has none. */
 void tally_add_unused(struct tally *tally);
 
+/* Frees what only adding needs. */
+void tally_close(struct tally *tally);
+
 #endif

@@ -39,7 +39,7 @@ static struct heritage inherit(const struct pass *pass, struct node *group)
 		FOR_EACH (call, (*member)->callers) {
 			const struct node *caller = (*call)->caller;
 
-			if (call_is_inner(*call))
+			if ((*call)->is_inner)
 				continue;
 			has_callers = true;
 			heritage.is_selected |= caller->is_selected;

@@ -16,36 +16,48 @@ static size_t hash(struct counter_key key)
 				key.second);
 }
 
-static void grow_index(struct counter *counter)
+/* The key's slot, or the free one where it belongs. */
+static uint32_t *find_slot(const struct counter *counter,
+			   struct counter_key key)
 {
-	size_t size = counter->index_size ? 4 * counter->index_size : 1024;
+	for (size_t slot = hash(key);; slot++) {
+		uint32_t *place =
+			&counter->index[slot & (counter->index_size - 1)];
+
+		if (!*place ||
+		    counter_keys_equal(counter->items[*place - 1].key, key))
+			return place;
+	}
+}
+
+static void make_index(struct counter *counter, size_t length)
+{
 	uint32_t position = 0;
 
+	for (counter->index_size = 1024; counter->index_size <= 2 * length;)
+		counter->index_size *= 2;
 	free(counter->index);
-	counter->index = XCNEWVEC(uint32_t, size);
-	counter->index_size = size;
-	FOR_EACH (item, *counter) {
-		size_t slot = hash(item->key);
+	counter->index = XCNEWVEC(uint32_t, counter->index_size);
+	FOR_EACH (item, *counter)
+		*find_slot(counter, item->key) = ++position;
+}
 
-		while (counter->index[slot & (size - 1)])
-			slot++;
-		counter->index[slot & (size - 1)] = ++position;
-	}
+void counter_reserve(struct counter *counter, size_t length)
+{
+	ARRAY_RESERVE(*counter, length);
+	make_index(counter, length);
 }
 
 size_t counter_position(struct counter *counter, struct counter_key key)
 {
 	if (2 * counter->length >= counter->index_size)
-		grow_index(counter);
-	for (size_t slot = hash(key);; slot++) {
-		uint32_t *place =
-			&counter->index[slot & (counter->index_size - 1)];
+		make_index(counter, 2 * counter->length);
 
-		if (!*place) {
-			ARRAY_PUSH(*counter) = (struct counted){ key, 0 };
-			*place = (uint32_t)counter->length;
-		}
-		if (counter_keys_equal(counter->items[*place - 1].key, key))
-			return *place - 1;
+	uint32_t *place = find_slot(counter, key);
+
+	if (!*place) {
+		ARRAY_PUSH(*counter) = (struct counted){ key, 0 };
+		*place = (uint32_t)counter->length;
 	}
+	return *place - 1;
 }

@@ -20,7 +20,8 @@ struct counted {
 	uint64_t count;
 };
 
-/* All zero is empty. */
+/* All zero is empty.  Until a key is first sought, items may simply be pushed.
+ */
 struct counter {
 	struct counted *items;
 	size_t length, capacity;
@@ -30,6 +31,9 @@ struct counter {
 };
 
 void counter_fini(struct counter *counter);
+
+/* For an empty one. */
+void counter_reserve(struct counter *counter, size_t length);
 
 /* Adds the key, with a count of 0, if it is new. */
 size_t counter_position(struct counter *counter, struct counter_key key);

@@ -45,6 +45,12 @@ static inline void *array_make_room(void *items, size_t length,
 					 sizeof(*(array).items)),              \
 	 (array).items + (array).length++)[0]
 
+/* Saves the copying as an empty array grows.  Unused room costs no memory. */
+#define ARRAY_RESERVE(array, count)                                            \
+	((array).items = xrealloc((array).items,                               \
+				  ((array).capacity = (count)) *               \
+					  sizeof(*(array).items)))
+
 #define ARRAY_LAST(array) ((array).items[(array).length - 1])
 
 #define ARRAY_SORT(array, compare)                                             \

@@ -85,7 +85,7 @@ static void write_call(const struct page *page, const struct call *call,
 {
 	struct printer *out = page->out;
 
-	if (call_is_inner(call)) {
+	if (call->is_inner) {
 		print_spaces(out, 29 + widening(page));
 		print_count(out, 7, call->count);
 		print_spaces(out, 13);
@@ -145,6 +145,28 @@ static void write_entry(const struct page *page, const struct node *node)
 		write_call(page, *call, (*call)->callee);
 }
 
+/*
+ * Entries are in order of time, so what they refer to lies all over memory.
+ * Each step of the way to it is asked for one entry before it is taken.
+ */
+static void prefetch(struct node *const *entry, size_t later_entries)
+{
+	if (later_entries < 4)
+		return;
+	__builtin_prefetch(&entry[4]->callers);
+	__builtin_prefetch(entry[4]);
+	__builtin_prefetch(entry[3]->callers.items);
+	__builtin_prefetch(entry[3]->callees.items);
+	FOR_EACH (call, entry[2]->callers)
+		__builtin_prefetch(*call);
+	FOR_EACH (call, entry[2]->callees)
+		__builtin_prefetch(*call);
+	FOR_EACH (call, entry[1]->callers)
+		__builtin_prefetch((*call)->caller);
+	FOR_EACH (call, entry[1]->callees)
+		__builtin_prefetch((*call)->callee);
+}
+
 void call_graph_write(struct printer *out, const struct graph *graph,
 		      const struct text_style *style)
 {
@@ -163,6 +185,7 @@ void call_graph_write(struct printer *out, const struct graph *graph,
 		      traditional_heading :
 		      "index % time    self  children    called     name\n");
 	FOR_EACH (entry, graph->entries) {
+		prefetch(entry, (size_t)(&ARRAY_LAST(graph->entries) - entry));
 		write_entry(&page, *entry);
 		print(out, space);
 		print(out, "-----------------------------------------------\n");

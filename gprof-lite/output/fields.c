@@ -6,7 +6,7 @@
 void write_path(const struct page *page, const char *path)
 {
 	print_printable(page->out,
-			page->style->whole_paths ? path : lbasename(path));
+			page->style->whole_paths ? path : basename(path));
 }
 
 static void write_address(struct printer *out, uint64_t address)
@@ -56,11 +56,7 @@ void write_entry_number(struct printer *out, const struct node *node)
 
 int entry_number_width(const struct node *node)
 {
-	int width = 2;
-
-	for (uint32_t rest = node->entry_number; rest; rest /= 10)
-		width++;
-	return width;
+	return count_digits(node->entry_number) + 2;
 }
 
 void write_references(struct printer *out, const struct node *node)

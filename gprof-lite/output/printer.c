@@ -8,8 +8,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { LONGEST_NUMBER = 24 };
-
 void printer_flush(struct printer *out)
 {
 	for (size_t done = 0; done < out->used && !out->error_number;) {
@@ -49,31 +47,35 @@ void print_printable(struct printer *out, const char *text)
 	}
 }
 
-void print_spaces(struct printer *out, int64_t count)
+void print_many_spaces(struct printer *out, int64_t count)
 {
-	static const char spaces[] = "                                ";
-	const int64_t most = sizeof(spaces) - 1;
-
-	for (; count > 0; count -= most)
-		print_bytes(out, spaces, (size_t)(count < most ? count : most));
+	for (; count > 0; count -= PRINTER_FIELD_SIZE) {
+		memset(printer_room(out), ' ', PRINTER_FIELD_SIZE);
+		out->used += count < PRINTER_FIELD_SIZE ? (size_t)count :
+							  PRINTER_FIELD_SIZE;
+	}
 }
 
 /* Prints the number with a point before its last digits. */
-static void print_digits(struct printer *out, int width, int decimals,
-			 uint64_t number)
+static inline void print_digits(struct printer *out, int width, int decimals,
+				uint64_t number)
 {
-	char digits[LONGEST_NUMBER];
-	int length = 0;
+	int digits = count_digits(number);
+	int length = decimals ?
+			     (digits > decimals ? digits : decimals + 1) + 1 :
+			     digits;
+	char *field = printer_room(out),
+	     *start = field + (width > length ? width - length : 0),
+	     *at = start + length;
 
-	do {
-		if (decimals && length == decimals)
-			digits[LONGEST_NUMBER - ++length] = '.';
-		digits[LONGEST_NUMBER - ++length] = (char)('0' + number % 10);
-		number /= 10;
-	} while (number || length <= decimals);
-	print_spaces(out, width - length);
-	print_bytes(out, digits + LONGEST_NUMBER - length, (size_t)length);
-	print_spaces(out, -width - length);
+	memset(field, ' ', PRINTER_FIELD_SIZE);
+	for (int i = 0; i < decimals; i++, number /= 10)
+		*--at = (char)('0' + number % 10);
+	if (decimals)
+		*--at = '.';
+	for (; at > start; number /= 10)
+		*--at = (char)('0' + number % 10);
+	out->used += (size_t)(abs(width) > length ? abs(width) : length);
 }
 
 void print_count(struct printer *out, int width, uint64_t count)
@@ -86,6 +88,12 @@ void print_decimal(struct printer *out, int width, int decimals, double value)
 	static const double scales[] = { 1, 10, 100, 1000, 10000 };
 	double scaled = value * scales[decimals];
 
+	/* Most of the times in a large report are this. */
+	if (decimals == 2 && value >= 0 && value < 0.005) {
+		print_spaces(out, width - 4);
+		print(out, "0.00");
+		return;
+	}
 	if (scaled >= 0 && scaled < UINT32_MAX) {
 		uint64_t whole = (uint64_t)scaled;
 		double fraction = scaled - (double)whole;

@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 
-enum { PRINTER_BUFFER_SIZE = 64 * 1024 };
+enum { PRINTER_BUFFER_SIZE = 64 * 1024, PRINTER_FIELD_SIZE = 32 };
 
 struct printer {
 	int fd;
@@ -49,9 +49,37 @@ static inline void print(struct printer *out, const char *text)
 /* For names and paths, whose control characters could forge lines. */
 void print_printable(struct printer *out, const char *text);
 
-void print_spaces(struct printer *out, int64_t count);
+/* Where a whole field may be written: a fixed size is the quickest to fill. */
+static inline char *printer_room(struct printer *out)
+{
+	if (out->used > PRINTER_BUFFER_SIZE - PRINTER_FIELD_SIZE)
+		printer_flush(out);
+	return out->buffer + out->used;
+}
 
-/* As %*lu, where a negative width aligns to the left. */
+void print_many_spaces(struct printer *out, int64_t count);
+
+static inline void print_spaces(struct printer *out, int64_t count)
+{
+	if (count < 0 || count > PRINTER_FIELD_SIZE) {
+		print_many_spaces(out, count);
+		return;
+	}
+	memset(printer_room(out), ' ', PRINTER_FIELD_SIZE);
+	out->used += (size_t)count;
+}
+
+static inline int count_digits(uint64_t number)
+{
+	int digits = 1;
+
+	for (; number >= 10000; number /= 10000)
+		digits += 4;
+	return digits + (number >= 10) + (number >= 100) + (number >= 1000);
+}
+
+/* As %*lu, where a negative width aligns to the left.  It is at most a field.
+ */
 void print_count(struct printer *out, int width, uint64_t count);
 
 /* As %*.*f, with at most 4 decimals. */

@@ -48,14 +48,29 @@ static int x86_length(const uint8_t *start, int available)
 	return length + (mode == 1 ? 1 : mode == 2 || base == NO_BASE ? 4 : 0);
 }
 
+enum { CALL_RELATIVE = 0xe8, GROUP_5 = 0xff, OPERATION_CALL = 2 };
+
+/* Bit i is set if an opcode of a call lies near enough before end + i. */
+static uint32_t x86_candidates(const uint8_t *end, unsigned count)
+{
+	enum { RELATIVE_LENGTH = 1 << 5, LENGTHS_2_TO_7 = 0xfc };
+	const uint8_t *start = end - LONGEST_CALL;
+	uint64_t ends = 0;
+
+	for (unsigned i = 1; i + 2 < LONGEST_CALL + count; i++)
+		ends |= (uint64_t)((start[i] == CALL_RELATIVE) *
+					   RELATIVE_LENGTH |
+				   ((start[i] == GROUP_5) &
+				    (bits(start[i + 1], 3, 3) ==
+				     OPERATION_CALL)) *
+					   LENGTHS_2_TO_7)
+			<< i;
+	return (uint32_t)(ends >> LONGEST_CALL);
+}
+
 static struct call_instruction x86_call(const struct code *code)
 {
-	enum {
-		CALL_RELATIVE = 0xe8,
-		GROUP_5 = 0xff,
-		OPERATION_CALL = 2,
-		FROM_RIP = 0x15
-	};
+	enum { FROM_RIP = 0x15 };
 	uint64_t distance = sign_extend(word_before(code, 4), 32);
 	struct call_instruction call =
 		code->end[-5] == CALL_RELATIVE ?
@@ -212,4 +227,24 @@ struct call_instruction call_ending_at(const struct object *object,
 		code.end = padded + LONGEST_CALL;
 	}
 	return decoders[object->cpu].decode(&code);
+}
+
+uint32_t calls_ending_from(const struct object *object, uint64_t address,
+			   unsigned count, struct call_instruction *calls)
+{
+	const struct section *section = readable_before(object, address);
+	uint32_t left = (1U << count) - 1, found = 0;
+
+	if (section && decoders[object->cpu].decode == x86_call &&
+	    address - section->low >= LONGEST_CALL &&
+	    section->high - address >= count)
+		left &= x86_candidates(
+			section->bytes + (address - section->low), count);
+	for (; left; left &= left - 1) {
+		int i = __builtin_ctz(left);
+
+		calls[i] = call_ending_at(object, address + (unsigned)i);
+		found |= (uint32_t)(calls[i].kind != CALL_NONE) << i;
+	}
+	return found;
 }

@@ -20,4 +20,12 @@ bool calls_are_known(const struct object *object, uint64_t address);
 struct call_instruction call_ending_at(const struct object *object,
 				       uint64_t address);
 
+/*
+ * The same for each of count addresses from this one on, but faster.  Bit i of
+ * the result is set if there is a call at address + i; only then is calls[i]
+ * set.
+ */
+uint32_t calls_ending_from(const struct object *object, uint64_t address,
+			   unsigned count, struct call_instruction *calls);
+
 #endif
