@@ -30,8 +30,8 @@ static enum fit judge(const struct symtab *symtab, const struct arc *arc,
 		      uint64_t address, struct call_instruction call)
 {
 	const struct span *target = call.kind == CALL_DIRECT ?
-					    symtab_find_entry(symtab,
-							      call.target) :
+					    symtab_find_callee(symtab,
+							       call.target) :
 					    NULL;
 
 	if (target && arc->callee >= target->low && arc->callee < target->high)

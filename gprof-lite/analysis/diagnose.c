@@ -109,7 +109,7 @@ struct error *diagnose_mismatch(const struct object *object,
 void diagnose_profile(const struct object *object,
 		      const struct profile *profile)
 {
-	if (!profile->stamp.build_tag && profile->modified &&
+	if (!profile->stamp.build_tag && profile->modified > 0 &&
 	    is_clearly_later(object->modified, profile->modified))
 		note("%s is newer than %s; if it was built again, the names below may be wrong",
 		     object->path, profile->path);

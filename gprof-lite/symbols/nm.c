@@ -52,7 +52,7 @@ static bool parse_symbol(char *text, struct nm_symbol *symbol)
 		length--;
 	text[length] = '\0';
 	symbol->name = text;
-	return length;
+	return true;
 }
 
 /* The file comes first, and for an archive then the member, each with a colon.
@@ -97,7 +97,7 @@ struct error *nm_listing_read(struct nm_listing *listing, const char *path,
 					with_files ? "FILE:" : ""),
 				"Make the file with %s.",
 				with_files ? "nm -A *.o" : "nm PROGRAM");
-		if (symbol.letter)
+		if (symbol.letter && *symbol.name)
 			ARRAY_PUSH(listing->symbols) = symbol;
 	}
 	if (!error && !listing->symbols.length)

@@ -50,6 +50,7 @@ struct object {
 	enum cpu cpu;
 	bool may_move; /* it may be loaded elsewhere than it was linked for */
 	bool is_stripped; /* it has at most the symbols that it exports */
+	bool has_debug_information;
 	uint64_t image_start; /* the link-time address of its first byte */
 	uint16_t build_tag;
 	ARRAY(struct section) sections; /* loaded and read-only, by address */
@@ -94,8 +95,6 @@ struct position {
 	const char *inlined; /* the function, if it is inlined here */
 	uint32_t line;
 };
-
-bool object_has_debug_information(const struct object *object);
 
 /* Slow; for the files that libdw cannot read.  The line is 0 if not known. */
 struct position object_find_position(const struct object *object,

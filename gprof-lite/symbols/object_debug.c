@@ -44,6 +44,8 @@ void object_find_debug_file(struct object *object,
 			object->missing_debug_file = bfd_get_debug_link_info(
 				file, (void *)&check_sum);
 	}
+	object->has_debug_information = has_dwarf(file) ||
+					bfd_get_section_by_name(file, ".stab");
 	if (is_elf(file) && has_dwarf(file))
 		object->dwarf_path = bfd_get_filename(file);
 }
@@ -52,12 +54,6 @@ static bfd *debug_file(const struct object *object)
 {
 	return object->files->debug ? object->files->debug :
 				      object->files->executable;
-}
-
-bool object_has_debug_information(const struct object *object)
-{
-	return has_dwarf(debug_file(object)) ||
-	       bfd_get_section_by_name(debug_file(object), ".stab");
 }
 
 struct position object_find_position(const struct object *object,

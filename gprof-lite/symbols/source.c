@@ -61,7 +61,7 @@ static void probe_all_code(struct source *source, const struct object *object)
 void source_read(struct source *source, const struct object *object,
 		 struct source_needs needs)
 {
-	if (!object_has_debug_information(object))
+	if (!object->has_debug_information)
 		return;
 #if HAVE_LIBDW
 	if (object->dwarf_path) {

@@ -14,8 +14,8 @@ static void consider(struct static_calls *calls, const struct symtab *symtab,
 {
 	struct call_instruction call = call_ending_at(symtab->object, end);
 	const struct span *callee = call.kind == CALL_DIRECT ?
-					    symtab_find_entry(symtab,
-							      call.target) :
+					    symtab_find_callee(symtab,
+							       call.target) :
 					    NULL;
 
 	if (callee && span_symbol(symtab, callee)->kind == SYMBOL_FUNCTION &&

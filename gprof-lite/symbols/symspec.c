@@ -130,8 +130,9 @@ static bool names_file(const char *pattern, const char *path)
 		return fits(pattern, lbasename(path));
 	while (!fits(pattern, path)) {
 		path = strchr(path, '/');
-		if (!path++)
+		if (!path)
 			return false;
+		path++;
 	}
 	return true;
 }

@@ -229,3 +229,16 @@ const struct span *symtab_find_entry(const struct symtab *symtab,
 		       span :
 		       NULL;
 }
+
+const struct span *symtab_find_callee(const struct symtab *symtab,
+				      uint64_t target)
+{
+	/* On 64-bit PowerPC, a call within the module skips two instructions.
+	 */
+	enum { LOCAL_ENTRY = 8 };
+	const struct span *span = symtab_find_entry(symtab, target);
+
+	if (span || symtab->object->cpu != CPU_POWERPC)
+		return span;
+	return symtab_find_entry(symtab, target - LOCAL_ENTRY);
+}

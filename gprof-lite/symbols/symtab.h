@@ -75,4 +75,8 @@ static inline const struct symbol *span_symbol(const struct symtab *symtab,
 const struct span *symtab_find_entry(const struct symtab *symtab,
 				     uint64_t address);
 
+/* The function that a call of the address enters, or NULL. */
+const struct span *symtab_find_callee(const struct symtab *symtab,
+				      uint64_t target);
+
 #endif

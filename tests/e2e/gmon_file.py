@@ -30,8 +30,26 @@ class Tagged:
     def arcs(self, arcs):
         return b"".join(self.pack("BPPI", 1, *arc) for arc in arcs)
 
+    def blocks(self, blocks, count_layout="I"):
+        return self.pack("B" + count_layout, 2, len(blocks)) + b"".join(
+            self.pack("PP", *block) for block in blocks)
+
     def file(self, histogram, arcs):
         return self.header() + self.histogram(histogram) + self.arcs(arcs)
+
+    def bsd_file(self, histogram, arcs, header_end=None, bin_layout="H", arc_end=("P",)):
+        """That of 4.4BSD, unless header_end gives what follows the size instead."""
+        if header_end is None:
+            header_end = self.pack("II12x", 0x51879, histogram.rate)
+        rest = header_end + self.pack(f"{len(histogram.bins)}{bin_layout}", *histogram.bins)
+        size = len(self.pack("PPI", 0, 0, 0) + rest)
+        return self.pack("PPI", histogram.low, histogram.high, size) + rest + b"".join(
+            self.pack("PP" + arc_end[0], *arc, *arc_end[1:]) for arc in arcs)
+
+    def mon_file(self, histogram, counts, unused_slots=5):
+        slots = [*counts, *[(0, 0)] * unused_slots]
+        return self.pack("PPP", histogram.low, histogram.high, len(slots)) + b"".join(
+            self.pack("PP", *slot) for slot in slots) + self.bins(histogram.bins)
 
 
 def split(data):

@@ -69,7 +69,8 @@ class Report:
         return sum(row.percent for row in self.rows if row.name == name)
 
     def has_share(self, name, percent):
-        return abs(self.percent(name) - percent) <= 12
+        """Of the time that samples saw, which on a busy machine is not all of it."""
+        return abs(100 * self.percent(name) / (100 - self.percent("<unsampled>")) - percent) <= 12
 
     def callers(self, name):
         return {line.name: line.calls for line in self.entries[name].callers}

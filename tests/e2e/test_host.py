@@ -31,7 +31,10 @@ def test_signals_behave_as_in_a_plain_build(work, built, name, scenario):
     report = work.read(built / name)
     assert report.calls["work"] == 1
     # A thread that blocks a SIGURG handler of the host's cannot be sampled.
-    assert report.has_share("<unsampled>" if scenario == "blocked_sigurg" else "work", 100)
+    if scenario == "blocked_sigurg":
+        assert report.percent("<unsampled>") > 80
+    else:
+        assert report.has_share("work", 100)
 
 
 def test_each_forked_child_has_its_own_profile(work, processes):

@@ -22,6 +22,11 @@ def need(*tools):
             pytest.skip(f"{tool} is not installed")
 
 
+def line_of(source, words):
+    lines = (PROGRAMS / source).read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if words in line)
+
+
 class Workspace:
     def __init__(self, directory, prefix=STAGE):
         self.directory = directory
@@ -62,6 +67,9 @@ class Workspace:
         result = self.run("gprof-lite", "-b", *(arguments or ["prog"]), **options)
         assert not re.search(r"\b(nan|inf)\b", result.stdout)
         return Report(result.stdout, result.stderr)
+
+    def text(self, *arguments, **options):
+        return self.run("gprof-lite", *arguments, **options).stdout
 
     def read_gnu(self, *arguments):
         need("gprof")

@@ -81,8 +81,11 @@ REPEATED_TEST(cycles_are_who_reach_each_other_and_no_time_is_lost, 100)
 			ck_assert((reaches[a][b] && reaches[b][a]) ==
 				  (nodes[a].cycle &&
 				   nodes[a].cycle == nodes[b].cycle));
-	FOR_EACH (entry, graph.entries)
-		if (!(*entry)->cycle && !(*entry)->calls)
-			roots_ns += times_total_ns((*entry)->times);
+	FOR_EACH (node, graph.functions)
+		if (!node->cycle && !node->calls)
+			roots_ns += times_total_ns(node->times);
+	FOR_EACH (cycle, graph.cycles)
+		if (!cycle->calls)
+			roots_ns += times_total_ns(cycle->times);
 	ck_assert_double_eq_tol(roots_ns, graph.total_ns, 1);
 }

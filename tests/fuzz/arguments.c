@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Options and symspecs, one a line. */
+#include <getopt.h>
+
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	enum { MOST_ARGUMENTS = 16 };
+	AUTO(pointer) char *text = xmemdup(data, size, size + 1);
+	char *argv[MOST_ARGUMENTS + 1] = { text + size }, *rest = text;
+	int argc = 1;
+
+	while (rest && *rest != '@' && argc < MOST_ARGUMENTS)
+		argv[argc++] = strsep(&rest, "\n");
+
+	AUTO(options) struct options options = { 0 };
+	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(profile) struct profile profile;
+
+	fuzz_make_object(&inputs.object, 0);
+	fuzz_make_profile(&profile);
+	optind = 0;
+	if (!fuzz_succeeds(options_parse(&options, argc, argv)))
+		return 0;
+	/* No file that the arguments name is read or written. */
+	options.reports &= ~(unsigned)(REPORT_SUM | REPORT_FILE_ORDER);
+	options.output_path = "/dev/null";
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	fuzz_report(&inputs, &profile);
+	return 0;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What we decode of an executable ourselves: its calls and its unwind table. */
+#include "fuzz.h"
+#include "symbols/instrumentation.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	enum { TABLE_START = 0x100 };
+
+	if (size < 2)
+		return 0;
+
+	struct options options = { .output_path = "/dev/null",
+				   .with_static_calls = true };
+	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(profile) struct profile profile;
+	struct object *object = &inputs.object;
+
+	fuzz_make_object(object, *data);
+	fuzz_make_profile(&profile);
+	object->cpu = (enum cpu)((*data >> 4) % (CPU_RISCV + 1));
+	object->defined.length /= 2;
+	object->sections.items->bytes = data + 1;
+	object->sections.items->high = FUZZ_TEXT_START + size - 1;
+	ARRAY_PUSH(object->sections) = (struct section){
+		.name = *data & 8 ? ".pdata" : ".eh_frame_hdr",
+		.low = TABLE_START,
+		.high = TABLE_START + size - 1,
+		.bytes = data + 1,
+	};
+	symtab_init(&inputs.symtab, object, options.symbol_rules);
+	object_counts_calls(object);
+	fuzz_report(&inputs, &profile);
+	return 0;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Profiles of every format.  The first byte chooses machine, format and
+ * reports. */
+#include "analysis/match.h"
+#include "analysis/rebase.h"
+#include "fuzz.h"
+#include "input/load.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	if (!size)
+		return 0;
+
+	const char *path = fuzz_file(data + 1, size - 1);
+	struct options options = {
+		.profile_format = *data & 8 ? PROFILE_MON : PROFILE_ANY,
+		.reports = *data & 16 ? REPORT_SUM :
+			   *data & 32 ? REPORT_COUNTS | REPORT_FUNCTION_ORDER :
+					0,
+		.output_path = "/dev/null",
+		.profiles = { &path, 1, 1 },
+		.by_line = *data & 64,
+	};
+	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(profile) struct profile profile = { 0 };
+
+	fuzz_make_object(&inputs.object, *data);
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	if (!fuzz_succeeds(profile_load(&profile, path, inputs.object.target,
+					options.profile_format)))
+		return 0;
+
+	struct error *mismatch = match_profile(&inputs.symtab, &profile);
+
+	/* It goes on regardless, as with --force. */
+	if (mismatch)
+		fuzz_succeeds(rebase_if_unambiguous(&inputs.symtab, &profile,
+						    mismatch));
+	fuzz_report(&inputs, &profile);
+	return 0;
+}

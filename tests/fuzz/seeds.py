@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: MIT
+"""Writes inputs for each target to start from, under the directory that is named."""
+import struct
+import sys
+from pathlib import Path
+
+from gmon_file import Arc, Histogram, Tagged
+
+HISTOGRAM = Histogram(0x1000, 0x1400, [i % 3 for i in range(32)])
+ARCS = [Arc(0x1010 + 64 * i, 0x1005 + 64 * (i * 5 % 7), i + 1) for i in range(7)]
+
+
+def profiles():
+    for machine, layout in enumerate([Tagged("<", "Q"), Tagged("<", "I"), Tagged(">", "Q")]):
+        tagged = layout.file(HISTOGRAM, ARCS)
+        for reports in (0, 16, 32, 64):
+            start = bytes([machine | reports])
+            yield start + tagged + layout.blocks([(0x1044, 3), (0x1088, 0)])
+            yield start + tagged + layout.histogram(Histogram(0x2000, 0x2010, [9, 9], 1000))
+            yield start + layout.bsd_file(HISTOGRAM, ARCS)
+            yield start + layout.bsd_file(HISTOGRAM, ARCS, header_end=b"")
+        yield bytes([machine | 8]) + layout.mon_file(HISTOGRAM, [(0x1005, 4)])
+        yield (bytes([machine]) + layout.header(0x1ffff) + bytes(3) + layout.histogram(HISTOGRAM)
+               + layout.pack("IIPPI", 1, 1, 0, 64, 5))
+
+
+SEEDS = {
+    "profile": profiles(),
+    "nm": [b"\xef\xbb\xbf1000 T main\r\n1040 0020 t f\n     U puts\n1080 t f.cold\n",
+           b"a.o:\na.o:0000 T main\nlib.a:b.o:0040 t f\nb.o:  U main\n"],
+    "arguments": [b"-putil.c:f\n-qns::*::walk\n-k\nmain/A::operator/\n-l", b"-T\n-E\nf\n-Ftwin\n-z",
+                  b"--top=3\n--format=prof\n-Pf.isra.0", b"-C\n-A\n-r\n-d\n-c\n-a\n-n\n*.c:12"],
+    "code": [bytes([cpu << 4]) + struct.pack("<4B6i", 1, 0x1b, 3, 0x3b, 0, 2, 0xf20, 0, 0xf80, 0)
+             + b"\xe8\x10\0\0\0\xff\x15\0\0\0\0\x94" * 50 for cpu in range(7)],
+}
+
+for target, seeds in SEEDS.items():
+    directory = Path(sys.argv[1]) / target
+    directory.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (directory / f"seed-{number}").write_bytes(seed)
