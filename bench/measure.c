@@ -33,7 +33,6 @@ int main(int argc, char **argv)
 	}
 	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
 		return EXIT_FAILURE;
-	printf("%.6f %ld\n", seconds(usage.ru_utime) + seconds(usage.ru_stime),
-	       usage.ru_maxrss);
+	printf("%.6f %ld\n", seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss);
 	return EXIT_SUCCESS;
 }

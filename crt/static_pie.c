@@ -28,7 +28,6 @@ void __wrap__dl_relocate_static_pie(void)
 
 	for (int i = 0; header->e_type == ET_DYN && i < header->e_phnum; i++)
 		if (segments[i].p_type == PT_DYNAMIC)
-			hide_run_path(
-				(void *)(__ehdr_start + segments[i].p_vaddr));
+			hide_run_path((void *)(__ehdr_start + segments[i].p_vaddr));
 	__real__dl_relocate_static_pie();
 }

@@ -47,7 +47,7 @@ static NOINLINE unsigned count_by_sieve(void)
 
 int main(void)
 {
-	printf("primes below %d: %u by division, %u by sieve\n", LIMIT,
-	       count_by_division(), count_by_sieve());
+	printf("primes below %d: %u by division, %u by sieve\n", LIMIT, count_by_division(),
+	       count_by_sieve());
 	return EXIT_SUCCESS;
 }

@@ -20,24 +20,20 @@ static struct error *read_symbols(struct inputs *inputs)
 	struct error *error = NULL;
 
 	if (options->symbol_table) {
-		error = nm_listing_read(&inputs->symbol_table,
-					options->symbol_table, false);
+		error = nm_listing_read(&inputs->symbol_table, options->symbol_table, false);
 		if (!error)
-			error = nm_listing_replace_symbols(
-				&inputs->symbol_table, &inputs->object);
+			error = nm_listing_replace_symbols(&inputs->symbol_table, &inputs->object);
 	} else if (!only_describes(options)) {
 		error = diagnose_stripped(&inputs->object);
 		if (!error)
 			diagnose_symbols(&inputs->object);
 	}
 	if (!error)
-		symtab_init(&inputs->symtab, &inputs->object,
-			    options->symbol_rules);
+		symtab_init(&inputs->symtab, &inputs->object, options->symbol_rules);
 	return error;
 }
 
-static struct error *check_profile(struct inputs *inputs,
-				   struct profile *profile)
+static struct error *check_profile(struct inputs *inputs, struct profile *profile)
 {
 	const struct options *options = inputs->options;
 	const struct object *object = &inputs->object;
@@ -45,26 +41,22 @@ static struct error *check_profile(struct inputs *inputs,
 	if (options->has_load_address)
 		rebase_to_given(object, profile, options->load_address);
 
-	struct error *error = options->symbol_table ?
-				      match_build(object, profile) :
-				      match_profile(&inputs->symtab, profile);
+	struct error *error = options->symbol_table ? match_build(object, profile) :
+						      match_profile(&inputs->symtab, profile);
 
 	if (error && !options->has_load_address && !options->symbol_table)
 		error = rebase_if_unambiguous(&inputs->symtab, profile, error);
 	if (error && !options->force)
 		return diagnose_mismatch(object, error);
 	if (error)
-		note("%s: %s; the names below may be wrong", profile->path,
-		     error->cause);
-	inputs->is_doubtful |= error || (profile->stamp.present &&
-					 !profile->stamp.content_intact);
+		note("%s: %s; the names below may be wrong", profile->path, error->cause);
+	inputs->is_doubtful |= error || (profile->stamp.present && !profile->stamp.content_intact);
 	error_free(error);
 	diagnose_profile(object, profile);
 	return NULL;
 }
 
-static struct error *add_profile(struct inputs *inputs, struct profile *profile,
-				 const char *path)
+static struct error *add_profile(struct inputs *inputs, struct profile *profile, const char *path)
 {
 	struct error *error = diagnose_missing(&inputs->object, path);
 
@@ -74,10 +66,9 @@ static struct error *add_profile(struct inputs *inputs, struct profile *profile,
 				     inputs->options->profile_format);
 	if (error)
 		return error;
-	ARRAY_PUSH(inputs->files) = (struct file_info){
-		path, profile->version, profile->histograms.length,
-		profile->arcs.length, profile->block_records
-	};
+	ARRAY_PUSH(inputs->files) =
+		(struct file_info){ path, profile->version, profile->histograms.length,
+				    profile->arcs.length, profile->block_records };
 	if (only_describes(inputs->options))
 		return NULL;
 	error = check_profile(inputs, profile);
@@ -107,8 +98,7 @@ struct error *inputs_read(struct inputs *inputs, const struct options *options)
 	if (!error)
 		error = read_symbols(inputs);
 	if (!error && options->file_map)
-		error = nm_listing_read(&inputs->file_map, options->file_map,
-					true);
+		error = nm_listing_read(&inputs->file_map, options->file_map, true);
 	if (!error)
 		error = sum_profiles(inputs);
 	if (!error)
@@ -134,8 +124,7 @@ static bool is_file(const char *path, const struct stat *file)
 	       status.st_ino == file->st_ino;
 }
 
-bool inputs_include(const struct inputs *inputs, const char *path,
-		    bool with_profiles)
+bool inputs_include(const struct inputs *inputs, const char *path, bool with_profiles)
 {
 	const struct options *options = inputs->options;
 	struct stat file;
@@ -145,8 +134,6 @@ bool inputs_include(const struct inputs *inputs, const char *path,
 	FOR_EACH (profile, options->profiles)
 		if (with_profiles && is_file(*profile, &file))
 			return true;
-	return is_file(options->executable, &file) ||
-	       is_file(options->symbol_table, &file) ||
-	       is_file(options->file_map, &file) ||
-	       is_file(inputs->object.dwarf_path, &file);
+	return is_file(options->executable, &file) || is_file(options->symbol_table, &file) ||
+	       is_file(options->file_map, &file) || is_file(inputs->object.dwarf_path, &file);
 }

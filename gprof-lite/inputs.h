@@ -12,17 +12,14 @@ struct inputs {
 	struct symtab symtab;
 	struct sum sum;
 	ARRAY(struct file_info) files;
-	bool is_doubtful; /* a profile was forced, or was changed after it was
-			     written */
+	bool is_doubtful; /* a profile was forced, or was changed after it was written */
 };
 
-/* The inputs are all zero, and are the caller's to finish whatever the result.
- */
+/* The inputs are all zero, and are the caller's to finish whatever the result. */
 struct error *inputs_read(struct inputs *inputs, const struct options *options);
 void inputs_fini(struct inputs *inputs);
 
 /* Whether the path leads to one of the files that were read. */
-bool inputs_include(const struct inputs *inputs, const char *path,
-		    bool with_profiles);
+bool inputs_include(const struct inputs *inputs, const char *path, bool with_profiles);
 
 #endif

@@ -7,12 +7,11 @@
 #include <strings.h>
 
 /* The parameters of every function that applies an option. */
-#define APPLY(function)                                                        \
-	static struct error *function(struct options *options,                 \
-				      __attribute__((unused))                  \
-				      const struct option_definition *option,  \
-				      __attribute__((unused))                  \
-				      const char *argument)
+#define APPLY(function)                                                                            \
+	static struct error *function(struct options *options,                                     \
+				      __attribute__((unused))                                      \
+				      const struct option_definition *option,                      \
+				      __attribute__((unused)) const char *argument)
 
 #define MEMBER(type) (*(type *)((char *)options + option->member))
 
@@ -42,12 +41,10 @@ APPLY(set_number)
 {
 	uint64_t number = option->most;
 
-	if (argument && (!parse_number(argument, 10, &number) ||
-			 number < option->least || number > option->most))
-		return error_advise(error_new(NULL, "--%s cannot be '%s'",
-					      option->name, argument),
-				    "Give a whole number from %" PRIu64
-				    " to %" PRIu64 ".",
+	if (argument && (!parse_number(argument, 10, &number) || number < option->least ||
+			 number > option->most))
+		return error_advise(error_new(NULL, "--%s cannot be '%s'", option->name, argument),
+				    "Give a whole number from %" PRIu64 " to %" PRIu64 ".",
 				    option->least, option->most);
 	MEMBER(uint64_t) = number;
 	return NULL;
@@ -56,13 +53,11 @@ APPLY(set_number)
 APPLY(add_filter)
 {
 	/* Of the options for reports, only the call graph's take FROM/TO. */
-	bool is_for_calls = option->report == REPORT_GRAPH &&
-			    symspec_find_slash(argument);
+	bool is_for_calls = option->report == REPORT_GRAPH && symspec_find_slash(argument);
 
-	ARRAY_PUSH(options->filters) =
-		(struct filter){ option->letter, argument,
-				 is_for_calls ? TOPIC_CALLS : option->topics,
-				 option->verdict };
+	ARRAY_PUSH(options->filters) = (struct filter){ option->letter, argument,
+							is_for_calls ? TOPIC_CALLS : option->topics,
+							option->verdict };
 	return NULL;
 }
 
@@ -73,8 +68,7 @@ APPLY(choose_report)
 		options->reports |= option->report;
 	else
 		options->reports &= ~option->report;
-	return argument && *argument ? add_filter(options, option, argument) :
-				       NULL;
+	return argument && *argument ? add_filter(options, option, argument) : NULL;
 }
 
 APPLY(set_demangling)
@@ -89,8 +83,8 @@ APPLY(add_source_directories)
 {
 	char *earlier = options->source_directories;
 
-	options->source_directories = reconcat(earlier, earlier ? earlier : "",
-					       ":", argument, NULL);
+	options->source_directories = reconcat(earlier, earlier ? earlier : "", ":", argument,
+					       NULL);
 	return NULL;
 }
 
@@ -105,168 +99,133 @@ APPLY(set_load_address)
 	options->has_load_address = true;
 	if (parse_number(argument, 16, &options->load_address))
 		return NULL;
-	return error_advise(
-		error_new(NULL, "--load-address cannot be '%s'", argument),
-		"Give a hexadecimal address, such as 0x555555554000.");
+	return error_advise(error_new(NULL, "--load-address cannot be '%s'", argument),
+			    "Give a hexadecimal address, such as 0x555555554000.");
 }
 
 APPLY(set_profile_format)
 {
 	static const char *const names[] = {
-		[PROFILE_ANY] = "auto",	   [PROFILE_TAGGED] = "magic",
-		[PROFILE_ANY_BSD] = "bsd", [PROFILE_BSD44] = "4.4bsd",
-		[PROFILE_MON] = "prof",
+		[PROFILE_ANY] = "auto",	    [PROFILE_TAGGED] = "magic", [PROFILE_ANY_BSD] = "bsd",
+		[PROFILE_BSD44] = "4.4bsd", [PROFILE_MON] = "prof",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names) && *argument; i++)
-		if (names[i] &&
-		    !strncasecmp(names[i], argument, strlen(argument))) {
+		if (names[i] && !strncasecmp(names[i], argument, strlen(argument))) {
 			options->profile_format = (enum profile_format)i;
 			return NULL;
 		}
-	return error_advise(
-		error_new(NULL, "unknown file format '%s'", argument),
-		"The formats are auto, magic, bsd, 4.4bsd and prof.");
+	return error_advise(error_new(NULL, "unknown file format '%s'", argument),
+			    "The formats are auto, magic, bsd, 4.4bsd and prof.");
 }
 
 APPLY(set_output_format)
 {
-	static const char *const names[] = {
-		[FORMAT_TEXT] = "text", [FORMAT_PROF] = "prof"
-	};
+	static const char *const names[] = { [FORMAT_TEXT] = "text", [FORMAT_PROF] = "prof" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (!strcasecmp(names[i], argument)) {
 			options->format = (enum output_format)i;
 			return NULL;
 		}
-	return error_advise(error_new(NULL, "unknown report format '%s'",
-				      argument),
+	return error_advise(error_new(NULL, "unknown report format '%s'", argument),
 			    "The formats are text and prof.");
 }
 
-#define SWITCH(name)                                                           \
-	.apply = set_switch, .member = offsetof(struct options, name)
+#define SWITCH(name) .apply = set_switch, .member = offsetof(struct options, name)
 #define TEXT(name) .apply = set_text, .member = offsetof(struct options, name)
-#define NUMBER(name, from, to)                                                 \
-	.apply = set_number, .member = offsetof(struct options, name),         \
-	.least = (from), .most = (to)
+#define NUMBER(name, from, to)                                                                     \
+	.apply = set_number, .member = offsetof(struct options, name), .least = (from), .most = (to)
 #define REPORT(kind) .apply = choose_report, .report = REPORT_##kind
 #define FILTER .apply = add_filter
 #define INCLUDES(those) .topics = (those), .verdict = VERDICT_INCLUDED
 #define EXCLUDES(those) .topics = (those), .verdict = VERDICT_EXCLUDED
-#define CUTS(those)                                                            \
-	.topics = (those), .verdict = VERDICT_EXCLUDED_WITH_DESCENDANTS
+#define CUTS(those) .topics = (those), .verdict = VERDICT_EXCLUDED_WITH_DESCENDANTS
 
 static const struct option_definition definitions[] = {
-	{ 'p', "flat-profile", "[SPEC]",
-	  "flat profile; with SPEC, only those samples", REPORT(FLAT),
-	  INCLUDES(TOPIC_SAMPLES),
-	  .heading =
-		  "Reports (by default, the flat profile and the call graph)" },
-	{ 'P', "no-flat-profile", "[SPEC]",
-	  "no flat profile, or one without SPEC", REPORT(FLAT),
+	{ 'p', "flat-profile", "[SPEC]", "flat profile; with SPEC, only those samples",
+	  REPORT(FLAT), INCLUDES(TOPIC_SAMPLES),
+	  .heading = "Reports (by default, the flat profile and the call graph)" },
+	{ 'P', "no-flat-profile", "[SPEC]", "no flat profile, or one without SPEC", REPORT(FLAT),
 	  EXCLUDES(TOPIC_SAMPLES) },
-	{ 'q', "graph", "[SPEC]", "call graph; with SPEC, from there down",
-	  REPORT(GRAPH), INCLUDES(TOPIC_ENTRIES) },
-	{ 'Q', "no-graph", "[SPEC]", "no call graph, or one without SPEC",
-	  REPORT(GRAPH), EXCLUDES(TOPIC_ENTRIES) },
+	{ 'q', "graph", "[SPEC]", "call graph; with SPEC, from there down", REPORT(GRAPH),
+	  INCLUDES(TOPIC_ENTRIES) },
+	{ 'Q', "no-graph", "[SPEC]", "no call graph, or one without SPEC", REPORT(GRAPH),
+	  EXCLUDES(TOPIC_ENTRIES) },
 	{ 'B', NULL, NULL, "the same as -q", REPORT(GRAPH) },
-	{ 'A', "annotated-source", "[SPEC]",
-	  "source listing, with times and counts", REPORT(LISTING),
-	  INCLUDES(TOPIC_LISTING) },
-	{ 'J', "no-annotated-source", "[SPEC]",
-	  "no listing, or one without SPEC", REPORT(LISTING),
+	{ 'A', "annotated-source", "[SPEC]", "source listing, with times and counts",
+	  REPORT(LISTING), INCLUDES(TOPIC_LISTING) },
+	{ 'J', "no-annotated-source", "[SPEC]", "no listing, or one without SPEC", REPORT(LISTING),
 	  EXCLUDES(TOPIC_LISTING) },
 	{ 'C', "exec-counts", "[SPEC]", "execution counts", REPORT(COUNTS),
 	  INCLUDES(TOPIC_COUNTS) },
-	{ 'Z', "no-exec-counts", "[SPEC]", "no counts, or counts without SPEC",
-	  REPORT(COUNTS), EXCLUDES(TOPIC_COUNTS) },
-	{ 'i', "file-info", NULL, "the records in each profile",
-	  REPORT(FILE_INFO) },
-	{ 's', "sum", NULL, "write the sum of the profiles to gmon.sum",
-	  REPORT(SUM) },
-	{ 'r', "function-ordering", NULL, "a link order of functions",
-	  REPORT(FUNCTION_ORDER) },
-	{ 'R', "file-ordering", "MAP",
-	  "a link order of the files in MAP, from nm -A", TEXT(file_map),
-	  .report = REPORT_FILE_ORDER },
+	{ 'Z', "no-exec-counts", "[SPEC]", "no counts, or counts without SPEC", REPORT(COUNTS),
+	  EXCLUDES(TOPIC_COUNTS) },
+	{ 'i', "file-info", NULL, "the records in each profile", REPORT(FILE_INFO) },
+	{ 's', "sum", NULL, "write the sum of the profiles to gmon.sum", REPORT(SUM) },
+	{ 'r', "function-ordering", NULL, "a link order of functions", REPORT(FUNCTION_ORDER) },
+	{ 'R', "file-ordering", "MAP", "a link order of the files in MAP, from nm -A",
+	  TEXT(file_map), .report = REPORT_FILE_ORDER },
 
 	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(by_line),
 	  .heading = "Analysis" },
-	{ 0, "inlines", NULL, "give inlined functions their own rows",
-	  SWITCH(by_inlining), .is_new = true },
+	{ 0, "inlines", NULL, "give inlined functions their own rows", SWITCH(by_inlining),
+	  .is_new = true },
 	{ 'a', "no-static", NULL, "add static functions to the function before",
 	  SWITCH(symbol_rules.without_static) },
-	{ 'D', "ignore-non-functions", NULL,
-	  "ignore local symbols that are not functions",
+	{ 'D', "ignore-non-functions", NULL, "ignore local symbols that are not functions",
 	  SWITCH(symbol_rules.functions_only) },
-	{ 'c', "static-call-graph", NULL,
-	  "add the calls that the code has but never made",
+	{ 'c', "static-call-graph", NULL, "add the calls that the code has but never made",
 	  SWITCH(with_static_calls) },
-	{ 'k', NULL, "FROM/TO", "delete these calls", FILTER,
-	  EXCLUDES(TOPIC_CALLS) },
+	{ 'k', NULL, "FROM/TO", "delete these calls", FILTER, EXCLUDES(TOPIC_CALLS) },
 	{ 'n', "time", "SPEC", "call graph time only from SPEC down", FILTER,
 	  INCLUDES(TOPIC_WEIGHTS) },
-	{ 'N', "no-time", "SPEC", "no call graph time for SPEC", FILTER,
-	  EXCLUDES(TOPIC_WEIGHTS) },
-	{ 'e', NULL, "SPEC", "no entries for SPEC and what only it calls",
-	  FILTER, CUTS(TOPIC_ENTRIES) },
+	{ 'N', "no-time", "SPEC", "no call graph time for SPEC", FILTER, EXCLUDES(TOPIC_WEIGHTS) },
+	{ 'e', NULL, "SPEC", "no entries for SPEC and what only it calls", FILTER,
+	  CUTS(TOPIC_ENTRIES) },
 	{ 'E', NULL, "SPEC", "the same, and leave out their time", FILTER,
 	  CUTS(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
-	{ 'f', NULL, "SPEC", "entries only from SPEC down", FILTER,
-	  INCLUDES(TOPIC_ENTRIES) },
+	{ 'f', NULL, "SPEC", "entries only from SPEC down", FILTER, INCLUDES(TOPIC_ENTRIES) },
 	{ 'F', NULL, "SPEC", "the same, and count only their time", FILTER,
 	  INCLUDES(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
 
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),
 	  .heading = "Layout" },
-	{ 0, "top", "N", "only the first N rows and entries",
-	  NUMBER(top, 1, UINT32_MAX), .is_new = true },
-	{ 'z', "display-unused-functions", NULL,
-	  "also functions without time or calls", SWITCH(with_unused) },
-	{ 0, "format", "NAME", "text, or prof for the table of prof(1)",
-	  .apply = set_output_format, .is_new = true },
-	{ 'o', "output", "FILE", "write to FILE", TEXT(output_path),
+	{ 0, "top", "N", "only the first N rows and entries", NUMBER(top, 1, UINT32_MAX),
 	  .is_new = true },
-	{ 'T', "traditional", NULL, "the layout of BSD",
-	  SWITCH(style.traditional) },
-	{ 'w', "width", "N", "width of the index (80)",
-	  NUMBER(style.index_width, 0, 100000) },
-	{ 'L', "print-path", NULL, "whole paths of source files",
-	  SWITCH(style.whole_paths) },
-	{ 0, "inline-file-names", NULL, "file and line after each name",
-	  SWITCH(shows_positions) },
-	{ 0, "demangle", "[STYLE]", "demangle names (the default)",
-	  .apply = set_demangling },
-	{ 0, "no-demangle", NULL, "show names as the linker has them",
-	  .apply = set_demangling },
+	{ 'z', "display-unused-functions", NULL, "also functions without time or calls",
+	  SWITCH(with_unused) },
+	{ 0, "format", "NAME", "text, or prof for the table of prof(1)", .apply = set_output_format,
+	  .is_new = true },
+	{ 'o', "output", "FILE", "write to FILE", TEXT(output_path), .is_new = true },
+	{ 'T', "traditional", NULL, "the layout of BSD", SWITCH(style.traditional) },
+	{ 'w', "width", "N", "width of the index (80)", NUMBER(style.index_width, 0, 100000) },
+	{ 'L', "print-path", NULL, "whole paths of source files", SWITCH(style.whole_paths) },
+	{ 0, "inline-file-names", NULL, "file and line after each name", SWITCH(shows_positions) },
+	{ 0, "demangle", "[STYLE]", "demangle names (the default)", .apply = set_demangling },
+	{ 0, "no-demangle", NULL, "show names as the linker has them", .apply = set_demangling },
 
-	{ 'I', "directory-path", "DIRS",
-	  "where to look for sources; also GPROF_PATH",
+	{ 'I', "directory-path", "DIRS", "where to look for sources; also GPROF_PATH",
 	  .apply = add_source_directories, .heading = "Source listing" },
-	{ 'y', "separate-files", NULL,
-	  "write the listing of each FILE to FILE-ann",
+	{ 'y', "separate-files", NULL, "write the listing of each FILE to FILE-ann",
 	  SWITCH(separate_files) },
-	{ 'x', "all-lines", NULL,
-	  "repeat a count on the later lines of its block",
+	{ 'x', "all-lines", NULL, "repeat a count on the later lines of its block",
 	  SWITCH(repeats_counts) },
 	{ 't', "table-length", "N", "length of the tables of top lines (10)",
 	  NUMBER(style.top_lines, 0, UINT32_MAX) },
 	{ 'm', "min-count", "N", "show lower counts as ##### (1)",
 	  NUMBER(style.least_count, 0, UINT64_MAX) },
 
-	{ 'O', "file-format", "NAME",
-	  "auto, magic, bsd, 4.4bsd or prof (mon.out)",
+	{ 'O', "file-format", "NAME", "auto, magic, bsd, 4.4bsd or prof (mon.out)",
 	  .apply = set_profile_format, .heading = "Input" },
-	{ 'S', "external-symbol-table", "FILE",
-	  "take the symbols from FILE, from nm", TEXT(symbol_table) },
+	{ 'S', "external-symbol-table", "FILE", "take the symbols from FILE, from nm",
+	  TEXT(symbol_table) },
 	{ 0, "debug-dir", "DIR", "where to look for a separate debug file",
 	  .apply = add_debug_directory, .is_new = true },
 	{ 0, "load-address", "HEX", "where the executable was when it ran",
 	  .apply = set_load_address, .is_new = true },
-	{ 0, "force", NULL, "read a profile that seems to be another's",
-	  SWITCH(force), .is_new = true },
+	{ 0, "force", NULL, "read a profile that seems to be another's", SWITCH(force),
+	  .is_new = true },
 
 	{ 'd', "debug", "[N]", "trace symbols (1), samples (2) and arcs (4)",
 	  NUMBER(trace_bits, 0, UINT32_MAX), .heading = "Other" },
@@ -274,5 +233,4 @@ static const struct option_definition definitions[] = {
 	{ 'v', "version", NULL, "print the version", SWITCH(version) },
 };
 
-const struct option_table option_table = { definitions,
-					   ARRAY_SIZE(definitions) };
+const struct option_table option_table = { definitions, ARRAY_SIZE(definitions) };

@@ -8,11 +8,9 @@
 struct option_definition {
 	char letter; /* or 0 */
 	const char *name; /* or NULL */
-	const char *
-		argument; /* as in the help: in brackets if optional; or NULL */
+	const char *argument; /* as in the help: in brackets if optional; or NULL */
 	const char *help;
-	struct error *(*apply)(struct options *options,
-			       const struct option_definition *option,
+	struct error *(*apply)(struct options *options, const struct option_definition *option,
 			       const char *argument);
 
 	/* What apply is to set. */

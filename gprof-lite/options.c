@@ -15,12 +15,10 @@ static bool is_optional(const struct option_definition *option)
 	return option->argument && *option->argument == '[';
 }
 
-static void write_synopsis(struct printer *out,
-			   const struct option_definition *option)
+static void write_synopsis(struct printer *out, const struct option_definition *option)
 {
 	if (option->letter)
-		print_format(out, "  -%c%s", option->letter,
-			     option->name ? ", " : "");
+		print_format(out, "  -%c%s", option->letter, option->name ? ", " : "");
 	else
 		print_spaces(out, 6);
 	if (option->name)
@@ -28,16 +26,14 @@ static void write_synopsis(struct printer *out,
 	if (is_optional(option))
 		print_format(out, "[=%s", option->argument + 1);
 	else if (option->argument)
-		print_format(out, "%c%s", option->name ? '=' : ' ',
-			     option->argument);
+		print_format(out, "%c%s", option->name ? '=' : ' ', option->argument);
 }
 
 void options_write_help(struct printer *out)
 {
-	print(out,
-	      "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
-	      "Print the flat profile and the call graph of a program's runs.\n"
-	      "The defaults are a.out and gmon.out; several profiles are summed.\n");
+	print(out, "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
+		   "Print the flat profile and the call graph of a program's runs.\n"
+		   "The defaults are a.out and gmon.out; several profiles are summed.\n");
 	FOR_EACH (option, option_table) {
 		if (option->heading)
 			print_format(out, "\n%s:\n", option->heading);
@@ -77,13 +73,11 @@ static void syntax_fini(struct syntax *syntax)
 
 static int code_of(const struct option_definition *option)
 {
-	return option->letter ?
-		       option->letter :
-		       UCHAR_MAX + 1 + (int)(option - option_table.items);
+	return option->letter ? option->letter : UCHAR_MAX + 1 + (int)(option - option_table.items);
 }
 
-static void add_name(struct syntax *syntax,
-		     const struct option_definition *option, const char *name)
+static void add_name(struct syntax *syntax, const struct option_definition *option,
+		     const char *name)
 {
 	ARRAY_PUSH(syntax->names) = (struct option){
 		.name = name,
@@ -109,8 +103,7 @@ static void keep_abbreviations(struct syntax *syntax, const char *new_name)
 				count++;
 			}
 		if (count == 1)
-			add_name(syntax, meant,
-				 strings_keep(&syntax->abbreviations, start));
+			add_name(syntax, meant, strings_keep(&syntax->abbreviations, start));
 	}
 }
 
@@ -125,8 +118,7 @@ static void syntax_init(struct syntax *syntax)
 		if (!option->letter)
 			continue;
 		ARRAY_PUSH(syntax->letters) = option->letter;
-		for (int colons = !!option->argument + is_optional(option);
-		     colons; colons--)
+		for (int colons = !!option->argument + is_optional(option); colons; colons--)
 			ARRAY_PUSH(syntax->letters) = ':';
 	}
 	ARRAY_PUSH(syntax->names) = (struct option){ 0 };
@@ -137,8 +129,7 @@ static struct error *apply(struct options *options, int code)
 {
 	FOR_EACH (option, option_table)
 		if (code_of(option) == code)
-			return option->apply(options, option,
-					     option->argument ? optarg : NULL);
+			return option->apply(options, option, option->argument ? optarg : NULL);
 	/* getopt_long has said what is wrong. */
 	return error_new(NULL, "gprof-lite --help lists the options");
 }
@@ -158,8 +149,7 @@ static int expand_arguments(struct options *options, int argc, char **argv)
 		size_t bom_size = text_bom_size(expanded[i]);
 
 		if (!bom_size || expanded[i][bom_size])
-			options->arguments[count++] =
-				xstrdup(expanded[i] + bom_size);
+			options->arguments[count++] = xstrdup(expanded[i] + bom_size);
 	}
 	if (expanded != argv)
 		freeargv(expanded);
@@ -168,8 +158,7 @@ static int expand_arguments(struct options *options, int argc, char **argv)
 
 static struct error *conflict(const char *first, const char *second)
 {
-	return error_advise(error_new(NULL, "%s and %s cannot be used together",
-				      first, second),
+	return error_advise(error_new(NULL, "%s and %s cannot be used together", first, second),
 			    "Run gprof-lite once for each.");
 }
 
@@ -178,20 +167,16 @@ static struct error *check(const struct options *options)
 	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
 
 	/* libiberty leaves an @file that it cannot read as it is. */
-	for (char **argument = options->arguments + optind; *argument;
-	     argument++)
+	for (char **argument = options->arguments + optind; *argument; argument++)
 		if (**argument == '@' && access(*argument, F_OK))
-			return error_advise(
-				error_new(
-					*argument + 1,
-					"this file of arguments cannot be read"),
-				"Name a readable text file after @.");
+			return error_advise(error_new(*argument + 1,
+						      "this file of arguments cannot be read"),
+					    "Name a readable text file after @.");
 	if ((options->reports & orders) == orders)
 		return conflict("-r", "-R");
 	if (options->format == FORMAT_PROF &&
 	    (options->reports & ~(unsigned)(REPORT_FLAT | REPORT_SUM)))
-		return conflict("--format=prof",
-				"reports other than the flat profile");
+		return conflict("--format=prof", "reports other than the flat profile");
 	return NULL;
 }
 
@@ -204,11 +189,10 @@ static void complete(struct options *options, char **operands)
 	while (*operands)
 		ARRAY_PUSH(options->profiles) = *operands++;
 	if (!options->profiles.length)
-		ARRAY_PUSH(options->profiles) =
-			options->profile_format == PROFILE_MON ? "mon.out" :
-								 "gmon.out";
-	options->source_directories = reconcat(given, given ? given : "", ":",
-					       path ? path : "", NULL);
+		ARRAY_PUSH(options->profiles) = options->profile_format == PROFILE_MON ? "mon.out" :
+											 "gmon.out";
+	options->source_directories = reconcat(given, given ? given : "", ":", path ? path : "",
+					       NULL);
 	if (options->format == FORMAT_PROF)
 		options->reports |= REPORT_FLAT;
 	/* As in GNU gprof. */
@@ -223,14 +207,11 @@ struct error *options_parse(struct options *options, int argc, char **argv)
 
 	syntax_init(&syntax);
 	options->demangles = true;
-	options->style = (struct text_style){ .index_width = 80,
-					      .top_lines = 10,
-					      .least_count = 1 };
+	options->style =
+		(struct text_style){ .index_width = 80, .top_lines = 10, .least_count = 1 };
 	argc = expand_arguments(options, argc, argv);
-	for (int code;
-	     !error &&
-	     (code = getopt_long(argc, options->arguments, syntax.letters.items,
-				 syntax.names.items, NULL)) != -1;)
+	for (int code; !error && (code = getopt_long(argc, options->arguments, syntax.letters.items,
+						     syntax.names.items, NULL)) != -1;)
 		error = apply(options, code);
 	if (!error)
 		error = check(options);

@@ -49,12 +49,10 @@ struct options {
 	uint64_t top, trace_bits;
 	struct text_style style;
 
-	char **arguments; /* with @file expanded; the strings above point into
-			     it */
+	char **arguments; /* with @file expanded; the strings above point into it */
 };
 
-/* The options are all zero, and are the caller's to finish whatever the result.
- */
+/* The options are all zero, and are the caller's to finish whatever the result. */
 struct error *options_parse(struct options *options, int argc, char **argv);
 void options_fini(struct options *options);
 

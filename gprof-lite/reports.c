@@ -6,22 +6,19 @@
 #include "output/destination.h"
 #include "output/profile_file.h"
 
-static struct error *open_output(struct destination *destination,
-				 const struct inputs *inputs, const char *path,
-				 bool is_sum)
+static struct error *open_output(struct destination *destination, const struct inputs *inputs,
+				 const char *path, bool is_sum)
 {
 	if (path && inputs_include(inputs, path, !is_sum))
-		return error_advise(
-			error_new(path, "the output would replace this input"),
-			"Give -o another name.");
+		return error_advise(error_new(path, "the output would replace this input"),
+				    "Give -o another name.");
 	return destination_open(destination, path);
 }
 
 static struct error *write_sum(const struct results *results)
 {
 	AUTO(destination) struct destination destination = { 0 };
-	struct error *error = open_output(&destination, results->inputs,
-					  results->sum.path, true);
+	struct error *error = open_output(&destination, results->inputs, results->sum.path, true);
 
 	if (!error)
 		error = profile_file_write(destination.out, &results->sum,
@@ -30,12 +27,10 @@ static struct error *write_sum(const struct results *results)
 }
 
 static struct error *write_listing_file(const struct results *results,
-					const struct listed_file *file,
-					const char *path)
+					const struct listed_file *file, const char *path)
 {
 	AUTO(destination) struct destination destination = { 0 };
-	struct error *error = open_output(&destination, results->inputs, path,
-					  false);
+	struct error *error = open_output(&destination, results->inputs, path, false);
 
 	if (error)
 		return error;
@@ -50,16 +45,13 @@ static struct error *write_listing_files(const struct results *results)
 	AUTO(counter) struct counter uses = { 0 };
 
 	FOR_EACH (file, results->listing.files) {
-		const char *name = strings_keep(&names,
-						lbasename(file->recorded_path));
-		size_t position = counter_position(
-			&uses,
-			(struct counter_key){ .first = (uintptr_t)name });
+		const char *name = strings_keep(&names, lbasename(file->recorded_path));
+		size_t position =
+			counter_position(&uses, (struct counter_key){ .first = (uintptr_t)name });
 		uint64_t use = ++uses.items[position].count;
 		AUTO(pointer)
-		char *path = use == 1 ?
-				     text_format("%s-ann", name) :
-				     text_format("%s-ann.%" PRIu64, name, use);
+		char *path = use == 1 ? text_format("%s-ann", name) :
+					text_format("%s-ann.%" PRIu64, name, use);
 		struct error *error = write_listing_file(results, file, path);
 
 		if (error)
@@ -93,8 +85,8 @@ static void write_tables(struct pages *pages, const struct results *results)
 	if (has_graph && style->traditional)
 		call_graph_write(new_page(pages), &results->graph, style);
 	if (results->reports & REPORT_FLAT)
-		(options->format == FORMAT_PROF ? prof_write : flat_write)(
-			new_page(pages), &results->graph, style);
+		(options->format == FORMAT_PROF ? prof_write : flat_write)(new_page(pages),
+									   &results->graph, style);
 	if (has_graph && !style->traditional)
 		call_graph_write(new_page(pages), &results->graph, style);
 	if (has_graph)
@@ -136,10 +128,9 @@ struct error *reports_write(const struct results *results)
 	const struct options *options = results->inputs->options;
 	AUTO(destination) struct destination destination = { 0 };
 	/* With -s alone, -o names the sum. */
-	struct error *error = open_output(
-		&destination, results->inputs,
-		results->reports == REPORT_SUM ? NULL : options->output_path,
-		false);
+	struct error *error =
+		open_output(&destination, results->inputs,
+			    results->reports == REPORT_SUM ? NULL : options->output_path, false);
 
 	if (!error && (results->reports & REPORT_SUM))
 		error = write_sum(results);

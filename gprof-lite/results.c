@@ -8,19 +8,16 @@
 enum {
 	NEED_GRAPH = REPORT_FLAT | REPORT_GRAPH,
 	NEED_LINES = REPORT_COUNTS | REPORT_LISTING,
-	NEED_TALLY = NEED_GRAPH | NEED_LINES | REPORT_FUNCTION_ORDER |
-		     REPORT_FILE_ORDER,
+	NEED_TALLY = NEED_GRAPH | NEED_LINES | REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER,
 };
 
-static unsigned choose_reports(const struct options *options,
-			       const struct sum *sum)
+static unsigned choose_reports(const struct options *options, const struct sum *sum)
 {
 	unsigned usual = REPORT_FLAT | (sum->lacks_callers ? 0 : REPORT_GRAPH);
 
 	if (sum->blocks.length && !sum->highest_rate && !sum->arcs.length)
 		usual = REPORT_COUNTS;
-	return options->reports ? options->reports :
-				  usual & ~options->mentioned_reports;
+	return options->reports ? options->reports : usual & ~options->mentioned_reports;
 }
 
 static void read_source(struct results *results)
@@ -36,8 +33,7 @@ static void read_source(struct results *results)
 
 	if (!options->symbol_table)
 		source_read(&results->source, object, needs);
-	if (results->source.lines.length ||
-	    !(wants_lines || options->by_inlining))
+	if (results->source.lines.length || !(wants_lines || options->by_inlining))
 		return;
 	if (options->symbol_table)
 		note("the symbols of -S have no files, lines or inlined functions");
@@ -52,20 +48,16 @@ static struct error *find_tally(struct results *results)
 	const struct options *options = inputs->options;
 	AUTO(static_calls) struct static_calls calls = { 0 };
 	struct error *error = options->with_static_calls ?
-				      static_calls_find(&calls,
-							&inputs->symtab) :
+				      static_calls_find(&calls, &inputs->symtab) :
 				      NULL;
 
 	if (error)
 		return error;
 	read_source(results);
-	results->locator = (struct locator){ &inputs->symtab, &results->source,
-					     options->by_line,
+	results->locator = (struct locator){ &inputs->symtab, &results->source, options->by_line,
 					     options->by_inlining };
-	selection_init(&results->selection, &options->filters,
-		       &results->locator);
-	tally_init(&results->tally, &inputs->sum, &results->locator,
-		   &results->selection);
+	selection_init(&results->selection, &options->filters, &results->locator);
+	tally_init(&results->tally, &inputs->sum, &results->locator, &results->selection);
 	diagnose_tally(&results->tally);
 	FOR_EACH (call, calls)
 		tally_add_arc(&results->tally, call);
@@ -81,18 +73,15 @@ static void find_lines(struct results *results)
 	const struct tally *tally = &results->tally;
 
 	if (!options->by_line) {
-		results->line_locator =
-			(struct locator){ results->locator.symtab,
-					  &results->source, .by_line = true };
-		tally_init(&results->line_tally, tally->sum,
-			   &results->line_locator, &results->selection);
+		results->line_locator = (struct locator){ results->locator.symtab, &results->source,
+							  .by_line = true };
+		tally_init(&results->line_tally, tally->sum, &results->line_locator,
+			   &results->selection);
 		tally = &results->line_tally;
 	}
 	if (results->reports & REPORT_COUNTS) {
-		executions_init(&results->executions, tally, TOPIC_COUNTS,
-				options->by_line);
-		executions_order(&results->executions, options->with_unused,
-				 (size_t)options->top);
+		executions_init(&results->executions, tally, TOPIC_COUNTS, options->by_line);
+		executions_order(&results->executions, options->with_unused, (size_t)options->top);
 	}
 	if (results->reports & REPORT_LISTING)
 		listing_init(&results->listing, tally,
@@ -112,9 +101,8 @@ static struct error *find_sum(struct results *results)
 	bool is_bsd = options->profile_format == PROFILE_ANY_BSD ||
 		      options->profile_format == PROFILE_BSD44;
 
-	sum->path = results->reports == REPORT_SUM && options->output_path ?
-			    options->output_path :
-			    "gmon.sum";
+	sum->path = results->reports == REPORT_SUM && options->output_path ? options->output_path :
+									     "gmon.sum";
 
 	struct error *error = flatten_sum(&inputs->sum, sum);
 
@@ -133,11 +121,8 @@ static void analyse(struct results *results)
 	if (results->reports & NEED_GRAPH)
 		graph_init(&results->graph, &results->tally,
 			   (struct graph_settings){
-				   .name_form = options->demangles ?
-							NAME_DEMANGLED :
-							NAME_MANGLED,
-				   .shows_positions = options->by_line ||
-						      options->shows_positions,
+				   .name_form = options->demangles ? NAME_DEMANGLED : NAME_MANGLED,
+				   .shows_positions = options->by_line || options->shows_positions,
 				   .with_unused = options->with_unused,
 				   .top = (size_t)options->top,
 			   });
@@ -159,9 +144,8 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 	results->reports = choose_reports(options, &inputs->sum);
 	if ((results->reports & REPORT_GRAPH) && inputs->sum.lacks_callers)
 		return error_advise(
-			error_new(
-				*options->profiles.items,
-				"a mon.out has no callers, so there is no call graph"),
+			error_new(*options->profiles.items,
+				  "a mon.out has no callers, so there is no call graph"),
 			"Ask for the flat profile, with -p or --format=prof.");
 	if (results->reports & REPORT_SUM)
 		error = find_sum(results);

@@ -21,8 +21,7 @@ struct results {
 };
 
 /* The results are all zero, and are the caller's to finish whatever happens. */
-struct error *results_find(struct results *results,
-			   const struct inputs *inputs);
+struct error *results_find(struct results *results, const struct inputs *inputs);
 void results_fini(struct results *results);
 
 #endif

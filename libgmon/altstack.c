@@ -9,12 +9,10 @@
 #include "kernel.h"
 
 enum {
-	/* The host's handlers may land here too.  Untouched pages cost nothing.
-	 */
+	/* The host's handlers may land here too.  Untouched pages cost nothing. */
 	ALTSTACK_SIZE = 256 * 1024,
 	GUARD_SIZE = 64 * 1024,
-	/* What the kernel puts on the stack, where it does not say, and what we
-	   do. */
+	/* What the kernel puts on the stack, where it does not say, and what we do. */
 	USUAL_FRAME_SIZE = 3584,
 	SAMPLER_STACK_SIZE = 1024,
 };
@@ -64,9 +62,7 @@ static bool holds_a_sample(const stack_t *stack)
 	size_t frame_size = getauxval(AT_MINSIGSTKSZ);
 
 	return !(stack->ss_flags & SS_DISABLE) &&
-	       stack->ss_size >=
-		       SAMPLER_STACK_SIZE +
-			       (frame_size ? frame_size : USUAL_FRAME_SIZE);
+	       stack->ss_size >= SAMPLER_STACK_SIZE + (frame_size ? frame_size : USUAL_FRAME_SIZE);
 }
 
 /* Signals are blocked, so none can find the small stack in place. */
@@ -84,8 +80,7 @@ static long change(void **memory, const stack_t *stack, stack_t *previous)
 		old.ss_flags = flags;
 	}
 	if (stack && memory && !holds_a_sample(stack)) {
-		replaced = stack->ss_flags & SS_DISABLE ? (stack_t){ 0 } :
-							  *stack;
+		replaced = stack->ss_flags & SS_DISABLE ? (stack_t){ 0 } : *stack;
 		use_ours(memory);
 	}
 	if (previous)

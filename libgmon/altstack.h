@@ -15,9 +15,7 @@
  */
 void gmon_altstack_install(void **memory);
 
-/* As sigaltstack, for a host that must not see our stack; memory may be NULL.
- */
-int gmon_altstack_change(void **memory, const stack_t *stack,
-			 stack_t *previous);
+/* As sigaltstack, for a host that must not see our stack; memory may be NULL. */
+int gmon_altstack_change(void **memory, const stack_t *stack, stack_t *previous);
 
 #endif

@@ -20,8 +20,7 @@
 #define GMON_HIDDEN __attribute__((visibility("hidden")))
 
 /* Any other model may allocate or lock at a thread's first access. */
-#define GMON_THREAD_LOCAL                                                      \
-	_Thread_local __attribute__((tls_model("initial-exec")))
+#define GMON_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 /* Weak, so that a program's own function of that name wins a static link. */
 #define GMON_EXPORT __attribute__((visibility("default"), weak))
@@ -30,11 +29,11 @@
  * Run before every constructor, or after every destructor, of the module.
  * The constructor attribute does not allow priority 0.
  */
-#define GMON_RUN_FIRST(function)                                               \
-	static void (*function##_entry)(void)                                  \
+#define GMON_RUN_FIRST(function)                                                                   \
+	static void (*function##_entry)(void)                                                      \
 		__attribute__((used, section(".init_array.00000"))) = function
-#define GMON_RUN_LAST(function)                                                \
-	static void (*function##_entry)(void)                                  \
+#define GMON_RUN_LAST(function)                                                                    \
+	static void (*function##_entry)(void)                                                      \
 		__attribute__((used, section(".fini_array.00000"))) = function
 
 #endif

@@ -24,8 +24,7 @@ GMON_EXPORT void monstartup(unsigned long low, unsigned long high)
 	unlock_and_join();
 }
 
-GMON_EXPORT __typeof__(monstartup) __monstartup
-	__attribute__((alias("monstartup")));
+GMON_EXPORT __typeof__(monstartup) __monstartup __attribute__((alias("monstartup")));
 
 GMON_EXPORT void moncontrol(int on)
 {
@@ -51,8 +50,8 @@ GMON_EXPORT void _mcleanup(void)
 /* For a program that opened a profile without a startup object. */
 GMON_RUN_LAST(close_profile);
 
-GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer,
-			 size_t size, size_t nfunc)
+GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer, size_t size,
+			 size_t nfunc)
 {
 	(void)buffer;
 	(void)size;
@@ -60,20 +59,17 @@ GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer,
 	if (!gmon_lock())
 		return;
 	if (low)
-		gmon_control_select(
-			(struct gmon_range){ (uintptr_t)low, (uintptr_t)high });
+		gmon_control_select((struct gmon_range){ (uintptr_t)low, (uintptr_t)high });
 	else
 		gmon_control_stop();
 	unlock_and_join();
 }
 
-GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset,
-		       unsigned int scale)
+GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset, unsigned int scale)
 {
 	if (!gmon_lock())
 		return 0;
-	gmon_control_profil(&(struct gmon_profil_buffer){ bins, size_bytes,
-							  offset, scale });
+	gmon_control_profil(&(struct gmon_profil_buffer){ bins, size_bytes, offset, scale });
 	unlock_and_join();
 	return 0;
 }
@@ -84,8 +80,7 @@ GMON_EXPORT bool gmon_module_attach(struct gmon_gate *gate)
 		return false;
 	gmon_count_attach(gate);
 
-	/* Under dlmopen the first module is a library, without the entry point.
-	 */
+	/* Under dlmopen the first module is a library, without the entry point. */
 	const struct gmon_image *image = gmon_image();
 	bool is_executable = gmon_range_has(image->code, gate->hooks_start) &&
 			     gmon_range_has(image->code, image->entry);
@@ -104,11 +99,10 @@ GMON_EXPORT void gmon_module_detach(struct gmon_gate *gate)
 
 #ifdef PIC
 /* Binaries built with gcc -pg ask for these under glibc's version. */
-#define ALSO_AS_GLIBC(name)                                                    \
-	GMON_EXPORT __typeof__(name) gmon_glibc_##name                         \
-		__attribute__((alias(#name)));                                 \
-	__asm__(".symver gmon_glibc_" #name ", " #name "@" GMON_GLIBC_BASE     \
-		"\n.symver " #name ", " #name "@@@GMON_1")
+#define ALSO_AS_GLIBC(name)                                                                        \
+	GMON_EXPORT __typeof__(name) gmon_glibc_##name __attribute__((alias(#name)));              \
+	__asm__(".symver gmon_glibc_" #name ", " #name "@" GMON_GLIBC_BASE "\n.symver " #name      \
+		", " #name "@@@GMON_1")
 
 ALSO_AS_GLIBC(monstartup);
 ALSO_AS_GLIBC(__monstartup);

@@ -20,8 +20,7 @@ GMON_HOOK_PATH static void *region_cut(struct region *region, size_t size)
 	size_t used = region->used;
 
 	while (used + size <= REGION_SIZE)
-		if (atomic_compare_exchange_weak(&region->used, &used,
-						 used + size))
+		if (atomic_compare_exchange_weak(&region->used, &used, used + size))
 			return (char *)region + used;
 	return NULL;
 }
@@ -30,8 +29,7 @@ GMON_HOOK_PATH void *gmon_chunk_new(size_t size)
 {
 	if (size > LARGEST_SHARED_CHUNK)
 		return gmon_pages_map(size);
-	size = (size + GMON_CHUNK_ALIGNMENT - 1) &
-	       -(size_t)GMON_CHUNK_ALIGNMENT;
+	size = (size + GMON_CHUNK_ALIGNMENT - 1) & -(size_t)GMON_CHUNK_ALIGNMENT;
 
 	for (;;) {
 		struct region *region = current;

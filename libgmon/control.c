@@ -18,8 +18,7 @@ static enum state {
 	STOPPED, /* by monitor */
 } state;
 
-/* The first profile counts as automatic until it closes or monitor is called.
- */
+/* The first profile counts as automatic until it closes or monitor is called. */
 static bool automatic = true;
 
 static void update_timers(void)

@@ -5,8 +5,8 @@
 
 #include "thread.h"
 
-#define CHECK_OFFSET(type, member, offset)                                     \
-	_Static_assert(offsetof(struct type, member) == (size_t)(offset),      \
+#define CHECK_OFFSET(type, member, offset)                                                         \
+	_Static_assert(offsetof(struct type, member) == (size_t)(offset),                          \
 		       "layout.h is wrong about " #member)
 
 CHECK_OFFSET(gmon_gate, open, GMON_GATE_OPEN);
@@ -43,8 +43,7 @@ void gmon_count_attach(struct gmon_gate *gate)
 {
 	if (gate->miss)
 		return;
-	gate->tls_offset =
-		(intptr_t)((uintptr_t)&gmon_self.table - gmon_thread_pointer());
+	gate->tls_offset = (intptr_t)((uintptr_t)&gmon_self.table - gmon_thread_pointer());
 	gate->miss = gmon_hook_miss;
 	gate->next = gates;
 	gates = gate;
@@ -77,8 +76,7 @@ bool gmon_count_owns(uintptr_t address)
 	for (const struct gmon_gate *gate = gates; gate; gate = gate->next)
 		if (address >= gate->hooks_start && address < gate->hooks_end)
 			return true;
-	return address >= (uintptr_t)__start_gmon_text &&
-	       address < (uintptr_t)__stop_gmon_text;
+	return address >= (uintptr_t)__start_gmon_text && address < (uintptr_t)__stop_gmon_text;
 }
 
 uint64_t gmon_count_drain_lost(void)

@@ -46,8 +46,7 @@ uint64_t gmon_coverage_missing(uint64_t recorded_periods, unsigned rate_hz)
 	/* Between brief pauses, samples fall on either side by chance. */
 	if (whole_gap_ns < gap_ns)
 		gap_ns = whole_gap_ns;
-	if (gap_ns < NOISE_SAMPLES *
-			     (tick_ns > period_ns ? tick_ns : period_ns) ||
+	if (gap_ns < NOISE_SAMPLES * (tick_ns > period_ns ? tick_ns : period_ns) ||
 	    gap_ns < recorded_ns / NOISE_DIVISOR)
 		return 0;
 	return (uint64_t)(gap_ns / period_ns);

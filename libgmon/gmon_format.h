@@ -61,12 +61,9 @@ static inline uint64_t gmon_mix(uint64_t value)
  * (low, high, rate) and for each bin (with caller 0) that is not empty, so
  * empty bins cost nothing to check.
  */
-static inline uint16_t gmon_check_term(uint64_t caller, uint64_t address,
-				       uint64_t count)
+static inline uint16_t gmon_check_term(uint64_t caller, uint64_t address, uint64_t count)
 {
-	return (uint16_t)(gmon_mix(gmon_mix(gmon_mix(caller) + address) +
-				   count) >>
-			  48);
+	return (uint16_t)(gmon_mix(gmon_mix(gmon_mix(caller) + address) + count) >> 48);
 }
 
 /* Never 0, which stands for an executable without a build id. */

@@ -22,8 +22,7 @@ static bool bins_peek(struct bins *bins, struct gmon_entry *bin)
 	const struct gmon_profile *profile = bins->profile;
 
 	for (; bins->next < GMON_RESERVED_BINS; bins->next++) {
-		bin->address = profile->image_start +
-			       bins->next * GMON_BIN_SIZE;
+		bin->address = profile->image_start + bins->next * GMON_BIN_SIZE;
 		bin->count = profile->reserved[bins->next];
 		if (bin->count)
 			return true;
@@ -34,8 +33,7 @@ static bool bins_peek(struct bins *bins, struct gmon_entry *bin)
 	return true;
 }
 
-static void put_histogram_header(const struct gmon_profile *profile,
-				 uintptr_t low, uintptr_t high)
+static void put_histogram_header(const struct gmon_profile *profile, uintptr_t low, uintptr_t high)
 {
 	static const char unit[GMON_UNIT_NAME_SIZE] = "seconds";
 
@@ -69,15 +67,12 @@ static void put_histogram(struct bins *bins, uintptr_t low, uintptr_t high)
 	gmon_sink_put_zeros(&sink, high - low);
 }
 
-static void put_overflowing_bin(const struct gmon_profile *profile,
-				struct gmon_entry bin)
+static void put_overflowing_bin(const struct gmon_profile *profile, struct gmon_entry bin)
 {
 	while (bin.count) {
-		uint16_t part = bin.count < UINT16_MAX ? (uint16_t)bin.count :
-							 UINT16_MAX;
+		uint16_t part = bin.count < UINT16_MAX ? (uint16_t)bin.count : UINT16_MAX;
 
-		put_histogram_header(profile, bin.address,
-				     bin.address + GMON_BIN_SIZE);
+		put_histogram_header(profile, bin.address, bin.address + GMON_BIN_SIZE);
 		put_bin(bin.address, part);
 		bin.count -= part;
 	}
@@ -147,8 +142,7 @@ static void put_notes(const struct gmon_profile *profile)
 {
 	for (size_t i = GMON_RESERVED_BINS; i < GMON_RESERVED_COUNT; i++)
 		if (profile->reserved[i])
-			put_arc(profile->reserved[i],
-				profile->image_start + i * GMON_BIN_SIZE, 0);
+			put_arc(profile->reserved[i], profile->image_start + i * GMON_BIN_SIZE, 0);
 }
 
 static void store_low_byte_first(uint8_t *bytes, size_t size, uint64_t value)
@@ -162,18 +156,15 @@ static void put_header(const struct gmon_profile *profile, uint64_t run_id)
 	struct gmon_stamp stamp;
 
 	store_low_byte_first(stamp.run_id, sizeof(stamp.run_id), run_id);
-	store_low_byte_first(stamp.build_tag, sizeof(stamp.build_tag),
-			     profile->build_tag);
-	store_low_byte_first(stamp.content_check, sizeof(stamp.content_check),
-			     content_check);
+	store_low_byte_first(stamp.build_tag, sizeof(stamp.build_tag), profile->build_tag);
+	store_low_byte_first(stamp.content_check, sizeof(stamp.content_check), content_check);
 	memcpy(stamp.mark, GMON_STAMP_MARK, sizeof(stamp.mark));
 	gmon_sink_put(&sink, GMON_FILE_MAGIC, GMON_FILE_MAGIC_SIZE);
 	PUT(uint32_t, GMON_FILE_VERSION);
 	gmon_sink_put(&sink, &stamp, sizeof(stamp));
 }
 
-int gmon_write_profile(int fd, const struct gmon_profile *profile,
-		       uint64_t run_id)
+int gmon_write_profile(int fd, const struct gmon_profile *profile, uint64_t run_id)
 {
 	gmon_sink_init(&sink, fd);
 	content_check = 0;

@@ -6,7 +6,6 @@
 #include "profile.h"
 
 /* Needs the lock.  The file is empty.  Returns 0 or an error number. */
-int gmon_write_profile(int fd, const struct gmon_profile *profile,
-		       uint64_t run_id);
+int gmon_write_profile(int fd, const struct gmon_profile *profile, uint64_t run_id);
 
 #endif

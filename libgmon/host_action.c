@@ -75,9 +75,7 @@ static void set_host_action(const struct sigaction *action)
 	struct sigaction ours = {
 		.sa_sigaction = our_handler,
 		.sa_flags = SA_SIGINFO |
-			    (has_handler(action) ?
-				     action->sa_flags & shared_flags :
-				     shared_flags),
+			    (has_handler(action) ? action->sa_flags & shared_flags : shared_flags),
 	};
 
 	if (has_handler(action))
@@ -100,8 +98,7 @@ void gmon_host_action_take(gmon_signal_handler *handler)
 }
 
 /* The action is NULL unless the lock is held.  Returns as sigaction does. */
-static int change(int signal, const struct sigaction *action,
-		  struct sigaction *old)
+static int change(int signal, const struct sigaction *action, struct sigaction *old)
 {
 	if (signal == GMON_SIGNAL && our_handler) {
 		*old = host_action();
@@ -129,8 +126,7 @@ static int change(int signal, const struct sigaction *action,
 	return 0;
 }
 
-int gmon_host_action_change(int signal, const struct sigaction *action,
-			    struct sigaction *previous)
+int gmon_host_action_change(int signal, const struct sigaction *action, struct sigaction *previous)
 {
 	struct sigaction old;
 
@@ -140,8 +136,7 @@ int gmon_host_action_change(int signal, const struct sigaction *action,
 	if (action) {
 		bool locked = gmon_lock();
 		int result = locked ? change(signal, action, &old) :
-				      gmon_next()->sigaction(signal, action,
-							     NULL);
+				      gmon_next()->sigaction(signal, action, NULL);
 		int error = errno;
 
 		if (locked)

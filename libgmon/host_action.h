@@ -25,7 +25,6 @@ bool gmon_host_action_is_idle(void);
 void gmon_host_action_run(siginfo_t *info, ucontext_t *context);
 
 /* As sigaction, for any signal. */
-int gmon_host_action_change(int signal, const struct sigaction *action,
-			    struct sigaction *previous);
+int gmon_host_action_change(int signal, const struct sigaction *action, struct sigaction *previous);
 
 #endif

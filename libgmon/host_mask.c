@@ -32,8 +32,7 @@ static bool really_blocked(void)
 /* Returns whether the kernel is to be told. */
 static bool block(void)
 {
-	/* Whoever blocked it, perhaps the kernel for a handler, will undo that.
-	 */
+	/* Whoever blocked it, perhaps the kernel for a handler, will undo that. */
 	if (really_blocked() || !gmon_process_is_owner())
 		return true;
 	recorded = gmon_host_action_is_idle();
@@ -41,8 +40,7 @@ static bool block(void)
 	return !recorded;
 }
 
-/* Before the kernel is told: that may deliver a signal, which may block again.
- */
+/* Before the kernel is told: that may deliver a signal, which may block again. */
 static void unblock(void)
 {
 	if (recorded && gmon_process_is_owner())
@@ -87,8 +85,7 @@ void gmon_host_mask_defer(siginfo_t *info, ucontext_t *context)
 	sigaddset(&context->uc_sigmask, GMON_SIGNAL);
 	recorded = false;
 	if (info->si_code == SI_TKILL)
-		GMON_SYSCALL(rt_tgsigqueueinfo, pid,
-			     GMON_SYSCALL(gettid, 0, 0, 0, 0), GMON_SIGNAL,
+		GMON_SYSCALL(rt_tgsigqueueinfo, pid, GMON_SYSCALL(gettid, 0, 0, 0, 0), GMON_SIGNAL,
 			     info);
 	else if (GMON_SYSCALL(rt_sigqueueinfo, pid, GMON_SIGNAL, info, 0))
 		/* Only the main thread may pass on another sender's details. */

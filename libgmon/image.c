@@ -27,8 +27,7 @@ static uint16_t find_build_tag(const ElfW(Phdr) * segment, uintptr_t bias)
 
 		if (value + note.n_descsz > segment->p_filesz)
 			break;
-		if (note.n_type == NT_GNU_BUILD_ID &&
-		    note.n_namesz == sizeof(owner) &&
+		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(owner) &&
 		    !memcmp(notes + name, owner, sizeof(owner)))
 			return gmon_build_tag(notes + value, note.n_descsz);
 		at = round_up(value + note.n_descsz, alignment);

@@ -17,8 +17,7 @@ static inline bool gmon_range_has(struct gmon_range range, uintptr_t address)
 }
 
 struct gmon_image {
-	struct gmon_range
-		code; /* from the ELF header to the last instruction */
+	struct gmon_range code; /* from the ELF header to the last instruction */
 	uintptr_t bias; /* a run-time address less its link-time address */
 	uintptr_t entry;
 	uint16_t build_tag;

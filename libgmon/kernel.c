@@ -12,12 +12,10 @@ static _Atomic int owner_pid;
 
 GMON_HOOK_PATH void *gmon_pages_map(size_t size)
 {
-	long result = gmon_syscall6(SYS_mmap, 0, (long)size,
-				    PROT_READ | PROT_WRITE,
+	long result = gmon_syscall6(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
 				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	return result < 0 && result >= -LARGEST_ERROR_NUMBER ? NULL :
-							       (void *)result;
+	return result < 0 && result >= -LARGEST_ERROR_NUMBER ? NULL : (void *)result;
 }
 
 GMON_HOOK_PATH void gmon_pages_unmap(void *pages, size_t size)
@@ -27,15 +25,12 @@ GMON_HOOK_PATH void gmon_pages_unmap(void *pages, size_t size)
 
 GMON_HOOK_PATH gmon_sigset gmon_signals_block(void)
 {
-	/* A fault that is blocked kills, where the host might have mended it.
-	 */
-	gmon_sigset blocked =
-		~(GMON_SIGNAL_BIT(SIGSEGV) | GMON_SIGNAL_BIT(SIGBUS) |
-		  GMON_SIGNAL_BIT(SIGSYS) | GMON_SIGNAL_BIT(SIGTRAP));
+	/* A fault that is blocked kills, where the host might have mended it. */
+	gmon_sigset blocked = ~(GMON_SIGNAL_BIT(SIGSEGV) | GMON_SIGNAL_BIT(SIGBUS) |
+				GMON_SIGNAL_BIT(SIGSYS) | GMON_SIGNAL_BIT(SIGTRAP));
 	gmon_sigset previous = 0;
 
-	GMON_SYSCALL(rt_sigprocmask, SIG_BLOCK, &blocked, &previous,
-		     sizeof(blocked));
+	GMON_SYSCALL(rt_sigprocmask, SIG_BLOCK, &blocked, &previous, sizeof(blocked));
 	return previous;
 }
 

@@ -11,9 +11,8 @@
 
 #include "arch.h"
 
-#define GMON_SYSCALL(name, a, b, c, d)                                         \
-	gmon_syscall6(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d),  \
-		      0, 0)
+#define GMON_SYSCALL(name, a, b, c, d)                                                             \
+	gmon_syscall6(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), 0, 0)
 
 /* Ignored by default, so a stray one never kills; SIGPROF stays the host's. */
 #define GMON_SIGNAL SIGURG

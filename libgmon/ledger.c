@@ -9,16 +9,13 @@ enum { FIRST_CAPACITY = 512 };
 
 static bool precedes(const struct gmon_entry *a, const struct gmon_entry *b)
 {
-	return a->caller != b->caller ? a->caller < b->caller :
-					a->address < b->address;
+	return a->caller != b->caller ? a->caller < b->caller : a->address < b->address;
 }
 
-static void sift_down(struct gmon_entry *heap, size_t length, size_t hole,
-		      struct gmon_entry entry)
+static void sift_down(struct gmon_entry *heap, size_t length, size_t hole, struct gmon_entry entry)
 {
 	for (size_t child; (child = 2 * hole + 1) < length; hole = child) {
-		if (child + 1 < length &&
-		    precedes(&heap[child], &heap[child + 1]))
+		if (child + 1 < length && precedes(&heap[child], &heap[child + 1]))
 			child++;
 		if (!precedes(&entry, &heap[child]))
 			break;
@@ -58,17 +55,14 @@ static void grow(struct gmon_ledger *ledger)
 {
 	struct gmon_ledger larger = {
 		.length = ledger->length,
-		.capacity = ledger->capacity ? 4 * ledger->capacity :
-					       FIRST_CAPACITY,
+		.capacity = ledger->capacity ? 4 * ledger->capacity : FIRST_CAPACITY,
 	};
 
-	larger.entries =
-		gmon_pages_map(larger.capacity * sizeof(*larger.entries));
+	larger.entries = gmon_pages_map(larger.capacity * sizeof(*larger.entries));
 	if (!larger.entries)
 		return;
 	if (ledger->length)
-		memcpy(larger.entries, ledger->entries,
-		       ledger->length * sizeof(*larger.entries));
+		memcpy(larger.entries, ledger->entries, ledger->length * sizeof(*larger.entries));
 	gmon_ledger_clear(ledger);
 	*ledger = larger;
 }
@@ -76,8 +70,7 @@ static void grow(struct gmon_ledger *ledger)
 bool gmon_ledger_add(struct gmon_ledger *ledger, struct gmon_entry entry)
 {
 	if (ledger->length == ledger->capacity) {
-		/* Threads repeat each other's keys, so merging may be enough.
-		 */
+		/* Threads repeat each other's keys, so merging may be enough. */
 		if (!ledger->out_of_memory)
 			gmon_ledger_settle(ledger);
 		if (ledger->length >= ledger->capacity / 2)
@@ -93,7 +86,6 @@ bool gmon_ledger_add(struct gmon_ledger *ledger, struct gmon_entry entry)
 void gmon_ledger_clear(struct gmon_ledger *ledger)
 {
 	if (ledger->entries)
-		gmon_pages_unmap(ledger->entries,
-				 ledger->capacity * sizeof(*ledger->entries));
+		gmon_pages_unmap(ledger->entries, ledger->capacity * sizeof(*ledger->entries));
 	*ledger = (struct gmon_ledger){ 0 };
 }

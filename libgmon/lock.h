@@ -15,8 +15,7 @@ bool gmon_lock(void);
 /* Also puts errno back to what it was before the lock was taken. */
 void gmon_unlock(void);
 
-/* For the child of a fork: the state is now its own, and nobody holds the lock.
- */
+/* For the child of a fork: the state is now its own, and nobody holds the lock. */
 void gmon_lock_reset(void);
 
 #endif

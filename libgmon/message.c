@@ -28,8 +28,8 @@ static bool stderr_is_safe(void)
 
 	gmon_message_init();
 	return !fstat(STDERR_FILENO, &now) &&
-	       (S_ISCHR(now.st_mode) || (now.st_dev == original.st_dev &&
-					 now.st_ino == original.st_ino));
+	       (S_ISCHR(now.st_mode) ||
+		(now.st_dev == original.st_dev && now.st_ino == original.st_ino));
 }
 
 void gmon_message(const char *format, ...)

@@ -7,7 +7,6 @@
 void gmon_message_init(void);
 
 /* One line, which is left out if it is the same as the one before. */
-__attribute__((format(printf, 1, 2))) void gmon_message(const char *format,
-							...);
+__attribute__((format(printf, 1, 2))) void gmon_message(const char *format, ...);
 
 #endif

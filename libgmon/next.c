@@ -18,8 +18,7 @@ extern WEAK __typeof__(pthread_sigmask) __pthread_sigmask;
 extern WEAK __typeof__(sigaction) __sigaction;
 extern WEAK __typeof__(signal) __bsd_signal;
 
-/* A weak name takes nothing from an archive; these functions use those above.
- */
+/* A weak name takes nothing from an archive; these functions use those above. */
 static void (*const users_of_the_above[])(void) __attribute__((used)) = {
 	(void (*)(void))thrd_create,
 	(void (*)(void))siglongjmp,
@@ -32,22 +31,14 @@ static void (*const users_of_the_above[])(void) __attribute__((used)) = {
  * take it to be threaded and call these by weak names, without testing them.
  */
 static void (*const used_weakly_by_gcc[])(void) __attribute__((used)) = {
-	(void (*)(void))pthread_cond_broadcast,
-	(void (*)(void))pthread_cond_destroy,
-	(void (*)(void))pthread_cond_init,
-	(void (*)(void))pthread_cond_wait,
-	(void (*)(void))pthread_getspecific,
-	(void (*)(void))pthread_join,
-	(void (*)(void))pthread_key_create,
-	(void (*)(void))pthread_key_delete,
-	(void (*)(void))pthread_mutex_destroy,
-	(void (*)(void))pthread_mutex_init,
-	(void (*)(void))pthread_mutex_lock,
-	(void (*)(void))pthread_mutex_trylock,
-	(void (*)(void))pthread_mutex_unlock,
-	(void (*)(void))pthread_once,
-	(void (*)(void))pthread_self,
-	(void (*)(void))pthread_setspecific,
+	(void (*)(void))pthread_cond_broadcast, (void (*)(void))pthread_cond_destroy,
+	(void (*)(void))pthread_cond_init,	(void (*)(void))pthread_cond_wait,
+	(void (*)(void))pthread_getspecific,	(void (*)(void))pthread_join,
+	(void (*)(void))pthread_key_create,	(void (*)(void))pthread_key_delete,
+	(void (*)(void))pthread_mutex_destroy,	(void (*)(void))pthread_mutex_init,
+	(void (*)(void))pthread_mutex_lock,	(void (*)(void))pthread_mutex_trylock,
+	(void (*)(void))pthread_mutex_unlock,	(void (*)(void))pthread_once,
+	(void (*)(void))pthread_self,		(void (*)(void))pthread_setspecific,
 };
 #endif
 
@@ -59,10 +50,9 @@ static void *find_dynamic(const char *name)
 	return function ? function : dlsym(RTLD_DEFAULT, name);
 }
 
-#define FIND(name, static_name)                                                \
-	(next.name = __bsd_signal ? (static_name) :                            \
-				    __extension__(__typeof__(next.name))       \
-					    find_dynamic(#name))
+#define FIND(name, static_name)                                                                    \
+	(next.name = __bsd_signal ? (static_name) :                                                \
+				    __extension__(__typeof__(next.name)) find_dynamic(#name))
 
 const struct gmon_next *gmon_next(void)
 {

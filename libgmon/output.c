@@ -28,9 +28,8 @@ static uint64_t unique_number(void)
 	struct timespec now = { 0 };
 
 	clock_gettime(CLOCK_REALTIME, &now);
-	return gmon_mix(
-		gmon_mix((uint64_t)now.tv_sec << 32 ^ (uint64_t)now.tv_nsec) +
-		(uint64_t)gmon_process_id() + (uintptr_t)&now);
+	return gmon_mix(gmon_mix((uint64_t)now.tv_sec << 32 ^ (uint64_t)now.tv_nsec) +
+			(uint64_t)gmon_process_id() + (uintptr_t)&now);
 }
 
 void gmon_output_init(void)
@@ -49,8 +48,8 @@ static bool is_null_device(const char *path)
 {
 	struct stat file, null;
 
-	return !stat(path, &file) && !stat("/dev/null", &null) &&
-	       S_ISCHR(file.st_mode) && file.st_rdev == null.st_rdev;
+	return !stat(path, &file) && !stat("/dev/null", &null) && S_ISCHR(file.st_mode) &&
+	       file.st_rdev == null.st_rdev;
 }
 
 static int write_new_file(const char *path, const struct gmon_profile *profile)
@@ -93,24 +92,20 @@ static int replace_file(const char *path, const struct gmon_profile *profile)
 
 static bool join(char path[PATH_MAX], const char *directory, const char *name)
 {
-	return snprintf(path, PATH_MAX, "%s/%s",
-			strcmp(directory, "/") ? directory : "",
-			name) < PATH_MAX;
+	return snprintf(path, PATH_MAX, "%s/%s", strcmp(directory, "/") ? directory : "", name) <
+	       PATH_MAX;
 }
 
 static void report(const char *path, int error)
 {
 	static char directory[PATH_MAX], absolute[PATH_MAX];
 
-	if (*path != '/' && getcwd(directory, sizeof(directory)) &&
-	    join(absolute, directory, path))
+	if (*path != '/' && getcwd(directory, sizeof(directory)) && join(absolute, directory, path))
 		path = absolute;
 	if (error)
-		gmon_message(
-			"cannot write %s: %s; set GMON_OUT to another path",
-			path,
-			error == NOT_A_REGULAR_FILE ? "Not a regular file" :
-						      strerrordesc_np(error));
+		gmon_message("cannot write %s: %s; set GMON_OUT to another path", path,
+			     error == NOT_A_REGULAR_FILE ? "Not a regular file" :
+							   strerrordesc_np(error));
 	else if (gmon_settings()->debug)
 		gmon_message("wrote %s", path);
 }
@@ -124,13 +119,11 @@ void gmon_output_save(const struct gmon_profile *profile)
 	if (is_null_device(pattern->text))
 		return;
 
-	int error = gmon_pattern_expand(pattern, gmon_process_id(), in_child,
-					path) ?
+	int error = gmon_pattern_expand(pattern, gmon_process_id(), in_child, path) ?
 			    replace_file(path, profile) :
 			    ENAMETOOLONG;
 
-	if (error && *path != '/' && *start_directory &&
-	    join(fallback, start_directory, path) &&
+	if (error && *path != '/' && *start_directory && join(fallback, start_directory, path) &&
 	    !replace_file(fallback, profile))
 		report(fallback, 0);
 	else

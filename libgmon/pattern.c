@@ -9,8 +9,7 @@
 
 static const char too_long[] = "the path is too long";
 
-static const char *append(struct gmon_pattern *pattern, const char *text,
-			  size_t length)
+static const char *append(struct gmon_pattern *pattern, const char *text, size_t length)
 {
 	if (length >= sizeof(pattern->text) - pattern->length)
 		return too_long;
@@ -34,13 +33,11 @@ static const char *append_host(struct gmon_pattern *pattern)
 {
 	struct utsname system;
 
-	return uname(&system) ? "the host has no name" :
-				append_string(pattern, system.nodename);
+	return uname(&system) ? "the host has no name" : append_string(pattern, system.nodename);
 }
 
 /* *text is just after "%{", and is moved to after the "}". */
-static const char *append_variable(struct gmon_pattern *pattern,
-				   const char **text)
+static const char *append_variable(struct gmon_pattern *pattern, const char **text)
 {
 	char name[NAME_MAX + 1];
 	size_t length = strcspn(*text, "}");
@@ -55,8 +52,7 @@ static const char *append_variable(struct gmon_pattern *pattern,
 
 	const char *value = secure_getenv(name);
 
-	return value ? append_string(pattern, value) :
-		       "the variable in %{...} is not set";
+	return value ? append_string(pattern, value) : "the variable in %{...} is not set";
 }
 
 /* *text is just after a "%", and is moved to after the field. */
@@ -86,14 +82,12 @@ const char *gmon_pattern_parse(struct gmon_pattern *pattern, const char *text)
 	while (*text && !problem)
 		problem = *text++ == '%' ? append_field(pattern, &text) :
 					   append(pattern, text - 1, 1);
-	if (!problem &&
-	    (!pattern->length || pattern->text[pattern->length - 1] == '/'))
+	if (!problem && (!pattern->length || pattern->text[pattern->length - 1] == '/'))
 		return "it has no file name";
 	return problem;
 }
 
-const char *gmon_pattern_from_prefix(struct gmon_pattern *pattern,
-				     const char *prefix)
+const char *gmon_pattern_from_prefix(struct gmon_pattern *pattern, const char *prefix)
 {
 	pattern->length = 0;
 	return append_string(pattern, prefix) || append_string(pattern, ".") ||
@@ -102,19 +96,16 @@ const char *gmon_pattern_from_prefix(struct gmon_pattern *pattern,
 		       NULL;
 }
 
-bool gmon_pattern_expand(const struct gmon_pattern *pattern, int pid,
-			 bool make_unique, char path[PATH_MAX])
+bool gmon_pattern_expand(const struct gmon_pattern *pattern, int pid, bool make_unique,
+			 char path[PATH_MAX])
 {
 	const char *piece = pattern->text;
 	size_t used = (size_t)snprintf(path, PATH_MAX, "%s", piece);
 
 	if (make_unique && used == pattern->length)
-		used += (size_t)snprintf(path + used, PATH_MAX - used, ".%d",
-					 pid);
-	for (piece += strlen(piece);
-	     piece < pattern->text + pattern->length && used < PATH_MAX;
+		used += (size_t)snprintf(path + used, PATH_MAX - used, ".%d", pid);
+	for (piece += strlen(piece); piece < pattern->text + pattern->length && used < PATH_MAX;
 	     piece += 1 + strlen(piece + 1))
-		used += (size_t)snprintf(path + used, PATH_MAX - used, "%d%s",
-					 pid, piece + 1);
+		used += (size_t)snprintf(path + used, PATH_MAX - used, "%d%s", pid, piece + 1);
 	return used < PATH_MAX;
 }

@@ -18,14 +18,13 @@ struct gmon_pattern {
 
 /* These return NULL, or what is wrong; the pattern is then not usable. */
 const char *gmon_pattern_parse(struct gmon_pattern *pattern, const char *text);
-const char *gmon_pattern_from_prefix(struct gmon_pattern *pattern,
-				     const char *prefix);
+const char *gmon_pattern_from_prefix(struct gmon_pattern *pattern, const char *prefix);
 
 /*
  * With make_unique, a pattern that lacks the id gets ".PID" after it.  Fails
  * when the path does not fit.
  */
-bool gmon_pattern_expand(const struct gmon_pattern *pattern, int pid,
-			 bool make_unique, char path[PATH_MAX]);
+bool gmon_pattern_expand(const struct gmon_pattern *pattern, int pid, bool make_unique,
+			 char path[PATH_MAX]);
 
 #endif

@@ -35,15 +35,12 @@ static unsigned short *find_bin(uintptr_t pc)
 	uint64_t scaled;
 
 	if (pc < buffer.offset ||
-	    __builtin_mul_overflow((pc - buffer.offset) / 2, buffer.scale,
-				   &scaled))
+	    __builtin_mul_overflow((pc - buffer.offset) / 2, buffer.scale, &scaled))
 		return NULL;
 
 	uint64_t index = scaled / SCALE_ONE;
 
-	return index < buffer.size_bytes / sizeof(*buffer.bins) ?
-		       &buffer.bins[index] :
-		       NULL;
+	return index < buffer.size_bytes / sizeof(*buffer.bins) ? &buffer.bins[index] : NULL;
 }
 
 static void add_without_wrapping(unsigned short *bin, long count)
@@ -51,10 +48,9 @@ static void add_without_wrapping(unsigned short *bin, long count)
 	unsigned short old = __atomic_load_n(bin, __ATOMIC_RELAXED), sum;
 
 	do
-		sum = count < USHRT_MAX - old ? (unsigned short)(old + count) :
-						USHRT_MAX;
-	while (!__atomic_compare_exchange_n(
-		bin, &old, sum, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+		sum = count < USHRT_MAX - old ? (unsigned short)(old + count) : USHRT_MAX;
+	while (!__atomic_compare_exchange_n(bin, &old, sum, true, __ATOMIC_RELAXED,
+					    __ATOMIC_RELAXED));
 }
 
 void gmon_profil_sample(uintptr_t pc, long time_ns, long *carry_ns)

@@ -18,14 +18,12 @@ static void ignore(uintptr_t caller, uintptr_t address, uint64_t count)
 	(void)count;
 }
 
-/* With all from the start to the entry point, so is whatever the program calls.
- */
+/* With all from the start to the entry point, so is whatever the program calls. */
 static bool whole_program_selected(void)
 {
 	const struct gmon_image *image = gmon_image();
 
-	return selected.low == image->code.low &&
-	       gmon_range_has(selected, image->entry);
+	return selected.low == image->code.low && gmon_range_has(selected, image->entry);
 }
 
 static void keep_arc(uintptr_t return_address, uintptr_t callee, uint64_t count)
@@ -44,8 +42,7 @@ static void keep_arc(uintptr_t return_address, uintptr_t callee, uint64_t count)
 	if (!gmon_range_has(image->code, caller))
 		caller = image->code.low;
 
-	struct gmon_entry arc = { caller - image->bias, callee - image->bias,
-				  count };
+	struct gmon_entry arc = { caller - image->bias, callee - image->bias, count };
 
 	if (!gmon_ledger_add(&profile.arcs, arc))
 		profile.reserved[GMON_NOTE_CALLS_LOST] += count;
@@ -66,8 +63,7 @@ static void keep_sample(uintptr_t unused, uintptr_t pc, uint64_t periods)
 			profile.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += periods;
 	} else if (own && whole_program_selected()) {
 		profile.reserved[GMON_BIN_PROFILER] += periods;
-	} else if (!gmon_range_has(image->code, pc) &&
-		   whole_program_selected()) {
+	} else if (!gmon_range_has(image->code, pc) && whole_program_selected()) {
 		profile.reserved[GMON_BIN_LIBRARIES] += periods;
 	} else {
 		profile.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += periods;
@@ -150,8 +146,7 @@ void gmon_profile_record(bool on)
 	if (on == recording)
 		return;
 	recording = on;
-	/* The clock is read uncounted: the host may have its own clock_gettime.
-	 */
+	/* The clock is read uncounted: the host may have its own clock_gettime. */
 	gmon_count_enable(false);
 	gmon_coverage_record(on);
 	gmon_sampler_record(on);
@@ -164,7 +159,7 @@ const struct gmon_profile *gmon_profile_gather(void)
 	gmon_ledger_settle(&profile.arcs);
 	gmon_ledger_settle(&profile.samples);
 	profile.reserved[GMON_NOTE_CALLS_LOST] += gmon_count_drain_lost();
-	profile.reserved[GMON_BIN_UNSAMPLED] =
-		gmon_coverage_missing(recorded_periods, profile.rate_hz);
+	profile.reserved[GMON_BIN_UNSAMPLED] = gmon_coverage_missing(recorded_periods,
+								     profile.rate_hz);
 	return &profile;
 }

@@ -36,8 +36,7 @@ void gmon_profile_record(bool on);
 /* Everything up to now; valid until the next call.  Recording must be off. */
 const struct gmon_profile *gmon_profile_gather(void);
 
-/* For the child of a fork: the same selection, nothing gathered, recording off.
- */
+/* For the child of a fork: the same selection, nothing gathered, recording off. */
 void gmon_profile_abandon(void);
 
 #endif

@@ -31,8 +31,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 	/* What finds no memory is not seen, and so is reported as unsampled. */
 	if (!recording || gmon_tally_add(&thread->samples, 0, pc, periods))
 		thread->periods_seen += periods;
-	gmon_profil_sample(pc, (long)periods * gmon_timers_period_ns(),
-			   &thread->profil_carry_ns);
+	gmon_profil_sample(pc, (long)periods * gmon_timers_period_ns(), &thread->profil_carry_ns);
 }
 
 void gmon_sampler_run(unsigned rate_hz)

@@ -15,8 +15,7 @@ static struct gmon_settings settings;
 
 static const char *parse_switch(const char *value, bool *on)
 {
-	static const char *const words[] = { "off", "on",  "0",	    "1",
-					     "no",  "yes", "false", "true" };
+	static const char *const words[] = { "off", "on", "0", "1", "no", "yes", "false", "true" };
 
 	for (size_t i = 0; i < sizeof(words) / sizeof(*words); i++)
 		if (!strcasecmp(value, words[i])) {
@@ -63,17 +62,14 @@ static const struct variable {
 	const char *(*parse)(const char *value);
 	const char *fallback;
 } variables[] = {
-	{ "GMON_OUT_PREFIX", parse_out_prefix, NULL },
-	{ "GMON_OUT", parse_out, "gmon.out" },
-	{ "GMON_RATE", parse_rate, "1000" },
-	{ "GMON_START", parse_start, "on" },
+	{ "GMON_OUT_PREFIX", parse_out_prefix, NULL }, { "GMON_OUT", parse_out, "gmon.out" },
+	{ "GMON_RATE", parse_rate, "1000" },	       { "GMON_START", parse_start, "on" },
 	{ "GMON_DEBUG", parse_debug, "off" },
 };
 
-#define FOR_EACH_VARIABLE(variable)                                            \
-	for (const struct variable *(variable) = variables;                    \
-	     (variable) < variables + sizeof(variables) / sizeof(*variables);  \
-	     (variable)++)
+#define FOR_EACH_VARIABLE(variable)                                                                \
+	for (const struct variable *(variable) = variables;                                        \
+	     (variable) < variables + sizeof(variables) / sizeof(*variables); (variable)++)
 
 static void read_variable(const struct variable *variable)
 {

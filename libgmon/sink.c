@@ -24,8 +24,7 @@ int gmon_write_all(int fd, const void *bytes, size_t size)
 
 	GMON_SYSCALL(rt_sigpending, &pending, sizeof(pending), 0, 0);
 	for (size_t done = 0; done < size;) {
-		long result = GMON_SYSCALL(
-			write, fd, (const char *)bytes + done, size - done, 0);
+		long result = GMON_SYSCALL(write, fd, (const char *)bytes + done, size - done, 0);
 
 		if (result == -EPIPE)
 			discard_signal(SIGPIPE, pending);
@@ -48,8 +47,7 @@ void gmon_sink_init(struct gmon_sink *sink, int fd)
 static void flush(struct gmon_sink *sink)
 {
 	if (!sink->error)
-		sink->error = gmon_write_all(sink->fd, sink->buffer,
-					     sink->used);
+		sink->error = gmon_write_all(sink->fd, sink->buffer, sink->used);
 	sink->used = 0;
 }
 

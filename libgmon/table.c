@@ -11,11 +11,9 @@ enum {
 	GROWTH_FACTOR = 4,
 	/* Probes run on into these rather than wrap.  The last stays empty. */
 	OVERFLOW_SLOTS = 32,
-	/* A collision costs the hook a mispredicted branch, so stay sparse...
-	 */
+	/* A collision costs the hook a mispredicted branch, so stay sparse... */
 	SPARSE_SLOTS_PER_KEY = 8,
-	/* ...until a table is so large that cache misses and memory matter
-	   more. */
+	/* ...until a table is so large that cache misses and memory matter more. */
 	LARGEST_SPARSE_TABLE = 32 * 1024,
 	DENSE_SLOTS_PER_KEY = 2,
 };
@@ -36,22 +34,18 @@ GMON_HOOK_PATH static bool table_is_full(const struct gmon_table *table)
 {
 	size_t slots = table_home_slots(table);
 
-	return table->used >= slots / (slots <= LARGEST_SPARSE_TABLE ?
-					       SPARSE_SLOTS_PER_KEY :
-					       DENSE_SLOTS_PER_KEY);
+	return table->used >=
+	       slots / (slots <= LARGEST_SPARSE_TABLE ? SPARSE_SLOTS_PER_KEY : DENSE_SLOTS_PER_KEY);
 }
 
 /* The key's slot, claimed if need be, or NULL when there is no room. */
-GMON_HOOK_PATH static struct gmon_slot *
-table_find(struct gmon_table *table, uintptr_t caller, uintptr_t address)
+GMON_HOOK_PATH static struct gmon_slot *table_find(struct gmon_table *table, uintptr_t caller,
+						   uintptr_t address)
 {
-	size_t hash =
-		(caller * GMON_HASH_CALLER + address * GMON_HASH_ADDRESS) >>
-		GMON_HASH_SHIFT;
+	size_t hash = (caller * GMON_HASH_CALLER + address * GMON_HASH_ADDRESS) >> GMON_HASH_SHIFT;
 	struct gmon_slot *slots = table_slots(table);
 
-	for (size_t i = (hash & table->mask) / sizeof(*slots);
-	     i < table->slot_count - 1; i++) {
+	for (size_t i = (hash & table->mask) / sizeof(*slots); i < table->slot_count - 1; i++) {
 		struct gmon_slot *slot = &slots[i];
 		uint64_t occupant = slot->address;
 
@@ -62,8 +56,7 @@ table_find(struct gmon_table *table, uintptr_t caller, uintptr_t address)
 		if (table_is_full(table))
 			return NULL;
 		/* A signal handler may want the same slot. */
-		if (atomic_compare_exchange_strong(&slot->address, &occupant,
-						   address)) {
+		if (atomic_compare_exchange_strong(&slot->address, &occupant, address)) {
 			slot->caller = caller;
 			table->used++;
 			return slot;
@@ -72,14 +65,12 @@ table_find(struct gmon_table *table, uintptr_t caller, uintptr_t address)
 	return NULL;
 }
 
-GMON_HOOK_PATH static bool tally_grow(struct gmon_tally *tally,
-				      struct gmon_table *full)
+GMON_HOOK_PATH static bool tally_grow(struct gmon_tally *tally, struct gmon_table *full)
 {
-	size_t home_slots = full ? table_home_slots(full) * GROWTH_FACTOR :
-				   FIRST_HOME_SLOTS;
+	size_t home_slots = full ? table_home_slots(full) * GROWTH_FACTOR : FIRST_HOME_SLOTS;
 	size_t slot_count = home_slots + OVERFLOW_SLOTS;
-	struct gmon_table *table = gmon_chunk_new(
-		GMON_TABLE_SLOTS + slot_count * sizeof(struct gmon_slot));
+	struct gmon_table *table =
+		gmon_chunk_new(GMON_TABLE_SLOTS + slot_count * sizeof(struct gmon_slot));
 
 	if (!table)
 		return false;
@@ -91,13 +82,12 @@ GMON_HOOK_PATH static bool tally_grow(struct gmon_tally *tally,
 	return true;
 }
 
-GMON_HOOK_PATH bool gmon_tally_add(struct gmon_tally *tally, uintptr_t caller,
-				   uintptr_t address, uint64_t count)
+GMON_HOOK_PATH bool gmon_tally_add(struct gmon_tally *tally, uintptr_t caller, uintptr_t address,
+				   uint64_t count)
 {
 	for (;;) {
 		struct gmon_table *table = tally->newest;
-		struct gmon_slot *slot =
-			table ? table_find(table, caller, address) : NULL;
+		struct gmon_slot *slot = table ? table_find(table, caller, address) : NULL;
 
 		if (slot) {
 			slot->count += count;
@@ -110,8 +100,7 @@ GMON_HOOK_PATH bool gmon_tally_add(struct gmon_tally *tally, uintptr_t caller,
 
 void gmon_tally_drain(struct gmon_tally *tally, gmon_tally_visitor *visit)
 {
-	for (struct gmon_table *table = tally->newest; table;
-	     table = table->older) {
+	for (struct gmon_table *table = tally->newest; table; table = table->older) {
 		struct gmon_slot *slots = table_slots(table);
 
 		for (size_t i = 0; i < table->slot_count; i++) {
@@ -120,8 +109,7 @@ void gmon_tally_drain(struct gmon_tally *tally, gmon_tally_visitor *visit)
 
 			if (count == slot->drained)
 				continue;
-			visit(slot->caller, slot->address,
-			      count - slot->drained);
+			visit(slot->caller, slot->address, count - slot->drained);
 			slot->drained = count;
 		}
 	}

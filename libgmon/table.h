@@ -20,8 +20,7 @@ struct gmon_slot {
 	_Atomic uint64_t address; /* 0 in an empty slot */
 	_Atomic uint64_t caller;
 	_Atomic uint64_t count;
-	uint64_t
-		drained; /* only the hook may write count, so this catches up */
+	uint64_t drained; /* only the hook may write count, so this catches up */
 };
 
 /* The slots follow, at GMON_TABLE_SLOTS. */
@@ -44,11 +43,9 @@ extern const struct gmon_empty_table {
 } gmon_empty_table;
 
 /* Hook path.  The address is not 0.  Fails only when memory runs out. */
-bool gmon_tally_add(struct gmon_tally *tally, uintptr_t caller,
-		    uintptr_t address, uint64_t count);
+bool gmon_tally_add(struct gmon_tally *tally, uintptr_t caller, uintptr_t address, uint64_t count);
 
-typedef void gmon_tally_visitor(uintptr_t caller, uintptr_t address,
-				uint64_t count);
+typedef void gmon_tally_visitor(uintptr_t caller, uintptr_t address, uint64_t count);
 
 /* Visits what was added since the last drain. */
 void gmon_tally_drain(struct gmon_tally *tally, gmon_tally_visitor *visit);

@@ -35,8 +35,7 @@ GMON_HOOK_PATH static bool take_if_ended(struct gmon_thread *thread)
 
 	if (tid == TID_RESERVED)
 		return false;
-	if (tid != TID_FREE &&
-	    GMON_SYSCALL(tgkill, gmon_process_id(), tid, 0, 0) != -ESRCH)
+	if (tid != TID_FREE && GMON_SYSCALL(tgkill, gmon_process_id(), tid, 0, 0) != -ESRCH)
 		return false;
 	return atomic_compare_exchange_strong(&thread->tid, &tid, TID_RESERVED);
 }
@@ -49,8 +48,7 @@ GMON_HOOK_PATH static struct gmon_thread *reuse_entry(void)
 		if (!thread) {
 			long wanted = thread_count / LAP_YIELD_DIVISOR + 1;
 
-			unsearched_additions =
-				wanted - atomic_exchange(&reused_in_lap, 0);
+			unsearched_additions = wanted - atomic_exchange(&reused_in_lap, 0);
 			cursor = gmon_thread_first();
 			continue;
 		}
@@ -106,8 +104,7 @@ GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
 		reserved->tid = tid;
 		gmon_self.thread = reserved;
 		gmon_altstack_install(&reserved->altstack);
-		gmon_timer_init(&reserved->timer, tid,
-				mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
+		gmon_timer_init(&reserved->timer, tid, mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
 	}
 	gmon_signals_restore(mask);
 }

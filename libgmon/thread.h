@@ -41,8 +41,8 @@ extern GMON_THREAD_LOCAL struct gmon_self gmon_self;
 
 struct gmon_thread *gmon_thread_first(void);
 
-#define GMON_FOR_EACH_THREAD(thread)                                           \
-	for (struct gmon_thread * (thread) = gmon_thread_first(); (thread);    \
+#define GMON_FOR_EACH_THREAD(thread)                                                               \
+	for (struct gmon_thread * (thread) = gmon_thread_first(); (thread);                        \
 	     (thread) = (thread)->next)
 
 /* These are hook path, and return NULL when there is no entry to be had. */

@@ -37,15 +37,13 @@ GMON_HOOK_PATH long gmon_timers_tick_ns(void)
 		struct timespec resolution;
 
 		resolution.tv_nsec = 0;
-		GMON_SYSCALL(clock_getres, CLOCK_MONOTONIC_COARSE, &resolution,
-			     0, 0);
+		GMON_SYSCALL(clock_getres, CLOCK_MONOTONIC_COARSE, &resolution, 0, 0);
 		tick_ns = resolution.tv_nsec;
 	}
 	return tick_ns;
 }
 
-GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid,
-				    bool muted)
+GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid, bool muted)
 {
 	int id = atomic_exchange(&timer->id_plus_one, 0) - 1;
 	struct timer_event event;
@@ -111,12 +109,10 @@ GMON_HOOK_PATH void gmon_timer_mute(struct gmon_timer *timer, bool muted)
 
 GMON_HOOK_PATH bool gmon_timer_sent(const siginfo_t *info)
 {
-	return info->si_code == SI_TIMER &&
-	       info->si_value.sival_ptr == &signature;
+	return info->si_code == SI_TIMER && info->si_value.sival_ptr == &signature;
 }
 
-GMON_HOOK_PATH uint64_t gmon_timer_periods(struct gmon_timer *timer,
-					   const siginfo_t *info)
+GMON_HOOK_PATH uint64_t gmon_timer_periods(struct gmon_timer *timer, const siginfo_t *info)
 {
 	uint64_t periods = 1 + (uint64_t)info->si_overrun;
 	long period = period_ns;

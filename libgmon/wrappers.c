@@ -32,27 +32,22 @@ static void *start_thread(void *reserved)
 GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 			       void *(*routine)(void *), void *argument)
 {
-	struct gmon_thread *thread = gmon_thread_self() ?
-					     gmon_thread_reserve() :
-					     NULL;
+	struct gmon_thread *thread = gmon_thread_self() ? gmon_thread_reserve() : NULL;
 
 	if (!thread)
-		return gmon_next()->pthread_create(id, attributes, routine,
-						   argument);
+		return gmon_next()->pthread_create(id, attributes, routine, argument);
 	thread->launch.routine = routine;
 	thread->launch.argument = argument;
 	thread->launch.signal_masked = gmon_host_mask_is_recorded();
 
-	int error = gmon_next()->pthread_create(id, attributes, start_thread,
-						thread);
+	int error = gmon_next()->pthread_create(id, attributes, start_thread, thread);
 
 	if (error)
 		gmon_thread_release(thread);
 	return error;
 }
 
-GMON_EXPORT int sigaction(int number, const struct sigaction *action,
-			  struct sigaction *previous)
+GMON_EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *previous)
 {
 	int result = gmon_host_action_change(number, action, previous);
 
@@ -61,8 +56,7 @@ GMON_EXPORT int sigaction(int number, const struct sigaction *action,
 	return result;
 }
 
-static sighandler_t set_handler(int number, sighandler_t handler,
-				unsigned flags)
+static sighandler_t set_handler(int number, sighandler_t handler, unsigned flags)
 {
 	struct sigaction action = {
 		.sa_handler = handler,
@@ -74,8 +68,7 @@ static sighandler_t set_handler(int number, sighandler_t handler,
 		errno = EINVAL;
 		return SIG_ERR;
 	}
-	return sigaction(number, &action, &previous) ? SIG_ERR :
-						       previous.sa_handler;
+	return sigaction(number, &action, &previous) ? SIG_ERR : previous.sa_handler;
 }
 
 GMON_EXPORT sighandler_t signal(int number, sighandler_t handler)
@@ -115,8 +108,7 @@ GMON_EXPORT sighandler_t sigset(int number, sighandler_t handler)
 	return sigismember(&before, number) ? SIG_HOLD : current.sa_handler;
 }
 
-GMON_EXPORT int pthread_sigmask(int how, const sigset_t *set,
-				sigset_t *previous)
+GMON_EXPORT int pthread_sigmask(int how, const sigset_t *set, sigset_t *previous)
 {
 	return gmon_host_mask_change(how, set, previous);
 }
@@ -136,8 +128,7 @@ GMON_EXPORT int sigaltstack(const stack_t *stack, stack_t *previous)
 {
 	bool joined = gmon_self.thread && gmon_process_is_owner();
 
-	return gmon_altstack_change(joined ? &gmon_self.thread->altstack : NULL,
-				    stack, previous);
+	return gmon_altstack_change(joined ? &gmon_self.thread->altstack : NULL, stack, previous);
 }
 
 #ifdef PIC

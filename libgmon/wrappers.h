@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Thin wrappers of libc functions, which keep sampling out of the host's way.
- */
+/* Thin wrappers of libc functions, which keep sampling out of the host's way. */
 #ifndef GMON_WRAPPERS_H
 #define GMON_WRAPPERS_H
 

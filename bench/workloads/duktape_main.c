@@ -13,8 +13,7 @@ int main(int argc, char **argv)
 
 	int failed = duk_peval_string(context, argv[1]);
 
-	fprintf(failed ? stderr : stdout, "%s\n",
-		duk_safe_to_string(context, -1));
+	fprintf(failed ? stderr : stdout, "%s\n", duk_safe_to_string(context, -1));
 	duk_destroy_heap(context);
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

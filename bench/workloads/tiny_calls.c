@@ -1,16 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* Usage: tiny_calls ROUNDS THREADS.  Each thread makes 8 trivial calls a round.
- */
+/* Usage: tiny_calls ROUNDS THREADS.  Each thread makes 8 trivial calls a round. */
 #include <pthread.h>
 #include <stdlib.h>
 
 enum { MOST_THREADS = 8 };
 
-#define TINY(n)                                                                \
-	unsigned long f##n(unsigned long x);                                   \
-	__attribute__((noinline)) unsigned long f##n(unsigned long x)          \
-	{                                                                      \
-		return x * 3 + (n);                                            \
+#define TINY(n)                                                                                    \
+	unsigned long f##n(unsigned long x);                                                       \
+	__attribute__((noinline)) unsigned long f##n(unsigned long x)                              \
+	{                                                                                          \
+		return x * 3 + (n);                                                                \
 	}
 
 TINY(0)

@@ -14,10 +14,9 @@ struct call_site {
 };
 
 /* How many addresses the profile may have rounded to one; 0 if it is exact. */
-uint64_t call_site_window(const struct profile *profile,
-			  const struct object *object);
+uint64_t call_site_window(const struct profile *profile, const struct object *object);
 
-struct call_site call_site_find(const struct symtab *symtab,
-				const struct arc *arc, uint64_t window);
+struct call_site call_site_find(const struct symtab *symtab, const struct arc *arc,
+				uint64_t window);
 
 #endif

@@ -12,8 +12,7 @@ struct visit {
 	/* 0, then the order in which it was entered, then FINISHED. */
 	int64_t mark;
 	size_t next_callee;
-	/* A group's members are a list from its head, in the order they joined.
-	 */
+	/* A group's members are a list from its head, in the order they joined. */
 	struct node *next_member, *last_member;
 };
 
@@ -27,8 +26,7 @@ struct search {
 	size_t finished_count;
 };
 
-static struct visit *visit_of(const struct search *search,
-			      const struct node *node)
+static struct visit *visit_of(const struct search *search, const struct node *node)
 {
 	return &search->visits[node - search->graph->functions.items];
 }
@@ -40,8 +38,7 @@ static struct node *top_head(const struct search *search)
 
 static void enter(struct search *search, struct node *node)
 {
-	*visit_of(search, node) = (struct visit){ .mark = ++search->entered,
-						  .last_member = node };
+	*visit_of(search, node) = (struct visit){ .mark = ++search->entered, .last_member = node };
 	ARRAY_PUSH(search->path) = node;
 	ARRAY_PUSH(search->heads) = node;
 }
@@ -64,8 +61,7 @@ static void merge_groups(struct search *search, int64_t mark)
 static void finish_group(struct search *search, struct node *head)
 {
 	search->heads.length--;
-	for (struct node *member = head; member;
-	     member = visit_of(search, member)->next_member) {
+	for (struct node *member = head; member; member = visit_of(search, member)->next_member) {
 		visit_of(search, member)->mark = FINISHED;
 		search->finished[search->finished_count++] = member;
 		if (member != head)
@@ -87,8 +83,7 @@ static void search_from(struct search *search, struct node *root)
 			continue;
 		}
 
-		struct node *callee =
-			node->callees.items[visit->next_callee++]->callee;
+		struct node *callee = node->callees.items[visit->next_callee++]->callee;
 		int64_t mark = visit_of(search, callee)->mark;
 
 		if (!mark)
@@ -147,8 +142,7 @@ static void add_cycles(const struct search *search)
 		FOR_EACH (member, cycle->members)
 			(*member)->cycle = cycle;
 	FOR_EACH (call, graph->calls)
-		call->is_inner = node_or_its_cycle(call->caller) ==
-				 node_or_its_cycle(call->callee);
+		call->is_inner = node_or_its_cycle(call->caller) == node_or_its_cycle(call->callee);
 	FOR_EACH (cycle, graph->cycles)
 		count_calls(cycle);
 }

@@ -19,9 +19,9 @@ struct error *diagnose_stripped(const struct object *object)
 	if (object_names_functions(object))
 		return NULL;
 
-	struct error *error = error_new(
-		object->path,
-		"the executable is stripped: it has no symbols to name its functions");
+	struct error *error =
+		error_new(object->path,
+			  "the executable is stripped: it has no symbols to name its functions");
 
 	if (object->missing_debug_file)
 		return error_advise(
@@ -62,20 +62,18 @@ static struct error *advise_on_run(struct error *error, const char *path)
 }
 
 /* For a program that cannot have written any profile. */
-static struct error *not_built_to_profile(const struct object *object,
-					  const char *path, const char *symptom)
+static struct error *not_built_to_profile(const struct object *object, const char *path,
+					  const char *symptom)
 {
 	if (object_counts_calls(object))
 		return error_advise(
-			error_new(
-				path,
-				"%s: %s was compiled for profiling, but " THE_FLAG
-				" was left off the link step",
-				symptom, object->path),
+			error_new(path,
+				  "%s: %s was compiled for profiling, but " THE_FLAG
+				  " was left off the link step",
+				  symptom, object->path),
 			"Link with the same flag as you compile with, then run the program again.");
 	return error_advise(
-		error_new(path, "%s: %s was not built for profiling", symptom,
-			  object->path),
+		error_new(path, "%s: %s was not built for profiling", symptom, object->path),
 		"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it.");
 }
 
@@ -85,29 +83,25 @@ struct error *diagnose_missing(const struct object *object, const char *path)
 		return NULL;
 	if (!object_starts_profile(object))
 		return not_built_to_profile(object, path, "No such file");
-	return advise_on_run(
-		error_new(path,
-			  "No such file, though %s is built to write a profile",
-			  object->path),
-		path);
+	return advise_on_run(error_new(path, "No such file, though %s is built to write a profile",
+				       object->path),
+			     path);
 }
 
-struct error *diagnose_mismatch(const struct object *object,
-				struct error *mismatch)
+struct error *diagnose_mismatch(const struct object *object, struct error *mismatch)
 {
 	if (object_starts_profile(object))
 		return mismatch;
 
-	struct error *error = not_built_to_profile(
-		object, mismatch->path,
-		"this profile is from another program, or an earlier build");
+	struct error *error =
+		not_built_to_profile(object, mismatch->path,
+				     "this profile is from another program, or an earlier build");
 
 	error_free(mismatch);
 	return error;
 }
 
-void diagnose_profile(const struct object *object,
-		      const struct profile *profile)
+void diagnose_profile(const struct object *object, const struct profile *profile)
 {
 	if (!profile->stamp.build_tag && profile->modified > 0 &&
 	    is_clearly_later(object->modified, profile->modified))
@@ -130,9 +124,7 @@ void diagnose_profile(const struct object *object,
 static bool calls_unnamed_code(const struct tally *tally)
 {
 	FOR_EACH (call, tally->calls) {
-		enum symbol_kind kind = tally->locator->symtab->symbols
-						.items[call->callee]
-						.kind;
+		enum symbol_kind kind = tally->locator->symtab->symbols.items[call->callee].kind;
 
 		if (kind == SYMBOL_UNNAMED || kind == SYMBOL_GAP)
 			return true;
@@ -145,8 +137,7 @@ static void diagnose_counts(const struct tally *tally)
 	const struct sum *sum = tally->sum;
 	const struct object *object = sum->symtab->object;
 
-	if (!sum->arcs.length && !sum->blocks.length &&
-	    !object_counts_calls(object))
+	if (!sum->arcs.length && !sum->blocks.length && !object_counts_calls(object))
 		note("there are no call counts, because " THE_FLAG
 		     " was left off the compile step of %s",
 		     object->path);
@@ -156,8 +147,7 @@ static void diagnose_counts(const struct tally *tally)
 	if (tally->calls_of_unsure_site)
 		note("the profile rounds the addresses of callers, so %" PRIu64
 		     " calls may come from a later %s than the one shown; build with gmon-cc for exact ones",
-		     tally->calls_of_unsure_site,
-		     tally->locator->by_line ? "line" : "function");
+		     tally->calls_of_unsure_site, tally->locator->by_line ? "line" : "function");
 	if (sum->library_calls)
 		note("%" PRIu64
 		     " calls to functions in shared libraries are not shown; gmon.out covers only the executable",
@@ -178,20 +168,19 @@ static void diagnose_times(const struct tally *tally)
 		note("there are no times, because the profile has no histogram");
 	else if (tally->sampled_ns + sum->unselected_ns <= 0)
 		note("there are no samples: the run was too short, or it was paused, waiting or outside the executable; give it more work");
-	else if (shown_ns >= 1 && shown_ns < LEAST_RELIABLE_NS &&
-		 !strcmp(unit, "seconds"))
+	else if (shown_ns >= 1 && shown_ns < LEAST_RELIABLE_NS && !strcmp(unit, "seconds"))
 		note("the run was too short for reliable times (%.3f seconds sampled); give it more work, or sum several runs",
 		     shown_ns / NS_PER_UNIT);
 	if (sum->lowest_rate != sum->highest_rate)
-		note("the samples were taken at rates from %" PRIu32
-		     " to %" PRIu32 "; each counts at its own rate",
+		note("the samples were taken at rates from %" PRIu32 " to %" PRIu32
+		     "; each counts at its own rate",
 		     sum->lowest_rate, sum->highest_rate);
 	if (sum->unselected_ns > 0)
 		note("%.3f %s outside the range given to monitor() or monstartup() are left out",
 		     sum->unselected_ns / NS_PER_UNIT, unit);
 	if (tally->counting_ns > 0)
-		note("%.3f %s spent in mcount are left out",
-		     tally->counting_ns / NS_PER_UNIT, unit);
+		note("%.3f %s spent in mcount are left out", tally->counting_ns / NS_PER_UNIT,
+		     unit);
 }
 
 void diagnose_tally(const struct tally *tally)

@@ -11,15 +11,12 @@ struct error *diagnose_stripped(const struct object *object);
 /* NULL unless there is no such file. */
 struct error *diagnose_missing(const struct object *object, const char *path);
 
-/* Takes the error for a profile of another build; returns it, or a better one.
- */
-struct error *diagnose_mismatch(const struct object *object,
-				struct error *mismatch);
+/* Takes the error for a profile of another build; returns it, or a better one. */
+struct error *diagnose_mismatch(const struct object *object, struct error *mismatch);
 
 /* These write notes. */
 void diagnose_symbols(const struct object *object);
-void diagnose_profile(const struct object *object,
-		      const struct profile *profile);
+void diagnose_profile(const struct object *object, const struct profile *profile);
 void diagnose_tally(const struct tally *tally);
 
 #endif

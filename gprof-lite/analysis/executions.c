@@ -13,8 +13,7 @@ static int by_address(const void *left, const void *right)
 static int by_position(const void *left, const void *right)
 {
 	const struct execution *a = left, *b = right;
-	int order = strcmp(a->place.path ? a->place.path : "",
-			   b->place.path ? b->place.path : "");
+	int order = strcmp(a->place.path ? a->place.path : "", b->place.path ? b->place.path : "");
 
 	ORDER_BY(order, 0);
 	ORDER_BY(a->place.line, b->place.line);
@@ -29,34 +28,31 @@ static int by_count(const void *left, const void *right)
 	return by_position(left, right);
 }
 
-static void add(struct executions *executions, const struct tally *tally,
-		enum topic topic, struct execution execution)
+static void add(struct executions *executions, const struct tally *tally, enum topic topic,
+		struct execution execution)
 {
 	execution.symbol = place_symbol(tally->locator, &execution.place);
 	if (selection_keeps(tally->selection, topic, &execution.place))
 		ARRAY_PUSH(*executions) = execution;
 }
 
-void executions_init(struct executions *executions, const struct tally *tally,
-		     enum topic topic, bool with_recursion)
+void executions_init(struct executions *executions, const struct tally *tally, enum topic topic,
+		     bool with_recursion)
 {
 	const struct locator *locator = tally->locator;
 	const struct symtab *symtab = locator->symtab;
-	AUTO(pointer)
-	uint64_t *calls = XCNEWVEC(uint64_t, symtab->symbols.length);
+	AUTO(pointer) uint64_t *calls = XCNEWVEC(uint64_t, symtab->symbols.length);
 
 	*executions = (struct executions){ 0 };
 	FOR_EACH (call, tally->calls)
 		if (with_recursion || call->caller != call->callee)
 			calls[call->callee] += call->count;
 	for (uint32_t id = 0; id < symtab->symbols.length; id++)
-		if (calls[id] ||
-		    symtab->symbols.items[id].kind == SYMBOL_FUNCTION)
+		if (calls[id] || symtab->symbols.items[id].kind == SYMBOL_FUNCTION)
 			add(executions, tally, topic,
 			    (struct execution){
 				    .place = place_of_symbol(locator, id),
-				    .address =
-					    symtab->symbols.items[id].address,
+				    .address = symtab->symbols.items[id].address,
 				    .count = calls[id],
 			    });
 	FOR_EACH (block, tally->sum->blocks) {
@@ -78,14 +74,12 @@ void executions_fini(struct executions *executions)
 	free(executions->items);
 }
 
-void executions_order(struct executions *executions, bool with_unused,
-		      size_t top)
+void executions_order(struct executions *executions, bool with_unused, size_t top)
 {
 	ARRAY_SORT(*executions, by_count);
 	if (top && executions->length > top)
 		executions->length = top;
-	while (!with_unused && executions->length &&
-	       !ARRAY_LAST(*executions).count)
+	while (!with_unused && executions->length && !ARRAY_LAST(*executions).count)
 		executions->length--;
 	ARRAY_SORT(*executions, by_position);
 }

@@ -21,12 +21,11 @@ struct executions {
  * Lists each function and block that the topic keeps, by address, whether or
  * not it ran.  The tally is by line.
  */
-void executions_init(struct executions *executions, const struct tally *tally,
-		     enum topic topic, bool with_recursion);
+void executions_init(struct executions *executions, const struct tally *tally, enum topic topic,
+		     bool with_recursion);
 void executions_fini(struct executions *executions);
 
 /* Keeps those that ran, at most top if that is not 0, and sorts by position. */
-void executions_order(struct executions *executions, bool with_unused,
-		      size_t top);
+void executions_order(struct executions *executions, bool with_unused, size_t top);
 
 #endif

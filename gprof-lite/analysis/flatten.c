@@ -7,16 +7,11 @@
 
 enum {
 	CELL_SIZE = GMON_BIN_SIZE,
-	MOST_REPEATED_BINS =
-		8
-		<< 20, /* beyond this, records are repeated for single cells */
-	LONGEST_EMPTY_RUN =
-		64 *
-		1024, /* bytes of code, after which a new record is shorter */
+	MOST_REPEATED_BINS = 8 << 20, /* beyond this, records are repeated for single cells */
+	LONGEST_EMPTY_RUN = 64 * 1024, /* bytes of code, after which a new record is shorter */
 };
 
-/* The least at which every sample is a whole number of samples; 0 if too high.
- */
+/* The least at which every sample is a whole number of samples; 0 if too high. */
 static uint32_t common_rate(const struct sum *sum)
 {
 	uint64_t rate = sum->highest_rate;
@@ -65,16 +60,14 @@ static void settle(struct cells *cells)
 	cells->length = kept;
 }
 
-static bool convert_bins(const struct sum *sum, uint32_t rate,
-			 struct cells *bins)
+static bool convert_bins(const struct sum *sum, uint32_t rate, struct cells *bins)
 {
 	uint64_t total = 0;
 
 	FOR_EACH (bin, sum->bins) {
 		struct summed_bin converted = { bin->low, bin->high, 0, rate };
 
-		if (__builtin_mul_overflow(bin->count, rate / bin->rate,
-					   &converted.count) ||
+		if (__builtin_mul_overflow(bin->count, rate / bin->rate, &converted.count) ||
 		    __builtin_add_overflow(total, converted.count, &total))
 			return false;
 		ARRAY_PUSH(*bins) = converted;
@@ -86,11 +79,9 @@ static bool convert_bins(const struct sum *sum, uint32_t rate,
 /* As GNU gprof works it out and compares it. */
 static bool have_one_scale(const struct histogram *a, const struct histogram *b)
 {
-	uint64_t a_units = (a->high - a->low) / 2,
-		 b_units = (b->high - b->low) / 2;
+	uint64_t a_units = (a->high - a->low) / 2, b_units = (b->high - b->low) / 2;
 
-	return fabs((double)a_units / a->bin_count -
-		    (double)b_units / b->bin_count) <= 1e-6;
+	return fabs((double)a_units / a->bin_count - (double)b_units / b->bin_count) <= 1e-6;
 }
 
 static int by_low(const void *left, const void *right)
@@ -117,8 +108,8 @@ static uint32_t bin_index(const struct histogram *histogram, uint64_t address)
 }
 
 /* If the profiles agree on their bins, the sum can have the very same. */
-static bool keep_shapes(const struct sum *sum, const struct cells *bins,
-			uint32_t rate, struct profile *profile)
+static bool keep_shapes(const struct sum *sum, const struct cells *bins, uint32_t rate,
+			struct profile *profile)
 {
 	uint64_t repeated_bins = 0;
 	size_t next = 0;
@@ -128,24 +119,19 @@ static bool keep_shapes(const struct sum *sum, const struct cells *bins,
 	ARRAY_SORT(profile->histograms, by_low);
 	FOR_EACH (histogram, profile->histograms) {
 		if (!have_one_scale(histogram, profile->histograms.items) ||
-		    (histogram > profile->histograms.items &&
-		     histogram->low < histogram[-1].high))
+		    (histogram > profile->histograms.items && histogram->low < histogram[-1].high))
 			return false;
 		histogram->rate = rate;
-		for (; next < bins->length &&
-		       bins->items[next].low < histogram->high;
-		     next++)
+		for (; next < bins->length && bins->items[next].low < histogram->high; next++)
 			ARRAY_PUSH(histogram->bins) = (struct bin){
-				bin_index(histogram, bins->items[next].low),
-				bins->items[next].count
+				bin_index(histogram, bins->items[next].low), bins->items[next].count
 			};
 
 		uint64_t repeats = histogram_record_count(histogram) - 1;
 
 		if (histogram->bin_count > 1 &&
 		    (repeats > MOST_REPEATED_BINS ||
-		     (repeated_bins += repeats * histogram->bin_count) >
-			     MOST_REPEATED_BINS))
+		     (repeated_bins += repeats * histogram->bin_count) > MOST_REPEATED_BINS))
 			return false;
 	}
 	return next == bins->length;
@@ -154,24 +140,21 @@ static bool keep_shapes(const struct sum *sum, const struct cells *bins,
 static void add_cell(struct cells *cells, uint64_t address, uint64_t count)
 {
 	address -= address % CELL_SIZE;
-	ARRAY_PUSH(*cells) = (struct summed_bin){ .low = address,
-						  .high = address + CELL_SIZE,
-						  .count = count };
+	ARRAY_PUSH(*cells) =
+		(struct summed_bin){ .low = address, .high = address + CELL_SIZE, .count = count };
 }
 
 /*
  * Returns how many bytes of the bin are in functions.  Given that number and
  * the cells, it also shares the samples evenly among those bytes.
  */
-static uint64_t spread(const struct symtab *symtab,
-		       const struct summed_bin *bin, uint64_t bytes,
+static uint64_t spread(const struct symtab *symtab, const struct summed_bin *bin, uint64_t bytes,
 		       struct cells *cells)
 {
 	uint64_t seen = 0, given = 0;
 
 	for (size_t i = symtab_seek(symtab, bin->low);
-	     i < symtab->spans.length && symtab->spans.items[i].low < bin->high;
-	     i++) {
+	     i < symtab->spans.length && symtab->spans.items[i].low < bin->high; i++) {
 		const struct span *span = &symtab->spans.items[i];
 		uint64_t low = span->low > bin->low ? span->low : bin->low;
 		uint64_t high = span->high < bin->high ? span->high : bin->high;
@@ -180,15 +163,12 @@ static uint64_t spread(const struct symtab *symtab,
 			continue;
 		if (!cells)
 			seen += high - low;
-		for (uint64_t address = low; cells && address < high;
-		     address++) {
-			uint64_t due =
-				++seen == bytes ?
-					bin->count :
-					(uint64_t)((long double)bin->count *
-							   (long double)seen /
-							   (long double)bytes +
-						   0.5L);
+		for (uint64_t address = low; cells && address < high; address++) {
+			uint64_t due = ++seen == bytes ? bin->count :
+							 (uint64_t)((long double)bin->count *
+									    (long double)seen /
+									    (long double)bytes +
+								    0.5L);
 
 			if (due > given)
 				add_cell(cells, address, due - given);
@@ -198,11 +178,9 @@ static uint64_t spread(const struct symtab *symtab,
 	return seen;
 }
 
-static void split_into_cells(const struct sum *sum, const struct cells *bins,
-			     struct cells *cells)
+static void split_into_cells(const struct sum *sum, const struct cells *bins, struct cells *cells)
 {
-	/* Empty cells keep the ends of the ranges, by which a reader checks
-	 * them. */
+	/* Empty cells keep the ends of the ranges, by which a reader checks them. */
 	FOR_EACH (shape, sum->shapes) {
 		add_cell(cells, shape->low, 0);
 		add_cell(cells, shape->high - 1, 0);
@@ -219,8 +197,7 @@ static void split_into_cells(const struct sum *sum, const struct cells *bins,
 }
 
 /* A cell that needs several records has a histogram to itself. */
-static void gather_cells(const struct cells *cells, uint32_t rate,
-			 struct profile *profile)
+static void gather_cells(const struct cells *cells, uint32_t rate, struct profile *profile)
 {
 	bool follows_large = true;
 
@@ -228,28 +205,23 @@ static void gather_cells(const struct cells *cells, uint32_t rate,
 		bool is_large = cell->count > UINT16_MAX;
 
 		if (is_large || follows_large ||
-		    cell->low - ARRAY_LAST(profile->histograms).high >
-			    LONGEST_EMPTY_RUN ||
+		    cell->low - ARRAY_LAST(profile->histograms).high > LONGEST_EMPTY_RUN ||
 		    ARRAY_LAST(profile->histograms).bin_count > INT32_MAX / 2)
-			ARRAY_PUSH(profile->histograms) = (struct histogram){
-				.low = cell->low, .rate = rate
-			};
+			ARRAY_PUSH(profile->histograms) = (struct histogram){ .low = cell->low,
+									      .rate = rate };
 
 		struct histogram *histogram = &ARRAY_LAST(profile->histograms);
 
 		histogram->high = cell->high;
-		histogram->bin_count =
-			(uint32_t)((cell->high - histogram->low) / CELL_SIZE);
+		histogram->bin_count = (uint32_t)((cell->high - histogram->low) / CELL_SIZE);
 		if (cell->count)
-			ARRAY_PUSH(histogram->bins) = (struct bin){
-				histogram->bin_count - 1, cell->count
-			};
+			ARRAY_PUSH(histogram->bins) = (struct bin){ histogram->bin_count - 1,
+								    cell->count };
 		follows_large = is_large;
 	}
 }
 
-static bool add_histograms(const struct sum *sum, uint32_t rate,
-			   struct profile *profile)
+static bool add_histograms(const struct sum *sum, uint32_t rate, struct profile *profile)
 {
 	const char *path = profile->path;
 	struct cells bins = { 0 }, cells = { 0 };
@@ -269,34 +241,27 @@ static bool add_histograms(const struct sum *sum, uint32_t rate,
 static void add_note(const struct object *object, struct profile *profile,
 		     enum gmon_reserved meaning, uint64_t value)
 {
-	uint64_t most = object->target.address_size == sizeof(uint32_t) ?
-				UINT32_MAX :
-				UINT64_MAX;
+	uint64_t most = object->target.address_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
 
 	while (value) {
 		uint64_t part = value < most ? value : most;
 
-		ARRAY_PUSH(profile->arcs) = (struct arc){
-			part, reserved_address(object, meaning), 0
-		};
+		ARRAY_PUSH(profile->arcs) = (struct arc){ part, reserved_address(object, meaning),
+							  0 };
 		value -= part;
 	}
 }
 
-static void add_counts(const struct sum *sum, uint32_t rate,
-		       struct profile *profile)
+static void add_counts(const struct sum *sum, uint32_t rate, struct profile *profile)
 {
 	const struct object *object = sum->symtab->object;
 	AUTO(counter) struct counter arcs = { 0 };
 	double left_out = sum->unselected_ns / NS_PER_UNIT * rate + 0.5;
 
 	FOR_EACH (arc, sum->arcs)
-		counter_add(&arcs,
-			    (struct counter_key){ arc->caller, arc->callee, 0 },
-			    arc->count);
+		counter_add(&arcs, (struct counter_key){ arc->caller, arc->callee, 0 }, arc->count);
 	FOR_EACH (arc, arcs)
-		ARRAY_PUSH(profile->arcs) = (struct arc){ arc->key.first,
-							  arc->key.second,
+		ARRAY_PUSH(profile->arcs) = (struct arc){ arc->key.first, arc->key.second,
 							  arc->count };
 	add_note(object, profile, GMON_NOTE_SAMPLES_LEFT_OUT,
 		 left_out < (double)INT64_MAX ? (uint64_t)left_out : INT64_MAX);

@@ -26,11 +26,10 @@ static struct node **add_functions(struct graph *graph)
 	for (uint32_t id = 0; id < symtab->symbols.length; id++) {
 		const struct symbol *symbol = &symtab->symbols.items[id];
 
-		if (is_needed[id] || (graph->settings.with_unused &&
-				      symbol->kind == SYMBOL_FUNCTION))
+		if (is_needed[id] ||
+		    (graph->settings.with_unused && symbol->kind == SYMBOL_FUNCTION))
 			ARRAY_PUSH(graph->functions) = (struct node){
-				.symbol = symbol,
-				.place = place_of_symbol(tally->locator, id)
+				.symbol = symbol, .place = place_of_symbol(tally->locator, id)
 			};
 	}
 	FOR_EACH (node, graph->functions)
@@ -51,10 +50,9 @@ static void add_calls(struct graph *graph, struct node *const *nodes)
 		if (call->caller == CALLER_OUTSIDE)
 			callee->outside_calls += call->count;
 		else
-			ARRAY_PUSH(graph->calls) =
-				(struct call){ .caller = nodes[call->caller],
-					       .callee = callee,
-					       .count = call->count };
+			ARRAY_PUSH(graph->calls) = (struct call){ .caller = nodes[call->caller],
+								  .callee = callee,
+								  .count = call->count };
 	}
 }
 
@@ -68,13 +66,10 @@ static void add_rows(struct graph *graph, struct node *const *nodes)
 		/* A line's count is how often it ran, whoever called. */
 		if (part->is_entry)
 			row.calls = node->calls +
-				    (graph->tally->locator->by_line ?
-					     node->inner_calls :
-					     0);
+				    (graph->tally->locator->by_line ? node->inner_calls : 0);
 		node->times.self_ns += part->self_ns;
 		graph->total_ns += part->self_ns;
-		if (row.calls || part->self_ns > 0 ||
-		    graph->settings.with_unused)
+		if (row.calls || part->self_ns > 0 || graph->settings.with_unused)
 			ARRAY_PUSH(graph->rows) = row;
 	}
 }
@@ -88,16 +83,15 @@ static struct call_list *list_of(struct call *call, bool of_callers)
  * Gives each function its callers or its callees, in room for all the calls.
  * Newest first, the order on which GNU gprof's cycle numbers depend.
  */
-static void list_calls(struct graph *graph, struct call *calls, size_t count,
-		       bool of_callers, struct call **room)
+static void list_calls(struct graph *graph, struct call *calls, size_t count, bool of_callers,
+		       struct call **room)
 {
 	FOR_EACH (node, graph->functions)
 		(of_callers ? &node->callers : &node->callees)->length = 0;
 	for (size_t i = 0; i < count; i++)
 		list_of(&calls[i], of_callers)->length++;
 	FOR_EACH (node, graph->functions) {
-		struct call_list *list = of_callers ? &node->callers :
-						      &node->callees;
+		struct call_list *list = of_callers ? &node->callers : &node->callees;
 
 		list->items = room;
 		room += list->length;
@@ -126,20 +120,17 @@ static void list_callers_by_site(struct graph *graph)
 		struct call call = graph->calls.items[positions[site->call]];
 
 		call.times = times_scaled(
-			call.times,
-			call.count ? (double)site->count / (double)call.count :
-				     0);
+			call.times, call.count ? (double)site->count / (double)call.count : 0);
 		call.count = site->count;
 		call.site = &site->place;
 		ARRAY_PUSH(graph->calls_by_site) = call;
 	}
 	graph->site_storage = XNEWVEC(struct call *, tally->sites.length);
-	list_calls(graph, graph->calls_by_site.items,
-		   graph->calls_by_site.length, true, graph->site_storage);
+	list_calls(graph, graph->calls_by_site.items, graph->calls_by_site.length, true,
+		   graph->site_storage);
 }
 
-void graph_init(struct graph *graph, const struct tally *tally,
-		struct graph_settings settings)
+void graph_init(struct graph *graph, const struct tally *tally, struct graph_settings settings)
 {
 	*graph = (struct graph){ .tally = tally, .settings = settings };
 
@@ -152,8 +143,7 @@ void graph_init(struct graph *graph, const struct tally *tally,
 
 	graph->call_storage = XNEWVEC(struct call *, 2 * count);
 	list_calls(graph, graph->calls.items, count, true, graph->call_storage);
-	list_calls(graph, graph->calls.items, count, false,
-		   graph->call_storage + count);
+	list_calls(graph, graph->calls.items, count, false, graph->call_storage + count);
 
 	AUTO(pointer) struct node **callees_first = cycles_find(graph);
 

@@ -83,8 +83,7 @@ struct graph {
 };
 
 /* The tally must outlive the graph. */
-void graph_init(struct graph *graph, const struct tally *tally,
-		struct graph_settings settings);
+void graph_init(struct graph *graph, const struct tally *tally, struct graph_settings settings);
 void graph_fini(struct graph *graph);
 
 static inline double times_total_ns(struct times times)
@@ -94,8 +93,7 @@ static inline double times_total_ns(struct times times)
 
 static inline struct times times_scaled(struct times times, double factor)
 {
-	return (struct times){ times.self_ns * factor,
-			       times.children_ns * factor };
+	return (struct times){ times.self_ns * factor, times.children_ns * factor };
 }
 
 /* What takes the node's place when time is propagated. */

@@ -25,9 +25,8 @@ static int by_key(const void *left, const void *right)
 
 static const char *file_of(const struct node *node, enum mark mark)
 {
-	const char *path = mark == MARK_FILE && node->place.path ?
-				   node->place.path :
-				   node->symbol->unit;
+	const char *path = mark == MARK_FILE && node->place.path ? node->place.path :
+								   node->symbol->unit;
 
 	return path ? lbasename(path) : "";
 }
@@ -44,8 +43,7 @@ static bool files_differ(struct named *group, size_t size, enum mark mark)
 	return true;
 }
 
-static void tell_apart(const struct graph *graph, struct named *group,
-		       size_t size)
+static void tell_apart(const struct graph *graph, struct named *group, size_t size)
 {
 	enum mark mark = MARK_FILE;
 
@@ -53,23 +51,18 @@ static void tell_apart(const struct graph *graph, struct named *group,
 		mark++;
 	for (size_t i = 0; i < size; i++) {
 		struct node *node = group[i].node;
-		const char *file =
-			file_of(node, mark == MARK_ADDRESS ? MARK_FILE : mark);
+		const char *file = file_of(node, mark == MARK_ADDRESS ? MARK_FILE : mark);
 		char *name = node->name;
 
-		/* The position that follows the name has the file, and under -l
-		 * the address. */
+		/* The position that follows the name has the file, and under -l the address. */
 		if (graph->settings.shows_positions && node->place.path &&
 		    (mark == MARK_FILE || graph->tally->locator->by_line))
 			continue;
 		if (mark == MARK_ADDRESS)
-			node->name = text_format("%s (%s%s@ %" PRIx64 ")", name,
-						 file, *file ? " " : "",
-						 node->symbol->address);
+			node->name = text_format("%s (%s%s@ %" PRIx64 ")", name, file,
+						 *file ? " " : "", node->symbol->address);
 		else
-			node->name = *file ? text_format("%s (%s)", name,
-							 file) :
-					     xstrdup(name);
+			node->name = *file ? text_format("%s (%s)", name, file) : xstrdup(name);
 		node->name_has_file = true;
 		text_make_printable(node->name);
 		free(name);
@@ -78,12 +71,11 @@ static void tell_apart(const struct graph *graph, struct named *group,
 
 static void name_inlined(const struct graph *graph, struct row *row)
 {
-	char *name = name_in_form(row->part->place.inlined,
-				  graph->settings.name_form);
+	char *name = name_in_form(row->part->place.inlined, graph->settings.name_form);
 
 	row->inlined_name = graph->tally->locator->by_inlining ?
-				    reconcat(name, name, " (inlined in ",
-					     row->node->name, ")", NULL) :
+				    reconcat(name, name, " (inlined in ", row->node->name, ")",
+					     NULL) :
 				    name;
 }
 
@@ -95,18 +87,15 @@ void labels_assign(struct graph *graph)
 	for (size_t i = 0; i < count; i++) {
 		struct node *node = &graph->functions.items[i];
 
-		node->name = symbol_display_name(graph->tally->locator->symtab,
-						 node->symbol,
+		node->name = symbol_display_name(graph->tally->locator->symtab, node->symbol,
 						 graph->settings.name_form);
 		all[i] = (struct named){ node->symbol->name, node };
 	}
 	qsort(all, count, sizeof(*all), by_key);
 	for (size_t first = 0, end = 0; first < count; first = end) {
-		for (; end < count && !strcmp(all[end].key, all[first].key);
-		     end++)
+		for (; end < count && !strcmp(all[end].key, all[first].key); end++)
 			all[end].node->name_rank = (uint32_t)end;
-		if (end - first > 1 &&
-		    all[first].node->symbol->kind == SYMBOL_FUNCTION)
+		if (end - first > 1 && all[first].node->symbol->kind == SYMBOL_FUNCTION)
 			tell_apart(graph, all + first, end - first);
 	}
 	FOR_EACH (row, graph->rows)

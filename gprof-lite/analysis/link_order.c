@@ -46,13 +46,11 @@ static struct link *head_of(struct link *links, uint32_t id)
 
 static void join(struct link *links, const struct tallied_call *call)
 {
-	if (call->caller == CALLER_OUTSIDE || !call->count ||
-	    call->callee <= SYMBOL_ID_UNKNOWN ||
+	if (call->caller == CALLER_OUTSIDE || !call->count || call->callee <= SYMBOL_ID_UNKNOWN ||
 	    links[call->caller].use != USE_CALLED)
 		return;
 
-	struct link *front = head_of(links, call->caller),
-		    *back = head_of(links, call->callee);
+	struct link *front = head_of(links, call->caller), *back = head_of(links, call->callee);
 
 	if (front == back)
 		return;
@@ -77,8 +75,7 @@ static void mark_uses(struct link *links, const struct tally *tally)
 		}
 }
 
-void link_order_of_functions(struct link_order *order,
-			     const struct tally *tally)
+void link_order_of_functions(struct link_order *order, const struct tally *tally)
 {
 	const struct symtab *symtab = tally->locator->symtab;
 	size_t count = symtab->symbols.length;
@@ -87,9 +84,7 @@ void link_order_of_functions(struct link_order *order,
 	ARRAY(struct link) heads = { 0 };
 
 	for (uint32_t id = 0; id < count; id++)
-		links[id] = (struct link){
-			.id = id, .head = id, .use = USE_NONE, .last = id
-		};
+		links[id] = (struct link){ .id = id, .head = id, .use = USE_NONE, .last = id };
 	mark_uses(links, tally);
 	FOR_EACH (call, tally->calls)
 		ARRAY_PUSH(calls) = *call;
@@ -103,32 +98,27 @@ void link_order_of_functions(struct link_order *order,
 	FOR_EACH (head, heads)
 		for (uint32_t id = head->id; id; id = links[id].next)
 			if (symtab->symbols.items[id].kind == SYMBOL_FUNCTION)
-				ARRAY_PUSH(*order) =
-					symtab->symbols.items[id].name;
+				ARRAY_PUSH(*order) = symtab->symbols.items[id].name;
 	free(calls.items);
 	free(heads.items);
 }
 
 static struct counter_key key_of(struct strings *strings, const char *text)
 {
-	return (struct counter_key){ .first = (uintptr_t)strings_keep(strings,
-								      text) };
+	return (struct counter_key){ .first = (uintptr_t)strings_keep(strings, text) };
 }
 
 /* The count of each function's name is its place in the map, plus 1. */
-static void index_map(struct counter *index, struct strings *strings,
-		      const struct nm_listing *map)
+static void index_map(struct counter *index, struct strings *strings, const struct nm_listing *map)
 {
 	FOR_EACH (symbol, map->symbols) {
 		if (!strchr("TtWw", symbol->letter))
 			continue;
 
-		size_t position =
-			counter_position(index, key_of(strings, symbol->name));
+		size_t position = counter_position(index, key_of(strings, symbol->name));
 
 		if (!index->items[position].count)
-			index->items[position].count =
-				(uint64_t)(symbol - map->symbols.items) + 1;
+			index->items[position].count = (uint64_t)(symbol - map->symbols.items) + 1;
 	}
 }
 
@@ -143,22 +133,18 @@ void link_order_of_files(struct link_order *order, const struct tally *tally,
 	index_map(&index, &strings, map);
 	link_order_of_functions(&functions, tally);
 	FOR_EACH (name, functions) {
-		size_t position = counter_position(&index,
-						   key_of(&strings, *name));
+		size_t position = counter_position(&index, key_of(&strings, *name));
 		uint64_t place = index.items[position].count;
-		const char *file = place ? map->symbols.items[place - 1].file :
-					   NULL;
+		const char *file = place ? map->symbols.items[place - 1].file : NULL;
 
-		if (file && counter_position(&listed, key_of(&strings, file)) ==
-				    order->length)
+		if (file && counter_position(&listed, key_of(&strings, file)) == order->length)
 			ARRAY_PUSH(*order) = file;
 	}
 	if (!order->length)
 		note("%s has no function of %s, so its files keep their order; run nm without -C",
 		     map->text.path, tally->locator->symtab->object->path);
 	FOR_EACH (symbol, map->symbols)
-		if (counter_position(&listed, key_of(&strings, symbol->file)) ==
-		    order->length)
+		if (counter_position(&listed, key_of(&strings, symbol->file)) == order->length)
 			ARRAY_PUSH(*order) = symbol->file;
 }
 

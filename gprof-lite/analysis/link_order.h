@@ -12,8 +12,7 @@ struct link_order {
 	size_t length, capacity;
 };
 
-void link_order_of_functions(struct link_order *order,
-			     const struct tally *tally);
+void link_order_of_functions(struct link_order *order, const struct tally *tally);
 void link_order_of_files(struct link_order *order, const struct tally *tally,
 			 const struct nm_listing *map);
 void link_order_fini(struct link_order *order);

@@ -22,8 +22,7 @@ struct marks {
 	size_t length, capacity;
 };
 
-static void add_mark(struct marks *marks, const struct place *place,
-		     struct mark mark)
+static void add_mark(struct marks *marks, const struct place *place, struct mark mark)
 {
 	mark.path = place->path;
 	mark.line = place->line;
@@ -33,8 +32,7 @@ static void add_mark(struct marks *marks, const struct place *place,
 
 /* Up to the next count, or to the end of the function if that is sooner. */
 static void repeat_count(struct marks *marks, const struct locator *locator,
-			 const struct execution *execution,
-			 uint64_t next_address)
+			 const struct execution *execution, uint64_t next_address)
 {
 	FOR_EACH_PLACE (place, locator, execution->address, next_address) {
 		if (place.symbol != execution->place.symbol)
@@ -55,21 +53,18 @@ static void collect_marks(struct marks *marks, const struct tally *tally,
 	FOR_EACH (execution, all) {
 		add_mark(marks, &execution->place,
 			 (struct mark){
-				 .kind = execution->is_block ? MARK_BLOCK :
-							       MARK_CALLS,
+				 .kind = execution->is_block ? MARK_BLOCK : MARK_CALLS,
 				 .address = execution->address,
 				 .count = execution->count,
 			 });
 		if (settings.repeats_counts)
 			repeat_count(marks, tally->locator, execution,
-				     execution == &ARRAY_LAST(all) ?
-					     UINT64_MAX :
-					     execution[1].address);
+				     execution == &ARRAY_LAST(all) ? UINT64_MAX :
+								     execution[1].address);
 	}
 	FOR_EACH (part, tally->parts)
 		if (part->self_ns > 0 &&
-		    selection_keeps(tally->selection, TOPIC_LISTING,
-				    &part->place))
+		    selection_keeps(tally->selection, TOPIC_LISTING, &part->place))
 			add_mark(marks, &part->place,
 				 (struct mark){ .kind = MARK_TIME,
 						.address = part->place.low,
@@ -95,8 +90,7 @@ static int by_line(const void *left, const void *right)
 }
 
 /* Units reach one header by different paths, and it is to be listed once. */
-static void assign_files(struct listing *listing, struct marks *marks,
-			 const char *directories)
+static void assign_files(struct listing *listing, struct marks *marks, const char *directories)
 {
 	AUTO(counter) struct counter index = { 0 };
 	const char *recorded_path = NULL;
@@ -105,25 +99,18 @@ static void assign_files(struct listing *listing, struct marks *marks,
 	ARRAY_SORT(*marks, by_path);
 	FOR_EACH (mark, *marks) {
 		if (mark->path != recorded_path) {
-			AUTO(pointer)
-			char *found = source_search(mark->path, directories);
-			const char *path = found ? strings_keep(&listing->paths,
-								found) :
-						   NULL;
+			AUTO(pointer) char *found = source_search(mark->path, directories);
+			const char *path = found ? strings_keep(&listing->paths, found) : NULL;
 
 			recorded_path = mark->path;
 			position = counter_position(
 				&index,
 				(struct counter_key){
-					.first =
-						(uintptr_t)(path ? path :
-								   recorded_path) });
+					.first = (uintptr_t)(path ? path : recorded_path) });
 			if (position == listing->files.length)
-				ARRAY_PUSH(listing->files) =
-					(struct listed_file){
-						.recorded_path = recorded_path,
-						.path = path
-					};
+				ARRAY_PUSH(listing->files) = (struct listed_file){
+					.recorded_path = recorded_path, .path = path
+				};
 		}
 		mark->file = position;
 	}
@@ -132,8 +119,7 @@ static void assign_files(struct listing *listing, struct marks *marks,
 static void add_to_line(struct listed_line *line, const struct mark *mark)
 {
 	line->time_ns += mark->time_ns;
-	if (mark->kind == MARK_TIME ||
-	    (mark->kind == MARK_REPEATED && line->counts.length))
+	if (mark->kind == MARK_TIME || (mark->kind == MARK_REPEATED && line->counts.length))
 		return;
 	/* The instances of a template all start on one line. */
 	if (mark->kind != MARK_CALLS || !line->counts.length)
@@ -150,11 +136,9 @@ static void fill_lines(struct listing *listing, struct marks *marks)
 		const struct mark *mark = &marks->items[i];
 		struct listed_file *file = &listing->files.items[mark->file];
 
-		if (!file->lines.length ||
-		    ARRAY_LAST(file->lines).number != mark->line)
+		if (!file->lines.length || ARRAY_LAST(file->lines).number != mark->line)
 			ARRAY_PUSH(file->lines) = (struct listed_line){
-				.number = mark->line,
-				.counts.items = listing->count_storage + i
+				.number = mark->line, .counts.items = listing->count_storage + i
 			};
 		add_to_line(&ARRAY_LAST(file->lines), mark);
 	}
@@ -168,8 +152,7 @@ static bool was_run(const struct listed_file *file)
 	return false;
 }
 
-static bool can_be_listed(const struct object *object,
-			  const struct listed_file *file)
+static bool can_be_listed(const struct object *object, const struct listed_file *file)
 {
 	struct stat status;
 

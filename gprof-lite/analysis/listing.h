@@ -8,8 +8,7 @@
 struct listed_line {
 	uint32_t number;
 	double time_ns;
-	/* One for the functions that start here, and one for each basic block.
-	 */
+	/* One for the functions that start here, and one for each basic block. */
 	struct {
 		uint64_t *items;
 		size_t length;
@@ -20,8 +19,7 @@ struct listed_line {
 struct listed_file {
 	const char *recorded_path;
 	const char *path; /* where it was found, or NULL */
-	ARRAY(struct listed_line)
-	lines; /* those with a count or a time, in order */
+	ARRAY(struct listed_line) lines; /* those with a count or a time, in order */
 };
 
 struct listing_settings {

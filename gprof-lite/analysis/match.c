@@ -52,21 +52,17 @@ static char *test_range(const struct trial *trial)
 	uint64_t high = ARRAY_LAST(profile->histograms).high - trial->bias;
 	uint64_t end = ARRAY_LAST(object->sections).high;
 
-	/* With no samples or calls to go by, a range in the header is
-	 * libgmon's. */
-	if (low == object->image_start &&
-	    reserved_meaning(object, high) < GMON_RESERVED_COUNT)
+	/* With no samples or calls to go by, a range in the header is libgmon's. */
+	if (low == object->image_start && reserved_meaning(object, high) < GMON_RESERVED_COUNT)
 		return NULL;
 
-	bool is_odd = low < object->image_start ||
-		      (high > end && !rounds_to(end, high)) ||
+	bool is_odd = low < object->image_start || (high > end && !rounds_to(end, high)) ||
 		      ((low == object->image_start || trial->bias) &&
 		       !is_likely_end(trial->symtab, high));
 
 	if (!object_find_code(object, low, high) ||
 	    (is_odd && (trial->bias || !object_chooses_range(object))))
-		return text_format("it covers the addresses 0x%" PRIx64
-				   " to 0x%" PRIx64
+		return text_format("it covers the addresses 0x%" PRIx64 " to 0x%" PRIx64
 				   ", which does not fit the code of %s",
 				   low, high, object->path);
 	return NULL;
@@ -78,20 +74,15 @@ static char *test_samples(const struct trial *trial)
 
 	FOR_EACH (histogram, trial->profile->histograms)
 		FOR_EACH (bin, histogram->bins) {
-			uint64_t low = histogram_bin_start(histogram,
-							   bin->index) -
-				       trial->bias;
-			uint64_t high =
-				histogram_bin_start(histogram,
-						    (uint64_t)bin->index + 1) -
-				trial->bias;
+			uint64_t low = histogram_bin_start(histogram, bin->index) - trial->bias;
+			uint64_t high = histogram_bin_start(histogram, (uint64_t)bin->index + 1) -
+					trial->bias;
 
 			if (!object_find_code(object, low, high) &&
 			    !bin_is_reserved(object, low, high))
-				return text_format(
-					"it has samples at 0x%" PRIx64
-					", where %s has no code",
-					low, object->path);
+				return text_format("it has samples at 0x%" PRIx64
+						   ", where %s has no code",
+						   low, object->path);
 		}
 	return NULL;
 }
@@ -115,20 +106,17 @@ static char *test_callees_are_code(const struct trial *trial)
 		    arc_is_note(trial->object, &arc))
 			continue;
 
-		const struct section *section = object_code_at(trial->object,
-							       arc.callee);
+		const struct section *section = object_code_at(trial->object, arc.callee);
 
 		if (!section)
-			return text_format("it has calls to 0x%" PRIx64
-					   ", where %s has no code",
+			return text_format("it has calls to 0x%" PRIx64 ", where %s has no code",
 					   arc.callee, trial->object->path);
 		last = *section;
 	}
 	return NULL;
 }
 
-static bool may_be_callee(const struct trial *trial, uint64_t address,
-			  uint64_t distance)
+static bool may_be_callee(const struct trial *trial, uint64_t address, uint64_t distance)
 {
 	const struct object *object = trial->object;
 
@@ -137,10 +125,8 @@ static bool may_be_callee(const struct trial *trial, uint64_t address,
 		return !distance;
 	if (object->cpu == CPU_ARM)
 		address &= ~UINT64_C(1);
-	return !calls_are_known(object, address) ||
-	       call_ending_at(object, address).kind ||
-	       (trial->profile->format != PROFILE_TAGGED &&
-		distance <= LONGEST_PROLOGUE);
+	return !calls_are_known(object, address) || call_ending_at(object, address).kind ||
+	       (trial->profile->format != PROFILE_TAGGED && distance <= LONGEST_PROLOGUE);
 }
 
 /*
@@ -164,21 +150,18 @@ static char *test_callees_follow_hooks(const struct trial *trial)
 
 		if (first_distance == UINT64_MAX)
 			first_distance = distance;
-		uniform = uniform && distance == first_distance &&
-			  distance <= LONGEST_PROLOGUE &&
+		uniform = uniform && distance == first_distance && distance <= LONGEST_PROLOGUE &&
 			  span_symbol(trial->symtab, span)->kind != SYMBOL_GAP;
 		if (!misplaced && !may_be_callee(trial, callee, distance))
 			misplaced = callee;
 	}
 	if (!misplaced || uniform)
 		return NULL;
-	return text_format("it has calls to 0x%" PRIx64
-			   ", where no function of %s begins",
+	return text_format("it has calls to 0x%" PRIx64 ", where no function of %s begins",
 			   misplaced, trial->object->path);
 }
 
-static char *find_reason(const struct symtab *symtab,
-			 const struct profile *profile, uint64_t bias)
+static char *find_reason(const struct symtab *symtab, const struct profile *profile, uint64_t bias)
 {
 	static char *(*const tests[])(const struct trial *) = {
 		test_range,
@@ -197,40 +180,33 @@ static char *find_reason(const struct symtab *symtab,
 static struct error *mismatch(const struct profile *profile, char *reason)
 {
 	struct error *error = error_advise(
-		error_new(
-			profile->path,
-			"this profile is from another program, or another build of this one: %s",
-			reason),
+		error_new(profile->path,
+			  "this profile is from another program, or another build of this one: %s",
+			  reason),
 		"Run the program again, or name the executable that wrote the profile.  --force reads it regardless.");
 
 	free(reason);
 	return error;
 }
 
-static bool is_other_build(const struct object *object,
-			   const struct profile *profile)
+static bool is_other_build(const struct object *object, const struct profile *profile)
 {
-	return profile->stamp.present &&
-	       profile->stamp.build_tag != object->build_tag;
+	return profile->stamp.present && profile->stamp.build_tag != object->build_tag;
 }
 
-struct error *match_build(const struct object *object,
-			  const struct profile *profile)
+struct error *match_build(const struct object *object, const struct profile *profile)
 {
 	return is_other_build(object, profile) ?
 		       mismatch(profile,
-				text_format("its build id is not that of %s",
-					    object->path)) :
+				text_format("its build id is not that of %s", object->path)) :
 		       NULL;
 }
 
-struct error *match_profile(const struct symtab *symtab,
-			    const struct profile *profile)
+struct error *match_profile(const struct symtab *symtab, const struct profile *profile)
 {
 	struct error *error = match_build(symtab->object, profile);
 
-	if (error ||
-	    (profile->stamp.build_tag && profile->stamp.content_intact))
+	if (error || (profile->stamp.build_tag && profile->stamp.content_intact))
 		return error;
 
 	char *reason = find_reason(symtab, profile, 0);
@@ -238,8 +214,7 @@ struct error *match_profile(const struct symtab *symtab,
 	return reason ? mismatch(profile, reason) : NULL;
 }
 
-bool match_when_moved(const struct symtab *symtab,
-		      const struct profile *profile, uint64_t bias)
+bool match_when_moved(const struct symtab *symtab, const struct profile *profile, uint64_t bias)
 {
 	AUTO(pointer) char *reason = find_reason(symtab, profile, bias);
 

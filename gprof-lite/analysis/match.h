@@ -6,16 +6,12 @@
 #include "symbols/symtab.h"
 
 /* NULL if nothing speaks against it. */
-struct error *match_profile(const struct symtab *symtab,
-			    const struct profile *profile);
+struct error *match_profile(const struct symtab *symtab, const struct profile *profile);
 
 /* The same by the build id alone, for symbols that are not the executable's. */
-struct error *match_build(const struct object *object,
-			  const struct profile *profile);
+struct error *match_build(const struct object *object, const struct profile *profile);
 
-/* Whether it would pass a stricter test with the bias taken off its addresses.
- */
-bool match_when_moved(const struct symtab *symtab,
-		      const struct profile *profile, uint64_t bias);
+/* Whether it would pass a stricter test with the bias taken off its addresses. */
+bool match_when_moved(const struct symtab *symtab, const struct profile *profile, uint64_t bias);
 
 #endif

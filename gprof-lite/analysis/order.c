@@ -5,8 +5,8 @@
 
 #define NODE_AT(place) (*(struct node *const *)(place))
 
-/* A number that rises with the time.  Rounding in the shares must not decide
- * between times that are equal. */
+/* A number that rises with the time.  Rounding in the shares must not decide between times that are
+ * equal. */
 static uint64_t settled(double time_ns)
 {
 	enum { STEPS_PER_NS = 16 };
@@ -25,23 +25,21 @@ static int by_member_time(const void *left, const void *right)
 {
 	const struct node *a = NODE_AT(left), *b = NODE_AT(right);
 
-	ORDER_BY(settled(times_total_ns(b->weighted)),
-		 settled(times_total_ns(a->weighted)));
+	ORDER_BY(settled(times_total_ns(b->weighted)), settled(times_total_ns(a->weighted)));
 	ORDER_BY(b->calls + b->inner_calls, a->calls + a->inner_calls);
 	ORDER_BY(a->entry_number, b->entry_number);
 	return 0;
 }
 
-/* The most time first; then cycles, names without an underscore, and most
- * calls. */
+/* The most time first; then cycles, names without an underscore, and most calls. */
 static struct key entry_key(struct node *node)
 {
 	uint64_t time = ~settled(times_total_ns(node->weighted));
 
 	if (!node->symbol)
 		return (struct key){ { time << 1, 0, 0 }, node };
-	return (struct key){ { time << 1 | (node->symbol->name[0] == '_'),
-			       ~node->calls, (uint64_t)node->name_rank + 1 },
+	return (struct key){ { time << 1 | (node->symbol->name[0] == '_'), ~node->calls,
+			       (uint64_t)node->name_rank + 1 },
 			     node };
 }
 
@@ -49,17 +47,14 @@ static struct key entry_key(struct node *node)
 static struct key call_key(struct call *call, bool heaviest_first)
 {
 	uint64_t flip = heaviest_first ? UINT64_MAX : 0;
-	uint64_t kind = (uint64_t)(call->caller != call->callee) +
-			!call->is_inner;
+	uint64_t kind = (uint64_t)(call->caller != call->callee) + !call->is_inner;
 
-	return (struct key){ { kind ^ flip,
-			       settled(times_total_ns(call->times)) ^ flip,
+	return (struct key){ { kind ^ flip, settled(times_total_ns(call->times)) ^ flip,
 			       call->count ^ flip },
 			     call };
 }
 
-static void order_calls(struct call_list *calls, bool heaviest_first,
-			struct keys *keys)
+static void order_calls(struct call_list *calls, bool heaviest_first, struct keys *keys)
 {
 	if (calls->length < 2)
 		return;
@@ -82,8 +77,7 @@ static void order_members(struct node *cycle)
 
 static const char *mangled_name(const struct row *row)
 {
-	return row->part->place.inlined ? row->part->place.inlined :
-					  row->node->symbol->name;
+	return row->part->place.inlined ? row->part->place.inlined : row->node->symbol->name;
 }
 
 static int by_name_and_address(const void *left, const void *right)
@@ -112,11 +106,9 @@ static void order_rows(struct graph *graph, struct keys *keys)
 	AUTO(pointer) struct row *rows = xmemdup(graph->rows.items, size, size);
 
 	for (struct row *row = rows; row < rows + graph->rows.length; row++)
-		ARRAY_PUSH(*keys) = (struct key){
-			{ ~settled(row->part->self_ns), ~row->calls,
-			  is_ranked ? row->node->name_rank : 0 },
-			row
-		};
+		ARRAY_PUSH(*keys) = (struct key){ { ~settled(row->part->self_ns), ~row->calls,
+						    is_ranked ? row->node->name_rank : 0 },
+						  row };
 	keys_sort(keys);
 	for (size_t i = 0; i < keys->length; i++)
 		graph->rows.items[i] = *(struct row *)keys->items[i].item;
@@ -127,10 +119,9 @@ static void order_rows(struct graph *graph, struct keys *keys)
 /* As in GNU gprof, except that main has one even in a run without samples. */
 static bool merits_entry(const struct graph *graph, const struct node *node)
 {
-	return graph->settings.with_unused || node->calls ||
-	       node->inner_calls || times_total_ns(node->weighted) > 0 ||
-	       (node->symbol && node->weight > 0 &&
-		!strcmp(node->symbol->name, "main"));
+	return graph->settings.with_unused || node->calls || node->inner_calls ||
+	       times_total_ns(node->weighted) > 0 ||
+	       (node->symbol && node->weight > 0 && !strcmp(node->symbol->name, "main"));
 }
 
 static bool merits_index(const struct graph *graph, const struct node *node)
@@ -160,12 +151,10 @@ static void choose_entries(struct graph *graph, const struct keys *keys)
 
 static void fill_index(struct graph *graph)
 {
-	AUTO(pointer)
-	struct node **by_name = XNEWVEC(struct node *, graph->functions.length);
+	AUTO(pointer) struct node **by_name = XNEWVEC(struct node *, graph->functions.length);
 
 	FOR_EACH (node, graph->functions)
-		by_name[node->name_rank] = merits_index(graph, node) ? node :
-								       NULL;
+		by_name[node->name_rank] = merits_index(graph, node) ? node : NULL;
 	for (size_t i = 0; i < graph->functions.length; i++)
 		if (by_name[i])
 			ARRAY_PUSH(graph->index) = by_name[i];

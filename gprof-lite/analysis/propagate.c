@@ -17,18 +17,16 @@ static void charge_caller(struct call *call)
 	struct node *caller = call->caller;
 	const struct node *callee = node_or_its_cycle(call->callee);
 
-	if (call->is_inner || !call->count || caller->weight <= 0 ||
-	    call->callee->weight <= 0)
+	if (call->is_inner || !call->count || caller->weight <= 0 || call->callee->weight <= 0)
 		return;
 
-	struct times share = times_scaled(
-		callee->times, (double)call->count / (double)callee->calls);
+	struct times share = times_scaled(callee->times,
+					  (double)call->count / (double)callee->calls);
 
 	call->times = times_scaled(share, caller->weight);
 	add_children(caller, times_total_ns(share), caller->weight);
 	if (caller->cycle)
-		add_children(caller->cycle, times_total_ns(share),
-			     caller->weight);
+		add_children(caller->cycle, times_total_ns(share), caller->weight);
 }
 
 void propagate_times(struct graph *graph, struct node *const *callees_first)

@@ -12,8 +12,7 @@ enum {
 	MOST_TRIALS = 1 << 18,
 };
 
-void rebase_to_given(const struct object *object, struct profile *profile,
-		     uint64_t load_address)
+void rebase_to_given(const struct object *object, struct profile *profile, uint64_t load_address)
 {
 	if (profile->stamp.content_intact)
 		note("%s is from libgmon and has link-time addresses, so --load-address does not apply to it",
@@ -42,52 +41,42 @@ static struct extent extent_of(const struct profile *profile)
 	return extent;
 }
 
-/* Counts, up to 2, the biases that put the profile in the image and make it
- * match. */
-static int find_biases(const struct symtab *symtab,
-		       const struct profile *profile, struct extent extent,
-		       uint64_t room, uint64_t *found)
+/* Counts, up to 2, the biases that put the profile in the image and make it match. */
+static int find_biases(const struct symtab *symtab, const struct profile *profile,
+		       struct extent extent, uint64_t room, uint64_t *found)
 {
 	const struct object *object = symtab->object;
-	uint64_t granule = object->target.is_windows ? WINDOWS_GRANULE :
-						       PAGE_SIZE_LEAST;
+	uint64_t granule = object->target.is_windows ? WINDOWS_GRANULE : PAGE_SIZE_LEAST;
 	uint64_t greatest = extent.low - object->image_start;
 	int count = 0;
 
 	if (room / granule > MOST_TRIALS)
 		return 2;
-	for (uint64_t offset = greatest % granule; offset <= room && count < 2;
-	     offset += granule)
-		if (offset != greatest &&
-		    match_when_moved(symtab, profile, greatest - offset)) {
+	for (uint64_t offset = greatest % granule; offset <= room && count < 2; offset += granule)
+		if (offset != greatest && match_when_moved(symtab, profile, greatest - offset)) {
 			*found = greatest - offset;
 			count++;
 		}
 	return count;
 }
 
-struct error *rebase_if_unambiguous(const struct symtab *symtab,
-				    struct profile *profile,
+struct error *rebase_if_unambiguous(const struct symtab *symtab, struct profile *profile,
 				    struct error *mismatch)
 {
 	const struct object *object = symtab->object;
 	struct extent extent = extent_of(profile);
 
-	if (profile->stamp.content_intact || !object->sections.length ||
-	    extent.low >= extent.high)
+	if (profile->stamp.content_intact || !object->sections.length || extent.low >= extent.high)
 		return mismatch;
 
-	uint64_t image_size = ARRAY_LAST(object->sections).high -
-			      object->image_start + RANGE_SLACK;
+	uint64_t image_size = ARRAY_LAST(object->sections).high - object->image_start + RANGE_SLACK;
 	uint64_t size = extent.high - extent.low, bias = 0;
 	int count = object->may_move && size <= image_size ?
-			    find_biases(symtab, profile, extent,
-					image_size - size, &bias) :
+			    find_biases(symtab, profile, extent, image_size - size, &bias) :
 			    0;
 
 	if (count == 1) {
-		note("%s has the addresses of %s loaded at 0x%" PRIx64
-		     ", and is read so",
+		note("%s has the addresses of %s loaded at 0x%" PRIx64 ", and is read so",
 		     profile->path, object->path, object->image_start + bias);
 		profile_move(profile, bias);
 		error_free(mismatch);

@@ -6,15 +6,13 @@
 #include "symbols/symtab.h"
 
 /* The address is where the first byte of the executable's image was. */
-void rebase_to_given(const struct object *object, struct profile *profile,
-		     uint64_t load_address);
+void rebase_to_given(const struct object *object, struct profile *profile, uint64_t load_address);
 
 /*
  * Takes the error for a profile that does not match.  If exactly one load
  * address makes it match, moves it and returns NULL.  Else returns the error.
  */
-struct error *rebase_if_unambiguous(const struct symtab *symtab,
-				    struct profile *profile,
+struct error *rebase_if_unambiguous(const struct symtab *symtab, struct profile *profile,
 				    struct error *mismatch);
 
 #endif

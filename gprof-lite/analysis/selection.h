@@ -51,14 +51,13 @@ void selection_init(struct selection *selection, const struct filters *filters,
 void selection_fini(struct selection *selection);
 
 /* For a function as a whole, of which it is enough that some code matches. */
-enum verdict selection_judge(const struct selection *selection,
-			     enum topic topic, uint32_t symbol);
+enum verdict selection_judge(const struct selection *selection, enum topic topic, uint32_t symbol);
 
 bool selection_keeps(const struct selection *selection, enum topic topic,
 		     const struct place *place);
 
 /* The site is NULL for a call from outside the executable. */
-bool selection_keeps_call(const struct selection *selection,
-			  const struct place *site, uint32_t callee);
+bool selection_keeps_call(const struct selection *selection, const struct place *site,
+			  uint32_t callee);
 
 #endif

@@ -34,8 +34,7 @@ static bool add_to_total(struct sum *sum, const struct profile *profile)
 
 	FOR_EACH (histogram, profile->histograms)
 		FOR_EACH (bin, histogram->bins)
-			wrapped |= __builtin_add_overflow(total, bin->count,
-							  &total);
+			wrapped |= __builtin_add_overflow(total, bin->count, &total);
 	FOR_EACH (arc, profile->arcs)
 		wrapped |= __builtin_add_overflow(total, arc->count, &total);
 	FOR_EACH (block, profile->blocks)
@@ -55,28 +54,23 @@ static void add_histogram(struct sum *sum, const struct histogram *histogram)
 	if (width > sum->bin_width)
 		sum->bin_width = width;
 	counter_add(&sum->shape_counts,
-		    (struct counter_key){ histogram->low, histogram->high,
-					  histogram->bin_count },
+		    (struct counter_key){ histogram->low, histogram->high, histogram->bin_count },
 		    1);
 	FOR_EACH (bin, histogram->bins)
-		counter_add(
-			&sum->bin_counts,
-			(struct counter_key){
-				histogram_bin_start(histogram, bin->index),
-				histogram_bin_start(histogram,
-						    (uint64_t)bin->index + 1),
-				histogram->rate },
-			bin->count);
+		counter_add(&sum->bin_counts,
+			    (struct counter_key){
+				    histogram_bin_start(histogram, bin->index),
+				    histogram_bin_start(histogram, (uint64_t)bin->index + 1),
+				    histogram->rate },
+			    bin->count);
 }
 
-static void add_note(struct sum *sum, const struct profile *profile,
-		     const struct arc *arc)
+static void add_note(struct sum *sum, const struct profile *profile, const struct arc *arc)
 {
 	switch (reserved_meaning(sum->symtab->object, arc->callee)) {
 	case GMON_NOTE_SAMPLES_LEFT_OUT:
 		if (profile->histograms.length)
-			sum->unselected_ns += (double)arc->caller *
-					      NS_PER_UNIT /
+			sum->unselected_ns += (double)arc->caller * NS_PER_UNIT /
 					      profile->histograms.items[0].rate;
 		break;
 	case GMON_NOTE_LIBRARY_CALLS:
@@ -106,8 +100,7 @@ static void add_arcs(struct sum *sum, const struct profile *profile)
 		if (arc_is_note(object, arc))
 			add_note(sum, profile, arc);
 		else if (is_first)
-			ARRAY_PUSH(sum->arc_counts) =
-				(struct counted){ key, arc->count };
+			ARRAY_PUSH(sum->arc_counts) = (struct counted){ key, arc->count };
 		else
 			counter_add(&sum->arc_counts, key, arc->count);
 	}
@@ -119,10 +112,9 @@ static struct error *adopt_unit(struct sum *sum, const struct profile *profile)
 		return NULL;
 	if (sum->highest_rate && !unit_equals(&sum->unit, &profile->unit))
 		return error_advise(
-			error_new(
-				profile->path,
-				"this profile counts %s, but an earlier one counts %s",
-				profile->unit.name, sum->unit.name),
+			error_new(profile->path,
+				  "this profile counts %s, but an earlier one counts %s",
+				  profile->unit.name, sum->unit.name),
 			"Read them one at a time.");
 	sum->unit = profile->unit;
 	return NULL;
@@ -147,8 +139,7 @@ struct error *sum_add(struct sum *sum, const struct profile *profile)
 		add_histogram(sum, histogram);
 	add_arcs(sum, profile);
 	FOR_EACH (block, profile->blocks)
-		counter_add(&sum->block_counts,
-			    (struct counter_key){ .first = block->address },
+		counter_add(&sum->block_counts, (struct counter_key){ .first = block->address },
 			    block->count);
 	return NULL;
 }
@@ -156,29 +147,23 @@ struct error *sum_add(struct sum *sum, const struct profile *profile)
 void sum_finish(struct sum *sum)
 {
 	FOR_EACH (item, sum->bin_counts)
-		ARRAY_PUSH(sum->bins) =
-			(struct summed_bin){ item->key.first, item->key.second,
-					     item->count,
-					     (uint32_t)item->key.third };
+		ARRAY_PUSH(sum->bins) = (struct summed_bin){ item->key.first, item->key.second,
+							     item->count,
+							     (uint32_t)item->key.third };
 	ARRAY_RESERVE(sum->arcs, sum->arc_counts.length);
 	FOR_EACH (item, sum->arc_counts) {
-		struct arc arc = { item->key.first, item->key.second,
-				   item->count };
-		struct call_site site = call_site_find(sum->symtab, &arc,
-						       item->key.third);
+		struct arc arc = { item->key.first, item->key.second, item->count };
+		struct call_site site = call_site_find(sum->symtab, &arc, item->key.third);
 
-		ARRAY_PUSH(sum->arcs) = (struct summed_arc){
-			site.first, site.last, arc.callee, arc.count
-		};
+		ARRAY_PUSH(sum->arcs) = (struct summed_arc){ site.first, site.last, arc.callee,
+							     arc.count };
 	}
 	FOR_EACH (item, sum->block_counts)
-		ARRAY_PUSH(sum->blocks) = (struct block){ item->key.first,
-							  item->count };
+		ARRAY_PUSH(sum->blocks) = (struct block){ item->key.first, item->count };
 	FOR_EACH (item, sum->shape_counts)
-		ARRAY_PUSH(sum->shapes) = (struct histogram){
-			.low = item->key.first,
-			.high = item->key.second,
-			.bin_count = (uint32_t)item->key.third
-		};
+		ARRAY_PUSH(sum->shapes) =
+			(struct histogram){ .low = item->key.first,
+					    .high = item->key.second,
+					    .bin_count = (uint32_t)item->key.third };
 	free_counts(sum);
 }

@@ -16,8 +16,7 @@ struct summed_bin {
 
 struct summed_arc {
 	uint64_t caller; /* the return address */
-	uint64_t other_caller; /* another that fits the profile as well, or the
-				  same */
+	uint64_t other_caller; /* another that fits the profile as well, or the same */
 	uint64_t callee, count;
 };
 
@@ -36,8 +35,7 @@ struct sum {
 	ARRAY(struct summed_bin) bins;
 	ARRAY(struct summed_arc) arcs;
 	ARRAY(struct block) blocks;
-	ARRAY(struct histogram)
-	shapes; /* the histograms' ranges, without bins */
+	ARRAY(struct histogram) shapes; /* the histograms' ranges, without bins */
 
 	/* Until then. */
 	struct counter bin_counts, arc_counts, block_counts, shape_counts;

@@ -16,17 +16,13 @@ static struct part *part_at(struct tally *tally, const struct place *place)
 	size_t position = counter_position(
 		&tally->part_index,
 		(struct counter_key){ place->symbol,
-				      locator->by_line ?
-					      place->low :
-					      (uintptr_t)place->inlined,
+				      locator->by_line ? place->low : (uintptr_t)place->inlined,
 				      0 });
 
 	if (position == tally->parts.length) {
 		struct part part = { .place = *place };
 
-		part.is_entry = locator->by_line ?
-					place->low == symbol->address :
-					!place->inlined;
+		part.is_entry = locator->by_line ? place->low == symbol->address : !place->inlined;
 		if (part.is_entry)
 			part.place = place_of_symbol(locator, place->symbol);
 		ARRAY_PUSH(tally->parts) = part;
@@ -41,8 +37,7 @@ static void add_entry_part(struct tally *tally, uint32_t symbol)
 	part_at(tally, &place);
 }
 
-static void charge(struct tally *tally, const struct place *place,
-		   double time_ns)
+static void charge(struct tally *tally, const struct place *place, double time_ns)
 {
 	if (is_counting_function(place_symbol(tally->locator, place)->name)) {
 		tally->counting_ns += time_ns;
@@ -75,8 +70,7 @@ static uint64_t edge_in_bin(const struct tally *tally, uint64_t address,
 static uint64_t overlap(const struct tally *tally, const struct place *place,
 			const struct summed_bin *bin)
 {
-	return edge_in_bin(tally, place->high, bin) -
-	       edge_in_bin(tally, place->low, bin);
+	return edge_in_bin(tally, place->high, bin) - edge_in_bin(tally, place->low, bin);
 }
 
 static bool is_gap(const struct tally *tally, const struct place *place)
@@ -85,8 +79,7 @@ static bool is_gap(const struct tally *tally, const struct place *place)
 }
 
 /* Padding never runs, so where a bin touches a function it gets no share. */
-static void share_bin(struct tally *tally, const struct summed_bin *bin,
-		      double time_ns)
+static void share_bin(struct tally *tally, const struct summed_bin *bin, double time_ns)
 {
 	uint64_t bytes[2] = { 0 }; /* of functions, of gaps */
 
@@ -96,8 +89,7 @@ static void share_bin(struct tally *tally, const struct summed_bin *bin,
 	bool to_gaps = !bytes[false];
 
 	if (!bytes[to_gaps]) {
-		charge(tally, &(struct place){ .symbol = SYMBOL_ID_UNKNOWN },
-		       time_ns);
+		charge(tally, &(struct place){ .symbol = SYMBOL_ID_UNKNOWN }, time_ns);
 		return;
 	}
 	FOR_EACH_PLACE (place, tally->locator, bin->low, bin->high)
@@ -114,20 +106,16 @@ static void add_bin(struct tally *tally, const struct summed_bin *bin)
 
 	tally->sampled_ns += time_ns;
 	if (bin_is_reserved(object, bin->low, bin->high))
-		charge(tally,
-		       &(struct place){
-			       .symbol = reserved_meaning(object, bin->low) },
+		charge(tally, &(struct place){ .symbol = reserved_meaning(object, bin->low) },
 		       time_ns);
 	else
 		share_bin(tally, bin, time_ns);
 }
 
 /* The place is no finer than the function unless something depends on that. */
-static bool find_site(const struct tally *tally, uint64_t return_address,
-		      struct place *site)
+static bool find_site(const struct tally *tally, uint64_t return_address, struct place *site)
 {
-	const struct span *span = symtab_find(tally->locator->symtab,
-					      return_address - 1);
+	const struct span *span = symtab_find(tally->locator->symtab, return_address - 1);
 
 	if (!span)
 		return false;
@@ -138,9 +126,8 @@ static bool find_site(const struct tally *tally, uint64_t return_address,
 
 static void add_site(struct tally *tally, struct tallied_site site)
 {
-	size_t position = counter_position(
-		&tally->site_index,
-		(struct counter_key){ site.call, site.place.low, 0 });
+	size_t position = counter_position(&tally->site_index,
+					   (struct counter_key){ site.call, site.place.low, 0 });
 
 	if (position == tally->sites.length)
 		ARRAY_PUSH(tally->sites) = site;
@@ -150,53 +137,40 @@ static void add_site(struct tally *tally, struct tallied_site site)
 
 void tally_add_arc(struct tally *tally, const struct arc *arc)
 {
-	const struct span *callee = symtab_find(tally->locator->symtab,
-						arc->callee);
+	const struct span *callee = symtab_find(tally->locator->symtab, arc->callee);
 	struct place site;
 	bool has_site = find_site(tally, arc->caller, &site);
 	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE,
-				     callee ? callee->symbol :
-					      SYMBOL_ID_UNKNOWN,
-				     0 };
+				     callee ? callee->symbol : SYMBOL_ID_UNKNOWN, 0 };
 
-	if (!selection_keeps_call(tally->selection, has_site ? &site : NULL,
-				  call.callee))
+	if (!selection_keeps_call(tally->selection, has_site ? &site : NULL, call.callee))
 		return;
 
-	size_t position = counter_position(
-		&tally->call_index,
-		(struct counter_key){ call.caller, call.callee, 0 });
+	size_t position = counter_position(&tally->call_index,
+					   (struct counter_key){ call.caller, call.callee, 0 });
 
 	if (position == tally->calls.length)
 		ARRAY_PUSH(tally->calls) = call;
 	tally->calls.items[position].count += arc->count;
 	if (has_site && tally->locator->by_line)
-		add_site(tally,
-			 (struct tallied_site){ position, site, arc->count });
+		add_site(tally, (struct tallied_site){ position, site, arc->count });
 }
 
-static bool site_is_unsure(const struct tally *tally,
-			   const struct summed_arc *arc)
+static bool site_is_unsure(const struct tally *tally, const struct summed_arc *arc)
 {
 	struct place first, last;
 
-	return arc->caller != arc->other_caller &&
-	       find_site(tally, arc->caller, &first) &&
+	return arc->caller != arc->other_caller && find_site(tally, arc->caller, &first) &&
 	       find_site(tally, arc->other_caller, &last) &&
-	       (first.symbol != last.symbol || first.path != last.path ||
-		first.line != last.line);
+	       (first.symbol != last.symbol || first.path != last.path || first.line != last.line);
 }
 
-void tally_init(struct tally *tally, const struct sum *sum,
-		const struct locator *locator,
+void tally_init(struct tally *tally, const struct sum *sum, const struct locator *locator,
 		const struct selection *selection)
 {
-	AUTO(pointer)
-	bool *is_called = XCNEWVEC(bool, locator->symtab->symbols.length);
+	AUTO(pointer) bool *is_called = XCNEWVEC(bool, locator->symtab->symbols.length);
 
-	*tally = (struct tally){ .sum = sum,
-				 .locator = locator,
-				 .selection = selection };
+	*tally = (struct tally){ .sum = sum, .locator = locator, .selection = selection };
 	ARRAY_RESERVE(tally->parts, locator->symtab->symbols.length);
 	ARRAY_RESERVE(tally->calls, sum->arcs.length);
 	counter_reserve(&tally->part_index, locator->symtab->symbols.length);
@@ -208,8 +182,7 @@ void tally_init(struct tally *tally, const struct sum *sum,
 	FOR_EACH (bin, sum->bins)
 		add_bin(tally, bin);
 	FOR_EACH (arc, sum->arcs) {
-		tally_add_arc(tally, &(struct arc){ arc->caller, arc->callee,
-						    arc->count });
+		tally_add_arc(tally, &(struct arc){ arc->caller, arc->callee, arc->count });
 		if (site_is_unsure(tally, arc))
 			tally->calls_of_unsure_site += arc->count;
 	}
@@ -223,11 +196,9 @@ void tally_init(struct tally *tally, const struct sum *sum,
 void tally_add_unused(struct tally *tally)
 {
 	FOR_EACH_PLACE (place, tally->locator, 0, UINT64_MAX) {
-		const struct symbol *symbol = place_symbol(tally->locator,
-							   &place);
+		const struct symbol *symbol = place_symbol(tally->locator, &place);
 
-		if (symbol->kind == SYMBOL_FUNCTION &&
-		    !is_counting_function(symbol->name))
+		if (symbol->kind == SYMBOL_FUNCTION && !is_counting_function(symbol->name))
 			part_at(tally, &place);
 	}
 }

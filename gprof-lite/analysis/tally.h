@@ -43,8 +43,7 @@ struct tally {
 };
 
 /* All three must outlive it. */
-void tally_init(struct tally *tally, const struct sum *sum,
-		const struct locator *locator,
+void tally_init(struct tally *tally, const struct sum *sum, const struct locator *locator,
 		const struct selection *selection);
 void tally_fini(struct tally *tally);
 

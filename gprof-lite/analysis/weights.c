@@ -5,8 +5,7 @@
 struct heritage {
 	bool is_selected;
 	double weight;
-	unsigned cut_topics; /* in which it is reached only through what -e or
-				-E names */
+	unsigned cut_topics; /* in which it is reached only through what -e or -E names */
 };
 
 struct pass {
@@ -22,19 +21,13 @@ static unsigned *cut_topics_of(const struct pass *pass, const struct node *node)
 
 static struct heritage inherit(const struct pass *pass, struct node *group)
 {
-	struct node_list members = group->symbol ?
-					   (struct node_list){ &group, 1 } :
-					   group->members;
+	struct node_list members = group->symbol ? (struct node_list){ &group, 1 } : group->members;
 	unsigned included = pass->selection->included_topics;
-	struct heritage heritage = { .cut_topics = group->outside_calls ? 0 :
-									  ~0U };
-	double weighted_calls = included & TOPIC_WEIGHTS ?
-					0 :
-					(double)group->outside_calls;
+	struct heritage heritage = { .cut_topics = group->outside_calls ? 0 : ~0U };
+	double weighted_calls = included & TOPIC_WEIGHTS ? 0 : (double)group->outside_calls;
 	bool has_callers = false;
 
-	heritage.is_selected = group->outside_calls &&
-			       !(included & TOPIC_ENTRIES);
+	heritage.is_selected = group->outside_calls && !(included & TOPIC_ENTRIES);
 	FOR_EACH (member, members)
 		FOR_EACH (call, (*member)->callers) {
 			const struct node *caller = (*call)->caller;
@@ -44,8 +37,7 @@ static struct heritage inherit(const struct pass *pass, struct node *group)
 			has_callers = true;
 			heritage.is_selected |= caller->is_selected;
 			heritage.cut_topics &= *cut_topics_of(pass, caller);
-			weighted_calls += caller->weight *
-					  (double)(*call)->count;
+			weighted_calls += caller->weight * (double)(*call)->count;
 		}
 	if (!has_callers)
 		heritage.cut_topics = 0;
@@ -55,12 +47,10 @@ static struct heritage inherit(const struct pass *pass, struct node *group)
 }
 
 /* Of 0 and 1 for an entry, or from 0 to 1 for a weight. */
-static double decide(const struct pass *pass, const struct node *node,
-		     enum topic topic, double inherited,
-		     unsigned inherited_cuts)
+static double decide(const struct pass *pass, const struct node *node, enum topic topic,
+		     double inherited, unsigned inherited_cuts)
 {
-	enum verdict verdict = selection_judge(pass->selection, topic,
-					       node->place.symbol);
+	enum verdict verdict = selection_judge(pass->selection, topic, node->place.symbol);
 	bool is_cut = verdict == VERDICT_EXCLUDED_WITH_DESCENDANTS ||
 		      (verdict != VERDICT_INCLUDED && (inherited_cuts & topic));
 
@@ -73,8 +63,7 @@ static double decide(const struct pass *pass, const struct node *node,
 
 void weights_assign(struct graph *graph, struct node *const *callees_first)
 {
-	AUTO(pointer)
-	unsigned *cut_topics = XCNEWVEC(unsigned, graph->functions.length);
+	AUTO(pointer) unsigned *cut_topics = XCNEWVEC(unsigned, graph->functions.length);
 	struct pass pass = { graph, graph->tally->selection, cut_topics };
 	struct heritage heritage = { 0 };
 	struct node *group = NULL;
@@ -88,10 +77,9 @@ void weights_assign(struct graph *graph, struct node *const *callees_first)
 			group->is_selected = heritage.is_selected;
 			group->weight = heritage.weight;
 		}
-		node->is_selected = decide(&pass, node, TOPIC_ENTRIES,
-					   heritage.is_selected,
+		node->is_selected = decide(&pass, node, TOPIC_ENTRIES, heritage.is_selected,
 					   heritage.cut_topics) > 0;
-		node->weight = decide(&pass, node, TOPIC_WEIGHTS,
-				      heritage.weight, heritage.cut_topics);
+		node->weight = decide(&pass, node, TOPIC_WEIGHTS, heritage.weight,
+				      heritage.cut_topics);
 	}
 }

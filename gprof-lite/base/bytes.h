@@ -8,8 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-static inline uint64_t bytes_load(const uint8_t *bytes, unsigned size,
-				  bool big_endian)
+static inline uint64_t bytes_load(const uint8_t *bytes, unsigned size, bool big_endian)
 {
 	uint16_t half;
 	uint32_t word;
@@ -30,12 +29,10 @@ static inline uint64_t bytes_load(const uint8_t *bytes, unsigned size,
 	}
 }
 
-static inline void bytes_store(uint8_t *bytes, unsigned size, bool big_endian,
-			       uint64_t value)
+static inline void bytes_store(uint8_t *bytes, unsigned size, bool big_endian, uint64_t value)
 {
 	for (unsigned i = 0; i < size; i++)
-		bytes[big_endian ? size - 1 - i : i] = (uint8_t)(value >>
-								 8 * i);
+		bytes[big_endian ? size - 1 - i : i] = (uint8_t)(value >> 8 * i);
 }
 
 /* The low bits of a value as a signed number, to be added to an address. */

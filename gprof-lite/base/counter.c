@@ -12,20 +12,16 @@ void counter_fini(struct counter *counter)
 
 static size_t hash(struct counter_key key)
 {
-	return (size_t)gmon_mix(gmon_mix(key.first + (key.third << 32)) +
-				key.second);
+	return (size_t)gmon_mix(gmon_mix(key.first + (key.third << 32)) + key.second);
 }
 
 /* The key's slot, or the free one where it belongs. */
-static uint32_t *find_slot(const struct counter *counter,
-			   struct counter_key key)
+static uint32_t *find_slot(const struct counter *counter, struct counter_key key)
 {
 	for (size_t slot = hash(key);; slot++) {
-		uint32_t *place =
-			&counter->index[slot & (counter->index_size - 1)];
+		uint32_t *place = &counter->index[slot & (counter->index_size - 1)];
 
-		if (!*place ||
-		    counter_keys_equal(counter->items[*place - 1].key, key))
+		if (!*place || counter_keys_equal(counter->items[*place - 1].key, key))
 			return place;
 	}
 }

@@ -20,8 +20,7 @@ struct counted {
 	uint64_t count;
 };
 
-/* All zero is empty.  Until a key is first sought, items may simply be pushed.
- */
+/* All zero is empty.  Until a key is first sought, items may simply be pushed. */
 struct counter {
 	struct counted *items;
 	size_t length, capacity;
@@ -38,20 +37,17 @@ void counter_reserve(struct counter *counter, size_t length);
 /* Adds the key, with a count of 0, if it is new. */
 size_t counter_position(struct counter *counter, struct counter_key key);
 
-static inline bool counter_keys_equal(struct counter_key a,
-				      struct counter_key b)
+static inline bool counter_keys_equal(struct counter_key a, struct counter_key b)
 {
 	return a.first == b.first && a.second == b.second && a.third == b.third;
 }
 
 /* Runs of one program list the same keys in the same order: try that first. */
-static inline void counter_add(struct counter *counter, struct counter_key key,
-			       uint64_t count)
+static inline void counter_add(struct counter *counter, struct counter_key key, uint64_t count)
 {
 	size_t position = counter->expected;
 
-	if (position >= counter->length ||
-	    !counter_keys_equal(counter->items[position].key, key))
+	if (position >= counter->length || !counter_keys_equal(counter->items[position].key, key))
 		position = counter_position(counter, key);
 	counter->items[position].count += count;
 	counter->expected = position + 1;

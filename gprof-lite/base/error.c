@@ -8,12 +8,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#define FORMAT_INTO(text, format)                                              \
-	do {                                                                   \
-		va_list arguments;                                             \
-		va_start(arguments, format);                                   \
-		(text) = text_make_printable(text_vformat(format, arguments)); \
-		va_end(arguments);                                             \
+#define FORMAT_INTO(text, format)                                                                  \
+	do {                                                                                       \
+		va_list arguments;                                                                 \
+		va_start(arguments, format);                                                       \
+		(text) = text_make_printable(text_vformat(format, arguments));                     \
+		va_end(arguments);                                                                 \
 	} while (0)
 
 static struct error *error_without_cause(const char *path, int64_t offset)
@@ -33,8 +33,7 @@ struct error *error_new(const char *path, const char *format, ...)
 	return error;
 }
 
-struct error *error_at(const char *path, uint64_t offset, const char *format,
-		       ...)
+struct error *error_at(const char *path, uint64_t offset, const char *format, ...)
 {
 	struct error *error = error_without_cause(path, (int64_t)offset);
 

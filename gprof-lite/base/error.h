@@ -18,8 +18,7 @@ struct error {
 PRINTF_LIKE(2)
 struct error *error_new(const char *path, const char *format, ...);
 PRINTF_LIKE(3)
-struct error *error_at(const char *path, uint64_t offset, const char *format,
-		       ...);
+struct error *error_at(const char *path, uint64_t offset, const char *format, ...);
 
 /* Sets the advice, and returns the same error. */
 PRINTF_LIKE(2)

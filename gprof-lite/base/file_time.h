@@ -12,8 +12,7 @@
 /* In seconds since 1970. */
 static inline double modification_time(const struct stat *status)
 {
-	return (double)status->st_mtim.tv_sec +
-	       (double)status->st_mtim.tv_nsec / 1e9;
+	return (double)status->st_mtim.tv_sec + (double)status->st_mtim.tv_nsec / 1e9;
 }
 
 static inline bool is_clearly_later(double time, double other)

@@ -19,24 +19,20 @@ static void sort_short_runs(struct key *items, size_t length)
 		struct key key = items[i];
 		size_t place = i;
 
-		for (; place % SHORT_RUN && precedes(&key, &items[place - 1]);
-		     place--)
+		for (; place % SHORT_RUN && precedes(&key, &items[place - 1]); place--)
 			items[place] = items[place - 1];
 		items[place] = key;
 	}
 }
 
 /* The first of the two runs is moved aside, to make room for the result. */
-static void merge(struct key *items, size_t middle, size_t length,
-		  struct key *spare)
+static void merge(struct key *items, size_t middle, size_t length, struct key *spare)
 {
 	const struct key *left = memcpy(spare, items, middle * sizeof(*items)),
 			 *right = items + middle;
 
 	for (struct key *to = items; left < spare + middle; to++)
-		*to = right < items + length && precedes(right, left) ?
-			      *right++ :
-			      *left++;
+		*to = right < items + length && precedes(right, left) ? *right++ : *left++;
 }
 
 void keys_sort(struct keys *keys)
@@ -52,9 +48,7 @@ void keys_sort(struct keys *keys)
 	for (size_t run = SHORT_RUN; run < length; run *= 2)
 		for (size_t start = 0; start + run < length; start += 2 * run)
 			merge(keys->items + start, run,
-			      length - start < 2 * run ? length - start :
-							 2 * run,
-			      spare);
+			      length - start < 2 * run ? length - start : 2 * run, spare);
 }
 
 void keys_fini(struct keys *keys)

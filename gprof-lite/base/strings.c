@@ -13,8 +13,7 @@ static int are_equal(const void *a, const void *b)
 const char *strings_keep(struct strings *strings, const char *text)
 {
 	if (!strings->table)
-		strings->table = htab_create(1, htab_hash_string, are_equal,
-					     free);
+		strings->table = htab_create(1, htab_hash_string, are_equal, free);
 
 	void **slot = htab_find_slot(strings->table, text, INSERT);
 

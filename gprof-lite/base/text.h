@@ -11,8 +11,7 @@
 
 /* For the caller to free.  Not libiberty's xasprintf, which crashes on %zu. */
 PRINTF_LIKE(1) char *text_format(const char *format, ...);
-__attribute__((format(printf, 1, 0))) char *text_vformat(const char *format,
-							 va_list arguments);
+__attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_list arguments);
 
 /* Up to its first control character. */
 size_t text_printable_length(const char *text);

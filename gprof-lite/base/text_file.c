@@ -23,17 +23,15 @@ static struct error *read_all(struct text_file *file, FILE *stream)
 		block_size = fread(file->text + size, 1, BLOCK_SIZE, stream);
 		if (memchr(file->text + size, '\0', block_size))
 			return error_advise(
-				error_new(
-					file->path,
-					"this is UTF-16 or binary data, not plain text"),
+				error_new(file->path,
+					  "this is UTF-16 or binary data, not plain text"),
 				"Save it as UTF-8.");
 		size += block_size;
 		if (size >> 20 >= TEXT_FILE_MOST_MEGABYTES)
-			return error_advise(
-				error_new(file->path,
-					  "a text file may have at most %d MB",
-					  TEXT_FILE_MOST_MEGABYTES),
-				"Check that this is the file you meant.");
+			return error_advise(error_new(file->path,
+						      "a text file may have at most %d MB",
+						      TEXT_FILE_MOST_MEGABYTES),
+					    "Check that this is the file you meant.");
 	} while (block_size == BLOCK_SIZE);
 	file->text[size] = '\0';
 	file->next = file->text + text_bom_size(file->text);

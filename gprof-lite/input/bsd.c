@@ -15,15 +15,12 @@ bool bsd_has_version(struct cursor *cursor, struct target target)
 	size_t offset = old_header_size(target);
 	const uint8_t *bytes;
 
-	return cursor_peek(cursor, offset + WORD_SIZE, &bytes) ==
-		       offset + WORD_SIZE &&
-	       bytes_load(bytes + offset, WORD_SIZE, target.big_endian) ==
-		       BSD44_VERSION;
+	return cursor_peek(cursor, offset + WORD_SIZE, &bytes) == offset + WORD_SIZE &&
+	       bytes_load(bytes + offset, WORD_SIZE, target.big_endian) == BSD44_VERSION;
 }
 
 /* Returns the size of the header and the bins together. */
-static uint32_t decode_old_header(const struct cursor *cursor,
-				  const uint8_t *bytes,
+static uint32_t decode_old_header(const struct cursor *cursor, const uint8_t *bytes,
 				  struct histogram *fields)
 {
 	fields->low = cursor_decode_address(cursor, &bytes);
@@ -45,16 +42,14 @@ bool bsd_header_is_plausible(struct cursor *cursor)
 
 	return fields.low < fields.high && size > header_size &&
 	       !((fields.low | size) % GMON_BIN_SIZE) &&
-	       (size - header_size) / GMON_BIN_SIZE <= range &&
-	       range / size <= WIDEST_LIKELY_BIN;
+	       (size - header_size) / GMON_BIN_SIZE <= range && range / size <= WIDEST_LIKELY_BIN;
 }
 
 /* FreeBSD gives it in bits, negative if signed.  Windows leaves stray bytes. */
-static struct bin_type decode_bin_type(const struct cursor *cursor,
-				       const uint8_t *spare)
+static struct bin_type decode_bin_type(const struct cursor *cursor, const uint8_t *spare)
 {
-	int64_t bits = (int64_t)sign_extend(
-		cursor_decode(cursor, &spare, WORD_SIZE), 8 * WORD_SIZE);
+	int64_t bits = (int64_t)sign_extend(cursor_decode(cursor, &spare, WORD_SIZE),
+					    8 * WORD_SIZE);
 
 	for (unsigned size = 1; size <= sizeof(uint64_t); size *= 2)
 		if (!cursor->target.is_windows && llabs(bits) == 8LL * size)
@@ -66,32 +61,27 @@ static struct bin_type decode_bin_type(const struct cursor *cursor,
  * A 64-bit compiler pads the old header by one word, and nothing says whether
  * the writer did.  Without it, bins that do not divide the range give it away.
  */
-static bool old_header_is_padded(const struct cursor *cursor,
-				 struct profile *profile, uint64_t range,
-				 uint64_t size)
+static bool old_header_is_padded(const struct cursor *cursor, struct profile *profile,
+				 uint64_t range, uint64_t size)
 {
 	enum { PADDING_BINS = WORD_SIZE / GMON_BIN_SIZE, GLIBC_ROUNDING = 8 };
 	uint64_t bins = (size - cursor->offset) / GMON_BIN_SIZE;
 
 	if (cursor->target.address_size == WORD_SIZE || size < cursor->offset ||
-	    bins <= PADDING_BINS || !(range % bins) ||
-	    range % (bins - PADDING_BINS))
+	    bins <= PADDING_BINS || !(range % bins) || range % (bins - PADDING_BINS))
 		return false;
 	/* So do the bins of a profile from glibc that was converted. */
-	profile->padding_is_unsure = bins * GMON_BIN_SIZE ==
-					     range / 2 + WORD_SIZE &&
+	profile->padding_is_unsure = bins * GMON_BIN_SIZE == range / 2 + WORD_SIZE &&
 				     !(bins * GMON_BIN_SIZE % GLIBC_ROUNDING);
 	return !profile->padding_is_unsure;
 }
 
-static struct error *read_histogram(struct cursor *cursor,
-				    struct profile *profile)
+static struct error *read_histogram(struct cursor *cursor, struct profile *profile)
 {
 	bool is_old = profile->format == PROFILE_OLD_BSD;
 	struct bin_type type = usual_bin_type;
 	struct histogram fields = { 0 };
-	const uint8_t *bytes = cursor_take(cursor,
-					   old_header_size(cursor->target));
+	const uint8_t *bytes = cursor_take(cursor, old_header_size(cursor->target));
 
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
@@ -100,15 +90,13 @@ static struct error *read_histogram(struct cursor *cursor,
 
 	if (!is_old)
 		bytes = cursor_take(cursor, 2 * WORD_SIZE + BSD44_SPARE_SIZE);
-	else if (old_header_is_padded(cursor, profile, fields.high - fields.low,
-				      size))
+	else if (old_header_is_padded(cursor, profile, fields.high - fields.low, size))
 		bytes = cursor_take(cursor, WORD_SIZE);
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
 	if (!is_old) {
 		bytes += WORD_SIZE;
-		fields.rate = (uint32_t)cursor_decode(cursor, &bytes,
-						      WORD_SIZE);
+		fields.rate = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
 		type = decode_bin_type(cursor, bytes);
 	}
 	if (size < cursor->offset || (size - cursor->offset) % type.size)
@@ -123,8 +111,7 @@ static struct error *read_histogram(struct cursor *cursor,
 	return histogram_read(cursor, profile, fields, type);
 }
 
-static bool starts_second_profile(const struct profile *profile,
-				  const struct arc *arc)
+static bool starts_second_profile(const struct profile *profile, const struct arc *arc)
 {
 	const struct histogram *histogram = profile->histograms.items;
 
@@ -135,19 +122,16 @@ static struct error *read_arc(struct cursor *cursor, struct profile *profile)
 {
 	struct target target = cursor->target;
 	uint64_t offset = cursor->offset;
-	const uint8_t *bytes = cursor_take(cursor,
-					   3 * (size_t)target.address_size);
+	const uint8_t *bytes = cursor_take(cursor, 3 * (size_t)target.address_size);
 	struct arc arc;
 
 	if (!bytes)
 		return cursor_cut_short(cursor, offset, "a call record");
 	arc.caller = cursor_decode_address(cursor, &bytes);
 	arc.callee = cursor_decode_address(cursor, &bytes);
-	/* It is a long.  After a short one comes padding that is not cleared.
-	 */
+	/* It is a long.  After a short one comes padding that is not cleared. */
 	arc.count = cursor_decode(cursor, &bytes,
-				  target.has_short_long ? WORD_SIZE :
-							  target.address_size);
+				  target.has_short_long ? WORD_SIZE : target.address_size);
 	if (starts_second_profile(profile, &arc))
 		return cursor_second_profile(cursor, offset);
 	ARRAY_PUSH(profile->arcs) = arc;
@@ -156,9 +140,7 @@ static struct error *read_arc(struct cursor *cursor, struct profile *profile)
 
 struct error *bsd_read(struct cursor *cursor, struct profile *profile)
 {
-	profile->format = bsd_has_version(cursor, cursor->target) ?
-				  PROFILE_BSD44 :
-				  PROFILE_OLD_BSD;
+	profile->format = bsd_has_version(cursor, cursor->target) ? PROFILE_BSD44 : PROFILE_OLD_BSD;
 	profile->unit = unit_seconds;
 
 	struct error *error = read_histogram(cursor, profile);

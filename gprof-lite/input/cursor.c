@@ -37,15 +37,12 @@ void cursor_fini(struct cursor *cursor)
 	free(cursor->window);
 }
 
-static void watch_line_ends(struct cursor *cursor, const uint8_t *bytes,
-			    size_t size)
+static void watch_line_ends(struct cursor *cursor, const uint8_t *bytes, size_t size)
 {
 	const uint8_t *end = bytes + size;
 
 	for (const uint8_t *lf = bytes;
-	     !cursor->saw_bare_lf &&
-	     (lf = memchr(lf, '\n', (size_t)(end - lf)));
-	     lf++) {
+	     !cursor->saw_bare_lf && (lf = memchr(lf, '\n', (size_t)(end - lf))); lf++) {
 		if ((lf > bytes ? lf[-1] : cursor->last_byte) == '\r')
 			cursor->saw_crlf = true;
 		else
@@ -61,8 +58,7 @@ static void refill(struct cursor *cursor, size_t wanted)
 	cursor->start = 0;
 	while (cursor->end < wanted && !cursor->read_error) {
 		uint8_t *free_space = cursor->window + cursor->end;
-		ssize_t size = read(cursor->fd, free_space,
-				    CURSOR_WINDOW - cursor->end);
+		ssize_t size = read(cursor->fd, free_space, CURSOR_WINDOW - cursor->end);
 
 		if (size < 0)
 			cursor->read_error = errno;
@@ -73,8 +69,7 @@ static void refill(struct cursor *cursor, size_t wanted)
 	}
 }
 
-size_t cursor_peek_buffered(struct cursor *cursor, size_t size,
-			    const uint8_t **bytes)
+size_t cursor_peek_buffered(struct cursor *cursor, size_t size, const uint8_t **bytes)
 {
 	if (cursor->end - cursor->start < size)
 		refill(cursor, size);
@@ -109,22 +104,19 @@ bool cursor_at_end(struct cursor *cursor)
 
 bool cursor_may_hold(const struct cursor *cursor, uint64_t size)
 {
-	return cursor->offset <= cursor->size &&
-	       size <= cursor->size - cursor->offset;
+	return cursor->offset <= cursor->size && size <= cursor->size - cursor->offset;
 }
 
-struct error *cursor_cut_short(const struct cursor *cursor, uint64_t offset,
-			       const char *part)
+struct error *cursor_cut_short(const struct cursor *cursor, uint64_t offset, const char *part)
 {
-	return advise_fresh_profile(error_at(
-		cursor->path, offset,
-		"the file is truncated: it ends inside %s; was the disk full, "
-		"or the copy or the program interrupted?",
-		part));
+	return advise_fresh_profile(
+		error_at(cursor->path, offset,
+			 "the file is truncated: it ends inside %s; was the disk full, "
+			 "or the copy or the program interrupted?",
+			 part));
 }
 
-struct error *cursor_second_profile(const struct cursor *cursor,
-				    uint64_t offset)
+struct error *cursor_second_profile(const struct cursor *cursor, uint64_t offset)
 {
 	return error_advise(
 		error_at(
@@ -133,8 +125,7 @@ struct error *cursor_second_profile(const struct cursor *cursor,
 		"To sum profiles, name each file.  A program built with gmon-cc may call monitor() at any time.");
 }
 
-struct error *cursor_other_byte_order(const struct cursor *cursor,
-				      uint64_t offset)
+struct error *cursor_other_byte_order(const struct cursor *cursor, uint64_t offset)
 {
 	return error_advise(
 		error_at(
@@ -143,8 +134,7 @@ struct error *cursor_other_byte_order(const struct cursor *cursor,
 		OTHER_MACHINE_ADVICE);
 }
 
-struct error *cursor_other_address_size(const struct cursor *cursor,
-					uint64_t offset)
+struct error *cursor_other_address_size(const struct cursor *cursor, uint64_t offset)
 {
 	return error_advise(
 		error_at(
@@ -156,7 +146,6 @@ struct error *cursor_other_address_size(const struct cursor *cursor,
 
 struct error *advise_fresh_profile(struct error *error)
 {
-	return error_advise(
-		error,
-		"Copy the file again, or run the program again for a fresh profile.");
+	return error_advise(error,
+			    "Copy the file again, or run the program again for a fresh profile.");
 }

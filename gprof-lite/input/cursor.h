@@ -35,8 +35,7 @@ void cursor_fini(struct cursor *cursor);
 size_t cursor_peek(struct cursor *cursor, size_t size, const uint8_t **bytes);
 
 /* The same, with any further bytes that have already been read. */
-size_t cursor_peek_buffered(struct cursor *cursor, size_t size,
-			    const uint8_t **bytes);
+size_t cursor_peek_buffered(struct cursor *cursor, size_t size, const uint8_t **bytes);
 
 /* As cursor_peek, but moves on; NULL unless all the bytes are there. */
 const uint8_t *cursor_take(struct cursor *cursor, size_t size);
@@ -47,30 +46,25 @@ bool cursor_at_end(struct cursor *cursor);
 bool cursor_may_hold(const struct cursor *cursor, uint64_t size);
 
 /* A number in the target's byte order, after which *bytes is left. */
-static inline uint64_t cursor_decode(const struct cursor *cursor,
-				     const uint8_t **bytes, unsigned size)
+static inline uint64_t cursor_decode(const struct cursor *cursor, const uint8_t **bytes,
+				     unsigned size)
 {
 	*bytes += size;
 	return bytes_load(*bytes - size, size, cursor->target.big_endian);
 }
 
-static inline uint64_t cursor_decode_address(const struct cursor *cursor,
-					     const uint8_t **bytes)
+static inline uint64_t cursor_decode_address(const struct cursor *cursor, const uint8_t **bytes)
 {
 	return cursor_decode(cursor, bytes, cursor->target.address_size);
 }
 
 /* The error for a file that ends inside the part that starts at the offset. */
-struct error *cursor_cut_short(const struct cursor *cursor, uint64_t offset,
-			       const char *part);
+struct error *cursor_cut_short(const struct cursor *cursor, uint64_t offset, const char *part);
 
 /* The errors for a file that is two in one, and for one of another machine. */
-struct error *cursor_second_profile(const struct cursor *cursor,
-				    uint64_t offset);
-struct error *cursor_other_byte_order(const struct cursor *cursor,
-				      uint64_t offset);
-struct error *cursor_other_address_size(const struct cursor *cursor,
-					uint64_t offset);
+struct error *cursor_second_profile(const struct cursor *cursor, uint64_t offset);
+struct error *cursor_other_byte_order(const struct cursor *cursor, uint64_t offset);
+struct error *cursor_other_address_size(const struct cursor *cursor, uint64_t offset);
 
 /* Adds the advice that suits any damaged file. */
 struct error *advise_fresh_profile(struct error *error);

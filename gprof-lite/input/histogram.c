@@ -5,8 +5,7 @@
 
 const struct bin_type usual_bin_type = { GMON_BIN_SIZE, false };
 
-static struct error *check_fields(const struct cursor *cursor,
-				  const struct histogram *histogram)
+static struct error *check_fields(const struct cursor *cursor, const struct histogram *histogram)
 {
 	const char *path = cursor->path;
 	uint64_t offset = histogram->file_offset;
@@ -16,14 +15,12 @@ static struct error *check_fields(const struct cursor *cursor,
 			path, offset,
 			"the sampling rate is zero, so samples cannot be turned into times");
 	if (histogram->low >= histogram->high)
-		return error_at(
-			path, offset,
-			"the histogram's address range, 0x%" PRIx64
-			" to 0x%" PRIx64 ", is %s; did the program give "
-			"monitor() or monstartup() the wrong bounds?",
-			histogram->low, histogram->high,
-			histogram->low == histogram->high ? "empty" :
-							    "backwards");
+		return error_at(path, offset,
+				"the histogram's address range, 0x%" PRIx64 " to 0x%" PRIx64
+				", is %s; did the program give "
+				"monitor() or monstartup() the wrong bounds?",
+				histogram->low, histogram->high,
+				histogram->low == histogram->high ? "empty" : "backwards");
 	if (!histogram->bin_count)
 		return error_at(path, offset, "the histogram has no bins");
 	if (histogram->bin_count > histogram->high - histogram->low)
@@ -54,48 +51,37 @@ static void keep_bins(const struct cursor *cursor, struct histogram *histogram,
 	enum { RUN_SIZE = 32 };
 
 	for (size_t at = 0; (at = skip_zeros(bytes, at, size)) < size;)
-		for (size_t end = at + RUN_SIZE; at < end && at < size;
-		     at += type.size) {
+		for (size_t end = at + RUN_SIZE; at < end && at < size; at += type.size) {
 			uint64_t count = bytes_load(bytes + at, type.size,
 						    cursor->target.big_endian);
 
-			/* A kernel that subtracts its overhead can go below
-			 * zero. */
-			if (count &&
-			    !(type.is_signed && count >> (8 * type.size - 1)))
+			/* A kernel that subtracts its overhead can go below zero. */
+			if (count && !(type.is_signed && count >> (8 * type.size - 1)))
 				ARRAY_PUSH(histogram->bins) = (struct bin){
-					histogram->bin_count +
-						(uint32_t)(at / type.size),
-					count
+					histogram->bin_count + (uint32_t)(at / type.size), count
 				};
 		}
 	histogram->bin_count += (uint32_t)(size / type.size);
 }
 
 /* Adds the histogram with as many bins as the file has, up to the limit. */
-static struct histogram *read_bins(struct cursor *cursor,
-				   struct profile *profile,
-				   struct histogram fields,
-				   struct bin_type type, uint32_t limit)
+static struct histogram *read_bins(struct cursor *cursor, struct profile *profile,
+				   struct histogram fields, struct bin_type type, uint32_t limit)
 {
 	struct histogram *histogram = &ARRAY_PUSH(profile->histograms);
 
 	*histogram = fields;
 	histogram->bin_count = 0;
 	for (;;) {
-		uint64_t wanted = (uint64_t)(limit - histogram->bin_count) *
-				  type.size;
+		uint64_t wanted = (uint64_t)(limit - histogram->bin_count) * type.size;
 		const uint8_t *bytes;
 		size_t size = cursor_peek(
-			cursor,
-			wanted < CURSOR_WINDOW ? (size_t)wanted : CURSOR_WINDOW,
-			&bytes);
+			cursor, wanted < CURSOR_WINDOW ? (size_t)wanted : CURSOR_WINDOW, &bytes);
 
 		size -= size % type.size;
 		if (!size)
 			return histogram;
-		keep_bins(cursor, histogram, type, cursor_take(cursor, size),
-			  size);
+		keep_bins(cursor, histogram, type, cursor_take(cursor, size), size);
 	}
 }
 
@@ -103,42 +89,34 @@ struct error *histogram_read(struct cursor *cursor, struct profile *profile,
 			     struct histogram fields, struct bin_type type)
 {
 	if (!cursor_may_hold(cursor, (uint64_t)fields.bin_count * type.size))
-		return advise_fresh_profile(
-			error_at(cursor->path, fields.file_offset,
-				 "the histogram claims %" PRIu32
-				 " bins, but the file ends after %" PRIu64
-				 "; it is truncated or damaged",
-				 fields.bin_count,
-				 (cursor->size - cursor->offset) / type.size));
+		return advise_fresh_profile(error_at(
+			cursor->path, fields.file_offset,
+			"the histogram claims %" PRIu32 " bins, but the file ends after %" PRIu64
+			"; it is truncated or damaged",
+			fields.bin_count, (cursor->size - cursor->offset) / type.size));
 
 	struct error *error = check_fields(cursor, &fields);
 
 	if (error)
 		return advise_fresh_profile(error);
-	if (read_bins(cursor, profile, fields, type, fields.bin_count)
-		    ->bin_count < fields.bin_count)
-		return cursor_cut_short(cursor, fields.file_offset,
-					"a histogram");
+	if (read_bins(cursor, profile, fields, type, fields.bin_count)->bin_count <
+	    fields.bin_count)
+		return cursor_cut_short(cursor, fields.file_offset, "a histogram");
 	return NULL;
 }
 
-struct error *histogram_read_to_end(struct cursor *cursor,
-				    struct profile *profile,
+struct error *histogram_read_to_end(struct cursor *cursor, struct profile *profile,
 				    struct histogram fields)
 {
-	uint64_t range = fields.low < fields.high ? fields.high - fields.low :
-						    0;
+	uint64_t range = fields.low < fields.high ? fields.high - fields.low : 0;
 	/* One too many is enough for the check to see. */
 	struct error *error = check_fields(
 		cursor, read_bins(cursor, profile, fields, usual_bin_type,
-				  range < UINT32_MAX ? (uint32_t)range + 1 :
-						       UINT32_MAX));
+				  range < UINT32_MAX ? (uint32_t)range + 1 : UINT32_MAX));
 
 	if (error)
 		return advise_fresh_profile(error);
-	return cursor_at_end(cursor) ?
-		       NULL :
-		       cursor_cut_short(cursor, cursor->offset, "a bin");
+	return cursor_at_end(cursor) ? NULL : cursor_cut_short(cursor, cursor->offset, "a bin");
 }
 
 /* Where a histogram of the other address size has its unit, is it "seconds"? */
@@ -154,9 +132,8 @@ static bool has_other_address_size(struct cursor *cursor)
 	       !memcmp(bytes + unit_offset, seconds, sizeof(seconds));
 }
 
-static struct error *adopt_unit(const struct cursor *cursor,
-				struct profile *profile, const uint8_t *bytes,
-				uint64_t offset)
+static struct error *adopt_unit(const struct cursor *cursor, struct profile *profile,
+				const uint8_t *bytes, uint64_t offset)
 {
 	struct unit unit = { .letter = (char)bytes[GMON_UNIT_NAME_SIZE] };
 	bool readable = unit.letter >= ' ' && unit.letter <= '~';
@@ -169,25 +146,23 @@ static struct error *adopt_unit(const struct cursor *cursor,
 			cursor->path, offset,
 			"this histogram has no readable unit; the file is damaged, or has stray bytes at its end"));
 	if (profile->histograms.length && !unit_equals(&unit, &profile->unit))
-		return advise_fresh_profile(error_at(
-			cursor->path, offset,
-			"this histogram counts %s, but an earlier one counts %s",
-			unit.name, profile->unit.name));
+		return advise_fresh_profile(
+			error_at(cursor->path, offset,
+				 "this histogram counts %s, but an earlier one counts %s",
+				 unit.name, profile->unit.name));
 	profile->unit = unit;
 	return NULL;
 }
 
-struct error *histogram_read_record(struct cursor *cursor,
-				    struct profile *profile, uint64_t offset)
+struct error *histogram_read_record(struct cursor *cursor, struct profile *profile, uint64_t offset)
 {
 	unsigned address_size = cursor->target.address_size;
 
 	if (has_other_address_size(cursor))
 		return cursor_other_address_size(cursor, offset);
 
-	const uint8_t *bytes = cursor_take(cursor,
-					   2 * address_size + 2 * WORD_SIZE +
-						   GMON_UNIT_NAME_SIZE + 1);
+	const uint8_t *bytes =
+		cursor_take(cursor, 2 * address_size + 2 * WORD_SIZE + GMON_UNIT_NAME_SIZE + 1);
 	struct histogram fields = { .file_offset = offset };
 
 	if (!bytes)
@@ -199,8 +174,7 @@ struct error *histogram_read_record(struct cursor *cursor,
 
 	struct error *error = adopt_unit(cursor, profile, bytes, offset);
 
-	return error ? error :
-		       histogram_read(cursor, profile, fields, usual_bin_type);
+	return error ? error : histogram_read(cursor, profile, fields, usual_bin_type);
 }
 
 static int compare_histograms(const void *left, const void *right)
@@ -220,16 +194,13 @@ struct error *histograms_check_overlap(struct profile *profile)
 		const struct histogram *b = &profile->histograms.items[i];
 		const struct histogram *a = b - 1;
 
-		if (b->low >= a->high ||
-		    (a->low == b->low && a->high == b->high))
+		if (b->low >= a->high || (a->low == b->low && a->high == b->high))
 			continue;
 		return advise_fresh_profile(error_at(
 			profile->path,
-			a->file_offset > b->file_offset ? a->file_offset :
-							  b->file_offset,
-			"two histograms overlap (0x%" PRIx64 " to 0x%" PRIx64
-			" and 0x%" PRIx64 " to 0x%" PRIx64
-			"); were profiles of different builds merged?",
+			a->file_offset > b->file_offset ? a->file_offset : b->file_offset,
+			"two histograms overlap (0x%" PRIx64 " to 0x%" PRIx64 " and 0x%" PRIx64
+			" to 0x%" PRIx64 "); were profiles of different builds merged?",
 			a->low, a->high, b->low, b->high));
 	}
 	return NULL;

@@ -12,31 +12,26 @@ static struct error *expect_tag(struct cursor *cursor, enum gmon_record_tag tag)
 		return cursor_cut_short(cursor, offset, "a record's tag");
 	if (cursor_decode(cursor, &bytes, WORD_SIZE) == tag)
 		return NULL;
-	return advise_fresh_profile(error_at(
-		cursor->path, offset,
-		"a record of kind %u should start here; the file is damaged",
-		tag));
+	return advise_fresh_profile(
+		error_at(cursor->path, offset,
+			 "a record of kind %u should start here; the file is damaged", tag));
 }
 
 /* Unused slots follow, up to the file's fixed size. */
 static struct error *read_arcs(struct cursor *cursor, struct profile *profile)
 {
-	uint64_t offset = cursor->offset,
-		 low = profile->histograms.items[0].low;
+	uint64_t offset = cursor->offset, low = profile->histograms.items[0].low;
 	const uint8_t *bytes = cursor_take(cursor, WORD_SIZE);
 
 	if (!bytes)
 		return cursor_cut_short(cursor, offset, "the call records");
-	for (uint64_t left = cursor_decode(cursor, &bytes, WORD_SIZE); left;
-	     left--) {
+	for (uint64_t left = cursor_decode(cursor, &bytes, WORD_SIZE); left; left--) {
 		struct arc arc;
 
 		offset = cursor->offset;
-		bytes = cursor_take(cursor, 2 * cursor->target.address_size +
-						    WORD_SIZE);
+		bytes = cursor_take(cursor, 2 * cursor->target.address_size + WORD_SIZE);
 		if (!bytes)
-			return cursor_cut_short(cursor, offset,
-						"a call record");
+			return cursor_cut_short(cursor, offset, "a call record");
 		arc.caller = cursor_decode_address(cursor, &bytes);
 		arc.caller = arc.caller ? low + arc.caller : NO_CALLER;
 		arc.callee = low + cursor_decode_address(cursor, &bytes);

@@ -15,19 +15,15 @@ static const struct file_type *sniff_start(struct cursor *cursor)
 	return sniff(bytes, size);
 }
 
-static struct error *not_this_format(const struct cursor *cursor,
-				     const char *format)
+static struct error *not_this_format(const struct cursor *cursor, const char *format)
 {
-	return error_advise(
-		error_at(cursor->path, 0,
-			 "this is not a profile in %s, as -O says it is",
-			 format),
-		"Leave out -O, and the format will be recognised.");
+	return error_advise(error_at(cursor->path, 0,
+				     "this is not a profile in %s, as -O says it is", format),
+			    "Leave out -O, and the format will be recognised.");
 }
 
 /* For a file that starts like no profile of the executable's machine. */
-static struct error *not_a_profile(struct cursor *cursor,
-				   const struct file_type *type)
+static struct error *not_a_profile(struct cursor *cursor, const struct file_type *type)
 {
 	struct target swapped = cursor->target, resized = cursor->target;
 
@@ -37,14 +33,12 @@ static struct error *not_a_profile(struct cursor *cursor,
 		return cursor_other_byte_order(cursor, 0);
 	if (bsd_has_version(cursor, resized))
 		return cursor_other_address_size(cursor, 0);
-	return error_advise(error_at(cursor->path, 0,
-				     "this is %s, not a profile",
+	return error_advise(error_at(cursor->path, 0, "this is %s, not a profile",
 				     type->description),
 			    "%s", type->advice);
 }
 
-static struct error *read_old_bsd(struct cursor *cursor,
-				  struct profile *profile)
+static struct error *read_old_bsd(struct cursor *cursor, struct profile *profile)
 {
 	struct error *error = bsd_read(cursor, profile);
 
@@ -63,9 +57,8 @@ static struct error *read_format(struct cursor *cursor, struct profile *profile,
 	if (type->kind == FILE_PROFILE) {
 		if (format == PROFILE_ANY || format == PROFILE_TAGGED)
 			return tagged_read(cursor, profile);
-		return not_this_format(cursor, format == PROFILE_MON ?
-						       "System V's format" :
-						       "a BSD format");
+		return not_this_format(cursor, format == PROFILE_MON ? "System V's format" :
+								       "a BSD format");
 	}
 	if (type->kind != FILE_UNKNOWN && !is_bsd44)
 		return not_a_profile(cursor, type);
@@ -87,16 +80,13 @@ static struct error *decode(struct cursor *cursor, struct profile *profile,
 {
 	struct error *error = read_format(cursor, profile, format);
 
-	if (!error || profile->format == PROFILE_ANY || !cursor->saw_crlf ||
-	    cursor->saw_bare_lf)
+	if (!error || profile->format == PROFILE_ANY || !cursor->saw_crlf || cursor->saw_bare_lf)
 		return error;
 	free(error->cause);
 	error->cause = xstrdup(
 		"the file makes no sense from here on, and has a carriage return "
 		"before every line feed: it was copied in text mode (CRLF line ends)");
-	return error_advise(
-		error,
-		"Copy it again in binary mode; in Git, mark it as binary.");
+	return error_advise(error, "Copy it again in binary mode; in Git, mark it as binary.");
 }
 
 static struct error *unreadable(const char *path, int error_number)
@@ -105,8 +95,8 @@ static struct error *unreadable(const char *path, int error_number)
 			    "Name a readable profile after the executable.");
 }
 
-struct error *profile_load(struct profile *profile, const char *path,
-			   struct target target, enum profile_format format)
+struct error *profile_load(struct profile *profile, const char *path, struct target target,
+			   enum profile_format format)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
@@ -127,7 +117,6 @@ const struct file_type *file_type_of(const char *path)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
-	return cursor_open(&cursor, path, (struct target){ 0 }) ?
-		       sniff_start(&cursor) :
-		       sniff(NULL, 0);
+	return cursor_open(&cursor, path, (struct target){ 0 }) ? sniff_start(&cursor) :
+								  sniff(NULL, 0);
 }

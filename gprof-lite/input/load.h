@@ -8,8 +8,8 @@
 #include "input/sniff.h"
 
 /* The profile is empty, and is the caller's to finish whatever the result. */
-struct error *profile_load(struct profile *profile, const char *path,
-			   struct target target, enum profile_format format);
+struct error *profile_load(struct profile *profile, const char *path, struct target target,
+			   enum profile_format format);
 
 /* For a file that is not a profile, or cannot be read, as well. */
 const struct file_type *file_type_of(const char *path);

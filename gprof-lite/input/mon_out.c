@@ -5,29 +5,23 @@
 
 #include "input/histogram.h"
 
-/* Older releases have an int and then padding, where later ones have a size_t.
- */
-static uint64_t decode_slot_count(const struct cursor *cursor,
-				  const uint8_t *bytes)
+/* Older releases have an int and then padding, where later ones have a size_t. */
+static uint64_t decode_slot_count(const struct cursor *cursor, const uint8_t *bytes)
 {
-	uint64_t count = bytes_load(bytes, WORD_SIZE,
-				    cursor->target.big_endian);
+	uint64_t count = bytes_load(bytes, WORD_SIZE, cursor->target.big_endian);
 
 	return count ? count : cursor_decode_address(cursor, &bytes);
 }
 
-static struct error *read_slots(struct cursor *cursor, struct profile *profile,
-				uint64_t count)
+static struct error *read_slots(struct cursor *cursor, struct profile *profile, uint64_t count)
 {
 	for (; count; count--) {
 		uint64_t offset = cursor->offset;
-		const uint8_t *bytes = cursor_take(
-			cursor, 2 * (size_t)cursor->target.address_size);
+		const uint8_t *bytes = cursor_take(cursor, 2 * (size_t)cursor->target.address_size);
 		struct arc arc = { .caller = NO_CALLER };
 
 		if (!bytes)
-			return cursor_cut_short(cursor, offset,
-						"the call counts");
+			return cursor_cut_short(cursor, offset, "the call counts");
 		arc.callee = cursor_decode_address(cursor, &bytes);
 		arc.count = cursor_decode_address(cursor, &bytes);
 		if (arc.callee && arc.count)
@@ -39,8 +33,7 @@ static struct error *read_slots(struct cursor *cursor, struct profile *profile,
 struct error *mon_out_read(struct cursor *cursor, struct profile *profile)
 {
 	struct histogram fields = { .rate = ASSUMED_RATE };
-	const uint8_t *bytes =
-		cursor_take(cursor, 3 * (size_t)cursor->target.address_size);
+	const uint8_t *bytes = cursor_take(cursor, 3 * (size_t)cursor->target.address_size);
 
 	profile->format = PROFILE_MON;
 	profile->unit = unit_seconds;
@@ -50,8 +43,7 @@ struct error *mon_out_read(struct cursor *cursor, struct profile *profile)
 	fields.low = cursor_decode_address(cursor, &bytes);
 	fields.high = cursor_decode_address(cursor, &bytes);
 
-	struct error *error = read_slots(cursor, profile,
-					 decode_slot_count(cursor, bytes));
+	struct error *error = read_slots(cursor, profile, decode_slot_count(cursor, bytes));
 
 	if (error || cursor_at_end(cursor))
 		return error;

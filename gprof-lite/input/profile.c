@@ -52,8 +52,7 @@ static uint64_t padded_profil_scale(const struct histogram *histogram)
 	uint64_t range = histogram->high - histogram->low;
 	uint64_t size = (uint64_t)histogram->bin_count * GMON_BIN_SIZE;
 
-	if (size <= range / 2 || size > range / 2 + MOST_PADDING_BYTES ||
-	    size >= range)
+	if (size <= range / 2 || size > range / 2 + MOST_PADDING_BYTES || size >= range)
 		return 0;
 	return (uint64_t)((float)size / (float)range * PROFIL_SCALE_ONE);
 }
@@ -63,9 +62,8 @@ uint64_t histogram_bin_start(const struct histogram *histogram, uint64_t index)
 	uint64_t range = histogram->high - histogram->low;
 	uint64_t bins = histogram->bin_count;
 	uint64_t scale = padded_profil_scale(histogram);
-	uint64_t offset =
-		scale ? 2 * ((index * PROFIL_SCALE_ONE + scale - 1) / scale) :
-			index * (range / bins) + index * (range % bins) / bins;
+	uint64_t offset = scale ? 2 * ((index * PROFIL_SCALE_ONE + scale - 1) / scale) :
+				  index * (range / bins) + index * (range % bins) / bins;
 
 	return histogram->low + (offset < range ? offset : range);
 }

@@ -78,8 +78,7 @@ struct profile {
 	struct stamp stamp;
 	struct unit unit;
 	bool rate_is_assumed;
-	bool padding_is_unsure; /* it may have a longer header, and two bins
-				   fewer */
+	bool padding_is_unsure; /* it may have a longer header, and two bins fewer */
 	ARRAY(struct histogram) histograms;
 	ARRAY(struct arc) arcs;
 	ARRAY(struct block) blocks;
@@ -88,8 +87,7 @@ struct profile {
 
 void profile_fini(struct profile *profile);
 
-/* Empties it, but keeps the room for arcs, which the next file will need too.
- */
+/* Empties it, but keeps the room for arcs, which the next file will need too. */
 void profile_clear(struct profile *profile);
 
 /* Takes the bias off every address. */

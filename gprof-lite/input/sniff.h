@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define EXECUTABLE_FIRST                                                       \
+#define EXECUTABLE_FIRST                                                                           \
 	"Name the executable first and its profiles after it: gprof-lite prog gmon.out."
 
 enum { SNIFF_SIZE = 256 };

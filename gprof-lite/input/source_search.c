@@ -10,9 +10,7 @@ static char *real_file(const char *path)
 {
 	struct stat status;
 
-	return !stat(path, &status) && S_ISREG(status.st_mode) ?
-		       realpath(path, NULL) :
-		       NULL;
+	return !stat(path, &status) && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
 }
 
 static char *search_directories(const char *name, const char *directories)
@@ -21,8 +19,7 @@ static char *search_directories(const char *name, const char *directories)
 
 	while (*directories && !found) {
 		int length = (int)strcspn(directories, ":");
-		AUTO(pointer)
-		char *path = text_format("%.*s/%s", length, directories, name);
+		AUTO(pointer) char *path = text_format("%.*s/%s", length, directories, name);
 
 		found = length ? real_file(path) : NULL;
 		directories += length + (directories[length] == ':');
@@ -34,8 +31,7 @@ char *source_search(const char *recorded_path, const char *directories)
 {
 	char *found = real_file(recorded_path);
 
-	/* The longest end of the path first, since a tree may have two util.c.
-	 */
+	/* The longest end of the path first, since a tree may have two util.c. */
 	for (const char *rest = recorded_path; !found && *rest;) {
 		rest += strspn(rest, "/\\");
 		found = search_directories(rest, directories);

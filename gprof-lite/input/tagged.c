@@ -14,8 +14,8 @@ static bool is_known_version(uint32_t version)
 static struct error *read_header(struct cursor *cursor, struct profile *profile,
 				 struct gmon_stamp *stamp)
 {
-	const uint8_t *bytes = cursor_take(
-		cursor, GMON_FILE_MAGIC_SIZE + WORD_SIZE + sizeof(*stamp));
+	const uint8_t *bytes = cursor_take(cursor,
+					   GMON_FILE_MAGIC_SIZE + WORD_SIZE + sizeof(*stamp));
 
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
@@ -27,27 +27,23 @@ static struct error *read_header(struct cursor *cursor, struct profile *profile,
 		return NULL;
 	if (is_known_version(__builtin_bswap32(profile->version)))
 		return cursor_other_byte_order(cursor, GMON_FILE_MAGIC_SIZE);
-	return advise_fresh_profile(
-		error_at(cursor->path, GMON_FILE_MAGIC_SIZE,
-			 "the format version is %" PRIu32
-			 ", and only 0 and 1 exist; the header is damaged",
-			 profile->version));
+	return advise_fresh_profile(error_at(cursor->path, GMON_FILE_MAGIC_SIZE,
+					     "the format version is %" PRIu32
+					     ", and only 0 and 1 exist; the header is damaged",
+					     profile->version));
 }
 
-static struct arc decode_arc(const uint8_t *bytes, unsigned address_size,
-			     bool big_endian)
+static struct arc decode_arc(const uint8_t *bytes, unsigned address_size, bool big_endian)
 {
 	return (struct arc){
 		bytes_load(bytes, address_size, big_endian),
 		bytes_load(bytes + address_size, address_size, big_endian),
-		bytes_load(bytes + 2 * (size_t)address_size, WORD_SIZE,
-			   big_endian),
+		bytes_load(bytes + 2 * (size_t)address_size, WORD_SIZE, big_endian),
 	};
 }
 
 /* Also those that follow at once, since most of a file's records are arcs. */
-static struct error *read_arcs(struct cursor *cursor, struct profile *profile,
-			       uint64_t offset)
+static struct error *read_arcs(struct cursor *cursor, struct profile *profile, uint64_t offset)
 {
 	struct target target = cursor->target;
 	size_t size = 2 * target.address_size + WORD_SIZE, used = 0;
@@ -57,11 +53,10 @@ static struct error *read_arcs(struct cursor *cursor, struct profile *profile,
 	if (available < size)
 		return cursor_cut_short(cursor, offset, "a call record");
 	do {
-		ARRAY_PUSH(profile->arcs) = decode_arc(
-			bytes + used, target.address_size, target.big_endian);
+		ARRAY_PUSH(profile->arcs) = decode_arc(bytes + used, target.address_size,
+						       target.big_endian);
 		used += size + 1;
-	} while (used + size <= available &&
-		 bytes[used - 1] == GMON_RECORD_ARC);
+	} while (used + size <= available && bytes[used - 1] == GMON_RECORD_ARC);
 	cursor_take(cursor, used - 1);
 	return NULL;
 }
@@ -91,11 +86,9 @@ static bool read_block(struct cursor *cursor, struct profile *profile)
 		ARRAY_PUSH(profile->blocks) = (struct block){ first, second };
 		return true;
 	}
-	/* Version 0 has the count first, and then a file, a function and a
-	 * line. */
+	/* Version 0 has the count first, and then a file, a function and a line. */
 	ARRAY_PUSH(profile->blocks) = (struct block){ second, first };
-	return skip_string(cursor) && skip_string(cursor) &&
-	       cursor_take(cursor, WORD_SIZE);
+	return skip_string(cursor) && skip_string(cursor) && cursor_take(cursor, WORD_SIZE);
 }
 
 /*
@@ -112,14 +105,12 @@ static unsigned block_count_size(struct cursor *cursor, uint32_t version)
 
 	uint64_t count = bytes_load(bytes, wide, cursor->target.big_endian);
 
-	return count && count <= UINT32_MAX &&
-			       cursor_may_hold(cursor, 2 * count * wide) ?
+	return count && count <= UINT32_MAX && cursor_may_hold(cursor, 2 * count * wide) ?
 		       wide :
 		       WORD_SIZE;
 }
 
-static struct error *read_blocks(struct cursor *cursor, struct profile *profile,
-				 uint64_t offset)
+static struct error *read_blocks(struct cursor *cursor, struct profile *profile, uint64_t offset)
 {
 	unsigned size = block_count_size(cursor, profile->version);
 	const uint8_t *bytes = cursor_take(cursor, size);
@@ -129,18 +120,15 @@ static struct error *read_blocks(struct cursor *cursor, struct profile *profile,
 	for (; whole && left; left--)
 		whole = read_block(cursor, profile);
 	profile->block_records++;
-	return whole ? NULL :
-		       cursor_cut_short(cursor, offset, "a basic-block record");
+	return whole ? NULL : cursor_cut_short(cursor, offset, "a basic-block record");
 }
 
-static struct error *refuse_tag(struct cursor *cursor, uint8_t tag,
-				uint64_t offset)
+static struct error *refuse_tag(struct cursor *cursor, uint8_t tag, uint64_t offset)
 {
 	enum { REST_SIZE = GMON_FILE_MAGIC_SIZE - 1 };
 	const uint8_t *rest;
 
-	if (tag == GMON_FILE_MAGIC[0] &&
-	    cursor_peek(cursor, REST_SIZE, &rest) == REST_SIZE &&
+	if (tag == GMON_FILE_MAGIC[0] && cursor_peek(cursor, REST_SIZE, &rest) == REST_SIZE &&
 	    !memcmp(rest, &GMON_FILE_MAGIC[1], REST_SIZE))
 		return cursor_second_profile(cursor, offset);
 	return advise_fresh_profile(error_at(
@@ -171,12 +159,10 @@ static uint16_t content_check(const struct profile *profile)
 	uint16_t check = 0;
 
 	FOR_EACH (histogram, profile->histograms) {
-		check += gmon_check_term(histogram->low, histogram->high,
-					 histogram->rate);
+		check += gmon_check_term(histogram->low, histogram->high, histogram->rate);
 		FOR_EACH (bin, histogram->bins)
-			check += gmon_check_term(
-				0, histogram_bin_start(histogram, bin->index),
-				bin->count);
+			check += gmon_check_term(0, histogram_bin_start(histogram, bin->index),
+						 bin->count);
 	}
 	FOR_EACH (arc, profile->arcs)
 		check += gmon_check_term(arc->caller, arc->callee, arc->count);
@@ -205,9 +191,9 @@ struct error *tagged_read(struct cursor *cursor, struct profile *profile)
 	if (!error && profile->version == LD_PROFILE_VERSION)
 		return ld_profile_read(cursor, profile);
 	if (!error && cursor_at_end(cursor))
-		return advise_fresh_profile(error_at(
-			cursor->path, cursor->offset,
-			"the file is truncated: it has a header and nothing else"));
+		return advise_fresh_profile(
+			error_at(cursor->path, cursor->offset,
+				 "the file is truncated: it has a header and nothing else"));
 	while (!error && !cursor_at_end(cursor))
 		error = read_record(cursor, profile);
 	if (error)

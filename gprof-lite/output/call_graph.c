@@ -39,8 +39,7 @@ static int widening(const struct page *page)
 	return page->style->traditional ? 4 : 0;
 }
 
-static void write_node(const struct page *page, const struct node *node,
-		       const struct place *place)
+static void write_node(const struct page *page, const struct node *node, const struct place *place)
 {
 	if (node->symbol) {
 		write_name(page, node->name, place);
@@ -58,8 +57,7 @@ static void write_times(const struct page *page, struct times times)
 	print(page->out, " ");
 	print_decimal(page->out, 7, 2, times.self_ns / NS_PER_UNIT);
 	print(page->out, " ");
-	print_decimal(page->out, 7 + widening(page), 2,
-		      times.children_ns / NS_PER_UNIT);
+	print_decimal(page->out, 7 + widening(page), 2, times.children_ns / NS_PER_UNIT);
 	print(page->out, " ");
 }
 
@@ -97,12 +95,10 @@ static void write_call(const struct page *page, const struct call *call,
 		print_count(out, -7, node_or_its_cycle(call->callee)->calls);
 		print(out, "     ");
 	}
-	write_node(page, other_end,
-		   call->site ? call->site : &other_end->place);
+	write_node(page, other_end, call->site ? call->site : &other_end->place);
 }
 
-/* GNU gprof cuts this field to 6 columns; we do so too while no digit is lost.
- */
+/* GNU gprof cuts this field to 6 columns; we do so too while no digit is lost. */
 static void write_own_number(struct printer *out, const struct node *node)
 {
 	enum { WIDTH = 6 };
@@ -129,8 +125,7 @@ static void write_entry(const struct page *page, const struct node *node)
 	write_own_number(out, node);
 	print(out, " ");
 	print_decimal(out, 5, 1,
-		      percent_of(times_total_ns(node->weighted),
-				 page->graph->weighted_total_ns));
+		      percent_of(times_total_ns(node->weighted), page->graph->weighted_total_ns));
 	write_figures(page, node);
 	print(out, " ");
 	write_node(page, node, &node->place);
@@ -174,16 +169,11 @@ void call_graph_write(struct printer *out, const struct graph *graph,
 	const char *space = style->traditional ? "\n" : "";
 
 	if (!style->traditional)
-		print(out,
-		      style->brief ?
-			      "\t\t\tCall graph\n\n" :
-			      "\t\t     Call graph (explanation follows)\n\n");
-	write_granularity(&page, graph->weighted_total_ns,
-			  "no time propagated\n\n");
-	print(out,
-	      style->traditional ?
-		      traditional_heading :
-		      "index % time    self  children    called     name\n");
+		print(out, style->brief ? "\t\t\tCall graph\n\n" :
+					  "\t\t     Call graph (explanation follows)\n\n");
+	write_granularity(&page, graph->weighted_total_ns, "no time propagated\n\n");
+	print(out, style->traditional ? traditional_heading :
+					"index % time    self  children    called     name\n");
 	FOR_EACH (entry, graph->entries) {
 		prefetch(entry, (size_t)(&ARRAY_LAST(graph->entries) - entry));
 		write_entry(&page, *entry);

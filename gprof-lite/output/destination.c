@@ -9,14 +9,11 @@
 
 #include "base/memory.h"
 
-static struct error *unwritable(const struct destination *destination,
-				int error_number)
+static struct error *unwritable(const struct destination *destination, int error_number)
 {
 	return error_advise(
-		error_new(destination->path, "cannot write: %s",
-			  strerror(error_number)),
-		error_number == ENOSPC || error_number == EDQUOT ||
-				error_number == EFBIG ?
+		error_new(destination->path, "cannot write: %s", strerror(error_number)),
+		error_number == ENOSPC || error_number == EDQUOT || error_number == EFBIG ?
 			"Make room, or send the output elsewhere." :
 			"Send the output to a place that can be written.");
 }
@@ -29,12 +26,10 @@ static mode_t usual_mode(void)
 	return DEFFILEMODE & ~mask;
 }
 
-static int open_temporary(struct destination *destination, char *final_path,
-			  mode_t mode)
+static int open_temporary(struct destination *destination, char *final_path, mode_t mode)
 {
 	char *path = text_format("%.*s.gprof-lite-XXXXXX",
-				 (int)(lbasename(final_path) - final_path),
-				 final_path);
+				 (int)(lbasename(final_path) - final_path), final_path);
 	int fd = mkstemp(path);
 
 	destination->final_path = final_path;
@@ -51,13 +46,11 @@ static bool is_standard_output(const struct stat *status)
 {
 	struct stat standard;
 
-	return !fstat(STDOUT_FILENO, &standard) &&
-	       standard.st_dev == status->st_dev &&
+	return !fstat(STDOUT_FILENO, &standard) && standard.st_dev == status->st_dev &&
 	       standard.st_ino == status->st_ino;
 }
 
-/* Renaming would replace a device or a link, and would get around a file's
- * mode. */
+/* Renaming would replace a device or a link, and would get around a file's mode. */
 static int open_path(struct destination *destination, const char *path)
 {
 	struct stat status;
@@ -70,23 +63,18 @@ static int open_path(struct destination *destination, const char *path)
 	if (exists && is_standard_output(&status))
 		return dup(STDOUT_FILENO);
 
-	char *real_path = exists && S_ISREG(status.st_mode) &&
-					  !access(path, W_OK) ?
+	char *real_path = exists && S_ISREG(status.st_mode) && !access(path, W_OK) ?
 				  realpath(path, NULL) :
 				  NULL;
 
-	return real_path ?
-		       open_temporary(destination, real_path,
-				      status.st_mode & ACCESSPERMS) :
-		       open(path, O_WRONLY | O_CREAT | O_TRUNC, DEFFILEMODE);
+	return real_path ? open_temporary(destination, real_path, status.st_mode & ACCESSPERMS) :
+			   open(path, O_WRONLY | O_CREAT | O_TRUNC, DEFFILEMODE);
 }
 
-struct error *destination_open(struct destination *destination,
-			       const char *path)
+struct error *destination_open(struct destination *destination, const char *path)
 {
 	bool is_standard = !path || !strcmp(path, "-");
-	int fd = is_standard ? dup(STDOUT_FILENO) :
-			       open_path(destination, path);
+	int fd = is_standard ? dup(STDOUT_FILENO) : open_path(destination, path);
 
 	destination->path = is_standard ? "standard output" : path;
 	if (fd < 0)

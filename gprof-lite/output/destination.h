@@ -13,8 +13,7 @@ struct destination {
 };
 
 /* NULL and "-" are standard output. */
-struct error *destination_open(struct destination *destination,
-			       const char *path);
+struct error *destination_open(struct destination *destination, const char *path);
 
 /* Fails if any write did. */
 struct error *destination_commit(struct destination *destination);

@@ -5,8 +5,7 @@
 
 void write_path(const struct page *page, const char *path)
 {
-	print_printable(page->out,
-			page->style->whole_paths ? path : basename(path));
+	print_printable(page->out, page->style->whole_paths ? path : basename(path));
 }
 
 static void write_address(struct printer *out, uint64_t address)
@@ -15,14 +14,12 @@ static void write_address(struct printer *out, uint64_t address)
 	size_t length = 0;
 
 	do
-		digits[sizeof(digits) - ++length] =
-			"0123456789abcdef"[address % 16];
+		digits[sizeof(digits) - ++length] = "0123456789abcdef"[address % 16];
 	while (address /= 16);
 	print_bytes(out, digits + sizeof(digits) - length, length);
 }
 
-void write_name(const struct page *page, const char *name,
-		const struct place *place)
+void write_name(const struct page *page, const char *name, const struct place *place)
 {
 	struct printer *out = page->out;
 
@@ -42,8 +39,7 @@ void write_name(const struct page *page, const char *name,
 
 void write_row_name(const struct page *page, const struct row *row)
 {
-	write_name(page,
-		   row->inlined_name ? row->inlined_name : row->node->name,
+	write_name(page, row->inlined_name ? row->inlined_name : row->node->name,
 		   &row->part->place);
 }
 
@@ -70,19 +66,15 @@ void write_references(struct printer *out, const struct node *node)
 	write_entry_number(out, node);
 }
 
-void write_granularity(const struct page *page, double total_ns,
-		       const char *without_time)
+void write_granularity(const struct page *page, double total_ns, const char *without_time)
 {
 	const struct sum *sum = page->graph->tally->sum;
 
-	print_format(page->out,
-		     "\ngranularity: each sample hit covers %" PRIu64
-		     " byte(s) ",
+	print_format(page->out, "\ngranularity: each sample hit covers %" PRIu64 " byte(s) ",
 		     sum->bin_width);
 	if (total_ns > 0)
 		print_format(page->out, "for %.2f%% of %.2f %s\n\n",
-			     percent_of(NS_PER_UNIT / sum->highest_rate,
-					total_ns),
+			     percent_of(NS_PER_UNIT / sum->highest_rate, total_ns),
 			     total_ns / NS_PER_UNIT, sum->unit.name);
 	else
 		print(page->out, without_time);

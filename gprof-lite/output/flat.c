@@ -50,8 +50,7 @@ static struct scale per_call_scale(const struct page *page)
 		if (row->calls && total_ns / (double)row->calls > longest_ns)
 			longest_ns = total_ns / (double)row->calls;
 	}
-	while (longest_ns > 0 && longest_ns < scales[i].ns &&
-	       i + 1 < ARRAY_SIZE(scales))
+	while (longest_ns > 0 && longest_ns < scales[i].ns && i + 1 < ARRAY_SIZE(scales))
 		i++;
 	return scales[i];
 }
@@ -67,18 +66,14 @@ static void write_heading(const struct page *page, char prefix)
 	} else {
 		print(out, "Flat profile:\n\n");
 		if (sum->highest_rate)
-			print_format(out, "Each sample counts as %g %s.\n",
-				     1.0 / sum->highest_rate, unit);
+			print_format(out, "Each sample counts as %g %s.\n", 1.0 / sum->highest_rate,
+				     unit);
 	}
 	if (page->graph->total_ns <= 0)
-		print(out,
-		      &" no time accumulated\n\n"[page->style->traditional]);
-	print(out,
-	      "  %   cumulative   self              self     total           \n");
-	print_format(
-		out,
-		" time %9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n",
-		unit, unit, prefix, sum->unit.letter, prefix, sum->unit.letter);
+		print(out, &" no time accumulated\n\n"[page->style->traditional]);
+	print(out, "  %   cumulative   self              self     total           \n");
+	print_format(out, " time %9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n", unit,
+		     unit, prefix, sum->unit.letter, prefix, sum->unit.letter);
 }
 
 static void write_column(struct printer *out, int width, double value)
@@ -87,8 +82,8 @@ static void write_column(struct printer *out, int width, double value)
 	print_decimal(out, width, 2, value);
 }
 
-static void write_row(const struct page *page, const struct row *row,
-		      double cumulative_ns, struct scale scale)
+static void write_row(const struct page *page, const struct row *row, double cumulative_ns,
+		      struct scale scale)
 {
 	struct printer *out = page->out;
 	int traditional = page->style->traditional;
@@ -104,8 +99,7 @@ static void write_row(const struct page *page, const struct row *row,
 		print(out, " ");
 		print_count(out, 8, row->calls);
 		write_column(out, 8, self_ns / divisor);
-		write_column(out, 8,
-			     times_total_ns(row->node->times) / divisor);
+		write_column(out, 8, times_total_ns(row->node->times) / divisor);
 	} else {
 		print_spaces(out, 27);
 	}
@@ -116,8 +110,7 @@ static void write_row(const struct page *page, const struct row *row,
 	print(out, "\n");
 }
 
-void flat_write(struct printer *out, const struct graph *graph,
-		const struct text_style *style)
+void flat_write(struct printer *out, const struct graph *graph, const struct text_style *style)
 {
 	struct page page = { out, graph, style };
 	struct scale scale = per_call_scale(&page);

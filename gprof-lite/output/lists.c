@@ -9,17 +9,13 @@ void counts_write(struct printer *out, const struct executions *executions)
 	FOR_EACH (execution, *executions) {
 		const struct symbol *symbol = execution->symbol;
 
-		print_printable(out, execution->place.path ?
-					     execution->place.path :
-					     "<unknown>");
+		print_printable(out, execution->place.path ? execution->place.path : "<unknown>");
 		print_format(out, ":%" PRIu32 ": (", execution->place.line);
-		print_printable(out,
-				symbol->kind == SYMBOL_UNNAMED ||
-						symbol->kind == SYMBOL_GAP ?
-					"<unnamed>" :
-					symbol->name);
-		print_format(out, ":0x%" PRIx64 ") %" PRIu64 " executions\n",
-			     execution->address, execution->count);
+		print_printable(out, symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP ?
+					     "<unnamed>" :
+					     symbol->name);
+		print_format(out, ":0x%" PRIx64 ") %" PRIu64 " executions\n", execution->address,
+			     execution->count);
 	}
 }
 
@@ -33,8 +29,7 @@ void link_order_write(struct printer *out, const struct link_order *order)
 
 static void write_records(struct printer *out, size_t count, const char *kind)
 {
-	print_format(out, "\t%zu %s record%s\n", count, kind,
-		     count == 1 ? "" : "s");
+	print_format(out, "\t%zu %s record%s\n", count, kind, count == 1 ? "" : "s");
 }
 
 void file_info_write(struct printer *out, const struct file_info *info)

@@ -11,8 +11,7 @@
 void printer_flush(struct printer *out)
 {
 	for (size_t done = 0; done < out->used && !out->error_number;) {
-		ssize_t size = write(out->fd, out->buffer + done,
-				     out->used - done);
+		ssize_t size = write(out->fd, out->buffer + done, out->used - done);
 
 		if (size < 0)
 			out->error_number = errno;
@@ -27,9 +26,7 @@ void print_large(struct printer *out, const void *bytes, size_t size)
 {
 	for (size_t done = 0; done < size; done += out->used) {
 		printer_flush(out);
-		out->used = size - done < PRINTER_BUFFER_SIZE ?
-				    size - done :
-				    PRINTER_BUFFER_SIZE;
+		out->used = size - done < PRINTER_BUFFER_SIZE ? size - done : PRINTER_BUFFER_SIZE;
 		memcpy(out->buffer, (const char *)bytes + done, out->used);
 	}
 }
@@ -51,21 +48,16 @@ void print_many_spaces(struct printer *out, int64_t count)
 {
 	for (; count > 0; count -= PRINTER_FIELD_SIZE) {
 		memset(printer_room(out), ' ', PRINTER_FIELD_SIZE);
-		out->used += count < PRINTER_FIELD_SIZE ? (size_t)count :
-							  PRINTER_FIELD_SIZE;
+		out->used += count < PRINTER_FIELD_SIZE ? (size_t)count : PRINTER_FIELD_SIZE;
 	}
 }
 
 /* Prints the number with a point before its last digits. */
-static inline void print_digits(struct printer *out, int width, int decimals,
-				uint64_t number)
+static inline void print_digits(struct printer *out, int width, int decimals, uint64_t number)
 {
 	int digits = count_digits(number);
-	int length = decimals ?
-			     (digits > decimals ? digits : decimals + 1) + 1 :
-			     digits;
-	char *field = printer_room(out),
-	     *start = field + (width > length ? width - length : 0),
+	int length = decimals ? (digits > decimals ? digits : decimals + 1) + 1 : digits;
+	char *field = printer_room(out), *start = field + (width > length ? width - length : 0),
 	     *at = start + length;
 
 	memset(field, ' ', PRINTER_FIELD_SIZE);
@@ -100,8 +92,7 @@ void print_decimal(struct printer *out, int width, int decimals, double value)
 
 		/* Near a tie, the rounding of the product could decide. */
 		if (fraction < 0.4999 || fraction > 0.5001) {
-			print_digits(out, width, decimals,
-				     whole + (fraction > 0.5));
+			print_digits(out, width, decimals, whole + (fraction > 0.5));
 			return;
 		}
 	}

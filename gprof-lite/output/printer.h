@@ -30,8 +30,7 @@ static inline uint64_t printer_position(const struct printer *out)
 
 void print_large(struct printer *out, const void *bytes, size_t size);
 
-static inline void print_bytes(struct printer *out, const void *bytes,
-			       size_t size)
+static inline void print_bytes(struct printer *out, const void *bytes, size_t size)
 {
 	if (size > PRINTER_BUFFER_SIZE - out->used) {
 		print_large(out, bytes, size);
@@ -78,8 +77,7 @@ static inline int count_digits(uint64_t number)
 	return digits + (number >= 10) + (number >= 100) + (number >= 1000);
 }
 
-/* As %*lu, where a negative width aligns to the left.  It is at most a field.
- */
+/* As %*lu, where a negative width aligns to the left.  It is at most a field. */
 void print_count(struct printer *out, int width, uint64_t count);
 
 /* As %*.*f, with at most 4 decimals. */

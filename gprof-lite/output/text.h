@@ -27,14 +27,11 @@ struct file_info {
 
 enum trace_bits { TRACE_SYMBOLS = 1, TRACE_SAMPLES = 2, TRACE_ARCS = 4 };
 
-void flat_write(struct printer *out, const struct graph *graph,
-		const struct text_style *style);
-void prof_write(struct printer *out, const struct graph *graph,
-		const struct text_style *style);
+void flat_write(struct printer *out, const struct graph *graph, const struct text_style *style);
+void prof_write(struct printer *out, const struct graph *graph, const struct text_style *style);
 void call_graph_write(struct printer *out, const struct graph *graph,
 		      const struct text_style *style);
-void index_write(struct printer *out, const struct graph *graph,
-		 const struct text_style *style);
+void index_write(struct printer *out, const struct graph *graph, const struct text_style *style);
 void counts_write(struct printer *out, const struct executions *executions);
 void link_order_write(struct printer *out, const struct link_order *order);
 void file_info_write(struct printer *out, const struct file_info *info);
@@ -42,7 +39,6 @@ void trace_write(struct printer *out, const struct sum *sum, uint64_t bits);
 
 /* Writes a note instead if the source cannot be read. */
 void listed_file_write(struct printer *out, const struct listing *listing,
-		       const struct listed_file *file,
-		       const struct text_style *style);
+		       const struct listed_file *file, const struct text_style *style);
 
 #endif

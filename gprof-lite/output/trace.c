@@ -5,14 +5,11 @@
 #include "output/text.h"
 #include "symbols/names.h"
 
-static void write_owner(struct printer *out, const struct symtab *symtab,
-			uint64_t address)
+static void write_owner(struct printer *out, const struct symtab *symtab, uint64_t address)
 {
 	const struct span *span = symtab_find(symtab, address);
 	AUTO(pointer)
-	char *name = span ? symbol_display_name(symtab,
-						span_symbol(symtab, span),
-						NAME_MANGLED) :
+	char *name = span ? symbol_display_name(symtab, span_symbol(symtab, span), NAME_MANGLED) :
 			    NULL;
 
 	print_format(out, " %s", name ? name : "<outside>");
@@ -21,8 +18,7 @@ static void write_owner(struct printer *out, const struct symtab *symtab,
 static void write_symbols(struct printer *out, const struct symtab *symtab)
 {
 	FOR_EACH (span, symtab->spans) {
-		print_format(out, "[symbol] 0x%" PRIx64 "-0x%" PRIx64,
-			     span->low, span->high);
+		print_format(out, "[symbol] 0x%" PRIx64 "-0x%" PRIx64, span->low, span->high);
 		write_owner(out, symtab, span->low);
 		print(out, "\n");
 	}
@@ -32,8 +28,7 @@ static void write_samples(struct printer *out, const struct sum *sum)
 {
 	FOR_EACH (bin, sum->bins) {
 		print_format(out,
-			     "[sample] 0x%" PRIx64 "-0x%" PRIx64
-			     " count %" PRIu64 " rate %" PRIu32,
+			     "[sample] 0x%" PRIx64 "-0x%" PRIx64 " count %" PRIu64 " rate %" PRIu32,
 			     bin->low, bin->high, bin->count, bin->rate);
 		write_owner(out, sum->symtab, bin->low);
 		print(out, "\n");
@@ -43,9 +38,7 @@ static void write_samples(struct printer *out, const struct sum *sum)
 static void write_arcs(struct printer *out, const struct sum *sum)
 {
 	FOR_EACH (arc, sum->arcs) {
-		print_format(out,
-			     "[arc] 0x%" PRIx64 " -> 0x%" PRIx64
-			     " count %" PRIu64,
+		print_format(out, "[arc] 0x%" PRIx64 " -> 0x%" PRIx64 " count %" PRIu64,
 			     arc->caller, arc->callee, arc->count);
 		write_owner(out, sum->symtab, arc->caller - 1);
 		print(out, " ->");

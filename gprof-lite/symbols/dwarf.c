@@ -6,17 +6,15 @@
 
 #include "symbols/dwarf_reader.h"
 
-static void add_ranges(const struct dwarf_reader *reader,
-		       struct code_ranges *ranges, Dwarf_Die *entry)
+static void add_ranges(const struct dwarf_reader *reader, struct code_ranges *ranges,
+		       Dwarf_Die *entry)
 {
 	Dwarf_Addr base, low, high;
 
 	/* The linker leaves the code that it discards at address 0. */
-	for (ptrdiff_t next = 0;
-	     (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;)
+	for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;)
 		if (low < high && object_code_at(reader->object, low)) {
-			struct code_range range = { low, high, *entry,
-						    ranges->length };
+			struct code_range range = { low, high, *entry, ranges->length };
 
 			ARRAY_PUSH(*ranges) = range;
 		}
@@ -55,12 +53,10 @@ static bool is_c(Dwarf_Die *unit)
 {
 	int language = dwarf_srclang(unit);
 
-	return language == DW_LANG_C89 || language == DW_LANG_C99 ||
-	       language == DW_LANG_C11;
+	return language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
 }
 
-static void walk_unit(struct dwarf_reader *reader, Dwarf_Die *unit,
-		      struct source_needs needs)
+static void walk_unit(struct dwarf_reader *reader, Dwarf_Die *unit, struct source_needs needs)
 {
 	/* C has no functions in functions, and most entries are in there. */
 	bool inside_functions = needs.inlinings || !is_c(unit);
@@ -79,58 +75,46 @@ static void walk_unit(struct dwarf_reader *reader, Dwarf_Die *unit,
 			add_ranges(reader, &reader->inlinings, &entry);
 		if (!dwarf_siblingof(&entry, &next))
 			ARRAY_PUSH(pending) = next;
-		if (may_hold_code(tag, inside_functions) &&
-		    !dwarf_child(&entry, &next))
+		if (may_hold_code(tag, inside_functions) && !dwarf_child(&entry, &next))
 			ARRAY_PUSH(pending) = next;
 	}
 	free(pending.items);
 }
 
-static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf,
-			struct source_needs needs)
+static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source_needs needs)
 {
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die entry, split_entry;
 	uint8_t type;
 
-	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry,
-				&split_entry)) {
+	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry, &split_entry)) {
 		if (type != DW_UT_compile && type != DW_UT_skeleton)
 			continue;
 		add_ranges(reader, &reader->units, &entry);
 		if (needs.inlinings || !needs.lines)
-			walk_unit(reader,
-				  split_entry.addr ? &split_entry : &entry,
-				  needs);
+			walk_unit(reader, split_entry.addr ? &split_entry : &entry, needs);
 	}
 	ARRAY_SORT(reader->units, compare_ranges);
 	ARRAY_SORT(reader->functions, compare_ranges);
 	ARRAY_SORT(reader->inlinings, compare_ranges);
 }
 
-/* Not dwarf_decl_file, which takes file 0 for none, although DWARF 5 has one.
- */
-static const char *declaring_file(struct dwarf_reader *reader,
-				  Dwarf_Die *function)
+/* Not dwarf_decl_file, which takes file 0 for none, although DWARF 5 has one. */
+static const char *declaring_file(struct dwarf_reader *reader, Dwarf_Die *function)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Word index;
 	Dwarf_Die unit;
 	Dwarf_Files *files;
 
-	if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file,
-						 &attribute),
-			    &index))
+	if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &index))
 		return dwarf_diecu(function, &unit, NULL, NULL) ?
-			       dwarf_keep_path(reader, &unit,
-					       dwarf_diename(&unit)) :
+			       dwarf_keep_path(reader, &unit, dwarf_diename(&unit)) :
 			       NULL;
-	if (!dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL,
-			  NULL) ||
+	if (!dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
 	    dwarf_getsrcfiles(&unit, &files, NULL))
 		return NULL;
-	return dwarf_keep_path(reader, &unit,
-			       dwarf_filesrc(files, (size_t)index, NULL, NULL));
+	return dwarf_keep_path(reader, &unit, dwarf_filesrc(files, (size_t)index, NULL, NULL));
 }
 
 static void add_files(struct dwarf_reader *reader)
@@ -141,25 +125,21 @@ static void add_files(struct dwarf_reader *reader)
 		if (range->low < covered)
 			continue;
 		source_add_line(reader->source,
-				(struct source_line){
-					range->low,
-					declaring_file(reader, &range->entry),
-					0 });
-		source_add_line(reader->source,
-				(struct source_line){ .address = range->high });
+				(struct source_line){ range->low,
+						      declaring_file(reader, &range->entry), 0 });
+		source_add_line(reader->source, (struct source_line){ .address = range->high });
 		covered = range->high;
 	}
 }
 
 static const char *function_name(struct dwarf_reader *reader, Dwarf_Die *entry)
 {
-	static const unsigned names[] = { DW_AT_linkage_name,
-					  DW_AT_MIPS_linkage_name, DW_AT_name };
+	static const unsigned names[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		Dwarf_Attribute attribute;
-		const char *name = dwarf_formstring(
-			dwarf_attr_integrate(entry, names[i], &attribute));
+		const char *name =
+			dwarf_formstring(dwarf_attr_integrate(entry, names[i], &attribute));
 
 		if (name)
 			return strings_keep(&reader->source->strings, name);
@@ -177,17 +157,14 @@ struct open_calls {
 	size_t length, capacity;
 };
 
-static void close_calls(struct source *source, struct open_calls *open,
-			uint64_t address)
+static void close_calls(struct source *source, struct open_calls *open, uint64_t address)
 {
 	while (open->length && ARRAY_LAST(*open).high <= address) {
 		uint64_t end = open->items[--open->length].high;
 
-		source_add_inlining(
-			source,
-			(struct source_inlining){
-				end, open->length ? ARRAY_LAST(*open).function :
-						    NULL });
+		source_add_inlining(source, (struct source_inlining){
+						    end, open->length ? ARRAY_LAST(*open).function :
+									NULL });
 	}
 }
 
@@ -197,25 +174,20 @@ static void add_inlinings(struct dwarf_reader *reader)
 	struct open_calls open = { 0 };
 
 	FOR_EACH (range, reader->inlinings) {
-		struct open_call call = {
-			range->high, function_name(reader, &range->entry)
-		};
+		struct open_call call = { range->high, function_name(reader, &range->entry) };
 
 		close_calls(reader->source, &open, range->low);
-		for (size_t i = open.length;
-		     i-- > 0 && open.items[i].high < call.high;)
+		for (size_t i = open.length; i-- > 0 && open.items[i].high < call.high;)
 			open.items[i].high = call.high;
 		ARRAY_PUSH(open) = call;
 		source_add_inlining(reader->source,
-				    (struct source_inlining){ range->low,
-							      call.function });
+				    (struct source_inlining){ range->low, call.function });
 	}
 	close_calls(reader->source, &open, UINT64_MAX);
 	free(open.items);
 }
 
-void dwarf_read(struct source *source, const struct object *object,
-		struct source_needs needs)
+void dwarf_read(struct source *source, const struct object *object, struct source_needs needs)
 {
 	struct dwarf_reader reader = { .source = source, .object = object };
 	int fd = open(object->dwarf_path, O_RDONLY);
@@ -234,8 +206,8 @@ void dwarf_read(struct source *source, const struct object *object,
 		add_files(&reader);
 		add_inlinings(&reader);
 	} else {
-		note("the debug information of %s cannot be read: %s",
-		     object->dwarf_path, dwarf_errmsg(-1));
+		note("the debug information of %s cannot be read: %s", object->dwarf_path,
+		     dwarf_errmsg(-1));
 	}
 	free(reader.units.items);
 	free(reader.functions.items);

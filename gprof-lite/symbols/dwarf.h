@@ -5,7 +5,6 @@
 
 #include "symbols/source.h"
 
-void dwarf_read(struct source *source, const struct object *object,
-		struct source_needs needs);
+void dwarf_read(struct source *source, const struct object *object, struct source_needs needs);
 
 #endif

@@ -6,23 +6,21 @@
 
 #include "base/bytes.h"
 
-const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry,
-			    const char *name)
+const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const char *name)
 {
 	if (!name)
 		return NULL;
 	if (name != reader->last_name) {
 		Dwarf_Attribute attribute;
-		const char *directory = dwarf_formstring(dwarf_attr_integrate(
-			entry, DW_AT_comp_dir, &attribute));
+		const char *directory =
+			dwarf_formstring(dwarf_attr_integrate(entry, DW_AT_comp_dir, &attribute));
 		AUTO(pointer)
 		char *path = *name == '/' || !directory || *directory != '/' ?
 				     xstrdup(name) :
 				     concat(directory, "/", name, NULL);
 
 		reader->last_name = name;
-		reader->last_path = strings_keep(&reader->source->strings,
-						 path);
+		reader->last_path = strings_keep(&reader->source->strings, path);
 	}
 	return reader->last_path;
 }
@@ -36,8 +34,7 @@ static Elf_Data *find_line_section(Elf *elf)
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		GElf_Shdr header;
 		const char *name = gelf_getshdr(section, &header) ?
-					   elf_strptr(elf, names,
-						      header.sh_name) :
+					   elf_strptr(elf, names, header.sh_name) :
 					   NULL;
 
 		if (name && !strcmp(name, ".debug_line"))
@@ -53,25 +50,17 @@ static Elf_Data *find_line_section(Elf *elf)
  */
 void dwarf_hide_lines(Dwarf *dwarf, bool big_endian)
 {
-	enum {
-		LENGTH_SIZE = 4,
-		VERSION_SIZE = 2,
-		SIZES_IN_VERSION_5 = 2,
-		LONGEST_START = 12
-	};
+	enum { LENGTH_SIZE = 4, VERSION_SIZE = 2, SIZES_IN_VERSION_5 = 2, LONGEST_START = 12 };
 	Elf_Data *data = find_line_section(dwarf_getelf(dwarf));
 	uint8_t *table = data ? data->d_buf : NULL;
 
 	for (size_t left = table ? data->d_size : 0; left >= LONGEST_START;) {
 		uint64_t length = bytes_load(table, LENGTH_SIZE, big_endian);
-		uint64_t version = bytes_load(table + LENGTH_SIZE, VERSION_SIZE,
-					      big_endian);
-		unsigned fields = VERSION_SIZE +
-				  (version >= 5 ? SIZES_IN_VERSION_5 : 0);
-		uint64_t header_length =
-			fields + LENGTH_SIZE +
-			bytes_load(table + LENGTH_SIZE + fields, LENGTH_SIZE,
-				   big_endian);
+		uint64_t version = bytes_load(table + LENGTH_SIZE, VERSION_SIZE, big_endian);
+		unsigned fields = VERSION_SIZE + (version >= 5 ? SIZES_IN_VERSION_5 : 0);
+		uint64_t header_length = fields + LENGTH_SIZE +
+					 bytes_load(table + LENGTH_SIZE + fields, LENGTH_SIZE,
+						    big_endian);
 
 		if (length > left - LENGTH_SIZE || header_length > length)
 			return;
@@ -89,8 +78,7 @@ static uint64_t line_address(Dwarf_Lines *lines, size_t index)
 	return address;
 }
 
-static size_t first_line_from(Dwarf_Lines *lines, size_t count,
-			      uint64_t address)
+static size_t first_line_from(Dwarf_Lines *lines, size_t count, uint64_t address)
 {
 	size_t low = 0, high = count;
 
@@ -112,8 +100,7 @@ static void add_range(struct dwarf_reader *reader, struct code_range *range)
 
 	if (dwarf_getsrclines(&range->entry, &lines, &count))
 		return;
-	for (size_t i = first_line_from(lines, count, range->low); i < count;
-	     i++) {
+	for (size_t i = first_line_from(lines, count, range->low); i < count; i++) {
 		Dwarf_Line *line = dwarf_onesrcline(lines, i);
 		uint64_t address = line_address(lines, i);
 		bool is_end = false;
@@ -123,21 +110,16 @@ static void add_range(struct dwarf_reader *reader, struct code_range *range)
 			break;
 		dwarf_lineendsequence(line, &is_end);
 		dwarf_lineno(line, &number);
-		/* Code that is of no one line, numbered 0, goes with the line
-		 * before. */
+		/* Code that is of no one line, numbered 0, goes with the line before. */
 		if (!is_end && number > 0)
-			source_add_line(
-				reader->source,
-				(struct source_line){
-					address,
-					dwarf_keep_path(reader, &range->entry,
-							dwarf_linesrc(line,
-								      NULL,
-								      NULL)),
-					(uint32_t)number });
+			source_add_line(reader->source,
+					(struct source_line){
+						address,
+						dwarf_keep_path(reader, &range->entry,
+								dwarf_linesrc(line, NULL, NULL)),
+						(uint32_t)number });
 	}
-	source_add_line(reader->source,
-			(struct source_line){ .address = range->high });
+	source_add_line(reader->source, (struct source_line){ .address = range->high });
 }
 
 void dwarf_add_lines(struct dwarf_reader *reader)

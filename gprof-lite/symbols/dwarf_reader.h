@@ -12,8 +12,7 @@
 struct code_range {
 	uint64_t low, high;
 	Dwarf_Die entry;
-	size_t order; /* in the file, where an entry follows those that it is in
-		       */
+	size_t order; /* in the file, where an entry follows those that it is in */
 };
 
 struct code_ranges {
@@ -29,8 +28,7 @@ struct dwarf_reader {
 };
 
 /* The whole path of a file that the entry's unit names. */
-const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry,
-			    const char *name);
+const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const char *name);
 
 /* Makes libdw take each line table for empty, but for its list of files. */
 void dwarf_hide_lines(Dwarf *dwarf, bool big_endian);

@@ -29,8 +29,7 @@ static bool imports(const struct object *object, const char *const *names)
 
 bool object_starts_profile(const struct object *object)
 {
-	static const char *const calls[] = { "monstartup", "__monstartup",
-					     "monitor", NULL };
+	static const char *const calls[] = { "monstartup", "__monstartup", "monitor", NULL };
 	/* A static link has monstartup wherever it has mcount, so not that. */
 	static const char *const starters[] = { "__gmon_start__", "_monstartup",
 						"gmon_module_attach", NULL };
@@ -46,8 +45,7 @@ bool object_chooses_range(const struct object *object)
 	static const char *const calls[] = { "monstartup", "monitor", NULL };
 	static const char *const of_libgmon[] = { "gmon_module_attach", NULL };
 
-	/* Our startup object calls monstartup too; glibc's calls __monstartup.
-	 */
+	/* Our startup object calls monstartup too; glibc's calls __monstartup. */
 	return imports(object, calls + imports(object, of_libgmon));
 }
 
@@ -66,13 +64,12 @@ bool object_starts_threads(const struct object *object)
 	return imports(object, calls);
 }
 
-static bool section_may_call(const struct object *object,
-			     const struct section *section, uint64_t callee)
+static bool section_may_call(const struct object *object, const struct section *section,
+			     uint64_t callee)
 {
 	if (!calls_are_known(object, section->high))
 		return true;
-	for (uint64_t address = section->low; address < section->high;
-	     address++)
+	for (uint64_t address = section->low; address < section->high; address++)
 		if (call_ending_at(object, address + 1).target == callee)
 			return true;
 	return false;
@@ -85,8 +82,7 @@ bool object_counts_calls(const struct object *object)
 		if (symbol->is_stub || !is_hook(symbol->name))
 			continue;
 		FOR_EACH (section, object->sections)
-			if (section->is_code &&
-			    section_may_call(object, section, symbol->address))
+			if (section->is_code && section_may_call(object, section, symbol->address))
 				return true;
 	}
 	return imports(object, hooks);
@@ -97,9 +93,8 @@ bool object_names_functions(const struct object *object)
 	/* A stripped program still exports a few names of the startup files. */
 	FOR_EACH (symbol, object->defined)
 		if (!symbol->is_stub &&
-		    (!object->is_stripped ||
-		     (symbol->is_function && !is_hook(symbol->name) &&
-		      !text_starts_with(symbol->name, "__"))))
+		    (!object->is_stripped || (symbol->is_function && !is_hook(symbol->name) &&
+					      !text_starts_with(symbol->name, "__"))))
 			return true;
 	return false;
 }
@@ -112,13 +107,8 @@ bool is_hook(const char *name)
 bool is_counting_function(const char *name)
 {
 	static const char *const names[] = {
-		"mcount",
-		"_mcount",
-		"__mcount",
-		"_gprof_mcount",
-		"__mcount_internal",
-		"__mcleanup",
-		NULL,
+		"mcount",     "_mcount", "__mcount", "_gprof_mcount", "__mcount_internal",
+		"__mcleanup", NULL,
 	};
 
 	return !strchr(name, '@') && is_among(name, names);

@@ -5,8 +5,7 @@
 
 #include "symbols/object.h"
 
-/* Whether the flag was on the link step, or the program starts a profile
- * itself. */
+/* Whether the flag was on the link step, or the program starts a profile itself. */
 bool object_starts_profile(const struct object *object);
 
 /* Whether the program's own code gives the runtime a range of addresses. */

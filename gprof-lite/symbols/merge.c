@@ -28,8 +28,7 @@ static size_t parent_name_length(const char *name)
 }
 
 /* With a unit, so that the static functions of one name stay apart. */
-static int compare_with_part(const char *name, uint32_t unit_number,
-			     const struct cold_part *part)
+static int compare_with_part(const char *name, uint32_t unit_number, const struct cold_part *part)
 {
 	int order = strcmp(name, part->parent_name);
 
@@ -53,8 +52,7 @@ static size_t first_part_from(const struct cold_parts *parts, const char *name,
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (compare_with_part(name, unit_number,
-				      &parts->items[middle]) > 0)
+		if (compare_with_part(name, unit_number, &parts->items[middle]) > 0)
 			low = middle + 1;
 		else
 			high = middle;
@@ -63,21 +61,16 @@ static size_t first_part_from(const struct cold_parts *parts, const char *name,
 }
 
 /* A static function of the part's own unit beats one that any unit can see. */
-static void offer_parent(struct cold_parts *parts,
-			 const struct raw_symbol *symbol)
+static void offer_parent(struct cold_parts *parts, const struct raw_symbol *symbol)
 {
 	/* Linkers list hidden functions as local, but under no unit. */
 	bool is_static = symbol->unit;
 
-	for (size_t i = first_part_from(parts, symbol->name,
-					is_static ? symbol->unit_number : 0);
-	     i < parts->length &&
-	     !strcmp(parts->items[i].parent_name, symbol->name);
-	     i++) {
+	for (size_t i = first_part_from(parts, symbol->name, is_static ? symbol->unit_number : 0);
+	     i < parts->length && !strcmp(parts->items[i].parent_name, symbol->name); i++) {
 		struct cold_part *part = &parts->items[i];
 		bool is_same_unit = !symbol->is_global &&
-				    part->symbol->unit_number ==
-					    symbol->unit_number;
+				    part->symbol->unit_number == symbol->unit_number;
 
 		if (is_static && !is_same_unit)
 			return;
@@ -86,8 +79,7 @@ static void offer_parent(struct cold_parts *parts,
 	}
 }
 
-static void merge_span(struct symtab *symtab, struct span *span,
-		       uint32_t symbol)
+static void merge_span(struct symtab *symtab, struct span *span, uint32_t symbol)
 {
 	if (span->low == span_symbol(symtab, span)->address)
 		symtab->symbols.items[span->symbol].kind = SYMBOL_MERGED;
@@ -103,28 +95,20 @@ void merge_cold_parts(struct symtab *symtab)
 		size_t length = parent_name_length(symbol->name);
 
 		if (length)
-			ARRAY_PUSH(parts) = (struct cold_part){
-				xstrndup(symbol->name, length), symbol, NULL
-			};
+			ARRAY_PUSH(parts) = (struct cold_part){ xstrndup(symbol->name, length),
+								symbol, NULL };
 	}
 	ARRAY_SORT(parts, compare_parts);
 	FOR_EACH (symbol, symtab->object->defined)
 		offer_parent(&parts, symbol);
 	FOR_EACH (part, parts) {
-		const struct span *span =
-			symtab_find_entry(symtab, part->symbol->address);
+		const struct span *span = symtab_find_entry(symtab, part->symbol->address);
 		const struct span *parent =
-			part->parent ?
-				symtab_find_entry(symtab,
-						  part->parent->address) :
-				NULL;
+			part->parent ? symtab_find_entry(symtab, part->parent->address) : NULL;
 
-		if (span && parent &&
-		    span_symbol(symtab, span)->name == part->symbol->name &&
+		if (span && parent && span_symbol(symtab, span)->name == part->symbol->name &&
 		    span->symbol != parent->symbol)
-			merge_span(symtab,
-				   &symtab->spans
-					    .items[span - symtab->spans.items],
+			merge_span(symtab, &symtab->spans.items[span - symtab->spans.items],
 				   parent->symbol);
 		free(part->parent_name);
 	}
@@ -133,8 +117,7 @@ void merge_cold_parts(struct symtab *symtab)
 
 void merge_static_functions(struct symtab *symtab)
 {
-	AUTO(pointer)
-	uint32_t *heirs = XCNEWVEC(uint32_t, symtab->symbols.length);
+	AUTO(pointer) uint32_t *heirs = XCNEWVEC(uint32_t, symtab->symbols.length);
 	uint32_t global = 0;
 
 	for (uint32_t id = 0; id < symtab->symbols.length; id++) {

@@ -21,9 +21,8 @@ struct error *names_choose_style(const char *style)
 		known = reconcat(known, known ? known : "", known ? ", " : "",
 				 engine->demangling_style_name, NULL);
 
-	struct error *error = error_advise(
-		error_new(NULL, "unknown demangling style '%s'", style),
-		"The styles are %s.", known);
+	struct error *error = error_advise(error_new(NULL, "unknown demangling style '%s'", style),
+					   "The styles are %s.", known);
 
 	free(known);
 	return error;
@@ -33,34 +32,28 @@ char *name_in_form(const char *mangled, enum name_form form)
 {
 	/* What follows it, as in @plt, is not the compiler's. */
 	const char *suffix = mangled + strcspn(mangled, "@");
-	AUTO(pointer)
-	char *stem = xstrndup(mangled, (size_t)(suffix - mangled));
+	AUTO(pointer) char *stem = xstrndup(mangled, (size_t)(suffix - mangled));
 	AUTO(pointer)
 	char *name = form == NAME_MANGLED ?
 			     NULL :
-			     cplus_demangle(
-				     stem, DMGL_ANSI | (form == NAME_DEMANGLED ?
-								DMGL_PARAMS :
-								0));
+			     cplus_demangle(stem,
+					    DMGL_ANSI | (form == NAME_DEMANGLED ? DMGL_PARAMS : 0));
 
 	return text_make_printable(concat(name ? name : stem, suffix, NULL));
 }
 
-static char *describe_code(const struct symtab *symtab,
-			   const struct symbol *symbol)
+static char *describe_code(const struct symtab *symtab, const struct symbol *symbol)
 {
-	const struct section *section = object_code_at(symtab->object,
-						       symbol->address);
+	const struct section *section = object_code_at(symtab->object, symbol->address);
 
-	if (text_starts_with(section->name, ".plt") ||
-	    !strcmp(section->name, ".iplt"))
+	if (text_starts_with(section->name, ".plt") || !strcmp(section->name, ".iplt"))
 		return text_format("<stubs %s>", symbol->name);
 	return text_format("<unnamed %s+0x%" PRIx64 ">", symbol->name,
 			   symbol->address - section->low);
 }
 
-char *symbol_display_name(const struct symtab *symtab,
-			  const struct symbol *symbol, enum name_form form)
+char *symbol_display_name(const struct symtab *symtab, const struct symbol *symbol,
+			  enum name_form form)
 {
 	if (symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP)
 		return text_make_printable(describe_code(symtab, symbol));

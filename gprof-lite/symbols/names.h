@@ -13,7 +13,7 @@ struct error *names_choose_style(const char *style);
 char *name_in_form(const char *mangled, enum name_form form);
 
 /* Also for code that has no name. */
-char *symbol_display_name(const struct symtab *symtab,
-			  const struct symbol *symbol, enum name_form form);
+char *symbol_display_name(const struct symtab *symtab, const struct symbol *symbol,
+			  enum name_form form);
 
 #endif

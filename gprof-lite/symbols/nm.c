@@ -6,8 +6,7 @@
 
 #define BLANKS " \t"
 
-/* What a symbol gets that has no size, no successor and no section to end it.
- */
+/* What a symbol gets that has no size, no successor and no section to end it. */
 enum { LAST_SYMBOL_SIZE = 64 * 1024 };
 
 static bool take_number(char **text, uint64_t *number)
@@ -26,8 +25,7 @@ static bool take_number(char **text, uint64_t *number)
 
 static bool starts_with_letter(const char *text)
 {
-	return *text && !isdigit((unsigned char)*text) &&
-	       isblank((unsigned char)text[1]);
+	return *text && !isdigit((unsigned char)*text) && isblank((unsigned char)text[1]);
 }
 
 /* [ADDRESS [SIZE]] LETTER NAME, where a demangled name may have spaces. */
@@ -55,8 +53,7 @@ static bool parse_symbol(char *text, struct nm_symbol *symbol)
 	return true;
 }
 
-/* The file comes first, and for an archive then the member, each with a colon.
- */
+/* The file comes first, and for an archive then the member, each with a colon. */
 static bool parse_symbol_of_file(char *line, struct nm_symbol *symbol)
 {
 	char *first = strchr(line, ':');
@@ -76,8 +73,7 @@ static bool is_blank_or_heading(const char *line)
 	return !line[strspn(line, BLANKS)] || line[strlen(line) - 1] == ':';
 }
 
-struct error *nm_listing_read(struct nm_listing *listing, const char *path,
-			      bool with_files)
+struct error *nm_listing_read(struct nm_listing *listing, const char *path, bool with_files)
 {
 	struct error *error = text_file_open(&listing->text, path);
 
@@ -89,14 +85,11 @@ struct error *nm_listing_read(struct nm_listing *listing, const char *path,
 		if (!(with_files ? parse_symbol_of_file(line, &symbol) :
 				   parse_symbol(line, &symbol)))
 			return error_advise(
-				error_new(
-					path,
-					"line %" PRIu32
-					" is not of the form \"%sADDRESS LETTER NAME\"",
-					listing->text.line_number,
-					with_files ? "FILE:" : ""),
-				"Make the file with %s.",
-				with_files ? "nm -A *.o" : "nm PROGRAM");
+				error_new(path,
+					  "line %" PRIu32
+					  " is not of the form \"%sADDRESS LETTER NAME\"",
+					  listing->text.line_number, with_files ? "FILE:" : ""),
+				"Make the file with %s.", with_files ? "nm -A *.o" : "nm PROGRAM");
 		if (symbol.letter && *symbol.name)
 			ARRAY_PUSH(listing->symbols) = symbol;
 	}
@@ -115,13 +108,10 @@ void nm_listing_fini(struct nm_listing *listing)
 /* For symbols of code that the executable does not have, such as a kernel's. */
 static void replace_sections(struct object *object)
 {
-	struct section all = { .name = ".text",
-			       .low = UINT64_MAX,
-			       .is_code = true };
+	struct section all = { .name = ".text", .low = UINT64_MAX, .is_code = true };
 
 	FOR_EACH (symbol, object->defined) {
-		uint64_t end = symbol->address +
-			       (symbol->size ? symbol->size : LAST_SYMBOL_SIZE);
+		uint64_t end = symbol->address + (symbol->size ? symbol->size : LAST_SYMBOL_SIZE);
 
 		if (symbol->address < all.low)
 			all.low = symbol->address;
@@ -134,8 +124,7 @@ static void replace_sections(struct object *object)
 	ARRAY_PUSH(object->sections) = all;
 }
 
-struct error *nm_listing_replace_symbols(const struct nm_listing *listing,
-					 struct object *object)
+struct error *nm_listing_replace_symbols(const struct nm_listing *listing, struct object *object)
 {
 	uint64_t mask = object->cpu == CPU_ARM ? ~UINT64_C(1) : ~UINT64_C(0);
 	size_t outside = 0;
@@ -150,8 +139,7 @@ struct error *nm_listing_replace_symbols(const struct nm_listing *listing,
 		if (!strchr(is_in_code ? "TtWw" : "Tt", symbol->letter))
 			continue;
 		/* Labels such as etext are at the end of the code. */
-		outside += !is_in_code &&
-			   !object_code_at(object, address - 1) &&
+		outside += !is_in_code && !object_code_at(object, address - 1) &&
 			   address != object->image_start;
 		ARRAY_PUSH(object->defined) = (struct raw_symbol){
 			.name = symbol->name,
@@ -164,9 +152,8 @@ struct error *nm_listing_replace_symbols(const struct nm_listing *listing,
 	}
 	if (!object->defined.length)
 		return error_advise(
-			error_new(
-				listing->text.path,
-				"it lists no functions, which have the letter T or t"),
+			error_new(listing->text.path,
+				  "it lists no functions, which have the letter T or t"),
 			"Make the file with nm PROGRAM.");
 	if (outside)
 		replace_sections(object);

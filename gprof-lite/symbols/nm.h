@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Reads what nm prints: as a symbol table, or as a map from functions to files.
- */
+/* Reads what nm prints: as a symbol table, or as a map from functions to files. */
 #ifndef SYMBOLS_NM_H
 #define SYMBOLS_NM_H
 
@@ -20,12 +19,10 @@ struct nm_listing {
 	ARRAY(struct nm_symbol) symbols;
 };
 
-struct error *nm_listing_read(struct nm_listing *listing, const char *path,
-			      bool with_files);
+struct error *nm_listing_read(struct nm_listing *listing, const char *path, bool with_files);
 void nm_listing_fini(struct nm_listing *listing);
 
 /* Gives the object these symbols in place of its own.  They must outlive it. */
-struct error *nm_listing_replace_symbols(const struct nm_listing *listing,
-					 struct object *object);
+struct error *nm_listing_replace_symbols(const struct nm_listing *listing, struct object *object);
 
 #endif

@@ -16,8 +16,7 @@ enum { PE_IMAGE_ALIGNMENT = 64 * 1024 };
 
 static struct error *damaged(const struct object *object)
 {
-	return error_advise(error_new(object->path,
-				      "the executable cannot be read: %s",
+	return error_advise(error_new(object->path, "the executable cannot be read: %s",
 				      bfd_errmsg(bfd_get_error())),
 			    "Copy or build it again.");
 }
@@ -31,15 +30,12 @@ static int compare_sections(const void *left, const void *right)
 	return 0;
 }
 
-static const uint8_t *section_bytes(const struct object_files *files,
-				    const asection *section)
+static const uint8_t *section_bytes(const struct object_files *files, const asection *section)
 {
 	uint64_t offset = (uint64_t)section->filepos;
 
-	return (section->flags & SEC_HAS_CONTENTS) &&
-			       offset <= files->mapping_size &&
-			       bfd_section_size(section) <=
-				       files->mapping_size - offset ?
+	return (section->flags & SEC_HAS_CONTENTS) && offset <= files->mapping_size &&
+			       bfd_section_size(section) <= files->mapping_size - offset ?
 		       files->mapping + offset :
 		       NULL;
 }
@@ -51,9 +47,8 @@ static void read_sections(struct object *object)
 	     section = section->next) {
 		uint64_t low = bfd_section_vma(section);
 		uint64_t high = low + bfd_section_size(section);
-		uint64_t start = object->target.is_windows ?
-					 low - low % PE_IMAGE_ALIGNMENT :
-					 low - (uint64_t)section->filepos;
+		uint64_t start = object->target.is_windows ? low - low % PE_IMAGE_ALIGNMENT :
+							     low - (uint64_t)section->filepos;
 
 		if (!(section->flags & SEC_ALLOC) || high <= low ||
 		    !(section->flags & (SEC_READONLY | SEC_CODE)))
@@ -72,14 +67,12 @@ static void read_sections(struct object *object)
 	ARRAY_SORT(object->sections, compare_sections);
 }
 
-/* From the header, because a libbfd for one machine does not know the others.
- */
+/* From the header, because a libbfd for one machine does not know the others. */
 static enum cpu elf_cpu(const struct object *object)
 {
 	bool big_endian = object->target.big_endian;
 
-	switch (bytes_load(object->files->mapping +
-				   offsetof(Elf32_Ehdr, e_machine),
+	switch (bytes_load(object->files->mapping + offsetof(Elf32_Ehdr, e_machine),
 			   sizeof(Elf32_Half), big_endian)) {
 	case EM_386:
 		return CPU_X86;
@@ -118,8 +111,7 @@ static void read_machine(struct object *object)
 	else if (bfd_get_arch(file) == bfd_arch_i386)
 		object->cpu = is_wide ? CPU_X86_64 : CPU_X86;
 	if (file->build_id)
-		object->build_tag = gmon_build_tag(file->build_id->data,
-						   file->build_id->size);
+		object->build_tag = gmon_build_tag(file->build_id->data, file->build_id->size);
 }
 
 static struct error *not_an_executable(const struct object *object)
@@ -129,24 +121,19 @@ static struct error *not_an_executable(const struct object *object)
 	if (type->kind == FILE_EXECUTABLE)
 		return damaged(object);
 
-	struct error *error = error_new(object->path,
-					"this is %s, not an executable%s",
-					type->description,
-					type->kind == FILE_PROFILE ?
-						"; are the arguments swapped?" :
-						"");
+	struct error *error =
+		error_new(object->path, "this is %s, not an executable%s", type->description,
+			  type->kind == FILE_PROFILE ? "; are the arguments swapped?" : "");
 
 	if (type->kind == FILE_SCRIPT)
-		return error_advise(
-			error,
-			"Name the program that it runs; libtool keeps that in .libs.");
+		return error_advise(error,
+				    "Name the program that it runs; libtool keeps that in .libs.");
 	return error_advise(error, EXECUTABLE_FIRST);
 }
 
 static struct error *inaccessible(const struct object *object)
 {
-	return error_advise(error_new(object->path, "%s", strerror(errno)),
-			    EXECUTABLE_FIRST);
+	return error_advise(error_new(object->path, "%s", strerror(errno)), EXECUTABLE_FIRST);
 }
 
 bfd *object_open_file(const char *path)
@@ -162,14 +149,12 @@ bfd *object_open_file(const char *path)
 	return NULL;
 }
 
-/* Code is read a few bytes at a time, all over, which is slow through libbfd.
- */
+/* Code is read a few bytes at a time, all over, which is slow through libbfd. */
 static struct error *map_file(struct object *object, size_t size)
 {
 	int fd = open(object->path, O_RDONLY);
 	void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-	struct error *error = mapping == MAP_FAILED ? inaccessible(object) :
-						      NULL;
+	struct error *error = mapping == MAP_FAILED ? inaccessible(object) : NULL;
 
 	close(fd);
 	if (!error) {
@@ -186,21 +171,18 @@ static struct error *open_executable(struct object *object)
 	if (stat(object->path, &status) || access(object->path, R_OK))
 		return inaccessible(object);
 	if (!S_ISREG(status.st_mode))
-		return error_advise(error_new(object->path,
-					      "this is %s, not an executable",
-					      S_ISDIR(status.st_mode) ?
-						      "a directory" :
-						      "a device or a pipe"),
+		return error_advise(error_new(object->path, "this is %s, not an executable",
+					      S_ISDIR(status.st_mode) ? "a directory" :
+									"a device or a pipe"),
 				    EXECUTABLE_FIRST);
 	object->modified = modification_time(&status);
 	object->files->executable = object_open_file(object->path);
 	if (!object->files->executable)
 		return not_an_executable(object);
 	if (!(object->files->executable->flags & (EXEC_P | DYNAMIC)))
-		return error_advise(
-			error_new(object->path,
-				  "this is an object file, not an executable"),
-			"Name the linked program that wrote the profile.");
+		return error_advise(error_new(object->path,
+					      "this is an object file, not an executable"),
+				    "Name the linked program that wrote the profile.");
 	return map_file(object, (size_t)status.st_size);
 }
 
@@ -218,9 +200,8 @@ struct error *object_open(struct object *object, const char *path,
 	object->files = XCNEW(struct object_files);
 	if (bfd_init() != BFD_INIT_MAGIC)
 		return error_advise(
-			error_new(
-				NULL,
-				"libbfd is not the version that this program was built for"),
+			error_new(NULL,
+				  "libbfd is not the version that this program was built for"),
 			"Build gprof-lite again.");
 	bfd_set_error_handler(ignore_remark);
 

@@ -7,15 +7,7 @@
 #include "input/profile.h"
 
 /* Those whose call instructions we know. */
-enum cpu {
-	CPU_OTHER,
-	CPU_X86,
-	CPU_X86_64,
-	CPU_ARM,
-	CPU_AARCH64,
-	CPU_POWERPC,
-	CPU_RISCV
-};
+enum cpu { CPU_OTHER, CPU_X86, CPU_X86_64, CPU_ARM, CPU_AARCH64, CPU_POWERPC, CPU_RISCV };
 
 struct section {
 	const char *name;
@@ -28,8 +20,7 @@ struct section {
 /* An entry of the symbol table that names code, or that is undefined. */
 struct raw_symbol {
 	const char *name;
-	const char *
-		unit; /* the file that a local one was compiled from, or NULL */
+	const char *unit; /* the file that a local one was compiled from, or NULL */
 	uint64_t address;
 	uint64_t size; /* 0 if not known */
 	uint32_t position; /* in the file's table */
@@ -55,10 +46,8 @@ struct object {
 	uint16_t build_tag;
 	ARRAY(struct section) sections; /* loaded and read-only, by address */
 	ARRAY(struct raw_symbol) defined, undefined;
-	const char *dwarf_path; /* the ELF file with its debug information, or
-				   NULL */
-	char *missing_debug_file; /* what its debug link names in vain, or NULL
-				   */
+	const char *dwarf_path; /* the ELF file with its debug information, or NULL */
+	char *missing_debug_file; /* what its debug link names in vain, or NULL */
 	struct object_files *files;
 };
 
@@ -71,20 +60,17 @@ struct error *object_open(struct object *object, const char *path,
 			  const struct directories *debug_directories);
 void object_fini(struct object *object);
 
-/* The code section that has any of the addresses from low up to high, or NULL.
- */
-static inline const struct section *
-object_find_code(const struct object *object, uint64_t low, uint64_t high)
+/* The code section that has any of the addresses from low up to high, or NULL. */
+static inline const struct section *object_find_code(const struct object *object, uint64_t low,
+						     uint64_t high)
 {
 	FOR_EACH (section, object->sections)
-		if (section->is_code && low < section->high &&
-		    high > section->low)
+		if (section->is_code && low < section->high && high > section->low)
 			return section;
 	return NULL;
 }
 
-static inline const struct section *object_code_at(const struct object *object,
-						   uint64_t address)
+static inline const struct section *object_code_at(const struct object *object, uint64_t address)
 {
 	return object_find_code(object, address, address + 1);
 }
@@ -97,7 +83,6 @@ struct position {
 };
 
 /* Slow; for the files that libdw cannot read.  The line is 0 if not known. */
-struct position object_find_position(const struct object *object,
-				     uint64_t address);
+struct position object_find_position(const struct object *object, uint64_t address);
 
 #endif

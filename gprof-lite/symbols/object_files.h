@@ -27,8 +27,7 @@ struct object_files {
 bfd *object_open_file(const char *path);
 
 /* Opens the separate debug file, if there is one. */
-void object_find_debug_file(struct object *object,
-			    const struct directories *directories);
+void object_find_debug_file(struct object *object, const struct directories *directories);
 
 /* On failure bfd_get_error tells why. */
 bool object_read_symbols(struct object *object);

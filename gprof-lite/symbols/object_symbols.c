@@ -20,14 +20,11 @@ static uint64_t symbol_size(const asymbol *symbol)
 
 	const struct elf_symbol *elf = (const void *)symbol;
 
-	return (elf->value | 1) == (bfd_asymbol_value(symbol) | 1) ? elf->size :
-								     0;
+	return (elf->value | 1) == (bfd_asymbol_value(symbol) | 1) ? elf->size : 0;
 }
 
-/* Assemblers leave marks that are no functions, such as ARM's $t and PE's
- * .text. */
-static bool is_assembler_mark(const struct object *object,
-			      const asymbol *symbol)
+/* Assemblers leave marks that are no functions, such as ARM's $t and PE's .text. */
+static bool is_assembler_mark(const struct object *object, const asymbol *symbol)
 {
 	if (object->target.is_windows && symbol->name[0] == '.')
 		return true;
@@ -51,26 +48,22 @@ static void take_symbol(struct reading *reading, const asymbol *symbol)
 		reading->unit_number++;
 		return;
 	}
-	if (!name || !*name ||
-	    (symbol->flags & (BSF_SECTION_SYM | BSF_OBJECT)) ||
+	if (!name || !*name || (symbol->flags & (BSF_SECTION_SYM | BSF_OBJECT)) ||
 	    is_assembler_mark(object, symbol))
 		return;
 
 	struct raw_symbol raw = {
 		.name = name + (name[1] &&
-				*name == bfd_get_symbol_leading_char(
-						 object->files->executable)),
+				*name == bfd_get_symbol_leading_char(object->files->executable)),
 		.unit = symbol->flags & BSF_LOCAL ? reading->unit : NULL,
 		.address = bfd_asymbol_value(symbol),
 		.size = symbol_size(symbol),
 		.position = reading->position++,
 		.unit_number = reading->unit_number,
 		/* An ifunc is at its resolver, whose own name says more. */
-		.is_global = !(symbol->flags &
-			       (BSF_LOCAL | BSF_GNU_INDIRECT_FUNCTION)),
+		.is_global = !(symbol->flags & (BSF_LOCAL | BSF_GNU_INDIRECT_FUNCTION)),
 		.is_function = symbol->flags & BSF_FUNCTION,
-		.is_stub = (symbol->flags & BSF_SYNTHETIC) &&
-			   strstr(name, "@plt"),
+		.is_stub = (symbol->flags & BSF_SYNTHETIC) && strstr(name, "@plt"),
 	};
 
 	/* The low bit says that the function is Thumb code. */
@@ -91,8 +84,7 @@ static bool read_table(struct symbol_table *table, bfd *file, bool dynamic)
 		return false;
 	table->items = xrealloc(table->items, (size_t)size);
 
-	long count = dynamic ? bfd_canonicalize_dynamic_symtab(file,
-							       table->items) :
+	long count = dynamic ? bfd_canonicalize_dynamic_symtab(file, table->items) :
 			       bfd_canonicalize_symtab(file, table->items);
 
 	table->length = count < 0 ? 0 : (size_t)count;
@@ -106,11 +98,9 @@ static void take_stubs(struct object *object, uint32_t position)
 	struct reading reading = { object, .position = position };
 	long count = bfd_get_synthetic_symtab(
 		files->executable,
-		files->symbol_file == files->executable ?
-			(long)files->full.length :
-			0,
-		files->full.items, (long)files->dynamic.length,
-		files->dynamic.items, &files->synthetic);
+		files->symbol_file == files->executable ? (long)files->full.length : 0,
+		files->full.items, (long)files->dynamic.length, files->dynamic.items,
+		&files->synthetic);
 
 	for (long i = 0; i < count; i++)
 		take_symbol(&reading, &files->synthetic[i]);
@@ -121,9 +111,8 @@ bool object_read_symbols(struct object *object)
 	struct object_files *files = object->files;
 	struct reading reading = { .object = object };
 
-	files->symbol_file = files->debug && (files->debug->flags & HAS_SYMS) ?
-				     files->debug :
-				     files->executable;
+	files->symbol_file = files->debug && (files->debug->flags & HAS_SYMS) ? files->debug :
+										files->executable;
 	if (!read_table(&files->full, files->symbol_file, false))
 		return false;
 	/* A static executable has none. */
@@ -136,8 +125,7 @@ bool object_read_symbols(struct object *object)
 			take_symbol(&reading, *symbol);
 	take_stubs(object, reading.position);
 	FOR_EACH (symbol, object->defined)
-		if (object->target.is_windows &&
-		    text_starts_with(symbol->name, "cygwin_"))
+		if (object->target.is_windows && text_starts_with(symbol->name, "cygwin_"))
 			object->target.has_short_long = false;
 	return true;
 }

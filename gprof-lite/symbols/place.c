@@ -6,23 +6,21 @@
  * the given one, or NULL.  Narrows the place to the stretch for which that
  * holds.
  */
-static const void *narrow(struct place *place, uint64_t address,
-			  const void *items, size_t count, size_t item_size)
+static const void *narrow(struct place *place, uint64_t address, const void *items, size_t count,
+			  size_t item_size)
 {
 	const uint64_t *last = NULL;
 	size_t low = 0, high = count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
-		const uint64_t *start = (const void *)((const char *)items +
-						       middle * item_size);
+		const uint64_t *start = (const void *)((const char *)items + middle * item_size);
 
 		if (*start <= address) {
 			last = start;
 			low = middle + 1;
 		} else {
-			place->high = *start < place->high ? *start :
-							     place->high;
+			place->high = *start < place->high ? *start : place->high;
 			high = middle;
 		}
 	}
@@ -31,31 +29,25 @@ static const void *narrow(struct place *place, uint64_t address,
 	return last;
 }
 
-#define NARROW(place, address, array)                                          \
-	narrow(place, address, (array).items, (array).length,                  \
-	       sizeof(*(array).items))
+#define NARROW(place, address, array)                                                              \
+	narrow(place, address, (array).items, (array).length, sizeof(*(array).items))
 
-static struct place locate(const struct locator *locator,
-			   const struct span *span, uint64_t address)
+static struct place locate(const struct locator *locator, const struct span *span, uint64_t address)
 {
 	const struct source *source = locator->source;
 	const struct symbol *symbol = span_symbol(locator->symtab, span);
-	struct place place = { .low = span->low,
-			       .high = span->high,
-			       .symbol = span->symbol };
+	struct place place = { .low = span->low, .high = span->high, .symbol = span->symbol };
 	struct place unused = place;
 
 	if (symbol->kind == SYMBOL_GAP || symbol->kind == SYMBOL_STUB)
 		return place;
 
-	const struct source_line *line =
-		locator->by_line ?
-			NARROW(&place, address, source->lines) :
-			NARROW(&unused, symbol->address, source->lines);
+	const struct source_line *line = locator->by_line ?
+						 NARROW(&place, address, source->lines) :
+						 NARROW(&unused, symbol->address, source->lines);
 	const struct source_inlining *inlining =
-		locator_divides_functions(locator) ?
-			NARROW(&place, address, source->inlinings) :
-			NULL;
+		locator_divides_functions(locator) ? NARROW(&place, address, source->inlinings) :
+						     NULL;
 
 	if (line) {
 		place.path = line->path;
@@ -66,8 +58,7 @@ static struct place locate(const struct locator *locator,
 	return place;
 }
 
-bool place_from(const struct locator *locator, uint64_t address,
-		struct place *place)
+bool place_from(const struct locator *locator, uint64_t address, struct place *place)
 {
 	const struct symtab *symtab = locator->symtab;
 	size_t index = symtab_seek(symtab, address);
@@ -77,8 +68,7 @@ bool place_from(const struct locator *locator, uint64_t address,
 
 	const struct span *span = &symtab->spans.items[index];
 
-	*place = locate(locator, span,
-			address > span->low ? address : span->low);
+	*place = locate(locator, span, address > span->low ? address : span->low);
 	return true;
 }
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Divides the code as finely as a report needs: by function, line or inlined
- * call. */
+/* Divides the code as finely as a report needs: by function, line or inlined call. */
 #ifndef SYMBOLS_PLACE_H
 #define SYMBOLS_PLACE_H
 
@@ -19,22 +18,19 @@ struct place {
 	uint32_t symbol;
 	uint32_t line; /* 0 if not known */
 	const char *path; /* or NULL */
-	const char *inlined; /* the function that the code is from, if not the
-				symbol */
+	const char *inlined; /* the function that the code is from, if not the symbol */
 };
 
 /* Finds the first place that ends after the address. */
-bool place_from(const struct locator *locator, uint64_t address,
-		struct place *place);
+bool place_from(const struct locator *locator, uint64_t address, struct place *place);
 
 /* Where the symbol starts. */
 struct place place_of_symbol(const struct locator *locator, uint32_t symbol);
 
 /* Those that have any of the addresses from start up to end. */
-#define FOR_EACH_PLACE(place, locator, start, end)                             \
-	for (struct place(place) = { .high = (start) };                        \
-	     (place).high < (end) &&                                           \
-	     place_from(locator, (place).high, &(place)) &&                    \
+#define FOR_EACH_PLACE(place, locator, start, end)                                                 \
+	for (struct place(place) = { .high = (start) };                                            \
+	     (place).high < (end) && place_from(locator, (place).high, &(place)) &&                \
 	     (place).low < (end);)
 
 static inline const struct symbol *place_symbol(const struct locator *locator,

@@ -5,23 +5,19 @@
 
 void source_add_line(struct source *source, struct source_line line)
 {
-	if (source->lines.length &&
-	    ARRAY_LAST(source->lines).address == line.address)
+	if (source->lines.length && ARRAY_LAST(source->lines).address == line.address)
 		source->lines.length--;
-	if (!source->lines.length ||
-	    ARRAY_LAST(source->lines).path != line.path ||
+	if (!source->lines.length || ARRAY_LAST(source->lines).path != line.path ||
 	    ARRAY_LAST(source->lines).line != line.line)
 		ARRAY_PUSH(source->lines) = line;
 }
 
 void source_add_inlining(struct source *source, struct source_inlining inlining)
 {
-	if (source->inlinings.length &&
-	    ARRAY_LAST(source->inlinings).address == inlining.address)
+	if (source->inlinings.length && ARRAY_LAST(source->inlinings).address == inlining.address)
 		source->inlinings.length--;
 	if (inlining.function !=
-	    (source->inlinings.length ? ARRAY_LAST(source->inlinings).function :
-					NULL))
+	    (source->inlinings.length ? ARRAY_LAST(source->inlinings).function : NULL))
 		ARRAY_PUSH(source->inlinings) = inlining;
 }
 
@@ -30,17 +26,14 @@ static const char *keep(struct source *source, const char *text)
 	return text ? strings_keep(&source->strings, text) : NULL;
 }
 
-static void probe(struct source *source, const struct object *object,
-		  uint64_t address)
+static void probe(struct source *source, const struct object *object, uint64_t address)
 {
 	struct position position = object_find_position(object, address);
 
-	source_add_line(source, (struct source_line){
-					address, keep(source, position.path),
-					position.line });
+	source_add_line(source, (struct source_line){ address, keep(source, position.path),
+						      position.line });
 	source_add_inlining(source,
-			    (struct source_inlining){
-				    address, keep(source, position.inlined) });
+			    (struct source_inlining){ address, keep(source, position.inlined) });
 }
 
 /* libbfd cannot list lines; it only answers for one address at a time. */
@@ -49,8 +42,7 @@ static void probe_all_code(struct source *source, const struct object *object)
 	uint64_t address = 0;
 
 	FOR_EACH (section, object->sections) {
-		if (!section->is_code || !section->bytes ||
-		    section->low < address)
+		if (!section->is_code || !section->bytes || section->low < address)
 			continue;
 		for (address = section->low; address < section->high; address++)
 			probe(source, object, address);
@@ -58,8 +50,7 @@ static void probe_all_code(struct source *source, const struct object *object)
 	}
 }
 
-void source_read(struct source *source, const struct object *object,
-		 struct source_needs needs)
+void source_read(struct source *source, const struct object *object, struct source_needs needs)
 {
 	if (!object->has_debug_information)
 		return;

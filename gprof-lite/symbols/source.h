@@ -31,13 +31,11 @@ struct source {
 };
 
 /* The object's symbols are in order of address. */
-void source_read(struct source *source, const struct object *object,
-		 struct source_needs needs);
+void source_read(struct source *source, const struct object *object, struct source_needs needs);
 void source_fini(struct source *source);
 
 /* For readers.  Addresses never fall, and of two equal ones the later holds. */
 void source_add_line(struct source *source, struct source_line line);
-void source_add_inlining(struct source *source,
-			 struct source_inlining inlining);
+void source_add_inlining(struct source *source, struct source_inlining inlining);
 
 #endif

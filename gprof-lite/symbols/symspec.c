@@ -47,8 +47,7 @@ void symspec_parse(struct symspec *spec, const char *text, size_t length)
 		unsigned long long line = strtoull(right, NULL, 10);
 
 		/* No code is on line 0, or on the last that can be counted. */
-		spec->line = line && line < UINT32_MAX ? (uint32_t)line :
-							 UINT32_MAX;
+		spec->line = line && line < UINT32_MAX ? (uint32_t)line : UINT32_MAX;
 	} else {
 		spec->function = copy_unless_empty(right);
 	}
@@ -67,10 +66,8 @@ const char *symspec_find_slash(const char *text)
 
 	for (const char *slash = text; (slash = strchr(slash, '/')); slash++) {
 		size_t before = (size_t)(slash - text);
-		bool is_division = before >= length &&
-				   text_starts_with(slash - length, keyword) &&
-				   (before == length ||
-				    *(slash - length - 1) == ':' ||
+		bool is_division = before >= length && text_starts_with(slash - length, keyword) &&
+				   (before == length || *(slash - length - 1) == ':' ||
 				    *(slash - length - 1) == '*');
 
 		if (!is_division)
@@ -88,8 +85,7 @@ void spellings_set(struct spellings *spellings, const char *mangled)
 	if (!mangled)
 		return;
 
-	/* So that f also names what the compiler made of it, such as f.isra.0.
-	 */
+	/* So that f also names what the compiler made of it, such as f.isra.0. */
 	AUTO(pointer) char *stem = xstrndup(mangled, strcspn(mangled, "."));
 
 	spellings->others[0] = name_in_form(mangled, NAME_DEMANGLED);
@@ -106,12 +102,10 @@ void spellings_fini(struct spellings *spellings)
 /* A name is taken as it stands first, since C++ has * and [ in its own. */
 static bool fits(const char *pattern, const char *text)
 {
-	return !strcmp(pattern, text) ||
-	       (strpbrk(pattern, "*?[") && !fnmatch(pattern, text, 0));
+	return !strcmp(pattern, text) || (strpbrk(pattern, "*?[") && !fnmatch(pattern, text, 0));
 }
 
-static bool names_function(const char *pattern,
-			   const struct spellings *spellings)
+static bool names_function(const char *pattern, const struct spellings *spellings)
 {
 	if (!spellings->mangled)
 		return false;
@@ -143,12 +137,10 @@ bool symspec_matches(const struct symspec *spec, const struct subject *subject)
 		return false;
 
 	bool file_fits = !spec->file ||
-			 names_file(spec->file, subject->path ? subject->path :
-								subject->unit);
+			 names_file(spec->file, subject->path ? subject->path : subject->unit);
 
 	if (file_fits == spec->is_either)
 		return file_fits;
-	return !spec->function ||
-	       names_function(spec->function, &subject->function) ||
+	return !spec->function || names_function(spec->function, &subject->function) ||
 	       names_function(spec->function, &subject->inlined);
 }

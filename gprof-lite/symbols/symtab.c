@@ -26,9 +26,8 @@ static void add_span(struct symtab *symtab, struct symbol symbol, uint64_t high)
 {
 	if (symbol.address >= high)
 		return;
-	ARRAY_PUSH(symtab->spans) = (struct span){
-		symbol.address, high, (uint32_t)symtab->symbols.length
-	};
+	ARRAY_PUSH(symtab->spans) = (struct span){ symbol.address, high,
+						   (uint32_t)symtab->symbols.length };
 	ARRAY_PUSH(symtab->symbols) = symbol;
 }
 
@@ -39,16 +38,12 @@ struct cutter {
 	size_t next_start;
 	const struct section *section;
 	struct symbol open; /* the one whose span has no end yet */
-	uint64_t sized_end; /* the furthest that any symbol so far says it goes
-			     */
+	uint64_t sized_end; /* the furthest that any symbol so far says it goes */
 };
 
-static struct symbol nameless(const struct cutter *cutter, uint64_t address,
-			      enum symbol_kind kind)
+static struct symbol nameless(const struct cutter *cutter, uint64_t address, enum symbol_kind kind)
 {
-	return (struct symbol){ .name = cutter->section->name,
-				.address = address,
-				.kind = kind };
+	return (struct symbol){ .name = cutter->section->name, .address = address, .kind = kind };
 }
 
 /* Ends the open span at the next symbol, or earlier if its size says so. */
@@ -60,34 +55,28 @@ static void cut(struct cutter *cutter, struct symbol next)
 			       next.address;
 
 	add_span(cutter->symtab, cutter->open, end);
-	add_span(cutter->symtab, nameless(cutter, end, SYMBOL_GAP),
-		 next.address);
+	add_span(cutter->symtab, nameless(cutter, end, SYMBOL_GAP), next.address);
 	cutter->open = next;
 }
 
 /* Cuts at the functions before the address that no symbol accounts for. */
 static void cut_unnamed(struct cutter *cutter, uint64_t address)
 {
-	for (; cutter->next_start < cutter->starts.length;
-	     cutter->next_start++) {
-		uint64_t start = unwind_function_start(&cutter->starts,
-						       cutter->next_start);
+	for (; cutter->next_start < cutter->starts.length; cutter->next_start++) {
+		uint64_t start = unwind_function_start(&cutter->starts, cutter->next_start);
 
 		if (start >= address)
 			return;
 		if (start >= cutter->sized_end &&
-		    start >= cutter->open.address +
-				     (cutter->open.kind != SYMBOL_GAP))
+		    start >= cutter->open.address + (cutter->open.kind != SYMBOL_GAP))
 			cut(cutter, nameless(cutter, start, SYMBOL_UNNAMED));
 	}
 }
 
 static void cut_symbol(struct cutter *cutter, const struct raw_symbol *raw)
 {
-	bool is_alias = cutter->open.kind != SYMBOL_GAP &&
-			raw->address == cutter->open.address;
-	bool is_inner_label = !raw->size && !raw->is_function &&
-			      raw->address < cutter->sized_end;
+	bool is_alias = cutter->open.kind != SYMBOL_GAP && raw->address == cutter->open.address;
+	bool is_inner_label = !raw->size && !raw->is_function && raw->address < cutter->sized_end;
 
 	cut_unnamed(cutter, raw->address);
 	if (!is_alias && !is_inner_label)
@@ -95,8 +84,7 @@ static void cut_symbol(struct cutter *cutter, const struct raw_symbol *raw)
 				    .name = raw->name,
 				    .unit = raw->unit,
 				    .address = raw->address,
-				    .kind = raw->is_stub ? SYMBOL_STUB :
-							   SYMBOL_FUNCTION,
+				    .kind = raw->is_stub ? SYMBOL_STUB : SYMBOL_FUNCTION,
 				    .is_local = !raw->is_global,
 			    });
 	if (raw->address + raw->size > cutter->sized_end)
@@ -118,12 +106,10 @@ static void cut_sections(struct symtab *symtab, bool functions_only)
 		for (; next < object->defined.length &&
 		       object->defined.items[next].address < section->high;
 		     next++) {
-			const struct raw_symbol *raw =
-				&object->defined.items[next];
+			const struct raw_symbol *raw = &object->defined.items[next];
 
 			if (raw->address >= section->low &&
-			    (!functions_only || raw->is_global ||
-			     raw->is_function || raw->is_stub))
+			    (!functions_only || raw->is_global || raw->is_function || raw->is_stub))
 				cut_symbol(&cutter, raw);
 		}
 		cut_unnamed(&cutter, section->high);
@@ -147,16 +133,14 @@ static void index_spans(struct symtab *symtab)
 	symtab->slice_count = (size_t)(last_offset >> symtab->slice_shift) + 1;
 	symtab->slices = XNEWVEC(uint32_t, symtab->slice_count + 1);
 	for (uint64_t slice = 0; slice < symtab->slice_count; slice++) {
-		while (spans[span].high - spans->low <=
-		       slice << symtab->slice_shift)
+		while (spans[span].high - spans->low <= slice << symtab->slice_shift)
 			span++;
 		symtab->slices[slice] = span;
 	}
 	symtab->slices[symtab->slice_count] = (uint32_t)count;
 }
 
-void symtab_init(struct symtab *symtab, struct object *object,
-		 struct symbol_rules rules)
+void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules)
 {
 	static const char *const placeholders[] = {
 		[SYMBOL_ID_LIBRARIES] = "<libraries>",
@@ -167,9 +151,8 @@ void symtab_init(struct symtab *symtab, struct object *object,
 
 	*symtab = (struct symtab){ .object = object };
 	for (size_t i = 0; i < ARRAY_SIZE(placeholders); i++)
-		ARRAY_PUSH(symtab->symbols) = (struct symbol){
-			.name = placeholders[i], .kind = SYMBOL_PLACEHOLDER
-		};
+		ARRAY_PUSH(symtab->symbols) = (struct symbol){ .name = placeholders[i],
+							       .kind = SYMBOL_PLACEHOLDER };
 	ARRAY_SORT(object->defined, compare_raw_symbols);
 	cut_sections(symtab, rules.functions_only);
 	index_spans(symtab);
@@ -190,8 +173,7 @@ size_t symtab_seek(const struct symtab *symtab, uint64_t address)
 	if (!symtab->spans.length || address < symtab->spans.items->low)
 		return 0;
 
-	uint64_t slice = (address - symtab->spans.items->low) >>
-			 symtab->slice_shift;
+	uint64_t slice = (address - symtab->spans.items->low) >> symtab->slice_shift;
 
 	if (slice >= symtab->slice_count)
 		return symtab->spans.length;
@@ -213,28 +195,23 @@ const struct span *symtab_find(const struct symtab *symtab, uint64_t address)
 {
 	size_t index = symtab_seek(symtab, address);
 
-	return index < symtab->spans.length &&
-			       symtab->spans.items[index].low <= address ?
+	return index < symtab->spans.length && symtab->spans.items[index].low <= address ?
 		       &symtab->spans.items[index] :
 		       NULL;
 }
 
-const struct span *symtab_find_entry(const struct symtab *symtab,
-				     uint64_t address)
+const struct span *symtab_find_entry(const struct symtab *symtab, uint64_t address)
 {
 	const struct span *span = symtab_find(symtab, address);
 
-	return span && span->low == address &&
-			       span_symbol(symtab, span)->kind != SYMBOL_GAP ?
+	return span && span->low == address && span_symbol(symtab, span)->kind != SYMBOL_GAP ?
 		       span :
 		       NULL;
 }
 
-const struct span *symtab_find_callee(const struct symtab *symtab,
-				      uint64_t target)
+const struct span *symtab_find_callee(const struct symtab *symtab, uint64_t target)
 {
-	/* On 64-bit PowerPC, a call within the module skips two instructions.
-	 */
+	/* On 64-bit PowerPC, a call within the module skips two instructions. */
 	enum { LOCAL_ENTRY = 8 };
 	const struct span *span = symtab_find_entry(symtab, target);
 

@@ -35,14 +35,12 @@ struct span {
 	uint32_t symbol;
 };
 
-/* Both arrays are in order of address; spans cover all code, without overlap.
- */
+/* Both arrays are in order of address; spans cover all code, without overlap. */
 struct symtab {
 	const struct object *object;
 	ARRAY(struct symbol) symbols;
 	ARRAY(struct span) spans;
-	/* For each equal slice of the code, the first span that ends after its
-	 * start. */
+	/* For each equal slice of the code, the first span that ends after its start. */
 	uint32_t *slices;
 	size_t slice_count;
 	unsigned slice_shift;
@@ -54,29 +52,24 @@ struct symbol_rules {
 };
 
 /* Sorts the object's symbols.  The object must outlive the table. */
-void symtab_init(struct symtab *symtab, struct object *object,
-		 struct symbol_rules rules);
+void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules);
 void symtab_fini(struct symtab *symtab);
 
-/* The index of the first span that ends after the address; maybe spans.length.
- */
+/* The index of the first span that ends after the address; maybe spans.length. */
 size_t symtab_seek(const struct symtab *symtab, uint64_t address);
 
 /* NULL outside the code. */
 const struct span *symtab_find(const struct symtab *symtab, uint64_t address);
 
-static inline const struct symbol *span_symbol(const struct symtab *symtab,
-					       const struct span *span)
+static inline const struct symbol *span_symbol(const struct symtab *symtab, const struct span *span)
 {
 	return &symtab->symbols.items[span->symbol];
 }
 
 /* The function whose first instruction is at the address, or NULL. */
-const struct span *symtab_find_entry(const struct symtab *symtab,
-				     uint64_t address);
+const struct span *symtab_find_entry(const struct symtab *symtab, uint64_t address);
 
 /* The function that a call of the address enters, or NULL. */
-const struct span *symtab_find_callee(const struct symtab *symtab,
-				      uint64_t target);
+const struct span *symtab_find_callee(const struct symtab *symtab, uint64_t target);
 
 #endif

@@ -29,8 +29,7 @@ void moncontrol(int on) GMON_NOTHROW;
 void _mcleanup(void) GMON_NOTHROW;
 
 /* Count 100 samples per second of CPU time into the caller's own bins. */
-int profil(unsigned short *bins, size_t size_bytes, size_t offset,
-	   unsigned int scale) GMON_NOTHROW;
+int profil(unsigned short *bins, size_t size_bytes, size_t offset, unsigned int scale) GMON_NOTHROW;
 
 #ifdef __cplusplus
 }

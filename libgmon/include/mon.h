@@ -19,8 +19,7 @@ typedef unsigned short WORD;
  * Profile the code from low up to high; a null low stops and writes.  The
  * last three arguments are never used, and may be zero.
  */
-void monitor(int (*low)(), int (*high)(), WORD *buffer, size_t size,
-	     size_t nfunc);
+void monitor(int (*low)(), int (*high)(), WORD *buffer, size_t size, size_t nfunc);
 
 #ifdef __cplusplus
 }

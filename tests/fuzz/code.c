@@ -10,8 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (size < 2)
 		return 0;
 
-	struct options options = { .output_path = "/dev/null",
-				   .with_static_calls = true };
+	struct options options = { .output_path = "/dev/null", .with_static_calls = true };
 	AUTO(inputs) struct inputs inputs = { .options = &options };
 	AUTO(profile) struct profile profile;
 	struct object *object = &inputs.object;

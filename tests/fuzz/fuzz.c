@@ -47,18 +47,13 @@ void fuzz_make_object(struct object *object, uint8_t variant)
 
 	*object = (struct object){
 		.path = "prog",
-		.target = { variant & 1 ? 4 : 8, variant & 2, variant & 4,
-			    variant & 4 },
+		.target = { variant & 1 ? 4 : 8, variant & 2, variant & 4, variant & 4 },
 		.cpu = variant & 1 ? CPU_X86 : CPU_X86_64,
 		.may_move = true,
 	};
-	ARRAY_PUSH(object->sections) =
-		(struct section){ ".text",
-				  FUZZ_TEXT_START,
-				  FUZZ_TEXT_START + FUZZ_TEXT_SIZE,
-				  true,
-				  text,
-				  NULL };
+	ARRAY_PUSH(object->sections) = (struct section){
+		".text", FUZZ_TEXT_START, FUZZ_TEXT_START + FUZZ_TEXT_SIZE, true, text, NULL
+	};
 	for (uint32_t i = 0; i < FUNCTIONS; i++) {
 		/* A call of the next instruction. */
 		text[(size_t)i * FUNCTION_SIZE] = 0xe8;
@@ -84,12 +79,10 @@ void fuzz_make_profile(struct profile *profile)
 	*profile = (struct profile){ .path = "gmon.out", .unit = unit_seconds };
 	for (uint32_t i = 0; i < FUNCTIONS; i++) {
 		ARRAY_PUSH(histogram.bins) = (struct bin){ i, i + 1 };
-		ARRAY_PUSH(profile->arcs) = (struct arc){
-			FUZZ_TEXT_START + i * FUNCTION_SIZE + 16,
-			FUZZ_TEXT_START +
-				(i * i + 1) % FUNCTIONS * FUNCTION_SIZE + 5,
-			i + 1
-		};
+		ARRAY_PUSH(profile->arcs) =
+			(struct arc){ FUZZ_TEXT_START + i * FUNCTION_SIZE + 16,
+				      FUZZ_TEXT_START + (i * i + 1) % FUNCTIONS * FUNCTION_SIZE + 5,
+				      i + 1 };
 	}
 	ARRAY_PUSH(profile->histograms) = histogram;
 }
@@ -119,8 +112,7 @@ void fuzz_report(struct inputs *inputs, const struct profile *profile)
 	if (!fuzz_succeeds(sum_add(&inputs->sum, profile)))
 		return;
 	sum_finish(&inputs->sum);
-	if (fuzz_succeeds(results_find(&results, inputs)) &&
-	    is_quick_to_write(&results.sum))
+	if (fuzz_succeeds(results_find(&results, inputs)) && is_quick_to_write(&results.sum))
 		fuzz_succeeds(reports_write(&results));
 }
 

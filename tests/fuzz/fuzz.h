@@ -12,15 +12,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The path of a file with these bytes, until the next call. */
 const char *fuzz_file(const uint8_t *data, size_t size);
 
-/* An executable of 16 functions.  The bits of the variant choose its machine.
- */
+/* An executable of 16 functions.  The bits of the variant choose its machine. */
 void fuzz_make_object(struct object *object, uint8_t variant);
 
 /* A profile of that executable, with samples and calls in each function. */
 void fuzz_make_profile(struct profile *profile);
 
-/* Sums the profile, and writes the reports that the options choose to nowhere.
- */
+/* Sums the profile, and writes the reports that the options choose to nowhere. */
 void fuzz_report(struct inputs *inputs, const struct profile *profile);
 
 /* Frees the error, and tells whether there was none. */

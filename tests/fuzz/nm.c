@@ -11,14 +11,12 @@ static void read_as(const char *path, bool is_map)
 	};
 	AUTO(inputs) struct inputs inputs = { .options = &options };
 	AUTO(profile) struct profile profile;
-	struct nm_listing *listing = is_map ? &inputs.file_map :
-					      &inputs.symbol_table;
+	struct nm_listing *listing = is_map ? &inputs.file_map : &inputs.symbol_table;
 
 	fuzz_make_object(&inputs.object, 0);
 	fuzz_make_profile(&profile);
 	if (!fuzz_succeeds(nm_listing_read(listing, path, is_map)) ||
-	    (!is_map && !fuzz_succeeds(nm_listing_replace_symbols(
-				listing, &inputs.object))))
+	    (!is_map && !fuzz_succeeds(nm_listing_replace_symbols(listing, &inputs.object))))
 		return;
 	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
 	fuzz_report(&inputs, &profile);

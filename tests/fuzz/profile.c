@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Profiles of every format.  The first byte chooses machine, format and
- * reports. */
+/* Profiles of every format.  The first byte chooses machine, format and reports. */
 #include "analysis/match.h"
 #include "analysis/rebase.h"
 #include "fuzz.h"
@@ -26,16 +25,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	fuzz_make_object(&inputs.object, *data);
 	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
-	if (!fuzz_succeeds(profile_load(&profile, path, inputs.object.target,
-					options.profile_format)))
+	if (!fuzz_succeeds(
+		    profile_load(&profile, path, inputs.object.target, options.profile_format)))
 		return 0;
 
 	struct error *mismatch = match_profile(&inputs.symtab, &profile);
 
 	/* It goes on regardless, as with --force. */
 	if (mismatch)
-		fuzz_succeeds(rebase_if_unambiguous(&inputs.symtab, &profile,
-						    mismatch));
+		fuzz_succeeds(rebase_if_unambiguous(&inputs.symtab, &profile, mismatch));
 	fuzz_report(&inputs, &profile);
 	return 0;
 }

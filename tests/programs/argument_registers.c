@@ -15,8 +15,7 @@ FN long integers(long a, long b, long c, long d, long e, long f, long g)
 	return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g;
 }
 
-FN double floats(double a, double b, double c, double d, double e, double f,
-		 double g, double h)
+FN double floats(double a, double b, double c, double d, double e, double f, double g, double h)
 {
 	return a + b + c + d + e + f + g + h;
 }
@@ -68,8 +67,7 @@ int main(void)
 		EXPECT(floats(x, x, x, x, x, x, x, x) == 8);
 		EXPECT(vector((four_doubles){ x, x, x, x }) == 4);
 		EXPECT(variadic((int)n, x) == 1);
-		EXPECT(realigned(n, (struct big){ .values[5] = round_ }) ==
-		       round_);
+		EXPECT(realigned(n, (struct big){ .values[5] = round_ }) == round_);
 	}
 	return 0;
 }

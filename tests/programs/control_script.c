@@ -39,8 +39,7 @@ static void *act(void *letter)
 {
 	switch (*(char *)letter | ' ') {
 	case 's':
-		monstartup((unsigned long)__executable_start,
-			   (unsigned long)etext);
+		monstartup((unsigned long)__executable_start, (unsigned long)etext);
 		break;
 	case 'p':
 		moncontrol(0);

@@ -15,8 +15,7 @@ FN void format(void)
 
 	for (long end = cpu_us() + 150000; cpu_us() < end;)
 		REPEAT (100)
-			snprintf(text, sizeof(text), "%.40f",
-				 1e200 / (double)end);
+			snprintf(text, sizeof(text), "%.40f", 1e200 / (double)end);
 }
 
 static int compare(const void *left, const void *right)

@@ -9,18 +9,18 @@
 	ROW(each, 5) ROW(each, 6) ROW(each, 7) ROW(each, 8)
 // clang-format on
 
-#define CALLEE(n)                                                              \
-	FN void callee_##n(void)                                               \
-	{                                                                      \
-		sink += (n);                                                   \
+#define CALLEE(n)                                                                                  \
+	FN void callee_##n(void)                                                                   \
+	{                                                                                          \
+		sink += (n);                                                                       \
 	}
 #define ENTRY(n) callee_##n,
-#define CALLER(n)                                                              \
-	FN void caller_##n(void)                                               \
-	{                                                                      \
-		REPEAT (64)                                                    \
-			table[round_]();                                       \
-		sink += (n);                                                   \
+#define CALLER(n)                                                                                  \
+	FN void caller_##n(void)                                                                   \
+	{                                                                                          \
+		REPEAT (64)                                                                        \
+			table[round_]();                                                           \
+		sink += (n);                                                                       \
 	}
 #define CALL(n) caller_##n();
 

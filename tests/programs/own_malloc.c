@@ -42,6 +42,5 @@ int main(void)
 {
 	pthread_t thread;
 
-	return pthread_create(&thread, NULL, allocate, NULL) ||
-	       pthread_join(thread, NULL);
+	return pthread_create(&thread, NULL, allocate, NULL) || pthread_join(thread, NULL);
 }

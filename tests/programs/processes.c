@@ -48,8 +48,7 @@ static void exec_busy_shell(void)
 {
 	setup();
 	execl("/bin/sh", "sh", "-c",
-	      "i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done; echo finished",
-	      (char *)NULL);
+	      "i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done; echo finished", (char *)NULL);
 	EXPECT(!"exec failed");
 }
 

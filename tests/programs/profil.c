@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Prints the counts that profil() gathers in half a second, then after it is
- * off. */
+/* Prints the counts that profil() gathers in half a second, then after it is off. */
 #include <gmon.h>
 
 #include "work.h"
@@ -29,8 +28,8 @@ static void print_sum(void)
 
 int main(void)
 {
-	EXPECT(!profil(bins, (size_t)(__stop_chosen - __start_chosen),
-		       (size_t)__start_chosen, 65536));
+	EXPECT(!profil(bins, (size_t)(__stop_chosen - __start_chosen), (size_t)__start_chosen,
+		       65536));
 	in_range();
 	other();
 	in_range();

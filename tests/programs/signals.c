@@ -75,8 +75,7 @@ static void blocked_sigurg(void)
 static void own_sigprof(void)
 {
 	signal(SIGPROF, count_signal);
-	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_usec = 10000 },
-		  NULL);
+	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_usec = 10000 }, NULL);
 	work();
 	EXPECT(received == 1);
 }

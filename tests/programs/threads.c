@@ -158,8 +158,7 @@ static void on_alarm(int signal)
 	handled++;
 }
 
-/* The handler counts into the very slot that it interrupts; prints the total.
- */
+/* The handler counts into the very slot that it interrupts; prints the total. */
 static void handler_interrupts_hook(void)
 {
 	long calls = 0;

@@ -18,11 +18,10 @@
  * shares hold on a busy machine, but seldom reads it: a thread that does is
  * often preempted between ticks, unseen by its timer.
  */
-#define BURN_MS(ms)                                                            \
-	for (long end_ = cpu_us() + 1000L * (ms), left_;                       \
-	     (left_ = end_ - cpu_us()) > 0;)                                   \
-		for (unsigned long steps_ = 400 * (left_ + 50), x_ = 3;        \
-		     steps_; steps_--, x_ = x_ * x_ + 1)                       \
+#define BURN_MS(ms)                                                                                \
+	for (long end_ = cpu_us() + 1000L * (ms), left_; (left_ = end_ - cpu_us()) > 0;)           \
+		for (unsigned long steps_ = 400 * (left_ + 50), x_ = 3; steps_;                    \
+		     steps_--, x_ = x_ * x_ + 1)                                                   \
 	__asm__ volatile("" : "+r"(x_))
 
 static inline __attribute__((always_inline)) long cpu_us(void)
@@ -35,15 +34,14 @@ static inline __attribute__((always_inline)) long cpu_us(void)
 
 #define REPEAT(times) for (long round_ = 0; round_ < (times); round_++)
 
-#define EXPECT(condition)                                                      \
-	((condition) ? (void)0 :                                               \
-		       (fprintf(stderr, "line %d: not so: %s\n", __LINE__,     \
-				#condition),                                   \
-			_Exit(99)))
+#define EXPECT(condition)                                                                          \
+	((condition) ?                                                                             \
+		 (void)0 :                                                                         \
+		 (fprintf(stderr, "line %d: not so: %s\n", __LINE__, #condition), _Exit(99)))
 
 /* In main: runs the function if the first argument is its name. */
-#define SCENARIO(name)                                                         \
-	if (argc > 1 && !strcmp(argv[1], #name))                               \
+#define SCENARIO(name)                                                                             \
+	if (argc > 1 && !strcmp(argv[1], #name))                                                   \
 	return name(), 0
 
 #endif

@@ -38,8 +38,7 @@ void finish_symbols(uint64_t text_size)
 void make_functions(uint32_t count)
 {
 	for (uint64_t i = 0; i < count; i++)
-		add_symbol(xasprintf("f%u", (unsigned)i), i * FUNCTION_SIZE,
-			   FUNCTION_SIZE);
+		add_symbol(xasprintf("f%u", (unsigned)i), i * FUNCTION_SIZE, FUNCTION_SIZE);
 	finish_symbols((uint64_t)count * FUNCTION_SIZE);
 	add_histogram((uint64_t)count * FUNCTION_SIZE, count);
 }
@@ -56,8 +55,7 @@ void add_histogram(uint64_t text_size, uint32_t bin_count)
 
 void add_samples(uint32_t bin, uint32_t count)
 {
-	struct histogram *last =
-		&profile.histograms.items[profile.histograms.length - 1];
+	struct histogram *last = &profile.histograms.items[profile.histograms.length - 1];
 
 	ARRAY_PUSH(last->bins) = (struct bin){ bin, count };
 }

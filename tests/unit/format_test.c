@@ -28,11 +28,9 @@ static void write_random_profile(void)
 		uint64_t arc_count = 1 + ((uint64_t)unit_random(5) << 31);
 
 		gmon_ledger_add(&written.samples,
-				(struct gmon_entry){ 0, TEXT_START + offset,
-						     count });
+				(struct gmon_entry){ 0, TEXT_START + offset, count });
 		gmon_ledger_add(&written.arcs,
-				(struct gmon_entry){ TEXT_START + offset,
-						     TEXT_START, arc_count });
+				(struct gmon_entry){ TEXT_START + offset, TEXT_START, arc_count });
 		samples[offset] += count;
 		calls += arc_count;
 	}
@@ -60,9 +58,8 @@ REPEATED_TEST(large_counts_survive_the_file, 50)
 	ck_assert_ptr_null(load());
 	FOR_EACH (histogram, profile.histograms)
 		FOR_EACH (bin, histogram->bins)
-			read_samples[histogram_bin_start(histogram,
-							 bin->index) -
-				     TEXT_START] += bin->count;
+			read_samples[histogram_bin_start(histogram, bin->index) - TEXT_START] +=
+				bin->count;
 	FOR_EACH (arc, profile.arcs)
 		read_calls += arc->count;
 	ck_assert_mem_eq(read_samples, samples, sizeof(samples));
@@ -79,8 +76,8 @@ REPEATED_TEST(a_file_cut_anywhere_is_noticed, 10)
 
 		struct error *error = load();
 
-		ck_assert_msg(error || !profile.stamp.content_intact,
-			      "a cut at byte %ld passed", (long)size);
+		ck_assert_msg(error || !profile.stamp.content_intact, "a cut at byte %ld passed",
+			      (long)size);
 		error_free(error);
 	}
 }

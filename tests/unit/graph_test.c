@@ -52,8 +52,7 @@ static void close_paths(bool reaches[NODES][NODES])
 	for (int via = 0; via < NODES; via++)
 		for (int from = 0; from < NODES; from++)
 			for (int to = 0; to < NODES; to++)
-				reaches[from][to] |= reaches[from][via] &&
-						     reaches[via][to];
+				reaches[from][to] |= reaches[from][via] && reaches[via][to];
 }
 
 REPEATED_TEST(cycles_are_who_reach_each_other_and_no_time_is_lost, 100)
@@ -79,8 +78,7 @@ REPEATED_TEST(cycles_are_who_reach_each_other_and_no_time_is_lost, 100)
 	for (int a = 0; a < NODES; a++)
 		for (int b = 0; b < a; b++)
 			ck_assert((reaches[a][b] && reaches[b][a]) ==
-				  (nodes[a].cycle &&
-				   nodes[a].cycle == nodes[b].cycle));
+				  (nodes[a].cycle && nodes[a].cycle == nodes[b].cycle));
 	FOR_EACH (node, graph.functions)
 		if (!node->cycle && !node->calls)
 			roots_ns += times_total_ns(node->times);

@@ -11,8 +11,7 @@ REPEATED_TEST(a_settled_ledger_has_each_key_once_and_in_order, 6)
 	size_t next = 0;
 
 	for (int i = 0; i < 9000; i++) {
-		struct gmon_entry entry = { unit_random(keys),
-					    unit_random(keys),
+		struct gmon_entry entry = { unit_random(keys), unit_random(keys),
 					    1 + unit_random(9) };
 
 		sums[entry.caller][entry.address] += entry.count;

@@ -10,10 +10,8 @@ static char path[PATH_MAX];
 
 static const char *const expansions[][3] = {
 	/* pattern, the parent's name, a child's name */
-	{ "gmon.out", "gmon.out", "gmon.out.42" },
-	{ "%p", "42", "42" },
-	{ "a%pb%p%pc", "a42b4242c", "a42b4242c" },
-	{ "100%%p", "100%p", "100%p.42" },
+	{ "gmon.out", "gmon.out", "gmon.out.42" },	    { "%p", "42", "42" },
+	{ "a%pb%p%pc", "a42b4242c", "a42b4242c" },	    { "100%%p", "100%p", "100%p.42" },
 	{ "d/%{RANK}.out", "d/%p é.out", "d/%p é.out.42" },
 };
 

@@ -10,8 +10,7 @@ static long carry_ns;
 /* The last bin is outside the buffer. */
 static void start(unsigned scale)
 {
-	gmon_profil_set(&(struct gmon_profil_buffer){ bins, 4 * sizeof(*bins),
-						      1000, scale });
+	gmon_profil_set(&(struct gmon_profil_buffer){ bins, 4 * sizeof(*bins), 1000, scale });
 }
 
 TEST(the_scale_is_a_fraction_of_a_bin_for_two_bytes)
@@ -19,8 +18,7 @@ TEST(the_scale_is_a_fraction_of_a_bin_for_two_bytes)
 	start(65536 / 2);
 	for (uintptr_t pc = 990; pc < 1030; pc++)
 		gmon_profil_sample(pc, 10 * MS, &carry_ns);
-	ck_assert_mem_eq(bins, ((unsigned short[]){ 4, 4, 4, 4, 0 }),
-			 sizeof(bins));
+	ck_assert_mem_eq(bins, ((unsigned short[]){ 4, 4, 4, 4, 0 }), sizeof(bins));
 }
 
 TEST(short_periods_add_up_to_hundredths)

@@ -7,8 +7,7 @@ static const char *name_at(uint64_t offset)
 {
 	const struct span *span = symtab_find(&symtab, TEXT_START + offset);
 
-	return span ? symbol_display_name(&symtab, span_symbol(&symtab, span),
-					  NAME_DEMANGLED) :
+	return span ? symbol_display_name(&symtab, span_symbol(&symtab, span), NAME_DEMANGLED) :
 		      "nothing";
 }
 
@@ -56,9 +55,7 @@ TEST(names_are_demangled_and_cannot_forge_lines)
 	add_symbol("_Z3gcdjj.constprop.0", 0, 16);
 	add_symbol("two\nlines\x1b", 16, 16);
 	finish_symbols(32);
-	ck_assert_str_eq(
-		name_at(0),
-		"gcd(unsigned int, unsigned int) [clone .constprop.0]");
+	ck_assert_str_eq(name_at(0), "gcd(unsigned int, unsigned int) [clone .constprop.0]");
 	ck_assert_str_eq(name_at(16), "two?lines?");
 }
 
@@ -67,8 +64,7 @@ REPEATED_TEST(spans_cover_the_code_whatever_the_symbols, 50)
 	uint64_t covered = TEXT_START;
 
 	for (uint32_t left = unit_random(40); left; left--)
-		add_symbol("f", unit_random(300),
-			   unit_random(3) ? unit_random(60) : 0);
+		add_symbol("f", unit_random(300), unit_random(3) ? unit_random(60) : 0);
 	finish_symbols(256);
 	FOR_EACH (span, symtab.spans) {
 		ck_assert_uint_eq(span->low, covered);

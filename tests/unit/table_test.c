@@ -27,8 +27,7 @@ REPEATED_TEST(drains_add_up_to_what_was_added, 8)
 			uint32_t address = unit_random(keys);
 			uint64_t count = (uint64_t)unit_random(4) << 31 | 1;
 
-			if (gmon_tally_add(&tally, caller * stride,
-					   (address + 1) * stride, count))
+			if (gmon_tally_add(&tally, caller * stride, (address + 1) * stride, count))
 				added[caller][address] += count;
 			else
 				ck_abort_msg("out of memory");

@@ -10,18 +10,18 @@
 void unit_add(const TTest *test, int rounds);
 
 /* The test sees its round as _i, which also seeds unit_random. */
-#define REPEATED_TEST(name, rounds)                                            \
-	static void name##_body(int _i);                                       \
-	START_TEST(name)                                                       \
-	{                                                                      \
-		unit_seed(_i);                                                 \
-		name##_body(_i);                                               \
-	}                                                                      \
-	END_TEST                                                               \
-	__attribute__((constructor)) static void name##_add(void)              \
-	{                                                                      \
-		unit_add(name, rounds);                                        \
-	}                                                                      \
+#define REPEATED_TEST(name, rounds)                                                                \
+	static void name##_body(int _i);                                                           \
+	START_TEST(name)                                                                           \
+	{                                                                                          \
+		unit_seed(_i);                                                                     \
+		name##_body(_i);                                                                   \
+	}                                                                                          \
+	END_TEST                                                                                   \
+	__attribute__((constructor)) static void name##_add(void)                                  \
+	{                                                                                          \
+		unit_add(name, rounds);                                                            \
+	}                                                                                          \
 	static void name##_body(__attribute__((unused)) int _i)
 
 #define TEST(name) REPEATED_TEST(name, 1)

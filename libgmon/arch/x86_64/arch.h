@@ -10,8 +10,8 @@
 #include <ucontext.h>
 
 /* Returns a negated error number on failure, and leaves errno alone. */
-static inline __attribute__((always_inline)) long
-gmon_syscall6(long number, long a, long b, long c, long d, long e, long f)
+static inline __attribute__((always_inline)) long gmon_syscall6(long number, long a, long b, long c,
+								long d, long e, long f)
 {
 	register long r10 __asm__("r10") = d;
 	register long r8 __asm__("r8") = e;
