@@ -5,8 +5,7 @@
 
 #define NODE_AT(place) (*(struct node *const *)(place))
 
-/* A number that rises with the time.  Rounding in the shares must not decide between times that are
- * equal. */
+/* Rises with the time.  Rounding in the shares must not decide between equal times. */
 static uint64_t settled(double time_ns)
 {
 	enum { STEPS_PER_NS = 16 };

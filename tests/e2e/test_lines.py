@@ -24,7 +24,8 @@ def margins(listing):
 
 
 @pytest.mark.parametrize("cc, flags", [
-    ("gcc", []), ("gcc", ["-gdwarf-4"]), ("gcc", ["-gz"]), ("gcc", ["-gsplit-dwarf"]), ("clang", [])])
+    ("gcc", []), ("gcc", ["-gdwarf-4"]), ("gcc", ["-gz"]), ("gcc", ["-gsplit-dwarf"]),
+    ("clang", [])])
 @pytest.mark.parametrize("runtime", ["ours", "glibc"])
 def test_each_call_site_has_its_own_line(work, cc, flags, runtime):
     if runtime == "ours":

@@ -102,7 +102,8 @@ def test_text_files_as_editors_save_them(shapes, saved):
 
 
 def test_symbols_from_a_file_serve_a_stripped_program(shapes):
-    (shapes / "symbols").write_text(shapes.run("nm", "-S", "prog").stdout.replace(" fib", " renamed"))
+    (shapes / "symbols").write_text(
+        shapes.run("nm", "-S", "prog").stdout.replace(" fib", " renamed"))
     shapes.run("strip", "prog")
     assert shapes.read("-S", "symbols", "prog").calls["renamed"] == 1
 
@@ -171,7 +172,8 @@ def test_a_chain_a_million_deep_and_a_cycle_of_a_hundred_thousand(shapes):
     calls = [(i, i + 1) for i in range(depth - 1)] + [(depth - 1, depth - ring)]
     last = start + 8 * (depth - 1)
     (shapes / "gmon.out").write_bytes(
-        layout.header() + layout.pack("BPPII15scH", 0, last, last + 8, 1, 100, b"seconds", b"s", 700)
+        layout.header()
+        + layout.pack("BPPII15scH", 0, last, last + 8, 1, 100, b"seconds", b"s", 700)
         + layout.arcs((start + 8 * a + 5, start + 8 * b, 1) for a, b in calls))
     with open(shapes / "report", "w") as report:
         shapes.run("gprof-lite", "-bq", "-S", "symbols", "prog", stdout=report,
