@@ -11,21 +11,27 @@ enum {
 	LONGEST_EMPTY_RUN = 64 * 1024, /* bytes of code, after which a new record is shorter */
 };
 
+/* Of numbers that are not 0. */
+static uint64_t least_common_multiple(uint64_t a, uint64_t b)
+{
+	uint64_t divisor = a, rest = b;
+
+	do {
+		uint64_t next = divisor % rest;
+
+		divisor = rest;
+		rest = next;
+	} while (rest);
+	return a / divisor * b;
+}
+
 /* The least at which every sample is a whole number of samples; 0 if too high. */
 static uint32_t common_rate(const struct sum *sum)
 {
 	uint64_t rate = sum->highest_rate;
 
 	FOR_EACH (bin, sum->bins) {
-		uint64_t divisor = rate;
-
-		for (uint64_t rest = bin->rate; rest;) {
-			uint64_t next = divisor % rest;
-
-			divisor = rest;
-			rest = next;
-		}
-		rate = rate / divisor * bin->rate;
+		rate = least_common_multiple(rate, bin->rate);
 		if (rate > INT32_MAX && rate != sum->highest_rate)
 			return 0;
 	}

@@ -61,14 +61,16 @@ static struct error *read_arcs(struct cursor *cursor, struct profile *profile, u
 	return NULL;
 }
 
-static bool skip_string(struct cursor *cursor)
+static bool skip_strings(struct cursor *cursor, unsigned count)
 {
-	const uint8_t *byte;
+	while (count) {
+		const uint8_t *byte = cursor_take(cursor, 1);
 
-	do
-		byte = cursor_take(cursor, 1);
-	while (byte && *byte);
-	return byte;
+		if (!byte)
+			return false;
+		count -= !*byte;
+	}
+	return true;
 }
 
 static bool read_block(struct cursor *cursor, struct profile *profile)
@@ -88,7 +90,7 @@ static bool read_block(struct cursor *cursor, struct profile *profile)
 	}
 	/* Version 0 has the count first, and then a file, a function and a line. */
 	ARRAY_PUSH(profile->blocks) = (struct block){ second, first };
-	return skip_string(cursor) && skip_string(cursor) && cursor_take(cursor, WORD_SIZE);
+	return skip_strings(cursor, 2) && cursor_take(cursor, WORD_SIZE);
 }
 
 /*
@@ -115,7 +117,7 @@ static struct error *read_blocks(struct cursor *cursor, struct profile *profile,
 	unsigned size = block_count_size(cursor, profile->version);
 	const uint8_t *bytes = cursor_take(cursor, size);
 	uint64_t left = bytes ? cursor_decode(cursor, &bytes, size) : 0;
-	bool whole = bytes && (profile->version || skip_string(cursor));
+	bool whole = bytes && (profile->version || skip_strings(cursor, 1));
 
 	for (; whole && left; left--)
 		whole = read_block(cursor, profile);
