@@ -50,7 +50,7 @@ static struct error *check_profile(struct inputs *inputs, struct profile *profil
 		return diagnose_mismatch(object, error);
 	if (error)
 		note("%s: %s; the names below may be wrong", profile->path, error->cause);
-	inputs->is_doubtful |= error || (profile->stamp.present && !profile->stamp.content_intact);
+	inputs->is_doubtful |= error || !profile->stamp.content_intact;
 	error_free(error);
 	diagnose_profile(object, profile);
 	return NULL;

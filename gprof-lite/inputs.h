@@ -12,7 +12,7 @@ struct inputs {
 	struct symtab symtab;
 	struct sum sum;
 	ARRAY(struct file_info) files;
-	bool is_doubtful; /* a profile was forced, or was changed after it was written */
+	bool is_doubtful; /* a profile was forced, or is not as libgmon wrote it */
 };
 
 /* The inputs are all zero, and are the caller's to finish whatever the result. */

@@ -53,11 +53,10 @@ APPLY(set_number)
 APPLY(add_filter)
 {
 	/* Of the options for reports, only the call graph's take FROM/TO. */
-	bool is_for_calls = option->report == REPORT_GRAPH && symspec_find_slash(argument);
+	bool may_name_calls = option->report == REPORT_GRAPH || option->topics == TOPIC_CALLS;
 
-	ARRAY_PUSH(options->filters) = (struct filter){ option->letter, argument,
-							is_for_calls ? TOPIC_CALLS : option->topics,
-							option->verdict };
+	ARRAY_PUSH(options->filters) = (struct filter){ option->letter, argument, option->topics,
+							option->verdict, may_name_calls };
 	return NULL;
 }
 

@@ -42,6 +42,17 @@ static void read_source(struct results *results)
 		     object->path);
 }
 
+static void select_code(struct results *results)
+{
+	const struct options *options = results->inputs->options;
+
+	if ((results->reports & NEED_TALLY) || options->filters.length)
+		read_source(results);
+	results->locator = (struct locator){ &results->inputs->symtab, &results->source,
+					     options->by_line, options->by_inlining };
+	selection_init(&results->selection, &options->filters, &results->locator);
+}
+
 static struct error *find_tally(struct results *results)
 {
 	const struct inputs *inputs = results->inputs;
@@ -53,10 +64,6 @@ static struct error *find_tally(struct results *results)
 
 	if (error)
 		return error;
-	read_source(results);
-	results->locator = (struct locator){ &inputs->symtab, &results->source, options->by_line,
-					     options->by_inlining };
-	selection_init(&results->selection, &options->filters, &results->locator);
 	tally_init(&results->tally, &inputs->sum, &results->locator, &results->selection);
 	diagnose_tally(&results->tally);
 	FOR_EACH (call, calls)
@@ -104,7 +111,7 @@ static struct error *find_sum(struct results *results)
 	sum->path = results->reports == REPORT_SUM && options->output_path ? options->output_path :
 									     "gmon.sum";
 
-	struct error *error = flatten_sum(&inputs->sum, sum);
+	struct error *error = flatten_sum(&inputs->sum, &results->selection, sum);
 
 	sum->format = is_bsd ? PROFILE_BSD44 : PROFILE_TAGGED;
 	/* A stamp tells later readers that they need not check the file. */
@@ -147,6 +154,7 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 			error_new(*options->profiles.items,
 				  "a mon.out has no callers, so there is no call graph"),
 			"Ask for the flat profile, with -p or --format=prof.");
+	select_code(results);
 	if (results->reports & REPORT_SUM)
 		error = find_sum(results);
 	if (!error && (results->reports & NEED_TALLY))

@@ -99,14 +99,14 @@ GMON_EXPORT void gmon_module_detach(struct gmon_gate *gate)
 
 #ifdef PIC
 /* Binaries built with gcc -pg ask for these under glibc's version. */
-#define ALSO_AS_GLIBC(name)                                                                        \
-	GMON_EXPORT __typeof__(name) gmon_glibc_##name __attribute__((alias(#name)));              \
+#define ALSO_AS_GLIBC(name, function)                                                              \
+	GMON_EXPORT __typeof__(name) gmon_glibc_##name __attribute__((alias(#function)));          \
 	__asm__(".symver gmon_glibc_" #name ", " #name "@" GMON_GLIBC_BASE "\n.symver " #name      \
 		", " #name "@@@GMON_1")
 
-ALSO_AS_GLIBC(monstartup);
-ALSO_AS_GLIBC(__monstartup);
-ALSO_AS_GLIBC(moncontrol);
-ALSO_AS_GLIBC(_mcleanup);
-ALSO_AS_GLIBC(profil);
+ALSO_AS_GLIBC(monstartup, monstartup);
+ALSO_AS_GLIBC(__monstartup, monstartup);
+ALSO_AS_GLIBC(moncontrol, moncontrol);
+ALSO_AS_GLIBC(_mcleanup, _mcleanup);
+ALSO_AS_GLIBC(profil, profil);
 #endif

@@ -8,6 +8,7 @@
 
 #include "base/file_time.h"
 #include "symbols/instrumentation.h"
+#include "symbols/unwind.h"
 
 #define THE_FLAG "the flag (gmon-cc, or -pg)"
 
@@ -113,6 +114,12 @@ void diagnose_profile(const struct object *object, const struct profile *profile
 	if (profile->stamp.present && !profile->stamp.content_intact)
 		note("%s was cut or changed after it was written, so its figures may be wrong; run the program again",
 		     profile->path);
+	if (profile->format == PROFILE_LD)
+		note("%s is from LD_PROFILE, which counts only the calls that pass through a PLT",
+		     profile->path);
+	if (object->cpu == CPU_OTHER && profile->arcs.length && !profile_has_exact_callers(profile))
+		note("%s may round the addresses of callers, and the calls of its CPU are not known, so an early call in a function may be given to the one before",
+		     profile->path);
 	if (profile->rate_is_assumed && profile->histograms.length)
 		note("%s does not state its sampling rate; the times take it to be %d a second",
 		     profile->path, ASSUMED_RATE);
@@ -142,8 +149,9 @@ static void diagnose_counts(const struct tally *tally)
 		     " was left off the compile step of %s",
 		     object->path);
 	if (calls_unnamed_code(tally))
-		note("some functions of %s have no symbol, and are shown as unnamed; name a copy from before strip",
-		     object->path);
+		note("some functions of %s have no symbol, and are shown as unnamed%s; name a copy from before strip",
+		     object->path,
+		     unwind_table_of(object).length ? "" : ", with their neighbours in one row");
 	if (tally->calls_of_unsure_site)
 		note("the profile rounds the addresses of callers, so %" PRIu64
 		     " calls may come from a later %s than the one shown; build with gmon-cc for exact ones",

@@ -258,14 +258,22 @@ static void add_note(const struct object *object, struct profile *profile,
 	}
 }
 
-static void add_counts(const struct sum *sum, uint32_t rate, struct profile *profile)
+/* Rounded callers stay so if they can, for a later reader to have the same doubts. */
+static void add_counts(const struct sum *sum, const struct selection *selection, uint32_t rate,
+		       struct profile *profile)
 {
 	const struct object *object = sum->symtab->object;
 	AUTO(counter) struct counter arcs = { 0 };
 	double left_out = sum->unselected_ns / NS_PER_UNIT * rate + 0.5;
 
 	FOR_EACH (arc, sum->arcs)
-		counter_add(&arcs, (struct counter_key){ arc->caller, arc->callee, 0 }, arc->count);
+		if (selection_keeps_arc(selection, arc->caller, arc->callee))
+			counter_add(&arcs,
+				    (struct counter_key){ sum->has_exact_callers ?
+								  arc->caller :
+								  arc->recorded_caller,
+							  arc->callee, 0 },
+				    arc->count);
 	FOR_EACH (arc, arcs)
 		ARRAY_PUSH(profile->arcs) = (struct arc){ arc->key.first, arc->key.second,
 							  arc->count };
@@ -277,7 +285,8 @@ static void add_counts(const struct sum *sum, uint32_t rate, struct profile *pro
 		ARRAY_PUSH(profile->blocks) = *block;
 }
 
-struct error *flatten_sum(const struct sum *sum, struct profile *profile)
+struct error *flatten_sum(const struct sum *sum, const struct selection *selection,
+			  struct profile *profile)
 {
 	uint32_t rate = common_rate(sum);
 
@@ -288,6 +297,6 @@ struct error *flatten_sum(const struct sum *sum, struct profile *profile)
 				"the profiles' sampling rates have no common multiple that the format can hold"),
 			"Sum the profiles of each rate on their own, and name all the sums for a report.");
 	profile->unit = sum->unit;
-	add_counts(sum, rate, profile);
+	add_counts(sum, selection, rate, profile);
 	return NULL;
 }

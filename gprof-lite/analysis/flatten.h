@@ -6,9 +6,11 @@
 #ifndef ANALYSIS_FLATTEN_H
 #define ANALYSIS_FLATTEN_H
 
+#include "analysis/selection.h"
 #include "analysis/sum.h"
 
 /* The profile is empty but for its path, and is the caller's to finish. */
-struct error *flatten_sum(const struct sum *sum, struct profile *profile);
+struct error *flatten_sum(const struct sum *sum, const struct selection *selection,
+			  struct profile *profile);
 
 #endif

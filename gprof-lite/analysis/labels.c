@@ -69,6 +69,24 @@ static void tell_apart(const struct graph *graph, struct named *group, size_t si
 	}
 }
 
+/* The variants of a constructor or a destructor differ only when mangled. */
+static void tell_variants_apart(const struct graph *graph, struct named *all)
+{
+	size_t count = 0;
+
+	FOR_EACH (node, graph->functions)
+		if (node->symbol->kind == SYMBOL_FUNCTION && !node->name_has_file &&
+		    strcmp(node->name, node->symbol->name) != 0)
+			all[count++] = (struct named){ node->name, node };
+	qsort(all, count, sizeof(*all), by_key);
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && !strcmp(all[end].key, all[first].key))
+			end++;
+		if (end - first > 1)
+			tell_apart(graph, all + first, end - first);
+	}
+}
+
 static void name_inlined(const struct graph *graph, struct row *row)
 {
 	char *name = name_in_form(row->part->place.inlined, graph->settings.name_form);
@@ -98,6 +116,7 @@ void labels_assign(struct graph *graph)
 		if (end - first > 1 && all[first].node->symbol->kind == SYMBOL_FUNCTION)
 			tell_apart(graph, all + first, end - first);
 	}
+	tell_variants_apart(graph, all);
 	FOR_EACH (row, graph->rows)
 		if (row->part->place.inlined)
 			name_inlined(graph, row);

@@ -30,6 +30,7 @@ struct filter {
 	const char *text;
 	unsigned topics;
 	enum verdict verdict;
+	bool may_name_calls; /* as FROM/TO */
 };
 
 struct filters {
@@ -50,7 +51,7 @@ void selection_init(struct selection *selection, const struct filters *filters,
 		    const struct locator *locator);
 void selection_fini(struct selection *selection);
 
-/* For a function as a whole, of which it is enough that some code matches. */
+/* For a function as a whole, which its name, its file or one of its lines may match. */
 enum verdict selection_judge(const struct selection *selection, enum topic topic, uint32_t symbol);
 
 bool selection_keeps(const struct selection *selection, enum topic topic,
@@ -59,5 +60,7 @@ bool selection_keeps(const struct selection *selection, enum topic topic,
 /* The site is NULL for a call from outside the executable. */
 bool selection_keeps_call(const struct selection *selection, const struct place *site,
 			  uint32_t callee);
+bool selection_keeps_arc(const struct selection *selection, uint64_t return_address,
+			 uint64_t callee);
 
 #endif

@@ -93,6 +93,7 @@ static void add_arcs(struct sum *sum, const struct profile *profile)
 
 	if (is_first)
 		ARRAY_RESERVE(sum->arc_counts, profile->arcs.length);
+	sum->has_exact_callers |= window <= 1;
 	sum->arc_counts.expected = 0;
 	FOR_EACH (arc, profile->arcs) {
 		struct counter_key key = { arc->caller, arc->callee, window };
@@ -156,7 +157,7 @@ void sum_finish(struct sum *sum)
 		struct call_site site = call_site_find(sum->symtab, &arc, item->key.third);
 
 		ARRAY_PUSH(sum->arcs) = (struct summed_arc){ site.first, site.last, arc.callee,
-							     arc.count };
+							     arc.count, arc.caller };
 	}
 	FOR_EACH (item, sum->block_counts)
 		ARRAY_PUSH(sum->blocks) = (struct block){ item->key.first, item->count };

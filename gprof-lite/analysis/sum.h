@@ -18,6 +18,7 @@ struct summed_arc {
 	uint64_t caller; /* the return address */
 	uint64_t other_caller; /* another that fits the profile as well, or the same */
 	uint64_t callee, count;
+	uint64_t recorded_caller; /* as the profile has it, perhaps rounded */
 };
 
 struct sum {
@@ -25,6 +26,7 @@ struct sum {
 	struct unit unit;
 	uint32_t lowest_rate, highest_rate; /* 0 without a histogram */
 	uint64_t bin_width;
+	bool has_exact_callers; /* in any profile */
 	bool lacks_callers; /* in every profile, by its format */
 
 	/* What the profiles say is not in them. */

@@ -112,18 +112,6 @@ static void add_bin(struct tally *tally, const struct summed_bin *bin)
 		share_bin(tally, bin, time_ns);
 }
 
-/* The place is no finer than the function unless something depends on that. */
-static bool find_site(const struct tally *tally, uint64_t return_address, struct place *site)
-{
-	const struct span *span = symtab_find(tally->locator->symtab, return_address - 1);
-
-	if (!span)
-		return false;
-	*site = (struct place){ .symbol = span->symbol };
-	return !locator_divides_functions(tally->locator) ||
-	       place_from(tally->locator, return_address - 1, site);
-}
-
 static void add_site(struct tally *tally, struct tallied_site site)
 {
 	size_t position = counter_position(&tally->site_index,
@@ -139,7 +127,7 @@ void tally_add_arc(struct tally *tally, const struct arc *arc)
 {
 	const struct span *callee = symtab_find(tally->locator->symtab, arc->callee);
 	struct place site;
-	bool has_site = find_site(tally, arc->caller, &site);
+	bool has_site = place_of_call(tally->locator, arc->caller, &site);
 	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE,
 				     callee ? callee->symbol : SYMBOL_ID_UNKNOWN, 0 };
 
@@ -160,8 +148,9 @@ static bool site_is_unsure(const struct tally *tally, const struct summed_arc *a
 {
 	struct place first, last;
 
-	return arc->caller != arc->other_caller && find_site(tally, arc->caller, &first) &&
-	       find_site(tally, arc->other_caller, &last) &&
+	return arc->caller != arc->other_caller &&
+	       place_of_call(tally->locator, arc->caller, &first) &&
+	       place_of_call(tally->locator, arc->other_caller, &last) &&
 	       (first.symbol != last.symbol || first.path != last.path || first.line != last.line);
 }
 

@@ -46,6 +46,49 @@ static struct heritage inherit(const struct pass *pass, struct node *group)
 	return heritage;
 }
 
+static bool is_entered_from_outside(const struct pass *pass, const struct node *member,
+				    enum topic topic)
+{
+	FOR_EACH (call, member->callers)
+		if (!(*call)->is_inner && !(*cut_topics_of(pass, (*call)->caller) & topic))
+			return true;
+	return member->outside_calls;
+}
+
+static void reach(const struct pass *pass, struct node *member, enum topic topic,
+		  struct node_list *pending)
+{
+	if (!(*cut_topics_of(pass, member) & topic) ||
+	    selection_judge(pass->selection, topic, member->place.symbol) ==
+		    VERDICT_EXCLUDED_WITH_DESCENDANTS)
+		return;
+	*cut_topics_of(pass, member) &= ~(unsigned)topic;
+	pending->items[pending->length++] = member;
+}
+
+/* Cuts the members that are reached only through one that is cut. */
+static void cut_inside(const struct pass *pass, const struct node *cycle, enum topic topic)
+{
+	if (!cycle->calls || !(pass->selection->topics & topic))
+		return;
+
+	AUTO(pointer) struct node **room = XNEWVEC(struct node *, cycle->members.length);
+	struct node_list pending = { room, 0 };
+
+	FOR_EACH (member, cycle->members)
+		*cut_topics_of(pass, *member) |= topic;
+	FOR_EACH (member, cycle->members)
+		if (is_entered_from_outside(pass, *member, topic))
+			reach(pass, *member, topic, &pending);
+	while (pending.length) {
+		const struct node *member = pending.items[--pending.length];
+
+		FOR_EACH (call, member->callees)
+			if ((*call)->is_inner)
+				reach(pass, (*call)->callee, topic, &pending);
+	}
+}
+
 /* Of 0 and 1 for an entry, or from 0 to 1 for a weight. */
 static double decide(const struct pass *pass, const struct node *node, enum topic topic,
 		     double inherited, unsigned inherited_cuts)
@@ -76,10 +119,17 @@ void weights_assign(struct graph *graph, struct node *const *callees_first)
 			heritage = inherit(&pass, group);
 			group->is_selected = heritage.is_selected;
 			group->weight = heritage.weight;
+			if (node->cycle) {
+				cut_inside(&pass, group, TOPIC_ENTRIES);
+				cut_inside(&pass, group, TOPIC_WEIGHTS);
+			}
 		}
-		node->is_selected = decide(&pass, node, TOPIC_ENTRIES, heritage.is_selected,
-					   heritage.cut_topics) > 0;
-		node->weight = decide(&pass, node, TOPIC_WEIGHTS, heritage.weight,
-				      heritage.cut_topics);
+
+		unsigned cuts = heritage.cut_topics | *cut_topics_of(&pass, node);
+
+		*cut_topics_of(&pass, node) = 0;
+		node->is_selected = decide(&pass, node, TOPIC_ENTRIES, heritage.is_selected, cuts) >
+				    0;
+		node->weight = decide(&pass, node, TOPIC_WEIGHTS, heritage.weight, cuts);
 	}
 }

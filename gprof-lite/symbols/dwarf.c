@@ -2,6 +2,7 @@
 #include "symbols/dwarf.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "symbols/dwarf_reader.h"
@@ -18,6 +19,19 @@ static void add_ranges(const struct dwarf_reader *reader, struct code_ranges *ra
 
 			ARRAY_PUSH(*ranges) = range;
 		}
+}
+
+/* libdw mixes the lines of long discarded code with those of the unit's live code. */
+static void check_discarded(struct dwarf_reader *reader, Dwarf_Die *unit, size_t first_range)
+{
+	Dwarf_Addr base, low, high;
+
+	for (ptrdiff_t next = 0; (next = dwarf_ranges(unit, next, &base, &low, &high)) > 0;)
+		for (size_t i = first_range;
+		     low <= 1 && !object_code_at(reader->object, low) && i < reader->units.length;
+		     i++)
+			if (reader->units.items[i].low < high && high > reader->doubtful_below)
+				reader->doubtful_below = high;
 }
 
 static int compare_ranges(const void *left, const void *right)
@@ -90,7 +104,12 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry, &split_entry)) {
 		if (type != DW_UT_compile && type != DW_UT_skeleton)
 			continue;
+
+		size_t first_range = reader->units.length;
+
 		add_ranges(reader, &reader->units, &entry);
+		if (needs.lines)
+			check_discarded(reader, &entry, first_range);
 		if (needs.inlinings || !needs.lines)
 			walk_unit(reader, split_entry.addr ? &split_entry : &entry, needs);
 	}
@@ -203,6 +222,10 @@ void dwarf_read(struct source *source, const struct object *object, struct sourc
 		find_ranges(&reader, dwarf, needs);
 		if (needs.lines)
 			dwarf_add_lines(&reader);
+		if (reader.doubtful_below)
+			note("the lines of %s below address 0x%" PRIx64
+			     " may be those of code that the linker discarded; link without --gc-sections, or with -no-pie",
+			     object->path, reader.doubtful_below);
 		add_files(&reader);
 		add_inlinings(&reader);
 	} else {

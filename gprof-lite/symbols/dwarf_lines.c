@@ -48,13 +48,11 @@ static Elf_Data *find_line_section(Elf *elf)
  * which takes longer than the rest of a report.  So in our private copy of the
  * section, each table is cut after its header.
  */
-void dwarf_hide_lines(Dwarf *dwarf, bool big_endian)
+void dwarf_cut_line_tables(uint8_t *table, size_t size, bool big_endian)
 {
 	enum { LENGTH_SIZE = 4, VERSION_SIZE = 2, SIZES_IN_VERSION_5 = 2, LONGEST_START = 12 };
-	Elf_Data *data = find_line_section(dwarf_getelf(dwarf));
-	uint8_t *table = data ? data->d_buf : NULL;
 
-	for (size_t left = table ? data->d_size : 0; left >= LONGEST_START;) {
+	for (size_t left = size; left >= LONGEST_START;) {
 		uint64_t length = bytes_load(table, LENGTH_SIZE, big_endian);
 		uint64_t version = bytes_load(table + LENGTH_SIZE, VERSION_SIZE, big_endian);
 		unsigned fields = VERSION_SIZE + (version >= 5 ? SIZES_IN_VERSION_5 : 0);
@@ -68,6 +66,14 @@ void dwarf_hide_lines(Dwarf *dwarf, bool big_endian)
 		table += LENGTH_SIZE + length;
 		left -= LENGTH_SIZE + (size_t)length;
 	}
+}
+
+void dwarf_hide_lines(Dwarf *dwarf, bool big_endian)
+{
+	Elf_Data *data = find_line_section(dwarf_getelf(dwarf));
+
+	if (data && data->d_buf)
+		dwarf_cut_line_tables(data->d_buf, data->d_size, big_endian);
 }
 
 static uint64_t line_address(Dwarf_Lines *lines, size_t index)

@@ -24,6 +24,7 @@ struct dwarf_reader {
 	struct source *source;
 	const struct object *object;
 	struct code_ranges units, functions, inlinings; /* each by address */
+	uint64_t doubtful_below;
 	const char *last_name, *last_path;
 };
 
@@ -32,6 +33,7 @@ const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const
 
 /* Makes libdw take each line table for empty, but for its list of files. */
 void dwarf_hide_lines(Dwarf *dwarf, bool big_endian);
+void dwarf_cut_line_tables(uint8_t *table, size_t size, bool big_endian);
 
 void dwarf_add_lines(struct dwarf_reader *reader);
 

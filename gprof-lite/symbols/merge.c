@@ -4,6 +4,7 @@
 struct cold_part {
 	char *parent_name;
 	const struct raw_symbol *symbol, *parent;
+	bool is_ambiguous; /* as in a listing by nm, which has no units */
 };
 
 struct cold_parts {
@@ -74,6 +75,8 @@ static void offer_parent(struct cold_parts *parts, const struct raw_symbol *symb
 
 		if (is_static && !is_same_unit)
 			return;
+		part->is_ambiguous |= part->parent && !part->symbol->unit &&
+				      part->parent->address != symbol->address;
 		if (is_same_unit || !part->parent)
 			part->parent = symbol;
 	}
@@ -96,15 +99,17 @@ void merge_cold_parts(struct symtab *symtab)
 
 		if (length)
 			ARRAY_PUSH(parts) = (struct cold_part){ xstrndup(symbol->name, length),
-								symbol, NULL };
+								symbol, NULL, false };
 	}
 	ARRAY_SORT(parts, compare_parts);
 	FOR_EACH (symbol, symtab->object->defined)
 		offer_parent(&parts, symbol);
 	FOR_EACH (part, parts) {
 		const struct span *span = symtab_find_entry(symtab, part->symbol->address);
-		const struct span *parent =
-			part->parent ? symtab_find_entry(symtab, part->parent->address) : NULL;
+		const struct span *parent = part->parent && !part->is_ambiguous ?
+						    symtab_find_entry(symtab,
+								      part->parent->address) :
+						    NULL;
 
 		if (span && parent && span_symbol(symtab, span)->name == part->symbol->name &&
 		    span->symbol != parent->symbol)

@@ -32,6 +32,14 @@ static bool is_assembler_mark(const struct object *object, const asymbol *symbol
 	       (symbol->name[0] == '$' || text_starts_with(symbol->name, ".L"));
 }
 
+/* PowerPC's linker names its stubs itself, as in 00008000.plt_pic32.puts. */
+static bool is_stub(const struct object *object, const asymbol *symbol)
+{
+	if (symbol->flags & BSF_SYNTHETIC)
+		return strstr(symbol->name, "@plt");
+	return object->cpu == CPU_POWERPC && strstr(symbol->name, ".plt_");
+}
+
 struct reading {
 	struct object *object;
 	const char *unit;
@@ -63,7 +71,7 @@ static void take_symbol(struct reading *reading, const asymbol *symbol)
 		/* An ifunc is at its resolver, whose own name says more. */
 		.is_global = !(symbol->flags & (BSF_LOCAL | BSF_GNU_INDIRECT_FUNCTION)),
 		.is_function = symbol->flags & BSF_FUNCTION,
-		.is_stub = (symbol->flags & BSF_SYNTHETIC) && strstr(name, "@plt"),
+		.is_stub = is_stub(object, symbol),
 	};
 
 	/* The low bit says that the function is Thumb code. */
@@ -125,7 +133,8 @@ bool object_read_symbols(struct object *object)
 			take_symbol(&reading, *symbol);
 	take_stubs(object, reading.position);
 	FOR_EACH (symbol, object->defined)
-		if (object->target.is_windows && text_starts_with(symbol->name, "cygwin_"))
+		if (object->target.is_windows &&
+		    (!strcmp(symbol->name, "cygwin_crt0") || !strcmp(symbol->name, "msys_crt0")))
 			object->target.has_short_long = false;
 	return true;
 }

@@ -82,3 +82,13 @@ struct place place_of_symbol(const struct locator *locator, uint32_t symbol)
 	place.inlined = NULL;
 	return place;
 }
+
+bool place_of_call(const struct locator *locator, uint64_t return_address, struct place *site)
+{
+	const struct span *span = symtab_find(locator->symtab, return_address - 1);
+
+	if (!span)
+		return false;
+	*site = (struct place){ .symbol = span->symbol };
+	return !locator_divides_functions(locator) || place_from(locator, return_address - 1, site);
+}

@@ -24,6 +24,9 @@ struct place {
 /* Finds the first place that ends after the address. */
 bool place_from(const struct locator *locator, uint64_t address, struct place *place);
 
+/* No finer than the function unless the locator divides those.  Fails outside the code. */
+bool place_of_call(const struct locator *locator, uint64_t return_address, struct place *site);
+
 /* Where the symbol starts. */
 struct place place_of_symbol(const struct locator *locator, uint32_t symbol);
 

@@ -63,15 +63,6 @@ static struct error *sweep_x86(struct static_calls *calls, const struct symtab *
 	cs_close(&decoder);
 	return NULL;
 }
-#else
-static struct error *sweep_x86(struct static_calls *calls, const struct symtab *symtab)
-{
-	(void)calls;
-	return error_advise(
-		error_new(symtab->object->path,
-			  "-c needs Capstone for x86 code, and gprof-lite was built without it"),
-		"Install libcapstone-dev and build gprof-lite again, or leave out -c.");
-}
 #endif
 
 struct error *static_calls_find(struct static_calls *calls, const struct symtab *symtab)
@@ -79,7 +70,11 @@ struct error *static_calls_find(struct static_calls *calls, const struct symtab 
 	enum cpu cpu = symtab->object->cpu;
 
 	if (cpu == CPU_X86 || cpu == CPU_X86_64)
+#if HAVE_CAPSTONE
 		return sweep_x86(calls, symtab);
+#else
+		note("-c may take other bytes for a call; for exact results, install libcapstone-dev and build gprof-lite again");
+#endif
 	if (cpu == CPU_OTHER)
 		note("-c adds nothing, because the call instructions of the CPU of %s are not known",
 		     symtab->object->path);

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from made_up import Executable
+from made_up import Executable, call_shapes
 
 
 def run(work, scenario, *flags, **options):
@@ -133,3 +133,41 @@ def test_lto_clones_keep_their_own_rows(work):
     twins(work, ["a.c", "b.c"], "-flto")
     assert {name: n for name, n in work.read().calls.items() if "helper" in name} == {
         "helper.lto_priv.0": 3, "helper.lto_priv.1": 5}
+
+
+@pytest.mark.parametrize("option", ["-q", "-Q"])
+def test_a_path_is_not_taken_for_a_call(work, option):
+    twins(work, ["a/util.c", "b/util.c"])
+    report = work.read(f"{option}*/a/util.c", "prog")
+    assert ("first" in report.entries, "second" in report.entries) == (
+        option == "-q", option == "-Q")
+    report = work.read("-k", "first/a/util.c:helper", "prog")
+    assert sorted(n for name, n in report.calls.items() if "helper" in name) == [5]
+
+
+def test_an_inlined_function_does_not_select_its_host(work):
+    run(work, "inlining")
+    report = work.read("--inlines", "-N", "kernel", "prog")
+    assert report.entries["driver"].percent > 80 and "no whole function" in report.notes
+
+
+def test_the_variants_of_a_destructor_differ(work):
+    (work / "d.cpp").write_text(
+        "struct A { virtual ~A(); };\nA::~A() {}\nint main() { A a; delete new A; }\n")
+    work.compile(work / "d.cpp", "-O0", cc="g++")
+    work.run("./prog")
+    assert sorted(n for name, n in work.read().calls.items() if "~A" in name) == [1, 2]
+
+
+def test_a_cut_reaches_into_a_cycle(work):
+    call_shapes(work)
+    entries = work.read("-e", "term", "prog").entries
+    assert "expr" in entries and "term" not in entries and "factor" not in entries
+
+
+def test_lines_of_discarded_code_are_pointed_out(work):
+    (work / "dead.c").write_text("volatile int v;\nvoid dead(void) {\n" + "v++;\n" * 1000
+                                 + "}\nint main(void) { return v; }\n")
+    work.compile(work / "dead.c", "-ffunction-sections", "-Wl,--gc-sections")
+    work.run("./prog")
+    assert "the linker discarded" in work.read("-l", "prog").notes

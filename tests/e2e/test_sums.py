@@ -69,3 +69,15 @@ def test_other_units_are_kept_and_never_mixed(work):
         executable.histogram(SAMPLES, rate=1)._replace(unit=b"cycles"), []))
     assert "Each sample counts as 1 cycles." in work.text("prog", "cycles")
     assert "counts cycles, but an earlier one" in work.refusal("prog", "gmon.out", "cycles")
+
+
+def test_deleted_calls_stay_out_of_a_sum(work):
+    call_shapes(work)
+    work.text("-s", "-k", "dispatch/op_idle", "prog")
+    assert work.read("prog", "gmon.sum").callees("dispatch") == {"op_light": 200, "op_heavy": 200}
+
+
+def test_a_sum_of_foreign_profiles_is_not_vouched_for(work):
+    call_shapes(work)
+    work.text("-s", "prog")
+    assert (work / "gmon.sum").read_bytes()[8:20] == bytes(12)

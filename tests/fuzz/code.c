@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What we decode of an executable ourselves: its calls and its unwind table. */
+/* What we decode of an executable ourselves: its calls, unwind table and line tables. */
 #include "fuzz.h"
+#include "symbols/dwarf_reader.h"
 #include "symbols/instrumentation.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -15,6 +16,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	AUTO(profile) struct profile profile;
 	struct object *object = &inputs.object;
 
+	AUTO(pointer) uint8_t *line_tables = xmemdup(data + 1, size - 1, size - 1);
+
+	dwarf_cut_line_tables(line_tables, size - 1, *data & 2);
 	fuzz_make_object(object, *data);
 	fuzz_make_profile(&profile);
 	object->cpu = (enum cpu)((*data >> 4) % (CPU_RISCV + 1));
