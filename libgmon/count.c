@@ -9,7 +9,6 @@
 	_Static_assert(offsetof(struct type, member) == (size_t)(offset),                          \
 		       "layout.h is wrong about " #member)
 
-CHECK_OFFSET(gmon_gate, open, GMON_GATE_OPEN);
 CHECK_OFFSET(gmon_gate, tls_offset, GMON_GATE_TLS_OFFSET);
 CHECK_OFFSET(gmon_gate, miss, GMON_GATE_MISS);
 CHECK_OFFSET(gmon_gate, hooks_start, GMON_GATE_HOOKS_START);
@@ -26,7 +25,7 @@ GMON_HIDDEN void gmon_hook_miss(void);
 extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
 
 static struct gmon_gate *gates;
-static bool enabled;
+static intptr_t tls_offset;
 static _Atomic uint64_t lost_calls;
 
 GMON_HOOK_PATH void gmon_count_arc(uintptr_t caller, uintptr_t callee)
@@ -43,11 +42,10 @@ void gmon_count_attach(struct gmon_gate *gate)
 {
 	if (gate->miss)
 		return;
-	gate->tls_offset = (intptr_t)((uintptr_t)&gmon_self.table - gmon_thread_pointer());
 	gate->miss = gmon_hook_miss;
 	gate->next = gates;
 	gates = gate;
-	gate->open = enabled;
+	gate->tls_offset = tls_offset;
 }
 
 /*
@@ -66,9 +64,9 @@ void gmon_count_detach(struct gmon_gate *gate)
 void gmon_count_enable(bool on)
 {
 	gmon_count_attach(&gmon_gate);
-	enabled = on;
+	tls_offset = on ? (intptr_t)((uintptr_t)&gmon_self.table - gmon_thread_pointer()) : 0;
 	for (struct gmon_gate *gate = gates; gate; gate = gate->next)
-		gate->open = on;
+		gate->tls_offset = tls_offset;
 }
 
 bool gmon_count_owns(uintptr_t address)

@@ -17,8 +17,7 @@
 
 /* All zero until attached, so a hook is harmless before relocation and TLS. */
 struct gmon_gate {
-	_Atomic bool open;
-	intptr_t tls_offset; /* from the thread pointer to the table pointer */
+	_Atomic intptr_t tls_offset; /* from the thread pointer to the table pointer; 0 if closed */
 	void (*miss)(void);
 	struct gmon_gate *next;
 	uintptr_t hooks_start, hooks_end;

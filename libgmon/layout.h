@@ -5,10 +5,9 @@
 
 #define GMON_WORD __SIZEOF_POINTER__
 
-#define GMON_GATE_OPEN 0
-#define GMON_GATE_TLS_OFFSET GMON_WORD
-#define GMON_GATE_MISS (2 * GMON_WORD)
-#define GMON_GATE_HOOKS_START (4 * GMON_WORD)
+#define GMON_GATE_TLS_OFFSET 0
+#define GMON_GATE_MISS GMON_WORD
+#define GMON_GATE_HOOKS_START (3 * GMON_WORD)
 
 #define GMON_TABLE_MASK 0
 #define GMON_TABLE_SLOTS 64
@@ -18,9 +17,11 @@
 #define GMON_SLOT_COUNT 16
 #define GMON_SLOT_SIZE 32
 
-/* Two odd factors, so that neighbouring call sites and callees spread out. */
-#define GMON_HASH_CALLER 0x61c88647
-#define GMON_HASH_ADDRESS 0x2545f491
-#define GMON_HASH_SHIFT 15
+/*
+ * A key's first slot is at ((caller * FACTOR + address) & mask) * SCALE.  A
+ * better hash costs more in latency than it saves in collisions.
+ */
+#define GMON_HASH_FACTOR 109
+#define GMON_HASH_SCALE 8
 
 #endif

@@ -42,10 +42,11 @@ GMON_HOOK_PATH static bool table_is_full(const struct gmon_table *table)
 GMON_HOOK_PATH static struct gmon_slot *table_find(struct gmon_table *table, uintptr_t caller,
 						   uintptr_t address)
 {
-	size_t hash = (caller * GMON_HASH_CALLER + address * GMON_HASH_ADDRESS) >> GMON_HASH_SHIFT;
+	size_t hash = caller * GMON_HASH_FACTOR + address;
 	struct gmon_slot *slots = table_slots(table);
 
-	for (size_t i = (hash & table->mask) / sizeof(*slots); i < table->slot_count - 1; i++) {
+	for (size_t i = (hash & table->mask) * GMON_HASH_SCALE / sizeof(*slots);
+	     i < table->slot_count - 1; i++) {
 		struct gmon_slot *slot = &slots[i];
 		uint64_t occupant = slot->address;
 
@@ -74,7 +75,7 @@ GMON_HOOK_PATH static bool tally_grow(struct gmon_tally *tally, struct gmon_tabl
 
 	if (!table)
 		return false;
-	table->mask = (home_slots - 1) * sizeof(struct gmon_slot);
+	table->mask = (home_slots - 1) * sizeof(struct gmon_slot) / GMON_HASH_SCALE;
 	table->slot_count = slot_count;
 	table->older = full;
 	/* If a signal handler got there first, its table serves as well. */

@@ -25,7 +25,7 @@ struct gmon_slot {
 
 /* The slots follow, at GMON_TABLE_SLOTS. */
 struct gmon_table {
-	size_t mask; /* turns a hash into a slot's offset in bytes */
+	size_t mask; /* see layout.h */
 	size_t slot_count;
 	_Atomic size_t used;
 	struct gmon_table *older;

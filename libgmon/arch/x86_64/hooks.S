@@ -26,32 +26,42 @@
 \name:
 .endm
 
-/* Returns from the hook, or falls through with %rax saved at -8(%rsp). */
+/*
+ * Returns from the hook, or falls through with %rax pushed.  A hit takes just
+ * the 64 bytes of one cache line; one more made it a tenth slower.
+ */
 .macro count_arc caller
-	cmpb	$0, gmon_gate + GMON_GATE_OPEN(%rip)
+	push	%rax
+	.cfi_adjust_cfa_offset 8
+	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %rax
+	test	%eax, %eax
 	je	2f
-	mov	%rax, -8(%rsp)
-	imul	$GMON_HASH_CALLER, \caller, %rax
-	imul	$GMON_HASH_ADDRESS, (%rsp), %r11
-	add	%r11, %rax
-	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %r11
-	shr	$GMON_HASH_SHIFT, %rax
-	mov	%fs:(%r11), %r11
-	and	GMON_TABLE_MASK(%r11), %rax
-	add	%rax, %r11
-1:	mov	(%rsp), %rax
-	cmp	%rax, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%r11)
+	mov	%fs:(%rax), %r11
+	imul	$GMON_HASH_FACTOR, \caller, %eax
+	add	8(%rsp), %eax
+	and	GMON_TABLE_MASK(%r11), %eax
+	lea	(%r11, %rax, GMON_HASH_SCALE), %rax
+1:	mov	8(%rsp), %r11
+	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
 	jne	3f
-	mov	\caller, %rax
-	cmp	%rax, GMON_TABLE_SLOTS + GMON_SLOT_CALLER(%r11)
+	mov	\caller, %r11
+	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_CALLER(%rax)
 	jne	3f
-	incq	GMON_TABLE_SLOTS + GMON_SLOT_COUNT(%r11)
-	mov	-8(%rsp), %rax
-2:	ret
+	incq	GMON_TABLE_SLOTS + GMON_SLOT_COUNT(%rax)
+2:	pop	%rax
+	.cfi_adjust_cfa_offset -8
+	ret
+	.cfi_adjust_cfa_offset 8
 	/* A table ends with an empty slot, so probing needs no bound. */
-3:	cmpq	$0, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%r11)
-	lea	GMON_SLOT_SIZE(%r11), %r11
+3:	cmpq	$0, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
+	lea	GMON_SLOT_SIZE(%rax), %rax
 	jne	1b
+.endm
+
+.macro go_to_miss
+	pop	%rax
+	.cfi_adjust_cfa_offset -8
+	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
 .endm
 
 #ifdef GMON_IN_MODULE
@@ -65,18 +75,17 @@
 	define	__fentry__, function
 	.cfi_startproc
 	_CET_ENDBR
-	count_arc 8(%rsp)
+	count_arc 16(%rsp)
 	/*
 	 * GCC saves a nested function's static chain around the hook.  What we
 	 * took for the caller is then that chain, which is in no table.
 	 */
-	mov	8(%rsp), %r11
-	mov	(%rsp), %rax
+	mov	16(%rsp), %r11
+	mov	8(%rsp), %rax
 	cmpw	$POP_R10, (%rax)
 	jne	4f
-	mov	16(%rsp), %r11
-4:	mov	-8(%rsp), %rax
-	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
+	mov	24(%rsp), %r11
+4:	go_to_miss
 	.cfi_endproc
 	.size	__fentry__, . - __fentry__
 
@@ -87,8 +96,7 @@
 	_CET_ENDBR
 	count_arc 8(%rbp)
 	mov	8(%rbp), %r11
-	mov	-8(%rsp), %rax
-	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
+	go_to_miss
 	.cfi_endproc
 	.size	mcount, . - mcount
 	.size	_mcount, . - _mcount
