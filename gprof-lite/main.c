@@ -39,6 +39,7 @@ static struct error *run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+	memory_init();
 	xmalloc_set_program_name("gprof-lite");
 	/* A limit on file size is then an error like a full disk. */
 	signal(SIGXFSZ, SIG_IGN);

@@ -14,6 +14,12 @@
 #define HAVE_DECL_BASENAME 1
 #include LIBIBERTY_HEADER
 
+/*
+ * Keeps large arrays in one heap of huge pages.  Faults and misses in the page
+ * tables would take a fifth of the time of a large report.
+ */
+void memory_init(void);
+
 /* Calls TYPE_fini on the variable when it goes out of scope. */
 #define AUTO(type) __attribute__((cleanup(type##_fini)))
 

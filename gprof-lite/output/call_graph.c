@@ -146,20 +146,28 @@ static void write_entry(const struct page *page, const struct node *node)
  */
 static void prefetch(struct node *const *entry, size_t later_entries)
 {
-	if (later_entries < 4)
+	if (later_entries < 5)
 		return;
-	__builtin_prefetch(&entry[4]->callers);
-	__builtin_prefetch(entry[4]);
-	__builtin_prefetch(entry[3]->callers.items);
-	__builtin_prefetch(entry[3]->callees.items);
-	FOR_EACH (call, entry[2]->callers)
+	__builtin_prefetch(&entry[5]->callers);
+	__builtin_prefetch(entry[5]);
+	__builtin_prefetch(entry[4]->callers.items);
+	__builtin_prefetch(entry[4]->callees.items);
+	FOR_EACH (call, entry[3]->callers)
 		__builtin_prefetch(*call);
-	FOR_EACH (call, entry[2]->callees)
+	FOR_EACH (call, entry[3]->callees)
 		__builtin_prefetch(*call);
-	FOR_EACH (call, entry[1]->callers)
+	FOR_EACH (call, entry[2]->callers) {
 		__builtin_prefetch((*call)->caller);
-	FOR_EACH (call, entry[1]->callees)
+		__builtin_prefetch((*call)->site);
+	}
+	FOR_EACH (call, entry[2]->callees) {
 		__builtin_prefetch((*call)->callee);
+		__builtin_prefetch(&(*call)->callee->place.path);
+	}
+	FOR_EACH (call, entry[1]->callers)
+		__builtin_prefetch((*call)->caller->name);
+	FOR_EACH (call, entry[1]->callees)
+		__builtin_prefetch((*call)->callee->name);
 }
 
 void call_graph_write(struct printer *out, const struct graph *graph,
