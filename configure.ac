@@ -25,8 +25,8 @@ AS_CASE([$host],
   [x86_64-*-linux-gnu], [gmon_arch=x86_64],
   [AC_MSG_ERROR([the runtime supports x86-64 Linux with glibc, not $host])])
 AC_SUBST([gmon_arch])
-AC_CHECK_FUNC([thrd_create], [],
-  [AC_MSG_ERROR([the runtime needs glibc 2.34 or later])])
+AC_CHECK_FUNC([_dl_find_object], [],
+  [AC_MSG_ERROR([the runtime needs glibc 2.35 or later])])
 
 dnl GMON_ADD_FLAGS(VARIABLE, FLAGS): appends those that the compiler accepts.
 AC_DEFUN([GMON_ADD_FLAGS], [
@@ -100,10 +100,10 @@ AC_DEFUN([GMON_READER_LIBRARY], [
   AC_DEFINE_UNQUOTED(AS_TR_CPP([HAVE_$1]), [$gmon_found], [1 to use $1, else 0])])
 
 GMON_READER_LIBRARY([libdw], [libdw libelf], [libdw-dev],
-  [read debug information], [files and lines are slow to find])
+  [read debug information], [lines are slow to find and may be in the wrong file])
 AM_CONDITIONAL([LIBDW], [test "$libdw_summary" = yes])
 GMON_READER_LIBRARY([capstone], [capstone], [libcapstone-dev],
-  [decode x86 code], [-c does not work on x86 code])
+  [decode x86 code], [-c and tail calls are less exact])
 
 AS_IF([$PKG_CONFIG --exists check],
   [CHECK_CFLAGS=$($PKG_CONFIG --cflags check)

@@ -3,6 +3,7 @@
 #ifndef INPUTS_H
 #define INPUTS_H
 
+#include "discovery.h"
 #include "options.h"
 
 struct inputs {
@@ -10,7 +11,13 @@ struct inputs {
 	struct nm_listing symbol_table, file_map;
 	struct object object;
 	struct symtab symtab;
-	struct sum sum;
+	struct catalog catalog;
+	struct paths paths; /* of the profiles, named or found */
+	struct runs runs;
+	struct run_threads threads; /* those that are chosen */
+	struct sum sum; /* of the profiles that have no record */
+	struct sum classic_sum; /* of all, as gmon.out would have them; only for -s and -d */
+	const char *first_without_record;
 	ARRAY(struct file_info) files;
 	bool is_doubtful; /* a profile was forced, or is not as libgmon wrote it */
 };

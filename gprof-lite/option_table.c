@@ -93,6 +93,12 @@ APPLY(add_debug_directory)
 	return NULL;
 }
 
+APPLY(add_pattern)
+{
+	ARRAY_PUSH(MEMBER(struct patterns)) = argument;
+	return NULL;
+}
+
 APPLY(set_load_address)
 {
 	options->has_load_address = true;
@@ -133,6 +139,7 @@ APPLY(set_output_format)
 
 #define SWITCH(name) .apply = set_switch, .member = offsetof(struct options, name)
 #define TEXT(name) .apply = set_text, .member = offsetof(struct options, name)
+#define PATTERN(name) .apply = add_pattern, .member = offsetof(struct options, name)
 #define NUMBER(name, from, to)                                                                     \
 	.apply = set_number, .member = offsetof(struct options, name), .least = (from), .most = (to)
 #define REPORT(kind) .apply = choose_report, .report = REPORT_##kind
@@ -160,6 +167,9 @@ static const struct option_definition definitions[] = {
 	  INCLUDES(TOPIC_COUNTS) },
 	{ 'Z', "no-exec-counts", "[SPEC]", "no counts, or counts without SPEC", REPORT(COUNTS),
 	  EXCLUDES(TOPIC_COUNTS) },
+	{ 0, "modules", NULL, "time and calls of the executable and each library", REPORT(MODULES),
+	  .is_new = true },
+	{ 0, "threads", NULL, "time and calls of each thread", REPORT(THREADS), .is_new = true },
 	{ 'i', "file-info", NULL, "the records in each profile", REPORT(FILE_INFO) },
 	{ 's', "sum", NULL, "write the sum of the profiles to gmon.sum", REPORT(SUM) },
 	{ 'r', "function-ordering", NULL, "a link order of functions", REPORT(FUNCTION_ORDER) },
@@ -187,6 +197,16 @@ static const struct option_definition definitions[] = {
 	{ 'f', NULL, "SPEC", "entries only from SPEC down", FILTER, INCLUDES(TOPIC_ENTRIES) },
 	{ 'F', NULL, "SPEC", "the same, and count only their time", FILTER,
 	  INCLUDES(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
+
+	{ 0, "thread", "ID|NAME", "only these threads", PATTERN(threads), .is_new = true,
+	  .heading = "Threads and libraries (a NAME may have * and ?)" },
+	{ 0, "per-thread", NULL, "reports for each thread on its own", SWITCH(per_thread),
+	  .is_new = true },
+	{ 0, "module", "NAME", "show only the functions of these modules",
+	  PATTERN(included_modules), .is_new = true },
+	{ 0, "exclude-module", "NAME", "hide the functions of these modules",
+	  PATTERN(excluded_modules), .is_new = true },
+	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(sysroot), .is_new = true },
 
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),
 	  .heading = "Layout" },

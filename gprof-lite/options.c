@@ -33,7 +33,7 @@ void options_write_help(struct printer *out)
 {
 	print(out, "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
 		   "Print the flat profile and the call graph of a program's runs.\n"
-		   "The defaults are a.out and gmon.out; several profiles are summed.\n");
+		   "The defaults are a.out and its newest run; several profiles are summed.\n");
 	FOR_EACH (option, option_table) {
 		if (option->heading)
 			print_format(out, "\n%s:\n", option->heading);
@@ -172,8 +172,17 @@ static struct error *check(const struct options *options)
 			return error_advise(error_new(*argument + 1,
 						      "this file of arguments cannot be read"),
 					    "Name a readable text file after @.");
+	for (char **argument = options->arguments + optind; *argument; argument++)
+		if (text_starts_with(*argument, "\xff\xfe") ||
+		    text_starts_with(*argument, "\xfe\xff"))
+			return error_advise(error_new(NULL, "a file of arguments is in UTF-16"),
+					    "Save it as UTF-8.");
 	if ((options->reports & orders) == orders)
 		return conflict("-r", "-R");
+	if ((options->reports & REPORT_SUM) && (options->per_thread || options->threads.length))
+		return conflict("-s", "a choice of threads");
+	if (options->per_thread && options->separate_files)
+		return conflict("--per-thread", "-y");
 	if (options->format == FORMAT_PROF &&
 	    (options->reports & ~(unsigned)(REPORT_FLAT | REPORT_SUM)))
 		return conflict("--format=prof", "reports other than the flat profile");
@@ -188,7 +197,7 @@ static void complete(struct options *options, char **operands)
 	options->executable = *operands ? *operands++ : "a.out";
 	while (*operands)
 		ARRAY_PUSH(options->profiles) = *operands++;
-	if (!options->profiles.length)
+	if (!options->profiles.length && options->profile_format != PROFILE_ANY)
 		ARRAY_PUSH(options->profiles) = options->profile_format == PROFILE_MON ? "mon.out" :
 											 "gmon.out";
 	options->source_directories = reconcat(given, given ? given : "", ":", path ? path : "",
@@ -225,6 +234,9 @@ void options_fini(struct options *options)
 	free(options->profiles.items);
 	free(options->debug_directories.items);
 	free(options->filters.items);
+	free(options->threads.items);
+	free(options->included_modules.items);
+	free(options->excluded_modules.items);
 	free(options->source_directories);
 	freeargv(options->arguments);
 }

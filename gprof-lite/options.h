@@ -3,6 +3,7 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
+#include "analysis/choices.h"
 #include "output/text.h"
 
 enum report {
@@ -14,6 +15,8 @@ enum report {
 	REPORT_FILE_ORDER = 1 << 5,
 	REPORT_FILE_INFO = 1 << 6,
 	REPORT_SUM = 1 << 7,
+	REPORT_MODULES = 1 << 8,
+	REPORT_THREADS = 1 << 9,
 };
 
 enum output_format { FORMAT_TEXT, FORMAT_PROF };
@@ -21,7 +24,7 @@ enum output_format { FORMAT_TEXT, FORMAT_PROF };
 struct options {
 	bool help, version;
 	const char *executable;
-	ARRAY(const char *) profiles;
+	ARRAY(const char *) profiles; /* empty if none is named */
 
 	/* Reading. */
 	enum profile_format profile_format;
@@ -31,11 +34,14 @@ struct options {
 	const char *symbol_table;
 	struct symbol_rules symbol_rules;
 	struct directories debug_directories;
+	const char *sysroot;
 
 	/* Analysis. */
 	bool by_line, by_inlining;
 	bool with_static_calls, with_unused;
 	struct filters filters;
+	struct patterns threads, included_modules, excluded_modules;
+	bool per_thread;
 
 	/* Output. */
 	unsigned reports, mentioned_reports;

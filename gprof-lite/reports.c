@@ -5,6 +5,7 @@
 
 #include "output/destination.h"
 #include "output/profile_file.h"
+#include "output/record_sum.h"
 
 static struct error *open_output(struct destination *destination, const struct inputs *inputs,
 				 const char *path, bool is_sum)
@@ -15,15 +16,24 @@ static struct error *open_output(struct destination *destination, const struct i
 	return destination_open(destination, path);
 }
 
+/* Neither file is replaced until both are written, since each may be an input. */
 static struct error *write_sum(const struct results *results)
 {
-	AUTO(destination) struct destination destination = { 0 };
-	struct error *error = open_output(&destination, results->inputs, results->sum.path, true);
+	const struct inputs *inputs = results->inputs;
+	AUTO(destination) struct destination classic = { 0 }, record = { 0 };
+	struct error *error = open_output(&classic, inputs, results->sum.path, true);
 
 	if (!error)
-		error = profile_file_write(destination.out, &results->sum,
-					   results->inputs->object.target);
-	return error ? error : destination_commit(&destination);
+		error = profile_file_write(classic.out, &results->sum, inputs->object.target);
+	if (!error && results->sum_record_path) {
+		printer_flush(classic.out);
+		error = open_output(&record, inputs, results->sum_record_path, true);
+	}
+	if (!error && record.out && !classic.out->error_number) {
+		record_sum_write(record.out, &inputs->runs, results->sum.stamp.profile_id);
+		error = destination_commit(&record);
+	}
+	return error ? error : destination_commit(&classic);
 }
 
 static struct error *write_listing_file(const struct results *results,
@@ -106,24 +116,43 @@ static void write_listing(struct pages *pages, const struct results *results)
 	}
 }
 
-static void write_text(struct printer *out, const struct results *results)
+static void write_analyses(struct pages *pages, const struct results *results)
+{
+	const struct options *options = results->inputs->options;
+
+	if (results->reports & REPORT_MODULES)
+		modules_write(new_page(pages), &results->modules, &options->style);
+	write_tables(pages, results);
+	if (results->reports & REPORT_COUNTS)
+		counts_write(new_page(pages), &results->executions);
+	if (!options->separate_files)
+		write_listing(pages, results);
+	link_order_write(pages->out, &results->link_order);
+}
+
+static void write_text(struct printer *out, struct results *results)
 {
 	const struct inputs *inputs = results->inputs;
 	struct pages pages = { .out = out };
 
-	trace_write(out, &inputs->sum, inputs->options->trace_bits);
+	trace_write(out, &inputs->classic_sum, inputs->options->trace_bits);
 	if (results->reports & REPORT_FILE_INFO)
 		FOR_EACH (file, inputs->files)
 			file_info_write(out, file);
-	write_tables(&pages, results);
-	if (results->reports & REPORT_COUNTS)
-		counts_write(new_page(&pages), &results->executions);
-	if (!inputs->options->separate_files)
-		write_listing(&pages, results);
-	link_order_write(out, &results->link_order);
+	if (results->reports & REPORT_THREADS)
+		threads_write(new_page(&pages), &results->threads, &inputs->options->style);
+	if (!inputs->options->per_thread) {
+		write_analyses(&pages, results);
+		return;
+	}
+	FOR_EACH (total, results->threads) {
+		results_turn_to(results, total->thread);
+		thread_heading_write(new_page(&pages), total->thread);
+		write_analyses(&pages, results);
+	}
 }
 
-struct error *reports_write(const struct results *results)
+struct error *reports_write(struct results *results)
 {
 	const struct options *options = results->inputs->options;
 	AUTO(destination) struct destination destination = { 0 };

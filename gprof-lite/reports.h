@@ -5,6 +5,7 @@
 
 #include "results.h"
 
-struct error *reports_write(const struct results *results);
+/* With --per-thread, it turns the results to each thread in turn. */
+struct error *reports_write(struct results *results);
 
 #endif

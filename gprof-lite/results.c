@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "results.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "analysis/diagnose.h"
+#include "analysis/diagnose_runs.h"
 #include "analysis/flatten.h"
 #include "symbols/static_calls.h"
 
 enum {
 	NEED_GRAPH = REPORT_FLAT | REPORT_GRAPH,
 	NEED_LINES = REPORT_COUNTS | REPORT_LISTING,
-	NEED_TALLY = NEED_GRAPH | NEED_LINES | REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER,
+	NEED_TALLY = NEED_GRAPH | NEED_LINES | REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER |
+		     REPORT_MODULES | REPORT_THREADS,
 };
 
 static unsigned choose_reports(const struct options *options, const struct sum *sum)
@@ -31,8 +36,7 @@ static void read_source(struct results *results)
 		.inlinings = options->by_line || options->by_inlining,
 	};
 
-	if (!options->symbol_table)
-		source_read(&results->source, object, needs);
+	source_read(&results->source, &results->inputs->symtab, needs);
 	if (results->source.lines.length || !(wants_lines || options->by_inlining))
 		return;
 	if (options->symbol_table)
@@ -53,25 +57,41 @@ static void select_code(struct results *results)
 	selection_init(&results->selection, &options->filters, &results->locator);
 }
 
-static struct error *find_tally(struct results *results)
+static void diagnose(const struct results *results)
+{
+	const struct inputs *inputs = results->inputs;
+
+	if (inputs->first_without_record)
+		note("%s has no record beside it, so time in libraries is one row and callers' times are estimated from calls",
+		     inputs->first_without_record);
+	else if (inputs->sum.profile_count && inputs->runs.recordings.length)
+		note("%zu of the profiles have no record, so their callers' times are estimated from calls",
+		     inputs->sum.profile_count);
+	diagnose_coverage(&inputs->runs);
+	diagnose_stacks(&results->tally);
+	diagnose_tally(&results->tally);
+}
+
+static void find_tally(struct results *results, const struct run_threads *threads)
 {
 	const struct inputs *inputs = results->inputs;
 	const struct options *options = inputs->options;
+	bool is_overall = threads == &inputs->threads;
 	AUTO(static_calls) struct static_calls calls = { 0 };
-	struct error *error = options->with_static_calls ?
-				      static_calls_find(&calls, &inputs->symtab) :
-				      NULL;
 
-	if (error)
-		return error;
-	tally_init(&results->tally, &inputs->sum, &results->locator, &results->selection);
-	diagnose_tally(&results->tally);
+	stacks_init(&results->stacks, &inputs->runs, threads,
+		    is_overall && !options->threads.length, &results->tail_calls);
+	tally_init(&results->tally, &inputs->sum, &results->stacks, &results->locator,
+		   &results->selection);
+	if (is_overall)
+		diagnose(results);
+	if (options->with_static_calls)
+		static_calls_find(&calls, &inputs->symtab);
 	FOR_EACH (call, calls)
 		tally_add_arc(&results->tally, call);
 	if (options->with_unused)
 		tally_add_unused(&results->tally);
 	tally_close(&results->tally);
-	return NULL;
 }
 
 static void find_lines(struct results *results)
@@ -82,7 +102,7 @@ static void find_lines(struct results *results)
 	if (!options->by_line) {
 		results->line_locator = (struct locator){ results->locator.symtab, &results->source,
 							  .by_line = true };
-		tally_init(&results->line_tally, tally->sum, &results->line_locator,
+		tally_init(&results->line_tally, tally->sum, tally->stacks, &results->line_locator,
 			   &results->selection);
 		tally = &results->line_tally;
 	}
@@ -100,6 +120,28 @@ static void find_lines(struct results *results)
 			     });
 }
 
+/* A record must hold all that the sum does, or a reader would miss the rest. */
+static void plan_sum_record(struct results *results)
+{
+	const struct inputs *inputs = results->inputs;
+	struct profile *sum = &results->sum;
+	struct stat status;
+	uint64_t random;
+
+	if (!inputs->runs.recordings.length)
+		return;
+	if (inputs->sum.profile_count || !sum->stamp.present || sum->format != PROFILE_TAGGED ||
+	    (results->selection.topics & TOPIC_CALLS) || !strcmp(sum->path, "-") ||
+	    (!stat(sum->path, &status) && !S_ISREG(status.st_mode)) ||
+	    getentropy(&random, sizeof(random))) {
+		note("%s gets no record, and so no libraries, threads or stacks; for that it must be a file, every profile must have a record, and -k, -O, -S and --force must be left out",
+		     sum->path);
+		return;
+	}
+	sum->stamp.profile_id = gmon_profile_id(random);
+	results->sum_record_path = record_path_of(sum->path);
+}
+
 static struct error *find_sum(struct results *results)
 {
 	const struct inputs *inputs = results->inputs;
@@ -111,20 +153,25 @@ static struct error *find_sum(struct results *results)
 	sum->path = results->reports == REPORT_SUM && options->output_path ? options->output_path :
 									     "gmon.sum";
 
-	struct error *error = flatten_sum(&inputs->sum, &results->selection, sum);
+	struct error *error = flatten_sum(&inputs->classic_sum, &results->selection, sum);
 
 	sum->format = is_bsd ? PROFILE_BSD44 : PROFILE_TAGGED;
 	/* A stamp tells later readers that they need not check the file. */
 	sum->stamp.present = !inputs->is_doubtful && !options->symbol_table &&
 			     unit_equals(&sum->unit, &unit_seconds);
 	sum->stamp.build_tag = inputs->object.build_tag;
+	plan_sum_record(results);
 	return error;
 }
 
-static void analyse(struct results *results)
+static void analyse(struct results *results, const struct run_threads *threads)
 {
 	const struct options *options = results->inputs->options;
 
+	if (results->reports & NEED_TALLY)
+		find_tally(results, threads);
+	if (results->reports & REPORT_MODULES)
+		module_totals_init(&results->modules, &results->tally);
 	if (results->reports & NEED_GRAPH)
 		graph_init(&results->graph, &results->tally,
 			   (struct graph_settings){
@@ -151,28 +198,49 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 	results->reports = choose_reports(options, &inputs->sum);
 	if ((results->reports & REPORT_GRAPH) && inputs->sum.lacks_callers)
 		return error_advise(
-			error_new(*options->profiles.items,
+			error_new(*inputs->paths.items,
 				  "a mon.out has no callers, so there is no call graph"),
 			"Ask for the flat profile, with -p or --format=prof.");
 	select_code(results);
+	tail_calls_init(&results->tail_calls, &inputs->symtab);
+	diagnose_endings(&inputs->runs);
 	if (results->reports & REPORT_SUM)
 		error = find_sum(results);
-	if (!error && (results->reports & NEED_TALLY))
-		error = find_tally(results);
-	if (!error)
-		analyse(results);
-	return error;
+	if (error)
+		return error;
+	analyse(results, &inputs->threads);
+	if ((results->reports & REPORT_THREADS) || options->per_thread)
+		thread_totals_init(&results->threads, &inputs->threads);
+	return NULL;
 }
 
-void results_fini(struct results *results)
+static void forget_analyses(struct results *results)
 {
-	profile_fini(&results->sum);
 	link_order_fini(&results->link_order);
 	listing_fini(&results->listing);
 	executions_fini(&results->executions);
 	graph_fini(&results->graph);
 	tally_fini(&results->line_tally);
 	tally_fini(&results->tally);
+	stacks_fini(&results->stacks);
+	free(results->modules.items);
+	results->modules = (struct module_totals){ 0 };
+	results->link_order = (struct link_order){ 0 };
+}
+
+void results_turn_to(struct results *results, struct run_thread thread)
+{
+	forget_analyses(results);
+	analyse(results, &(struct run_threads){ &thread, 1, 1 });
+}
+
+void results_fini(struct results *results)
+{
+	forget_analyses(results);
+	profile_fini(&results->sum);
+	free(results->sum_record_path);
+	free(results->threads.items);
+	tail_calls_fini(&results->tail_calls);
 	selection_fini(&results->selection);
 	source_fini(&results->source);
 }

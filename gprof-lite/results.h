@@ -12,16 +12,25 @@ struct results {
 	struct source source;
 	struct locator locator, line_locator;
 	struct selection selection;
+	struct tail_calls tail_calls;
+	struct stacks stacks;
+	struct module_totals modules;
+	struct thread_totals threads;
 	struct tally tally, line_tally;
 	struct graph graph;
 	struct executions executions;
 	struct listing listing;
 	struct link_order link_order;
 	struct profile sum;
+	char *sum_record_path; /* NULL if the sum gets no record */
 };
 
 /* The results are all zero, and are the caller's to finish whatever happens. */
 struct error *results_find(struct results *results, const struct inputs *inputs);
+
+/* Replaces the analyses by those of one thread. */
+void results_turn_to(struct results *results, struct run_thread thread);
+
 void results_fini(struct results *results);
 
 #endif

@@ -14,7 +14,7 @@ enum {
 	GUARD_SIZE = 64 * 1024,
 	/* What the kernel puts on the stack, where it does not say, and what we do. */
 	USUAL_FRAME_SIZE = 3584,
-	SAMPLER_STACK_SIZE = 1024,
+	SAMPLER_STACK_SIZE = 2048,
 };
 
 static GMON_THREAD_LOCAL void *installed;

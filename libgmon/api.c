@@ -5,7 +5,6 @@
 
 #include "arch.h"
 #include "control.h"
-#include "count.h"
 #include "lock.h"
 #include "wrappers.h"
 
@@ -74,27 +73,25 @@ GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset, u
 	return 0;
 }
 
-GMON_EXPORT bool gmon_module_attach(struct gmon_gate *gate)
+static bool ask_control(bool (*move)(struct gmon_gate *), struct gmon_gate *gate)
 {
 	if (!gmon_lock())
 		return false;
-	gmon_count_attach(gate);
 
-	/* Under dlmopen the first module is a library, without the entry point. */
-	const struct gmon_image *image = gmon_image();
-	bool is_executable = gmon_range_has(image->code, gate->hooks_start) &&
-			     gmon_range_has(image->code, image->entry);
+	bool answer = move(gate);
 
 	gmon_unlock();
-	return is_executable;
+	return answer;
 }
 
-GMON_EXPORT void gmon_module_detach(struct gmon_gate *gate)
+GMON_EXPORT bool gmon_module_attach(struct gmon_gate *gate)
 {
-	if (!gmon_lock())
-		return;
-	gmon_count_detach(gate);
-	gmon_unlock();
+	return ask_control(gmon_control_attach, gate);
+}
+
+GMON_EXPORT bool gmon_module_detach(struct gmon_gate *gate)
+{
+	return ask_control(gmon_control_detach, gate);
 }
 
 #ifdef PIC

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "control.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 
+#include "count.h"
+#include "latch.h"
 #include "lock.h"
 #include "message.h"
-#include "output.h"
+#include "paths.h"
+#include "profile.h"
 #include "sampler.h"
 #include "settings.h"
 #include "thread.h"
@@ -21,18 +23,38 @@ static enum state {
 /* The first profile counts as automatic until it closes or monitor is called. */
 static bool automatic = true;
 
+/* What may wait for the loader's lock is done before the latch is taken. */
+static void latched(void (*step)(void *), void *argument)
+{
+	gmon_image();
+	gmon_latch_call(step, argument);
+}
+
+static void read_settings(void *rate_hz)
+{
+	*(unsigned *)rate_hz = gmon_settings()->rate_hz;
+}
+
 static void update_timers(void)
 {
-	bool wanted = state != CLOSED || gmon_profil_is_on();
+	unsigned rate_hz = 0;
 
-	gmon_sampler_run(wanted ? gmon_settings()->rate_hz : 0);
+	if (state != CLOSED || gmon_profil_is_on())
+		latched(read_settings, &rate_hz);
+	gmon_sampler_run(rate_hz);
 }
 
 static void enter(enum state next)
 {
 	state = next;
-	update_timers();
 	gmon_profile_record(state == RUNNING);
+}
+
+static void start_child(void *unused)
+{
+	(void)unused;
+	gmon_profile_abandon();
+	enter(state);
 }
 
 /*
@@ -43,77 +65,94 @@ static void enter(enum state next)
 void gmon_control_enter_child(void)
 {
 	gmon_lock_reset();
+	gmon_latch_reset();
 	if (!gmon_lock())
 		return;
 	gmon_threads_forget();
 	gmon_profil_forget_threads();
-	gmon_profile_abandon();
-	gmon_output_enter_child();
-	enter(state);
+	gmon_latch_call(start_child, NULL);
+	update_timers();
 	gmon_unlock();
 	gmon_thread_self();
+}
+
+static void note_surroundings(void *unused)
+{
+	(void)unused;
+	gmon_message_init();
+	gmon_paths_init();
 }
 
 /* Ordinary. */
 static void initialize(void)
 {
 	pthread_atfork(NULL, NULL, gmon_control_enter_child);
-	if (!gmon_lock())
-		return;
-	gmon_message_init();
-	gmon_output_init();
-	gmon_unlock();
+	gmon_accounts_init();
+	latched(note_surroundings, NULL);
 }
 GMON_RUN_FIRST(initialize);
 
-static void select_range(struct gmon_range range, bool filter_calls)
+static void open_profile(void *range)
 {
-	if (!gmon_profile_select(range, filter_calls))
-		gmon_message("the range 0x%" PRIxPTR " to 0x%" PRIxPTR
-			     " holds no code of the executable; "
-			     "give run-time addresses, the lower one first",
-			     range.low, range.high);
-}
-
-void gmon_control_open(struct gmon_range range)
-{
-	if (state != CLOSED)
-		return;
-
 	const struct gmon_settings *settings = gmon_settings();
 	bool paused = automatic && !settings->start;
 
-	gmon_profile_reset(settings->rate_hz);
-	select_range(range, false);
+	gmon_profile_reset(true);
+	gmon_profile_select(*(struct gmon_range *)range, false);
 	if (settings->debug)
 		gmon_message("profile open%s, at %u samples per second",
 			     paused ? " but paused" : "", settings->rate_hz);
 	enter(paused ? PAUSED : RUNNING);
 }
 
+void gmon_control_open(struct gmon_range range)
+{
+	if (state != CLOSED)
+		return;
+	latched(open_profile, &range);
+	update_timers();
+}
+
+static void pause_profile(void *paused)
+{
+	enter(*(bool *)paused ? PAUSED : RUNNING);
+}
+
 void gmon_control_pause(bool paused)
 {
-	if (state == RUNNING || state == PAUSED)
-		enter(paused ? PAUSED : RUNNING);
+	if (state == (paused ? RUNNING : PAUSED))
+		latched(pause_profile, &paused);
+}
+
+static void select_range(void *range)
+{
+	gmon_profile_record(false);
+	if (state == CLOSED || automatic)
+		gmon_profile_reset(state == CLOSED);
+	automatic = false;
+	gmon_profile_select(*(struct gmon_range *)range, true);
+	enter(RUNNING);
 }
 
 void gmon_control_select(struct gmon_range range)
 {
-	gmon_profile_record(false);
-	if (state == CLOSED || automatic)
-		gmon_profile_reset(gmon_settings()->rate_hz);
+	latched(select_range, &range);
+	update_timers();
+}
+
+static void save(void *next)
+{
 	automatic = false;
-	select_range(range, true);
-	enter(RUNNING);
+	enter(*(enum state *)next);
+	gmon_profile_save(state == CLOSED);
 }
 
 static void save_and_enter(enum state next)
 {
 	if (state == CLOSED)
 		return;
-	automatic = false;
-	enter(next);
-	gmon_output_save(gmon_profile_gather());
+	latched(save, &next);
+	update_timers();
 }
 
 void gmon_control_stop(void)
@@ -130,4 +169,36 @@ void gmon_control_profil(const struct gmon_profil_buffer *buffer)
 {
 	gmon_profil_set(buffer);
 	update_timers();
+}
+
+static bool is_executable(const struct gmon_gate *gate)
+{
+	return gmon_range_has(gmon_image()->code, gate->hooks_start);
+}
+
+static void attach(void *gate)
+{
+	gmon_count_attach(gate);
+}
+
+/* A library opens the first profile, but never one that the program has closed. */
+bool gmon_control_attach(struct gmon_gate *gate)
+{
+	latched(attach, gate);
+	return gmon_image_is_executable() && (is_executable(gate) || automatic);
+}
+
+static void detach(void *gate)
+{
+	gmon_count_detach(gate);
+}
+
+/* At exit, the destructors of libraries run after those of the executable. */
+bool gmon_control_detach(struct gmon_gate *gate)
+{
+	static bool is_exiting;
+
+	latched(detach, gate);
+	is_exiting |= is_executable(gate);
+	return is_exiting && !gmon_count_has_modules();
 }

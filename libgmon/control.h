@@ -6,6 +6,7 @@
 #ifndef GMON_CONTROL_H
 #define GMON_CONTROL_H
 
+#include "gate.h"
 #include "image.h"
 #include "profil.h"
 
@@ -18,6 +19,10 @@ void gmon_control_select(struct gmon_range range);
 void gmon_control_stop(void);
 
 void gmon_control_profil(const struct gmon_profil_buffer *buffer);
+
+/* As gmon_module_attach and gmon_module_detach. */
+bool gmon_control_attach(struct gmon_gate *gate);
+bool gmon_control_detach(struct gmon_gate *gate);
 
 /* Takes the lock itself.  The child of a fork starts from zero. */
 void gmon_control_enter_child(void);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "count.h"
 
-#include <stdatomic.h>
-
+#include "arcs.h"
+#include "latch.h"
+#include "modules.h"
+#include "record.h"
 #include "thread.h"
 
 #define CHECK_OFFSET(type, member, offset)                                                         \
@@ -24,18 +26,76 @@ extern GMON_HIDDEN struct gmon_gate gmon_gate;
 GMON_HIDDEN void gmon_hook_miss(void);
 extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
 
-static struct gmon_gate *gates;
+/* After a failure, so many calls are lost before memory is asked for again. */
+enum { LOSSES_BETWEEN_TRIES = 4096 };
+
+static struct gmon_gate *_Atomic gates;
 static intptr_t tls_offset;
-static _Atomic uint64_t lost_calls;
+
+struct arc {
+	struct gmon_thread *thread;
+	uintptr_t caller, callee;
+	bool is_counted;
+};
+
+GMON_HOOK_PATH static bool add(const struct arc *arc)
+{
+	struct gmon_table *table = arc->thread->account.table;
+
+	return table && gmon_table_add(table, arc->caller, arc->callee,
+				       gmon_is_selected(arc->callee) ? 0 : GMON_SLOT_FROZEN);
+}
+
+static void add_with_latch(void *argument)
+{
+	struct arc *arc = argument;
+	struct gmon_thread *thread = arc->thread;
+
+	if (gmon_account_open(&thread->account)) {
+		gmon_modules_prepare_arc(arc->caller - 1);
+		gmon_modules_prepare_arc(arc->callee - 1);
+		arc->is_counted = add(arc) || (gmon_account_grow(&thread->account) && add(arc));
+	}
+	thread->losses_before_try = arc->is_counted ? 0 : LOSSES_BETWEEN_TRIES;
+}
+
+GMON_HOOK_PATH static bool count(struct arc *arc)
+{
+	if (gmon_modules_cover(arc->caller - 1) && gmon_modules_cover(arc->callee - 1) && add(arc))
+		return true;
+	if (arc->thread->losses_before_try) {
+		arc->thread->losses_before_try--;
+		return false;
+	}
+	/* What a child of vfork or clone cannot count is no loss of this process's. */
+	return !gmon_latch_call(add_with_latch, arc) || arc->is_counted;
+}
 
 GMON_HOOK_PATH void gmon_count_arc(uintptr_t caller, uintptr_t callee)
 {
-	struct gmon_thread *thread = gmon_thread_self();
+	if (gmon_latch_is_held())
+		return;
 
-	if (thread && gmon_tally_add(&thread->arcs, caller, callee, 1))
-		gmon_self.table = thread->arcs.newest;
-	else
-		lost_calls++;
+	struct arc arc = { gmon_thread_self(), caller, callee, false };
+
+	if (arc.thread ? !count(&arc) : gmon_process_is_owner())
+		GMON_ADD(gmon_process->lost_calls, gmon_is_selected(callee));
+
+	/* Asked again, because a signal handler may have forked. */
+	const struct gmon_table *table = gmon_self ? gmon_self->account.table : NULL;
+
+	if (table)
+		gmon_hook_table = table;
+}
+
+bool gmon_count_owns(uintptr_t address)
+{
+	return address >= (uintptr_t)__start_gmon_text && address < (uintptr_t)__stop_gmon_text;
+}
+
+static struct gmon_range hooks_of(const struct gmon_gate *gate)
+{
+	return (struct gmon_range){ gate->hooks_start, gate->hooks_end };
 }
 
 void gmon_count_attach(struct gmon_gate *gate)
@@ -45,6 +105,7 @@ void gmon_count_attach(struct gmon_gate *gate)
 	gate->miss = gmon_hook_miss;
 	gate->next = gates;
 	gates = gate;
+	gmon_modules_trust(hooks_of(gate), true);
 	gate->tls_offset = tls_offset;
 }
 
@@ -54,30 +115,34 @@ void gmon_count_attach(struct gmon_gate *gate)
  */
 void gmon_count_detach(struct gmon_gate *gate)
 {
-	for (struct gmon_gate **link = &gates; *link; link = &(*link)->next)
-		if (*link == gate) {
-			*link = gate->next;
-			return;
-		}
+	if (gates == gate)
+		gates = gate->next;
+	for (struct gmon_gate *other = gates; other; other = other->next)
+		if (other->next == gate)
+			other->next = gate->next;
+	gmon_modules_trust(hooks_of(gate), false);
 }
 
 void gmon_count_enable(bool on)
 {
-	gmon_count_attach(&gmon_gate);
-	tls_offset = on ? (intptr_t)((uintptr_t)&gmon_self.table - gmon_thread_pointer()) : 0;
+	tls_offset = on ? (intptr_t)((uintptr_t)&gmon_hook_table - gmon_thread_pointer()) : 0;
+	gmon_gate.miss = gmon_hook_miss;
+	gmon_gate.tls_offset = tls_offset;
 	for (struct gmon_gate *gate = gates; gate; gate = gate->next)
 		gate->tls_offset = tls_offset;
 }
 
-bool gmon_count_owns(uintptr_t address)
+bool gmon_count_has_modules(void)
 {
-	for (const struct gmon_gate *gate = gates; gate; gate = gate->next)
-		if (address >= gate->hooks_start && address < gate->hooks_end)
-			return true;
-	return address >= (uintptr_t)__start_gmon_text && address < (uintptr_t)__stop_gmon_text;
+	return gates;
 }
 
-uint64_t gmon_count_drain_lost(void)
+bool gmon_count_find_hooks(struct gmon_range module, struct gmon_range *hooks)
 {
-	return atomic_exchange(&lost_calls, 0);
+	for (const struct gmon_gate *gate = gates; gate; gate = gate->next)
+		if (gmon_range_has(module, gate->hooks_start)) {
+			*hooks = hooks_of(gate);
+			return true;
+		}
+	return false;
 }

@@ -4,19 +4,23 @@
 #define GMON_COUNT_H
 
 #include "gate.h"
+#include "image.h"
 
 /* Hook path; called from the assembly. */
 void gmon_count_arc(uintptr_t caller, uintptr_t callee);
 
-/* The rest need the lock. */
+/* Whether the address is in the runtime's own hook path. */
+bool gmon_count_owns(uintptr_t address);
+
+/* Needs the lock.  Whether any gate is attached. */
+bool gmon_count_has_modules(void);
+
+/* The rest need the latch. */
 void gmon_count_attach(struct gmon_gate *gate);
 void gmon_count_detach(struct gmon_gate *gate);
 void gmon_count_enable(bool on);
 
-/* Whether the run-time address is in code that counts calls. */
-bool gmon_count_owns(uintptr_t address);
-
-/* Calls that found no memory since this was last asked. */
-uint64_t gmon_count_drain_lost(void);
+/* Those of the attached module that lies in the range, if there is one. */
+bool gmon_count_find_hooks(struct gmon_range module, struct gmon_range *hooks);
 
 #endif

@@ -1,47 +1,39 @@
 /* SPDX-License-Identifier: MIT */
 #include "coverage.h"
 
-#include <time.h>
+#include <stdatomic.h>
 
-#include "sampler.h"
-#include "timer.h"
+#include "kernel.h"
+#include "latch.h"
+#include "record.h"
 
 /* Gaps within both of these are the noise of sampling. */
 enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };
 
-static int64_t opened_ns, resumed_ns, recorded_ns;
-static uint64_t periods_before;
+enum { UPDATE_NS = 10 * 1000 * 1000 };
 
-static int64_t process_cpu_ns(void)
+struct moment {
+	int64_t cpu_ns, wall_ns;
+};
+
+static int64_t opened_cpu_ns;
+static struct moment counted; /* up to here the record has the times */
+static bool recording;
+static _Atomic uint64_t opened_ns, updated_ns, seen_periods;
+
+static struct moment read_clocks(void)
 {
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-	return (int64_t)now.tv_sec * GMON_NS_PER_SECOND + now.tv_nsec;
+	return (struct moment){ (int64_t)gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
+				(int64_t)gmon_clock_ns(CLOCK_MONOTONIC) };
 }
 
-void gmon_coverage_reset(void)
+static uint64_t missing_periods(const struct gmon_process_chunk *process, int64_t cpu_ns)
 {
-	opened_ns = resumed_ns = process_cpu_ns();
-	recorded_ns = 0;
-	periods_before = gmon_sampler_periods_seen();
-}
-
-void gmon_coverage_record(bool on)
-{
-	if (on)
-		resumed_ns = process_cpu_ns();
-	else
-		recorded_ns += process_cpu_ns() - resumed_ns;
-}
-
-uint64_t gmon_coverage_missing(uint64_t recorded_periods, unsigned rate_hz)
-{
-	int64_t period_ns = GMON_NS_PER_SECOND / rate_hz;
-	int64_t tick_ns = gmon_timers_tick_ns();
-	int64_t seen = (int64_t)(gmon_sampler_periods_seen() - periods_before);
-	int64_t gap_ns = recorded_ns - (int64_t)recorded_periods * period_ns;
-	int64_t whole_gap_ns = process_cpu_ns() - opened_ns - seen * period_ns;
+	int64_t period_ns = GMON_NS_PER_SECOND / (int64_t)(process->rate_hz ? process->rate_hz : 1);
+	int64_t tick_ns = (int64_t)process->tick_ns, recorded_ns = (int64_t)process->cpu_ns;
+	int64_t gap_ns = recorded_ns -
+			 (int64_t)(process->periods + process->unselected_periods) * period_ns;
+	int64_t whole_gap_ns = cpu_ns - opened_cpu_ns - (int64_t)seen_periods * period_ns;
 
 	/* Between brief pauses, samples fall on either side by chance. */
 	if (whole_gap_ns < gap_ns)
@@ -50,4 +42,48 @@ uint64_t gmon_coverage_missing(uint64_t recorded_periods, unsigned rate_hz)
 	    gap_ns < recorded_ns / NOISE_DIVISOR)
 		return 0;
 	return (uint64_t)(gap_ns / period_ns);
+}
+
+static void update(void *unused)
+{
+	struct gmon_process_chunk *process = gmon_process;
+	struct moment now = read_clocks();
+
+	(void)unused;
+	if (recording) {
+		process->cpu_ns += (uint64_t)(now.cpu_ns - counted.cpu_ns);
+		process->wall_ns += (uint64_t)(now.wall_ns - counted.wall_ns);
+		process->unsampled_periods = missing_periods(process, now.cpu_ns);
+	}
+	counted = now;
+}
+
+void gmon_coverage_see(uint64_t periods)
+{
+	seen_periods += periods;
+}
+
+uint64_t gmon_coverage_tend(void)
+{
+	uint64_t now_ns = gmon_clock_ns(CLOCK_MONOTONIC), last_ns = updated_ns;
+
+	if (now_ns > last_ns + UPDATE_NS &&
+	    atomic_compare_exchange_strong(&updated_ns, &last_ns, now_ns))
+		gmon_latch_call(update, NULL);
+	return now_ns - opened_ns;
+}
+
+void gmon_coverage_reset(void)
+{
+	counted = read_clocks();
+	opened_cpu_ns = counted.cpu_ns;
+	opened_ns = (uint64_t)counted.wall_ns;
+	seen_periods = 0;
+	recording = false;
+}
+
+void gmon_coverage_record(bool on)
+{
+	update(NULL);
+	recording = on;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Compares samples with the process's CPU clock, to find the time that no timer
- * saw: threads that never joined or that block the signal, and the ends of
- * short threads.  All of it needs the lock.
+ * Keeps the record's CPU and wall times, and compares the samples with the
+ * process's CPU clock to find the time that no timer saw: threads that never
+ * joined or that block the signal, and the ends of short threads.
  */
 #ifndef GMON_COVERAGE_H
 #define GMON_COVERAGE_H
@@ -10,12 +10,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* For the sampler: periods that are in the record, or that came during a pause. */
+void gmon_coverage_see(uint64_t periods);
+
+/* For the sampler: updates the record now and then.  Returns the time since it opened. */
+uint64_t gmon_coverage_tend(void);
+
+/* The rest need the latch. */
+
 void gmon_coverage_reset(void);
 
 /* Called at each change, not at repeats. */
 void gmon_coverage_record(bool on);
-
-/* While not recording: the periods that are missing beside those recorded. */
-uint64_t gmon_coverage_missing(uint64_t recorded_periods, unsigned rate_hz);
 
 #endif

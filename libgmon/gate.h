@@ -23,8 +23,8 @@ struct gmon_gate {
 	uintptr_t hooks_start, hooks_end;
 };
 
-/* Returns whether the module is the executable.  Repeats do nothing. */
+/* These return whether the module is to open, and to close, the profile. */
 bool gmon_module_attach(struct gmon_gate *gate);
-void gmon_module_detach(struct gmon_gate *gate);
+bool gmon_module_detach(struct gmon_gate *gate);
 
 #endif

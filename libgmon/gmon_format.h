@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The tagged gmon.out format and our additions to it, as gmon.out(5) gives
- * them.  This is all that the runtime and the reader share.
+ * them.  The runtime and the reader share only this and record_format.h.
  */
 #ifndef GMON_FORMAT_H
 #define GMON_FORMAT_H
@@ -27,7 +27,7 @@ enum gmon_record_tag {
 
 /* The header's 12 spare bytes.  Numbers have their low byte first. */
 struct gmon_stamp {
-	uint8_t run_id[5];
+	uint8_t profile_id[5]; /* which its record has too */
 	uint8_t build_tag[2];
 	uint8_t content_check[2];
 	uint8_t mark[3];
@@ -64,6 +64,12 @@ static inline uint64_t gmon_mix(uint64_t value)
 static inline uint16_t gmon_check_term(uint64_t caller, uint64_t address, uint64_t count)
 {
 	return (uint16_t)(gmon_mix(gmon_mix(gmon_mix(caller) + address) + count) >> 48);
+}
+
+/* Cuts a random number to what fits a stamp.  Never 0. */
+static inline uint64_t gmon_profile_id(uint64_t random)
+{
+	return random % ((UINT64_C(1) << 40) - 1) + 1;
 }
 
 /* Never 0, which stands for an executable without a build id. */

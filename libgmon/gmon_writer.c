@@ -7,19 +7,18 @@
 
 #define PUT(type, value) gmon_sink_put(&sink, &(type){ value }, sizeof(type))
 
-/* Static, because the thread that exits may have a very small stack. */
 static struct gmon_sink sink;
 static uint16_t content_check;
 
 /* The bins that are not empty, in order: the reserved ones, then the code's. */
 struct bins {
-	const struct gmon_profile *profile;
+	const struct gmon_classic *profile;
 	size_t next;
 };
 
 static bool bins_peek(struct bins *bins, struct gmon_entry *bin)
 {
-	const struct gmon_profile *profile = bins->profile;
+	const struct gmon_classic *profile = bins->profile;
 
 	for (; bins->next < GMON_RESERVED_BINS; bins->next++) {
 		bin->address = profile->image_start + bins->next * GMON_BIN_SIZE;
@@ -33,7 +32,7 @@ static bool bins_peek(struct bins *bins, struct gmon_entry *bin)
 	return true;
 }
 
-static void put_histogram_header(const struct gmon_profile *profile, uintptr_t low, uintptr_t high)
+static void put_histogram_header(const struct gmon_classic *profile, uintptr_t low, uintptr_t high)
 {
 	static const char unit[GMON_UNIT_NAME_SIZE] = "seconds";
 
@@ -67,7 +66,7 @@ static void put_histogram(struct bins *bins, uintptr_t low, uintptr_t high)
 	gmon_sink_put_zeros(&sink, high - low);
 }
 
-static void put_overflowing_bin(const struct gmon_profile *profile, struct gmon_entry bin)
+static void put_overflowing_bin(const struct gmon_classic *profile, struct gmon_entry bin)
 {
 	while (bin.count) {
 		uint16_t part = bin.count < UINT16_MAX ? (uint16_t)bin.count : UINT16_MAX;
@@ -100,7 +99,7 @@ static void put_range(struct bins *bins, uintptr_t low, uintptr_t high)
 		put_histogram(bins, low, high);
 }
 
-static void put_samples(const struct gmon_profile *profile)
+static void put_samples(const struct gmon_classic *profile)
 {
 	struct bins bins = { .profile = profile };
 	struct gmon_range range = profile->histogram;
@@ -138,7 +137,7 @@ static void put_arcs(const struct gmon_ledger *arcs)
 	}
 }
 
-static void put_notes(const struct gmon_profile *profile)
+static void put_notes(const struct gmon_classic *profile)
 {
 	for (size_t i = GMON_RESERVED_BINS; i < GMON_RESERVED_COUNT; i++)
 		if (profile->reserved[i])
@@ -151,11 +150,11 @@ static void store_low_byte_first(uint8_t *bytes, size_t size, uint64_t value)
 		bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
-static void put_header(const struct gmon_profile *profile, uint64_t run_id)
+static void put_header(const struct gmon_classic *profile, uint64_t profile_id)
 {
 	struct gmon_stamp stamp;
 
-	store_low_byte_first(stamp.run_id, sizeof(stamp.run_id), run_id);
+	store_low_byte_first(stamp.profile_id, sizeof(stamp.profile_id), profile_id);
 	store_low_byte_first(stamp.build_tag, sizeof(stamp.build_tag), profile->build_tag);
 	store_low_byte_first(stamp.content_check, sizeof(stamp.content_check), content_check);
 	memcpy(stamp.mark, GMON_STAMP_MARK, sizeof(stamp.mark));
@@ -164,16 +163,16 @@ static void put_header(const struct gmon_profile *profile, uint64_t run_id)
 	gmon_sink_put(&sink, &stamp, sizeof(stamp));
 }
 
-int gmon_write_profile(int fd, const struct gmon_profile *profile, uint64_t run_id)
+int gmon_write_profile(int fd, const struct gmon_classic *profile, uint64_t profile_id)
 {
 	gmon_sink_init(&sink, fd);
 	content_check = 0;
-	put_header(profile, run_id);
+	put_header(profile, profile_id);
 	put_samples(profile);
 	put_arcs(&profile->arcs);
 	put_notes(profile);
 	/* Again, now that the content check is known. */
 	gmon_sink_seek(&sink, 0);
-	put_header(profile, run_id);
+	put_header(profile, profile_id);
 	return gmon_sink_seek(&sink, 0);
 }

@@ -3,9 +3,9 @@
 #ifndef GMON_WRITER_H
 #define GMON_WRITER_H
 
-#include "profile.h"
+#include "classic.h"
 
-/* Needs the lock.  The file is empty.  Returns 0 or an error number. */
-int gmon_write_profile(int fd, const struct gmon_profile *profile, uint64_t run_id);
+/* Needs the latch.  The file is empty.  Returns 0 or an error number. */
+int gmon_write_profile(int fd, const struct gmon_classic *profile, uint64_t profile_id);
 
 #endif

@@ -9,7 +9,7 @@ static GMON_THREAD_LOCAL volatile bool recorded;
 
 static void mute_own_timer(bool muted)
 {
-	struct gmon_thread *thread = gmon_self.thread;
+	struct gmon_thread *thread = gmon_self;
 
 	if (thread && thread->timer.muted != muted && gmon_process_is_owner())
 		gmon_timer_mute(&thread->timer, muted);
@@ -61,7 +61,7 @@ int gmon_host_mask_change(int how, const sigset_t *set, sigset_t *previous)
 		set = &adjusted;
 	} else if (listed ? how == SIG_UNBLOCK : set && how == SIG_SETMASK) {
 		unblock();
-	} else if (gmon_self.thread && gmon_self.thread->timer.muted) {
+	} else if (gmon_self && gmon_self->timer.muted) {
 		mute_own_timer(really_blocked());
 	}
 

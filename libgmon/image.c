@@ -5,21 +5,23 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "gmon_format.h"
+#include "kernel.h"
 
 static size_t round_up(size_t size, size_t alignment)
 {
 	return (size + alignment - 1) / alignment * alignment;
 }
 
-static uint16_t find_build_tag(const ElfW(Phdr) * segment, uintptr_t bias)
+static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 {
 	static const char owner[] = "GNU";
-	const uint8_t *notes = (const uint8_t *)(bias + segment->p_vaddr);
+	const uint8_t *notes = (const uint8_t *)(image->bias + segment->p_vaddr);
 	size_t alignment = segment->p_align == 8 ? 8 : 4;
 	ElfW(Nhdr) note;
 
-	for (size_t at = 0; at + sizeof(note) <= segment->p_filesz;) {
+	if (segment->p_type != PT_NOTE || !gmon_all_readable((uintptr_t)notes, segment->p_filesz))
+		return;
+	for (size_t at = 0; at + sizeof(note) <= segment->p_filesz && !image->build_id;) {
 		memcpy(&note, notes + at, sizeof(note));
 
 		size_t name = at + sizeof(note);
@@ -28,11 +30,27 @@ static uint16_t find_build_tag(const ElfW(Phdr) * segment, uintptr_t bias)
 		if (value + note.n_descsz > segment->p_filesz)
 			break;
 		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(owner) &&
-		    !memcmp(notes + name, owner, sizeof(owner)))
-			return gmon_build_tag(notes + value, note.n_descsz);
+		    !memcmp(notes + name, owner, sizeof(owner))) {
+			image->build_id = notes + value;
+			image->build_id_size = note.n_descsz;
+		}
 		at = round_up(value + note.n_descsz, alignment);
 	}
-	return 0;
+}
+
+void gmon_image_find_build_id(struct gmon_image *image)
+{
+	const ElfW(Ehdr) *header = (const void *)image->code.low;
+
+	if (!gmon_all_readable(image->code.low, sizeof(*header)) ||
+	    memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+		return;
+
+	const ElfW(Phdr) *segments = (const void *)(image->code.low + header->e_phoff);
+
+	if (gmon_all_readable((uintptr_t)segments, header->e_phnum * sizeof(*segments)))
+		for (size_t i = 0; i < header->e_phnum; i++)
+			read_notes(image, &segments[i]);
 }
 
 static int describe_first(struct dl_phdr_info *module, size_t size, void *out)
@@ -46,8 +64,9 @@ static int describe_first(struct dl_phdr_info *module, size_t size, void *out)
 		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
 		uintptr_t start = image->bias + segment->p_vaddr;
 
-		if (segment->p_type == PT_NOTE && !image->build_tag)
-			image->build_tag = find_build_tag(segment, image->bias);
+		read_notes(image, segment);
+		if (segment->p_type == PT_GNU_EH_FRAME)
+			image->unwind_table = (const uint8_t *)start;
 		if (segment->p_type != PT_LOAD)
 			continue;
 		/* Loadable segments come in order of address. */
@@ -63,9 +82,12 @@ const struct gmon_image *gmon_image(void)
 {
 	static struct gmon_image image;
 
-	if (!image.code.high) {
+	if (!image.code.high)
 		dl_iterate_phdr(describe_first, &image);
-		image.entry = getauxval(AT_ENTRY);
-	}
 	return &image;
+}
+
+bool gmon_image_is_executable(void)
+{
+	return gmon_range_has(gmon_image()->code, getauxval(AT_ENTRY));
 }

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* The main executable, as it lies in memory. */
+/* An executable or a library, as it lies in memory. */
 #ifndef GMON_IMAGE_H
 #define GMON_IMAGE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Run-time addresses from low up to, but without, high. */
@@ -11,19 +12,27 @@ struct gmon_range {
 	uintptr_t low, high;
 };
 
-static inline bool gmon_range_has(struct gmon_range range, uintptr_t address)
+static inline __attribute__((always_inline)) bool gmon_range_has(struct gmon_range range,
+								 uintptr_t address)
 {
 	return address >= range.low && address < range.high;
 }
 
 struct gmon_image {
-	struct gmon_range code; /* from the ELF header to the last instruction */
+	struct gmon_range code; /* from the ELF header to the last instruction, or further */
 	uintptr_t bias; /* a run-time address less its link-time address */
-	uintptr_t entry;
-	uint16_t build_tag;
+	const uint8_t *unwind_table; /* .eh_frame_hdr, or NULL */
+	const uint8_t *build_id;
+	size_t build_id_size; /* 0 if it has none */
 };
 
-/* Needs the lock. */
+/* The first module.  Needs the lock, and not the latch, the first time. */
 const struct gmon_image *gmon_image(void);
+
+/* False in a copy of the runtime that dlmopen has loaded, where that is a library. */
+bool gmon_image_is_executable(void);
+
+/* For a library whose code and bias are known. */
+void gmon_image_find_build_id(struct gmon_image *image);
 
 #endif

@@ -1,21 +1,73 @@
 /* SPDX-License-Identifier: MIT */
 #include "kernel.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
 #include "annotate.h"
+#include "gmon_format.h"
 
 enum { LARGEST_ERROR_NUMBER = 4095 };
 
 static _Atomic int owner_pid;
+
+GMON_HOOK_PATH bool gmon_syscall_failed(long result)
+{
+	return result < 0 && result >= -LARGEST_ERROR_NUMBER;
+}
+
+GMON_HOOK_PATH bool gmon_stat(const char *path, struct stat *status)
+{
+	return !GMON_SYSCALL(newfstatat, AT_FDCWD, path, status, 0);
+}
+
+GMON_HOOK_PATH uint64_t gmon_nanoseconds(struct timespec time)
+{
+	return (uint64_t)time.tv_sec * GMON_NS_PER_SECOND + (uint64_t)time.tv_nsec;
+}
+
+GMON_HOOK_PATH uint64_t gmon_clock_ns(clockid_t clock)
+{
+	struct timespec now;
+
+	now.tv_sec = now.tv_nsec = 0;
+	GMON_SYSCALL(clock_gettime, clock, &now, 0, 0);
+	return gmon_nanoseconds(now);
+}
+
+GMON_HOOK_PATH uint64_t gmon_unique_number(void)
+{
+	static _Atomic uint64_t drawn;
+	uint64_t now = gmon_clock_ns(CLOCK_REALTIME);
+
+	return gmon_mix(gmon_mix(gmon_mix(now) + (uint64_t)gmon_process_id()) +
+			gmon_mix(gmon_thread_pointer()) + drawn++);
+}
+
+/* The kernel reads the set before it finds that the request makes no sense. */
+GMON_HOOK_PATH bool gmon_is_readable(uintptr_t address)
+{
+	return address &&
+	       GMON_SYSCALL(rt_sigprocmask, -1, address, 0, sizeof(gmon_sigset)) == -EINVAL;
+}
+
+GMON_HOOK_PATH bool gmon_all_readable(uintptr_t start, size_t size)
+{
+	for (uintptr_t page = start - start % GMON_PAGE_SIZE; page < start + size;
+	     page += GMON_PAGE_SIZE)
+		if (!gmon_is_readable(page))
+			return false;
+	return true;
+}
 
 GMON_HOOK_PATH void *gmon_pages_map(size_t size)
 {
 	long result = gmon_syscall6(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
 				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	return result < 0 && result >= -LARGEST_ERROR_NUMBER ? NULL : (void *)result;
+	return gmon_syscall_failed(result) ? NULL : (void *)result;
 }
 
 GMON_HOOK_PATH void gmon_pages_unmap(void *pages, size_t size)

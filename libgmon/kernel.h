@@ -7,7 +7,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 
 #include "arch.h"
 
@@ -20,6 +22,26 @@
 /* The kernel's signal set. */
 typedef uint64_t gmon_sigset;
 #define GMON_SIGNAL_BIT(signal) ((gmon_sigset)1 << ((signal)-1))
+
+/* For a call that may return an address. */
+bool gmon_syscall_failed(long result);
+
+bool gmon_stat(const char *path, struct stat *status);
+
+#define GMON_NS_PER_SECOND 1000000000L
+
+uint64_t gmon_nanoseconds(struct timespec time);
+uint64_t gmon_clock_ns(clockid_t clock);
+
+/* Differs at each call, also between processes of two hosts or containers. */
+uint64_t gmon_unique_number(void);
+
+/* Whether the 8 bytes there can be read. */
+bool gmon_is_readable(uintptr_t address);
+bool gmon_all_readable(uintptr_t start, size_t size);
+
+/* The smallest of any CPU. */
+enum { GMON_PAGE_SIZE = 4096 };
 
 /* Zeroed private pages, or NULL. */
 void *gmon_pages_map(size_t size);

@@ -2,7 +2,7 @@
 /*
  * The lock around all that changes the profile's state.  Its holder takes no
  * signals and cannot be cancelled, so a handler may ask for it too.  Hooks and
- * the sampler never do.
+ * the sampler never do; they have the latch, which is taken after this.
  */
 #ifndef GMON_LOCK_H
 #define GMON_LOCK_H

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Lines on the host's standard error.  All of it needs the lock. */
+/* Lines on the host's standard error.  All of it needs the latch. */
 #ifndef GMON_MESSAGE_H
 #define GMON_MESSAGE_H
 

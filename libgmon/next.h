@@ -3,12 +3,14 @@
 #ifndef GMON_NEXT_H
 #define GMON_NEXT_H
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
 struct gmon_next {
 	__typeof__(_Fork) *_Fork;
+	__typeof__(dlclose) *dlclose;
 	__typeof__(pthread_create) *pthread_create;
 	__typeof__(pthread_sigmask) *pthread_sigmask;
 	__typeof__(sigaction) *sigaction;

@@ -3,63 +3,35 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "gmon_writer.h"
 #include "kernel.h"
+#include "live_file.h"
+#include "loss.h"
 #include "message.h"
+#include "paths.h"
+#include "record.h"
+#include "seal.h"
 #include "settings.h"
 
-/* Beside error numbers: the name is taken by something we must not replace. */
-enum { NOT_A_REGULAR_FILE = -1 };
+struct file {
+	int (*write)(int fd, uint64_t profile_id);
+	bool replaces_link;
+	int error;
+	char path[PATH_MAX]; /* where it is, or else where it belongs */
+};
 
-static char start_directory[PATH_MAX];
-static uint64_t run_id;
-static bool in_child;
-
-/* Differs between processes, also between those of two hosts or containers. */
-static uint64_t unique_number(void)
-{
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_REALTIME, &now);
-	return gmon_mix(gmon_mix((uint64_t)now.tv_sec << 32 ^ (uint64_t)now.tv_nsec) +
-			(uint64_t)gmon_process_id() + (uintptr_t)&now);
-}
-
-void gmon_output_init(void)
-{
-	if (!getcwd(start_directory, sizeof(start_directory)))
-		start_directory[0] = '\0';
-	run_id = unique_number();
-}
-
-void gmon_output_enter_child(void)
-{
-	in_child = true;
-}
-
-static bool is_null_device(const char *path)
-{
-	struct stat file, null;
-
-	return !stat(path, &file) && !stat("/dev/null", &null) && S_ISCHR(file.st_mode) &&
-	       file.st_rdev == null.st_rdev;
-}
-
-static int write_new_file(const char *path, const struct gmon_profile *profile)
+static int write_new_file(const struct file *file, const char *path, uint64_t profile_id)
 {
 	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
 	if (fd < 0)
 		return errno;
 
-	int error = gmon_write_profile(fd, profile, run_id);
+	int error = file->write(fd, profile_id);
 
 	if (close(fd) && !error)
 		error = errno;
@@ -68,20 +40,18 @@ static int write_new_file(const char *path, const struct gmon_profile *profile)
 	return error;
 }
 
-static int replace_file(const char *path, const struct gmon_profile *profile)
+static int replace_file(const struct file *file, const char *path, uint64_t profile_id)
 {
 	static char temporary[PATH_MAX];
-	const char *slash = strrchr(path, '/');
 	struct stat existing;
 
-	if (!lstat(path, &existing) && !S_ISREG(existing.st_mode))
-		return NOT_A_REGULAR_FILE;
-	if (snprintf(temporary, sizeof(temporary), "%.*s.gmon-%016" PRIx64,
-		     slash ? (int)(slash + 1 - path) : 0, path,
-		     unique_number()) >= (int)sizeof(temporary))
+	if (!lstat(path, &existing) && !S_ISREG(existing.st_mode) &&
+	    !(file->replaces_link && S_ISLNK(existing.st_mode)))
+		return GMON_NOT_A_REGULAR_FILE;
+	if (!gmon_path_of_temporary(temporary, path))
 		return ENAMETOOLONG;
 
-	int error = write_new_file(temporary, profile);
+	int error = write_new_file(file, temporary, profile_id);
 
 	if (!error && rename(temporary, path)) {
 		error = errno;
@@ -90,42 +60,60 @@ static int replace_file(const char *path, const struct gmon_profile *profile)
 	return error;
 }
 
-static bool join(char path[PATH_MAX], const char *directory, const char *name)
+static void save(struct file *file, const char *path, const char *fallback, uint64_t profile_id)
 {
-	return snprintf(path, PATH_MAX, "%s/%s", strcmp(directory, "/") ? directory : "", name) <
-	       PATH_MAX;
+	file->error = replace_file(file, path, profile_id);
+	if (file->error && !replace_file(file, fallback, profile_id)) {
+		file->error = 0;
+		path = fallback;
+	}
+	gmon_path_from_here(file->path, path);
+	if (!file->error && gmon_settings()->debug)
+		gmon_message("wrote %s", file->path);
 }
 
-static void report(const char *path, int error)
+static void report(const struct file *profile, const struct file *record)
 {
-	static char directory[PATH_MAX], absolute[PATH_MAX];
+	static char consequence[2 * PATH_MAX];
+	const char *copy = record->error ? gmon_live_file_path() : record->path;
+	const struct file *failed = profile->error ? profile : record;
 
-	if (*path != '/' && getcwd(directory, sizeof(directory)) && join(absolute, directory, path))
-		path = absolute;
-	if (error)
-		gmon_message("cannot write %s: %s; set GMON_OUT to another path", path,
-			     error == NOT_A_REGULAR_FILE ? "Not a regular file" :
-							   strerrordesc_np(error));
-	else if (gmon_settings()->debug)
-		gmon_message("wrote %s", path);
-}
-
-void gmon_output_save(const struct gmon_profile *profile)
-{
-	static char path[PATH_MAX], fallback[PATH_MAX];
-	const struct gmon_pattern *pattern = &gmon_settings()->out;
-
-	/* A child must not turn /dev/null into a file named /dev/null.PID. */
-	if (is_null_device(pattern->text))
+	if (!failed->error)
 		return;
+	if (copy)
+		snprintf(consequence, sizeof(consequence), "gprof-lite can read %s instead", copy);
+	gmon_loss_of_file(failed->path, failed->error,
+			  copy		 ? consequence :
+			  profile->error ? "the profile is lost" :
+					   "libraries, threads and stacks are lost");
+}
 
-	int error = gmon_pattern_expand(pattern, gmon_process_id(), in_child, path) ?
-			    replace_file(path, profile) :
-			    ENAMETOOLONG;
+static int write_classic(int fd, uint64_t profile_id)
+{
+	return gmon_write_profile(fd, gmon_classic_gather(), profile_id);
+}
 
-	if (error && *path != '/' && *start_directory && join(fallback, start_directory, path) &&
-	    !replace_file(fallback, profile))
-		report(fallback, 0);
-	else
-		report(path, error);
+void gmon_output_save(bool is_last)
+{
+	static struct file profile = { .write = write_classic };
+	static struct file record = { .write = gmon_seal, .replaces_link = true };
+	static char here[PATH_MAX], at_start[PATH_MAX], record_here[PATH_MAX],
+		record_at_start[PATH_MAX];
+	uint64_t profile_id = gmon_profile_id(gmon_unique_number());
+
+	if (gmon_paths_lead_nowhere() || !gmon_record_ensure())
+		return;
+	gmon_paths_claim(gmon_process->run_start_ns);
+	if (!gmon_path_of_profile(here) || !gmon_path_from_start(at_start, here) ||
+	    !gmon_path_of_record(record_here, here) ||
+	    !gmon_path_of_record(record_at_start, at_start)) {
+		gmon_loss_of_file(here, ENAMETOOLONG, "the profile is lost");
+		return;
+	}
+	/* The record first, so that a reader who finds gmon.out finds that too. */
+	save(&record, record_at_start, record_here, profile_id);
+	save(&profile, here, at_start, profile_id);
+	report(&profile, &record);
+	if (is_last && !record.error)
+		gmon_live_file_remove();
 }

@@ -1,37 +1,112 @@
 /* SPDX-License-Identifier: MIT */
 #include "sampler.h"
 
+#include "coverage.h"
 #include "host_action.h"
 #include "host_mask.h"
+#include "latch.h"
 #include "profil.h"
+#include "record.h"
 #include "thread.h"
+#include "timeline.h"
+#include "tree.h"
+
+enum {
+	/* A child that uses less, and counts no call, is taken to be on its way to exec. */
+	CPU_NS_WITHOUT_RECORD = 20 * 1000 * 1000,
+	SAMPLES_BETWEEN_NAMES = 16,
+};
 
 static _Atomic bool recording;
 
-static void on_signal(int signal, siginfo_t *info, void *context)
+static void open_account(void *account)
 {
-	struct gmon_thread *thread = gmon_self.thread;
+	gmon_account_open(account);
+}
 
-	(void)signal;
-	if (!gmon_timer_sent(info)) {
-		if (gmon_host_mask_is_recorded())
-			gmon_host_mask_defer(info, context);
-		else
-			gmon_host_action_run(info, context);
+static bool prepare(struct gmon_thread *thread)
+{
+	struct gmon_account *account = &thread->account;
+
+	if (!gmon_record_exists() &&
+	    gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID) < CPU_NS_WITHOUT_RECORD)
+		return false;
+	if (!account->chunk)
+		gmon_latch_call(open_account, account);
+	if (account->chunk && !account->root)
+		account->root = gmon_tree_add_root(account->number);
+	if (!thread->unwinder)
+		thread->unwinder = gmon_pages_map(sizeof(*thread->unwinder));
+	if (thread->sample_count++ % SAMPLES_BETWEEN_NAMES == 0)
+		gmon_account_read_name(account);
+	return account->root && thread->unwinder;
+}
+
+/* What finds no room is not seen, and so is reported as unsampled. */
+static void keep(struct gmon_thread *thread, uint64_t periods, uint64_t time_ns)
+{
+	uint32_t node = periods ? gmon_tree_add(thread->account.root, &thread->unwinder->stack,
+						periods) :
+				  0;
+
+	if (!node)
+		return;
+	gmon_coverage_see(periods);
+	gmon_timeline_add(GMON_ADD(gmon_process->periods, periods), periods, node, time_ns);
+}
+
+static void record_sample(struct gmon_thread *thread, const ucontext_t *context, uint64_t periods)
+{
+	struct gmon_stack *stack = &thread->unwinder->stack;
+	uint64_t time_ns = gmon_coverage_tend();
+	int64_t period_ns = gmon_timers_period_ns();
+	/* The time in this handler is in the periods too, and is not the program's. */
+	uint64_t own = period_ns && thread->handler_ns >= period_ns;
+
+	thread->handler_ns -= (int64_t)own * period_ns;
+	gmon_unwind(thread->unwinder, context);
+	if (!stack->is_selected) {
+		GMON_ADD(gmon_process->unselected_periods, periods);
+		gmon_coverage_see(periods);
 		return;
 	}
+	GMON_ADD(gmon_process->samples, 1);
+	keep(thread, periods - own, time_ns);
+	gmon_stack_give_to_profiler(stack);
+	keep(thread, own, time_ns);
+}
 
-	uintptr_t pc = gmon_context_pc(context);
+static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucontext_t *context)
+{
+	int64_t start_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	uint64_t periods = gmon_meter_periods(&thread->meter, &thread->timer, info, start_ns);
 
-	if (!thread || !pc)
+	if (!periods)
 		return;
+	gmon_profil_sample(gmon_context_pc(context), (long)periods * gmon_timers_period_ns(),
+			   &thread->profil_carry_ns);
+	if (!recording) {
+		gmon_coverage_see(periods);
+	} else if (prepare(thread)) {
+		record_sample(thread, context, periods);
+		thread->handler_ns += (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
+	}
+}
 
-	uint64_t periods = gmon_timer_periods(&thread->timer, info);
+/* Nothing that this calls changes errno. */
+static void on_signal(int signal, siginfo_t *info, void *context)
+{
+	struct gmon_thread *thread = gmon_self;
 
-	/* What finds no memory is not seen, and so is reported as unsampled. */
-	if (!recording || gmon_tally_add(&thread->samples, 0, pc, periods))
-		thread->periods_seen += periods;
-	gmon_profil_sample(pc, (long)periods * gmon_timers_period_ns(), &thread->profil_carry_ns);
+	(void)signal;
+	if (gmon_timer_sent(info) || (thread && gmon_precise_sent(&thread->timer.precise, info))) {
+		if (thread)
+			sample(thread, info, context);
+	} else if (gmon_host_mask_is_recorded()) {
+		gmon_host_mask_defer(info, context);
+	} else {
+		gmon_host_action_run(info, context);
+	}
 }
 
 void gmon_sampler_run(unsigned rate_hz)
@@ -49,13 +124,4 @@ void gmon_sampler_run(unsigned rate_hz)
 void gmon_sampler_record(bool on)
 {
 	recording = on;
-}
-
-uint64_t gmon_sampler_periods_seen(void)
-{
-	uint64_t periods = 0;
-
-	GMON_FOR_EACH_THREAD (thread)
-		periods += thread->periods_seen;
-	return periods;
 }

@@ -46,6 +46,32 @@ static const char *parse_rate(const char *value)
 	return NULL;
 }
 
+static const char *parse_live_directory(const char *value)
+{
+	size_t size = strlen(value) + 1;
+
+	if (size > sizeof(settings.live_directory))
+		return "the path is too long";
+	memcpy(settings.live_directory, value, size);
+	return NULL;
+}
+
+static const char *parse_clock(const char *value)
+{
+	static const char *const words[] = {
+		[GMON_CLOCK_AUTO] = "auto",
+		[GMON_CLOCK_TIMER] = "timer",
+		[GMON_CLOCK_PERF] = "perf",
+	};
+
+	for (size_t i = 0; i < sizeof(words) / sizeof(*words); i++)
+		if (!strcasecmp(value, words[i])) {
+			settings.clock = (enum gmon_clock_choice)i;
+			return NULL;
+		}
+	return "it must be auto, timer or perf";
+}
+
 static const char *parse_start(const char *value)
 {
 	return parse_switch(value, &settings.start);
@@ -62,9 +88,13 @@ static const struct variable {
 	const char *(*parse)(const char *value);
 	const char *fallback;
 } variables[] = {
-	{ "GMON_OUT_PREFIX", parse_out_prefix, NULL }, { "GMON_OUT", parse_out, "gmon.out" },
-	{ "GMON_RATE", parse_rate, "1000" },	       { "GMON_START", parse_start, "on" },
+	{ "GMON_OUT_PREFIX", parse_out_prefix, NULL },
+	{ "GMON_OUT", parse_out, "gmon.out" },
+	{ "GMON_RATE", parse_rate, "1000" },
+	{ "GMON_START", parse_start, "on" },
 	{ "GMON_DEBUG", parse_debug, "off" },
+	{ "GMON_LIVE_DIR", parse_live_directory, NULL },
+	{ "GMON_CLOCK", parse_clock, "auto" },
 };
 
 #define FOR_EACH_VARIABLE(variable)                                                                \

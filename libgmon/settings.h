@@ -5,14 +5,18 @@
 
 #include "pattern.h"
 
+enum gmon_clock_choice { GMON_CLOCK_AUTO, GMON_CLOCK_TIMER, GMON_CLOCK_PERF };
+
 struct gmon_settings {
 	struct gmon_pattern out;
+	char live_directory[PATH_MAX]; /* or empty */
 	unsigned rate_hz;
+	enum gmon_clock_choice clock;
 	bool start;
 	bool debug;
 };
 
-/* Needs the lock.  A bad value gets one warning and the default. */
+/* Needs the latch the first time.  A bad value gets one warning and the default. */
 const struct gmon_settings *gmon_settings(void);
 
 #endif

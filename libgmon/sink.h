@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Writing to a descriptor without stdio, and without the SIGPIPE or SIGXFSZ
- * that would end the host.  All of it needs the lock, which blocks both.
+ * that would end the host.  All of it needs the latch, which blocks both.
  */
 #ifndef GMON_SINK_H
 #define GMON_SINK_H
@@ -12,12 +12,15 @@
 /* Returns 0 or an error number. */
 int gmon_write_all(int fd, const void *bytes, size_t size);
 
+/* Also the most that can be put at once. */
+enum { GMON_SINK_SIZE = 16 * 1024 };
+
 /* A buffered file, in which long runs of zeros become holes. */
 struct gmon_sink {
 	int fd;
 	int error; /* the first one; nothing is written after it */
 	size_t used;
-	char buffer[16 * 1024];
+	char buffer[GMON_SINK_SIZE];
 };
 
 void gmon_sink_init(struct gmon_sink *sink, int fd);

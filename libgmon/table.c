@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "table.h"
 
-#include <stdatomic.h>
-
-#include "annotate.h"
-#include "chunk.h"
+#include "store.h"
 
 enum {
 	FIRST_HOME_SLOTS = 128,
@@ -18,100 +15,62 @@ enum {
 	DENSE_SLOTS_PER_KEY = 2,
 };
 
+_Static_assert(sizeof(struct gmon_table) == sizeof(struct gmon_arcs_chunk) &&
+		       offsetof(struct gmon_table, thread) ==
+			       offsetof(struct gmon_arcs_chunk, thread),
+	       "a table is a chunk of arcs");
+
 const struct gmon_empty_table gmon_empty_table;
+GMON_THREAD_LOCAL const struct gmon_table *gmon_hook_table = &gmon_empty_table.table;
 
-GMON_HOOK_PATH static struct gmon_slot *table_slots(struct gmon_table *table)
+struct gmon_table *gmon_table_new(const struct gmon_table *full, uint64_t thread)
 {
-	return (void *)((char *)table + GMON_TABLE_SLOTS);
+	size_t home_slots = full && full->slot_count ?
+				    (size_t)(full->slot_count - OVERFLOW_SLOTS) * GROWTH_FACTOR :
+				    FIRST_HOME_SLOTS;
+	struct gmon_table table = {
+		.mask = (home_slots - 1) * sizeof(struct gmon_slot) / GMON_HASH_SCALE,
+		.slot_count = home_slots + OVERFLOW_SLOTS,
+		.thread = thread,
+	};
+
+	return gmon_store_add(GMON_CHUNK_ARCS, &table, sizeof(table),
+			      sizeof(table) + (size_t)table.slot_count * sizeof(struct gmon_slot));
 }
 
-GMON_HOOK_PATH static size_t table_home_slots(const struct gmon_table *table)
+GMON_HOOK_PATH static bool is_full(const struct gmon_table *table)
 {
-	return table->slot_count - OVERFLOW_SLOTS;
-}
-
-GMON_HOOK_PATH static bool table_is_full(const struct gmon_table *table)
-{
-	size_t slots = table_home_slots(table);
+	uint64_t slots = table->slot_count - OVERFLOW_SLOTS;
 
 	return table->used >=
 	       slots / (slots <= LARGEST_SPARSE_TABLE ? SPARSE_SLOTS_PER_KEY : DENSE_SLOTS_PER_KEY);
 }
 
-/* The key's slot, claimed if need be, or NULL when there is no room. */
-GMON_HOOK_PATH static struct gmon_slot *table_find(struct gmon_table *table, uintptr_t caller,
-						   uintptr_t address)
+/* A signal handler may want the same slot, so each step is atomic. */
+GMON_HOOK_PATH bool gmon_table_add(struct gmon_table *table, uintptr_t caller, uintptr_t callee,
+				   uint64_t base)
 {
-	size_t hash = caller * GMON_HASH_FACTOR + address;
-	struct gmon_slot *slots = table_slots(table);
+	size_t hash = caller * GMON_HASH_FACTOR + callee;
+	struct gmon_slot *slots = (void *)(table + 1);
 
 	for (size_t i = (hash & table->mask) * GMON_HASH_SCALE / sizeof(*slots);
-	     i < table->slot_count - 1; i++) {
+	     i + 1 < table->slot_count; i++) {
 		struct gmon_slot *slot = &slots[i];
-		uint64_t occupant = slot->address;
+		uint64_t occupant = __atomic_load_n(&slot->address, __ATOMIC_RELAXED);
 
-		if (occupant == address && slot->caller == caller)
-			return slot;
-		if (occupant)
-			continue;
-		if (table_is_full(table))
-			return NULL;
-		/* A signal handler may want the same slot. */
-		if (atomic_compare_exchange_strong(&slot->address, &occupant, address)) {
-			slot->caller = caller;
-			table->used++;
-			return slot;
-		}
-	}
-	return NULL;
-}
-
-GMON_HOOK_PATH static bool tally_grow(struct gmon_tally *tally, struct gmon_table *full)
-{
-	size_t home_slots = full ? table_home_slots(full) * GROWTH_FACTOR : FIRST_HOME_SLOTS;
-	size_t slot_count = home_slots + OVERFLOW_SLOTS;
-	struct gmon_table *table =
-		gmon_chunk_new(GMON_TABLE_SLOTS + slot_count * sizeof(struct gmon_slot));
-
-	if (!table)
-		return false;
-	table->mask = (home_slots - 1) * sizeof(struct gmon_slot) / GMON_HASH_SCALE;
-	table->slot_count = slot_count;
-	table->older = full;
-	/* If a signal handler got there first, its table serves as well. */
-	atomic_compare_exchange_strong(&tally->newest, &full, table);
-	return true;
-}
-
-GMON_HOOK_PATH bool gmon_tally_add(struct gmon_tally *tally, uintptr_t caller, uintptr_t address,
-				   uint64_t count)
-{
-	for (;;) {
-		struct gmon_table *table = tally->newest;
-		struct gmon_slot *slot = table ? table_find(table, caller, address) : NULL;
-
-		if (slot) {
-			slot->count += count;
-			return true;
-		}
-		if (!tally_grow(tally, table))
+		if (!occupant && is_full(table))
 			return false;
-	}
-}
-
-void gmon_tally_drain(struct gmon_tally *tally, gmon_tally_visitor *visit)
-{
-	for (struct gmon_table *table = tally->newest; table; table = table->older) {
-		struct gmon_slot *slots = table_slots(table);
-
-		for (size_t i = 0; i < table->slot_count; i++) {
-			struct gmon_slot *slot = &slots[i];
-			uint64_t count = slot->count;
-
-			if (count == slot->drained)
-				continue;
-			visit(slot->caller, slot->address, count - slot->drained);
-			slot->drained = count;
+		if (!occupant &&
+		    __atomic_compare_exchange_n(&slot->address, &occupant, callee, false,
+						__ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+			slot->base = base;
+			__atomic_store_n(&slot->caller, caller, __ATOMIC_RELEASE);
+			__atomic_fetch_add(&table->used, 1, __ATOMIC_RELAXED);
+		} else if (occupant != callee || slot->caller != caller) {
+			continue;
 		}
+		__atomic_fetch_add(&slot->count, 1, __ATOMIC_RELEASE);
+		return true;
 	}
+	return false;
 }

@@ -1,53 +1,37 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A tally of counts keyed on (caller, address): a chain of open-addressed
- * tables, in which a full one is followed by a larger one and none ever moves.
- * A key may so have several slots, and its count is their sum.
- *
- * One thread adds to a tally, its signal handlers included.  One other thread
- * at a time may drain it.
+ * A thread's counts, keyed on caller and callee: an open-addressed table in the
+ * record.  A full one is followed by a larger one and none ever moves, so a key
+ * may have several slots.  One thread adds, its signal handlers included.
  */
 #ifndef GMON_TABLE_H
 #define GMON_TABLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
+#include "annotate.h"
 #include "layout.h"
+#include "record_format.h"
 
-struct gmon_slot {
-	_Atomic uint64_t address; /* 0 in an empty slot */
-	_Atomic uint64_t caller;
-	_Atomic uint64_t count;
-	uint64_t drained; /* only the hook may write count, so this catches up */
-};
-
-/* The slots follow, at GMON_TABLE_SLOTS. */
+/* How the runtime sees a struct gmon_arcs_chunk.  The slots follow. */
 struct gmon_table {
-	size_t mask; /* see layout.h */
-	size_t slot_count;
-	_Atomic size_t used;
-	struct gmon_table *older;
-};
-
-/* All zero is an empty tally. */
-struct gmon_tally {
-	struct gmon_table *_Atomic newest;
+	uint64_t mask; /* see layout.h */
+	uint64_t slot_count, used;
+	uint64_t spare[2];
+	uint64_t thread;
 };
 
 /* What the hooks search until a thread has a table: they always miss. */
 extern const struct gmon_empty_table {
 	struct gmon_table table;
-	_Alignas(GMON_TABLE_SLOTS) struct gmon_slot slot;
+	struct gmon_slot slot;
 } gmon_empty_table;
 
-/* Hook path.  The address is not 0.  Fails only when memory runs out. */
-bool gmon_tally_add(struct gmon_tally *tally, uintptr_t caller, uintptr_t address, uint64_t count);
+/* Where the hooks look; never NULL. */
+extern GMON_THREAD_LOCAL const struct gmon_table *gmon_hook_table;
 
-typedef void gmon_tally_visitor(uintptr_t caller, uintptr_t address, uint64_t count);
+/* Needs the latch.  The table to follow a full one, which may be NULL; or NULL. */
+struct gmon_table *gmon_table_new(const struct gmon_table *full, uint64_t thread);
 
-/* Visits what was added since the last drain. */
-void gmon_tally_drain(struct gmon_tally *tally, gmon_tally_visitor *visit);
+/* Hook path.  Counts a call, in a new slot with this base if need be.  Fails when full. */
+bool gmon_table_add(struct gmon_table *table, uintptr_t caller, uintptr_t callee, uint64_t base);
 
 #endif

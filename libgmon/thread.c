@@ -5,13 +5,11 @@
 #include <stdatomic.h>
 
 #include "altstack.h"
-#include "chunk.h"
+#include "arena.h"
 
 enum { TID_FREE = 0, TID_RESERVED = -1, LAP_YIELD_DIVISOR = 4 };
 
-GMON_THREAD_LOCAL struct gmon_self gmon_self = {
-	.table = &gmon_empty_table.table,
-};
+GMON_THREAD_LOCAL struct gmon_thread *gmon_self;
 
 static struct gmon_thread *_Atomic threads;
 static _Atomic long thread_count;
@@ -64,7 +62,7 @@ GMON_HOOK_PATH static struct gmon_thread *reuse_entry(void)
 
 GMON_HOOK_PATH static struct gmon_thread *add_entry(void)
 {
-	struct gmon_thread *thread = gmon_chunk_new(sizeof(*thread));
+	struct gmon_thread *thread = gmon_arena_new(sizeof(*thread));
 
 	if (!thread)
 		return NULL;
@@ -95,14 +93,15 @@ GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
 {
 	gmon_sigset mask = gmon_signals_block();
 
-	if (gmon_self.thread) {
+	if (gmon_self) {
 		/* A signal handler's counted call came first. */
 		gmon_thread_release(reserved);
 	} else {
 		int tid = (int)GMON_SYSCALL(gettid, 0, 0, 0, 0);
 
 		reserved->tid = tid;
-		gmon_self.thread = reserved;
+		gmon_account_inherit(&reserved->account);
+		gmon_self = reserved;
 		gmon_altstack_install(&reserved->altstack);
 		gmon_timer_init(&reserved->timer, tid, mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
 	}
@@ -111,19 +110,21 @@ GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
 
 GMON_HOOK_PATH struct gmon_thread *gmon_thread_self(void)
 {
-	if (!gmon_self.thread) {
+	if (!gmon_self) {
 		struct gmon_thread *reserved = gmon_thread_reserve();
 
 		if (reserved)
 			gmon_thread_adopt(reserved);
 	}
-	return gmon_self.thread;
+	return gmon_self;
 }
 
 void gmon_threads_forget(void)
 {
-	gmon_self.table = &gmon_empty_table.table;
-	gmon_self.thread = NULL;
+	gmon_accounts_forget();
+	gmon_precise_forget();
+	gmon_hook_table = &gmon_empty_table.table;
+	gmon_self = NULL;
 	threads = NULL;
 	cursor = NULL;
 	thread_count = 0;

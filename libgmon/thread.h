@@ -1,26 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * What the runtime keeps for each thread.  Entries stay in one list for good.
- * A new thread takes over the entry of one that has ended, counts included, so
+ * A new thread takes over the entry of one that has ended, so
  * memory follows the number of live threads.
  *
- * Nothing happens when a thread ends, because its key destructors run counted
+ * Nothing is freed when a thread ends, because its key destructors run counted
  * code after any of ours; the kernel is asked later whether it is gone.
  */
 #ifndef GMON_THREAD_H
 #define GMON_THREAD_H
 
-#include "annotate.h"
+#include "account.h"
 #include "kernel.h"
-#include "table.h"
-#include "timer.h"
+#include "meter.h"
+#include "unwind.h"
 
 struct gmon_thread {
 	struct gmon_thread *next;
 	_Atomic int tid;
-	struct gmon_tally arcs;
-	struct gmon_tally samples;
-	_Atomic uint64_t periods_seen; /* whether recorded or not */
+	struct gmon_account account;
+	unsigned losses_before_try;
+	struct gmon_meter meter;
+	struct gmon_unwinder *unwinder; /* from its first sample on */
+	int64_t handler_ns; /* that no sample has gone to the profiler for yet */
+	unsigned sample_count;
 	long profil_carry_ns;
 	struct gmon_timer timer;
 	void *altstack;
@@ -32,12 +35,8 @@ struct gmon_thread {
 	} launch;
 };
 
-struct gmon_self {
-	const struct gmon_table *table; /* where the hooks look; never NULL */
-	struct gmon_thread *thread;
-};
-
-extern GMON_THREAD_LOCAL struct gmon_self gmon_self;
+/* NULL until the thread has joined. */
+extern GMON_THREAD_LOCAL struct gmon_thread *gmon_self;
 
 struct gmon_thread *gmon_thread_first(void);
 

@@ -50,6 +50,7 @@ GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid, bool mute
 
 	if (id >= 0)
 		GMON_SYSCALL(timer_delete, id, 0, 0, 0);
+	gmon_precise_close(&timer->precise);
 	timer->muted = muted;
 	event.value = &signature;
 	event.signal = GMON_SIGNAL;
@@ -69,13 +70,9 @@ GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid, bool mute
  */
 GMON_HOOK_PATH static long first_expiry_ns(long period)
 {
-	struct timespec now;
-
 	if (period <= gmon_timers_tick_ns())
 		return 1;
-	now.tv_nsec = 0;
-	GMON_SYSCALL(clock_gettime, CLOCK_MONOTONIC, &now, 0, 0);
-	return 1 + (long)(gmon_mix((uint64_t)now.tv_nsec) % (uint64_t)period);
+	return 1 + (long)(gmon_mix(gmon_clock_ns(CLOCK_MONOTONIC)) % (uint64_t)period);
 }
 
 GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
@@ -83,6 +80,7 @@ GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
 	int id = timer->id_plus_one - 1;
 	long period;
 
+	gmon_precise_close(&timer->precise);
 	if (id < 0)
 		return;
 	/* Its own thread and a control call may both be here: the last wins. */

@@ -10,13 +10,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define GMON_NS_PER_SECOND 1000000000L
+#include "precise.h"
 
 /* All zero is no timer. */
 struct gmon_timer {
 	_Atomic int id_plus_one;
 	_Atomic bool muted; /* the thread really blocks the signal */
 	_Atomic bool fresh; /* no sample since it was set */
+	struct gmon_precise precise; /* which ends whenever the timer is set */
 };
 
 /* The period of all timers from their next update on; 0 stops them. */

@@ -7,13 +7,17 @@
 #include "control.h"
 #include "host_action.h"
 #include "host_mask.h"
+#include "latch.h"
+#include "modules.h"
 #include "next.h"
 #include "thread.h"
 
 void gmon_wrappers_join_thread(void)
 {
-	if (gmon_thread_self())
-		gmon_host_mask_inherit(false);
+	if (!gmon_thread_self())
+		return;
+	gmon_host_mask_inherit(false);
+	gmon_meter_start(&gmon_self->meter, &gmon_self->timer);
 }
 
 static void *start_thread(void *reserved)
@@ -25,6 +29,7 @@ static void *start_thread(void *reserved)
 
 	gmon_host_mask_inherit(masked);
 	gmon_thread_adopt(thread);
+	gmon_meter_start(&gmon_self->meter, &gmon_self->timer);
 	return routine(argument);
 }
 
@@ -126,12 +131,27 @@ GMON_EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *previous)
 /* A host that found our stack would not set up its own. */
 GMON_EXPORT int sigaltstack(const stack_t *stack, stack_t *previous)
 {
-	bool joined = gmon_self.thread && gmon_process_is_owner();
+	bool joined = gmon_self && gmon_process_is_owner();
 
-	return gmon_altstack_change(joined ? &gmon_self.thread->altstack : NULL, stack, previous);
+	return gmon_altstack_change(joined ? &gmon_self->altstack : NULL, stack, previous);
 }
 
 #ifdef PIC
+static void review_modules(void *unused)
+{
+	(void)unused;
+	gmon_modules_review();
+}
+
+/* Ordinary.  The next library at the same address must not count into this one's slots. */
+GMON_EXPORT int dlclose(void *handle)
+{
+	int result = gmon_next()->dlclose(handle);
+
+	gmon_latch_call(review_modules, NULL);
+	return result;
+}
+
 /* It skips the fork handlers.  In libc's archive, fork itself depends on it. */
 GMON_EXPORT pid_t _Fork(void)
 {

@@ -39,7 +39,7 @@ void diagnose_symbols(const struct object *object)
 	if (object->missing_debug_file)
 		note("%s, the debug file of %s, is missing or from another build; put it beside the executable, or use --debug-dir",
 		     object->missing_debug_file, object->path);
-	if (object->is_stripped)
+	if (object->is_stripped && object_names_functions(object))
 		note("%s is stripped, so only the functions that it exports have names",
 		     object->path);
 }
@@ -57,7 +57,7 @@ static struct error *advise_on_run(struct error *error, const char *path)
 	else
 		error_advise(
 			error,
-			"Run it first.  It writes gmon.out to its current directory when it returns from main or calls exit(), but not after _exit(), exec or a fatal signal.");
+			"Run it first, and read its profile in the directory where it started.  A plain -pg build writes none after _exit(), exec or a fatal signal.");
 	globfree(&found);
 	return error;
 }
@@ -128,15 +128,33 @@ void diagnose_profile(const struct object *object, const struct profile *profile
 		     profile->path);
 }
 
-static bool calls_unnamed_code(const struct tally *tally)
+/* The first that is called, or NULL. */
+static const struct symbol *find_unnamed_callee(const struct tally *tally)
 {
 	FOR_EACH (call, tally->calls) {
-		enum symbol_kind kind = tally->locator->symtab->symbols.items[call->callee].kind;
+		const struct symbol *symbol = &tally->locator->symtab->symbols.items[call->callee];
 
-		if (kind == SYMBOL_UNNAMED || kind == SYMBOL_GAP)
-			return true;
+		if (call->count && (symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP ||
+				    (call->callee == SYMBOL_ID_UNKNOWN &&
+				     tally->locator->symtab->object->symbol_table)))
+			return symbol;
 	}
-	return false;
+	return NULL;
+}
+
+static void diagnose_names(const struct tally *tally)
+{
+	const struct symbol *symbol = find_unnamed_callee(tally);
+	const struct object *object =
+		symbol ? symbol_module(tally->locator->symtab, symbol)->object : NULL;
+
+	if (object && object->symbol_table)
+		note("%s lacks functions that were called; make it with nm from this very executable, with hexadecimal addresses",
+		     object->symbol_table);
+	else if (object)
+		note("some functions of %s have no symbol, and are shown as unnamed%s; name a copy from before strip",
+		     object->path,
+		     unwind_table_of(object).length ? "" : ", with their neighbours in one row");
 }
 
 static void diagnose_counts(const struct tally *tally)
@@ -144,21 +162,19 @@ static void diagnose_counts(const struct tally *tally)
 	const struct sum *sum = tally->sum;
 	const struct object *object = sum->symtab->object;
 
-	if (!sum->arcs.length && !sum->blocks.length && !object_counts_calls(object))
+	if (!sum->arcs.length && !sum->blocks.length && !tally->stacks->arcs.length &&
+	    !sum->library_calls && !object_counts_calls(object))
 		note("there are no call counts, because " THE_FLAG
 		     " was left off the compile step of %s",
 		     object->path);
-	if (calls_unnamed_code(tally))
-		note("some functions of %s have no symbol, and are shown as unnamed%s; name a copy from before strip",
-		     object->path,
-		     unwind_table_of(object).length ? "" : ", with their neighbours in one row");
+	diagnose_names(tally);
 	if (tally->calls_of_unsure_site)
 		note("the profile rounds the addresses of callers, so %" PRIu64
 		     " calls may come from a later %s than the one shown; build with gmon-cc for exact ones",
 		     tally->calls_of_unsure_site, tally->locator->by_line ? "line" : "function");
 	if (sum->library_calls)
 		note("%" PRIu64
-		     " calls to functions in shared libraries are not shown; gmon.out covers only the executable",
+		     " calls to functions in shared libraries are not shown; without its record, gmon.out covers only the executable",
 		     sum->library_calls);
 	if (sum->lost_calls)
 		note("%" PRIu64

@@ -32,6 +32,7 @@ static void add(struct executions *executions, const struct tally *tally, enum t
 		struct execution execution)
 {
 	execution.symbol = place_symbol(tally->locator, &execution.place);
+	execution.module = symbol_module(tally->locator->symtab, execution.symbol);
 	if (selection_keeps(tally->selection, topic, &execution.place))
 		ARRAY_PUSH(*executions) = execution;
 }
@@ -42,13 +43,21 @@ void executions_init(struct executions *executions, const struct tally *tally, e
 	const struct locator *locator = tally->locator;
 	const struct symtab *symtab = locator->symtab;
 	AUTO(pointer) uint64_t *calls = XCNEWVEC(uint64_t, symtab->symbols.length);
+	/* One that ran uncounted, as main does under glibc, must not be given a count of 0. */
+	AUTO(pointer) bool *has_run = XCNEWVEC(bool, symtab->symbols.length);
 
 	*executions = (struct executions){ 0 };
-	FOR_EACH (call, tally->calls)
+	FOR_EACH (part, tally->parts)
+		has_run[part->place.symbol] |= part->self_ns > part->stackless_ns;
+	FOR_EACH (call, tally->calls) {
 		if (with_recursion || call->caller != call->callee)
 			calls[call->callee] += call->count;
+		if (call->count && call->caller != CALLER_OUTSIDE)
+			has_run[call->caller] = true;
+	}
 	for (uint32_t id = 0; id < symtab->symbols.length; id++)
-		if (calls[id] || symtab->symbols.items[id].kind == SYMBOL_FUNCTION)
+		if (calls[id] ||
+		    (!has_run[id] && symbol_is_own_function(symtab, &symtab->symbols.items[id])))
 			add(executions, tally, topic,
 			    (struct execution){
 				    .place = place_of_symbol(locator, id),

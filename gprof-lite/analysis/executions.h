@@ -8,6 +8,7 @@
 struct execution {
 	struct place place;
 	const struct symbol *symbol;
+	const struct module *module;
 	uint64_t address, count;
 	bool is_block;
 };

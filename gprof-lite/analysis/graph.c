@@ -3,6 +3,7 @@
 
 #include "analysis/cycles.h"
 #include "analysis/labels.h"
+#include "analysis/measure.h"
 #include "analysis/order.h"
 #include "analysis/propagate.h"
 #include "analysis/weights.h"
@@ -18,6 +19,8 @@ static struct node **add_functions(struct graph *graph)
 	ARRAY_RESERVE(graph->functions, symtab->symbols.length);
 	FOR_EACH (part, tally->parts)
 		is_needed[part->place.symbol] = true;
+	for (size_t i = 1; i < tally->frames.length; i++)
+		is_needed[tally->frames.items[i].symbol] = true;
 	FOR_EACH (call, tally->calls) {
 		is_needed[call->callee] = true;
 		if (call->caller != CALLER_OUTSIDE)
@@ -27,18 +30,22 @@ static struct node **add_functions(struct graph *graph)
 		const struct symbol *symbol = &symtab->symbols.items[id];
 
 		if (is_needed[id] ||
-		    (graph->settings.with_unused && symbol->kind == SYMBOL_FUNCTION))
-			ARRAY_PUSH(graph->functions) = (struct node){
-				.symbol = symbol, .place = place_of_symbol(tally->locator, id)
-			};
+		    (graph->settings.with_unused && symbol_is_own_function(symtab, symbol)))
+			ARRAY_PUSH(graph->functions) =
+				(struct node){ .symbol = symbol,
+					       .is_hidden = !symbol_is_shown(symtab, symbol),
+					       .place = place_of_symbol(tally->locator, id) };
 	}
 	FOR_EACH (node, graph->functions)
 		nodes[node->place.symbol] = node;
 	return nodes;
 }
 
-static void add_calls(struct graph *graph, struct node *const *nodes)
+/* Returns, for the caller to free, what each tallied call became, or NULL. */
+static struct call **add_calls(struct graph *graph, struct node *const *nodes)
 {
+	struct call **calls = XCNEWVEC(struct call *, graph->tally->calls.length);
+
 	ARRAY_RESERVE(graph->calls, graph->tally->calls.length);
 	FOR_EACH (call, graph->tally->calls) {
 		struct node *callee = nodes[call->callee];
@@ -47,13 +54,16 @@ static void add_calls(struct graph *graph, struct node *const *nodes)
 			callee->inner_calls += call->count;
 		else
 			callee->calls += call->count;
-		if (call->caller == CALLER_OUTSIDE)
+		if (call->caller == CALLER_OUTSIDE) {
 			callee->outside_calls += call->count;
-		else
-			ARRAY_PUSH(graph->calls) = (struct call){ .caller = nodes[call->caller],
-								  .callee = callee,
-								  .count = call->count };
+			continue;
+		}
+		ARRAY_PUSH(graph->calls) = (struct call){ .caller = nodes[call->caller],
+							  .callee = callee,
+							  .count = call->count };
+		calls[call - graph->tally->calls.items] = &ARRAY_LAST(graph->calls);
 	}
+	return calls;
 }
 
 static void add_rows(struct graph *graph, struct node *const *nodes)
@@ -67,9 +77,11 @@ static void add_rows(struct graph *graph, struct node *const *nodes)
 		if (part->is_entry)
 			row.calls = node->calls +
 				    (graph->tally->locator->by_line ? node->inner_calls : 0);
-		node->times.self_ns += part->self_ns;
+		node->times.self_ns += part->stackless_ns;
+		graph->stackless_ns += part->stackless_ns;
 		graph->total_ns += part->self_ns;
-		if (row.calls || part->self_ns > 0 || graph->settings.with_unused)
+		if (!node->is_hidden &&
+		    (row.calls || part->self_ns > 0 || graph->settings.with_unused))
 			ARRAY_PUSH(graph->rows) = row;
 	}
 }
@@ -104,20 +116,14 @@ static void list_calls(struct graph *graph, struct call *calls, size_t count, bo
 	}
 }
 
-/* Each site takes its share of what the pair of functions was charged. */
-static void list_callers_by_site(struct graph *graph)
+/* Each site takes its share of the estimate for the pair of functions. */
+static void list_callers_by_site(struct graph *graph, struct call *const *calls)
 {
 	const struct tally *tally = graph->tally;
-	AUTO(pointer) size_t *positions = XCNEWVEC(size_t, tally->calls.length);
-	size_t position = 0;
 
-	for (size_t i = 0; i < tally->calls.length; i++) {
-		positions[i] = position;
-		position += tally->calls.items[i].caller != CALLER_OUTSIDE;
-	}
 	ARRAY_RESERVE(graph->calls_by_site, tally->sites.length);
 	FOR_EACH (site, tally->sites) {
-		struct call call = graph->calls.items[positions[site->call]];
+		struct call call = *calls[site->call];
 
 		call.times = times_scaled(
 			call.times, call.count ? (double)site->count / (double)call.count : 0);
@@ -135,8 +141,8 @@ void graph_init(struct graph *graph, const struct tally *tally, struct graph_set
 	*graph = (struct graph){ .tally = tally, .settings = settings };
 
 	AUTO(pointer) struct node **nodes = add_functions(graph);
+	AUTO(pointer) struct call **calls = add_calls(graph, nodes);
 
-	add_calls(graph, nodes);
 	add_rows(graph, nodes);
 
 	size_t count = graph->calls.length;
@@ -147,10 +153,14 @@ void graph_init(struct graph *graph, const struct tally *tally, struct graph_set
 
 	AUTO(pointer) struct node **callees_first = cycles_find(graph);
 
+	AUTO(measure) struct measure measure;
+
+	measure_init(&measure, graph, nodes);
 	weights_assign(graph, callees_first);
 	propagate_times(graph, callees_first);
 	if (tally->locator->by_line)
-		list_callers_by_site(graph);
+		list_callers_by_site(graph, calls);
+	measure_add_times(&measure, calls);
 	labels_assign(graph);
 	order_graph(graph);
 }

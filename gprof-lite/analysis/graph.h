@@ -39,11 +39,12 @@ struct node {
 	uint32_t entry_number;
 	bool is_selected; /* no option denies it an entry */
 
-	bool name_has_file;
+	bool name_has_file, is_hidden;
 	uint32_t name_rank;
 	uint32_t cycle_number;
 	double weight; /* the part of its times that counts in the call graph */
 	struct times times, weighted;
+	struct times rootless; /* of stacks that are cut here, for its callers to share */
 	uint64_t inner_calls; /* to itself, or between a cycle's members */
 	uint64_t outside_calls; /* from code that is not in the executable */
 	struct call_list callers, callees;
@@ -70,6 +71,7 @@ struct graph {
 	const struct tally *tally;
 	struct graph_settings settings;
 	double total_ns, weighted_total_ns;
+	double stackless_ns; /* the part of the total whose callers are estimated */
 
 	ARRAY(struct node) functions; /* by address */
 	ARRAY(struct node) cycles; /* by number */

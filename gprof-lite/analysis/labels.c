@@ -23,6 +23,12 @@ static int by_key(const void *left, const void *right)
 	return 0;
 }
 
+/* Those of different modules are told apart by that. */
+static bool are_namesakes(const struct named *a, const struct named *b)
+{
+	return a->node->symbol->module == b->node->symbol->module && !strcmp(a->key, b->key);
+}
+
 static const char *file_of(const struct node *node, enum mark mark)
 {
 	const char *path = mark == MARK_FILE && node->place.path ? node->place.path :
@@ -59,8 +65,11 @@ static void tell_apart(const struct graph *graph, struct named *group, size_t si
 		    (mark == MARK_FILE || graph->tally->locator->by_line))
 			continue;
 		if (mark == MARK_ADDRESS)
-			node->name = text_format("%s (%s%s@ %" PRIx64 ")", name, file,
-						 *file ? " " : "", node->symbol->address);
+			node->name = text_format(
+				"%s (%s%s@ %" PRIx64 ")", name, file, *file ? " " : "",
+				node->symbol->address -
+					symbol_module(graph->tally->locator->symtab, node->symbol)
+						->shift);
 		else
 			node->name = *file ? text_format("%s (%s)", name, file) : xstrdup(name);
 		node->name_has_file = true;
@@ -80,11 +89,18 @@ static void tell_variants_apart(const struct graph *graph, struct named *all)
 			all[count++] = (struct named){ node->name, node };
 	qsort(all, count, sizeof(*all), by_key);
 	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && !strcmp(all[end].key, all[first].key))
+		while (end < count && are_namesakes(&all[end], &all[first]))
 			end++;
 		if (end - first > 1)
 			tell_apart(graph, all + first, end - first);
 	}
+}
+
+static char *with_module(const struct graph *graph, const struct node *node, char *name)
+{
+	const struct module *module = symbol_module(graph->tally->locator->symtab, node->symbol);
+
+	return node->symbol->module ? reconcat(name, name, " (", module->name, ")", NULL) : name;
 }
 
 static void name_inlined(const struct graph *graph, struct row *row)
@@ -94,7 +110,7 @@ static void name_inlined(const struct graph *graph, struct row *row)
 	row->inlined_name = graph->tally->locator->by_inlining ?
 				    reconcat(name, name, " (inlined in ", row->node->name, ")",
 					     NULL) :
-				    name;
+				    with_module(graph, row->node, name);
 }
 
 void labels_assign(struct graph *graph)
@@ -111,12 +127,14 @@ void labels_assign(struct graph *graph)
 	}
 	qsort(all, count, sizeof(*all), by_key);
 	for (size_t first = 0, end = 0; first < count; first = end) {
-		for (; end < count && !strcmp(all[end].key, all[first].key); end++)
+		for (; end < count && are_namesakes(&all[end], &all[first]); end++)
 			all[end].node->name_rank = (uint32_t)end;
 		if (end - first > 1 && all[first].node->symbol->kind == SYMBOL_FUNCTION)
 			tell_apart(graph, all + first, end - first);
 	}
 	tell_variants_apart(graph, all);
+	FOR_EACH (node, graph->functions)
+		node->name = with_module(graph, node, node->name);
 	FOR_EACH (row, graph->rows)
 		if (row->part->place.inlined)
 			name_inlined(graph, row);

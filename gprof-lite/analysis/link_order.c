@@ -97,7 +97,8 @@ void link_order_of_functions(struct link_order *order, const struct tally *tally
 	ARRAY_SORT(heads, busiest_first);
 	FOR_EACH (head, heads)
 		for (uint32_t id = head->id; id; id = links[id].next)
-			if (symtab->symbols.items[id].kind == SYMBOL_FUNCTION)
+			if (symtab->symbols.items[id].kind == SYMBOL_FUNCTION &&
+			    !symtab->symbols.items[id].module)
 				ARRAY_PUSH(*order) = symtab->symbols.items[id].name;
 	free(calls.items);
 	free(heads.items);

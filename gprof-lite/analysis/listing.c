@@ -180,7 +180,7 @@ void listing_init(struct listing *listing, const struct tally *tally,
 	free(marks.items);
 	FOR_EACH (file, listing->files)
 		if ((settings.with_unused || was_run(file)) &&
-		    can_be_listed(tally->locator->symtab->object, file))
+		    can_be_listed(tally->locator->source->newest, file))
 			listing->files.items[kept++] = *file;
 		else
 			free(file->lines.items);

@@ -177,10 +177,10 @@ static char *find_reason(const struct symtab *symtab, const struct profile *prof
 	return reason;
 }
 
-static struct error *mismatch(const struct profile *profile, char *reason)
+struct error *match_error(const char *path, char *reason)
 {
 	struct error *error = error_advise(
-		error_new(profile->path,
+		error_new(path,
 			  "this profile is from another program, or another build of this one: %s",
 			  reason),
 		"Run the program again, or name the executable that wrote the profile.  --force reads it regardless.");
@@ -197,9 +197,16 @@ static bool is_other_build(const struct object *object, const struct profile *pr
 struct error *match_build(const struct object *object, const struct profile *profile)
 {
 	return is_other_build(object, profile) ?
-		       mismatch(profile,
-				text_format("its build id is not that of %s", object->path)) :
+		       match_error(profile->path,
+				   text_format("its build id is not that of %s", object->path)) :
 		       NULL;
+}
+
+struct error *match_content(const struct symtab *symtab, const struct profile *profile)
+{
+	char *reason = find_reason(symtab, profile, 0);
+
+	return reason ? match_error(profile->path, reason) : NULL;
 }
 
 struct error *match_profile(const struct symtab *symtab, const struct profile *profile)
@@ -208,10 +215,7 @@ struct error *match_profile(const struct symtab *symtab, const struct profile *p
 
 	if (error || (profile->stamp.build_tag && profile->stamp.content_intact))
 		return error;
-
-	char *reason = find_reason(symtab, profile, 0);
-
-	return reason ? mismatch(profile, reason) : NULL;
+	return match_content(symtab, profile);
 }
 
 bool match_when_moved(const struct symtab *symtab, const struct profile *profile, uint64_t bias)

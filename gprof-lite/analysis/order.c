@@ -123,10 +123,20 @@ static bool merits_entry(const struct graph *graph, const struct node *node)
 	       (node->symbol && node->weight > 0 && !strcmp(node->symbol->name, "main"));
 }
 
+static bool is_hidden(const struct node *node)
+{
+	FOR_EACH (member, node->members)
+		if (!(*member)->is_hidden)
+			return false;
+	return node->is_hidden || !node->symbol;
+}
+
 static bool merits_index(const struct graph *graph, const struct node *node)
 {
-	if (graph->settings.top)
-		return node->is_selected && merits_entry(graph, node);
+	if (is_hidden(node))
+		return false;
+	if (graph->settings.top || graph->tally->frames.length)
+		return (node->is_selected || !graph->settings.top) && merits_entry(graph, node);
 	return graph->settings.with_unused || !node->symbol || node->calls ||
 	       node->times.self_ns > 0;
 }
@@ -141,7 +151,7 @@ static void choose_entries(struct graph *graph, const struct keys *keys)
 		struct node *node = key->item;
 
 		node->entry_number = ++entry_number;
-		if (top && graph->entries.length == top)
+		if ((top && graph->entries.length == top) || is_hidden(node))
 			node->is_selected = false;
 		if (node->is_selected && merits_entry(graph, node))
 			ARRAY_PUSH(graph->entries) = node;

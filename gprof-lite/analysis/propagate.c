@@ -20,8 +20,9 @@ static void charge_caller(struct call *call)
 	if (call->is_inner || !call->count || caller->weight <= 0 || call->callee->weight <= 0)
 		return;
 
-	struct times share = times_scaled(callee->times,
-					  (double)call->count / (double)callee->calls);
+	struct times whole = { callee->times.self_ns + callee->rootless.self_ns,
+			       callee->times.children_ns + callee->rootless.children_ns };
+	struct times share = times_scaled(whole, (double)call->count / (double)callee->calls);
 
 	call->times = times_scaled(share, caller->weight);
 	add_children(caller, times_total_ns(share), caller->weight);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * Estimates the time of each function's descendants, by sharing a callee's time
- * among its callers in proportion to their calls.
+ * among its callers in proportion to their calls.  This is for the time that has
+ * no stacks, or whose stacks are cut.
  */
 #ifndef ANALYSIS_PROPAGATE_H
 #define ANALYSIS_PROPAGATE_H

@@ -21,6 +21,22 @@ void rebase_to_given(const struct object *object, struct profile *profile, uint6
 		profile_move(profile, load_address - object->image_start);
 }
 
+struct error *rebase_undo_if_better(const struct symtab *symtab, struct profile *profile,
+				    uint64_t load_address, struct error *mismatch)
+{
+	if (profile->stamp.content_intact)
+		return mismatch;
+	profile_move(profile, symtab->object->image_start - load_address);
+	if (!match_when_moved(symtab, profile, 0))
+		return error_advise(mismatch,
+				    "That is with --load-address=0x%" PRIx64
+				    "; check it, or leave it out.",
+				    load_address);
+	note("%s has link-time addresses, so --load-address does not apply to it", profile->path);
+	error_free(mismatch);
+	return NULL;
+}
+
 struct extent {
 	uint64_t low, high;
 };

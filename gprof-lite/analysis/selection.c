@@ -72,6 +72,9 @@ static void subject_set(struct subject *subject, const struct locator *locator,
 	spellings_set(&subject->inlined, place->inlined);
 	subject->path = place->path;
 	subject->unit = symbol->unit;
+	subject->module = symbol->kind == SYMBOL_PLACEHOLDER ?
+				  NULL :
+				  symbol_module(locator->symtab, symbol)->name;
 	subject->line = place->line;
 }
 
@@ -118,6 +121,22 @@ static void match_all_places(struct selection *selection)
 	if (locator_divides_functions(locator))
 		FOR_EACH_PLACE (place, locator, 0, UINT64_MAX)
 			match_place(selection, &subject, &place, false);
+}
+
+/* A name that matches as it stands is no glob.  Returns whether any is one. */
+static bool allow_globs(struct selection *selection)
+{
+	bool any = false;
+
+	FOR_EACH (rule, selection->rules)
+		for (struct side *side = rule->sides; side < rule->sides + rule->side_count;
+		     side++) {
+			side->spec.is_glob = side->spec.function &&
+					     strpbrk(side->spec.function, "*?[") &&
+					     (!side->matches_any || side->spec.is_either);
+			any |= side->spec.is_glob;
+		}
+	return any;
 }
 
 static const char *hint(const struct selection *selection, const struct symspec *spec)
@@ -173,6 +192,8 @@ void selection_init(struct selection *selection, const struct filters *filters,
 			rule->sides[i].matches_whole = XCNEWVEC(bool, symbol_count);
 		}
 	if (filters->length)
+		match_all_places(selection);
+	if (allow_globs(selection))
 		match_all_places(selection);
 	FOR_EACH (rule, selection->rules) {
 		bool is_last = rule == &ARRAY_LAST(selection->rules) ||
@@ -239,6 +260,12 @@ static bool is_kept(enum verdict verdict)
 
 bool selection_keeps(const struct selection *selection, enum topic topic, const struct place *place)
 {
+	const struct locator *locator = selection->locator;
+
+	/* Samples in a hidden module still count toward its callers. */
+	if (topic != TOPIC_SAMPLES &&
+	    !symbol_is_shown(locator->symtab, place_symbol(locator, place)))
+		return false;
 	return is_kept(judge(selection, topic, place, false, 0));
 }
 

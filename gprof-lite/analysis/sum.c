@@ -43,16 +43,19 @@ static bool add_to_total(struct sum *sum, const struct profile *profile)
 	return !wrapped;
 }
 
+void sum_add_rate(struct sum *sum, uint32_t rate, uint64_t bin_width)
+{
+	if (!sum->lowest_rate || rate < sum->lowest_rate)
+		sum->lowest_rate = rate;
+	if (rate > sum->highest_rate)
+		sum->highest_rate = rate;
+	if (bin_width > sum->bin_width)
+		sum->bin_width = bin_width;
+}
+
 static void add_histogram(struct sum *sum, const struct histogram *histogram)
 {
-	uint64_t width = histogram_bin_width(histogram);
-
-	if (!sum->lowest_rate || histogram->rate < sum->lowest_rate)
-		sum->lowest_rate = histogram->rate;
-	if (histogram->rate > sum->highest_rate)
-		sum->highest_rate = histogram->rate;
-	if (width > sum->bin_width)
-		sum->bin_width = width;
+	sum_add_rate(sum, histogram->rate, histogram_bin_width(histogram));
 	counter_add(&sum->shape_counts,
 		    (struct counter_key){ histogram->low, histogram->high, histogram->bin_count },
 		    1);
@@ -107,32 +110,43 @@ static void add_arcs(struct sum *sum, const struct profile *profile)
 	}
 }
 
-static struct error *adopt_unit(struct sum *sum, const struct profile *profile)
+static struct error *adopt_unit(struct sum *sum, const char *path, const struct unit *unit)
 {
-	if (!profile->histograms.length)
-		return NULL;
-	if (sum->highest_rate && !unit_equals(&sum->unit, &profile->unit))
+	if (sum->highest_rate && !unit_equals(&sum->unit, unit))
 		return error_advise(
-			error_new(profile->path,
-				  "this profile counts %s, but an earlier one counts %s",
-				  profile->unit.name, sum->unit.name),
+			error_new(path, "this profile counts %s, but an earlier one counts %s",
+				  unit->name, sum->unit.name),
 			"Read them one at a time.");
-	sum->unit = profile->unit;
+	sum->unit = *unit;
 	return NULL;
+}
+
+static struct error *too_many(const char *path)
+{
+	return error_advise(
+		error_new(path,
+			  "the counts add up to more than 64 bits can hold; the file is damaged"),
+		"Run the program again for a fresh profile.");
+}
+
+struct error *sum_admit(struct sum *sum, const char *path, uint64_t calls)
+{
+	sum->lacks_callers = false;
+	if (__builtin_add_overflow(sum->total_count, calls, &sum->total_count))
+		return too_many(path);
+	return adopt_unit(sum, path, &unit_seconds);
 }
 
 struct error *sum_add(struct sum *sum, const struct profile *profile)
 {
-	struct error *error = adopt_unit(sum, profile);
+	struct error *error = profile->histograms.length ?
+				      adopt_unit(sum, profile->path, &profile->unit) :
+				      NULL;
 
 	if (error)
 		return error;
 	if (!add_to_total(sum, profile))
-		return error_advise(
-			error_new(
-				profile->path,
-				"the counts add up to more than 64 bits can hold; the file is damaged"),
-			"Run the program again for a fresh profile.");
+		return too_many(profile->path);
 	sum->lacks_callers = profile->format == PROFILE_MON &&
 			     (sum->lacks_callers || !sum->profile_count);
 	sum->profile_count++;

@@ -47,6 +47,11 @@ struct sum {
 
 void sum_init(struct sum *sum, const struct symtab *symtab);
 struct error *sum_add(struct sum *sum, const struct profile *profile);
+
+/* For a process of a record, whose calls and samples are added up elsewhere. */
+struct error *sum_admit(struct sum *sum, const char *path, uint64_t calls);
+void sum_add_rate(struct sum *sum, uint32_t rate, uint64_t bin_width);
+
 void sum_finish(struct sum *sum);
 void sum_fini(struct sum *sum);
 

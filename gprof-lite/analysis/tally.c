@@ -46,8 +46,10 @@ static void charge(struct tally *tally, const struct place *place, double time_n
 
 	struct part *part = part_at(tally, place);
 
-	if (part)
-		part->self_ns += time_ns;
+	if (!part)
+		return;
+	part->self_ns += time_ns;
+	part->stackless_ns += time_ns;
 }
 
 /*
@@ -112,7 +114,7 @@ static void add_bin(struct tally *tally, const struct summed_bin *bin)
 		share_bin(tally, bin, time_ns);
 }
 
-static void add_site(struct tally *tally, struct tallied_site site)
+static size_t add_site(struct tally *tally, struct tallied_site site)
 {
 	size_t position = counter_position(&tally->site_index,
 					   (struct counter_key){ site.call, site.place.low, 0 });
@@ -121,27 +123,80 @@ static void add_site(struct tally *tally, struct tallied_site site)
 		ARRAY_PUSH(tally->sites) = site;
 	else
 		tally->sites.items[position].count += site.count;
+	return position;
 }
 
-void tally_add_arc(struct tally *tally, const struct arc *arc)
+/* Returns its position, or NO_POSITION if it is deleted. */
+static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t callee,
+		       uint64_t count, size_t *site_position)
 {
-	const struct span *callee = symtab_find(tally->locator->symtab, arc->callee);
 	struct place site;
-	bool has_site = place_of_call(tally->locator, arc->caller, &site);
-	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE,
-				     callee ? callee->symbol : SYMBOL_ID_UNKNOWN, 0 };
+	bool has_site = place_of_call(tally->locator, return_address, &site);
+	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE, callee, 0 };
 
 	if (!selection_keeps_call(tally->selection, has_site ? &site : NULL, call.callee))
-		return;
+		return NO_POSITION;
 
 	size_t position = counter_position(&tally->call_index,
 					   (struct counter_key){ call.caller, call.callee, 0 });
 
 	if (position == tally->calls.length)
 		ARRAY_PUSH(tally->calls) = call;
-	tally->calls.items[position].count += arc->count;
+	tally->calls.items[position].count += count;
 	if (has_site && tally->locator->by_line)
-		add_site(tally, (struct tallied_site){ position, site, arc->count });
+		*site_position = add_site(tally, (struct tallied_site){ position, site, count });
+	return position;
+}
+
+void tally_add_arc(struct tally *tally, const struct arc *arc)
+{
+	const struct span *callee = symtab_find(tally->locator->symtab, arc->callee);
+	size_t site;
+
+	add_call(tally, arc->caller, callee ? callee->symbol : SYMBOL_ID_UNKNOWN, arc->count,
+		 &site);
+}
+
+/* A call that only stacks show has a count of 0; recursion needs no such line. */
+static void add_frame(struct tally *tally, const struct frame *frame)
+{
+	struct tallied_frame tallied = { frame->parent, frame->symbol, NO_POSITION, NO_POSITION, 0,
+					 frame->is_cut };
+
+	if (frame->parent != FRAME_TOP && frame->site &&
+	    frame->symbol != tally->frames.items[frame->parent].symbol) {
+		tallied.call = add_call(tally, frame->site, frame->symbol, 0, &tallied.site);
+		if (tallied.call == NO_POSITION)
+			tallied.parent = FRAME_TOP;
+	}
+	ARRAY_PUSH(tally->frames) = tallied;
+}
+
+static void add_sample(struct tally *tally, const struct sample *sample)
+{
+	struct tallied_frame *frame = &tally->frames.items[sample->frame];
+	struct place place = { .symbol = frame->symbol };
+
+	if (sample->address)
+		place_from(tally->locator, sample->address, &place);
+
+	struct part *part = part_at(tally, &place);
+
+	tally->sampled_ns += sample->time_ns;
+	if (!part)
+		return;
+	part->self_ns += sample->time_ns;
+	frame->self_ns += sample->time_ns;
+}
+
+static void add_stacks(struct tally *tally)
+{
+	FOR_EACH (arc, tally->stacks->arcs)
+		tally_add_arc(tally, arc);
+	FOR_EACH (frame, tally->stacks->frames)
+		add_frame(tally, frame);
+	FOR_EACH (sample, tally->stacks->samples)
+		add_sample(tally, sample);
 }
 
 static bool site_is_unsure(const struct tally *tally, const struct summed_arc *arc)
@@ -154,12 +209,14 @@ static bool site_is_unsure(const struct tally *tally, const struct summed_arc *a
 	       (first.symbol != last.symbol || first.path != last.path || first.line != last.line);
 }
 
-void tally_init(struct tally *tally, const struct sum *sum, const struct locator *locator,
-		const struct selection *selection)
+void tally_init(struct tally *tally, const struct sum *sum, const struct stacks *stacks,
+		const struct locator *locator, const struct selection *selection)
 {
 	AUTO(pointer) bool *is_called = XCNEWVEC(bool, locator->symtab->symbols.length);
 
-	*tally = (struct tally){ .sum = sum, .locator = locator, .selection = selection };
+	*tally = (struct tally){
+		.sum = sum, .stacks = stacks, .locator = locator, .selection = selection
+	};
 	ARRAY_RESERVE(tally->parts, locator->symtab->symbols.length);
 	ARRAY_RESERVE(tally->calls, sum->arcs.length);
 	counter_reserve(&tally->part_index, locator->symtab->symbols.length);
@@ -175,6 +232,7 @@ void tally_init(struct tally *tally, const struct sum *sum, const struct locator
 		if (site_is_unsure(tally, arc))
 			tally->calls_of_unsure_site += arc->count;
 	}
+	add_stacks(tally);
 	FOR_EACH (call, tally->calls)
 		is_called[call->callee] = true;
 	for (uint32_t id = 0; id < locator->symtab->symbols.length; id++)
@@ -187,7 +245,8 @@ void tally_add_unused(struct tally *tally)
 	FOR_EACH_PLACE (place, tally->locator, 0, UINT64_MAX) {
 		const struct symbol *symbol = place_symbol(tally->locator, &place);
 
-		if (symbol->kind == SYMBOL_FUNCTION && !is_counting_function(symbol->name))
+		if (symbol_is_own_function(tally->locator->symtab, symbol) &&
+		    !is_counting_function(symbol->name))
 			part_at(tally, &place);
 	}
 }
@@ -205,4 +264,5 @@ void tally_fini(struct tally *tally)
 	free(tally->parts.items);
 	free(tally->calls.items);
 	free(tally->sites.items);
+	free(tally->frames.items);
 }

@@ -4,15 +4,18 @@
 #define ANALYSIS_TALLY_H
 
 #include "analysis/selection.h"
-#include "analysis/sum.h"
+#include "analysis/stacks.h"
 
 /* The caller of a function that was called from outside the executable. */
 #define CALLER_OUTSIDE UINT32_MAX
+
+#define NO_POSITION SIZE_MAX
 
 /* A function, a stretch of one line, or what is inlined from one function. */
 struct part {
 	struct place place;
 	double self_ns;
+	double stackless_ns; /* the part of that which is from histograms */
 	bool is_entry; /* the one that takes the function's calls */
 };
 
@@ -28,23 +31,33 @@ struct tallied_site {
 	uint64_t count;
 };
 
+/* A frame of the stacks, at the same position. */
+struct tallied_frame {
+	uint32_t parent, symbol; /* the parent is FRAME_TOP where the call is deleted */
+	size_t call, site; /* that lead to it, or NO_POSITION */
+	double self_ns;
+	bool is_cut;
+};
+
 /* Its arrays are oldest first, and have only what the selection keeps. */
 struct tally {
 	const struct sum *sum;
+	const struct stacks *stacks;
 	const struct locator *locator;
 	const struct selection *selection;
 	ARRAY(struct part) parts;
 	ARRAY(struct tallied_call) calls;
 	ARRAY(struct tallied_site) sites; /* if the locator is by line */
+	ARRAY(struct tallied_frame) frames;
 	double sampled_ns; /* before anything is left out */
 	double counting_ns; /* in glibc's mcount, and left out */
 	uint64_t calls_of_unsure_site;
 	struct counter part_index, call_index, site_index;
 };
 
-/* All three must outlive it. */
-void tally_init(struct tally *tally, const struct sum *sum, const struct locator *locator,
-		const struct selection *selection);
+/* All four must outlive it. */
+void tally_init(struct tally *tally, const struct sum *sum, const struct stacks *stacks,
+		const struct locator *locator, const struct selection *selection);
 void tally_fini(struct tally *tally);
 
 /* The caller is a return address. */

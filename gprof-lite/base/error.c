@@ -48,14 +48,26 @@ struct error *error_advise(struct error *error, const char *format, ...)
 	return error;
 }
 
-void error_print(const struct error *error)
+static void print_cause(const char *prefix, const struct error *error)
 {
-	fputs("gprof-lite: ", stderr);
+	fputs(prefix, stderr);
 	if (error->path)
 		fprintf(stderr, "%s: ", error->path);
 	if (error->offset >= 0)
 		fprintf(stderr, "at byte %" PRId64 ": ", error->offset);
-	fprintf(stderr, "%s\n", error->cause);
+	fputs(error->cause, stderr);
+}
+
+void error_note(const struct error *error, const char *consequence)
+{
+	print_cause("gprof-lite: note: ", error);
+	fprintf(stderr, "; %s\n", consequence);
+}
+
+void error_print(const struct error *error)
+{
+	print_cause("gprof-lite: ", error);
+	fputc('\n', stderr);
 	if (error->advice)
 		fprintf(stderr, "  %s\n", error->advice);
 }

@@ -25,6 +25,10 @@ PRINTF_LIKE(2)
 struct error *error_advise(struct error *error, const char *format, ...);
 
 void error_print(const struct error *error);
+
+/* For one that does not stop the report. */
+void error_note(const struct error *error, const char *consequence);
+
 void error_free(struct error *error);
 
 /* A line on standard error about something that the report does not show. */

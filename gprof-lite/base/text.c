@@ -26,6 +26,18 @@ char *text_format(const char *format, ...)
 	return text;
 }
 
+char *text_copy_at_most(const char *text, size_t size)
+{
+	size_t length = strnlen(text, size);
+
+	return xmemdup(text, length, length + 1);
+}
+
+char *text_directory_of(const char *path)
+{
+	return xstrndup(path, (size_t)(lbasename(path) - path));
+}
+
 size_t text_printable_length(const char *text)
 {
 	size_t length = 0;

@@ -13,6 +13,12 @@
 PRINTF_LIKE(1) char *text_format(const char *format, ...);
 __attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_list arguments);
 
+/* For the caller to free.  Not libiberty's xstrndup, which reads up to a NUL. */
+char *text_copy_at_most(const char *text, size_t size);
+
+/* Empty, or with a slash at its end; for the caller to free. */
+char *text_directory_of(const char *path);
+
 /* Up to its first control character. */
 size_t text_printable_length(const char *text);
 

@@ -37,6 +37,12 @@ void cursor_fini(struct cursor *cursor)
 	free(cursor->window);
 }
 
+bool cursor_rewind(struct cursor *cursor)
+{
+	cursor->offset = cursor->start = cursor->end = 0;
+	return !lseek(cursor->fd, 0, SEEK_SET);
+}
+
 static void watch_line_ends(struct cursor *cursor, const uint8_t *bytes, size_t size)
 {
 	const uint8_t *end = bytes + size;

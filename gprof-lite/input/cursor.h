@@ -28,6 +28,9 @@ struct cursor {
 bool cursor_open(struct cursor *cursor, const char *path, struct target target);
 void cursor_fini(struct cursor *cursor);
 
+/* Fails for a pipe. */
+bool cursor_rewind(struct cursor *cursor);
+
 /*
  * Points *bytes at up to size bytes, at most CURSOR_WINDOW, without moving on.
  * There are fewer only at the end of the file.  Valid until the next call.

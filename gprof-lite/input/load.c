@@ -95,22 +95,77 @@ static struct error *unreadable(const char *path, int error_number)
 			    "Name a readable profile after the executable.");
 }
 
-struct error *profile_load(struct profile *profile, const char *path, struct target target,
-			   enum profile_format format)
+static struct error *check_reads(const struct cursor *cursor, struct error *error)
+{
+	if (!cursor->read_error)
+		return error;
+	error_free(error);
+	return unreadable(cursor->path, cursor->read_error);
+}
+
+static struct error *read_record(struct cursor *cursor, struct recording **out,
+				 enum record_extent extent)
+{
+	enum { MOST_TRIES = 20 };
+	struct recording *recording = NULL;
+	struct error *error = record_read(cursor, extent, &recording);
+
+	for (int tries = 1;
+	     !error && extent == RECORD_WHOLE && record_has_moved_on(cursor, recording); tries++) {
+		if (tries == MOST_TRIES || !cursor_rewind(cursor)) {
+			note("%s: its process unloaded libraries while it was read, so their calls may be misplaced",
+			     cursor->path);
+			break;
+		}
+		recording_free(recording);
+		recording = NULL;
+		error = record_read(cursor, extent, &recording);
+	}
+	error = check_reads(cursor, error);
+	if (error)
+		recording_free(recording);
+	else
+		*out = recording;
+	return error;
+}
+
+struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
+			   struct target target, enum profile_format format)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
 	if (!cursor_open(&cursor, path, target))
 		return unreadable(path, errno);
+	if (sniff_start(&cursor)->kind == FILE_RECORD)
+		return format == PROFILE_ANY ? read_record(&cursor, recording, RECORD_WHOLE) :
+					       not_this_format(&cursor, "a classic format");
 	profile->path = path;
 	profile->modified = cursor.modified;
+	return check_reads(&cursor, decode(&cursor, profile, format));
+}
 
-	struct error *error = decode(&cursor, profile, format);
+struct error *recording_load(struct recording **recording, const char *path,
+			     enum record_extent extent)
+{
+	AUTO(cursor) struct cursor cursor = { 0 };
 
-	if (!cursor.read_error)
-		return error;
-	error_free(error);
-	return unreadable(path, cursor.read_error);
+	if (!cursor_open(&cursor, path, (struct target){ 0 }))
+		return unreadable(path, errno);
+
+	const struct file_type *type = sniff_start(&cursor);
+
+	if (type->kind != FILE_RECORD)
+		return advise_fresh_profile(
+			error_at(path, 0, "this is %s, or a damaged record", type->description));
+	return read_record(&cursor, recording, extent);
+}
+
+struct stamp stamp_of_file(const char *path)
+{
+	AUTO(cursor) struct cursor cursor = { 0 };
+
+	return cursor_open(&cursor, path, (struct target){ 0 }) ? tagged_peek_stamp(&cursor) :
+								  (struct stamp){ 0 };
 }
 
 const struct file_type *file_type_of(const char *path)

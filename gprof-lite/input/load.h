@@ -3,13 +3,21 @@
 #ifndef INPUT_LOAD_H
 #define INPUT_LOAD_H
 
-#include "base/error.h"
-#include "input/profile.h"
+#include "input/record_file.h"
 #include "input/sniff.h"
 
-/* The profile is empty, and is the caller's to finish whatever the result. */
-struct error *profile_load(struct profile *profile, const char *path, struct target target,
-			   enum profile_format format);
+/*
+ * The profile is empty, and is the caller's to finish whatever the result.  If
+ * the file is a record, the profile stays empty and *recording is set instead.
+ */
+struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
+			   struct target target, enum profile_format format);
+
+struct error *recording_load(struct recording **recording, const char *path,
+			     enum record_extent extent);
+
+/* As far as the header tells. */
+struct stamp stamp_of_file(const char *path);
 
 /* For a file that is not a profile, or cannot be read, as well. */
 const struct file_type *file_type_of(const char *path);

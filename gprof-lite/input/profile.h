@@ -67,6 +67,7 @@ struct stamp {
 	bool present;
 	bool content_intact;
 	uint16_t build_tag;
+	uint64_t profile_id; /* 0 if no record belongs to it */
 };
 
 /* All zero is empty.  It owns its arrays, but not its path. */

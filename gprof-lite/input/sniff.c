@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "gmon_format.h"
+#include "record_format.h"
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 #define NAME_THE_PROFILE "Name the file that the program wrote, usually gmon.out."
@@ -16,6 +16,7 @@ static const struct signature {
 	struct file_type type;
 } signatures[] = {
 	{ MAGIC(GMON_FILE_MAGIC), { FILE_PROFILE, "a profile", NULL } },
+	{ MAGIC(GMON_RECORD_MAGIC), { FILE_RECORD, "the record of a profile", NULL } },
 	{ MAGIC("\177ELF"), { FILE_EXECUTABLE, "an ELF executable or library", EXECUTABLE_FIRST } },
 	{ MAGIC("MZ"), { FILE_EXECUTABLE, "a Windows executable", EXECUTABLE_FIRST } },
 	{ MAGIC("#!"), { FILE_SCRIPT, "a script", NAME_THE_PROFILE } },

@@ -171,18 +171,39 @@ static uint16_t content_check(const struct profile *profile)
 	return check;
 }
 
-static void read_stamp(struct profile *profile, const struct gmon_stamp *stamp)
+static struct stamp decode_stamp(const struct gmon_stamp *stamp)
 {
+	uint8_t id[sizeof(uint64_t)] = { 0 };
+
 	/* GNU gprof -s leaves stray bytes here. */
 	if (memcmp(stamp->mark, GMON_STAMP_MARK, sizeof(stamp->mark)) != 0)
-		return;
-	profile->stamp = (struct stamp){
+		return (struct stamp){ 0 };
+	memcpy(id, stamp->profile_id, sizeof(stamp->profile_id));
+	return (struct stamp){
 		.present = true,
-		.content_intact = bytes_load(stamp->content_check, 2, false) ==
-					  content_check(profile) &&
-				  unit_equals(&profile->unit, &unit_seconds),
 		.build_tag = (uint16_t)bytes_load(stamp->build_tag, 2, false),
+		.profile_id = bytes_load(id, sizeof(id), false),
 	};
+}
+
+static void read_stamp(struct profile *profile, const struct gmon_stamp *stamp)
+{
+	profile->stamp = decode_stamp(stamp);
+	profile->stamp.content_intact = profile->stamp.present &&
+					bytes_load(stamp->content_check, 2, false) ==
+						content_check(profile) &&
+					unit_equals(&profile->unit, &unit_seconds);
+}
+
+struct stamp tagged_peek_stamp(struct cursor *cursor)
+{
+	struct gmon_stamp stamp = { 0 };
+	const uint8_t *bytes = cursor_take(cursor,
+					   GMON_FILE_MAGIC_SIZE + WORD_SIZE + sizeof(stamp));
+
+	if (bytes)
+		memcpy(&stamp, bytes + GMON_FILE_MAGIC_SIZE + WORD_SIZE, sizeof(stamp));
+	return decode_stamp(&stamp);
 }
 
 struct error *tagged_read(struct cursor *cursor, struct profile *profile)

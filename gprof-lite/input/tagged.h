@@ -8,4 +8,7 @@
 /* The cursor is at the start of a file that begins with the magic. */
 struct error *tagged_read(struct cursor *cursor, struct profile *profile);
 
+/* From the header alone, so the content is never found intact. */
+struct stamp tagged_peek_stamp(struct cursor *cursor);
+
 #endif

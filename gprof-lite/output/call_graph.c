@@ -16,8 +16,17 @@ static const char explanation[] =
 	"A caller's or a callee's line is about the calls between the two:\n"
 	"  self, children  The part of the callee's times that the caller gets.\n"
 	"  called          These calls / all calls of the callee.\n"
-	"\n"
-	"That part is an estimate: it takes all calls of a function to cost the same.\n"
+	"\n";
+
+static const char on_measures[] =
+	"Times are measured from sampled stacks.  A call that was not counted, as\n"
+	"that of a function built without the flag, has a count of 0.  A member of a\n"
+	"cycle has the time for which it was on the stack.\n";
+
+static const char on_estimates[] =
+	"That part is an estimate: it takes all calls of a function to cost the same.\n";
+
+static const char explanation_end[] =
 	"\n"
 	"<spontaneous> stands for callers that are not known, such as the C library\n"
 	"when it starts main or a thread, or runs a callback or a signal handler.\n"
@@ -189,6 +198,10 @@ void call_graph_write(struct printer *out, const struct graph *graph,
 		print(out, "-----------------------------------------------\n");
 		print(out, space);
 	}
-	if (!style->brief)
-		print(out, explanation);
+	if (style->brief)
+		return;
+	print(out, explanation);
+	print(out,
+	      graph->tally->frames.length && graph->stackless_ns <= 0 ? on_measures : on_estimates);
+	print(out, explanation_end);
 }

@@ -32,7 +32,11 @@ void write_name(const struct page *page, const char *name, const struct place *p
 	print_count(out, 0, place->line);
 	if (page->graph->tally->locator->by_line) {
 		print(out, " @ ");
-		write_address(out, place->low);
+		const struct locator *locator = page->graph->tally->locator;
+
+		write_address(out, place->low - symbol_module(locator->symtab,
+							      place_symbol(locator, place))
+							->shift);
 	}
 	print(out, ")");
 }

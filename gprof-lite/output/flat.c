@@ -18,12 +18,15 @@ static const char explanation[] =
 	"counts are exact and the times add up to the CPU time; plain -pg leaves out\n"
 	"the time in shared libraries.\n"
 	"\n"
-	"Names in angle brackets are not functions:\n"
+	"A function of a library has that library's name behind it.  Names in angle\n"
+	"brackets are not functions:\n"
 	"\n"
-	"  <libraries>  Time in shared libraries, the C library included.\n"
-	"  <profiler>   The cost of counting calls.\n"
+	"  <libraries>  Time in shared libraries, for a gmon.out without its record.\n"
+	"  <profiler>   The cost of counting calls and of taking samples.\n"
 	"  <unsampled>  CPU time that no sample saw, such as that of brief threads.\n"
 	"  <unnamed>    Code without a symbol, with its section and offset.\n"
+	"  <unknown>    Code in no file, such as that which a JIT compiler made.\n"
+	"  <vdso>       The kernel's code for reading clocks.\n"
 	"  <stubs>      The jumps that lead into libraries, as name@plt is for one.\n";
 
 struct scale {

@@ -44,7 +44,7 @@ static void write_item(const struct page *page, const struct node *node, int64_t
 	}
 	write_name(page, node->name, &node->place);
 	if (node->symbol->is_local && node->place.path && !node->name_has_file &&
-	    !page->graph->tally->locator->by_line) {
+	    !node->symbol->module && !page->graph->tally->locator->by_line) {
 		print(out, " (");
 		write_path(page, node->place.path);
 		print(out, ")");

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/profile_file.h"
 
-#include <sys/random.h>
-
 #include "input/bsd.h"
 
 enum { MOST_MEGABYTES = 1024 };
@@ -106,7 +104,7 @@ static struct gmon_stamp make_stamp(const struct profile *profile)
 	struct gmon_stamp stamp = { .mark = GMON_STAMP_MARK };
 	uint64_t check = 0;
 
-	if (!profile->stamp.present || getentropy(stamp.run_id, sizeof(stamp.run_id)))
+	if (!profile->stamp.present)
 		return (struct gmon_stamp){ 0 };
 	FOR_EACH (histogram, profile->histograms) {
 		check += histogram_record_count(histogram) *
@@ -117,6 +115,7 @@ static struct gmon_stamp make_stamp(const struct profile *profile)
 	}
 	FOR_EACH (arc, profile->arcs)
 		check += check_terms(arc->caller, arc->callee, arc->count, WORD_SIZE);
+	bytes_store(stamp.profile_id, sizeof(stamp.profile_id), false, profile->stamp.profile_id);
 	bytes_store(stamp.build_tag, sizeof(stamp.build_tag), false, profile->stamp.build_tag);
 	bytes_store(stamp.content_check, sizeof(stamp.content_check), false, check);
 	return stamp;

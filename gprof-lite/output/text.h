@@ -7,6 +7,7 @@
 #include "analysis/graph.h"
 #include "analysis/link_order.h"
 #include "analysis/listing.h"
+#include "analysis/summaries.h"
 #include "output/printer.h"
 
 struct text_style {
@@ -23,6 +24,7 @@ struct file_info {
 	const char *path;
 	uint32_t version;
 	size_t histograms, arcs, block_records;
+	const struct recording *recording; /* if it is one; the rest is then unused */
 };
 
 enum trace_bits { TRACE_SYMBOLS = 1, TRACE_SAMPLES = 2, TRACE_ARCS = 4 };
@@ -32,6 +34,11 @@ void prof_write(struct printer *out, const struct graph *graph, const struct tex
 void call_graph_write(struct printer *out, const struct graph *graph,
 		      const struct text_style *style);
 void index_write(struct printer *out, const struct graph *graph, const struct text_style *style);
+void modules_write(struct printer *out, const struct module_totals *totals,
+		   const struct text_style *style);
+void threads_write(struct printer *out, const struct thread_totals *totals,
+		   const struct text_style *style);
+void thread_heading_write(struct printer *out, struct run_thread thread);
 void counts_write(struct printer *out, const struct executions *executions);
 void link_order_write(struct printer *out, const struct link_order *order);
 void file_info_write(struct printer *out, const struct file_info *info);

@@ -119,7 +119,7 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 }
 
 /* Not dwarf_decl_file, which takes file 0 for none, although DWARF 5 has one. */
-static const char *declaring_file(struct dwarf_reader *reader, Dwarf_Die *function)
+const char *dwarf_declaring_file(struct dwarf_reader *reader, Dwarf_Die *function)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Word index;
@@ -145,65 +145,11 @@ static void add_files(struct dwarf_reader *reader)
 			continue;
 		source_add_line(reader->source,
 				(struct source_line){ range->low,
-						      declaring_file(reader, &range->entry), 0 });
+						      dwarf_declaring_file(reader, &range->entry),
+						      0 });
 		source_add_line(reader->source, (struct source_line){ .address = range->high });
 		covered = range->high;
 	}
-}
-
-static const char *function_name(struct dwarf_reader *reader, Dwarf_Die *entry)
-{
-	static const unsigned names[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
-
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		Dwarf_Attribute attribute;
-		const char *name =
-			dwarf_formstring(dwarf_attr_integrate(entry, names[i], &attribute));
-
-		if (name)
-			return strings_keep(&reader->source->strings, name);
-	}
-	return NULL;
-}
-
-struct open_call {
-	uint64_t high;
-	const char *function;
-};
-
-struct open_calls {
-	struct open_call *items;
-	size_t length, capacity;
-};
-
-static void close_calls(struct source *source, struct open_calls *open, uint64_t address)
-{
-	while (open->length && ARRAY_LAST(*open).high <= address) {
-		uint64_t end = open->items[--open->length].high;
-
-		source_add_inlining(source, (struct source_inlining){
-						    end, open->length ? ARRAY_LAST(*open).function :
-									NULL });
-	}
-}
-
-/* Inlined calls nest, and each address is to have the innermost. */
-static void add_inlinings(struct dwarf_reader *reader)
-{
-	struct open_calls open = { 0 };
-
-	FOR_EACH (range, reader->inlinings) {
-		struct open_call call = { range->high, function_name(reader, &range->entry) };
-
-		close_calls(reader->source, &open, range->low);
-		for (size_t i = open.length; i-- > 0 && open.items[i].high < call.high;)
-			open.items[i].high = call.high;
-		ARRAY_PUSH(open) = call;
-		source_add_inlining(reader->source,
-				    (struct source_inlining){ range->low, call.function });
-	}
-	close_calls(reader->source, &open, UINT64_MAX);
-	free(open.items);
 }
 
 void dwarf_read(struct source *source, const struct object *object, struct source_needs needs)
@@ -227,7 +173,7 @@ void dwarf_read(struct source *source, const struct object *object, struct sourc
 			     " may be those of code that the linker discarded; link without --gc-sections, or with -no-pie",
 			     object->path, reader.doubtful_below);
 		add_files(&reader);
-		add_inlinings(&reader);
+		dwarf_add_inlinings(&reader);
 	} else {
 		note("the debug information of %s cannot be read: %s", object->dwarf_path,
 		     dwarf_errmsg(-1));

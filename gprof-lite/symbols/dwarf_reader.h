@@ -35,6 +35,9 @@ const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const
 void dwarf_hide_lines(Dwarf *dwarf, bool big_endian);
 void dwarf_cut_line_tables(uint8_t *table, size_t size, bool big_endian);
 
+const char *dwarf_declaring_file(struct dwarf_reader *reader, Dwarf_Die *function);
+
 void dwarf_add_lines(struct dwarf_reader *reader);
+void dwarf_add_inlinings(struct dwarf_reader *reader);
 
 #endif

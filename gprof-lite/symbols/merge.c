@@ -93,6 +93,7 @@ static void merge_span(struct symtab *symtab, struct span *span, uint32_t symbol
 void merge_cold_parts(struct symtab *symtab)
 {
 	struct cold_parts parts = { 0 };
+	bool has_noted = false;
 
 	FOR_EACH (symbol, symtab->object->defined) {
 		size_t length = parent_name_length(symbol->name);
@@ -115,6 +116,11 @@ void merge_cold_parts(struct symtab *symtab)
 		    span->symbol != parent->symbol)
 			merge_span(symtab, &symtab->spans.items[span - symtab->spans.items],
 				   parent->symbol);
+		if (span && part->is_ambiguous && !has_noted) {
+			note("%s keeps its own row, like other cold parts whose function shares its name with another; only symbols from before strip -g tell whose it is",
+			     part->symbol->name);
+			has_noted = true;
+		}
 		free(part->parent_name);
 	}
 	free(parts.items);

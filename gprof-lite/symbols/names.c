@@ -44,12 +44,13 @@ char *name_in_form(const char *mangled, enum name_form form)
 
 static char *describe_code(const struct symtab *symtab, const struct symbol *symbol)
 {
-	const struct section *section = object_code_at(symtab->object, symbol->address);
+	const struct module *module = symbol_module(symtab, symbol);
+	uint64_t address = symbol->address - module->shift;
+	const struct section *section = object_code_at(module->object, address);
 
 	if (text_starts_with(section->name, ".plt") || !strcmp(section->name, ".iplt"))
 		return text_format("<stubs %s>", symbol->name);
-	return text_format("<unnamed %s+0x%" PRIx64 ">", symbol->name,
-			   symbol->address - section->low);
+	return text_format("<unnamed %s+0x%" PRIx64 ">", symbol->name, address - section->low);
 }
 
 char *symbol_display_name(const struct symtab *symtab, const struct symbol *symbol,

@@ -131,6 +131,7 @@ struct error *nm_listing_replace_symbols(const struct nm_listing *listing, struc
 
 	object->defined.length = 0;
 	object->is_stripped = false;
+	object->symbol_table = listing->text.path;
 	FOR_EACH (symbol, listing->symbols) {
 		uint64_t address = symbol->address & mask;
 		bool is_in_code = object_code_at(object, address);

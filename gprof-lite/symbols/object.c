@@ -110,8 +110,11 @@ static void read_machine(struct object *object)
 		object->cpu = elf_cpu(object);
 	else if (bfd_get_arch(file) == bfd_arch_i386)
 		object->cpu = is_wide ? CPU_X86_64 : CPU_X86;
-	if (file->build_id)
-		object->build_tag = gmon_build_tag(file->build_id->data, file->build_id->size);
+	if (!file->build_id)
+		return;
+	object->build_id = file->build_id->data;
+	object->build_id_size = file->build_id->size;
+	object->build_tag = gmon_build_tag(object->build_id, object->build_id_size);
 }
 
 static struct error *not_an_executable(const struct object *object)
@@ -121,9 +124,11 @@ static struct error *not_an_executable(const struct object *object)
 	if (type->kind == FILE_EXECUTABLE)
 		return damaged(object);
 
-	struct error *error =
-		error_new(object->path, "this is %s, not an executable%s", type->description,
-			  type->kind == FILE_PROFILE ? "; are the arguments swapped?" : "");
+	struct error *error = error_new(object->path, "this is %s, not an executable%s",
+					type->description,
+					type->kind == FILE_PROFILE || type->kind == FILE_RECORD ?
+						"; are the arguments swapped?" :
+						"");
 
 	if (type->kind == FILE_SCRIPT)
 		return error_advise(error,
@@ -176,6 +181,9 @@ static struct error *open_executable(struct object *object)
 									"a device or a pipe"),
 				    EXECUTABLE_FIRST);
 	object->modified = modification_time(&status);
+	object->modified_ns = (uint64_t)status.st_mtim.tv_sec * 1000000000 +
+			      (uint64_t)status.st_mtim.tv_nsec;
+	object->size = (uint64_t)status.st_size;
 	object->files->executable = object_open_file(object->path);
 	if (!object->files->executable)
 		return not_an_executable(object);

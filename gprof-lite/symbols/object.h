@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "input/profile.h"
 
+#define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
+
 /* Those whose call instructions we know. */
 enum cpu { CPU_OTHER, CPU_X86, CPU_X86_64, CPU_ARM, CPU_AARCH64, CPU_POWERPC, CPU_RISCV };
 
@@ -26,6 +28,12 @@ struct raw_symbol {
 	uint32_t position; /* in the file's table */
 	uint32_t unit_number; /* two units may have one name */
 	bool is_global, is_function, is_stub;
+	bool is_indirect; /* its code chooses the function, when the program is loaded */
+};
+
+struct raw_symbols {
+	struct raw_symbol *items;
+	size_t length, capacity;
 };
 
 struct directories {
@@ -37,6 +45,9 @@ struct directories {
 struct object {
 	const char *path;
 	double modified; /* seconds since 1970 */
+	uint64_t size, modified_ns;
+	const uint8_t *build_id;
+	size_t build_id_size;
 	struct target target;
 	enum cpu cpu;
 	bool may_move; /* it may be loaded elsewhere than it was linked for */
@@ -45,7 +56,8 @@ struct object {
 	uint64_t image_start; /* the link-time address of its first byte */
 	uint16_t build_tag;
 	ARRAY(struct section) sections; /* loaded and read-only, by address */
-	ARRAY(struct raw_symbol) defined, undefined;
+	struct raw_symbols defined, undefined;
+	const char *symbol_table; /* the file that the defined ones are from instead, or NULL */
 	const char *dwarf_path; /* the ELF file with its debug information, or NULL */
 	char *missing_debug_file; /* what its debug link names in vain, or NULL */
 	struct object_files *files;
@@ -59,6 +71,9 @@ struct object {
 struct error *object_open(struct object *object, const char *path,
 			  const struct directories *debug_directories);
 void object_fini(struct object *object);
+
+/* Adds the functions that other modules can call. */
+void object_list_exports(const struct object *object, struct raw_symbols *exports);
 
 /* The code section that has any of the addresses from low up to high, or NULL. */
 static inline const struct section *object_find_code(const struct object *object, uint64_t low,

@@ -2,7 +2,7 @@
 /* Finds an executable's debug information, and reads it where libdw cannot. */
 #include "symbols/object_files.h"
 
-#define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
+#include <sys/stat.h>
 
 static bool has_dwarf(bfd *file)
 {
@@ -19,6 +19,21 @@ static char *search(bfd *file, const char *directory)
 	return path ? path : bfd_follow_gnu_debuglink(file, with_slash);
 }
 
+/* libbfd looks beside the name that it was given, which may be a link. */
+static char *search_beside_real_file(const char *path)
+{
+	AUTO(pointer) char *real_path = realpath(path, NULL);
+	struct stat status;
+	bfd *file = real_path && !lstat(path, &status) && S_ISLNK(status.st_mode) ?
+			    object_open_file(real_path) :
+			    NULL;
+	char *found = file ? search(file, SYSTEM_DEBUG_DIRECTORY) : NULL;
+
+	if (file)
+		bfd_close(file);
+	return found;
+}
+
 void object_find_debug_file(struct object *object, const struct directories *directories)
 {
 	struct object_files *files = object->files;
@@ -33,6 +48,8 @@ void object_find_debug_file(struct object *object, const struct directories *dir
 				files->debug_path = search(file, *directory);
 		if (!files->debug_path)
 			files->debug_path = search(file, SYSTEM_DEBUG_DIRECTORY);
+		if (!files->debug_path)
+			files->debug_path = search_beside_real_file(object->path);
 		if (files->debug_path)
 			files->debug = object_open_file(files->debug_path);
 		if (files->debug)

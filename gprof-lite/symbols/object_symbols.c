@@ -41,14 +41,15 @@ static bool is_stub(const struct object *object, const asymbol *symbol)
 }
 
 struct reading {
-	struct object *object;
+	const struct object *object;
+	struct raw_symbols *defined, *undefined; /* the latter may be NULL */
 	const char *unit;
 	uint32_t unit_number, position;
 };
 
 static void take_symbol(struct reading *reading, const asymbol *symbol)
 {
-	struct object *object = reading->object;
+	const struct object *object = reading->object;
 	const char *name = symbol->name;
 
 	if (symbol->flags & BSF_FILE) {
@@ -72,15 +73,16 @@ static void take_symbol(struct reading *reading, const asymbol *symbol)
 		.is_global = !(symbol->flags & (BSF_LOCAL | BSF_GNU_INDIRECT_FUNCTION)),
 		.is_function = symbol->flags & BSF_FUNCTION,
 		.is_stub = is_stub(object, symbol),
+		.is_indirect = symbol->flags & BSF_GNU_INDIRECT_FUNCTION,
 	};
 
 	/* The low bit says that the function is Thumb code. */
 	if (object->cpu == CPU_ARM)
 		raw.address &= ~UINT64_C(1);
-	if (bfd_is_und_section(symbol->section))
-		ARRAY_PUSH(object->undefined) = raw;
+	if (bfd_is_und_section(symbol->section) && reading->undefined)
+		ARRAY_PUSH(*reading->undefined) = raw;
 	else if (symbol->section->flags & SEC_CODE)
-		ARRAY_PUSH(object->defined) = raw;
+		ARRAY_PUSH(*reading->defined) = raw;
 }
 
 static bool read_table(struct symbol_table *table, bfd *file, bool dynamic)
@@ -103,7 +105,7 @@ static bool read_table(struct symbol_table *table, bfd *file, bool dynamic)
 static void take_stubs(struct object *object, uint32_t position)
 {
 	struct object_files *files = object->files;
-	struct reading reading = { object, .position = position };
+	struct reading reading = { object, &object->defined, .position = position };
 	long count = bfd_get_synthetic_symtab(
 		files->executable,
 		files->symbol_file == files->executable ? (long)files->full.length : 0,
@@ -117,7 +119,7 @@ static void take_stubs(struct object *object, uint32_t position)
 bool object_read_symbols(struct object *object)
 {
 	struct object_files *files = object->files;
-	struct reading reading = { .object = object };
+	struct reading reading = { .object = object, &object->defined, &object->undefined };
 
 	files->symbol_file = files->debug && (files->debug->flags & HAS_SYMS) ? files->debug :
 										files->executable;
@@ -137,4 +139,12 @@ bool object_read_symbols(struct object *object)
 		    (!strcmp(symbol->name, "cygwin_crt0") || !strcmp(symbol->name, "msys_crt0")))
 			object->target.has_short_long = false;
 	return true;
+}
+
+void object_list_exports(const struct object *object, struct raw_symbols *exports)
+{
+	struct reading reading = { .object = object, .defined = exports };
+
+	FOR_EACH (symbol, object->files->dynamic)
+		take_symbol(&reading, *symbol);
 }

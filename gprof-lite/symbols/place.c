@@ -39,7 +39,8 @@ static struct place locate(const struct locator *locator, const struct span *spa
 	struct place place = { .low = span->low, .high = span->high, .symbol = span->symbol };
 	struct place unused = place;
 
-	if (symbol->kind == SYMBOL_GAP || symbol->kind == SYMBOL_STUB)
+	if (symbol->kind == SYMBOL_GAP || symbol->kind == SYMBOL_STUB ||
+	    symbol->kind == SYMBOL_MODULE)
 		return place;
 
 	const struct source_line *line = locator->by_line ?

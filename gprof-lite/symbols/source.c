@@ -50,7 +50,8 @@ static void probe_all_code(struct source *source, const struct object *object)
 	}
 }
 
-void source_read(struct source *source, const struct object *object, struct source_needs needs)
+static void read_object(struct source *source, const struct object *object,
+			struct source_needs needs)
 {
 	if (!object->has_debug_information)
 		return;
@@ -59,12 +60,63 @@ void source_read(struct source *source, const struct object *object, struct sour
 		dwarf_read(source, object, needs);
 		return;
 	}
+#else
+	if (object->dwarf_path && (needs.lines || needs.inlinings))
+		note("this gprof-lite has no libdw, so code from headers may be placed in the wrong file, and split debug information is not read; install libdw-dev and build it again");
 #endif
 	if (needs.lines || needs.inlinings)
 		probe_all_code(source, object);
 	else
 		FOR_EACH (symbol, object->defined)
 			probe(source, object, symbol->address);
+}
+
+static bool is_worth_reading(const struct module *module, struct source_needs needs)
+{
+	const struct object *object = module->object;
+
+	if (!object || !object->has_debug_information)
+		return false;
+	return module->has_calls || ((needs.lines || needs.inlinings) && object->dwarf_path &&
+				     !text_starts_with(object->dwarf_path, SYSTEM_DEBUG_DIRECTORY));
+}
+
+static void add_module(struct source *source, const struct module *module,
+		       struct source_needs needs)
+{
+	AUTO(source) struct source own = { 0 };
+
+	read_object(&own, module->object, needs);
+	FOR_EACH (line, own.lines)
+		if (line->address - module->low < module->size)
+			source_add_line(source, (struct source_line){ line->address + module->shift,
+								      keep(source, line->path),
+								      line->line });
+	FOR_EACH (inlining, own.inlinings)
+		if (inlining->address - module->low < module->size)
+			source_add_inlining(source, (struct source_inlining){
+							    inlining->address + module->shift,
+							    keep(source, inlining->function) });
+	if (module->object->modified > source->newest->modified)
+		source->newest = module->object;
+}
+
+void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs)
+{
+	source->newest = symtab->object;
+	if (!symtab->object->symbol_table)
+		read_object(source, symtab->object, needs);
+	for (size_t i = 1; i < symtab->modules.length; i++) {
+		const struct module *module = &symtab->modules.items[i];
+		uint64_t start = module->low + module->shift;
+
+		/* What held at the end of one module does not hold in the next. */
+		if (source->lines.length)
+			source_add_line(source, (struct source_line){ .address = start });
+		source_add_inlining(source, (struct source_inlining){ .address = start });
+		if (is_worth_reading(module, needs))
+			add_module(source, module, needs);
+	}
 }
 
 void source_fini(struct source *source)

@@ -4,7 +4,7 @@
 #define SYMBOLS_SOURCE_H
 
 #include "base/strings.h"
-#include "symbols/object.h"
+#include "symbols/symtab.h"
 
 /* Each holds from its address up to that of the next. */
 struct source_line {
@@ -28,10 +28,11 @@ struct source {
 	ARRAY(struct source_line) lines;
 	ARRAY(struct source_inlining) inlinings;
 	struct strings strings;
+	const struct object *newest; /* of those that it was read from */
 };
 
-/* The object's symbols are in order of address. */
-void source_read(struct source *source, const struct object *object, struct source_needs needs);
+/* Of the named file, and of the libraries that are not the system's. */
+void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs);
 void source_fini(struct source *source);
 
 /* For readers.  Addresses never fall, and of two equal ones the later holds. */

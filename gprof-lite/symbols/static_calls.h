@@ -11,7 +11,7 @@ struct static_calls {
 	size_t length, capacity;
 };
 
-struct error *static_calls_find(struct static_calls *calls, const struct symtab *symtab);
+void static_calls_find(struct static_calls *calls, const struct symtab *symtab);
 void static_calls_fini(struct static_calls *calls);
 
 #endif

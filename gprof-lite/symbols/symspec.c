@@ -35,6 +35,16 @@ static char *copy_unless_empty(const char *text)
 void symspec_parse(struct symspec *spec, const char *text, size_t length)
 {
 	AUTO(pointer) char *copy = xstrndup(text, length);
+	char *bracket = strrchr(copy, '(');
+
+	/* As reports show a function of a library: name (libc.so.6). */
+	if (bracket && bracket > copy + 1 && bracket[-1] == ' ' && strstr(bracket, ".so") &&
+	    copy[length - 1] == ')') {
+		bracket[-1] = copy[length - 1] = '\0';
+		*spec = (struct symspec){ .file = xstrdup(bracket + 1), .function = xstrdup(copy) };
+		return;
+	}
+
 	char *colon = find_colon(copy);
 	const char *right = colon ? colon + 1 : copy;
 
@@ -87,7 +97,10 @@ void spellings_set(struct spellings *spellings, const char *mangled)
 
 	/* So that f also names what the compiler made of it, such as f.isra.0. */
 	AUTO(pointer) char *stem = xstrndup(mangled, strcspn(mangled, "."));
+	char *position = strstr(stem, " {");
 
+	if (position)
+		*position = '\0';
 	spellings->others[0] = name_in_form(mangled, NAME_DEMANGLED);
 	spellings->others[1] = name_in_form(stem, NAME_DEMANGLED);
 	spellings->others[2] = name_in_form(stem, NAME_WITHOUT_PARAMETERS);
@@ -99,20 +112,20 @@ void spellings_fini(struct spellings *spellings)
 		free(spellings->others[i]);
 }
 
-/* A name is taken as it stands first, since C++ has * and [ in its own. */
-static bool fits(const char *pattern, const char *text)
+static bool fits(const char *pattern, const char *text, bool is_glob)
 {
-	return !strcmp(pattern, text) || (strpbrk(pattern, "*?[") && !fnmatch(pattern, text, 0));
+	return !strcmp(pattern, text) ||
+	       (is_glob && strpbrk(pattern, "*?[") && !fnmatch(pattern, text, 0));
 }
 
-static bool names_function(const char *pattern, const struct spellings *spellings)
+static bool names_function(const struct symspec *spec, const struct spellings *spellings)
 {
 	if (!spellings->mangled)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(spellings->others); i++)
-		if (fits(pattern, spellings->others[i]))
+		if (fits(spec->function, spellings->others[i], spec->is_glob))
 			return true;
-	return fits(pattern, spellings->mangled);
+	return fits(spec->function, spellings->mangled, spec->is_glob);
 }
 
 /* The pattern may have any number of the path's last parts. */
@@ -121,8 +134,8 @@ static bool names_file(const char *pattern, const char *path)
 	if (!path)
 		return false;
 	if (!strchr(pattern, '/'))
-		return fits(pattern, lbasename(path));
-	while (!fits(pattern, path)) {
+		return fits(pattern, lbasename(path), true);
+	while (!fits(pattern, path, true)) {
 		path = strchr(path, '/');
 		if (!path)
 			return false;
@@ -137,10 +150,11 @@ bool symspec_matches(const struct symspec *spec, const struct subject *subject)
 		return false;
 
 	bool file_fits = !spec->file ||
-			 names_file(spec->file, subject->path ? subject->path : subject->unit);
+			 names_file(spec->file, subject->path ? subject->path : subject->unit) ||
+			 names_file(spec->file, subject->module);
 
 	if (file_fits == spec->is_either)
 		return file_fits;
-	return !spec->function || names_function(spec->function, &subject->function) ||
-	       names_function(spec->function, &subject->inlined);
+	return !spec->function || names_function(spec, &subject->function) ||
+	       names_function(spec, &subject->inlined);
 }

@@ -12,6 +12,7 @@ struct symspec {
 	char *file, *function;
 	uint32_t line;
 	bool is_either; /* a word with a dot, as in util.c and in f.isra.0 */
+	bool is_glob; /* in the function's name too, where C++ has * and [ of its own */
 };
 
 void symspec_parse(struct symspec *spec, const char *text, size_t length);
@@ -33,7 +34,7 @@ void spellings_fini(struct spellings *spellings);
 /* What a symspec is compared with. */
 struct subject {
 	struct spellings function, inlined;
-	const char *path, *unit;
+	const char *path, *unit, *module;
 	uint32_t line;
 };
 

@@ -117,7 +117,7 @@ static void cut_sections(struct symtab *symtab, bool functions_only)
 	}
 }
 
-static void index_spans(struct symtab *symtab)
+void symtab_index(struct symtab *symtab)
 {
 	const struct span *spans = symtab->spans.items;
 	size_t count = symtab->spans.length;
@@ -128,10 +128,11 @@ static void index_spans(struct symtab *symtab)
 
 	uint64_t last_offset = spans[count - 1].high - 1 - spans->low;
 
+	symtab->slice_shift = 0;
 	while (last_offset >> symtab->slice_shift >= 2 * count)
 		symtab->slice_shift++;
 	symtab->slice_count = (size_t)(last_offset >> symtab->slice_shift) + 1;
-	symtab->slices = XNEWVEC(uint32_t, symtab->slice_count + 1);
+	symtab->slices = XRESIZEVEC(uint32_t, symtab->slices, symtab->slice_count + 1);
 	for (uint64_t slice = 0; slice < symtab->slice_count; slice++) {
 		while (spans[span].high - spans->low <= slice << symtab->slice_shift)
 			span++;
@@ -150,19 +151,81 @@ void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rul
 	};
 
 	*symtab = (struct symtab){ .object = object };
+	ARRAY_PUSH(symtab->modules) = (struct module){ object, lbasename(object->path),
+						       object->path, .role = GMON_ROLE_EXECUTABLE };
 	for (size_t i = 0; i < ARRAY_SIZE(placeholders); i++)
 		ARRAY_PUSH(symtab->symbols) = (struct symbol){ .name = placeholders[i],
 							       .kind = SYMBOL_PLACEHOLDER };
 	ARRAY_SORT(object->defined, compare_raw_symbols);
 	cut_sections(symtab, rules.functions_only);
-	index_spans(symtab);
+	symtab_index(symtab);
 	merge_cold_parts(symtab);
 	if (rules.without_static)
 		merge_static_functions(symtab);
 }
 
+static void copy_spans(struct symtab *symtab, const struct symtab *own, const struct module *module)
+{
+	uint32_t first = (uint32_t)symtab->symbols.length;
+
+	FOR_EACH (symbol, own->symbols) {
+		struct symbol copy = *symbol;
+
+		copy.address += module->shift;
+		copy.module = (uint16_t)(module - symtab->modules.items);
+		ARRAY_PUSH(symtab->symbols) = copy;
+		ARRAY_LAST(symtab->symbols).kind = SYMBOL_MERGED;
+	}
+	/* A symbol stands only if its own span is within what was loaded. */
+	for (int pass = 0; pass < 2; pass++)
+		FOR_EACH (span, own->spans) {
+			struct symbol *copy = &symtab->symbols.items[first + span->symbol];
+
+			if (span->low < module->low || span->high - module->low > module->size)
+				continue;
+			if (!pass && span->low == span_symbol(own, span)->address)
+				copy->kind = span_symbol(own, span)->kind;
+			if (pass && copy->kind != SYMBOL_MERGED)
+				ARRAY_PUSH(symtab->spans) =
+					(struct span){ span->low + module->shift,
+						       span->high + module->shift,
+						       first + span->symbol };
+		}
+}
+
+uint32_t symtab_append(struct symtab *symtab, struct object *object, struct module module,
+		       struct symbol_rules rules)
+{
+	const struct object *named = symtab->object;
+	uint64_t named_end = named->sections.length ? ARRAY_LAST(named->sections).high : 0;
+	uint32_t position = (uint32_t)symtab->modules.length;
+	uint64_t start = ((named_end >> GMON_OFFSET_BITS) + 1 + position) << GMON_OFFSET_BITS;
+
+	if (position == NO_MODULE || named_end > INT64_MAX)
+		return NO_MODULE;
+	module.object = object;
+	module.shift = start - module.low;
+	ARRAY_PUSH(symtab->modules) = module;
+	if (object) {
+		AUTO(symtab) struct symtab own;
+
+		symtab_init(&own, object, rules);
+		copy_spans(symtab, &own, &ARRAY_LAST(symtab->modules));
+	} else {
+		add_span(symtab,
+			 (struct symbol){ .name = module.role == GMON_ROLE_VDSO ? "<vdso>" :
+										  "<unnamed>",
+					  .address = start,
+					  .kind = SYMBOL_MODULE,
+					  .module = (uint16_t)position },
+			 start + module.size);
+	}
+	return position;
+}
+
 void symtab_fini(struct symtab *symtab)
 {
+	free(symtab->modules.items);
 	free(symtab->symbols.items);
 	free(symtab->spans.items);
 	free(symtab->slices);

@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Which function each address of the code belongs to. */
+/*
+ * Which function each address of the code belongs to.  The named file has its
+ * link-time addresses, and each other module a stretch of its own above them.
+ */
 #ifndef SYMBOLS_SYMTAB_H
 #define SYMBOLS_SYMTAB_H
 
+#include "record_format.h"
 #include "symbols/object.h"
 
 enum symbol_kind {
@@ -10,6 +14,7 @@ enum symbol_kind {
 	SYMBOL_STUB, /* leads to a function in a library */
 	SYMBOL_UNNAMED, /* a function that only the unwind tables know */
 	SYMBOL_GAP, /* padding, or code of which nothing is known */
+	SYMBOL_MODULE, /* all of one whose file is not at hand */
 	SYMBOL_PLACEHOLDER, /* time with no address in the executable */
 	SYMBOL_MERGED, /* its code counts toward another symbol */
 };
@@ -28,6 +33,18 @@ struct symbol {
 	uint64_t address;
 	enum symbol_kind kind;
 	bool is_local;
+	uint16_t module;
+};
+
+enum { NO_MODULE = UINT16_MAX };
+
+struct module {
+	const struct object *object; /* NULL if its file is not at hand */
+	const char *name, *path;
+	enum gmon_module_role role;
+	uint64_t low, size; /* its link-time addresses; not set for the named file */
+	uint64_t shift; /* from those to the table's */
+	bool has_calls, is_hidden;
 };
 
 struct span {
@@ -37,7 +54,9 @@ struct span {
 
 /* Both arrays are in order of address; spans cover all code, without overlap. */
 struct symtab {
-	const struct object *object;
+	const struct object *object; /* the named file, which is the first module */
+	ARRAY(struct module) modules;
+	bool hides_placeholders;
 	ARRAY(struct symbol) symbols;
 	ARRAY(struct span) spans;
 	/* For each equal slice of the code, the first span that ends after its start. */
@@ -55,6 +74,41 @@ struct symbol_rules {
 void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules);
 void symtab_fini(struct symtab *symtab);
 
+/*
+ * Adds a module, and returns its position or NO_MODULE.  The object may be NULL.
+ * Nothing can be looked up until the table is indexed again.
+ */
+uint32_t symtab_append(struct symtab *symtab, struct object *object, struct module module,
+		       struct symbol_rules rules);
+void symtab_index(struct symtab *symtab);
+
+static inline const struct module *symbol_module(const struct symtab *symtab,
+						 const struct symbol *symbol)
+{
+	return &symtab->modules.items[symbol->module];
+}
+
+static inline bool symbol_is_shown(const struct symtab *symtab, const struct symbol *symbol)
+{
+	return symbol->kind == SYMBOL_PLACEHOLDER ? !symtab->hides_placeholders :
+						    !symbol_module(symtab, symbol)->is_hidden;
+}
+
+/* Whether it is a function that reports can list although it never ran. */
+static inline bool symbol_is_own_function(const struct symtab *symtab, const struct symbol *symbol)
+{
+	return symbol->kind == SYMBOL_FUNCTION &&
+	       (!symbol->module || symbol_module(symtab, symbol)->has_calls);
+}
+
+/* Whether it may be one of a library's variants of a function, for one kind of CPU. */
+static inline bool symbol_may_be_variant(const struct symtab *symtab, const struct symbol *symbol)
+{
+	return symbol->module && !symbol_module(symtab, symbol)->has_calls &&
+	       (symbol->kind == SYMBOL_UNNAMED ||
+		(symbol->kind == SYMBOL_FUNCTION && symbol->is_local));
+}
+
 /* The index of the first span that ends after the address; maybe spans.length. */
 size_t symtab_seek(const struct symtab *symtab, uint64_t address);
 
@@ -64,6 +118,11 @@ const struct span *symtab_find(const struct symtab *symtab, uint64_t address);
 static inline const struct symbol *span_symbol(const struct symtab *symtab, const struct span *span)
 {
 	return &symtab->symbols.items[span->symbol];
+}
+
+static inline const struct module *span_module(const struct symtab *symtab, const struct span *span)
+{
+	return symbol_module(symtab, span_symbol(symtab, span));
 }
 
 /* The function whose first instruction is at the address, or NULL. */

@@ -48,6 +48,9 @@ def parse_entry(block):
 class Report:
     def __init__(self, text, notes=""):
         self.text, self.notes = text, notes
+        # All but the summary of a record, and what a busy machine adds to it.
+        self.warnings = [line for line in notes.splitlines()
+                         if not re.search("s of CPU time in|no sample saw", line)]
         self.rows, self.entry_list = [], []
         for page in text.split("\f\n"):
             if page.startswith("Flat profile:"):
@@ -71,6 +74,11 @@ class Report:
     def has_share(self, name, percent):
         """Of the time that samples saw, which on a busy machine is not all of it."""
         return abs(100 * self.percent(name) / (100 - self.percent("<unsampled>")) - percent) <= 12
+
+    def has_total(self, name, percent):
+        """The same with its descendants, and without the profiler's time."""
+        whole = 100 - self.percent("<unsampled>") - self.percent("<profiler>")
+        return abs(100 * self.entries[name].percent / whole - percent) <= 12
 
     def callers(self, name):
         return {line.name: line.calls for line in self.entries[name].callers}

@@ -38,7 +38,7 @@ def test_time_in_stubs_goes_to_no_neighbour(work):
     report = work.read()
     assert report.calls["scan"] == 1
     assert {row.name for row in report.rows if row.self} <= {
-        "scan", "labs@plt", "<libraries>", "<unsampled>", "<profiler>"}
+        "scan", "labs@plt", "labs (libc.so.6)", "<unsampled>", "<profiler>"}
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def stripped(work):
 
 def assert_names_hidden(report):
     assert (report.calls["hidden"], report.calls["visible"]) == (20, 1)
-    assert report.has_share("hidden", 100) and report.notes == ""
+    assert report.has_share("hidden", 100) and report.warnings == []
 
 
 def test_code_without_a_symbol_is_unnamed(stripped):

@@ -76,7 +76,7 @@ def test_a_range_selects_samples_and_the_rest_is_stated(work, program):
 
 
 def test_a_range_without_code_is_reported(work, program):
-    assert "holds no code of the executable" in work.run(program, "ew").stderr
+    assert "holds no code" in work.run(program, "ew").stderr
     assert work.read(program).calls == {}
 
 

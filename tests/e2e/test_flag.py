@@ -77,7 +77,9 @@ def test_shared_libraries(work, cc):
     assert work.run("./plain").stderr == ""
     report = work.profile("library.c", *link, cc=cc)
     assert report.calls["callback"] == 7
-    assert "1 calls to functions in shared libraries" in report.notes
+    assert report.callers("callback") == {"call_back (libback.so)": 7}
+    (work / "gmon-out.rec").unlink()
+    assert "1 calls to functions in shared libraries" in work.read().notes
 
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])

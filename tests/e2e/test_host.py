@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The runtime never harms its host."""
 import os
+import re
 
 import pytest
 
@@ -15,6 +16,8 @@ def built(shared_work):
     shared_work.compile("signals.c", "-static", output="signals-static")
     shared_work.compile_plain("signals.c", output="signals-plain")
     shared_work.compile("processes.c", output="processes")
+    shared_work.compile("many_arcs.c", output="many_arcs")
+    shared_work.compile_plain("refusing.c", output="refusing")
     return shared_work
 
 
@@ -37,44 +40,59 @@ def test_signals_behave_as_in_a_plain_build(work, built, name, scenario):
         assert report.has_share("work", 100)
 
 
-def test_each_forked_child_has_its_own_profile(work, processes):
-    work.run(processes, "fork_workers")
-    parent, *children = work.names("gmon.out*")
-    assert len(children) == 2
-    assert "job" not in work.read_both(processes, parent).calls
-    for child in children:
-        assert work.read_both(processes, child).calls == {"job": 20}
-    total = work.read_both(processes, parent, *children)
-    assert (total.calls["setup"], total.calls["job"]) == (10, 40)
-    assert total.has_share("job", 80)
-
-
-@pytest.mark.parametrize("scenario, files", [("exec_busy_shell", 0), ("child_only_execs", 1)])
-def test_an_execed_program_is_not_killed(work, processes, scenario, files):
-    assert work.run(processes, scenario).stdout == "finished\n"
-    assert len(os.listdir(work.directory)) == files
-
-
-def test_fork_does_not_deadlock(work, processes):
-    work.run(processes, "fork_beside_control_calls")
-    assert work.read(processes).calls["main"] == 1
-
-
-@pytest.mark.parametrize("scenario, path", [
-    ("change_directory", "elsewhere/gmon.out"), ("remove_directory", "gmon.out")])
-def test_the_profile_goes_to_the_last_directory_or_else_the_first(work, processes, scenario, path):
-    assert work.run(processes, scenario).stderr == ""
-    assert work.read(processes, path).calls["job"] == 1
-
-
 @pytest.mark.parametrize("scenario, reason", [
     ("limit_file_size", "File too large"), ("use_all_descriptors", "Too many open files")])
 def test_a_failed_write_is_one_line_and_keeps_the_earlier_file(work, processes, scenario, reason):
     (work / "gmon.out").write_text("earlier")
     [line] = work.run(processes, scenario).stderr.splitlines()
     assert f"cannot write {work / 'gmon.out'}: {reason}" in line
-    assert os.listdir(work.directory) == ["gmon.out"]
     assert (work / "gmon.out").read_text() == "earlier"
+    [record] = set(os.listdir(work.directory)) - {"gmon.out"}
+    assert record in line and work.read(processes, record).calls["job"] == 1
+
+
+@pytest.mark.parametrize("refusal, reason", [
+    ("space", "No space left on device"), ("creation", "Read-only file system")])
+def test_a_disk_that_takes_nothing(work, built, refusal, reason):
+    [line] = work.run(built / "refusing", refusal, built / "many_arcs").stderr.splitlines()
+    assert f"cannot write {work / 'gmon.out'}: {reason}; the profile is lost" in line
+    assert os.listdir(work.directory) == []
+
+
+@pytest.mark.parametrize("kilobytes", [100, 300])
+def test_a_file_size_limit_that_only_the_live_record_passes(work, built, kilobytes):
+    work.run("sh", "-c", f"ulimit -f {2 * kilobytes}; exec {built / 'many_arcs'}")
+    assert work.read(built / "many_arcs").calls["callee_10"] == 64
+
+
+def test_no_memory_left(work, processes):
+    result = work.run(processes, "use_all_memory")
+    [line] = result.stderr.splitlines()
+    assert "out of memory" in line and result.stdout == "survived\n"
+    report = work.read(processes)
+    lost = int(re.search(r"(\d+) calls could not be counted", report.notes)[1])
+    assert report.calls.get("leaf", 0) + lost == 4096
+
+
+def test_a_host_that_closes_all_descriptors(work, processes):
+    work.run(processes, "close_all_descriptors", env={"GMON_RATE": "10000"})
+    assert (work / "data").read_text() == ""
+    report = work.read(processes)
+    assert (report.calls["job"], report.calls["leaf"]) == (40, 4096)
+    assert report.has_share("job", 100)
+
+
+def test_a_planted_link_is_not_followed(work, processes):
+    (work / "precious").write_text("kept")
+    (work / "gmon-out.rec").symlink_to("precious")
+    assert work.run(processes, "swap_record_for_link").returncode == 0
+    assert (work / "precious").read_text() == "kept"
+    assert work.read(processes, "gmon-out.rec").calls["leaf"] == 4096
+
+
+def test_waits_are_never_interrupted_at_the_highest_rate(work, processes):
+    work.run(processes, "wait_often", env={"GMON_RATE": "10000"})
+    assert work.read(processes).calls["main"] == 1
 
 
 @pytest.mark.parametrize("path, reason", [

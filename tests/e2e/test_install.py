@@ -10,7 +10,7 @@ EXPORTS = """__fentry__ __monstartup _mcleanup _mcount gmon_module_attach gmon_m
     mcount moncontrol monitor monstartup profil""".split()
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
-WRAPPERS = """_Fork __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack sigignore
+WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack sigignore
     signal sigprocmask sigset sysv_signal""".split()
 
 
@@ -69,7 +69,8 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     defined = set(re.findall(r"^[0-9a-f]+ <(.*)>:", code, re.M))
     targets = set(re.findall(r"\t(?:call|j\w+) +[0-9a-f]+ <([^+>]*)", code))
     assert "gmon_count_arc" in targets and targets <= defined
-    assert not re.search(r"%[xyz]mm|call +\*", code)
+    # The one way out is the call that saves the vector registers.
+    assert not re.search(r"%[xyz]mm|call +\*", re.sub(r"<gmon_call_aside>:\n(.+\n)+", "", code))
 
 
 @pytest.mark.parametrize("tool", ["gprof-lite", "gmon-cc"])

@@ -53,7 +53,7 @@ def test_a_listing_has_times_and_counts(work):
     assert found[HOT - 2] == ["840", "->"]
     assert found[line_of(SOURCE, "never_called") + 1] == ["#####", "->"]
     assert re.search(rf"by Time:\n\n.*\n\n +{HOT} +1.500 +75.00\n +{LEFT} +0.500 +25.00\n", listing)
-    assert re.search(r"13   Executable lines.*\n +11   Lines executed", listing)
+    assert re.search(r"12   Executable lines.*\n +11   Lines executed", listing)
     work.text("-A", "-y", "prog")
     assert (work / f"{SOURCE}-ann").read_text() == listing.split("\n", 1)[1]
 

@@ -81,8 +81,9 @@ def test_time_in_libraries_is_in_the_total(work):
     comparisons = int(work.run("./prog").stdout)
     report = work.read_both()
     assert report.total == pytest.approx(0.3, abs=0.05)
-    assert report.has_share("compute", 50) and report.has_share("<libraries>", 50)
-    assert report.calls["compare"] == comparisons
+    assert report.has_share("compute", 50) and report.calls["compare"] == comparisons
+    (work / "gmon-out.rec").unlink()
+    assert work.read().has_share("<libraries>", 50)
 
 
 def test_the_hosts_allocator_may_be_counted(work):

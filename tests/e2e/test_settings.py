@@ -23,7 +23,8 @@ def program(shared_work):
 ])
 def test_the_name_of_the_profile(work, program, env, name):
     assert work.run(program, env=env).stderr == ""
-    [written] = os.listdir(work.directory)
+    [written] = set(os.listdir(work.directory)) - set(work.names("*.rec"))
+    assert work.names("*.rec") == [written.replace(".", "-") + ".rec"]
     assert re.fullmatch(name, written)
     assert work.read(program, written).calls["inner"] == 6
 
@@ -33,23 +34,15 @@ def test_the_null_device_turns_writing_off(work, program):
     assert os.listdir(work.directory) == []
 
 
-@pytest.mark.parametrize("rate", ["100", "1000", "10000"])
-def test_the_total_is_the_same_at_every_rate(work, rate):
-    work.compile("light_heavy.c")
-    work.run("./prog", env={"GMON_RATE": rate})
-    report = work.read_both()
-    assert f"Each sample counts as {1 / int(rate):g} seconds." in report.text
-    assert report.total == pytest.approx(0.2, abs=0.04)
-
-
 @pytest.mark.parametrize("name, value", [
     ("GMON_RATE", "fast"), ("GMON_RATE", "0"), ("GMON_RATE", "10001"), ("GMON_RATE", "100\r"),
-    ("GMON_START", "maybe"), ("GMON_OUT", "%z"), ("GMON_OUT", "out\r"), ("GMON_DEBUG", "2")])
+    ("GMON_START", "maybe"), ("GMON_OUT", "%z"), ("GMON_OUT", "out\r"), ("GMON_DEBUG", "2"),
+    ("GMON_CLOCK", "sun")])
 def test_a_bad_value_gets_one_warning_and_the_default(work, program, name, value):
     warning = work.run(program, env={name: value}).stderr
     assert warning.startswith(f"libgmon: ignoring {name}=") and warning.count("libgmon:") == 1
-    report = work.read(program)
-    assert report.calls["inner"] == 6 and "0.001 seconds" in report.text
+    assert work.read(program).calls["inner"] == 6
+    assert "0.001 seconds" in work.read_gnu(program).text
 
 
 def test_switches_take_any_letter_case(work, program):

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
+import re
+
 import pytest
+
+from report import Report
 
 
 @pytest.fixture(scope="module", params=["-pie", "-static"])
@@ -30,7 +34,40 @@ def test_time_is_that_of_all_threads(profile):
 
 
 def test_ended_threads_keep_their_counts_but_not_their_memory(profile):
-    assert profile("many_brief").callers("tick") == {"brief": 4400, "key_destructor": 4400}
+    assert profile("many_brief").callers("tick") == {"brief": 100_000, "key_destructor": 100_000}
+
+
+def test_a_thousand_live_threads(profile):
+    report = profile("many_alive")
+    assert report.callers("tick") == {"patient": 1_000_000} and report.calls["patient"] == 1000
+
+
+def test_the_smallest_stack(profile):
+    assert profile("smallest_stack").has_share("burner", 100)
+
+
+def test_threads_are_merged_listed_and_chosen(profile, work, program):
+    merged = profile("of_three_kinds")
+    assert merged.has_share("burner", 50) and merged.has_share("uncounted", 50)
+    rows = {name: (calls, tid) for calls, tid, name in re.findall(
+        r"^ *[\d.]+ +[\d.]+ +(\d+) .* (\d+)  (parser|writer)$",
+        work.text("--threads", program), re.M)}
+    assert (rows["parser"][0], rows["writer"][0]) == ("4", "3")
+    for choice in ("parser", "p?r*", rows["parser"][1]):
+        report = work.read("--thread", choice, program)
+        assert report.calls == {"named": 1, "tick": 2, "burner": 1}
+        assert report.has_share("burner", 100)
+    assert work.read("--thread=parser", "--thread=writer", program).calls["tick"] == 4
+    assert "no thread has the id or name 'reader'" in work.refusal("--thread=reader", program)
+
+
+def test_a_report_for_each_thread(profile, work, program):
+    profile("of_three_kinds")
+    parts = re.split(r"(?:\f\n)?Thread \d+ \((.*)\) of .*\n\f\n",
+                     work.text("-b", "--per-thread", program))
+    reports = dict(zip(parts[1::2], parts[2::2]))
+    assert Report(reports["writer"]).calls == {"named": 1, "tick": 2}
+    assert reports["parser"] == work.text("-b", "--thread=parser", program)
 
 
 def test_c11_threads_are_sampled(profile):

@@ -30,6 +30,7 @@ def line_of(source, words):
 class Workspace:
     def __init__(self, directory, prefix=STAGE):
         self.directory = directory
+        self.runtime = f"{prefix}/lib/libgmon.so"
         inherited = {name: value for name, value in os.environ.items()
                      if not re.match("GMON_|GPROF_|LD_|MAKE|MFLAGS|CC$|CFLAGS", name)}
         self.environment = {**inherited, "LC_ALL": "C.UTF-8",
@@ -79,11 +80,12 @@ class Workspace:
         """Our report, once GNU gprof has found the same calls in the file."""
         ours = self.read(*arguments)
         theirs = self.read_gnu("-p", *(arguments or ["prog"]))
+        # GNU gprof knows only the executable, and drops the calls from outside it.
+        inside = {name for name, entry in ours.entries.items() if not entry.spontaneous
+                  and not any(".so" in other for other in [name, *ours.callers(name)])}
         for name, count in theirs.calls.items():
-            # GNU gprof drops the calls that come from outside the executable.
-            if not ours.entries[name].spontaneous:
-                assert ours.calls[name] == count, name
-        assert set(theirs.calls) >= {name for name in ours.calls if ours.callers(name)}
+            assert name not in inside or ours.calls[name] == count, name
+        assert set(theirs.calls) >= inside & set(ours.calls)
         return ours
 
     def profile(self, source, *flags, arguments=(), **options):

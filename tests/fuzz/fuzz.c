@@ -104,16 +104,29 @@ static bool is_quick_to_write(const struct profile *sum)
 	return true;
 }
 
-void fuzz_report(struct inputs *inputs, const struct profile *profile)
+void fuzz_write_reports(const struct inputs *inputs)
 {
 	AUTO(results) struct results results = { 0 };
 
-	sum_init(&inputs->sum, &inputs->symtab);
-	if (!fuzz_succeeds(sum_add(&inputs->sum, profile)))
-		return;
-	sum_finish(&inputs->sum);
 	if (fuzz_succeeds(results_find(&results, inputs)) && is_quick_to_write(&results.sum))
 		fuzz_succeeds(reports_write(&results));
+}
+
+static bool sum_one(struct sum *sum, const struct symtab *symtab, const struct profile *profile)
+{
+	sum_init(sum, symtab);
+	if (!fuzz_succeeds(sum_add(sum, profile)))
+		return false;
+	sum_finish(sum);
+	return true;
+}
+
+void fuzz_report(struct inputs *inputs, const struct profile *profile)
+{
+	ARRAY_PUSH(inputs->paths) = profile->path;
+	if (sum_one(&inputs->sum, &inputs->symtab, profile) &&
+	    sum_one(&inputs->classic_sum, &inputs->symtab, profile))
+		fuzz_write_reports(inputs);
 }
 
 bool fuzz_succeeds(struct error *error)

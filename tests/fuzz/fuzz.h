@@ -18,7 +18,10 @@ void fuzz_make_object(struct object *object, uint8_t variant);
 /* A profile of that executable, with samples and calls in each function. */
 void fuzz_make_profile(struct profile *profile);
 
-/* Sums the profile, and writes the reports that the options choose to nowhere. */
+/* Writes the reports that the options choose to nowhere. */
+void fuzz_write_reports(const struct inputs *inputs);
+
+/* The same, after summing the profile. */
 void fuzz_report(struct inputs *inputs, const struct profile *profile);
 
 /* Frees the error, and tells whether there was none. */

@@ -17,16 +17,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			   *data & 32 ? REPORT_COUNTS | REPORT_FUNCTION_ORDER :
 					0,
 		.output_path = "/dev/null",
-		.profiles = { &path, 1, 1 },
 		.by_line = *data & 64,
 	};
 	AUTO(inputs) struct inputs inputs = { .options = &options };
 	AUTO(profile) struct profile profile = { 0 };
+	AUTO(recording) struct recording *recording = NULL;
 
 	fuzz_make_object(&inputs.object, *data);
 	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
-	if (!fuzz_succeeds(
-		    profile_load(&profile, path, inputs.object.target, options.profile_format)))
+	if (!fuzz_succeeds(profile_load(&profile, &recording, path, inputs.object.target,
+					options.profile_format)) ||
+	    recording)
 		return 0;
 
 	struct error *mismatch = match_profile(&inputs.symtab, &profile);

@@ -4,6 +4,7 @@ import struct
 import sys
 from pathlib import Path
 
+import record_file
 from gmon_file import Arc, Histogram, Tagged
 
 HISTOGRAM = Histogram(0x1000, 0x1400, [i % 3 for i in range(32)])
@@ -24,7 +25,24 @@ def profiles():
                + layout.pack("IIPPI", 1, 1, 0, 64, 5))
 
 
+def records():
+    pin = record_file.pin
+    for reports in (0, 1, 2, 4, 8):
+        for order, form in zip("<<<>", (1, 2, 3, 2)):
+            record = record_file.Record(order, form)
+            record.process(9)
+            record.module("prog", b"", 0x50000, 0x1400, 0x50000)
+            record.module("libw.so", b"id", 0x60000, 0x100, 0x60000, role=0)
+            record.thread(7, "main")
+            record.arcs(1, [(0x51005, 0x51045, 2), (pin(1, 0x1045), pin(2, 9), 3)])
+            record.stacks(1, [([pin(1, 0x1005), pin(1, 0x1045), pin(2, 9)], 4),
+                              ([record_file.CUT, pin(1, 0x1085), pin(1, 0x1045)], 5)])
+            record.add(record_file.TIMES, record.words(5 << 21 | 4, 6 << 21 | 7))
+            yield bytes([reports | 16 * (order == ">")]) + record.finish()
+
+
 SEEDS = {
+    "record": records(),
     "profile": profiles(),
     "nm": [b"\xef\xbb\xbf1000 T main\r\n1040 0020 t f\n     U puts\n1080 t f.cold\n",
            b"a.o:\na.o:0000 T main\nlib.a:b.o:0040 t f\nb.o:  U main\n"],

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* A host that forks, execs, moves about and lowers its limits. */
 #include <fcntl.h>
+#include <glob.h>
 #include <gmon.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -57,7 +59,7 @@ static void child_only_execs(void)
 	pid_t child = fork();
 
 	if (!child)
-		exec_busy_shell();
+		execlp("echo", "echo", "finished", (char *)NULL);
 	wait_for(child);
 }
 
@@ -83,6 +85,102 @@ static void fork_beside_control_calls(void)
 			_exit(0);
 		}
 		wait_for(child);
+	}
+}
+
+FN void spawn(void)
+{
+	pid_t child = fork();
+
+	if (!child)
+		_exit(0);
+	wait_for(child);
+}
+
+static void fork_large_heap(void)
+{
+	const size_t size = (size_t)1 << 30;
+
+	EXPECT(mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) !=
+	       MAP_FAILED);
+	alarm(60);
+	REPEAT (5)
+		spawn();
+}
+
+static void killed_daemon(void)
+{
+	setup();
+	EXPECT(!daemon(0, 1));
+	REPEAT (20)
+		job();
+	raise(SIGKILL);
+}
+
+/* As if an earlier child of this run had had the same id. */
+static void namesake(void)
+{
+	pid_t child = fork();
+	char path[64];
+
+	if (child) {
+		wait_for(child);
+		return;
+	}
+	snprintf(path, sizeof(path), "gmon-out-%d.rec", getpid());
+	close(creat(path, 0600));
+	job();
+}
+
+FN void leaf(void)
+{
+	KEEP();
+}
+
+#define FOUR(code) code code code code
+
+/* 4096 call sites, for which the record has to grow. */
+FN void outgrow(void)
+{
+	FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(leaf();))))))
+	KEEP();
+}
+
+static void use_all_memory(void)
+{
+	setrlimit(RLIMIT_AS, &(struct rlimit){ 0, 0 });
+	outgrow();
+	EXPECT(write(STDOUT_FILENO, "survived\n", 9) == 9);
+}
+
+static void close_all_descriptors(void)
+{
+	REPEAT (20)
+		job();
+	closefrom(0);
+	REPEAT (20)
+		EXPECT(open("data", O_WRONLY | O_CREAT, 0600) == round_);
+	outgrow();
+	REPEAT (20)
+		job();
+	EXPECT(dup(0) == 20);
+}
+
+static void swap_record_for_link(void)
+{
+	glob_t found;
+
+	EXPECT(!glob("gmon-live-*.rec", 0, NULL, &found));
+	EXPECT(!unlink(found.gl_pathv[0]) && !symlink("precious", found.gl_pathv[0]));
+	outgrow();
+}
+
+static void wait_often(void)
+{
+	REPEAT (3000) {
+		for (volatile long steps = round_ * 20; steps; steps--)
+			KEEP();
+		EXPECT(!usleep(1));
 	}
 }
 
@@ -132,6 +230,13 @@ int main(int argc, char **argv)
 	SCENARIO(exec_busy_shell);
 	SCENARIO(child_only_execs);
 	SCENARIO(fork_beside_control_calls);
+	SCENARIO(fork_large_heap);
+	SCENARIO(killed_daemon);
+	SCENARIO(namesake);
+	SCENARIO(use_all_memory);
+	SCENARIO(close_all_descriptors);
+	SCENARIO(swap_record_for_link);
+	SCENARIO(wait_often);
 	SCENARIO(change_directory);
 	SCENARIO(remove_directory);
 	SCENARIO(limit_file_size);

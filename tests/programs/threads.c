@@ -77,14 +77,71 @@ static long peak_kb(void)
 static void many_brief(void)
 {
 	pthread_key_create(&key, key_destructor);
-	REPEAT (100)
+	REPEAT (1000)
 		in_threads(4, brief);
 
 	long early_kb = peak_kb();
 
-	REPEAT (1000)
+	REPEAT (24000)
 		in_threads(4, brief);
 	EXPECT(peak_kb() < early_kb + 4000);
+}
+
+static pthread_barrier_t all_alive;
+
+static void *patient(void *unused)
+{
+	REPEAT (500)
+		tick();
+	pthread_barrier_wait(&all_alive);
+	REPEAT (500)
+		tick();
+	return unused;
+}
+
+static void many_alive(void)
+{
+	pthread_barrier_init(&all_alive, NULL, 1000);
+	in_threads(1000, patient);
+}
+
+static void *named(void *name)
+{
+	tick();
+	pthread_setname_np(pthread_self(), name);
+	if (!strcmp(name, "parser"))
+		burner(NULL);
+	tick();
+	return NULL;
+}
+
+static __attribute__((no_instrument_function)) void *uncounted(void *unused)
+{
+	BURN_MS(100);
+	return unused;
+}
+
+static void of_three_kinds(void)
+{
+	static char names[][8] = { "parser", "writer" };
+	pthread_t thread;
+
+	REPEAT (2) {
+		pthread_create(&thread, NULL, named, names[round_]);
+		pthread_join(thread, NULL);
+	}
+	in_threads(1, uncounted);
+}
+
+static void smallest_stack(void)
+{
+	pthread_attr_t attributes;
+	pthread_t thread;
+
+	pthread_attr_init(&attributes);
+	EXPECT(!pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN));
+	EXPECT(!pthread_create(&thread, &attributes, burner, NULL));
+	pthread_join(thread, NULL);
 }
 
 static int c11_worker(void *unused)
@@ -176,6 +233,9 @@ int main(int argc, char **argv)
 	SCENARIO(same_function);
 	SCENARIO(all_busy);
 	SCENARIO(many_brief);
+	SCENARIO(many_alive);
+	SCENARIO(of_three_kinds);
+	SCENARIO(smallest_stack);
 	SCENARIO(c11_thread);
 	SCENARIO(worker_blocks_signals);
 	SCENARIO(exit_while_running);

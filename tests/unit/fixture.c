@@ -3,7 +3,9 @@
 
 #include "unit.h"
 
-struct object object = { .target.address_size = 8 };
+static const struct stacks no_stacks;
+
+struct object object = { .path = "prog", .target.address_size = 8 };
 struct symtab symtab;
 struct profile profile = { .unit = { "seconds", 's' } };
 struct filters filters;
@@ -80,7 +82,7 @@ void analyse(void)
 	ck_assert_ptr_null(sum_add(&sum, &profile));
 	sum_finish(&sum);
 	selection_init(&selection, &filters, &locator);
-	tally_init(&tally, &sum, &locator, &selection);
+	tally_init(&tally, &sum, &no_stacks, &locator, &selection);
 	graph_init(&graph, &tally, (struct graph_settings){ 0 });
 }
 

@@ -12,7 +12,7 @@
 
 enum { TEXT_SIZE = 64 };
 
-static struct gmon_profile written = {
+static struct gmon_classic written = {
 	.histogram = { TEXT_START, TEXT_START + TEXT_SIZE },
 	.rate_hz = 1000,
 	.build_tag = 0xbeef,
@@ -47,7 +47,8 @@ static struct error *load(void)
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
 	profile_fini(&profile);
 	profile = (struct profile){ 0 };
-	return profile_load(&profile, path, object.target, PROFILE_ANY);
+	return profile_load(&profile, &(struct recording *){ NULL }, path, object.target,
+			    PROFILE_ANY);
 }
 
 REPEATED_TEST(large_counts_survive_the_file, 50)

@@ -1,38 +1,52 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
+#include "arcs.h"
 #include "table.h"
 #include "unit.h"
 
 enum { KEYS = 300 };
 
-static uint64_t added[KEYS][KEYS], drained[KEYS][KEYS];
+static uint64_t added[KEYS][KEYS], found[KEYS][KEYS];
 static uintptr_t stride;
+static struct gmon_table *table;
 
-static void collect(uintptr_t caller, uintptr_t address, uint64_t count)
+static void collect(struct gmon_slot *slot, void *unused)
 {
-	drained[caller / stride][address / stride - 1] += count;
+	(void)unused;
+	found[slot->caller / stride][slot->address / stride - 1] += gmon_slot_calls(slot);
+}
+
+static void add_at_random(uint32_t keys)
+{
+	uint32_t caller = unit_random(keys), key = unit_random(keys);
+	uintptr_t callee = (key + 1) * stride;
+	uint64_t base = gmon_is_selected(callee) ? 0 : GMON_SLOT_FROZEN;
+
+	while (!table || !gmon_table_add(table, caller * stride, callee, base))
+		table = gmon_table_new(table, 1);
+	added[caller][key] += !base;
 }
 
 /* Large strides make keys that collide, and so probes that run off the end. */
-REPEATED_TEST(drains_add_up_to_what_was_added, 8)
+REPEATED_TEST(slots_add_up_to_the_selected_calls, 8)
 {
-	struct gmon_tally tally = { NULL };
-	uint32_t keys = _i < 6 ? KEYS : 20;
+	uint32_t keys = _i < 2 ? KEYS : 12;
 
-	stride = (uintptr_t)1 << (7 * _i);
-	for (int round = 0; round < 3; round++) {
-		for (int i = 0; i < 40000; i++) {
-			uint32_t caller = unit_random(keys);
-			uint32_t address = unit_random(keys);
-			uint64_t count = (uint64_t)unit_random(4) << 31 | 1;
+	stride = (uintptr_t)1 << (2 * _i);
+	for (int round = 0; round < 12; round++) {
+		for (int i = 0; i < 20000; i++)
+			add_at_random(keys);
+		memset(found, 0, sizeof(found));
+		gmon_arcs_visit(collect, NULL);
+		ck_assert_int_eq(memcmp(added, found, sizeof(added)), 0);
 
-			if (gmon_tally_add(&tally, caller * stride, (address + 1) * stride, count))
-				added[caller][address] += count;
-			else
-				ck_abort_msg("out of memory");
-		}
-		gmon_tally_drain(&tally, collect);
-		ck_assert_int_eq(memcmp(added, drained, sizeof(added)), 0);
+		uintptr_t low = unit_random(keys / 2) * stride;
+
+		gmon_arcs_select((struct gmon_range){ low, low + unit_random(keys) * stride });
+		if (unit_random(4))
+			continue;
+		gmon_arcs_drop();
+		memset(added, 0, sizeof(added));
 	}
 }

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-#include "chunk.h"
+#include "arena.h"
 
 #include <stdatomic.h>
 
 #include "annotate.h"
 #include "kernel.h"
 
-enum { REGION_SIZE = 256 * 1024, LARGEST_SHARED_CHUNK = REGION_SIZE / 4 };
+enum { REGION_SIZE = 256 * 1024, LARGEST_SHARED_BLOCK = REGION_SIZE / 4 };
 
-/* The start of a mapping from which small chunks are cut. */
+/* The start of a mapping from which small blocks are cut. */
 struct region {
 	_Atomic size_t used;
 };
@@ -25,24 +25,24 @@ GMON_HOOK_PATH static void *region_cut(struct region *region, size_t size)
 	return NULL;
 }
 
-GMON_HOOK_PATH void *gmon_chunk_new(size_t size)
+GMON_HOOK_PATH void *gmon_arena_new(size_t size)
 {
-	if (size > LARGEST_SHARED_CHUNK)
+	if (size > LARGEST_SHARED_BLOCK)
 		return gmon_pages_map(size);
-	size = (size + GMON_CHUNK_ALIGNMENT - 1) & -(size_t)GMON_CHUNK_ALIGNMENT;
+	size = (size + GMON_ARENA_ALIGNMENT - 1) & -(size_t)GMON_ARENA_ALIGNMENT;
 
 	for (;;) {
 		struct region *region = current;
-		void *chunk = region ? region_cut(region, size) : NULL;
+		void *block = region ? region_cut(region, size) : NULL;
 
-		if (chunk)
-			return chunk;
+		if (block)
+			return block;
 
 		struct region *fresh = gmon_pages_map(REGION_SIZE);
 
 		if (!fresh)
 			return NULL;
-		fresh->used = GMON_CHUNK_ALIGNMENT;
+		fresh->used = GMON_ARENA_ALIGNMENT;
 		if (!atomic_compare_exchange_strong(&current, &region, fresh))
 			gmon_pages_unmap(fresh, REGION_SIZE);
 	}

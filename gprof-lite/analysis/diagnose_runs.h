@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Notes on what the records cover, and on what they lack. */
+#ifndef ANALYSIS_DIAGNOSE_RUNS_H
+#define ANALYSIS_DIAGNOSE_RUNS_H
+
+#include "analysis/tally.h"
+
+/* Those that did not finish, or are damaged. */
+void diagnose_endings(const struct runs *runs);
+
+/* Their CPU time, wall time and samples. */
+void diagnose_coverage(const struct runs *runs);
+
+void diagnose_stacks(const struct tally *tally);
+
+#endif

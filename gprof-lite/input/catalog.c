@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/catalog.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include "input/load.h"
+
+static int has_suffix(const struct dirent *entry)
+{
+	const char *dot = strrchr(entry->d_name, '.');
+
+	return dot && !strcmp(dot, GMON_RECORD_SUFFIX);
+}
+
+static struct counted *position_of(struct catalog *catalog, uint64_t profile_id)
+{
+	size_t index = counter_position(&catalog->positions,
+					(struct counter_key){ .first = profile_id });
+
+	return &catalog->positions.items[index];
+}
+
+static void add_file(struct catalog *catalog, const char *path)
+{
+	struct recording *start = NULL;
+	struct stat status;
+
+	/* Other programs use the suffix too, and opening a pipe would wait. */
+	if (stat(path, &status) || !S_ISREG(status.st_mode) ||
+	    (file_type_of(path)->kind != FILE_RECORD &&
+	     !text_starts_with(lbasename(path), "gmon-")))
+		return;
+
+	struct error *error = recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK);
+
+	if (error) {
+		error_note(error, "it is passed over");
+		error_free(error);
+		return;
+	}
+	ARRAY_PUSH(catalog->records) = start;
+	position_of(catalog, start->header.profile_id)->count = catalog->records.length;
+}
+
+void catalog_add(struct catalog *catalog, const char *directory)
+{
+	size_t known = catalog->directories.length;
+	struct counter_key key = { .first = (uintptr_t)strings_keep(&catalog->names, directory) };
+	struct dirent **entries = NULL;
+
+	if (counter_position(&catalog->directories, key) < known)
+		return;
+
+	int count = scandir(*directory ? directory : ".", &entries, has_suffix, versionsort);
+
+	for (int i = 0; i < count; i++) {
+		AUTO(pointer) char *path = concat(directory, entries[i]->d_name, NULL);
+
+		add_file(catalog, path);
+		free(entries[i]);
+	}
+	free(entries);
+}
+
+const struct recording *catalog_find(struct catalog *catalog, uint64_t profile_id)
+{
+	uint64_t position = profile_id ? position_of(catalog, profile_id)->count : 0;
+
+	return position ? catalog->records.items[position - 1] : NULL;
+}
+
+void catalog_fini(struct catalog *catalog)
+{
+	FOR_EACH (record, catalog->records)
+		recording_free(*record);
+	free(catalog->records.items);
+	strings_fini(&catalog->names);
+	counter_fini(&catalog->directories);
+	counter_fini(&catalog->positions);
+}

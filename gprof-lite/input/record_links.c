@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/record_links.h"
+
+/* A process may die between adding periods to a node and to its total. */
+enum { MOST_PERIODS_IN_FLIGHT = 256 };
+
+struct linker {
+	struct process *process;
+	ARRAY(const struct recorded_module *) loaded; /* by address */
+	bool is_sound;
+};
+
+static int by_address(const void *left, const void *right)
+{
+	const struct recorded_module *const *a = left, *const *b = right;
+
+	ORDER_BY((*a)->chunk.low, (*b)->chunk.low);
+	ORDER_BY(*a, *b);
+	return 0;
+}
+
+static uint64_t check_pinned(struct linker *linker, uint64_t address)
+{
+	struct recorded_module *module = gmon_pinned_module(address) <=
+							 linker->process->modules.length ?
+						 process_module(linker->process, address) :
+						 NULL;
+
+	if (!module || gmon_pinned_offset(address) - 1 >= module->chunk.high - module->chunk.low) {
+		linker->is_sound = false;
+		return GMON_MARK_UNKNOWN;
+	}
+	module->is_used = true;
+	return address;
+}
+
+static uint64_t pin(struct linker *linker, uint64_t address)
+{
+	size_t low = 0, high = linker->loaded.length;
+
+	if (address & GMON_PINNED)
+		return check_pinned(linker, address);
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (linker->loaded.items[middle]->chunk.low < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+
+	const struct recorded_module *module = low ? linker->loaded.items[low - 1] : NULL;
+
+	if (!module || address > module->chunk.high)
+		return GMON_MARK_UNKNOWN;
+	return check_pinned(linker,
+			    gmon_pin((uint64_t)(module - linker->process->modules.items) + 1,
+				     address - module->chunk.low));
+}
+
+static void link_arcs(struct linker *linker)
+{
+	FOR_EACH (module, linker->process->modules)
+		if (module->chunk.is_loaded)
+			ARRAY_PUSH(linker->loaded) = module;
+	ARRAY_SORT(linker->loaded, by_address);
+	FOR_EACH (thread, linker->process->threads)
+		FOR_EACH (arc, thread->arcs) {
+			arc->caller = pin(linker, arc->caller);
+			arc->callee = pin(linker, arc->callee);
+			if (arc->callee != GMON_MARK_UNKNOWN)
+				process_module(linker->process, arc->callee)->has_calls = true;
+		}
+	free(linker->loaded.items);
+}
+
+/* Returns the periods of those that are kept. */
+static uint64_t link_nodes(struct linker *linker)
+{
+	const uint64_t most_periods = UINT64_C(1) << 60;
+	struct process *process = linker->process;
+	AUTO(pointer) uint64_t *threads = XCNEWVEC(uint64_t, process->nodes.length + 1);
+	uint64_t periods = 0;
+
+	for (uint32_t number = 1; number <= process->nodes.length; number++) {
+		struct gmon_node *node = &process->nodes.items[number - 1];
+		uint64_t thread = node->parent ? threads[node->parent] : node->address;
+
+		node->runtime_word = 0;
+		if (!node->address || thread - 1 >= process->threads.length ||
+		    node->periods > (node->parent ? most_periods - periods : 0)) {
+			linker->is_sound &= !node->address && !node->periods;
+			*node = (struct gmon_node){ 0 };
+			continue;
+		}
+		if (node->parent && node->address > GMON_MARK_FOLDED)
+			node->address = check_pinned(linker, node->address);
+		periods += node->periods;
+		threads[number] = thread;
+		ARRAY_PUSH(process->threads.items[thread - 1].nodes) = number;
+	}
+	while (process->nodes.length && !ARRAY_LAST(process->nodes).address)
+		process->nodes.length--;
+	return periods;
+}
+
+bool process_link(struct process *process, bool is_live)
+{
+	struct linker linker = { process, .is_sound = true };
+
+	link_arcs(&linker);
+
+	uint64_t excess = link_nodes(&linker) - process->chunk.periods;
+
+	return linker.is_sound &&
+	       (!is_live || excess + MOST_PERIODS_IN_FLIGHT <= 2 * MOST_PERIODS_IN_FLIGHT);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Ties the chunks of one process together. */
+#ifndef INPUT_RECORD_LINKS_H
+#define INPUT_RECORD_LINKS_H
+
+#include "input/recording.h"
+
+/*
+ * Pins all addresses, and gives each thread its nodes.  What refers to nothing
+ * becomes unknown or is dropped; returns whether there was none of that.
+ */
+bool process_link(struct process *process, bool is_live);
+
+#endif

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a record holds.  Every address in it is pinned, or a mark. */
+#ifndef INPUT_RECORDING_H
+#define INPUT_RECORDING_H
+
+#include "base/error.h"
+#include "input/profile.h"
+#include "record_format.h"
+
+struct recorded_module {
+	struct gmon_module_chunk chunk;
+	char *path;
+	bool is_used, has_calls;
+	uint32_t match; /* for analysis: the module of the symbol table that it is */
+};
+
+struct recorded_thread {
+	struct gmon_thread_chunk chunk;
+	ARRAY(struct arc) arcs; /* a pair may be listed more than once */
+	ARRAY(uint32_t) nodes; /* their numbers, rising */
+};
+
+/* Numbers start at 1, so item i of an array has the number i + 1. */
+struct process {
+	struct gmon_process_chunk chunk;
+	ARRAY(struct recorded_module) modules;
+	ARRAY(struct recorded_thread) threads;
+	ARRAY(struct gmon_node) nodes; /* one that is in no thread is all zero */
+	ARRAY(uint64_t) times;
+	uint64_t calls;
+};
+
+/* It owns all that it points to, but for the profile's path. */
+struct recording {
+	char *path;
+	const char *profile_path; /* of the gmon.out that it was found for, or NULL */
+	bool is_repeat; /* for analysis: another recording stands for it */
+	double modified;
+	struct gmon_record_header header;
+	bool big_endian, is_running;
+	ARRAY(struct process) processes; /* at least one */
+	struct error *damage; /* the first, or NULL; nothing after it was read */
+};
+
+void recording_free(struct recording *recording);
+
+static inline void recording_fini(struct recording **recording)
+{
+	recording_free(*recording);
+}
+
+static inline double process_period_ns(const struct process *process)
+{
+	return 1e9 / (double)process->chunk.rate_hz;
+}
+
+/* NULL for a mark. */
+static inline struct recorded_module *process_module(const struct process *process,
+						     uint64_t address)
+{
+	uint64_t number = gmon_pinned_module(address);
+
+	return number ? &process->modules.items[number - 1] : NULL;
+}
+
+static inline uint64_t module_link_address(const struct recorded_module *module, uint64_t pinned)
+{
+	return module->chunk.low - module->chunk.bias + gmon_pinned_offset(pinned);
+}
+
+/* Where the record of a gmon.out usually is; for the caller to free. */
+char *record_path_of(const char *profile_path);
+
+/* Each entry of its times that counts stands for so many periods. */
+uint64_t process_time_stride(const struct process *process);
+
+/* The entry for the period at that many strides, or 0 if it has none. */
+uint64_t process_time_entry(const struct process *process, uint64_t strides);
+uint64_t process_time_count(const struct process *process);
+
+#endif

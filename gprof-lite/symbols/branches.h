@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Finds the calls and jumps in x86 code.  Instructions vary in length, so only
+ * decoding from the start of a function tells an opcode from an operand.
+ */
+#ifndef SYMBOLS_BRANCHES_H
+#define SYMBOLS_BRANCHES_H
+
+#include "symbols/symtab.h"
+
+struct branch {
+	uint64_t end; /* the address after it */
+	uint64_t target; /* of a direct jump; 0 for a call */
+};
+
+/* All zero is ready.  It owns the branches, which are those of the last span. */
+struct branches {
+	struct branch *items;
+	size_t length, capacity;
+	size_t decoder;
+	struct cs_insn *instruction;
+};
+
+/* Fails for other CPUs, and where Capstone is missing. */
+bool branches_find(struct branches *branches, const struct symtab *symtab, const struct span *span);
+void branches_fini(struct branches *branches);
+
+#endif

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+#include "account.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+
+#include "kernel.h"
+#include "record.h"
+#include "store.h"
+
+enum {
+	MOST_ENDED_BYTES = 8 << 20,
+	SIZE_WITHOUT_TABLES = 1024, /* a guess at its stacks */
+	KEYS_WITHOUT_MALLOC = 32,
+};
+
+static uint64_t account_count;
+static _Atomic size_t ended_bytes;
+static pthread_key_t end_key;
+static bool has_end_key;
+
+void gmon_account_read_name(struct gmon_account *account)
+{
+	struct gmon_thread_chunk *chunk = account->chunk;
+
+	if (chunk && !account->is_shared)
+		GMON_SYSCALL(prctl, PR_GET_NAME, chunk->name, 0, 0);
+}
+
+static void at_thread_end(void *account)
+{
+	if (gmon_process_is_owner())
+		gmon_account_read_name(account);
+}
+
+void gmon_accounts_init(void)
+{
+	has_end_key = !pthread_key_create(&end_key, at_thread_end) && end_key < KEYS_WITHOUT_MALLOC;
+}
+
+GMON_HOOK_PATH void gmon_account_inherit(struct gmon_account *account)
+{
+	if (account->is_shared) {
+		account->chunk->thread_count++;
+		return;
+	}
+	ended_bytes += account->size;
+	account->chunk = NULL;
+	account->table = NULL;
+	account->root = 0;
+	account->size = 0;
+}
+
+bool gmon_account_open(struct gmon_account *account)
+{
+	if (account->chunk)
+		return true;
+	if (!gmon_record_ensure())
+		return false;
+
+	bool is_shared = ended_bytes > MOST_ENDED_BYTES;
+	struct gmon_thread_chunk chunk = {
+		.tid = is_shared ? 0 : (uint64_t)GMON_SYSCALL(gettid, 0, 0, 0, 0),
+		.thread_count = 1,
+	};
+
+	account->chunk = gmon_store_add(GMON_CHUNK_THREAD, &chunk, sizeof(chunk), sizeof(chunk));
+	if (!account->chunk)
+		return false;
+	account->number = ++account_count;
+	account->size = SIZE_WITHOUT_TABLES;
+	account->is_shared = is_shared;
+	gmon_account_read_name(account);
+	if (has_end_key)
+		pthread_setspecific(end_key, account);
+	return true;
+}
+
+bool gmon_account_grow(struct gmon_account *account)
+{
+	struct gmon_table *table = gmon_table_new(account->table, account->number);
+
+	if (!table)
+		return false;
+	account->size += (size_t)table->slot_count * sizeof(struct gmon_slot);
+	account->table = table;
+	return true;
+}
+
+void gmon_account_look_up_name(struct gmon_account *account)
+{
+	struct gmon_thread_chunk *chunk = account->chunk;
+	char path[64], name[GMON_THREAD_NAME_SIZE] = "";
+
+	if (!chunk || !chunk->tid)
+		return;
+	snprintf(path, sizeof(path), "/proc/self/task/%" PRIu64 "/comm", chunk->tid);
+
+	long fd = GMON_SYSCALL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC, 0);
+
+	if (fd < 0)
+		return;
+
+	long length = GMON_SYSCALL(read, fd, name, sizeof(name), 0);
+
+	GMON_SYSCALL(close, fd, 0, 0, 0);
+	if (length <= 0)
+		return;
+	name[length - 1] = '\0'; /* in place of the line's end */
+	memcpy(chunk->name, name, sizeof(name));
+}
+
+void gmon_accounts_forget(void)
+{
+	account_count = 0;
+	ended_bytes = 0;
+}

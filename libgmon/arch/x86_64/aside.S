@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * void gmon_call_aside(void (*function)(void *), void *argument, void *stack_end)
+ *
+ * Calls the function on another stack, whose end is aligned to 64 bytes and
+ * starts as zeros, and keeps the whole of every vector register there.  One
+ * thread at a time may be here.
+ */
+#include <cet.h>
+
+#define STATE_SIZE 4096
+#define X87_TO_AVX512 0xe7
+#define CPUID_OSXSAVE (1 << 27)
+
+.macro with_state new, old
+	mov	$X87_TO_AVX512, %eax
+	xor	%edx, %edx
+	testl	$CPUID_OSXSAVE, features(%rip)
+	je	1f
+	\new	(%rsp)
+	jmp	2f
+1:	\old	(%rsp)
+2:
+.endm
+
+	.section gmon_text, "ax", @progbits
+	.globl	gmon_call_aside
+	.hidden	gmon_call_aside
+	.type	gmon_call_aside, @function
+gmon_call_aside:
+	.cfi_startproc
+	_CET_ENDBR
+	push	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbp, -16
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	lea	-STATE_SIZE(%rdx), %rsp
+	cmpl	$0, features(%rip)
+	jne	3f
+	mov	%rbx, %r8
+	mov	$1, %eax
+	cpuid
+	mov	%r8, %rbx
+	or	$1, %ecx
+	mov	%ecx, features(%rip)
+3:	with_state xsave64, fxsave64
+	mov	%rdi, %rax
+	mov	%rsi, %rdi
+	call	*%rax
+	with_state xrstor64, fxrstor64
+	leave
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size	gmon_call_aside, . - gmon_call_aside
+
+	/* 0 until the CPU has been asked. */
+	.lcomm	features, 4
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds the entry of .eh_frame that covers an address, and reads its numbers. */
+#ifndef GMON_CFI_ENTRY_H
+#define GMON_CFI_ENTRY_H
+
+#include "image.h"
+
+/* Reading past the end gives zeros, and sets failed. */
+struct gmon_cfi_bytes {
+	const uint8_t *at, *end;
+	bool failed;
+};
+
+uint64_t gmon_cfi_fixed(struct gmon_cfi_bytes *bytes, size_t size);
+uint64_t gmon_cfi_unsigned(struct gmon_cfi_bytes *bytes);
+int64_t gmon_cfi_signed(struct gmon_cfi_bytes *bytes);
+
+/* Takes that many bytes off the front. */
+struct gmon_cfi_bytes gmon_cfi_block(struct gmon_cfi_bytes *bytes, uint64_t size);
+
+struct gmon_cfi_entry {
+	uintptr_t start;
+	struct gmon_cfi_bytes common_program, program;
+	uint64_t code_factor, return_register;
+	int64_t data_factor;
+	bool is_signal_frame;
+};
+
+bool gmon_cfi_entry_find(struct gmon_cfi_entry *entry, const struct gmon_image *image,
+			 uintptr_t address);
+
+#endif

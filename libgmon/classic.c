@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: MIT */
+#include "classic.h"
+
+#include "arcs.h"
+#include "record.h"
+#include "tree.h"
+
+enum { EXECUTABLE = 1 };
+
+static struct gmon_classic profile;
+static bool elastic;
+
+void gmon_classic_reset(void)
+{
+	profile.histogram = (struct gmon_range){ 0 };
+	elastic = false;
+}
+
+static void widen_histogram(uintptr_t low, uintptr_t high)
+{
+	struct gmon_range *histogram = &profile.histogram;
+
+	low -= low % GMON_BIN_SIZE;
+	high += high % GMON_BIN_SIZE;
+	if (!histogram->high || low < histogram->low)
+		histogram->low = low;
+	if (high > histogram->high)
+		histogram->high = high;
+}
+
+bool gmon_classic_cover(struct gmon_range range, bool is_elastic)
+{
+	const struct gmon_image *image = gmon_image();
+
+	elastic |= is_elastic;
+	if (range.low < image->code.low)
+		range.low = image->code.low;
+	if (range.high > image->code.high)
+		range.high = image->code.high;
+	if (range.low >= range.high)
+		return false;
+	widen_histogram(range.low - image->bias, range.high - image->bias);
+	return true;
+}
+
+static void keep_arc(struct gmon_slot *slot, void *unused)
+{
+	const struct gmon_image *image = gmon_image();
+	/* The call may be the last instruction of its function. */
+	uintptr_t caller = (uintptr_t)slot->caller - 1, callee = (uintptr_t)slot->address;
+	uint64_t count = gmon_slot_calls(slot);
+
+	(void)unused;
+	if (!count)
+		return;
+	if ((slot->address & GMON_PINNED) || !gmon_range_has(image->code, callee)) {
+		profile.reserved[GMON_NOTE_LIBRARY_CALLS] += count;
+		return;
+	}
+	if ((slot->caller & GMON_PINNED) || !gmon_range_has(image->code, caller))
+		caller = image->code.low;
+
+	struct gmon_entry arc = { caller - image->bias, callee - image->bias, count };
+
+	if (!gmon_ledger_add(&profile.arcs, arc))
+		profile.reserved[GMON_NOTE_CALLS_LOST] += count;
+}
+
+static void keep_samples(uint64_t frame, uint64_t periods)
+{
+	uintptr_t address = profile.image_start + (uintptr_t)gmon_pinned_offset(frame) - 1;
+	struct gmon_entry bin = { .address = address - address % GMON_BIN_SIZE, .count = periods };
+
+	if (gmon_pinned_module(frame) != EXECUTABLE) {
+		profile.reserved[frame == GMON_MARK_PROFILER ? GMON_BIN_PROFILER :
+							       GMON_BIN_LIBRARIES] += periods;
+		return;
+	}
+	if (elastic)
+		widen_histogram(address, address + 1);
+	if (!gmon_range_has(profile.histogram, address) || !gmon_ledger_add(&profile.samples, bin))
+		profile.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += periods;
+}
+
+const struct gmon_classic *gmon_classic_gather(void)
+{
+	const struct gmon_image *image = gmon_image();
+	const struct gmon_process_chunk *process = gmon_process;
+	const struct gmon_node *node;
+
+	gmon_ledger_clear(&profile.arcs);
+	gmon_ledger_clear(&profile.samples);
+	profile = (struct gmon_classic){
+		.image_start = image->code.low - image->bias,
+		.histogram = profile.histogram,
+		.rate_hz = (unsigned)process->rate_hz,
+		.build_tag = image->build_id ? gmon_build_tag(image->build_id, image->build_id_size) :
+					       0,
+		.reserved = {
+			[GMON_BIN_UNSAMPLED] = process->unsampled_periods,
+			[GMON_NOTE_SAMPLES_LEFT_OUT] = process->unselected_periods,
+			[GMON_NOTE_CALLS_LOST] = process->lost_calls,
+		},
+	};
+	gmon_arcs_visit(keep_arc, NULL);
+	for (uint32_t number = 1; (node = gmon_tree_node(number)); number++)
+		if (node->periods)
+			keep_samples(node->address, node->periods);
+	gmon_ledger_settle(&profile.arcs);
+	gmon_ledger_settle(&profile.samples);
+	return &profile;
+}
+
+/* The parent may have been moving them, so they cannot be unmapped. */
+void gmon_classic_forget(void)
+{
+	profile.arcs = profile.samples = (struct gmon_ledger){ 0 };
+}

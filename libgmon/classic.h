@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* What gmon.out can hold of the record: the executable's calls and innermost frames. */
+#ifndef GMON_CLASSIC_H
+#define GMON_CLASSIC_H
+
+#include "gmon_format.h"
+#include "image.h"
+#include "ledger.h"
+
+/* Addresses are link-time ones, and the ledgers are settled. */
+struct gmon_classic {
+	uintptr_t image_start;
+	struct gmon_range histogram;
+	unsigned rate_hz;
+	uint16_t build_tag;
+	struct gmon_ledger arcs, samples;
+	uint64_t reserved[GMON_RESERVED_COUNT];
+};
+
+/* All of these need the latch. */
+
+void gmon_classic_reset(void);
+
+/*
+ * Widens the histogram to the executable's code in the range, and fails if there
+ * is none.  If elastic, it also grows to hold whatever that code calls.
+ */
+bool gmon_classic_cover(struct gmon_range range, bool is_elastic);
+
+/* Valid until the next call. */
+const struct gmon_classic *gmon_classic_gather(void);
+
+/* For the child of a fork. */
+void gmon_classic_forget(void);
+
+#endif

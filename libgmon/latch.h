@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The lock around the record's structure: its chunks, modules and file.  Hooks
+ * and the sampler take it when they need memory, so its holder takes no signals,
+ * counts no calls and waits for no other lock.  A holder may take it again.
+ */
+#ifndef GMON_LATCH_H
+#define GMON_LATCH_H
+
+#include <stdbool.h>
+
+/*
+ * Hook path.  Calls a signal-safe function with the latch held, on a stack of
+ * our own, and keeps errno and all vector registers.  Fails where the record is
+ * another process's; see gmon_process_is_owner.
+ */
+bool gmon_latch_call(void (*function)(void *), void *argument);
+
+/* Hook path.  By the calling thread. */
+bool gmon_latch_is_held(void);
+
+/* For the child of a fork, which lacks the thread that held it. */
+void gmon_latch_reset(void);
+
+#endif

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: MIT */
+#include "module_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gnu/libc-version.h>
+#include <sys/auxv.h>
+
+#include "kernel.h"
+#include "paths.h"
+
+static struct gmon_module_file file;
+
+static enum gmon_module_role role_of_library(struct gmon_range range)
+{
+	if (gmon_range_has(range, getauxval(AT_SYSINFO_EHDR)))
+		return GMON_ROLE_VDSO;
+	if (gmon_range_has(range, getauxval(AT_BASE)))
+		return GMON_ROLE_LOADER;
+	/* The address of a function might be that of a stub in the executable. */
+	if (gmon_range_has(range, (uintptr_t)gnu_get_libc_version()))
+		return GMON_ROLE_LIBC;
+	return gmon_range_has(range, (uintptr_t)role_of_library) ? GMON_ROLE_RUNTIME :
+								   GMON_ROLE_LIBRARY;
+}
+
+static void find_executable(void)
+{
+	long length = GMON_SYSCALL(readlinkat, AT_FDCWD, "/proc/self/exe", file.path,
+				   sizeof(file.path) - 1);
+
+	if (length > 0)
+		file.path[length] = '\0';
+	else
+		gmon_path_from_start(file.path, program_invocation_name);
+}
+
+/* The directory may have changed since the library was loaded. */
+static void find_library(const char *name)
+{
+	struct stat status;
+
+	if (!gmon_path_from_here(file.path, name) || !gmon_stat(file.path, &status))
+		gmon_path_from_start(file.path, name);
+}
+
+const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image *image,
+							 const char *name)
+{
+	struct gmon_module_chunk *chunk = &file.chunk;
+	struct stat status;
+
+	*chunk = (struct gmon_module_chunk){
+		.role = name ? role_of_library(image->code) : GMON_ROLE_EXECUTABLE,
+		.low = image->code.low,
+		.high = image->code.high,
+		.bias = image->bias,
+		.build_id_size = image->build_id_size < GMON_BUILD_ID_SIZE ? image->build_id_size :
+									     GMON_BUILD_ID_SIZE,
+	};
+	if (chunk->build_id_size)
+		memcpy(chunk->build_id, image->build_id, (size_t)chunk->build_id_size);
+	if (!name)
+		find_executable();
+	else if (chunk->role == GMON_ROLE_VDSO)
+		*stpncpy(file.path, name, sizeof(file.path) - 1) = '\0';
+	else
+		find_library(name);
+	if (!chunk->build_id_size && gmon_stat(file.path, &status)) {
+		chunk->file_size = (uint64_t)status.st_size;
+		chunk->file_time_ns = gmon_nanoseconds(status.st_mtim);
+	}
+	file.size = sizeof(*chunk) + strlen(file.path) + 1;
+	return &file;
+}
+
+bool gmon_module_file_is(const struct gmon_module_file *described,
+			 const struct gmon_module_chunk *chunk)
+{
+	return described->chunk.file_size == chunk->file_size &&
+	       described->chunk.file_time_ns == chunk->file_time_ns &&
+	       described->chunk.build_id_size == chunk->build_id_size &&
+	       !memcmp(described->chunk.build_id, chunk->build_id, sizeof(chunk->build_id));
+}

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+#include "modules.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include "annotate.h"
+#include "arcs.h"
+#include "arena.h"
+#include "count.h"
+#include "kernel.h"
+#include "latch.h"
+#include "module_file.h"
+#include "record.h"
+#include "store.h"
+
+/* Readers walk the loaded ones without the latch; a wrong turn only makes them take it. */
+static struct gmon_module *all, *_Atomic loaded, *_Atomic executable;
+
+#define FOR_EACH_LOADED(module)                                                                    \
+	for (struct gmon_module * (module) = loaded; (module); (module) = (module)->next_loaded)
+
+/* Not strcmp or memcmp, of which the host may have counted ones. */
+static bool same_bytes(const void *left, const void *right, size_t size, bool stops_at_nul)
+{
+	for (const volatile char *a = left, *b = right; size; size--, a++, b++)
+		if (*a != *b || (stops_at_nul && !*a))
+			return *a == *b;
+	return true;
+}
+
+static bool is_what_was_found(const struct gmon_module *module, const struct dl_find_object *found)
+{
+	const struct gmon_image *image = &module->image;
+	uintptr_t id_end = (uintptr_t)image->build_id + image->build_id_size;
+
+	/* Of another build of the file, only the first page is sure to be readable. */
+	return image->code.low == (uintptr_t)found->dlfo_map_start &&
+	       image->code.high == (uintptr_t)found->dlfo_map_end &&
+	       image->unwind_table == found->dlfo_eh_frame &&
+	       same_bytes(module->loader_name, found->dlfo_link_map->l_name, SIZE_MAX, true) &&
+	       (id_end - image->code.low > GMON_PAGE_SIZE ||
+		same_bytes(module->build_id, image->build_id, image->build_id_size, false));
+}
+
+static struct gmon_module *find_loaded(const struct dl_find_object *found)
+{
+	FOR_EACH_LOADED(module)
+	if (is_what_was_found(module, found))
+		return module;
+	return NULL;
+}
+
+static void unload(struct gmon_module *module)
+{
+	struct gmon_module *_Atomic *link = &loaded;
+
+	while (*link != module)
+		link = &(*link)->next_loaded;
+	*link = module->next_loaded;
+	module->is_trusted = false;
+	gmon_process->module_changes++;
+	if (module->is_in_arcs)
+		gmon_arcs_pin(module->number, module->image.code);
+	module->chunk->is_loaded = false;
+}
+
+static void unload_overlapping(struct gmon_range range)
+{
+	FOR_EACH_LOADED(module)
+	if (module != executable && module->image.code.low < range.high &&
+	    module->image.code.high > range.low)
+		unload(module);
+}
+
+static void load(struct gmon_module *module)
+{
+	module->chunk->is_loaded = true;
+	if (module->is_in_arcs) {
+		gmon_process->module_changes++;
+		gmon_arcs_unpin(module->number, module->image.code);
+	}
+	module->is_trusted = gmon_count_find_hooks(module->image.code, &module->hooks);
+	module->next_loaded = loaded;
+	loaded = module;
+}
+
+static struct gmon_module *add(const struct gmon_image *image, const char *loader_name,
+			       const struct gmon_module_file *file)
+{
+	size_t name_size = strlen(loader_name) + 1;
+	uint64_t number = all ? all->number + 1 : 1;
+	struct gmon_module *module = number <= GMON_MOST_MODULES ?
+					     gmon_arena_new(sizeof(*module) + name_size) :
+					     NULL;
+
+	if (module)
+		module->chunk = gmon_store_add(GMON_CHUNK_MODULE, file, file->size, file->size);
+	if (!module || !module->chunk)
+		return NULL;
+	module->number = number;
+	module->image = *image;
+	module->image.build_id_size = (size_t)file->chunk.build_id_size;
+	memcpy(module->build_id, file->chunk.build_id, sizeof(module->build_id));
+	memcpy(module->loader_name, loader_name, name_size);
+	module->next = all;
+	return all = module;
+}
+
+/* A plugin that comes and goes keeps one entry, and its slots. */
+static struct gmon_module *enter(const struct dl_find_object *found)
+{
+	struct gmon_image image = {
+		.code = { (uintptr_t)found->dlfo_map_start, (uintptr_t)found->dlfo_map_end },
+		.bias = found->dlfo_link_map->l_addr,
+		.unwind_table = found->dlfo_eh_frame,
+	};
+	const char *name = found->dlfo_link_map->l_name;
+	struct gmon_module *module = all;
+
+	unload_overlapping(image.code);
+	gmon_image_find_build_id(&image);
+
+	const struct gmon_module_file *file = gmon_module_file_describe(&image, name);
+
+	while (module &&
+	       !(is_what_was_found(module, found) && gmon_module_file_is(file, module->chunk)))
+		module = module->next;
+	if (!module)
+		module = add(&image, name, file);
+	if (module)
+		load(module);
+	return module;
+}
+
+struct search {
+	uintptr_t address;
+	struct gmon_module *module;
+};
+
+static void search_with_latch(void *argument)
+{
+	struct search *search = argument;
+	struct dl_find_object found;
+
+	if (_dl_find_object((void *)search->address, &found))
+		return;
+	search->module = find_loaded(&found);
+	if (!search->module)
+		search->module = enter(&found);
+}
+
+GMON_HOOK_PATH static struct gmon_module *find_trusted(uintptr_t address)
+{
+	struct gmon_module *first = executable;
+
+	if (first && gmon_range_has(first->image.code, address))
+		return first;
+	FOR_EACH_LOADED(module)
+	if (module->is_trusted && gmon_range_has(module->image.code, address))
+		return module;
+	return NULL;
+}
+
+struct gmon_module *gmon_module_at(uintptr_t address)
+{
+	struct search search = { address, find_trusted(address) };
+	struct dl_find_object found;
+
+	if (search.module)
+		return search.module;
+	/* The executable's data has no name, and holds no code of any module. */
+	if (_dl_find_object((void *)address, &found) || !*found.dlfo_link_map->l_name)
+		return NULL;
+	search.module = find_loaded(&found);
+	if (!search.module)
+		gmon_latch_call(search_with_latch, &search);
+	return search.module;
+}
+
+GMON_HOOK_PATH bool gmon_modules_cover(uintptr_t address)
+{
+	const struct gmon_module *module = find_trusted(address);
+
+	return module && module->is_in_arcs;
+}
+
+void gmon_modules_prepare_arc(uintptr_t address)
+{
+	struct gmon_module *module = gmon_module_at(address);
+
+	if (module)
+		module->is_in_arcs = true;
+	else
+		unload_overlapping((struct gmon_range){ address, address + 1 });
+}
+
+void gmon_modules_add_executable(void)
+{
+	struct gmon_module *module = add(gmon_image(), "",
+					 gmon_module_file_describe(gmon_image(), NULL));
+
+	if (module)
+		load(module);
+	executable = module;
+}
+
+void gmon_modules_trust(struct gmon_range hooks, bool is_trusted)
+{
+	struct gmon_module *module = gmon_record_exists() ? gmon_module_at(hooks.low) : NULL;
+
+	if (!module)
+		return;
+	module->hooks = hooks;
+	module->is_trusted = is_trusted;
+}
+
+void gmon_modules_review(void)
+{
+	struct dl_find_object found;
+
+	FOR_EACH_LOADED(module)
+	if (module != executable && !module->is_trusted &&
+	    (_dl_find_object((void *)module->image.code.low, &found) ||
+	     !is_what_was_found(module, &found)))
+		unload(module);
+}
+
+void gmon_modules_forget(void)
+{
+	all = loaded = executable = NULL;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The modules that the record refers to.  Each is entered when an address in it
+ * is first met.  The loader does not say when one has gone, so only those with
+ * a startup object are trusted to be there; others are checked at each use.
+ */
+#ifndef GMON_MODULES_H
+#define GMON_MODULES_H
+
+#include "image.h"
+#include "record_format.h"
+
+struct gmon_module {
+	struct gmon_module *next, *_Atomic next_loaded;
+	struct gmon_module_chunk *chunk;
+	uint64_t number;
+	struct gmon_image image;
+	struct gmon_range hooks; /* its own copy of them, if it has one */
+	_Atomic bool is_trusted, is_in_arcs;
+	uint8_t build_id[GMON_BUILD_ID_SIZE];
+	char loader_name[];
+};
+
+/* NULL outside all modules, or when memory runs out.  The record must exist. */
+struct gmon_module *gmon_module_at(uintptr_t address);
+
+/* Hook path.  Whether a slot can take the address as it is. */
+bool gmon_modules_cover(uintptr_t address);
+
+/* The rest need the latch. */
+
+/* Makes that so, as far as it can be. */
+void gmon_modules_prepare_arc(uintptr_t address);
+
+void gmon_modules_add_executable(void);
+
+/* For the startup object of the module that has these hooks. */
+void gmon_modules_trust(struct gmon_range hooks, bool is_trusted);
+
+/* Looks for those that have gone. */
+void gmon_modules_review(void);
+
+/* For the child of a fork. */
+void gmon_modules_forget(void);
+
+#endif

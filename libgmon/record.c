@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+#include "record.h"
+
+#include <sys/utsname.h>
+
+#include "arcs.h"
+#include "kernel.h"
+#include "modules.h"
+#include "store.h"
+#include "timeline.h"
+#include "timer.h"
+#include "tree.h"
+
+static struct gmon_process_chunk early;
+struct gmon_process_chunk *_Atomic gmon_process = &early;
+
+/* What a child keeps.  It cannot trust the record, which its parent goes on changing. */
+static struct {
+	uint64_t id, start_ns;
+	unsigned rate_hz;
+} run;
+static bool is_forked;
+
+static void describe_process(void)
+{
+	struct gmon_process_chunk fresh = {
+		.key = gmon_unique_number(),
+		.run_id = run.id,
+		.run_start_ns = run.start_ns,
+		.start_ns = gmon_clock_ns(CLOCK_REALTIME),
+		.pid = (uint64_t)gmon_process_id(),
+		.flags = (is_forked ? GMON_PROCESS_FORKED : 0) |
+			 (gmon_process->flags & GMON_PROCESS_TICKS_ONLY),
+		.rate_hz = run.rate_hz,
+		.tick_ns = (uint64_t)gmon_timers_tick_ns(),
+	};
+	struct utsname system;
+
+	if (!uname(&system))
+		memcpy(fresh.host, system.nodename, strlen(system.nodename));
+	*gmon_process = fresh;
+}
+
+bool gmon_record_exists(void)
+{
+	return gmon_process != &early;
+}
+
+void gmon_record_flag(enum gmon_process_flag flag, bool on)
+{
+	if (on)
+		__atomic_fetch_or(&gmon_process->flags, flag, __ATOMIC_RELAXED);
+	else
+		__atomic_fetch_and(&gmon_process->flags, ~(uint64_t)flag, __ATOMIC_RELAXED);
+}
+
+bool gmon_record_ensure(void)
+{
+	if (gmon_record_exists())
+		return true;
+
+	void *chunk = gmon_store_add(GMON_CHUNK_PROCESS, &early, sizeof(early), sizeof(early));
+
+	if (!chunk)
+		return false;
+	gmon_process = chunk;
+	gmon_modules_add_executable();
+	gmon_store_persist();
+	return true;
+}
+
+void gmon_record_restart(unsigned rate_hz, bool was_closed)
+{
+	if (!run.id) {
+		run.id = gmon_unique_number();
+		run.start_ns = gmon_clock_ns(CLOCK_REALTIME);
+	}
+	run.rate_hz = rate_hz;
+	/* The file of an earlier profile, if it had to stay, must not be emptied. */
+	if (was_closed)
+		gmon_store_persist();
+	gmon_arcs_drop();
+	gmon_tree_drop();
+	gmon_timeline_drop();
+	describe_process();
+	gmon_record_ensure();
+}
+
+void gmon_record_abandon(void)
+{
+	gmon_process = &early;
+	gmon_store_abandon();
+	gmon_modules_forget();
+	gmon_tree_forget();
+	gmon_timeline_forget();
+	is_forked = true;
+	describe_process();
+}

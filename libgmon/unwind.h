@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Walks the stack of an interrupted thread.  It trusts nothing that it reads
+ * there: the kernel is asked about each page before it is touched.
+ */
+#ifndef GMON_UNWIND_H
+#define GMON_UNWIND_H
+
+#include <ucontext.h>
+
+#include "cfi.h"
+
+enum { GMON_DEEPEST_STACK = 4096, GMON_RULES_REMEMBERED = 2048 };
+
+struct gmon_stack {
+	size_t depth;
+	bool is_cut; /* there are further frames, which are not known */
+	bool is_selected; /* a frame is in the range that is being profiled */
+	uint64_t frames[GMON_DEEPEST_STACK]; /* innermost first, as nodes have them */
+};
+
+/* One thread's.  All zero is ready. */
+struct gmon_unwinder {
+	struct gmon_stack stack;
+	struct gmon_remembered_rule {
+		uint64_t frame;
+		struct gmon_rule rule;
+	} rules[GMON_RULES_REMEMBERED];
+};
+
+/* The record must exist.  A sample in a hook has the profiler as its only frame. */
+void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context);
+
+/* Leaves the stack with that one frame. */
+void gmon_stack_give_to_profiler(struct gmon_stack *stack);
+
+#endif

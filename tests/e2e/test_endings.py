@@ -1,0 +1,137 @@
+# SPDX-License-Identifier: MIT
+"""Nothing is lost, however a run ends, and the reader finds the run that is meant."""
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def program(shared_work):
+    shared_work.compile("endings.c")
+    return shared_work / "prog"
+
+
+@pytest.mark.parametrize("how, status", [
+    ("_exit", 0), ("quick_exit", 0), ("exec", 0), ("abort", -signal.SIGABRT),
+    ("fault", -signal.SIGSEGV), *((int(number), -number) for number in (
+        signal.SIGINT, signal.SIGTERM, signal.SIGKILL))])
+def test_a_run_that_does_not_finish(work, program, how, status):
+    assert work.run(program, how, status=status).stderr == ""
+    report = work.read(program)
+    assert report.callers("serve") == {"main": 20} and report.has_share("serve", 100)
+    assert "did not finish" in report.notes
+    assert "did not finish" in work.run("gprof-lite", "-s", program).stderr
+    assert work.read_gnu(program, "gmon.sum").calls["serve"] == 20
+    assert "did not finish" in work.read(program, "gmon.sum").notes
+
+
+def start(work, *command):
+    return subprocess.Popen(command, cwd=work.directory, env=work.environment,
+                            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_runs_that_are_killed_at_random_moments(work, program, seed):
+    rng = random.Random(seed)
+    for _ in range(50):
+        with start(work, program, "report_for_ever") as process:
+            time.sleep(rng.choice([0.003, 0.06]) * rng.random())
+            process.kill()
+            reported = int([0, *process.stdout.read().split()][-1])
+        records = work.names("*.rec")
+        assert len(records) == 1 or not reported
+        for record in records:
+            report = work.read(program, record)
+            assert reported <= report.calls.get("tick", 0) <= reported + 1001
+            assert "damage" not in report.notes
+            (work / record).unlink()
+
+
+def test_a_running_program_is_read_undisturbed(work, program):
+    with start(work, program, "on_demand") as process:
+        for count in range(1, 4):
+            process.stdin.write(b".")
+            assert process.stdout.read(1) == b"."
+            report = work.read(program)
+            assert report.calls["serve"] == count and "is still running" in report.notes
+    assert process.returncode == 0 and sorted(os.listdir(work.directory)) == [
+        "gmon-out.rec", "gmon.out"]
+    assert work.read(program).calls["serve"] == 3
+
+
+def test_a_growing_record_is_read_without_complaint(work, program):
+    with start(work, program, "report_for_ever") as process:
+        counts = [0]
+        for _ in range(20):
+            process.stdout.read(4000)
+            report = work.read(program)
+            assert "damage" not in report.notes and report.calls.get("tick", 0) >= counts[-1]
+            counts.append(report.calls.get("tick", 0))
+        process.kill()
+    assert counts[-1] > 0
+
+
+def test_the_newest_run_is_taken(work, program):
+    work.run(program, "on_demand", input="...")
+    work.run(program, "_exit")
+    assert work.read(program).calls["serve"] == 20
+    assert work.read(program, "gmon.out").calls["serve"] == 3
+    work.run(program, "on_demand", input=".....")
+    report = work.read(program)
+    assert report.calls["serve"] == 5 and "newest run" not in report.notes
+
+
+def test_the_runs_of_other_programs_are_passed_over(work, program):
+    work.run(program, "_exit")
+    work.profile("nested_calls.c")
+    assert work.read(program).calls["serve"] == 20
+
+
+def test_a_later_profile_from_glibc_outdates_the_records(work):
+    work.compile_plain("endings.c", "-pg")
+    work.run("./prog", "_exit", env={"LD_PRELOAD": work.runtime})
+    assert work.read().calls["serve"] == 20
+    work.run("./prog", "on_demand", input="..")
+    assert work.read().calls["serve"] == 2
+
+
+def test_a_profile_and_its_record_count_once(work, program):
+    work.run(program, "on_demand", input="...")
+    shutil.copy(work / "gmon.out", work / "copy")
+    for names, count in [(["gmon.out", "gmon-out.rec"], 3), (["gmon-out.rec", "copy"], 3),
+                         (["gmon.out", "copy"], 6), (["gmon-out.rec"] * 2, 6)]:
+        report = work.read(program, *names)
+        assert report.calls["serve"] == count and "has no record" not in report.notes
+
+
+def test_a_profile_is_not_joined_with_the_record_of_another_run(work, program):
+    work.run(program, "on_demand", input="...")
+    os.rename(work / "gmon.out", work / "first")
+    work.run(program, "on_demand", input=".")
+    report = work.read(program, "first", "gmon.out")
+    assert report.calls["serve"] == 4 and "first has no record" in report.notes
+    assert "threads are known only from records" in work.refusal("--threads", program, "first")
+
+
+@pytest.mark.parametrize("how", ["_exit", "on_demand"])
+def test_another_build_is_refused(work, how):
+    work.compile("endings.c")
+    work.run("./prog", how, input="..")
+    work.compile("endings.c", "-O1")
+    assert "another build" in work.refusal("prog")
+    assert "another build" in work.refusal("prog", *work.names("*.rec"))
+    assert "may be wrong" in work.read("--force", "prog").notes
+
+
+def test_the_live_directory(work, program):
+    (work / "live").mkdir()
+    work.run(program, "on_demand", input=".", env={"GMON_LIVE_DIR": "live"})
+    assert os.listdir(work / "live") == [] and work.names("*.rec") == ["gmon-out.rec"]
+    work.run(program, "_exit", env={"GMON_LIVE_DIR": "live"})
+    [record] = os.listdir(work / "live")
+    assert work.read(program, f"live/{record}").calls["serve"] == 20

@@ -1,0 +1,165 @@
+# SPDX-License-Identifier: MIT
+"""Libraries: linked, loaded and unloaded, in plain hosts, and changed since the run."""
+import os
+import re
+import shutil
+import sys
+import sysconfig
+
+import pytest
+
+from workspace import PROGRAMS, need
+
+
+def library(work, name, *flags, **options):
+    work.compile("plugin.c", "-shared", "-fPIC", *flags, output=name, **options)
+
+
+@pytest.fixture
+def linked(work):
+    (work / "lib é").mkdir()
+    library(work, "lib é/libw.so")
+    work.compile("plugin_user.c", "-Llib é", "-lw", "-Wl,-rpath,$ORIGIN/lib é")
+    assert work.run("./prog").stderr == ""
+    return work
+
+
+def test_a_linked_library(linked):
+    report = linked.read()
+    assert report.callers("plugin_run (libw.so)") == {"use_library": 10}
+    assert report.callers("inner (libw.so)") == {"plugin_run (libw.so)": 300}
+    assert report.calls["unloading (libw.so)"] == 1
+    assert report.has_share("inner (libw.so)", 75) and report.has_share("local_work", 25)
+    assert report.warnings == []
+
+
+def test_the_summary_by_module(linked):
+    rows = {row[4]: row for row in re.findall(
+        r"^ *([\d.]+) +([\d.]+) +([\d.]+) +(\d*)  (\S+)", linked.text("--modules", "prog"), re.M)}
+    assert (rows["libw.so"][3], rows["prog"][3]) == ("312", "12")
+    assert float(rows["libw.so"][1]) == pytest.approx(0.3, abs=0.08)
+    assert float(rows["prog"][2]) == pytest.approx(0.4, abs=0.08)
+
+
+def test_module_filters_hide_rows_and_change_no_figure(linked):
+    whole = linked.read()
+    only = linked.read("--module=libw", "prog")
+    assert only.rows == [row for row in whole.rows if row.name.endswith("(libw.so)")]
+    without = linked.read("--exclude-module=lib*", "prog")
+    assert not any(".so" in name for name in [*without.entries, *without.calls])
+    assert without.entries["main"].children == whole.entries["main"].children
+    assert "no module with time or calls is named 'libx'" in linked.refusal("--module=libx", "prog")
+
+
+@pytest.mark.parametrize("spec", ["inner", "libw.so:inner", "inner (libw.so)", "plugin.c:inner"])
+def test_symspecs_reach_into_libraries(linked, spec):
+    assert linked.read(f"-p{spec}", "prog").calls == {"inner (libw.so)": 300}
+
+
+def test_lines_of_libraries(linked):
+    assert re.search(r"inner \(libw.so\) \(plugin.c:\d+ @ [0-9a-f]{4}\)",
+                     linked.text("-l", "-p", "prog"))
+    assert re.search(r"plugin.c:\n(.*\n)*.* 300 -> ", linked.text("-A", "prog"))
+
+
+def test_a_monitor_range_keeps_the_time_of_what_it_calls(linked):
+    linked.run("./prog", "monitor")
+    report = linked.read()
+    assert report.calls == {"use_library": 1}
+    assert report.has_share("inner (libw.so)", 100)
+    assert "outside the range given to monitor()" in report.notes
+
+
+@pytest.mark.parametrize("change, words", [("remove", "is missing"), ("rebuild", "has changed")])
+def test_a_library_that_is_not_the_one_that_ran(linked, change, words):
+    (linked / "root").mkdir()
+    shutil.move(linked / "lib é/libw.so", linked / "root")
+    if change == "rebuild":
+        library(linked, "lib é/libw.so", "-DINNER=added")
+    report = linked.read()
+    assert re.search(f"libw.so {words}", report.notes) and "added" not in report.text
+    assert report.has_share("<unnamed> (libw.so)", 75) and report.has_total("use_library", 75)
+    assert linked.read("--sysroot=root", "prog").calls["inner (libw.so)"] == 300
+
+
+def test_a_sysroot_has_libraries_under_their_own_paths(linked):
+    copy = linked / "root" / (linked / "lib é").relative_to("/")
+    shutil.move(linked / "lib é", copy)
+    assert linked.read("--sysroot", "root", "prog").calls["inner (libw.so)"] == 300
+
+
+def test_a_library_without_a_build_id_is_known_by_its_size_and_time(work):
+    library(work, "a.so", "-Wl,--build-id=none", cc="clang", wrapper=())
+    work.compile("plugin_host.c")
+    work.run("./prog", 100, "./a.so")
+    assert work.read().has_share("inner (a.so)", 100)
+    library(work, "a.so", "-Wl,--build-id=none", "-DINNER=other", cc="clang", wrapper=())
+    assert work.read().has_share("<unnamed> (a.so)", 100)
+
+
+@pytest.mark.parametrize("ending", [[], ["kill"]], ids=["exit", "kill"])
+@pytest.mark.parametrize("host, plugin", [("flag", "flag"), ("plain", "flag"), ("flag", "-pg")])
+def test_two_plugins_at_one_address_in_turn(work, host, plugin, ending):
+    for name in "ab":
+        if plugin == "flag":
+            library(work, f"{name}.so", f"-DINNER={name}")
+        else:
+            library(work, f"{name}.so", f"-DINNER={name}", "-pg", wrapper=())
+    (work.compile if host == "flag" else work.compile_plain)("plugin_host.c")
+    output = work.run("stdbuf", "-oL", "./prog", 20, *["./a.so", "./b.so", "./b.so"] * 4, *ending,
+                      status=-9 if ending else 0).stdout.split()
+    assert output[1] == output[3]
+    report = work.read()
+    assert report.callers("a (a.so)") == {"plugin_run (a.so)": 80}
+    assert report.callers("b (b.so)") == {"plugin_run (b.so)": 160}
+    assert report.callers("plugin_run (b.so)") == {"use_plugin": 8}
+    assert report.has_share("a (a.so)", 33) and report.has_share("b (b.so)", 67)
+
+
+def test_reloading_does_not_make_the_record_grow(work):
+    library(work, "a.so")
+    work.compile("plugin_host.c")
+    work.run("./prog", 0, *["./a.so"] * 2000)
+    assert work.read().calls["plugin_run (a.so)"] == 2000
+    assert int(re.search(r"(\d+) call-graph", work.text("-i", "prog", "gmon-out.rec"))[1]) < 30
+
+
+def test_the_library_may_be_named_in_place_of_its_host(work):
+    library(work, "a.so")
+    work.compile_plain("plugin_host.c", "-s")
+    work.run("./prog", 100, "./a.so")
+    assert work.read().calls["inner (a.so)"] == 100
+    assert work.read("a.so").calls["inner"] == 100
+    work.text("-s", "a.so")
+    assert work.read_gnu("a.so", "gmon.sum").calls["inner"] == 100
+
+
+def test_dlopen_searches_the_run_path_of_its_caller(work):
+    (work / "plugins").mkdir()
+    library(work, "plugins/a.so")
+    work.compile("plugin_host.c", "-Wl,--enable-new-dtags,-rpath,$ORIGIN/plugins")
+    work.run("./prog", 3, "a.so")
+    assert work.read().calls["inner (a.so)"] == 3
+
+
+def test_a_python_extension(work):
+    include = sysconfig.get_path("include")
+    if not os.path.exists(f"{include}/Python.h"):
+        pytest.skip("python3-dev is not installed")
+    work.compile("python_extension.c", "-shared", "-fPIC", f"-I{include}", output="spin.so")
+    work.run(sys.executable, "-c", "import spin\nfor _ in range(30): spin.run()")
+    report = work.read(sys.executable)
+    assert report.callers("in_extension (spin.so)") == {"run (spin.so)": 30}
+    assert report.has_share("in_extension (spin.so)", 100)
+
+
+def test_a_jni_library(work):
+    need("javac", "java")
+    work.compile("java_library.c", "-shared", "-fPIC", output="libspin.so")
+    work.run("javac", "-d", ".", PROGRAMS / "Spin.java")
+    assert work.run("java", "Spin", work / "libspin.so").stderr == ""
+    report = work.read("libspin.so")
+    assert report.callers("in_library") == {"Java_Spin_run": 30}
+    assert report.has_share("in_library", 100)
+    assert work.read("--thread=other", "libspin.so").calls["in_library"] == 15
+    assert work.read(shutil.which("java")).calls["in_library (libspin.so)"] == 30

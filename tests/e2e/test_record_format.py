@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: MIT
+"""Records made by hand, kept from a release, and damaged."""
+import random
+import re
+
+import pytest
+
+from record_file import CUT, FOLDED, LIVE, PROFILER, SEALED, Record, pin
+from workspace import SOURCE
+
+BIAS = 0x7f0000000000
+
+
+@pytest.fixture(scope="module")
+def program(shared_work):
+    shared_work.compile("stacks.c", "-O0", "-Wl,--build-id=0x0123456789abcdef")
+    return shared_work / "prog"
+
+
+class Made(Record):
+    """The record of one thread of the program.  Functions are given by name."""
+
+    def __init__(self, work, program, arcs, stacks, **options):
+        super().__init__(**options)
+        self.starts = {name: int(address, 16) for address, name in re.findall(
+            r"^(\w+) [Tt] (\S+)", work.run("nm", program).stdout, re.M)}
+        self.process(sum(periods for _, periods in stacks))
+        self.module("/gone/prog", bytes.fromhex("0123456789abcdef"), BIAS, 0x10000, BIAS)
+        self.thread(4243, "only")
+        self.add(999, b"a chunk of a later release")
+        self.arcs(1, [(BIAS + self.starts[caller] + 1, BIAS + self.starts[callee] + 2, count)
+                      for caller, callee, count in arcs])
+        self.stacks(1, [([pin(1, self.starts[frame] + 1) if isinstance(frame, str) else frame
+                          for frame in frames], periods) for frames, periods in stacks])
+        (work / "made.rec").write_bytes(self.finish())
+
+
+ARCS = [("main", "frequent", 1), ("main", "costly", 1), ("frequent", "crunch", 2**40),
+        ("costly", "crunch", 2**40)]
+STACKS = [(["main", "frequent", "crunch"], 100), (["main", "costly", "crunch"], 700),
+          (["main", "costly"], 50), ([PROFILER], 50), ([CUT, "crunch"], 100)]
+
+
+def times(report):
+    return {name: (entry.self, entry.children) for name, entry in report.entries.items()}
+
+
+@pytest.mark.parametrize("form", [LIVE, SEALED])
+@pytest.mark.parametrize("order", "<>")
+def test_the_documented_layout(work, program, order, form):
+    Made(work, program, ARCS, STACKS, order=order, form=form)
+    report = work.read(program, "made.rec")
+    assert report.calls["crunch"] == 2**41
+    assert times(report) == {"main": (0, 0.95), "crunch": (0.9, 0), "costly": (0.05, 0.75),
+                             "frequent": (0, 0.15), "<profiler>": (0.05, 0)}
+
+
+def test_the_sample_of_version_1_opens(work):
+    samples = SOURCE / "tests" / "samples"
+    work.compile_plain("main_only.c", "-Wl,--build-id=0x0123456789abcdef")
+    for name in ("sealed", "live", "sum"):
+        text = work.text("--force", "--threads", "-b", "prog", samples / f"version-1-{name}.rec")
+        calls = dict(re.findall(r"^ *[\d.]+ +[\d.]+ +(\d+) .* (\w+)$", text, re.M))
+        assert calls == {"21": "endings"}, name
+
+
+def test_a_later_version_is_refused(work, program):
+    Made(work, program, ARCS, STACKS, version=2)
+    assert "from a later release" in work.refusal(program, "made.rec")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_stacks_against_a_model(work, program, seed):
+    rng = random.Random(seed)
+    names = ["frequent", "costly", "crunch", "copy", "format", "ping", "pong", "descend"]
+    stacks = []
+    for _ in range(30):
+        frames = rng.choices(names, k=rng.randrange(1, 7))
+        if seed % 2:
+            frames.sort(key=names.index)
+        stacks.append((["main", *frames], 10 * rng.randrange(1, 9)))
+    Made(work, program, [], stacks)
+    report = work.read(program, "made.rec")
+    for name in {frame for frames, _ in stacks for frame in frames}:
+        own = sum(periods for frames, periods in stacks if frames[-1] == name)
+        whole = sum(periods for frames, periods in stacks if name in frames)
+        assert times(report)[name] == (own / 1000, (whole - own) / 1000), name
+        if seed % 2 and name != "main":
+            assert sum(line.self + line.children for line in report.entries[name].callers
+                       ) == pytest.approx(whole / 1000)
+
+
+def test_no_call_is_made_up_across_folded_frames(work, program):
+    Made(work, program, [], [(["main", "ping", "pong", FOLDED, "ping", "crunch"], 100)])
+    report = work.read(program, "made.rec")
+    assert report.callees("pong") == {} and times(report)["pong"] == (0, 0.1)
+    assert times(report)["ping"] == (0, 0.1)
+
+
+@pytest.fixture
+def sealed(work, program):
+    work.run(program, "short_run", env={"GMON_RATE": "10000"})
+    return (work / "gmon-out.rec").read_bytes()
+
+
+def assert_noticed(work, program, data):
+    (work / "bad.rec").write_bytes(data)
+    result = work.run("gprof-lite", "-b", program, "bad.rec", status=None)
+    assert "bad.rec" in result.stderr
+    if result.returncode:
+        assert result.returncode == 1 and result.stdout == ""
+    else:
+        assert "read up to the damage" in result.stderr
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_damage_anywhere_in_a_sealed_record_is_noticed(work, program, sealed, seed):
+    rng = random.Random(seed)
+    for place in [*range(seed, 96, 2), *rng.sample(range(len(sealed)), 60), len(sealed) - 16]:
+        assert_noticed(work, program, sealed[:place])
+        assert_noticed(work, program, sealed[:place] + bytes(
+            [sealed[place] ^ 1 << rng.randrange(8)]) + sealed[place + 1:])
+    assert_noticed(work, program, sealed + sealed)
+
+
+def test_a_cut_anywhere_in_a_live_record_is_noticed(work, program):
+    Made(work, program, ARCS, STACKS, form=LIVE)
+    live = (work / "made.rec").read_bytes()
+    for place in range(0, len(live), 8):
+        assert_noticed(work, program, live[:place])
+
+
+def test_a_profile_is_read_without_its_damaged_record(work, program, sealed):
+    (work / "gmon-out.rec").write_bytes(sealed[:-40])
+    report = work.read(program)
+    assert report.calls["crunch"] == 10 and "gmon-out.rec: at byte" in report.notes
+
+
+def test_a_sum_remembers_the_damage(work, program, sealed):
+    (work / "bad.rec").write_bytes(sealed[:-40])
+    work.text("-s", program, "bad.rec")
+    assert "came from a damaged record" in work.read(program, "gmon.sum").notes

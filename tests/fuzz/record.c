@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Records, live and sealed.  The first byte chooses the reports. */
+#include "analysis/classic_view.h"
+#include "base/bytes.h"
+#include "fuzz.h"
+#include "input/load.h"
+
+/* No mutation would get past a check by chance. */
+static void mend_checks(uint8_t *bytes, size_t size)
+{
+	struct gmon_record_header header;
+	struct gmon_chunk chunk;
+
+	if (size < sizeof(header))
+		return;
+	memcpy(&header, bytes, sizeof(header));
+	header.check = gmon_header_check(&header);
+	memcpy(bytes, &header, sizeof(header));
+	for (size_t at = sizeof(header); size - at >= sizeof(chunk);) {
+		memcpy(&chunk, bytes + at, sizeof(chunk));
+
+		uint64_t length = chunk.label >> GMON_KIND_BITS;
+
+		if (length > size - at - sizeof(chunk) || length % sizeof(uint64_t))
+			return;
+		chunk.check = gmon_check_words(
+			gmon_check_words(0, &chunk.label, sizeof(chunk.label)),
+			bytes + at + sizeof(chunk), header.form == GMON_FORM_LIVE ? 0 : length);
+		memcpy(bytes + at, &chunk, sizeof(chunk));
+		at += sizeof(chunk) + length;
+	}
+}
+
+static bool read_runs(struct inputs *inputs, const char *path)
+{
+	struct library_search search = { .debug_directories = &inputs->options->debug_directories,
+					 .force = true };
+	struct recording *recording = NULL;
+
+	if (!fuzz_succeeds(recording_load(&recording, path, RECORD_WHOLE)))
+		return false;
+	ARRAY_PUSH(inputs->runs.recordings) = recording;
+	ARRAY_PUSH(inputs->files) = (struct file_info){ .path = path, .recording = recording };
+	/* The parser is under test, not the files of this machine. */
+	FOR_EACH (process, recording->processes)
+		FOR_EACH (module, process->modules)
+			for (char *slash; (slash = strchr(module->path, '/'));)
+				*slash = '_';
+	sum_init(&inputs->sum, &inputs->symtab);
+	sum_init(&inputs->classic_sum, &inputs->symtab);
+	return fuzz_succeeds(runs_resolve(&inputs->runs, &inputs->symtab, &search,
+					  &inputs->is_doubtful)) &&
+	       fuzz_succeeds(runs_add_totals(&inputs->runs, &inputs->sum));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	if (!size)
+		return 0;
+
+	AUTO(pointer) uint8_t *bytes = xmemdup(data + 1, size - 1, size);
+	struct options options = {
+		.reports = *data & 1 ? REPORT_SUM :
+			   *data & 2 ? REPORT_MODULES | REPORT_THREADS | REPORT_FILE_INFO |
+					       REPORT_COUNTS | REPORT_FUNCTION_ORDER :
+				       0,
+		.output_path = "/dev/null",
+		.by_line = *data & 4,
+		.per_thread = (*data & 9) == 8,
+	};
+	AUTO(inputs) struct inputs inputs = { .options = &options };
+
+	if (!(*data & 16))
+		mend_checks(bytes, size - 1);
+	fuzz_make_object(&inputs.object, 0);
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	if (!read_runs(&inputs, fuzz_file(bytes, size - 1)))
+		return 0;
+	FOR_EACH_PROCESS(process, inputs.runs)
+	{
+		AUTO(profile) struct profile view = { .path = "view" };
+
+		classic_view(&view, process, &inputs.object);
+		if (!fuzz_succeeds(sum_add(&inputs.classic_sum, &view)))
+			return 0;
+	}
+	sum_finish(&inputs.classic_sum);
+	fuzz_succeeds(choose_threads(&inputs.threads, &inputs.runs, &options.threads));
+	fuzz_write_reports(&inputs);
+	return 0;
+}
