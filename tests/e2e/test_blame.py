@@ -171,3 +171,28 @@ def test_lines_of_discarded_code_are_pointed_out(work):
     work.compile(work / "dead.c", "-ffunction-sections", "-Wl,--gc-sections")
     work.run("./prog")
     assert "the linker discarded" in work.read("-l", "prog").notes
+
+
+def test_a_debug_link_is_followed_from_the_real_file(stripped):
+    (stripped / "links").mkdir()
+    (stripped / "links/other").symlink_to("../linked")
+    stripped.run("objcopy", "--strip-all", "--add-gnu-debuglink=prog.debug", "prog", "linked")
+    assert_names_hidden(stripped.read("links/other"))
+
+
+@pytest.fixture(params=["g++", "clang++"])
+def namesakes(work, request):
+    work.compile("namesakes.cpp", cc=request.param)
+    work.run("./prog")
+    return work
+
+
+def test_inlined_functions_of_one_name_keep_their_own_rows(namesakes):
+    rows = [row for row in namesakes.read("--inlines", "prog").rows if row.percent > 12]
+    assert len({row.name for row in rows}) == 4
+    assert all("(inlined in main)" in row.name for row in rows)
+
+
+def test_a_name_that_matches_as_it_stands_is_no_glob(namesakes):
+    assert namesakes.read("-ptake(char*)", "prog").calls == {"take(char*)": 1}
+    assert len(namesakes.read("-ptak*", "prog").calls) == 2

@@ -71,7 +71,7 @@ def test_a_range_selects_samples_and_the_rest_is_stated(work, program):
     work.run(program, "nb")
     report = work.read_both(program)
     assert report.calls == {"burn_inside": 1}
-    assert report.percent("burn_inside") == 100
+    assert report.has_share("burn_inside", 100) and report.percent("burn_outside") == 0
     assert "outside the range given to monitor()" in report.notes
 
 

@@ -69,8 +69,9 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     defined = set(re.findall(r"^[0-9a-f]+ <(.*)>:", code, re.M))
     targets = set(re.findall(r"\t(?:call|j\w+) +[0-9a-f]+ <([^+>]*)", code))
     assert "gmon_count_arc" in targets and targets <= defined
-    # The one way out is the call that saves the vector registers.
-    assert not re.search(r"%[xyz]mm|call +\*", re.sub(r"<gmon_call_aside>:\n(.+\n)+", "", code))
+    # The one way out is the latch, which saves the vector registers.
+    code = re.sub(r"<gmon_(call_aside|latch_call)>:\n(.+\n)+", "", code)
+    assert not re.search(r"%[xyz]mm|call +\*", code)
 
 
 @pytest.mark.parametrize("tool", ["gprof-lite", "gmon-cc"])

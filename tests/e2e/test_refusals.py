@@ -169,6 +169,7 @@ def test_a_program_that_has_not_run(work):
     work.compile("nested_calls.c")
     assert "Run it first" in work.refusal("prog")
     work.run("./prog", env={"GMON_OUT_PREFIX": "gmon.out"})
+    (work / work.names("*.rec")[0]).unlink()
     assert work.names("gmon.out.*")[0] in work.refusal("prog")
 
 

@@ -45,11 +45,11 @@ def test_each_line_has_the_time_of_its_own_calls(profile):
 
 
 @pytest.mark.parametrize("options, name, percent", [
-    (["-n", "frequent"], "frequent", 100), (["-N", "costly"], "main", 3),
-    (["-E", "costly"], "frequent", 100), (["-k", "costly/crunch"], "main", 3)])
+    (["-n", "costly"], "costly", 100), (["-N", "costly"], "main", 3),
+    (["-E", "frequent"], "costly", 100), (["-k", "costly/crunch"], "main", 3)])
 def test_options_choose_among_measured_times(profile, options, name, percent):
     report = profile("unequal_cost", "-q", *options)
-    assert report.entries[name].percent == pytest.approx(percent, abs=30)
+    assert report.entries[name].percent == pytest.approx(percent, abs=12)
 
 
 @pytest.mark.parametrize("name", ["gcc", "clang"])

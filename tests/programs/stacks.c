@@ -36,7 +36,7 @@ static void unequal_cost(void)
 	costly();
 }
 
-static char from[1 << 20], to[sizeof(from)];
+char from[1 << 20], to[sizeof(from)];
 static volatile size_t size = sizeof(from);
 
 FN void copy(void)
