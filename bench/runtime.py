@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """What profiling costs a program: a plain build, gcc -pg and gmon-cc."""
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from harness import BENCH, Command, Harness
@@ -12,9 +13,10 @@ ROUNDS = 25_000_000
 CALLS = 8 * ROUNDS
 
 
-def build(harness: Harness, name: str, *arguments: str | Path) -> None:
-    for kind, compiler in COMPILERS.items():
-        harness.run([*compiler, "-O2", *arguments, "-o", f"{name}-{kind}"])
+def build(harness: Harness, name: str, *arguments: str | Path,
+          kinds: Iterable[str] = COMPILERS) -> None:
+    for kind in kinds:
+        harness.run([*COMPILERS[kind], "-O2", *arguments, "-o", f"{name}-{kind}"])
 
 
 def commands(name: str, *arguments: str) -> dict[str, Command]:
@@ -39,6 +41,33 @@ def duktape(harness: Harness) -> None:
     build(harness, "duktape", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
           WORKLOADS / "duktape_main.c", "-lm")
     compare_overheads(harness, commands("duktape", (WORKLOADS / "mixed.js").read_text()), target=3)
+
+
+def shares(text: str, row: str) -> dict[str, float]:
+    """By function, without the cost of the hooks."""
+    rows = [(name, float(percent)) for percent, name in re.findall(row, text, re.M)
+            if name not in ("<profiler>", "__fentry__")]
+    total = sum(percent for _, percent in rows)
+    return {name: 100 * percent / total for name, percent in rows}
+
+
+def accuracy(harness: Harness) -> None:
+    """Both profilers sample the same binary, in runs of their own."""
+    build(harness, "duktape", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
+          WORKLOADS / "duktape_main.c", "-lm", kinds=["ours"])
+    command = ["./duktape-ours", (WORKLOADS / "mixed.js").read_text()]
+    loop = ["sh", "-c", 'for run in $(seq 10); do GMON_OUT=run.$run "$@"; done', "sh", *command]
+    harness.run(["env", "GMON_RATE=1", "perf", "record", "-F", "1000", "-e", "cpu-clock:u", *loop])
+    theirs = shares(harness.run(["perf", "report", "--stdio", "--sort=symbol"]),
+                    r"^ +([\d.]+)% +\[\.\] (\S+)")
+    harness.run(loop)
+    ours = shares(harness.run(["gprof-lite", "-bp", "duktape-ours",
+                               *(f"run.{run}" for run in range(1, 11))]),
+                  r"^ *([\d.]+) [ \d.]+  (\S+)")
+    gaps = {name: abs(ours.get(name, 0) - theirs[name]) for name in list(theirs)[:10]}
+    worst = max(gaps, key=lambda name: gaps[name])
+    harness.judge(f"the ten heaviest differ from perf by at most {gaps[worst]:.1f} points"
+                  f" ({worst}, {theirs[worst]:.1f}%)", "3 points", gaps[worst] <= 3)
 
 
 def threads(harness: Harness) -> None:
@@ -67,4 +96,5 @@ def startup(harness: Harness) -> None:
 
 
 BENCHMARKS: dict[str, Callable[[Harness], None]] = {
-    "tiny-calls": tiny_calls, "duktape": duktape, "threads": threads, "startup": startup}
+    "tiny-calls": tiny_calls, "duktape": duktape, "accuracy": accuracy, "threads": threads,
+    "startup": startup}

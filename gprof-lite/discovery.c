@@ -28,7 +28,7 @@ static int by_run(const void *left, const void *right)
 	ORDER_BY(process_of(*a)->run_id, process_of(*b)->run_id);
 	ORDER_BY(process_of(*a)->start_ns, process_of(*b)->start_ns);
 	ORDER_BY(process_of(*a)->key, process_of(*b)->key);
-	ORDER_BY((*a)->header.form, (*b)->header.form);
+	ORDER_BY(recording_progress(*b), recording_progress(*a));
 	return strcmp((*a)->path, (*b)->path);
 }
 
@@ -85,7 +85,7 @@ static bool outdates(const struct stat *profile, struct starts run)
 static void list_run(struct paths *paths, struct starts run, const struct recording *paired)
 {
 	for (size_t i = 0; i < run.length; i++)
-		/* A copy, or the sealed record of a process that went on. */
+		/* The others are earlier states of the same process. */
 		if (!i || process_of(run.items[i])->key != process_of(run.items[i - 1])->key)
 			ARRAY_PUSH(*paths) = paired && run.items[i]->header.profile_id ==
 								     paired->header.profile_id ?
@@ -97,11 +97,20 @@ static void list_run(struct paths *paths, struct starts run, const struct record
 		     paths->length > 2 ? " and others" : "");
 	else if (strcmp(*paths->items, USUAL_PROFILE) != 0)
 		note("reading the newest run, from %s", *paths->items);
+	if (process_of(*run.items)->flags & GMON_PROCESS_FORKED)
+		note("only forked children of that run are here: the record of its first process was replaced or moved; run the program again");
 }
 
 void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object)
 {
+	const char *live_directory = getenv("GMON_LIVE_DIR");
+
 	catalog_add(catalog, "");
+	if (live_directory && *live_directory) {
+		AUTO(pointer) char *directory = concat(live_directory, "/", NULL);
+
+		catalog_add(catalog, directory);
+	}
 
 	AUTO(pointer)
 	const struct recording **room = XNEWVEC(const struct recording *, catalog->records.length);

@@ -124,8 +124,7 @@ static struct error *add_classic_views(struct inputs *inputs)
 {
 	AUTO(profile) struct profile view = { 0 };
 
-	FOR_EACH_PROCESS(process, inputs->runs)
-	{
+	FOR_EACH_PROCESS (process, inputs->runs) {
 		profile_clear(&view);
 		view.path = (*recording_)->path;
 		classic_view(&view, process, &inputs->object);

@@ -62,7 +62,7 @@ static void diagnose(const struct results *results)
 	const struct inputs *inputs = results->inputs;
 
 	if (inputs->first_without_record)
-		note("%s has no record beside it, so time in libraries is one row and callers' times are estimated from calls",
+		note("%s has no record beside it (another run may have replaced that), so time in libraries is one row and callers' times are estimated from calls",
 		     inputs->first_without_record);
 	else if (inputs->sum.profile_count && inputs->runs.recordings.length)
 		note("%zu of the profiles have no record, so their callers' times are estimated from calls",
@@ -210,7 +210,8 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 		return error;
 	analyse(results, &inputs->threads);
 	if ((results->reports & REPORT_THREADS) || options->per_thread)
-		thread_totals_init(&results->threads, &inputs->threads);
+		thread_totals_init(&results->threads, &inputs->threads,
+				   options->threads.length ? 0 : runs_unsampled_ns(&inputs->runs));
 	return NULL;
 }
 

@@ -2,7 +2,6 @@
 #include "account.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -30,15 +29,39 @@ void gmon_account_read_name(struct gmon_account *account)
 		GMON_SYSCALL(prctl, PR_GET_NAME, chunk->name, 0, 0);
 }
 
+/* A shared account has a name as long as all its threads end with the same. */
+static void set_last_name(struct gmon_account *account, const char name[GMON_THREAD_NAME_SIZE])
+{
+	struct gmon_thread_chunk *chunk = account->chunk;
+	bool is_first = !account->is_shared || chunk->thread_count == 1, differs = false;
+
+	for (size_t i = 0; i < sizeof(chunk->name); i++) {
+		differs |= chunk->name[i] != name[i];
+		if (is_first)
+			chunk->name[i] = name[i];
+	}
+	if (differs && !is_first)
+		*chunk->name = '\0';
+}
+
 static void at_thread_end(void *account)
 {
-	if (gmon_process_is_owner())
-		gmon_account_read_name(account);
+	char name[GMON_THREAD_NAME_SIZE] = "";
+
+	if (gmon_process_is_owner() && ((struct gmon_account *)account)->chunk &&
+	    !GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0))
+		set_last_name(account, name);
 }
 
 void gmon_accounts_init(void)
 {
 	has_end_key = !pthread_key_create(&end_key, at_thread_end) && end_key < KEYS_WITHOUT_MALLOC;
+}
+
+void gmon_account_watch_end(struct gmon_account *account)
+{
+	if (has_end_key)
+		pthread_setspecific(end_key, account);
 }
 
 GMON_HOOK_PATH void gmon_account_inherit(struct gmon_account *account)
@@ -56,6 +79,7 @@ GMON_HOOK_PATH void gmon_account_inherit(struct gmon_account *account)
 
 bool gmon_account_open(struct gmon_account *account)
 {
+	gmon_account_watch_end(account);
 	if (account->chunk)
 		return true;
 	if (!gmon_record_ensure())
@@ -74,8 +98,6 @@ bool gmon_account_open(struct gmon_account *account)
 	account->size = SIZE_WITHOUT_TABLES;
 	account->is_shared = is_shared;
 	gmon_account_read_name(account);
-	if (has_end_key)
-		pthread_setspecific(end_key, account);
 	return true;
 }
 
@@ -90,14 +112,13 @@ bool gmon_account_grow(struct gmon_account *account)
 	return true;
 }
 
-void gmon_account_look_up_name(struct gmon_account *account)
+void gmon_account_look_up_name(struct gmon_account *account, int tid)
 {
-	struct gmon_thread_chunk *chunk = account->chunk;
 	char path[64], name[GMON_THREAD_NAME_SIZE] = "";
 
-	if (!chunk || !chunk->tid)
+	if (!account->chunk)
 		return;
-	snprintf(path, sizeof(path), "/proc/self/task/%" PRIu64 "/comm", chunk->tid);
+	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", tid);
 
 	long fd = GMON_SYSCALL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC, 0);
 
@@ -110,7 +131,7 @@ void gmon_account_look_up_name(struct gmon_account *account)
 	if (length <= 0)
 		return;
 	name[length - 1] = '\0'; /* in place of the line's end */
-	memcpy(chunk->name, name, sizeof(name));
+	set_last_name(account, name);
 }
 
 void gmon_accounts_forget(void)

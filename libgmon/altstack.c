@@ -15,6 +15,8 @@ enum {
 	/* What the kernel puts on the stack, where it does not say, and what we do. */
 	USUAL_FRAME_SIZE = 3584,
 	SAMPLER_STACK_SIZE = 2048,
+	/* A sample may come on top of a handler of the host's. */
+	HANDLER_STACK_SIZE = 4096,
 };
 
 static GMON_THREAD_LOCAL void *installed;
@@ -62,7 +64,8 @@ static bool holds_a_sample(const stack_t *stack)
 	size_t frame_size = getauxval(AT_MINSIGSTKSZ);
 
 	return !(stack->ss_flags & SS_DISABLE) &&
-	       stack->ss_size >= SAMPLER_STACK_SIZE + (frame_size ? frame_size : USUAL_FRAME_SIZE);
+	       stack->ss_size >= SAMPLER_STACK_SIZE + HANDLER_STACK_SIZE +
+					 2 * (frame_size ? frame_size : USUAL_FRAME_SIZE);
 }
 
 /* Signals are blocked, so none can find the small stack in place. */

@@ -2,6 +2,7 @@
 #include "coverage.h"
 
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 #include "kernel.h"
 #include "latch.h"
@@ -13,7 +14,7 @@ enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };
 enum { UPDATE_NS = 10 * 1000 * 1000 };
 
 struct moment {
-	int64_t cpu_ns, wall_ns;
+	int64_t cpu_ns, wall_ns, children_ns;
 };
 
 static int64_t opened_cpu_ns;
@@ -21,10 +22,19 @@ static struct moment counted; /* up to here the record has the times */
 static bool recording;
 static _Atomic uint64_t opened_ns, updated_ns, seen_periods;
 
+static int64_t nanoseconds(struct timeval time)
+{
+	return time.tv_sec * GMON_NS_PER_SECOND + time.tv_usec * 1000;
+}
+
 static struct moment read_clocks(void)
 {
+	struct rusage children = { 0 };
+
+	GMON_SYSCALL(getrusage, RUSAGE_CHILDREN, &children, 0, 0);
 	return (struct moment){ (int64_t)gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
-				(int64_t)gmon_clock_ns(CLOCK_MONOTONIC) };
+				(int64_t)gmon_clock_ns(CLOCK_MONOTONIC),
+				nanoseconds(children.ru_utime) + nanoseconds(children.ru_stime) };
 }
 
 static uint64_t missing_periods(const struct gmon_process_chunk *process, int64_t cpu_ns)
@@ -53,6 +63,7 @@ static void update(void *unused)
 	if (recording) {
 		process->cpu_ns += (uint64_t)(now.cpu_ns - counted.cpu_ns);
 		process->wall_ns += (uint64_t)(now.wall_ns - counted.wall_ns);
+		process->children_cpu_ns += (uint64_t)(now.children_ns - counted.children_ns);
 		process->unsampled_periods = missing_periods(process, now.cpu_ns);
 	}
 	counted = now;

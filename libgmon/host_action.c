@@ -22,9 +22,13 @@ static _Atomic bool one_shot_spent;
 /*
  * The signals whose handlers the host wants to run with ours blocked.  That
  * would charge their time to whatever they interrupt, so while the host has no
- * use for our signal, it is left out of their masks.
+ * use for our signal, it is left out of their masks, unless they ask for an
+ * alternate stack, which may have no room for a sample.
  */
 static _Atomic gmon_sigset opened;
+
+/* And those whose masks we add it to: see is_fault_handler. */
+static _Atomic gmon_sigset closed;
 
 static struct sigaction host_action(void)
 {
@@ -97,6 +101,25 @@ void gmon_host_action_take(gmon_signal_handler *handler)
 	set_host_action(&current);
 }
 
+/*
+ * One that runs on an alternate stack may need all of it, to print a backtrace.
+ * Unless it has SA_NODEFER, it must restore the mask when it jumps out.
+ */
+static bool is_fault_handler(int signal, const struct sigaction *action)
+{
+	return (action->sa_flags & (SA_ONSTACK | SA_NODEFER)) == SA_ONSTACK &&
+	       (signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
+		signal == SIGABRT);
+}
+
+static void set_member(_Atomic gmon_sigset *set, int signal, bool is_member)
+{
+	if (is_member)
+		*set |= GMON_SIGNAL_BIT(signal);
+	else
+		*set &= ~GMON_SIGNAL_BIT(signal);
+}
+
 /* The action is NULL unless the lock is held.  Returns as sigaction does. */
 static int change(int signal, const struct sigaction *action, struct sigaction *old)
 {
@@ -107,22 +130,26 @@ static int change(int signal, const struct sigaction *action, struct sigaction *
 		return 0;
 	}
 
-	bool opens = action && sigismember(&action->sa_mask, GMON_SIGNAL) &&
-		     gmon_host_action_is_idle();
+	bool may_adjust = action && gmon_host_action_is_idle();
+	bool blocks = may_adjust && sigismember(&action->sa_mask, GMON_SIGNAL);
+	bool opens = blocks && !(action->sa_flags & SA_ONSTACK);
+	bool closes = may_adjust && !blocks && is_fault_handler(signal, action);
 	struct sigaction adjusted;
 
-	if (opens) {
+	if (opens || closes) {
 		adjusted = *action;
-		sigdelset(&adjusted.sa_mask, GMON_SIGNAL);
+		(opens ? sigdelset : sigaddset)(&adjusted.sa_mask, GMON_SIGNAL);
 	}
-	if (gmon_next()->sigaction(signal, opens ? &adjusted : action, old))
+	if (gmon_next()->sigaction(signal, opens || closes ? &adjusted : action, old))
 		return -1;
 	if (opened & GMON_SIGNAL_BIT(signal))
 		sigaddset(&old->sa_mask, GMON_SIGNAL);
-	if (opens)
-		opened |= GMON_SIGNAL_BIT(signal);
-	else if (action)
-		opened &= ~GMON_SIGNAL_BIT(signal);
+	if (closed & GMON_SIGNAL_BIT(signal))
+		sigdelset(&old->sa_mask, GMON_SIGNAL);
+	if (action) {
+		set_member(&opened, signal, opens);
+		set_member(&closed, signal, closes);
+	}
 	return 0;
 }
 

@@ -7,11 +7,6 @@
 
 #include "kernel.h"
 
-static size_t round_up(size_t size, size_t alignment)
-{
-	return (size + alignment - 1) / alignment * alignment;
-}
-
 static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 {
 	static const char owner[] = "GNU";
@@ -25,7 +20,7 @@ static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 		memcpy(&note, notes + at, sizeof(note));
 
 		size_t name = at + sizeof(note);
-		size_t value = round_up(name + note.n_namesz, alignment);
+		size_t value = gmon_round_up(name + note.n_namesz, alignment);
 
 		if (value + note.n_descsz > segment->p_filesz)
 			break;
@@ -34,7 +29,7 @@ static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 			image->build_id = notes + value;
 			image->build_id_size = note.n_descsz;
 		}
-		at = round_up(value + note.n_descsz, alignment);
+		at = gmon_round_up(value + note.n_descsz, alignment);
 	}
 }
 

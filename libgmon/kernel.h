@@ -43,6 +43,11 @@ bool gmon_all_readable(uintptr_t start, size_t size);
 /* The smallest of any CPU. */
 enum { GMON_PAGE_SIZE = 4096 };
 
+static inline size_t gmon_round_up(size_t size, size_t unit)
+{
+	return (size + unit - 1) / unit * unit;
+}
+
 /* Zeroed private pages, or NULL. */
 void *gmon_pages_map(size_t size);
 void gmon_pages_unmap(void *pages, size_t size);

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-/* System calls are raw: a hook may be inside the host's own open or write. */
 #include "live_file.h"
 
 #include <errno.h>
@@ -106,14 +105,16 @@ void gmon_live_file_create(void *pages, size_t size)
 
 void gmon_live_file_extend(void *pages, size_t size, uint64_t offset)
 {
-	int error = state == WHOLE ? extend(pages, size, offset) : 0;
+	enum { MOST_TRIES = 16 };
+	int error = state == WHOLE ? EBADF : 0;
 
+	/* Another thread may be closing all descriptors. */
+	for (int tries = 0; tries < MOST_TRIES && (error == EBADF || error == ESTALE); tries++)
+		error = extend(pages, size, offset);
 	if (!error)
 		return;
 	state = PARTIAL;
-	/* Whoever removed it does not want it. */
-	if (error != ENOENT)
-		gmon_loss_of_live_file(path, error);
+	gmon_loss_of_live_file(path, error);
 }
 
 const char *gmon_live_file_path(void)

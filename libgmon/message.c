@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "kernel.h"
 #include "sink.h"
 
 static struct stat original;
@@ -17,17 +18,17 @@ static bool original_known;
 void gmon_message_init(void)
 {
 	if (!original_known)
-		fstat(STDERR_FILENO, &original);
+		GMON_SYSCALL(fstat, STDERR_FILENO, &original, 0, 0);
 	original_known = true;
 }
 
 /* A host that closed the descriptor may now have its data open under it. */
 static bool stderr_is_safe(void)
 {
-	struct stat now;
+	struct stat now = { 0 };
 
 	gmon_message_init();
-	return !fstat(STDERR_FILENO, &now) &&
+	return !GMON_SYSCALL(fstat, STDERR_FILENO, &now, 0, 0) &&
 	       (S_ISCHR(now.st_mode) ||
 		(now.st_dev == original.st_dev && now.st_ino == original.st_ino));
 }

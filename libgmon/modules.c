@@ -45,9 +45,9 @@ static bool is_what_was_found(const struct gmon_module *module, const struct dl_
 
 static struct gmon_module *find_loaded(const struct dl_find_object *found)
 {
-	FOR_EACH_LOADED(module)
-	if (is_what_was_found(module, found))
-		return module;
+	FOR_EACH_LOADED (module)
+		if (is_what_was_found(module, found))
+			return module;
 	return NULL;
 }
 
@@ -67,10 +67,10 @@ static void unload(struct gmon_module *module)
 
 static void unload_overlapping(struct gmon_range range)
 {
-	FOR_EACH_LOADED(module)
-	if (module != executable && module->image.code.low < range.high &&
-	    module->image.code.high > range.low)
-		unload(module);
+	FOR_EACH_LOADED (module)
+		if (module != executable && module->image.code.low < range.high &&
+		    module->image.code.high > range.low)
+			unload(module);
 }
 
 static void load(struct gmon_module *module)
@@ -156,9 +156,9 @@ GMON_HOOK_PATH static struct gmon_module *find_trusted(uintptr_t address)
 
 	if (first && gmon_range_has(first->image.code, address))
 		return first;
-	FOR_EACH_LOADED(module)
-	if (module->is_trusted && gmon_range_has(module->image.code, address))
-		return module;
+	FOR_EACH_LOADED (module)
+		if (module->is_trusted && gmon_range_has(module->image.code, address))
+			return module;
 	return NULL;
 }
 
@@ -219,11 +219,11 @@ void gmon_modules_review(void)
 {
 	struct dl_find_object found;
 
-	FOR_EACH_LOADED(module)
-	if (module != executable && !module->is_trusted &&
-	    (_dl_find_object((void *)module->image.code.low, &found) ||
-	     !is_what_was_found(module, &found)))
-		unload(module);
+	FOR_EACH_LOADED (module)
+		if (module != executable && !module->is_trusted &&
+		    (_dl_find_object((void *)module->image.code.low, &found) ||
+		     !is_what_was_found(module, &found)))
+			unload(module);
 }
 
 void gmon_modules_forget(void)

@@ -37,7 +37,7 @@ void gmon_modules_add_executable(void);
 /* For the startup object of the module that has these hooks. */
 void gmon_modules_trust(struct gmon_range hooks, bool is_trusted);
 
-/* Looks for those that have gone. */
+/* Looks for those that have gone.  Also needs the lock that dl_iterate_phdr takes. */
 void gmon_modules_review(void);
 
 /* For the child of a fork. */

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "gmon_writer.h"
 #include "kernel.h"
@@ -26,37 +25,35 @@ struct file {
 
 static int write_new_file(const struct file *file, const char *path, uint64_t profile_id)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	int fd = (int)GMON_SYSCALL(openat, AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+				   0666);
 
 	if (fd < 0)
-		return errno;
+		return -fd;
 
 	int error = file->write(fd, profile_id);
+	int late_error = (int)-GMON_SYSCALL(close, fd, 0, 0, 0);
 
-	if (close(fd) && !error)
-		error = errno;
-	if (error)
-		unlink(path);
-	return error;
+	return error ? error : late_error;
 }
 
 static int replace_file(const struct file *file, const char *path, uint64_t profile_id)
 {
 	static char temporary[PATH_MAX];
-	struct stat existing;
+	struct stat existing = { 0 };
 
-	if (!lstat(path, &existing) && !S_ISREG(existing.st_mode) &&
-	    !(file->replaces_link && S_ISLNK(existing.st_mode)))
+	if (!GMON_SYSCALL(newfstatat, AT_FDCWD, path, &existing, AT_SYMLINK_NOFOLLOW) &&
+	    !S_ISREG(existing.st_mode) && !(file->replaces_link && S_ISLNK(existing.st_mode)))
 		return GMON_NOT_A_REGULAR_FILE;
 	if (!gmon_path_of_temporary(temporary, path))
 		return ENAMETOOLONG;
 
 	int error = write_new_file(file, temporary, profile_id);
 
-	if (!error && rename(temporary, path)) {
-		error = errno;
-		unlink(temporary);
-	}
+	if (!error)
+		error = (int)-GMON_SYSCALL(renameat, AT_FDCWD, temporary, AT_FDCWD, path);
+	if (error && error != EEXIST)
+		GMON_SYSCALL(unlinkat, AT_FDCWD, temporary, 0, 0);
 	return error;
 }
 

@@ -39,9 +39,7 @@ static long open_event(long period_ns)
 		.wakeup_events = 1,
 	};
 
-	return may_ask() ? gmon_syscall6(SYS_perf_event_open, (long)&event, 0, -1, -1,
-					 PERF_FLAG_FD_CLOEXEC, 0) :
-			   -EPERM;
+	return gmon_syscall6(SYS_perf_event_open, (long)&event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC, 0);
 }
 
 static void *map_and_aim(long fd)
@@ -61,7 +59,7 @@ static void *map_and_aim(long fd)
 
 bool gmon_precise_open(struct gmon_precise *precise, long period_ns)
 {
-	if (refused || open_count >= MOST_OPEN)
+	if (gmon_precise_is_refused() || open_count >= MOST_OPEN)
 		return false;
 
 	long fd = open_event(period_ns);
@@ -82,7 +80,7 @@ bool gmon_precise_open(struct gmon_precise *precise, long period_ns)
 
 bool gmon_precise_is_refused(void)
 {
-	return refused;
+	return refused || !may_ask();
 }
 
 GMON_HOOK_PATH void gmon_precise_close(struct gmon_precise *precise)

@@ -58,7 +58,7 @@ void gmon_profile_record(bool on)
 void gmon_profile_save(bool is_last)
 {
 	GMON_FOR_EACH_THREAD (thread)
-		gmon_account_look_up_name(&thread->account);
+		gmon_account_look_up_name(&thread->account, thread->tid);
 	gmon_record_flag(GMON_PROCESS_FINISHED, true);
 	gmon_output_save(is_last);
 }

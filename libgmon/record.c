@@ -30,13 +30,13 @@ static void describe_process(void)
 		.start_ns = gmon_clock_ns(CLOCK_REALTIME),
 		.pid = (uint64_t)gmon_process_id(),
 		.flags = (is_forked ? GMON_PROCESS_FORKED : 0) |
-			 (gmon_process->flags & GMON_PROCESS_TICKS_ONLY),
+			 (gmon_precise_is_refused() ? GMON_PROCESS_TICKS_ONLY : 0),
 		.rate_hz = run.rate_hz,
 		.tick_ns = (uint64_t)gmon_timers_tick_ns(),
 	};
-	struct utsname system;
+	struct utsname system = { 0 };
 
-	if (!uname(&system))
+	if (!GMON_SYSCALL(uname, &system, 0, 0, 0))
 		memcpy(fresh.host, system.nodename, strlen(system.nodename));
 	*gmon_process = fresh;
 }

@@ -65,6 +65,7 @@ struct gmon_process_chunk {
 	uint64_t samples, periods; /* in the nodes */
 	uint64_t unselected_periods, unsampled_periods, lost_calls;
 	uint64_t module_changes;
+	uint64_t children_cpu_ns; /* of those that it waited for, and theirs */
 	char host[72];
 };
 

@@ -15,6 +15,9 @@ enum {
 	/* A child that uses less, and counts no call, is taken to be on its way to exec. */
 	CPU_NS_WITHOUT_RECORD = 20 * 1000 * 1000,
 	SAMPLES_BETWEEN_NAMES = 16,
+	/* Deep stacks at a high rate would starve the host, so their periods are saved up. */
+	LEAST_TIME_PER_COST = 5,
+	LONGEST_REST_NS = 20 * 1000 * 1000,
 };
 
 static _Atomic bool recording;
@@ -61,8 +64,10 @@ static void record_sample(struct gmon_thread *thread, const ucontext_t *context,
 	uint64_t time_ns = gmon_coverage_tend();
 	int64_t period_ns = gmon_timers_period_ns();
 	/* The time in this handler is in the periods too, and is not the program's. */
-	uint64_t own = period_ns && thread->handler_ns >= period_ns;
+	uint64_t own = period_ns ? (uint64_t)(thread->handler_ns / period_ns) : 0;
 
+	if (own > periods)
+		own = periods;
 	thread->handler_ns -= (int64_t)own * period_ns;
 	gmon_unwind(thread->unwinder, context);
 	if (!stack->is_selected) {
@@ -87,10 +92,21 @@ static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucon
 			   &thread->profil_carry_ns);
 	if (!recording) {
 		gmon_coverage_see(periods);
-	} else if (prepare(thread)) {
-		record_sample(thread, context, periods);
-		thread->handler_ns += (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
+		return;
 	}
+	thread->waiting_periods += periods;
+	if (start_ns < thread->rested_ns && thread->rested_ns - start_ns < LONGEST_REST_NS)
+		return;
+	periods = thread->waiting_periods;
+	thread->waiting_periods = 0;
+	if (!prepare(thread))
+		return;
+	record_sample(thread, context, periods);
+
+	int64_t cost_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
+
+	thread->handler_ns += cost_ns;
+	thread->rested_ns = start_ns + cost_ns * LEAST_TIME_PER_COST;
 }
 
 /* Nothing that this calls changes errno. */

@@ -54,8 +54,11 @@ static void flush(struct gmon_sink *sink)
 static int move(struct gmon_sink *sink, off_t offset, int whence)
 {
 	flush(sink);
-	if (!sink->error && lseek(sink->fd, offset, whence) < 0)
-		sink->error = errno;
+
+	long result = sink->error ? 0 : GMON_SYSCALL(lseek, sink->fd, offset, whence, 0);
+
+	if (result < 0)
+		sink->error = (int)-result;
 	return sink->error;
 }
 

@@ -11,7 +11,6 @@
 enum {
 	ALIGNMENT = 64,
 	REGION_UNIT = 64 * 1024, /* a whole number of pages on every CPU */
-	LEAST_REGION = 2 * REGION_UNIT,
 	LARGEST_STEP = 4 << 20, /* writing more at once would stall the host */
 };
 
@@ -25,11 +24,6 @@ struct region {
 
 static struct region *_Atomic first;
 static struct region *last;
-
-static size_t round_up(size_t size, size_t unit)
-{
-	return (size + unit - 1) / unit * unit;
-}
 
 /* The label comes last, because the process may die at any instruction. */
 static void publish(enum gmon_chunk_kind kind, size_t whole_size)
@@ -48,7 +42,7 @@ static bool add_region(size_t needed)
 {
 	uint64_t offset = last ? last->offset + last->size : 0;
 	size_t step = offset / 2 < LARGEST_STEP ? (size_t)offset / 2 : LARGEST_STEP;
-	size_t size = round_up(needed + (step > LEAST_REGION ? step : LEAST_REGION), REGION_UNIT);
+	size_t size = gmon_round_up(sizeof(struct gmon_record_header) + needed + step, REGION_UNIT);
 	char *start = gmon_pages_map(size);
 	struct region *region = start ? gmon_arena_new(sizeof(*region)) : NULL;
 
@@ -77,7 +71,7 @@ static bool add_region(size_t needed)
 
 void *gmon_store_add(enum gmon_chunk_kind kind, const void *start, size_t start_size, size_t size)
 {
-	size_t whole_size = round_up(sizeof(struct gmon_chunk) + size, ALIGNMENT);
+	size_t whole_size = gmon_round_up(sizeof(struct gmon_chunk) + size, ALIGNMENT);
 
 	if ((!last || whole_size > last->size - last->used) && !add_region(whole_size))
 		return NULL;

@@ -100,6 +100,7 @@ GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
 		int tid = (int)GMON_SYSCALL(gettid, 0, 0, 0, 0);
 
 		reserved->tid = tid;
+		reserved->rested_ns = 0;
 		gmon_account_inherit(&reserved->account);
 		gmon_self = reserved;
 		gmon_altstack_install(&reserved->altstack);

@@ -23,6 +23,8 @@ struct gmon_thread {
 	struct gmon_meter meter;
 	struct gmon_unwinder *unwinder; /* from its first sample on */
 	int64_t handler_ns; /* that no sample has gone to the profiler for yet */
+	int64_t rested_ns; /* on its CPU clock: when it may be unwound again */
+	uint64_t waiting_periods;
 	unsigned sample_count;
 	long profil_carry_ns;
 	struct gmon_timer timer;

@@ -2,6 +2,7 @@
 #include "wrappers.h"
 
 #include <errno.h>
+#include <link.h>
 
 #include "altstack.h"
 #include "control.h"
@@ -29,6 +30,7 @@ static void *start_thread(void *reserved)
 
 	gmon_host_mask_inherit(masked);
 	gmon_thread_adopt(thread);
+	gmon_account_watch_end(&gmon_self->account);
 	gmon_meter_start(&gmon_self->meter, &gmon_self->timer);
 	return routine(argument);
 }
@@ -143,12 +145,21 @@ static void review_modules(void *unused)
 	gmon_modules_review();
 }
 
+/* The loader holds its lock meanwhile, so no other thread can unmap a module. */
+static int review_with_loader_still(struct dl_phdr_info *module, size_t size, void *unused)
+{
+	(void)module;
+	(void)size;
+	gmon_latch_call(review_modules, unused);
+	return 1;
+}
+
 /* Ordinary.  The next library at the same address must not count into this one's slots. */
 GMON_EXPORT int dlclose(void *handle)
 {
 	int result = gmon_next()->dlclose(handle);
 
-	gmon_latch_call(review_modules, NULL);
+	dl_iterate_phdr(review_with_loader_still, NULL);
 	return result;
 }
 

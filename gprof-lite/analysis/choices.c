@@ -23,17 +23,24 @@ struct error *choose_threads(struct run_threads *threads, const struct runs *run
 			     const struct patterns *patterns)
 {
 	AUTO(pointer) bool *has_match = XCNEWVEC(bool, patterns->length);
+	uint64_t shared = 0;
 
-	FOR_EACH_PROCESS(process, *runs)
-	FOR_EACH (thread, process->threads) {
-		bool is_chosen = !patterns->length;
+	FOR_EACH_PROCESS (process, *runs)
+		FOR_EACH (thread, process->threads) {
+			bool is_chosen = !patterns->length;
 
-		for (size_t i = 0; i < patterns->length; i++)
-			if (names_thread(patterns->items[i], &thread->chunk))
-				is_chosen = has_match[i] = true;
-		if (is_chosen)
-			ARRAY_PUSH(*threads) = (struct run_thread){ process, thread };
-	}
+			for (size_t i = 0; i < patterns->length; i++)
+				if (names_thread(patterns->items[i], &thread->chunk))
+					is_chosen = has_match[i] = true;
+			if (is_chosen)
+				ARRAY_PUSH(*threads) = (struct run_thread){ process, thread };
+			else if (!thread->chunk.tid)
+				shared += thread->chunk.thread_count;
+		}
+	if (shared)
+		note("%" PRIu64
+		     " later threads share entries, and may be missing here: they have no ids, and a name only if all in an entry had the same",
+		     shared);
 	for (size_t i = 0; i < patterns->length; i++)
 		if (!has_match[i])
 			return error_advise(error_new(NULL, "no thread has the id or name '%s'",

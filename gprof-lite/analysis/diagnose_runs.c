@@ -58,7 +58,9 @@ void diagnose_endings(const struct runs *runs)
 
 struct coverage {
 	size_t processes;
-	double cpu_ns, wall_ns, unsampled_ns;
+	bool is_unfinished; /* so that any waiting after the last sample is not known */
+	double cpu_ns, wall_ns, sampled_ns;
+	double children_ns; /* that is in none of the records */
 	uint64_t samples;
 	uint32_t lowest_rate, highest_rate, wanted_rate;
 };
@@ -73,8 +75,13 @@ static void add_process(struct coverage *coverage, const struct process *process
 	/* The clocks are read less often than samples are taken. */
 	if (!(chunk->flags & GMON_PROCESS_FINISHED) && sampled_ns > cpu_ns)
 		cpu_ns = sampled_ns;
+	coverage->is_unfinished |= !(chunk->flags & GMON_PROCESS_FINISHED);
 	coverage->cpu_ns += cpu_ns;
-	coverage->unsampled_ns += (double)chunk->unsampled_periods * process_period_ns(process);
+	coverage->sampled_ns += sampled_ns;
+	/* A forked child's time, and its children's, is in what its parent was told. */
+	coverage->children_ns += chunk->flags & GMON_PROCESS_FORKED ?
+					 -cpu_ns :
+					 (double)chunk->children_cpu_ns;
 	coverage->samples += chunk->samples;
 	if ((double)chunk->wall_ns > coverage->wall_ns)
 		coverage->wall_ns = (double)chunk->wall_ns;
@@ -90,41 +97,62 @@ static char *describe_wall_time(const struct coverage *coverage)
 {
 	double wall = coverage->wall_ns / NS_PER_UNIT;
 	double waiting = wall - coverage->cpu_ns / NS_PER_UNIT;
+	const char *least = coverage->is_unfinished ? "at least " : "";
 
 	if (coverage->processes > 1)
-		return text_format("%zu processes, the longest with %.2f s of wall time",
-				   coverage->processes, wall);
+		return text_format("%zu processes, the longest with %s%.2f s of wall time",
+				   coverage->processes, least, wall);
 	if (waiting >= 0.05 && waiting >= wall / 20)
-		return text_format("%.2f s of wall time, so %.2f s waiting", wall, waiting);
-	return text_format("%.2f s of wall time", wall);
+		return text_format("%s%.2f s of wall time, so %s%.2f s waiting", least, wall, least,
+				   waiting);
+	return text_format("%s%.2f s of wall time", least, wall);
+}
+
+static char *describe_rate(const struct coverage *coverage)
+{
+	const double least_sampled_ns = 0.1 * NS_PER_UNIT, least_share = 0.75;
+	double mean_rate = coverage->sampled_ns < least_sampled_ns ?
+				   coverage->highest_rate :
+				   (double)coverage->samples * NS_PER_UNIT / coverage->sampled_ns;
+	AUTO(pointer)
+	char *rate = coverage->lowest_rate == coverage->highest_rate ?
+			     text_format("%" PRIu32, coverage->lowest_rate) :
+			     text_format("%" PRIu32 " to %" PRIu32, coverage->lowest_rate,
+					 coverage->highest_rate);
+
+	if (coverage->wanted_rate)
+		return text_format("%s Hz (the kernel's tick; %" PRIu32 " Hz needs perf events)",
+				   rate, coverage->wanted_rate);
+	if (mean_rate < least_share * coverage->lowest_rate)
+		return text_format(
+			"%s Hz (%.0f Hz on average: brief threads, system calls and deep stacks get fewer)",
+			rate, mean_rate);
+	return text_format("%s Hz", rate);
 }
 
 void diagnose_coverage(const struct runs *runs)
 {
+	const double least_children_ns = 0.02 * NS_PER_UNIT, least_share = 0.02;
 	struct coverage coverage = { 0 };
 
-	FOR_EACH_PROCESS(process, *runs)
-	add_process(&coverage, process);
+	FOR_EACH_PROCESS (process, *runs)
+		add_process(&coverage, process);
 	if (!coverage.processes)
 		return;
 
 	AUTO(pointer) char *wall = describe_wall_time(&coverage);
-	AUTO(pointer)
-	char *rate = coverage.lowest_rate == coverage.highest_rate ?
-			     text_format("%" PRIu32, coverage.lowest_rate) :
-			     text_format("%" PRIu32 " to %" PRIu32, coverage.lowest_rate,
-					 coverage.highest_rate);
-	AUTO(pointer)
-	char *reason = coverage.wanted_rate ?
-			       text_format(" (the kernel's tick; %" PRIu32 " Hz needs perf events)",
-					   coverage.wanted_rate) :
-			       xstrdup("");
+	AUTO(pointer) char *rate = describe_rate(&coverage);
+	double unsampled_ns = runs_unsampled_ns(runs);
 
-	note("%.2f s of CPU time in %s; %" PRIu64 " samples at %s Hz%s",
-	     coverage.cpu_ns / NS_PER_UNIT, wall, coverage.samples, rate, reason);
-	if (coverage.unsampled_ns > 0)
-		note("no sample saw %.2f s of it, which is the row <unsampled>: brief threads, or threads that cannot be sampled",
-		     coverage.unsampled_ns / NS_PER_UNIT);
+	note("%.2f s of CPU time in %s; %" PRIu64 " samples at %s", coverage.cpu_ns / NS_PER_UNIT,
+	     wall, coverage.samples, rate);
+	if (unsampled_ns > 0)
+		note("no sample saw %.2f s of it, which is the row <unsampled>: brief threads and processes, or threads that cannot be sampled",
+		     unsampled_ns / NS_PER_UNIT);
+	if (coverage.children_ns > least_children_ns &&
+	    coverage.children_ns > least_share * coverage.cpu_ns)
+		note("child processes used %.2f s more, which is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
+		     coverage.children_ns / NS_PER_UNIT);
 }
 
 void diagnose_stacks(const struct tally *tally)

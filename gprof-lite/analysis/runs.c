@@ -31,17 +31,19 @@ static uint64_t *count_of(struct counter *counter, uint64_t key)
 	return &counter->items[position].count;
 }
 
-/* A gmon.out and its record count once, and so do a process's sealed and live records. */
+/* A gmon.out and its record count once, and of a process's states only the last counts. */
 static void mark_repeats(struct runs *runs)
 {
-	AUTO(counter) struct counter joined = { 0 }, live = { 0 };
+	AUTO(counter) struct counter joined = { 0 }, furthest = { 0 };
 
 	FOR_EACH (each, runs->recordings) {
 		const struct recording *recording = *each;
+		uint64_t *progress = count_of(&furthest, recording->processes.items->chunk.key);
 
 		*count_of(&joined, recording->header.profile_id) += recording->profile_path != NULL;
-		*count_of(&live, recording->processes.items->chunk.key) += recording->header.form ==
-									   GMON_FORM_LIVE;
+		if (recording->header.form != GMON_FORM_SUM &&
+		    recording_progress(recording) > *progress)
+			*progress = recording_progress(recording);
 	}
 	FOR_EACH (each, runs->recordings) {
 		struct recording *recording = *each;
@@ -49,21 +51,27 @@ static void mark_repeats(struct runs *runs)
 
 		recording->is_repeat = !recording->profile_path && *profiles;
 		*profiles -= recording->is_repeat;
-		recording->is_repeat |= recording->header.form == GMON_FORM_SEALED &&
-					*count_of(&live, recording->processes.items->chunk.key);
+		if (recording->is_repeat || recording->header.form == GMON_FORM_SUM ||
+		    recording_progress(recording) ==
+			    *count_of(&furthest, recording->processes.items->chunk.key))
+			continue;
+		recording->is_repeat = true;
+		note("%s is left out: another of the records has a later state of its process",
+		     recording->path);
 	}
 }
 
 /* Only some processes of a run may have loaded the object, if it is a library. */
 static void match_named(struct runs *runs, struct counter *matches)
 {
-	FOR_EACH_PROCESS(process, *runs)
-	FOR_EACH (module, process->modules) {
-		bool is_named = module_likeness(module, runs->symtab->object) == LIKENESS_SAME;
+	FOR_EACH_PROCESS (process, *runs)
+		FOR_EACH (module, process->modules) {
+			bool is_named = module_likeness(module, runs->symtab->object) ==
+					LIKENESS_SAME;
 
-		module->match = is_named ? 0 : NO_MODULE;
-		*count_of(matches, process->chunk.run_id) += is_named;
-	}
+			module->match = is_named ? 0 : NO_MODULE;
+			*count_of(matches, process->chunk.run_id) += is_named;
+		}
 }
 
 static struct error *check_process(const struct symtab *symtab, const struct recording *recording,
@@ -101,8 +109,7 @@ static struct error *check_runs(struct runs *runs, bool force, bool *is_doubtful
 
 	mark_repeats(runs);
 	match_named(runs, &matches);
-	FOR_EACH_PROCESS(process, *runs)
-	{
+	FOR_EACH_PROCESS (process, *runs) {
 		struct error *error = *count_of(&matches, process->chunk.run_id) ||
 						      !process->modules.length ?
 					      NULL :
@@ -148,14 +155,14 @@ struct error *runs_resolve(struct runs *runs, struct symtab *symtab,
 
 	if (error)
 		return error;
-	FOR_EACH_PROCESS(process, *runs)
-	FOR_EACH (module, process->modules) {
-		if (module->match && module->is_used)
-			module->match = libraries_add(&runs->libraries, symtab, module,
-						      (*recording_)->path, search);
-		if (module->match != NO_MODULE)
-			symtab->modules.items[module->match].has_calls |= module->has_calls;
-	}
+	FOR_EACH_PROCESS (process, *runs)
+		FOR_EACH (module, process->modules) {
+			if (module->match && module->is_used)
+				module->match = libraries_add(&runs->libraries, symtab, module,
+							      (*recording_)->path, search);
+			if (module->match != NO_MODULE)
+				symtab->modules.items[module->match].has_calls |= module->has_calls;
+		}
 	symtab_index(symtab);
 	variants_name(runs);
 	return NULL;
@@ -185,8 +192,7 @@ struct error *runs_add_totals(const struct runs *runs, struct sum *sum)
 {
 	uint32_t rate = 0;
 
-	FOR_EACH_PROCESS(process, *runs)
-	{
+	FOR_EACH_PROCESS (process, *runs) {
 		struct error *error = sum_admit(sum, (*recording_)->path, process->calls);
 
 		if (error)
@@ -201,4 +207,24 @@ struct error *runs_add_totals(const struct runs *runs, struct sum *sum)
 	if (rate)
 		sum_add_rate(sum, rate, 1);
 	return NULL;
+}
+
+/* A gap that is noise in one brief child is real when many have one. */
+double runs_unsampled_ns(const struct runs *runs)
+{
+	const double least_gap_ns = 0.03 * NS_PER_UNIT, least_share = 0.02;
+	double unsampled_ns = 0, gap_ns = 0, cpu_ns = 0;
+
+	FOR_EACH_PROCESS (process, *runs) {
+		const struct gmon_process_chunk *chunk = &process->chunk;
+		double period_ns = process_period_ns(process);
+
+		cpu_ns += (double)chunk->cpu_ns;
+		unsampled_ns += (double)chunk->unsampled_periods * period_ns;
+		if ((chunk->flags & GMON_PROCESS_FORKED) && !chunk->unsampled_periods)
+			gap_ns += (double)chunk->cpu_ns -
+				  ((double)chunk->periods + (double)chunk->unselected_periods) *
+					  period_ns;
+	}
+	return unsampled_ns + (gap_ns > least_gap_ns && gap_ns > least_share * cpu_ns ? gap_ns : 0);
 }

@@ -39,6 +39,9 @@ uint64_t runs_address(const struct runs *runs, const struct process *process, ui
 /* Adds the runs' rates and losses, but neither samples nor calls. */
 struct error *runs_add_totals(const struct runs *runs, struct sum *sum);
 
+/* The CPU time that no sample saw. */
+double runs_unsampled_ns(const struct runs *runs);
+
 /* How often the process could really be sampled, in a second of CPU time. */
 uint32_t process_real_rate(const struct process *process);
 

@@ -169,9 +169,7 @@ void stacks_init(struct stacks *stacks, const struct runs *runs, const struct ru
 	FOR_EACH (thread, *threads)
 		add_thread(&builder, *thread);
 	if (are_all)
-		FOR_EACH_PROCESS(process, *runs)
-	add_placeholder(&builder, SYMBOL_ID_UNSAMPLED,
-			(double)process->chunk.unsampled_periods * process_period_ns(process));
+		add_placeholder(&builder, SYMBOL_ID_UNSAMPLED, runs_unsampled_ns(runs));
 	add_arcs(&builder, threads);
 	counter_fini(&builder.frame_index);
 	free(builder.links.items);

@@ -109,8 +109,10 @@ static int by_thread_time(const void *left, const void *right)
 	return 0;
 }
 
-void thread_totals_init(struct thread_totals *totals, const struct run_threads *threads)
+void thread_totals_init(struct thread_totals *totals, const struct run_threads *threads,
+			double unsampled_ns)
 {
+	totals->total_ns = totals->unsampled_ns = unsampled_ns;
 	FOR_EACH (thread, *threads) {
 		struct thread_total total = { .thread = *thread };
 

@@ -30,10 +30,11 @@ struct thread_total {
 struct thread_totals {
 	struct thread_total *items;
 	size_t length, capacity;
-	double total_ns;
+	double total_ns, unsampled_ns; /* the latter is part of the former, and no thread's */
 };
 
 /* The threads of one process are together in the list. */
-void thread_totals_init(struct thread_totals *totals, const struct run_threads *threads);
+void thread_totals_init(struct thread_totals *totals, const struct run_threads *threads,
+			double unsampled_ns);
 
 #endif

@@ -11,27 +11,28 @@ static void name_chosen_variants(struct runs *runs)
 	AUTO(tail_calls) struct tail_calls calls;
 
 	tail_calls_init(&calls, symtab);
-	FOR_EACH_PROCESS(process, *runs)
-	FOR_EACH (node, process->nodes) {
-		const struct span *span =
-			node->periods ?
-				symtab_find(symtab,
-					    runs_address(runs, process, node->address) - 1) :
-				NULL;
+	FOR_EACH_PROCESS (process, *runs)
+		FOR_EACH (node, process->nodes) {
+			const struct span *span =
+				node->periods ? symtab_find(symtab, runs_address(runs, process,
+										 node->address) -
+									    1) :
+						NULL;
 
-		if (!span || node->periods <= most_periods[span->symbol] ||
-		    !symbol_may_be_variant(symtab, span_symbol(symtab, span)))
-			continue;
+			if (!span || node->periods <= most_periods[span->symbol] ||
+			    !symbol_may_be_variant(symtab, span_symbol(symtab, span)))
+				continue;
 
-		uint64_t site = runs_address(runs, process,
-					     process->nodes.items[node->parent - 1].address);
-		const char *name = tail_calls_route(&calls, site, span->symbol)->chosen_name;
+			uint64_t site = runs_address(
+				runs, process, process->nodes.items[node->parent - 1].address);
+			const char *name =
+				tail_calls_route(&calls, site, span->symbol)->chosen_name;
 
-		if (name) {
-			names[span->symbol] = name;
-			most_periods[span->symbol] = node->periods;
+			if (name) {
+				names[span->symbol] = name;
+				most_periods[span->symbol] = node->periods;
+			}
 		}
-	}
 	for (size_t id = 0; id < symtab->symbols.length; id++)
 		if (names[id]) {
 			symtab->symbols.items[id].name = names[id];

@@ -49,6 +49,18 @@ static inline void recording_fini(struct recording **recording)
 	recording_free(*recording);
 }
 
+/* Rises from each state of a process to the next; never 0.  For a record of one process. */
+static inline uint64_t recording_progress(const struct recording *recording)
+{
+	const struct gmon_process_chunk *chunk = &recording->processes.items->chunk;
+	uint64_t rank = 1;
+
+	/* A live record goes on from where it was sealed, but may lack what the sealed one has. */
+	if (recording->header.form == GMON_FORM_LIVE)
+		rank = chunk->flags & GMON_PROCESS_FINISHED ? 0 : 2 + recording->is_running;
+	return 1 + ((chunk->wall_ns & UINT64_MAX >> 3) << 2 | rank);
+}
+
 static inline double process_period_ns(const struct process *process)
 {
 	return 1e9 / (double)process->chunk.rate_hz;

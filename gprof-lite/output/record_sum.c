@@ -70,8 +70,8 @@ static void put_process(struct writer *writer, const struct process *process)
 
 static void put_runs(struct writer *writer, const struct runs *runs)
 {
-	FOR_EACH_PROCESS(process, *runs)
-	put_process(writer, process);
+	FOR_EACH_PROCESS (process, *runs)
+		put_process(writer, process);
 	end_chunk(writer, GMON_CHUNK_END);
 }
 

@@ -61,10 +61,10 @@ void modules_write(struct printer *out, const struct module_totals *totals,
 
 static void write_thread_name(struct printer *out, const struct gmon_thread_chunk *thread)
 {
-	if (thread->tid)
-		print_printable(out, thread->name);
-	else
-		print_format(out, "<%" PRIu64 " threads>", thread->thread_count);
+	print_printable(out, thread->name);
+	if (!thread->tid)
+		print_format(out, "%s<%" PRIu64 " threads>", *thread->name ? " " : "",
+			     thread->thread_count);
 }
 
 void threads_write(struct printer *out, const struct thread_totals *totals,
@@ -86,6 +86,11 @@ void threads_write(struct printer *out, const struct thread_totals *totals,
 			     total->thread.thread->chunk.tid);
 		write_thread_name(out, &total->thread.thread->chunk);
 		print(out, "\n");
+	}
+	if (totals->unsampled_ns > 0) {
+		print_decimal(out, 6, 2, percent_of(totals->unsampled_ns, totals->total_ns));
+		write_seconds(out, totals->unsampled_ns);
+		print_format(out, "%62s\n", "<unsampled>");
 	}
 	if (!style->brief)
 		print(out, threads_explanation);

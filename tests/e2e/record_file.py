@@ -35,7 +35,8 @@ class Record:
 
     def process(self, periods, rate=1000):
         self.add(PROCESS, self.words(7, 8, 9, 9, 4242, 1, rate, 4_000_000, 10**9, 10**9,
-                                     periods, periods, 0, 0, 0, 0) + b"host".ljust(72, b"\0"))
+                                     periods, periods, 0, 0, 0, 0, 0)
+                 + b"host".ljust(72, b"\0"))
 
     def module(self, path, build_id, low, size, bias, role=1):
         self.add(MODULE, self.words(role, 1, low, low + size, bias, 0, 0, len(build_id))

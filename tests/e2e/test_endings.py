@@ -135,3 +135,23 @@ def test_the_live_directory(work, program):
     work.run(program, "_exit", env={"GMON_LIVE_DIR": "live"})
     [record] = os.listdir(work / "live")
     assert work.read(program, f"live/{record}").calls["serve"] == 20
+    assert work.read(program, env={"GMON_LIVE_DIR": "live"}).calls["serve"] == 20
+
+
+def test_a_live_record_that_stays_gives_way_to_the_sealed_one(work, program):
+    with start(work, program, "on_demand") as process:
+        process.stdin.write(b".")
+        process.stdout.read(1)
+        os.link(work / work.names("*.rec")[0], work / "gmon-live-kept.rec")
+    os.truncate(work / "gmon-live-kept.rec", 1024)
+    assert "damage" not in work.read(program).notes and work.read(program).calls["serve"] == 1
+
+
+def test_an_earlier_copy_of_a_live_record_gives_way(work, program):
+    with start(work, program, "on_demand") as process:
+        process.stdin.write(b".")
+        process.stdout.read(1)
+        shutil.copy(work / work.names("*.rec")[0], work / "early.rec")
+        process.communicate(b"..")
+    assert work.read(program).calls["serve"] == 3
+    assert work.read(program, "gmon.out", "early.rec").calls["serve"] == 3

@@ -7,7 +7,7 @@ import pytest
 
 SIGNAL_SCENARIOS = """all_default all_ignored own_sigurg blocked_sigurg own_sigprof
     sigwait_sees_nothing handler_with_full_mask tiny_alternate_stack sleep_is_whole
-    exit_in_handler""".split()
+    small_alternate_stack exit_in_handler""".split()
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ EXPORTS = """__fentry__ __monstartup _mcleanup _mcount gmon_module_attach gmon_m
     mcount moncontrol monitor monstartup profil""".split()
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
-WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack sigignore
-    signal sigprocmask sigset sysv_signal""".split()
+WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack
+    sigignore signal sigprocmask sigset sysv_signal""".split()
 
 
 def manual(page):

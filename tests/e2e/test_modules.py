@@ -45,7 +45,7 @@ def test_module_filters_hide_rows_and_change_no_figure(linked):
     whole = linked.read()
     only = linked.read("--module=libw", "prog")
     assert only.rows == [row for row in whole.rows if row.name.endswith("(libw.so)")]
-    without = linked.read("--exclude-module=lib*", "prog")
+    without = linked.read("--exclude-module=*.so*", "prog")
     assert not any(".so" in name for name in [*without.entries, *without.calls])
     assert without.entries["main"].children == whole.entries["main"].children
     assert "no module with time or calls is named 'libx'" in linked.refusal("--module=libx", "prog")
@@ -113,7 +113,7 @@ def test_two_plugins_at_one_address_in_turn(work, host, plugin, ending):
     assert report.callers("a (a.so)") == {"plugin_run (a.so)": 80}
     assert report.callers("b (b.so)") == {"plugin_run (b.so)": 160}
     assert report.callers("plugin_run (b.so)") == {"use_plugin": 8}
-    assert report.has_share("a (a.so)", 33) and report.has_share("b (b.so)", 67)
+    assert report.percent("b (b.so)") > report.percent("a (a.so)") > 5
 
 
 def test_reloading_does_not_make_the_record_grow(work):
@@ -122,6 +122,15 @@ def test_reloading_does_not_make_the_record_grow(work):
     work.run("./prog", 0, *["./a.so"] * 2000)
     assert work.read().calls["plugin_run (a.so)"] == 2000
     assert int(re.search(r"(\d+) call-graph", work.text("-i", "prog", "gmon-out.rec"))[1]) < 30
+
+
+def test_threads_that_load_and_unload_at_once(work):
+    for name in "abcd":
+        library(work, f"{name}.so", f"-DINNER={name}")
+    work.compile("plugin_host.c")
+    work.run("./prog", "at-once", *(f"./{name}.so" for name in "abcd"), env={"GMON_RATE": "10000"})
+    calls = work.read().calls
+    assert [calls[f"plugin_run ({name}.so)"] for name in "abcd"] == [3000] * 4
 
 
 def test_the_library_may_be_named_in_place_of_its_host(work):

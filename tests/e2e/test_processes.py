@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Forks, daemons and MPI jobs, and sums of their profiles."""
 import os
+import re
 import shlex
 
 import pytest
@@ -25,6 +26,17 @@ def test_each_forked_child_has_its_own_profile(work, program, env, pattern):
     for total in (work.read(program), work.read_both(program, *names)):
         assert (total.calls["setup"], total.calls["job"]) == (10, 40)
         assert total.has_share("job", 80) and "in 3 processes" in total.notes
+
+
+def test_the_time_of_children_without_profiles_is_stated(work, program):
+    work.run(program, "brief_children")
+    assert float(re.search(r"child processes used (\S+) s", work.read(program).notes)[1]) >= 0.15
+
+
+def test_children_without_their_parent_say_so(work, program):
+    work.run(program, "fork_workers")
+    work.profile("nested_calls.c")
+    assert "only forked children of that run" in work.read(program).notes
 
 
 @pytest.mark.parametrize("scenario, files", [("exec_busy_shell", 1), ("child_only_execs", 2)])

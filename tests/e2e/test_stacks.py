@@ -91,6 +91,11 @@ def test_a_stack_that_is_too_deep_is_completed_from_calls(profile):
     assert "are incomplete" in report.notes
 
 
+def test_unwinding_does_not_starve_the_program(profile):
+    report = profile("costly_to_unwind", GMON_RATE="10000")
+    assert report.percent("<profiler>") < 40 < report.percent("crunch")
+
+
 @pytest.mark.parametrize("name", ["gcc", "clang"])
 def test_a_tail_call_is_charged_to_the_function_that_made_it(profile, name):
     report = profile("tail_calls", name=name)

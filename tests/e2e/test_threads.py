@@ -33,8 +33,9 @@ def test_time_is_that_of_all_threads(profile):
     assert report.has_share("burner", 100)
 
 
-def test_ended_threads_keep_their_counts_but_not_their_memory(profile):
+def test_ended_threads_keep_their_counts_but_not_their_memory(profile, work, program):
     assert profile("many_brief").callers("tick") == {"brief": 100_000, "key_destructor": 100_000}
+    assert work.read("--thread=brief", program).calls["brief"] == 100_000
 
 
 def test_a_thousand_live_threads(profile):

@@ -76,8 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
 	if (!read_runs(&inputs, fuzz_file(bytes, size - 1)))
 		return 0;
-	FOR_EACH_PROCESS(process, inputs.runs)
-	{
+	FOR_EACH_PROCESS (process, inputs.runs) {
 		AUTO(profile) struct profile view = { .path = "view" };
 
 		classic_view(&view, process, &inputs.object);

@@ -46,6 +46,19 @@ static void fork_workers(void)
 	}
 }
 
+static void brief_children(void)
+{
+	REPEAT (30) {
+		pid_t child = fork();
+
+		if (!child) {
+			BURN_MS(5);
+			_exit(0);
+		}
+		wait_for(child);
+	}
+}
+
 static void exec_busy_shell(void)
 {
 	setup();
@@ -227,6 +240,7 @@ static void break_standard_error(void)
 int main(int argc, char **argv)
 {
 	SCENARIO(fork_workers);
+	SCENARIO(brief_children);
 	SCENARIO(exec_busy_shell);
 	SCENARIO(child_only_execs);
 	SCENARIO(fork_beside_control_calls);

@@ -118,6 +118,23 @@ static void tiny_alternate_stack(void)
 	work();
 }
 
+/* Large enough for the handler, but not for a sample on top of it. */
+static void small_alternate_stack(void)
+{
+	enum { GUARD = 8192 };
+	static char memory[4 * GUARD];
+	size_t size = (size_t)sysconf(_SC_MINSIGSTKSZ) + 4096;
+
+	cpu_us(); /* lazy binding takes much stack */
+	sigaltstack(&(stack_t){ .ss_sp = memory + GUARD, .ss_size = size }, NULL);
+	sigaction(SIGUSR1,
+		  &(struct sigaction){ .sa_handler = work_in_handler, .sa_flags = SA_ONSTACK },
+		  NULL);
+	raise(SIGUSR1);
+	for (size_t i = 0; i < GUARD; i++)
+		EXPECT(!memory[i]);
+}
+
 static void sleep_is_whole(void)
 {
 	work();
@@ -151,6 +168,7 @@ int main(int argc, char **argv)
 	SCENARIO(sigwait_sees_nothing);
 	SCENARIO(handler_with_full_mask);
 	SCENARIO(tiny_alternate_stack);
+	SCENARIO(small_alternate_stack);
 	SCENARIO(sleep_is_whole);
 	SCENARIO(exit_in_handler);
 	return 1;

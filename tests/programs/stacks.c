@@ -122,6 +122,23 @@ static void too_deep(void)
 	descend(20000);
 }
 
+FN void descend_widely(int depth)
+{
+	char room[2048];
+
+	__asm__ volatile("" : : "r"(room) : "memory");
+	if (depth)
+		descend_widely(depth - 1);
+	else
+		crunch(300);
+	KEEP();
+}
+
+static void costly_to_unwind(void)
+{
+	descend_widely(3000);
+}
+
 static volatile int sink;
 
 FN void last(void)
@@ -291,6 +308,7 @@ int main(int argc, char **argv)
 	SCENARIO(in_kernel);
 	SCENARIO(recursion);
 	SCENARIO(too_deep);
+	SCENARIO(costly_to_unwind);
 	SCENARIO(tail_calls);
 	SCENARIO(waiting);
 	SCENARIO(tiny_calls);

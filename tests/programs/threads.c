@@ -61,6 +61,7 @@ static void key_destructor(void *value)
 static void *brief(void *unused)
 {
 	pthread_setspecific(key, &key);
+	pthread_setname_np(pthread_self(), "brief");
 	tick();
 	return unused;
 }
