@@ -228,5 +228,7 @@ void gmon_modules_review(void)
 
 void gmon_modules_forget(void)
 {
-	all = loaded = executable = NULL;
+	all = NULL;
+	loaded = NULL;
+	executable = NULL;
 }

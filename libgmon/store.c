@@ -118,6 +118,7 @@ void gmon_store_abandon(void)
 		gmon_syscall6(SYS_mmap, (long)region->start, (long)region->size,
 			      PROT_READ | PROT_WRITE,
 			      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
-	first = last = NULL;
+	first = NULL;
+	last = NULL;
 	gmon_live_file_forget();
 }

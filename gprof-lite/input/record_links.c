@@ -112,6 +112,6 @@ bool process_link(struct process *process, bool is_live)
 
 	uint64_t excess = link_nodes(&linker) - process->chunk.periods;
 
-	return linker.is_sound &&
-	       (!is_live || excess + MOST_PERIODS_IN_FLIGHT <= 2 * MOST_PERIODS_IN_FLIGHT);
+	return linker.is_sound && (!is_live || excess + MOST_PERIODS_IN_FLIGHT <=
+						       UINT64_C(2) * MOST_PERIODS_IN_FLIGHT);
 }

@@ -35,7 +35,8 @@ static void end_chunk(struct writer *writer, enum gmon_chunk_kind kind)
 	chunk.check = gmon_check_words(gmon_check_words(0, &chunk.label, WORD),
 				       writer->content.items, size);
 	print_bytes(writer->out, &chunk, sizeof(chunk));
-	print_bytes(writer->out, writer->content.items, size);
+	if (size)
+		print_bytes(writer->out, writer->content.items, size);
 }
 
 static void put_chunk(struct writer *writer, enum gmon_chunk_kind kind, const void *bytes,

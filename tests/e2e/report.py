@@ -50,7 +50,7 @@ class Report:
         self.text, self.notes = text, notes
         # All but the summary of a record, and what a busy machine adds to it.
         self.warnings = [line for line in notes.splitlines()
-                         if not re.search("s of CPU time in|no sample saw|child processes used", line)]
+                         if not re.search("s of CPU time in|no sample saw|child processes", line)]
         self.rows, self.entry_list = [], []
         for page in text.split("\f\n"):
             if page.startswith("Flat profile:"):

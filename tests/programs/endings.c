@@ -61,5 +61,5 @@ int main(int argc, char **argv)
 		execlp("true", "true", (char *)NULL);
 	if (!strcmp(argv[1], "fault"))
 		*(volatile char *)(long)(argc - 2) = 0;
-	return raise(atoi(argv[1]));
+	return raise((int)strtol(argv[1], NULL, 10));
 }

@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 	for (int i = 2; i < argc; i++) {
 		if (!strcmp(argv[i], "kill"))
 			raise(SIGKILL);
-		use_plugin(argv[i], atoi(argv[1]));
+		use_plugin(argv[i], (int)strtol(argv[1], NULL, 10));
 	}
 	return 0;
 }

@@ -153,7 +153,7 @@ FN void leaf(void)
 #define FOUR(code) code code code code
 
 /* 4096 call sites, for which the record has to grow. */
-FN void outgrow(void)
+FN void outgrow(void) /* NOLINT(readability-function-size) */
 {
 	FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(leaf();))))))
 	KEEP();

@@ -19,7 +19,7 @@ static void refuse(unsigned call, unsigned argument, unsigned short test, unsign
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
 		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 3),
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
-			 offsetof(struct seccomp_data, args) + 8 * argument),
+			 offsetof(struct seccomp_data, args) + sizeof(__u64) * argument),
 		BPF_JUMP(BPF_JMP | test | BPF_K, value, 0, 1),
 		BPF_STMT(BPF_RET | BPF_K, answer),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),

@@ -85,6 +85,7 @@ static void in_kernel(void)
 	crunch(300);
 }
 
+/* NOLINTBEGIN(misc-no-recursion) */
 FN void descend(int depth)
 {
 	if (depth)
@@ -133,6 +134,7 @@ FN void descend_widely(int depth)
 		crunch(300);
 	KEEP();
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void costly_to_unwind(void)
 {
