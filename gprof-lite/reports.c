@@ -25,11 +25,9 @@ static struct error *write_sum(const struct results *results)
 
 	if (!error)
 		error = profile_file_write(classic.out, &results->sum, inputs->object.target);
-	if (!error && results->sum_record_path) {
-		printer_flush(classic.out);
+	if (!error && results->sum_record_path)
 		error = open_output(&record, inputs, results->sum_record_path, true);
-	}
-	if (!error && record.out && !classic.out->error_number) {
+	if (!error && record.out && printer_flush(classic.out)) {
 		record_sum_write(record.out, &inputs->runs, results->sum.stamp.profile_id);
 		error = destination_commit(&record);
 	}

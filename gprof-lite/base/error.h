@@ -22,8 +22,7 @@ struct error *error_at(const char *path, uint64_t offset, const char *format, ..
 
 /* Sets the advice, and returns the same error. */
 PRINTF_LIKE(2)
-__attribute__((returns_nonnull)) struct error *error_advise(struct error *error, const char *format,
-							    ...);
+struct error *error_advise(struct error *error, const char *format, ...);
 
 void error_print(const struct error *error);
 

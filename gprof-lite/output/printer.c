@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-void printer_flush(struct printer *out)
+bool printer_flush(struct printer *out)
 {
 	for (size_t done = 0; done < out->used && !out->error_number;) {
 		ssize_t size = write(out->fd, out->buffer + done, out->used - done);
@@ -20,6 +20,7 @@ void printer_flush(struct printer *out)
 	}
 	out->flushed += out->used;
 	out->used = 0;
+	return !out->error_number;
 }
 
 void print_large(struct printer *out, const void *bytes, size_t size)

@@ -21,7 +21,8 @@ struct printer {
 	char buffer[PRINTER_BUFFER_SIZE];
 };
 
-void printer_flush(struct printer *out);
+/* Returns whether every write so far has succeeded. */
+bool printer_flush(struct printer *out);
 
 static inline uint64_t printer_position(const struct printer *out)
 {
