@@ -15,9 +15,10 @@ EXTRA_DIST = .ci .clang-format .clang-tidy .eslintrc.json \
 
 include libgmon/Makemodule.am
 include crt/Makemodule.am
+include gmon-run/Makemodule.am
 include gprof-lite/Makemodule.am
 include man/Makemodule.am
 include tests/Makemodule.am
 
-install-exec-local: install-runtime install-crt install-reader
-uninstall-local: uninstall-runtime uninstall-crt uninstall-reader
+install-exec-local: install-runtime install-crt install-launcher install-reader
+uninstall-local: uninstall-runtime uninstall-crt uninstall-launcher uninstall-reader

@@ -82,7 +82,7 @@ AS_IF([test "$enable_reader" = yes], [
 (binutils-devel on Fedora), or use --disable-reader])])
   LIBS=$gmon_saved_LIBS
   reader_summary="yes ($(echo $READER_LIBS))"])
-AC_SUBST([READER_LIBS])
+AC_SUBST([READER_LIBS], ["$READER_LIBS -lm"])
 AC_SUBST([READER_CPPFLAGS])
 
 AC_CHECK_PROGS([PKG_CONFIG], [pkg-config pkgconf], [false])

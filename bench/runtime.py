@@ -57,8 +57,9 @@ def accuracy(harness: Harness) -> None:
           WORKLOADS / "duktape_main.c", "-lm", kinds=["ours"])
     command = ["./duktape-ours", (WORKLOADS / "mixed.js").read_text()]
     loop = ["sh", "-c", 'for run in $(seq 10); do GMON_OUT=run.$run "$@"; done', "sh", *command]
-    harness.run(["env", "GMON_RATE=1", "perf", "record", "-F", "1000", "-e", "cpu-clock:u", *loop])
-    theirs = shares(harness.run(["perf", "report", "--stdio", "--sort=symbol"]),
+    harness.run(["env", "GMON_RATE=1", "perf", "record", "-o", "perf.data", "-F", "1000",
+                 "-e", "cpu-clock:u", *loop])
+    theirs = shares(harness.run(["perf", "report", "-i", "perf.data", "--stdio", "--sort=symbol"]),
                     r"^ +([\d.]+)% +\[\.\] (\S+)")
     harness.run(loop)
     ours = shares(harness.run(["gprof-lite", "-bp", "duktape-ours",

@@ -12,12 +12,12 @@
 /* -i alone is for looking at files that may not belong to the executable. */
 static bool only_describes(const struct options *options)
 {
-	return options->reports == REPORT_FILE_INFO && !options->trace_bits;
+	return options->reports == REPORT_FILE_INFO && !options->debug_bits;
 }
 
 static bool needs_classic_sum(const struct options *options)
 {
-	return (options->reports & REPORT_SUM) || options->trace_bits;
+	return (options->reports & REPORT_SUM) || options->debug_bits;
 }
 
 static struct error *read_symbols(struct inputs *inputs)
@@ -185,6 +185,17 @@ static struct error *choose(struct inputs *inputs)
 				"threads are known only from records, and %zu of the profiles have none",
 				inputs->sum.profile_count),
 			"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
+
+	if (options->view.view == VIEW_TREE && inputs->sum.profile_count)
+		return error_advise(
+			error_new(
+				*inputs->paths.items,
+				"stacks are known only from records, and %zu of the profiles have none",
+				inputs->sum.profile_count),
+			"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
+	if (options->view.view && limits_have_range(options->view.limits))
+		runs_keep_samples(&inputs->runs, options->view.limits.since_ns,
+				  options->view.limits.until_ns);
 
 	struct error *error = choose_threads(&inputs->threads, &inputs->runs, &options->threads);
 

@@ -126,17 +126,48 @@ APPLY(set_profile_format)
 
 APPLY(set_output_format)
 {
-	static const char *const names[] = { [FORMAT_TEXT] = "text", [FORMAT_PROF] = "prof" };
+	static const struct {
+		const char *name;
+		enum output_format format;
+		enum view view;
+	} formats[] = {
+		{ "text", FORMAT_TEXT, VIEW_NONE },   { "prof", FORMAT_PROF, VIEW_NONE },
+		{ "stats", FORMAT_TEXT, VIEW_STATS }, { "nesting", FORMAT_TEXT, VIEW_NESTING },
+		{ "tree", FORMAT_TEXT, VIEW_TREE },   { "stacks", FORMAT_TEXT, VIEW_STACKS },
+	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (!strcasecmp(names[i], argument)) {
-			options->format = (enum output_format)i;
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(formats[i].name, argument)) {
+			options->format = formats[i].format;
+			options->view.view = formats[i].view;
 			return NULL;
 		}
 	return error_advise(error_new(NULL, "unknown report format '%s'", argument),
-			    "The formats are text and prof.");
+			    "The formats are text, prof, stats, nesting, tree and stacks.");
 }
 
+APPLY(set_time)
+{
+	static const struct {
+		const char *name;
+		double ns;
+	} units[] = { { "", 1e9 },   { "s", 1e9 },  { "ms", 1e6 },
+		      { "us", 1e3 }, { "µs", 1e3 }, { "ns", 1 } };
+	char *end;
+	double number = strtod(argument, &end);
+
+	for (size_t i = 0; i < ARRAY_SIZE(units) && end > argument && number >= 0; i++)
+		if (!strcasecmp(end + (*end == ' '), units[i].name) &&
+		    isfinite(number * units[i].ns)) {
+			MEMBER(double) = number * units[i].ns;
+			return NULL;
+		}
+	return error_advise(
+		error_new(NULL, "--%s cannot be '%s'", option->name, argument),
+		"Give a time since the start of the run, as in 1.5 (seconds), 20ms or 300us.");
+}
+
+#define TIME(name) .apply = set_time, .member = offsetof(struct options, name)
 #define SWITCH(name) .apply = set_switch, .member = offsetof(struct options, name)
 #define TEXT(name) .apply = set_text, .member = offsetof(struct options, name)
 #define PATTERN(name) .apply = add_pattern, .member = offsetof(struct options, name)
@@ -208,14 +239,24 @@ static const struct option_definition definitions[] = {
 	  PATTERN(excluded_modules), .is_new = true },
 	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(sysroot), .is_new = true },
 
+	{ 0, "function", "NAME", "only calls of NAME, and what they call", PATTERN(view.roots),
+	  .is_new = true, .heading = "With --format=stats, nesting, tree or stacks" },
+	{ 0, "depth", "N", "only N calls deep", NUMBER(view.limits.depth, 1, UINT32_MAX),
+	  .is_new = true },
+	{ 0, "since", "TIME", "from TIME after the start of the run, as in 1.5 or 20ms",
+	  TIME(view.limits.since_ns), .is_new = true },
+	{ 0, "until", "TIME", "up to TIME", TIME(view.limits.until_ns), .is_new = true },
+	{ 0, "no-fold", NULL, "in the nesting, list repeated calls one by one",
+	  SWITCH(view.is_unfolded), .is_new = true },
+
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),
 	  .heading = "Layout" },
 	{ 0, "top", "N", "only the first N rows and entries", NUMBER(top, 1, UINT32_MAX),
 	  .is_new = true },
 	{ 'z', "display-unused-functions", NULL, "also functions without time or calls",
 	  SWITCH(with_unused) },
-	{ 0, "format", "NAME", "text, or prof for the table of prof(1)", .apply = set_output_format,
-	  .is_new = true },
+	{ 0, "format", "NAME", "text, prof, stats, nesting, tree or stacks",
+	  .apply = set_output_format, .is_new = true },
 	{ 'o', "output", "FILE", "write to FILE", TEXT(output_path), .is_new = true },
 	{ 'T', "traditional", NULL, "the layout of BSD", SWITCH(style.traditional) },
 	{ 'w', "width", "N", "width of the index (80)", NUMBER(style.index_width, 0, 100000) },
@@ -246,8 +287,8 @@ static const struct option_definition definitions[] = {
 	{ 0, "force", NULL, "read a profile that seems to be another's", SWITCH(force),
 	  .is_new = true },
 
-	{ 'd', "debug", "[N]", "trace symbols (1), samples (2) and arcs (4)",
-	  NUMBER(trace_bits, 0, UINT32_MAX), .heading = "Other" },
+	{ 'd', "debug", "[N]", "list symbols (1), samples (2) and arcs (4)",
+	  NUMBER(debug_bits, 0, UINT32_MAX), .heading = "Other" },
 	{ 'h', "help", NULL, "print this help", SWITCH(help) },
 	{ 'v', "version", NULL, "print the version", SWITCH(version) },
 };

@@ -162,6 +162,30 @@ static struct error *conflict(const char *first, const char *second)
 			    "Run gprof-lite once for each.");
 }
 
+static struct error *check_view(const struct options *options)
+{
+	const struct view_settings *view = &options->view;
+
+	if (!view->view && (view->roots.length || view->limits.depth < UINT32_MAX ||
+			    limits_have_range(view->limits) || view->is_unfolded))
+		return error_advise(
+			error_new(
+				NULL,
+				"--function, --depth, --since, --until and --no-fold are not for this report"),
+			"Add --format=stats, nesting, tree or stacks.");
+	if (!view->view)
+		return NULL;
+	if (view->limits.since_ns > view->limits.until_ns)
+		return error_advise(error_new(NULL, "--since is later than --until"), "Swap them.");
+	if (options->reports || options->filters.length || options->by_line ||
+	    options->by_inlining || options->with_static_calls || options->with_unused)
+		return conflict("this --format", "the options of the other reports");
+	if (options->per_thread)
+		return error_advise(error_new(NULL, "--per-thread is not for this --format"),
+				    "Choose threads with --thread.");
+	return NULL;
+}
+
 static struct error *check(const struct options *options)
 {
 	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
@@ -186,7 +210,7 @@ static struct error *check(const struct options *options)
 	if (options->format == FORMAT_PROF &&
 	    (options->reports & ~(unsigned)(REPORT_FLAT | REPORT_SUM)))
 		return conflict("--format=prof", "reports other than the flat profile");
-	return NULL;
+	return check_view(options);
 }
 
 static void complete(struct options *options, char **operands)
@@ -204,6 +228,8 @@ static void complete(struct options *options, char **operands)
 					       NULL);
 	if (options->format == FORMAT_PROF)
 		options->reports |= REPORT_FLAT;
+	if (options->view.view)
+		options->reports = REPORT_VIEW;
 	/* As in GNU gprof. */
 	options->by_line |= (options->reports & REPORT_SUM) != 0;
 	options->demangles &= !options->style.traditional;
@@ -216,6 +242,7 @@ struct error *options_parse(struct options *options, int argc, char **argv)
 
 	syntax_init(&syntax);
 	options->demangles = true;
+	options->view.limits = NO_VIEW_LIMITS;
 	options->style =
 		(struct text_style){ .index_width = 80, .top_lines = 10, .least_count = 1 };
 	argc = expand_arguments(options, argc, argv);
@@ -235,6 +262,7 @@ void options_fini(struct options *options)
 	free(options->debug_directories.items);
 	free(options->filters.items);
 	free(options->threads.items);
+	free(options->view.roots.items);
 	free(options->included_modules.items);
 	free(options->excluded_modules.items);
 	free(options->source_directories);

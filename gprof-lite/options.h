@@ -4,6 +4,7 @@
 #define OPTIONS_H
 
 #include "analysis/choices.h"
+#include "analysis/views.h"
 #include "output/text.h"
 
 enum report {
@@ -17,6 +18,7 @@ enum report {
 	REPORT_SUM = 1 << 7,
 	REPORT_MODULES = 1 << 8,
 	REPORT_THREADS = 1 << 9,
+	REPORT_VIEW = 1 << 10,
 };
 
 enum output_format { FORMAT_TEXT, FORMAT_PROF };
@@ -42,6 +44,7 @@ struct options {
 	struct filters filters;
 	struct patterns threads, included_modules, excluded_modules;
 	bool per_thread;
+	struct view_settings view;
 
 	/* Output. */
 	unsigned reports, mentioned_reports;
@@ -52,7 +55,7 @@ struct options {
 	bool demangles;
 	const char *demangling_style;
 	bool shows_positions, separate_files, repeats_counts;
-	uint64_t top, trace_bits;
+	uint64_t top, debug_bits;
 	struct text_style style;
 
 	char **arguments; /* with @file expanded; the strings above point into it */

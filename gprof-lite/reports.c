@@ -6,6 +6,7 @@
 #include "output/destination.h"
 #include "output/profile_file.h"
 #include "output/record_sum.h"
+#include "output/views.h"
 
 static struct error *open_output(struct destination *destination, const struct inputs *inputs,
 				 const char *path, bool is_sum)
@@ -128,15 +129,34 @@ static void write_analyses(struct pages *pages, const struct results *results)
 	link_order_write(pages->out, &results->link_order);
 }
 
+static void write_view(struct printer *out, const struct results *results)
+{
+	static void (*const writers[])(const struct view_page *) = {
+		[VIEW_STATS] = call_stats_write,
+		[VIEW_NESTING] = nesting_write,
+		[VIEW_TREE] = context_tree_write,
+		[VIEW_STACKS] = last_states_write,
+	};
+	const struct options *options = results->inputs->options;
+
+	writers[options->view.view](&(struct view_page){ out, &results->views, &options->style,
+							 (size_t)options->top,
+							 options->threads.length });
+	printer_flush(out);
+	views_diagnose(&results->views);
+}
+
 static void write_text(struct printer *out, struct results *results)
 {
 	const struct inputs *inputs = results->inputs;
 	struct pages pages = { .out = out };
 
-	trace_write(out, &inputs->classic_sum, inputs->options->trace_bits);
+	debug_write(out, &inputs->classic_sum, inputs->options->debug_bits);
 	if (results->reports & REPORT_FILE_INFO)
 		FOR_EACH (file, inputs->files)
 			file_info_write(out, file);
+	if (results->reports & REPORT_VIEW)
+		write_view(out, results);
 	if (results->reports & REPORT_THREADS)
 		threads_write(new_page(&pages), &results->threads, &inputs->options->style);
 	if (!inputs->options->per_thread) {

@@ -10,7 +10,7 @@
 #include "symbols/static_calls.h"
 
 enum {
-	NEED_GRAPH = REPORT_FLAT | REPORT_GRAPH,
+	NEED_GRAPH = REPORT_FLAT | REPORT_GRAPH | REPORT_VIEW,
 	NEED_LINES = REPORT_COUNTS | REPORT_LISTING,
 	NEED_TALLY = NEED_GRAPH | NEED_LINES | REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER |
 		     REPORT_MODULES | REPORT_THREADS,
@@ -83,7 +83,7 @@ static void find_tally(struct results *results, const struct run_threads *thread
 		    is_overall && !options->threads.length, &results->tail_calls);
 	tally_init(&results->tally, &inputs->sum, &results->stacks, &results->locator,
 		   &results->selection);
-	if (is_overall)
+	if (is_overall && (!options->view.view || view_is_sampled(options->view.view, threads)))
 		diagnose(results);
 	if (options->with_static_calls)
 		static_calls_find(&calls, &inputs->symtab);
@@ -140,6 +140,11 @@ static void plan_sum_record(struct results *results)
 	}
 	sum->stamp.profile_id = gmon_profile_id(random);
 	results->sum_record_path = record_path_of(sum->path);
+	FOR_EACH_PROCESS (process, inputs->runs)
+		if (process->trace.exists) {
+			note("%s keeps no trace; that stays in %s", sum->path, (*recording_)->path);
+			return;
+		}
 }
 
 static struct error *find_sum(struct results *results)
@@ -212,7 +217,9 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 	if ((results->reports & REPORT_THREADS) || options->per_thread)
 		thread_totals_init(&results->threads, &inputs->threads,
 				   options->threads.length ? 0 : runs_unsampled_ns(&inputs->runs));
-	return NULL;
+	return options->view.view ? views_find(&results->views, &options->view, &inputs->runs,
+					       &inputs->threads, &results->graph) :
+				    NULL;
 }
 
 static void forget_analyses(struct results *results)
@@ -237,6 +244,7 @@ void results_turn_to(struct results *results, struct run_thread thread)
 
 void results_fini(struct results *results)
 {
+	views_fini(&results->views);
 	forget_analyses(results);
 	profile_fini(&results->sum);
 	free(results->sum_record_path);

@@ -21,6 +21,7 @@ struct results {
 	struct executions executions;
 	struct listing listing;
 	struct link_order link_order;
+	struct views views;
 	struct profile sum;
 	char *sum_record_path; /* NULL if the sum gets no record */
 };

@@ -9,6 +9,7 @@
 #include "kernel.h"
 #include "record.h"
 #include "store.h"
+#include "trace/hooks.h"
 
 enum {
 	MOST_ENDED_BYTES = 8 << 20,
@@ -48,6 +49,7 @@ static void at_thread_end(void *account)
 {
 	char name[GMON_THREAD_NAME_SIZE] = "";
 
+	gmon_trace_end_thread();
 	if (gmon_process_is_owner() && ((struct gmon_account *)account)->chunk &&
 	    !GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0))
 		set_last_name(account, name);

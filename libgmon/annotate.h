@@ -17,6 +17,9 @@
 /* Samples in this section are the profiler's own cost. */
 #define GMON_HOOK_PATH __attribute__((section("gmon_text")))
 
+/* Also hook path, wherever that uses it. */
+#define GMON_INLINE static inline __attribute__((always_inline))
+
 #define GMON_HIDDEN __attribute__((visibility("hidden")))
 
 /* Any other model may allocate or lock at a thread's first access. */

@@ -6,6 +6,8 @@
 #include "arch.h"
 #include "control.h"
 #include "lock.h"
+#include "trace/hooks.h"
+#include "trace/plugin.h"
 #include "wrappers.h"
 
 /* The calling thread joins after unlocking, when its own mask is back. */
@@ -13,6 +15,7 @@ static void unlock_and_join(void)
 {
 	gmon_unlock();
 	gmon_wrappers_join_thread();
+	gmon_plugin_load();
 }
 
 GMON_EXPORT void monstartup(unsigned long low, unsigned long high)
@@ -33,12 +36,37 @@ GMON_EXPORT void moncontrol(int on)
 	gmon_unlock();
 }
 
+static void pause_trace(bool paused)
+{
+	if (!gmon_lock())
+		return;
+	gmon_control_pause_trace(paused);
+	gmon_unlock();
+}
+
+GMON_EXPORT void gmon_trace_start(void)
+{
+	pause_trace(false);
+}
+
+GMON_EXPORT void gmon_trace_stop(void)
+{
+	pause_trace(true);
+}
+
+GMON_EXPORT void gmon_trace_mark(const char *text)
+{
+	gmon_trace_add_mark(text ? text : "", gmon_return_slot());
+}
+
 static void close_profile(void)
 {
+	gmon_trace_settle();
 	if (!gmon_lock())
 		return;
 	gmon_control_close();
 	gmon_unlock();
+	gmon_plugin_finish();
 }
 
 GMON_EXPORT void _mcleanup(void)

@@ -12,6 +12,7 @@
 #include "sampler.h"
 #include "settings.h"
 #include "thread.h"
+#include "trace/trace.h"
 
 static enum state {
 	CLOSED,
@@ -48,6 +49,8 @@ static void enter(enum state next)
 {
 	state = next;
 	gmon_profile_record(state == RUNNING);
+	/* Calls that are open still end while it is paused. */
+	gmon_count_trace(state != CLOSED && gmon_settings()->trace.mode != GMON_TRACE_OFF);
 }
 
 static void start_child(void *unused)
@@ -68,6 +71,7 @@ void gmon_control_enter_child(void)
 	gmon_latch_reset();
 	if (!gmon_lock())
 		return;
+	gmon_lane_forget();
 	gmon_threads_forget();
 	gmon_profil_forget_threads();
 	gmon_latch_call(start_child, NULL);
@@ -122,6 +126,16 @@ void gmon_control_pause(bool paused)
 {
 	if (state == (paused ? RUNNING : PAUSED))
 		latched(pause_profile, &paused);
+}
+
+static void pause_trace(void *paused)
+{
+	gmon_trace_pause(GMON_PAUSED_BY_REQUEST, *(bool *)paused);
+}
+
+void gmon_control_pause_trace(bool paused)
+{
+	latched(pause_trace, &paused);
 }
 
 static void select_range(void *range)

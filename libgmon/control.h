@@ -12,6 +12,7 @@
 
 void gmon_control_open(struct gmon_range range);
 void gmon_control_pause(bool paused);
+void gmon_control_pause_trace(bool paused);
 void gmon_control_close(void);
 
 /* monitor with a range, and with none. */

@@ -14,6 +14,8 @@
 CHECK_OFFSET(gmon_gate, tls_offset, GMON_GATE_TLS_OFFSET);
 CHECK_OFFSET(gmon_gate, miss, GMON_GATE_MISS);
 CHECK_OFFSET(gmon_gate, hooks_start, GMON_GATE_HOOKS_START);
+CHECK_OFFSET(gmon_gate, trace_entry, GMON_GATE_TRACE_ENTRY);
+CHECK_OFFSET(gmon_gate, trace_exit, GMON_GATE_TRACE_EXIT);
 CHECK_OFFSET(gmon_table, mask, GMON_TABLE_MASK);
 CHECK_OFFSET(gmon_empty_table, slot, GMON_TABLE_SLOTS);
 CHECK_OFFSET(gmon_slot, address, GMON_SLOT_ADDRESS);
@@ -24,6 +26,8 @@ _Static_assert(sizeof(struct gmon_slot) == GMON_SLOT_SIZE, "slot size");
 /* The library's own hooks, which serve code built with plain -pg. */
 extern GMON_HIDDEN struct gmon_gate gmon_gate;
 GMON_HIDDEN void gmon_hook_miss(void);
+GMON_HIDDEN void gmon_hook_trace_entry(void);
+GMON_HIDDEN void gmon_hook_trace_exit(void);
 extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
 
 /* After a failure, so many calls are lost before memory is asked for again. */
@@ -31,6 +35,7 @@ enum { LOSSES_BETWEEN_TRIES = 4096 };
 
 static struct gmon_gate *_Atomic gates;
 static intptr_t tls_offset;
+static _Atomic bool is_tracing;
 
 struct arc {
 	struct gmon_thread *thread;
@@ -73,8 +78,13 @@ GMON_HOOK_PATH static bool count(struct arc *arc)
 
 GMON_HOOK_PATH void gmon_count_arc(uintptr_t caller, uintptr_t callee)
 {
-	if (gmon_latch_is_held())
+	if (gmon_latch_is_held()) {
+		/* The calibration of the trace's hooks brings a table of its own. */
+		if (gmon_hook_table->slot_count)
+			gmon_table_add((struct gmon_table *)(uintptr_t)gmon_hook_table, caller,
+				       callee, 0);
 		return;
+	}
 
 	struct arc arc = { gmon_thread_self(), caller, callee, false };
 
@@ -98,15 +108,29 @@ static struct gmon_range hooks_of(const struct gmon_gate *gate)
 	return (struct gmon_range){ gate->hooks_start, gate->hooks_end };
 }
 
+static void set_gate(struct gmon_gate *gate)
+{
+	gate->miss = gmon_hook_miss;
+	gate->trace_exit = gmon_hook_trace_exit;
+	gate->tls_offset = tls_offset;
+	gate->trace_entry = is_tracing ? gmon_hook_trace_entry : NULL;
+}
+
+static void set_gates(void)
+{
+	set_gate(&gmon_gate);
+	for (struct gmon_gate *gate = gates; gate; gate = gate->next)
+		set_gate(gate);
+}
+
 void gmon_count_attach(struct gmon_gate *gate)
 {
 	if (gate->miss)
 		return;
-	gate->miss = gmon_hook_miss;
 	gate->next = gates;
 	gates = gate;
 	gmon_modules_trust(hooks_of(gate), true);
-	gate->tls_offset = tls_offset;
+	set_gate(gate);
 }
 
 /*
@@ -126,10 +150,18 @@ void gmon_count_detach(struct gmon_gate *gate)
 void gmon_count_enable(bool on)
 {
 	tls_offset = on ? (intptr_t)((uintptr_t)&gmon_hook_table - gmon_thread_pointer()) : 0;
-	gmon_gate.miss = gmon_hook_miss;
-	gmon_gate.tls_offset = tls_offset;
-	for (struct gmon_gate *gate = gates; gate; gate = gate->next)
-		gate->tls_offset = tls_offset;
+	set_gates();
+}
+
+void gmon_count_trace(bool on)
+{
+	is_tracing = on;
+	set_gates();
+}
+
+GMON_HOOK_PATH bool gmon_count_is_tracing(void)
+{
+	return is_tracing;
 }
 
 bool gmon_count_has_modules(void)

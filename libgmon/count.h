@@ -9,6 +9,9 @@
 /* Hook path; called from the assembly. */
 void gmon_count_arc(uintptr_t caller, uintptr_t callee);
 
+/* Hook path.  Whether the gates lead to the trace. */
+bool gmon_count_is_tracing(void);
+
 /* Whether the address is in the runtime's own hook path. */
 bool gmon_count_owns(uintptr_t address);
 
@@ -19,6 +22,7 @@ bool gmon_count_has_modules(void);
 void gmon_count_attach(struct gmon_gate *gate);
 void gmon_count_detach(struct gmon_gate *gate);
 void gmon_count_enable(bool on);
+void gmon_count_trace(bool on);
 
 /* Those of the attached module that lies in the range, if there is one. */
 bool gmon_count_find_hooks(struct gmon_range module, struct gmon_range *hooks);

@@ -7,6 +7,7 @@
 #include "kernel.h"
 #include "latch.h"
 #include "record.h"
+#include "trace/trace.h"
 
 /* Gaps within both of these are the noise of sampling. */
 enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };
@@ -67,6 +68,7 @@ static void update(void *unused)
 		process->unsampled_periods = missing_periods(process, now.cpu_ns);
 	}
 	counted = now;
+	gmon_trace_tend(NULL);
 }
 
 void gmon_coverage_see(uint64_t periods)

@@ -21,6 +21,8 @@ struct gmon_gate {
 	void (*miss)(void);
 	struct gmon_gate *next;
 	uintptr_t hooks_start, hooks_end;
+	/* The first is 0 unless calls are traced; the second is set before it, for good. */
+	void (*_Atomic trace_entry)(void), (*_Atomic trace_exit)(void);
 };
 
 /* These return whether the module is to open, and to close, the profile. */

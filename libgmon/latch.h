@@ -2,7 +2,7 @@
 /*
  * The lock around the record's structure: its chunks, modules and file.  Hooks
  * and the sampler take it when they need memory, so its holder takes no signals,
- * counts no calls and waits for no other lock.  Its system calls are raw,
+ * counts and traces no calls, and waits for no other lock.  Its system calls are raw,
  * since the host may have an open or a close with a lock in it.  A holder may
  * take the latch again.
  */

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "kept_file.h"
 #include "kernel.h"
 #include "loss.h"
 #include "paths.h"
@@ -14,34 +15,42 @@
 /* Whoever can write to the file can write to the host's memory. */
 enum { MODE = 0644 };
 
-static char path[PATH_MAX];
-static struct stat identity;
+static struct gmon_kept_file file;
 static enum { ABSENT, WHOLE, PARTIAL } state;
+
+struct piece {
+	void *pages;
+	size_t size;
+	uint64_t offset;
+};
 
 /* These return 0 or an error number. */
 
-static int map_in_place(int fd, void *pages, size_t size, uint64_t offset)
+static int map_in_place(int fd, const void *argument)
 {
+	const struct piece *piece = argument;
+	long size = (long)piece->size;
 	/* It lasts as long as the mapping, and tells readers that the process runs. */
 	struct flock lock = { .l_type = F_RDLCK, .l_whence = SEEK_SET };
-	long result = GMON_SYSCALL(lseek, fd, offset, SEEK_SET, 0);
 	/* Writing reserves the space, without which a full disk would be a SIGBUS. */
-	int error = result < 0 ? (int)-result : gmon_write_all(fd, pages, size);
+	int error = gmon_write_at(fd, piece->offset, piece->pages, piece->size);
 
 	if (error)
 		return error;
 	GMON_SYSCALL(fcntl, fd, F_OFD_SETLK, &lock, 0);
 	/* Not MAP_FIXED, which leaves a hole if the file system cannot map files. */
-	long mapping = gmon_syscall6(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE, MAP_SHARED,
-				     fd, (long)offset);
+	long mapping = gmon_syscall6(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+				     (long)piece->offset);
 
 	if (gmon_syscall_failed(mapping))
 		return (int)-mapping;
-	result = gmon_syscall6(SYS_mremap, mapping, (long)size, (long)size,
-			       MREMAP_MAYMOVE | MREMAP_FIXED, (long)pages, 0);
+
+	long result = gmon_syscall6(SYS_mremap, mapping, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+				    (long)piece->pages, 0);
+
 	if (!gmon_syscall_failed(result))
 		return 0;
-	gmon_pages_unmap((void *)mapping, size);
+	gmon_pages_unmap((void *)mapping, piece->size);
 	return (int)-result;
 }
 
@@ -50,42 +59,21 @@ static int create(void *pages, size_t size)
 {
 	static char temporary[PATH_MAX];
 
-	if (!gmon_path_of_live_file(path) || !gmon_path_of_temporary(temporary, path))
+	if (!gmon_path_of_live_file(file.path) || !gmon_path_of_temporary(temporary, file.path))
 		return ENAMETOOLONG;
 
-	int fd = (int)GMON_SYSCALL(openat, AT_FDCWD, temporary,
-				   O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, MODE);
+	int fd = gmon_kept_file_create(&file, temporary, MODE);
 
 	if (fd < 0)
 		return -fd;
 
-	int error = (int)-GMON_SYSCALL(fstat, fd, &identity, 0, 0);
+	int error = map_in_place(fd, &(struct piece){ pages, size, 0 });
 
-	if (!error)
-		error = map_in_place(fd, pages, size, 0);
 	GMON_SYSCALL(close, fd, 0, 0, 0);
 	if (!error)
-		error = (int)-GMON_SYSCALL(renameat, AT_FDCWD, temporary, AT_FDCWD, path);
+		error = (int)-GMON_SYSCALL(renameat, AT_FDCWD, temporary, AT_FDCWD, file.path);
 	if (error)
 		GMON_SYSCALL(unlinkat, AT_FDCWD, temporary, 0, 0);
-	return error;
-}
-
-static int extend(void *pages, size_t size, uint64_t offset)
-{
-	struct stat now = { 0 };
-	int fd = (int)GMON_SYSCALL(openat, AT_FDCWD, path,
-				   O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0);
-
-	if (fd < 0)
-		return -fd;
-	GMON_SYSCALL(fstat, fd, &now, 0, 0);
-
-	int error = now.st_dev == identity.st_dev && now.st_ino == identity.st_ino ?
-			    map_in_place(fd, pages, size, offset) :
-			    ESTALE;
-
-	GMON_SYSCALL(close, fd, 0, 0, 0);
 	return error;
 }
 
@@ -105,27 +93,24 @@ void gmon_live_file_create(void *pages, size_t size)
 
 void gmon_live_file_extend(void *pages, size_t size, uint64_t offset)
 {
-	enum { MOST_TRIES = 16 };
-	int error = state == WHOLE ? EBADF : 0;
+	struct piece piece = { pages, size, offset };
+	int error = state == WHOLE ? gmon_kept_file_use(&file, map_in_place, &piece) : 0;
 
-	/* Another thread may be closing all descriptors. */
-	for (int tries = 0; tries < MOST_TRIES && (error == EBADF || error == ESTALE); tries++)
-		error = extend(pages, size, offset);
 	if (!error)
 		return;
 	state = PARTIAL;
-	gmon_loss_of_live_file(path, error);
+	gmon_loss_of_live_file(file.path, error);
 }
 
 const char *gmon_live_file_path(void)
 {
-	return state == WHOLE ? path : NULL;
+	return state == WHOLE ? file.path : NULL;
 }
 
 void gmon_live_file_remove(void)
 {
 	if (state != ABSENT)
-		GMON_SYSCALL(unlinkat, AT_FDCWD, path, 0, 0);
+		GMON_SYSCALL(unlinkat, AT_FDCWD, file.path, 0, 0);
 	state = ABSENT;
 }
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The file behind the record's memory.  No descriptor stays open, because hosts
- * close those.  After a failure, which gives one message, memory stays as it is
- * and the file grows no more.  All of it needs the latch.
+ * The file behind the record's memory.  After a failure, which gives one
+ * message, memory stays as it is and the file grows no more.  All of it needs
+ * the latch.
  */
 #ifndef GMON_LIVE_FILE_H
 #define GMON_LIVE_FILE_H

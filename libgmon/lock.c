@@ -5,8 +5,9 @@
 #include <pthread.h>
 
 #include "kernel.h"
+#include "mutex.h"
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static gmon_mutex mutex;
 
 static struct holder {
 	gmon_sigset mask;
@@ -22,7 +23,7 @@ bool gmon_lock(void)
 		return false;
 	self.mask = gmon_signals_block();
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &self.cancel_state);
-	pthread_mutex_lock(&mutex);
+	gmon_mutex_take(&mutex);
 	holder = self;
 	return true;
 }
@@ -31,7 +32,7 @@ void gmon_unlock(void)
 {
 	struct holder self = holder;
 
-	pthread_mutex_unlock(&mutex);
+	gmon_mutex_release(&mutex);
 	gmon_signals_restore(self.mask);
 	pthread_setcancelstate(self.cancel_state, NULL);
 	errno = self.error_number;
@@ -39,6 +40,6 @@ void gmon_unlock(void)
 
 void gmon_lock_reset(void)
 {
-	pthread_mutex_init(&mutex, NULL);
+	mutex = 0;
 	gmon_process_claim();
 }

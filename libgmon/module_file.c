@@ -11,7 +11,7 @@
 
 static struct gmon_module_file file;
 
-static enum gmon_module_role role_of_library(struct gmon_range range)
+static enum gmon_module_role role_of_library(struct gmon_range range, const char *name)
 {
 	if (gmon_range_has(range, getauxval(AT_SYSINFO_EHDR)))
 		return GMON_ROLE_VDSO;
@@ -20,8 +20,10 @@ static enum gmon_module_role role_of_library(struct gmon_range range)
 	/* The address of a function might be that of a stub in the executable. */
 	if (gmon_range_has(range, (uintptr_t)gnu_get_libc_version()))
 		return GMON_ROLE_LIBC;
-	return gmon_range_has(range, (uintptr_t)role_of_library) ? GMON_ROLE_RUNTIME :
-								   GMON_ROLE_LIBRARY;
+	return gmon_range_has(range, (uintptr_t)role_of_library) ||
+			       strstr(name, "/libgmon-calls.so") ?
+		       GMON_ROLE_RUNTIME :
+		       GMON_ROLE_LIBRARY;
 }
 
 static void find_executable(void)
@@ -51,7 +53,7 @@ const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image
 	struct stat status;
 
 	*chunk = (struct gmon_module_chunk){
-		.role = name ? role_of_library(image->code) : GMON_ROLE_EXECUTABLE,
+		.role = name ? role_of_library(image->code, name) : GMON_ROLE_EXECUTABLE,
 		.low = image->code.low,
 		.high = image->code.high,
 		.bias = image->bias,

@@ -13,6 +13,7 @@
 #include "module_file.h"
 #include "record.h"
 #include "store.h"
+#include "trace/sites.h"
 
 /* Readers walk the loaded ones without the latch; a wrong turn only makes them take it. */
 static struct gmon_module *all, *_Atomic loaded, *_Atomic executable;
@@ -62,6 +63,7 @@ static void unload(struct gmon_module *module)
 	gmon_process->module_changes++;
 	if (module->is_in_arcs)
 		gmon_arcs_pin(module->number, module->image.code);
+	gmon_sites_unload(module->image.code);
 	module->chunk->is_loaded = false;
 }
 

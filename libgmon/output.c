@@ -15,19 +15,22 @@
 #include "record.h"
 #include "seal.h"
 #include "settings.h"
+#include "trace/spool.h"
 
 struct file {
 	int (*write)(int fd, uint64_t profile_id);
-	bool replaces_link;
+	bool replaces_link, may_be_spool;
 	int error;
 	char path[PATH_MAX]; /* where it is, or else where it belongs */
 };
 
 static int write_new_file(const struct file *file, const char *path, uint64_t profile_id)
 {
-	int fd = (int)GMON_SYSCALL(openat, AT_FDCWD, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-				   0666);
+	int fd = file->may_be_spool ? gmon_spool_link(path) : -1;
 
+	if (fd < 0)
+		fd = (int)GMON_SYSCALL(openat, AT_FDCWD, path,
+				       O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
 	if (fd < 0)
 		return -fd;
 
@@ -107,10 +110,13 @@ void gmon_output_save(bool is_last)
 		gmon_loss_of_file(here, ENAMETOOLONG, "the profile is lost");
 		return;
 	}
+	record.may_be_spool = is_last;
 	/* The record first, so that a reader who finds gmon.out finds that too. */
 	save(&record, record_at_start, record_here, profile_id);
 	save(&profile, here, at_start, profile_id);
 	report(&profile, &record);
-	if (is_last && !record.error)
-		gmon_live_file_remove();
+	if (!is_last || record.error)
+		return;
+	gmon_live_file_remove();
+	gmon_spool_remove();
 }

@@ -100,6 +100,15 @@ bool gmon_path_from_here(char absolute[PATH_MAX], const char *path)
 	return join(absolute, directory, path);
 }
 
+size_t gmon_path_start_length(const char *path)
+{
+	size_t length = strlen(start_directory);
+
+	return length > 1 && !strncmp(path, start_directory, length) && path[length] == '/' ?
+		       length + 1 :
+		       0;
+}
+
 bool gmon_path_of_record(char path[PATH_MAX], const char *profile)
 {
 	size_t size = strlen(profile) + 1;
@@ -126,7 +135,7 @@ bool gmon_path_of_live_file(char path[PATH_MAX])
 	return (*directory ? FORMAT_PATH(sibling, "%s/", directory) :
 			     gmon_path_of_profile(sibling)) &&
 	       gmon_path_from_start(absolute, sibling) &&
-	       FORMAT_PATH(path, "%.*sgmon-live-%016" PRIx64 GMON_RECORD_SUFFIX,
+	       FORMAT_PATH(path, "%.*s" GMON_LIVE_PREFIX "%016" PRIx64 GMON_RECORD_SUFFIX,
 			   directory_length(absolute), absolute, gmon_unique_number());
 }
 

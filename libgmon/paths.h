@@ -8,6 +8,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Notes the starting directory; repeats do nothing. */
@@ -28,6 +29,9 @@ bool gmon_path_of_profile(char path[PATH_MAX]);
 /* These take a relative path to start in the starting, or the current, directory. */
 bool gmon_path_from_start(char absolute[PATH_MAX], const char *path);
 bool gmon_path_from_here(char absolute[PATH_MAX], const char *path);
+
+/* Of the starting directory and a slash, if the path begins with them; needs no latch. */
+size_t gmon_path_start_length(const char *path);
 
 bool gmon_path_of_record(char path[PATH_MAX], const char *profile);
 

@@ -15,6 +15,7 @@
 #include "sampler.h"
 #include "settings.h"
 #include "thread.h"
+#include "trace/trace.h"
 
 static bool recording;
 
@@ -24,6 +25,8 @@ void gmon_profile_reset(bool was_closed)
 	gmon_record_restart(gmon_settings()->rate_hz, was_closed);
 	gmon_arcs_select((struct gmon_range){ 0, UINTPTR_MAX });
 	gmon_classic_reset();
+	if (was_closed)
+		gmon_trace_restart();
 	gmon_coverage_reset();
 }
 
@@ -45,6 +48,7 @@ void gmon_profile_select(struct gmon_range range, bool is_filter)
 
 void gmon_profile_record(bool on)
 {
+	gmon_trace_pause(GMON_PAUSED_WITH_PROFILE, !on);
 	if (on == recording)
 		return;
 	recording = on;
@@ -60,6 +64,9 @@ void gmon_profile_save(bool is_last)
 	GMON_FOR_EACH_THREAD (thread)
 		gmon_account_look_up_name(&thread->account, thread->tid);
 	gmon_record_flag(GMON_PROCESS_FINISHED, true);
+	gmon_trace_tend(NULL);
+	if (is_last)
+		gmon_trace_report();
 	gmon_output_save(is_last);
 }
 
@@ -69,6 +76,7 @@ void gmon_profile_abandon(void)
 	gmon_count_enable(false);
 	gmon_sampler_record(false);
 	gmon_paths_enter_child();
+	gmon_trace_forget();
 	gmon_record_abandon();
 	gmon_classic_forget();
 	gmon_coverage_reset();

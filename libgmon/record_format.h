@@ -12,6 +12,7 @@
 #include "gmon_format.h"
 
 #define GMON_RECORD_MAGIC "\211gmonrec"
+#define GMON_LIVE_PREFIX "gmon-live-"
 #define GMON_RECORD_SUFFIX ".rec"
 #define GMON_BYTE_ORDER UINT64_C(0x0102030405060708)
 
@@ -40,6 +41,11 @@ enum gmon_chunk_kind {
 	GMON_CHUNK_NODES,
 	GMON_CHUNK_TIMES,
 	GMON_CHUNK_END, /* of a sealed record */
+	/* See trace_format.h. */
+	GMON_CHUNK_TRACE,
+	GMON_CHUNK_FUNCTIONS,
+	GMON_CHUNK_BUFFER, /* a thread's latest block, in a live record */
+	GMON_CHUNK_BLOCKS, /* its check is only of the label, as the blocks have their own */
 };
 
 enum { GMON_KIND_BITS = 16 };

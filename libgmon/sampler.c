@@ -9,6 +9,7 @@
 #include "record.h"
 #include "thread.h"
 #include "timeline.h"
+#include "trace/lane.h"
 #include "tree.h"
 
 enum {
@@ -81,13 +82,17 @@ static void record_sample(struct gmon_thread *thread, const ucontext_t *context,
 	keep(thread, own, time_ns);
 }
 
-static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucontext_t *context)
+static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucontext_t *context,
+		   struct gmon_lane *lane)
 {
 	int64_t start_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	uint64_t periods = gmon_meter_periods(&thread->meter, &thread->timer, info, start_ns);
 
 	if (!periods)
 		return;
+	if (lane)
+		gmon_lane_sample(lane, gmon_context_register(context, GMON_DWARF_SP),
+				 periods * (uint64_t)gmon_timers_period_ns());
 	gmon_profil_sample(gmon_context_pc(context), (long)periods * gmon_timers_period_ns(),
 			   &thread->profil_carry_ns);
 	if (!recording) {
@@ -116,8 +121,11 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 	(void)signal;
 	if (gmon_timer_sent(info) || (thread && gmon_precise_sent(&thread->timer.precise, info))) {
+		struct gmon_suspension suspension = gmon_lane_suspend();
+
 		if (thread)
-			sample(thread, info, context);
+			sample(thread, info, context, suspension.lane);
+		gmon_lane_resume(suspension);
 	} else if (gmon_host_mask_is_recorded()) {
 		gmon_host_mask_defer(info, context);
 	} else {

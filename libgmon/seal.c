@@ -3,6 +3,9 @@
 
 #include "sink.h"
 #include "store.h"
+#include "trace/blocks.h"
+#include "trace/spool.h"
+#include "trace/trace.h"
 
 static struct gmon_sink sink;
 static uint64_t written;
@@ -91,6 +94,38 @@ static void put_all(enum gmon_chunk_kind kind, size_t item_size)
 	gmon_store_visit(kind, put_chunk, &(struct pass){ kind, item_size, 0 });
 }
 
+static void put_buffer(void *content, size_t size, void *end)
+{
+	const struct gmon_block *block = size >= GMON_BLOCK_SIZE ? gmon_blocks_copy(content) : NULL;
+
+	if (!block || sink.error)
+		return;
+	sink.error = gmon_write_at(sink.fd, *(uint64_t *)end, block, (size_t)block->size);
+	*(uint64_t *)end += block->size;
+}
+
+/* The blocks come early, at the place that they have in the spool. */
+static void put_blocks(void)
+{
+	size_t filler_size = GMON_SPOOL_START - (size_t)written - 2 * sizeof(struct gmon_chunk);
+	uint64_t end = GMON_SPOOL_START, label_offset = end - sizeof(struct gmon_chunk);
+
+	memset(&copy, 0, filler_size);
+	put_copy(GMON_CHUNK_FILLER, filler_size);
+	if (!gmon_sink_seek(&sink, (off_t)end))
+		sink.error = gmon_spool_fill(sink.fd, &end);
+	gmon_store_visit(GMON_CHUNK_BUFFER, put_buffer, &end);
+
+	struct gmon_chunk chunk = { .label = gmon_chunk_label(GMON_CHUNK_BLOCKS,
+							      end - GMON_SPOOL_START) };
+
+	chunk.check = gmon_check_words(0, &chunk.label, sizeof(chunk.label));
+	gmon_sink_seek(&sink, (off_t)label_offset);
+	gmon_sink_put(&sink, &chunk, sizeof(chunk));
+	gmon_sink_seek(&sink, (off_t)end);
+	written = end;
+}
+
 int gmon_seal(int fd, uint64_t profile_id)
 {
 	struct gmon_record_header header = gmon_record_header(GMON_FORM_SEALED, sizeof(void *),
@@ -100,11 +135,15 @@ int gmon_seal(int fd, uint64_t profile_id)
 	gmon_sink_put(&sink, &header, sizeof(header));
 	written = sizeof(header);
 	put_all(GMON_CHUNK_PROCESS, 0);
+	if (gmon_trace)
+		put_blocks();
 	put_all(GMON_CHUNK_MODULE, 0);
 	put_all(GMON_CHUNK_THREAD, 0);
 	gmon_store_visit(GMON_CHUNK_ARCS, put_arcs, NULL);
 	put_all(GMON_CHUNK_NODES, sizeof(struct gmon_node));
 	put_all(GMON_CHUNK_TIMES, sizeof(uint64_t));
+	put_all(GMON_CHUNK_TRACE, 0);
+	put_all(GMON_CHUNK_FUNCTIONS, sizeof(struct gmon_function_item));
 	put_copy(GMON_CHUNK_END, 0);
 	header.size = written;
 	gmon_sink_seek(&sink, 0);

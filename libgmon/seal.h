@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* Needs the latch.  The file is empty.  Returns 0 or an error number. */
+/* Needs the latch.  The file is empty, or is the spool.  Returns 0 or an error number. */
 int gmon_seal(int fd, uint64_t profile_id);
 
 #endif

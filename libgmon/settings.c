@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "message.h"
+#include "value.h"
 
 enum { HIGHEST_RATE_HZ = 10000 };
 
@@ -15,14 +15,7 @@ static struct gmon_settings settings;
 
 static const char *parse_switch(const char *value, bool *on)
 {
-	static const char *const words[] = { "off", "on", "0", "1", "no", "yes", "false", "true" };
-
-	for (size_t i = 0; i < sizeof(words) / sizeof(*words); i++)
-		if (!strcasecmp(value, words[i])) {
-			*on = i % 2;
-			return NULL;
-		}
-	return "it must be on or off";
+	return gmon_value_switch(value, on) ? NULL : "it must be on or off";
 }
 
 static const char *parse_out(const char *value)
@@ -37,10 +30,9 @@ static const char *parse_out_prefix(const char *value)
 
 static const char *parse_rate(const char *value)
 {
-	char *end;
-	long rate = strtol(value, &end, 10);
+	uint64_t rate;
 
-	if (*end || rate < 1 || rate > HIGHEST_RATE_HZ)
+	if (!gmon_value_whole(value, 1, HIGHEST_RATE_HZ, &rate))
 		return "it must be a whole number of samples per second, from 1 to 10000";
 	settings.rate_hz = (unsigned)rate;
 	return NULL;
@@ -48,12 +40,9 @@ static const char *parse_rate(const char *value)
 
 static const char *parse_live_directory(const char *value)
 {
-	size_t size = strlen(value) + 1;
-
-	if (size > sizeof(settings.live_directory))
-		return "the path is too long";
-	memcpy(settings.live_directory, value, size);
-	return NULL;
+	return gmon_value_path(value, settings.live_directory, sizeof(settings.live_directory)) ?
+		       NULL :
+		       "the path is too long";
 }
 
 static const char *parse_clock(const char *value)
@@ -62,14 +51,12 @@ static const char *parse_clock(const char *value)
 		[GMON_CLOCK_AUTO] = "auto",
 		[GMON_CLOCK_TIMER] = "timer",
 		[GMON_CLOCK_PERF] = "perf",
+		NULL,
 	};
+	int clock = gmon_value_word(value, words);
 
-	for (size_t i = 0; i < sizeof(words) / sizeof(*words); i++)
-		if (!strcasecmp(value, words[i])) {
-			settings.clock = (enum gmon_clock_choice)i;
-			return NULL;
-		}
-	return "it must be auto, timer or perf";
+	settings.clock = (enum gmon_clock_choice)clock;
+	return clock < 0 ? "it must be auto, timer or perf" : NULL;
 }
 
 static const char *parse_start(const char *value)
@@ -86,20 +73,39 @@ static const char *parse_debug(const char *value)
 static const struct variable {
 	const char *name;
 	const char *(*parse)(const char *value);
+	gmon_trace_parser *parse_for_trace;
 	const char *fallback;
 } variables[] = {
-	{ "GMON_OUT_PREFIX", parse_out_prefix, NULL },
-	{ "GMON_OUT", parse_out, "gmon.out" },
-	{ "GMON_RATE", parse_rate, "1000" },
-	{ "GMON_START", parse_start, "on" },
-	{ "GMON_DEBUG", parse_debug, "off" },
-	{ "GMON_LIVE_DIR", parse_live_directory, NULL },
-	{ "GMON_CLOCK", parse_clock, "auto" },
+	{ "GMON_OUT_PREFIX", .parse = parse_out_prefix },
+	{ "GMON_OUT", .parse = parse_out, .fallback = "gmon.out" },
+	{ "GMON_RATE", .parse = parse_rate, .fallback = "1000" },
+	{ "GMON_START", .parse = parse_start, .fallback = "on" },
+	{ "GMON_DEBUG", .parse = parse_debug, .fallback = "off" },
+	{ "GMON_LIVE_DIR", .parse = parse_live_directory },
+	{ "GMON_CLOCK", .parse = parse_clock, .fallback = "auto" },
+	{ "GMON_TRACE", .parse_for_trace = gmon_parse_trace, .fallback = "on" },
+	{ "GMON_TRACE_CLOCK", .parse_for_trace = gmon_parse_trace_clock, .fallback = "auto" },
+	{ "GMON_TRACE_DEPTH", .parse_for_trace = gmon_parse_trace_depth, .fallback = "4294967295" },
+	{ "GMON_TRACE_THREADS", .parse_for_trace = gmon_parse_trace_threads },
+	{ "GMON_TRACE_MODULES", .parse_for_trace = gmon_parse_trace_modules },
+	{ "GMON_TRACE_FUNCTIONS", .parse_for_trace = gmon_parse_trace_functions },
+	{ "GMON_TRACE_TRIGGERS", .parse_for_trace = gmon_parse_trace_triggers },
+	{ "GMON_TRACE_MIN", .parse_for_trace = gmon_parse_trace_min },
+	{ "GMON_TRACE_SIZE", .parse_for_trace = gmon_parse_trace_size, .fallback = "1G" },
+	{ "GMON_TRACE_RING", .parse_for_trace = gmon_parse_trace_ring },
+	{ "GMON_TRACE_LIBC", .parse_for_trace = gmon_parse_trace_libc },
+	{ "GMON_PLUGIN", .parse_for_trace = gmon_parse_plugin },
 };
 
 #define FOR_EACH_VARIABLE(variable)                                                                \
 	for (const struct variable *(variable) = variables;                                        \
 	     (variable) < variables + sizeof(variables) / sizeof(*variables); (variable)++)
+
+static const char *parse(const struct variable *variable, const char *value)
+{
+	return variable->parse ? variable->parse(value) :
+				 variable->parse_for_trace(&settings.trace, value);
+}
 
 static void read_variable(const struct variable *variable)
 {
@@ -109,11 +115,12 @@ static void read_variable(const struct variable *variable)
 	if (!value || !*value)
 		return;
 	before = settings;
+	settings.trace.is_asked_for |= !variable->parse;
 
 	const char *problem =
 		strchr(value, '\r') ?
 			"it has a carriage return; save the script with Unix line ends" :
-			variable->parse(value);
+			parse(variable, value);
 
 	if (!problem)
 		return;
@@ -127,7 +134,7 @@ const struct gmon_settings *gmon_settings(void)
 		return &settings;
 	FOR_EACH_VARIABLE (variable)
 		if (variable->fallback)
-			variable->parse(variable->fallback);
+			parse(variable, variable->fallback);
 	FOR_EACH_VARIABLE (variable)
 		read_variable(variable);
 	return &settings;

@@ -4,6 +4,7 @@
 #define GMON_SETTINGS_H
 
 #include "pattern.h"
+#include "trace/options.h"
 
 enum gmon_clock_choice { GMON_CLOCK_AUTO, GMON_CLOCK_TIMER, GMON_CLOCK_PERF };
 
@@ -14,6 +15,7 @@ struct gmon_settings {
 	enum gmon_clock_choice clock;
 	bool start;
 	bool debug;
+	struct gmon_trace_settings trace;
 };
 
 /* Needs the latch the first time.  A bad value gets one warning and the default. */

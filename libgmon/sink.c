@@ -37,6 +37,13 @@ int gmon_write_all(int fd, const void *bytes, size_t size)
 	return 0;
 }
 
+int gmon_write_at(int fd, uint64_t offset, const void *bytes, size_t size)
+{
+	long result = GMON_SYSCALL(lseek, fd, offset, SEEK_SET, 0);
+
+	return result < 0 ? (int)-result : gmon_write_all(fd, bytes, size);
+}
+
 void gmon_sink_init(struct gmon_sink *sink, int fd)
 {
 	sink->fd = fd;

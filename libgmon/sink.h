@@ -7,10 +7,12 @@
 #define GMON_SINK_H
 
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
 
-/* Returns 0 or an error number. */
+/* These return 0 or an error number. */
 int gmon_write_all(int fd, const void *bytes, size_t size);
+int gmon_write_at(int fd, uint64_t offset, const void *bytes, size_t size);
 
 /* Also the most that can be put at once. */
 enum { GMON_SINK_SIZE = 16 * 1024 };

@@ -29,6 +29,7 @@ struct gmon_thread {
 	long profil_carry_ns;
 	struct gmon_timer timer;
 	void *altstack;
+	struct gmon_lane *lane; /* from its first traced call on; or an earlier thread's */
 	/* What pthread_create hands to the thread that it starts. */
 	struct {
 		void *(*routine)(void *);

@@ -96,7 +96,7 @@ void gmon_stack_give_to_profiler(struct gmon_stack *stack)
 	stack->is_cut = false;
 }
 
-/* Returns whether the innermost frame, or one near it, is the profiler's. */
+/* Returns whether a hook is at work. */
 static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
 {
 	bool is_profiler = false;
@@ -110,8 +110,8 @@ static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
 			walk->module = gmon_module_at(address);
 		if (!walk->module)
 			break;
-		is_profiler |= !stack->depth && (gmon_range_has(walk->module->hooks, address) ||
-						 gmon_count_owns(address));
+		is_profiler |= gmon_range_has(walk->module->hooks, address) ||
+			       gmon_count_owns(address);
 		if (is_profiler && stack->is_selected)
 			break;
 

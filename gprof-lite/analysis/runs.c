@@ -215,6 +215,8 @@ double runs_unsampled_ns(const struct runs *runs)
 	const double least_gap_ns = 0.03 * NS_PER_UNIT, least_share = 0.02;
 	double unsampled_ns = 0, gap_ns = 0, cpu_ns = 0;
 
+	if (runs->has_time_range)
+		return 0;
 	FOR_EACH_PROCESS (process, *runs) {
 		const struct gmon_process_chunk *chunk = &process->chunk;
 		double period_ns = process_period_ns(process);
@@ -227,4 +229,25 @@ double runs_unsampled_ns(const struct runs *runs)
 					  period_ns;
 	}
 	return unsampled_ns + (gap_ns > least_gap_ns && gap_ns > least_share * cpu_ns ? gap_ns : 0);
+}
+
+void runs_keep_samples(struct runs *runs, double since_ns, double until_ns)
+{
+	FOR_EACH_PROCESS (process, *runs) {
+		double start_ns =
+			(double)(int64_t)(process->chunk.start_ns - process->chunk.run_start_ns);
+
+		FOR_EACH (node, process->nodes)
+			node->periods = 0;
+		for (uint64_t i = 0, end = process_time_count(process); i < end; i++) {
+			uint64_t entry = process_time_entry(process, i);
+			double time_ns = start_ns +
+					 (double)(entry >> GMON_NODE_BITS) * GMON_TIME_UNIT_NS;
+
+			if (entry && time_ns >= since_ns && time_ns <= until_ns)
+				process->nodes.items[(entry & GMON_MOST_NODES) - 1].periods +=
+					process_time_stride(process);
+		}
+	}
+	runs->has_time_range = true;
 }

@@ -21,6 +21,7 @@ struct runs {
 	ARRAY(struct recording *) recordings;
 	struct libraries libraries;
 	struct symtab *symtab;
+	bool has_time_range;
 };
 
 #define FOR_EACH_PROCESS(process, runs)                                                            \
@@ -39,7 +40,10 @@ uint64_t runs_address(const struct runs *runs, const struct process *process, ui
 /* Adds the runs' rates and losses, but neither samples nor calls. */
 struct error *runs_add_totals(const struct runs *runs, struct sum *sum);
 
-/* The CPU time that no sample saw. */
+/* Drops the others.  Times are from the start of each run. */
+void runs_keep_samples(struct runs *runs, double since_ns, double until_ns);
+
+/* The CPU time that no sample saw; of a range of time, that is not known. */
 double runs_unsampled_ns(const struct runs *runs);
 
 /* How often the process could really be sampled, in a second of CPU time. */

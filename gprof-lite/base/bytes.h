@@ -29,6 +29,14 @@ static inline uint64_t bytes_load(const uint8_t *bytes, unsigned size, bool big_
 	}
 }
 
+/* Puts 64-bit words into our own order. */
+static inline void bytes_decode_words(void *words, size_t size, bool big_endian)
+{
+	for (uint8_t *at = words; at < (uint8_t *)words + size; at += sizeof(uint64_t))
+		memcpy(at, &(uint64_t){ bytes_load(at, sizeof(uint64_t), big_endian) },
+		       sizeof(uint64_t));
+}
+
 static inline void bytes_store(uint8_t *bytes, unsigned size, bool big_endian, uint64_t value)
 {
 	for (unsigned i = 0; i < size; i++)

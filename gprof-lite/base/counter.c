@@ -57,3 +57,8 @@ size_t counter_position(struct counter *counter, struct counter_key key)
 	}
 	return *place - 1;
 }
+
+bool counter_has(const struct counter *counter, struct counter_key key)
+{
+	return counter->index && *find_slot(counter, key);
+}

@@ -37,6 +37,8 @@ void counter_reserve(struct counter *counter, size_t length);
 /* Adds the key, with a count of 0, if it is new. */
 size_t counter_position(struct counter *counter, struct counter_key key);
 
+bool counter_has(const struct counter *counter, struct counter_key key);
+
 static inline bool counter_keys_equal(struct counter_key a, struct counter_key b)
 {
 	return a.first == b.first && a.second == b.second && a.third == b.third;

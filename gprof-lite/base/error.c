@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "base/text.h"
 
 #define FORMAT_INTO(text, format)                                                                  \
@@ -50,6 +51,7 @@ struct error *error_advise(struct error *error, const char *format, ...)
 
 static void print_cause(const char *prefix, const struct error *error)
 {
+	progress_hide();
 	fputs(prefix, stderr);
 	if (error->path)
 		fprintf(stderr, "%s: ", error->path);
@@ -87,6 +89,7 @@ void note(const char *format, ...)
 	char *text;
 
 	FORMAT_INTO(text, format);
+	progress_hide();
 	fprintf(stderr, "gprof-lite: note: %s\n", text);
 	free(text);
 }

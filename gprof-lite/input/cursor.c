@@ -101,6 +101,24 @@ const uint8_t *cursor_take(struct cursor *cursor, size_t size)
 	return bytes;
 }
 
+bool cursor_skip(struct cursor *cursor, uint64_t size)
+{
+	uint64_t unread = cursor->end - cursor->start;
+
+	if (size > unread && cursor->size != UINT64_MAX && cursor_may_hold(cursor, size) &&
+	    lseek(cursor->fd, (off_t)(size - unread), SEEK_CUR) >= 0) {
+		cursor->start = cursor->end;
+		cursor->offset += size;
+		return true;
+	}
+	for (size_t piece; size; size -= piece) {
+		piece = size < CURSOR_WINDOW ? (size_t)size : CURSOR_WINDOW;
+		if (!cursor_take(cursor, piece))
+			return false;
+	}
+	return true;
+}
+
 bool cursor_at_end(struct cursor *cursor)
 {
 	const uint8_t *bytes;

@@ -43,6 +43,9 @@ size_t cursor_peek_buffered(struct cursor *cursor, size_t size, const uint8_t **
 /* As cursor_peek, but moves on; NULL unless all the bytes are there. */
 const uint8_t *cursor_take(struct cursor *cursor, size_t size);
 
+/* Fails if the file ends first. */
+bool cursor_skip(struct cursor *cursor, uint64_t size);
+
 bool cursor_at_end(struct cursor *cursor);
 
 /* False if the file is known to have fewer bytes left. */

@@ -28,19 +28,13 @@ static bool is_live(const struct reader *reader)
 	return reader->recording->header.form == GMON_FORM_LIVE;
 }
 
-static void decode_words(void *words, size_t size, bool big_endian)
-{
-	for (uint8_t *at = words; at < (uint8_t *)words + size; at += WORD)
-		memcpy(at, &(uint64_t){ bytes_load(at, WORD, big_endian) }, WORD);
-}
-
 /* Copies a structure whose first bytes are numbers from the content, if it is all there. */
 static bool take(const struct reader *reader, size_t at, void *out, size_t size, size_t numbers)
 {
 	if (size > reader->content.length - at)
 		return false;
 	memcpy(out, reader->content.items + at, size);
-	decode_words(out, numbers, reader->recording->big_endian);
+	bytes_decode_words(out, numbers, reader->recording->big_endian);
 	return true;
 }
 
@@ -137,12 +131,48 @@ static bool read_times(const struct reader *reader, struct process *process)
 	return true;
 }
 
+static bool read_trace(const struct reader *reader, struct process *process)
+{
+	process->trace.exists = TAKE_WORDS(reader, 0, process->trace.chunk);
+	return process->trace.exists;
+}
+
+static bool read_functions(const struct reader *reader, struct process *process)
+{
+	struct gmon_function_item item;
+
+	for (size_t at = 0; take(reader, at, &item, sizeof(item), sizeof(item.address));
+	     at += sizeof(item)) {
+		item.name[sizeof(item.name) - 1] = '\0';
+		ARRAY_PUSH(process->trace.functions) = item;
+	}
+	return true;
+}
+
+/* Events are only skipped here.  The cursor is at the chunk's content. */
+static bool note_events(const struct reader *reader, uint64_t size)
+{
+	if (!reader->recording->processes.length)
+		return false;
+
+	struct recorded_trace *trace = &ARRAY_LAST(reader->recording->processes).trace;
+
+	if (reader->kind == GMON_CHUNK_BUFFER) {
+		ARRAY_PUSH(trace->buffer_offsets) = reader->cursor->offset;
+		return size >= GMON_BLOCK_SIZE;
+	}
+	trace->blocks_offset = reader->cursor->offset;
+	trace->blocks_size = size;
+	return true;
+}
+
 static bool read_content(struct reader *reader)
 {
 	static bool (*const readers[])(const struct reader *, struct process *) = {
-		[GMON_CHUNK_MODULE] = read_module, [GMON_CHUNK_THREAD] = read_thread,
-		[GMON_CHUNK_ARCS] = read_arcs,	   [GMON_CHUNK_NODES] = read_nodes,
-		[GMON_CHUNK_TIMES] = read_times,
+		[GMON_CHUNK_MODULE] = read_module,	 [GMON_CHUNK_THREAD] = read_thread,
+		[GMON_CHUNK_ARCS] = read_arcs,		 [GMON_CHUNK_NODES] = read_nodes,
+		[GMON_CHUNK_TIMES] = read_times,	 [GMON_CHUNK_TRACE] = read_trace,
+		[GMON_CHUNK_FUNCTIONS] = read_functions,
 	};
 
 	if (reader->kind == GMON_CHUNK_PROCESS)
@@ -189,7 +219,7 @@ static const char *read_chunk(struct reader *reader)
 
 	uint64_t check = gmon_check_words(0, &chunk.label, WORD);
 
-	decode_words(&chunk, sizeof(chunk), reader->recording->big_endian);
+	bytes_decode_words(&chunk, sizeof(chunk), reader->recording->big_endian);
 	if (!chunk.label && is_live(reader) && reader->offset >= reader->recording->header.size)
 		return NULL;
 	if (!bytes)
@@ -202,12 +232,17 @@ static const char *read_chunk(struct reader *reader)
 		return damaged;
 	if (!cursor_may_hold(reader->cursor, size) && !reader->recording->is_running)
 		return cut;
+	reader->kind = (enum gmon_chunk_kind)(chunk.label - (size << GMON_KIND_BITS));
+	if (reader->kind == GMON_CHUNK_BUFFER || reader->kind == GMON_CHUNK_BLOCKS) {
+		if (check != chunk.check || !note_events(reader, size))
+			return damaged;
+		return cursor_skip(reader->cursor, size) ? NULL : cut;
+	}
 	if (!take_content(reader, size))
 		return cut;
 	if (!is_live(reader) &&
 	    gmon_check_words(check, reader->content.items, (size_t)size) != chunk.check)
 		return damaged;
-	reader->kind = (enum gmon_chunk_kind)(chunk.label - (size << GMON_KIND_BITS));
 	return reader->kind && read_content(reader) ? NULL : damaged;
 }
 
@@ -243,8 +278,8 @@ static struct error *read_header(struct reader *reader)
 
 	recording->big_endian = bytes_load(bytes + sizeof(header->magic), WORD, true) ==
 				GMON_BYTE_ORDER;
-	decode_words((uint8_t *)header + sizeof(header->magic),
-		     sizeof(*header) - sizeof(header->magic), recording->big_endian);
+	bytes_decode_words((uint8_t *)header + sizeof(header->magic),
+			   sizeof(*header) - sizeof(header->magic), recording->big_endian);
 	if (header->byte_order != GMON_BYTE_ORDER || header->check != check)
 		return advise_fresh_profile(
 			error_at(recording->path, 0, "the record's header is damaged"));
@@ -283,6 +318,7 @@ struct error *record_read(struct cursor *cursor, enum record_extent extent, stru
 
 	recording->path = xstrdup(cursor->path);
 	recording->modified = cursor->modified;
+	recording->is_file = cursor->size != UINT64_MAX && strcmp(cursor->path, "-") != 0;
 
 	struct error *error = read_header(&reader);
 

@@ -104,11 +104,24 @@ static uint64_t link_nodes(struct linker *linker)
 	return periods;
 }
 
+/* A process may die between adding a function and filling it in. */
+static void link_functions(struct linker *linker)
+{
+	struct recorded_trace *trace = &linker->process->trace;
+
+	while (trace->functions.length && !ARRAY_LAST(trace->functions).address)
+		trace->functions.length--;
+	FOR_EACH (function, trace->functions)
+		if (function->address > GMON_MARK_UNKNOWN)
+			function->address = check_pinned(linker, function->address);
+}
+
 bool process_link(struct process *process, bool is_live)
 {
 	struct linker linker = { process, .is_sound = true };
 
 	link_arcs(&linker);
+	link_functions(&linker);
 
 	uint64_t excess = link_nodes(&linker) - process->chunk.periods;
 

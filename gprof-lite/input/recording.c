@@ -13,6 +13,8 @@ static void process_fini(struct process *process)
 	free(process->threads.items);
 	free(process->nodes.items);
 	free(process->times.items);
+	free(process->trace.functions.items);
+	free(process->trace.buffer_offsets.items);
 }
 
 void recording_free(struct recording *recording)

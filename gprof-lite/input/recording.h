@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "input/profile.h"
-#include "record_format.h"
+#include "trace_format.h"
 
 struct recorded_module {
 	struct gmon_module_chunk chunk;
@@ -20,6 +20,15 @@ struct recorded_thread {
 	ARRAY(uint32_t) nodes; /* their numbers, rising */
 };
 
+/* Its events stay in the file; see trace_file.h. */
+struct recorded_trace {
+	bool exists;
+	struct gmon_trace_chunk chunk;
+	ARRAY(struct gmon_function_item) functions;
+	ARRAY(uint64_t) buffer_offsets;
+	uint64_t blocks_offset, blocks_size;
+};
+
 /* Numbers start at 1, so item i of an array has the number i + 1. */
 struct process {
 	struct gmon_process_chunk chunk;
@@ -28,6 +37,7 @@ struct process {
 	ARRAY(struct gmon_node) nodes; /* one that is in no thread is all zero */
 	ARRAY(uint64_t) times;
 	uint64_t calls;
+	struct recorded_trace trace;
 };
 
 /* It owns all that it points to, but for the profile's path. */
@@ -38,6 +48,7 @@ struct recording {
 	double modified;
 	struct gmon_record_header header;
 	bool big_endian, is_running;
+	bool is_file; /* that can be opened again */
 	ARRAY(struct process) processes; /* at least one */
 	struct error *damage; /* the first, or NULL; nothing after it was read */
 };

@@ -47,6 +47,8 @@ static void write_process(struct printer *out, const struct process *process)
 	write_records(out, process->nodes.length, "stack frame");
 	print_format(out, "\t%" PRIu64 " sample times, one in %" PRIu64 "\n",
 		     process_time_count(process), process_time_stride(process));
+	if (process->trace.exists)
+		print_format(out, "\ta trace of %zu functions\n", process->trace.functions.length);
 }
 
 void file_info_write(struct printer *out, const struct file_info *info)

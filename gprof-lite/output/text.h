@@ -27,7 +27,7 @@ struct file_info {
 	const struct recording *recording; /* if it is one; the rest is then unused */
 };
 
-enum trace_bits { TRACE_SYMBOLS = 1, TRACE_SAMPLES = 2, TRACE_ARCS = 4 };
+enum debug_bits { DEBUG_SYMBOLS = 1, DEBUG_SAMPLES = 2, DEBUG_ARCS = 4 };
 
 void flat_write(struct printer *out, const struct graph *graph, const struct text_style *style);
 void prof_write(struct printer *out, const struct graph *graph, const struct text_style *style);
@@ -42,7 +42,7 @@ void thread_heading_write(struct printer *out, struct run_thread thread);
 void counts_write(struct printer *out, const struct executions *executions);
 void link_order_write(struct printer *out, const struct link_order *order);
 void file_info_write(struct printer *out, const struct file_info *info);
-void trace_write(struct printer *out, const struct sum *sum, uint64_t bits);
+void debug_write(struct printer *out, const struct sum *sum, uint64_t bits);
 
 /* Writes a note instead if the source cannot be read. */
 void listed_file_write(struct printer *out, const struct listing *listing,

@@ -5,7 +5,17 @@
 #include "symbols/calls.h"
 
 static const char *const hooks[] = {
-	"mcount", "_mcount", "__mcount", "__fentry__", "__gnu_mcount_nc", NULL,
+	"mcount",
+	"_mcount",
+	"__mcount",
+	"__fentry__",
+	"__gnu_mcount_nc",
+	"__gmon_fentry__",
+	"__return__",
+	"__cyg_profile_func_enter",
+	"__cyg_profile_func_exit",
+	"gmon_hook_count",
+	NULL,
 };
 
 /* The name may have a version after it, as in mcount@GLIBC_2.2.5. */

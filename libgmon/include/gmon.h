@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Starting and stopping the profile; see monitor(3). */
+/* Starting and stopping the profile and the trace; see monitor(3) and gmon_trace(3). */
 #ifndef GMON_GMON_H
 #define GMON_GMON_H
 
@@ -30,6 +30,13 @@ void _mcleanup(void) GMON_NOTHROW;
 
 /* Count 100 samples per second of CPU time into the caller's own bins. */
 int profil(unsigned short *bins, size_t size_bytes, size_t offset, unsigned int scale) GMON_NOTHROW;
+
+/* Resume and pause the trace in all threads, but neither counts nor samples. */
+void gmon_trace_start(void) GMON_NOTHROW;
+void gmon_trace_stop(void) GMON_NOTHROW;
+
+/* Put a copy of the text into the calling thread's trace. */
+void gmon_trace_mark(const char *text) GMON_NOTHROW;
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,7 @@
 
 #include "work.h"
 
-extern "C" FN void thrower(int depth)
+extern "C" FN void thrower(int depth) // NOLINT(misc-no-recursion)
 {
 	if (!depth)
 		throw std::runtime_error("expected");

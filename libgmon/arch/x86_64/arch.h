@@ -6,8 +6,18 @@
 /* The symbol versions under which gcc -pg binaries ask for the runtime. */
 #define GMON_GLIBC_BASE "GLIBC_2.2.5"
 
+/* Those in which wrapped functions have changed their meaning, the latest first. */
+#define GMON_GLIBC_REVISIONS "GLIBC_2.15", "GLIBC_2.3.2"
+
+/* The kernel's names of the cycle counter, and of its clock_gettime. */
+#define GMON_CYCLES_SOURCE "tsc"
+#define GMON_VDSO_CLOCK "__vdso_clock_gettime"
+
+#include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
+
+#include "annotate.h"
 
 /* Returns a negated error number on failure, and leaves errno alone. */
 static inline __attribute__((always_inline)) long gmon_syscall6(long number, long a, long b, long c,
@@ -66,6 +76,68 @@ static inline int gmon_is_stub(const uint8_t *code)
 		code += ENDBR_SIZE;
 	code += *code == BOUND;
 	return code[0] == 0xff && code[1] == 0x25;
+}
+
+GMON_INLINE uint64_t gmon_cycles(void)
+{
+	return __builtin_ia32_rdtsc();
+}
+
+/* Where the calling function's return address is. */
+#define gmon_return_slot() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
+
+/* Of an instruction that ends there, with a 32-bit displacement. */
+GMON_INLINE uintptr_t gmon_relative_target(const uint8_t *end)
+{
+	typedef int32_t unaligned __attribute__((aligned(1), may_alias));
+
+	return (uintptr_t)end + (uintptr_t)((const unaligned *)end)[-1];
+}
+
+/* For the code after the exit hook: 0 if it returns, else where it jumps to, or 1. */
+GMON_INLINE uintptr_t gmon_jump_target(uintptr_t address)
+{
+	enum { RET = 0xc3, REP = 0xf3, JMP = 0xe9, SHORT_JMP = 0xeb };
+	const uint8_t *code = (const uint8_t *)address;
+
+	if (*code == RET || (*code == REP && code[1] == RET))
+		return 0;
+	if (*code == SHORT_JMP)
+		return address + 2 + (uintptr_t)(int8_t)code[1];
+	return *code == JMP ? gmon_relative_target(code + 5) : 1;
+}
+
+GMON_INLINE bool gmon_follows_direct_call(uintptr_t return_address)
+{
+	const uint8_t *end = (const uint8_t *)return_address;
+
+	return end[-5] == 0xe8 && (end[-1] == 0 || end[-1] == 0xff);
+}
+
+/* From the return address of __fentry__: the call itself, and what GCC has pushed before it. */
+static inline uintptr_t gmon_fentry_function(uintptr_t after_hook)
+{
+	return after_hook - 5 - (((const uint8_t *)after_hook)[-5] != 0xe8);
+}
+
+static inline int32_t gmon_fentry_pushed(uintptr_t after_hook)
+{
+	const uint8_t *code = (const uint8_t *)after_hook;
+
+	return code[0] == 0x41 && code[1] == 0x5a ? sizeof(uintptr_t) : 0;
+}
+
+/* What the function's first instruction calls, or 0. */
+static inline uintptr_t gmon_first_callee(uintptr_t function)
+{
+	enum { ENDBR_SIZE = 4, ADDR32 = 0x67 };
+	const uint8_t *code = (const uint8_t *)function;
+
+	code += code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e ? ENDBR_SIZE : 0;
+	code += *code == ADDR32;
+	if (code[0] == 0xff && code[1] == 0x15)
+		return *(const uintptr_t *)gmon_relative_target(code + 6);
+	return *code == 0xe8 ? gmon_relative_target(code + 5) : 0;
 }
 
 static inline uintptr_t gmon_context_pc(const ucontext_t *context)

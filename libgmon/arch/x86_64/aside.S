@@ -4,7 +4,7 @@
  *
  * Calls the function on another stack, whose end is aligned to 64 bytes and
  * starts as zeros, and keeps the whole of every vector register there.  One
- * thread at a time may be here.
+ * thread at a time may use that stack.
  */
 #include <cet.h>
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The counting hooks.  Built twice: into the library, and with GMON_IN_MODULE
+ * The hooks that compilers call.  Built twice: into the library, and with GMON_IN_MODULE
  * into the startup object.
  *
  * On entry (%rsp) is an address in the callee, every register but %r11 and the
@@ -73,6 +73,9 @@
 	.p2align 6
 .Lhooks_start:
 	define	__fentry__, function
+	define	gmon_hook_count, function
+	.hidden	gmon_hook_count
+.Lcount:
 	.cfi_startproc
 	_CET_ENDBR
 	count_arc 16(%rsp)
@@ -100,6 +103,32 @@
 	.cfi_endproc
 	.size	mcount, . - mcount
 	.size	_mcount, . - _mcount
+
+/* Traced code has an entry hook of its own, since counted code has no exit hook to match. */
+	.p2align 4
+	define	__gmon_fentry__, function
+	.hidden	__gmon_fentry__
+	.cfi_startproc
+	_CET_ENDBR
+	mov	gmon_gate + GMON_GATE_TRACE_ENTRY(%rip), %r11
+	test	%r11, %r11
+	je	.Lcount
+	call	*%r11
+	jmp	.Lcount
+	.cfi_endproc
+	.size	__gmon_fentry__, . - __gmon_fentry__
+
+/* It comes just before a return or a tail call, where even %r11 may be live. */
+	define	__return__, function
+	.hidden	__return__
+	.cfi_startproc
+	_CET_ENDBR
+	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
+	je	1f
+	jmp	*gmon_gate + GMON_GATE_TRACE_EXIT(%rip)
+1:	ret
+	.cfi_endproc
+	.size	__return__, . - __return__
 .Lhooks_end:
 
 #if defined PIC && !defined GMON_IN_MODULE
@@ -119,7 +148,7 @@
 	.hidden	gmon_gate
 	define	gmon_gate, object
 	.zero	GMON_GATE_HOOKS_START
-	.quad	.Lhooks_start, .Lhooks_end
+	.quad	.Lhooks_start, .Lhooks_end, 0, 0
 	.size	gmon_gate, . - gmon_gate
 	.p2align 6
 

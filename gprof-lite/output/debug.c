@@ -47,12 +47,12 @@ static void write_arcs(struct printer *out, const struct sum *sum)
 	}
 }
 
-void trace_write(struct printer *out, const struct sum *sum, uint64_t bits)
+void debug_write(struct printer *out, const struct sum *sum, uint64_t bits)
 {
-	if (bits & TRACE_SYMBOLS)
+	if (bits & DEBUG_SYMBOLS)
 		write_symbols(out, sum->symtab);
-	if (bits & TRACE_SAMPLES)
+	if (bits & DEBUG_SAMPLES)
 		write_samples(out, sum);
-	if (bits & TRACE_ARCS)
+	if (bits & DEBUG_ARCS)
 		write_arcs(out, sum);
 }

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/context_tree.h"
+
+/* Returns the parent itself if the tree is full. */
+static uint32_t child_of(struct context_tree *tree, uint32_t parent, uint32_t function)
+{
+	struct counter_key key = { parent, function, 0 };
+
+	if (tree->contexts.length > MOST_CONTEXTS && !counter_has(&tree->index, key)) {
+		tree->is_cut = true;
+		return parent;
+	}
+
+	size_t number = counter_position(&tree->index, key) + 1;
+
+	if (number == tree->contexts.length)
+		ARRAY_PUSH(tree->contexts) = (struct context){ .parent = parent,
+							       .function = function };
+	return (uint32_t)number;
+}
+
+struct ranked {
+	double time_ns;
+	uint32_t number;
+};
+
+static int by_rank(const void *left, const void *right)
+{
+	const struct ranked *a = left, *b = right;
+
+	ORDER_BY(a->time_ns, b->time_ns);
+	ORDER_BY(b->number, a->number);
+	return 0;
+}
+
+static void finish(struct context_tree *tree)
+{
+	struct context *contexts = tree->contexts.items;
+	size_t count = tree->contexts.length - 1;
+
+	counter_fini(&tree->index);
+
+	AUTO(pointer) struct ranked *ranks = XNEWVEC(struct ranked, count + 1);
+
+	for (uint32_t number = (uint32_t)count; number; number--) {
+		struct context *context = &contexts[number];
+
+		context->self.cpu_ns = fmax(context->self.cpu_ns, 0);
+		spent_add(&context->total, context->self);
+		spent_add(&contexts[context->parent].total, context->total);
+		ranks[number - 1] = (struct ranked){ spent_ns(context->total), number };
+	}
+	qsort(ranks, count, sizeof(*ranks), by_rank);
+	for (size_t i = 0; i < count; i++) {
+		struct context *context = &contexts[ranks[i].number];
+
+		context->next_sibling = contexts[context->parent].first_child;
+		contexts[context->parent].first_child = ranks[i].number;
+	}
+}
+
+static void add_thread(struct context_tree *tree, struct replay *replay)
+{
+	uint32_t current = 0;
+	uint64_t left_out = 0;
+
+	for (struct step step; replay_next(replay, &step);) {
+		if (step.kind == STEP_ENTER) {
+			uint32_t child = left_out ? current :
+						    child_of(tree, current, step.function);
+
+			left_out += child == current;
+			tree->contexts.items[child].calls += !left_out && !step.is_resumed;
+			current = child;
+		} else if (step.kind == STEP_LEAVE) {
+			spent_add(&tree->contexts.items[current].self, step.self);
+			if (left_out)
+				left_out--;
+			else
+				current = tree->contexts.items[current].parent;
+		}
+	}
+}
+
+void context_tree_from_traces(struct context_tree *tree, const struct traces *traces,
+			      const struct view_functions *functions, struct view_limits limits)
+{
+	*tree = (struct context_tree){ .has_times = traces_have_times(traces) };
+	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
+	FOR_EACH (thread, traces->threads) {
+		AUTO(replay) struct replay replay;
+
+		replay_init(&replay, thread, functions, limits, SIZE_MAX);
+		add_thread(tree, &replay);
+	}
+	finish(tree);
+}
+
+void context_tree_from_stacks(struct context_tree *tree, const struct stacks *stacks,
+			      struct view_functions *functions, uint64_t most_depth)
+{
+	struct placed {
+		uint32_t context, depth;
+	};
+	AUTO(pointer) struct placed *places = XCNEWVEC(struct placed, stacks->frames.length + 1);
+
+	*tree = (struct context_tree){ .is_sampled = true, .has_times = true };
+	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
+	for (size_t i = 1; i < stacks->frames.length; i++) {
+		const struct frame *frame = &stacks->frames.items[i];
+		struct placed place = places[frame->parent];
+		uint32_t position = view_function_of_symbol(functions, frame->symbol);
+		const struct view_function *function = &functions->items[position];
+
+		if (!function->is_hidden && place.depth < most_depth &&
+		    (place.depth || function->is_root))
+			place = (struct placed){ child_of(tree, place.context, position),
+						 place.depth + 1 };
+		places[i] = place;
+	}
+	FOR_EACH (sample, stacks->samples)
+		tree->contexts.items[places[sample->frame].context].self.cpu_ns += sample->time_ns;
+	finish(tree);
+}
+
+void context_tree_fini(struct context_tree *tree)
+{
+	free(tree->contexts.items);
+	counter_fini(&tree->index);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The functions of the views of a trace or of a tree, named as in the other reports. */
+#ifndef ANALYSIS_VIEW_FUNCTIONS_H
+#define ANALYSIS_VIEW_FUNCTIONS_H
+
+#include "analysis/choices.h"
+#include "analysis/graph.h"
+#include "base/strings.h"
+
+struct view_function {
+	char *name;
+	uint32_t module; /* NO_MODULE for a call of libc, and for code in none */
+	bool is_libc, is_hidden;
+	bool is_root; /* a view starts at its calls */
+};
+
+/* It owns the names. */
+struct view_functions {
+	struct view_function *items;
+	size_t length, capacity;
+	const struct graph *graph;
+	const struct patterns *roots;
+	struct symspec *specs;
+	bool *has_match;
+	struct counter index;
+	struct strings libc_names;
+};
+
+/* With no roots every function is one.  Both must outlive the list. */
+void view_functions_init(struct view_functions *functions, const struct graph *graph,
+			 const struct patterns *roots);
+void view_functions_fini(struct view_functions *functions);
+
+/* These return its position, and add it if it is new. */
+uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t symbol);
+uint32_t view_function_of_libc(struct view_functions *functions, const char *name);
+
+/* Fails if a root names none of those that have been added. */
+struct error *view_functions_check(const struct view_functions *functions);
+
+#endif

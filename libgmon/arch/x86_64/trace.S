@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The ways from the trace's hooks into C, which uses no vector register.
+ *
+ * The first two are entered with any stack alignment and every register live:
+ * __return__ also comes before a tail call, which may jump through %r11.
+ */
+#include <cet.h>
+
+#include "layout.h"
+
+/* The hook's return address is so many bytes above that of this function. */
+.macro into_c name, function, offset
+	.p2align 4
+	.globl	\name
+	.hidden	\name
+	.type	\name, @function
+\name:
+	.cfi_startproc
+	_CET_ENDBR
+	push	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbp, -16
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	push	%r11
+	and	$-16, %rsp
+.irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10
+	push	%\register
+.endr
+	lea	8 + \offset(%rbp), %rdi
+	call	\function
+.irp register, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	pop	%\register
+.endr
+	mov	-8(%rbp), %r11
+	leave
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+/* The hooks of -finstrument-functions are ordinary calls. */
+.macro paired name, function
+	.p2align 4
+	.weak	\name
+	.type	\name, @function
+\name:
+.L\name:
+	.cfi_startproc
+	_CET_ENDBR
+	mov	%rsp, %rdx
+	mov	%rbp, %rcx
+	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
+	jne	\function
+	ret
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+	.section gmon_text, "ax", @progbits
+	into_c	gmon_hook_trace_entry, gmon_trace_fentry, 8
+	into_c	gmon_hook_trace_exit, gmon_trace_return, 0
+	paired	__cyg_profile_func_enter, gmon_trace_enter
+	paired	__cyg_profile_func_exit, gmon_trace_exit
+
+/* Empty functions as compilers make them, for the calibration. */
+.macro probe name
+	.p2align 4
+	.globl	\name
+	.hidden	\name
+	.type	\name, @function
+\name:
+	.cfi_startproc
+	_CET_ENDBR
+.endm
+
+.macro end_probe name
+	ret
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+	probe	gmon_probe_plain
+	end_probe gmon_probe_plain
+
+	probe	gmon_probe_fentry
+	call	__gmon_fentry__
+	call	__return__
+	end_probe gmon_probe_fentry
+
+	probe	gmon_probe_paired
+	call	gmon_hook_count
+	push	%rbx
+	.cfi_def_cfa_offset 16
+.irp hook, enter, exit
+	lea	gmon_probe_paired(%rip), %rdi
+	mov	8(%rsp), %rsi
+	call	.L__cyg_profile_func_\hook
+.endr
+	pop	%rbx
+	.cfi_def_cfa_offset 8
+	end_probe gmon_probe_paired
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * libgmon-calls: stands in front of libc in a traced program, and tells the
+ * runtime of each call.  It is a library of its own so that no other program
+ * pays for it.  The headers check every prototype.
+ */
+#undef _FILE_OFFSET_BITS
+#undef _FORTIFY_SOURCE
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/file.h>
+#include <sys/select.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "annotate.h"
+#include "arch.h"
+#include "trace/libc_calls.h"
+
+/* What _FORTIFY_SOURCE calls instead, and declares only then. */
+int __open_2(const char *path, int flags);
+int __open64_2(const char *path, int flags);
+ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room);
+size_t __fread_chk(void *bytes, size_t room, size_t size, size_t count, FILE *stream);
+char *__fgets_chk(char *line, size_t room, int size, FILE *stream);
+
+static struct {
+#define CALL(group, type, name, ...) void *_Atomic name;
+#define OPEN(name, ...) void *_Atomic name;
+#include "calls/list.h"
+} next;
+
+/* Before glibc 2.36, dlsym gives the oldest of a function's versions. */
+static void *find(void *_Atomic *place, const char *name)
+{
+	static const char *const versions[] = { GMON_GLIBC_REVISIONS };
+	int error_before = errno;
+
+	for (size_t i = 0; !*place && i < sizeof(versions) / sizeof(*versions); i++)
+		*place = dlvsym(RTLD_NEXT, name, versions[i]);
+	if (!*place)
+		*place = dlsym(RTLD_NEXT, name);
+	errno = error_before;
+	return *place;
+}
+
+/* Other libraries' constructors may come first. */
+#define NEXT(name)                                                                                 \
+	(__extension__(__typeof__(&(name)))(next.name ? next.name : find(&next.name, #name)))
+
+/* Ahead of time, since dlsym is not safe in a signal handler. */
+static void find_all(void)
+{
+#define CALL(group, type, name, ...) find(&next.name, #name);
+#define OPEN(name, ...) find(&next.name, #name);
+#include "calls/list.h"
+	if (dlsym(RTLD_DEFAULT, "flock") != next.flock)
+		gmon_libc_attach();
+	dlerror();
+}
+GMON_RUN_FIRST(find_all);
+
+static int descriptor_of(FILE *stream)
+{
+	int error_before = errno, fd = stream ? fileno_unlocked(stream) : -1;
+
+	errno = error_before;
+	return fd;
+}
+
+#define PATH(text) .path = (text)
+#define FD(fd) .fd_plus_one = (int)((unsigned)(fd) + 1)
+#define STREAM(stream) FD(descriptor_of(stream))
+#define LOCK(address) .lock = (const void *)(address)
+#define NOTHING .path = NULL
+
+#define FORWARD(kind, type, function, shown, subject, arguments)                                   \
+	const struct gmon_libc_call call = {                                                       \
+		.name = (shown), .group = GMON_LIBC_##kind, .slot = gmon_return_slot(), subject    \
+	};                                                                                         \
+	bool is_traced = gmon_libc_enter(&call);                                                   \
+	type result = NEXT(function) arguments; /* NOLINT(bugprone-macro-parentheses) */           \
+                                                                                                   \
+	if (is_traced)                                                                             \
+		gmon_libc_leave(&call);                                                            \
+	return result
+
+#define CALL(group, type, name, shown, subject, parameters, arguments)                             \
+	GMON_EXPORT type name parameters                                                           \
+	{                                                                                          \
+		FORWARD(group, type, name, shown, subject, arguments);                             \
+	}
+
+#define OPEN(name, shown, parameters, arguments)                                                   \
+	GMON_EXPORT int name parameters                                                            \
+	{                                                                                          \
+		va_list rest;                                                                      \
+                                                                                                   \
+		va_start(rest, flags);                                                             \
+                                                                                                   \
+		mode_t mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ?              \
+				      va_arg(rest, mode_t) :                                       \
+				      0;                                                           \
+                                                                                                   \
+		va_end(rest);                                                                      \
+		FORWARD(FILE, int, name, shown, PATH(path), arguments);                            \
+	}
+
+#include "calls/list.h"

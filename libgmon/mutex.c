@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+#include "mutex.h"
+
+#include <linux/futex.h>
+#include <stdatomic.h>
+
+#include "kernel.h"
+
+enum { FREE, HELD, AWAITED };
+
+GMON_HOOK_PATH void gmon_mutex_take(gmon_mutex *mutex)
+{
+	int expected = FREE;
+
+	if (atomic_compare_exchange_strong(mutex, &expected, HELD))
+		return;
+	while (atomic_exchange(mutex, AWAITED) != FREE)
+		GMON_SYSCALL(futex, mutex, FUTEX_WAIT_PRIVATE, AWAITED, 0);
+}
+
+GMON_HOOK_PATH void gmon_mutex_release(gmon_mutex *mutex)
+{
+	if (atomic_exchange(mutex, FREE) == AWAITED)
+		GMON_SYSCALL(futex, mutex, FUTEX_WAKE_PRIVATE, 1, 0);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* Measures what the hooks cost, by running them on a lane of its own.  It needs the latch. */
+#ifndef GMON_CALIBRATION_H
+#define GMON_CALIBRATION_H
+
+#include "trace/sites.h"
+
+/* For one call, in ticks shifted left by GMON_COST_BITS. */
+struct gmon_costs {
+	uint64_t call; /* of an empty function without hooks, which the others do not include */
+	uint64_t whole, inner; /* of a traced call, and the part between its time stamps */
+	uint64_t skipped, dropped; /* of one that is not traced, and one below the minimum */
+};
+
+void gmon_calibration_start(struct gmon_costs *costs, enum gmon_site_kind hook);
+
+/* Averages one more brief measurement in. */
+void gmon_calibration_refine(struct gmon_costs *costs);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* A setting's list of names, with * and ?, where a leading - excludes. */
+#ifndef GMON_CHOICE_H
+#define GMON_CHOICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { GMON_MOST_CHOICES = 64, GMON_CHOICE_SIZE = 2048 };
+
+/* All zero is an empty list, which admits everything. */
+struct gmon_choice {
+	char text[GMON_CHOICE_SIZE]; /* the patterns, each with a NUL */
+	struct {
+		unsigned short start;
+		bool excludes;
+	} patterns[GMON_MOST_CHOICES];
+	unsigned count;
+	bool has_inclusions;
+};
+
+/* What the names of one thing have matched so far, or any names at all: a bit for each pattern. */
+typedef unsigned long long gmon_matches;
+
+/* Returns NULL, or what is wrong with the list. */
+const char *gmon_choice_parse(struct gmon_choice *choice, const char *list);
+
+/* Hook path. */
+gmon_matches gmon_choice_match(const struct gmon_choice *choice, const char *name);
+bool gmon_choice_admits(const struct gmon_choice *choice, gmon_matches matches);
+
+/* By its symbol, or by its name in the source with any number of its scopes. */
+gmon_matches gmon_choice_match_function(const struct gmon_choice *choice, const char *symbol);
+
+/* By its path, its file's name, or that up to the first dot. */
+gmon_matches gmon_choice_match_module(const struct gmon_choice *choice, const char *path);
+
+#endif

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Writes a lane's events, so that they follow its open calls.  With a minimum
+ * duration an entry waits until its call is known to be long.  All hook path.
+ */
+#ifndef GMON_EVENTS_H
+#define GMON_EVENTS_H
+
+#include "trace/lane.h"
+
+/* In words: a time, its two corrections, a number and a text. */
+enum { GMON_LARGEST_EVENT = 3 * 2 + 1 + 1 + (GMON_LONGEST_TEXT + 3) / 4 };
+
+GMON_INLINE uint32_t *gmon_lane_words(const struct gmon_lane *lane)
+{
+	return (uint32_t *)(lane->block + 1);
+}
+
+GMON_INLINE uint32_t gmon_word(enum gmon_word_kind kind, uint64_t value)
+{
+	return (uint32_t)value << GMON_WORD_KIND_BITS | kind;
+}
+
+/* Returns where the next word goes. */
+GMON_INLINE uint32_t *gmon_put_word(uint32_t *at, enum gmon_word_kind kind, uint64_t value)
+{
+	if (value > GMON_LARGEST_VALUE)
+		*at++ = gmon_word(GMON_WORD_HIGH, value >> GMON_VALUE_BITS);
+	*at = gmon_word(kind, value);
+	return at + 1;
+}
+
+/* The count comes after the words, because the process may die at any instruction. */
+GMON_INLINE void gmon_lane_commit(struct gmon_lane *lane, uint32_t used, uint32_t depth)
+{
+	union gmon_fill fill = { .used = used, .depth = depth };
+
+	__atomic_store_n(&lane->fill.both, fill.both, __ATOMIC_RELEASE);
+	__atomic_store_n(&lane->block->word_count, used, __ATOMIC_RELEASE);
+}
+
+/* The usual event, with the depth after it; fails if more has to be said. */
+GMON_INLINE bool gmon_events_put_plain(struct gmon_lane *lane, enum gmon_word_kind kind,
+				       uint32_t number, uint32_t depth)
+{
+	uint64_t ticks = lane->now.ticks - lane->written.ticks;
+	union gmon_fill fill = lane->fill;
+	uint32_t *at = gmon_lane_words(lane) + fill.used;
+	bool is_entry = kind == GMON_WORD_ENTRY;
+
+	if (fill.used >= lane->quick_limit || ticks > GMON_LARGEST_VALUE ||
+	    lane->now.own_ticks != lane->written.own_ticks ||
+	    fill.depth != (is_entry ? depth - 1 : depth + 1))
+		return false;
+	at[0] = gmon_word(kind, ticks);
+	if (is_entry)
+		at[1] = number;
+	lane->written.ticks = lane->now.ticks;
+	gmon_lane_commit(lane, fill.used + 1 + is_entry, depth);
+	return true;
+}
+
+/* After a call has been added to the lane. */
+void gmon_events_enter(struct gmon_lane *lane);
+
+/* Ends the innermost call, now. */
+void gmon_events_leave(struct gmon_lane *lane, enum gmon_word_kind kind);
+
+/* Ends the calls that the lane has dropped unannounced.  On failure none may be added. */
+bool gmon_events_catch_up(struct gmon_lane *lane);
+
+/* With NULL, only the time moves on. */
+void gmon_events_mark(struct gmon_lane *lane, const char *text);
+
+#endif

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/hooks.h"
+
+#include "count.h"
+#include "trace/queue.h"
+
+GMON_INLINE struct gmon_lane *open_lane(enum gmon_site_kind kind)
+{
+	struct gmon_lane *lane = gmon_own_lane;
+
+	return lane ? lane : gmon_lane_open(kind);
+}
+
+GMON_HOOK_PATH __attribute__((noinline)) static void
+enter_slowly(struct gmon_lane *lane, const struct gmon_site *site, uintptr_t slot, uintptr_t caller)
+{
+	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_ENTRY,
+							 .site = site,
+							 .slot = slot,
+							 .return_address = caller });
+}
+
+GMON_HOOK_PATH __attribute__((noinline)) static void
+leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function, uintptr_t jump_target)
+{
+	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_EXIT,
+							 .slot = slot,
+							 .function = function,
+							 .jump_target = jump_target });
+}
+
+GMON_INLINE void enter(struct gmon_lane *lane, const struct gmon_site *site, uintptr_t slot,
+		       uintptr_t caller)
+{
+	bool is_done = false;
+
+	if (gmon_lane_take(lane, slot)) {
+		is_done = gmon_nesting_enter_quickly(lane, site, slot, caller);
+		gmon_lane_release(lane, slot);
+	}
+	if (!is_done)
+		enter_slowly(lane, site, slot, caller);
+}
+
+GMON_INLINE void leave(struct gmon_lane *lane, uintptr_t slot, uintptr_t function)
+{
+	bool is_done = false;
+
+	if (gmon_lane_take(lane, slot)) {
+		is_done = gmon_nesting_leave_quickly(lane, slot, function);
+		gmon_lane_release(lane, slot);
+	}
+	if (!is_done)
+		leave_slowly(lane, slot, function, 0);
+}
+
+GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack)
+{
+	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
+	const struct gmon_site *site = lane ? gmon_site_at(*stack, GMON_SITE_FENTRY, 0) : NULL;
+
+	if (!site)
+		return;
+
+	uintptr_t slot = (uintptr_t)(stack + 1) + (uintptr_t)site->slot_offset;
+
+	enter(lane, site, slot, *(const uintptr_t *)slot);
+}
+
+GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack)
+{
+	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
+
+	if (!lane)
+		return;
+
+	uintptr_t jump_target = gmon_jump_target(*stack);
+
+	if (jump_target)
+		leave_slowly(lane, (uintptr_t)(stack + 1), 0, jump_target);
+	else
+		leave(lane, (uintptr_t)(stack + 1), 0);
+}
+
+/* Without unwind rules, the hook's own slot is the same at both ends of most functions. */
+GMON_INLINE uintptr_t find_slot(const struct gmon_site *site, const uintptr_t *stack,
+				uintptr_t frame)
+{
+	if (site->slot_base == GMON_NOT_KNOWN)
+		return (uintptr_t)stack;
+
+	uintptr_t base = (site->slot_base == GMON_FROM_STACK ? (uintptr_t)(stack + 1) : frame) +
+			 (uintptr_t)site->slot_offset;
+
+	return (site->slot_base == GMON_SAVED_IN_FRAME ? *(const uintptr_t *)base : base) -
+	       sizeof(uintptr_t);
+}
+
+GMON_HOOK_PATH void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
+				     uintptr_t frame)
+{
+	struct gmon_lane *lane = open_lane(GMON_SITE_ENTER);
+	const struct gmon_site *site = lane ? gmon_site_at(*stack, GMON_SITE_ENTER, function) :
+					      NULL;
+
+	if (site && !site->is_double)
+		enter(lane, site, find_slot(site, stack, frame),
+		      site->slot_base == GMON_NOT_KNOWN ? 0 : caller);
+}
+
+GMON_HOOK_PATH void gmon_trace_exit(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
+				    uintptr_t frame)
+{
+	struct gmon_lane *lane = open_lane(GMON_SITE_ENTER);
+
+	if (!lane)
+		return;
+	/* The function may jump to the hook, in place of returning. */
+	if (*stack == caller) {
+		leave(lane, (uintptr_t)stack, function);
+		return;
+	}
+
+	const struct gmon_site *site = gmon_site_at(*stack, GMON_SITE_EXIT, function);
+
+	if (site && !site->is_double)
+		leave(lane, find_slot(site, stack, frame), function);
+}
+
+GMON_HOOK_PATH void gmon_trace_add_mark(const char *text, uintptr_t slot)
+{
+	struct gmon_lane *lane = gmon_count_is_tracing() ? open_lane(GMON_SITE_FENTRY) : NULL;
+
+	if (lane)
+		gmon_queue_submit(
+			lane, &(struct gmon_sighting){ .kind = GMON_SAW_MARK,
+						       .slot = slot,
+						       .return_address = *(const uintptr_t *)slot,
+						       .text = text });
+}
+
+/* The program may be exiting from a handler that has interrupted a hook. */
+GMON_HOOK_PATH void gmon_trace_settle(void)
+{
+	if (!gmon_own_lane || !gmon_process_is_owner())
+		return;
+	gmon_queue_drain(gmon_own_lane, gmon_return_slot(), true);
+	gmon_trace_add_mark(NULL, gmon_return_slot());
+}
+
+GMON_HOOK_PATH void gmon_trace_end_thread(void)
+{
+	struct gmon_lane *lane = gmon_own_lane;
+
+	if (!lane)
+		return;
+
+	gmon_sigset mask = gmon_signals_block();
+
+	gmon_queue_drain(lane, gmon_return_slot(), true);
+	gmon_nesting_leave_all(lane);
+	gmon_signals_restore(mask);
+}

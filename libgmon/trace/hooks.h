@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* The ways into the trace.  All hook path. */
+#ifndef GMON_HOOKS_H
+#define GMON_HOOKS_H
+
+#include <stdint.h>
+
+/* From the assembly.  The stack is as the hook found it, with its own return address first. */
+void gmon_trace_fentry(const uintptr_t *stack);
+void gmon_trace_return(const uintptr_t *stack);
+void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
+		      uintptr_t frame);
+void gmon_trace_exit(uintptr_t function, uintptr_t caller, const uintptr_t *stack, uintptr_t frame);
+
+/* The slot is that of the return address of the call that asks for it. */
+void gmon_trace_add_mark(const char *text, uintptr_t slot);
+
+/* Brings the calling thread's trace up to date, before it is written for the last time. */
+void gmon_trace_settle(void);
+
+void gmon_trace_end_thread(void);
+
+#endif

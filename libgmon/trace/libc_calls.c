@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/libc_calls.h"
+
+#include <fcntl.h>
+
+#include "count.h"
+#include "paths.h"
+#include "settings.h"
+#include "trace/queue.h"
+#include "trace/trace.h"
+
+/* The host's stack may be small. */
+enum { ROOM = 512 };
+
+static bool has_wrappers;
+
+GMON_EXPORT void gmon_libc_attach(void)
+{
+	has_wrappers = true;
+}
+
+bool gmon_libc_has_wrappers(void)
+{
+	return has_wrappers;
+}
+
+/* Writes backwards from the end, and returns the start. */
+static char *put_number(char *end, const char *prefix, uintptr_t number, unsigned base)
+{
+	*--end = '\0';
+	do
+		*--end = "0123456789abcdef"[number % base];
+	while (number /= base);
+	return memcpy(end - strlen(prefix), prefix, strlen(prefix));
+}
+
+/* A bad pointer is the kernel's to refuse. */
+static void copy_path(char room[ROOM], const char *path)
+{
+	for (size_t i = 0; i + 1 < ROOM; i++) {
+		uintptr_t address = (uintptr_t)path + i, offset = address % GMON_PAGE_SIZE;
+
+		if (((!i || !offset) && !gmon_is_readable(address - offset)) || !path[i])
+			break;
+		room[i] = path[i];
+	}
+}
+
+static const char *describe(char room[ROOM], const struct gmon_libc_call *call)
+{
+	char link[48];
+
+	memset(room, 0, ROOM);
+	if (call->lock)
+		return put_number(room + ROOM, "0x", (uintptr_t)call->lock, 16);
+	if (call->path)
+		copy_path(room, call->path);
+	if (call->fd_plus_one > 0)
+		GMON_SYSCALL(readlinkat, AT_FDCWD,
+			     put_number(link + sizeof(link), "/proc/thread-self/fd/",
+					(uintptr_t)call->fd_plus_one - 1, 10),
+			     room, ROOM - 1);
+
+	char *text = room + (call->path ? 0 : gmon_path_start_length(room));
+	size_t length = strlen(text);
+
+	/* A path's end tells the most. */
+	return length <= GMON_LONGEST_TEXT ? text :
+					     memset(text + length - GMON_LONGEST_TEXT, '.', 3);
+}
+
+__attribute__((noinline)) static void enter(struct gmon_lane *lane,
+					    const struct gmon_libc_call *call, bool is_wanted)
+{
+	char room[ROOM];
+	struct gmon_sighting entry = {
+		.kind = GMON_SAW_ENTRY,
+		.site = gmon_site_at((uintptr_t)call->name, GMON_SITE_LIBC, 0),
+		.slot = call->slot,
+		.return_address = *(const uintptr_t *)call->slot,
+	};
+
+	if (!entry.site)
+		return;
+	if (is_wanted && !*lane->is_paused) {
+		gmon_sigset mask = gmon_signals_block();
+		struct gmon_suspension suspension = gmon_lane_suspend();
+
+		entry.text = describe(room, call);
+		gmon_lane_resume(suspension);
+		gmon_signals_restore(mask);
+	}
+	gmon_queue_submit(lane, &entry);
+}
+
+/* Even a call that is not asked for shows when a tail call of it has returned. */
+GMON_EXPORT bool gmon_libc_enter(const struct gmon_libc_call *call)
+{
+	if (!gmon_trace || !gmon_count_is_tracing())
+		return false;
+
+	bool is_wanted = gmon_settings()->trace.libc_groups & call->group;
+	struct gmon_lane *lane = gmon_own_lane || !is_wanted ? gmon_own_lane :
+							       gmon_lane_open(GMON_SITE_LIBC);
+
+	if (!lane || (!is_wanted && !(lane->frames + lane->depth - 1)->jump_target))
+		return false;
+	enter(lane, call, is_wanted);
+	return true;
+}
+
+GMON_EXPORT void gmon_libc_leave(const struct gmon_libc_call *call)
+{
+	if (gmon_own_lane && gmon_count_is_tracing())
+		gmon_queue_submit(gmon_own_lane, &(struct gmon_sighting){ .kind = GMON_SAW_EXIT,
+									  .slot = call->slot });
+}

@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/nesting.h"
+
+#include "trace/queue.h"
+#include "trace/trace.h"
+
+enum {
+	/* Mutual tail recursion takes no stack, so it must take no more frames than this. */
+	LONGEST_TAIL_CHAIN = 16,
+	/* A hook's call ends within this many bytes of its function's start. */
+	PROLOGUE_SIZE = 16,
+};
+
+/* The state of one step, which reads the clock only if it has something to write. */
+struct step {
+	struct gmon_lane *lane;
+	const struct gmon_sighting *sighting;
+	bool has_time;
+};
+
+GMON_HOOK_PATH void gmon_nesting_leap(struct gmon_lane *lane, uint64_t ticks)
+{
+	/* The events of a handler that has interrupted this hook will follow this one's. */
+	uint64_t queued_ticks = gmon_queue_first_ticks(lane);
+
+	if (queued_ticks < ticks)
+		ticks = queued_ticks;
+	if (ticks <= lane->now.ticks)
+		return;
+
+	bool is_long = ticks - lane->now.ticks > lane->long_gap_ticks;
+
+	lane->now.ticks = ticks;
+	if (is_long && !lane->queued)
+		gmon_lane_measure_wait(lane);
+}
+
+GMON_HOOK_PATH static void take_time(struct step *step)
+{
+	if (step->has_time)
+		return;
+	step->has_time = true;
+	if (!step->sighting->is_late)
+		gmon_nesting_read_clock(step->lane);
+	else if (step->sighting->ticks > step->lane->now.ticks)
+		step->lane->now.ticks = step->sighting->ticks;
+}
+
+/*
+ * How many calls are still open around code whose return address is at the slot.
+ * Without a caller nearby it is on another stack, or has a huge frame above it,
+ * and then only the calls whose place it has taken are over.
+ */
+GMON_HOOK_PATH static uint32_t depth_outside(const struct step *step, uintptr_t slot)
+{
+	enum { MOST_FAR_FRAMES = 256 };
+	const struct gmon_lane *lane = step->lane;
+	uint32_t alive = lane->depth, far_above = 0;
+
+	for (uint32_t depth = alive; depth && far_above < MOST_FAR_FRAMES; depth--) {
+		const struct gmon_frame *frame = &lane->frames[depth - 1];
+		bool is_outside = gmon_frame_is_just_outside(frame, slot);
+
+		if (is_outside &&
+		    (step->sighting->is_late || !gmon_frame_is_overwritten(frame, slot)))
+			return depth;
+		if (is_outside || slot - frame->slot < GMON_NEAR)
+			alive = depth - 1;
+		else
+			far_above += frame->slot > slot;
+	}
+	return alive;
+}
+
+GMON_HOOK_PATH static void leave_down_to(struct step *step, uint32_t depth,
+					 enum gmon_word_kind kind)
+{
+	for (uint32_t open = step->lane->depth; open > depth; open--) {
+		take_time(step);
+		gmon_events_leave(step->lane, kind);
+	}
+}
+
+/* A tail call of code without hooks has returned unseen: as a guess, when it was last seen. */
+GMON_HOOK_PATH static void drop_down_to(struct step *step, uint32_t depth)
+{
+	struct gmon_lane *lane = step->lane;
+	uint32_t open = lane->depth;
+	const struct gmon_frame *top = lane->frames + open - 1;
+
+	if (top->jump_target && open > depth) {
+		if (lane->callee_ticks > lane->now.ticks)
+			gmon_nesting_leap(lane, lane->callee_ticks);
+		for (; open > depth && lane->frames[open - 1].slot == top->slot; open--)
+			gmon_events_leave(lane, GMON_WORD_EXIT);
+	}
+	leave_down_to(step, depth, GMON_WORD_LEFT);
+}
+
+/* The calls from there on that share the slot are a chain of tail calls, or inlined. */
+GMON_HOOK_PATH static uint32_t end_of_chain(const struct gmon_lane *lane, uint32_t depth,
+					    uintptr_t slot)
+{
+	while (depth < lane->depth && lane->frames[depth].slot == slot)
+		depth++;
+	return depth;
+}
+
+/* It may also be the next call from the same place, after one that had no hooks. */
+GMON_HOOK_PATH static bool is_tail_call(const struct gmon_frame *first,
+					const struct gmon_frame *last,
+					const struct gmon_sighting *entry)
+{
+	if (!last->jump_target || last->return_address != entry->return_address)
+		return false;
+	return entry->site->address - last->jump_target < PROLOGUE_SIZE ||
+	       entry->site->kind == GMON_SITE_LIBC ||
+	       (entry->site != first->site && gmon_follows_direct_call(entry->return_address));
+}
+
+GMON_HOOK_PATH static void find_caller(struct step *step)
+{
+	struct gmon_lane *lane = step->lane;
+	const struct gmon_sighting *entry = step->sighting;
+	uint32_t outside = depth_outside(step, entry->slot - entry->site->is_inlined);
+	uint32_t end = end_of_chain(lane, outside, entry->slot);
+
+	if (end == outside ||
+	    !is_tail_call(&lane->frames[outside], &lane->frames[end - 1], entry)) {
+		drop_down_to(step, outside);
+		return;
+	}
+	drop_down_to(step, end);
+	lane->frames[end - 1].jump_target = 0;
+	lane->block->jump_word_count = 0;
+	if (end - outside >= LONGEST_TAIL_CHAIN)
+		leave_down_to(step, end - 1, GMON_WORD_EXIT);
+}
+
+GMON_HOOK_PATH static void keep_detail(struct gmon_lane *lane, const char *text)
+{
+	size_t length = 0;
+
+	for (; text && length < GMON_LONGEST_TEXT && text[length]; length++)
+		((volatile char *)lane->detail)[length] = text[length];
+	lane->detail[length] = '\0';
+	lane->detail_depth = length ? lane->depth : 0;
+}
+
+GMON_HOOK_PATH static void enter(struct step *step)
+{
+	struct gmon_lane *lane = step->lane;
+	const struct gmon_sighting *entry = step->sighting;
+
+	find_caller(step);
+	if (lane->calls_before_choice && !--lane->calls_before_choice)
+		gmon_lane_choose(lane);
+	if (!gmon_lane_wants(lane, entry->site) ||
+	    (entry->site->kind == GMON_SITE_LIBC && !entry->text)) {
+		lane->now.own_ticks += lane->skipped_ticks;
+		return;
+	}
+
+	uint32_t depth = lane->depth;
+
+	take_time(step);
+	if (!gmon_events_catch_up(lane) ||
+	    (depth >= lane->capacity && (depth >= GMON_DEEPEST_TRACE || !gmon_lane_grow(lane)))) {
+		gmon_trace_lose_call();
+		return;
+	}
+	gmon_nesting_push(lane, depth, entry->site, entry->slot, entry->return_address);
+	if (entry->site->kind == GMON_SITE_LIBC)
+		keep_detail(lane, entry->text);
+	gmon_events_enter(lane);
+}
+
+GMON_HOOK_PATH static void leave(struct step *step)
+{
+	struct gmon_lane *lane = step->lane;
+	const struct gmon_sighting *exit = step->sighting;
+	uint32_t outside = depth_outside(step, exit->slot);
+	uint32_t end = end_of_chain(lane, outside, exit->slot);
+
+	drop_down_to(step, end);
+	if (end == outside)
+		return;
+	if (exit->jump_target) {
+		take_time(step);
+		lane->frames[end - 1].jump_target = exit->jump_target;
+		lane->block->jump_word_count = lane->block->word_count;
+		return;
+	}
+	/* An inlined function ends only itself, and what was inlined into it. */
+	if (exit->function) {
+		while (end > outside && lane->frames[end - 1].site->function != exit->function)
+			end--;
+		if (end == outside)
+			return;
+		if (lane->frames[end - 1].site->is_inlined)
+			outside = end - 1;
+	}
+	leave_down_to(step, outside, GMON_WORD_EXIT);
+}
+
+GMON_HOOK_PATH static void mark(struct step *step)
+{
+	struct gmon_lane *lane = step->lane;
+
+	/* A traced function may have jumped here. */
+	uintptr_t slot = step->sighting->slot;
+	const struct gmon_frame *top = lane->frames + lane->depth - 1;
+
+	if (top->slot != slot || top->return_address != step->sighting->return_address)
+		drop_down_to(step, depth_outside(step, slot));
+	if (lane->calls_before_choice)
+		gmon_lane_choose(lane);
+	if (step->sighting->text ? !lane->is_chosen || *lane->is_paused : !lane->depth)
+		return;
+	take_time(step);
+	gmon_events_mark(lane, step->sighting->text);
+}
+
+GMON_HOOK_PATH void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon_sighting *sighting)
+{
+	struct step step = { lane, sighting, false };
+
+	if (sighting->kind == GMON_SAW_ENTRY)
+		enter(&step);
+	else if (sighting->kind == GMON_SAW_EXIT)
+		leave(&step);
+	else if (sighting->kind == GMON_SAW_MARK)
+		mark(&step);
+}
+
+GMON_HOOK_PATH void gmon_nesting_leave_all(struct gmon_lane *lane)
+{
+	static const struct gmon_sighting nothing;
+
+	drop_down_to(&(struct step){ lane, &nothing, false }, 0);
+	lane->block->has_ended = true;
+}

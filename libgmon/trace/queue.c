@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/queue.h"
+
+#include "trace/trace.h"
+
+enum {
+	MOST_QUEUED = 64 * 1024,
+	MOST_TEXTS = 256,
+	/* A handler on the same stack has at least the kernel's signal frame in between. */
+	LEAST_HANDLER_DISTANCE = 768,
+};
+
+/* Untouched pages cost nothing. */
+struct gmon_queue {
+	uint32_t done, text_count;
+	char texts[MOST_TEXTS][GMON_LONGEST_TEXT + 1];
+	struct gmon_sighting items[MOST_QUEUED];
+};
+
+/* Whether the handler that interrupted the holder has left by a jump. */
+GMON_HOOK_PATH static bool is_abandoned(uintptr_t busy, uintptr_t slot)
+{
+	stack_t stack;
+
+	stack.ss_size = 0;
+	stack.ss_sp = NULL;
+	GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0);
+
+	bool was_alternate = busy - (uintptr_t)stack.ss_sp < stack.ss_size;
+	bool is_alternate = slot - (uintptr_t)stack.ss_sp < stack.ss_size;
+
+	return was_alternate == is_alternate ? slot + LEAST_HANDLER_DISTANCE > busy : was_alternate;
+}
+
+GMON_HOOK_PATH static const char *keep_text(struct gmon_queue *queue, const char *text)
+{
+	uint32_t index = __atomic_fetch_add(&queue->text_count, 1, __ATOMIC_RELAXED);
+	size_t length = 0;
+
+	if (index >= MOST_TEXTS)
+		return "";
+	for (; length < GMON_LONGEST_TEXT && text[length]; length++)
+		((volatile char *)queue->texts[index])[length] = text[length];
+	queue->texts[index][length] = '\0';
+	return queue->texts[index];
+}
+
+/* With signals blocked, since another handler could want the same place. */
+GMON_HOOK_PATH static void add(struct gmon_lane *lane, const struct gmon_sighting *sighting)
+{
+	uint64_t ticks = gmon_ticks();
+
+	if (!lane->queue)
+		lane->queue = gmon_pages_map(sizeof(*lane->queue));
+	if (!lane->queue || lane->queued == MOST_QUEUED) {
+		if (sighting->kind != GMON_SAW_EXIT)
+			gmon_trace_lose_call();
+		return;
+	}
+
+	struct gmon_sighting *item = &lane->queue->items[lane->queued];
+
+	*item = *sighting;
+	item->is_late = true;
+	item->ticks = ticks;
+	if (sighting->text)
+		item->text = keep_text(lane->queue, sighting->text);
+	lane->queued++;
+}
+
+GMON_HOOK_PATH uint64_t gmon_queue_first_ticks(const struct gmon_lane *lane)
+{
+	return lane->queued ? lane->queue->items[lane->queue->done].ticks : UINT64_MAX;
+}
+
+GMON_HOOK_PATH static void drain(struct gmon_lane *lane, uintptr_t slot)
+{
+	struct gmon_queue *queue = lane->queue;
+
+	lane->busy = slot;
+	gmon_events_catch_up(lane);
+	if (lane->queued) {
+		for (; queue->done < lane->queued; queue->done++)
+			gmon_nesting_apply(lane, &queue->items[queue->done]);
+		queue->done = queue->text_count = lane->queued = 0;
+	}
+	lane->busy = 0;
+}
+
+GMON_HOOK_PATH void gmon_queue_drain(struct gmon_lane *lane, uintptr_t slot, bool with_force)
+{
+	gmon_sigset mask = gmon_signals_block();
+
+	if (!lane->busy || with_force)
+		drain(lane, slot);
+	gmon_signals_restore(mask);
+}
+
+/* Returns whether the lane is free now, with the sighting still to be applied. */
+GMON_HOOK_PATH static bool free_or_add(struct gmon_lane *lane, const struct gmon_sighting *sighting)
+{
+	gmon_sigset mask = gmon_signals_block();
+	bool is_free = !lane->busy || is_abandoned(lane->busy, sighting->slot);
+
+	if (is_free)
+		drain(lane, sighting->slot);
+	else
+		add(lane, sighting);
+	gmon_signals_restore(mask);
+	return is_free;
+}
+
+GMON_HOOK_PATH void gmon_queue_submit(struct gmon_lane *lane, const struct gmon_sighting *sighting)
+{
+	while (!gmon_lane_take(lane, sighting->slot))
+		if (!free_or_add(lane, sighting))
+			return;
+	gmon_nesting_apply(lane, sighting);
+	gmon_lane_release(lane, sighting->slot);
+}

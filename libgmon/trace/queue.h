@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Lets signal handlers be traced while they interrupt a hook.  One hook at a
+ * time holds the lane; the others queue what they see for it.  All hook path.
+ */
+#ifndef GMON_QUEUE_H
+#define GMON_QUEUE_H
+
+#include <stdatomic.h>
+
+#include "trace/nesting.h"
+
+/* Applies the sighting now if it can, and otherwise later. */
+void gmon_queue_submit(struct gmon_lane *lane, const struct gmon_sighting *sighting);
+
+/* Applies all that waits.  With force, also if a hook that will not go on holds the lane. */
+void gmon_queue_drain(struct gmon_lane *lane, uintptr_t slot, bool with_force);
+
+/* UINT64_MAX if nothing waits. */
+uint64_t gmon_queue_first_ticks(const struct gmon_lane *lane);
+
+GMON_INLINE bool gmon_lane_take(struct gmon_lane *lane, uintptr_t slot)
+{
+	if (lane->busy | lane->queued)
+		return false;
+	lane->busy = slot;
+	atomic_signal_fence(memory_order_seq_cst);
+	return true;
+}
+
+GMON_INLINE void gmon_lane_release(struct gmon_lane *lane, uintptr_t slot)
+{
+	atomic_signal_fence(memory_order_seq_cst);
+	lane->busy = 0;
+	atomic_signal_fence(memory_order_seq_cst);
+	if (lane->queued)
+		gmon_queue_drain(lane, slot, false);
+}
+
+#endif

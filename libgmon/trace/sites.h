@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+/* The places that call the trace's hooks, and what was worked out about each. */
+#ifndef GMON_SITES_H
+#define GMON_SITES_H
+
+#include "annotate.h"
+#include "image.h"
+
+enum gmon_site_kind {
+	GMON_SITE_FENTRY,
+	GMON_SITE_ENTER, /* these two call the hooks of -finstrument-functions */
+	GMON_SITE_EXIT,
+	GMON_SITE_LIBC, /* a wrapper, whose name is its address */
+};
+
+/* Where the function's return address is. */
+enum gmon_slot_base { GMON_FROM_STACK, GMON_FROM_FRAME, GMON_SAVED_IN_FRAME, GMON_NOT_KNOWN };
+
+struct gmon_site {
+	_Atomic uintptr_t key; /* its address, or 0 while its module is unloaded */
+	uintptr_t address, function;
+	uint64_t pinned;
+	const char *name; /* NULL unless a setting needs names */
+	uint32_t number; /* of its function in the record */
+	int32_t slot_offset;
+	enum gmon_slot_base slot_base : 8;
+	enum gmon_site_kind kind : 8;
+	bool is_chosen, is_trigger;
+	bool is_inlined; /* so it shares its caller's return address */
+	bool is_double; /* its function has both kinds of hooks, and the other kind serves */
+};
+
+/* Open-addressed.  A full one is replaced, and stays readable. */
+extern GMON_HIDDEN struct gmon_site_table {
+	size_t mask;
+	const struct gmon_site *_Atomic *slots;
+} * _Atomic gmon_site_table;
+
+GMON_INLINE size_t gmon_site_hash(uintptr_t address)
+{
+	return (size_t)(address * UINT64_C(0x9e3779b97f4a7c15) >> 40);
+}
+
+/* Hook path.  NULL when memory runs out. */
+const struct gmon_site *gmon_site_add(uintptr_t address, enum gmon_site_kind kind,
+				      uintptr_t function);
+
+/* The same.  The function is 0 if the hook is not told it. */
+GMON_INLINE const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind,
+						 uintptr_t function)
+{
+	const struct gmon_site_table *table = gmon_site_table;
+
+	for (size_t i = gmon_site_hash(address);; i++) {
+		const struct gmon_site *site = table->slots[i & table->mask];
+
+		if (!site)
+			return gmon_site_add(address, kind, function);
+		if (site->key == address)
+			return site;
+	}
+}
+
+/* The rest need the latch. */
+
+void gmon_sites_unload(struct gmon_range range);
+
+/* Warns of each name in the settings that no traced function or module has had. */
+void gmon_sites_report_unmatched(void);
+
+/* For the child of a fork.  The sites stay readable. */
+void gmon_sites_forget(void);
+
+#endif
