@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Measures commands side by side, and prints results against their targets."""
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,13 +29,19 @@ class Harness:
             raise SystemExit(f"bench: {command[0]} failed:\n{result.stderr}")
         return result.stdout
 
-    def compare(self, commands: Mapping[str, Command], repeat: int = 1) -> dict[str, Cost]:
+    def measure(self, command: Command) -> Cost:
+        seconds, kilobytes = self.run(["./measure", *command]).split()
+        return Cost(float(seconds), int(kilobytes) / 1024)
+
+    def compare(self, commands: Mapping[str, Command], repeat: int = 1,
+                prepare: Callable[["Harness"], None] | None = None) -> dict[str, Cost]:
         """The least cost of each: noise only adds.  They take turns, to share any drift."""
         samples: dict[str, list[Cost]] = {name: [] for name in commands}
         for _ in range(self.rounds * repeat):
             for name, command in commands.items():
-                seconds, kilobytes = self.run(["./measure", *command]).split()
-                samples[name].append(Cost(float(seconds), int(kilobytes) / 1024))
+                if prepare:
+                    prepare(self)
+                samples[name].append(self.measure(command))
         return {name: Cost(min(cost.seconds for cost in costs),
                            min(cost.megabytes for cost in costs))
                 for name, costs in samples.items()}

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import reader
 import runtime
+import tracing
 from harness import Harness
 
-BENCHMARKS = {**runtime.BENCHMARKS, **reader.BENCHMARKS}
+BENCHMARKS = {**runtime.BENCHMARKS, **tracing.BENCHMARKS, **reader.BENCHMARKS}
 
 
 def main() -> int:

@@ -7,22 +7,6 @@
 #include "record.h"
 #include "thread.h"
 
-#define CHECK_OFFSET(type, member, offset)                                                         \
-	_Static_assert(offsetof(struct type, member) == (size_t)(offset),                          \
-		       "layout.h is wrong about " #member)
-
-CHECK_OFFSET(gmon_gate, tls_offset, GMON_GATE_TLS_OFFSET);
-CHECK_OFFSET(gmon_gate, miss, GMON_GATE_MISS);
-CHECK_OFFSET(gmon_gate, hooks_start, GMON_GATE_HOOKS_START);
-CHECK_OFFSET(gmon_gate, trace_entry, GMON_GATE_TRACE_ENTRY);
-CHECK_OFFSET(gmon_gate, trace_exit, GMON_GATE_TRACE_EXIT);
-CHECK_OFFSET(gmon_table, mask, GMON_TABLE_MASK);
-CHECK_OFFSET(gmon_empty_table, slot, GMON_TABLE_SLOTS);
-CHECK_OFFSET(gmon_slot, address, GMON_SLOT_ADDRESS);
-CHECK_OFFSET(gmon_slot, caller, GMON_SLOT_CALLER);
-CHECK_OFFSET(gmon_slot, count, GMON_SLOT_COUNT);
-_Static_assert(sizeof(struct gmon_slot) == GMON_SLOT_SIZE, "slot size");
-
 /* The library's own hooks, which serve code built with plain -pg. */
 extern GMON_HIDDEN struct gmon_gate gmon_gate;
 GMON_HIDDEN void gmon_hook_miss(void);

@@ -16,6 +16,7 @@
 #include "seal.h"
 #include "settings.h"
 #include "trace/spool.h"
+#include "trace/trace.h"
 
 struct file {
 	int (*write)(int fd, uint64_t profile_id);
@@ -53,6 +54,9 @@ static int replace_file(const struct file *file, const char *path, uint64_t prof
 
 	int error = write_new_file(file, temporary, profile_id);
 
+	/* ext4 first writes out a file that replaces another, and a trace is large. */
+	if (!error && file->may_be_spool && gmon_trace)
+		GMON_SYSCALL(unlinkat, AT_FDCWD, path, 0, 0);
 	if (!error)
 		error = (int)-GMON_SYSCALL(renameat, AT_FDCWD, temporary, AT_FDCWD, path);
 	if (error && error != EEXIST)

@@ -59,7 +59,9 @@ static void keep(struct gmon_thread *thread, uint64_t periods, uint64_t time_ns)
 	gmon_timeline_add(GMON_ADD(gmon_process->periods, periods), periods, node, time_ns);
 }
 
-static void record_sample(struct gmon_thread *thread, const ucontext_t *context, uint64_t periods)
+/* Returns the profiler's part of the periods. */
+static uint64_t record_sample(struct gmon_thread *thread, const ucontext_t *context,
+			      uint64_t periods)
 {
 	struct gmon_stack *stack = &thread->unwinder->stack;
 	uint64_t time_ns = gmon_coverage_tend();
@@ -71,15 +73,19 @@ static void record_sample(struct gmon_thread *thread, const ucontext_t *context,
 		own = periods;
 	thread->handler_ns -= (int64_t)own * period_ns;
 	gmon_unwind(thread->unwinder, context);
+
+	bool is_profiler = *stack->frames == GMON_MARK_PROFILER;
+
 	if (!stack->is_selected) {
 		GMON_ADD(gmon_process->unselected_periods, periods);
 		gmon_coverage_see(periods);
-		return;
+		return is_profiler ? periods : own;
 	}
 	GMON_ADD(gmon_process->samples, 1);
 	keep(thread, periods - own, time_ns);
 	gmon_stack_give_to_profiler(stack);
 	keep(thread, own, time_ns);
+	return is_profiler ? periods : own;
 }
 
 static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucontext_t *context,
@@ -106,7 +112,13 @@ static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucon
 	thread->waiting_periods = 0;
 	if (!prepare(thread))
 		return;
-	record_sample(thread, context, periods);
+
+	uint64_t own = record_sample(thread, context, periods);
+
+	if (lane) {
+		lane->periods += (uint32_t)periods;
+		lane->profiler_periods += (uint32_t)own;
+	}
 
 	int64_t cost_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
 

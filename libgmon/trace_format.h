@@ -31,6 +31,7 @@ struct gmon_trace_chunk {
 	uint64_t tick_length; /* in nanoseconds, shifted left by GMON_TICK_LENGTH_BITS */
 	uint64_t inner_cost; /* of the hooks, between a call's two time stamps */
 	uint64_t whole_cost, call_cost; /* of both hooks, and of a call without them */
+	uint64_t cost_factor; /* by which samples have found the hooks dearer; shifted too; or 0 */
 	uint64_t size_limit, spooled_size;
 	uint64_t lost_calls;
 };
@@ -52,6 +53,7 @@ struct gmon_block {
 	uint64_t jump_word_count; /* if equal to that, the innermost call has made a tail call */
 	uint64_t quiet_ticks, quiet_cpu_ns; /* what samples have seen since the hook at that time */
 	uint64_t has_ended;
+	uint64_t whole_cost; /* as in the trace, but as measured around this block */
 	uint64_t sum, check; /* of its words and of the above; 0 in a thread's buffer */
 };
 
@@ -78,9 +80,13 @@ enum gmon_word_kind {
 	GMON_WORD_OWN, /* ticks that were the profiler's, beyond the hooks' usual cost */
 	GMON_WORD_WAIT, /* nanoseconds without a CPU */
 	GMON_WORD_TEXT, /* so many bytes follow, the low byte of each word first */
+	/* An entry in one word: 16 bits of ticks, and above them the function's number. */
+	GMON_WORD_BRIEF,
 };
 
 enum { GMON_WORD_KIND_BITS = 4, GMON_VALUE_BITS = 28, GMON_LARGEST_VALUE = (1 << 28) - 1 };
+
+enum { GMON_BRIEF_FUNCTION_SHIFT = 20, GMON_BRIEF_FUNCTIONS = 1 << 12, GMON_BRIEF_TICKS = 0xffff };
 
 /* Quicker than a check, as there may be gigabytes of them. */
 static inline uint64_t gmon_block_sum(const uint32_t *words, size_t count)

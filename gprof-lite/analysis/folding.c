@@ -103,12 +103,15 @@ static bool start_repeat(struct folding *folding, size_t period, uint64_t shape)
 
 	for (int i = 0; i < 2; i++)
 		ARRAY_PUSH(folding->lines) = (struct line){ .kind = LINE_REPEAT_END,
+							    .is_single = line_count == 1,
 							    .time_ns = end_ns };
 
 	struct line *head = line_at(folding, first->first_line);
 
 	memmove(head + 1, head, line_count * sizeof(*head));
-	*head = (struct line){ .kind = LINE_REPEAT, .time_ns = head[1].time_ns };
+	*head = (struct line){ .kind = LINE_REPEAT,
+			       .is_single = line_count == 1,
+			       .time_ns = head[1].time_ns };
 	first->body_shape = shape;
 	set_turns(folding, first, 2);
 	return true;

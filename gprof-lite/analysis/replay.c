@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/replay.h"
 
-enum { INSIDE, OUTSIDE };
-
 /* Of the blocks that start no later than the time, how many there are. */
 static size_t blocks_until(const struct traced_thread *thread, double time_ns)
 {
@@ -20,6 +18,7 @@ void replay_init(struct replay *replay, const struct traced_thread *thread,
 {
 	const struct traced_process *process = thread->process;
 	struct stream stream = thread->stream;
+	bool is_narrowed = functions->roots->length || limits.depth < UINT32_MAX;
 	size_t first = blocks_until(thread, limits.since_ns),
 	       end = blocks_until(thread, limits.until_ns);
 
@@ -27,7 +26,7 @@ void replay_init(struct replay *replay, const struct traced_thread *thread,
 	if (end > first && end - first > last_blocks)
 		first = end - last_blocks;
 	/* A block lists only so many open calls, and a filter must know them all. */
-	if (functions->roots->length || limits.depth < UINT32_MAX)
+	if (is_narrowed)
 		first = 0;
 	stream.items += first;
 	stream.length -= first;
@@ -37,9 +36,10 @@ void replay_init(struct replay *replay, const struct traced_thread *thread,
 		.limits = limits,
 		.shows_all = !functions->roots->length,
 		.is_in_range = limits.since_ns == -INFINITY,
-		/* Each hook's cost lies on both sides of its time stamp. */
-		.hook_ns = { [INSIDE] = process->inner_ns / 2,
-			     [OUTSIDE] = (process->whole_ns - process->inner_ns) / 2 },
+		.numbered = process->functions,
+		.tick_ns = process->tick_ns,
+		.is_unfiltered = !is_narrowed && !functions->has_hidden &&
+				 limits.until_ns == INFINITY,
 	};
 	event_reader_init(&replay->reader, stream);
 }
@@ -50,14 +50,8 @@ void replay_fini(struct replay *replay)
 	free(replay->calls.items);
 }
 
-static inline void subtract(struct replay *replay, double cost_ns)
-{
-	replay->spent.cpu_ns -= cost_ns;
-	replay->subtracted_ns += cost_ns;
-}
-
 /* Adds as much of the stretch up to the time as lies in the range. */
-static void pass_unusual(struct replay *replay, double time_ns, double own_ns, double wait_ns)
+static void pass(struct replay *replay, double time_ns, double own_ns, double wait_ns)
 {
 	double whole_ns = time_ns - replay->time_ns;
 	double part_ns = fmin(time_ns, replay->limits.until_ns) -
@@ -71,7 +65,7 @@ static void pass_unusual(struct replay *replay, double time_ns, double own_ns, d
 	if (part_ns > 0) {
 		replay->spent.cpu_ns += (whole_ns - wait_ns) * part_ns / whole_ns;
 		replay->spent.wait_ns += wait_ns * part_ns / whole_ns;
-		subtract(replay, taken_ns * part_ns / whole_ns);
+		replay_subtract(replay, taken_ns * part_ns / whole_ns);
 	}
 	replay->time_ns = fmax(replay->time_ns, fmin(time_ns, replay->limits.until_ns));
 }
@@ -101,50 +95,17 @@ static void pass_to_end(struct replay *replay)
 						       (double)last->quiet_cpu_ns :
 					       process->end_ns - replay->time_ns;
 
-		pass_unusual(replay, process->end_ns, 0, fmax(wait_ns, 0));
+		pass(replay, process->end_ns, 0, fmax(wait_ns, 0));
 	}
 	finish(replay);
 	if (!replay->reader.place)
 		replay->closing = ENDING_UNKNOWN;
 }
 
-static inline void announce(struct replay *replay, struct step *step)
-{
-	struct replayed_call *call = &replay->calls.items[replay->announced];
-
-	call->start = replay->spent;
-	step->kind = STEP_ENTER;
-	step->function = call->function;
-	step->depth = (uint32_t)replay->announced++;
-	step->is_resumed = call->is_resumed;
-	step->text = call->level == replay->detail_level ? replay->detail : NULL;
-	step->start_ns = step->time_ns = call->start_ns;
-}
-
-static inline void leave(struct replay *replay, struct step *step, enum ending ending)
-{
-	struct replayed_call *call = &replay->calls.items[replay->announced - 1];
-
-	replay->calls.length = --replay->announced;
-	step->kind = STEP_LEAVE;
-	step->function = call->function;
-	step->depth = (uint32_t)replay->announced;
-	step->ending = ending;
-	step->is_resumed = call->is_resumed;
-	step->text = call->level == replay->detail_level ? replay->detail : NULL;
-	step->time_ns = replay->time_ns;
-	step->start_ns = call->start_ns;
-	step->total = spent_less(replay->spent, call->start);
-	step->self = spent_less(step->total, call->children);
-	if (replay->announced)
-		spent_add(&call[-1].children, step->total);
-}
-
 /* Returns whether it is shown. */
-static inline bool push(struct replay *replay, const struct event *event, double time_ns,
-			bool is_resumed)
+static bool push(struct replay *replay, const struct event *event, double time_ns, bool is_resumed)
 {
-	uint32_t position = replay->thread->process->functions[event->function];
+	uint32_t position = replay->numbered[event->function];
 	const struct view_function *function = &replay->functions[position];
 
 	replay->level++;
@@ -163,7 +124,7 @@ static inline bool push(struct replay *replay, const struct event *event, double
 }
 
 /* Returns whether the innermost shown call is the one that ends. */
-static inline bool pop(struct replay *replay)
+static bool pop(struct replay *replay)
 {
 	bool is_shown = replay->calls.length && ARRAY_LAST(replay->calls).level == replay->level;
 
@@ -176,26 +137,26 @@ static inline bool pop(struct replay *replay)
 
 /* These return whether they have made a step. */
 
-static inline bool apply(struct replay *replay, const struct event *event, struct step *step)
+static bool apply(struct replay *replay, const struct event *event, struct step *step)
 {
 	bool is_step = false;
 
 	if (event->kind == EVENT_ENTRY) {
-		subtract(replay, replay->hook_ns[OUTSIDE]);
+		replay_subtract(replay, replay->outside_ns);
 		is_step = push(replay, event, replay->time_ns, false);
 		if (is_step)
-			announce(replay, step);
-		subtract(replay, replay->hook_ns[INSIDE]);
+			replay_announce(replay, step);
+		replay_subtract(replay, replay->inside_ns);
 	} else if (event->kind == EVENT_EXIT) {
-		subtract(replay, replay->hook_ns[INSIDE]);
+		replay_subtract(replay, replay->inside_ns);
 		is_step = pop(replay);
 		if (is_step)
-			leave(replay, step, ENDING_RETURN);
-		subtract(replay, replay->hook_ns[OUTSIDE]);
+			replay_leave(replay, step, ENDING_RETURN);
+		replay_subtract(replay, replay->outside_ns);
 	} else if (event->kind == EVENT_LEFT) {
 		is_step = pop(replay);
 		if (is_step)
-			leave(replay, step, ENDING_JUMP);
+			replay_leave(replay, step, ENDING_JUMP);
 	} else if (event->kind == EVENT_MARK) {
 		is_step = replay->calls.length || replay->shows_all;
 		*step = (struct step){ .kind = STEP_MARK,
@@ -216,7 +177,7 @@ static void start_anew(struct replay *replay, const struct event *event)
 	replay->restart_ns = traced_time_ns(replay->thread->process, event->ticks);
 }
 
-static bool apply_unusual(struct replay *replay, const struct event *event, struct step *step)
+static bool handle(struct replay *replay, const struct event *event, struct step *step)
 {
 	const struct traced_process *process = replay->thread->process;
 	double time_ns = traced_time_ns(process, event->ticks);
@@ -230,8 +191,8 @@ static bool apply_unusual(struct replay *replay, const struct event *event, stru
 		/* The calls that are open by now come first. */
 		replay->is_in_range = replay->has_event = true;
 	} else {
-		pass_unusual(replay, fmax(time_ns, replay->time_ns),
-			     (double)event->own_ticks * process->tick_ns, (double)event->wait_ns);
+		pass(replay, fmax(time_ns, replay->time_ns),
+		     (double)event->own_ticks * process->tick_ns, (double)event->wait_ns);
 		if (time_ns > replay->limits.until_ns)
 			finish(replay);
 		else if (replay->is_in_range)
@@ -248,14 +209,14 @@ static bool apply_unusual(struct replay *replay, const struct event *event, stru
 static bool catch_up(struct replay *replay, struct step *step)
 {
 	if (replay->is_in_range && replay->announced < replay->calls.length) {
-		announce(replay, step);
+		replay_announce(replay, step);
 		step->time_ns = fmax(replay->time_ns, replay->limits.since_ns);
 		return true;
 	}
 	if (replay->closing == ENDING_RETURN)
 		return false;
 	if (replay->announced) {
-		leave(replay, step, replay->closing);
+		replay_leave(replay, step, replay->closing);
 		return true;
 	}
 	replay->closing = ENDING_RETURN;
@@ -272,34 +233,40 @@ static bool catch_up(struct replay *replay, struct step *step)
 	return owes_gap;
 }
 
-bool replay_next(struct replay *replay, struct step *step)
+/* Each hook's cost lies on both sides of its time stamp. */
+static void set_costs(struct replay *replay)
 {
 	const struct traced_process *process = replay->thread->process;
-	struct event *event = &replay->event;
+	double hook_ns = (double)replay->reader.block->whole_cost * process->cost_unit_ns / 2;
 
+	replay->inside_ns = hook_ns * process->inner_share;
+	replay->outside_ns = hook_ns - replay->inside_ns;
+}
+
+static bool find_step(struct replay *replay, struct step *step)
+{
 	for (;;) {
-		if ((replay->closing != ENDING_RETURN ||
-		     replay->announced < replay->calls.length) &&
-		    catch_up(replay, step))
+		if (catch_up(replay, step))
 			return true;
 		if (replay->is_over)
 			return false;
-		if (!replay->has_event && !event_read(&replay->reader, event)) {
+		if (!replay->has_event && !event_read(&replay->reader, &replay->event)) {
 			pass_to_end(replay);
 			continue;
 		}
-
-		double time_ns = traced_time_ns(process, event->ticks);
-		bool is_usual = event->kind <= EVENT_EXIT && !(event->own_ticks | event->wait_ns) &&
-				replay->is_in_range && !replay->has_event &&
-				replay->own_debt_ns == 0 && time_ns <= replay->limits.until_ns;
-
 		replay->has_event = false;
-		if (is_usual) {
-			replay->spent.cpu_ns += time_ns - replay->time_ns;
-			replay->time_ns = time_ns;
-		}
-		if (is_usual ? apply(replay, event, step) : apply_unusual(replay, event, step))
+		set_costs(replay);
+		if (handle(replay, &replay->event, step))
 			return true;
 	}
+}
+
+bool replay_next_slowly(struct replay *replay, struct step *step)
+{
+	bool has_step = find_step(replay, step);
+
+	replay->is_plain = replay->is_unfiltered && replay->is_in_range && !replay->has_event &&
+			   !replay->is_over && replay->closing == ENDING_RETURN &&
+			   replay->announced == replay->calls.length && replay->own_debt_ns == 0;
+	return has_step;
 }

@@ -58,15 +58,18 @@ struct replay {
 	struct event_reader reader;
 	const struct traced_thread *thread;
 	const struct view_function *functions;
+	const uint32_t *numbered; /* as in its process */
 	struct view_limits limits;
 	ARRAY(struct replayed_call) calls; /* those that are open and shown */
 	size_t announced; /* of those */
 	uint64_t level, unlisted; /* of open calls, and of outer ones that no event names */
 	double time_ns, restart_ns;
 	struct spent spent;
-	double own_debt_ns, hook_ns[2];
+	double own_debt_ns, tick_ns, inside_ns,
+		outside_ns; /* the hooks' costs beside a time stamp */
 	double subtracted_ns;
 	bool shows_all; /* not just the calls of some functions */
+	bool is_unfiltered, is_plain; /* the latter: nothing stands before the next event */
 	bool is_in_range, is_over, has_begun, owes_gap, has_event;
 	enum ending closing; /* of all open calls, unless it is ENDING_RETURN */
 	struct event event;
@@ -79,9 +82,6 @@ void replay_init(struct replay *replay, const struct traced_thread *thread,
 		 const struct view_functions *functions, struct view_limits limits,
 		 size_t last_blocks);
 void replay_fini(struct replay *replay);
-
-/* Fails at the end, by which every call that was entered has been left. */
-bool replay_next(struct replay *replay, struct step *step);
 
 static inline double spent_ns(struct spent spent)
 {
@@ -103,6 +103,88 @@ static inline struct spent spent_less(struct spent whole, struct spent part)
 static inline bool step_is_whole(const struct step *step)
 {
 	return !step->is_resumed && step->ending <= ENDING_JUMP;
+}
+
+/* What follows is inline, as a trace has millions of steps. */
+
+bool replay_next_slowly(struct replay *replay, struct step *step);
+
+static inline void replay_subtract(struct replay *replay, double cost_ns)
+{
+	replay->spent.cpu_ns -= cost_ns;
+	replay->subtracted_ns += cost_ns;
+}
+
+static inline void replay_announce(struct replay *replay, struct step *step)
+{
+	struct replayed_call *call = &replay->calls.items[replay->announced];
+
+	call->start.cpu_ns = replay->spent.cpu_ns;
+	call->start.wait_ns = replay->spent.wait_ns;
+	step->kind = STEP_ENTER;
+	step->function = call->function;
+	step->depth = (uint32_t)replay->announced++;
+	step->is_resumed = call->is_resumed;
+	step->text = call->level == replay->detail_level ? replay->detail : NULL;
+	step->start_ns = step->time_ns = call->start_ns;
+}
+
+static inline void replay_leave(struct replay *replay, struct step *step, enum ending ending)
+{
+	struct replayed_call *call = &replay->calls.items[replay->announced - 1];
+
+	replay->calls.length = --replay->announced;
+	step->kind = STEP_LEAVE;
+	step->function = call->function;
+	step->depth = (uint32_t)replay->announced;
+	step->ending = ending;
+	step->is_resumed = call->is_resumed;
+	step->text = call->level == replay->detail_level ? replay->detail : NULL;
+	step->time_ns = replay->time_ns;
+	step->start_ns = call->start_ns;
+	step->total = spent_less(replay->spent, call->start);
+	step->self = spent_less(step->total, call->children);
+	if (replay->announced)
+		spent_add(&call[-1].children, step->total);
+}
+
+static inline void replay_pass(struct replay *replay, struct plain_event event, double cost_ns)
+{
+	double passed_ns = (double)event.ticks * replay->tick_ns;
+
+	event_take(&replay->reader, event);
+	replay->time_ns += passed_ns;
+	replay->spent.cpu_ns += passed_ns - cost_ns;
+	replay->subtracted_ns += cost_ns;
+}
+
+/* Fails at the end, by which every call that was entered has been left. */
+static inline __attribute__((always_inline)) bool replay_next(struct replay *replay,
+							      struct step *step)
+{
+	struct plain_event event = event_peek(&replay->reader);
+	size_t depth = replay->calls.length;
+
+	if (event.kind == EVENT_EXIT && replay->is_plain && depth) {
+		replay_pass(replay, event, replay->inside_ns);
+		replay_leave(replay, step, ENDING_RETURN);
+		replay_subtract(replay, replay->outside_ns);
+		replay->level--;
+	} else if (event.kind == EVENT_ENTRY && replay->is_plain &&
+		   depth < replay->calls.capacity) {
+		replay_pass(replay, event, replay->outside_ns);
+		replay->calls.items[replay->calls.length++] =
+			(struct replayed_call){ .function = replay->numbered[event.function],
+						.level = ++replay->level,
+						.start_ns = replay->time_ns };
+		if (replay->level <= replay->detail_level)
+			replay->detail_level = 0;
+		replay_announce(replay, step);
+		replay_subtract(replay, replay->inside_ns);
+	} else {
+		return replay_next_slowly(replay, step);
+	}
+	return true;
 }
 
 #endif

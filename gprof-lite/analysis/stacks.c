@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/stacks.h"
 
+#include "symbols/instrumentation.h"
+
 /* What a node's children hang from. */
 struct link {
 	uint32_t frame;
@@ -27,6 +29,14 @@ static uint32_t symbol_before(const struct symtab *symtab, uint64_t address)
 static enum gmon_module_role role_of(const struct symtab *symtab, uint32_t symbol)
 {
 	return symtab->modules.items[symtab->symbols.items[symbol].module].role;
+}
+
+static bool is_profiler(const struct symtab *symtab, uint32_t id)
+{
+	const struct symbol *symbol = &symtab->symbols.items[id];
+
+	return role_of(symtab, id) == GMON_ROLE_RUNTIME ||
+	       (symbol->kind == SYMBOL_STUB && is_hook(symbol->name));
 }
 
 /* What starts programs and threads, and runs constructors and exit handlers. */
@@ -85,7 +95,7 @@ static struct link add_node(struct builder *builder, const struct process *proce
 	double time_ns = (double)node->periods * process_period_ns(process);
 
 	from.is_cut |= node->address == GMON_MARK_CUT;
-	if (node->address == GMON_MARK_PROFILER || role_of(symtab, symbol) == GMON_ROLE_RUNTIME) {
+	if (node->address == GMON_MARK_PROFILER || is_profiler(symtab, symbol)) {
 		add_placeholder(builder, SYMBOL_ID_PROFILER, time_ns);
 		return from;
 	}

@@ -2,6 +2,7 @@
 #include "analysis/traces.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <time.h>
 
 static double since_run_start_ns(const struct process *process, uint64_t time_ns)
@@ -26,11 +27,14 @@ static void set_clock(struct traced_process *traced)
 		traced->end_ns = since_run_start_ns(process, (uint64_t)now.tv_sec * 1000000000 +
 								     (uint64_t)now.tv_nsec);
 
-	double cost_ns = traced->tick_ns / (1 << GMON_COST_BITS);
+	double factor = chunk->cost_factor ? (double)chunk->cost_factor / (1 << GMON_COST_BITS) : 1;
 
-	traced->inner_ns = (double)chunk->inner_cost * cost_ns;
-	traced->whole_ns = (double)chunk->whole_cost * cost_ns;
-	traced->call_ns = (double)chunk->call_cost * cost_ns;
+	traced->cost_unit_ns = factor * traced->tick_ns / (1 << GMON_COST_BITS);
+	traced->inner_share =
+		chunk->whole_cost ? fmin((double)chunk->inner_cost / (double)chunk->whole_cost, 1) :
+				    0;
+	traced->whole_ns = (double)chunk->whole_cost * traced->cost_unit_ns;
+	traced->call_ns = (double)chunk->call_cost * traced->cost_unit_ns / factor;
 }
 
 static void name_functions(struct traced_process *traced, const struct runs *runs,

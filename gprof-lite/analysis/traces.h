@@ -13,7 +13,8 @@ struct traced_process {
 	bool has_times;
 	double tick_ns, start_ns;
 	double end_ns; /* when it ended; for a killed one, when it was last known to live */
-	double inner_ns, whole_ns, call_ns; /* as in struct gmon_trace_chunk */
+	double whole_ns, call_ns; /* as in struct gmon_trace_chunk */
+	double cost_unit_ns, inner_share; /* of a block's cost */
 };
 
 struct traced_thread {

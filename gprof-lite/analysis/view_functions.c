@@ -39,6 +39,7 @@ static void add(struct view_functions *functions, struct view_function function,
 			function.is_root = functions->has_match[i] = true;
 	spellings_fini(&subject.function);
 	text_make_printable(function.name);
+	functions->has_hidden |= function.is_hidden;
 	ARRAY_PUSH(*functions) = function;
 }
 

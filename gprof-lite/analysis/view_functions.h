@@ -22,6 +22,7 @@ struct view_functions {
 	const struct patterns *roots;
 	struct symspec *specs;
 	bool *has_match;
+	bool has_hidden;
 	struct counter index;
 	struct strings libc_names;
 };

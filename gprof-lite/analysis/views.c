@@ -87,7 +87,7 @@ static void diagnose_stats(const struct views *views)
 	uint64_t traced = stats->entries - stats->libc_entries,
 		 counted = views->traces.counted_calls;
 	bool is_filtered = settings->roots.length || settings->limits.depth < UINT32_MAX ||
-			   limits_have_range(settings->limits);
+			   limits_have_range(settings->limits) || views->functions.has_hidden;
 
 	/* A process may die between the two hooks of a call. */
 	if (!is_filtered && traced + views->traces.threads.length < counted)

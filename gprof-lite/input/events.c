@@ -67,6 +67,14 @@ static bool finish(struct event_reader *reader, struct event *event, unsigned ki
 	       take_function(reader, event);
 }
 
+static bool finish_brief(struct event_reader *reader, struct event *event, uint32_t word)
+{
+	event->kind = EVENT_ENTRY;
+	event->ticks = reader->ticks += word >> GMON_WORD_KIND_BITS & GMON_BRIEF_TICKS;
+	event->function = word >> GMON_BRIEF_FUNCTION_SHIFT;
+	return event->function - 1 < reader->function_count;
+}
+
 /* Fails if the words make no sense. */
 static bool decode(struct event_reader *reader, struct event *event)
 {
@@ -78,6 +86,8 @@ static bool decode(struct event_reader *reader, struct event *event)
 		high = kind == GMON_WORD_HIGH ? value & GMON_LARGEST_VALUE : 0;
 		if (kind && kind <= GMON_WORD_YOUNG)
 			return finish(reader, event, kind, value);
+		if (kind == GMON_WORD_BRIEF)
+			return finish_brief(reader, event, reader->at[-1]);
 		if (kind == GMON_WORD_OWN)
 			event->own_ticks = value;
 		else if (kind == GMON_WORD_WAIT)
@@ -90,7 +100,7 @@ static bool decode(struct event_reader *reader, struct event *event)
 	return false;
 }
 
-bool event_read_any(struct event_reader *reader, struct event *event)
+bool event_read(struct event_reader *reader, struct event *event)
 {
 	for (;;) {
 		if (reader->at == reader->end) {

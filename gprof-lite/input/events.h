@@ -37,23 +37,37 @@ struct event_reader {
 void event_reader_init(struct event_reader *reader, struct stream stream);
 void event_reader_fini(struct event_reader *reader);
 
-bool event_read_any(struct event_reader *reader, struct event *event);
-
 /* Fails at the end. */
-static inline bool event_read(struct event_reader *reader, struct event *event)
+bool event_read(struct event_reader *reader, struct event *event);
+
+/* For readers in a hurry: the next event if it is a bare entry or exit, or else kind 0. */
+struct plain_event {
+	enum event_kind kind;
+	uint32_t function, ticks, word_count;
+};
+
+static inline struct plain_event event_peek(const struct event_reader *reader)
 {
-	if (reader->end - reader->at < 2)
-		return event_read_any(reader, event);
+	uint32_t word = reader->end - reader->at > 1 ? *reader->at : 0;
+	uint32_t kind = word % (1 << GMON_WORD_KIND_BITS), value = word >> GMON_WORD_KIND_BITS;
+	struct plain_event entry = { EVENT_ENTRY, word >> GMON_BRIEF_FUNCTION_SHIFT,
+				     value & GMON_BRIEF_TICKS, 1 };
 
-	uint32_t word = reader->at[0], function = reader->at[1];
-	enum event_kind kind = word % (1 << GMON_WORD_KIND_BITS);
+	if (kind == GMON_WORD_EXIT)
+		return (struct plain_event){ EVENT_EXIT, 0, value, 1 };
+	if (kind == GMON_WORD_ENTRY)
+		entry = (struct plain_event){ EVENT_ENTRY, reader->at[1], value, 2 };
+	else if (kind != GMON_WORD_BRIEF)
+		entry.kind = 0;
+	if (entry.function - 1 >= reader->function_count)
+		entry.kind = 0;
+	return entry;
+}
 
-	if (kind != EVENT_EXIT && (kind != EVENT_ENTRY || function - 1 >= reader->function_count))
-		return event_read_any(reader, event);
-	reader->at += 1 + (kind == EVENT_ENTRY);
-	reader->ticks += word >> GMON_WORD_KIND_BITS;
-	*event = (struct event){ kind, function, reader->ticks, 0, 0, NULL };
-	return true;
+static inline void event_take(struct event_reader *reader, struct plain_event event)
+{
+	reader->at += event.word_count;
+	reader->ticks += event.ticks;
 }
 
 #endif

@@ -55,14 +55,16 @@ static void write_call_line(const struct view_page *page, const struct line *lin
 }
 
 static void write_line(const struct view_page *page, const struct thread_lines *thread,
-		       bool has_times)
+		       bool has_times, uint64_t turns)
 {
 	const struct line *line = thread->line;
 	struct printer *out = page->out;
 
 	if (has_times)
 		write_times(out, line);
-	write_indent(out, thread->depth);
+	write_indent(out, thread->depth - (turns > 0));
+	if (turns)
+		print_format(out, "%" PRIu64 " times ", turns);
 	if (line->kind == LINE_REPEAT) {
 		print_format(out, "%" PRIu64 " times {", line->count);
 	} else if (line->kind == LINE_REPEAT_END) {
@@ -92,6 +94,7 @@ void nesting_write(const struct view_page *page)
 	AUTO(interleaving) struct interleaving lines;
 	const struct traced_thread *previous = NULL;
 	bool has_times = traces_have_times(&views->traces);
+	uint64_t turns = 0;
 	size_t count = 0;
 
 	interleaving_init(&lines, &views->traces, &views->functions, views->settings->limits,
@@ -102,14 +105,20 @@ void nesting_write(const struct view_page *page)
 		      "Call nesting, without time stamps, and so one thread after the other:\n\n");
 	progress_start("reading the trace", is_watched(page->out->fd) ? 0 : views->traces.size);
 	for (const struct thread_lines *thread;
-	     !page->out->error_number && (!page->top || count++ < page->top) &&
+	     !page->out->error_number && (!page->top || count < page->top) &&
 	     (thread = interleaving_next(&lines));
 	     previous = thread->thread) {
 		if (thread->thread != previous) {
 			write_traced_thread(page->out, thread->thread);
 			print(page->out, ":\n");
 		}
-		write_line(page, thread, has_times);
+		if (!thread->line->is_single)
+			write_line(page, thread, has_times, turns);
+		count += !thread->line->is_single;
+		/* A single line says itself how often it repeats. */
+		turns = thread->line->is_single && thread->line->kind == LINE_REPEAT ?
+				thread->line->count :
+				0;
 	}
 	progress_stop();
 	if (has_times && !page->style->brief)

@@ -29,7 +29,7 @@ static void spool(struct gmon_lane *lane, uint64_t word_count)
 	if (lane->epoch != gmon_trace_epoch || !word_count || !gmon_spool_has_room())
 		return;
 	finish(lane->block, word_count,
-	       gmon_spool_is_ring() || word_count > GMON_BLOCK_WORDS - GMON_LARGEST_EVENT);
+	       gmon_spool_is_ring() || word_count >= GMON_BLOCK_WORDS - GMON_LARGEST_EVENT);
 	gmon_spool_add(lane->block);
 }
 
@@ -60,6 +60,7 @@ void gmon_blocks_start(struct gmon_lane *lane)
 	block->sequence = lane->block_count++;
 	block->start_ticks = lane->written.ticks;
 	block->start_depth = depth;
+	block->whole_cost = lane->whole_cost;
 	block->jump_word_count = block->sum = block->check = 0;
 	for (uint32_t i = depth > MOST_LISTED_CALLS ? depth - MOST_LISTED_CALLS : 0; i < depth;
 	     i++) {
@@ -68,7 +69,9 @@ void gmon_blocks_start(struct gmon_lane *lane)
 		*end++ = lane->frames[i].site->number;
 	}
 	gmon_lane_commit(lane, (uint32_t)(end - words), depth);
-	lane->quick_limit = gmon_trace_is_plain ? GMON_BLOCK_WORDS - 2 : 0;
+	gmon_lane_set_limits(lane);
+	lane->block_start = lane->now;
+	lane->exit_count = lane->periods = lane->profiler_periods = 0;
 }
 
 static void turn(void *argument)

@@ -43,7 +43,7 @@ GMON_HOOK_PATH static bool put(struct gmon_lane *lane, const struct event *event
 	/* Read first: the time that a new block takes comes after this event. */
 	uint64_t own_ticks = event->moment->own_ticks;
 
-	if ((lane->fill.used > GMON_BLOCK_WORDS - GMON_LARGEST_EVENT ||
+	if ((lane->fill.used >= GMON_BLOCK_WORDS - GMON_LARGEST_EVENT ||
 	     lane->epoch != gmon_trace_epoch) &&
 	    !gmon_blocks_turn(lane))
 		return false;
@@ -64,6 +64,7 @@ GMON_HOOK_PATH static bool put(struct gmon_lane *lane, const struct event *event
 	if (event->kind == GMON_WORD_ENTRY)
 		*at++ = event->site->number;
 	gmon_lane_commit(lane, (uint32_t)(at - words), event->depth);
+	lane->exit_count += event->kind == GMON_WORD_EXIT;
 	if (gmon_plugin_is_loaded && event->kind != GMON_WORD_TIME)
 		gmon_plugin_tell(lane, event->kind, event->site, event->text);
 	return true;

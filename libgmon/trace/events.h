@@ -39,27 +39,6 @@ GMON_INLINE void gmon_lane_commit(struct gmon_lane *lane, uint32_t used, uint32_
 	__atomic_store_n(&lane->block->word_count, used, __ATOMIC_RELEASE);
 }
 
-/* The usual event, with the depth after it; fails if more has to be said. */
-GMON_INLINE bool gmon_events_put_plain(struct gmon_lane *lane, enum gmon_word_kind kind,
-				       uint32_t number, uint32_t depth)
-{
-	uint64_t ticks = lane->now.ticks - lane->written.ticks;
-	union gmon_fill fill = lane->fill;
-	uint32_t *at = gmon_lane_words(lane) + fill.used;
-	bool is_entry = kind == GMON_WORD_ENTRY;
-
-	if (fill.used >= lane->quick_limit || ticks > GMON_LARGEST_VALUE ||
-	    lane->now.own_ticks != lane->written.own_ticks ||
-	    fill.depth != (is_entry ? depth - 1 : depth + 1))
-		return false;
-	at[0] = gmon_word(kind, ticks);
-	if (is_entry)
-		at[1] = number;
-	lane->written.ticks = lane->now.ticks;
-	gmon_lane_commit(lane, fill.used + 1 + is_entry, depth);
-	return true;
-}
-
 /* After a call has been added to the lane. */
 void gmon_events_enter(struct gmon_lane *lane);
 

@@ -2,7 +2,7 @@
 #include "trace/hooks.h"
 
 #include "count.h"
-#include "trace/queue.h"
+#include "trace/quick.h"
 
 GMON_INLINE struct gmon_lane *open_lane(enum gmon_site_kind kind)
 {
@@ -11,8 +11,16 @@ GMON_INLINE struct gmon_lane *open_lane(enum gmon_site_kind kind)
 	return lane ? lane : gmon_lane_open(kind);
 }
 
-GMON_HOOK_PATH __attribute__((noinline)) static void
-enter_slowly(struct gmon_lane *lane, const struct gmon_site *site, uintptr_t slot, uintptr_t caller)
+GMON_INLINE const struct gmon_site *find_site(uintptr_t address, enum gmon_site_kind kind,
+					      uintptr_t function)
+{
+	const struct gmon_site *site = gmon_site_find(address);
+
+	return site ? site : gmon_site_at(address, kind, function);
+}
+
+GMON_HOOK_PATH static void enter_slowly(struct gmon_lane *lane, const struct gmon_site *site,
+					uintptr_t slot, uintptr_t caller)
 {
 	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_ENTRY,
 							 .site = site,
@@ -20,8 +28,8 @@ enter_slowly(struct gmon_lane *lane, const struct gmon_site *site, uintptr_t slo
 							 .return_address = caller });
 }
 
-GMON_HOOK_PATH __attribute__((noinline)) static void
-leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function, uintptr_t jump_target)
+GMON_HOOK_PATH static void leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function,
+					uintptr_t jump_target)
 {
 	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_EXIT,
 							 .slot = slot,
@@ -32,54 +40,53 @@ leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function, uintptr
 GMON_INLINE void enter(struct gmon_lane *lane, const struct gmon_site *site, uintptr_t slot,
 		       uintptr_t caller)
 {
-	bool is_done = false;
+	enum gmon_outcome outcome = gmon_enter_quickly(lane, site, slot, caller);
 
-	if (gmon_lane_take(lane, slot)) {
-		is_done = gmon_nesting_enter_quickly(lane, site, slot, caller);
-		gmon_lane_release(lane, slot);
-	}
-	if (!is_done)
+	if (outcome == GMON_NOT_DONE)
 		enter_slowly(lane, site, slot, caller);
+	else if (outcome == GMON_DONE_BUT_QUEUED)
+		gmon_queue_drain(lane, slot, false);
 }
 
 GMON_INLINE void leave(struct gmon_lane *lane, uintptr_t slot, uintptr_t function)
 {
-	bool is_done = false;
+	enum gmon_outcome outcome = gmon_leave_quickly(lane, slot, function);
 
-	if (gmon_lane_take(lane, slot)) {
-		is_done = gmon_nesting_leave_quickly(lane, slot, function);
-		gmon_lane_release(lane, slot);
-	}
-	if (!is_done)
+	if (outcome == GMON_NOT_DONE)
 		leave_slowly(lane, slot, function, 0);
+	else if (outcome == GMON_DONE_BUT_QUEUED)
+		gmon_queue_drain(lane, slot, false);
 }
 
-GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack)
+GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome)
 {
 	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
-	const struct gmon_site *site = lane ? gmon_site_at(*stack, GMON_SITE_FENTRY, 0) : NULL;
+	const struct gmon_site *site = lane ? find_site(*stack, GMON_SITE_FENTRY, 0) : NULL;
 
 	if (!site)
 		return;
 
 	uintptr_t slot = (uintptr_t)(stack + 1) + (uintptr_t)site->slot_offset;
 
-	enter(lane, site, slot, *(const uintptr_t *)slot);
+	if (outcome == GMON_NOT_DONE)
+		enter(lane, site, slot, *(const uintptr_t *)slot);
+	else
+		gmon_queue_drain(lane, slot, false);
 }
 
-GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack)
+GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome)
 {
 	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
+	uintptr_t slot = (uintptr_t)(stack + 1), jump_target = gmon_jump_target(*stack);
 
 	if (!lane)
 		return;
-
-	uintptr_t jump_target = gmon_jump_target(*stack);
-
-	if (jump_target)
-		leave_slowly(lane, (uintptr_t)(stack + 1), 0, jump_target);
+	if (outcome != GMON_NOT_DONE)
+		gmon_queue_drain(lane, slot, false);
+	else if (jump_target)
+		leave_slowly(lane, slot, 0, jump_target);
 	else
-		leave(lane, (uintptr_t)(stack + 1), 0);
+		leave(lane, slot, 0);
 }
 
 /* Without unwind rules, the hook's own slot is the same at both ends of most functions. */
@@ -100,8 +107,7 @@ GMON_HOOK_PATH void gmon_trace_enter(uintptr_t function, uintptr_t caller, const
 				     uintptr_t frame)
 {
 	struct gmon_lane *lane = open_lane(GMON_SITE_ENTER);
-	const struct gmon_site *site = lane ? gmon_site_at(*stack, GMON_SITE_ENTER, function) :
-					      NULL;
+	const struct gmon_site *site = lane ? find_site(*stack, GMON_SITE_ENTER, function) : NULL;
 
 	if (site && !site->is_double)
 		enter(lane, site, find_slot(site, stack, frame),
@@ -121,7 +127,7 @@ GMON_HOOK_PATH void gmon_trace_exit(uintptr_t function, uintptr_t caller, const 
 		return;
 	}
 
-	const struct gmon_site *site = gmon_site_at(*stack, GMON_SITE_EXIT, function);
+	const struct gmon_site *site = find_site(*stack, GMON_SITE_EXIT, function);
 
 	if (site && !site->is_double)
 		leave(lane, find_slot(site, stack, frame), function);

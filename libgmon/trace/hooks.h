@@ -5,9 +5,13 @@
 
 #include <stdint.h>
 
-/* From the assembly.  The stack is as the hook found it, with its own return address first. */
-void gmon_trace_fentry(const uintptr_t *stack);
-void gmon_trace_return(const uintptr_t *stack);
+enum gmon_outcome { GMON_DONE, GMON_NOT_DONE, GMON_DONE_BUT_QUEUED };
+
+/* For what the assembly has left to do.  The stack starts with the hook's return address. */
+void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome);
+void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome);
+
+/* For the hooks of -finstrument-functions, with their callers' frame register. */
 void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
 		      uintptr_t frame);
 void gmon_trace_exit(uintptr_t function, uintptr_t caller, const uintptr_t *stack, uintptr_t frame);

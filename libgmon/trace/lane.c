@@ -10,11 +10,11 @@
 #include "store.h"
 #include "thread.h"
 #include "trace/blocks.h"
+#include "trace/events.h"
 #include "trace/trace.h"
 
 enum {
-	FIRST_CAPACITY = 62,
-	SENTINELS = 2,
+	FIRST_CAPACITY = 60,
 	/* Threads are named just after they start, as a rule. */
 	EAGER_CHOICES = 1024,
 	CALLS_BETWEEN_CHOICES = 256,
@@ -26,18 +26,36 @@ static GMON_THREAD_LOCAL unsigned suspensions;
 static GMON_THREAD_LOCAL bool has_failed;
 static GMON_THREAD_LOCAL const struct gmon_lane *before_fork;
 
+GMON_HOOK_PATH void gmon_lane_set_limits(struct gmon_lane *lane)
+{
+	uint32_t depth = lane->capacity < lane->most_depth ? lane->capacity : lane->most_depth;
+	bool is_quick = gmon_trace_is_plain && lane->epoch == gmon_trace_epoch;
+
+	lane->quick_limit = is_quick ? GMON_BLOCK_WORDS - GMON_LARGEST_EVENT : 0;
+	lane->cycles_limit = gmon_ticks_clock == GMON_TICKS_CYCLES ? lane->quick_limit : 0;
+	lane->quick_depth = lane->calls_before_choice ? 0 : depth;
+	lane->brief_ticks = lane->long_gap_ticks < GMON_BRIEF_TICKS ? lane->long_gap_ticks :
+								      GMON_BRIEF_TICKS;
+}
+
 GMON_HOOK_PATH bool gmon_lane_grow(struct gmon_lane *lane)
 {
 	uint32_t capacity = lane->capacity ? 4 * lane->capacity : FIRST_CAPACITY;
-	struct gmon_frame *frames = gmon_arena_new((capacity + SENTINELS) * sizeof(*frames));
+
+	if (capacity > GMON_DEEPEST_TRACE)
+		capacity = GMON_DEEPEST_TRACE;
+
+	struct gmon_frame *frames = gmon_arena_new((capacity + GMON_SENTINELS) * sizeof(*frames));
 
 	if (!frames)
 		return false;
 	/* Volatile, or the compiler would call memcpy. */
 	for (size_t i = 0; i < lane->capacity * sizeof(*frames) / sizeof(uintptr_t); i++)
-		((volatile uintptr_t *)(frames + SENTINELS))[i] = ((uintptr_t *)lane->frames)[i];
-	lane->frames = frames + SENTINELS;
+		((volatile uintptr_t *)(frames + GMON_SENTINELS))[i] =
+			((uintptr_t *)lane->frames)[i];
+	lane->frames = frames + GMON_SENTINELS;
 	lane->capacity = capacity;
+	gmon_lane_set_limits(lane);
 	return true;
 }
 

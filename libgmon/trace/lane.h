@@ -19,8 +19,8 @@ struct gmon_frame {
 	uintptr_t return_address; /* 0 if that may not be checked */
 	const struct gmon_site *site;
 	struct gmon_moment entered;
-	uintptr_t
-		jump_target; /* of a tail call that no hook has followed up; 1 if not known; or 0 */
+	uintptr_t jump_target; /* of a tail call that no hook has followed up; 1 if unknown; or 0 */
+	uintptr_t padding;
 };
 
 /* Stored in one go, so that a hook that is never finished leaves both right. */
@@ -34,14 +34,17 @@ union gmon_fill {
 
 struct gmon_lane {
 	uintptr_t busy; /* the place on the stack of the hook that is at work, or 0 */
-	struct gmon_frame *frames; /* two of zeros come before the first; never freed */
+	struct gmon_frame *frames; /* with sentinels; never freed */
 	uint32_t depth, capacity;
 	union gmon_fill fill;
-	uint32_t quick_limit; /* up to this many used words, plain events need no further thought */
+	uint32_t quick_limit; /* of used words, for quick.h; 0 unless the trace is plain */
 	uint32_t queued; /* events of signal handlers that found it busy */
 	struct gmon_block *block;
 	struct gmon_moment now, written; /* of the last hook, and of the last event */
-	uint64_t long_gap_ticks; /* after which it may have been waiting */
+	/* The same for the assembly: the most ticks in a brief word, and its limits, or 0. */
+	uint64_t brief_ticks;
+	uint32_t cycles_limit, quick_depth;
+	uint64_t exit_count; /* in the block */
 
 	/* What is traced. */
 	const uint64_t *is_paused;
@@ -55,6 +58,10 @@ struct gmon_lane {
 		dropped_ticks; /* the cost of a call not traced, and of a short one */
 
 	uint64_t epoch, block_count;
+	uint64_t long_gap_ticks; /* after which it may have been waiting */
+	uint64_t whole_cost; /* for the next block */
+	struct gmon_moment block_start;
+	uint32_t periods, profiler_periods; /* of the samples since then */
 	uint64_t off_cpu_ns; /* the monotonic clock less its CPU clock, when last read */
 	uint64_t callee_ticks; /* when a sample last found it in the target of a tail call */
 	struct gmon_queue *queue;
@@ -73,6 +80,9 @@ struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook);
 
 /* Fails when memory runs out. */
 bool gmon_lane_grow(struct gmon_lane *lane);
+
+/* Works out the limits of the quick ways, from its rules and capacity. */
+void gmon_lane_set_limits(struct gmon_lane *lane);
 
 /* Decides again whether the thread is chosen. */
 void gmon_lane_choose(struct gmon_lane *lane);

@@ -4,27 +4,21 @@
 #include "trace/queue.h"
 #include "trace/trace.h"
 
-enum {
-	/* Mutual tail recursion takes no stack, so it must take no more frames than this. */
-	LONGEST_TAIL_CHAIN = 16,
-	/* A hook's call ends within this many bytes of its function's start. */
-	PROLOGUE_SIZE = 16,
-};
+/* Mutual tail recursion takes no stack, so it must take no more frames than this. */
+enum { LONGEST_TAIL_CHAIN = 16 };
 
-/* The state of one step, which reads the clock only if it has something to write. */
 struct step {
 	struct gmon_lane *lane;
 	const struct gmon_sighting *sighting;
-	bool has_time;
+	uint64_t
+		ticks; /* from before any of its work, to which the lane moves on only if it must */
 };
 
-GMON_HOOK_PATH void gmon_nesting_leap(struct gmon_lane *lane, uint64_t ticks)
+GMON_HOOK_PATH static void move_clock(struct gmon_lane *lane, uint64_t ticks)
 {
 	/* The events of a handler that has interrupted this hook will follow this one's. */
-	uint64_t queued_ticks = gmon_queue_first_ticks(lane);
-
-	if (queued_ticks < ticks)
-		ticks = queued_ticks;
+	if (lane->queued && gmon_queue_first_ticks(lane) < ticks)
+		ticks = gmon_queue_first_ticks(lane);
 	if (ticks <= lane->now.ticks)
 		return;
 
@@ -35,15 +29,9 @@ GMON_HOOK_PATH void gmon_nesting_leap(struct gmon_lane *lane, uint64_t ticks)
 		gmon_lane_measure_wait(lane);
 }
 
-GMON_HOOK_PATH static void take_time(struct step *step)
+GMON_HOOK_PATH static void take_time(const struct step *step)
 {
-	if (step->has_time)
-		return;
-	step->has_time = true;
-	if (!step->sighting->is_late)
-		gmon_nesting_read_clock(step->lane);
-	else if (step->sighting->ticks > step->lane->now.ticks)
-		step->lane->now.ticks = step->sighting->ticks;
+	move_clock(step->lane, step->ticks);
 }
 
 /*
@@ -64,7 +52,7 @@ GMON_HOOK_PATH static uint32_t depth_outside(const struct step *step, uintptr_t 
 		if (is_outside &&
 		    (step->sighting->is_late || !gmon_frame_is_overwritten(frame, slot)))
 			return depth;
-		if (is_outside || slot - frame->slot < GMON_NEAR)
+		if (is_outside || slot - frame->slot < GMON_NEAR_SIZE)
 			alive = depth - 1;
 		else
 			far_above += frame->slot > slot;
@@ -72,7 +60,7 @@ GMON_HOOK_PATH static uint32_t depth_outside(const struct step *step, uintptr_t 
 	return alive;
 }
 
-GMON_HOOK_PATH static void leave_down_to(struct step *step, uint32_t depth,
+GMON_HOOK_PATH static void leave_down_to(const struct step *step, uint32_t depth,
 					 enum gmon_word_kind kind)
 {
 	for (uint32_t open = step->lane->depth; open > depth; open--) {
@@ -82,7 +70,7 @@ GMON_HOOK_PATH static void leave_down_to(struct step *step, uint32_t depth,
 }
 
 /* A tail call of code without hooks has returned unseen: as a guess, when it was last seen. */
-GMON_HOOK_PATH static void drop_down_to(struct step *step, uint32_t depth)
+GMON_HOOK_PATH static void drop_down_to(const struct step *step, uint32_t depth)
 {
 	struct gmon_lane *lane = step->lane;
 	uint32_t open = lane->depth;
@@ -90,7 +78,7 @@ GMON_HOOK_PATH static void drop_down_to(struct step *step, uint32_t depth)
 
 	if (top->jump_target && open > depth) {
 		if (lane->callee_ticks > lane->now.ticks)
-			gmon_nesting_leap(lane, lane->callee_ticks);
+			move_clock(lane, lane->callee_ticks);
 		for (; open > depth && lane->frames[open - 1].slot == top->slot; open--)
 			gmon_events_leave(lane, GMON_WORD_EXIT);
 	}
@@ -113,12 +101,12 @@ GMON_HOOK_PATH static bool is_tail_call(const struct gmon_frame *first,
 {
 	if (!last->jump_target || last->return_address != entry->return_address)
 		return false;
-	return entry->site->address - last->jump_target < PROLOGUE_SIZE ||
+	return entry->site->address - last->jump_target < GMON_PROLOGUE_SIZE ||
 	       entry->site->kind == GMON_SITE_LIBC ||
 	       (entry->site != first->site && gmon_follows_direct_call(entry->return_address));
 }
 
-GMON_HOOK_PATH static void find_caller(struct step *step)
+GMON_HOOK_PATH static void find_caller(const struct step *step)
 {
 	struct gmon_lane *lane = step->lane;
 	const struct gmon_sighting *entry = step->sighting;
@@ -147,7 +135,7 @@ GMON_HOOK_PATH static void keep_detail(struct gmon_lane *lane, const char *text)
 	lane->detail_depth = length ? lane->depth : 0;
 }
 
-GMON_HOOK_PATH static void enter(struct step *step)
+GMON_HOOK_PATH static void enter(const struct step *step)
 {
 	struct gmon_lane *lane = step->lane;
 	const struct gmon_sighting *entry = step->sighting;
@@ -175,7 +163,7 @@ GMON_HOOK_PATH static void enter(struct step *step)
 	gmon_events_enter(lane);
 }
 
-GMON_HOOK_PATH static void leave(struct step *step)
+GMON_HOOK_PATH static void leave(const struct step *step)
 {
 	struct gmon_lane *lane = step->lane;
 	const struct gmon_sighting *exit = step->sighting;
@@ -203,7 +191,7 @@ GMON_HOOK_PATH static void leave(struct step *step)
 	leave_down_to(step, outside, GMON_WORD_EXIT);
 }
 
-GMON_HOOK_PATH static void mark(struct step *step)
+GMON_HOOK_PATH static void mark(const struct step *step)
 {
 	struct gmon_lane *lane = step->lane;
 
@@ -223,7 +211,8 @@ GMON_HOOK_PATH static void mark(struct step *step)
 
 GMON_HOOK_PATH void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon_sighting *sighting)
 {
-	struct step step = { lane, sighting, false };
+	struct step step = { lane, sighting, sighting->is_late ? sighting->ticks : gmon_ticks() };
+	uint64_t own_ticks = lane->now.own_ticks;
 
 	if (sighting->kind == GMON_SAW_ENTRY)
 		enter(&step);
@@ -231,12 +220,20 @@ GMON_HOOK_PATH void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon
 		leave(&step);
 	else if (sighting->kind == GMON_SAW_MARK)
 		mark(&step);
+	/* Where most events take the quick way, that is the one whose cost is calibrated. */
+	if (lane->quick_limit && !sighting->is_late) {
+		uint64_t end_ticks = gmon_ticks();
+
+		own_ticks += end_ticks > step.ticks ? end_ticks - step.ticks : 0;
+		if (own_ticks > lane->now.own_ticks)
+			lane->now.own_ticks = own_ticks;
+	}
 }
 
 GMON_HOOK_PATH void gmon_nesting_leave_all(struct gmon_lane *lane)
 {
 	static const struct gmon_sighting nothing;
 
-	drop_down_to(&(struct step){ lane, &nothing, false }, 0);
+	drop_down_to(&(struct step){ lane, &nothing, gmon_ticks() }, 0);
 	lane->block->has_ended = true;
 }

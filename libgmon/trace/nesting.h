@@ -22,26 +22,10 @@ struct gmon_sighting {
 	uint64_t ticks; /* if it is late */
 };
 
-/* Return addresses further apart than this may be on different stacks. */
-enum { GMON_NEAR = 64 * 1024 };
-
 void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon_sighting *sighting);
 
 /* For a thread that ends. */
 void gmon_nesting_leave_all(struct gmon_lane *lane);
-
-/* For a time stamp that is not the usual small step after the last. */
-void gmon_nesting_leap(struct gmon_lane *lane, uint64_t ticks);
-
-GMON_INLINE void gmon_nesting_read_clock(struct gmon_lane *lane)
-{
-	uint64_t ticks = gmon_ticks();
-
-	if (ticks - lane->now.ticks > lane->long_gap_ticks || lane->queued)
-		gmon_nesting_leap(lane, ticks);
-	else
-		lane->now.ticks = ticks;
-}
 
 /* Only the hook's own page is sure to be mapped: the frame may have been a coroutine's. */
 GMON_INLINE bool gmon_frame_is_overwritten(const struct gmon_frame *frame, uintptr_t slot)
@@ -52,7 +36,7 @@ GMON_INLINE bool gmon_frame_is_overwritten(const struct gmon_frame *frame, uintp
 
 GMON_INLINE bool gmon_frame_is_just_outside(const struct gmon_frame *frame, uintptr_t slot)
 {
-	return frame->slot - slot - 1 < GMON_NEAR;
+	return frame->slot - slot - 1 < GMON_NEAR_SIZE;
 }
 
 GMON_INLINE bool gmon_lane_wants(const struct gmon_lane *lane, const struct gmon_site *site)
@@ -77,50 +61,6 @@ GMON_INLINE void gmon_nesting_push(struct gmon_lane *lane, uint32_t depth,
 	frame->entered.waited_ns = lane->now.waited_ns;
 	frame->jump_target = 0;
 	__atomic_store_n(&lane->depth, depth + 1, __ATOMIC_RELEASE);
-}
-
-/* These two do what gmon_nesting_apply would for a plain call and return, or fail untouched. */
-
-GMON_INLINE bool gmon_nesting_enter_quickly(struct gmon_lane *lane, const struct gmon_site *site,
-					    uintptr_t slot, uintptr_t return_address)
-{
-	uint32_t depth = lane->depth;
-	const struct gmon_frame *top = lane->frames + depth - 1;
-
-	if (lane->calls_before_choice || depth >= lane->capacity || lane->fill.depth > depth ||
-	    (depth &&
-	     (!gmon_frame_is_just_outside(top, slot) || gmon_frame_is_overwritten(top, slot))))
-		return false;
-	if (!gmon_lane_wants(lane, site)) {
-		lane->now.own_ticks += lane->skipped_ticks;
-		return true;
-	}
-	gmon_nesting_read_clock(lane);
-	gmon_nesting_push(lane, depth, site, slot, return_address);
-	if (!gmon_events_put_plain(lane, GMON_WORD_ENTRY, site->number, depth + 1))
-		gmon_events_enter(lane);
-	return true;
-}
-
-GMON_INLINE bool gmon_nesting_leave_quickly(struct gmon_lane *lane, uintptr_t slot,
-					    uintptr_t function)
-{
-	uint32_t depth = lane->depth;
-	const struct gmon_frame *top = lane->frames + depth - 1;
-
-	if (top->slot != slot)
-		return !depth || gmon_frame_is_just_outside(top, slot);
-	if (top[-1].slot == slot || top->jump_target ||
-	    (function && top->site->function != function))
-		return false;
-	gmon_nesting_read_clock(lane);
-	/* The call goes before its event comes, or a jump in between would bring it back. */
-	lane->depth = depth - 1;
-	if (!gmon_events_put_plain(lane, GMON_WORD_EXIT, 0, depth - 1)) {
-		lane->depth = depth;
-		gmon_events_leave(lane, GMON_WORD_EXIT);
-	}
-	return true;
 }
 
 #endif

@@ -70,7 +70,7 @@ GMON_HOOK_PATH static void add(struct gmon_lane *lane, const struct gmon_sightin
 
 GMON_HOOK_PATH uint64_t gmon_queue_first_ticks(const struct gmon_lane *lane)
 {
-	return lane->queued ? lane->queue->items[lane->queue->done].ticks : UINT64_MAX;
+	return lane->queue->items[lane->queue->done].ticks;
 }
 
 GMON_HOOK_PATH static void drain(struct gmon_lane *lane, uintptr_t slot)
@@ -79,6 +79,8 @@ GMON_HOOK_PATH static void drain(struct gmon_lane *lane, uintptr_t slot)
 
 	lane->busy = slot;
 	gmon_events_catch_up(lane);
+	if (!lane->least_ticks)
+		gmon_events_enter(lane);
 	if (lane->queued) {
 		for (; queue->done < lane->queued; queue->done++)
 			gmon_nesting_apply(lane, &queue->items[queue->done]);
@@ -116,5 +118,6 @@ GMON_HOOK_PATH void gmon_queue_submit(struct gmon_lane *lane, const struct gmon_
 		if (!free_or_add(lane, sighting))
 			return;
 	gmon_nesting_apply(lane, sighting);
-	gmon_lane_release(lane, sighting->slot);
+	if (gmon_lane_release(lane))
+		gmon_queue_drain(lane, sighting->slot, false);
 }

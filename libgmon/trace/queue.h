@@ -16,7 +16,7 @@ void gmon_queue_submit(struct gmon_lane *lane, const struct gmon_sighting *sight
 /* Applies all that waits.  With force, also if a hook that will not go on holds the lane. */
 void gmon_queue_drain(struct gmon_lane *lane, uintptr_t slot, bool with_force);
 
-/* UINT64_MAX if nothing waits. */
+/* Something must be waiting. */
 uint64_t gmon_queue_first_ticks(const struct gmon_lane *lane);
 
 GMON_INLINE bool gmon_lane_take(struct gmon_lane *lane, uintptr_t slot)
@@ -28,13 +28,13 @@ GMON_INLINE bool gmon_lane_take(struct gmon_lane *lane, uintptr_t slot)
 	return true;
 }
 
-GMON_INLINE void gmon_lane_release(struct gmon_lane *lane, uintptr_t slot)
+/* Returns whether the queue is to be drained. */
+GMON_INLINE bool gmon_lane_release(struct gmon_lane *lane)
 {
 	atomic_signal_fence(memory_order_seq_cst);
 	lane->busy = 0;
 	atomic_signal_fence(memory_order_seq_cst);
-	if (lane->queued)
-		gmon_queue_drain(lane, slot, false);
+	return lane->queued;
 }
 
 #endif

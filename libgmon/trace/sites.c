@@ -13,11 +13,14 @@
 #include "trace/symbols.h"
 #include "trace_format.h"
 
-enum { FIRST_SLOTS = 256, SLOTS_PER_SITE = 4 };
+enum { FIRST_SLOTS = 1024, SLOTS_PER_SITE = 16 };
 
-static const struct gmon_site *_Atomic no_slot;
-static struct gmon_site_table no_table = { 0, &no_slot };
-struct gmon_site_table *_Atomic gmon_site_table = &no_table;
+/* With one empty slot. */
+static union {
+	struct gmon_site_table table;
+	uintptr_t words[2];
+} none;
+struct gmon_site_table *_Atomic gmon_site_table = &none.table;
 static size_t site_count;
 
 static char *_Atomic pieces[GMON_PIECES_FOR(GMON_MOST_FUNCTIONS, struct gmon_function_item)];
@@ -50,7 +53,7 @@ static bool make_room(void)
 
 	if (!table)
 		return false;
-	*table = (struct gmon_site_table){ slot_count - 1, (void *)(table + 1) };
+	table->mask = slot_count - 1;
 	for (size_t i = 0; i <= old->mask; i++)
 		if (old->slots[i])
 			insert(table, old->slots[i]);
@@ -215,6 +218,9 @@ static void add(void *argument)
 		/* One that the record has no room for is kept, so that it fails only once. */
 		if (!describe(site, module))
 			site->is_chosen = site->is_trigger = false;
+		if (site->is_chosen && !site->slot_offset && site->number < GMON_BRIEF_FUNCTIONS)
+			site->brief_word = site->number << GMON_BRIEF_FUNCTION_SHIFT |
+					   GMON_WORD_BRIEF;
 		insert(gmon_site_table, site);
 		site_count++;
 	}
@@ -222,12 +228,13 @@ static void add(void *argument)
 	request->site = site;
 }
 
-GMON_HOOK_PATH const struct gmon_site *gmon_site_add(uintptr_t address, enum gmon_site_kind kind,
-						     uintptr_t function)
+GMON_HOOK_PATH const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind,
+						    uintptr_t function)
 {
-	struct request request = { address, function, kind, NULL };
+	struct request request = { address, function, kind, gmon_site_find(address) };
 
-	gmon_latch_call(add, &request);
+	if (!request.site)
+		gmon_latch_call(add, &request);
 	return request.site;
 }
 
@@ -266,7 +273,7 @@ void gmon_sites_report_unmatched(void)
 
 void gmon_sites_forget(void)
 {
-	gmon_site_table = &no_table;
+	gmon_site_table = &none.table;
 	site_count = 0;
 	functions.piece_count = 0;
 	function_count = 0;

@@ -5,6 +5,7 @@
 
 #include "annotate.h"
 #include "image.h"
+#include "layout.h"
 
 enum gmon_site_kind {
 	GMON_SITE_FENTRY,
@@ -18,6 +19,7 @@ enum gmon_slot_base { GMON_FROM_STACK, GMON_FROM_FRAME, GMON_SAVED_IN_FRAME, GMO
 
 struct gmon_site {
 	_Atomic uintptr_t key; /* its address, or 0 while its module is unloaded */
+	uint32_t brief_word; /* its entry as one word, without the time; or 0 */
 	uintptr_t address, function;
 	uint64_t pinned;
 	const char *name; /* NULL unless a setting needs names */
@@ -33,33 +35,30 @@ struct gmon_site {
 /* Open-addressed.  A full one is replaced, and stays readable. */
 extern GMON_HIDDEN struct gmon_site_table {
 	size_t mask;
-	const struct gmon_site *_Atomic *slots;
+	const struct gmon_site *_Atomic slots[];
 } * _Atomic gmon_site_table;
 
 GMON_INLINE size_t gmon_site_hash(uintptr_t address)
 {
-	return (size_t)(address * UINT64_C(0x9e3779b97f4a7c15) >> 40);
+	return (uint32_t)address >> GMON_SITE_SHIFT;
 }
 
-/* Hook path.  NULL when memory runs out. */
-const struct gmon_site *gmon_site_add(uintptr_t address, enum gmon_site_kind kind,
-				      uintptr_t function);
-
-/* The same.  The function is 0 if the hook is not told it. */
-GMON_INLINE const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind,
-						 uintptr_t function)
+/* Hook path.  NULL if it is new. */
+GMON_INLINE const struct gmon_site *gmon_site_find(uintptr_t address)
 {
 	const struct gmon_site_table *table = gmon_site_table;
 
 	for (size_t i = gmon_site_hash(address);; i++) {
 		const struct gmon_site *site = table->slots[i & table->mask];
 
-		if (!site)
-			return gmon_site_add(address, kind, function);
-		if (site->key == address)
+		if (!site || site->key == address)
 			return site;
 	}
 }
+
+/* Hook path.  The function is 0 if the hook is not told it.  NULL when memory runs out. */
+const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind,
+				     uintptr_t function);
 
 /* The rest need the latch. */
 

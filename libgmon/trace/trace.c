@@ -11,7 +11,7 @@
 #include "trace/spool.h"
 
 /* Asking the kernel whether a thread has waited takes about a hundredth of this. */
-enum { LONG_GAP_NS = 20 * 1000, BLOCKS_BETWEEN_CALIBRATIONS = 4 };
+enum { LONG_GAP_NS = 20 * 1000, BLOCKS_BETWEEN_CALIBRATIONS = 16 };
 
 _Atomic uint64_t gmon_trace_epoch = 1;
 bool gmon_trace_is_plain;
@@ -40,6 +40,7 @@ static void note_times(struct gmon_trace_chunk *trace)
 	trace->latest_ticks = gmon_ticks();
 	trace->inner_cost = costs.inner;
 	trace->whole_cost = costs.whole;
+	trace->cost_factor = costs.factor;
 	trace->call_cost = costs.call;
 }
 
@@ -48,7 +49,8 @@ static void choose_clock(const struct gmon_trace_settings *settings, enum gmon_s
 	/* A plugin is given nanoseconds. */
 	gmon_ticks_choose(*settings->plugin && settings->clock ? GMON_TICKS_MONOTONIC :
 								 settings->clock);
-	gmon_trace_is_plain = !settings->least_ns && !*settings->plugin;
+	gmon_trace_is_plain = !settings->least_ns && !*settings->plugin &&
+			      gmon_ticks_clock != GMON_TICKS_MONOTONIC;
 	gmon_trace_threads = &settings->threads;
 	start = gmon_ticks_instant();
 	if (gmon_ticks_clock)
@@ -107,6 +109,7 @@ void gmon_trace_set_rules(struct gmon_lane *lane)
 	lane->calls_before_choice = settings->threads.count ? 1 : 0;
 	lane->long_gap_ticks = ticks_in(LONG_GAP_NS);
 	lane->least_ticks = ticks_in(settings->least_ns);
+	lane->whole_cost = costs.whole;
 	set_costs(lane);
 }
 
@@ -115,8 +118,10 @@ void gmon_trace_tend(struct gmon_lane *lane)
 	if (!gmon_trace)
 		return;
 	/* The cost changes with the machine's load, so it is measured all along. */
-	if (lane && gmon_ticks_clock && lane->block_count % BLOCKS_BETWEEN_CALIBRATIONS == 0) {
-		gmon_calibration_refine(&costs);
+	if (lane && gmon_ticks_clock) {
+		lane->whole_cost = gmon_calibration_end_block(&costs, lane);
+		if (lane->block_count % BLOCKS_BETWEEN_CALIBRATIONS == 0)
+			gmon_calibration_refine(&costs);
 		set_costs(lane);
 	}
 	note_times(gmon_trace);
@@ -141,7 +146,7 @@ void gmon_trace_restart(void)
 	trace->flags = trace->spooled_size = trace->lost_calls = 0;
 	GMON_FOR_EACH_THREAD (thread)
 		if (thread->lane)
-			thread->lane->quick_limit = 0;
+			gmon_lane_set_limits(thread->lane);
 }
 
 void gmon_trace_report(void)

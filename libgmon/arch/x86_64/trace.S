@@ -2,15 +2,14 @@
 /*
  * The ways from the trace's hooks into C, which uses no vector register.
  *
- * The first two are entered with any stack alignment and every register live:
- * __return__ also comes before a tail call, which may jump through %r11.
+ * The first two are called by quick.S, with any stack alignment.  Their arguments
+ * are in %rdx and %eax, and they keep all registers that it has not saved.
  */
 #include <cet.h>
 
 #include "layout.h"
 
-/* The hook's return address is so many bytes above that of this function. */
-.macro into_c name, function, offset
+.macro into_c name, function
 	.p2align 4
 	.globl	\name
 	.hidden	\name
@@ -23,17 +22,16 @@
 	.cfi_offset %rbp, -16
 	mov	%rsp, %rbp
 	.cfi_def_cfa_register %rbp
-	push	%r11
 	and	$-16, %rsp
-.irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10
+.irp register, rsi, rdi, r8, r9, r10, r11
 	push	%\register
 .endr
-	lea	8 + \offset(%rbp), %rdi
+	mov	%rdx, %rdi
+	mov	%eax, %esi
 	call	\function
-.irp register, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+.irp register, r11, r10, r9, r8, rdi, rsi
 	pop	%\register
 .endr
-	mov	-8(%rbp), %r11
 	leave
 	.cfi_def_cfa %rsp, 8
 	ret
@@ -60,8 +58,8 @@
 .endm
 
 	.section gmon_text, "ax", @progbits
-	into_c	gmon_hook_trace_entry, gmon_trace_fentry, 8
-	into_c	gmon_hook_trace_exit, gmon_trace_return, 0
+	into_c	gmon_hook_finish_fentry, gmon_trace_fentry
+	into_c	gmon_hook_finish_return, gmon_trace_return
 	paired	__cyg_profile_func_enter, gmon_trace_enter
 	paired	__cyg_profile_func_exit, gmon_trace_exit
 

@@ -1,0 +1,265 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The usual entries and exits of a trace with cycles as its clock: what quick.h
+ * does, in half the instructions, and direct tail calls too.  Anything else goes
+ * on to C with nothing changed.  As there, the lane is marked busy meanwhile.
+ *
+ * Every register but the flags is live, except %r11 at an entry.
+ */
+#include <cet.h>
+
+#include "layout.h"
+
+#define LANE(member) GMON_LANE_##member(%r11)
+/* %rcx points just above the innermost frame. */
+#define FRAME(number, member) ((number) * GMON_FRAME_SIZE + GMON_FRAME_##member)(%rcx)
+
+#define ONE_WORD_DEEPER 0x100000001
+#define ONE_WORD_SHALLOWER (1 - 0x100000000)
+#define RET 0xc3
+#define JMP 0xe9
+#define SHORT_JMP 0xeb
+
+.macro save registers:vararg
+.irp register, \registers
+	push	%\register
+	.cfi_adjust_cfa_offset 8
+.endr
+.endm
+
+.macro restore registers:vararg
+.irp register, \registers
+	pop	%\register
+	.cfi_adjust_cfa_offset -8
+.endr
+.endm
+
+/* Leaves the lane in %r11, the slot in %rdx, and %rcx as FRAME needs it. */
+.macro take_lane slot, fail, give_up
+	mov	gmon_own_lane@gottpoff(%rip), %r11
+	mov	%fs:(%r11), %r11
+	test	%r11, %r11
+	je	\fail
+	cmpq	$0, LANE(BUSY)
+	jne	\fail
+	lea	\slot, %rdx
+	mov	%rdx, LANE(BUSY)
+	mov	LANE(USED), %eax
+	cmp	LANE(CYCLES_LIMIT), %eax
+	jae	\give_up
+	mov	LANE(DEPTH), %ecx
+.endm
+
+.macro find_frames
+	shl	$GMON_FRAME_SHIFT, %ecx
+	add	LANE(FRAMES), %rcx
+.endm
+
+/* Leaves the time in %rax, and the ticks since the last event in %rdx. */
+.macro read_clock give_up
+	rdtsc
+	shl	$32, %rdx
+	or	%rdx, %rax
+	mov	%rax, %rdx
+	sub	LANE(WRITTEN_TICKS), %rdx
+	cmp	LANE(BRIEF_TICKS), %rdx
+	ja	\give_up
+	cmpl	$0, LANE(QUEUED)
+	jne	\give_up
+	mov	%rax, LANE(NOW_TICKS)
+.endm
+
+.macro store_word
+	shl	$2, %eax
+	add	LANE(BLOCK), %rax
+	mov	%edx, GMON_BLOCK_HEADER(%rax)
+.endm
+
+/* The word is in %edx.  The depth comes before it, and the count after. */
+.macro put_word change
+	mov	LANE(NOW_OWN), %rax
+	sub	LANE(WRITTEN_OWN), %rax
+	jbe	9f
+	call	.Lput_own
+9:	mov	LANE(USED), %eax
+	store_word
+	movabs	$\change, %rax
+	add	%rax, LANE(USED)
+.endm
+
+/* With the labels of take_lane.  The rest of the work is passed the hook's stack and the outcome. */
+.macro release_lane stack, rest, fail, give_up, registers:vararg
+	mov	LANE(USED), %eax
+	mov	LANE(BLOCK), %rdx
+	mov	%rax, GMON_BLOCK_WORD_COUNT(%rdx)
+.L\rest\()_done:
+	movq	$0, LANE(BUSY)
+	cmpl	$0, LANE(QUEUED)
+	jne	7f
+	.cfi_remember_state
+	restore	\registers
+	ret
+	.cfi_restore_state
+7:	mov	$GMON_OUTCOME_QUEUED, %eax
+	jmp	8f
+\give_up:
+	movq	$0, LANE(BUSY)
+\fail:
+	mov	$GMON_OUTCOME_NOT_DONE, %eax
+8:	lea	\stack, %rdx
+	call	\rest
+	.cfi_remember_state
+	restore	\registers
+	ret
+	.cfi_restore_state
+.endm
+
+.macro begin name
+	.p2align 6
+	.globl	\name
+	.hidden	\name
+	.type	\name, @function
+\name:
+	.cfi_startproc
+	_CET_ENDBR
+.endm
+
+	.section gmon_text, "ax", @progbits
+
+/* What is too much for one word is left for the next event. */
+	begin	gmon_hook_put_own
+.Lput_own:
+	save	rdx
+	mov	$GMON_LARGEST_WORD_VALUE, %edx
+	cmp	%rdx, %rax
+	cmovb	%eax, %edx
+	add	%rdx, LANE(WRITTEN_OWN)
+	shl	$4, %edx
+	or	$GMON_OWN_WORD, %edx
+	mov	LANE(USED), %eax
+	store_word
+	incq	LANE(USED)
+	restore	rdx
+	ret
+	.cfi_endproc
+	.size	gmon_hook_put_own, . - gmon_hook_put_own
+
+/* Called by __gmon_fentry__, whose own return address is in the function. */
+	begin	gmon_hook_trace_entry
+	save	rax, rcx, rdx, rsi
+	take_lane 48(%rsp), .Lentry_failed, .Lentry_given_up
+	cmp	LANE(QUICK_DEPTH), %ecx
+	jae	.Lentry_given_up
+	find_frames
+	mov	LANE(IS_PAUSED), %rax
+	cmpq	$0, (%rax)
+	jne	.Lentry_given_up
+	mov	%rdx, FRAME(0, SLOT)
+	mov	(%rdx), %rax
+	mov	%rax, FRAME(0, RETURN)
+	movq	$0, FRAME(0, JUMP)
+
+	mov	FRAME(-1, SLOT), %rsi
+	lea	-1(%rsi), %rax
+	sub	%rdx, %rax
+	cmp	$GMON_NEAR_SIZE, %rax
+	jae	.Lmay_be_tail_call
+	xor	%rsi, %rdx
+	cmp	$4096, %rdx
+	jae	.Lhas_caller
+	mov	(%rsi), %rax
+	cmp	%rax, FRAME(-1, RETURN)
+	jne	.Lentry_given_up
+
+.Lhas_caller:
+	mov	gmon_site_table(%rip), %rdx
+	mov	40(%rsp), %eax
+	shr	$GMON_SITE_SHIFT, %eax
+1:	and	GMON_SITES_MASK(%rdx), %eax
+	mov	GMON_SITES_SLOTS(%rdx, %rax, 8), %rsi
+	test	%rsi, %rsi
+	je	.Lentry_given_up
+	mov	GMON_SITE_KEY(%rsi), %rsi
+	inc	%eax
+	cmp	%rsi, 40(%rsp)
+	jne	1b
+	mov	GMON_SITES_SLOTS - 8(%rdx, %rax, 8), %rsi
+	mov	%rsi, FRAME(0, SITE)
+	mov	GMON_SITE_BRIEF_WORD(%rsi), %esi
+	test	%esi, %esi
+	je	.Lentry_given_up
+
+	read_clock .Lentry_given_up
+	mov	%rax, LANE(WRITTEN_TICKS)
+	mov	%rax, FRAME(0, TICKS)
+	mov	FRAME(0, SLOT), %rax
+	cmp	%rax, FRAME(-1, SLOT)
+	je	.Lfollows_up
+2:	shl	$4, %edx
+	or	%esi, %edx
+	incl	LANE(DEPTH)
+	put_word ONE_WORD_DEEPER
+	release_lane 40(%rsp), gmon_hook_finish_fentry, .Lentry_failed, .Lentry_given_up, rsi, rdx, rcx, rax
+
+.Lmay_be_tail_call:
+	cmp	%rdx, %rsi
+	jne	.Lentry_given_up
+	cmp	%rdx, FRAME(-GMON_SENTINELS, SLOT)
+	je	.Lentry_given_up
+	mov	40(%rsp), %rax
+	sub	FRAME(-1, JUMP), %rax
+	cmp	$GMON_PROLOGUE_SIZE, %rax
+	jb	.Lhas_caller
+	jmp	.Lentry_given_up
+.Lfollows_up:
+	movq	$0, FRAME(-1, JUMP)
+	jmp	2b
+	.cfi_endproc
+	.size	gmon_hook_trace_entry, . - gmon_hook_trace_entry
+
+/* Jumped to by __return__. */
+	begin	gmon_hook_trace_exit
+	save	rax, rcx, rdx, r11
+	take_lane 40(%rsp), .Lexit_failed, .Lexit_given_up
+	find_frames
+	cmp	%rdx, FRAME(-1, SLOT)
+	jne	.Lexit_given_up
+	cmpq	$0, FRAME(-1, JUMP)
+	jne	.Lexit_given_up
+	read_clock .Lexit_given_up
+	mov	32(%rsp), %rax
+	cmpb	$RET, (%rax)
+	jne	.Ljumps
+	add	%rdx, LANE(WRITTEN_TICKS)
+	shl	$4, %edx
+	/* A chain of tail calls ends at once. */
+1:	or	$GMON_EXIT_WORD, %edx
+	decl	LANE(DEPTH)
+	incq	LANE(EXIT_COUNT)
+	put_word ONE_WORD_SHALLOWER
+	xor	%edx, %edx
+	sub	$GMON_FRAME_SIZE, %rcx
+	mov	FRAME(0, SLOT), %rax
+	cmp	%rax, FRAME(-1, SLOT)
+	je	1b
+	release_lane 32(%rsp), gmon_hook_finish_return, .Lexit_failed, .Lexit_given_up, r11, rdx, rcx, rax
+
+.Ljumps:
+	cmpb	$JMP, (%rax)
+	jne	2f
+	movslq	1(%rax), %rdx
+	lea	5(%rax, %rdx), %rax
+	jmp	3f
+2:	cmpb	$SHORT_JMP, (%rax)
+	jne	.Lexit_given_up
+	movsbq	1(%rax), %rdx
+	lea	2(%rax, %rdx), %rax
+3:	mov	%rax, FRAME(-1, JUMP)
+	mov	LANE(USED), %eax
+	mov	LANE(BLOCK), %rdx
+	mov	%rax, GMON_BLOCK_JUMP_WORD_COUNT(%rdx)
+	jmp	.Lgmon_hook_finish_return_done
+	.cfi_endproc
+	.size	gmon_hook_trace_exit, . - gmon_hook_trace_exit
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Does what nesting.c and events.c would for a plain call or return, but inline
+ * and in one piece.  All hook path.
+ */
+#ifndef GMON_QUICK_H
+#define GMON_QUICK_H
+
+#include "trace/hooks.h"
+#include "trace/queue.h"
+
+#define GMON_RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Moves the lane's time on and writes the event's first word, unless there is more to say. */
+GMON_INLINE uint32_t *gmon_put_quickly(struct gmon_lane *lane, enum gmon_word_kind kind)
+{
+	uint64_t ticks = gmon_ticks_clock ? gmon_cycles() : 0, step = ticks - lane->written.ticks;
+	uint64_t own = lane->now.own_ticks - lane->written.own_ticks;
+	uint32_t *at = gmon_lane_words(lane) + lane->fill.used;
+
+	if (GMON_RARELY(step > lane->long_gap_ticks || lane->queued ||
+			lane->fill.used >= lane->quick_limit))
+		return NULL;
+	if (GMON_RARELY(own)) {
+		if (own > GMON_LARGEST_VALUE)
+			return NULL;
+		lane->written.own_ticks += own;
+		*at++ = gmon_word(GMON_WORD_OWN, own);
+	}
+	lane->now.ticks = lane->written.ticks = ticks;
+	*at = gmon_word(kind, step);
+	return at + 1;
+}
+
+GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *site,
+				uintptr_t slot, uintptr_t return_address)
+{
+	uint32_t depth = lane->depth;
+	struct gmon_frame *frame = lane->frames + depth;
+
+	if (GMON_RARELY(lane->calls_before_choice ||
+			(depth && (!gmon_frame_is_just_outside(frame - 1, slot) ||
+				   gmon_frame_is_overwritten(frame - 1, slot)))))
+		return false;
+	if (GMON_RARELY(!gmon_lane_wants(lane, site))) {
+		lane->now.own_ticks += lane->skipped_ticks;
+		return true;
+	}
+	if (GMON_RARELY(!lane->quick_limit || depth >= lane->capacity || lane->fill.depth != depth))
+		return false;
+	frame->slot = slot;
+	frame->return_address = return_address;
+	frame->site = site;
+	frame->jump_target = 0;
+
+	uint32_t *at = gmon_put_quickly(lane, GMON_WORD_ENTRY);
+
+	if (GMON_RARELY(!at))
+		return false;
+	*at = frame->site->number;
+	frame->entered.ticks = lane->now.ticks;
+	lane->depth = ++depth;
+	gmon_lane_commit(lane, (uint32_t)(at + 1 - gmon_lane_words(lane)), depth);
+	return true;
+}
+
+GMON_INLINE bool gmon_try_exit(struct gmon_lane *lane, uintptr_t slot, uintptr_t function)
+{
+	uint32_t depth = lane->depth;
+	const struct gmon_frame *top = lane->frames + depth - 1;
+
+	if (GMON_RARELY(top->slot != slot))
+		return !depth || gmon_frame_is_just_outside(top, slot);
+	if (GMON_RARELY(!lane->quick_limit || top[-1].slot == slot || top->jump_target ||
+			lane->fill.depth != depth || (function && top->site->function != function)))
+		return false;
+
+	const uint32_t *at = gmon_put_quickly(lane, GMON_WORD_EXIT);
+
+	if (GMON_RARELY(!at))
+		return false;
+	/* The call goes before its event comes, or a jump in between would bring it back. */
+	lane->depth = --depth;
+	lane->exit_count++;
+	gmon_lane_commit(lane, (uint32_t)(at - gmon_lane_words(lane)), depth);
+	return true;
+}
+
+GMON_INLINE enum gmon_outcome gmon_end_quickly(struct gmon_lane *lane, bool is_done)
+{
+	bool has_queue = gmon_lane_release(lane);
+
+	return !is_done ? GMON_NOT_DONE : has_queue ? GMON_DONE_BUT_QUEUED : GMON_DONE;
+}
+
+GMON_INLINE enum gmon_outcome gmon_enter_quickly(struct gmon_lane *lane,
+						 const struct gmon_site *site, uintptr_t slot,
+						 uintptr_t return_address)
+{
+	return gmon_lane_take(lane, slot) ?
+		       gmon_end_quickly(lane, gmon_try_entry(lane, site, slot, return_address)) :
+		       GMON_NOT_DONE;
+}
+
+GMON_INLINE enum gmon_outcome gmon_leave_quickly(struct gmon_lane *lane, uintptr_t slot,
+						 uintptr_t function)
+{
+	return gmon_lane_take(lane, slot) ?
+		       gmon_end_quickly(lane, gmon_try_exit(lane, slot, function)) :
+		       GMON_NOT_DONE;
+}
+
+#endif
