@@ -10,8 +10,10 @@ void view_functions_init(struct view_functions *functions, const struct graph *g
 		.specs = XCNEWVEC(struct symspec, roots->length),
 		.has_match = XCNEWVEC(bool, roots->length),
 	};
-	for (size_t i = 0; i < roots->length; i++)
+	for (size_t i = 0; i < roots->length; i++) {
 		symspec_parse(&functions->specs[i], roots->items[i], strlen(roots->items[i]));
+		functions->specs[i].is_glob = true;
+	}
 }
 
 void view_functions_fini(struct view_functions *functions)

@@ -19,6 +19,7 @@ enum {
 	EAGER_CHOICES = 1024,
 	CALLS_BETWEEN_CHOICES = 256,
 	LEAST_WAIT_NS = 1000,
+	LONG_GAPS_WITHOUT_WAIT = 5,
 };
 
 GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
@@ -77,24 +78,43 @@ GMON_HOOK_PATH void gmon_lane_choose(struct gmon_lane *lane)
 	__atomic_fetch_or(&gmon_trace_matched_threads, matches, __ATOMIC_RELAXED);
 }
 
+/* Reading the CPU clock may end the time slice, so it comes first. */
+GMON_HOOK_PATH static uint64_t read_off_cpu_ns(void)
+{
+	uint64_t cpu_ns = gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
+	return gmon_clock_ns(CLOCK_MONOTONIC_RAW) - cpu_ns;
+}
+
 GMON_HOOK_PATH void gmon_lane_measure_wait(struct gmon_lane *lane)
 {
-	uint64_t start_ticks = gmon_ticks();
-	/* Reading the CPU clock may end the time slice, so that wait is in this gap too. */
-	uint64_t cpu_ns = gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	uint64_t off_cpu_ns = gmon_clock_ns(CLOCK_MONOTONIC_RAW) - cpu_ns;
+	uint64_t start_ticks = gmon_ticks(), off_cpu_ns = read_off_cpu_ns(),
+		 end_ticks = gmon_ticks();
 	int64_t waited_ns = (int64_t)(off_cpu_ns - lane->off_cpu_ns);
 
 	if (waited_ns > LEAST_WAIT_NS)
 		lane->now.waited_ns += (uint64_t)waited_ns;
 	lane->off_cpu_ns = off_cpu_ns;
+	if (end_ticks - start_ticks < lane->long_gap_ticks)
+		lane->now.own_ticks += end_ticks - start_ticks;
+	if (end_ticks > lane->now.ticks)
+		lane->now.ticks = end_ticks;
+}
 
-	uint64_t end_ticks = gmon_ticks();
+/* Time without a CPU must not be taken off twice: as the profiler's, and as waiting. */
+GMON_HOOK_PATH static void add_own_time(struct gmon_lane *lane, uint64_t ticks)
+{
+	uint64_t long_gaps = ticks / (lane->long_gap_ticks + 1);
 
-	if (end_ticks < start_ticks || end_ticks < lane->now.ticks)
+	lane->now.own_ticks += ticks;
+	if (long_gaps < LONG_GAPS_WITHOUT_WAIT)
 		return;
-	lane->now.own_ticks += end_ticks - start_ticks;
-	lane->now.ticks = end_ticks;
+
+	int64_t waited_ns = (int64_t)(read_off_cpu_ns() - lane->off_cpu_ns);
+	int64_t most_ns = (int64_t)long_gaps * GMON_LONG_GAP_NS;
+
+	if (waited_ns > 0)
+		lane->off_cpu_ns += (uint64_t)(waited_ns < most_ns ? waited_ns : most_ns);
 }
 
 GMON_HOOK_PATH struct gmon_suspension gmon_lane_suspend(void)
@@ -113,7 +133,7 @@ GMON_HOOK_PATH void gmon_lane_resume(struct gmon_suspension suspension)
 	uint64_t end_ticks = suspension.lane ? gmon_ticks() : 0;
 
 	if (end_ticks > suspension.start_ticks)
-		suspension.lane->now.own_ticks += end_ticks - suspension.start_ticks;
+		add_own_time(suspension.lane, end_ticks - suspension.start_ticks);
 	gmon_own_lane = suspension.lane;
 	suspensions--;
 }

@@ -9,6 +9,9 @@
 #include "trace/sites.h"
 #include "trace/ticks.h"
 
+/* Asking the kernel whether a thread has waited takes about a hundredth of this. */
+enum { GMON_LONG_GAP_NS = 20 * 1000 };
+
 /* A time, with how much of all the time before it was not the program's work. */
 struct gmon_moment {
 	uint64_t ticks, own_ticks, waited_ns;

@@ -222,11 +222,11 @@ GMON_HOOK_PATH void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon
 		mark(&step);
 	/* Where most events take the quick way, that is the one whose cost is calibrated. */
 	if (lane->quick_limit && !sighting->is_late) {
-		uint64_t end_ticks = gmon_ticks();
+		uint64_t taken = gmon_ticks() - step.ticks;
 
-		own_ticks += end_ticks > step.ticks ? end_ticks - step.ticks : 0;
-		if (own_ticks > lane->now.own_ticks)
-			lane->now.own_ticks = own_ticks;
+		/* What takes longer is a wait, or has been timed already. */
+		if (taken < lane->long_gap_ticks && own_ticks + taken > lane->now.own_ticks)
+			lane->now.own_ticks = own_ticks + taken;
 	}
 }
 

@@ -17,6 +17,10 @@ static struct gmon_kept_file file;
 static bool exists, is_closed;
 static uint64_t size, position;
 
+/* Where the latest blocks start, so that they can be given up. */
+enum { MOST_GIVEN_UP = 256 };
+static uint64_t starts[MOST_GIVEN_UP], block_count;
+
 bool gmon_spool_is_ring(void)
 {
 	return gmon_settings()->trace.ring_size;
@@ -66,6 +70,30 @@ static int write_block(int fd, const void *argument)
 	return gmon_write_at(fd, GMON_SPOOL_START + position, block, (size_t)block->size);
 }
 
+static int cut(int fd, const void *unused)
+{
+	(void)unused;
+	return (int)-GMON_SYSCALL(ftruncate, fd, GMON_SPOOL_START + size, 0, 0);
+}
+
+/* On a full disk, the host and the rest of the record need the room more. */
+static void give_up(int error)
+{
+	uint64_t count = block_count / 2 < MOST_GIVEN_UP ? block_count / 2 : MOST_GIVEN_UP;
+
+	is_closed = true;
+	gmon_trace->flags |= GMON_TRACE_UNWRITABLE;
+	/* The loss of the live record has had its message. */
+	if (gmon_live_file_path())
+		gmon_message(
+			"cannot write %s: %s; from here on the trace keeps only each thread's last events",
+			file.path, strerrordesc_np(error));
+	if (!count || position < size || (error != ENOSPC && error != EDQUOT && error != EFBIG))
+		return;
+	gmon_trace->spooled_size = size = starts[(block_count - count) % MOST_GIVEN_UP];
+	gmon_kept_file_use(&file, cut, NULL);
+}
+
 void gmon_spool_add(const struct gmon_block *block)
 {
 	uint64_t ring_size = gmon_settings()->trace.ring_size;
@@ -78,15 +106,10 @@ void gmon_spool_add(const struct gmon_block *block)
 	if (!error)
 		error = gmon_kept_file_use(&file, write_block, block);
 	if (error) {
-		is_closed = true;
-		gmon_trace->flags |= GMON_TRACE_UNWRITABLE;
-		/* The loss of the live record has had its message. */
-		if (gmon_live_file_path())
-			gmon_message(
-				"cannot write %s: %s; from here on the trace keeps only each thread's last events",
-				file.path, strerrordesc_np(error));
+		give_up(error);
 		return;
 	}
+	starts[block_count++ % MOST_GIVEN_UP] = position;
 	position += block->size;
 	if (position > size)
 		gmon_trace->spooled_size = size = position;
@@ -150,5 +173,5 @@ void gmon_spool_remove(void)
 void gmon_spool_forget(void)
 {
 	exists = is_closed = false;
-	size = position = 0;
+	size = position = block_count = 0;
 }

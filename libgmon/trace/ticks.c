@@ -40,7 +40,7 @@ void gmon_ticks_choose(enum gmon_trace_clock wanted)
 	gmon_ticks_clock = wanted;
 }
 
-GMON_HOOK_PATH uint64_t gmon_ticks_of_other_clock(void)
+GMON_HOOK_PATH __attribute__((noinline)) uint64_t gmon_ticks_of_other_clock(void)
 {
 	struct timespec now;
 

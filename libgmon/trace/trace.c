@@ -10,8 +10,7 @@
 #include "trace/libc_calls.h"
 #include "trace/spool.h"
 
-/* Asking the kernel whether a thread has waited takes about a hundredth of this. */
-enum { LONG_GAP_NS = 20 * 1000, BLOCKS_BETWEEN_CALIBRATIONS = 16 };
+enum { BLOCKS_BETWEEN_CALIBRATIONS = 16 };
 
 _Atomic uint64_t gmon_trace_epoch = 1;
 bool gmon_trace_is_plain;
@@ -107,7 +106,7 @@ void gmon_trace_set_rules(struct gmon_lane *lane)
 	lane->needs_trigger = settings->triggers.count;
 	lane->is_chosen = true;
 	lane->calls_before_choice = settings->threads.count ? 1 : 0;
-	lane->long_gap_ticks = ticks_in(LONG_GAP_NS);
+	lane->long_gap_ticks = ticks_in(GMON_LONG_GAP_NS);
 	lane->least_ticks = ticks_in(settings->least_ns);
 	lane->whole_cost = costs.whole;
 	set_costs(lane);

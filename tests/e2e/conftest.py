@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("workspace", "report", "made_up")
+pytest.register_assert_rewrite("workspace", "report", "made_up", "views")
 
 from workspace import Workspace  # noqa: E402
 

@@ -28,10 +28,11 @@ class Record:
     def words(self, *values):
         return struct.pack(f"{self.order}{len(values)}Q", *values)
 
-    def add(self, kind, content):
+    def add(self, kind, content, checked=True):
         content += bytes(-len(content) % 8)
         label = self.words(len(content) << 16 | kind)
-        self.body += label + self.words(check(label + content * (self.form != LIVE))) + content
+        checked = checked and self.form != LIVE
+        self.body += label + self.words(check(label + content * checked)) + content
 
     def process(self, periods, rate=1000):
         self.add(PROCESS, self.words(7, 8, 9, 9, 4242, 1, rate, 4_000_000, 10**9, 10**9,

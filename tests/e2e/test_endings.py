@@ -4,7 +4,6 @@ import os
 import random
 import shutil
 import signal
-import subprocess
 import time
 
 import pytest
@@ -30,16 +29,11 @@ def test_a_run_that_does_not_finish(work, program, how, status):
     assert "did not finish" in work.read(program, "gmon.sum").notes
 
 
-def start(work, *command):
-    return subprocess.Popen(command, cwd=work.directory, env=work.environment,
-                            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_runs_that_are_killed_at_random_moments(work, program, seed):
     rng = random.Random(seed)
     for _ in range(50):
-        with start(work, program, "report_for_ever") as process:
+        with work.start(program, "report_for_ever") as process:
             time.sleep(rng.choice([0.003, 0.06]) * rng.random())
             process.kill()
             reported = int([0, *process.stdout.read().split()][-1])
@@ -53,7 +47,7 @@ def test_runs_that_are_killed_at_random_moments(work, program, seed):
 
 
 def test_a_running_program_is_read_undisturbed(work, program):
-    with start(work, program, "on_demand") as process:
+    with work.start(program, "on_demand") as process:
         for count in range(1, 4):
             process.stdin.write(b".")
             assert process.stdout.read(1) == b"."
@@ -65,7 +59,7 @@ def test_a_running_program_is_read_undisturbed(work, program):
 
 
 def test_a_growing_record_is_read_without_complaint(work, program):
-    with start(work, program, "report_for_ever") as process:
+    with work.start(program, "report_for_ever") as process:
         counts = [0]
         for _ in range(20):
             process.stdout.read(4000)
@@ -139,7 +133,7 @@ def test_the_live_directory(work, program):
 
 
 def test_a_live_record_that_stays_gives_way_to_the_sealed_one(work, program):
-    with start(work, program, "on_demand") as process:
+    with work.start(program, "on_demand") as process:
         process.stdin.write(b".")
         process.stdout.read(1)
         os.link(work / work.names("*.rec")[0], work / "gmon-live-kept.rec")
@@ -148,7 +142,7 @@ def test_a_live_record_that_stays_gives_way_to_the_sealed_one(work, program):
 
 
 def test_an_earlier_copy_of_a_live_record_gives_way(work, program):
-    with start(work, program, "on_demand") as process:
+    with work.start(program, "on_demand") as process:
         process.stdin.write(b".")
         process.stdout.read(1)
         shutil.copy(work / work.names("*.rec")[0], work / "early.rec")

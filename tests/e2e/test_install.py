@@ -6,8 +6,10 @@ import pytest
 
 from workspace import BUILD, PROGRAMS, SOURCE, STAGE, Workspace, need
 
-EXPORTS = """__fentry__ __monstartup _mcleanup _mcount gmon_module_attach gmon_module_detach
+EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monstartup _mcleanup
+    _mcount gmon_module_attach gmon_module_detach gmon_trace_mark gmon_trace_start gmon_trace_stop
     mcount moncontrol monitor monstartup profil""".split()
+PRIVATE_EXPORTS = [f"gmon_libc_{name}@@GMON_PRIVATE" for name in ("attach", "enter", "leave")]
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
 WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack
@@ -49,13 +51,15 @@ def test_headers_suit_every_dialect(work, cc, standard):
 def test_exports_are_the_committed_ones(work):
     lines = work.run("nm", "-D", "--defined-only", STAGE / "lib/libgmon.so").stdout.splitlines()
     names = {line.split()[2] for line in lines if line.split()[1] != "A"}
-    assert names == {f"{name}@@GMON_1" for name in EXPORTS} | {*GLIBC_EXPORTS, *WRAPPERS}
+    assert names == {f"{name}@@GMON_1" for name in EXPORTS} | {
+        *GLIBC_EXPORTS, *PRIVATE_EXPORTS, *WRAPPERS}
 
 
 def test_the_archive_takes_no_name_from_its_host(work):
     lines = work.run("nm", "-g", "--defined-only", STAGE / "lib/libgmon.a").stdout.splitlines()
     names = {line.split()[2] for line in lines if len(line.split()) == 3}
-    assert {name for name in names if not name.startswith("gmon_")} <= {*EXPORTS, *WRAPPERS}
+    assert {name for name in names if not name.startswith("gmon_")} <= {
+        *EXPORTS, *WRAPPERS, "__gmon_fentry__", "__return__"}
 
 
 def test_the_runtime_needs_only_libc(work):
@@ -69,12 +73,13 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     defined = set(re.findall(r"^[0-9a-f]+ <(.*)>:", code, re.M))
     targets = set(re.findall(r"\t(?:call|j\w+) +[0-9a-f]+ <([^+>]*)", code))
     assert "gmon_count_arc" in targets and targets <= defined
-    # The one way out is the latch, which saves the vector registers.
-    code = re.sub(r"<gmon_(call_aside|latch_call)>:\n(.+\n)+", "", code)
+    # The ways out: one that saves the vector registers, the kernel's clock, and the gate.
+    code = re.sub(r"<(gmon_call_aside|gmon_ticks_of_other_clock|__gmon_fentry__)>:\n(.+\n)+",
+                  "", code)
     assert not re.search(r"%[xyz]mm|call +\*", code)
 
 
-@pytest.mark.parametrize("tool", ["gprof-lite", "gmon-cc"])
+@pytest.mark.parametrize("tool", ["gprof-lite", "gmon-cc", "gmon-run"])
 def test_the_manual_has_exactly_the_options_of_the_help(work, tool):
     options = re.compile(r"(?<![\w-])(--[a-z][a-z-]+|-[A-Za-z](?![A-Za-z]))")
     help_lines = re.findall(r"^ +(-.*?)(?:  |$)", work.run(tool, "--help").stdout, re.M)
@@ -86,4 +91,4 @@ def test_the_manual_has_exactly_the_options_of_the_help(work, tool):
 def test_the_manual_has_every_setting():
     table = (SOURCE / "libgmon/settings.c").read_text()
     assert set(re.findall(r'"(GMON_\w+)"', table)) == set(
-        re.findall(r"^\.TP\n\.B (GMON_\w+)", manual("monitor.3"), re.M))
+        re.findall(r"^\.TP\n\.B (GMON_\w+)", manual("monitor.3") + manual("gmon_trace.3"), re.M))

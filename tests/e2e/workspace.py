@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import views
 from report import Report
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -98,3 +99,21 @@ class Workspace:
         result = self.run("gprof-lite", *arguments, status=1, **options)
         assert result.stdout == ""
         return result.stderr
+
+    def compile_traced(self, source, *flags, **options):
+        self.compile(source, *flags, wrapper=("gmon-cc", "--trace"), **options)
+
+    def view(self, name, *arguments):
+        return self.run("gprof-lite", "-b", f"--format={name}", *(arguments or ["prog"]))
+
+    def sketches(self, *arguments):
+        return [views.sketch(events)
+                for events in views.nesting(self.view("nesting", *arguments).stdout)]
+
+    def stats(self, *arguments):
+        return views.stats(self.view("stats", *arguments).stdout)
+
+    def start(self, *command, env=None):
+        return subprocess.Popen(command, cwd=self.directory, bufsize=0, stdin=subprocess.PIPE,
+                                stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                                env={**self.environment, **(env or {})})

@@ -6,6 +6,23 @@
 #include "input/load.h"
 
 /* No mutation would get past a check by chance. */
+static void mend_blocks(uint8_t *bytes, size_t size)
+{
+	static uint32_t words[GMON_BLOCK_WORDS];
+	struct gmon_block block;
+
+	for (size_t at = 0; size - at >= sizeof(block); at += block.size) {
+		memcpy(&block, bytes + at, sizeof(block));
+		if (block.size > size - at || block.word_count > GMON_BLOCK_WORDS ||
+		    sizeof(block) + block.word_count * sizeof(*words) > block.size)
+			return;
+		memcpy(words, bytes + at + sizeof(block), block.word_count * sizeof(*words));
+		block.sum = gmon_block_sum(words, block.word_count);
+		block.check = gmon_block_check(&block);
+		memcpy(bytes + at, &block, sizeof(block));
+	}
+}
+
 static void mend_checks(uint8_t *bytes, size_t size)
 {
 	struct gmon_record_header header;
@@ -23,9 +40,15 @@ static void mend_checks(uint8_t *bytes, size_t size)
 
 		if (length > size - at - sizeof(chunk) || length % sizeof(uint64_t))
 			return;
-		chunk.check = gmon_check_words(
-			gmon_check_words(0, &chunk.label, sizeof(chunk.label)),
-			bytes + at + sizeof(chunk), header.form == GMON_FORM_LIVE ? 0 : length);
+
+		bool has_blocks = chunk.label == gmon_chunk_label(GMON_CHUNK_BLOCKS, length);
+
+		if (has_blocks)
+			mend_blocks(bytes + at + sizeof(chunk), length);
+		chunk.check =
+			gmon_check_words(gmon_check_words(0, &chunk.label, sizeof(chunk.label)),
+					 bytes + at + sizeof(chunk),
+					 header.form == GMON_FORM_LIVE || has_blocks ? 0 : length);
 		memcpy(bytes + at, &chunk, sizeof(chunk));
 		at += sizeof(chunk) + length;
 	}
@@ -53,6 +76,19 @@ static bool read_runs(struct inputs *inputs, const char *path)
 	       fuzz_succeeds(runs_add_totals(&inputs->runs, &inputs->sum));
 }
 
+static void choose_view(struct options *options, uint8_t choice)
+{
+	*options = (struct options){
+		.reports = REPORT_VIEW,
+		.output_path = "/dev/null",
+		.view = { .view = VIEW_STATS + choice % 4, .limits = NO_VIEW_LIMITS },
+	};
+	if (choice & 4)
+		options->view.limits.depth = 2;
+	if (choice & 8)
+		options->view.limits = (struct view_limits){ options->view.limits.depth, 20, 2e9 };
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	if (!size)
@@ -70,6 +106,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	};
 	AUTO(inputs) struct inputs inputs = { .options = &options };
 
+	if (*data & 128)
+		choose_view(&options, *data);
 	if (!(*data & 16))
 		mend_checks(bytes, size - 1);
 	fuzz_make_object(&inputs.object, 0);

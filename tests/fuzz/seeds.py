@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import record_file
+import trace_file as trace
 from gmon_file import Arc, Histogram, Tagged
 
 HISTOGRAM = Histogram(0x1000, 0x1400, [i % 3 for i in range(32)])
@@ -25,9 +26,20 @@ def profiles():
                + layout.pack("IIPPI", 1, 1, 0, 64, 5))
 
 
+def add_trace(record):
+    word, entry = trace.word, trace.entry
+    turn = entry(5, 2) + word(trace.EXIT, 9) + trace.text(b"a") + word(trace.MARK, 2**30)
+    first = entry(1, 1) + turn * 4 + word(trace.OWN, 3) + trace.text(b"file") + entry(2**20, 3)
+    later = word(trace.OPEN, 9) + [1] + word(trace.WAIT, 4) + word(trace.LEFT, 7) + turn
+    blocks = [trace.block(record, first, cost=2), trace.block(record, later, sequence=2, depth=3),
+              trace.block(record, turn + word(trace.YOUNG, 1) + [2], stream=2, ended=0)]
+    trace.add_trace(record, [record_file.pin(1, 0x1005), record_file.pin(1, 0x1045), "read"],
+                    blocks[:1] if record.form == record_file.LIVE else blocks, cost=2, end=2**33)
+
+
 def records():
     pin = record_file.pin
-    for reports in (0, 1, 2, 4, 8):
+    for reports in (0, 1, 2, 4, 8, 128, 129, 130, 131, 133, 137):
         for order, form in zip("<<<>", (1, 2, 3, 2)):
             record = record_file.Record(order, form)
             record.process(9)
@@ -38,6 +50,8 @@ def records():
             record.stacks(1, [([pin(1, 0x1005), pin(1, 0x1045), pin(2, 9)], 4),
                               ([record_file.CUT, pin(1, 0x1085), pin(1, 0x1045)], 5)])
             record.add(record_file.TIMES, record.words(5 << 21 | 4, 6 << 21 | 7))
+            if reports & 128:
+                add_trace(record)
             yield bytes([reports | 16 * (order == ">")]) + record.finish()
 
 

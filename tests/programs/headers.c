@@ -6,6 +6,7 @@
 #endif
 
 #include <gmon.h>
+#include <gmon_plugin.h>
 #include <mon.h>
 
 #ifndef GLIBC_FIRST
@@ -19,6 +20,7 @@ int main(void)
 
 	monstartup(0, ~0UL);
 	moncontrol(1);
+	gmon_trace_mark("text");
 	monitor(0, 0, &unused, 1, 0);
 	_mcleanup();
 	return 0;

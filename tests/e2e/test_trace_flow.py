@@ -1,0 +1,156 @@
+# SPDX-License-Identifier: MIT
+"""The trace is well nested and whole, however calls end."""
+import re
+import time
+
+import pytest
+
+import views
+from test_flag import LINKS
+from workspace import need
+
+
+@pytest.fixture(scope="module", params=["gcc", "clang"])
+def program(shared_work, request):
+    shared_work.compile_traced("unusual_flow.c", cc=request.param, output=request.param)
+    return shared_work / request.param
+
+
+@pytest.mark.parametrize("cc, flags", [
+    ("g++", "-O0"), ("g++", "-O2"), ("g++", "-O2 -static -fcf-protection"), ("clang++", "-O0"),
+    ("clang++", "-O2")])
+def test_random_calls_come_back_exactly(work, cc, flags):
+    work.compile_traced("random_calls.cpp", *flags.split(), cc=cc)
+    for seed in range(8):
+        clock = ["auto", "auto", "monotonic", "none"][seed // 2]
+        expected = work.run("./prog", seed, env={"GMON_TRACE_CLOCK": clock}).stdout.splitlines()
+        assert {"enter", "exit", "left", "mark"} == {event.split()[0] for event in expected}
+        for folding in ([], ["--no-fold"]):
+            assert views.nesting(work.view("nesting", *folding, "prog").stdout) == [expected], seed
+
+
+@pytest.mark.parametrize("cc, linker, mode", LINKS)
+def test_link_modes(work, cc, linker, mode):
+    need(f"ld.{linker}")
+    work.compile_traced("nested_calls.c", f"-fuse-ld={linker}", mode, cc=cc)
+    assert work.run("./prog").stderr == ""
+    assert work.sketches() == ["main(" + " ".join(["outer(inner() inner())"] * 3) + ")"]
+    assert work.read_both().calls == {"main": 1, "outer": 3, "inner": 6}
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.parametrize("setting", ["GMON_TRACE=on", "GMON_TRACE_MIN=1ns"])
+def test_every_register_survives(work, cc, setting):
+    work.compile_traced("argument_registers.c", "-mavx2", cc=cc)
+    work.run("env", setting, "./prog")
+    traced = {name: row.calls for name, row in work.stats().items()}
+    assert traced == work.read().calls and len(traced) >= 6
+
+
+@pytest.mark.parametrize("wrapper", [["gmon-cc"], ["gmon-cc", "--trace"]])
+def test_gcc_with_instrument_functions(work, wrapper):
+    work.compile("nested_calls.c", "-finstrument-functions", wrapper=wrapper)
+    work.run("./prog")
+    assert work.sketches() == ["main(" + " ".join(["outer(inner() inner())"] * 3) + ")"]
+    assert work.read().calls == {"main": 1, "outer": 3, "inner": 6}
+
+
+@pytest.mark.parametrize("scenario, expected", [
+    ("deep_exit", "descend(descend(leaf()?)?)"),
+    ("thread_exit", "descend(descend(!)!)"),
+    ("coroutines", "resume(generate(leaf() yield(!)!)) resume(leaf() yield(!)) leaf()")])
+def test_calls_that_do_not_return(work, program, scenario, expected):
+    work.run(program, scenario)
+    assert work.sketches(program) == [expected]
+
+
+def test_tail_recursion_takes_no_stack(work):
+    work.compile_traced("unusual_flow.c")
+    work.run("./prog", "tail_recursion")
+    rows = work.stats()
+    assert (rows["is_even"].calls, rows["is_odd"].calls) == (500_001, 500_000)
+    assert max(path.count("/") for path in views.tree(work.view("tree").stdout)) == 15
+
+
+@pytest.mark.parametrize("scenario", ["signals", "signals_on_alternate_stack"])
+def test_handlers_that_interrupt_hooks(work, program, scenario):
+    calls, signals = map(int, work.run(program, scenario).stdout.split())
+    assert {name: row.calls for name, row in work.stats(program).items()} == {
+        "descend": calls, "leaf": calls, "returning_handler": signals, "in_handler": signals}
+    assert "did not return" not in work.view("nesting", program).stdout
+    assert all(re.fullmatch(r"(descend/)?(leaf/)?(returning_handler/)?(in_handler/)?", f"{path}/")
+               for path in views.tree(work.view("tree", program).stdout))
+
+
+def test_handlers_that_jump_out_of_hooks(work, program):
+    calls, signals = map(int, work.run(program, "signals_that_jump").stdout.split())
+    rows = work.stats(program)
+    assert rows["jumping_handler"].calls == rows["in_handler"].calls == signals
+    assert calls <= rows["leaf"].calls <= calls + signals and not rows["descend"].recursive
+
+
+@pytest.mark.parametrize("setting", ["GMON_TRACE=on", "GMON_TRACE_RING=64K"])
+def test_a_trace_survives_sigkill_up_to_its_last_event(work, program, setting):
+    work.run("env", setting, program, "killed", status=-9)
+    result = work.view("stacks", program)
+    assert "did not finish" in result.stderr
+    assert views.open_calls(result.stdout)[0][0].startswith("descend  [")
+    assert work.stats(program)["descend"].calls == 5001
+    assert (work.stats(program)["leaf"].calls == 50_000) == ("RING" not in setting)
+
+
+def test_young_calls_show_despite_a_minimum(work, program):
+    work.run(program, "killed", status=-9, env={"GMON_TRACE_MIN": "100s"})
+    assert views.open_calls(work.view("stacks", program).stdout) == [["descend  [5001 deep]"]]
+
+
+def watch(work, program, is_stuck):
+    """The stacks of a running program, once they show that it is stuck."""
+    for _ in range(600):
+        result = work.run("gprof-lite", "-b", "--format=stacks", program, status=None)
+        if is_stuck(result.stdout):
+            assert "is still running" in result.stderr and "damaged" not in result.stderr
+            return result.stdout
+        time.sleep(0.05)
+    raise AssertionError(result)
+
+
+def activities(text):
+    return [(views.number(cpu), views.number(wait)) for cpu, wait in re.findall(
+        r"last event, (.*) computing and (?:at least )?(.*) waiting", text)]
+
+
+def test_a_deadlock_is_found(work, program):
+    with work.start(program, "deadlock", env={"GMON_TRACE_LIBC": "lock"}) as process:
+        try:
+            text = watch(work, program, lambda text: text.count("enter  take_second") == 2
+                         and all(wait > 2e8 > 4 * cpu for cpu, wait in activities(text)))
+        finally:
+            process.kill()
+    for output in (text, work.view("stacks", program).stdout):
+        first, second = views.open_calls(output)
+        assert first[1:] == second[1:] == ["take_second", "transfer"]
+        # Each waits for the lock that the other has taken.
+        for waiter, holder in zip((first, second), reversed(output.split("\nThread ")[1:])):
+            assert waiter[0].startswith("pthread_mutex_lock(0x") and f"exit   {waiter[0]}" in holder
+
+
+def test_an_endless_loop_without_calls_is_found(work, program):
+    with work.start(program, "silent_loop") as process:
+        try:
+            text = watch(work, program, lambda text: any(cpu > 1e8 for cpu, _ in activities(text)))
+        finally:
+            process.kill()
+    assert views.open_calls(text) == [["spin", "descend"]]
+
+
+@pytest.mark.parametrize("limit", ["GMON_TRACE_SIZE", "GMON_TRACE_RING"])
+def test_an_endless_loop_of_calls_is_found(work, program, limit):
+    with work.start(program, "calling_loop", env={limit: "128K"}) as process:
+        try:
+            for _ in range(10):
+                text = watch(work, program, lambda text: text.count("  leaf\n") >= 10)
+                assert views.open_calls(text)[0][-2:] == ["retry", "descend"]
+        finally:
+            process.kill()
+    assert sum(path.stat().st_size for path in work.directory.glob("*.events")) <= 132 * 1024

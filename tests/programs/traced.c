@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: MIT */
+/* Programs whose traces are known.  The scenarios themselves are not traced. */
+#include <errno.h>
+#include <fcntl.h>
+#include <gmon.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "work.h"
+
+#define UNTRACED __attribute__((noinline, no_instrument_function))
+
+FN void leaf(void)
+{
+	KEEP();
+}
+
+FN void inner(void)
+{
+	leaf();
+	KEEP();
+}
+
+FN void outer(void)
+{
+	inner();
+	leaf();
+	KEEP();
+}
+
+FN void other(void)
+{
+	inner();
+	KEEP();
+}
+
+FN void burn(void)
+{
+	BURN_MS(100);
+}
+
+/* GCC makes this a jump into libc. */
+FN void nap(void)
+{
+	usleep(100 * 1000);
+}
+
+FN void slow(void)
+{
+	leaf();
+	burn();
+	nap();
+	KEEP();
+}
+
+UNTRACED static void small(void)
+{
+	outer();
+	other();
+}
+
+UNTRACED static void timed(void)
+{
+	outer();
+	slow();
+	outer();
+}
+
+UNTRACED static void many(void)
+{
+	gmon_trace_mark("first");
+	REPEAT (100000)
+		outer();
+	other();
+}
+
+FN void *named(void *name)
+{
+	pthread_setname_np(pthread_self(), name);
+	outer();
+	return NULL;
+}
+
+UNTRACED static void run_thread(void *(*routine)(void *), void *argument)
+{
+	pthread_t thread;
+
+	EXPECT(!pthread_create(&thread, NULL, routine, argument) && !pthread_join(thread, NULL));
+}
+
+UNTRACED static void threads(void)
+{
+	leaf();
+	run_thread(named, "reader");
+	inner();
+	run_thread(named, "writer");
+}
+
+UNTRACED static void many_threads(void)
+{
+	REPEAT (3000)
+		run_thread(named, "brief");
+}
+
+FN void *busy(void *unused)
+{
+	REPEAT (200000)
+		outer();
+	return unused;
+}
+
+UNTRACED static void threads_at_once(void)
+{
+	pthread_t all[4];
+
+	REPEAT (4)
+		pthread_create(&all[round_], NULL, busy, NULL);
+	REPEAT (4)
+		pthread_join(all[round_], NULL);
+}
+
+FN void stopper(void)
+{
+	gmon_trace_mark("before");
+	gmon_trace_stop();
+	gmon_trace_stop();
+	gmon_trace_mark("unseen");
+	outer();
+	KEEP();
+}
+
+UNTRACED static void stop_and_start(void)
+{
+	errno = EDOM;
+	gmon_trace_start();
+	stopper();
+	outer();
+	gmon_trace_start();
+	gmon_trace_start();
+	gmon_trace_mark("line\nbreak");
+	leaf();
+	moncontrol(0);
+	outer();
+	moncontrol(1);
+	inner();
+	EXPECT(errno == EDOM);
+}
+
+UNTRACED static void reopened(void)
+{
+	many();
+	_mcleanup();
+	outer();
+	monstartup(0, ~0UL);
+	inner();
+}
+
+UNTRACED static void on_demand(void)
+{
+	for (char byte;
+	     leaf(), write(STDOUT_FILENO, ".", 1) == 1 && read(STDIN_FILENO, &byte, 1) == 1;)
+		outer();
+}
+
+FN void forker(void)
+{
+	pid_t child = fork();
+
+	if (child) {
+		waitpid(child, NULL, 0);
+		leaf();
+	} else {
+		inner();
+	}
+	KEEP();
+}
+
+UNTRACED static void forks(void)
+{
+	outer();
+	forker();
+}
+
+FN void use_libc(void)
+{
+	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+	char bytes[4];
+	int fd = open("data.csv", O_RDWR | O_CREAT, 0640);
+
+	EXPECT(write(fd, "a,b\n", 4) == 4 && read(fd, bytes, sizeof(bytes)) == 0 && !close(fd));
+	EXPECT(open((const char *)(long)fd, O_RDONLY) == -1 && errno == EFAULT);
+	EXPECT(!pthread_mutex_lock(&mutex) && !pthread_mutex_unlock(&mutex) && !usleep(1));
+	EXPECT(system("exit 3") == 3 << 8); /* NOLINT(cert-env33-c) */
+}
+
+UNTRACED int main(int argc, char **argv)
+{
+	SCENARIO(small);
+	SCENARIO(timed);
+	SCENARIO(many);
+	SCENARIO(threads);
+	SCENARIO(many_threads);
+	SCENARIO(threads_at_once);
+	SCENARIO(stop_and_start);
+	SCENARIO(reopened);
+	SCENARIO(on_demand);
+	SCENARIO(forks);
+	SCENARIO(use_libc);
+	return 1;
+}

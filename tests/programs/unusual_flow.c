@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: MIT */
+/* Traced programs whose calls do not simply return.  The scenarios themselves are not traced. */
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "work.h"
+
+#define UNTRACED __attribute__((noinline, no_instrument_function))
+
+FN void leaf(void)
+{
+	KEEP();
+}
+
+/* NOLINTBEGIN(misc-no-recursion) */
+FN void descend(int depth, void (*last)(void))
+{
+	if (depth)
+		descend(depth - 1, last);
+	else
+		last();
+	KEEP();
+}
+
+FN int is_odd(long n);
+
+FN int is_even(long n)
+{
+	return n ? is_odd(n - 1) : 1;
+}
+
+FN int is_odd(long n)
+{
+	return n ? is_even(n - 1) : 0;
+}
+/* NOLINTEND(misc-no-recursion) */
+
+UNTRACED static void exit_process(void)
+{
+	exit(0);
+}
+
+UNTRACED static void exit_thread(void)
+{
+	pthread_exit(NULL);
+}
+
+UNTRACED static void die(void)
+{
+	raise(SIGKILL);
+}
+
+UNTRACED static void deep_exit(void)
+{
+	atexit(leaf);
+	descend(1, exit_process);
+}
+
+UNTRACED static void *exiting_thread(void *unused)
+{
+	descend(1, exit_thread);
+	return unused;
+}
+
+UNTRACED static void thread_exit(void)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, exiting_thread, NULL);
+	pthread_join(thread, NULL);
+}
+
+UNTRACED static void killed(void)
+{
+	REPEAT (50000)
+		leaf();
+	descend(5000, die);
+}
+
+/* Its stack would overflow if these were not jumps. */
+UNTRACED static void tail_recursion(void)
+{
+	EXPECT(is_even(1000000));
+}
+
+static ucontext_t scheduler, coroutine;
+
+FN void yield(void)
+{
+	swapcontext(&coroutine, &scheduler);
+	KEEP();
+}
+
+FN void generate(void)
+{
+	leaf();
+	yield();
+	leaf();
+	yield();
+	KEEP();
+}
+
+FN void resume(void)
+{
+	swapcontext(&scheduler, &coroutine);
+	KEEP();
+}
+
+UNTRACED static void coroutines(void)
+{
+	enum { SIZE = 64 * 1024 };
+	void *stack = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	getcontext(&coroutine);
+	coroutine.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = SIZE };
+	makecontext(&coroutine, generate, 0);
+	resume();
+	resume();
+	munmap(stack, SIZE);
+	leaf();
+}
+
+static volatile sig_atomic_t signal_count;
+static sigjmp_buf restart;
+
+FN void in_handler(void)
+{
+	signal_count++;
+}
+
+FN void returning_handler(int signal)
+{
+	(void)signal;
+	in_handler(); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+	KEEP();
+}
+
+FN void jumping_handler(int signal)
+{
+	returning_handler(signal);
+	siglongjmp(restart, 1);
+}
+
+/* Nearly all the time is in the hooks, so that is where the signals come. */
+UNTRACED static void storm(void (*handler)(int), int flags)
+{
+	static volatile long calls;
+
+	if (!sigsetjmp(restart, 1)) {
+		sigaction(SIGALRM, &(struct sigaction){ .sa_handler = handler, .sa_flags = flags },
+			  NULL);
+		setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 200 }, { 0, 200 } }, NULL);
+	}
+	for (; signal_count < 500; calls++)
+		descend(0, leaf);
+	signal(SIGALRM, SIG_IGN);
+	printf("%ld %d\n", calls, signal_count);
+}
+
+UNTRACED static void signals(void)
+{
+	storm(returning_handler, 0);
+}
+
+UNTRACED static void signals_on_alternate_stack(void)
+{
+	storm(returning_handler, SA_ONSTACK);
+}
+
+UNTRACED static void signals_that_jump(void)
+{
+	storm(jumping_handler, 0);
+}
+
+static pthread_mutex_t locks[2] = { PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER };
+static pthread_barrier_t both_hold_one;
+
+FN void take_second(long first)
+{
+	pthread_mutex_lock(&locks[!first]);
+	KEEP();
+}
+
+FN void *transfer(void *first)
+{
+	pthread_mutex_lock(&locks[(long)first]);
+	pthread_barrier_wait(&both_hold_one);
+	take_second((long)first);
+	return NULL;
+}
+
+UNTRACED static void deadlock(void)
+{
+	pthread_t thread;
+
+	pthread_barrier_init(&both_hold_one, NULL, 2);
+	pthread_create(&thread, NULL, transfer, NULL);
+	transfer((void *)1);
+}
+
+FN void spin(void)
+{
+	for (;;)
+		KEEP();
+}
+
+FN void retry(void)
+{
+	for (;;)
+		leaf();
+}
+
+UNTRACED static void silent_loop(void)
+{
+	descend(0, spin);
+}
+
+UNTRACED static void calling_loop(void)
+{
+	descend(0, retry);
+}
+
+UNTRACED int main(int argc, char **argv)
+{
+	SCENARIO(deep_exit);
+	SCENARIO(thread_exit);
+	SCENARIO(killed);
+	SCENARIO(tail_recursion);
+	SCENARIO(coroutines);
+	SCENARIO(signals);
+	SCENARIO(signals_on_alternate_stack);
+	SCENARIO(signals_that_jump);
+	SCENARIO(deadlock);
+	SCENARIO(silent_loop);
+	SCENARIO(calling_loop);
+	return 1;
+}
