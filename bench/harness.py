@@ -33,11 +33,11 @@ class Harness:
         seconds, kilobytes = self.run(["./measure", *command]).split()
         return Cost(float(seconds), int(kilobytes) / 1024)
 
-    def compare(self, commands: Mapping[str, Command], repeat: int = 1,
+    def compare(self, commands: Mapping[str, Command], rounds: int | None = None,
                 prepare: Callable[["Harness"], None] | None = None) -> dict[str, Cost]:
         """The least cost of each: noise only adds.  They take turns, to share any drift."""
         samples: dict[str, list[Cost]] = {name: [] for name in commands}
-        for _ in range(self.rounds * repeat):
+        for _ in range(rounds or self.rounds):
             for name, command in commands.items():
                 if prepare:
                     prepare(self)

@@ -88,7 +88,7 @@ def threads(harness: Harness) -> None:
 
 def startup(harness: Harness) -> None:
     build(harness, "empty", WORKLOADS / "empty.c")
-    costs = harness.compare(commands("empty"), repeat=20)
+    costs = harness.compare(commands("empty"), 20 * harness.rounds)
     added = {kind: ((cost.seconds - costs["plain"].seconds) * 1000,
                     cost.megabytes - costs["plain"].megabytes) for kind, cost in costs.items()}
     print("  glibc adds {:.2f} ms and {:.2f} MB".format(*added["glibc"]))

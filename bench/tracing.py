@@ -10,6 +10,8 @@ from runtime import DUKTAPE, WORKLOADS
 
 COMPILERS = {"plain": ["gcc"], "uftrace": ["gcc", "-pg"], "traced": ["gmon-cc", "--trace", "gcc"]}
 ROUNDS = 1_250_000
+# uftrace takes a minute for each report on Duktape.
+MOST_RECORDINGS, MOST_REPORTS = 5, 2
 
 
 def build(harness: Harness, name: str, *arguments: str | Path) -> None:
@@ -34,7 +36,7 @@ def compare_tracers(harness: Harness, name: str, *arguments: str) -> None:
         "plain": [f"./{name}-plain", *arguments],
         "uftrace": ["uftrace", "record", "--no-libcall", f"./{name}-uftrace", *arguments],
         "ours": [ours, *arguments]}
-    costs = harness.compare(runs, prepare=remove_traces)
+    costs = harness.compare(runs, min(harness.rounds, MOST_RECORDINGS), remove_traces)
     harness.run(runs["uftrace"])
     calls = count_entries(harness, ours)
     peer_ns, our_ns = ((costs[kind].seconds - costs["plain"].seconds) / calls * 1e9
@@ -44,11 +46,12 @@ def compare_tracers(harness: Harness, name: str, *arguments: str) -> None:
 
     peer_size = sum(path.stat().st_size for path in harness.directory.glob("uftrace.data/*.dat"))
     size = (harness.directory / "gmon-out.rec").stat().st_size
-    harness.judge(f"{peer_size / calls:.1f} bytes a call with uftrace, {size / calls:.1f} with ours",
-                  "16", size <= 16 * calls)
+    harness.judge(f"{peer_size / calls:.1f} bytes a call with uftrace,"
+                  f" {size / calls:.1f} with ours", "16", size <= 16 * calls)
 
     readers = harness.compare({"uftrace": ["uftrace", "report", "--no-pager"],
-                               "ours": ["gprof-lite", "--format=stats", ours]})
+                               "ours": ["gprof-lite", "--format=stats", ours]},
+                              min(harness.rounds, MOST_REPORTS))
     peer, own = readers["uftrace"].seconds, readers["ours"].seconds
     harness.judge(f"uftrace report {peer:.2f} s, --format=stats {own:.2f} s:"
                   f" {peer / own:.1f}x faster", "8x", peer >= 8 * own)

@@ -59,6 +59,17 @@ GMON_HOOK_PATH void gmon_altstack_install(void **memory)
 		use_ours(memory);
 }
 
+GMON_HOOK_PATH struct gmon_range gmon_altstack_range(void)
+{
+	stack_t stack;
+
+	stack.ss_size = 0;
+	stack.ss_sp = NULL;
+	GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0);
+	return (struct gmon_range){ (uintptr_t)stack.ss_sp,
+				    (uintptr_t)stack.ss_sp + stack.ss_size };
+}
+
 static bool holds_a_sample(const stack_t *stack)
 {
 	size_t frame_size = getauxval(AT_MINSIGSTKSZ);

@@ -7,6 +7,8 @@
 #define GMON_ALTSTACK_H
 
 #include <signal.h>
+
+#include "image.h"
 #include <stdbool.h>
 
 /*
@@ -17,5 +19,8 @@ void gmon_altstack_install(void **memory);
 
 /* As sigaltstack, for a host that must not see our stack; memory may be NULL. */
 int gmon_altstack_change(void **memory, const stack_t *stack, stack_t *previous);
+
+/* Hook path.  The calling thread's, whoever set it; empty if it has none. */
+struct gmon_range gmon_altstack_range(void);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 
 #include "kernel.h"
 
@@ -38,11 +39,41 @@ int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path)
 	return -ESTALE;
 }
 
+static bool is_held(const struct gmon_kept_file *file)
+{
+	return file->held_fd && gmon_kept_file_is(file, file->held_fd);
+}
+
+void gmon_kept_file_hold(struct gmon_kept_file *file)
+{
+	/* A higher one would make the kernel's table of them grow. */
+	enum { MOST_DESCRIPTORS = 1024 };
+	struct rlimit limit = { MOST_DESCRIPTORS, 0 };
+	int fd = is_held(file) ? -1 : gmon_kept_file_open(file, file->path);
+
+	if (fd < 0)
+		return;
+	GMON_SYSCALL(prlimit64, 0, RLIMIT_NOFILE, 0, &limit);
+
+	rlim_t count = limit.rlim_cur < MOST_DESCRIPTORS ? limit.rlim_cur : MOST_DESCRIPTORS;
+	long high = GMON_SYSCALL(fcntl, fd, F_DUPFD_CLOEXEC, count - count / 16 - 1, 0);
+
+	GMON_SYSCALL(close, fd, 0, 0, 0);
+	file->held_fd = high > 0 ? (int)high : 0;
+}
+
+void gmon_kept_file_let_go(struct gmon_kept_file *file)
+{
+	if (is_held(file))
+		GMON_SYSCALL(close, file->held_fd, 0, 0, 0);
+	file->held_fd = 0;
+}
+
 int gmon_kept_file_use(const struct gmon_kept_file *file,
 		       int (*function)(int fd, const void *argument), const void *argument)
 {
 	enum { MOST_TRIES = 16 };
-	int error = EBADF;
+	int error = is_held(file) ? function(file->held_fd, argument) : EBADF;
 
 	/* Another thread may be closing all descriptors. */
 	for (int tries = 0; tries < MOST_TRIES && (error == EBADF || error == ESTALE); tries++) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A file of ours that is opened by its path for each use, because hosts close
- * descriptors.  Another file that takes its name is never written to.
+ * A file of ours that is opened by its path when need be, because hosts close
+ * descriptors.  Another file that takes its name or number is never written to.
  */
 #ifndef GMON_KEPT_FILE_H
 #define GMON_KEPT_FILE_H
@@ -14,6 +14,7 @@ struct gmon_kept_file {
 	char path[PATH_MAX];
 	dev_t device;
 	ino_t inode;
+	int held_fd; /* or 0 */
 };
 
 /* These take its name for now, and return a descriptor or a negated error number. */
@@ -21,6 +22,13 @@ int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, mode_t 
 int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path);
 
 bool gmon_kept_file_is(const struct gmon_kept_file *file, int fd);
+
+/*
+ * For a file in constant use: keeps it open, at a number that the host is unlikely
+ * to want.  Each time that we take the lowest, another thread may be about to.
+ */
+void gmon_kept_file_hold(struct gmon_kept_file *file);
+void gmon_kept_file_let_go(struct gmon_kept_file *file);
 
 /* Both return 0 or an error number.  The function may be called more than once. */
 int gmon_kept_file_use(const struct gmon_kept_file *file,

@@ -7,7 +7,7 @@
 #include "kernel.h"
 #include "mutex.h"
 #include "table.h"
-#include "trace/lane.h"
+#include "trace/suspension.h"
 
 enum { STACK_SIZE = 128 * 1024 };
 
@@ -41,7 +41,7 @@ GMON_HOOK_PATH bool gmon_latch_call(void (*function)(void *), void *argument)
 		return false;
 
 	gmon_sigset mask = gmon_signals_block();
-	struct gmon_suspension suspension = gmon_lane_suspend();
+	struct gmon_suspension suspension = gmon_trace_suspend();
 	const struct gmon_table *table = gmon_hook_table;
 	struct call call = { function, argument };
 
@@ -53,7 +53,7 @@ GMON_HOOK_PATH bool gmon_latch_call(void (*function)(void *), void *argument)
 	gmon_hook_table = table;
 	held = false;
 	gmon_mutex_release(&latch);
-	gmon_lane_resume(suspension);
+	gmon_trace_resume(suspension);
 	gmon_signals_restore(mask);
 	return true;
 }

@@ -25,6 +25,13 @@ struct gmon_module {
 /* NULL outside all modules, or when memory runs out.  The record must exist. */
 struct gmon_module *gmon_module_at(uintptr_t address);
 
+/* The module may be NULL. */
+static inline uint64_t gmon_module_pin(const struct gmon_module *module, uintptr_t address)
+{
+	return module ? gmon_pin(module->number, address - module->image.code.low) :
+			GMON_MARK_UNKNOWN;
+}
+
 /* Hook path.  Whether a slot can take the address as it is. */
 bool gmon_modules_cover(uintptr_t address);
 

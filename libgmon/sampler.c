@@ -9,7 +9,9 @@
 #include "record.h"
 #include "thread.h"
 #include "timeline.h"
-#include "trace/lane.h"
+#include "trace/gaps.h"
+#include "trace/reckoning.h"
+#include "trace/suspension.h"
 #include "tree.h"
 
 enum {
@@ -97,8 +99,8 @@ static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucon
 	if (!periods)
 		return;
 	if (lane)
-		gmon_lane_sample(lane, gmon_context_register(context, GMON_DWARF_SP),
-				 periods * (uint64_t)gmon_timers_period_ns());
+		gmon_gap_sample(lane, gmon_context_register(context, GMON_DWARF_SP),
+				periods * (uint64_t)gmon_timers_period_ns());
 	gmon_profil_sample(gmon_context_pc(context), (long)periods * gmon_timers_period_ns(),
 			   &thread->profil_carry_ns);
 	if (!recording) {
@@ -115,10 +117,8 @@ static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucon
 
 	uint64_t own = record_sample(thread, context, periods);
 
-	if (lane) {
-		lane->periods += (uint32_t)periods;
-		lane->profiler_periods += (uint32_t)own;
-	}
+	if (lane)
+		gmon_reckoning_sample(lane, periods, own, (uint64_t)gmon_timers_period_ns());
 
 	int64_t cost_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
 
@@ -133,11 +133,11 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 	(void)signal;
 	if (gmon_timer_sent(info) || (thread && gmon_precise_sent(&thread->timer.precise, info))) {
-		struct gmon_suspension suspension = gmon_lane_suspend();
+		struct gmon_suspension suspension = gmon_trace_suspend();
 
 		if (thread)
 			sample(thread, info, context, suspension.lane);
-		gmon_lane_resume(suspension);
+		gmon_trace_resume(suspension);
 	} else if (gmon_host_mask_is_recorded()) {
 		gmon_host_mask_defer(info, context);
 	} else {

@@ -12,6 +12,7 @@ enum gmon_trace_flag {
 	GMON_TRACE_WRAPPED = 1 << 0, /* a ring that has lost its start */
 	GMON_TRACE_FULL = 1 << 1,
 	GMON_TRACE_UNWRITABLE = 1 << 2,
+	GMON_TRACE_DISTURBED = 1 << 3, /* two hooks of one thread were at work at once */
 };
 
 /* Another process may write the first of these bytes. */
@@ -73,12 +74,14 @@ enum gmon_word_kind {
 	GMON_WORD_LEFT, /* the innermost call was found to be over, without a return */
 	GMON_WORD_MARK,
 	GMON_WORD_TIME,
+	GMON_WORD_PAUSE, /* the first call that a pause has left out */
 	GMON_WORD_OPEN, /* a call that began so many ticks before the block; as an entry */
 	GMON_WORD_YOUNG, /* an entry that may yet prove too short, and moves no time on */
 	/* These belong to the next of the above. */
 	GMON_WORD_HIGH, /* the upper bits of the next word's value */
 	GMON_WORD_OWN, /* ticks that were the profiler's, beyond the hooks' usual cost */
 	GMON_WORD_WAIT, /* nanoseconds without a CPU */
+	GMON_WORD_GUESS, /* the call may have ended at any time up to the event after */
 	GMON_WORD_TEXT, /* so many bytes follow, the low byte of each word first */
 	/* An entry in one word: 16 bits of ticks, and above them the function's number. */
 	GMON_WORD_BRIEF,

@@ -40,6 +40,7 @@ static void add_thread(struct call_stats *stats, struct replay *replay)
 	if (!steps)
 		return;
 	stats->threads++;
+	spent_add(&stats->unplaced, replay->unplaced);
 	stats->subtracted_ns += replay->subtracted_ns;
 	/* Processes differ a little; that of the busiest thread speaks for all. */
 	if (entries >= stats->most_entries) {
@@ -63,7 +64,7 @@ static int by_saving(const void *left, const void *right)
 {
 	const struct function_stats *const *a = left, *const *b = right;
 
-	ORDER_BY((*b)->saving_ns, (*a)->saving_ns);
+	ORDER_BY((*b)->calls, (*a)->calls);
 	return by_time(left, right);
 }
 
@@ -82,10 +83,8 @@ static void add_row(struct call_stats *stats, struct function_stats *function)
 	stats->entries += function->calls;
 	stats->libc_entries += function->function->is_libc ? function->calls : 0;
 	ARRAY_PUSH(stats->rows) = function;
-	if (!stats->has_times || !is_candidate(function))
-		return;
-	function->saving_ns = (double)function->calls * stats->call_ns;
-	ARRAY_PUSH(stats->candidates) = function;
+	if (stats->has_times && is_candidate(function))
+		ARRAY_PUSH(stats->candidates) = function;
 }
 
 void call_stats_init(struct call_stats *stats, const struct traces *traces,
@@ -110,6 +109,8 @@ void call_stats_init(struct call_stats *stats, const struct traces *traces,
 		stats->modules += !has_module[function->function->module];
 		has_module[function->function->module] = true;
 	}
+	/* Calls cannot have taken more than all the time. */
+	stats->call_ns = fmin(stats->call_ns, stats->total.cpu_ns / (double)(stats->entries + 1));
 	ARRAY_SORT(stats->rows, by_time);
 	ARRAY_SORT(stats->candidates, by_saving);
 }

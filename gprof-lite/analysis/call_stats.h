@@ -13,7 +13,6 @@ struct function_stats {
 	bool is_seen, is_recursive;
 	struct spent self, on_stack; /* the latter only of outermost calls */
 	struct durations durations; /* of those that also end in it */
-	double saving_ns; /* if it were inlined; 0 unless it is a candidate */
 };
 
 struct stats_list {
@@ -28,6 +27,7 @@ struct call_stats {
 	uint64_t modules, threads, entries, exits, marks;
 	uint64_t libc_entries, most_entries; /* the latter in one thread */
 	struct spent total;
+	struct spent unplaced; /* as in a replay */
 	double subtracted_ns, hook_ns, call_ns; /* the last two for one call */
 };
 

@@ -9,12 +9,13 @@ static bool fits(const char *pattern, const char *text)
 	return !strcmp(pattern, text) || !fnmatch(pattern, text, 0);
 }
 
-static bool names_thread(const char *pattern, const struct gmon_thread_chunk *thread)
+static bool names_thread(const char *pattern, const struct gmon_thread_chunk *thread, uint64_t pid)
 {
 	AUTO(pointer) char *id = text_format("%" PRIu64, thread->tid);
 
 	/* The kernel keeps only the start of a long name. */
 	return !strcmp(pattern, id) || fits(pattern, thread->name) ||
+	       (!strcmp(pattern, "main") && thread->tid == pid) ||
 	       (strlen(thread->name) == sizeof(thread->name) - 1 &&
 		text_starts_with(pattern, thread->name));
 }
@@ -30,7 +31,8 @@ struct error *choose_threads(struct run_threads *threads, const struct runs *run
 			bool is_chosen = !patterns->length;
 
 			for (size_t i = 0; i < patterns->length; i++)
-				if (names_thread(patterns->items[i], &thread->chunk))
+				if (names_thread(patterns->items[i], &thread->chunk,
+						 process->chunk.pid))
 					is_chosen = has_match[i] = true;
 			if (is_chosen)
 				ARRAY_PUSH(*threads) = (struct run_thread){ process, thread };

@@ -207,7 +207,8 @@ static void add_step(struct folding *folding, const struct step *step)
 		ARRAY_PUSH(folding->lines) = line_of(step, LINE_OPEN);
 	} else {
 		ARRAY_PUSH(folding->lines) = line_of(step, step->kind == STEP_MARK ? LINE_MARK :
-										     LINE_GAP);
+							   step->kind == STEP_GAP  ? LINE_GAP :
+										     LINE_PAUSE);
 		add_item(folding, number, add_text_to_shape(~(uint64_t)step->kind, step->text));
 	}
 }

@@ -16,6 +16,7 @@ enum line_kind {
 	LINE_CALL, /* one with nothing inside it */
 	LINE_MARK,
 	LINE_GAP,
+	LINE_PAUSE,
 	LINE_REPEAT,
 	LINE_REPEAT_END,
 };

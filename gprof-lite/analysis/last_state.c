@@ -29,15 +29,15 @@ static bool is_event(const struct step *step)
 					  step->kind != STEP_LEAVE || step->ending <= ENDING_JUMP;
 }
 
-void last_state_init(struct last_state *state, const struct traced_thread *thread,
-		     const struct view_functions *functions, struct view_limits limits,
-		     size_t most_events)
+static void find_state(struct last_state *state, const struct traced_thread *thread,
+		       const struct view_functions *functions, struct view_limits limits,
+		       size_t most_events, size_t last_blocks)
 {
 	AUTO(replay) struct replay replay;
 	struct spent at_last_event = { 0, 0 };
 
 	*state = (struct last_state){ 0 };
-	replay_init(&replay, thread, functions, limits, 2 + most_events / EVENTS_IN_BLOCK);
+	replay_init(&replay, thread, functions, limits, last_blocks);
 	for (struct step step; replay_next(&replay, &step);) {
 		if (step.kind == STEP_LEAVE && step.ending == ENDING_NONE)
 			keep(&state->open, step);
@@ -59,6 +59,19 @@ void last_state_init(struct last_state *state, const struct traced_thread *threa
 			    state->open.length == replay.level;
 	state->end_ns = replay.time_ns;
 	state->quiet = spent_less(replay.spent, at_last_event);
+}
+
+void last_state_init(struct last_state *state, const struct traced_thread *thread,
+		     const struct view_functions *functions, struct view_limits limits,
+		     size_t most_events)
+{
+	find_state(state, thread, functions, limits, most_events,
+		   2 + most_events / EVENTS_IN_BLOCK);
+	if (!state->unlisted)
+		return;
+	/* Only earlier blocks name the outer calls of a deep stack. */
+	last_state_fini(state);
+	find_state(state, thread, functions, limits, most_events, SIZE_MAX);
 }
 
 void last_state_fini(struct last_state *state)

@@ -34,6 +34,7 @@ void replay_init(struct replay *replay, const struct traced_thread *thread,
 		.thread = thread,
 		.functions = functions->items,
 		.limits = limits,
+		.guessed_ns = -INFINITY,
 		.shows_all = !functions->roots->length,
 		.is_in_range = limits.since_ns == -INFINITY,
 		.numbered = process->functions,
@@ -56,12 +57,15 @@ static void pass(struct replay *replay, double time_ns, double own_ns, double wa
 	double whole_ns = time_ns - replay->time_ns;
 	double part_ns = fmin(time_ns, replay->limits.until_ns) -
 			 fmax(replay->time_ns, replay->limits.since_ns);
-	double taken_ns = fmin(own_ns + replay->own_debt_ns, whole_ns);
-
 	/* A sample just after a time stamp is told with that event, but lies in the next stretch.
 	 */
-	replay->own_debt_ns = fmax(own_ns - taken_ns, 0);
-	wait_ns = fmin(wait_ns, whole_ns - taken_ns);
+	bool is_early = own_ns > 2 * whole_ns;
+	/* An estimate may be a little too high, which must stay to offset those that are too low.
+	 */
+	double taken_ns = (is_early ? 0 : own_ns) + fmin(replay->own_debt_ns, whole_ns);
+
+	replay->own_debt_ns = is_early ? own_ns : 0;
+	wait_ns = fmin(wait_ns, whole_ns);
 	if (part_ns > 0) {
 		replay->spent.cpu_ns += (whole_ns - wait_ns) * part_ns / whole_ns;
 		replay->spent.wait_ns += wait_ns * part_ns / whole_ns;
@@ -157,9 +161,9 @@ static bool apply(struct replay *replay, const struct event *event, struct step 
 		is_step = pop(replay);
 		if (is_step)
 			replay_leave(replay, step, ENDING_JUMP);
-	} else if (event->kind == EVENT_MARK) {
+	} else if (event->kind == EVENT_MARK || event->kind == EVENT_PAUSE) {
 		is_step = replay->calls.length || replay->shows_all;
-		*step = (struct step){ .kind = STEP_MARK,
+		*step = (struct step){ .kind = event->kind == EVENT_MARK ? STEP_MARK : STEP_PAUSE,
 				       .depth = (uint32_t)replay->announced,
 				       .text = event->text,
 				       .time_ns = replay->time_ns };
@@ -191,8 +195,17 @@ static bool handle(struct replay *replay, const struct event *event, struct step
 		/* The calls that are open by now come first. */
 		replay->is_in_range = replay->has_event = true;
 	} else {
+		struct spent before = replay->spent;
+		bool follows_guess = replay->guessed_ns == replay->time_ns;
+
 		pass(replay, fmax(time_ns, replay->time_ns),
 		     (double)event->own_ticks * process->tick_ns, (double)event->wait_ns);
+		/* Samples have settled the CPU time around a guess, but cannot see waiting. */
+		if (event->kind == EVENT_LEFT && !event->is_guess)
+			spent_add(&replay->unplaced, spent_less(replay->spent, before));
+		else if (follows_guess)
+			replay->unplaced.wait_ns += replay->spent.wait_ns - before.wait_ns;
+		replay->guessed_ns = event->is_guess ? replay->time_ns : -INFINITY;
 		if (time_ns > replay->limits.until_ns)
 			finish(replay);
 		else if (replay->is_in_range)

@@ -36,7 +36,7 @@ enum ending {
 };
 
 struct step {
-	enum { STEP_ENTER, STEP_LEAVE, STEP_MARK, STEP_GAP } kind;
+	enum { STEP_ENTER, STEP_LEAVE, STEP_MARK, STEP_GAP, STEP_PAUSE } kind;
 	uint32_t function; /* a position in the view's list */
 	uint32_t depth;
 	enum ending ending;
@@ -68,6 +68,8 @@ struct replay {
 	double own_debt_ns, tick_ns, inside_ns,
 		outside_ns; /* the hooks' costs beside a time stamp */
 	double subtracted_ns;
+	struct spent unplaced; /* during which calls ended unseen */
+	double guessed_ns; /* the time of the last event, if that was a guess */
 	bool shows_all; /* not just the calls of some functions */
 	bool is_unfiltered, is_plain; /* the latter: nothing stands before the next event */
 	bool is_in_range, is_over, has_begun, owes_gap, has_event;

@@ -61,17 +61,34 @@ static void mark_repeats(struct runs *runs)
 	}
 }
 
+/* Libraries that differ only in the names of local functions have one build id. */
+static const char *find_named(const struct process *process, const struct object *object)
+{
+	const char *found = NULL;
+
+	FOR_EACH (module, process->modules)
+		if (module_likeness(module, object) == LIKENESS_SAME &&
+		    (!found || !strcmp(lbasename(module->path), lbasename(object->path))))
+			found = lbasename(module->path);
+	return found;
+}
+
 /* Only some processes of a run may have loaded the object, if it is a library. */
 static void match_named(struct runs *runs, struct counter *matches)
 {
-	FOR_EACH_PROCESS (process, *runs)
+	const struct object *object = runs->symtab->object;
+
+	FOR_EACH_PROCESS (process, *runs) {
+		const char *name = find_named(process, object);
+
 		FOR_EACH (module, process->modules) {
-			bool is_named = module_likeness(module, runs->symtab->object) ==
-					LIKENESS_SAME;
+			bool is_named = name && module_likeness(module, object) == LIKENESS_SAME &&
+					!strcmp(lbasename(module->path), name);
 
 			module->match = is_named ? 0 : NO_MODULE;
 			*count_of(matches, process->chunk.run_id) += is_named;
 		}
+	}
 }
 
 static struct error *check_process(const struct symtab *symtab, const struct recording *recording,

@@ -10,11 +10,10 @@ static double since_run_start_ns(const struct process *process, uint64_t time_ns
 	return (double)(int64_t)(time_ns - process->chunk.run_start_ns);
 }
 
-static void set_clock(struct traced_process *traced)
+static void set_clock(struct traced_process *traced, struct timespec now)
 {
 	const struct process *process = traced->file.process;
 	const struct gmon_trace_chunk *chunk = &process->trace.chunk;
-	struct timespec now;
 
 	traced->has_times = chunk->clock != GMON_TICKS_NONE;
 	if (!traced->has_times)
@@ -23,7 +22,7 @@ static void set_clock(struct traced_process *traced)
 			  (double)(UINT64_C(1) << GMON_TICK_LENGTH_BITS);
 	traced->start_ns = since_run_start_ns(process, chunk->start_ns);
 	traced->end_ns = traced_time_ns(traced, chunk->latest_ticks);
-	if (traced->file.recording->is_running && !clock_gettime(CLOCK_REALTIME, &now))
+	if (traced->file.recording->is_running)
 		traced->end_ns = since_run_start_ns(process, (uint64_t)now.tv_sec * 1000000000 +
 								     (uint64_t)now.tv_nsec);
 
@@ -97,6 +96,7 @@ static int by_start(const void *left, const void *right)
 struct error *traces_open(struct traces *traces, const struct runs *runs,
 			  const struct run_threads *threads, struct view_functions *functions)
 {
+	struct timespec now;
 	size_t next = 0;
 
 	FOR_EACH_PROCESS (process, *runs) {
@@ -110,12 +110,14 @@ struct error *traces_open(struct traces *traces, const struct runs *runs,
 		struct traced_process *traced = XCNEW(struct traced_process);
 
 		ARRAY_PUSH(traces->processes) = traced;
+		/* Before the buffers are read, or a busy thread would seem to have stopped. */
+		clock_gettime(CLOCK_REALTIME, &now);
 
 		struct error *error = trace_file_open(&traced->file, *recording_, process);
 
 		if (error)
 			return error;
-		set_clock(traced);
+		set_clock(traced, now);
 		name_functions(traced, runs, functions);
 		add_threads(traces, traced, own);
 	}
@@ -157,7 +159,9 @@ static void diagnose_file(const struct trace_file *file)
 		note("%s: the trace is a ring of %" PRIu64 " KB, so it has only the end of the run",
 		     path, chunk->size_limit >> 10);
 	if (chunk->flags & GMON_TRACE_UNWRITABLE)
-		note("%s: the trace could not all be written, so it has only its start and each thread's last events",
+		note("%s: the trace could not all be written, so events are missing", path);
+	if (chunk->flags & GMON_TRACE_DISTURBED)
+		note("%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
 		     path);
 	if (chunk->lost_calls)
 		note("%s: %" PRIu64

@@ -29,6 +29,17 @@ void view_functions_fini(struct view_functions *functions)
 	strings_fini(&functions->libc_names);
 }
 
+/* As the settings of the trace take it. */
+static bool is_fortran_name(const char *name, const char *mangled)
+{
+	const char *infix = strstr(mangled, "_MOD_"),
+		   *own = infix ? infix + strlen("_MOD_") : mangled;
+	size_t length = strlen(name);
+
+	return text_starts_with(own, name) &&
+	       (infix ? !own[length] || own[length] == '.' : !strcmp(own + length, "_"));
+}
+
 static void add(struct view_functions *functions, struct view_function function,
 		const char *mangled, struct subject subject)
 {
@@ -37,6 +48,7 @@ static void add(struct view_functions *functions, struct view_function function,
 		spellings_set(&subject.function, mangled);
 	for (size_t i = 0; i < functions->roots->length; i++)
 		if (!strcmp(functions->roots->items[i], function.name) ||
+		    is_fortran_name(functions->roots->items[i], mangled) ||
 		    symspec_matches(&functions->specs[i], &subject))
 			function.is_root = functions->has_match[i] = true;
 	spellings_fini(&subject.function);

@@ -82,6 +82,7 @@ void views_fini(struct views *views)
 
 static void diagnose_stats(const struct views *views)
 {
+	const double least_subtracted_ns = 2e6;
 	const struct view_settings *settings = views->settings;
 	const struct call_stats *stats = &views->stats;
 	uint64_t traced = stats->entries - stats->libc_entries,
@@ -94,10 +95,38 @@ static void diagnose_stats(const struct views *views)
 		note("the trace has %" PRIu64 " of the %" PRIu64
 		     " calls that were counted; the others were not traced, and their time is their traced callers'",
 		     traced, counted);
-	if (!is_filtered && stats->subtracted_ns > 2 * stats->total.cpu_ns &&
-	    traced >= CANDIDATE_LEAST_CALLS)
-		note("the hooks took longer than the program, so times are uncertain by about %.0f ns for each call of a function and of its callees; the flat profile's samples do not depend on that",
+	if (stats->subtracted_ns > 2 * stats->total.cpu_ns &&
+	    stats->subtracted_ns > least_subtracted_ns)
+		note("the hooks took longer than the program, so times are uncertain by about %.0f ns for each call, traced or filtered, and a callee may seem longer than its caller; the flat profile's samples do not depend on that",
 		     fmax(1, stats->hook_ns / 10));
+}
+
+static bool is_notable(double part_ns, double whole_ns)
+{
+	const double least_ns = 1e6, least_share = 0.05;
+
+	return part_ns > least_ns && part_ns > least_share * whole_ns;
+}
+
+static void diagnose_unplaced(struct spent unplaced, struct spent total)
+{
+	if (is_notable(unplaced.cpu_ns, total.cpu_ns))
+		note("%.0f%% of the CPU time is at the ends of calls that did not return; part of it may belong where their exceptions, jumps or switches landed, as the flat profile will show",
+		     fmin(100 * unplaced.cpu_ns / total.cpu_ns, 100));
+	if (is_notable(unplaced.wait_ns, total.wait_ns))
+		note("%.0f%% of the waiting is next to calls whose ends were not seen, after a tail call of untraced code or a jump; it may belong to them or to their callers",
+		     fmin(100 * unplaced.wait_ns / total.wait_ns, 100));
+}
+
+static void diagnose_range(const struct views *views)
+{
+	double end_ns = 0;
+
+	FOR_EACH (process, views->traces.processes)
+		end_ns = fmax(end_ns, (*process)->end_ns);
+	if (views->traces.processes.length && views->settings->limits.since_ns > end_ns)
+		note("--since is later than the last known time of the run, %.6f s",
+		     end_ns / NS_PER_UNIT);
 }
 
 void views_diagnose(const struct views *views)
@@ -107,6 +136,10 @@ void views_diagnose(const struct views *views)
 		note("the trace has no events of these threads: it was paused, or its filters chose nothing");
 	if (views->settings->view == VIEW_STATS)
 		diagnose_stats(views);
+	diagnose_range(views);
+	diagnose_unplaced(views->stats.unplaced, views->stats.total);
+	if (views->tree.contexts.length)
+		diagnose_unplaced(views->tree.unplaced, views->tree.contexts.items->total);
 	if (views->tree.is_cut)
 		note("the tree is cut at %d contexts, and the time of later ones is their callers'; narrow it with --depth or --function",
 		     MOST_CONTEXTS);

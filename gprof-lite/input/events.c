@@ -61,7 +61,7 @@ static bool finish(struct event_reader *reader, struct event *event, unsigned ki
 	event->ticks = kind == GMON_WORD_OPEN ? reader->ticks - ticks : reader->ticks + ticks;
 	if (kind == GMON_WORD_MARK && !event->text)
 		return false;
-	if (kind <= GMON_WORD_TIME)
+	if (kind <= GMON_WORD_PAUSE)
 		reader->ticks = event->ticks;
 	return (event->kind != EVENT_ENTRY && event->kind != EVENT_OPEN) ||
 	       take_function(reader, event);
@@ -92,6 +92,8 @@ static bool decode(struct event_reader *reader, struct event *event)
 			event->own_ticks = value;
 		else if (kind == GMON_WORD_WAIT)
 			event->wait_ns = value;
+		else if (kind == GMON_WORD_GUESS)
+			event->is_guess = true;
 		else if (kind == GMON_WORD_TEXT && take_text(reader, value))
 			event->text = reader->text;
 		else if (kind != GMON_WORD_HIGH)

@@ -11,6 +11,7 @@ enum event_kind {
 	EVENT_LEFT = GMON_WORD_LEFT,
 	EVENT_MARK = GMON_WORD_MARK,
 	EVENT_TIME = GMON_WORD_TIME,
+	EVENT_PAUSE = GMON_WORD_PAUSE,
 	EVENT_OPEN = GMON_WORD_OPEN, /* only after a break; its time is that of the call's entry */
 	EVENT_BREAK, /* at the start, and after missing blocks: nothing before it holds */
 };
@@ -20,6 +21,7 @@ struct event {
 	uint32_t function; /* its number */
 	uint64_t ticks;
 	uint64_t own_ticks, wait_ns; /* since the event before */
+	bool is_guess;
 	const char *text; /* or NULL; valid until the next event that has one */
 };
 

@@ -111,20 +111,18 @@ static void write_candidates(const struct view_page *page)
 	print(out, "\n\n       calls  CPU each    saving     %  name\n");
 	for (size_t i = 0; i < stats->candidates.length && i < most; i++) {
 		const struct function_stats *function = stats->candidates.items[i];
+		double saving_ns = (double)function->calls * stats->call_ns;
 
 		print_count(out, 12, function->calls);
 		write_duration(out, function->on_stack.cpu_ns / (double)function->calls);
-		write_duration(out, function->saving_ns);
+		write_duration(out, saving_ns);
 		print(out, " ");
-		print_decimal(out, 5, 1,
-			      percent_of(function->saving_ns,
-					 fmax(stats->total.cpu_ns,
-					      (double)stats->entries * stats->call_ns)));
+		print_decimal(out, 5, 1, percent_of(saving_ns, stats->total.cpu_ns));
 		write_name_of(page, function);
 	}
 	print(out, "\nThe saving is estimated at ");
 	write_duration_in_text(out, stats->call_ns);
-	print(out, " a call, which an empty function took in this run.\n");
+	print(out, " a call, from what an empty function took in this run.\n");
 }
 
 void call_stats_write(const struct view_page *page)

@@ -75,8 +75,8 @@ static void write_event(const struct view_page *page, const struct step *step, b
 		else
 			print_spaces(out, DURATION_WIDTH);
 	}
-	if (step->kind == STEP_GAP) {
-		print(out, "  <events are missing here>");
+	if (step->kind == STEP_GAP || step->kind == STEP_PAUSE) {
+		print(out, step->kind == STEP_GAP ? "  " GAP_TEXT : "  " PAUSE_TEXT);
 	} else if (step->kind == STEP_MARK) {
 		print(out, "  mark   ");
 		print_printable(out, step->text);

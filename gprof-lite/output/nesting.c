@@ -69,8 +69,8 @@ static void write_line(const struct view_page *page, const struct thread_lines *
 		print_format(out, "%" PRIu64 " times {", line->count);
 	} else if (line->kind == LINE_REPEAT_END) {
 		print(out, "}");
-	} else if (line->kind == LINE_GAP) {
-		print(out, "<events are missing here>");
+	} else if (line->kind == LINE_GAP || line->kind == LINE_PAUSE) {
+		print(out, line->kind == LINE_GAP ? GAP_TEXT : PAUSE_TEXT);
 	} else if (line->kind == LINE_MARK) {
 		print(out, "<mark> ");
 		print_printable(out, line->text);

@@ -21,6 +21,9 @@ void last_states_write(const struct view_page *page);
 
 /* The pieces that several of them have. */
 
+#define GAP_TEXT "<events are missing here>"
+#define PAUSE_TEXT "<tracing is paused here>"
+
 enum { DURATION_WIDTH = 10, MOMENT_WIDTH = 14 };
 
 /* With a space before it, and with a unit.  One below zero is zero. */

@@ -8,6 +8,10 @@ OPEN(openat, "openat", (int fd, const char *path, int flags, ...), (fd, path, fl
 OPEN(openat64, "openat", (int fd, const char *path, int flags, ...), (fd, path, flags, mode))
 CALL(FILE, int, __open_2, "open", PATH(path), (const char *path, int flags), (path, flags))
 CALL(FILE, int, __open64_2, "open", PATH(path), (const char *path, int flags), (path, flags))
+CALL(FILE, int, __openat_2, "openat", PATH(path),
+	(int fd, const char *path, int flags), (fd, path, flags))
+CALL(FILE, int, __openat64_2, "openat", PATH(path),
+	(int fd, const char *path, int flags), (fd, path, flags))
 CALL(FILE, int, close, "close", FD(fd), (int fd), (fd))
 CALL(FILE, ssize_t, read, "read", FD(fd), (int fd, void *bytes, size_t size), (fd, bytes, size))
 CALL(FILE, ssize_t, __read_chk, "read", FD(fd),
@@ -18,6 +22,10 @@ CALL(FILE, ssize_t, pread, "pread", FD(fd),
 	(int fd, void *bytes, size_t size, off_t offset), (fd, bytes, size, offset))
 CALL(FILE, ssize_t, pread64, "pread", FD(fd),
 	(int fd, void *bytes, size_t size, off64_t offset), (fd, bytes, size, offset))
+CALL(FILE, ssize_t, __pread_chk, "pread", FD(fd),
+	(int fd, void *bytes, size_t size, off_t at, size_t room), (fd, bytes, size, at, room))
+CALL(FILE, ssize_t, __pread64_chk, "pread", FD(fd),
+	(int fd, void *bytes, size_t size, off64_t at, size_t room), (fd, bytes, size, at, room))
 CALL(FILE, ssize_t, pwrite, "pwrite", FD(fd),
 	(int fd, const void *bytes, size_t size, off_t offset), (fd, bytes, size, offset))
 CALL(FILE, ssize_t, pwrite64, "pwrite", FD(fd),
@@ -26,6 +34,20 @@ CALL(FILE, ssize_t, readv, "readv", FD(fd),
 	(int fd, const struct iovec *parts, int count), (fd, parts, count))
 CALL(FILE, ssize_t, writev, "writev", FD(fd),
 	(int fd, const struct iovec *parts, int count), (fd, parts, count))
+CALL(FILE, ssize_t, recv, "recv", FD(fd),
+	(int fd, void *bytes, size_t size, int flags), (fd, bytes, size, flags))
+CALL(FILE, ssize_t, __recv_chk, "recv", FD(fd),
+	(int fd, void *bytes, size_t size, size_t room, int flags), (fd, bytes, size, room, flags))
+CALL(FILE, ssize_t, recvmsg, "recvmsg", FD(fd),
+	(int fd, struct msghdr *message, int flags), (fd, message, flags))
+CALL(FILE, ssize_t, send, "send", FD(fd),
+	(int fd, const void *bytes, size_t size, int flags), (fd, bytes, size, flags))
+CALL(FILE, ssize_t, sendmsg, "sendmsg", FD(fd),
+	(int fd, const struct msghdr *message, int flags), (fd, message, flags))
+CALL(FILE, int, accept, "accept", FD(fd),
+	(int fd, __SOCKADDR_ARG address, socklen_t *size), (fd, address, size))
+CALL(FILE, int, connect, "connect", FD(fd),
+	(int fd, __CONST_SOCKADDR_ARG address, socklen_t size), (fd, address, size))
 CALL(FILE, int, fsync, "fsync", FD(fd), (int fd), (fd))
 CALL(FILE, int, fdatasync, "fdatasync", FD(fd), (int fd), (fd))
 CALL(FILE, int, unlink, "unlink", PATH(path), (const char *path), (path))
@@ -78,6 +100,8 @@ CALL(SLEEP, int, clock_nanosleep, "clock_nanosleep", NOTHING,
 CALL(SLEEP, int, pause, "pause", NOTHING, (void), ())
 CALL(SLEEP, int, poll, "poll", NOTHING,
 	(struct pollfd *fds, nfds_t count, int timeout), (fds, count, timeout))
+CALL(SLEEP, int, __poll_chk, "poll", NOTHING,
+	(struct pollfd *fds, nfds_t count, int timeout, size_t room), (fds, count, timeout, room))
 CALL(SLEEP, int, select, "select", NOTHING,
 	(int count, fd_set *in, fd_set *out, fd_set *odd, struct timeval *timeout),
 	(count, in, out, odd, timeout))

@@ -17,9 +17,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/file.h>
 #include <sys/select.h>
+#include <sys/socket.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -32,6 +34,12 @@
 /* What _FORTIFY_SOURCE calls instead, and declares only then. */
 int __open_2(const char *path, int flags);
 int __open64_2(const char *path, int flags);
+int __openat_2(int fd, const char *path, int flags);
+int __openat64_2(int fd, const char *path, int flags);
+int __poll_chk(struct pollfd *fds, nfds_t count, int timeout, size_t room);
+ssize_t __pread_chk(int fd, void *bytes, size_t size, off_t at, size_t room);
+ssize_t __pread64_chk(int fd, void *bytes, size_t size, off64_t at, size_t room);
+ssize_t __recv_chk(int fd, void *bytes, size_t size, size_t room, int flags);
 ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room);
 size_t __fread_chk(void *bytes, size_t room, size_t size, size_t count, FILE *stream);
 char *__fgets_chk(char *line, size_t room, int size, FILE *stream);
@@ -43,15 +51,21 @@ static struct {
 } next;
 
 /* Before glibc 2.36, dlsym gives the oldest of a function's versions. */
+static const char *version_of(const char *name)
+{
+	if (!strcmp(name, "pthread_cond_wait") || !strcmp(name, "pthread_cond_timedwait"))
+		return GMON_GLIBC_CONDITIONS;
+	return strncmp(name, "posix_spawn", strlen("posix_spawn")) ? NULL : GMON_GLIBC_SPAWN;
+}
+
+/* No search may fail: that calls malloc, which may be the host's and take a lock. */
 static void *find(void *_Atomic *place, const char *name)
 {
-	static const char *const versions[] = { GMON_GLIBC_REVISIONS };
 	int error_before = errno;
 
-	for (size_t i = 0; !*place && i < sizeof(versions) / sizeof(*versions); i++)
-		*place = dlvsym(RTLD_NEXT, name, versions[i]);
 	if (!*place)
-		*place = dlsym(RTLD_NEXT, name);
+		*place = version_of(name) ? dlvsym(RTLD_NEXT, name, version_of(name)) :
+					    dlsym(RTLD_NEXT, name);
 	errno = error_before;
 	return *place;
 }
@@ -68,7 +82,6 @@ static void find_all(void)
 #include "calls/list.h"
 	if (dlsym(RTLD_DEFAULT, "flock") != next.flock)
 		gmon_libc_attach();
-	dlerror();
 }
 GMON_RUN_FIRST(find_all);
 

@@ -71,7 +71,8 @@ void gmon_blocks_start(struct gmon_lane *lane)
 	gmon_lane_commit(lane, (uint32_t)(end - words), depth);
 	gmon_lane_set_limits(lane);
 	lane->block_start = lane->now;
-	lane->exit_count = lane->periods = lane->profiler_periods = 0;
+	lane->block_start_exits = lane->exit_count;
+	lane->periods = lane->profiler_periods = 0;
 }
 
 static void turn(void *argument)

@@ -8,7 +8,7 @@
 
 enum { CALLS = 32, WARMING_CALLS = 8, FIRST_ROUNDS = 9, TABLE_SLOTS = 48 };
 
-/* Empty functions; see hooks.S. */
+/* Empty functions; see trace.S. */
 GMON_HIDDEN void gmon_probe_plain(void);
 GMON_HIDDEN void gmon_probe_fentry(void);
 GMON_HIDDEN void gmon_probe_paired(void);
@@ -56,6 +56,7 @@ __attribute__((noinline)) static uint64_t measure(void (*function)(void), bool i
 		.depth = 1,
 		.fill.depth = 1,
 		.long_gap_ticks = GMON_LARGEST_VALUE,
+		.measured_gap_ticks = GMON_LARGEST_VALUE,
 		.is_paused = &never,
 		.is_chosen = true,
 		.most_depth = 1 + is_traced,
@@ -160,7 +161,9 @@ static void compare_with_samples(struct gmon_costs *costs, const struct gmon_lan
 		uint64_t ticks, own_ticks, hook_ticks, periods, profiler_periods;
 	} seen;
 	uint64_t ticks = busy->now.ticks - busy->block_start.ticks;
-	uint64_t hook_ticks = busy->exit_count * busy->block->whole_cost >> GMON_COST_BITS;
+	uint64_t hook_ticks = (busy->exit_count - busy->block_start_exits) *
+				      busy->block->whole_cost >>
+			      GMON_COST_BITS;
 
 	/* Where calls are rare, the noise of sampling would drown their cost. */
 	if (ticks >= MOST_TIME_PER_COST * hook_ticks ||

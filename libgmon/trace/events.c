@@ -58,6 +58,8 @@ GMON_HOOK_PATH static bool put(struct gmon_lane *lane, const struct event *event
 		at = gmon_put_word(at, GMON_WORD_OWN, own_ticks);
 	if (waited_ns)
 		at = gmon_put_word(at, GMON_WORD_WAIT, waited_ns);
+	if (lane->is_guessing && event->kind != GMON_WORD_ENTRY)
+		at = gmon_put_word(at, GMON_WORD_GUESS, 0);
 	if (event->text)
 		at = put_text(at, event->text);
 	at = gmon_put_word(at, event->kind, move_on(&lane->written.ticks, event->moment->ticks));
@@ -65,7 +67,7 @@ GMON_HOOK_PATH static bool put(struct gmon_lane *lane, const struct event *event
 		*at++ = event->site->number;
 	gmon_lane_commit(lane, (uint32_t)(at - words), event->depth);
 	lane->exit_count += event->kind == GMON_WORD_EXIT;
-	if (gmon_plugin_is_loaded && event->kind != GMON_WORD_TIME)
+	if (gmon_plugin_is_loaded && event->kind <= GMON_WORD_MARK)
 		gmon_plugin_tell(lane, event->kind, event->site, event->text);
 	return true;
 }
@@ -135,7 +137,7 @@ GMON_HOOK_PATH void gmon_events_leave(struct gmon_lane *lane, enum gmon_word_kin
 		put_entries(lane);
 	lane->depth = depth - 1;
 	if (is_short) {
-		lane->now.own_ticks += lane->dropped_ticks;
+		gmon_lane_estimate_own(lane, lane->dropped_ticks);
 		show_young(lane, false);
 	} else {
 		put_exits(lane, kind);
@@ -147,9 +149,9 @@ GMON_HOOK_PATH bool gmon_events_catch_up(struct gmon_lane *lane)
 	return put_exits(lane, GMON_WORD_LEFT);
 }
 
-GMON_HOOK_PATH void gmon_events_mark(struct gmon_lane *lane, const char *text)
+GMON_HOOK_PATH void gmon_events_note(struct gmon_lane *lane, enum gmon_word_kind kind,
+				     const char *text)
 {
 	if (gmon_events_catch_up(lane) && put_entries(lane))
-		put(lane, &(struct event){ text ? GMON_WORD_MARK : GMON_WORD_TIME, &lane->now, NULL,
-					   text, lane->fill.depth });
+		put(lane, &(struct event){ kind, &lane->now, NULL, text, lane->fill.depth });
 }

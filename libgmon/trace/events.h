@@ -8,8 +8,8 @@
 
 #include "trace/lane.h"
 
-/* In words: a time, its two corrections, a number and a text. */
-enum { GMON_LARGEST_EVENT = 3 * 2 + 1 + 1 + (GMON_LONGEST_TEXT + 3) / 4 };
+/* In words: a time, its two corrections, a guess, a number and a text. */
+enum { GMON_LARGEST_EVENT = 3 * 2 + 3 + (GMON_LONGEST_TEXT + 3) / 4 };
 
 GMON_INLINE uint32_t *gmon_lane_words(const struct gmon_lane *lane)
 {
@@ -48,7 +48,7 @@ void gmon_events_leave(struct gmon_lane *lane, enum gmon_word_kind kind);
 /* Ends the calls that the lane has dropped unannounced.  On failure none may be added. */
 bool gmon_events_catch_up(struct gmon_lane *lane);
 
-/* With NULL, only the time moves on. */
-void gmon_events_mark(struct gmon_lane *lane, const char *text);
+/* For the events that are no part of a call.  Only a mark has a text. */
+void gmon_events_note(struct gmon_lane *lane, enum gmon_word_kind kind, const char *text);
 
 #endif

@@ -58,8 +58,11 @@ GMON_INLINE void leave(struct gmon_lane *lane, uintptr_t slot, uintptr_t functio
 		gmon_queue_drain(lane, slot, false);
 }
 
-GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome)
+GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
+				      const struct gmon_lane *held)
 {
+	gmon_queue_check(held);
+
 	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
 	const struct gmon_site *site = lane ? find_site(*stack, GMON_SITE_FENTRY, 0) : NULL;
 
@@ -74,8 +77,11 @@ GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome 
 		gmon_queue_drain(lane, slot, false);
 }
 
-GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome)
+GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
+				      const struct gmon_lane *held)
 {
+	gmon_queue_check(held);
+
 	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
 	uintptr_t slot = (uintptr_t)(stack + 1), jump_target = gmon_jump_target(*stack);
 
@@ -150,20 +156,18 @@ GMON_HOOK_PATH void gmon_trace_settle(void)
 {
 	if (!gmon_own_lane || !gmon_process_is_owner())
 		return;
-	gmon_queue_drain(gmon_own_lane, gmon_return_slot(), true);
+	gmon_queue_drain(NULL, gmon_return_slot(), true);
 	gmon_trace_add_mark(NULL, gmon_return_slot());
 }
 
 GMON_HOOK_PATH void gmon_trace_end_thread(void)
 {
-	struct gmon_lane *lane = gmon_own_lane;
-
-	if (!lane)
+	if (!gmon_own_lane)
 		return;
 
 	gmon_sigset mask = gmon_signals_block();
 
-	gmon_queue_drain(lane, gmon_return_slot(), true);
-	gmon_nesting_leave_all(lane);
+	gmon_queue_drain(NULL, gmon_return_slot(), true);
+	gmon_nesting_leave_all(gmon_own_lane);
 	gmon_signals_restore(mask);
 }

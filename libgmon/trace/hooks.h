@@ -5,11 +5,15 @@
 
 #include <stdint.h>
 
+struct gmon_lane;
+
 enum gmon_outcome { GMON_DONE, GMON_NOT_DONE, GMON_DONE_BUT_QUEUED };
 
 /* For what the assembly has left to do.  The stack starts with the hook's return address. */
-void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome);
-void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome);
+void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
+		       const struct gmon_lane *held);
+void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
+		       const struct gmon_lane *held);
 
 /* For the hooks of -finstrument-functions, with their callers' frame register. */
 void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,

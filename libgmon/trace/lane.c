@@ -11,6 +11,8 @@
 #include "thread.h"
 #include "trace/blocks.h"
 #include "trace/events.h"
+#include "trace/gaps.h"
+#include "trace/suspension.h"
 #include "trace/trace.h"
 
 enum {
@@ -18,12 +20,9 @@ enum {
 	/* Threads are named just after they start, as a rule. */
 	EAGER_CHOICES = 1024,
 	CALLS_BETWEEN_CHOICES = 256,
-	LEAST_WAIT_NS = 1000,
-	LONG_GAPS_WITHOUT_WAIT = 5,
 };
 
 GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
-static GMON_THREAD_LOCAL unsigned suspensions;
 static GMON_THREAD_LOCAL bool has_failed;
 static GMON_THREAD_LOCAL const struct gmon_lane *before_fork;
 
@@ -34,9 +33,19 @@ GMON_HOOK_PATH void gmon_lane_set_limits(struct gmon_lane *lane)
 
 	lane->quick_limit = is_quick ? GMON_BLOCK_WORDS - GMON_LARGEST_EVENT : 0;
 	lane->cycles_limit = gmon_ticks_clock == GMON_TICKS_CYCLES ? lane->quick_limit : 0;
-	lane->quick_depth = lane->calls_before_choice ? 0 : depth;
-	lane->brief_ticks = lane->long_gap_ticks < GMON_BRIEF_TICKS ? lane->long_gap_ticks :
-								      GMON_BRIEF_TICKS;
+	lane->quick_depth = lane->calls_before_choice || lane->is_in_pause ? 0 : depth;
+	lane->skipped_depth = lane->quick_depth ? lane->most_depth : UINT32_MAX;
+	lane->brief_ticks = lane->measured_gap_ticks < GMON_BRIEF_TICKS ? lane->measured_gap_ticks :
+									  GMON_BRIEF_TICKS;
+}
+
+/* Volatile, or the compiler would call memcpy. */
+GMON_HOOK_PATH static void copy_words(void *to, const void *from, size_t size)
+{
+	typedef uintptr_t word __attribute__((may_alias));
+
+	for (size_t i = 0; i < size / sizeof(word); i++)
+		((volatile word *)to)[i] = ((const word *)from)[i];
 }
 
 GMON_HOOK_PATH bool gmon_lane_grow(struct gmon_lane *lane)
@@ -50,10 +59,7 @@ GMON_HOOK_PATH bool gmon_lane_grow(struct gmon_lane *lane)
 
 	if (!frames)
 		return false;
-	/* Volatile, or the compiler would call memcpy. */
-	for (size_t i = 0; i < lane->capacity * sizeof(*frames) / sizeof(uintptr_t); i++)
-		((volatile uintptr_t *)(frames + GMON_SENTINELS))[i] =
-			((uintptr_t *)lane->frames)[i];
+	copy_words(frames + GMON_SENTINELS, lane->frames, lane->capacity * sizeof(*frames));
 	lane->frames = frames + GMON_SENTINELS;
 	lane->capacity = capacity;
 	gmon_lane_set_limits(lane);
@@ -78,73 +84,48 @@ GMON_HOOK_PATH void gmon_lane_choose(struct gmon_lane *lane)
 	__atomic_fetch_or(&gmon_trace_matched_threads, matches, __ATOMIC_RELAXED);
 }
 
-/* Reading the CPU clock may end the time slice, so it comes first. */
-GMON_HOOK_PATH static uint64_t read_off_cpu_ns(void)
+/* Lanes that were retired longest ago are used again, so that they take no more than this. */
+GMON_HOOK_PATH static struct gmon_lane *find_spare(struct gmon_lane *lane)
 {
-	uint64_t cpu_ns = gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	enum { MOST_RETIRED = 4096 };
+	struct gmon_lane *spare = lane->retired_count < MOST_RETIRED ?
+					  gmon_arena_new(sizeof(*lane)) :
+					  NULL;
 
-	return gmon_clock_ns(CLOCK_MONOTONIC_RAW) - cpu_ns;
+	lane->retired_count += spare != NULL;
+	return spare ? spare : lane->next_retired;
 }
 
-GMON_HOOK_PATH void gmon_lane_measure_wait(struct gmon_lane *lane)
+/* The lane and those that were retired before it are a ring, in which the oldest comes next. */
+GMON_HOOK_PATH struct gmon_lane *gmon_lane_retire(struct gmon_lane *lane)
 {
-	uint64_t start_ticks = gmon_ticks(), off_cpu_ns = read_off_cpu_ns(),
-		 end_ticks = gmon_ticks();
-	int64_t waited_ns = (int64_t)(off_cpu_ns - lane->off_cpu_ns);
+	struct gmon_lane *heir = find_spare(lane);
 
-	if (waited_ns > LEAST_WAIT_NS)
-		lane->now.waited_ns += (uint64_t)waited_ns;
-	lane->off_cpu_ns = off_cpu_ns;
-	if (end_ticks - start_ticks < lane->long_gap_ticks)
-		lane->now.own_ticks += end_ticks - start_ticks;
-	if (end_ticks > lane->now.ticks)
-		lane->now.ticks = end_ticks;
-}
+	if (!heir)
+		return lane;
 
-/* Time without a CPU must not be taken off twice: as the profiler's, and as waiting. */
-GMON_HOOK_PATH static void add_own_time(struct gmon_lane *lane, uint64_t ticks)
-{
-	uint64_t long_gaps = ticks / (lane->long_gap_ticks + 1);
+	struct gmon_lane *oldest = heir == lane->next_retired ? heir->next_retired :
+				   lane->next_retired	      ? lane->next_retired :
+								lane;
 
-	lane->now.own_ticks += ticks;
-	if (long_gaps < LONG_GAPS_WITHOUT_WAIT)
-		return;
-
-	int64_t waited_ns = (int64_t)(read_off_cpu_ns() - lane->off_cpu_ns);
-	int64_t most_ns = (int64_t)long_gaps * GMON_LONG_GAP_NS;
-
-	if (waited_ns > 0)
-		lane->off_cpu_ns += (uint64_t)(waited_ns < most_ns ? waited_ns : most_ns);
-}
-
-GMON_HOOK_PATH struct gmon_suspension gmon_lane_suspend(void)
-{
-	struct gmon_suspension suspension = { gmon_own_lane, 0 };
-
-	suspensions++;
-	gmon_own_lane = NULL;
-	if (suspension.lane)
-		suspension.start_ticks = gmon_ticks();
-	return suspension;
-}
-
-GMON_HOOK_PATH void gmon_lane_resume(struct gmon_suspension suspension)
-{
-	uint64_t end_ticks = suspension.lane ? gmon_ticks() : 0;
-
-	if (end_ticks > suspension.start_ticks)
-		add_own_time(suspension.lane, end_ticks - suspension.start_ticks);
-	gmon_own_lane = suspension.lane;
-	suspensions--;
+	copy_words(heir, lane, sizeof(*lane));
+	heir->next_retired = oldest;
+	lane->next_retired = heir;
+	lane->is_retired = true;
+	lane->queue = NULL;
+	lane->queued = 1;
+	return gmon_self->lane = gmon_own_lane = heir;
 }
 
 static struct gmon_lane *make_lane(void)
 {
+	/* With room for what the hook of a retired lane may still write. */
+	size_t size = GMON_BLOCK_SIZE + GMON_LARGEST_EVENT * sizeof(uint32_t);
 	struct gmon_lane *lane = gmon_arena_new(sizeof(*lane));
 
 	if (!lane || !gmon_lane_grow(lane))
 		return NULL;
-	lane->block = gmon_store_add(GMON_CHUNK_BUFFER, NULL, 0, GMON_BLOCK_SIZE);
+	lane->block = gmon_store_add(GMON_CHUNK_BUFFER, NULL, 0, size);
 	return lane->block ? lane : NULL;
 }
 
@@ -190,11 +171,14 @@ static void open_with_latch(void *argument)
 	*lane = (struct gmon_lane){ .frames = lane->frames,
 				    .capacity = lane->capacity,
 				    .block = lane->block,
+				    .queue = lane->queue,
+				    .next_retired = lane->next_retired,
+				    .retired_count = lane->retired_count,
 				    .plugin_stack = lane->plugin_stack };
 	gmon_trace_set_rules(lane);
 	if (before_fork)
 		take_over_calls(lane, before_fork);
-	gmon_lane_measure_wait(lane);
+	gmon_gap_start(lane);
 	lane->written = lane->now;
 	gmon_blocks_start(lane);
 	opening->lane = lane;
@@ -206,7 +190,8 @@ GMON_HOOK_PATH struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook)
 	struct opening opening = { first_hook, NULL };
 
 	/* The gate of a module that has been finished stays open. */
-	if (suspensions || has_failed || !gmon_count_is_tracing() || !gmon_thread_self())
+	if (gmon_trace_is_suspended() || has_failed || !gmon_count_is_tracing() ||
+	    !gmon_thread_self())
 		return NULL;
 
 	gmon_sigset mask = gmon_signals_block();
@@ -218,22 +203,6 @@ GMON_HOOK_PATH struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook)
 	}
 	gmon_signals_restore(mask);
 	return gmon_own_lane;
-}
-
-void gmon_lane_sample(struct gmon_lane *lane, uintptr_t sp, uint64_t cpu_ns)
-{
-	const struct gmon_frame *top = lane->frames + lane->depth - 1;
-	struct gmon_block *block = lane->block;
-
-	if (block->quiet_ticks != lane->now.ticks)
-		block->quiet_cpu_ns = 0;
-	block->quiet_ticks = lane->now.ticks;
-	block->quiet_cpu_ns += cpu_ns;
-	if (lane->busy || !top->jump_target)
-		return;
-	if (sp <= top->slot && gmon_is_readable(top->slot) &&
-	    *(const uintptr_t *)top->slot == top->return_address)
-		lane->callee_ticks = gmon_ticks();
 }
 
 void gmon_lane_forget(void)

@@ -9,9 +9,6 @@
 #include "trace/sites.h"
 #include "trace/ticks.h"
 
-/* Asking the kernel whether a thread has waited takes about a hundredth of this. */
-enum { GMON_LONG_GAP_NS = 20 * 1000 };
-
 /* A time, with how much of all the time before it was not the program's work. */
 struct gmon_moment {
 	uint64_t ticks, own_ticks, waited_ns;
@@ -47,36 +44,61 @@ struct gmon_lane {
 	/* The same for the assembly: the most ticks in a brief word, and its limits, or 0. */
 	uint64_t brief_ticks;
 	uint32_t cycles_limit, quick_depth;
-	uint64_t exit_count; /* in the block */
+	uint64_t exit_count;
+	uint32_t skipped_depth; /* from which on it leaves all calls out */
+	uint64_t skipped_ticks; /* the cost of a call that is not traced */
+	uint64_t estimated_ticks; /* the part of its own ticks that is from such costs */
 
 	/* What is traced. */
 	const uint64_t *is_paused;
 	uint32_t most_depth;
-	bool needs_trigger;
+	bool needs_trigger, is_in_pause;
 	bool is_chosen; /* by GMON_TRACE_THREADS */
 	uint32_t calls_before_choice; /* until its name is looked at again; 0 for never */
 	uint32_t choice_count;
 	uint64_t least_ticks;
-	uint64_t skipped_ticks,
-		dropped_ticks; /* the cost of a call not traced, and of a short one */
+	uint64_t dropped_ticks; /* the cost of a call that is too short */
 
 	uint64_t epoch, block_count;
-	uint64_t long_gap_ticks; /* after which it may have been waiting */
 	uint64_t whole_cost; /* for the next block */
 	struct gmon_moment block_start;
+	uint64_t block_start_exits;
 	uint32_t periods, profiler_periods; /* of the samples since then */
+
+	/* See gaps.h. */
+	uint64_t long_gap_ticks, measured_gap_ticks;
+	uint32_t watched_gaps;
 	uint64_t off_cpu_ns; /* the monotonic clock less its CPU clock, when last read */
-	uint64_t callee_ticks; /* when a sample last found it in the target of a tail call */
+	uint64_t seen_open_ticks, seen_over_ticks; /* the innermost call, by the latest samples */
+
+	bool is_guessing; /* at the times of the exits that it writes */
+	struct gmon_reckoning {
+		uint64_t written_ticks, own_ticks, estimated_ticks,
+			exit_count; /* at the last sample */
+		uint64_t skipped_ticks, dropped_ticks; /* as calibrated */
+		int64_t calibrated_sum, sampled_sum, error_sum;
+		uint64_t factor; /* from those to the costs in use; shifted as a cost */
+	} reckoning;
+
+	bool is_retired;
+	uint32_t retired_count;
+	struct gmon_lane *next_retired;
 	struct gmon_queue *queue;
 	void *plugin_stack;
 	uint32_t detail_depth; /* of the call that the detail is for, or 0 */
 	char detail[GMON_LONGEST_TEXT + 1];
 };
 
+GMON_INLINE void gmon_lane_estimate_own(struct gmon_lane *lane, uint64_t ticks)
+{
+	lane->now.own_ticks += ticks;
+	lane->estimated_ticks += ticks;
+}
+
 /* NULL until the thread's first traced call, and while the runtime is at work in it. */
 extern GMON_HIDDEN GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
 
-/* All but the last two are hook path. */
+/* All but the last are hook path. */
 
 /* NULL if the thread can have none now. */
 struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook);
@@ -90,20 +112,12 @@ void gmon_lane_set_limits(struct gmon_lane *lane);
 /* Decides again whether the thread is chosen. */
 void gmon_lane_choose(struct gmon_lane *lane);
 
-/* Adds the time for which the thread has had no CPU since the last call of this. */
-void gmon_lane_measure_wait(struct gmon_lane *lane);
-
-/* Between these two nothing is traced, and the time is the profiler's own. */
-struct gmon_suspension {
-	struct gmon_lane *lane;
-	uint64_t start_ticks;
-};
-
-struct gmon_suspension gmon_lane_suspend(void);
-void gmon_lane_resume(struct gmon_suspension suspension);
-
-/* For the sampler, with the lane that it has suspended. */
-void gmon_lane_sample(struct gmon_lane *lane, uintptr_t sp, uint64_t cpu_ns);
+/*
+ * For a lane whose hook a signal handler has left.  That hook may yet go on, if
+ * the handler has only switched stacks, so it keeps the lane and the thread gets
+ * a copy, which this returns.  Signals are blocked.
+ */
+struct gmon_lane *gmon_lane_retire(struct gmon_lane *lane);
 
 /* For the child of a fork, whose first traced call takes over the open calls. */
 void gmon_lane_forget(void);

@@ -7,6 +7,7 @@
 #include "paths.h"
 #include "settings.h"
 #include "trace/queue.h"
+#include "trace/suspension.h"
 #include "trace/trace.h"
 
 /* The host's stack may be small. */
@@ -37,13 +38,18 @@ static char *put_number(char *end, const char *prefix, uintptr_t number, unsigne
 /* A bad pointer is the kernel's to refuse. */
 static void copy_path(char room[ROOM], const char *path)
 {
-	for (size_t i = 0; i + 1 < ROOM; i++) {
-		uintptr_t address = (uintptr_t)path + i, offset = address % GMON_PAGE_SIZE;
+	size_t length = 0;
 
-		if (((!i || !offset) && !gmon_is_readable(address - offset)) || !path[i])
+	for (; length < PATH_MAX; length++) {
+		uintptr_t address = (uintptr_t)path + length, offset = address % GMON_PAGE_SIZE;
+
+		if (((!length || !offset) && !gmon_is_readable(address - offset)) || !path[length])
 			break;
-		room[i] = path[i];
 	}
+
+	size_t skipped = length < ROOM ? 0 : length - (ROOM - 1);
+
+	memcpy(room, path + skipped, length - skipped);
 }
 
 static const char *describe(char room[ROOM], const struct gmon_libc_call *call)
@@ -84,16 +90,25 @@ __attribute__((noinline)) static void enter(struct gmon_lane *lane,
 		return;
 	if (is_wanted && !*lane->is_paused) {
 		gmon_sigset mask = gmon_signals_block();
-		struct gmon_suspension suspension = gmon_lane_suspend();
+		struct gmon_suspension suspension = gmon_trace_suspend();
 
 		entry.text = describe(room, call);
-		gmon_lane_resume(suspension);
+		gmon_trace_resume(suspension);
 		gmon_signals_restore(mask);
 	}
 	gmon_queue_submit(lane, &entry);
 }
 
-/* Even a call that is not asked for shows when a tail call of it has returned. */
+static bool may_have_ended(const struct gmon_lane *lane, uintptr_t slot)
+{
+	uint32_t depth = lane->depth;
+	const struct gmon_frame *top = lane->frames + depth - 1;
+
+	return depth &&
+	       (!gmon_frame_is_just_outside(top, slot) || gmon_frame_is_overwritten(top, slot));
+}
+
+/* Even a call that is not asked for shows which calls are over, before it waits. */
 GMON_EXPORT bool gmon_libc_enter(const struct gmon_libc_call *call)
 {
 	if (!gmon_trace || !gmon_count_is_tracing())
@@ -103,7 +118,7 @@ GMON_EXPORT bool gmon_libc_enter(const struct gmon_libc_call *call)
 	struct gmon_lane *lane = gmon_own_lane || !is_wanted ? gmon_own_lane :
 							       gmon_lane_open(GMON_SITE_LIBC);
 
-	if (!lane || (!is_wanted && !(lane->frames + lane->depth - 1)->jump_target))
+	if (!lane || (!is_wanted && !may_have_ended(lane, call->slot)))
 		return false;
 	enter(lane, call, is_wanted);
 	return true;

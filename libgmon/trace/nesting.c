@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/nesting.h"
 
+#include "altstack.h"
+#include "trace/gaps.h"
 #include "trace/queue.h"
 #include "trace/trace.h"
 
@@ -10,8 +12,7 @@ enum { LONGEST_TAIL_CHAIN = 16 };
 struct step {
 	struct gmon_lane *lane;
 	const struct gmon_sighting *sighting;
-	uint64_t
-		ticks; /* from before any of its work, to which the lane moves on only if it must */
+	uint64_t ticks; /* from before any of its work */
 };
 
 GMON_HOOK_PATH static void move_clock(struct gmon_lane *lane, uint64_t ticks)
@@ -22,11 +23,11 @@ GMON_HOOK_PATH static void move_clock(struct gmon_lane *lane, uint64_t ticks)
 	if (ticks <= lane->now.ticks)
 		return;
 
-	bool is_long = ticks - lane->now.ticks > lane->long_gap_ticks;
+	uint64_t gap_ticks = ticks - lane->now.ticks;
 
 	lane->now.ticks = ticks;
-	if (is_long && !lane->queued)
-		gmon_lane_measure_wait(lane);
+	if (gap_ticks > lane->measured_gap_ticks && !lane->queued)
+		gmon_gap_measure_wait(lane, gap_ticks);
 }
 
 GMON_HOOK_PATH static void take_time(const struct step *step)
@@ -39,7 +40,7 @@ GMON_HOOK_PATH static void take_time(const struct step *step)
  * Without a caller nearby it is on another stack, or has a huge frame above it,
  * and then only the calls whose place it has taken are over.
  */
-GMON_HOOK_PATH static uint32_t depth_outside(const struct step *step, uintptr_t slot)
+GMON_HOOK_PATH static uint32_t depth_by_place(const struct step *step, uintptr_t slot)
 {
 	enum { MOST_FAR_FRAMES = 256 };
 	const struct gmon_lane *lane = step->lane;
@@ -60,6 +61,26 @@ GMON_HOOK_PATH static uint32_t depth_outside(const struct step *step, uintptr_t 
 	return alive;
 }
 
+/* An alternate signal stack may be an array in an outer frame, so its place means nothing. */
+GMON_HOOK_PATH static uint32_t depth_outside(const struct step *step, uintptr_t slot)
+{
+	const struct gmon_lane *lane = step->lane;
+	uint32_t alive = depth_by_place(step, slot), depth = lane->depth;
+
+	if (alive == depth || lane->frames[depth - 1].slot - slot <= 1)
+		return alive;
+
+	struct gmon_range alternate = gmon_altstack_range();
+
+	if (gmon_range_has(alternate, slot)) {
+		while (depth > alive && gmon_range_has(alternate, lane->frames[depth - 1].slot) &&
+		       !gmon_frame_is_just_outside(&lane->frames[depth - 1], slot))
+			depth--;
+		return depth;
+	}
+	return alive;
+}
+
 GMON_HOOK_PATH static void leave_down_to(const struct step *step, uint32_t depth,
 					 enum gmon_word_kind kind)
 {
@@ -69,18 +90,27 @@ GMON_HOOK_PATH static void leave_down_to(const struct step *step, uint32_t depth
 	}
 }
 
-/* A tail call of code without hooks has returned unseen: as a guess, when it was last seen. */
+/*
+ * These calls have ended unseen, some time since the last hook.  As a guess: one
+ * that made a tail call, or that a sample has found over, when last seen open.
+ */
 GMON_HOOK_PATH static void drop_down_to(const struct step *step, uint32_t depth)
 {
 	struct gmon_lane *lane = step->lane;
 	uint32_t open = lane->depth;
 	const struct gmon_frame *top = lane->frames + open - 1;
+	bool was_seen_over = lane->seen_over_ticks > lane->now.ticks &&
+			     lane->seen_over_ticks > lane->seen_open_ticks;
 
-	if (top->jump_target && open > depth) {
-		if (lane->callee_ticks > lane->now.ticks)
-			move_clock(lane, lane->callee_ticks);
-		for (; open > depth && lane->frames[open - 1].slot == top->slot; open--)
+	if (open > depth && (top->jump_target || was_seen_over)) {
+		move_clock(lane, lane->seen_open_ticks);
+		lane->is_guessing = true;
+		for (; open > depth && top->jump_target && lane->frames[open - 1].slot == top->slot;
+		     open--)
 			gmon_events_leave(lane, GMON_WORD_EXIT);
+		for (; open > depth && was_seen_over; open--)
+			gmon_events_leave(lane, GMON_WORD_LEFT);
+		lane->is_guessing = false;
 	}
 	leave_down_to(step, depth, GMON_WORD_LEFT);
 }
@@ -135,6 +165,18 @@ GMON_HOOK_PATH static void keep_detail(struct gmon_lane *lane, const char *text)
 	lane->detail_depth = length ? lane->depth : 0;
 }
 
+GMON_HOOK_PATH static void note_pause(const struct step *step)
+{
+	struct gmon_lane *lane = step->lane;
+
+	lane->is_in_pause = !lane->is_in_pause;
+	gmon_lane_set_limits(lane);
+	if (!lane->is_in_pause || !lane->is_chosen)
+		return;
+	take_time(step);
+	gmon_events_note(lane, GMON_WORD_PAUSE, NULL);
+}
+
 GMON_HOOK_PATH static void enter(const struct step *step)
 {
 	struct gmon_lane *lane = step->lane;
@@ -143,9 +185,11 @@ GMON_HOOK_PATH static void enter(const struct step *step)
 	find_caller(step);
 	if (lane->calls_before_choice && !--lane->calls_before_choice)
 		gmon_lane_choose(lane);
+	if (gmon_lane_has_pause_changed(lane))
+		note_pause(step);
 	if (!gmon_lane_wants(lane, entry->site) ||
 	    (entry->site->kind == GMON_SITE_LIBC && !entry->text)) {
-		lane->now.own_ticks += lane->skipped_ticks;
+		gmon_lane_estimate_own(lane, lane->skipped_ticks);
 		return;
 	}
 
@@ -206,7 +250,8 @@ GMON_HOOK_PATH static void mark(const struct step *step)
 	if (step->sighting->text ? !lane->is_chosen || *lane->is_paused : !lane->depth)
 		return;
 	take_time(step);
-	gmon_events_mark(lane, step->sighting->text);
+	gmon_events_note(lane, step->sighting->text ? GMON_WORD_MARK : GMON_WORD_TIME,
+			 step->sighting->text);
 }
 
 GMON_HOOK_PATH void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon_sighting *sighting)

@@ -19,7 +19,7 @@ struct gmon_sighting {
 	uintptr_t function; /* of an exit, if its hook is told that */
 	uintptr_t jump_target; /* of an exit that is a tail call, as in a frame */
 	const char *text; /* of a mark, or the detail of an entry; or NULL */
-	uint64_t ticks; /* if it is late */
+	uint64_t ticks, own_ticks; /* if it is late; the latter since the one before */
 };
 
 void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon_sighting *sighting);
@@ -39,11 +39,15 @@ GMON_INLINE bool gmon_frame_is_just_outside(const struct gmon_frame *frame, uint
 	return frame->slot - slot - 1 < GMON_NEAR_SIZE;
 }
 
+GMON_INLINE bool gmon_lane_has_pause_changed(const struct gmon_lane *lane)
+{
+	return lane->is_in_pause == !__atomic_load_n(lane->is_paused, __ATOMIC_RELAXED);
+}
+
 GMON_INLINE bool gmon_lane_wants(const struct gmon_lane *lane, const struct gmon_site *site)
 {
 	return site->is_chosen && lane->is_chosen && lane->depth < lane->most_depth &&
-	       (lane->depth || !lane->needs_trigger || site->is_trigger) &&
-	       !__atomic_load_n(lane->is_paused, __ATOMIC_RELAXED);
+	       (lane->depth || !lane->needs_trigger || site->is_trigger) && !lane->is_in_pause;
 }
 
 /* There is room for it. */

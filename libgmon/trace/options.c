@@ -123,7 +123,11 @@ const char *gmon_parse_trace_functions(struct gmon_trace_settings *settings, con
 
 const char *gmon_parse_trace_triggers(struct gmon_trace_settings *settings, const char *value)
 {
-	return gmon_choice_parse(&settings->triggers, value);
+	const char *problem = gmon_choice_parse(&settings->triggers, value);
+
+	return problem || settings->triggers.has_inclusions ?
+		       problem :
+		       "it only excludes; name the functions to trace inside";
 }
 
 const char *gmon_parse_plugin(struct gmon_trace_settings *settings, const char *value)

@@ -12,6 +12,7 @@
 #include "latch.h"
 #include "message.h"
 #include "settings.h"
+#include "trace/suspension.h"
 
 enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
 
@@ -118,14 +119,13 @@ GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind
 		.name = site ? site->name : NULL,
 		.text = text,
 	};
-	struct gmon_suspension suspension = gmon_lane_suspend();
 	gmon_sigset mask = gmon_signals_block();
+	struct gmon_suspension suspension = gmon_trace_suspend();
 
 	if (!lane->plugin_stack)
 		lane->plugin_stack = map_stack();
 	if (lane->plugin_stack)
 		gmon_call_aside(deliver, &event, lane->plugin_stack);
-	/* Resumed first, so that a handler that has been waiting is traced. */
-	gmon_lane_resume(suspension);
+	gmon_trace_resume(suspension);
 	gmon_signals_restore(mask);
 }

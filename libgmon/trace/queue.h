@@ -13,19 +13,18 @@
 /* Applies the sighting now if it can, and otherwise later. */
 void gmon_queue_submit(struct gmon_lane *lane, const struct gmon_sighting *sighting);
 
-/* Applies all that waits.  With force, also if a hook that will not go on holds the lane. */
-void gmon_queue_drain(struct gmon_lane *lane, uintptr_t slot, bool with_force);
+/* With the lane that a hook has held, or NULL: flags the trace if that was retired meanwhile. */
+void gmon_queue_check(const struct gmon_lane *held);
 
-/* Something must be waiting. */
+/* Applies all that waits.  With force, also if a hook that will not go on holds the lane. */
+void gmon_queue_drain(const struct gmon_lane *held, uintptr_t slot, bool with_force);
+
+/* For a lane that has something queued. */
 uint64_t gmon_queue_first_ticks(const struct gmon_lane *lane);
 
 GMON_INLINE bool gmon_lane_take(struct gmon_lane *lane, uintptr_t slot)
 {
-	if (lane->busy | lane->queued)
-		return false;
-	lane->busy = slot;
-	atomic_signal_fence(memory_order_seq_cst);
-	return true;
+	return !lane->queued && gmon_claim(&lane->busy, slot);
 }
 
 /* Returns whether the queue is to be drained. */

@@ -8,6 +8,7 @@
 
 #include "trace/hooks.h"
 #include "trace/queue.h"
+#include "trace/trace.h"
 
 #define GMON_RARELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -18,7 +19,7 @@ GMON_INLINE uint32_t *gmon_put_quickly(struct gmon_lane *lane, enum gmon_word_ki
 	uint64_t own = lane->now.own_ticks - lane->written.own_ticks;
 	uint32_t *at = gmon_lane_words(lane) + lane->fill.used;
 
-	if (GMON_RARELY(step > lane->long_gap_ticks || lane->queued ||
+	if (GMON_RARELY(step > lane->measured_gap_ticks || lane->queued ||
 			lane->fill.used >= lane->quick_limit))
 		return NULL;
 	if (GMON_RARELY(own)) {
@@ -32,22 +33,41 @@ GMON_INLINE uint32_t *gmon_put_quickly(struct gmon_lane *lane, enum gmon_word_ki
 	return at + 1;
 }
 
+/* For a trace that is not plain, whose events are written by events.c. */
+GMON_INLINE bool gmon_try_clock(struct gmon_lane *lane)
+{
+	uint64_t ticks = gmon_ticks();
+
+	if (gmon_trace_is_plain || ticks - lane->now.ticks > lane->measured_gap_ticks ||
+	    lane->queued)
+		return false;
+	lane->now.ticks = ticks;
+	return true;
+}
+
 GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *site,
 				uintptr_t slot, uintptr_t return_address)
 {
 	uint32_t depth = lane->depth;
 	struct gmon_frame *frame = lane->frames + depth;
 
-	if (GMON_RARELY(lane->calls_before_choice ||
+	if (GMON_RARELY(lane->calls_before_choice || gmon_lane_has_pause_changed(lane) ||
 			(depth && (!gmon_frame_is_just_outside(frame - 1, slot) ||
 				   gmon_frame_is_overwritten(frame - 1, slot)))))
 		return false;
 	if (GMON_RARELY(!gmon_lane_wants(lane, site))) {
-		lane->now.own_ticks += lane->skipped_ticks;
+		gmon_lane_estimate_own(lane, lane->skipped_ticks);
 		return true;
 	}
-	if (GMON_RARELY(!lane->quick_limit || depth >= lane->capacity || lane->fill.depth != depth))
+	if (GMON_RARELY(depth >= lane->capacity || lane->fill.depth > depth))
 		return false;
+	if (GMON_RARELY(!lane->quick_limit || lane->fill.depth != depth)) {
+		if (!gmon_try_clock(lane))
+			return false;
+		gmon_nesting_push(lane, depth, site, slot, return_address);
+		gmon_events_enter(lane);
+		return true;
+	}
 	frame->slot = slot;
 	frame->return_address = return_address;
 	frame->site = site;
@@ -71,9 +91,15 @@ GMON_INLINE bool gmon_try_exit(struct gmon_lane *lane, uintptr_t slot, uintptr_t
 
 	if (GMON_RARELY(top->slot != slot))
 		return !depth || gmon_frame_is_just_outside(top, slot);
-	if (GMON_RARELY(!lane->quick_limit || top[-1].slot == slot || top->jump_target ||
-			lane->fill.depth != depth || (function && top->site->function != function)))
+	if (GMON_RARELY(top[-1].slot == slot || top->jump_target ||
+			(function && top->site->function != function)))
 		return false;
+	if (GMON_RARELY(!lane->quick_limit || lane->fill.depth != depth)) {
+		if (!gmon_try_clock(lane))
+			return false;
+		gmon_events_leave(lane, GMON_WORD_EXIT);
+		return true;
+	}
 
 	const uint32_t *at = gmon_put_quickly(lane, GMON_WORD_EXIT);
 

@@ -20,6 +20,7 @@ enum gmon_slot_base { GMON_FROM_STACK, GMON_FROM_FRAME, GMON_SAVED_IN_FRAME, GMO
 struct gmon_site {
 	_Atomic uintptr_t key; /* its address, or 0 while its module is unloaded */
 	uint32_t brief_word; /* its entry as one word, without the time; or 0 */
+	bool is_chosen, is_trigger;
 	uintptr_t address, function;
 	uint64_t pinned;
 	const char *name; /* NULL unless a setting needs names */
@@ -27,7 +28,6 @@ struct gmon_site {
 	int32_t slot_offset;
 	enum gmon_slot_base slot_base : 8;
 	enum gmon_site_kind kind : 8;
-	bool is_chosen, is_trigger;
 	bool is_inlined; /* so it shares its caller's return address */
 	bool is_double; /* its function has both kinds of hooks, and the other kind serves */
 };
@@ -63,9 +63,6 @@ const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind
 /* The rest need the latch. */
 
 void gmon_sites_unload(struct gmon_range range);
-
-/* Warns of each name in the settings that no traced function or module has had. */
-void gmon_sites_report_unmatched(void);
 
 /* For the child of a fork.  The sites stay readable. */
 void gmon_sites_forget(void);

@@ -81,8 +81,11 @@ static void give_up(int error)
 {
 	uint64_t count = block_count / 2 < MOST_GIVEN_UP ? block_count / 2 : MOST_GIVEN_UP;
 
-	is_closed = true;
 	gmon_trace->flags |= GMON_TRACE_UNWRITABLE;
+	/* These may pass, and then only this block is lost. */
+	if (error == EMFILE || error == ENFILE || error == ENOMEM)
+		return;
+	is_closed = true;
 	/* The loss of the live record has had its message. */
 	if (gmon_live_file_path())
 		gmon_message(
@@ -103,8 +106,10 @@ void gmon_spool_add(const struct gmon_block *block)
 		gmon_trace->flags |= GMON_TRACE_WRAPPED;
 		position = 0;
 	}
-	if (!error)
+	if (!error) {
+		gmon_kept_file_hold(&file);
 		error = gmon_kept_file_use(&file, write_block, block);
+	}
 	if (error) {
 		give_up(error);
 		return;
@@ -172,6 +177,7 @@ void gmon_spool_remove(void)
 
 void gmon_spool_forget(void)
 {
+	gmon_kept_file_let_go(&file);
 	exists = is_closed = false;
 	size = position = block_count = 0;
 }

@@ -7,7 +7,10 @@
 #include "store.h"
 #include "thread.h"
 #include "trace/calibration.h"
+#include "trace/gaps.h"
 #include "trace/libc_calls.h"
+#include "trace/reckoning.h"
+#include "trace/site_facts.h"
 #include "trace/spool.h"
 
 enum { BLOCKS_BETWEEN_CALIBRATIONS = 16 };
@@ -93,8 +96,8 @@ static void set_costs(struct gmon_lane *lane)
 {
 	enum { HALF = 1 << (GMON_COST_BITS - 1) };
 
-	lane->skipped_ticks = (costs.skipped + HALF) >> GMON_COST_BITS;
-	lane->dropped_ticks = (costs.dropped + HALF) >> GMON_COST_BITS;
+	gmon_reckoning_set_costs(lane, (costs.skipped + HALF) >> GMON_COST_BITS,
+				 (costs.dropped + HALF) >> GMON_COST_BITS);
 }
 
 void gmon_trace_set_rules(struct gmon_lane *lane)
@@ -174,6 +177,10 @@ void gmon_trace_report(void)
 
 void gmon_trace_forget(void)
 {
+	if (gmon_trace) {
+		pauses[GMON_PAUSED_BY_REQUEST] = gmon_trace->pauses[GMON_PAUSED_BY_REQUEST];
+		has_request = true;
+	}
 	gmon_trace = NULL;
 	gmon_spool_forget();
 	gmon_sites_forget();

@@ -116,6 +116,15 @@ def test_two_plugins_at_one_address_in_turn(work, host, plugin, ending):
     assert report.percent("b (b.so)") > report.percent("a (a.so)") > 5
 
 
+def test_two_libraries_with_one_build_id(work):
+    for name in "ab":
+        library(work, f"{name}.so", f"-DINNER={name}", "-Wl,--build-id=0x0123456789abcdef")
+    work.compile_plain("plugin_host.c")
+    work.run("./prog", 1, "./a.so", "./b.so", "./a.so")
+    calls = work.read("b.so").calls
+    assert (calls["a (a.so)"], calls["b"]) == (2, 1)
+
+
 def test_reloading_does_not_make_the_record_grow(work):
     library(work, "a.so")
     work.compile("plugin_host.c")

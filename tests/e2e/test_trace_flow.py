@@ -58,10 +58,31 @@ def test_gcc_with_instrument_functions(work, wrapper):
 @pytest.mark.parametrize("scenario, expected", [
     ("deep_exit", "descend(descend(leaf()?)?)"),
     ("thread_exit", "descend(descend(!)!)"),
+    ("alternate_stack_in_a_frame", "descend(descend(returning_handler(in_handler())))"),
     ("coroutines", "resume(generate(leaf() yield(!)!)) resume(leaf() yield(!)) leaf()")])
 def test_calls_that_do_not_return(work, program, scenario, expected):
     work.run(program, scenario)
     assert work.sketches(program) == [expected]
+
+
+def test_time_after_a_jump_is_where_it_landed(work, program):
+    work.run(program, "work_after_jump")
+    row = work.stats(program)["work_after_jump"]
+    assert row.self_percent > 80 and row.self_wait > 9e7
+
+
+@pytest.mark.parametrize("functions", ["*", "leaf,descend"])
+def test_a_handler_that_switches_stacks_does_no_harm(work, program, functions):
+    work.run(program, "green_threads",
+             env={"GMON_TRACE_RING": "1M", "GMON_TRACE_FUNCTIONS": functions})
+    assert work.read(program).calls["preempt"] >= 3000
+
+
+def test_a_malloc_that_takes_a_lock(work):
+    work.compile_traced("locking_malloc.c")
+    for libc in ("off", "on"):
+        assert work.run("./prog", env={"GMON_TRACE_LIBC": libc}).stderr == ""
+        assert work.stats()["main"].calls == 1
 
 
 def test_tail_recursion_takes_no_stack(work):
@@ -94,7 +115,7 @@ def test_a_trace_survives_sigkill_up_to_its_last_event(work, program, setting):
     work.run("env", setting, program, "killed", status=-9)
     result = work.view("stacks", program)
     assert "did not finish" in result.stderr
-    assert views.open_calls(result.stdout)[0][0].startswith("descend  [")
+    assert views.open_calls(result.stdout) == [["descend  [5001 deep]"]]
     assert work.stats(program)["descend"].calls == 5001
     assert (work.stats(program)["leaf"].calls == 50_000) == ("RING" not in setting)
 

@@ -10,6 +10,7 @@ import views
 from workspace import SOURCE, STAGE, need
 
 OUTER = "outer(inner(leaf()) leaf())"
+PAUSE = "<is paused here>"
 OTHER = "other(inner(leaf()))"
 
 
@@ -58,16 +59,28 @@ def test_waiting_is_apart_from_cpu_time(trace, work, program):
     assert rows["slow"].wait >= rows["nap"].wait and rows["slow"].self < 2e7
 
 
+def test_brief_waits_do_not_go_to_the_next_long_call(work, program):
+    work.run(program, "brief_waits")
+    assert work.stats(program)["compute"].self == pytest.approx(1.05e8, rel=0.3)
+
+
+def test_a_host_that_closes_or_uses_up_its_descriptors(work, program):
+    assert work.run("prlimit", "--nofile=64", program, "no_descriptors").stderr == ""
+    assert work.stats(program)["outer"].calls == 300_000
+
+
 def test_a_minimum_duration(trace, work, program):
     assert trace("timed", "GMON_TRACE_MIN=90ms") == ["slow(burn() nap())"]
     assert work.stats(program)["nap"].wait > 9e7
-    assert trace("stop_and_start", "GMON_TRACE_MIN=60s") == ["stopper(<before>) <line?break>"]
+    assert trace("stop_and_start", "GMON_TRACE_MIN=60s") == [
+        f"stopper(<before> {PAUSE}) <line?break> {PAUSE}"]
 
 
 def test_threads_take_turns(trace, work, program):
     assert trace("threads") == ["leaf() inner(leaf())", f"named({OUTER})", f"named({OUTER})"]
     assert re.findall(r"^Thread \d+ \((\w+)\)", work.view("nesting", program).stdout, re.M) == [
         program.name, "reader", program.name, "writer"]
+    assert work.sketches("--thread=main", program) == ["leaf() inner(leaf())"]
     assert work.sketches("--thread=writer", program) == [f"named({OUTER})"]
     assert trace("threads", "GMON_TRACE_THREADS=main,wr*") == ["leaf() inner(leaf())", OUTER]
 
@@ -129,7 +142,7 @@ def test_tracing_off(work, program):
 @pytest.mark.parametrize("settings", ["", "GMON_TRACE=paused"])
 def test_stop_start_and_marks(trace, work, program, settings):
     assert trace("stop_and_start", settings) == [
-        "stopper(<before>) <line?break> leaf() inner(leaf())"]
+        f"stopper(<before> {PAUSE}) <line?break> leaf() {PAUSE} inner(leaf())"]
     assert work.read(program).calls["outer"] == 2
 
 
@@ -144,7 +157,7 @@ def test_pause_and_resume_from_outside(work, program):
             work.run("gmon-run", option, process.pid)
             process.stdin.write(b".")
         process.communicate()
-    assert work.sketches(program) == [f"{OUTER} leaf() {OUTER} leaf()"]
+    assert work.sketches(program) == [f"{PAUSE} {OUTER} leaf() {OUTER} leaf() {PAUSE}"]
     assert work.read(program).calls["outer"] == 5
 
 
@@ -212,7 +225,7 @@ def test_traced_and_counted_objects_mix_with_the_bare_flag(work, cc):
 def test_fortran_functions_go_by_their_source_names(work):
     work.compile_traced("grid.f90", "-O0", cc="gfortran")
     assert work.run("./prog", env={"GMON_TRACE_FUNCTIONS": "grid::relax"}).stderr == ""
-    assert list(work.stats()) == ["__grid_MOD_relax"]
+    assert list(work.stats("--function=relax", "prog")) == ["__grid_MOD_relax"]
 
 
 @pytest.mark.parametrize("variable", ["FUNCTIONS", "TRIGGERS", "MODULES", "THREADS"])
@@ -226,7 +239,7 @@ def test_a_name_that_matches_nothing_is_reported(work, program, variable):
     "GMON_TRACE=maybe", "GMON_TRACE_DEPTH=0", "GMON_TRACE_MIN=10", "GMON_TRACE_SIZE=1k",
     "GMON_TRACE_SIZE=99999999999G", "GMON_TRACE_RING=on", "GMON_TRACE_CLOCK=sun",
     "GMON_TRACE_LIBC=file,net", "GMON_TRACE_FUNCTIONS=leaf(int)", "GMON_TRACE_TRIGGERS=leaf\r",
-    "GMON_PLUGIN=./absent.so"])
+    "GMON_TRACE_TRIGGERS=-leaf", "GMON_PLUGIN=./absent.so"])
 def test_a_bad_value_gets_one_warning_and_the_default(work, program, setting):
     warning = work.run("env", setting, program, "small").stderr
     assert warning.startswith(f"libgmon: ignoring {setting.split('=')[0]}")

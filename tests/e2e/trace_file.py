@@ -5,7 +5,8 @@ import struct
 from record_file import LIVE, MASK, check
 
 TRACE, FUNCTIONS, BUFFER, BLOCKS = range(9, 13)
-ENTRY, EXIT, LEFT, MARK, TIME, OPEN, YOUNG, HIGH, OWN, WAIT, TEXT, BRIEF = range(1, 13)
+ENTRY, EXIT, LEFT, MARK, TIME, PAUSE, OPEN, YOUNG = range(1, 9)
+HIGH, OWN, WAIT, GUESS, TEXT, BRIEF = range(9, 15)
 
 
 def word(kind, value=0):

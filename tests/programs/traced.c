@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <gmon.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -182,6 +183,51 @@ UNTRACED static void forks(void)
 	forker();
 }
 
+static int pipes[2][2];
+
+UNTRACED static void *echo(void *unused)
+{
+	for (char byte; syscall(SYS_read, pipes[0][0], &byte, 1) == 1;)
+		syscall(SYS_write, pipes[1][1], &byte, 1);
+	return unused;
+}
+
+FN void request(void)
+{
+	char byte = 0;
+
+	syscall(SYS_write, pipes[0][1], &byte, 1);
+	syscall(SYS_read, pipes[1][0], &byte, 1);
+}
+
+FN void compute(void)
+{
+	BURN_MS(1);
+}
+
+UNTRACED static void brief_waits(void)
+{
+	pthread_t thread;
+
+	EXPECT(!pipe(pipes[0]) && !pipe(pipes[1]) && !pthread_create(&thread, NULL, echo, NULL));
+	REPEAT (100) {
+		for (int i = 0; i < 200; i++)
+			request();
+		compute();
+	}
+}
+
+UNTRACED static void no_descriptors(void)
+{
+	many();
+	closefrom(3);
+	many();
+	for (int fd = open("/dev/null", O_RDONLY), first = fd; fd >= 0; fd = dup(first))
+		EXPECT(first == 3);
+	many();
+	closefrom(3);
+}
+
 FN void use_libc(void)
 {
 	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -206,6 +252,8 @@ UNTRACED int main(int argc, char **argv)
 	SCENARIO(reopened);
 	SCENARIO(on_demand);
 	SCENARIO(forks);
+	SCENARIO(brief_waits);
+	SCENARIO(no_descriptors);
 	SCENARIO(use_libc);
 	return 1;
 }

@@ -177,6 +177,76 @@ UNTRACED static void signals_that_jump(void)
 	storm(jumping_handler, 0);
 }
 
+static ucontext_t green[2];
+
+FN void preempt(int signal)
+{
+	int from = signal_count++ % 2;
+
+	(void)signal;
+	swapcontext(&green[from], &green[!from]); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+	KEEP();
+}
+
+UNTRACED static void run_green(void)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigprocmask(SIG_SETMASK, &set, NULL);
+	while (signal_count < 3000)
+		descend(1, leaf);
+	sigfillset(&set);
+	sigprocmask(SIG_SETMASK, &set, NULL);
+	exit(0);
+}
+
+UNTRACED static void green_threads(void)
+{
+	static char stack[1 << 20];
+
+	getcontext(&green[1]);
+	green[1].uc_stack = (stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) };
+	sigaddset(&green[1].uc_sigmask, SIGALRM);
+	makecontext(&green[1], run_green, 0);
+	signal(SIGALRM, preempt);
+	setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 200 }, { 0, 200 } }, NULL);
+	run_green();
+}
+
+UNTRACED static void raise_alarm(void)
+{
+	raise(SIGALRM);
+}
+
+UNTRACED static void alternate_stack_in_a_frame(void)
+{
+	char stack[32 * 1024];
+
+	sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
+	sigaction(SIGALRM,
+		  &(struct sigaction){ .sa_handler = returning_handler, .sa_flags = SA_ONSTACK },
+		  NULL);
+	descend(1, raise_alarm);
+	sigaltstack(&(stack_t){ .ss_flags = SS_DISABLE }, NULL);
+}
+
+UNTRACED static void jump_back(void)
+{
+	siglongjmp(restart, 1);
+}
+
+FN void work_after_jump(void)
+{
+	if (!sigsetjmp(restart, 0))
+		descend(1, jump_back);
+	BURN_MS(100);
+	if (!sigsetjmp(restart, 0))
+		descend(1, jump_back);
+	usleep(100 * 1000);
+	KEEP();
+}
+
 static pthread_mutex_t locks[2] = { PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER };
 static pthread_barrier_t both_hold_one;
 
@@ -235,6 +305,9 @@ UNTRACED int main(int argc, char **argv)
 	SCENARIO(signals);
 	SCENARIO(signals_on_alternate_stack);
 	SCENARIO(signals_that_jump);
+	SCENARIO(green_threads);
+	SCENARIO(alternate_stack_in_a_frame);
+	SCENARIO(work_after_jump);
 	SCENARIO(deadlock);
 	SCENARIO(silent_loop);
 	SCENARIO(calling_loop);

@@ -6,8 +6,9 @@
 /* The symbol versions under which gcc -pg binaries ask for the runtime. */
 #define GMON_GLIBC_BASE "GLIBC_2.2.5"
 
-/* Those in which wrapped functions have changed their meaning, the latest first. */
-#define GMON_GLIBC_REVISIONS "GLIBC_2.15", "GLIBC_2.3.2"
+/* Those in which wrapped functions got their present meanings. */
+#define GMON_GLIBC_CONDITIONS "GLIBC_2.3.2"
+#define GMON_GLIBC_SPAWN "GLIBC_2.15"
 
 /* The kernel's names of the cycle counter, and of its clock_gettime. */
 #define GMON_CYCLES_SOURCE "tsc"
@@ -81,6 +82,18 @@ static inline int gmon_is_stub(const uint8_t *code)
 GMON_INLINE uint64_t gmon_cycles(void)
 {
 	return __builtin_ia32_rdtsc();
+}
+
+/* Sets a word that is 0, in one step as far as this thread's signal handlers can tell. */
+GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
+{
+	uintptr_t before = 0;
+
+	__asm__ volatile("cmpxchg %2, %1"
+			 : "+a"(before), "+m"(*word)
+			 : "r"(value)
+			 : "memory", "cc");
+	return !before;
 }
 
 /* Where the calling function's return address is. */

@@ -40,10 +40,10 @@
 	mov	%fs:(%r11), %r11
 	test	%r11, %r11
 	je	\fail
-	cmpq	$0, LANE(BUSY)
-	jne	\fail
 	lea	\slot, %rdx
-	mov	%rdx, LANE(BUSY)
+	xor	%eax, %eax
+	cmpxchg	%rdx, LANE(BUSY)
+	jne	\fail
 	mov	LANE(USED), %eax
 	cmp	LANE(CYCLES_LIMIT), %eax
 	jae	\give_up
@@ -53,6 +53,22 @@
 .macro find_frames
 	shl	$GMON_FRAME_SHIFT, %ecx
 	add	LANE(FRAMES), %rcx
+.endm
+
+/* Whether the innermost frame is just outside the slot, and not overwritten; its slot is left in %rsi. */
+.macro check_caller elsewhere
+	mov	FRAME(-1, SLOT), %rsi
+	lea	-1(%rsi), %rax
+	sub	%rdx, %rax
+	cmp	$GMON_NEAR_SIZE, %rax
+	jae	\elsewhere
+	xor	%rsi, %rdx
+	cmp	$4096, %rdx
+	jae	6f
+	mov	(%rsi), %rax
+	cmp	%rax, FRAME(-1, RETURN)
+	jne	.Lentry_given_up
+6:
 .endm
 
 /* Leaves the time in %rax, and the ticks since the last event in %rdx. */
@@ -149,7 +165,7 @@
 	save	rax, rcx, rdx, rsi
 	take_lane 48(%rsp), .Lentry_failed, .Lentry_given_up
 	cmp	LANE(QUICK_DEPTH), %ecx
-	jae	.Lentry_given_up
+	jae	.Lmay_be_too_deep
 	find_frames
 	mov	LANE(IS_PAUSED), %rax
 	cmpq	$0, (%rax)
@@ -159,17 +175,7 @@
 	mov	%rax, FRAME(0, RETURN)
 	movq	$0, FRAME(0, JUMP)
 
-	mov	FRAME(-1, SLOT), %rsi
-	lea	-1(%rsi), %rax
-	sub	%rdx, %rax
-	cmp	$GMON_NEAR_SIZE, %rax
-	jae	.Lmay_be_tail_call
-	xor	%rsi, %rdx
-	cmp	$4096, %rdx
-	jae	.Lhas_caller
-	mov	(%rsi), %rax
-	cmp	%rax, FRAME(-1, RETURN)
-	jne	.Lentry_given_up
+	check_caller .Lmay_be_tail_call
 
 .Lhas_caller:
 	mov	gmon_site_table(%rip), %rdx
@@ -187,7 +193,7 @@
 	mov	%rsi, FRAME(0, SITE)
 	mov	GMON_SITE_BRIEF_WORD(%rsi), %esi
 	test	%esi, %esi
-	je	.Lentry_given_up
+	je	.Lmay_be_left_out
 
 	read_clock .Lentry_given_up
 	mov	%rax, LANE(WRITTEN_TICKS)
@@ -200,6 +206,25 @@
 	incl	LANE(DEPTH)
 	put_word ONE_WORD_DEEPER
 	release_lane 40(%rsp), gmon_hook_finish_fentry, .Lentry_failed, .Lentry_given_up, rsi, rdx, rcx, rax
+
+.Lmay_be_too_deep:
+	cmp	LANE(SKIPPED_DEPTH), %ecx
+	jb	.Lentry_given_up
+	find_frames
+	check_caller .Lentry_given_up
+	jmp	.Lleft_out
+.Lmay_be_left_out:
+	mov	FRAME(0, SITE), %rsi
+	cmpb	$0, GMON_SITE_IS_CHOSEN(%rsi)
+	jne	.Lentry_given_up
+	mov	FRAME(0, SLOT), %rax
+	cmp	%rax, FRAME(-1, SLOT)
+	je	.Lentry_given_up
+.Lleft_out:
+	mov	LANE(SKIPPED_TICKS), %rax
+	add	%rax, LANE(NOW_OWN)
+	add	%rax, LANE(ESTIMATED_TICKS)
+	jmp	.Lgmon_hook_finish_fentry_done
 
 .Lmay_be_tail_call:
 	cmp	%rdx, %rsi
@@ -223,7 +248,7 @@
 	take_lane 40(%rsp), .Lexit_failed, .Lexit_given_up
 	find_frames
 	cmp	%rdx, FRAME(-1, SLOT)
-	jne	.Lexit_given_up
+	jne	.Lmay_have_been_left_out
 	cmpq	$0, FRAME(-1, JUMP)
 	jne	.Lexit_given_up
 	read_clock .Lexit_given_up
@@ -243,6 +268,13 @@
 	cmp	%rax, FRAME(-1, SLOT)
 	je	1b
 	release_lane 32(%rsp), gmon_hook_finish_return, .Lexit_failed, .Lexit_given_up, r11, rdx, rcx, rax
+
+.Lmay_have_been_left_out:
+	not	%rdx
+	add	FRAME(-1, SLOT), %rdx
+	cmp	$GMON_NEAR_SIZE, %rdx
+	jb	.Lgmon_hook_finish_return_done
+	jmp	.Lexit_given_up
 
 .Ljumps:
 	cmpb	$JMP, (%rax)

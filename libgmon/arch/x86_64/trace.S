@@ -3,7 +3,7 @@
  * The ways from the trace's hooks into C, which uses no vector register.
  *
  * The first two are called by quick.S, with any stack alignment.  Their arguments
- * are in %rdx and %eax, and they keep all registers that it has not saved.
+ * are in %rdx, %eax and %r11, and they keep all registers that it has not saved.
  */
 #include <cet.h>
 
@@ -28,6 +28,7 @@
 .endr
 	mov	%rdx, %rdi
 	mov	%eax, %esi
+	mov	%r11, %rdx
 	call	\function
 .irp register, r11, r10, r9, r8, rdi, rsi
 	pop	%\register
