@@ -63,7 +63,7 @@ GMON_HOOK_PATH static bool put(struct gmon_lane *lane, const struct event *event
 	if (event->text)
 		at = put_text(at, event->text);
 	at = gmon_put_word(at, event->kind, move_on(&lane->written.ticks, event->moment->ticks));
-	if (event->kind == GMON_WORD_ENTRY)
+	if (event->site && event->kind == GMON_WORD_ENTRY)
 		*at++ = event->site->number;
 	gmon_lane_commit(lane, (uint32_t)(at - words), event->depth);
 	lane->exit_count += event->kind == GMON_WORD_EXIT;

@@ -5,6 +5,7 @@
 
 enum {
 	LEAST_WAIT_NS = 1000,
+	NOTABLE_WAIT_NS = 4 * GMON_LONG_GAP_NS,
 	LONG_GAPS_WITHOUT_WAIT = 5,
 	/* A thread with brief waits has shorter gaps measured, until so many have had none. */
 	BRIEF_GAPS_IN_LONG = 10,
@@ -47,7 +48,7 @@ GMON_HOOK_PATH void gmon_gap_measure_wait(struct gmon_lane *lane, uint64_t gap_t
 {
 	uint64_t start_ticks = gmon_ticks(), waited_ns = take_wait_ns(lane, UINT64_MAX);
 	uint64_t end_ticks = gmon_ticks(), taken = end_ticks - start_ticks;
-	uint64_t most_ns = rough_ns(lane, gap_ticks + taken) / 8 * 9 + 4 * GMON_LONG_GAP_NS;
+	uint64_t most_ns = rough_ns(lane, gap_ticks + taken) / 8 * 9 + NOTABLE_WAIT_NS;
 
 	lane->now.waited_ns += waited_ns;
 	if (taken < lane->long_gap_ticks)
@@ -88,7 +89,7 @@ void gmon_gap_sample(struct gmon_lane *lane, uintptr_t sp, uint64_t cpu_ns)
 		return;
 	/* In a brief gap, all waiting that is not yet known was in brief ones too. */
 	if (ticks - lane->now.ticks < lane->long_gap_ticks && !lane->watched_gaps &&
-	    take_wait_ns(lane, UINT64_MAX) > 4 * GMON_LONG_GAP_NS)
+	    take_wait_ns(lane, UINT64_MAX) > NOTABLE_WAIT_NS)
 		watch(lane, WATCHED_GAPS);
 	if (!lane->depth)
 		return;

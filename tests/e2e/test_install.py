@@ -74,8 +74,8 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     targets = set(re.findall(r"\t(?:call|j\w+) +[0-9a-f]+ <([^+>]*)", code))
     assert "gmon_count_arc" in targets and targets <= defined
     # The ways out: one that saves the vector registers, the kernel's clock, and the gate.
-    code = re.sub(r"<(gmon_(call_aside|latch_call|ticks_of_other_clock)|__gmon_fentry__)>:\n(.+\n)+",
-                  "", code)
+    ways_out = "gmon_call_aside|gmon_latch_call|gmon_ticks_of_other_clock|__gmon_fentry__"
+    code = re.sub(rf"<({ways_out})>:\n(.+\n)+", "", code)
     assert not re.search(r"%[xyz]mm|call +\*", code)
 
 

@@ -118,7 +118,8 @@ def test_the_stacks_at_a_moment(work, made):
 
 
 def test_the_tree_keeps_contexts_apart(work, made):
-    files = made(call(0, OUTER, 100, call(0, LEAF, 100), *[call(0, INNER, 0, call(0, LEAF, 400))] * 2))
+    inner = call(0, INNER, 0, call(0, LEAF, 400))
+    files = made(call(0, OUTER, 100, call(0, LEAF, 100), inner, inner))
     assert list(views.tree(work.view("tree", *files).stdout).items()) == [
         ("outer", [1000, 100, 100, 1]), ("outer/inner", [800, 80, 0, 2]),
         ("outer/inner/leaf", [800, 80, 800, 2]), ("outer/leaf", [100, 10, 100, 1])]
@@ -132,7 +133,7 @@ def test_the_tree_from_samples(work):
     assert list(views.tree(work.view("tree", "--function=slow", "--depth=1", "prog").stdout)) == [
         "slow"]
     assert views.tree(work.view("tree", "--since=100", "prog").stdout) == {}
-    assert any("burn" in path for path in views.tree(work.view("tree", "--until=100", "prog").stdout))
+    assert " burn\n" in work.view("tree", "--until=100", "prog").stdout
 
 
 def test_repeats_fold_and_keep_their_longest_call(work, made):

@@ -43,7 +43,7 @@ UNTRACED static void jump(landing *target)
 		siglongjmp(target->buffer, 1);
 	if (target->kind == 1)
 		_longjmp(target->buffer, 1);
-	longjmp(target->buffer, 1);
+	longjmp(target->buffer, 1); // NOLINT(cert-err52-cpp)
 }
 
 UNTRACED static void maybe_leave()
