@@ -104,6 +104,8 @@ GMON_READER_LIBRARY([libdw], [libdw libelf], [libdw-dev],
 AM_CONDITIONAL([LIBDW], [test "$libdw_summary" = yes])
 GMON_READER_LIBRARY([capstone], [capstone], [libcapstone-dev],
   [decode x86 code], [-c and tail calls are less exact])
+GMON_READER_LIBRARY([zlib], [zlib], [zlib1g-dev],
+  [compress for pprof], [--format=pprof is missing])
 
 AS_IF([$PKG_CONFIG --exists check],
   [CHECK_CFLAGS=$($PKG_CONFIG --cflags check)
@@ -133,6 +135,7 @@ $PACKAGE_STRING
   reader:            $reader_summary
   libdw:             $libdw_summary
   Capstone:          $capstone_summary
+  zlib:              $zlib_summary
   unit tests:        $unit_summary
   end-to-end tests:  $e2e_summary
 "])

@@ -186,14 +186,18 @@ static struct error *choose(struct inputs *inputs)
 				inputs->sum.profile_count),
 			"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
 
-	if (options->view.view == VIEW_TREE && inputs->sum.profile_count)
+	bool has_range = options->view.view && limits_have_range(options->view.limits);
+
+	if ((options->view.view == VIEW_TREE ||
+	     (options->view.view == VIEW_SAMPLES && has_range)) &&
+	    inputs->sum.profile_count)
 		return error_advise(
 			error_new(
 				*inputs->paths.items,
 				"stacks are known only from records, and %zu of the profiles have none",
 				inputs->sum.profile_count),
 			"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
-	if (options->view.view && limits_have_range(options->view.limits))
+	if (has_range)
 		runs_keep_samples(&inputs->runs, options->view.limits.since_ns,
 				  options->view.limits.until_ns);
 

@@ -126,24 +126,13 @@ APPLY(set_profile_format)
 
 APPLY(set_output_format)
 {
-	static const struct {
-		const char *name;
-		enum output_format format;
-		enum view view;
-	} formats[] = {
-		{ "text", FORMAT_TEXT, VIEW_NONE },   { "prof", FORMAT_PROF, VIEW_NONE },
-		{ "stats", FORMAT_TEXT, VIEW_STATS }, { "nesting", FORMAT_TEXT, VIEW_NESTING },
-		{ "tree", FORMAT_TEXT, VIEW_TREE },   { "stacks", FORMAT_TEXT, VIEW_STACKS },
-	};
+	AUTO(pointer) char *names = format_names();
 
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(formats[i].name, argument)) {
-			options->format = formats[i].format;
-			options->view.view = formats[i].view;
-			return NULL;
-		}
-	return error_advise(error_new(NULL, "unknown report format '%s'", argument),
-			    "The formats are text, prof, stats, nesting, tree and stacks.");
+	options->format = format_named(argument);
+	return options->format ?
+		       NULL :
+		       error_advise(error_new(NULL, "unknown report format '%s'", argument),
+				    "The formats are %s.", names);
 }
 
 APPLY(set_time)
@@ -240,7 +229,8 @@ static const struct option_definition definitions[] = {
 	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(sysroot), .is_new = true },
 
 	{ 0, "function", "NAME", "only calls of NAME, and what they call", PATTERN(view.roots),
-	  .is_new = true, .heading = "With --format=stats, nesting, tree or stacks" },
+	  .is_new = true,
+	  .heading = "With --format=stats, nesting, tree, stacks, chrome, folded or pprof" },
 	{ 0, "depth", "N", "only N calls deep", NUMBER(view.limits.depth, 1, UINT32_MAX),
 	  .is_new = true },
 	{ 0, "since", "TIME", "from TIME after the start of the run, as in 1.5 or 20ms",
@@ -255,9 +245,10 @@ static const struct option_definition definitions[] = {
 	  .is_new = true },
 	{ 'z', "display-unused-functions", NULL, "also functions without time or calls",
 	  SWITCH(with_unused) },
-	{ 0, "format", "NAME", "text, prof, stats, nesting, tree or stacks",
-	  .apply = set_output_format, .is_new = true },
-	{ 'o', "output", "FILE", "write to FILE", TEXT(output_path), .is_new = true },
+	{ 0, "format", "NAME", "one of the formats below", .apply = set_output_format,
+	  .is_new = true },
+	{ 'o', "output", "FILE", "write to FILE, whose name may imply a format", TEXT(output_path),
+	  .is_new = true },
 	{ 'T', "traditional", NULL, "the layout of BSD", SWITCH(style.traditional) },
 	{ 'w', "width", "N", "width of the index (80)", NUMBER(style.index_width, 0, 100000) },
 	{ 'L', "print-path", NULL, "whole paths of source files", SWITCH(style.whole_paths) },

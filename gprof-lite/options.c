@@ -51,6 +51,10 @@ void options_write_help(struct printer *out)
 		print_spaces(out, HELP_COLUMN - width);
 		print_format(out, "%s\n", option->help);
 	}
+
+	AUTO(pointer) char *formats = format_names();
+
+	print_format(out, "\nFormats: %s.\n", formats);
 	print(out,
 	      "\nA SPEC is FUNCTION, FILE.c, FILE:FUNCTION or FILE:LINE, and may have * and ?.\n"
 	      "An argument in brackets must be attached, as in -pmain.  @FILE reads arguments.\n"
@@ -186,6 +190,22 @@ static struct error *check_view(const struct options *options)
 	return NULL;
 }
 
+static struct error *check_export(const struct options *options)
+{
+	const struct format *format = options->format;
+
+	if (format && format->lacks)
+		return error_advise(error_new(NULL, "this build has no --format=%s", format->name),
+				    "Install %s, and build again.", format->lacks);
+	if (!format || !format->write_graph)
+		return NULL;
+	if ((options->reports & ~(unsigned)(REPORT_FLAT | REPORT_GRAPH)) || options->per_thread)
+		return conflict("this --format", "the options of the other reports");
+	if ((options->by_line || options->by_inlining) && !format->takes_lines)
+		return conflict("this --format", "-l or --inlines");
+	return NULL;
+}
+
 static struct error *check(const struct options *options)
 {
 	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
@@ -207,10 +227,13 @@ static struct error *check(const struct options *options)
 		return conflict("-s", "a choice of threads");
 	if (options->per_thread && options->separate_files)
 		return conflict("--per-thread", "-y");
-	if (options->format == FORMAT_PROF &&
+	if (options_want_prof(options) &&
 	    (options->reports & ~(unsigned)(REPORT_FLAT | REPORT_SUM)))
 		return conflict("--format=prof", "reports other than the flat profile");
-	return check_view(options);
+
+	struct error *error = check_export(options);
+
+	return error ? error : check_view(options);
 }
 
 static void complete(struct options *options, char **operands)
@@ -226,10 +249,14 @@ static void complete(struct options *options, char **operands)
 											 "gmon.out";
 	options->source_directories = reconcat(given, given ? given : "", ":", path ? path : "",
 					       NULL);
-	if (options->format == FORMAT_PROF)
+	if (options_want_prof(options))
 		options->reports |= REPORT_FLAT;
 	if (options->view.view)
 		options->reports = REPORT_VIEW;
+	if (options->format && options->format->write_graph) {
+		options->reports = REPORT_EXPORT;
+		options->by_line |= options->format->needs_lines;
+	}
 	/* As in GNU gprof. */
 	options->by_line |= (options->reports & REPORT_SUM) != 0;
 	options->demangles &= !options->style.traditional;
@@ -249,6 +276,10 @@ struct error *options_parse(struct options *options, int argc, char **argv)
 	for (int code; !error && (code = getopt_long(argc, options->arguments, syntax.letters.items,
 						     syntax.names.items, NULL)) != -1;)
 		error = apply(options, code);
+	if (!options->format && options->output_path && !(options->reports & REPORT_SUM))
+		options->format = format_of_file(options->output_path);
+	if (options->format)
+		options->view.view = options->format->view;
 	if (!error)
 		error = check(options);
 	if (!error)

@@ -4,8 +4,7 @@
 #define OPTIONS_H
 
 #include "analysis/choices.h"
-#include "analysis/views.h"
-#include "output/text.h"
+#include "formats.h"
 
 enum report {
 	REPORT_FLAT = 1 << 0,
@@ -19,9 +18,8 @@ enum report {
 	REPORT_MODULES = 1 << 8,
 	REPORT_THREADS = 1 << 9,
 	REPORT_VIEW = 1 << 10,
+	REPORT_EXPORT = 1 << 11,
 };
-
-enum output_format { FORMAT_TEXT, FORMAT_PROF };
 
 struct options {
 	bool help, version;
@@ -48,7 +46,7 @@ struct options {
 
 	/* Output. */
 	unsigned reports, mentioned_reports;
-	enum output_format format;
+	const struct format *format; /* NULL for the usual text */
 	const char *output_path;
 	const char *file_map;
 	char *source_directories; /* with colons between them, or NULL */
@@ -64,6 +62,11 @@ struct options {
 /* The options are all zero, and are the caller's to finish whatever the result. */
 struct error *options_parse(struct options *options, int argc, char **argv);
 void options_fini(struct options *options);
+
+static inline bool options_want_prof(const struct options *options)
+{
+	return options->format && options->format->is_prof;
+}
 
 void options_write_help(struct printer *out);
 

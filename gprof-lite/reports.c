@@ -6,7 +6,6 @@
 #include "output/destination.h"
 #include "output/profile_file.h"
 #include "output/record_sum.h"
-#include "output/views.h"
 
 static struct error *open_output(struct destination *destination, const struct inputs *inputs,
 				 const char *path, bool is_sum)
@@ -94,8 +93,8 @@ static void write_tables(struct pages *pages, const struct results *results)
 	if (has_graph && style->traditional)
 		call_graph_write(new_page(pages), &results->graph, style);
 	if (results->reports & REPORT_FLAT)
-		(options->format == FORMAT_PROF ? prof_write : flat_write)(new_page(pages),
-									   &results->graph, style);
+		(options_want_prof(options) ? prof_write : flat_write)(new_page(pages),
+								       &results->graph, style);
 	if (has_graph && !style->traditional)
 		call_graph_write(new_page(pages), &results->graph, style);
 	if (has_graph)
@@ -131,15 +130,9 @@ static void write_analyses(struct pages *pages, const struct results *results)
 
 static void write_view(struct printer *out, const struct results *results)
 {
-	static void (*const writers[])(const struct view_page *) = {
-		[VIEW_STATS] = call_stats_write,
-		[VIEW_NESTING] = nesting_write,
-		[VIEW_TREE] = context_tree_write,
-		[VIEW_STACKS] = last_states_write,
-	};
 	const struct options *options = results->inputs->options;
 
-	writers[options->view.view](&(struct view_page){ out, &results->views, &options->style,
+	options->format->write_view(&(struct view_page){ out, &results->views, &options->style,
 							 (size_t)options->top,
 							 options->threads.length });
 	printer_flush(out);
@@ -185,6 +178,9 @@ struct error *reports_write(struct results *results)
 		error = write_listing_files(results);
 	if (error)
 		return error;
-	write_text(destination.out, results);
-	return destination_commit(&destination);
+	if (results->reports & REPORT_EXPORT)
+		error = options->format->write_graph(destination.out, &results->graph);
+	else
+		write_text(destination.out, results);
+	return error ? error : destination_commit(&destination);
 }

@@ -10,7 +10,7 @@
 #include "symbols/static_calls.h"
 
 enum {
-	NEED_GRAPH = REPORT_FLAT | REPORT_GRAPH | REPORT_VIEW,
+	NEED_GRAPH = REPORT_FLAT | REPORT_GRAPH | REPORT_VIEW | REPORT_EXPORT,
 	NEED_LINES = REPORT_COUNTS | REPORT_LISTING,
 	NEED_TALLY = NEED_GRAPH | NEED_LINES | REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER |
 		     REPORT_MODULES | REPORT_THREADS,
@@ -32,7 +32,9 @@ static void read_source(struct results *results)
 	bool wants_lines = options->by_line || options->shows_positions ||
 			   (results->reports & NEED_LINES);
 	struct source_needs needs = {
-		.lines = wants_lines || filters_name_lines(&options->filters),
+		.lines = wants_lines || (results->reports & REPORT_EXPORT) ||
+			 options->view.view == VIEW_SAMPLES ||
+			 filters_name_lines(&options->filters),
 		.inlinings = options->by_line || options->by_inlining,
 	};
 
@@ -178,13 +180,15 @@ static void analyse(struct results *results, const struct run_threads *threads)
 	if (results->reports & REPORT_MODULES)
 		module_totals_init(&results->modules, &results->tally);
 	if (results->reports & NEED_GRAPH)
-		graph_init(&results->graph, &results->tally,
-			   (struct graph_settings){
-				   .name_form = options->demangles ? NAME_DEMANGLED : NAME_MANGLED,
-				   .shows_positions = options->by_line || options->shows_positions,
-				   .with_unused = options->with_unused,
-				   .top = (size_t)options->top,
-			   });
+		graph_init(
+			&results->graph, &results->tally,
+			(struct graph_settings){
+				.name_form = options->demangles ? NAME_DEMANGLED : NAME_MANGLED,
+				.shows_positions = (options->by_line || options->shows_positions) &&
+						   !(results->reports & REPORT_EXPORT),
+				.with_unused = options->with_unused,
+				.top = (size_t)options->top,
+			});
 	if (results->reports & NEED_LINES)
 		find_lines(results);
 	if (results->reports & REPORT_FUNCTION_ORDER)
@@ -206,6 +210,13 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 			error_new(*inputs->paths.items,
 				  "a mon.out has no callers, so there is no call graph"),
 			"Ask for the flat profile, with -p or --format=prof.");
+	if ((results->reports & (REPORT_VIEW | REPORT_EXPORT)) && inputs->sum.profile_count &&
+	    !unit_equals(&inputs->sum.unit, &unit_seconds) && inputs->sum.highest_rate)
+		return error_advise(
+			error_new(*inputs->paths.items,
+				  "this format is for CPU time, and the profile counts %s",
+				  inputs->sum.unit.name),
+			"Leave out --format.");
 	select_code(results);
 	tail_calls_init(&results->tail_calls, &inputs->symtab);
 	diagnose_endings(&inputs->runs);

@@ -97,31 +97,52 @@ void context_tree_from_traces(struct context_tree *tree, const struct traces *tr
 	finish(tree);
 }
 
-void context_tree_from_stacks(struct context_tree *tree, const struct stacks *stacks,
+struct placed {
+	uint32_t context, depth;
+};
+
+static struct placed place_under(struct context_tree *tree, struct placed place, uint32_t symbol,
+				 struct view_functions *functions, uint64_t most_depth)
+{
+	uint32_t position = view_function_of_symbol(functions, symbol);
+	const struct view_function *function = &functions->items[position];
+
+	if (function->is_hidden || place.depth >= most_depth ||
+	    (!place.depth && !function->is_root))
+		return place;
+	return (struct placed){ child_of(tree, place.context, position), place.depth + 1 };
+}
+
+void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,
 			      struct view_functions *functions, uint64_t most_depth)
 {
-	struct placed {
-		uint32_t context, depth;
-	};
+	const struct stacks *stacks = tally->stacks;
 	AUTO(pointer) struct placed *places = XCNEWVEC(struct placed, stacks->frames.length + 1);
 
 	*tree = (struct context_tree){ .is_sampled = true, .has_times = true };
 	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
-	for (size_t i = 1; i < stacks->frames.length; i++) {
-		const struct frame *frame = &stacks->frames.items[i];
-		struct placed place = places[frame->parent];
-		uint32_t position = view_function_of_symbol(functions, frame->symbol);
-		const struct view_function *function = &functions->items[position];
-
-		if (!function->is_hidden && place.depth < most_depth &&
-		    (place.depth || function->is_root))
-			place = (struct placed){ child_of(tree, place.context, position),
-						 place.depth + 1 };
-		places[i] = place;
-	}
+	for (size_t i = 1; i < stacks->frames.length; i++)
+		places[i] = place_under(tree, places[stacks->frames.items[i].parent],
+					stacks->frames.items[i].symbol, functions, most_depth);
 	FOR_EACH (sample, stacks->samples)
 		tree->contexts.items[places[sample->frame].context].self.cpu_ns += sample->time_ns;
+	FOR_EACH (part, tally->parts)
+		if (part->stackless_ns > 0) {
+			struct placed place = place_under(tree, *places, part->place.symbol,
+							  functions, most_depth);
+
+			tree->contexts.items[place.context].self.cpu_ns += part->stackless_ns;
+		}
 	finish(tree);
+}
+
+size_t context_path(const struct context_tree *tree, uint32_t number, uint32_t *functions)
+{
+	size_t depth = 0;
+
+	for (; number; number = tree->contexts.items[number].parent)
+		functions[depth++] = tree->contexts.items[number].function;
+	return depth;
 }
 
 void context_tree_fini(struct context_tree *tree)

@@ -26,9 +26,12 @@ struct context_tree {
 void context_tree_from_traces(struct context_tree *tree, const struct traces *traces,
 			      const struct view_functions *functions, struct view_limits limits);
 
-/* The stacks are already those of the range of time. */
-void context_tree_from_stacks(struct context_tree *tree, const struct stacks *stacks,
+/* The stacks are already those of the range of time.  Time without stacks has one frame. */
+void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,
 			      struct view_functions *functions, uint64_t most_depth);
+
+/* Lists the functions of a context, the innermost first, and returns their number. */
+size_t context_path(const struct context_tree *tree, uint32_t number, uint32_t *functions);
 
 void context_tree_fini(struct context_tree *tree);
 

@@ -85,6 +85,9 @@ uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t id)
 		name = reconcat(name, name, " (", module->name, ")", NULL);
 	add(functions,
 	    (struct view_function){ .name = name,
+				    .symbol = symbol->kind == SYMBOL_FUNCTION ? symbol->name : NULL,
+				    .path = node ? node->place.path : NULL,
+				    .line = node ? node->place.line : 0,
 				    .module = symbol->kind == SYMBOL_PLACEHOLDER ? NO_MODULE :
 										   symbol->module,
 				    .is_hidden = !symbol_is_shown(symtab, symbol) },

@@ -9,6 +9,8 @@
 
 struct view_function {
 	char *name;
+	const char *symbol, *path; /* or NULL */
+	uint32_t line;
 	uint32_t module; /* NO_MODULE for a call of libc, and for code in none */
 	bool is_libc, is_hidden;
 	bool is_root; /* a view starts at its calls */

@@ -9,8 +9,8 @@ bool view_is_sampled(enum view view, const struct run_threads *threads)
 {
 	FOR_EACH (thread, *threads)
 		if (thread->process->trace.exists)
-			return false;
-	return view == VIEW_TREE;
+			return view == VIEW_SAMPLES;
+	return view == VIEW_TREE || view == VIEW_SAMPLES;
 }
 
 static struct error *lacks_trace(const struct runs *runs)
@@ -38,12 +38,52 @@ static struct error *open_traces(struct views *views, const struct runs *runs,
 		return error;
 	if (!views->traces.processes.length)
 		return lacks_trace(runs);
-	if (limits_have_range(views->settings->limits) && !traces_have_times(&views->traces))
+	if ((limits_have_range(views->settings->limits) ||
+	     views->settings->view == VIEW_TIME_LINE) &&
+	    !traces_have_times(&views->traces))
 		return error_advise(
-			error_new(NULL,
-				  "--since and --until need time stamps, and this trace has none"),
+			error_new(
+				NULL,
+				"a time line, --since and --until need time stamps, and this trace has none"),
 			"Run the program without GMON_TRACE_CLOCK=none.");
 	return view_functions_check(&views->functions);
+}
+
+static bool is_narrowed(const struct view_settings *settings)
+{
+	return settings->roots.length || settings->limits.depth < UINT32_MAX ||
+	       limits_have_range(settings->limits);
+}
+
+static void add_calls(struct views *views, const struct tally *tally)
+{
+	views->has_calls = true;
+	FOR_EACH (call, tally->calls) {
+		struct view_call shown = {
+			{ view_function_of_symbol(&views->functions, call->callee) }, 1, call->count
+		};
+
+		if (call->caller != CALLER_OUTSIDE) {
+			shown.path[1] = view_function_of_symbol(&views->functions, call->caller);
+			shown.depth += !views->functions.items[shown.path[1]].is_hidden;
+		}
+		if (call->count && !views->functions.items[*shown.path].is_hidden)
+			ARRAY_PUSH(views->calls) = shown;
+	}
+}
+
+static void plan_time_line(struct views *views, size_t top)
+{
+	/* About 60 MB, which viewers open in seconds. */
+	enum { USUAL_CALLS = 500 * 1000 };
+	const struct traced_thread *first = views->traces.threads.items;
+
+	views->budget = time_line_plan(&views->traces, &views->functions, views->settings->limits,
+				       top ? top : USUAL_CALLS);
+	if (first)
+		views->origin_ns =
+			fmax(traced_time_ns(first->process, first->stream.items->start_ticks),
+			     views->settings->limits.since_ns);
 }
 
 struct error *views_find(struct views *views, const struct view_settings *settings,
@@ -53,8 +93,10 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 	views->settings = settings;
 	view_functions_init(&views->functions, graph, &settings->roots);
 	if (view_is_sampled(settings->view, threads)) {
-		context_tree_from_stacks(&views->tree, graph->tally->stacks, &views->functions,
+		context_tree_from_stacks(&views->tree, graph->tally, &views->functions,
 					 settings->limits.depth);
+		if (settings->view == VIEW_SAMPLES && !is_narrowed(settings))
+			add_calls(views, graph->tally);
 		return view_functions_check(&views->functions);
 	}
 
@@ -68,12 +110,15 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 	if (settings->view == VIEW_TREE)
 		context_tree_from_traces(&views->tree, &views->traces, &views->functions,
 					 settings->limits);
+	if (settings->view == VIEW_TIME_LINE)
+		plan_time_line(views, graph->settings.top);
 	progress_stop();
 	return NULL;
 }
 
 void views_fini(struct views *views)
 {
+	free(views->calls.items);
 	context_tree_fini(&views->tree);
 	call_stats_fini(&views->stats);
 	traces_fini(&views->traces);
@@ -83,12 +128,10 @@ void views_fini(struct views *views)
 static void diagnose_stats(const struct views *views)
 {
 	const double least_subtracted_ns = 2e6;
-	const struct view_settings *settings = views->settings;
 	const struct call_stats *stats = &views->stats;
 	uint64_t traced = stats->entries - stats->libc_entries,
 		 counted = views->traces.counted_calls;
-	bool is_filtered = settings->roots.length || settings->limits.depth < UINT32_MAX ||
-			   limits_have_range(settings->limits) || views->functions.has_hidden;
+	bool is_filtered = is_narrowed(views->settings) || views->functions.has_hidden;
 
 	/* A process may die between the two hooks of a call. */
 	if (!is_filtered && traced + views->traces.threads.length < counted)
@@ -118,6 +161,17 @@ static void diagnose_unplaced(struct spent unplaced, struct spent total)
 		     fmin(100 * unplaced.wait_ns / total.wait_ns, 100));
 }
 
+static void diagnose_budget(const struct time_line_budget *budget)
+{
+	if (budget->kept_calls < budget->calls)
+		note("this has the %" PRIu64 " calls of %.3f us or more, of %" PRIu64
+		     "; for shorter ones, choose less with --since and --until, or raise --top",
+		     budget->kept_calls, budget->least_ns / 1000, budget->calls);
+	if (budget->mark_stride > 1)
+		note("this has one in %" PRIu64 " of the %" PRIu64 " marks", budget->mark_stride,
+		     budget->marks);
+}
+
 static void diagnose_range(const struct views *views)
 {
 	double end_ns = 0;
@@ -136,6 +190,10 @@ void views_diagnose(const struct views *views)
 		note("the trace has no events of these threads: it was paused, or its filters chose nothing");
 	if (views->settings->view == VIEW_STATS)
 		diagnose_stats(views);
+	if (views->tree.is_sampled && views->functions.graph->stackless_ns > 0)
+		note("%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
+		     views->functions.graph->stackless_ns / NS_PER_UNIT);
+	diagnose_budget(&views->budget);
 	diagnose_range(views);
 	diagnose_unplaced(views->stats.unplaced, views->stats.total);
 	if (views->tree.contexts.length)

@@ -5,14 +5,30 @@
 
 #include "analysis/call_stats.h"
 #include "analysis/context_tree.h"
+#include "analysis/time_line.h"
 
-enum view { VIEW_NONE, VIEW_STATS, VIEW_NESTING, VIEW_TREE, VIEW_STACKS };
+enum view {
+	VIEW_NONE,
+	VIEW_STATS,
+	VIEW_NESTING,
+	VIEW_TREE,
+	VIEW_STACKS,
+	VIEW_TIME_LINE,
+	VIEW_SAMPLES, /* the tree, from samples even if there is a trace; and the counted calls */
+};
 
 struct view_settings {
 	enum view view;
 	struct patterns roots;
 	struct view_limits limits;
 	bool is_unfolded;
+};
+
+/* The callee, and its caller if that is known and shown. */
+struct view_call {
+	uint32_t path[2];
+	size_t depth;
+	uint64_t count;
 };
 
 /* All zero is empty. */
@@ -22,6 +38,10 @@ struct views {
 	struct traces traces;
 	struct call_stats stats;
 	struct context_tree tree;
+	bool has_calls; /* counts cannot be filtered as stacks are */
+	ARRAY(struct view_call) calls;
+	struct time_line_budget budget;
+	double origin_ns; /* of the time line */
 };
 
 /* Whether the view will be made from samples, for want of a trace. */

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/text.h"
 
+#include <iconv.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -52,6 +54,33 @@ char *text_make_printable(char *text)
 	for (char *c = text; *(c += text_printable_length(c));)
 		*c = '?';
 	return text;
+}
+
+char *text_as_utf8(const char *text)
+{
+	static const char replacement[] = "\xef\xbf\xbd";
+	static iconv_t decoder;
+	size_t left = strlen(text), room = 4 * left + 4;
+	char *valid = xmalloc(room), *end = valid, *at = (char *)(uintptr_t)text;
+
+	if (!decoder && (decoder = iconv_open("WCHAR_T", "UTF-8")) == (iconv_t)-1)
+		xmalloc_failed(sizeof(decoder));
+	while (left) {
+		const char *start = at;
+		char *scratch = end;
+		size_t scratch_room = room - (size_t)(end - valid);
+
+		/* Only how far it gets matters. */
+		iconv(decoder, &at, &left, &scratch, &scratch_room);
+		end = mempcpy(end, start, (size_t)(at - start));
+		if (left) {
+			end = stpcpy(end, replacement);
+			at++;
+			left--;
+		}
+	}
+	*end = '\0';
+	return valid;
 }
 
 bool text_starts_with(const char *text, const char *prefix)

@@ -25,6 +25,9 @@ size_t text_printable_length(const char *text);
 /* Replaces control characters, which could forge lines; returns the text. */
 char *text_make_printable(char *text);
 
+/* With U+FFFD for each byte that is not valid there; for the caller to free. */
+char *text_as_utf8(const char *text);
+
 bool text_starts_with(const char *text, const char *prefix);
 
 /* Of the UTF-8 byte order mark that the text starts with, or 0. */

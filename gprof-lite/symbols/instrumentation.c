@@ -92,7 +92,9 @@ bool object_counts_calls(const struct object *object)
 		if (symbol->is_stub || !is_hook(symbol->name))
 			continue;
 		FOR_EACH (section, object->sections)
-			if (section->is_code && section_may_call(object, section, symbol->address))
+			/* The runtime calls its own hooks, to time them. */
+			if (section->is_code && strcmp(section->name, "gmon_text") != 0 &&
+			    section_may_call(object, section, symbol->address))
 				return true;
 	}
 	return imports(object, hooks);

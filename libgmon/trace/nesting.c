@@ -67,7 +67,7 @@ GMON_HOOK_PATH static uint32_t depth_outside(const struct step *step, uintptr_t 
 	const struct gmon_lane *lane = step->lane;
 	uint32_t alive = depth_by_place(step, slot), depth = lane->depth;
 
-	if (alive == depth || lane->frames[depth - 1].slot - slot <= 1)
+	if (alive == depth || lane->frames[alive].slot - slot <= 1)
 		return alive;
 
 	struct gmon_range alternate = gmon_altstack_range();

@@ -58,7 +58,8 @@ def test_gcc_with_instrument_functions(work, wrapper):
 @pytest.mark.parametrize("scenario, expected", [
     ("deep_exit", "descend(descend(leaf()?)?)"),
     ("thread_exit", "descend(descend(!)!)"),
-    ("alternate_stack_in_a_frame", "descend(descend(returning_handler(in_handler())))"),
+    ("alternate_stack_in_a_frame",
+     "descend(descend(slow_handler(returning_handler(in_handler()))))"),
     ("coroutines", "resume(generate(leaf() yield(!)!)) resume(leaf() yield(!)) leaf()")])
 def test_calls_that_do_not_return(work, program, scenario, expected):
     work.run(program, scenario)

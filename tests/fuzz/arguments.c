@@ -21,7 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	fuzz_make_object(&inputs.object, 0);
 	fuzz_make_profile(&profile);
 	optind = 0;
-	if (!fuzz_succeeds(options_parse(&options, argc, argv)))
+	if (!fuzz_succeeds(options_parse(&options, argc, argv)) ||
+	    (options.format && options.format->write_graph == svg_write))
 		return 0;
 	/* No file that the arguments name is read or written. */
 	options.reports &= ~(unsigned)(REPORT_SUM | REPORT_FILE_ORDER);

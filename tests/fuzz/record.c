@@ -78,10 +78,18 @@ static bool read_runs(struct inputs *inputs, const char *path)
 
 static void choose_view(struct options *options, uint8_t choice)
 {
+	static const char *const names[] = { "stats",  "nesting",   "tree",  "stacks",
+					     "chrome", "folded",    "pprof", "json",
+					     "csv",    "callgrind", "dot",   "stats" };
+	const struct format *format =
+		format_named(names[(choice % 4 + choice / 32 % 4 * 4) % ARRAY_SIZE(names)]);
+
 	*options = (struct options){
-		.reports = REPORT_VIEW,
+		.reports = format->view ? REPORT_VIEW : REPORT_EXPORT,
+		.format = format,
+		.by_line = format->needs_lines,
 		.output_path = "/dev/null",
-		.view = { .view = VIEW_STATS + choice % 4, .limits = NO_VIEW_LIMITS },
+		.view = { .view = format->view, .limits = NO_VIEW_LIMITS },
 	};
 	if (choice & 4)
 		options->view.limits.depth = 2;

@@ -214,6 +214,14 @@ UNTRACED static void green_threads(void)
 	run_green();
 }
 
+/* After a long gap, an exit takes the general way. */
+FN void slow_handler(int signal)
+{
+	returning_handler(signal);
+	usleep(1000); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+	KEEP();
+}
+
 UNTRACED static void raise_alarm(void)
 {
 	raise(SIGALRM);
@@ -225,8 +233,7 @@ UNTRACED static void alternate_stack_in_a_frame(void)
 
 	sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
 	sigaction(SIGALRM,
-		  &(struct sigaction){ .sa_handler = returning_handler, .sa_flags = SA_ONSTACK },
-		  NULL);
+		  &(struct sigaction){ .sa_handler = slow_handler, .sa_flags = SA_ONSTACK }, NULL);
 	descend(1, raise_alarm);
 	sigaltstack(&(stack_t){ .ss_flags = SS_DISABLE }, NULL);
 }

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=chrome: the Trace Event Format, which Perfetto and Chromium open. */
+#include <inttypes.h>
+
+#include "base/progress.h"
+#include "output/escape.h"
+#include "output/exports.h"
+
+/* Processes of several runs or hosts may have one id, so the viewer is given numbers. */
+static size_t process_number(const struct traces *traces, const struct traced_thread *thread)
+{
+	size_t number = 0;
+
+	while (traces->processes.items[number] != thread->process)
+		number++;
+	return number + 1;
+}
+
+static void write_names(struct printer *out, const char *owner, const struct traced_thread *thread)
+{
+	const struct process *process = thread->process->file.process;
+	AUTO(pointer)
+	char *name = text_format("%s %" PRIu64, lbasename(process->modules.items->path),
+				 process->chunk.pid);
+
+	print_format(out, "{\"ph\":\"M\",%s,\"name\":\"process_name\",\"args\":{\"name\":", owner);
+	print_json_string(out, name);
+	print_format(out,
+		     "}},\n{\"ph\":\"M\",%s,\"name\":\"thread_name\",\"args\":{\"name\":", owner);
+	print_json_string(out, thread->chunk.name);
+	print(out, "}}");
+}
+
+static void write_exit(struct printer *out, const struct step *step)
+{
+	if (!step->text && step->total.wait_ns < 1 && step->ending == ENDING_RETURN)
+		return;
+	print_format(out, ",\"args\":{\"waiting_us\":%.3f,\"returned\":%s",
+		     step->total.wait_ns / 1000, step->ending == ENDING_RETURN ? "true" : "false");
+	if (step->text) {
+		print(out, ",\"detail\":");
+		print_json_string(out, step->text);
+	}
+	print(out, "}");
+}
+
+static void write_step(const struct view_page *page, const char *owner, const struct step *step)
+{
+	struct printer *out = page->out;
+
+	print(out, step->kind == STEP_ENTER ? ",\n{\"ph\":\"B\"," :
+		   step->kind == STEP_LEAVE ? ",\n{\"ph\":\"E\"," :
+					      ",\n{\"ph\":\"i\",\"s\":\"t\",");
+	print(out, owner);
+	print(out, ",\"ts\":");
+	print_decimal(out, 0, 3,
+		      fmin(fmax(step->time_ns - page->views->origin_ns, 0), 1e18) / 1000);
+	if (step->kind == STEP_LEAVE) {
+		write_exit(out, step);
+	} else {
+		print(out, ",\"name\":");
+		print_json_string(out, step->kind == STEP_ENTER ?
+					       page->views->functions.items[step->function].name :
+				       step->kind == STEP_MARK ? step->text :
+				       step->kind == STEP_GAP  ? GAP_TEXT :
+								 PAUSE_TEXT);
+	}
+	print(out, "}");
+}
+
+void chrome_write(const struct view_page *page)
+{
+	const struct views *views = page->views;
+
+	print(page->out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+	progress_start("writing the trace", views->traces.size);
+	FOR_EACH (thread, views->traces.threads) {
+		AUTO(time_line) struct time_line line;
+		AUTO(pointer)
+		char *owner = text_format("\"pid\":%zu,\"tid\":%" PRIu64,
+					  process_number(&views->traces, thread),
+					  thread->chunk.tid);
+
+		print(page->out, thread == views->traces.threads.items ? "" : ",\n");
+		write_names(page->out, owner, thread);
+		time_line_init(&line, thread, &views->functions, views->settings->limits,
+			       &views->budget);
+		for (struct step step; time_line_next(&line, &step);)
+			write_step(page, owner, &step);
+	}
+	progress_stop();
+	print(page->out, "\n]}\n");
+}

@@ -1,0 +1,177 @@
+# SPDX-License-Identifier: MIT
+"""The formats of other tools, read back by those tools."""
+import csv
+import io
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from workspace import need
+
+# Symbols can hold any bytes.
+AWKWARD = {"light": b'=1+"a\\b";<x>&amp;</script>\xff\n', "heavy": "(1) é::b<int>".encode()}
+SHOWN = {"light": '=1+"a\\b";<x>&amp;</script>\ufffd?', "heavy": "(1) é::b<int>"}
+
+
+@pytest.fixture(scope="module")
+def run(shared_work):
+    """A traced run of main, light and heavy, in which the last two have awkward names."""
+    shared_work.compile_traced("light_heavy.c")
+    for old, new in AWKWARD.items():
+        shared_work.run("objcopy", "--redefine-sym",
+                        f"{old}={new.decode(errors='surrogateescape')}", "prog")
+    shared_work.run("./prog")
+    return shared_work
+
+
+def export(work, name, *arguments):
+    work.text(f"--format={name}", "-o", "export", *(arguments or ["prog"]))
+    return (work / "export").read_bytes().decode()
+
+
+@pytest.fixture(scope="module")
+def functions(run):
+    return {each["name"]: each for each in json.loads(export(run, "json"))["functions"]}
+
+
+def test_json(run, functions):
+    text = export(run, "json")
+    profile, report = json.loads(text), run.read()
+    assert (profile["version"], profile["estimated_ns"]) == (1, 0) and "</script>" not in text
+    assert profile["total_ns"] == sum(each["self_ns"] for each in functions.values())
+    assert profile["total_ns"] / 1e9 == pytest.approx(report.total, abs=0.006)
+    main, light = functions["main"], functions[SHOWN["light"]]
+    assert (main["calls"], light["calls"], light["module"]) == (1, 10, "prog")
+    assert main["file"].endswith("light_heavy.c") and main["line"] > 1
+    [arc] = [call for call in profile["calls"] if call["callee"] == light["id"]]
+    assert (arc["caller"], arc["calls"], arc["total_ns"]) == (main["id"], 10, light["total_ns"])
+
+
+def test_csv(run, functions):
+    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(export(run, "csv")))}
+    assert not any(name[0] in "=+-@" for name in rows)
+    light = rows["'" + SHOWN["light"]]
+    assert light["calls"] == "10" and rows[SHOWN["heavy"]]["module"] == "prog"
+    assert float(light["self_seconds"]) == functions[SHOWN["light"]]["self_ns"] / 1e9
+    assert len(export(run, "csv", "--top=1", "-l", "prog").splitlines()) == 2
+
+
+def test_folded(run, functions):
+    weights = dict(line.rsplit(" ", 1) for line in export(run, "folded").splitlines())
+    for name in SHOWN.values():
+        assert int(weights[f"main;{name.replace(';', ':')}"]) * 1000 == functions[name]["self_ns"]
+    assert sum(map(int, weights.values())) * 1000 == sum(
+        each["self_ns"] for each in functions.values())
+
+
+@pytest.mark.parametrize("inclusive, column", [("no", "self_ns"), ("yes", "total_ns")])
+def test_callgrind(run, functions, inclusive, column):
+    need("callgrind_annotate")
+    assert "calls=0" not in export(run, "callgrind")
+    result = run.run("callgrind_annotate", f"--inclusive={inclusive}", "--threshold=100",
+                     "--auto=no", "--show-percs=no", "export")
+    costs = re.findall(r"^ *([\d,]+) +(?:PROGRAM (TOTALS)|[^:\n]*:(.*) \[)", result.stdout, re.M)
+    # A function has a row for each file that its lines are in.
+    rows = {}
+    for cost, total, name in costs:
+        rows.setdefault(total or name, []).append(int(cost.replace(",", "")))
+    assert result.stderr == "" and rows["TOTALS"] == [
+        sum(each["self_ns"] for each in functions.values())]
+    for name in SHOWN.values():
+        assert (max if inclusive == "yes" else sum)(rows[name]) == functions[name][column]
+
+
+def pprof_top(work, *options):
+    need("go")
+    result = work.run("go", "tool", "pprof", "-top", "-nodefraction=0", *options, "out.pb.gz",
+                      env={"HOME": str(work.directory), "GOFLAGS": "", "GOPROXY": "off"})
+    assert result.stderr == ""
+    return {name: (int(flat), int(total)) for flat, total, name in re.findall(
+        r"^ *(\d+)\w* +\S+% +\S+% +(\d+)\w* +\S+%  (.*)", result.stdout, re.M)}
+
+
+def test_pprof(run, functions):
+    run.text("-o", "out.pb.gz", "prog")
+    times, calls = pprof_top(run, "-unit=ns"), pprof_top(run, "-sample_index=calls")
+    for name in ["main", *SHOWN.values()]:
+        function = functions[name]
+        assert times[name] == (function["self_ns"], function["total_ns"])
+        assert calls[name][0] == function["calls"]
+
+
+def chrome_calls(text):
+    """Checks the nesting, and returns each call's name and depth, and the marks."""
+    calls, marks, stacks = [], [], {}
+    for event in json.loads(text)["traceEvents"]:
+        stack = stacks.setdefault((event["pid"], event["tid"]), [0])
+        if event["ph"] == "i":
+            marks.append(event["name"])
+        elif event["ph"] != "M":
+            assert event["ts"] >= stack[-1]
+            if event["ph"] == "B":
+                calls.append((event["name"], len(stack) - 1))
+                stack.append(0)
+            else:
+                stack.pop()
+            stack[-1] = event["ts"]
+    assert all(len(stack) == 1 for stack in stacks.values())
+    return calls, marks
+
+
+def test_chrome(run):
+    text = export(run, "chrome")
+    calls, _ = chrome_calls(text)
+    assert calls[0] == ("main", 0) and sorted(calls[1:]) == sorted(
+        [(name, 1) for name in SHOWN.values()] * 10)
+    assert json.loads(text)["traceEvents"][2]["ts"] < 10_000
+
+
+def test_chrome_keeps_the_longest_calls_within_its_budget(work):
+    work.compile_traced("traced.c")
+    work.run("./prog", "many")
+    result = work.run("gprof-lite", "--format=chrome", "--top=5000", "prog")
+    calls, marks = chrome_calls(result.stdout)
+    assert 0 < len(calls) <= 5000 and marks == ["first"]
+    assert re.search(rf"the {len(calls)} calls of .* of 400003", result.stderr)
+    work.run("./prog", "threads")
+    assert chrome_calls(export(work, "chrome", "--thread=writer", "--depth=2", "prog"))[0] == [
+        ("named", 0), ("outer", 1)]
+
+
+def test_dot_and_svg(run):
+    need("dot")
+    export(run, "dot")
+    drawn = run.run("dot", "-Tsvg", "export")
+    assert drawn.stderr == "" and drawn.stdout == export(run, "svg")
+    texts = [each.text for each in ElementTree.fromstring(drawn.stdout).iterfind(".//{*}text")]
+    assert {"main", *SHOWN.values()} <= set(texts) and texts.count(" 10") == 2
+    assert export(run, "dot", "--top=2", "prog").count("height=") == 2
+
+
+def test_svg_without_graphviz_leaves_no_file(run):
+    path = run.environment["PATH"].split(":")[0]
+    assert "Install graphviz" in run.refusal("-o", "none.svg", "prog", env={"PATH": path})
+    assert not run.names("*none*") and not run.names(".gprof-lite*")
+
+
+@pytest.mark.parametrize("file, name", [
+    ("a.JSON", "json"), ("a.trace.json", "chrome"), ("a.csv", "csv"), ("a.folded", "folded"),
+    ("callgrind.out", "callgrind"), ("a.gv", "dot"), ("a.txt", "text")])
+def test_the_name_of_the_output_implies_its_format(run, file, name):
+    run.text("-o", file, "prog")
+    assert (run / file).read_bytes().decode(errors="replace") == run.run(
+        "gprof-lite", f"--format={name}", "prog", encoding="utf-8").stdout.replace(
+            "\n", "\r\n" if name == "csv" else "\n")
+
+
+def test_a_classic_profile_is_labelled_as_estimated(work):
+    work.compile_plain("light_heavy.c", "-pg")
+    work.run("./prog")
+    profile = json.loads(export(work, "json"))
+    assert profile["estimated_ns"] == profile["total_ns"] > 0
+    assert "estimated from calls" in export(work, "dot")
+    result = work.run("gprof-lite", "--format=folded", "prog")
+    assert re.search(r"^heavy \d+$", result.stdout, re.M) and "no stacks" in result.stderr
+    assert "needs a trace" in work.refusal("--format=chrome", "prog")
