@@ -106,6 +106,8 @@ GMON_READER_LIBRARY([capstone], [capstone], [libcapstone-dev],
   [decode x86 code], [-c and tail calls are less exact])
 GMON_READER_LIBRARY([zlib], [zlib], [zlib1g-dev],
   [compress for pprof], [--format=pprof is missing])
+GMON_READER_LIBRARY([jansson], [jansson zlib], [libjansson-dev],
+  [read the JSON of gcov], [--gcov is missing])
 
 AS_IF([$PKG_CONFIG --exists check],
   [CHECK_CFLAGS=$($PKG_CONFIG --cflags check)
@@ -136,6 +138,7 @@ $PACKAGE_STRING
   libdw:             $libdw_summary
   Capstone:          $capstone_summary
   zlib:              $zlib_summary
+  Jansson:           $jansson_summary
   unit tests:        $unit_summary
   end-to-end tests:  $e2e_summary
 "])

@@ -231,6 +231,9 @@ struct error *inputs_read(struct inputs *inputs, const struct options *options)
 				    &options->debug_directories);
 	if (!error)
 		error = read_symbols(inputs);
+	FOR_EACH (path, options->gcov_files)
+		if (!error)
+			error = line_counts_read(&inputs->gcov, *path);
 	if (!error && options->file_map)
 		error = nm_listing_read(&inputs->file_map, options->file_map, true);
 	if (!error)
@@ -254,6 +257,7 @@ void inputs_fini(struct inputs *inputs)
 	object_fini(&inputs->object);
 	nm_listing_fini(&inputs->symbol_table);
 	nm_listing_fini(&inputs->file_map);
+	line_counts_fini(&inputs->gcov);
 }
 
 static bool is_file(const char *path, const struct stat *file)
@@ -276,6 +280,9 @@ bool inputs_include(const struct inputs *inputs, const char *path, bool with_pro
 			return true;
 	FOR_EACH (recording, inputs->runs.recordings)
 		if (with_profiles && is_file((*recording)->path, &file))
+			return true;
+	FOR_EACH (counts, options->gcov_files)
+		if (is_file(*counts, &file))
 			return true;
 	FOR_EACH (module, inputs->symtab.modules)
 		if (is_file(module->path, &file))

@@ -9,6 +9,7 @@
 struct inputs {
 	const struct options *options;
 	struct nm_listing symbol_table, file_map;
+	struct line_counts gcov;
 	struct object object;
 	struct symtab symtab;
 	struct catalog catalog;

@@ -2,8 +2,11 @@
 /* gprof-lite: reads, analyses and reports, in that order. */
 #include <signal.h>
 
+#include "diff.h"
 #include "output/destination.h"
 #include "reports.h"
+
+enum { EXIT_REGRESSION = 2 };
 
 static struct error *describe_self(const struct options *options)
 {
@@ -19,7 +22,7 @@ static struct error *describe_self(const struct options *options)
 	return destination_commit(&destination);
 }
 
-static struct error *run(int argc, char **argv)
+static struct error *run(int argc, char **argv, bool *has_regressed)
 {
 	AUTO(options) struct options options = { 0 };
 	AUTO(inputs) struct inputs inputs = { 0 };
@@ -30,6 +33,8 @@ static struct error *run(int argc, char **argv)
 		return describe_self(&options);
 	if (!error && options.demangling_style)
 		error = names_choose_style(options.demangling_style);
+	if (!error && options.compares)
+		return diff_run(&options, has_regressed);
 	if (!error)
 		error = inputs_read(&inputs, &options);
 	if (!error)
@@ -44,10 +49,11 @@ int main(int argc, char **argv)
 	/* A limit on file size is then an error like a full disk. */
 	signal(SIGXFSZ, SIG_IGN);
 
-	struct error *error = run(argc, argv);
+	bool has_regressed = false;
+	struct error *error = run(argc, argv, &has_regressed);
 
 	if (!error)
-		return EXIT_SUCCESS;
+		return has_regressed ? EXIT_REGRESSION : EXIT_SUCCESS;
 	error_print(error);
 	error_free(error);
 	return EXIT_FAILURE;

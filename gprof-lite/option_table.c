@@ -96,6 +96,7 @@ APPLY(add_debug_directory)
 APPLY(add_pattern)
 {
 	ARRAY_PUSH(MEMBER(struct patterns)) = argument;
+	options->reports |= option->report;
 	return NULL;
 }
 
@@ -154,6 +155,28 @@ APPLY(set_time)
 	return error_advise(
 		error_new(NULL, "--%s cannot be '%s'", option->name, argument),
 		"Give a time since the start of the run, as in 1.5 (seconds), 20ms or 300us.");
+}
+
+APPLY(set_limit)
+{
+	char *end;
+
+	options->has_limit = true;
+	options->limit_percent = strtod(argument, &end);
+	if (end > argument && !end[*end == '%'] && options->limit_percent >= 0 &&
+	    isfinite(options->limit_percent))
+		return NULL;
+	return error_advise(error_new(NULL, "--fail-above cannot be '%s'", argument),
+			    "Give a percentage, as in 5 or 0.5.");
+}
+
+APPLY(set_measure)
+{
+	options->fails_on_calls = !strcasecmp(argument, "calls");
+	if (options->fails_on_calls || !strcasecmp(argument, "time"))
+		return NULL;
+	return error_advise(error_new(NULL, "--fail-on cannot be '%s'", argument),
+			    "Give time or calls.");
 }
 
 #define TIME(name) .apply = set_time, .member = offsetof(struct options, name)
@@ -239,6 +262,12 @@ static const struct option_definition definitions[] = {
 	{ 0, "no-fold", NULL, "in the nesting, list repeated calls one by one",
 	  SWITCH(view.is_unfolded), .is_new = true },
 
+	{ 0, "diff", NULL, "compare: EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE",
+	  SWITCH(compares), .is_new = true, .heading = "Comparison" },
+	{ 0, "fail-above", "PERCENT", "end with status 2 if the new one is worse by more",
+	  .apply = set_limit, .is_new = true },
+	{ 0, "fail-on", "time|calls", "in what (time)", .apply = set_measure, .is_new = true },
+
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),
 	  .heading = "Layout" },
 	{ 0, "top", "N", "only the first N rows and entries", NUMBER(top, 1, UINT32_MAX),
@@ -258,6 +287,8 @@ static const struct option_definition definitions[] = {
 
 	{ 'I', "directory-path", "DIRS", "where to look for sources; also GPROF_PATH",
 	  .apply = add_source_directories, .heading = "Source listing" },
+	{ 0, "gcov", "FILE", "list with each line's count, from gcov --json-format",
+	  PATTERN(gcov_files), .report = REPORT_LISTING, .is_new = true },
 	{ 'y', "separate-files", NULL, "write the listing of each FILE to FILE-ann",
 	  SWITCH(separate_files) },
 	{ 'x', "all-lines", NULL, "repeat a count on the later lines of its block",

@@ -206,6 +206,33 @@ static struct error *check_export(const struct options *options)
 	return NULL;
 }
 
+static struct error *check_comparison(const struct options *options, char *const *operands)
+{
+	size_t count = 0;
+
+	while (operands[count])
+		count++;
+	if (options->fails_on_calls && !options->has_limit)
+		return error_advise(error_new(NULL, "--fail-on needs --fail-above"),
+				    "Add --fail-above=0 to allow no more calls.");
+	if (!options->compares)
+		return options->has_limit ?
+			       error_advise(error_new(NULL, "--fail-above needs --diff"),
+					    "Add that, and name two profiles.") :
+			       NULL;
+	if (count != 3 && count != 4)
+		return error_advise(
+			error_new(
+				NULL,
+				"--diff takes EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE"),
+			"Sum several runs or processes with -s first.");
+	if ((options->reports & ~(unsigned)REPORT_FLAT) || options->by_line ||
+	    options->by_inlining || options->per_thread ||
+	    (options->format && options->format != format_named("text")))
+		return conflict("--diff", "the options of the other reports and formats");
+	return NULL;
+}
+
 static struct error *check(const struct options *options)
 {
 	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
@@ -231,8 +258,10 @@ static struct error *check(const struct options *options)
 	    (options->reports & ~(unsigned)(REPORT_FLAT | REPORT_SUM)))
 		return conflict("--format=prof", "reports other than the flat profile");
 
-	struct error *error = check_export(options);
+	struct error *error = check_comparison(options, options->arguments + optind);
 
+	if (!error)
+		error = check_export(options);
 	return error ? error : check_view(options);
 }
 
@@ -249,7 +278,7 @@ static void complete(struct options *options, char **operands)
 											 "gmon.out";
 	options->source_directories = reconcat(given, given ? given : "", ":", path ? path : "",
 					       NULL);
-	if (options_want_prof(options))
+	if (options_want_prof(options) || options->compares)
 		options->reports |= REPORT_FLAT;
 	if (options->view.view)
 		options->reports = REPORT_VIEW;
@@ -293,6 +322,7 @@ void options_fini(struct options *options)
 	free(options->debug_directories.items);
 	free(options->filters.items);
 	free(options->threads.items);
+	free(options->gcov_files.items);
 	free(options->view.roots.items);
 	free(options->included_modules.items);
 	free(options->excluded_modules.items);

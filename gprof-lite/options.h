@@ -35,6 +35,7 @@ struct options {
 	struct symbol_rules symbol_rules;
 	struct directories debug_directories;
 	const char *sysroot;
+	struct patterns gcov_files;
 
 	/* Analysis. */
 	bool by_line, by_inlining;
@@ -43,6 +44,10 @@ struct options {
 	struct patterns threads, included_modules, excluded_modules;
 	bool per_thread;
 	struct view_settings view;
+
+	/* Comparison. */
+	bool compares, has_limit, fails_on_calls;
+	double limit_percent;
 
 	/* Output. */
 	unsigned reports, mentioned_reports;

@@ -116,6 +116,7 @@ static void find_lines(struct results *results)
 		listing_init(&results->listing, tally,
 			     (struct listing_settings){
 				     .directories = options->source_directories,
+				     .gcov = &results->inputs->gcov,
 				     .with_recursion = options->by_line,
 				     .with_unused = options->with_unused,
 				     .repeats_counts = options->repeats_counts,

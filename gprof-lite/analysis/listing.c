@@ -6,7 +6,7 @@
 #include "input/source_search.h"
 
 /* In the order in which a line shows them. */
-enum mark_kind { MARK_CALLS, MARK_BLOCK, MARK_REPEATED, MARK_TIME };
+enum mark_kind { MARK_GCOV, MARK_CALLS, MARK_BLOCK, MARK_REPEATED, MARK_TIME };
 
 struct mark {
 	const char *path;
@@ -62,6 +62,9 @@ static void collect_marks(struct marks *marks, const struct tally *tally,
 				     execution == &ARRAY_LAST(all) ? UINT64_MAX :
 								     execution[1].address);
 	}
+	FOR_EACH (line, *settings.gcov)
+		add_mark(marks, &(struct place){ .path = line->path, .line = line->line },
+			 (struct mark){ .kind = MARK_GCOV, .count = line->count });
 	FOR_EACH (part, tally->parts)
 		if (part->self_ns > 0 &&
 		    selection_keeps(tally->selection, TOPIC_LISTING, &part->place))
@@ -113,6 +116,7 @@ static void assign_files(struct listing *listing, struct marks *marks, const cha
 				};
 		}
 		mark->file = position;
+		listing->files.items[position].has_gcov |= mark->kind == MARK_GCOV;
 	}
 }
 
@@ -122,7 +126,7 @@ static void add_to_line(struct listed_line *line, const struct mark *mark)
 	if (mark->kind == MARK_TIME || (mark->kind == MARK_REPEATED && line->counts.length))
 		return;
 	/* The instances of a template all start on one line. */
-	if (mark->kind != MARK_CALLS || !line->counts.length)
+	if (mark->kind > MARK_CALLS || !line->counts.length)
 		line->counts.length++;
 	ARRAY_LAST(line->counts) += mark->count;
 	line->total_count += mark->count;
@@ -136,6 +140,8 @@ static void fill_lines(struct listing *listing, struct marks *marks)
 		const struct mark *mark = &marks->items[i];
 		struct listed_file *file = &listing->files.items[mark->file];
 
+		if (file->has_gcov && mark->kind != MARK_GCOV && mark->kind != MARK_TIME)
+			continue;
 		if (!file->lines.length || ARRAY_LAST(file->lines).number != mark->line)
 			ARRAY_PUSH(file->lines) = (struct listed_line){
 				.number = mark->line, .counts.items = listing->count_storage + i
@@ -179,7 +185,7 @@ void listing_init(struct listing *listing, const struct tally *tally,
 	fill_lines(listing, &marks);
 	free(marks.items);
 	FOR_EACH (file, listing->files)
-		if ((settings.with_unused || was_run(file)) &&
+		if ((settings.with_unused || file->has_gcov || was_run(file)) &&
 		    can_be_listed(tally->locator->source->newest, file))
 			listing->files.items[kept++] = *file;
 		else

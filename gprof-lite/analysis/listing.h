@@ -4,6 +4,7 @@
 #define ANALYSIS_LISTING_H
 
 #include "analysis/tally.h"
+#include "input/gcov.h"
 
 struct listed_line {
 	uint32_t number;
@@ -19,11 +20,13 @@ struct listed_line {
 struct listed_file {
 	const char *recorded_path;
 	const char *path; /* where it was found, or NULL */
+	bool has_gcov; /* whose counts take the place of the profile's */
 	ARRAY(struct listed_line) lines; /* those with a count or a time, in order */
 };
 
 struct listing_settings {
 	const char *directories; /* as for source_search */
+	const struct line_counts *gcov;
 	bool with_recursion, with_unused;
 	bool repeats_counts; /* on the later lines of their blocks */
 };

@@ -88,9 +88,15 @@ static size_t write_arcs(struct printer *out, const struct graph *graph, const b
 	return count > most ? count - most : 0;
 }
 
+static bool is_profiler(const struct graph *graph, const struct node *node)
+{
+	return node->symbol == &graph->tally->locator->symtab->symbols.items[SYMBOL_ID_PROFILER];
+}
+
 struct error *dot_write(struct printer *out, const struct graph *graph)
 {
 	AUTO(pointer) bool *is_shown = XCNEWVEC(bool, graph->functions.length + 1);
+	double profiler_ns = 0;
 	size_t most = graph->settings.top ? graph->settings.top : USUAL_NODES, count = 0;
 
 	print(out,
@@ -99,7 +105,9 @@ struct error *dot_write(struct printer *out, const struct graph *graph)
 	      "\tnode [shape=box, style=\"filled,rounded\", color=\"#8a8a8a\", fontname=\"sans-serif\", fontsize=11];\n"
 	      "\tedge [fontname=\"sans-serif\", fontsize=9];\n");
 	FOR_EACH (entry, graph->entries)
-		if ((*entry)->symbol && count < most) {
+		if (is_profiler(graph, *entry)) {
+			profiler_ns = (*entry)->times.self_ns;
+		} else if ((*entry)->symbol && count < most) {
 			write_node(out, graph, *entry);
 			is_shown[*entry - graph->functions.items] = true;
 			count++;
@@ -109,8 +117,10 @@ struct error *dot_write(struct printer *out, const struct graph *graph)
 
 	print(out, "\tlabel=\"\\l");
 	print_dot_text(out, graph->tally->sum->symtab->object->path);
-	print_format(out, ": %.2f s of CPU time; %zu of %zu functions",
-		     graph->total_ns / NS_PER_UNIT, count, graph->functions.length);
+	print_format(out,
+		     ": %.2f s of CPU time, %.0f%% of it in the profiler; %zu of %zu functions",
+		     graph->total_ns / NS_PER_UNIT, percent_of(profiler_ns, graph->total_ns), count,
+		     graph->functions.length);
 	if (left_out)
 		print_format(out, ", without the %zu lightest arcs", left_out);
 	print(out, graph->stackless_ns > 0 ? "; totals are estimated from calls.\\l" : ".\\l");

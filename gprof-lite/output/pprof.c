@@ -115,7 +115,8 @@ static void write_function(struct profile_writer *writer, uint64_t id,
 	put_number(&writer->inner, ID, id);
 	put_number(&writer->inner, FUNCTION_NAME, write_string(writer, function->name));
 	/* pprof shortens a name that equals its symbol, if it looks like C++. */
-	if (function->symbol && strcmp(function->symbol, function->name) != 0)
+	if (function->symbol && text_starts_with(function->symbol, "_Z") &&
+	    !text_starts_with(function->name, "_Z"))
 		put_number(&writer->inner, FUNCTION_SYMBOL, write_string(writer, function->symbol));
 	put_number(&writer->inner, FUNCTION_FILE, write_string(writer, function->path));
 	put_number(&writer->inner, FUNCTION_LINE, function->line);

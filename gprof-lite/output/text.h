@@ -3,6 +3,7 @@
 #ifndef OUTPUT_TEXT_H
 #define OUTPUT_TEXT_H
 
+#include "analysis/comparison.h"
 #include "analysis/executions.h"
 #include "analysis/graph.h"
 #include "analysis/link_order.h"
@@ -38,6 +39,8 @@ void modules_write(struct printer *out, const struct module_totals *totals,
 		   const struct text_style *style);
 void threads_write(struct printer *out, const struct thread_totals *totals,
 		   const struct text_style *style);
+void comparison_write(struct printer *out, const struct comparison *comparison, size_t top,
+		      const struct text_style *style);
 void thread_heading_write(struct printer *out, struct run_thread thread);
 void counts_write(struct printer *out, const struct executions *executions);
 void link_order_write(struct printer *out, const struct link_order *order);

@@ -48,6 +48,7 @@ struct gmon_lane {
 	uint32_t skipped_depth; /* from which on it leaves all calls out */
 	uint64_t skipped_ticks; /* the cost of a call that is not traced */
 	uint64_t estimated_ticks; /* the part of its own ticks that is from such costs */
+	uint64_t seen_open_ticks; /* when a sample last found the innermost call open */
 
 	/* What is traced. */
 	const uint64_t *is_paused;
@@ -69,7 +70,7 @@ struct gmon_lane {
 	uint64_t long_gap_ticks, measured_gap_ticks;
 	uint32_t watched_gaps;
 	uint64_t off_cpu_ns; /* the monotonic clock less its CPU clock, when last read */
-	uint64_t seen_open_ticks, seen_over_ticks; /* the innermost call, by the latest samples */
+	uint64_t seen_over_ticks; /* when a sample last found the innermost call to be over */
 
 	bool is_guessing; /* at the times of the exits that it writes */
 	struct gmon_reckoning {

@@ -126,7 +126,11 @@ void gmon_trace_tend(struct gmon_lane *lane)
 			gmon_calibration_refine(&costs);
 		set_costs(lane);
 	}
-	note_times(gmon_trace);
+	/* The length of a tick takes system calls, and soon stops changing. */
+	if (lane && lane->block_count % BLOCKS_BETWEEN_CALIBRATIONS > 1)
+		gmon_trace->latest_ticks = gmon_ticks();
+	else
+		note_times(gmon_trace);
 }
 
 void gmon_trace_pause(enum gmon_trace_pause cause, bool is_paused)

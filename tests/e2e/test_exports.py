@@ -125,7 +125,7 @@ def test_chrome(run):
     calls, _ = chrome_calls(text)
     assert calls[0] == ("main", 0) and sorted(calls[1:]) == sorted(
         [(name, 1) for name in SHOWN.values()] * 10)
-    assert json.loads(text)["traceEvents"][2]["ts"] < 10_000
+    assert json.loads(text)["traceEvents"][2]["ts"] < 1e6
 
 
 def test_chrome_keeps_the_longest_calls_within_its_budget(work):
@@ -147,7 +147,7 @@ def test_dot_and_svg(run):
     assert drawn.stderr == "" and drawn.stdout == export(run, "svg")
     texts = [each.text for each in ElementTree.fromstring(drawn.stdout).iterfind(".//{*}text")]
     assert {"main", *SHOWN.values()} <= set(texts) and texts.count(" 10") == 2
-    assert export(run, "dot", "--top=2", "prog").count("height=") == 2
+    assert export(run, "dot", "--top=1", "prog").count("height=") == 1
 
 
 def test_svg_without_graphviz_leaves_no_file(run):

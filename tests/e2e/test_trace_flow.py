@@ -60,6 +60,7 @@ def test_gcc_with_instrument_functions(work, wrapper):
     ("thread_exit", "descend(descend(!)!)"),
     ("alternate_stack_in_a_frame",
      "descend(descend(slow_handler(returning_handler(in_handler()))))"),
+    ("tail_calls_of_libc", " ".join(["clear_often(clear() clear() leaf() clear())"] * 3)),
     ("coroutines", "resume(generate(leaf() yield(!)!)) resume(leaf() yield(!)) leaf()")])
 def test_calls_that_do_not_return(work, program, scenario, expected):
     work.run(program, scenario)

@@ -194,12 +194,13 @@ def test_a_pipe_or_a_sum_has_no_trace(work, program):
     assert "a sum keeps none" in work.refusal("--format=stats", program, "gmon.sum")
 
 
-def test_long_work_shows_progress_on_a_terminal(work, program):
+def test_long_work_shows_progress_only_on_a_terminal(work, program):
     work.run(program, "many")
+    work.compile_plain("fast_clock.c", "-shared", "-fPIC", output="clock.so")
+    command, env = ["gprof-lite", "--format=stats", program], {"LD_PRELOAD": "./clock.so"}
+    assert "reading the trace" not in work.run(*command, env=env).stderr
     terminal, other_end = pty.openpty()
-    # Stopping it for a while makes the work long on any machine.
-    work.run("sh", "-c", f"gprof-lite --format=nesting --no-fold -o lines {program} & "
-             "while [ -z \"$(ls .gprof-lite-* lines 2>/dev/null)\" ]; do :; done; "
-             "kill -STOP $!; sleep 1.2; kill -CONT $!; wait $!", stderr=other_end)
+    work.run(*command, env=env, stderr=other_end)
+    assert re.search(rb"\rgprof-lite: reading the trace: +\d+%\r +\r", os.read(terminal, 65536))
+    os.close(terminal)
     os.close(other_end)
-    assert re.search(rb"\rgprof-lite: reading the trace: +\d+%\r +\r$", os.read(terminal, 65536))

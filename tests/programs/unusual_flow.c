@@ -88,6 +88,31 @@ UNTRACED static void tail_recursion(void)
 	EXPECT(is_even(1000000));
 }
 
+/* GCC jumps to libc here, and no hook sees that return. */
+FN void clear(char *bytes, size_t size)
+{
+	memset(bytes, 0, size);
+}
+
+FN void clear_often(size_t size)
+{
+	char bytes[64];
+
+	REPEAT (2)
+		clear(bytes, size);
+	leaf();
+	clear(bytes, size);
+	KEEP();
+}
+
+UNTRACED static void tail_calls_of_libc(void)
+{
+	static volatile size_t size = 64;
+
+	REPEAT (3)
+		clear_often(size);
+}
+
 static ucontext_t scheduler, coroutine;
 
 FN void yield(void)
@@ -308,6 +333,7 @@ UNTRACED int main(int argc, char **argv)
 	SCENARIO(thread_exit);
 	SCENARIO(killed);
 	SCENARIO(tail_recursion);
+	SCENARIO(tail_calls_of_libc);
 	SCENARIO(coroutines);
 	SCENARIO(signals);
 	SCENARIO(signals_on_alternate_stack);

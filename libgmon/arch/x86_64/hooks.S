@@ -73,8 +73,12 @@
 	.p2align 6
 .Lhooks_start:
 	define	__fentry__, function
-	define	gmon_hook_count, function
+#ifndef GMON_IN_MODULE
+	/* For the calibration, which must not go through the PLT. */
+	.globl	gmon_hook_count
 	.hidden	gmon_hook_count
+gmon_hook_count:
+#endif
 .Lcount:
 	.cfi_startproc
 	_CET_ENDBR

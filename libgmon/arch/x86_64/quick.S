@@ -103,11 +103,43 @@
 	add	%rax, LANE(USED)
 .endm
 
-/* With the labels of take_lane.  The rest of the work is passed the hook's stack and the outcome. */
-.macro release_lane stack, rest, fail, give_up, registers:vararg
+.macro publish
 	mov	LANE(USED), %eax
 	mov	LANE(BLOCK), %rdx
 	mov	%rax, GMON_BLOCK_WORD_COUNT(%rdx)
+.endm
+
+/* The innermost call is over.  If it ended in a tail call that no sample saw, writes that. */
+.macro end_jumped_call give_up, again
+	cmpq	$0, FRAME(-1, JUMP)
+	je	\give_up
+	mov	FRAME(-1, SLOT), %rax
+	cmp	%rax, FRAME(-2, SLOT)
+	je	\give_up
+	mov	LANE(NOW_TICKS), %rdx
+	cmp	%rdx, LANE(SEEN_OPEN_TICKS)
+	ja	\give_up
+	sub	LANE(WRITTEN_TICKS), %rdx
+	cmp	LANE(BRIEF_TICKS), %rdx
+	ja	\give_up
+	add	%rdx, LANE(WRITTEN_TICKS)
+	mov	%edx, %ecx
+	mov	$GMON_GUESS_WORD, %edx
+	put_word 1
+	mov	%ecx, %edx
+	shl	$4, %edx
+	or	$GMON_EXIT_WORD, %edx
+	decl	LANE(DEPTH)
+	incq	LANE(EXIT_COUNT)
+	put_word ONE_WORD_SHALLOWER
+	publish
+	movq	$0, LANE(BUSY)
+	jmp	\again
+.endm
+
+/* With the labels of take_lane.  The rest of the work is passed the hook's stack and the outcome. */
+.macro release_lane stack, rest, fail, give_up, registers:vararg
+	publish
 .L\rest\()_done:
 	movq	$0, LANE(BUSY)
 	cmpl	$0, LANE(QUEUED)
@@ -163,6 +195,14 @@
 /* Called by __gmon_fentry__, whose own return address is in the function. */
 	begin	gmon_hook_trace_entry
 	save	rax, rcx, rdx, rsi
+	/* The count comes next, and its slot is seldom in the cache that the events run through. */
+	mov	gmon_hook_table@gottpoff(%rip), %r11
+	mov	%fs:(%r11), %r11
+	imul	$GMON_HASH_FACTOR, 48(%rsp), %eax
+	add	40(%rsp), %eax
+	and	GMON_TABLE_MASK(%r11), %eax
+	prefetcht0 GMON_TABLE_SLOTS(%r11, %rax, GMON_HASH_SCALE)
+.Lentry_starts:
 	take_lane 48(%rsp), .Lentry_failed, .Lentry_given_up
 	cmp	LANE(QUICK_DEPTH), %ecx
 	jae	.Lmay_be_too_deep
@@ -229,7 +269,11 @@
 .Lmay_be_tail_call:
 	cmp	%rdx, %rsi
 	jne	.Lentry_given_up
-	cmp	%rdx, FRAME(-GMON_SENTINELS, SLOT)
+	mov	(%rdx), %rax
+	cmp	%rax, FRAME(-1, RETURN)
+	je	1f
+	end_jumped_call .Lentry_given_up, .Lentry_starts
+1:	cmp	%rdx, FRAME(-GMON_SENTINELS, SLOT)
 	je	.Lentry_given_up
 	mov	40(%rsp), %rax
 	sub	FRAME(-1, JUMP), %rax
@@ -245,6 +289,7 @@
 /* Jumped to by __return__. */
 	begin	gmon_hook_trace_exit
 	save	rax, rcx, rdx, r11
+.Lexit_starts:
 	take_lane 40(%rsp), .Lexit_failed, .Lexit_given_up
 	find_frames
 	cmp	%rdx, FRAME(-1, SLOT)
@@ -270,7 +315,10 @@
 	release_lane 32(%rsp), gmon_hook_finish_return, .Lexit_failed, .Lexit_given_up, r11, rdx, rcx, rax
 
 .Lmay_have_been_left_out:
-	not	%rdx
+	cmp	%rdx, FRAME(-2, SLOT)
+	jne	1f
+	end_jumped_call .Lexit_given_up, .Lexit_starts
+1:	not	%rdx
 	add	FRAME(-1, SLOT), %rdx
 	cmp	$GMON_NEAR_SIZE, %rdx
 	jb	.Lgmon_hook_finish_return_done

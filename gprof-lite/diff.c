@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "diff.h"
+
+#include "output/destination.h"
+#include "results.h"
+
+struct run {
+	struct options options; /* borrows all that it points to */
+	struct inputs inputs;
+	struct results results;
+};
+
+static void run_fini(struct run *run)
+{
+	results_fini(&run->results);
+	inputs_fini(&run->inputs);
+}
+
+static struct error *analyse(struct run *run, const struct options *options, const char *executable,
+			     const char **profile)
+{
+	run->options = *options;
+	run->options.executable = executable;
+	run->options.profiles.items = profile;
+	run->options.profiles.length = 1;
+	run->options.top = 0;
+
+	struct error *error = inputs_read(&run->inputs, &run->options);
+
+	if (!error && options->output_path &&
+	    inputs_include(&run->inputs, options->output_path, true))
+		return error_advise(error_new(options->output_path,
+					      "the output would replace this input"),
+				    "Give -o another name.");
+	return error ? error : results_find(&run->results, &run->inputs);
+}
+
+static bool check_limit(const struct comparison *comparison, const struct options *options)
+{
+	enum measure_kind kind = options->fails_on_calls ? MEASURE_CALLS : MEASURE_TIME;
+	const struct change *change = options->has_limit ?
+					      comparison_find_regression(comparison, kind,
+									 options->limit_percent) :
+					      NULL;
+
+	if (change)
+		note("the %s of %s grew by more than %g%% of the old total",
+		     kind == MEASURE_TIME ? "time" : "calls", change->name, options->limit_percent);
+	return change;
+}
+
+struct error *diff_run(const struct options *options, bool *has_regressed)
+{
+	const char **operands = options->profiles.items;
+	bool has_two_builds = options->profiles.length == 3;
+	AUTO(run) struct run old = { 0 }, new = { 0 };
+	AUTO(comparison) struct comparison comparison = { 0 };
+	AUTO(destination) struct destination destination = { 0 };
+	struct error *error = analyse(&old, options, options->executable, operands);
+
+	if (!error)
+		error = analyse(&new, options, has_two_builds ? operands[1] : options->executable,
+				operands + 1 + has_two_builds);
+	if (!error)
+		error = destination_open(&destination, options->output_path);
+	if (error)
+		return error;
+	comparison_init(&comparison,
+			(struct compared[]){ { &old.results.graph, &old.inputs.runs },
+					     { &new.results.graph, &new.inputs.runs } });
+	comparison_write(destination.out, &comparison, (size_t)options->top, &options->style);
+	error = destination_commit(&destination);
+	*has_regressed = check_limit(&comparison, options);
+	return error;
+}

@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: MIT
+"""--diff and --fail-above."""
+import random
+import re
+
+import pytest
+
+from test_record_format import Made, program  # noqa: F401 (a fixture)
+
+NAMES = ["frequent", "costly", "crunch", "descend", "ping", "pong"]
+
+
+def rows(text):
+    """By name: the change of time, its mark, and the change of calls."""
+    return {line[80:]: (float(line[20:29]), line[30].strip(), line[66:78].strip())
+            for line in text.splitlines()[4:]}
+
+
+@pytest.fixture
+def made(work, program):  # noqa: F811
+    def write(name, periods, calls=10):
+        Made(work, program, [("main", "crunch", calls)],
+             [(["main", function], count) for function, count in zip(NAMES, periods)])
+        return (work / "made.rec").rename(work / name)
+
+    def diff(old, new, *options, status=0, calls=10):
+        return work.run("gprof-lite", "-b", "--diff", *options, program, write("old.rec", old),
+                        write("new.rec", new, calls), status=status)
+    return diff
+
+
+def test_changes_are_absolute_and_marked(made):
+    changes = rows(made([1000, 500, 20], [1030, 900, 0], calls=7).stdout)
+    assert list(changes.items()) == [
+        ("<total>", (0.41, "*", "-3")), ("costly", (0.4, "*", "")), ("frequent", (0.03, "", "")),
+        ("crunch", (-0.02, "*", "-3"))]
+
+
+@pytest.mark.parametrize("new, calls, options, culprit", [
+    ([1000, 1300], 10, "--fail-above=10", "time of <total>"),
+    ([1000, 1300], 10, "--fail-above=20%", None),
+    ([600, 1400], 10, "--fail-above=10", "time of costly"),
+    ([1000, 1050], 10, "--fail-above=0", None),
+    ([500, 500], 11, "--fail-above=0", None),
+    ([1000, 2000], 11, "--fail-above=10 --fail-on=calls", None),
+    ([1000, 1000], 11, "--fail-above=9.5 --fail-on=calls", "calls of <total>")])
+def test_status_2_is_a_regression(made, new, calls, options, culprit):
+    result = made([1000, 1000], new, *options.split(), calls=calls, status=2 if culprit else 0)
+    assert re.findall("the (.*) grew by more than", result.stderr) == [culprit] * bool(culprit)
+
+
+def test_sampling_alone_seldom_raises_an_alarm(made):
+    rng = random.Random(1)
+
+    def sample():
+        draws = rng.choices(NAMES, [50, 25, 12, 8, 4, 1], k=int(rng.gauss(400, 20)))
+        return [draws.count(name) for name in NAMES]
+    assert sum("*" in made(sample(), sample(), status=None).stdout for _ in range(100)) < 5
+
+
+def test_two_builds(work):
+    work.compile("nested_calls.c", output="old")
+    work.compile("light_heavy.c", cc="clang", output="new")
+    for name in ("old", "new"):
+        work.run(f"./{name}", env={"GMON_OUT": f"{name}.out"})
+    changes = rows(work.text("-b", "--diff", "old", "old.out", "new", "new.out"))
+    assert (changes["main"][2], changes["inner"][2], changes["heavy"][1:]) == (
+        "0", "-6", ("*", "+10"))
+    assert "another build" in work.refusal("--diff", "old", "old.out", "new.out")
+
+
+@pytest.mark.parametrize("options, words", [
+    ("--diff prog a", "OLD_PROFILE"), ("--fail-above=5 prog", "needs --diff"),
+    ("--diff --fail-above=-1 prog a b", "cannot be"), ("--diff -l prog a b", "cannot be used"),
+    ("--diff --fail-on=calls prog a b", "needs --fail-above")])
+def test_mistakes_are_refused(work, options, words):
+    assert words in work.refusal(*options.split())

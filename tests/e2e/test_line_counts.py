@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: MIT
+"""gcov's counts in the annotated source."""
+import gzip
+import re
+
+import pytest
+
+from workspace import need
+
+SOURCE = """\
+__attribute__((noinline)) int odd(int n)
+{
+	if (n > 100)
+		return -1;
+	return n % 2;
+}
+int unused(void)
+{
+	return 7;
+}
+int main(void)
+{
+	int count = 0;
+	for (int i = 0; i < 10; i++)
+		if (odd(i))
+			count++;
+	return count != 5;
+}
+"""
+COUNTS = {1: "10", 3: "10", 4: "#####", 5: "10", 7: "#####", 9: "#####", 11: "1", 13: "1",
+          14: "11", 15: "10", 16: "5", 17: "1"}
+
+
+@pytest.fixture(scope="module")
+def covered(shared_work):
+    need("gcov")
+    (shared_work / "a é.c").write_text(SOURCE)
+    shared_work.run("gmon-cc", "gcc", "-g", "--coverage", "-c", "a é.c", "-o", "a.o")
+    shared_work.run("gmon-cc", "gcc", "--coverage", "a.o", "-o", "prog")
+    assert shared_work.run("./prog").stderr == ""
+    shared_work.run("gcov", "--json-format", "a.gcda")
+    return shared_work
+
+
+def counts(text):
+    lines = text.split(":\n", 1)[1].splitlines()
+    return {number: found[1] for number, line in enumerate(lines, 1)
+            if (found := re.search(r"(\S+) -> ", line[:16]))}
+
+
+def test_each_line_has_its_count(covered):
+    text = covered.text("--gcov=a.gcov.json.gz", "prog")
+    assert counts(text) == COUNTS and " 75.00   Percent of the file executed" in text
+    assert covered.read().calls == {"main": 1, "odd": 10}
+
+
+def test_without_gcov_functions_that_never_ran_are_marked(covered):
+    assert counts(covered.text("-A", "prog")) == {2: "10", 8: "#####", 12: "1"}
+
+
+def test_plain_and_joined_files_add_up(covered):
+    plain = gzip.decompress((covered / "a.gcov.json.gz").read_bytes())
+    (covered / "two.json").write_bytes(b"\xef\xbb\xbf" + plain + b"\r\n" + plain + b"\r\n")
+    assert counts(covered.text("--gcov=two.json", "--gcov=a.gcov.json.gz", "prog"))[14] == "33"
+
+
+@pytest.mark.parametrize("content, words", [
+    (b"", "empty"), (b"  -: 0:Source:a.c", "not JSON"), ('{"files": []}'.encode("utf-16"), "UTF-8"),
+    (b'{"files": 3}', "not gcov's"), (gzip.compress(b'{"files": []}')[:-9], "cut short"),
+    (b'{"files": [{"file": "a", "lines": [{"line_number": 1, "count": -1}]}]}', "below zero")])
+def test_other_files_are_refused(covered, content, words):
+    (covered / "bad.json").write_bytes(content)
+    message = covered.refusal("--gcov=bad.json", "prog")
+    assert "bad.json: " in message and words in message
