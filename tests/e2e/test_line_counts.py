@@ -10,21 +10,21 @@ from workspace import need
 SOURCE = """\
 __attribute__((noinline)) int odd(int n)
 {
-	if (n > 100)
-		return -1;
-	return n % 2;
+    if (n > 100)
+        return -1;
+    return n % 2;
 }
 int unused(void)
 {
-	return 7;
+    return 7;
 }
 int main(void)
 {
-	int count = 0;
-	for (int i = 0; i < 10; i++)
-		if (odd(i))
-			count++;
-	return count != 5;
+    int count = 0;
+    for (int i = 0; i < 10; i++)
+        if (odd(i))
+            count++;
+    return count != 5;
 }
 """
 COUNTS = {1: "10", 3: "10", 4: "#####", 5: "10", 7: "#####", 9: "#####", 11: "1", 13: "1",
