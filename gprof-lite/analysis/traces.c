@@ -99,6 +99,8 @@ struct error *traces_open(struct traces *traces, const struct runs *runs,
 	struct timespec now;
 	size_t next = 0;
 
+	if (!threads->length)
+		return NULL;
 	FOR_EACH_PROCESS (process, *runs) {
 		struct run_threads own = { threads->items + next, 0, 0 };
 

@@ -10,7 +10,7 @@
 
 enum { HEAP_STEP = 128 << 20, LARGEST_HEAP_BLOCK = 32 << 20, HUGE_PAGE = 2 << 20 };
 
-static bool is_limited(__typeof__(RLIMIT_AS) resource)
+static bool is_limited(unsigned resource)
 {
 	struct rlimit limit;
 

@@ -37,11 +37,13 @@ static void write_activity(struct printer *out, const struct traced_thread *thre
 static void write_open_calls(const struct view_page *page, const struct last_state *state,
 			     bool has_times)
 {
-	const struct step *end = state->open.items + state->open.length;
 	struct printer *out = page->out;
 
 	if (!state->open.length)
 		return;
+
+	const struct step *end = state->open.items + state->open.length;
+
 	print(out, has_times ? "\n         began  open for  open calls, the innermost first\n" :
 			       "\n  open calls, the innermost first\n");
 	for (const struct step *call = state->open.items, *next = call; call < end; call = next) {
