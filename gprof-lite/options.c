@@ -170,8 +170,7 @@ static struct error *check_view(const struct options *options)
 {
 	const struct view_settings *view = &options->view;
 
-	if (!view->view && (view->roots.length || view->limits.depth < UINT32_MAX ||
-			    limits_have_range(view->limits) || view->is_unfolded))
+	if (!view->view && (view_is_narrowed(view) || view->is_unfolded))
 		return error_advise(
 			error_new(
 				NULL,

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 
 #include "annotate.h"
 #include "kernel.h"
@@ -11,7 +10,6 @@
 enum {
 	/* The host's handlers may land here too.  Untouched pages cost nothing. */
 	ALTSTACK_SIZE = 256 * 1024,
-	GUARD_SIZE = 64 * 1024,
 	/* What the kernel puts on the stack, where it does not say, and what we do. */
 	USUAL_FRAME_SIZE = 3584,
 	SAMPLER_STACK_SIZE = 2048,
@@ -24,22 +22,12 @@ static GMON_THREAD_LOCAL void *installed;
 /* A stack of the host's that was too small, and that ours stands in for. */
 static GMON_THREAD_LOCAL stack_t replaced;
 
-GMON_HOOK_PATH static void *map_stack(void)
-{
-	char *guard = gmon_pages_map(GUARD_SIZE + ALTSTACK_SIZE);
-
-	if (!guard)
-		return NULL;
-	GMON_SYSCALL(mprotect, guard, GUARD_SIZE, PROT_NONE, 0);
-	return guard + GUARD_SIZE;
-}
-
 GMON_HOOK_PATH static void use_ours(void **memory)
 {
 	stack_t stack;
 
 	if (!*memory)
-		*memory = map_stack();
+		*memory = gmon_stack_map(ALTSTACK_SIZE);
 	if (!*memory)
 		return;
 	installed = *memory;

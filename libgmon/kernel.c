@@ -75,6 +75,17 @@ GMON_HOOK_PATH void gmon_pages_unmap(void *pages, size_t size)
 	GMON_SYSCALL(munmap, pages, size, 0, 0);
 }
 
+GMON_HOOK_PATH void *gmon_stack_map(size_t size)
+{
+	enum { GUARD_SIZE = 64 * 1024 };
+	char *guard = gmon_pages_map(GUARD_SIZE + size);
+
+	if (!guard)
+		return NULL;
+	GMON_SYSCALL(mprotect, guard, GUARD_SIZE, PROT_NONE, 0);
+	return guard + GUARD_SIZE;
+}
+
 GMON_HOOK_PATH gmon_sigset gmon_signals_block(void)
 {
 	/* A fault that is blocked kills, where the host might have mended it. */

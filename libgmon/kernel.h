@@ -52,6 +52,9 @@ static inline size_t gmon_round_up(size_t size, size_t unit)
 void *gmon_pages_map(size_t size);
 void gmon_pages_unmap(void *pages, size_t size);
 
+/* The lowest address of a stack that has a guard below it, or NULL. */
+void *gmon_stack_map(size_t size);
+
 /* Blocks all that can wait, and returns the mask to restore. */
 gmon_sigset gmon_signals_block(void);
 void gmon_signals_restore(gmon_sigset mask);

@@ -19,13 +19,6 @@ struct builder {
 	bool *has_callers; /* by symbol: a stack shows who called it */
 };
 
-static uint32_t symbol_before(const struct symtab *symtab, uint64_t address)
-{
-	const struct span *span = address ? symtab_find(symtab, address - 1) : NULL;
-
-	return span ? span->symbol : SYMBOL_ID_UNKNOWN;
-}
-
 static enum gmon_module_role role_of(const struct symtab *symtab, uint32_t symbol)
 {
 	return symtab->modules.items[symtab->symbols.items[symbol].module].role;
@@ -68,8 +61,9 @@ static uint32_t enter(struct builder *builder, struct link from, uint32_t symbol
 	const struct route *route = tail_calls_route(builder->tail_calls, from.site, symbol);
 
 	for (size_t i = 0; i < route->length; i++) {
-		from.frame = find_frame(builder, from,
-					symbol_before(builder->runs->symtab, route->sites[i]));
+		from.frame =
+			find_frame(builder, from,
+				   symtab_symbol_before(builder->runs->symtab, route->sites[i]));
 		from.site = route->sites[i];
 	}
 	return find_frame(builder, from, symbol);
@@ -91,7 +85,7 @@ static struct link add_node(struct builder *builder, const struct process *proce
 	const struct symtab *symtab = builder->runs->symtab;
 	struct link from = builder->links.items[node->parent];
 	uint64_t address = runs_address(builder->runs, process, node->address);
-	uint32_t symbol = symbol_before(symtab, address);
+	uint32_t symbol = symtab_symbol_before(symtab, address);
 	double time_ns = (double)node->periods * process_period_ns(process);
 
 	from.is_cut |= node->address == GMON_MARK_CUT;
@@ -151,13 +145,13 @@ static void add_arcs(struct builder *builder, const struct run_threads *threads)
 				arc->count);
 	FOR_EACH (item, arcs) {
 		struct arc arc = { item->key.first, item->key.second, item->count };
-		const struct route *route = tail_calls_route(builder->tail_calls, arc.caller,
-							     symbol_before(symtab, arc.callee));
+		const struct route *route = tail_calls_route(
+			builder->tail_calls, arc.caller, symtab_symbol_before(symtab, arc.callee));
 
 		if (route->length)
 			arc.caller = route->sites[route->length - 1];
 
-		uint32_t caller = symbol_before(symtab, arc.caller);
+		uint32_t caller = symtab_symbol_before(symtab, arc.caller);
 
 		/* qsort belongs in the graph, but not what starts main. */
 		if (is_scaffolding(symtab, caller) && !builder->has_callers[caller])

@@ -45,12 +45,10 @@ static void name_functions(struct traced_process *traced, const struct runs *run
 
 	FOR_EACH (item, process->trace.functions) {
 		uint64_t address = runs_address(runs, process, item->address);
-		const struct span *span = address ? symtab_find(runs->symtab, address - 1) : NULL;
+		uint32_t symbol = symtab_symbol_before(runs->symtab, address);
 
-		*++next = *item->name ?
-				  view_function_of_libc(functions, item->name) :
-				  view_function_of_symbol(functions,
-							  span ? span->symbol : SYMBOL_ID_UNKNOWN);
+		*++next = *item->name ? view_function_of_libc(functions, item->name) :
+					view_function_of_symbol(functions, symbol);
 	}
 }
 

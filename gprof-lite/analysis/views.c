@@ -49,12 +49,6 @@ static struct error *open_traces(struct views *views, const struct runs *runs,
 	return view_functions_check(&views->functions);
 }
 
-static bool is_narrowed(const struct view_settings *settings)
-{
-	return settings->roots.length || settings->limits.depth < UINT32_MAX ||
-	       limits_have_range(settings->limits);
-}
-
 static void add_calls(struct views *views, const struct tally *tally)
 {
 	views->has_calls = true;
@@ -95,7 +89,7 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 	if (view_is_sampled(settings->view, threads)) {
 		context_tree_from_stacks(&views->tree, graph->tally, &views->functions,
 					 settings->limits.depth);
-		if (settings->view == VIEW_SAMPLES && !is_narrowed(settings))
+		if (settings->view == VIEW_SAMPLES && !view_is_narrowed(settings))
 			add_calls(views, graph->tally);
 		return view_functions_check(&views->functions);
 	}
@@ -131,7 +125,7 @@ static void diagnose_stats(const struct views *views)
 	const struct call_stats *stats = &views->stats;
 	uint64_t traced = stats->entries - stats->libc_entries,
 		 counted = views->traces.counted_calls;
-	bool is_filtered = is_narrowed(views->settings) || views->functions.has_hidden;
+	bool is_filtered = view_is_narrowed(views->settings) || views->functions.has_hidden;
 
 	/* A process may die between the two hooks of a call. */
 	if (!is_filtered && traced + views->traces.threads.length < counted)

@@ -24,6 +24,12 @@ struct view_settings {
 	bool is_unfolded;
 };
 
+static inline bool view_is_narrowed(const struct view_settings *settings)
+{
+	return settings->roots.length || settings->limits.depth < UINT32_MAX ||
+	       limits_have_range(settings->limits);
+}
+
 /* The callee, and its caller if that is known and shown. */
 struct view_call {
 	uint32_t path[2];

@@ -115,6 +115,14 @@ size_t symtab_seek(const struct symtab *symtab, uint64_t address);
 /* NULL outside the code. */
 const struct span *symtab_find(const struct symtab *symtab, uint64_t address);
 
+/* Whose call returns to the address; SYMBOL_ID_UNKNOWN outside the code. */
+static inline uint32_t symtab_symbol_before(const struct symtab *symtab, uint64_t address)
+{
+	const struct span *span = address ? symtab_find(symtab, address - 1) : NULL;
+
+	return span ? span->symbol : SYMBOL_ID_UNKNOWN;
+}
+
 static inline const struct symbol *span_symbol(const struct symtab *symtab, const struct span *span)
 {
 	return &symtab->symbols.items[span->symbol];

@@ -6,7 +6,6 @@
 #include <gmon_plugin.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
 
 #include "kernel.h"
 #include "latch.h"
@@ -14,7 +13,7 @@
 #include "settings.h"
 #include "trace/suspension.h"
 
-enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
+enum { STACK_SIZE = 256 * 1024 };
 
 _Atomic bool gmon_plugin_is_loaded;
 static const struct gmon_plugin *plugin;
@@ -91,15 +90,6 @@ static void deliver(void *event)
 	errno = error_before;
 }
 
-GMON_HOOK_PATH static void *map_stack(void)
-{
-	char *guard = gmon_pages_map(GUARD_SIZE + STACK_SIZE);
-
-	if (guard)
-		GMON_SYSCALL(mprotect, guard, GUARD_SIZE, PROT_NONE, 0);
-	return guard ? guard + GUARD_SIZE + STACK_SIZE : NULL;
-}
-
 /* A handler must not find the plugin half way, nor jump out of it. */
 GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind kind,
 				     const struct gmon_site *site, const char *text)
@@ -123,9 +113,9 @@ GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind
 	struct gmon_suspension suspension = gmon_trace_suspend();
 
 	if (!lane->plugin_stack)
-		lane->plugin_stack = map_stack();
+		lane->plugin_stack = gmon_stack_map(STACK_SIZE);
 	if (lane->plugin_stack)
-		gmon_call_aside(deliver, &event, lane->plugin_stack);
+		gmon_call_aside(deliver, &event, (char *)lane->plugin_stack + STACK_SIZE);
 	gmon_trace_resume(suspension);
 	gmon_signals_restore(mask);
 }
