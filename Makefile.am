@@ -16,6 +16,7 @@ EXTRA_DIST = .ci .clang-format .clang-tidy .eslintrc.json \
 include libgmon/Makemodule.am
 include crt/Makemodule.am
 include gmon-run/Makemodule.am
+include page/Makemodule.am
 include gprof-lite/Makemodule.am
 include man/Makemodule.am
 include tests/Makemodule.am

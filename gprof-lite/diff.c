@@ -2,7 +2,7 @@
 #include "diff.h"
 
 #include "output/destination.h"
-#include "results.h"
+#include "reports.h"
 
 struct run {
 	struct options options; /* borrows all that it points to */
@@ -17,13 +17,18 @@ static void run_fini(struct run *run)
 }
 
 static struct error *analyse(struct run *run, const struct options *options, const char *executable,
-			     const char **profile)
+			     const char **profile, enum side side)
 {
 	run->options = *options;
 	run->options.executable = executable;
 	run->options.profiles.items = profile;
 	run->options.profiles.length = 1;
-	run->options.top = 0;
+	if (side == OLD || !options_want_page(options)) {
+		run->options.top = 0;
+		run->options.reports = REPORT_FLAT;
+		run->options.view.view = VIEW_NONE;
+		run->options.gcov_files.length = 0;
+	}
 
 	struct error *error = inputs_read(&run->inputs, &run->options);
 
@@ -56,11 +61,11 @@ struct error *diff_run(const struct options *options, bool *has_regressed)
 	AUTO(run) struct run old = { 0 }, new = { 0 };
 	AUTO(comparison) struct comparison comparison = { 0 };
 	AUTO(destination) struct destination destination = { 0 };
-	struct error *error = analyse(&old, options, options->executable, operands);
+	struct error *error = analyse(&old, options, options->executable, operands, OLD);
 
 	if (!error)
 		error = analyse(&new, options, has_two_builds ? operands[1] : options->executable,
-				operands + 1 + has_two_builds);
+				operands + 1 + has_two_builds, NEW);
 	if (!error)
 		error = destination_open(&destination, options->output_path);
 	if (error)
@@ -68,7 +73,11 @@ struct error *diff_run(const struct options *options, bool *has_regressed)
 	comparison_init(&comparison,
 			(struct compared[]){ { &old.results.graph, &old.inputs.runs },
 					     { &new.results.graph, &new.inputs.runs } });
-	comparison_write(destination.out, &comparison, (size_t)options->top, &options->style);
+	if (options_want_page(options))
+		reports_write_page(destination.out, &new.results, &comparison, *operands);
+	else
+		comparison_write(destination.out, &comparison, (size_t)options->top,
+				 &options->style);
 	error = destination_commit(&destination);
 	*has_regressed = check_limit(&comparison, options);
 	return error;

@@ -11,6 +11,7 @@ static const struct format formats[] = {
 	{ "nesting", .write_view = nesting_write, .view = VIEW_NESTING },
 	{ "tree", .write_view = context_tree_write, .view = VIEW_TREE },
 	{ "stacks", .write_view = last_states_write, .view = VIEW_STACKS },
+	{ "html", { "*.html", "*.htm" }, .write_view = html_write, .view = VIEW_PAGE },
 	{ "chrome", { "*.trace.json" }, .write_view = chrome_write, .view = VIEW_TIME_LINE },
 	{ "folded", { "*.folded" }, .write_view = folded_write, .view = VIEW_SAMPLES },
 #if HAVE_ZLIB

@@ -189,7 +189,7 @@ static struct error *choose(struct inputs *inputs)
 	bool has_range = options->view.view && limits_have_range(options->view.limits);
 
 	if ((options->view.view == VIEW_TREE ||
-	     (options->view.view == VIEW_SAMPLES && has_range)) &&
+	     (view_is_sampled(options->view.view, &inputs->threads) && has_range)) &&
 	    inputs->sum.profile_count)
 		return error_advise(
 			error_new(

@@ -136,6 +136,21 @@ APPLY(set_output_format)
 				    "The formats are %s.", names);
 }
 
+APPLY(set_first_view)
+{
+	static const char *const names[] = { "statistics", "flame",   "graph",	"timeline",
+					     "nesting",	   "density", "source", "comparison" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcasecmp(names[i], argument)) {
+			options->view.first_page_view = names[i];
+			return NULL;
+		}
+	return error_advise(
+		error_new(NULL, "unknown view '%s'", argument),
+		"The views are statistics, flame, graph, timeline, nesting, density, source and comparison.");
+}
+
 APPLY(set_time)
 {
 	static const struct {
@@ -277,6 +292,8 @@ static const struct option_definition definitions[] = {
 	{ 0, "format", "NAME", "one of the formats below", .apply = set_output_format,
 	  .is_new = true },
 	{ 'o', "output", "FILE", "write to FILE, whose name may imply a format", TEXT(output_path),
+	  .is_new = true },
+	{ 0, "view", "NAME", "the view that an HTML report opens with", .apply = set_first_view,
 	  .is_new = true },
 	{ 'T', "traditional", NULL, "the layout of BSD", SWITCH(style.traditional) },
 	{ 'w', "width", "N", "width of the index (80)", NUMBER(style.index_width, 0, 100000) },

@@ -166,6 +166,31 @@ static struct error *conflict(const char *first, const char *second)
 			    "Run gprof-lite once for each.");
 }
 
+static struct error *check_page(const struct options *options)
+{
+	const struct view_settings *view = &options->view;
+
+	if (!options_want_page(options))
+		return view->first_page_view ?
+			       error_advise(error_new(NULL, "--view is for the HTML report"),
+					    "Add -o report.html.") :
+			       NULL;
+	if (view->roots.length || view->limits.depth < UINT32_MAX || view->is_unfolded)
+		return error_advise(
+			error_new(NULL,
+				  "--function, --depth and --no-fold are not for the HTML report"),
+			"Choose functions in the page.");
+	if (options->compares && limits_have_range(view->limits))
+		return conflict("--diff", "--since or --until");
+	return options->separate_files ? conflict("this --format", "-y") : NULL;
+}
+
+/* The reports that options ask for, but for the source, which a page has anyway. */
+static unsigned other_reports(const struct options *options)
+{
+	return options->reports & ~(options_want_page(options) ? (unsigned)REPORT_LISTING : 0);
+}
+
 static struct error *check_view(const struct options *options)
 {
 	const struct view_settings *view = &options->view;
@@ -180,7 +205,7 @@ static struct error *check_view(const struct options *options)
 		return NULL;
 	if (view->limits.since_ns > view->limits.until_ns)
 		return error_advise(error_new(NULL, "--since is later than --until"), "Swap them.");
-	if (options->reports || options->filters.length || options->by_line ||
+	if (other_reports(options) || options->filters.length || options->by_line ||
 	    options->by_inlining || options->with_static_calls || options->with_unused)
 		return conflict("this --format", "the options of the other reports");
 	if (options->per_thread)
@@ -225,9 +250,10 @@ static struct error *check_comparison(const struct options *options, char *const
 				NULL,
 				"--diff takes EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE"),
 			"Sum several runs or processes with -s first.");
-	if ((options->reports & ~(unsigned)REPORT_FLAT) || options->by_line ||
+	if ((other_reports(options) & ~(unsigned)REPORT_FLAT) || options->by_line ||
 	    options->by_inlining || options->per_thread ||
-	    (options->format && options->format != format_named("text")))
+	    (options->format && options->format != format_named("text") &&
+	     !options_want_page(options)))
 		return conflict("--diff", "the options of the other reports and formats");
 	return NULL;
 }
@@ -261,6 +287,8 @@ static struct error *check(const struct options *options)
 
 	if (!error)
 		error = check_export(options);
+	if (!error)
+		error = check_page(options);
 	return error ? error : check_view(options);
 }
 
@@ -279,7 +307,10 @@ static void complete(struct options *options, char **operands)
 					       NULL);
 	if (options_want_prof(options) || options->compares)
 		options->reports |= REPORT_FLAT;
-	if (options->view.view)
+	if (options_want_page(options))
+		options->reports = REPORT_VIEW | ((options->reports | ~options->mentioned_reports) &
+						  REPORT_LISTING);
+	else if (options->view.view)
 		options->reports = REPORT_VIEW;
 	if (options->format && options->format->write_graph) {
 		options->reports = REPORT_EXPORT;

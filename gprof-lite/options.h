@@ -73,6 +73,11 @@ static inline bool options_want_prof(const struct options *options)
 	return options->format && options->format->is_prof;
 }
 
+static inline bool options_want_page(const struct options *options)
+{
+	return options->view.view == VIEW_PAGE;
+}
+
 void options_write_help(struct printer *out);
 
 #endif

@@ -128,15 +128,38 @@ static void write_analyses(struct pages *pages, const struct results *results)
 	link_order_write(pages->out, &results->link_order);
 }
 
-static void write_view(struct printer *out, const struct results *results)
+static struct view_page view_page_of(struct printer *out, const struct results *results)
 {
 	const struct options *options = results->inputs->options;
 
-	options->format->write_view(&(struct view_page){ out, &results->views, &options->style,
-							 (size_t)options->top,
-							 options->threads.length });
+	return (struct view_page){ .out = out,
+				   .views = &results->views,
+				   .style = &options->style,
+				   .top = (size_t)options->top,
+				   .has_chosen_threads = options->threads.length,
+				   .listing = &results->listing };
+}
+
+static void write_view(struct printer *out, const struct results *results)
+{
+	struct view_page page = view_page_of(out, results);
+
+	results->inputs->options->format->write_view(&page);
 	printer_flush(out);
 	views_diagnose(&results->views);
+}
+
+void reports_write_page(struct printer *out, const struct results *results,
+			const struct comparison *comparison, const char *old_path)
+{
+	struct view_page page = view_page_of(out, results);
+
+	page.comparison = comparison;
+	page.compared_paths[OLD] = old_path;
+	page.compared_paths[NEW] = *results->inputs->paths.items;
+	/* First, as the page repeats the notes. */
+	views_diagnose(&results->views);
+	html_write(&page);
 }
 
 static void write_text(struct printer *out, struct results *results)
@@ -180,6 +203,8 @@ struct error *reports_write(struct results *results)
 		return error;
 	if (results->reports & REPORT_EXPORT)
 		error = options->format->write_graph(destination.out, &results->graph);
+	else if (options_want_page(options))
+		reports_write_page(destination.out, results, NULL, NULL);
 	else
 		write_text(destination.out, results);
 	return error ? error : destination_commit(&destination);

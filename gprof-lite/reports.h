@@ -8,4 +8,8 @@
 /* With --per-thread, it turns the results to each thread in turn. */
 struct error *reports_write(struct results *results);
 
+/* The HTML report; with a comparison, the results are those of its new side. */
+void reports_write_page(struct printer *out, const struct results *results,
+			const struct comparison *comparison, const char *old_path);
+
 #endif

@@ -117,8 +117,10 @@ static void find_lines(struct results *results)
 			     (struct listing_settings){
 				     .directories = options->source_directories,
 				     .gcov = &results->inputs->gcov,
-				     .with_recursion = options->by_line,
+				     .with_recursion = options->by_line ||
+						       options_want_page(options),
 				     .with_unused = options->with_unused,
+				     .is_quiet = options_want_page(options),
 				     .repeats_counts = options->repeats_counts,
 			     });
 }
@@ -188,7 +190,7 @@ static void analyse(struct results *results, const struct run_threads *threads)
 				.shows_positions = (options->by_line || options->shows_positions) &&
 						   !(results->reports & REPORT_EXPORT),
 				.with_unused = options->with_unused,
-				.top = (size_t)options->top,
+				.top = options_want_page(options) ? 0 : (size_t)options->top,
 			});
 	if (results->reports & NEED_LINES)
 		find_lines(results);
@@ -229,9 +231,10 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 	if ((results->reports & REPORT_THREADS) || options->per_thread)
 		thread_totals_init(&results->threads, &inputs->threads,
 				   options->threads.length ? 0 : runs_unsampled_ns(&inputs->runs));
-	return options->view.view ? views_find(&results->views, &options->view, &inputs->runs,
-					       &inputs->threads, &results->graph) :
-				    NULL;
+	return options->view.view ?
+		       views_find(&results->views, &options->view, &inputs->runs, &inputs->threads,
+				  &results->graph, (size_t)options->top) :
+		       NULL;
 }
 
 static void forget_analyses(struct results *results)

@@ -158,13 +158,13 @@ static bool was_run(const struct listed_file *file)
 	return false;
 }
 
-static bool can_be_listed(const struct object *object, const struct listed_file *file)
+static bool can_be_listed(struct listing *listing, const struct listed_file *file)
 {
+	const struct object *object = listing->tally->locator->source->newest;
 	struct stat status;
 
 	if (!file->path || stat(file->path, &status)) {
-		note("the source file %s cannot be found, and is not listed; name its directory with -I",
-		     file->recorded_path);
+		ARRAY_PUSH(listing->missing) = file->recorded_path;
 		return false;
 	}
 	if (is_clearly_later(modification_time(&status), object->modified))
@@ -179,18 +179,22 @@ void listing_init(struct listing *listing, const struct tally *tally,
 	struct marks marks = { 0 };
 	size_t kept = 0;
 
-	*listing = (struct listing){ .tally = tally };
+	*listing = (struct listing){ .tally = tally, .directories = settings.directories };
 	collect_marks(&marks, tally, settings);
 	assign_files(listing, &marks, settings.directories);
 	fill_lines(listing, &marks);
 	free(marks.items);
 	FOR_EACH (file, listing->files)
 		if ((settings.with_unused || file->has_gcov || was_run(file)) &&
-		    can_be_listed(tally->locator->source->newest, file))
+		    can_be_listed(listing, file))
 			listing->files.items[kept++] = *file;
 		else
 			free(file->lines.items);
 	listing->files.length = kept;
+	if (!settings.is_quiet)
+		FOR_EACH (path, listing->missing)
+			note("the source file %s cannot be found, and is not listed; name its directory with -I",
+			     *path);
 	if (settings.repeats_counts && !tally->sum->blocks.length)
 		note("the profile has no basic-block counts, so -x gives each line its function's calls, not its own executions");
 }
@@ -200,6 +204,34 @@ void listing_fini(struct listing *listing)
 	FOR_EACH (file, listing->files)
 		free(file->lines.items);
 	free(listing->files.items);
+	free(listing->missing.items);
 	free(listing->count_storage);
 	strings_fini(&listing->paths);
+}
+
+int64_t listing_find(struct listing_finder *finder, const char *recorded_path)
+{
+	const struct listing *listing = finder->listing;
+
+	if (!recorded_path || !listing->files.length)
+		return -1;
+
+	size_t known = finder->known.length;
+	size_t position = counter_position(
+		&finder->known, (struct counter_key){ .first = (uintptr_t)recorded_path });
+	uint64_t *number = &finder->known.items[position].count;
+
+	if (position == known) {
+		AUTO(pointer) char *found = source_search(recorded_path, listing->directories);
+
+		FOR_EACH (file, listing->files)
+			if (found && !strcmp(file->path, found))
+				*number = (uint64_t)(file - listing->files.items) + 1;
+	}
+	return (int64_t)*number - 1;
+}
+
+void listing_finder_fini(struct listing_finder *finder)
+{
+	counter_fini(&finder->known);
 }

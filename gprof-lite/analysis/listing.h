@@ -28,12 +28,15 @@ struct listing_settings {
 	const char *directories; /* as for source_search */
 	const struct line_counts *gcov;
 	bool with_recursion, with_unused;
+	bool is_quiet; /* about files that are missing */
 	bool repeats_counts; /* on the later lines of their blocks */
 };
 
 struct listing {
 	const struct tally *tally;
 	ARRAY(struct listed_file) files; /* by path */
+	ARRAY(const char *) missing; /* the recorded paths of those that were not found */
+	const char *directories;
 	struct strings paths;
 	uint64_t *count_storage;
 };
@@ -42,5 +45,15 @@ struct listing {
 void listing_init(struct listing *listing, const struct tally *tally,
 		  struct listing_settings settings);
 void listing_fini(struct listing *listing);
+
+/* Remembers which file each recorded path leads to.  All but the listing is zero at first. */
+struct listing_finder {
+	const struct listing *listing;
+	struct counter known;
+};
+
+/* The file's position in the listing, or -1.  The path may be NULL. */
+int64_t listing_find(struct listing_finder *finder, const char *recorded_path);
+void listing_finder_fini(struct listing_finder *finder);
 
 #endif

@@ -251,15 +251,11 @@ double runs_unsampled_ns(const struct runs *runs)
 void runs_keep_samples(struct runs *runs, double since_ns, double until_ns)
 {
 	FOR_EACH_PROCESS (process, *runs) {
-		double start_ns =
-			(double)(int64_t)(process->chunk.start_ns - process->chunk.run_start_ns);
-
 		FOR_EACH (node, process->nodes)
 			node->periods = 0;
 		for (uint64_t i = 0, end = process_time_count(process); i < end; i++) {
 			uint64_t entry = process_time_entry(process, i);
-			double time_ns = start_ns +
-					 (double)(entry >> GMON_NODE_BITS) * GMON_TIME_UNIT_NS;
+			double time_ns = process_entry_time_ns(process, entry);
 
 			if (entry && time_ns >= since_ns && time_ns <= until_ns)
 				process->nodes.items[(entry & GMON_MOST_NODES) - 1].periods +=

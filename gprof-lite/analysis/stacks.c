@@ -16,6 +16,7 @@ struct builder {
 	struct tail_calls *tail_calls;
 	struct counter frame_index;
 	ARRAY(struct link) links; /* by node number */
+	uint32_t thread, node; /* that are being added */
 	bool *has_callers; /* by symbol: a stack shows who called it */
 };
 
@@ -69,14 +70,18 @@ static uint32_t enter(struct builder *builder, struct link from, uint32_t symbol
 	return find_frame(builder, from, symbol);
 }
 
+static void add_sample(struct builder *builder, uint32_t frame, uint64_t address, double time_ns)
+{
+	ARRAY_PUSH(builder->stacks->samples) = (struct sample){ frame, builder->thread,
+								builder->node, address, time_ns };
+}
+
 static void add_placeholder(struct builder *builder, uint32_t symbol, double time_ns)
 {
-	if (time_ns <= 0)
-		return;
-
-	uint32_t frame = find_frame(builder, (struct link){ .frame = FRAME_TOP }, symbol);
-
-	ARRAY_PUSH(builder->stacks->samples) = (struct sample){ frame, 0, time_ns };
+	if (time_ns > 0)
+		add_sample(builder,
+			   find_frame(builder, (struct link){ .frame = FRAME_TOP }, symbol), 0,
+			   time_ns);
 }
 
 static struct link add_node(struct builder *builder, const struct process *process,
@@ -103,8 +108,7 @@ static struct link add_node(struct builder *builder, const struct process *proce
 	uint32_t frame = is_left_out && !node->periods ? FRAME_TOP : enter(builder, from, symbol);
 
 	if (node->periods)
-		ARRAY_PUSH(builder->stacks->samples) = (struct sample){ frame, address - 1,
-									time_ns };
+		add_sample(builder, frame, address - 1, time_ns);
 	return is_left_out ? from : (struct link){ .frame = frame, .site = address };
 }
 
@@ -125,8 +129,12 @@ static void add_thread(struct builder *builder, struct run_thread thread)
 		if (links[numbers[i]].has_time)
 			links[nodes[numbers[i] - 1].parent].has_time = true;
 	FOR_EACH (number, thread.thread->nodes)
-		if (links[*number].has_time && nodes[*number - 1].parent)
+		if (links[*number].has_time && nodes[*number - 1].parent) {
+			builder->node = *number;
 			links[*number] = add_node(builder, thread.process, &nodes[*number - 1]);
+		}
+	builder->node = 0;
+	builder->thread++;
 }
 
 static void add_arcs(struct builder *builder, const struct run_threads *threads)
@@ -135,14 +143,19 @@ static void add_arcs(struct builder *builder, const struct run_threads *threads)
 	AUTO(counter) struct counter arcs = { 0 };
 
 	FOR_EACH (thread, *threads)
-		FOR_EACH (arc, thread->thread->arcs)
-			counter_add(
+		FOR_EACH (arc, thread->thread->arcs) {
+			size_t position = counter_add(
 				&arcs,
 				(struct counter_key){
 					runs_address(builder->runs, thread->process, arc->caller),
 					runs_address(builder->runs, thread->process, arc->callee),
 					0 },
 				arc->count);
+
+			ARRAY_PUSH(builder->stacks->arc_shares) = (struct arc_share){
+				(uint32_t)(thread - threads->items), (uint32_t)position, arc->count
+			};
+		}
 	FOR_EACH (item, arcs) {
 		struct arc arc = { item->key.first, item->key.second, item->count };
 		const struct route *route = tail_calls_route(
@@ -185,4 +198,5 @@ void stacks_fini(struct stacks *stacks)
 	free(stacks->frames.items);
 	free(stacks->samples.items);
 	free(stacks->arcs.items);
+	free(stacks->arc_shares.items);
 }

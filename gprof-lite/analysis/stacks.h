@@ -21,8 +21,15 @@ struct frame {
 
 struct sample {
 	uint32_t frame;
+	uint32_t thread, node; /* a position in the list, and a number; 0 for unsampled time */
 	uint64_t address; /* 0 if the frame's symbol is a placeholder */
 	double time_ns;
+};
+
+/* Some of the calls of an arc, which one thread made. */
+struct arc_share {
+	uint32_t thread, arc;
+	uint64_t count;
 };
 
 /* All zero is empty.  Frames follow their parents. */
@@ -30,6 +37,7 @@ struct stacks {
 	ARRAY(struct frame) frames;
 	ARRAY(struct sample) samples;
 	ARRAY(struct arc) arcs;
+	ARRAY(struct arc_share) arc_shares;
 };
 
 /* With all threads, the time that no thread saw is included too. */

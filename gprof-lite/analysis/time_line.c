@@ -32,7 +32,7 @@ struct time_line_budget time_line_plan(const struct traces *traces,
 				       const struct view_functions *functions,
 				       struct view_limits limits, uint64_t most_calls)
 {
-	struct time_line_budget budget = { 0 };
+	struct time_line_budget budget = { .most_calls = most_calls };
 	uint64_t counts[CLASSES] = { 0 };
 	int rank = CLASSES;
 
@@ -45,6 +45,8 @@ struct time_line_budget time_line_plan(const struct traces *traces,
 				counts[class_of(length_ns(&step, limits))]++;
 			else
 				budget.marks += step.kind != STEP_ENTER;
+		budget.span_ns +=
+			fmax(replay.time_ns - fmax(traced_start_ns(thread), limits.since_ns), 0);
 	}
 	for (; rank && budget.kept_calls + counts[rank - 1] <= most_calls; rank--)
 		budget.kept_calls += counts[rank - 1];

@@ -7,7 +7,8 @@
 
 struct time_line_budget {
 	double least_ns; /* of the calls that are kept */
-	uint64_t calls, kept_calls;
+	uint64_t calls, kept_calls, most_calls;
+	double span_ns; /* from first step to last, summed over the threads */
 	uint64_t marks, mark_stride; /* one mark in so many is kept */
 };
 

@@ -83,8 +83,7 @@ static int by_start(const void *left, const void *right)
 {
 	const struct traced_thread *a = left, *b = right;
 
-	ORDER_BY(traced_time_ns(a->process, a->stream.items->start_ticks),
-		 traced_time_ns(b->process, b->stream.items->start_ticks));
+	ORDER_BY(traced_start_ns(a), traced_start_ns(b));
 	ORDER_BY(a->process->file.process->chunk.start_ns,
 		 b->process->file.process->chunk.start_ns);
 	ORDER_BY(a->stream.items->stream, b->stream.items->stream);

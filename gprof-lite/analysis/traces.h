@@ -38,6 +38,11 @@ static inline double traced_time_ns(const struct traced_process *process, uint64
 		       process->tick_ns;
 }
 
+static inline double traced_start_ns(const struct traced_thread *thread)
+{
+	return traced_time_ns(thread->process, thread->stream.items->start_ticks);
+}
+
 /* The traces are the caller's to finish whatever the result. */
 struct error *traces_open(struct traces *traces, const struct runs *runs,
 			  const struct run_threads *threads, struct view_functions *functions);

@@ -26,7 +26,7 @@ void view_functions_fini(struct view_functions *functions)
 	free(functions->specs);
 	free(functions->has_match);
 	counter_fini(&functions->index);
-	strings_fini(&functions->libc_names);
+	strings_fini(&functions->plain_names);
 }
 
 /* As the settings of the trace take it. */
@@ -85,6 +85,7 @@ uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t id)
 		name = reconcat(name, name, " (", module->name, ")", NULL);
 	add(functions,
 	    (struct view_function){ .name = name,
+				    .node = node,
 				    .symbol = symbol->kind == SYMBOL_FUNCTION ? symbol->name : NULL,
 				    .path = node ? node->place.path : NULL,
 				    .line = node ? node->place.line : 0,
@@ -98,18 +99,35 @@ uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t id)
 	return (uint32_t)position;
 }
 
-uint32_t view_function_of_libc(struct view_functions *functions, const char *name)
+uint32_t view_function_of_node(struct view_functions *functions, const struct node *node)
 {
-	struct counter_key key = { .second = (uintptr_t)strings_keep(&functions->libc_names,
+	const struct symtab *symtab = functions->graph->tally->locator->symtab;
+
+	return view_function_of_symbol(functions, (uint32_t)(node->symbol - symtab->symbols.items));
+}
+
+static uint32_t function_of_name(struct view_functions *functions, const char *name, bool is_libc)
+{
+	struct counter_key key = { .second = (uintptr_t)strings_keep(&functions->plain_names,
 								     name) };
 	size_t position = counter_position(&functions->index, key);
 
 	if (position == functions->length)
 		add(functions,
 		    (struct view_function){
-			    .name = xstrdup(name), .module = NO_MODULE, .is_libc = true },
+			    .name = xstrdup(name), .module = NO_MODULE, .is_libc = is_libc },
 		    name, (struct subject){ 0 });
 	return (uint32_t)position;
+}
+
+uint32_t view_function_of_libc(struct view_functions *functions, const char *name)
+{
+	return function_of_name(functions, name, true);
+}
+
+uint32_t view_function_of_placeholder(struct view_functions *functions, const char *name)
+{
+	return function_of_name(functions, name, false);
 }
 
 struct error *view_functions_check(const struct view_functions *functions)

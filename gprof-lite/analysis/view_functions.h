@@ -9,6 +9,7 @@
 
 struct view_function {
 	char *name;
+	const struct node *node; /* NULL if the graph does not have it */
 	const char *symbol, *path; /* or NULL */
 	uint32_t line;
 	uint32_t module; /* NO_MODULE for a call of libc, and for code in none */
@@ -26,7 +27,7 @@ struct view_functions {
 	bool *has_match;
 	bool has_hidden;
 	struct counter index;
-	struct strings libc_names;
+	struct strings plain_names;
 };
 
 /* With no roots every function is one.  Both must outlive the list. */
@@ -36,7 +37,9 @@ void view_functions_fini(struct view_functions *functions);
 
 /* These return its position, and add it if it is new. */
 uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t symbol);
+uint32_t view_function_of_node(struct view_functions *functions, const struct node *node);
 uint32_t view_function_of_libc(struct view_functions *functions, const char *name);
+uint32_t view_function_of_placeholder(struct view_functions *functions, const char *name);
 
 /* Fails if a root names none of those that have been added. */
 struct error *view_functions_check(const struct view_functions *functions);

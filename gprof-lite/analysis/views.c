@@ -7,10 +7,12 @@
 
 bool view_is_sampled(enum view view, const struct run_threads *threads)
 {
+	if (view == VIEW_SAMPLES || view == VIEW_PAGE)
+		return true;
 	FOR_EACH (thread, *threads)
 		if (thread->process->trace.exists)
-			return view == VIEW_SAMPLES;
-	return view == VIEW_TREE || view == VIEW_SAMPLES;
+			return false;
+	return view == VIEW_TREE;
 }
 
 static struct error *lacks_trace(const struct runs *runs)
@@ -37,7 +39,7 @@ static struct error *open_traces(struct views *views, const struct runs *runs,
 	if (error)
 		return error;
 	if (!views->traces.processes.length)
-		return lacks_trace(runs);
+		return views->settings->view == VIEW_PAGE ? NULL : lacks_trace(runs);
 	if ((limits_have_range(views->settings->limits) ||
 	     views->settings->view == VIEW_TIME_LINE) &&
 	    !traces_have_times(&views->traces))
@@ -75,17 +77,38 @@ static void plan_time_line(struct views *views, size_t top)
 	views->budget = time_line_plan(&views->traces, &views->functions, views->settings->limits,
 				       top ? top : USUAL_CALLS);
 	if (first)
-		views->origin_ns =
-			fmax(traced_time_ns(first->process, first->stream.items->start_ticks),
-			     views->settings->limits.since_ns);
+		views->origin_ns = fmax(traced_start_ns(first), views->settings->limits.since_ns);
+}
+
+static struct error *find_digest(struct views *views, const struct runs *runs,
+				 const struct run_threads *threads, size_t top)
+{
+	/* About 4 MB. */
+	enum { USUAL_CALLS = 200 * 1000 };
+	struct view_limits limits = views->settings->limits;
+
+	digest_init(&views->digest, threads, &views->functions, limits);
+
+	struct error *error = open_traces(views, runs, threads);
+
+	if (error)
+		return error;
+	progress_start("reading the trace", 2 * views->traces.size);
+	views->budget = time_line_plan(&views->traces, &views->functions, limits,
+				       top ? top : USUAL_CALLS);
+	digest_add_traces(&views->digest, &views->traces, limits, &views->budget);
+	progress_stop();
+	return NULL;
 }
 
 struct error *views_find(struct views *views, const struct view_settings *settings,
 			 const struct runs *runs, const struct run_threads *threads,
-			 const struct graph *graph)
+			 const struct graph *graph, size_t top)
 {
 	views->settings = settings;
 	view_functions_init(&views->functions, graph, &settings->roots);
+	if (settings->view == VIEW_PAGE)
+		return find_digest(views, runs, threads, top);
 	if (view_is_sampled(settings->view, threads)) {
 		context_tree_from_stacks(&views->tree, graph->tally, &views->functions,
 					 settings->limits.depth);
@@ -105,7 +128,7 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 		context_tree_from_traces(&views->tree, &views->traces, &views->functions,
 					 settings->limits);
 	if (settings->view == VIEW_TIME_LINE)
-		plan_time_line(views, graph->settings.top);
+		plan_time_line(views, top);
 	progress_stop();
 	return NULL;
 }
@@ -113,6 +136,7 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 void views_fini(struct views *views)
 {
 	free(views->calls.items);
+	digest_fini(&views->digest);
 	context_tree_fini(&views->tree);
 	call_stats_fini(&views->stats);
 	traces_fini(&views->traces);
@@ -157,13 +181,31 @@ static void diagnose_unplaced(struct spent unplaced, struct spent total)
 
 static void diagnose_budget(const struct time_line_budget *budget)
 {
-	if (budget->kept_calls < budget->calls)
+	if (budget->kept_calls < budget->calls && budget->least_ns == -INFINITY)
+		note("this has the first %" PRIu64 " calls of %" PRIu64 "; for more, raise --top",
+		     budget->kept_calls, budget->calls);
+	else if (budget->kept_calls < budget->calls)
 		note("this has the %" PRIu64 " calls of %.3f us or more, of %" PRIu64
 		     "; for shorter ones, choose less with --since and --until, or raise --top",
 		     budget->kept_calls, budget->least_ns / 1000, budget->calls);
 	if (budget->mark_stride > 1)
 		note("this has one in %" PRIu64 " of the %" PRIu64 " marks", budget->mark_stride,
 		     budget->marks);
+}
+
+static void diagnose_digest(const struct digest *digest)
+{
+	if (digest->has_cut_stacks)
+		note("the page has no room for the rarest stacks; their time is under <callers left out>, so totals in the flame graph and in a selection are too low");
+	if (digest->sample_stride > 1)
+		note("the page has the moments of one sample in %" PRIu64
+		     ", so a range of time is less precise than the whole",
+		     digest->sample_stride);
+	if (digest->threads && !digest->has_thread_calls)
+		note("the page has no room for each thread's calls; for those, choose threads with --thread");
+	if (digest->least_wait_ns > 0)
+		note("the time line shows only waits of %.0f us or more",
+		     digest->least_wait_ns / 1000);
 }
 
 static void diagnose_range(const struct views *views)
@@ -188,6 +230,7 @@ void views_diagnose(const struct views *views)
 		note("%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
 		     views->functions.graph->stackless_ns / NS_PER_UNIT);
 	diagnose_budget(&views->budget);
+	diagnose_digest(&views->digest);
 	diagnose_range(views);
 	diagnose_unplaced(views->stats.unplaced, views->stats.total);
 	if (views->tree.contexts.length)

@@ -5,7 +5,7 @@
 
 #include "analysis/call_stats.h"
 #include "analysis/context_tree.h"
-#include "analysis/time_line.h"
+#include "analysis/digest.h"
 
 enum view {
 	VIEW_NONE,
@@ -15,6 +15,7 @@ enum view {
 	VIEW_STACKS,
 	VIEW_TIME_LINE,
 	VIEW_SAMPLES, /* the tree, from samples even if there is a trace; and the counted calls */
+	VIEW_PAGE, /* a digest of all that there is */
 };
 
 struct view_settings {
@@ -22,6 +23,7 @@ struct view_settings {
 	struct patterns roots;
 	struct view_limits limits;
 	bool is_unfolded;
+	const char *first_page_view; /* or NULL */
 };
 
 static inline bool view_is_narrowed(const struct view_settings *settings)
@@ -47,6 +49,7 @@ struct views {
 	bool has_calls; /* counts cannot be filtered as stacks are */
 	ARRAY(struct view_call) calls;
 	struct time_line_budget budget;
+	struct digest digest;
 	double origin_ns; /* of the time line */
 };
 
@@ -56,7 +59,7 @@ bool view_is_sampled(enum view view, const struct run_threads *threads);
 /* The views are the caller's to finish whatever the result. */
 struct error *views_find(struct views *views, const struct view_settings *settings,
 			 const struct runs *runs, const struct run_threads *threads,
-			 const struct graph *graph);
+			 const struct graph *graph, size_t top);
 void views_fini(struct views *views);
 
 /* Once all events have been read: tells of what the view lacks. */

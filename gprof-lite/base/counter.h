@@ -44,8 +44,9 @@ static inline bool counter_keys_equal(struct counter_key a, struct counter_key b
 	return a.first == b.first && a.second == b.second && a.third == b.third;
 }
 
-/* Runs of one program list the same keys in the same order: try that first. */
-static inline void counter_add(struct counter *counter, struct counter_key key, uint64_t count)
+/* Runs of one program list the same keys in the same order: try that first.  Returns its position.
+ */
+static inline size_t counter_add(struct counter *counter, struct counter_key key, uint64_t count)
 {
 	size_t position = counter->expected;
 
@@ -53,6 +54,7 @@ static inline void counter_add(struct counter *counter, struct counter_key key, 
 		position = counter_position(counter, key);
 	counter->items[position].count += count;
 	counter->expected = position + 1;
+	return position;
 }
 
 #endif

@@ -9,6 +9,8 @@
 #include "base/progress.h"
 #include "base/text.h"
 
+enum { MOST_KEPT_NOTES = 200 };
+
 #define FORMAT_INTO(text, format)                                                                  \
 	do {                                                                                       \
 		va_list arguments;                                                                 \
@@ -49,27 +51,33 @@ struct error *error_advise(struct error *error, const char *format, ...)
 	return error;
 }
 
-static void print_cause(const char *prefix, const struct error *error)
+/* There is one standard error, so there is one of these. */
+static struct notes notes;
+
+/* For the caller to free. */
+static char *describe(const struct error *error)
 {
-	progress_hide();
-	fputs(prefix, stderr);
-	if (error->path)
-		fprintf(stderr, "%s: ", error->path);
-	if (error->offset >= 0)
-		fprintf(stderr, "at byte %" PRId64 ": ", error->offset);
-	fputs(error->cause, stderr);
+	AUTO(pointer)
+	char *place = error->offset >= 0 ? text_format("at byte %" PRId64 ": ", error->offset) :
+					   xstrdup("");
+
+	return concat(error->path ? error->path : "", error->path ? ": " : "", place, error->cause,
+		      NULL);
 }
 
 void error_note(const struct error *error, const char *consequence)
 {
-	print_cause("gprof-lite: note: ", error);
-	fprintf(stderr, "; %s\n", consequence);
+	AUTO(pointer) char *text = describe(error);
+
+	note("%s; %s", text, consequence);
 }
 
 void error_print(const struct error *error)
 {
-	print_cause("gprof-lite: ", error);
-	fputc('\n', stderr);
+	AUTO(pointer) char *text = describe(error);
+
+	progress_hide();
+	fprintf(stderr, "gprof-lite: %s\n", text);
 	if (error->advice)
 		fprintf(stderr, "  %s\n", error->advice);
 }
@@ -91,5 +99,15 @@ void note(const char *format, ...)
 	FORMAT_INTO(text, format);
 	progress_hide();
 	fprintf(stderr, "gprof-lite: note: %s\n", text);
-	free(text);
+	if (notes.length < MOST_KEPT_NOTES)
+		ARRAY_PUSH(notes) = text;
+	else
+		free(text);
+	if (notes.length == MOST_KEPT_NOTES)
+		ARRAY_PUSH(notes) = xstrdup("any further notes were only on standard error");
+}
+
+const struct notes *notes_so_far(void)
+{
+	return &notes;
 }

@@ -101,4 +101,11 @@ uint64_t process_time_stride(const struct process *process);
 uint64_t process_time_entry(const struct process *process, uint64_t strides);
 uint64_t process_time_count(const struct process *process);
 
+/* Since the start of the run. */
+static inline double process_entry_time_ns(const struct process *process, uint64_t entry)
+{
+	return (double)(int64_t)(process->chunk.start_ns - process->chunk.run_start_ns) +
+	       (double)(entry >> GMON_NODE_BITS) * GMON_TIME_UNIT_NS;
+}
+
 #endif

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* --format=dot: the heaviest functions of the call graph, for Graphviz. */
+/* --format=dot and svg: the heaviest functions of the call graph, for Graphviz. */
 #include <inttypes.h>
 
+#include "analysis/pruning.h"
 #include "output/escape.h"
 #include "output/exports.h"
+#include "output/graphviz.h"
 
-enum { USUAL_NODES = 80, MOST_ARCS_PER_NODE = 4, LONGEST_LABEL = 60, COLOURS = 5 };
+enum { LONGEST_LABEL = 60, COLOURS = 5 };
 
 /* From light to dark, so that they differ without any hue. */
 static const char *const fills[COLOURS] = { "#fff7e6", "#fedea6", "#fdb165", "#e8702f", "#9c2e0b" };
@@ -60,72 +62,45 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 		print(out, ", style=dashed];\n");
 }
 
-static int by_weight(const void *left, const void *right)
-{
-	const struct call *const *a = left, *const *b = right;
-
-	ORDER_BY(times_total_ns((*b)->times), times_total_ns((*a)->times));
-	ORDER_BY((*b)->count, (*a)->count);
-	ORDER_BY(*a, *b);
-	return 0;
-}
-
-/* Returns how many are left out: the layout of a dense graph would take minutes. */
-static size_t write_arcs(struct printer *out, const struct graph *graph, const bool *is_shown,
-			 size_t most)
-{
-	AUTO(pointer)
-	const struct call **arcs = XNEWVEC(const struct call *, graph->calls.length + 1);
-	size_t count = 0;
-
-	FOR_EACH (call, graph->calls)
-		if (is_shown[call->caller - graph->functions.items] &&
-		    is_shown[call->callee - graph->functions.items])
-			arcs[count++] = call;
-	qsort(arcs, count, sizeof(*arcs), by_weight);
-	for (size_t i = 0; i < count && i < most; i++)
-		write_arc(out, graph, arcs[i]);
-	return count > most ? count - most : 0;
-}
-
-static bool is_profiler(const struct graph *graph, const struct node *node)
-{
-	return node->symbol == &graph->tally->locator->symtab->symbols.items[SYMBOL_ID_PROFILER];
-}
-
 struct error *dot_write(struct printer *out, const struct graph *graph)
 {
-	AUTO(pointer) bool *is_shown = XCNEWVEC(bool, graph->functions.length + 1);
-	double profiler_ns = 0;
-	size_t most = graph->settings.top ? graph->settings.top : USUAL_NODES, count = 0;
+	AUTO(pruned_graph) struct pruned_graph pruned;
 
+	pruned_graph_init(&pruned, graph, graph->settings.top);
 	print(out,
 	      "digraph profile {\n"
 	      "\tgraph [fontname=\"sans-serif\", fontsize=11, labeljust=l, nodesep=0.25, ranksep=0.4];\n"
 	      "\tnode [shape=box, style=\"filled,rounded\", color=\"#8a8a8a\", fontname=\"sans-serif\", fontsize=11];\n"
 	      "\tedge [fontname=\"sans-serif\", fontsize=9];\n");
-	FOR_EACH (entry, graph->entries)
-		if (is_profiler(graph, *entry)) {
-			profiler_ns = (*entry)->times.self_ns;
-		} else if ((*entry)->symbol && count < most) {
-			write_node(out, graph, *entry);
-			is_shown[*entry - graph->functions.items] = true;
-			count++;
-		}
-
-	size_t left_out = write_arcs(out, graph, is_shown, MOST_ARCS_PER_NODE * most);
-
+	FOR_EACH (node, pruned.nodes)
+		write_node(out, graph, *node);
+	FOR_EACH (arc, pruned.arcs)
+		write_arc(out, graph, *arc);
 	print(out, "\tlabel=\"\\l");
 	print_dot_text(out, graph->tally->sum->symtab->object->path);
 	print_format(out,
 		     ": %.2f s of CPU time, %.0f%% of it in the profiler; %zu of %zu functions",
-		     graph->total_ns / NS_PER_UNIT, percent_of(profiler_ns, graph->total_ns), count,
-		     graph->functions.length);
-	if (left_out)
-		print_format(out, ", without the %zu lightest arcs", left_out);
+		     graph->total_ns / NS_PER_UNIT, percent_of(pruned.profiler_ns, graph->total_ns),
+		     pruned.nodes.length, graph->functions.length);
+	if (pruned.lighter_arcs)
+		print_format(out, ", without the %zu lightest arcs", pruned.lighter_arcs);
 	print(out, graph->stackless_ns > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
 	print(out,
 	      "A function is taller and darker with its self time, and wider with its total.\\l"
 	      "An arc is darker with its calls, thicker with its time, and dashed if it was not counted.\\l\";\n}\n");
 	return NULL;
+}
+
+struct error *svg_write(struct printer *out, const struct graph *graph)
+{
+	AUTO(graphviz) struct graphviz graphviz = { 0 };
+	struct error *error = graphviz_open(&graphviz);
+
+	if (!error)
+		error = dot_write(graphviz.source, graph);
+	if (!error)
+		error = graphviz_run(&graphviz, "-Tsvg");
+	if (!error)
+		print(out, graphviz.result);
+	return error;
 }

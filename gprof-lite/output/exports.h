@@ -15,6 +15,7 @@ struct error *svg_write(struct printer *out, const struct graph *graph);
 void folded_write(const struct view_page *page);
 void pprof_write(const struct view_page *page);
 void chrome_write(const struct view_page *page);
+void html_write(const struct view_page *page);
 
 static inline const struct module *node_module(const struct graph *graph, const struct node *node)
 {

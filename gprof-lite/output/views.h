@@ -12,6 +12,10 @@ struct view_page {
 	const struct text_style *style;
 	size_t top; /* 0 for the view's default */
 	bool has_chosen_threads;
+	/* Only the HTML report has these. */
+	const struct listing *listing;
+	const struct comparison *comparison; /* or NULL */
+	const char *compared_paths[SIDES];
 };
 
 void call_stats_write(const struct view_page *page);

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * The part of a digest that is from a trace: its longest calls and waits, and
+ * its stacks at evenly spread moments, which also see the calls that are left out.
+ */
+#include "analysis/digest.h"
+
+enum {
+	PROBES = 100 * 1000,
+	MOST_WAITS = 40 * 1000,
+	MOST_MARKS = 4000,
+	MOST_DETAIL_BYTES = 1000 * 1000,
+	LEAST_WAIT_NS = 1000,
+};
+
+struct open_call {
+	uint32_t function;
+	uint32_t stack; /* 0 if it has no room */
+	size_t position; /* among the lane's calls, or NO_POSITION */
+};
+
+struct walk {
+	struct digest *digest;
+	struct view_limits limits;
+	const struct time_line_budget *budget;
+	double probe_ns;
+	uint64_t room; /* for calls, in a trace without times */
+	uint64_t marks, waits, detail_bytes;
+
+	/* Of one lane. */
+	struct digest_lane *lane;
+	ARRAY(struct open_call) open;
+	size_t stacked; /* the open calls whose stacks are known */
+	uint64_t probes;
+	double origin_ns, next_probe_ns;
+	double time_ns, waited_ns;
+};
+
+static uint32_t current_stack(struct walk *walk)
+{
+	struct open_call *open = walk->open.items;
+
+	for (size_t i = walk->stacked; i < walk->open.length; i++)
+		open[i].stack = i && !open[i - 1].stack ?
+					0 :
+					digest_stack_under(walk->digest, i ? open[i - 1].stack : 0,
+							   open[i].function);
+	walk->stacked = walk->open.length;
+	return ARRAY_LAST(walk->open).stack ?
+		       ARRAY_LAST(walk->open).stack :
+		       digest_cut_stack(walk->digest, ARRAY_LAST(walk->open).function);
+}
+
+/* Anywhere in its interval, so as not to fall in step with a loop. */
+static void plan_probe(struct walk *walk)
+{
+	double offset = ldexp((double)gmon_mix(walk->probes + 1), -64);
+
+	walk->next_probe_ns = walk->origin_ns + ((double)walk->probes++ + offset) * walk->probe_ns;
+}
+
+static void probe_until(struct walk *walk, double time_ns)
+{
+	struct sample_set *set = &walk->digest->elapsed;
+
+	/* Only a damaged trace goes on for longer than its process. */
+	for (; walk->next_probe_ns < time_ns && walk->probes <= PROBES + 1; plan_probe(walk))
+		if (walk->open.length) {
+			uint32_t spot = sample_set_add(set,
+						       (struct spot){ .stack = current_stack(walk),
+								      .thread = walk->lane->thread,
+								      .time_ns = walk->probe_ns });
+
+			ARRAY_PUSH(ARRAY_LAST(set->series).moments) = (struct moment){
+				spot, walk->origin_ns + (double)walk->probes * walk->probe_ns
+			};
+		}
+}
+
+static void drop_short_waits(struct walk *walk)
+{
+	struct digest *digest = walk->digest;
+
+	digest->least_wait_ns = 2 * fmax(digest->least_wait_ns, LEAST_WAIT_NS);
+	walk->waits = 0;
+	FOR_EACH (lane, digest->lanes) {
+		size_t kept = 0;
+
+		FOR_EACH (wait, lane->waits)
+			if (wait->wait_ns >= digest->least_wait_ns)
+				lane->waits.items[kept++] = *wait;
+		walk->waits += lane->waits.length = kept;
+	}
+}
+
+static void pass_time(struct walk *walk, double time_ns, double waited_ns)
+{
+	double wait_ns = waited_ns - walk->waited_ns;
+
+	if (wait_ns >= LEAST_WAIT_NS && wait_ns >= walk->digest->least_wait_ns) {
+		ARRAY_PUSH(walk->lane->waits) = (struct kept_wait){ walk->time_ns, time_ns,
+								    wait_ns };
+		if (++walk->waits > MOST_WAITS)
+			drop_short_waits(walk);
+	}
+	if (time_ns > walk->next_probe_ns)
+		probe_until(walk, time_ns);
+	walk->waited_ns = waited_ns;
+	walk->time_ns = time_ns;
+}
+
+static void enter(struct walk *walk, const struct step *step)
+{
+	struct digest_lane *lane = walk->lane;
+	bool has_room = lane->traced->process->has_times || walk->room;
+
+	ARRAY_PUSH(walk->open) = (struct open_call){ step->function, 0,
+						     has_room ? lane->calls.length : NO_POSITION };
+	if (has_room)
+		ARRAY_PUSH(lane->calls) = (struct kept_call){
+			.function = step->function,
+			.depth = step->depth,
+			.start_ns = fmax(step->start_ns, walk->limits.since_ns)
+		};
+	walk->room -= walk->room > 0;
+}
+
+/* A call that is too short has only shorter ones after it, and they have gone. */
+static void leave(struct walk *walk, const struct step *step)
+{
+	size_t position = walk->open.items[--walk->open.length].position;
+
+	if (walk->stacked > walk->open.length)
+		walk->stacked = walk->open.length;
+	if (position == NO_POSITION)
+		return;
+
+	struct kept_call *call = &walk->lane->calls.items[position];
+
+	if (step->time_ns - call->start_ns < walk->budget->least_ns) {
+		walk->lane->calls.length = position;
+		return;
+	}
+	call->end_ns = step->time_ns;
+	call->wait_ns = step->total.wait_ns;
+	call->is_whole = step_is_whole(step);
+	if (step->text && walk->detail_bytes < MOST_DETAIL_BYTES) {
+		call->detail = strings_keep(&walk->digest->texts, step->text);
+		walk->detail_bytes += strlen(step->text);
+	}
+}
+
+static void add_mark(struct walk *walk, const struct step *step)
+{
+	if (walk->marks++ % walk->budget->mark_stride == 0)
+		ARRAY_PUSH(walk->lane->marks) = (struct kept_mark){
+			*step, step->kind == STEP_MARK && step->text ?
+				       strings_keep(&walk->digest->texts, step->text) :
+				       NULL
+		};
+}
+
+static void walk_lane(struct walk *walk)
+{
+	const struct traced_thread *thread = walk->lane->traced;
+	AUTO(replay) struct replay replay;
+
+	ARRAY_PUSH(walk->digest->elapsed.series) =
+		(struct moment_series){ .thread = walk->lane->thread, .weight_ns = walk->probe_ns };
+	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread), walk->limits.since_ns);
+	walk->waited_ns = 0;
+	walk->probes = 0;
+	plan_probe(walk);
+	replay_init(&replay, thread, walk->digest->functions, walk->limits, SIZE_MAX);
+	for (struct step step; replay_next(&replay, &step);) {
+		pass_time(walk, replay.time_ns, replay.spent.wait_ns);
+		if (step.kind == STEP_ENTER)
+			enter(walk, &step);
+		else if (step.kind == STEP_LEAVE)
+			leave(walk, &step);
+		else
+			add_mark(walk, &step);
+	}
+}
+
+static void add_lanes(struct digest *digest, const struct traces *traces)
+{
+	AUTO(counter) struct counter positions = { 0 };
+
+	FOR_EACH (thread, *digest->threads)
+		counter_position(&positions,
+				 (struct counter_key){ .first = (uintptr_t)thread->thread });
+	FOR_EACH (thread, traces->threads) {
+		const struct recorded_thread *recorded =
+			&thread->process->file.process->threads
+				 .items[thread->stream.items->thread - 1];
+
+		ARRAY_PUSH(digest->lanes) = (struct digest_lane){
+			.traced = thread,
+			.thread = (uint32_t)counter_position(
+				&positions, (struct counter_key){ .first = (uintptr_t)recorded })
+		};
+	}
+}
+
+void digest_add_traces(struct digest *digest, const struct traces *traces,
+		       struct view_limits limits, struct time_line_budget *budget)
+{
+	struct walk walk = { digest, limits, budget,
+			     .probe_ns = fmax(budget->span_ns / PROBES, 1) };
+
+	if (!traces_have_times(traces)) {
+		walk.room = budget->most_calls;
+		budget->least_ns = -INFINITY;
+		budget->kept_calls = budget->calls < walk.room ? budget->calls : walk.room;
+	}
+	budget->mark_stride = budget->marks ? (budget->marks - 1) / MOST_MARKS + 1 : 1;
+	add_lanes(digest, traces);
+	FOR_EACH (lane, digest->lanes) {
+		walk.lane = lane;
+		walk_lane(&walk);
+	}
+	free(walk.open.items);
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: MIT
+// How two profiles differ.  All other views show the new one.
+import { functions, profile, shownFunctions } from './data.js';
+import { facts, html } from './dom.js';
+import { choosing, select, selection } from './selection.js';
+import { createTable } from './table.js';
+import { countText, durationText, percentText } from './units.js';
+
+/** @typedef {import('./data.js').Change} Change */
+
+/** @type {(value: number, text: (size: number) => string) => string} */
+const signed = (value, text) => (value > 0 ? '+' : value < 0 ? '−' : '') + text(Math.abs(value));
+const timeGrowth = (/** @type {Change} */ change) => change.newTime - change.oldTime;
+const callGrowth = (/** @type {Change} */ change) => change.newCalls - change.oldCalls;
+
+/** @param {Change} change */
+function verdictOf(change) {
+  if (!change.isBeyondNoise) return timeGrowth(change) ? 'within noise' : '';
+  return timeGrowth(change) > 0 ? '▲ slower' : '▼ faster';
+}
+
+/** @param {Change} change */
+const relativeText = (change) => (change.oldTime ?
+  signed(timeGrowth(change), (size) => percentText(size, change.oldTime)) : '');
+
+/**
+ * @param {number} largest of the changes of time
+ * @returns {import('./table.js').Column<Change>[]}
+ */
+function comparisonColumns(largest) {
+  /** @type {(title: string, value: (change: Change) => number, text: (n: number) => string,
+   *   isCount?: boolean) => import('./table.js').Column<Change>} */
+  const column = (title, value, text, isCount) => ({
+    title,
+    value,
+    cell: (change) => (!isCount || change.oldCalls + change.newCalls > 0) && text(value(change)),
+  });
+  return [
+    {
+      title: 'Function',
+      style: 'name',
+      value: ({ name }) => name,
+      cell: ({ name }) => html('span', { title: name }, name),
+    },
+    column('Old self', ({ oldTime }) => oldTime, durationText),
+    column('New self', ({ newTime }) => newTime, durationText),
+    column('Change', timeGrowth, (value) => signed(value, durationText)),
+    {
+      title: 'Verdict',
+      style: 'verdict',
+      value: (change) => Number(change.isBeyondNoise) * Math.abs(timeGrowth(change)),
+      cell: (change) => html('span', {
+        class: `share ${!change.isBeyondNoise ? 'noise' : timeGrowth(change) < 0 ? 'better' : ''}`,
+        style: `--share:${100 * Math.abs(timeGrowth(change)) / largest}%`,
+      }, `${verdictOf(change)} ${change.isBeyondNoise ? relativeText(change) : ''}`),
+    },
+    column('Old calls', ({ oldCalls }) => oldCalls, countText, true),
+    column('New calls', ({ newCalls }) => newCalls, countText, true),
+    column('Change', callGrowth, (value) => signed(value, countText), true),
+  ];
+}
+
+/**
+ * @param {NonNullable<typeof profile.comparison>} comparison
+ * @returns {import('./data.js').Panel}
+ */
+function createComparison({ oldProfile, newProfile, knowsSpread, total, changes }) {
+  const table = createTable('Changes', -1, 200);
+  const ids = new Map(shownFunctions.map((id) => [functions.name[id], id]));
+  const largest = changes.reduce((most, each) => Math.max(most, Math.abs(timeGrowth(each))), 1);
+  return {
+    element: html('div', { class: 'scroller' },
+      html('div', { class: 'summary' }, facts([
+        [`Old: ${oldProfile}`, durationText(total.oldTime)],
+        [`New: ${newProfile}`, durationText(total.newTime)],
+        ['CPU time', `${relativeText(total)} ${verdictOf(total)}`],
+        ['Calls', signed(callGrowth(total), countText)],
+      ])),
+      html('p', { class: 'banner' },
+        'This compares whole runs, without the profiler\'s time. Other views show the new one. ',
+        knowsSpread ? 'Noise is that of sampling, and the spread between each profile\'s runs.' :
+          'Sums of three or more runs each, from gprof-lite -s, tell noise from change better.'),
+      table.element),
+    update: () => table.show({
+      columns: comparisonColumns(largest),
+      rows: changes.filter(({ name }) => name.toLowerCase().includes(selection.search)),
+      whenEmpty: 'No function matches the search',
+      isChosen: ({ name }) => selection.functions.some((id) => functions.name[id] === name),
+      choose({ name }, event) {
+        const id = ids.get(name);
+        select(id === undefined ? { functions: null } : choosing(id, event));
+      },
+    }),
+  };
+}
+
+const { comparison } = profile;
+
+/** @type {import('./data.js').View[]} */
+export const comparisonViews = !comparison ? [] : [{
+  name: 'comparison',
+  title: 'Comparison',
+  obstacle: null,
+  create: () => createComparison(comparison),
+}];

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: MIT
+// A chart of lanes that can be zoomed, moved and searched, along any axis.
+import { rangeKeys, scaledRange, shiftedRange } from './brush.js';
+import { RULER_HEIGHT, drawRuler, startDrawing, valueAt } from './canvas.js';
+import { kindLegend } from './colours.js';
+import { clamp, functions } from './data.js';
+import { button, fill, html, onDrag, onKeys } from './dom.js';
+import {
+  LANE_HEAD, LANE_ROW, createPainter, firstEndingAfter, placeLanes,
+} from './lane_painter.js';
+import { callTip } from './lanes.js';
+import { choosing, select, selection } from './selection.js';
+import { addTips } from './tooltip.js';
+import { countText, durationText, momentText, quantityText } from './units.js';
+
+/**
+ * @typedef {object} Axis
+ * @property {boolean} isTimed
+ * @property {() => number[]} range
+ * @property {(range: number[], isGradual?: boolean) => void} move
+ * @property {(call: import('./lanes.js').Call) => number[]} frame the range that shows a call
+ * @property {(value: number, step: number, largest: number) => string} [label]
+ * @property {{move: (start: PointerEvent, now: PointerEvent) => void}} [drag] instead of moving
+ */
+
+/** @typedef {{lane: import('./lanes.js').Lane, call: import('./lanes.js').Call}} Found */
+
+const GRIP_PIXELS = 5;
+
+/** @param {Axis} axis */
+export function createLaneChart(axis) {
+  const canvas = html('canvas');
+  const spacer = html('div', {}, canvas);
+  const scroller = html('div', {
+    class: 'scroller lanes',
+    tabindex: 0,
+    role: 'group',
+    'aria-label': 'Calls by thread. Use +, - and the arrows, and n for the next call.',
+    scroll: () => draw(),
+  }, spacer);
+  const status = html('span', { class: 'status', role: 'status' });
+  const legend = html('span');
+  /** @type {Set<string>} */
+  const folded = new Set();
+  /** @type {import('./lane_painter.js').PlacedLane[]} */
+  let placed = [];
+  /** @type {Found|null} */
+  let current = null;
+
+  function draw() {
+    const [width, height] = [scroller.clientWidth, scroller.clientHeight];
+    const { scrollTop } = scroller;
+    const context = startDrawing(canvas, width, height);
+    const painter = createPainter(context, width, axis.range());
+    for (const each of placed) {
+      if (each.bottom < scrollTop || each.top > scrollTop + height) continue;
+      painter.paintLane(each, scrollTop, height, axis.isTimed);
+      if (current && current.lane === each.lane && current.call.depth < each.rowCount) {
+        painter.outline(current.call,
+          each.top + LANE_HEAD + current.call.depth * LANE_ROW - scrollTop, 3);
+      }
+    }
+    drawRuler(context, width, axis.range(), axis.label);
+  }
+
+  /** @param {import('./lanes.js').Lane[]} lanes */
+  function place(lanes) {
+    placed = placeLanes(lanes, folded);
+    spacer.style.height = `${placed.length ? placed[placed.length - 1].bottom : 0}px`;
+  }
+
+  /** @param {MouseEvent} event */
+  function lookAt(event) {
+    const fromTop = event.y - canvas.getBoundingClientRect().top;
+    const y = fromTop + scroller.scrollTop;
+    const [from, to] = axis.range();
+    const value = valueAt(canvas, event, [from, to]);
+    const pixel = (to - from) / canvas.clientWidth;
+    const under = placed.find(({ bottom }) => fromTop >= RULER_HEIGHT && y < bottom);
+    if (!under) return { value, pixel };
+    const { lane, top, rowCount } = under;
+    const depth = Math.floor((y - top - LANE_HEAD) / LANE_ROW);
+    const row = depth >= 0 && depth < rowCount ? lane.rows[depth] : [];
+    const call = [value, value - pixel].map((at) => row[firstEndingAfter(row, at)])
+      .find((each) => each && each.left <= value + (each.right > value ? 0 : pixel));
+    return { value, pixel, lane, row, call, isHead: depth < 0 };
+  }
+
+  /** @type {(event: PointerEvent) => import('./tooltip.js').Tip|null} */
+  function describe(event) {
+    const { value, pixel, lane, call, isHead } = lookAt(event);
+    if (call) return callTip(call);
+    if (!lane || !isHead) return null;
+    const mark = lane.marks.find(({ at }) => Math.abs(at - value) < GRIP_PIXELS * pixel);
+    if (mark) return { title: mark.text, pairs: [['Mark at', momentText(mark.time, 1000)]] };
+    const wait = lane.waits.find(({ start, end }) => start - pixel < value && value < end + pixel);
+    return {
+      title: lane.label,
+      pairs: [['Switched out for', wait ? durationText(wait.time) : null], ['Click', 'folds it']],
+    };
+  }
+
+  /** @param {PointerEvent} event */
+  function click(event) {
+    const { lane, call, isHead } = lookAt(event);
+    if (lane && isHead) {
+      if (!folded.delete(lane.label)) folded.add(lane.label);
+      place(placed.map((each) => each.lane));
+      draw();
+    } else if (lane && call) {
+      current = { lane, call };
+      select(choosing(call.id, event));
+    }
+  }
+
+  /** The calls of the functions that are searched for, or else chosen, in order. */
+  function findCalls() {
+    const wanted = selection.matches || new Set(selection.functions);
+    return !wanted.size ? [] : placed
+      .flatMap(({ lane }) =>
+        lane.calls.filter(({ id }) => wanted.has(id)).map((call) => ({ lane, call })))
+      .sort((a, b) => a.call.start - b.call.start);
+  }
+
+  /** @type {Found[]} */
+  let found = [];
+  let foundFor = '';
+  const position = () => found.findIndex(({ call }) => current && call === current.call);
+
+  /** @param {Found|undefined} target */
+  function jump(target) {
+    if (!target) return;
+    current = target;
+    folded.delete(target.lane.label);
+    axis.move(axis.frame(target.call));
+    const { top } = placed.find(({ lane }) => lane === target.lane) || { top: 0 };
+    const y = top + LANE_HEAD + target.call.depth * LANE_ROW - scroller.scrollTop;
+    if (y < LANE_HEAD || y > scroller.clientHeight - 3 * LANE_ROW) {
+      scroller.scrollBy(0, y - scroller.clientHeight / 3);
+    }
+  }
+  const next = () => jump(found[(position() + 1) % found.length]);
+  const previous = () => jump(found[(Math.max(position(), 0) || found.length) - 1]);
+  const lengthOf = (/** @type {Found} */ { call }) => call.end - call.start;
+  const longest = () =>
+    jump(found.reduce((best, each) => (lengthOf(each) > lengthOf(best) ? each : best), found[0]));
+  const finders = [button('Previous', previous), button('Next call', next),
+    button('Longest', longest)];
+
+  function findingText() {
+    if (!selection.matches && !selection.functions.length) return '';
+    if (!current || position() < 0) return `${quantityText(found.length, 'call')} found`;
+    const { id, start, end } = current.call;
+    return `Call ${countText(position() + 1)} of ${countText(found.length)}: ` +
+      `${end > start ? `${durationText(end - start)}, ` : ''}${functions.name[id]}`;
+  }
+
+  const keys = rangeKeys(axis.range, axis.move);
+  onKeys(scroller, { ...keys, n: next, N: previous });
+  addTips(canvas, describe);
+  onDrag(canvas, {
+    move: (start, now) => (axis.drag && !start.shiftKey ? axis.drag.move(start, now) :
+      axis.move(shiftedRange(axis.range(), -now.movementX / canvas.clientWidth), true)),
+    click,
+  });
+  canvas.addEventListener('dblclick', (event) => {
+    const { lane, call } = lookAt(event);
+    if (lane && call) jump({ lane, call });
+  });
+  scroller.addEventListener('wheel', (event) => {
+    const across = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
+    if (event.ctrlKey || event.metaKey) {
+      axis.move(scaledRange(axis.range(), 1.005 ** clamp(event.deltaY, -100, 100),
+        lookAt(event).value), true);
+    } else if (event.shiftKey || Math.abs(across) > Math.abs(event.deltaY)) {
+      axis.move(shiftedRange(axis.range(), across / canvas.clientWidth), true);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }, { passive: false });
+
+  return {
+    scroller,
+    controls: [button('+', keys['+'], { 'aria-label': 'Zoom in' }),
+      button('−', keys['-'], { 'aria-label': 'Zoom out' }), ...finders, status, legend],
+    next,
+    /**
+     * The entry, exit or mark that is under the pointer, or else just its place.
+     * @param {MouseEvent} event
+     */
+    eventAt(event) {
+      const { value, pixel, lane, row = [] } = lookAt(event);
+      const index = firstEndingAfter(row, value);
+      const near = [
+        ...row.slice(Math.max(index - 1, 0), index + 2).flatMap(({ id, left, right }) => [
+          { at: left, name: `entry of ${functions.name[id]}` },
+          { at: right, name: `exit of ${functions.name[id]}` }]),
+        ...(lane ? lane.marks : []).map(({ at, text }) => ({ at, name: `mark ${text}` })),
+      ].filter(({ at }) => Math.abs(at - value) <= GRIP_PIXELS * pixel);
+      return near.sort((a, b) => Math.abs(a.at - value) - Math.abs(b.at - value))[0] ||
+        { at: value, name: momentText(value, pixel) };
+    },
+    /** @param {import('./lanes.js').Lane[]} lanes */
+    show(lanes) {
+      const key = `${selection.search};${selection.functions}`;
+      const isSame = lanes.length === placed.length &&
+        lanes.every((lane, i) => lane === placed[i].lane);
+      place(lanes);
+      if (!isSame || key !== foundFor) found = findCalls();
+      foundFor = key;
+      for (const each of finders) each.disabled = !found.length;
+      status.textContent = findingText();
+      fill(legend, [kindLegend()]);
+      draw();
+    },
+  };
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: MIT
+// Where lanes lie in a chart, and how they are drawn.
+import { RULER_HEIGHT } from './canvas.js';
+import { functionColour, themeColour } from './colours.js';
+import { firstIndex, functions } from './data.js';
+import { selection } from './selection.js';
+
+export const LANE_ROW = 17;
+export const LANE_HEAD = 30;
+const LANE_GAP = 8;
+const STATE_HEIGHT = 7;
+/** Browsers limit the height of an element. */
+const MOST_ROWS = 2000;
+
+/** @typedef {import('./lanes.js').Lane} Lane */
+/** @typedef {import('./lanes.js').Call} Call */
+/** @typedef {{lane: Lane, top: number, bottom: number, rowCount: number}} PlacedLane */
+
+/**
+ * @param {Lane[]} lanes
+ * @param {Set<string>} folded their labels
+ * @returns {PlacedLane[]}
+ */
+export function placeLanes(lanes, folded) {
+  let bottom = RULER_HEIGHT;
+  return lanes.map((lane) => {
+    const rowCount = Math.min(lane.rows.length, folded.has(lane.label) ? 0 : MOST_ROWS);
+    const top = bottom;
+    bottom += LANE_HEAD + rowCount * LANE_ROW + LANE_GAP;
+    return { lane, top, bottom, rowCount };
+  });
+}
+
+/** @type {(row: Call[], value: number) => number} */
+export const firstEndingAfter = (row, value) => firstIndex(row.length, (i) => row[i].right > value);
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} width
+ * @param {number[]} range
+ */
+export function createPainter(context, width, [from, to]) {
+  const scale = width / (to - from);
+  const colours = Object.fromEntries(['text', 'faint', 'line', 'running', 'surface']
+    .map((name) => [name, themeColour(name)]));
+  /** @param {number} value */
+  const xOf = (value) => Math.min(Math.max((value - from) * scale, -4), width + 4);
+
+  /** @type {(text: string, room: number) => string} */
+  function shorten(text, room) {
+    const start = text.slice(0, Math.ceil(room / 3));
+    const needed = context.measureText(start).width;
+    if (needed <= room && start === text) return text;
+    return `${start.slice(0, Math.max(Math.floor(start.length * (room - 12) / needed), 1))}…`;
+  }
+
+  /** @type {(call: Call, y: number, lineWidth: number) => void} */
+  function outline(call, y, lineWidth) {
+    const left = xOf(call.left);
+    context.lineWidth = lineWidth;
+    context.strokeStyle = colours.text;
+    context.strokeRect(left + 0.5, y + 0.5, Math.max(xOf(call.right) - left - 1.5, 0.5),
+      LANE_ROW - 2);
+  }
+
+  /** @type {(call: Call, y: number) => void} */
+  function paintCall(call, y) {
+    const left = xOf(call.left);
+    const length = xOf(call.right) - left;
+    context.fillStyle = functionColour(call.id);
+    context.fillRect(left, y, length > 3 ? length - 1 : Math.max(length, 1), LANE_ROW - 1);
+    if (selection.functions.includes(call.id)) outline(call, y, 1);
+    if (length < 30) return;
+    const x = Math.max(left, 0) + 4;
+    context.fillStyle = '#111';
+    context.fillText(shorten(functions.name[call.id], left + length - x - 3), x, y + LANE_ROW / 2);
+  }
+
+  /** @type {(row: Call[], y: number) => void} */
+  function paintRow(row, y) {
+    const wanted = selection.matches || new Set(selection.functions);
+    const first = firstEndingAfter(row, from);
+    // One call to a pixel is enough.
+    for (let i = first; i < row.length && row[i].left < to;) {
+      paintCall(row[i], y);
+      i = Math.max(i + 1, firstEndingAfter(row, row[i].left + 1 / scale));
+    }
+    for (let i = first, last = -Infinity; wanted.size && i < row.length && row[i].left < to; i++) {
+      if (!wanted.has(row[i].id) || row[i].right < last + 1 / scale) continue;
+      paintCall(row[i], y);
+      last = row[i].right;
+    }
+  }
+
+  /** @type {(lane: Lane, y: number) => void} a thick bar while it runs, a thin one while not */
+  function paintState({ rows, waits }, y) {
+    if (!rows.length) return;
+    const [start, end] = [rows[0][0].left, rows[0][rows[0].length - 1].right].map(xOf);
+    const idle = new Float32Array(Math.ceil(width));
+    for (const wait of waits) {
+      const [left, right] = [xOf(wait.start), xOf(wait.end)];
+      const share = Math.min(wait.time / (wait.end - wait.start), 1);
+      for (let x = Math.max(Math.floor(left), 0); x < Math.min(right, width); x++) {
+        idle[x] += share * (Math.min(right, x + 1) - Math.max(left, x));
+      }
+    }
+    context.fillStyle = colours.running;
+    for (let x = Math.max(Math.floor(start), 0); x < Math.min(end, width); x++) {
+      const height = 1 + (STATE_HEIGHT - 1) * Math.max(1 - idle[x], 0);
+      context.fillRect(x, y + STATE_HEIGHT - height, 1, height);
+    }
+  }
+
+  /** @type {(placed: PlacedLane, y: number) => void} */
+  function paintMarks({ lane, top, bottom }, y) {
+    let free = context.measureText(lane.label).width + 30;
+    for (const { at, text } of lane.marks) {
+      if (at < from || at > to) continue;
+      const x = Math.round(xOf(at));
+      context.fillStyle = colours.text;
+      context.globalAlpha = 0.45;
+      context.fillRect(x, y + 20, 1, bottom - top - 20 - LANE_GAP);
+      context.globalAlpha = 1;
+      context.fill(new Path2D(`M${x - 4},${y + 16}h9l-4.5,7z`));
+      const label = shorten(text, 160);
+      const room = context.measureText(label).width;
+      const left = Math.min(x - 4, width - room - 2);
+      if (left < free) continue;
+      context.fillText(label, left, y + 9);
+      free = left + room + 10;
+    }
+  }
+
+  return {
+    xOf,
+    outline,
+    /** @type {(placed: PlacedLane, scroll: number, height: number, isTimed: boolean) => void} */
+    paintLane(placed, scroll, height, isTimed) {
+      const { lane, top, rowCount } = placed;
+      const y = top - scroll;
+      const first = Math.max(Math.floor((-y - LANE_HEAD) / LANE_ROW), 0);
+      const end = Math.min(Math.ceil((height - y) / LANE_ROW), rowCount);
+      for (let depth = first; depth < end; depth++) {
+        paintRow(lane.rows[depth], y + LANE_HEAD + depth * LANE_ROW);
+      }
+      context.fillStyle = colours.line;
+      context.fillRect(0, y, width, 1);
+      context.fillStyle = colours.text;
+      context.fillText(`${rowCount ? '▾' : '▸'} ${lane.label}` +
+        (rowCount === MOST_ROWS ? ` (the outer ${MOST_ROWS} levels)` : ''), 6, y + 10);
+      if (isTimed) paintState(lane, y + LANE_HEAD - STATE_HEIGHT - 2);
+      paintMarks(placed, y);
+    },
+  };
+}

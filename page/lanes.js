@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: MIT
+// Each thread's calls in order: from the trace, or else pieced together from samples.
+import { accumulate, functions, lazily, profile, threadLabel } from './data.js';
+import { placedSeries } from './samples.js';
+import { stacks } from './stacks.js';
+import { countText, durationText, momentText } from './units.js';
+
+/**
+ * @typedef {object} Call
+ * @property {number} id its function
+ * @property {number} depth
+ * @property {number} start
+ * @property {number} end
+ * @property {number} left on the chart's axis, as is the next
+ * @property {number} right
+ * @property {number} [waiting] known only in a trace
+ * @property {boolean} [isPartial]
+ * @property {string|null} [detail]
+ */
+
+/**
+ * @typedef {object} Lane
+ * @property {number} thread
+ * @property {string} label
+ * @property {Call[]} calls in the order of their entries
+ * @property {Call[][]} rows the same, by depth
+ * @property {{start: number, end: number, time: number}[]} waits
+ * @property {{at: number, time: number, text: string}[]} marks
+ */
+
+/** @param {Omit<Lane, 'rows'>} lane */
+export function withRows(lane) {
+  /** @type {Call[][]} */
+  const rows = [];
+  for (const call of lane.calls) {
+    while (rows.length <= call.depth) rows.push([]);
+    rows[call.depth].push(call);
+  }
+  return { ...lane, rows };
+}
+
+/** @type {(traced: import('./data.js').TracedLane) => Lane} */
+function traceLane(traced) {
+  /** @type {Call[]} */
+  const calls = accumulate(traced.start).map((start, i) => {
+    const end = start + traced.length[i];
+    return {
+      id: traced.function[i], depth: traced.depth[i], start, end, left: start, right: end,
+      waiting: traced.waiting[i],
+    };
+  });
+  for (const [index, isWhole, detail] of traced.remarks) {
+    Object.assign(calls[index], { isPartial: !isWhole, detail });
+  }
+  return withRows({
+    thread: traced.thread,
+    label: threadLabel(traced.thread, traced.tid),
+    calls,
+    waits: traced.waitStart.map((start, i) =>
+      ({ start, end: traced.waitEnd[i], time: traced.waitTime[i] })),
+    marks: traced.markTime.map((time, i) => ({ at: time, time, text: traced.markText[i] })),
+  });
+}
+
+/** So that the page stays quick when deep stacks change with every sample. */
+const MOST_SAMPLED_CALLS = 600000;
+
+/**
+ * Samples that follow each other and share a stack's start become one call.
+ * @param {import('./samples.js').PlacedSeries} series
+ * @param {number} deepest
+ * @returns {Lane}
+ */
+function sampleLane({ thread, weight, spot, end }, deepest) {
+  const longestGap = 1.5 * Math.max(weight, profile.threads[thread].tick);
+  /** @type {Omit<Lane, 'rows'>} */
+  const lane = { thread, label: threadLabel(thread), calls: [], waits: [], marks: [] };
+  /** @type {Map<number, Call>} by stack, the outermost first */
+  const open = new Map();
+  /** @type {number[]} */
+  const openStacks = [];
+  /** @type {(depth: number, time: number) => void} */
+  const closeFrom = (depth, time) => {
+    for (const stack of openStacks.splice(depth)) {
+      Object.assign(open.get(stack) || {}, { end: time, right: time });
+      open.delete(stack);
+    }
+  };
+  end.forEach((time, i) => {
+    let start = i ? end[i - 1] : time - weight;
+    if (time - weight - start > longestGap) {
+      closeFrom(0, start);
+      lane.waits.push({ start, end: time - weight, time: time - weight - start });
+      start = time - weight;
+    }
+    let stack = profile.cpu.stack[spot[i]];
+    // The profiler's own samples have no stacks, and would cut every call to shreds.
+    if (openStacks.length && functions.name[stacks.function[stack]] === '<profiler>') return;
+    const entered = [];
+    for (; stack && !open.has(stack); stack = stacks.parent[stack]) entered.push(stack);
+    const shared = open.get(stack);
+    closeFrom(shared ? shared.depth + 1 : 0, start);
+    for (const each of entered.reverse().slice(0, deepest - openStacks.length)) {
+      const depth = openStacks.push(each) - 1;
+      const call = { id: stacks.function[each], depth, start, end: time, left: start, right: time };
+      open.set(each, call);
+      lane.calls.push(call);
+    }
+  });
+  closeFrom(0, end[end.length - 1]);
+  return withRows(lane);
+}
+
+export const tracedLanes = lazily(() => (profile.trace ? profile.trace.lanes.map(traceLane) : []));
+
+export const sampledLanes = lazily(() => {
+  const samples = placedSeries.cpu.reduce((sum, series) => sum + series.end.length, 0);
+  const deepest = Math.max(Math.floor(MOST_SAMPLED_CALLS / samples), 100);
+  return placedSeries.cpu.map((series) => sampleLane(series, deepest));
+});
+
+/** @type {(call: Call) => import('./tooltip.js').Tip} */
+export function callTip({ id, start, end, waiting, isPartial, detail }) {
+  const isSampled = waiting === undefined;
+  const hasTimes = isSampled || Boolean(profile.trace && profile.trace.hasTimes);
+  return {
+    title: functions.name[id],
+    pairs: [
+      [isSampled ? 'In samples for' : 'Duration',
+        hasTimes && `${isPartial ? 'at least ' : ''}${durationText(end - start)}`],
+      ['Waiting', waiting ? durationText(waiting) : null],
+      ['Start', hasTimes && momentText(start, (end - start) / 100)],
+      ['Arguments', detail || null],
+    ],
+  };
+}
+
+/** What the page lacks of the trace; empty if nothing. */
+export function omissionText() {
+  const { trace } = profile;
+  if (!trace || trace.keptCalls === trace.calls) return '';
+  const counts = `${countText(trace.keptCalls)} of ${countText(trace.calls)} calls`;
+  return trace.hasTimes ?
+    `Left out: calls shorter than ${durationText(trace.shortest)}. This has ${counts}; for ` +
+      'all of a short range, make the report with --since and --until.' :
+    `Left out: all but the first ${counts}.`;
+}

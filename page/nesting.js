@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: MIT
+// The traced calls in order, each innermost one as wide as any other.
+import { firstIndex, profile } from './data.js';
+import { html } from './dom.js';
+import { createLaneChart } from './lane_chart.js';
+import { omissionText, tracedLanes, withRows } from './lanes.js';
+import { confine } from './samples.js';
+import { hasThread, selection } from './selection.js';
+import { countText } from './units.js';
+
+const FIRST_STEPS = 14;
+
+/**
+ * The calls of the chosen time, with the count of innermost ones as their axis.
+ * @param {import('./lanes.js').Lane} lane
+ */
+function spaceEvenly(lane) {
+  const hasTimes = Boolean(profile.trace && profile.trace.hasTimes);
+  const [from, to] = (hasTimes && selection.range) || [-Infinity, Infinity];
+  const calls = lane.calls.filter(({ start, end }) => end >= from && start <= to)
+    .map((call) => ({ ...call }));
+  /** @type {import('./lanes.js').Call[]} */
+  const open = [];
+  let steps = 0;
+  calls.forEach((call, i) => {
+    call.left = steps;
+    open.push(call);
+    const nextDepth = i + 1 < calls.length ? calls[i + 1].depth : 0;
+    if (nextDepth <= call.depth) steps++;
+    for (const closed of open.splice(nextDepth)) closed.right = steps;
+  });
+  const marks = lane.marks.filter(({ time }) => hasTimes && time >= from && time <= to)
+    .map((mark) => {
+      const after = calls[firstIndex(calls.length, (i) => calls[i].start >= mark.time)];
+      return { ...mark, at: after ? after.left : steps };
+    });
+  return { lane: withRows({ ...lane, calls, marks, waits: [] }), steps };
+}
+
+/** @returns {import('./data.js').Panel} */
+function createNesting() {
+  /** @type {import('./lanes.js').Lane[]} */
+  let lanes = [];
+  let range = [0, FIRST_STEPS];
+  let length = 1;
+  let builtFor = '-';
+  /** @type {HTMLInputElement} */
+  const slider = html('input', {
+    type: 'range',
+    class: 'position',
+    step: 'any',
+    'aria-label': 'Position among the calls',
+    input: () => move([slider.valueAsNumber, slider.valueAsNumber + range[1] - range[0]]),
+  });
+  /** @param {number[]} wanted */
+  function move(wanted) {
+    range = confine(wanted, [0, length], 1);
+    slider.max = String(length - (range[1] - range[0]));
+    slider.value = String(range[0]);
+    chart.show(lanes);
+  }
+  const chart = createLaneChart({
+    isTimed: false,
+    range: () => range,
+    move,
+    frame: ({ left }) => [left - 2, left - 2 + range[1] - range[0]],
+    label: (value) => countText(value + 1),
+  });
+  return {
+    element: html('div', { class: 'framed' },
+      html('div', { class: 'controls' }, ...chart.controls),
+      html('div', { class: 'layers' }, chart.scroller), slider,
+      html('div', { class: 'controls footer faint' },
+        `${omissionText()} Calls are in order, and not to scale. Drag to move.`)),
+    update() {
+      const key = `${selection.range};${[...selection.threads || []]}`;
+      if (key !== builtFor) {
+        const spaced = tracedLanes().filter(({ thread }) => hasThread(thread)).map(spaceEvenly);
+        lanes = spaced.map(({ lane }) => lane);
+        length = spaced.reduce((most, { steps }) => Math.max(most, steps), 1);
+        range = [0, FIRST_STEPS];
+      }
+      builtFor = key;
+      move(range);
+    },
+    find: chart.next,
+  };
+}
+
+/** @type {import('./data.js').View} */
+export const nestingView = {
+  name: 'nesting',
+  title: 'Call nesting',
+  obstacle: profile.trace ? null :
+    'The order of calls is known only from a trace. Build with gmon-cc --trace, and run again.',
+  create: createNesting,
+};
