@@ -3,12 +3,14 @@
 import argparse
 from pathlib import Path
 
+import page
 import reader
 import runtime
 import tracing
 from harness import Harness
 
-BENCHMARKS = {**runtime.BENCHMARKS, **tracing.BENCHMARKS, **reader.BENCHMARKS}
+BENCHMARKS = {**runtime.BENCHMARKS, **tracing.BENCHMARKS,
+              **page.BENCHMARKS, **reader.BENCHMARKS}
 
 
 def main() -> int:

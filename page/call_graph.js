@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 // The call graph, drawn where dot has placed it.
-import { CANVAS_FONT } from './canvas.js';
 import { heatColour, inkOnHeat } from './colours.js';
 import { clamp, functions, profile, shownFunctions } from './data.js';
 import { arcTip, createRelatives, functionTip, lastChosen } from './details.js';
 import { button, facts, fill, html, onDrag, onKeys, svg, swatch } from './dom.js';
 import { figures } from './figures.js';
+import { fitText, shortName } from './labels.js';
 import { choosing, select, selection } from './selection.js';
 import { arcs, findArc } from './stacks.js';
 import { addTips } from './tooltip.js';
@@ -44,23 +44,7 @@ function readLayout(lines) {
 /** @typedef {ReturnType<typeof readLayout>} Layout */
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (html('canvas').getContext('2d'));
-
-/** @type {(name: string, width: number) => string} */
-function fitName(name, width) {
-  ruler.font = `600 ${CANVAS_FONT}`;
-  const fits = (/** @type {string} */ text) => ruler.measureText(text).width <= width;
-  if (fits(name)) return name;
-  // Arguments say less than the function's own name.
-  let short = name;
-  for (let before = ''; before !== short;) {
-    before = short;
-    short = short.replace(/<[^<>]+>|\([^()]+\)(?! ?$)/g, '');
-  }
-  const letters = [...(short.replace(/\(.*/, '') || name).slice(-200)];
-  if (fits(letters.join(''))) return letters.join('');
-  while (letters.length && !fits(`…${letters.join('')}`)) letters.shift();
-  return `…${letters.join('')}`;
-}
+ruler.font = '600 13px system-ui, sans-serif';
 
 /** @param {Layout['nodes'][number]} node */
 function drawNode({ id, centre: [x, y], size: [width, height] }) {
@@ -69,8 +53,8 @@ function drawNode({ id, centre: [x, y], size: [width, height] }) {
   const element = svg('g', {
     class: 'node', tabindex: 0, role: 'button', 'data-function': id,
     'aria-label': functions.name[id],
-  }, box, svg('text', { x, y: y - 3, class: 'title' }, fitName(functions.name[id], width - 10)),
-  share);
+  }, box, svg('text', { x, y: y - 3, class: 'title' },
+    fitText(ruler, shortName(id), width - 10, !shortName(id).endsWith(')'))), share);
   return {
     element,
     update() {
@@ -79,7 +63,7 @@ function drawNode({ id, centre: [x, y], size: [width, height] }) {
       const isActive = total[id] > 0 || (callsMatchTimes && calls[id] > 0);
       box.style.fill = heatColour(level);
       element.style.fill = inkOnHeat(level);
-      share.textContent = `${percentText(self[id], time)} of ` +
+      share.textContent = `self ${percentText(self[id], time)}, total ` +
         `${isEstimated ? '≈' : ''}${percentText(total[id], time)}`;
       element.classList.toggle('faded', selection.matches ? !selection.matches.has(id) : !isActive);
       element.classList.toggle('chosen', selection.functions.includes(id));
@@ -221,7 +205,7 @@ function createPicture(placed) {
         (placed.lighterArcs ? `, without ${quantityText(placed.lighterArcs, 'light arc')}` : '') +
         (id === undefined || nodes.has(id) ? '.' : '. The chosen one is not among them.');
       if (revealed === null) {
-        lens.fit(0.7);
+        lens.fit(0.75);
         reveal(layout.nodes.length ? layout.nodes[0].id : undefined);
       }
       if (id !== revealed) reveal(id);

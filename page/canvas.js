@@ -4,7 +4,6 @@ import { themeColour } from './colours.js';
 import { momentText } from './units.js';
 
 export const RULER_HEIGHT = 20;
-export const CANVAS_FONT = '11px system-ui, sans-serif';
 
 /**
  * Empties the canvas and gives it its size.
@@ -18,7 +17,7 @@ export function startDrawing(canvas, width, height) {
   canvas.height = Math.round(height * devicePixelRatio);
   canvas.style.height = `${height}px`;
   context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = CANVAS_FONT;
+  context.font = '11px system-ui, sans-serif';
   context.textBaseline = 'middle';
   return context;
 }

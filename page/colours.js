@@ -43,7 +43,7 @@ export const ownColour = (id) =>
 /** @param {number} id faded if the search does not match it */
 export function functionColour(id) {
   if (!selection.matches || selection.matches.has(id)) return ownColour(id);
-  return isDark() ? '#6f7580' : '#e4e6ea';
+  return isDark() ? '#858b96' : '#e4e6ea';
 }
 
 export const kindLegend = () => html('span', { class: 'legend' },

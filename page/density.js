@@ -15,10 +15,9 @@ import { countText, durationText, percentText, quantityText, rangeText } from '.
 
 const DENSITY_ROW = 20;
 const MOST_DENSITY_ROWS = 100;
-const SAMPLES_PER_SLICE = 8;
+const SAMPLES_PER_SLICE = 16;
 
 const countsCallees = () => setting('share') === 'total';
-const fullPercent = () => clamp(Number(setting('scale')) || 100, 1, 100);
 
 /** @param {number} width in pixels */
 function measureDensity(width) {
@@ -50,6 +49,17 @@ function measureDensity(width) {
     }
   });
   return { ids, cells: [...rows.values()], whole, activeCount: active.length };
+}
+
+/**
+ * The share that gets the strongest colour.  Unless it is set, few cells exceed it.
+ * @param {ReturnType<typeof measureDensity>} density
+ */
+function fullPercent({ cells, whole }) {
+  const shares = Float64Array.from(cells.flatMap((row) =>
+    [...row].map((time, slice) => time / whole[slice]).filter((share) => share > 0))).sort();
+  const fitting = 5 * Math.ceil(20 * (shares[Math.floor(0.98 * shares.length)] || 1));
+  return clamp(Number(setting('scale')) || fitting, 1, 100);
 }
 
 /** @returns {import('./data.js').Panel} */
@@ -89,16 +99,15 @@ function createDensity() {
     };
   });
 
-  /** @param {number} width */
-  function paint(width) {
+  /** @type {(width: number, full: number) => void} */
+  function paint(width, full) {
     const { cells, whole } = density;
     const context = startDrawing(canvas, width, cells.length * DENSITY_ROW);
     const palette = Array.from({ length: 101 }, (_, level) => heatColour(level / 100));
     cells.forEach((row, rank) => row.forEach((time, slice) => {
       if (!time) return;
       const [left, right] = [slice, slice + 1].map((at) => Math.round(at * width / row.length));
-      context.fillStyle =
-        palette[Math.min(Math.round(1e4 * time / whole[slice] / fullPercent()), 100)];
+      context.fillStyle = palette[Math.min(Math.round(1e4 * time / whole[slice] / full), 100)];
       context.fillRect(left, rank * DENSITY_ROW, right - left, DENSITY_ROW - 1);
     }));
     drawRuler(startDrawing(rulerCanvas, width, RULER_HEIGHT), width, visibleRange());
@@ -115,21 +124,22 @@ function createDensity() {
       density = measureDensity(width);
       const { ids, whole, activeCount } = density;
       const [from, to] = visibleRange();
+      const full = fullPercent(density);
       share.show(countsCallees() ? 'total' : 'self');
-      scale.value = String(fullPercent());
+      scale.value = String(full);
       status.textContent = `${countText(ids.length)} of ${quantityText(activeCount, 'function')}` +
         `, in slices of ${durationText((to - from) / whole.length)}. Drag to choose a range.`;
       fill(ramp, ['0', html('i', {
         class: 'ramp',
         style: `background:linear-gradient(90deg,${[0, 0.25, 0.5, 0.75, 1].map(heatColour)})`,
-      }), `${fullPercent()}%`]);
+      }), `${full}%`]);
       fill(names, ids.map((id) => html('button', {
         type: 'button',
         'data-key': id,
         'aria-current': selection.functions.includes(id) && 'true',
         click: (event) => select(choosing(id, event)),
       }, nameCell(id))));
-      paint(width);
+      paint(width, full);
     },
   };
 }

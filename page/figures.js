@@ -23,10 +23,10 @@ function weighSpots(inFocus) {
   const spotTime = new Float64Array(spots.time.length);
   let samples = 0;
   if (selection.range) {
-    sliceSamples(selection.clock, selection.range, 1, (spot, slice, time, weight) => {
+    sliceSamples(selection.clock, selection.range, 1, (spot, slice, time, count) => {
       if (!inFocus[spots.stack[spot]]) return;
       spotTime[spot] += time;
-      samples += time / weight;
+      samples += count;
     });
   } else {
     spots.time.forEach((time, spot) => {
@@ -89,7 +89,8 @@ function findFigures() {
   const callsMatchTimes = !isPartial && !profile.isExcerpt;
   return {
     ...sums, ...countCalls(), inFocus, spotTime, samples, isWhole, isEstimated, callsMatchTimes,
-    timeTitle: selection.clock === 'cpu' ? 'CPU time' : 'Elapsed time',
+    timeTitle: selection.clock === 'cpu' ? 'CPU time' :
+      `Elapsed time${profile.elapsed.series.length > 1 ? ', summed over threads' : ''}`,
     totalTitle: isEstimated ? 'Total (estimated)' : 'Total',
     callsTitle: callsMatchTimes ? 'Calls' : 'Calls (whole run)',
   };

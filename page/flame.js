@@ -5,6 +5,7 @@ import { NO_RECORD, functionCount, functions, profile } from './data.js';
 import { button, choice, emptiness, fill, html, onKeys } from './dom.js';
 import { figures } from './figures.js';
 import { flameTree, pathTo, timeThrough } from './flame_tree.js';
+import { shortName } from './labels.js';
 import { NO_TIMES } from './samples.js';
 import { choosing, listSetting, select, selection, setting } from './selection.js';
 import { addTips, hideTip, showTip } from './tooltip.js';
@@ -69,7 +70,7 @@ function flameBox({ branch, depth, left, width }, index, zoomDepth, pixels) {
     'aria-current': selection.functions.includes(branch.id) && 'true',
     style: `left:${100 * left}%;width:${100 * width}%;top:${depth * FLAME_ROW}px;` +
       (branch.parent ? `background:${functionColour(branch.id)}` : ''),
-  }, width * pixels > 24 && name);
+  }, width * pixels > 24 && (branch.parent ? shortName(branch.id) : name));
 }
 
 /** @param {boolean} isCut */

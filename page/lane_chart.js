@@ -40,9 +40,9 @@ export function createLaneChart(axis) {
   }, spacer);
   const status = html('span', { class: 'status', role: 'status' });
   const legend = html('span');
-  /** @type {Set<string>} */
-  const folded = new Set();
-  /** @type {import('./lane_painter.js').PlacedLane[]} */
+  /** @type {Map<string, boolean>} */
+  const opened = new Map();
+  /** @type {import('./lane_painter.js').Placed[]} */
   let placed = [];
   /** @type {Found|null} */
   let current = null;
@@ -65,8 +65,13 @@ export function createLaneChart(axis) {
 
   /** @param {import('./lanes.js').Lane[]} lanes */
   function place(lanes) {
-    placed = placeLanes(lanes, folded);
+    placed = placeLanes(lanes, opened, axis.range(), scroller.clientHeight);
     spacer.style.height = `${placed.length ? placed[placed.length - 1].bottom : 0}px`;
+  }
+
+  function refresh() {
+    place(placed.map(({ lane }) => lane));
+    draw();
   }
 
   /** @param {MouseEvent} event */
@@ -83,12 +88,12 @@ export function createLaneChart(axis) {
     const row = depth >= 0 && depth < rowCount ? lane.rows[depth] : [];
     const call = [value, value - pixel].map((at) => row[firstEndingAfter(row, at)])
       .find((each) => each && each.left <= value + (each.right > value ? 0 : pixel));
-    return { value, pixel, lane, row, call, isHead: depth < 0 };
+    return { value, pixel, lane, row, call, isHead: depth < 0, isCut: rowCount < under.depth };
   }
 
   /** @type {(event: PointerEvent) => import('./tooltip.js').Tip|null} */
   function describe(event) {
-    const { value, pixel, lane, call, isHead } = lookAt(event);
+    const { value, pixel, lane, call, isHead, isCut } = lookAt(event);
     if (call) return callTip(call);
     if (!lane || !isHead) return null;
     const mark = lane.marks.find(({ at }) => Math.abs(at - value) < GRIP_PIXELS * pixel);
@@ -96,17 +101,17 @@ export function createLaneChart(axis) {
     const wait = lane.waits.find(({ start, end }) => start - pixel < value && value < end + pixel);
     return {
       title: lane.label,
-      pairs: [['Switched out for', wait ? durationText(wait.time) : null], ['Click', 'folds it']],
+      pairs: [['Switched out for', wait ? durationText(wait.time) : null],
+        ['Click', isCut ? 'shows all levels' : 'folds it']],
     };
   }
 
   /** @param {PointerEvent} event */
   function click(event) {
-    const { lane, call, isHead } = lookAt(event);
+    const { lane, call, isHead, isCut } = lookAt(event);
     if (lane && isHead) {
-      if (!folded.delete(lane.label)) folded.add(lane.label);
-      place(placed.map((each) => each.lane));
-      draw();
+      opened.set(lane.label, Boolean(isCut));
+      refresh();
     } else if (lane && call) {
       current = { lane, call };
       select(choosing(call.id, event));
@@ -131,9 +136,12 @@ export function createLaneChart(axis) {
   function jump(target) {
     if (!target) return;
     current = target;
-    folded.delete(target.lane.label);
     axis.move(axis.frame(target.call));
-    const { top } = placed.find(({ lane }) => lane === target.lane) || { top: 0 };
+    const { top, rowCount } = placed.filter(({ lane }) => lane.label === target.lane.label)[0];
+    if (target.call.depth >= rowCount) {
+      opened.set(target.lane.label, true);
+      refresh();
+    }
     const y = top + LANE_HEAD + target.call.depth * LANE_ROW - scroller.scrollTop;
     if (y < LANE_HEAD || y > scroller.clientHeight - 3 * LANE_ROW) {
       scroller.scrollBy(0, y - scroller.clientHeight / 3);

@@ -2,7 +2,8 @@
 // Where lanes lie in a chart, and how they are drawn.
 import { RULER_HEIGHT } from './canvas.js';
 import { functionColour, themeColour } from './colours.js';
-import { firstIndex, functions } from './data.js';
+import { firstIndex } from './data.js';
+import { fitText, shortName } from './labels.js';
 import { selection } from './selection.js';
 
 export const LANE_ROW = 17;
@@ -11,28 +12,46 @@ const LANE_GAP = 8;
 const STATE_HEIGHT = 7;
 /** Browsers limit the height of an element. */
 const MOST_ROWS = 2000;
+const LEAST_ROWS = 5;
 
 /** @typedef {import('./lanes.js').Lane} Lane */
 /** @typedef {import('./lanes.js').Call} Call */
-/** @typedef {{lane: Lane, top: number, bottom: number, rowCount: number}} PlacedLane */
-
-/**
- * @param {Lane[]} lanes
- * @param {Set<string>} folded their labels
- * @returns {PlacedLane[]}
- */
-export function placeLanes(lanes, folded) {
-  let bottom = RULER_HEIGHT;
-  return lanes.map((lane) => {
-    const rowCount = Math.min(lane.rows.length, folded.has(lane.label) ? 0 : MOST_ROWS);
-    const top = bottom;
-    bottom += LANE_HEAD + rowCount * LANE_ROW + LANE_GAP;
-    return { lane, top, bottom, rowCount };
-  });
-}
+/** @typedef {{lane: Lane, top: number, bottom: number, rowCount: number, depth: number}} Placed */
 
 /** @type {(row: Call[], value: number) => number} */
 export const firstEndingAfter = (row, value) => firstIndex(row.length, (i) => row[i].right > value);
+
+/** @type {(lane: Lane, range: number[]) => number} */
+const depthIn = ({ rows }, [from, to]) => firstIndex(rows.length, (depth) => {
+  const call = rows[depth][firstEndingAfter(rows[depth], from)];
+  return !call || call.left >= to;
+});
+
+/**
+ * Threads share the height, so that a deep one does not push the others out of sight.
+ * @param {Lane[]} lanes
+ * @param {Map<string, boolean>} opened by label: in full, or not at all
+ * @param {number[]} range
+ * @param {number} height
+ * @returns {Placed[]}
+ */
+export function placeLanes(lanes, opened, range, height) {
+  const depths = lanes.map((lane) => depthIn(lane, range));
+  const room = (height - RULER_HEIGHT - lanes.length * (LANE_HEAD + LANE_GAP)) / LANE_ROW;
+  const share = lanes.length === 1 ? MOST_ROWS : LEAST_ROWS + firstIndex(MOST_ROWS, (more) =>
+    depths.reduce((sum, depth) => sum + Math.min(depth, LEAST_ROWS + more + 1), 0) > room);
+  let bottom = RULER_HEIGHT;
+  return lanes.map((lane, i) => {
+    const most = opened.has(lane.label) ? Number(opened.get(lane.label)) * MOST_ROWS : share;
+    const [top, rowCount] = [bottom, Math.min(depths[i], most, MOST_ROWS)];
+    bottom += LANE_HEAD + rowCount * LANE_ROW + LANE_GAP;
+    return { lane, top, bottom, rowCount, depth: depths[i] };
+  });
+}
+
+/** @param {Placed} placed */
+const laneHeading = ({ lane, rowCount, depth }) => (rowCount < depth ?
+  `▸ ${lane.label} (${rowCount} of ${depth} levels)` : `▾ ${lane.label}`);
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -41,18 +60,10 @@ export const firstEndingAfter = (row, value) => firstIndex(row.length, (i) => ro
  */
 export function createPainter(context, width, [from, to]) {
   const scale = width / (to - from);
-  const colours = Object.fromEntries(['text', 'faint', 'line', 'running', 'surface']
+  const colours = Object.fromEntries(['text', 'line', 'running']
     .map((name) => [name, themeColour(name)]));
   /** @param {number} value */
   const xOf = (value) => Math.min(Math.max((value - from) * scale, -4), width + 4);
-
-  /** @type {(text: string, room: number) => string} */
-  function shorten(text, room) {
-    const start = text.slice(0, Math.ceil(room / 3));
-    const needed = context.measureText(start).width;
-    if (needed <= room && start === text) return text;
-    return `${start.slice(0, Math.max(Math.floor(start.length * (room - 12) / needed), 1))}…`;
-  }
 
   /** @type {(call: Call, y: number, lineWidth: number) => void} */
   function outline(call, y, lineWidth) {
@@ -73,7 +84,8 @@ export function createPainter(context, width, [from, to]) {
     if (length < 30) return;
     const x = Math.max(left, 0) + 4;
     context.fillStyle = '#111';
-    context.fillText(shorten(functions.name[call.id], left + length - x - 3), x, y + LANE_ROW / 2);
+    context.fillText(fitText(context, shortName(call.id), left + length - x - 3), x,
+      y + LANE_ROW / 2);
   }
 
   /** @type {(row: Call[], y: number) => void} */
@@ -111,9 +123,10 @@ export function createPainter(context, width, [from, to]) {
     }
   }
 
-  /** @type {(placed: PlacedLane, y: number) => void} */
-  function paintMarks({ lane, top, bottom }, y) {
-    let free = context.measureText(lane.label).width + 30;
+  /** @type {(placed: Placed, y: number) => void} */
+  function paintMarks(placed, y) {
+    const { lane, top, bottom } = placed;
+    let free = context.measureText(laneHeading(placed)).width + 16;
     for (const { at, text } of lane.marks) {
       if (at < from || at > to) continue;
       const x = Math.round(xOf(at));
@@ -122,7 +135,7 @@ export function createPainter(context, width, [from, to]) {
       context.fillRect(x, y + 20, 1, bottom - top - 20 - LANE_GAP);
       context.globalAlpha = 1;
       context.fill(new Path2D(`M${x - 4},${y + 16}h9l-4.5,7z`));
-      const label = shorten(text, 160);
+      const label = fitText(context, text, 160);
       const room = context.measureText(label).width;
       const left = Math.min(x - 4, width - room - 2);
       if (left < free) continue;
@@ -132,9 +145,8 @@ export function createPainter(context, width, [from, to]) {
   }
 
   return {
-    xOf,
     outline,
-    /** @type {(placed: PlacedLane, scroll: number, height: number, isTimed: boolean) => void} */
+    /** @type {(placed: Placed, scroll: number, height: number, isTimed: boolean) => void} */
     paintLane(placed, scroll, height, isTimed) {
       const { lane, top, rowCount } = placed;
       const y = top - scroll;
@@ -146,8 +158,7 @@ export function createPainter(context, width, [from, to]) {
       context.fillStyle = colours.line;
       context.fillRect(0, y, width, 1);
       context.fillStyle = colours.text;
-      context.fillText(`${rowCount ? '▾' : '▸'} ${lane.label}` +
-        (rowCount === MOST_ROWS ? ` (the outer ${MOST_ROWS} levels)` : ''), 6, y + 10);
+      context.fillText(laneHeading(placed), 6, y + 10);
       if (isTimed) paintState(lane, y + LANE_HEAD - STATE_HEIGHT - 2);
       paintMarks(placed, y);
     },

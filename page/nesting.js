@@ -8,7 +8,7 @@ import { confine } from './samples.js';
 import { hasThread, selection } from './selection.js';
 import { countText } from './units.js';
 
-const FIRST_STEPS = 14;
+const FIRST_STEPS = 10;
 
 /**
  * The calls of the chosen time, with the count of innermost ones as their axis.

@@ -75,19 +75,21 @@ export function selectRange(range, isGradual) {
  * @param {'cpu'|'elapsed'} clock
  * @param {number[]} range
  * @param {number} sliceCount
- * @param {(spot: number, slice: number, time: number, weight: number) => void} visit
+ * @param {(spot: number, slice: number, time: number, samples: number) => void} visit
  */
 export function sliceSamples(clock, [from, to], sliceCount, visit) {
   const width = (to - from) / sliceCount;
   for (const { thread, weight, spot, end } of placedSeries[clock]) {
     if (!hasThread(thread)) continue;
+    const spacing = clock === 'cpu' ? Math.max(weight, profile.threads[thread].tick) : weight;
     const first = firstIndex(end.length, (i) => end[i] > from);
     for (let i = first; i < end.length && end[i] - weight < to; i++) {
       const [start, stop] = [Math.max(end[i] - weight, from), Math.min(end[i], to)];
       for (let slice = Math.floor((start - from) / width); slice < sliceCount; slice++) {
         const low = from + slice * width;
         if (low >= stop) break;
-        visit(spot[i], slice, Math.min(stop, low + width) - Math.max(start, low), weight);
+        const time = Math.min(stop, low + width) - Math.max(start, low);
+        visit(spot[i], slice, time, time / spacing);
       }
     }
   }

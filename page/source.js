@@ -12,6 +12,7 @@ import { countText, durationText, percentText, quantityText } from './units.js';
 
 const listedFiles = profile.source ? profile.source.files : [];
 const missingFiles = profile.source ? profile.source.missing : [];
+const firstFile = listedFiles.find(({ path }) => !path.startsWith('/usr/')) || listedFiles[0];
 /** The browser lays out only the blocks that are in sight. */
 const BLOCK_LINES = 100;
 
@@ -133,7 +134,7 @@ function createSource() {
         select({ file: null }, true);
         return;
       }
-      const file = named || own || (listing ? listing.file : listedFiles[0]);
+      const file = named || own || (listing ? listing.file : firstFile);
       const isNew = !listing || listing.file !== file;
       if (!listing || isNew) {
         listing = listFile(file);
@@ -151,7 +152,8 @@ function createSource() {
           button(`${line}: ${percentText(time, figures().time)}`, () => goTo(line)))]);
       footer.textContent = [file.path, coverageText(file),
         !figures().isWhole && 'counts are of the whole run',
-        missingFiles.length && `${quantityText(missingFiles.length, 'other file')} not found`,
+        missingFiles.length &&
+          `${quantityText(missingFiles.length, 'other file')} not found; -I names directories`,
       ].filter(Boolean).join(' · ');
       footer.title = missingFiles.join('\n');
       if (id !== undefined && own === file && (isNew || id !== followed)) goTo(functions.line[id]);

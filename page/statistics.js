@@ -32,7 +32,12 @@ function statisticsColumns() {
   /** @param {number} id */
   const perCall = (id) => (callsMatchTimes && self[id] && calls[id] ? self[id] / calls[id] : NaN);
   return [
-    { title: 'Function', style: 'name', value: (id) => functions.name[id], cell: nameCell },
+    {
+      title: 'Function',
+      style: 'name',
+      value: (id) => functions.name[id],
+      cell: (id) => nameCell(id, functions.name[id]),
+    },
     {
       title: 'Self',
       help: 'In the function itself',

@@ -3,6 +3,7 @@
 import { ownColour } from './colours.js';
 import { clamp, functions } from './data.js';
 import { button, fill, html, onKeys } from './dom.js';
+import { shortName } from './labels.js';
 import { countText, percentText } from './units.js';
 
 /**
@@ -99,6 +100,7 @@ export const shareCell = (part, whole) => html('span', {
   style: `--share:${whole > 0 ? Math.min(100 * part / whole, 100) : 0}%`,
 }, percentText(part, whole));
 
-/** @param {number} id */
-export const nameCell = (id) => html('span', { class: 'swatch', title: functions.name[id] },
-  html('i', { style: `background:${ownColour(id)}` }), html('span', {}, functions.name[id]));
+/** @type {(id: number, text?: string) => HTMLElement} */
+export const nameCell = (id, text = shortName(id)) =>
+  html('span', { class: 'swatch', title: functions.name[id] },
+    html('i', { style: `background:${ownColour(id)}` }), html('span', {}, text));

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 // The controls that all views share, and the line that says what is selected.
 import { isDark } from './colours.js';
-import { baseName, functions, profile, threadLabel } from './data.js';
+import { baseName, profile, threadLabel } from './data.js';
 import { button, choice, facts, fill, html, onKeys } from './dom.js';
 import { figures } from './figures.js';
+import { shortName } from './labels.js';
 import { hasThread, select, selection, setting } from './selection.js';
 import { durationText, quantityText, rangeText } from './units.js';
 
@@ -112,12 +113,12 @@ export function createSelectionBar() {
       const { range, threads } = selection;
       fill(element, [
         html('span', {}, `${timeTitle} `, html('strong', {}, durationText(time)),
-          range && ` from ${quantityText(samples, 'sample')}`,
+          range && ` from about ${quantityText(samples, 'sample')}`,
           profile.isExcerpt && ', in a part of the run'),
         range && chip('range', rangeText(...range), { from: null, to: null }),
         threads && chip('threads', threads.size > 1 ? quantityText(threads.size, 'thread') :
           threadLabel([...threads][0]), { threads: null }),
-        ...selection.functions.map((id) => chip(`function-${id}`, functions.name[id],
+        ...selection.functions.map((id) => chip(`function-${id}`, shortName(id),
           { functions: selection.functions.filter((each) => each !== id) })),
         selection.functions.length > 0 && profile.stacks.parent.length > 1 && html('label', {},
           html('input', {

@@ -1,0 +1,362 @@
+# SPDX-License-Identifier: MIT
+"""The HTML report, in Chromium."""
+import json
+import random
+import re
+
+import pytest
+
+from browser import open_browser
+from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
+from test_exports import AWKWARD, SHOWN
+from test_line_counts import SOURCE
+from test_record_format import Made, program  # noqa: F401 (a fixture)
+from workspace import Workspace, line_of, need
+
+PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
+MIX = "void job::mix<long>(long)"
+TABLE, LANES = "#statistics-view table", "#timeline-view canvas"
+VIEWS = ["statistics", "flame", "graph", "timeline", "nesting", "density", "source"]
+ENTER, ESCAPE, TAB, DOWN, RIGHT = "\ue007", "\ue00c", "\ue004", "\ue015", "\ue014"
+
+
+@pytest.fixture(scope="module")
+def driver():
+    driver = open_browser()
+    yield driver
+    driver.quit()
+
+
+@pytest.fixture
+def page(driver):
+    page = Page(driver)
+    page.complaints()
+    yield page
+    assert page.complaints() == []
+
+
+def report(work, *arguments, name="report.html", **options):
+    assert work.text("-o", name, *(arguments or ["prog"]), **options) == ""
+    return work / name
+
+
+def run_phases(work, compile):
+    need("dot")
+    compile("two_phases.cpp", "-pthread", cc="g++")
+    work.run("./prog")
+    report(work)
+    return work
+
+
+@pytest.fixture(scope="module")
+def traced(tmp_path_factory):
+    work = Workspace(tmp_path_factory.mktemp("traced"))
+    return run_phases(work, work.compile_traced)
+
+
+@pytest.fixture(scope="module")
+def sampled(tmp_path_factory):
+    work = Workspace(tmp_path_factory.mktemp("sampled"))
+    return run_phases(work, work.compile)
+
+
+def test_statistics_are_those_of_the_reader(page, traced):
+    functions = json.loads(traced.text("--format=json", "prog"))["functions"]
+    rows = page.open(traced / "report.html").rows(TABLE)
+    assert {name: rows[name]["Calls"] for name in (PARSE, RENDER, COMPRESS, MIX)} == {
+        PARSE: "8", RENDER: "4", COMPRESS: "5", MIX: "17"}
+    for function in functions:
+        for column, member in (("Self", "self_ns"), ("Total", "total_ns")):
+            assert not function[member] or milliseconds(
+                rows[function["name"]][column]) == pytest.approx(function[member] / 1e6, rel=0.005)
+
+
+def test_the_table_sorts_and_searches(page, traced):
+    page.open(traced / "report.html").press("Function")
+    assert list(page.rows(TABLE)) == sorted(page.rows(TABLE))
+    page.press("Calls")
+    assert list(page.rows(TABLE))[0] == MIX
+    page.keys("/", "RENDER")
+    assert list(page.rows(TABLE)) == [RENDER]
+    page.keys(ESCAPE)
+    assert MIX in page.rows(TABLE)
+
+
+def test_a_function_has_its_callers_and_callees(page, traced):
+    page.open(traced / "report.html").choose_row(TABLE, MIX)
+    callers = page.rows('aside [aria-label="Callers"]')
+    assert {name: row["Calls"] for name, row in callers.items()} == {
+        "job::parse": "8", "job::render": "4", "job::compress": "5"}
+    page.choose_row('aside [aria-label="Callers"]', "job::parse")
+    assert page.text("aside h2") == PARSE
+    assert page.rows('aside [aria-label="Callees"]')["job::mix"]["Calls"] == "8"
+
+
+def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
+    page.open(sampled / "report.html").drag("#overview", 0.9, 0.999, 40)
+    rows = page.rows(TABLE)
+    assert RENDER in rows and PARSE not in rows and rows[RENDER]["Calls (whole run)"] == "4"
+    page.press("Flame graph")
+    assert page.all(f'.flames [aria-label="{RENDER}"]')
+    assert not page.all(f'.flames [aria-label="{PARSE}"]')
+    page.press("Call graph")
+    assert [node.get_attribute("aria-label") for node in page.all(".node.faded")].count(PARSE) == 1
+    page.press("Execution density")
+    shown, fragment = page.text(".names"), page.driver.current_url.partition("#")[2]
+    assert "job::render" in shown and "job::parse" not in shown
+    assert page.open(sampled / "report.html", fragment).text(".names") == shown
+
+
+def test_a_range_agrees_with_since_and_until(page, sampled):
+    folded = sampled.text("--format=folded", "--since=50ms", "--until=150ms", "prog")
+    expected = sum(int(line.split()[-1]) for line in folded.splitlines()) / 1000
+    page.open(sampled / "report.html", "from=50000000&to=150000000")
+    assert milliseconds(page.text("#selection strong")) == pytest.approx(expected, abs=25)
+
+
+def test_threads_have_their_own_calls_and_back_undoes(page, traced):
+    page.open(traced / "report.html").press("2 threads")
+    page.one('[aria-label^="Only helper"]').click()
+    rows = page.rows(TABLE)
+    assert rows[MIX]["Calls"] == "5" and PARSE not in rows and page.fragment == {"threads": "1"}
+    page.driver.back()
+    assert page.rows(TABLE)[MIX]["Calls"] == "17"
+
+
+def test_focus_keeps_the_stacks_through_a_function(page, traced):
+    page.open(traced / "report.html").choose_row(TABLE, PARSE)
+    total = page.rows(TABLE)[PARSE]["Total"]
+    page.one("#focus").click()
+    assert RENDER not in page.rows(TABLE) and page.text("#selection strong") == total
+
+
+def test_flame_graph(page, traced):
+    def widths(name):
+        return [box.rect["width"] for box in page.all(f'.flames [aria-label="{name}"]')]
+
+    page.open(traced / "report.html", "view=flame")
+    assert len(widths(MIX)) == 3 and widths(PARSE)[0] < 0.6 * widths("all")[0]
+    page.keys("/", "mix")
+    assert page.text("#flame-view .status").startswith("1 function found")
+    page.one(f'.flames [aria-label="{PARSE}"]').click()
+    assert widths(PARSE) == widths("all") and not widths(RENDER) and len(widths(MIX)) == 1
+    page.press("Bottom-up")
+    assert len(widths(MIX)) == 1 and len(widths(PARSE)) >= 2
+
+
+def test_call_graph(page, traced):
+    def box(name):
+        return page.one(f'.node[aria-label="{name}"] rect').rect
+
+    page.open(traced / "report.html", "view=graph").press("Fit")
+    assert box(RENDER)["height"] > box("main")["height"]
+    assert box("main")["width"] > box(RENDER)["width"] > box(COMPRESS)["width"]
+    assert re.search("Self time.*Calls", page.text("#graph-view .footer"), re.DOTALL)
+    page.one(f'.node[aria-label="{COMPRESS}"]').click()
+    assert page.text("aside h2") == COMPRESS and "Calls\n5" in page.text("aside dl")
+    page.driver.execute_script(
+        "const path = arguments[0], at = path.getPointAtLength(path.getTotalLength() / 2)"
+        ".matrixTransform(path.getScreenCTM()); window.middle = [at.x, at.y]",
+        page.one(f'.edge[aria-label="{RENDER} calls {MIX}"] .line'))
+    x, y = page.driver.execute_script("return middle")
+    page.point("body", x / page.one("body").rect["width"], y).click().perform()
+    assert page.text("aside h2") == f"{RENDER} → {MIX}" and "Calls\n4" in page.text("aside dl")
+
+
+def test_without_dot_the_graph_has_lists(page, traced):
+    path = report(traced, name="plain.html",
+                  env={"PATH": traced.environment["PATH"].partition(":")[0]})
+    page.open(path, "view=graph")
+    assert "Install graphviz" in page.text("#graph-view")
+    assert page.rows('#graph-view [aria-label="Callees"]')["job::parse"]["Calls"] == "8"
+
+
+def test_the_time_line_finds_and_measures_calls(page, traced):
+    page.open(traced / "report.html", "view=timeline").keys("/", "render")
+    assert page.text("#timeline-view .status") == "4 calls found"
+    page.keys(ENTER, ENTER)
+    duration = re.fullmatch(r"Call 2 of 4: (.*), job::render\(\)",
+                            page.text("#timeline-view .status")).group(1)
+    # The call fills the middle half of the width.
+    assert f"Duration\n{duration}" in page.tip(LANES, 0.5, FIRST_ROW + ROW)
+    page.drag(LANES, 0.252, 0.748, FIRST_ROW + ROW)
+    assert page.text("#measured") == duration and milliseconds(duration) >= 39
+    assert f"from entry of {RENDER} to exit of {RENDER}" in page.text("#timeline-view .footer")
+    page.press("Choose this range")
+    length = int(page.fragment["to"]) - int(page.fragment["from"])
+    assert length / 1e6 == pytest.approx(milliseconds(duration), rel=0.005)
+
+
+def test_the_time_line_has_marks_and_switches(page, traced):
+    [mark] = data_of(traced / "report.html")["trace"]["lanes"][0]["markTime"]
+    page.open(traced / "report.html", f"view=timeline&from={mark - 10**8}&to={mark + 10**8}")
+    assert page.tip(LANES, 0.5, FIRST_BAR).startswith("<b>resting</b>")
+    assert milliseconds(page.tip(LANES, 0.75, FIRST_BAR).partition("out for")[2]) >= 95
+
+
+def test_without_a_trace_samples_make_the_time_line(page, sampled):
+    page.open(sampled / "report.html", "view=timeline").keys("/", "render")
+    page.press("Longest")
+    assert page.tip(LANES, 0.6, FIRST_ROW + ROW).startswith(f"{RENDER}\nIn samples for")
+    page.press("Call nesting")
+    assert "gmon-cc --trace" in page.text("#nesting-view")
+
+
+@pytest.mark.parametrize("clock", ["auto", "none"])
+def test_nesting_spaces_calls_evenly(page, work, clock):
+    work.compile_traced("light_heavy.c")
+    work.run("./prog", env={"GMON_TRACE_CLOCK": clock} if clock == "none" else {})
+    page.open(report(work, "--view=nesting", "prog")).one("#nesting-view .lanes").send_keys("-")
+    assert [page.tip("#nesting-view canvas", (step + 0.5) / 20, FIRST_ROW + ROW).split()[0]
+            for step in range(20)] == ["light"] * 10 + ["heavy"] * 10
+
+
+def test_elapsed_time_includes_waiting(page, traced):
+    cpu = milliseconds(page.open(traced / "report.html").rows(TABLE)["main"]["Total"])
+    page.press("Elapsed")
+    assert milliseconds(page.rows(TABLE)["main"]["Total"]) > cpu + 80
+
+
+def test_density(page, sampled):
+    page.open(sampled / "report.html", "view=density&search=render")
+    assert page.text(".names") == "job::render"
+    assert "Share of the slice\n0.0%" in page.tip(".map", 0.05, 10)
+    assert float(re.search(r"([\d.]+)%", page.tip(".map", 0.9, 10)).group(1)) > 40
+    before = page.pixels(".map canvas")
+    page.point("#scale", 0.05, 8).click().perform()
+    assert page.pixels(".map canvas") != before
+    page.drag(".map", 0.5, 0.9, 10)
+    assert int(page.fragment["to"]) > int(page.fragment["from"]) > 0
+
+
+def source_lines(page):
+    return {int(row[3]): row for row in page.driver.execute_script(
+        "return [...document.querySelectorAll('.block .line')]"
+        ".map((row) => [...row.children].map((cell) => cell.textContent))")}
+
+
+def test_source_has_times_and_calls(page, traced):
+    page.open(traced / "report.html").choose_row(TABLE, PARSE)
+    page.press("Show source")
+    lines, hot = source_lines(page), line_of("two_phases.cpp", "quoted")
+    assert lines[hot][4] == '        BURN_MS(15); /* </script><!-- "quoted" */'
+    assert 60 < milliseconds(lines[hot][0]) < 200
+    assert page.text(".source .current").split()[0] == "8"
+    page.drag("#overview", 0.9, 0.999, 40)
+    assert source_lines(page)[hot][0] == ""
+    assert "quoted" not in report(traced, "-J", "prog", name="private.html").read_text()
+
+
+def test_source_has_line_counts(page, work):
+    need("gcov")
+    (work / "a é.c").write_bytes(b"\xef\xbb\xbf" + SOURCE.replace("\n", "\r\n").encode()
+                                 + b"/* \xff */")
+    work.run("gmon-cc", "gcc", "-g", "--coverage", "-c", "a é.c", "-o", "a.o")
+    work.run("gmon-cc", "gcc", "--coverage", "a.o", "-o", "prog")
+    work.run("./prog")
+    work.run("gcov", "--json-format", "a.o")
+    page.open(report(work, "--view=source", "--gcov", *work.names("*.json.gz"), "prog"))
+    lines = source_lines(page)
+    assert [lines[number][2] for number in (2, 4, 14, 16)] == ["", "never ran", "11", "5"]
+    assert lines[19][4] == "/* \ufffd */" and "75.0% of 12 lines ran" in page.text(".footer")
+
+
+def test_a_classic_profile_has_estimates(page, work):
+    need("dot")
+    work.compile_plain("light_heavy.c", "-pg")
+    work.run("./prog")
+    rows = page.open(report(work)).rows(TABLE)
+    assert rows["heavy"]["Calls"] == "10" and "Total (estimated)" in rows["main"]
+    assert [tab.text for tab in page.all(".lacking")] == [
+        "Flame graph", "Time line", "Call nesting", "Execution density"]
+    for number in range(1, len(VIEWS) + 1):
+        page.keys(str(number))
+    assert "≈" in page.one('.node[aria-label="main"]').get_attribute("textContent")
+
+
+def test_awkward_names_stay_text(page, work):
+    work.compile_traced("light_heavy.c", output="<i>&é")
+    for old, new in AWKWARD.items():
+        work.run("objcopy", "--redefine-sym", f"{old}={new.decode(errors='surrogateescape')}",
+                 "<i>&é")
+    work.run("./<i>&é")
+    page.open(report(work, "<i>&é")).choose_row(TABLE, SHOWN["light"])
+    for number in range(1, len(VIEWS) + 1):
+        page.keys(str(number))
+    assert page.text("aside h2") == SHOWN["light"] and page.text("h1") == "<i>&é"
+    assert not page.all("x, int") and len(page.all("script")) == 2
+
+
+def test_comparison(page, work, program):  # noqa: F811
+    for name, periods, calls in (("old.rec", (1000, 500), 10), ("new.rec", (1010, 900), 7)):
+        Made(work, program, [("main", "crunch", calls)],
+             [(["main", "frequent"], periods[0]), (["main", "costly"], periods[1])])
+        (work / "made.rec").rename(work / name)
+    page.open(report(work, "--diff", "--fail-above=5", program, "old.rec", "new.rec", status=2))
+    rows = page.rows("#comparison-view table")
+    assert (rows["costly"]["Verdict"], rows["frequent"]["Verdict"].strip()) == (
+        "▲ slower +80.0%", "within noise")
+    assert (rows["crunch"]["Old calls"], rows["crunch"]["New calls"]) == ("10", "7")
+    page.choose_row("#comparison-view table", "costly")
+    assert "Self\n900 ms" in page.text("aside dl")
+
+
+def test_keys_alone_work_the_page(page, traced):
+    page.open(traced / "report.html").one("#statistics-tab").send_keys(RIGHT)
+    assert page.fragment == {"view": "flame"}
+    while page.driver.switch_to.active_element.get_attribute("aria-label") != "all":
+        page.keys(TAB)
+    page.keys(DOWN, ENTER)
+    assert page.text("aside h2") == "main"
+    page.keys(ESCAPE)
+    assert page.fragment == {"view": "flame"}
+
+
+def test_themes(page, traced):
+    def brightness():
+        return int(re.findall(r"\d+", page.one("body").value_of_css_property(
+            "background-color"))[0])
+
+    page.open(traced / "report.html", "theme=light")
+    assert brightness() > 200
+    page.press("Dark")
+    assert brightness() < 50
+
+
+def test_any_address_is_harmless(page, traced):
+    draw = random.Random(6)
+    names = "from to threads functions arc focus clock search zoom direction scale share file lanes"
+    values = "0 1 1.0 3.3 -5 99999 1e308 NaN 200000000 up total samples elapsed %3C( __proto__"
+    page.open(traced / "report.html")
+    for view in VIEWS * 6:
+        settings = "&".join(f"{name}={draw.choice(values.split())}"
+                            for name in draw.sample(names.split(), 8))
+        page.driver.execute_async_script(
+            "addEventListener('hashchange', () => arguments[1](), {once: true});"
+            "location.hash = arguments[0]", f"view={view}&{settings}")
+        assert page.one(f"#{view}-view").is_displayed()
+        assert not re.search("NaN|undefined|Infinity", page.text("#columns")), settings
+
+
+def test_a_long_trace_says_what_is_left_out(page, traced):
+    page.open(report(traced, "--top=14", "--view=timeline", "prog", name="short.html"))
+    kept = sum(len(lane["start"]) for lane in data_of(traced / "short.html")["trace"]["lanes"])
+    assert 0 < kept <= 14 and f"This has {kept} of" in page.text("#timeline-view .footer")
+    assert "--since" in page.one("#notes li:last-child").get_attribute("textContent")
+
+
+def test_hidden_modules_are_no_caller_s_own_time(page, work):
+    work.compile("library_time.c", "-lm")
+    work.run("./prog")
+    path = report(work, "--exclude-module=lib*", "prog")
+    whole = page.open(path).rows(TABLE)
+    ranged = page.open(path, "from=0&to=1e12").rows(TABLE)
+    assert "<hidden modules>" in ranged and not any(".so" in name for name in [*whole, *ranged])
+    assert all(ranged[name]["Self"] == whole[name]["Self"] for name in set(whole) & set(ranged))
+
+
+@pytest.mark.parametrize("options, words", [
+    ("--view=flame", "-o report.html"), ("--view=icicle -o r.html", "The views are"),
+    ("--depth=2 -o r.html", "Choose functions in the page"), ("-l -o r.html", "together")])
+def test_options_that_do_not_fit(traced, options, words):
+    assert words in traced.refusal(*options.split(), "prog")
