@@ -44,27 +44,32 @@ static void write_exit(struct printer *out, const struct step *step)
 	print(out, "}");
 }
 
+static const char *step_name(const struct views *views, const struct step *step)
+{
+	if (step->kind == STEP_ENTER || step->kind == STEP_LEAVE)
+		return views->functions.items[step->function].name;
+	return step->kind == STEP_MARK ? step->text :
+	       step->kind == STEP_GAP  ? GAP_TEXT :
+					 PAUSE_TEXT;
+}
+
+/* DevTools know a mark only by the older "I", and drop an "i". */
 static void write_step(const struct view_page *page, const char *owner, const struct step *step)
 {
 	struct printer *out = page->out;
 
 	print(out, step->kind == STEP_ENTER ? ",\n{\"ph\":\"B\"," :
 		   step->kind == STEP_LEAVE ? ",\n{\"ph\":\"E\"," :
-					      ",\n{\"ph\":\"i\",\"s\":\"t\",");
+					      ",\n{\"ph\":\"I\",\"s\":\"t\",");
 	print(out, owner);
 	print(out, ",\"ts\":");
 	print_decimal(out, 0, 3,
 		      fmin(fmax(step->time_ns - page->views->origin_ns, 0), 1e18) / 1000);
-	if (step->kind == STEP_LEAVE) {
+	/* The format lets an end go without a name, but Chromium's DevTools do not. */
+	print(out, ",\"name\":");
+	print_json_string(out, step_name(page->views, step));
+	if (step->kind == STEP_LEAVE)
 		write_exit(out, step);
-	} else {
-		print(out, ",\"name\":");
-		print_json_string(out, step->kind == STEP_ENTER ?
-					       page->views->functions.items[step->function].name :
-				       step->kind == STEP_MARK ? step->text :
-				       step->kind == STEP_GAP  ? GAP_TEXT :
-								 PAUSE_TEXT);
-	}
 	print(out, "}");
 }
 
