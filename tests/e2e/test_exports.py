@@ -4,15 +4,32 @@ import csv
 import io
 import json
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from browser import open_browser
 from workspace import need
 
 # Symbols can hold any bytes.
 AWKWARD = {"light": b'=1+"a\\b";<x>&amp;</script>\xff\n', "heavy": "(1) é::b<int>".encode()}
 SHOWN = {"light": '=1+"a\\b";<x>&amp;</script>\ufffd?', "heavy": "(1) é::b<int>"}
+
+FLAMEGRAPH = Path("/usr/share/perl5/Devel/NYTProf/flamegraph.pl")
+
+# Gives each thread's name and events, as the engine of the Performance panel has them.
+DEVTOOLS_IMPORT = """
+const [text, done] = arguments;
+import("./models/trace/trace.js").then(async trace => {
+    const model = trace.TraceModel.Model.createWithAllHandlers();
+    await model.parse(JSON.parse(text).traceEvents);
+    const parsed = model.parsedTrace();
+    done(trace.Handlers.Threads.threadsInTrace(parsed.data ?? parsed).map(thread => [
+        thread.name, thread.entries.map(
+            event => [event.name, thread.entryToNode.get(event).depth, event.dur ?? null])]));
+}).catch(error => done(error.stack));
+"""
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +83,21 @@ def test_folded(run, functions):
         each["self_ns"] for each in functions.values())
 
 
+def test_folded_in_flamegraph(run, functions):
+    if not FLAMEGRAPH.exists():
+        pytest.skip("libdevel-nytprof-perl is not installed")
+    export(run, "folded")
+    result = run.run("perl", FLAMEGRAPH, "--minwidth=0", "export")
+    titles = [re.fullmatch(r"(.*) \(([\d,]+) samples, .*%\)", each.text)
+              for each in ElementTree.fromstring(result.stdout).iterfind(".//{*}title")]
+    widths = {title[1]: int(title[2].replace(",", "")) * 1000 for title in titles}
+    assert result.stderr == ""
+    assert widths["all"] == sum(each["self_ns"] for each in functions.values())
+    # It draws angle brackets as round ones.
+    for name in ["main", *SHOWN.values()]:
+        assert widths[name.translate(str.maketrans(";<>", ":()"))] == functions[name]["total_ns"]
+
+
 @pytest.mark.parametrize("inclusive, column", [("no", "self_ns"), ("yes", "total_ns")])
 def test_callgrind(run, functions, inclusive, column):
     need("callgrind_annotate")
@@ -106,7 +138,7 @@ def chrome_calls(text):
     calls, marks, stacks = [], [], {}
     for event in json.loads(text)["traceEvents"]:
         stack = stacks.setdefault((event["pid"], event["tid"]), [0])
-        if event["ph"] == "i":
+        if event["ph"] == "I":
             marks.append(event["name"])
         elif event["ph"] != "M":
             assert event["ts"] >= stack[-1]
@@ -126,6 +158,42 @@ def test_chrome(run):
     assert calls[0] == ("main", 0) and sorted(calls[1:]) == sorted(
         [(name, 1) for name in SHOWN.values()] * 10)
     assert json.loads(text)["traceEvents"][2]["ts"] < 1e6
+
+
+@pytest.fixture(scope="module")
+def devtools():
+    with open_browser() as browser:
+        browser.get("devtools://devtools/bundled/trace_app.html")
+        browser.set_script_timeout(300)
+
+        def load(text):
+            threads = browser.execute_async_script(DEVTOOLS_IMPORT, text)
+            assert isinstance(threads, list), threads
+            return dict(threads)
+        yield load
+
+
+def test_chrome_in_devtools(run, devtools):
+    events = devtools(export(run, "chrome"))["prog"]
+    assert [event[:2] for event in events] == (
+        [["main", 0]] + [[SHOWN["light"], 1]] * 10 + [[SHOWN["heavy"], 1]] * 10)
+    main, *others = [length_us for _, _, length_us in events]
+    # Each burns CPU time by the clock, so it can only take longer.
+    assert min(others[:10]) > 4500 and min(others[10:]) > 13500 and main >= sum(others)
+
+
+def test_chrome_threads_and_marks_in_devtools(work, devtools):
+    work.compile_traced("traced.c")
+    work.run("./prog", "threads")
+    threads = devtools(export(work, "chrome"))
+    assert set(threads) == {"prog", "reader", "writer"}
+    assert [event[:2] for event in threads["writer"]] == [
+        ["named", 0], ["outer", 1], ["inner", 2], ["leaf", 3], ["leaf", 2]]
+    work.run("./prog", "many")
+    text = export(work, "chrome", "--top=5000", "prog")
+    mark, *calls = devtools(text)["prog"]
+    assert mark == ["first", 0, None]
+    assert [(name, depth) for name, depth, _ in calls] == chrome_calls(text)[0]
 
 
 def test_chrome_keeps_the_longest_calls_within_its_budget(work):
