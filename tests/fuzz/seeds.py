@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 """Writes inputs for each target to start from, under the directory that is named."""
+import gzip
 import struct
 import sys
 from pathlib import Path
@@ -10,6 +11,12 @@ from gmon_file import Arc, Histogram, Tagged
 
 HISTOGRAM = Histogram(0x1000, 0x1400, [i % 3 for i in range(32)])
 ARCS = [Arc(0x1010 + 64 * i, 0x1005 + 64 * (i * 5 % 7), i + 1) for i in range(7)]
+
+# The target runs in its build directory, so the first source is found and listed.
+GCOV = (b'{"current_working_directory": ".", "files": [{"file": "config.h", "lines": ['
+        b'{"line_number": 1, "count": 9223372036854775807}, {"line_number": 1, "count": 3},'
+        b'{"line_number": 2, "count": 0}, {"line_number": 4294967295, "count": 1}]},'
+        b'{"file": "/gone/\\u00e9.c", "lines": [{"line_number": 7, "count": 1}]}]}')
 
 
 def profiles():
@@ -59,6 +66,7 @@ def records():
 SEEDS = {
     "record": records(),
     "profile": profiles(),
+    "gcov": [GCOV, gzip.compress(GCOV, mtime=0), b"\xef\xbb\xbf" + GCOV + b"\r\n" + GCOV],
     "nm": [b"\xef\xbb\xbf1000 T main\r\n1040 0020 t f\n     U puts\n1080 t f.cold\n",
            b"a.o:\na.o:0000 T main\nlib.a:b.o:0040 t f\nb.o:  U main\n"],
     "arguments": [b"-putil.c:f\n-qns::*::walk\n-k\nmain/A::operator/\n-l", b"-T\n-E\nf\n-Ftwin\n-z",

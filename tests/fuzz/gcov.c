@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The JSON of --gcov, compressed or not, and the listing that is made from it. */
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct options options = {
+		.reports = REPORT_LISTING,
+		.output_path = "/dev/null",
+		.source_directories = (char[]){ "" },
+		.style = { .least_count = 1, .top_lines = 3 },
+	};
+	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(profile) struct profile profile;
+
+	fuzz_make_object(&inputs.object, 0);
+	fuzz_make_profile(&profile);
+	if (!fuzz_succeeds(line_counts_read(&inputs.gcov, fuzz_file(data, size))))
+		return 0;
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	fuzz_report(&inputs, &profile);
+	return 0;
+}
