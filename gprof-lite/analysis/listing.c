@@ -195,6 +195,10 @@ void listing_init(struct listing *listing, const struct tally *tally,
 		FOR_EACH (path, listing->missing)
 			note("the source file %s cannot be found, and is not listed; name its directory with -I",
 			     *path);
+	FOR_EACH (file, listing->files)
+		if (settings.gcov->was_read && !file->has_gcov && !settings.is_quiet)
+			note("--gcov has no counts for %s, so its listing and summary count functions, not lines",
+			     file->path);
 	if (settings.repeats_counts && !tally->sum->blocks.length)
 		note("the profile has no basic-block counts, so -x gives each line its function's calls, not its own executions");
 }

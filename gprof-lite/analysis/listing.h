@@ -28,7 +28,7 @@ struct listing_settings {
 	const char *directories; /* as for source_search */
 	const struct line_counts *gcov;
 	bool with_recursion, with_unused;
-	bool is_quiet; /* about files that are missing */
+	bool is_quiet; /* about files that are missing, or lack counts */
 	bool repeats_counts; /* on the later lines of their blocks */
 };
 

@@ -128,6 +128,7 @@ struct error *line_counts_read(struct line_counts *counts, const char *path)
 		}
 		at += (size_t)problem.position;
 	}
+	counts->was_read = true;
 	return NULL;
 }
 #else

@@ -18,6 +18,7 @@ struct line_counts {
 	struct line_count *items;
 	size_t length, capacity;
 	struct strings paths;
+	bool was_read; /* even if no file had a line */
 };
 
 struct error *line_counts_read(struct line_counts *counts, const char *path);

@@ -59,6 +59,13 @@ def test_without_gcov_functions_that_never_ran_are_marked(covered):
     assert counts(covered.text("-A", "prog")).items() >= {2: "10", 8: "#####", 12: "1"}.items()
 
 
+def test_a_source_that_gcov_lacks_is_pointed_out(covered):
+    (covered / "none.json").write_text('{"files": []}')
+    for file, is_lacking in ("none.json", True), ("a.gcov.json.gz", False):
+        notes = covered.run("gprof-lite", f"--gcov={file}", "prog").stderr
+        assert bool(re.search("no counts for .*a é.c", notes)) == is_lacking
+
+
 def test_plain_and_joined_files_add_up(covered):
     plain = gzip.decompress((covered / "a.gcov.json.gz").read_bytes())
     (covered / "two.json").write_bytes(b"\xef\xbb\xbf" + plain + b"\r\n" + plain + b"\r\n")
