@@ -6,68 +6,236 @@
 /* For all the functions together. */
 #define FALSE_ALARM_RATE 0.02
 
-enum { LEAST_RUNS = 3 };
+/* A function shows the machine's speed if it has this share of the time, and its calls stay. */
+#define LEAST_WITNESS_SHARE 0.05
+#define MOST_WITNESS_CALLS_CHANGE 0.01
+
+/* No machine is taken to change its speed by a larger factor. */
+#define MOST_DRIFT 2.0
+
+enum { LEAST_RUNS = 3, LEAST_WITNESS_SAMPLES = 20 };
+
+/* Of one time in each run. */
+struct moments {
+	double sum, squares;
+};
 
 struct noise {
 	double period_ns;
-	double spread; /* the relative standard error of the sum of the runs */
 	size_t run_count;
+	bool knows_spread;
+	struct moments total, *symbols;
 };
+
+struct judge {
+	const struct noise *noises; /* by side */
+	double sampling_deviations, spread_deviations;
+	ARRAY(const struct change *) witnesses;
+};
+
+static void noise_fini(struct noise *noise)
+{
+	free(noise->symbols);
+}
+
+static void moments_add(struct moments *moments, double time_ns)
+{
+	moments->sum += time_ns;
+	moments->squares += time_ns * time_ns;
+}
+
+/* The relative standard error of the sum. */
+static double find_spread(const struct noise *noise, struct moments moments)
+{
+	double count = (double)noise->run_count;
+
+	if (!noise->knows_spread || moments.sum <= 0)
+		return 0;
+	return sqrt(fmax(count * moments.squares / pow(moments.sum, 2) - 1, 0) / (count - 1));
+}
+
+/* The keys are a run and a symbol. */
+static void add_self_times(struct counter *times, const struct runs *runs,
+			   const struct process *process)
+{
+	FOR_EACH (node, process->nodes) {
+		if (!node->periods)
+			continue;
+
+		uint32_t symbol =
+			node->address == GMON_MARK_PROFILER ?
+				SYMBOL_ID_PROFILER :
+				symtab_symbol_before(runs->symtab,
+						     runs_address(runs, process, node->address));
+
+		counter_add(times, (struct counter_key){ process->chunk.run_id, symbol, 0 },
+			    (uint64_t)fmin((double)node->periods * process_period_ns(process),
+					   1e18));
+	}
+}
 
 static struct noise find_noise(struct compared side)
 {
 	const struct sum *sum = side.graph->tally->sum;
-	AUTO(counter) struct counter times = { 0 };
-	double mean = 0, squares = 0;
+	AUTO(counter) struct counter totals = { 0 }, times = { 0 };
 
-	FOR_EACH_PROCESS (process, *side.runs)
-		counter_add(&times, (struct counter_key){ .first = process->chunk.run_id },
+	FOR_EACH_PROCESS (process, *side.runs) {
+		counter_add(&totals, (struct counter_key){ .first = process->chunk.run_id },
 			    process->chunk.cpu_ns);
+		add_self_times(&times, side.runs, process);
+	}
 
-	double count = (double)times.length;
-	struct noise noise = { sum->lowest_rate ? NS_PER_UNIT / sum->lowest_rate : 0, 0,
-			       times.length + sum->profile_count };
+	struct noise noise = {
+		.period_ns = sum->lowest_rate ? NS_PER_UNIT / sum->lowest_rate : 0,
+		.run_count = totals.length + sum->profile_count,
+		.knows_spread = totals.length >= LEAST_RUNS && !sum->profile_count,
+		.symbols = XCNEWVEC(struct moments, sum->symtab->symbols.length),
+	};
 
-	FOR_EACH (run, times)
-		mean += (double)run->count / count;
-	FOR_EACH (run, times)
-		squares += pow((double)run->count - mean, 2);
-	if (times.length >= LEAST_RUNS && mean > 0)
-		noise.spread = sqrt(squares / (count - 1) / count) / mean;
+	FOR_EACH (run, totals)
+		moments_add(&noise.total, (double)run->count);
+	FOR_EACH (time, times)
+		moments_add(&noise.symbols[time->key.second], (double)time->count);
 	return noise;
 }
 
 static void add_side(struct comparison *comparison, struct counter *index,
-		     const struct graph *graph, enum side side)
+		     const struct graph *graph, const struct noise *noise, enum side side)
 {
+	comparison->total.spread[side] = find_spread(noise, noise->total);
 	FOR_EACH (row, graph->rows) {
 		const char *name = strings_keep(&comparison->names, row->node->name);
 		size_t position =
 			counter_position(index, (struct counter_key){ .first = (uintptr_t)name });
 		uint64_t calls = row->part->is_entry ? row->node->calls + row->node->inner_calls :
 						       0;
+		struct moments moments = noise->symbols[row->part->place.symbol];
 
 		if (position == comparison->changes.length)
 			ARRAY_PUSH(comparison->changes) = (struct change){ .name = name };
-		comparison->changes.items[position].time_ns[side] += row->part->self_ns;
-		comparison->changes.items[position].calls[side] += calls;
+
+		struct change *change = &comparison->changes.items[position];
+
+		change->time_ns[side] += row->part->self_ns;
+		change->calls[side] += calls;
+		/* Time that no sample saw has no spread of its own. */
+		change->spread[side] =
+			fmax(change->spread[side],
+			     find_spread(noise, moments.sum > 0 ? moments : noise->total));
 		comparison->total.calls[side] += calls;
 		if (row->part->place.symbol != SYMBOL_ID_PROFILER)
 			comparison->total.time_ns[side] += row->part->self_ns;
 	}
 }
 
-/* Samples are taken as a Poisson process, which overstates their noise. */
-static void judge(struct change *change, const struct noise noises[SIDES], double deviations)
+/* The normal deviate that is exceeded that seldom, on either side; for small chances. */
+static double normal_deviations(double chance)
 {
-	double variance = 0;
+	double square = -2 * log(chance);
 
+	return sqrt(square - log(M_PI / 2 * square));
+}
+
+/* Student's t for the same chance, nearly: a few runs tell their spread only roughly. */
+static double student_deviations(double normal, double freedom)
+{
+	return sqrt(freedom * expm1(normal * normal * (freedom - 1.5) / pow(freedom - 1, 2)));
+}
+
+static bool is_witness(const struct change *change, const struct comparison *comparison,
+		       const struct noise noises[SIDES])
+{
 	for (int side = OLD; side < SIDES; side++)
-		variance += (change->time_ns[side] + noises[side].period_ns) *
-				    noises[side].period_ns +
-			    pow(change->time_ns[side] * noises[side].spread, 2);
-	change->is_beyond_noise = fabs(change_growth(change, MEASURE_TIME)) >
-				  deviations * sqrt(variance);
+		if (change->time_ns[side] <=
+		    fmax(LEAST_WITNESS_SHARE * comparison->total.time_ns[side],
+			 LEAST_WITNESS_SAMPLES * noises[side].period_ns))
+			return false;
+	return fabs(change_growth(change, MEASURE_CALLS)) <=
+	       MOST_WITNESS_CALLS_CHANGE * (double)change->calls[OLD];
+}
+
+static struct judge make_judge(const struct comparison *comparison,
+			       const struct noise noises[SIDES])
+{
+	struct judge judge = { .noises = noises };
+	double tests = 1;
+
+	FOR_EACH (change, comparison->changes) {
+		tests += change->time_ns[OLD] + change->time_ns[NEW] > 0;
+		if (!comparison->knows_spread && is_witness(change, comparison, noises))
+			ARRAY_PUSH(judge.witnesses) = change;
+	}
+
+	/* The more functions there are, the further one strays by chance. */
+	double chance = FALSE_ALARM_RATE / tests;
+
+	judge.sampling_deviations = sqrt(-2 * log(chance));
+	if (comparison->knows_spread)
+		judge.spread_deviations = student_deviations(
+			normal_deviations(chance),
+			(double)(noises[OLD].run_count + noises[NEW].run_count - 2));
+	return judge;
+}
+
+static void judge_fini(struct judge *judge)
+{
+	free(judge->witnesses.items);
+}
+
+/*
+ * How much slower the machine may have been on that side.  It does not slow all code alike, so
+ * this is the most that any other function lost, and not their mean.
+ */
+static double find_drift(const struct judge *judge, const struct change *change, enum side slow)
+{
+	enum side fast = slow == OLD ? NEW : OLD;
+	double drift = 1;
+
+	FOR_EACH (witness, judge->witnesses)
+		if (*witness != change)
+			drift = fmax(drift, (*witness)->time_ns[slow] / (*witness)->time_ns[fast]);
+	drift = fmin(drift, MOST_DRIFT);
+	/* Calls that grew by more are the better explanation. */
+	return (double)change->calls[slow] > drift * (double)change->calls[fast] ? 1 : drift;
+}
+
+static enum side slower_side(const struct change *change)
+{
+	return change_growth(change, MEASURE_TIME) > 0 ? NEW : OLD;
+}
+
+/* Samples are taken as a Poisson process, which overstates their noise. */
+static bool is_beyond_noise(const struct judge *judge, const struct change *change, double drift)
+{
+	double excess_ns = 0, sampling = 0, spread = 0;
+
+	for (enum side side = OLD; side < SIDES; side++) {
+		bool is_slower = side == slower_side(change);
+		double time_ns = change->time_ns[side], period_ns = judge->noises[side].period_ns;
+
+		excess_ns += is_slower ? time_ns : -drift * time_ns;
+		sampling += (time_ns + period_ns) * period_ns * (is_slower ? 1 : drift * drift);
+		spread += pow(time_ns * change->spread[side], 2);
+	}
+	/* The spread between runs includes their sampling. */
+	return excess_ns > fmax(judge->sampling_deviations * sqrt(sampling),
+				judge->spread_deviations * sqrt(spread));
+}
+
+static void mark_changes(struct comparison *comparison, const struct noise noises[SIDES])
+{
+	AUTO(judge) struct judge judge = make_judge(comparison, noises);
+	struct change *total = &comparison->total;
+	bool has_cause = false;
+
+	FOR_EACH (change, comparison->changes) {
+		change->is_beyond_noise = is_beyond_noise(
+			&judge, change, find_drift(&judge, change, slower_side(change)));
+		has_cause |= change->is_beyond_noise && slower_side(change) == slower_side(total);
+	}
+	/* A witness that has really changed says nothing about the machine. */
+	total->is_beyond_noise = is_beyond_noise(
+		&judge, total, has_cause ? 1 : find_drift(&judge, total, slower_side(total)));
 }
 
 static int by_size(const void *left, const void *right)
@@ -83,26 +251,19 @@ void comparison_init(struct comparison *comparison, const struct compared sides[
 {
 	AUTO(counter) struct counter index = { 0 };
 	struct noise noises[SIDES] = { find_noise(sides[OLD]), find_noise(sides[NEW]) };
-	double tests = 1;
 
 	*comparison = (struct comparison){ .total.name = "<total>",
-					   .knows_spread = noises[OLD].spread > 0 &&
-							   noises[NEW].spread > 0 };
-	add_side(comparison, &index, sides[OLD].graph, OLD);
-	add_side(comparison, &index, sides[NEW].graph, NEW);
-	FOR_EACH (change, comparison->changes)
-		tests += change->time_ns[OLD] + change->time_ns[NEW] > 0;
-
-	/* The more functions there are, the further one strays by chance. */
-	double deviations = sqrt(2 * log(tests / FALSE_ALARM_RATE));
-
-	FOR_EACH (change, comparison->changes)
-		judge(change, noises, deviations);
-	judge(&comparison->total, noises, deviations);
+					   .knows_spread = noises[OLD].knows_spread &&
+							   noises[NEW].knows_spread };
+	add_side(comparison, &index, sides[OLD].graph, &noises[OLD], OLD);
+	add_side(comparison, &index, sides[NEW].graph, &noises[NEW], NEW);
+	mark_changes(comparison, noises);
 	ARRAY_SORT(comparison->changes, by_size);
 	if (noises[OLD].run_count != noises[NEW].run_count)
 		note("the old profile has %zu runs and the new one %zu; their sums are compared as they are",
 		     noises[OLD].run_count, noises[NEW].run_count);
+	noise_fini(&noises[OLD]);
+	noise_fini(&noises[NEW]);
 }
 
 void comparison_fini(struct comparison *comparison)

@@ -11,6 +11,7 @@ struct change {
 	const char *name;
 	double time_ns[SIDES];
 	uint64_t calls[SIDES];
+	double spread[SIDES]; /* between runs: the relative standard error of the time, or 0 */
 	bool is_beyond_noise; /* of the time */
 };
 

@@ -12,8 +12,8 @@ static const char explanation[] =
 
 static const char without_spread[] =
 	"\n"
-	"A machine's speed varies from run to run too.  Compare sums of three or more runs\n"
-	"each, from -s, and the * allows for that.\n";
+	"A machine's speed varies too, so a change that other functions share, up to a\n"
+	"factor of two, has no *.  To see more, compare sums of five or more runs, from -s.\n";
 
 static void write_calls(struct printer *out, const uint64_t calls[SIDES])
 {

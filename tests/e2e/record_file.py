@@ -34,8 +34,8 @@ class Record:
         checked = checked and self.form != LIVE
         self.body += label + self.words(check(label + content * checked)) + content
 
-    def process(self, periods, rate=1000):
-        self.add(PROCESS, self.words(7, 8, 9, 9, 4242, 1, rate, 4_000_000, 10**9, 10**9,
+    def process(self, periods, rate=1000, run=8, cpu_ns=10**9):
+        self.add(PROCESS, self.words(run - 1, run, 9, 9, 4242, 1, rate, 4_000_000, 10**9, cpu_ns,
                                      periods, periods, 0, 0, 0, 0, 0)
                  + b"host".ljust(72, b"\0"))
 

@@ -49,6 +49,40 @@ def test_status_2_is_a_regression(made, new, calls, options, culprit):
     assert re.findall("the (.*) grew by more than", result.stderr) == [culprit] * bool(culprit)
 
 
+@pytest.mark.parametrize("new, calls, marked", [
+    ([1500, 1500, 1500], 10, set()),
+    ([600, 600, 600], 10, set()),
+    ([1000, 1700, 1600], 10, set()),
+    ([1000, 1000, 1300], 10, {"<total>", "crunch"}),
+    ([1400, 1400, 1820], 10, {"<total>", "crunch"}),
+    ([1000, 1900, 2000], 20, {"<total>", "costly", "crunch"}),
+    ([3000, 3000, 3000], 10, {"<total>", "frequent", "costly", "crunch"})])
+def test_single_runs_allow_for_the_speed_of_the_machine(made, new, calls, marked):
+    result = made([1000] * 3, new, "--fail-above=5", calls=calls, status=2 if marked else 0)
+    assert {name for name, row in rows(result.stdout).items() if row[1]} == marked
+
+
+STEADY, UNSTEADY = [1000, 1010, 990, 1005, 995], [500, 1500, 1000, 700, 1300]
+
+
+@pytest.mark.parametrize("runs, marked", [
+    ((STEADY, STEADY), {"<total>", "frequent", "costly"}),
+    ((STEADY, UNSTEADY), {"frequent"}),
+    ((UNSTEADY, UNSTEADY), set())])
+def test_sums_allow_for_the_spread_of_each_function(work, program, runs, marked):  # noqa: F811
+    """Both functions take 30% longer."""
+    for side, percent in ("old", 100), ("new", 130):
+        for number, periods in enumerate(zip(*runs)):
+            counts = [count * percent // 100 for count in periods]
+            Made(work, program, [], [(["main", name], n) for name, n in zip(NAMES, counts)],
+                 process={"run": 100 + number, "cpu_ns": sum(counts) * 10**6})
+            (work / "made.rec").rename(work / f"{side}{number}.rec")
+        work.text("-s", program, *work.names(f"{side}?.rec"))
+        (work / "gmon-sum.rec").rename(work / f"{side}.rec")
+    text = work.text("-b", "--diff", program, "old.rec", "new.rec")
+    assert {name for name, row in rows(text).items() if row[1]} == marked
+
+
 def test_sampling_alone_seldom_raises_an_alarm(made):
     rng = random.Random(1)
 

@@ -20,11 +20,11 @@ def program(shared_work):
 class Made(Record):
     """The record of one thread of the program.  Functions are given by name."""
 
-    def __init__(self, work, program, arcs, stacks, **options):
+    def __init__(self, work, program, arcs, stacks, process=None, **options):
         super().__init__(**options)
         self.starts = {name: int(address, 16) for address, name in re.findall(
             r"^(\w+) [Tt] (\S+)", work.run("nm", program).stdout, re.M)}
-        self.process(sum(periods for _, periods in stacks))
+        self.process(sum(periods for _, periods in stacks), **(process or {}))
         self.module("/gone/prog", bytes.fromhex("0123456789abcdef"), BIAS, 0x10000, BIAS)
         self.thread(4243, "only")
         self.add(999, b"a chunk of a later release")
