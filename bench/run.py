@@ -3,14 +3,15 @@
 import argparse
 from pathlib import Path
 
+import comparing
 import page
 import reader
 import runtime
 import tracing
 from harness import Harness
 
-BENCHMARKS = {**runtime.BENCHMARKS, **tracing.BENCHMARKS,
-              **page.BENCHMARKS, **reader.BENCHMARKS}
+BENCHMARKS = {**runtime.BENCHMARKS, **tracing.BENCHMARKS, **reader.BENCHMARKS,
+              **comparing.BENCHMARKS, **page.BENCHMARKS}
 
 
 def main() -> int:
