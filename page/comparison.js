@@ -79,7 +79,8 @@ function createComparison({ oldProfile, newProfile, knowsSpread, total, changes 
       html('p', { class: 'banner' },
         'This compares whole runs, without the profiler\'s time. Other views show the new one. ',
         knowsSpread ? 'Noise is that of sampling, and the spread between each profile\'s runs.' :
-          'Sums of three or more runs each, from gprof-lite -s, tell noise from change better.'),
+          'A machine\'s speed varies, so a change that other functions share, up to a factor of ' +
+          'two, counts as noise. To see more, compare sums of five or more runs, from -s.'),
       table.element),
     update: () => table.show({
       columns: comparisonColumns(largest),

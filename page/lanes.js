@@ -39,6 +39,14 @@ export function withRows(lane) {
   return { ...lane, rows };
 }
 
+/** @param {import('./data.js').TracedLane} traced */
+const readMarks = ({ markTime, markText }) =>
+  markTime.map((time, i) => ({ at: time, time, text: markText[i] }));
+
+/** @param {number} thread a program that is not traced can still set marks */
+const marksOf = (thread) => (profile.trace && profile.trace.hasTimes ? profile.trace.lanes : [])
+  .filter((lane) => lane.thread === thread).flatMap(readMarks);
+
 /** @type {(traced: import('./data.js').TracedLane) => Lane} */
 function traceLane(traced) {
   /** @type {Call[]} */
@@ -58,7 +66,7 @@ function traceLane(traced) {
     calls,
     waits: traced.waitStart.map((start, i) =>
       ({ start, end: traced.waitEnd[i], time: traced.waitTime[i] })),
-    marks: traced.markTime.map((time, i) => ({ at: time, time, text: traced.markText[i] })),
+    marks: readMarks(traced),
   });
 }
 
@@ -74,7 +82,7 @@ const MOST_SAMPLED_CALLS = 600000;
 function sampleLane({ thread, weight, spot, end }, deepest) {
   const longestGap = 1.5 * Math.max(weight, profile.threads[thread].tick);
   /** @type {Omit<Lane, 'rows'>} */
-  const lane = { thread, label: threadLabel(thread), calls: [], waits: [], marks: [] };
+  const lane = { thread, label: threadLabel(thread), calls: [], waits: [], marks: marksOf(thread) };
   /** @type {Map<number, Call>} by stack, the outermost first */
   const open = new Map();
   /** @type {number[]} */
@@ -117,6 +125,15 @@ export const sampledLanes = lazily(() => {
   const samples = placedSeries.cpu.reduce((sum, series) => sum + series.end.length, 0);
   const deepest = Math.max(Math.floor(MOST_SAMPLED_CALLS / samples), 100);
   return placedSeries.cpu.map((series) => sampleLane(series, deepest));
+});
+
+/** The trace, and samples for the threads of which it has no calls. */
+export const bestLanes = lazily(() => {
+  const traced = tracedLanes().filter(({ calls }) => calls.length);
+  const threads = new Set(traced.map(({ thread }) => thread));
+  return placedSeries.cpu.every(({ thread }) => threads.has(thread)) ? traced : [...traced,
+    ...sampledLanes().filter(({ thread }) => !threads.has(thread))
+      .map((lane) => ({ ...lane, label: `${lane.label}, from samples` }))];
 });
 
 /** @type {(call: Call) => import('./tooltip.js').Tip} */

@@ -91,7 +91,7 @@ function createNesting() {
 export const nestingView = {
   name: 'nesting',
   title: 'Call nesting',
-  obstacle: profile.trace ? null :
+  obstacle: profile.trace && profile.trace.calls ? null :
     'The order of calls is known only from a trace. Build with gmon-cc --trace, and run again.',
   create: createNesting,
 };

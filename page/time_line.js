@@ -4,12 +4,12 @@ import { placeShade, scaledRange } from './brush.js';
 import { NO_RECORD, profile } from './data.js';
 import { button, choice, fill, html } from './dom.js';
 import { createLaneChart } from './lane_chart.js';
-import { omissionText, sampledLanes, tracedLanes } from './lanes.js';
+import { bestLanes, omissionText, sampledLanes } from './lanes.js';
 import { NO_TIMES, extent, hasTimeAxis, selectRange, visibleRange } from './samples.js';
 import { hasThread, select, setting } from './selection.js';
 import { durationText } from './units.js';
 
-const hasTimedTrace = Boolean(profile.trace && profile.trace.hasTimes);
+const hasTimedTrace = Boolean(profile.trace && profile.trace.hasTimes && profile.trace.calls);
 
 function timeLineHelp(/** @type {boolean} */ isTraced) {
   return `${isTraced ? omissionText() :
@@ -69,7 +69,7 @@ function createTimeLine() {
     update() {
       source.show(isTraced() ? 'trace' : 'samples');
       showMeasure();
-      chart.show((isTraced() ? tracedLanes() : sampledLanes())
+      chart.show((isTraced() ? bestLanes() : sampledLanes())
         .filter(({ thread }) => hasThread(thread)));
       stage.style.width = `${chart.scroller.clientWidth}px`;
     },

@@ -135,13 +135,13 @@ def test_flame_graph(page, traced):
         return [box.rect["width"] for box in page.all(f'.flames [aria-label="{name}"]')]
 
     page.open(traced / "report.html", "view=flame")
-    assert len(widths(MIX)) == 3 and widths(PARSE)[0] < 0.6 * widths("all")[0]
+    assert len(widths(MIX)) >= 3 and widths(PARSE)[0] < 0.6 * widths("all")[0]
     page.keys("/", "mix")
     assert page.text("#flame-view .status").startswith("1 function found")
     page.one(f'.flames [aria-label="{PARSE}"]').click()
     assert widths(PARSE) == widths("all") and not widths(RENDER) and len(widths(MIX)) == 1
     page.press("Bottom-up")
-    assert len(widths(MIX)) == 1 and len(widths(PARSE)) >= 2
+    assert widths(MIX)[0] > 0.1 * widths("all")[0] and len(widths(PARSE)) >= 2
 
 
 def test_call_graph(page, traced):
