@@ -3,7 +3,7 @@
 import { baseName, functions, profile, shownFunctions } from './data.js';
 import { button, facts, fill, html } from './dom.js';
 import { figures } from './figures.js';
-import { PLACEHOLDER_HELP } from './labels.js';
+import { PLACEHOLDER_HELP, shortName } from './labels.js';
 import { hasTimeAxis } from './samples.js';
 import { choosing, select, selection } from './selection.js';
 import { arcs, findArc, shownArcs } from './stacks.js';
@@ -101,8 +101,9 @@ function describeFunction(id) {
   const file = sourceFileOf(id);
   const { total, calls, callsMatchTimes, isEstimated } = figures();
   return [
-    html('h2', {}, functions.name[id]),
-    html('p', { class: 'faint' }, PLACEHOLDER_HELP.get(functions.name[id]) || null),
+    html('h2', {}, shortName(id)),
+    html('p', { class: 'faint full-name' }, PLACEHOLDER_HELP.get(functions.name[id]) ||
+      (shortName(id) !== functions.name[id] && functions.name[id])),
     facts([
       ...functionTip(id).pairs,
       [isEstimated ? 'Per call (estimated)' : 'Total per call',

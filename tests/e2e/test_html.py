@@ -88,7 +88,7 @@ def test_a_function_has_its_callers_and_callees(page, traced):
     assert {name: row["Calls"] for name, row in callers.items()} == {
         "job::parse": "8", "job::render": "4", "job::compress": "5"}
     page.choose_row('aside [aria-label="Callers"]', "job::parse")
-    assert page.text("aside h2") == PARSE
+    assert page.text("aside .full-name") == PARSE
     assert page.rows('aside [aria-label="Callees"]')["job::mix"]["Calls"] == "8"
 
 
@@ -153,7 +153,7 @@ def test_call_graph(page, traced):
     assert box("main")["width"] > box(RENDER)["width"] > box(COMPRESS)["width"]
     assert re.search("Self time.*Calls", page.text("#graph-view .footer"), re.DOTALL)
     page.one(f'.node[aria-label="{COMPRESS}"]').click()
-    assert page.text("aside h2") == COMPRESS and "Calls\n5" in page.text("aside dl")
+    assert page.text("aside h2") == "job::compress" and "Calls\n5" in page.text("aside dl")
     page.driver.execute_script(
         "const path = arguments[0], at = path.getPointAtLength(path.getTotalLength() / 2)"
         ".matrixTransform(path.getScreenCTM()); window.middle = [at.x, at.y]",
@@ -283,7 +283,7 @@ def test_awkward_names_stay_text(page, work):
     page.open(report(work, "<i>&é")).choose_row(TABLE, SHOWN["light"])
     for number in range(1, len(VIEWS) + 1):
         page.keys(str(number))
-    assert page.text("aside h2") == SHOWN["light"] and page.text("h1") == "<i>&é"
+    assert SHOWN["light"] in page.text("aside") and page.text("h1") == "<i>&é"
     assert not page.all("x, int") and len(page.all("script")) == 2
 
 
