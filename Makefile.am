@@ -2,7 +2,7 @@
 # Each directory has a fragment, which only appends to the variables below.
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/common
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 
 noinst_PROGRAMS =
@@ -11,7 +11,7 @@ check_PROGRAMS =
 TESTS =
 CLEANFILES =
 EXTRA_DIST = .ci .clang-format .clang-tidy .eslintrc.json \
-	LICENSES README.md bench dev docs examples
+	LICENSES README.md bench common dev docs examples
 
 include libgmon/Makemodule.am
 include crt/Makemodule.am

@@ -109,6 +109,18 @@ GMON_READER_LIBRARY([zlib], [zlib], [zlib1g-dev],
 GMON_READER_LIBRARY([jansson], [jansson zlib], [libjansson-dev],
   [read the JSON of gcov], [--gcov is missing])
 
+AS_IF([test "$gmon_arch" != x86_64], [patcher_summary="no, it needs x86-64"],
+  [test "$with_capstone" != no && $PKG_CONFIG --exists capstone],
+  [patcher_summary=yes
+   PATCHER_CPPFLAGS=$($PKG_CONFIG --cflags capstone | sed 's/-I\//-isystem \//g')
+   PATCHER_LIBS=$($PKG_CONFIG --libs capstone)],
+  [patcher_summary="no: install libcapstone-dev and pkg-config"])
+AC_SUBST([PATCHER_CPPFLAGS])
+AC_SUBST([PATCHER_LIBS])
+AM_CONDITIONAL([PATCHER], [test "$patcher_summary" = yes])
+AM_COND_IF([PATCHER], [gmon_found=1], [gmon_found=0])
+AC_DEFINE_UNQUOTED([HAVE_PATCHER], [$gmon_found], [1 if gmon-run can patch programs, else 0])
+
 AS_IF([$PKG_CONFIG --exists check],
   [CHECK_CFLAGS=$($PKG_CONFIG --cflags check)
    CHECK_LIBS=$($PKG_CONFIG --libs check)
@@ -134,6 +146,7 @@ $PACKAGE_STRING
   prefix:            $prefix
   compiler:          $CC $CFLAGS
   runtime:           $gmon_arch
+  gmon-run --count:  $patcher_summary
   reader:            $reader_summary
   libdw:             $libdw_summary
   Capstone:          $capstone_summary

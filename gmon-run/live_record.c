@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "live_record.h"
 
-#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "support.h"
 #include "trace_format.h"
 
 static bool is_live_record(const char *path)
@@ -18,8 +18,8 @@ static bool is_live_record(const char *path)
 	       !strcmp(suffix, GMON_RECORD_SUFFIX);
 }
 
-/* For the caller to free. */
-static char *find_path(pid_t pid)
+/* NULL if it has none; for the caller to free. */
+static char *find_own_path(pid_t pid)
 {
 	char name[64], *line = NULL, *found = NULL;
 	size_t room = 0;
@@ -29,24 +29,42 @@ static char *find_path(pid_t pid)
 	FILE *maps = fopen(name, "r");
 
 	if (!maps && errno == ENOENT)
-		errx(EXIT_FAILURE, "there is no process %d; ps lists them", pid);
+		errx(EXIT_OWN_FAILURE, "there is no process %d; ps lists them", pid);
 	if (!maps)
-		err(EXIT_FAILURE, "process %d must be your own: %s", pid, name);
+		err(EXIT_OWN_FAILURE, "process %d must be your own: %s", pid, name);
 	while (!found && getline(&line, &room, maps) > 0) {
 		const char *path = strchr(line, '/');
 
 		line[strcspn(line, "\n")] = '\0';
-		if (path && is_live_record(path) && !(found = strdup(path)))
-			err(EXIT_FAILURE, NULL);
+		if (path && is_live_record(path))
+			found = formatted("%s", path);
 	}
 	free(line);
 	fclose(maps);
-	if (!found)
-		errx(EXIT_FAILURE,
-		     "process %d has no live record: build it with gmon-cc --trace, and leave its " GMON_LIVE_PREFIX
-		     "* files in place",
-		     pid);
 	return found;
+}
+
+/* Its id is what a shell knows, so gmon-run stands for the program that it has started. */
+static pid_t program_under(pid_t pid)
+{
+	AUTO(pointer) char *link = formatted("/proc/%d/exe", pid);
+	AUTO(pointer) char *list = formatted("/proc/%d/task/%d/children", pid, pid);
+	AUTO(pointer) char *executable = realpath(link, NULL);
+	AUTO(pointer) char *word = NULL;
+	FILE *children = executable && !strcmp(basename(executable), "gmon-run") ?
+				 fopen(list, "r") :
+				 NULL;
+	pid_t found = 0;
+	size_t room = 0;
+
+	while (children && !found && getdelim(&word, &room, ' ', children) > 0) {
+		AUTO(pointer) char *path = find_own_path((pid_t)strtol(word, NULL, 10));
+
+		found = path ? (pid_t)strtol(word, NULL, 10) : 0;
+	}
+	if (children)
+		fclose(children);
+	return found ? found : pid;
 }
 
 /* The offset of its content, or 0. */
@@ -72,20 +90,27 @@ static off_t find_trace(int fd)
 
 void live_record_pause(pid_t pid, bool is_paused)
 {
-	char *path = find_path(pid);
+	char *path = find_own_path(pid = program_under(pid));
+
+	if (!path)
+		errx(EXIT_OWN_FAILURE,
+		     "process %d has no live record: build it with gmon-cc --trace or run it with gmon-run --trace, and leave its " GMON_LIVE_PREFIX
+		     "* files in place",
+		     pid);
+
 	int fd = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
 
 	if (fd < 0)
-		err(EXIT_FAILURE, "cannot write the record of process %d: %s", pid, path);
+		err(EXIT_OWN_FAILURE, "cannot write the record of process %d: %s", pid, path);
 
 	off_t offset = find_trace(fd);
 
 	if (!offset)
-		errx(EXIT_FAILURE,
+		errx(EXIT_OWN_FAILURE,
 		     "process %d has no trace: build it with gmon-cc --trace, and to start later run it with GMON_TRACE=paused, not off",
 		     pid);
 	offset += (off_t)offsetof(struct gmon_trace_chunk, pauses) + GMON_PAUSED_BY_REQUEST;
 	if (pwrite(fd, &(uint8_t){ is_paused }, 1, offset) != 1 || close(fd))
-		err(EXIT_FAILURE, "cannot write the record of process %d: %s", pid, path);
+		err(EXIT_OWN_FAILURE, "cannot write the record of process %d: %s", pid, path);
 	free(path);
 }

@@ -69,6 +69,8 @@ static void diagnose(const struct results *results)
 	else if (inputs->sum.profile_count && inputs->runs.recordings.length)
 		note("%zu of the profiles have no record, so their callers' times are estimated from calls",
 		     inputs->sum.profile_count);
+	if (inputs->options->with_unused && inputs->sum.may_lack_counts)
+		note("under gmon-run, a function without calls may have run uncounted; gmon-run.log lists those that were skipped");
 	diagnose_coverage(&inputs->runs);
 	diagnose_stacks(&results->tally);
 	diagnose_tally(&results->tally);

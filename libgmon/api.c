@@ -2,6 +2,7 @@
 /* The exported calls: each takes the lock and makes one move. */
 #include <gmon.h>
 #include <mon.h>
+#include <stdlib.h>
 
 #include "arch.h"
 #include "control.h"
@@ -74,8 +75,33 @@ GMON_EXPORT void _mcleanup(void)
 	close_profile();
 }
 
+static bool is_launched;
+
 /* For a program that opened a profile without a startup object. */
-GMON_RUN_LAST(close_profile);
+static void close_with_library(void)
+{
+	if (!is_launched)
+		close_profile();
+}
+GMON_RUN_LAST(close_with_library);
+
+static void close_at_exit(int status, void *unused)
+{
+	(void)status;
+	(void)unused;
+	close_profile();
+}
+
+GMON_EXPORT void gmon_launch_start(const struct gmon_launch *launch)
+{
+	/* The loader's handler, which runs the destructors, is registered later and so runs sooner.
+	 */
+	is_launched = !on_exit(close_at_exit, NULL);
+	if (!gmon_lock())
+		return;
+	gmon_control_launch(*launch);
+	unlock_and_join();
+}
 
 GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer, size_t size,
 			 size_t nfunc)

@@ -7,12 +7,14 @@
 enum {
 	FORMAT_BITS = 0x0f,
 	NATIVE = 0x00,
+	UNSIGNED_LEB128 = 0x01,
 	UNSIGNED_4 = 0x03,
 	UNSIGNED_8 = 0x04,
 	SIGNED_4 = 0x0b,
 	SIGNED_8 = 0x0c,
 	FROM_HERE = 0x10,
 	FROM_TABLE = 0x30,
+	OMITTED = 0xff,
 };
 
 enum { LONGEST_ENTRY = 16 << 20 };
@@ -59,11 +61,13 @@ struct gmon_cfi_bytes gmon_cfi_block(struct gmon_cfi_bytes *bytes, uint64_t size
 	return (struct gmon_cfi_bytes){ start, bytes->failed ? start : bytes->at, bytes->failed };
 }
 
-static uint64_t read_encoded(struct gmon_cfi_bytes *bytes, uint64_t encoding)
+uint64_t gmon_cfi_encoded(struct gmon_cfi_bytes *bytes, uint64_t encoding)
 {
 	switch (encoding & FORMAT_BITS) {
 	case NATIVE:
 		return gmon_cfi_fixed(bytes, sizeof(uintptr_t));
+	case UNSIGNED_LEB128:
+		return gmon_cfi_unsigned(bytes);
 	case UNSIGNED_4:
 		return gmon_cfi_fixed(bytes, 4);
 	case SIGNED_4:
@@ -91,7 +95,7 @@ static struct gmon_cfi_bytes open_entry(const uint8_t *start)
 }
 
 struct common {
-	uint64_t encoding;
+	uint64_t encoding, handlers_encoding;
 	bool has_sizes; /* of the data that the letters announce */
 };
 
@@ -111,7 +115,7 @@ static bool read_common(struct gmon_cfi_entry *entry, struct common *common, con
 	entry->return_register = version == 1 ? gmon_cfi_fixed(&bytes, 1) :
 						gmon_cfi_unsigned(&bytes);
 	entry->is_signal_frame = false;
-	*common = (struct common){ NATIVE, *letters == 'z' };
+	*common = (struct common){ NATIVE, OMITTED, *letters == 'z' };
 
 	struct gmon_cfi_bytes data = gmon_cfi_block(&bytes,
 						    *letters ? gmon_cfi_unsigned(&bytes) : 0);
@@ -120,9 +124,9 @@ static bool read_common(struct gmon_cfi_entry *entry, struct common *common, con
 		if (*letters == 'R')
 			common->encoding = gmon_cfi_fixed(&data, 1);
 		else if (*letters == 'P')
-			read_encoded(&data, gmon_cfi_fixed(&data, 1));
+			gmon_cfi_encoded(&data, gmon_cfi_fixed(&data, 1));
 		else if (*letters == 'L')
-			gmon_cfi_fixed(&data, 1);
+			common->handlers_encoding = gmon_cfi_fixed(&data, 1);
 		entry->is_signal_frame |= *letters == 'S';
 	}
 	entry->common_program = bytes;
@@ -148,37 +152,54 @@ static bool is_usable(const struct table *table)
 	       gmon_is_readable((uintptr_t)&table->rows[table->count - 1]);
 }
 
+static uintptr_t read_handlers(struct gmon_cfi_bytes data, uint64_t encoding)
+{
+	uintptr_t here = (uintptr_t)data.at;
+	uintptr_t value = encoding == OMITTED ? 0 : (uintptr_t)gmon_cfi_encoded(&data, encoding);
+
+	return value && (encoding & FROM_HERE) ? here + value : value;
+}
+
+size_t gmon_cfi_entry_count(const struct gmon_image *image)
+{
+	const struct table *table = (const void *)image->unwind_table;
+
+	return is_usable(table) ? table->count : 0;
+}
+
+bool gmon_cfi_entry_at(struct gmon_cfi_entry *entry, const struct gmon_image *image, size_t index)
+{
+	const struct table *table = (const void *)image->unwind_table;
+	struct gmon_cfi_bytes bytes = open_entry(image->unwind_table + table->rows[index].entry);
+	uintptr_t link = (uintptr_t)bytes.at;
+	struct common common;
+
+	if (bytes.failed ||
+	    !read_common(entry, &common,
+			 (const uint8_t *)(link - (uintptr_t)gmon_cfi_fixed(&bytes, 4))))
+		return false;
+	entry->start = (uintptr_t)(image->unwind_table + table->rows[index].start);
+	gmon_cfi_encoded(&bytes, common.encoding);
+	entry->size = (uintptr_t)gmon_cfi_encoded(&bytes, common.encoding);
+	entry->handlers = common.has_sizes ?
+				  read_handlers(gmon_cfi_block(&bytes, gmon_cfi_unsigned(&bytes)),
+						common.handlers_encoding) :
+				  0;
+	entry->program = bytes;
+	return !bytes.failed;
+}
+
 bool gmon_cfi_entry_find(struct gmon_cfi_entry *entry, const struct gmon_image *image,
 			 uintptr_t address)
 {
 	const struct table *table = (const void *)image->unwind_table;
 	intptr_t offset = (intptr_t)(address - (uintptr_t)table);
-	struct common common;
-
-	if (!is_usable(table))
-		return false;
-
-	uint32_t low = 0, high = table->count;
+	size_t low = 0, high = gmon_cfi_entry_count(image);
 
 	while (high - low > 1) {
-		uint32_t middle = low + (high - low) / 2;
+		size_t middle = low + (high - low) / 2;
 
 		*(table->rows[middle].start <= offset ? &low : &high) = middle;
 	}
-
-	struct gmon_cfi_bytes bytes = open_entry(image->unwind_table + table->rows[low].entry);
-	uintptr_t link = (uintptr_t)bytes.at;
-
-	if (bytes.failed ||
-	    !read_common(entry, &common, (const uint8_t *)(link - gmon_cfi_fixed(&bytes, 4))))
-		return false;
-	entry->start = (uintptr_t)(image->unwind_table + table->rows[low].start);
-	read_encoded(&bytes, common.encoding);
-
-	uint64_t size = read_encoded(&bytes, common.encoding);
-
-	if (common.has_sizes)
-		gmon_cfi_block(&bytes, gmon_cfi_unsigned(&bytes));
-	entry->program = bytes;
-	return !bytes.failed && address - entry->start < size;
+	return high && gmon_cfi_entry_at(entry, image, low) && address - entry->start < entry->size;
 }

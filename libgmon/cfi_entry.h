@@ -19,7 +19,8 @@ int64_t gmon_cfi_signed(struct gmon_cfi_bytes *bytes);
 struct gmon_cfi_bytes gmon_cfi_block(struct gmon_cfi_bytes *bytes, uint64_t size);
 
 struct gmon_cfi_entry {
-	uintptr_t start;
+	uintptr_t start, size;
+	uintptr_t handlers; /* its table of exception handlers, or 0 */
 	struct gmon_cfi_bytes common_program, program;
 	uint64_t code_factor, return_register;
 	int64_t data_factor;
@@ -28,5 +29,12 @@ struct gmon_cfi_entry {
 
 bool gmon_cfi_entry_find(struct gmon_cfi_entry *entry, const struct gmon_image *image,
 			 uintptr_t address);
+
+/* Those of the image's table, in order of address. */
+size_t gmon_cfi_entry_count(const struct gmon_image *image);
+bool gmon_cfi_entry_at(struct gmon_cfi_entry *entry, const struct gmon_image *image, size_t index);
+
+/* A number in one of the encodings of pointers, without the base that it may be from. */
+uint64_t gmon_cfi_encoded(struct gmon_cfi_bytes *bytes, uint64_t encoding);
 
 #endif

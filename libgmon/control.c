@@ -7,8 +7,10 @@
 #include "latch.h"
 #include "lock.h"
 #include "message.h"
+#include "next.h"
 #include "paths.h"
 #include "profile.h"
+#include "record.h"
 #include "sampler.h"
 #include "settings.h"
 #include "thread.h"
@@ -23,6 +25,8 @@ static enum state {
 
 /* The first profile counts as automatic until it closes or monitor is called. */
 static bool automatic = true;
+
+static bool ignores_children;
 
 /* What may wait for the loader's lock is done before the latch is taken. */
 static void latched(void (*step)(void *), void *argument)
@@ -57,7 +61,7 @@ static void start_child(void *unused)
 {
 	(void)unused;
 	gmon_profile_abandon();
-	enter(state);
+	enter(ignores_children ? CLOSED : state);
 }
 
 /*
@@ -90,6 +94,11 @@ static void note_surroundings(void *unused)
 /* Ordinary. */
 static void initialize(void)
 {
+	static bool is_done;
+
+	if (is_done)
+		return;
+	is_done = true;
 	pthread_atfork(NULL, NULL, gmon_control_enter_child);
 	gmon_accounts_init();
 	latched(note_surroundings, NULL);
@@ -115,6 +124,22 @@ void gmon_control_open(struct gmon_range range)
 		return;
 	latched(open_profile, &range);
 	update_timers();
+}
+
+static void join_run(void *launch)
+{
+	gmon_record_join(launch);
+	if (!((const struct gmon_launch *)launch)->is_first)
+		gmon_paths_enter_child();
+}
+
+void gmon_control_launch(struct gmon_launch launch)
+{
+	gmon_next();
+	initialize();
+	ignores_children = !launch.follows_children;
+	latched(join_run, &launch);
+	gmon_control_open((struct gmon_range){ 0, UINTPTR_MAX });
 }
 
 static void pause_profile(void *paused)

@@ -8,9 +8,11 @@
 
 #include "gate.h"
 #include "image.h"
+#include "launch.h"
 #include "profil.h"
 
 void gmon_control_open(struct gmon_range range);
+void gmon_control_launch(struct gmon_launch launch); /* ordinary */
 void gmon_control_pause(bool paused);
 void gmon_control_pause_trace(bool paused);
 void gmon_control_close(void);

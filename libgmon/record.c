@@ -19,7 +19,7 @@ static struct {
 	uint64_t id, start_ns;
 	unsigned rate_hz;
 } run;
-static bool is_forked;
+static uint64_t lasting_flags;
 
 static void describe_process(void)
 {
@@ -29,8 +29,7 @@ static void describe_process(void)
 		.run_start_ns = run.start_ns,
 		.start_ns = gmon_clock_ns(CLOCK_REALTIME),
 		.pid = (uint64_t)gmon_process_id(),
-		.flags = (is_forked ? GMON_PROCESS_FORKED : 0) |
-			 (gmon_precise_is_refused() ? GMON_PROCESS_TICKS_ONLY : 0),
+		.flags = lasting_flags | (gmon_precise_is_refused() ? GMON_PROCESS_TICKS_ONLY : 0),
 		.rate_hz = run.rate_hz,
 		.tick_ns = (uint64_t)gmon_timers_tick_ns(),
 	};
@@ -69,6 +68,13 @@ bool gmon_record_ensure(void)
 	return true;
 }
 
+void gmon_record_join(const struct gmon_launch *launch)
+{
+	run.id = launch->run_id;
+	run.start_ns = launch->run_start_ns;
+	lasting_flags = GMON_PROCESS_LAUNCHED | (launch->is_first ? 0 : GMON_PROCESS_FORKED);
+}
+
 void gmon_record_restart(unsigned rate_hz, bool was_closed)
 {
 	if (!run.id) {
@@ -93,6 +99,6 @@ void gmon_record_abandon(void)
 	gmon_modules_forget();
 	gmon_tree_forget();
 	gmon_timeline_forget();
-	is_forked = true;
+	lasting_flags |= GMON_PROCESS_FORKED;
 	describe_process();
 }

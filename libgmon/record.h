@@ -3,6 +3,7 @@
 #ifndef GMON_RECORD_H
 #define GMON_RECORD_H
 
+#include "launch.h"
 #include "record_format.h"
 
 /* Never NULL: until the record exists, the totals gather in private memory. */
@@ -24,5 +25,8 @@ bool gmon_record_ensure(void);
 
 /* For the child of a fork, which has no record until it has something to put there. */
 void gmon_record_abandon(void);
+
+/* Before the first profile opens: makes the process one of a launcher's run. */
+void gmon_record_join(const struct gmon_launch *launch);
 
 #endif

@@ -60,6 +60,7 @@ enum gmon_process_flag {
 	GMON_PROCESS_FORKED = 1 << 1,
 	GMON_PROCESS_TICKS_ONLY = 1 << 2, /* it samples no faster than the kernel ticks */
 	GMON_PROCESS_DAMAGED = 1 << 3, /* in a sum: it came from a record that was not whole */
+	GMON_PROCESS_LAUNCHED = 1 << 4, /* by gmon-run, so a function without calls may have run */
 };
 
 /* A period is 1 / rate_hz seconds of CPU time; a sample may stand for several. */

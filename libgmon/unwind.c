@@ -3,6 +3,7 @@
 
 #include "arcs.h"
 #include "count.h"
+#include "detours.h"
 #include "kernel.h"
 #include "modules.h"
 
@@ -133,12 +134,12 @@ static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
 void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context)
 {
 	struct gmon_stack *stack = &unwinder->stack;
+	uintptr_t pc = gmon_detours_origin(gmon_context_pc(context));
 	struct walk walk = {
 		.unwinder = unwinder,
 		.context = context,
 		.sp = gmon_context_register(context, GMON_DWARF_SP),
-		.followed = { gmon_context_pc(context) + 1,
-			      gmon_context_register(context, GMON_DWARF_FRAME),
+		.followed = { pc + 1, gmon_context_register(context, GMON_DWARF_FRAME),
 			      gmon_context_register(context, GMON_DWARF_SPARE_FRAME) },
 		.readable_page = UINTPTR_MAX,
 		.module = NULL,
@@ -147,7 +148,7 @@ void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context)
 	stack->depth = 0;
 	stack->is_cut = true;
 	stack->is_selected = gmon_all_is_selected();
-	if (walk_stack(&walk, stack))
+	if ((!pc && gmon_context_pc(context)) || walk_stack(&walk, stack))
 		gmon_stack_give_to_profiler(stack);
 	else if (!stack->depth)
 		stack->frames[stack->depth++] = GMON_MARK_UNKNOWN;

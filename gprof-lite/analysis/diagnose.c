@@ -75,7 +75,7 @@ static struct error *not_built_to_profile(const struct object *object, const cha
 			"Link with the same flag as you compile with, then run the program again.");
 	return error_advise(
 		error_new(path, "%s: %s was not built for profiling", symptom, object->path),
-		"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it.");
+		"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it; or run it as it is, with gmon-run.");
 }
 
 struct error *diagnose_missing(const struct object *object, const char *path)
@@ -164,8 +164,10 @@ static void diagnose_counts(const struct tally *tally)
 
 	if (!sum->arcs.length && !sum->blocks.length && !tally->stacks->arcs.length &&
 	    !sum->library_calls && !object_counts_calls(object))
-		note("there are no call counts, because " THE_FLAG
-		     " was left off the compile step of %s",
+		note(sum->may_lack_counts ?
+			     "there are no call counts; for those, run %s with gmon-run --count" :
+			     "there are no call counts, because " THE_FLAG
+			     " was left off the compile step of %s",
 		     object->path);
 	diagnose_names(tally);
 	if (tally->calls_of_unsure_site)

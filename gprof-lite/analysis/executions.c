@@ -56,8 +56,8 @@ void executions_init(struct executions *executions, const struct tally *tally, e
 			has_run[call->caller] = true;
 	}
 	for (uint32_t id = 0; id < symtab->symbols.length; id++)
-		if (calls[id] ||
-		    (!has_run[id] && symbol_is_own_function(symtab, &symtab->symbols.items[id])))
+		if (calls[id] || (!has_run[id] && !tally->sum->may_lack_counts &&
+				  symbol_is_own_function(symtab, &symtab->symbols.items[id])))
 			add(executions, tally, topic,
 			    (struct execution){
 				    .place = place_of_symbol(locator, id),

@@ -221,9 +221,18 @@ struct error *runs_add_totals(const struct runs *runs, struct sum *sum)
 		if (!rate || process_real_rate(process) < rate)
 			rate = process_real_rate(process);
 	}
+	sum->may_lack_counts = runs_were_launched(runs);
 	if (rate)
 		sum_add_rate(sum, rate, 1);
 	return NULL;
+}
+
+bool runs_were_launched(const struct runs *runs)
+{
+	FOR_EACH_PROCESS (process, *runs)
+		if (process->chunk.flags & GMON_PROCESS_LAUNCHED)
+			return true;
+	return false;
 }
 
 /* A gap that is noise in one brief child is real when many have one. */

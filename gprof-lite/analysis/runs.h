@@ -43,6 +43,9 @@ struct error *runs_add_totals(const struct runs *runs, struct sum *sum);
 /* Drops the others.  Times are from the start of each run. */
 void runs_keep_samples(struct runs *runs, double since_ns, double until_ns);
 
+/* Whether any is from gmon-run, which takes programs that are stripped or count no calls. */
+bool runs_were_launched(const struct runs *runs);
+
 /* The CPU time that no sample saw; of a range of time, that is not known. */
 double runs_unsampled_ns(const struct runs *runs);
 

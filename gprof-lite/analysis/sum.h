@@ -27,6 +27,7 @@ struct sum {
 	uint32_t lowest_rate, highest_rate; /* 0 without a histogram */
 	uint64_t bin_width;
 	bool has_exact_callers; /* in any profile */
+	bool may_lack_counts; /* so a function without calls may have run */
 	bool lacks_callers; /* in every profile, by its format */
 
 	/* What the profiles say is not in them. */

@@ -8,10 +8,11 @@
 
 enum { CALLS = 32, WARMING_CALLS = 8, FIRST_ROUNDS = 9, TABLE_SLOTS = 48 };
 
-/* Empty functions; see trace.S. */
+/* Empty functions; see trace.S and detour.S. */
 GMON_HIDDEN void gmon_probe_plain(void);
 GMON_HIDDEN void gmon_probe_fentry(void);
 GMON_HIDDEN void gmon_probe_paired(void);
+GMON_HIDDEN void gmon_probe_detour(void);
 
 static void (*probe)(void);
 static struct gmon_costs sums;
@@ -121,7 +122,9 @@ static void add_round(struct gmon_costs *mean, struct gmon_costs round)
 
 void gmon_calibration_start(struct gmon_costs *costs, enum gmon_site_kind hook)
 {
-	probe = hook == GMON_SITE_FENTRY ? gmon_probe_fentry : gmon_probe_paired;
+	probe = hook == GMON_SITE_FENTRY ? gmon_probe_fentry :
+		hook == GMON_SITE_DETOUR ? gmon_probe_detour :
+					   gmon_probe_paired;
 
 	struct gmon_costs best = measure_all();
 

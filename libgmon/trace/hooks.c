@@ -95,6 +95,26 @@ GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome 
 		leave(lane, slot, 0);
 }
 
+GMON_HOOK_PATH void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address)
+{
+	struct gmon_lane *lane = open_lane(GMON_SITE_DETOUR);
+	const struct gmon_site *site = lane ? find_site(address, GMON_SITE_DETOUR, address - 1) :
+					      NULL;
+
+	if (site)
+		enter(lane, site, (uintptr_t)slot, *slot);
+}
+
+GMON_HOOK_PATH void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target)
+{
+	struct gmon_lane *lane = open_lane(GMON_SITE_DETOUR);
+
+	if (lane && jump_target)
+		leave_slowly(lane, (uintptr_t)slot, 0, jump_target);
+	else if (lane)
+		leave(lane, (uintptr_t)slot, 0);
+}
+
 /* Without unwind rules, the hook's own slot is the same at both ends of most functions. */
 GMON_INLINE uintptr_t find_slot(const struct gmon_site *site, const uintptr_t *stack,
 				uintptr_t frame)

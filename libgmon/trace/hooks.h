@@ -15,6 +15,10 @@ void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
 void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
 		       const struct gmon_lane *held);
 
+/* For patched code; see launch.h. */
+void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address);
+void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target);
+
 /* For the hooks of -finstrument-functions, with their callers' frame register. */
 void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
 		      uintptr_t frame);

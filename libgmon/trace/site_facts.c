@@ -42,7 +42,7 @@ static void find_frame(struct gmon_site *site, const struct gmon_module *module)
 	if (site->kind == GMON_SITE_FENTRY) {
 		site->function = start ? start : gmon_fentry_function(site->address);
 		site->slot_offset = gmon_fentry_pushed(site->address);
-	} else if (start) {
+	} else if (start && site->kind != GMON_SITE_DETOUR) {
 		find_slot(site, module);
 		site->is_inlined = start != site->function;
 		/* The first of the module's hooks is the one that only counts. */

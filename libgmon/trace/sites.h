@@ -11,6 +11,7 @@ enum gmon_site_kind {
 	GMON_SITE_FENTRY,
 	GMON_SITE_ENTER, /* these two call the hooks of -finstrument-functions */
 	GMON_SITE_EXIT,
+	GMON_SITE_DETOUR, /* a patched function, whose address is one less */
 	GMON_SITE_LIBC, /* a wrapper, whose name is its address */
 };
 

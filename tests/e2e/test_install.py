@@ -9,7 +9,8 @@ from workspace import BUILD, PROGRAMS, SOURCE, STAGE, Workspace, need
 EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monstartup _mcleanup
     _mcount gmon_module_attach gmon_module_detach gmon_trace_mark gmon_trace_start gmon_trace_stop
     mcount moncontrol monitor monstartup profil""".split()
-PRIVATE_EXPORTS = [f"gmon_libc_{name}@@GMON_PRIVATE" for name in ("attach", "enter", "leave")]
+PRIVATE_EXPORTS = [f"gmon_{name}@@GMON_PRIVATE" for name in """libc_attach libc_enter libc_leave
+    launch_start detours_list detour_count detour_enter detour_leave""".split()]
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
 WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack
@@ -89,6 +90,6 @@ def test_the_manual_has_exactly_the_options_of_the_help(work, tool):
 
 
 def test_the_manual_has_every_setting():
-    table = (SOURCE / "libgmon/settings.c").read_text()
+    table = (SOURCE / "libgmon/variables.c").read_text()
     assert set(re.findall(r'"(GMON_\w+)"', table)) == set(
         re.findall(r"^\.TP\n\.B (GMON_\w+)", manual("monitor.3") + manual("gmon_trace.3"), re.M))

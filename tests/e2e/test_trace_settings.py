@@ -166,7 +166,7 @@ def test_gmon_run_says_why_it_cannot(work, program):
         process.stdout.read(1)
         for pid, words in [(process.pid, "has no trace"), (os.getpid(), "no live record"),
                            (2**31 - 1, "no process"), ("me", "no process id")]:
-            assert words in work.run("gmon-run", "--pause", pid, status=1).stderr
+            assert words in work.run("gmon-run", "--pause", pid, status=125).stderr
 
 
 def test_a_child_starts_with_the_open_calls(trace):

@@ -6,7 +6,7 @@
  * starts as zeros, and keeps the whole of every vector register there.  One
  * thread at a time may use that stack.
  */
-#include <cet.h>
+#include "macros.inc"
 
 #define STATE_SIZE 4096
 #define X87_TO_AVX512 0xe7
@@ -24,17 +24,8 @@
 .endm
 
 	.section gmon_text, "ax", @progbits
-	.globl	gmon_call_aside
-	.hidden	gmon_call_aside
-	.type	gmon_call_aside, @function
-gmon_call_aside:
-	.cfi_startproc
-	_CET_ENDBR
-	push	%rbp
-	.cfi_def_cfa_offset 16
-	.cfi_offset %rbp, -16
-	mov	%rsp, %rbp
-	.cfi_def_cfa_register %rbp
+	begin	gmon_call_aside
+	open_frame
 	lea	-STATE_SIZE(%rdx), %rsp
 	cmpl	$0, features(%rip)
 	jne	3f
@@ -49,13 +40,9 @@ gmon_call_aside:
 	mov	%rsi, %rdi
 	call	*%rax
 	with_state xrstor64, fxrstor64
-	leave
-	.cfi_def_cfa %rsp, 8
+	close_frame
 	ret
-	.cfi_endproc
-	.size	gmon_call_aside, . - gmon_call_aside
+	finish	gmon_call_aside
 
 	/* 0 until the CPU has been asked. */
 	.lcomm	features, 4
-
-	.section .note.GNU-stack, "", @progbits

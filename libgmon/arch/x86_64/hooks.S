@@ -10,9 +10,7 @@
  * A hit changes memory with one instruction, in a table of this thread that
  * never moves, so a signal handler may interrupt it anywhere.
  */
-#include <cet.h>
-
-#include "layout.h"
+#include "macros.inc"
 
 #define POP_R10 0x5a41
 
@@ -26,41 +24,22 @@
 \name:
 .endm
 
+.macro leave_hook
+	restore	rax
+	ret
+.endm
+
 /*
  * Returns from the hook, or falls through with %rax pushed.  A hit takes just
  * the 64 bytes of one cache line; one more made it a tenth slower.
  */
-.macro count_arc caller
-	push	%rax
-	.cfi_adjust_cfa_offset 8
-	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %rax
-	test	%eax, %eax
-	je	2f
-	mov	%fs:(%rax), %r11
-	imul	$GMON_HASH_FACTOR, \caller, %eax
-	add	8(%rsp), %eax
-	and	GMON_TABLE_MASK(%r11), %eax
-	lea	(%r11, %rax, GMON_HASH_SCALE), %rax
-1:	mov	8(%rsp), %r11
-	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
-	jne	3f
-	mov	\caller, %r11
-	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_CALLER(%rax)
-	jne	3f
-	incq	GMON_TABLE_SLOTS + GMON_SLOT_COUNT(%rax)
-2:	pop	%rax
-	.cfi_adjust_cfa_offset -8
-	ret
-	.cfi_adjust_cfa_offset 8
-	/* A table ends with an empty slot, so probing needs no bound. */
-3:	cmpq	$0, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
-	lea	GMON_SLOT_SIZE(%rax), %rax
-	jne	1b
+.macro count_call caller
+	save	rax
+	count_arc 8(%rsp), \caller, leave_hook
 .endm
 
 .macro go_to_miss
-	pop	%rax
-	.cfi_adjust_cfa_offset -8
+	restore	rax
 	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
 .endm
 
@@ -82,7 +61,7 @@ gmon_hook_count:
 .Lcount:
 	.cfi_startproc
 	_CET_ENDBR
-	count_arc 16(%rsp)
+	count_call 16(%rsp)
 	/*
 	 * GCC saves a nested function's static chain around the hook.  What we
 	 * took for the caller is then that chain, which is in no table.
@@ -93,19 +72,17 @@ gmon_hook_count:
 	jne	4f
 	mov	24(%rsp), %r11
 4:	go_to_miss
-	.cfi_endproc
-	.size	__fentry__, . - __fentry__
+	finish	__fentry__
 
 	.p2align 6
 	define	mcount, function
 	define	_mcount, function
 	.cfi_startproc
 	_CET_ENDBR
-	count_arc 8(%rbp)
+	count_call 8(%rbp)
 	mov	8(%rbp), %r11
 	go_to_miss
-	.cfi_endproc
-	.size	mcount, . - mcount
+	finish	mcount
 	.size	_mcount, . - _mcount
 
 /* Traced code has an entry hook of its own, since counted code has no exit hook to match. */
@@ -119,8 +96,7 @@ gmon_hook_count:
 	je	.Lcount
 	call	*%r11
 	jmp	.Lcount
-	.cfi_endproc
-	.size	__gmon_fentry__, . - __gmon_fentry__
+	finish	__gmon_fentry__
 
 /* It comes just before a return or a tail call, where even %r11 may be live. */
 	define	__return__, function
@@ -131,8 +107,7 @@ gmon_hook_count:
 	je	1f
 	jmp	*gmon_gate + GMON_GATE_TRACE_EXIT(%rip)
 1:	ret
-	.cfi_endproc
-	.size	__return__, . - __return__
+	finish	__return__
 .Lhooks_end:
 
 #if defined PIC && !defined GMON_IN_MODULE
@@ -155,5 +130,3 @@ gmon_hook_count:
 	.quad	.Lhooks_start, .Lhooks_end, 0, 0
 	.size	gmon_gate, . - gmon_gate
 	.p2align 6
-
-	.section .note.GNU-stack, "", @progbits

@@ -6,20 +6,11 @@
  * (%rsp).  The C code uses no vector register and never enters libc, so only
  * the general registers that a call may change need saving.
  */
-#include <cet.h>
+#include "macros.inc"
 
 	.section gmon_text, "ax", @progbits
-	.globl	gmon_hook_miss
-	.hidden	gmon_hook_miss
-	.type	gmon_hook_miss, @function
-gmon_hook_miss:
-	.cfi_startproc
-	_CET_ENDBR
-	push	%rbp
-	.cfi_def_cfa_offset 16
-	.cfi_offset %rbp, -16
-	mov	%rsp, %rbp
-	.cfi_def_cfa_register %rbp
+	begin	gmon_hook_miss
+	open_frame
 	and	$-16, %rsp
 .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10
 	push	%\register
@@ -30,10 +21,6 @@ gmon_hook_miss:
 .irp register, r10, r9, r8, rdi, rsi, rdx, rcx, rax
 	pop	%\register
 .endr
-	leave
-	.cfi_def_cfa %rsp, 8
+	close_frame
 	ret
-	.cfi_endproc
-	.size	gmon_hook_miss, . - gmon_hook_miss
-
-	.section .note.GNU-stack, "", @progbits
+	finish	gmon_hook_miss

@@ -6,9 +6,7 @@
  *
  * Every register but the flags is live, except %r11 at an entry.
  */
-#include <cet.h>
-
-#include "layout.h"
+#include "macros.inc"
 
 #define LANE(member) GMON_LANE_##member(%r11)
 /* %rcx points just above the innermost frame. */
@@ -19,20 +17,6 @@
 #define RET 0xc3
 #define JMP 0xe9
 #define SHORT_JMP 0xeb
-
-.macro save registers:vararg
-.irp register, \registers
-	push	%\register
-	.cfi_adjust_cfa_offset 8
-.endr
-.endm
-
-.macro restore registers:vararg
-.irp register, \registers
-	pop	%\register
-	.cfi_adjust_cfa_offset -8
-.endr
-.endm
 
 /* Leaves the lane in %r11, the slot in %rdx, and %rcx as FRAME needs it. */
 .macro take_lane slot, fail, give_up
@@ -162,20 +146,10 @@
 	.cfi_restore_state
 .endm
 
-.macro begin name
-	.p2align 6
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-\name:
-	.cfi_startproc
-	_CET_ENDBR
-.endm
-
 	.section gmon_text, "ax", @progbits
 
 /* What is too much for one word is left for the next event. */
-	begin	gmon_hook_put_own
+	begin	gmon_hook_put_own, 6
 .Lput_own:
 	save	rdx
 	mov	$GMON_LARGEST_WORD_VALUE, %edx
@@ -189,11 +163,10 @@
 	incq	LANE(USED)
 	restore	rdx
 	ret
-	.cfi_endproc
-	.size	gmon_hook_put_own, . - gmon_hook_put_own
+	finish	gmon_hook_put_own
 
 /* Called by __gmon_fentry__, whose own return address is in the function. */
-	begin	gmon_hook_trace_entry
+	begin	gmon_hook_trace_entry, 6
 	save	rax, rcx, rdx, rsi
 	/* The count comes next, and its slot is seldom in the cache that the events run through. */
 	mov	gmon_hook_table@gottpoff(%rip), %r11
@@ -283,11 +256,10 @@
 .Lfollows_up:
 	movq	$0, FRAME(-1, JUMP)
 	jmp	2b
-	.cfi_endproc
-	.size	gmon_hook_trace_entry, . - gmon_hook_trace_entry
+	finish	gmon_hook_trace_entry
 
 /* Jumped to by __return__. */
-	begin	gmon_hook_trace_exit
+	begin	gmon_hook_trace_exit, 6
 	save	rax, rcx, rdx, r11
 .Lexit_starts:
 	take_lane 40(%rsp), .Lexit_failed, .Lexit_given_up
@@ -339,7 +311,4 @@
 	mov	LANE(BLOCK), %rdx
 	mov	%rax, GMON_BLOCK_JUMP_WORD_COUNT(%rdx)
 	jmp	.Lgmon_hook_finish_return_done
-	.cfi_endproc
-	.size	gmon_hook_trace_exit, . - gmon_hook_trace_exit
-
-	.section .note.GNU-stack, "", @progbits
+	finish	gmon_hook_trace_exit

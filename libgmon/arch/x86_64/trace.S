@@ -5,39 +5,17 @@
  * The first two are called by quick.S, with any stack alignment.  Their arguments
  * are in %rdx, %eax and %r11, and they keep all registers that it has not saved.
  */
-#include <cet.h>
-
-#include "layout.h"
+#include "macros.inc"
 
 .macro into_c name, function
-	.p2align 4
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-\name:
-	.cfi_startproc
-	_CET_ENDBR
-	push	%rbp
-	.cfi_def_cfa_offset 16
-	.cfi_offset %rbp, -16
-	mov	%rsp, %rbp
-	.cfi_def_cfa_register %rbp
-	and	$-16, %rsp
-.irp register, rsi, rdi, r8, r9, r10, r11
-	push	%\register
-.endr
+	begin	\name
+	prepare_for_c
 	mov	%rdx, %rdi
 	mov	%eax, %esi
 	mov	%r11, %rdx
 	call	\function
-.irp register, r11, r10, r9, r8, rdi, rsi
-	pop	%\register
-.endr
-	leave
-	.cfi_def_cfa %rsp, 8
-	ret
-	.cfi_endproc
-	.size	\name, . - \name
+	return_from_c
+	finish	\name
 .endm
 
 /* The hooks of -finstrument-functions are ordinary calls. */
@@ -54,8 +32,7 @@
 	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
 	jne	\function
 	ret
-	.cfi_endproc
-	.size	\name, . - \name
+	finish	\name
 .endm
 
 	.section gmon_text, "ax", @progbits
@@ -65,31 +42,17 @@
 	paired	__cyg_profile_func_exit, gmon_trace_exit
 
 /* Empty functions as compilers make them, for the calibration. */
-.macro probe name
-	.p2align 4
-	.globl	\name
-	.hidden	\name
-	.type	\name, @function
-\name:
-	.cfi_startproc
-	_CET_ENDBR
-.endm
-
-.macro end_probe name
+	begin	gmon_probe_plain
 	ret
-	.cfi_endproc
-	.size	\name, . - \name
-.endm
+	finish	gmon_probe_plain
 
-	probe	gmon_probe_plain
-	end_probe gmon_probe_plain
-
-	probe	gmon_probe_fentry
+	begin	gmon_probe_fentry
 	call	__gmon_fentry__
 	call	__return__
-	end_probe gmon_probe_fentry
+	ret
+	finish	gmon_probe_fentry
 
-	probe	gmon_probe_paired
+	begin	gmon_probe_paired
 	call	gmon_hook_count
 	push	%rbx
 	.cfi_def_cfa_offset 16
@@ -100,6 +63,5 @@
 .endr
 	pop	%rbx
 	.cfi_def_cfa_offset 8
-	end_probe gmon_probe_paired
-
-	.section .note.GNU-stack, "", @progbits
+	ret
+	finish	gmon_probe_paired

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+#include "child.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static sigset_t all, first_mask;
+static struct sigaction first_child_action;
+
+void child_prepare(void)
+{
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &first_mask);
+	/* If it is ignored, statuses are lost. */
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &first_child_action);
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+pid_t child_fork(void)
+{
+	pid_t pid = fork();
+
+	if (pid < 0)
+		err(EXIT_OWN_FAILURE, "cannot start a process");
+	if (pid)
+		return pid;
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	sigaction(SIGCHLD, &first_child_action, NULL);
+	sigprocmask(SIG_SETMASK, &first_mask, NULL);
+	return 0;
+}
+
+/* The terminal signals the whole group, but tells only a session's leader that it has hung up. */
+static bool is_for_child(const siginfo_t *info, pid_t child)
+{
+	if (info->si_code == SI_KERNEL)
+		return info->si_signo == SIGALRM ||
+		       (info->si_signo == SIGHUP && getsid(0) == getpid());
+	return info->si_code <= 0 && info->si_pid != child && info->si_pid != getpid();
+}
+
+static void suffer(int number)
+{
+	sigset_t only;
+
+	sigemptyset(&only);
+	sigaddset(&only, number);
+	signal(number, SIG_DFL);
+	raise(number);
+	sigprocmask(SIG_UNBLOCK, &only, NULL);
+	sigprocmask(SIG_BLOCK, &only, NULL);
+}
+
+/*
+ * A shell's job stops only if we do.  But whoever has stopped the child by its id, with
+ * SIGSTOP, will continue only the child, and would leave us stopped for good.
+ */
+static void follow_stop(int number)
+{
+	if (number != SIGSTOP)
+		suffer(number);
+}
+
+int child_wait(pid_t child)
+{
+	for (;;) {
+		siginfo_t info;
+		int status;
+
+		for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
+			if (pid == child && !WIFSTOPPED(status))
+				return status;
+			if (pid == child)
+				follow_stop(WSTOPSIG(status));
+		}
+		if (sigwaitinfo(&all, &info) < 0 || !is_for_child(&info, child))
+			continue;
+		if (info.si_code == SI_QUEUE)
+			sigqueue(child, info.si_signo, info.si_value);
+		else
+			kill(child, info.si_signo);
+	}
+}
+
+bool child_has_survivors(void)
+{
+	enum { TRIES = 20, BETWEEN_TRIES_US = 10000 };
+
+	for (int tries = 0; tries < TRIES;) {
+		pid_t pid = waitpid(-1, NULL, WNOHANG);
+
+		if (pid < 0)
+			return false;
+		if (!pid) {
+			usleep(BETWEEN_TRIES_US);
+			tries++;
+		}
+	}
+	return true;
+}
+
+_Noreturn void child_end_alike(int status)
+{
+	enum { SHELLS_OFFSET = 128 };
+
+	if (WIFEXITED(status))
+		exit(WEXITSTATUS(status));
+	/* A core of ours would replace the program's. */
+	prctl(PR_SET_DUMPABLE, 0);
+	suffer(WTERMSIG(status));
+	exit(SHELLS_OFFSET + WTERMSIG(status));
+}

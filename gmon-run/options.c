@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: MIT */
+#include "options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+
+#include "settings_file.h"
+#include "variables.h"
+
+enum action {
+	COUNT,
+	REPORT,
+	NO_CHILDREN,
+	QUIET,
+	SETTINGS,
+	INCLUDE,
+	EXCLUDE,
+	INCLUDE_MODULE,
+	EXCLUDE_MODULE,
+	PAUSE,
+	RESUME,
+	HELP,
+	SHOW_VERSION,
+	SET_VARIABLE,
+};
+
+struct definition {
+	const char *name, *argument, *help;
+	enum action action;
+	bool is_optional; /* its argument */
+	const char *heading;
+	const struct gmon_variable *variable;
+};
+
+static const struct definition own_definitions[] = {
+	{ "count", NULL, "also count calls, by patching functions in memory", COUNT,
+	  .heading = "" },
+	{ "report", "OPTIONS", "run gprof-lite afterwards", REPORT, .is_optional = true },
+	{ "no-children", NULL, "profile only the program's own process", .action = NO_CHILDREN },
+	{ "quiet", NULL, "print no summary", .action = QUIET },
+	{ "settings", "FILE", "read options from FILE, one to a line", .action = SETTINGS },
+	{ "help", NULL, "print this help", .action = HELP },
+	{ "version", NULL, "print the version", .action = SHOW_VERSION },
+	{ "include", "NAMES", "these functions", INCLUDE,
+	  .heading = "What to patch; names have commas, * and ?, and the last match decides:\n" },
+	{ "exclude", "NAMES", "not these functions", .action = EXCLUDE },
+	{ "include-module", "NAMES", "also these libraries", .action = INCLUDE_MODULE },
+	{ "exclude-module", "NAMES", "not these libraries or programs", .action = EXCLUDE_MODULE },
+	{ "pause", "PID", "trace no new calls; counts and samples go on", PAUSE,
+	  .heading = "For a program that is running:\n" },
+	{ "resume", "PID", "trace them again", .action = RESUME },
+};
+
+static struct {
+	struct definition *items;
+	size_t length, capacity;
+} definitions;
+
+static void define_all(void)
+{
+	for (size_t i = 0; i < sizeof(own_definitions) / sizeof(*own_definitions); i++)
+		ARRAY_PUSH(definitions) = own_definitions[i];
+	GMON_FOR_EACH_VARIABLE (variable) {
+		char *name = formatted("%s", variable->name + strlen("GMON_"));
+
+		for (char *at = name; *at; at++)
+			*at = (char)(*at == '_' ? '-' : tolower(*at));
+		ARRAY_PUSH(definitions) = (struct definition){
+			name,
+			variable->argument,
+			variable->help,
+			SET_VARIABLE,
+			.is_optional = !strcmp(name, "trace"),
+			.heading =
+				variable == gmon_variables ?
+					"The runtime's settings; --live-dir is GMON_LIVE_DIR, and so on:\n" :
+					NULL,
+			.variable = variable,
+		};
+	}
+}
+
+void options_write_help(FILE *out)
+{
+	fputs("Usage: gmon-run [OPTION...] PROGRAM [ARGUMENT...]\n"
+	      "Profile a program as it is, without building it again.\n\n"
+	      "Examples: gmon-run --report ./prog            times and stacks\n"
+	      "          gmon-run --count --report ./prog    and exact calls\n"
+	      "          gmon-run --trace --report='-o report.html' ./prog\n",
+	      out);
+	FOR_EACH (each, definitions) {
+		AUTO(pointer)
+		char *synopsis = formatted(!each->argument   ? "--%s" :
+					   each->is_optional ? "--%s[=%s]" :
+							       "--%s=%s",
+					   each->name, each->argument);
+
+		if (each->heading)
+			fprintf(out, "\n%s", each->heading);
+		fprintf(out, "  %-4s%-25s%s\n", each->action == HELP ? "-h," : "", synopsis,
+			each->help);
+	}
+}
+
+static const char *parse_pid(const char *text, pid_t *pid)
+{
+	char *end;
+	long number = strtol(text, &end, 10);
+
+	*pid = (pid_t)number;
+	return *end || number < 1 || number > INT_MAX ? "it is no process id; ps lists them" : NULL;
+}
+
+static const char *set_variable(struct options *options, const struct gmon_variable *variable,
+				const char *value)
+{
+	const char *problem = gmon_variable_parse(variable, &options->settings, value);
+
+	if (!strcmp(variable->name, "GMON_TRACE"))
+		options->traces = options->settings.trace.mode != GMON_TRACE_OFF;
+	if (!problem)
+		setenv(variable->name, value, true);
+	return problem;
+}
+
+static void read_settings(struct options *options, const char *path);
+
+/* Returns NULL, or what is wrong with the value. */
+/* NOLINTNEXTLINE(misc-no-recursion): a settings file cannot name another */
+static const char *apply(struct options *options, const struct definition *definition,
+			 const char *value)
+{
+	enum action action = definition->action;
+
+	options->counts |= action == COUNT;
+	options->ignores_children |= action == NO_CHILDREN;
+	options->is_quiet |= action == QUIET;
+	options->help |= action == HELP;
+	options->version |= action == SHOW_VERSION;
+	if (action == REPORT)
+		options->report = value ? value : "";
+	if (action == SETTINGS)
+		read_settings(options, value);
+	if (action == INCLUDE || action == EXCLUDE)
+		return rules_add(&options->functions, value, action == INCLUDE);
+	if (action == INCLUDE_MODULE || action == EXCLUDE_MODULE)
+		return rules_add(&options->modules, value, action == INCLUDE_MODULE);
+	if (action == PAUSE || action == RESUME)
+		return parse_pid(value, action == PAUSE ? &options->paused : &options->resumed);
+	return action == SET_VARIABLE ?
+		       set_variable(options, definition->variable, value ? value : "on") :
+		       NULL;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as above */
+static const char *apply_setting(struct options *options, const struct setting *setting)
+{
+	FOR_EACH (each, definitions) {
+		if (strcasecmp(each->name, setting->name) != 0)
+			continue;
+		if (each->action == SETTINGS || (each->action >= PAUSE && !each->variable))
+			return "it is only for the command line";
+		if (setting->value ? !each->argument : each->argument && !each->is_optional)
+			return setting->value ? "it takes no value" : "it needs = and a value";
+		return apply(options, each, setting->value);
+	}
+	return "there is no such option; gmon-run --help lists them";
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as above */
+static void read_settings(struct options *options, const char *path)
+{
+	struct settings_file file = settings_file_read(path);
+
+	FOR_EACH (setting, file) {
+		const char *problem = apply_setting(options, setting);
+
+		if (problem)
+			errx(EXIT_OWN_FAILURE, "%s:%u: %s: %s", path, setting->line, setting->name,
+			     problem);
+	}
+	free(file.items);
+}
+
+static void read_arguments(struct options *options, int argc, char **argv)
+{
+	AUTO(pointer) struct option *names = allocate((definitions.length + 1) * sizeof(*names));
+
+	/* Only with values of their own does getopt_long refuse an ambiguous abbreviation. */
+	for (size_t i = 0; i < definitions.length; i++)
+		names[i] = (struct option){ definitions.items[i].name,
+					    !definitions.items[i].argument   ? no_argument :
+					    definitions.items[i].is_optional ? optional_argument :
+									       required_argument,
+					    NULL, UCHAR_MAX + 1 + (int)i };
+	for (int code; (code = getopt_long(argc, argv, "+h", names, NULL)) != -1;) {
+		const struct definition *definition =
+			code > UCHAR_MAX ? &definitions.items[code - UCHAR_MAX - 1] : NULL;
+		const char *problem = definition ? apply(options, definition, optarg) : NULL;
+
+		options->help |= code == 'h';
+		if (code == '?')
+			errx(EXIT_OWN_FAILURE, "gmon-run --help lists the options");
+		if (problem)
+			errx(EXIT_OWN_FAILURE, "--%s cannot be '%s': %s", definition->name, optarg,
+			     problem);
+	}
+	options->command = argv + optind;
+}
+
+/* Once and here, and not as a warning from each process. */
+static void read_environment(struct options *options)
+{
+	options->settings = (struct gmon_settings){ 0 };
+	gmon_variables_set_defaults(&options->settings);
+	GMON_FOR_EACH_VARIABLE (variable) {
+		const char *value = getenv(variable->name);
+		const char *problem =
+			value && *value ? gmon_variable_parse(variable, &options->settings, value) :
+					  NULL;
+
+		if (problem)
+			errx(EXIT_OWN_FAILURE, "%s cannot be '%s': %s", variable->name, value,
+			     problem);
+	}
+}
+
+static void check(const struct options *options)
+{
+	if ((options->paused || options->resumed) == (*options->command != NULL))
+		errx(EXIT_OWN_FAILURE,
+		     "name one program to run, or one process to pause or resume; see gmon-run --help");
+	if ((options->modules.length || options->functions.length) && !options->counts)
+		errx(EXIT_OWN_FAILURE,
+		     "--include and --exclude choose what is patched; add --count or --trace");
+	if (options->counts && !HAVE_PATCHER)
+		errx(EXIT_OWN_FAILURE,
+		     "this build cannot patch, which needs x86-64 and Capstone (libcapstone-dev); leave out --count and --trace, or build the program with gmon-cc");
+}
+
+void options_parse(struct options *options, int argc, char **argv)
+{
+	static char mark[] = PROGRAM_MARK;
+	char *own_name = program_invocation_short_name;
+
+	define_all();
+	gmon_variables_set_defaults(&options->settings);
+	read_arguments(options, argc, argv);
+	if (options->help || options->version)
+		return;
+	read_environment(options);
+	/* Only now, as a message would have the mark for its name. */
+	program_invocation_short_name = mark;
+	read_environment(options);
+	program_invocation_short_name = own_name;
+	options->counts |= options->traces;
+	check(options);
+}

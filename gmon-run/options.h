@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* The command line and the settings file.  A bad one ends the program with a message. */
+#ifndef GMON_RUN_OPTIONS_H
+#define GMON_RUN_OPTIONS_H
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "rules.h"
+#include "settings.h"
+
+/* What %e becomes in the parsed GMON_OUT, so that each process can put its own name there. */
+#define PROGRAM_MARK "\1"
+
+struct options {
+	bool help, version;
+	pid_t paused, resumed;
+	bool counts, traces, ignores_children, is_quiet;
+	struct rules modules, functions;
+	const char *report; /* the reader's options, or NULL for no report */
+	struct gmon_settings settings; /* as the environment now has them */
+	char **command;
+};
+
+/* The options are all zero.  Those that stand for variables are put in the environment. */
+void options_parse(struct options *options, int argc, char **argv);
+void options_write_help(FILE *out);
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* Decides what becomes of each function of a module.  When in doubt, nothing. */
+#ifndef GMON_RUN_PLAN_H
+#define GMON_RUN_PLAN_H
+
+#include <stdio.h>
+
+#include "elf_file.h"
+#include "rules.h"
+
+struct plan_job {
+	const struct elf_file *file;
+	const char *path;
+	const struct rules *rules;
+	bool traces;
+	FILE *out, *log;
+};
+
+/* Of the functions that the rules admit. */
+struct plan_counts {
+	uint32_t functions, counted, traced;
+};
+
+/* Writes the plan as protocol.h has it, or nothing, and logs what it leaves alone. */
+struct plan_counts plan_write(const struct plan_job *job);
+
+/* A line of the log.  The function is NULL for a whole module. */
+void plan_log(FILE *log, const char *path, const char *function, const char *verdict,
+	      const char *reason);
+
+#endif

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: MIT */
+#include "plan/survey.h"
+
+#include <sys/mman.h>
+
+#include "arch.h"
+#include "cfi.h"
+#include "kernel.h"
+
+static const char *load(struct survey *survey)
+{
+	const struct elf_file *file = survey->file;
+	const elf_segment *unwind_table = elf_segment_of_type(file, PT_GNU_EH_FRAME);
+	size_t size = 0;
+
+	FOR_EACH (segment, file->segments) {
+		if (segment->p_type != PT_LOAD)
+			continue;
+		if (segment->p_vaddr > INT32_MAX || segment->p_memsz > INT32_MAX - segment->p_vaddr)
+			return "it reaches beyond 2 GB";
+		if (segment->p_filesz > segment->p_memsz || segment->p_vaddr < size ||
+		    !elf_bytes(file, segment->p_offset, segment->p_filesz))
+			return "it is damaged";
+		size = segment->p_vaddr + segment->p_memsz;
+		if (!(segment->p_flags & PF_X))
+			continue;
+		if (survey->high || (segment->p_flags & PF_W))
+			return "its code is writable, or in several segments";
+		survey->low = (uint32_t)segment->p_vaddr;
+		survey->high = (uint32_t)(segment->p_vaddr + segment->p_filesz);
+	}
+	/* With room to read a word at any address. */
+	survey->memory_size = size;
+	survey->memory = gmon_pages_map(size + GMON_PAGE_SIZE);
+	if (!survey->memory)
+		return "there is no memory to read it into";
+	FOR_EACH (segment, file->segments)
+		if (segment->p_type == PT_LOAD)
+			memcpy(survey->memory + segment->p_vaddr, file->bytes + segment->p_offset,
+			       segment->p_filesz);
+	if (unwind_table && unwind_table->p_vaddr < size)
+		survey->image.unwind_table = survey->memory + unwind_table->p_vaddr;
+	return NULL;
+}
+
+static const char *find_obstacle(const struct elf_file *file)
+{
+	if (!file->header)
+		return "it is not an ELF file of this machine";
+	if (!file->sections.length)
+		return "it has no table of sections";
+	FOR_EACH (section, file->sections)
+		if (starts_with(elf_section_name(file, section), ".note.go.buildid") ||
+		    strstr(elf_section_name(file, section), ".gopclntab"))
+			return "it is from Go, whose runtime must know all code that runs";
+	return NULL;
+}
+
+const char *survey_init(struct survey *survey, const struct elf_file *file,
+			const struct rules *rules)
+{
+	survey->file = file;
+
+	const char *obstacle = find_obstacle(file);
+
+	if (obstacle || (obstacle = load(survey)))
+		return obstacle;
+	survey->marks = allocate(survey->high - survey->low);
+	survey_find_functions(survey, rules);
+	survey_decode(survey);
+	survey_find_targets(survey);
+	return NULL;
+}
+
+void survey_fini(struct survey *survey)
+{
+	if (survey->memory)
+		gmon_pages_unmap(survey->memory, survey->memory_size + GMON_PAGE_SIZE);
+	free(survey->marks);
+	free(survey->functions.items);
+	free(survey->instructions.items);
+	free(survey->table_uses.items);
+}
+
+static int compare_with_function(const void *address, const void *function)
+{
+	return function_has(function, *(const uint64_t *)address)		     ? 0 :
+	       *(const uint64_t *)address < ((const struct function *)function)->low ? -1 :
+										       1;
+}
+
+struct function *survey_function_at(const struct survey *survey, uint64_t address)
+{
+	return survey->functions.length ?
+		       bsearch(&address, survey->functions.items, survey->functions.length,
+			       sizeof(struct function), compare_with_function) :
+		       NULL;
+}
+
+enum stack_state survey_stack_at(const struct survey *survey, uint32_t address)
+{
+	struct gmon_rule rule = gmon_cfi_find(&survey->image, (uintptr_t)survey->memory + address);
+
+	if (!rule.is_known)
+		return STACK_UNKNOWN;
+	return rule.base_register == GMON_DWARF_SP && rule.base_offset == sizeof(uintptr_t) &&
+			       !rule.base_is_saved && !rule.is_signal_frame &&
+			       rule.savings[GMON_FOLLOW_RETURN] == GMON_SAVED_FROM_BASE ?
+		       STACK_AS_AT_ENTRY :
+		       STACK_OTHER;
+}

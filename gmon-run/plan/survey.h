@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * All that is known of a module's code before anything is patched.  It errs on the side
+ * of too many ways in.  Addresses are link-time ones, and below 2 GB.
+ */
+#ifndef GMON_RUN_SURVEY_H
+#define GMON_RUN_SURVEY_H
+
+#include "elf_file.h"
+#include "image.h"
+#include "rules.h"
+
+enum instruction_kind {
+	PLAIN,
+	FILLER, /* a no-op */
+	LANDING, /* endbr64 */
+	CALL,
+	CALL_INDIRECT,
+	JUMP_IF,
+	FIXED, /* it cannot be moved */
+	/* Execution never goes on to the next after these. */
+	JUMP,
+	JUMP_INDIRECT,
+	RETURN,
+	TRAP,
+};
+
+struct instruction {
+	uint32_t address;
+	uint32_t target; /* of a direct branch, or of an operand that is relative to %rip */
+	uint8_t size, kind;
+	uint8_t operand_at; /* where that operand's displacement is, or 0 */
+};
+
+struct function {
+	uint32_t low, high;
+	const char *name; /* NULL if only the unwind table knows it */
+	size_t first, count; /* of its instructions */
+	size_t rule; /* as in rules_match_function */
+	bool is_decoded;
+	bool is_fragment; /* a part of another, which the compiler has put elsewhere */
+	bool may_be_fragment;
+	bool takes_own_label, has_indirect_jump;
+	uint32_t table_count; /* for its switch statements */
+};
+
+enum mark {
+	MARK_INSTRUCTION = 1 << 0, /* starts here */
+	MARK_TARGET = 1 << 1, /* execution may arrive here by other ways than from the one before */
+	MARK_CALLED = 1 << 2, /* directly, or its address is known to other code */
+	MARK_LOOP = 1 << 3, /* a function's start, to which it jumps itself */
+	MARK_INNER = 1 << 4, /* reached as only the inside of a function is */
+	MARK_PADDING = 1 << 5, /* a byte that never runs */
+	MARK_TAKEN = 1 << 6, /* a byte that a patch stands for, or is written to */
+};
+
+/* An address in data that a function refers to, which may be that of a table of jumps. */
+struct table_use {
+	uint32_t address, function;
+	bool is_absolute;
+};
+
+/* All zero is empty. */
+struct survey {
+	const struct elf_file *file;
+	uint8_t *memory; /* the file as it is loaded, from address 0 */
+	size_t memory_size;
+	struct gmon_image image; /* of that memory */
+	uint32_t low, high; /* of the segment with the code */
+	uint8_t *marks; /* for its bytes */
+	ARRAY(struct function) functions; /* in order, without overlap */
+	ARRAY(struct instruction) instructions;
+	ARRAY(struct table_use) table_uses;
+};
+
+/* Returns NULL, or why nothing in the file can be patched. */
+const char *survey_init(struct survey *survey, const struct elf_file *file,
+			const struct rules *rules);
+void survey_fini(struct survey *survey);
+
+static inline bool survey_has(const struct survey *survey, uint64_t address)
+{
+	return address >= survey->low && address < survey->high;
+}
+
+static inline unsigned marks_at(const struct survey *survey, uint64_t address)
+{
+	return survey_has(survey, address) ? survey->marks[address - survey->low] : 0;
+}
+
+static inline void mark(struct survey *survey, uint64_t address, unsigned marks)
+{
+	if (survey_has(survey, address))
+		survey->marks[address - survey->low] |= (uint8_t)marks;
+}
+
+static inline uint32_t end_of(const struct instruction *instruction)
+{
+	return instruction->address + instruction->size;
+}
+
+static inline bool falls_through(const struct instruction *instruction)
+{
+	return instruction->kind < JUMP;
+}
+
+static inline bool function_has(const struct function *function, uint64_t address)
+{
+	return address >= function->low && address < function->high;
+}
+
+/* The one that has the address, or NULL. */
+struct function *survey_function_at(const struct survey *survey, uint64_t address);
+
+enum stack_state { STACK_UNKNOWN, STACK_AS_AT_ENTRY, STACK_OTHER };
+
+/* By the unwind table. */
+enum stack_state survey_stack_at(const struct survey *survey, uint32_t address);
+
+/* Its steps, in order. */
+void survey_find_functions(struct survey *survey, const struct rules *rules);
+void survey_decode(struct survey *survey);
+void survey_find_targets(struct survey *survey);
+
+#endif

@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+#include "plan/windows.h"
+
+#include "protocol.h"
+
+static const char too_short[] = "it is too short";
+static const char jumped_into[] = "its first bytes are jumped into";
+static const char unmovable[] = "its first instructions cannot be moved";
+
+struct placing {
+	struct survey *survey;
+	const struct instruction *end; /* of the function */
+	struct windows *windows;
+};
+
+static uint32_t size_of(const struct window *window)
+{
+	return window->end - window->first->address;
+}
+
+static bool is_spare(const struct survey *survey, uint32_t address)
+{
+	return (marks_at(survey, address) & (MARK_PADDING | MARK_TARGET | MARK_TAKEN)) ==
+	       MARK_PADDING;
+}
+
+static const char *find_hindrance(const struct survey *survey,
+				  const struct instruction *instruction)
+{
+	for (uint32_t at = instruction->address; at < end_of(instruction); at++)
+		if ((marks_at(survey, at) & MARK_TAKEN) ||
+		    (at > instruction->address && (marks_at(survey, at) & MARK_TARGET)))
+			return jumped_into;
+	return instruction->kind == FIXED ? unmovable : NULL;
+}
+
+/* Whether the instruction after this one can be reached only through it, and in a stub too. */
+static const char *find_break(const struct survey *survey, const struct instruction *instruction)
+{
+	if (!falls_through(instruction))
+		return too_short;
+	if (instruction->kind == CALL || instruction->kind == CALL_INDIRECT)
+		return unmovable;
+	return marks_at(survey, end_of(instruction)) & MARK_TARGET ? jumped_into : NULL;
+}
+
+/* Until it holds a long jump.  Returns NULL, or what has stopped it. */
+static const char *grow_forward(const struct placing *placing, struct window *window)
+{
+	const struct survey *survey = placing->survey;
+
+	while (size_of(window) < LONG_JUMP_SIZE) {
+		const struct instruction *next = window->last + 1;
+
+		if (!falls_through(window->last) && is_spare(survey, window->end)) {
+			window->end++;
+			continue;
+		}
+
+		const char *problem = next == placing->end ? too_short :
+							     find_break(survey, window->last);
+
+		if (problem || (problem = find_hindrance(survey, next)))
+			return problem;
+		window->last = next;
+		window->end = end_of(next);
+	}
+	return NULL;
+}
+
+static void set_taken(struct survey *survey, uint32_t from, uint32_t to, bool is_taken)
+{
+	for (uint32_t at = from; at < to; at++)
+		survey->marks[at - survey->low] =
+			(uint8_t)((marks_at(survey, at) & ~(unsigned)MARK_TAKEN) |
+				  (is_taken ? MARK_TAKEN : 0));
+}
+
+static void take(struct survey *survey, const struct window *window, bool is_taken)
+{
+	set_taken(survey, window->first->address, window->end, is_taken);
+	if (window->island)
+		set_taken(survey, window->island, window->island + LONG_JUMP_SIZE, is_taken);
+}
+
+/* From the far end of its padding, as the start may be needed for the exit before it. */
+static bool find_island(const struct survey *survey, struct window *window)
+{
+	int64_t origin = window->first->address + SHORT_JUMP_SIZE;
+	unsigned run = 0;
+
+	if (size_of(window) < SHORT_JUMP_SIZE)
+		return false;
+	for (int64_t at = origin + INT8_MAX + LONG_JUMP_SIZE - 1; at >= origin + INT8_MIN; at--) {
+		bool is_own = at >= window->first->address && at < window->end;
+
+		run = !is_own && is_spare(survey, (uint32_t)at) ? run + 1 : 0;
+		if (run == LONG_JUMP_SIZE) {
+			window->island = (uint32_t)at;
+			return true;
+		}
+	}
+	return false;
+}
+
+static void keep(const struct placing *placing, struct window window)
+{
+	take(placing->survey, &window, true);
+	ARRAY_PUSH(*placing->windows) = window;
+}
+
+static const char *place_entry(const struct placing *placing, const struct instruction *first)
+{
+	struct window window = { first, first, end_of(first), 0 };
+	const char *problem = find_hindrance(placing->survey, first);
+
+	if (problem)
+		return problem;
+	problem = grow_forward(placing, &window);
+	if (problem && !find_island(placing->survey, &window))
+		return problem;
+	keep(placing, window);
+	return NULL;
+}
+
+/* It grows backwards, and joins the window before if it meets that. */
+static bool place_exit(const struct placing *placing, const struct instruction *exit)
+{
+	struct survey *survey = placing->survey;
+	struct window *before = &ARRAY_LAST(*placing->windows);
+	struct window window = { exit, exit, end_of(exit), 0 };
+
+	if (exit <= before->last)
+		return true;
+	if (exit < before->first || find_hindrance(survey, exit))
+		return false;
+	grow_forward(placing, &window);
+	while (size_of(&window) < LONG_JUMP_SIZE && !find_break(survey, window.first - 1)) {
+		if (window.first - 1 == before->last) {
+			before->last = window.last;
+			before->end = window.end;
+			take(survey, before, true);
+			return true;
+		}
+		if (find_hindrance(survey, window.first - 1))
+			break;
+		window.first--;
+	}
+	if (size_of(&window) < LONG_JUMP_SIZE && !find_island(survey, &window))
+		return false;
+	keep(placing, window);
+	return true;
+}
+
+const char *windows_place(struct windows *windows, struct survey *survey,
+			  const struct function *function, const struct exits *exits)
+{
+	const struct instruction *first = survey->instructions.items + function->first;
+	struct placing placing = { survey, first + function->count, windows };
+
+	windows->length = 0;
+	/* An indirect branch must still find its landing pad. */
+	first += first->kind == LANDING && function->count > 1;
+	if (marks_at(survey, function->low) & MARK_LOOP)
+		return "it jumps back to its own start, which would count as a call";
+	if (first->address != function->low && (marks_at(survey, first->address) & MARK_TARGET) &&
+	    first->kind != FILLER)
+		return jumped_into;
+
+	const char *problem = place_entry(&placing, first);
+
+	FOR_EACH (exit, *exits)
+		if (!problem && !place_exit(&placing, *exit))
+			problem = "an exit has no room for a jump";
+	if (problem)
+		FOR_EACH (window, *windows)
+			take(survey, window, false);
+	return problem;
+}

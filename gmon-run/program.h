@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds the program, and makes sure that the runtime can get into it. */
+#ifndef GMON_RUN_PROGRAM_H
+#define GMON_RUN_PROGRAM_H
+
+#include "support.h"
+
+struct program {
+	char *path;
+	char *executable; /* the same, or the interpreter of a script */
+	bool needs_asan;
+};
+
+/* As a shell does.  Ends with a message if there is none, or if it cannot be profiled. */
+struct program program_find(const char *name);
+
+#endif

@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: MIT */
+#include "workplace.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "options.h"
+
+/* As GMON_OUT takes it.  Only the fields that differ between processes are left. */
+static char *as_pattern(const char *text, size_t length)
+{
+	char *pattern = allocate(2 * length + 1), *end = pattern;
+
+	for (size_t i = 0; i < length; i++)
+		end = stpcpy(end, !text[i]		   ? "%p" :
+				  text[i] == *PROGRAM_MARK ? "%e" :
+				  text[i] == '%'	   ? "%%" :
+							     (const char[]){ text[i], '\0' });
+	return pattern;
+}
+
+static void choose_destination(struct workplace *place, const char *directory, size_t length)
+{
+	place->destination = formatted("%.*s", (int)length, directory);
+	if (strlen(place->destination) < length || strchr(place->destination, *PROGRAM_MARK))
+		errx(EXIT_OWN_FAILURE,
+		     "--out may have %%p and %%e in its file name, but not in its directory");
+	if (access(length ? place->destination : ".", W_OK | X_OK))
+		errx(EXIT_OWN_FAILURE,
+		     "cannot write the profile in %s: %s; choose a path with --out",
+		     length ? place->destination : "the current directory", strerror(errno));
+}
+
+static void make_directories(struct workplace *place, const char *wanted)
+{
+	const char *temporary = getenv("TMPDIR");
+	const char *parent = *wanted ? wanted : temporary && *temporary ? temporary : P_tmpdir;
+	AUTO(pointer) char *template = formatted("%s/gmon-run-XXXXXX", parent);
+
+	if (!mkdtemp(template) || !(place->root = realpath(template, NULL)) ||
+	    mkdir(place->results = formatted("%s/results", place->root), S_IRWXU))
+		errx(EXIT_OWN_FAILURE,
+		     "cannot make a directory in %s: %s; choose another with --live-dir", parent,
+		     strerror(errno));
+}
+
+void workplace_open(struct workplace *place, const struct gmon_settings *settings)
+{
+	const struct gmon_pattern *out = &settings->out;
+	const char *slash = memrchr(out->text, '/', out->length);
+	size_t start = slash ? (size_t)(slash + 1 - out->text) : 0;
+
+	if (getentropy(&place->run_id, sizeof(place->run_id)))
+		err(EXIT_OWN_FAILURE, "cannot draw a random number");
+	if (strcmp(out->text, "/dev/null") != 0)
+		choose_destination(place, out->text, start);
+	make_directories(place, settings->live_directory);
+
+	AUTO(pointer) char *directory = as_pattern(place->results, strlen(place->results));
+	AUTO(pointer) char *name = as_pattern(out->text + start, out->length - start);
+	AUTO(pointer) char *path = formatted("%s/%s", directory, name);
+
+	setenv("GMON_OUT", place->destination ? path : "/dev/null", true);
+	setenv("GMON_LIVE_DIR", place->results, true);
+}
+
+static bool copy(int from, const char *path, const struct stat *status)
+{
+	AUTO(pointer) char *temporary = formatted("%s.XXXXXX", path);
+	int to = mkstemp(temporary);
+	ssize_t sent = 1;
+
+	if (to < 0)
+		return false;
+	while (sent > 0)
+		sent = sendfile(to, from, NULL, INT_MAX);
+
+	bool is_whole = !sent && !fchmod(to, status->st_mode) &&
+			!futimens(to, (struct timespec[]){ status->st_atim, status->st_mtim });
+
+	if (!close(to) && is_whole && !rename(temporary, path))
+		return true;
+
+	int error = errno;
+
+	unlink(temporary);
+	errno = error;
+	return false;
+}
+
+static bool move(const char *from, const char *to)
+{
+	struct stat status;
+
+	/* As the runtime does, it replaces no link, device or directory. */
+	if (!lstat(to, &status) && !S_ISREG(status.st_mode)) {
+		errno = EEXIST;
+		return false;
+	}
+	if (!rename(from, to))
+		return true;
+
+	int fd = errno == EXDEV ? open(from, O_RDONLY) : -1;
+	bool is_copied = fd >= 0 && !fstat(fd, &status) && copy(fd, to, &status);
+
+	if (fd >= 0)
+		close(fd);
+	return is_copied && !unlink(from);
+}
+
+/* A process holds a lock on its live record, which its file of events is named after. */
+static bool is_in_use(const char *path)
+{
+	const char *name = basename(path);
+	AUTO(pointer)
+	char *record = formatted("%.*s" GMON_RECORD_SUFFIX,
+				 (int)(name - path) + (int)strcspn(name, "."), path);
+	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
+	int fd = starts_with(name, GMON_LIVE_PREFIX) ? open(record, O_RDONLY) : -1;
+	bool is_locked = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
+
+	if (fd >= 0)
+		close(fd);
+	return is_locked;
+}
+
+static bool collect(struct workplace *place, const char *name)
+{
+	AUTO(pointer) char *from = formatted("%s/%s", place->results, name);
+	AUTO(pointer) char *to = formatted("%s%s", place->destination, name);
+	const char *suffix = strrchr(name, '.');
+
+	if (is_in_use(from))
+		return true;
+	if (!move(from, to)) {
+		warn("cannot write %s", to);
+		return false;
+	}
+	if (suffix && !strcmp(suffix, GMON_RECORD_SUFFIX))
+		ARRAY_PUSH(place->records) = formatted("%s", to);
+	return true;
+}
+
+static int is_result(const struct dirent *entry)
+{
+	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+	       !starts_with(entry->d_name, ".gmon-");
+}
+
+bool workplace_collect(struct workplace *place)
+{
+	struct dirent **entries = NULL;
+	int count = place->destination ? scandir(place->results, &entries, is_result, alphasort) :
+					 0;
+	bool is_done = true;
+
+	if (count < 0)
+		warn("the profile is lost: %s", place->results);
+	for (int i = 0; i < count; i++) {
+		is_done = is_done && collect(place, entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	return is_done;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+	(void)status;
+	(void)kind;
+	(void)walk;
+	return remove(path);
+}
+
+void workplace_remove(const struct workplace *place)
+{
+	nftw(place->root, remove_entry, 2, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The hooks of code that gmon-run has patched; see launch.h.
+ *
+ * Such code expects no call here, so every register, the flags and the red zone
+ * are live.  The stub has stepped over the red zone, pushed %rax, put the hook's
+ * argument there and called.  The hook undoes all of that as it returns.
+ */
+#include "macros.inc"
+
+#define RED_ZONE 128
+/* From the hook's return address to the function's. */
+#define SLOT (16 + RED_ZONE)
+
+/* Leaves the argument at (%rsp), and the function's return address at SLOT + 24(%rsp). */
+.macro take_over
+	save	r11
+	mov	%rax, %r11
+	seto	%al
+	lahf
+	save	rax, r11
+.endm
+
+.macro hand_back
+	restore	rax, rax
+	add	$127, %al
+	sahf
+	restore	r11
+	mov	8(%rsp), %rax
+	ret	$8 + RED_ZONE
+.endm
+
+.macro trace function
+	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
+	je	4f
+	lea	SLOT + 24(%rsp), %r11
+	call	\function
+4:
+.endm
+
+/* Calls the function with %r11 and the hook's argument. */
+.macro into_c name, function
+	begin	\name
+	prepare_for_c
+	mov	%r11, %rdi
+	mov	16(%rbp), %rsi
+	call	\function
+	return_from_c
+	finish	\name
+.endm
+
+	.section gmon_text, "ax", @progbits
+
+	begin	gmon_detour_count, 6, exported
+	take_over
+.Lcount:
+	count_arc (%rsp), SLOT + 24(%rsp), hand_back
+	mov	SLOT + 24(%rsp), %r11
+	call	gmon_hook_detour_miss
+	hand_back
+	finish	gmon_detour_count
+
+	begin	gmon_detour_enter, 4, exported
+.Lenter:
+	take_over
+	trace	gmon_hook_detour_entry
+	jmp	.Lcount
+	finish	gmon_detour_enter
+
+	begin	gmon_detour_leave, 4, exported
+.Lleave:
+	take_over
+	trace	gmon_hook_detour_exit
+	hand_back
+	finish	gmon_detour_leave
+
+	into_c	gmon_hook_detour_miss, gmon_count_arc
+	into_c	gmon_hook_detour_entry, gmon_trace_detour_entry
+	into_c	gmon_hook_detour_exit, gmon_trace_detour_exit
+
+.macro as_stub hook, argument:vararg
+	lea	-RED_ZONE(%rsp), %rsp
+	.cfi_adjust_cfa_offset RED_ZONE
+	save	rax
+	\argument
+	call	\hook
+	.cfi_def_cfa_offset 8
+.endm
+
+/* An empty function with its stubs, for the calibration. */
+	begin	gmon_probe_detour
+	as_stub	.Lenter, lea gmon_probe_detour + 1(%rip), %rax
+	as_stub	.Lleave, mov $0, %eax
+	ret
+	finish	gmon_probe_detour

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+/* What the assembly files share. */
+#include <cet.h>
+
+#include "layout.h"
+
+/* A function of the library's own. */
+.macro begin name, alignment=4, visibility=hidden
+	.p2align \alignment
+	.globl	\name
+.ifc \visibility, hidden
+	.hidden	\name
+.endif
+	.type	\name, @function
+\name:
+	.cfi_startproc
+	_CET_ENDBR
+.endm
+
+.macro finish name
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+.macro save registers:vararg
+.irp register, \registers
+	push	%\register
+	.cfi_adjust_cfa_offset 8
+.endr
+.endm
+
+.macro restore registers:vararg
+.irp register, \registers
+	pop	%\register
+	.cfi_adjust_cfa_offset -8
+.endr
+.endm
+
+.macro open_frame
+	push	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbp, -16
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register %rbp
+.endm
+
+.macro close_frame
+	leave
+	.cfi_def_cfa %rsp, 8
+.endm
+
+/* From any alignment of the stack, saving all that C without vectors may change but %rax. */
+.macro prepare_for_c
+	open_frame
+	and	$-16, %rsp
+.irp register, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+	push	%\register
+.endr
+.endm
+
+.macro return_from_c
+.irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx
+	pop	%\register
+.endr
+	close_frame
+	ret
+.endm
+
+/*
+ * Counts a call and goes on with the macro that leaves, as it also does while the
+ * gate is closed; or falls through.  It changes %rax, %r11 and the flags.
+ */
+.macro count_arc callee, caller, leave
+	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %rax
+	test	%eax, %eax
+	je	2f
+	mov	%fs:(%rax), %r11
+	imul	$GMON_HASH_FACTOR, \caller, %eax
+	add	\callee, %eax
+	and	GMON_TABLE_MASK(%r11), %eax
+	lea	(%r11, %rax, GMON_HASH_SCALE), %rax
+1:	mov	\callee, %r11
+	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
+	jne	3f
+	mov	\caller, %r11
+	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_CALLER(%rax)
+	jne	3f
+	incq	GMON_TABLE_SLOTS + GMON_SLOT_COUNT(%rax)
+2:	.cfi_remember_state
+	\leave
+	.cfi_restore_state
+	/* A table ends with an empty slot, so probing needs no bound. */
+3:	cmpq	$0, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
+	lea	GMON_SLOT_SIZE(%rax), %rax
+	jne	1b
+.endm
+
+	.section .note.GNU-stack, "", @progbits

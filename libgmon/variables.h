@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* The table of the GMON_* variables, which gmon-run also makes its options from. */
+#ifndef GMON_VARIABLES_H
+#define GMON_VARIABLES_H
+
+#include "settings.h"
+
+struct gmon_variable {
+	const char *name, *argument, *help;
+	const char *(*parse)(struct gmon_settings *settings, const char *value);
+	gmon_trace_parser *parse_for_trace;
+	const char *fallback;
+};
+
+/* It ends with one that has no name.  Of two for one setting, the later wins. */
+extern const struct gmon_variable gmon_variables[];
+
+#define GMON_FOR_EACH_VARIABLE(variable)                                                           \
+	for (const struct gmon_variable *(variable) = gmon_variables; (variable)->name;            \
+	     (variable)++)
+
+void gmon_variables_set_defaults(struct gmon_settings *settings);
+
+/* Returns NULL, or what is wrong with the value; then the settings may be garbled. */
+const char *gmon_variable_parse(const struct gmon_variable *variable,
+				struct gmon_settings *settings, const char *value);
+
+#endif
