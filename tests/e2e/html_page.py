@@ -2,6 +2,7 @@
 """An HTML report in the browser, worked as a user would."""
 import json
 import re
+import time
 from urllib.parse import parse_qsl
 
 UNITS = {"s": 1e3, "ms": 1, "µs": 1e-3, "ns": 1e-6}
@@ -46,6 +47,13 @@ class Page:
     def text(self, selector):
         return self.one(selector).text
 
+    def wait_for(self, condition):
+        """For what the page does a moment later, such as following Back."""
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
     def press(self, label):
         [button] = [each for each in self.driver.find_elements(
             "xpath", f'//*[self::button or self::summary][.="{label}"]') if each.is_displayed()]
@@ -86,6 +94,10 @@ class Page:
 
     def pixels(self, selector):
         return self.driver.execute_script("return arguments[0].toDataURL()", self.one(selector))
+
+    @property
+    def focused(self):
+        return self.driver.switch_to.active_element
 
     @property
     def fragment(self):

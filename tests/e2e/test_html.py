@@ -60,6 +60,15 @@ def sampled(tmp_path_factory):
     return run_phases(work, work.compile)
 
 
+def drag_over_rendering(page, work):
+    """On a busy machine the phases can have any lengths, so this goes by the mark."""
+    data = data_of(work / "report.html")
+    [mark] = [time for lane in data["trace"]["lanes"] for time in lane["markTime"]]
+    steps = [series["time"] for series in data["cpu"]["series"]]
+    start, end = min(each[0] for each in steps), max(map(sum, steps))
+    page.drag("#overview", (mark + 9e7 - start) / (end - start), 0.999, 40)
+
+
 def test_statistics_are_those_of_the_reader(page, traced):
     functions = json.loads(traced.text("--format=json", "prog"))["functions"]
     rows = page.open(traced / "report.html").rows(TABLE)
@@ -93,7 +102,7 @@ def test_a_function_has_its_callers_and_callees(page, traced):
 
 
 def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
-    page.open(sampled / "report.html").drag("#overview", 0.9, 0.999, 40)
+    drag_over_rendering(page.open(sampled / "report.html"), sampled)
     rows = page.rows(TABLE)
     assert RENDER in rows and PARSE not in rows and rows[RENDER]["Calls (whole run)"] == "4"
     page.press("Flame graph")
@@ -120,7 +129,7 @@ def test_threads_have_their_own_calls_and_back_undoes(page, traced):
     rows = page.rows(TABLE)
     assert rows[MIX]["Calls"] == "5" and PARSE not in rows and page.fragment == {"threads": "1"}
     page.driver.back()
-    assert page.rows(TABLE)[MIX]["Calls"] == "17"
+    page.wait_for(lambda: page.rows(TABLE)[MIX]["Calls"] == "17")
 
 
 def test_focus_keeps_the_stacks_through_a_function(page, traced):
@@ -221,7 +230,9 @@ def test_density(page, sampled):
     page.open(sampled / "report.html", "view=density&search=render")
     assert page.text(".names") == "job::render"
     assert "Share of the slice\n0.0%" in page.tip(".map", 0.05, 10)
-    assert float(re.search(r"([\d.]+)%", page.tip(".map", 0.9, 10)).group(1)) > 40
+    # A slice is empty if the program had no CPU just then.
+    assert any(float(re.search(r"([\d.]+)%", page.tip(".map", percent / 100, 10)).group(1)) > 40
+               for percent in range(99, 70, -1))
     before = page.pixels(".map canvas")
     page.point("#scale", 0.05, 8).click().perform()
     assert page.pixels(".map canvas") != before
@@ -242,7 +253,7 @@ def test_source_has_times_and_calls(page, traced):
     assert lines[hot][4] == '        BURN_MS(15); /* </script><!-- "quoted" */'
     assert 60 < milliseconds(lines[hot][0]) < 200
     assert page.text(".source .current").split()[0] == "8"
-    page.drag("#overview", 0.9, 0.999, 40)
+    drag_over_rendering(page, traced)
     assert source_lines(page)[hot][0] == ""
     assert "quoted" not in report(traced, "-J", "prog", name="private.html").read_text()
 
@@ -304,8 +315,7 @@ def test_comparison(page, work, program):  # noqa: F811
 def test_keys_alone_work_the_page(page, traced):
     page.open(traced / "report.html").one("#statistics-tab").send_keys(RIGHT)
     assert page.fragment == {"view": "flame"}
-    while page.driver.switch_to.active_element.get_attribute("aria-label") != "all":
-        page.keys(TAB)
+    page.wait_for(lambda: page.keys(TAB) or page.focused.get_attribute("aria-label") == "all")
     page.keys(DOWN, ENTER)
     assert page.text("aside h2") == "main"
     page.keys(ESCAPE)
