@@ -85,7 +85,10 @@ function findFigures() {
     sums.total.set(functions.total);
     sums.time = profile.total;
   }
-  if (isEstimated) sums.arcTime.set(profile.arcs.time);
+  // So do its arcs, beyond the ends of stacks that were cut.  It has no times inside a cycle.
+  profile.arcs.time.forEach((time, arc) => {
+    if (isEstimated || (isWhole && time > sums.arcTime[arc])) sums.arcTime[arc] = time;
+  });
   const callsMatchTimes = !isPartial && !profile.isExcerpt;
   return {
     ...sums, ...countCalls(), inFocus, spotTime, samples, isWhole, isEstimated, callsMatchTimes,

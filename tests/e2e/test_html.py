@@ -10,7 +10,7 @@ from browser import open_browser
 from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
 from test_exports import AWKWARD, SHOWN
 from test_line_counts import SOURCE
-from test_record_format import Made, program  # noqa: F401 (a fixture)
+from test_record_format import ARCS, STACKS, Made, program  # noqa: F401 (a fixture)
 from workspace import Workspace, line_of, need
 
 PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
@@ -99,6 +99,14 @@ def test_a_function_has_its_callers_and_callees(page, traced):
     page.choose_row('aside [aria-label="Callers"]', "job::parse")
     assert page.text("aside .full-name") == PARSE
     assert page.rows('aside [aria-label="Callees"]')["job::mix"]["Calls"] == "8"
+
+
+def test_callees_add_up_where_stacks_were_cut(page, work, program):  # noqa: F811
+    Made(work, program, ARCS, STACKS)
+    page.open(report(work, program, "made.rec")).choose_row(TABLE, "main")
+    callees = page.rows('aside [aria-label="Callees"]')
+    assert page.rows(TABLE)["main"]["Total"] == "950 ms"
+    assert [callees[name]["Time"] for name in ("costly", "frequent")] == ["800 ms", "150 ms"]
 
 
 def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
