@@ -72,6 +72,8 @@ function traceLane(traced) {
 
 /** So that the page stays quick when deep stacks change with every sample. */
 const MOST_SAMPLED_CALLS = 600000;
+/** A busy machine takes the CPU away for up to this long, in the middle of any call. */
+const LONGEST_PREEMPTION = 50e6;
 
 /**
  * Samples that follow each other and share a stack's start become one call.
@@ -95,19 +97,18 @@ function sampleLane({ thread, weight, spot, end }, deepest) {
     }
   };
   end.forEach((time, i) => {
-    let start = i ? end[i - 1] : time - weight;
-    if (time - weight - start > longestGap) {
-      closeFrom(0, start);
-      lane.waits.push({ start, end: time - weight, time: time - weight - start });
-      start = time - weight;
-    }
+    const before = i ? end[i - 1] : time - weight;
+    const gap = time - weight - before;
+    const start = gap > longestGap ? time - weight : before;
+    if (gap > longestGap) lane.waits.push({ start: before, end: start, time: gap });
+    if (gap > Math.max(longestGap, LONGEST_PREEMPTION)) closeFrom(0, before);
     let stack = profile.cpu.stack[spot[i]];
     // The profiler's own samples have no stacks, and would cut every call to shreds.
     if (openStacks.length && functions.name[stacks.function[stack]] === '<profiler>') return;
     const entered = [];
     for (; stack && !open.has(stack); stack = stacks.parent[stack]) entered.push(stack);
     const shared = open.get(stack);
-    closeFrom(shared ? shared.depth + 1 : 0, start);
+    closeFrom(shared ? shared.depth + 1 : 0, before);
     for (const each of entered.reverse().slice(0, deepest - openStacks.length)) {
       const depth = openStacks.push(each) - 1;
       const call = { id: stacks.function[each], depth, start, end: time, left: start, right: time };

@@ -11,7 +11,7 @@ from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
 from test_exports import AWKWARD, SHOWN
 from test_line_counts import SOURCE
 from test_record_format import ARCS, STACKS, Made, program  # noqa: F401 (a fixture)
-from workspace import Workspace, line_of, need
+from workspace import PROGRAMS, Workspace, line_of, need
 
 PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
 MIX = "void job::mix<long>(long)"
@@ -38,6 +38,15 @@ def page(driver):
 def report(work, *arguments, name="report.html", **options):
     assert work.text("-o", name, *(arguments or ["prog"]), **options) == ""
     return work / name
+
+
+def run_text(work, text, *flags):
+    """Makes the report of a C program that can use work.h."""
+    (work / "prog.c").write_text(f'#include <unistd.h>\n#include "work.h"\n{text}')
+    work.run("gmon-cc", *flags, "gcc", "-O1", "-g", "-pthread", f"-I{PROGRAMS}", "prog.c",
+             "-o", "prog")
+    work.run("./prog")
+    return report(work)
 
 
 def run_phases(work, compile):
@@ -217,6 +226,12 @@ def test_without_a_trace_samples_make_the_time_line(page, sampled):
     assert page.tip(LANES, 0.6, FIRST_ROW + ROW).startswith(f"{RENDER}\nIn samples for")
     page.press("Call nesting")
     assert "gmon-cc --trace" in page.text("#nesting-view")
+
+
+def test_brief_switches_do_not_cut_a_sampled_call(page, work):
+    path = run_text(work, "int main(void) { REPEAT (40) { BURN_MS(5); usleep(12000); } }")
+    page.open(path, "view=timeline&search=main")
+    assert 1 <= int(page.text("#timeline-view .status").split()[0]) < 20
 
 
 @pytest.mark.parametrize("clock", ["auto", "none"])
