@@ -8,7 +8,7 @@ import { button, fill, html, onDrag, onKeys } from './dom.js';
 import {
   LANE_HEAD, LANE_ROW, createPainter, firstEndingAfter, placeLanes,
 } from './lane_painter.js';
-import { callTip } from './lanes.js';
+import { callTip, omissionText } from './lanes.js';
 import { choosing, select, selection } from './selection.js';
 import { addTips } from './tooltip.js';
 import { countText, durationText, momentText, quantityText } from './units.js';
@@ -152,14 +152,20 @@ export function createLaneChart(axis) {
   const lengthOf = (/** @type {Found} */ { call }) => call.end - call.start;
   const longest = () =>
     jump(found.reduce((best, each) => (lengthOf(each) > lengthOf(best) ? each : best), found[0]));
-  const finders = [button('Previous', previous), button('Next call', next),
+  const finders = [button('Previous', previous), button('Next', next),
     button('Longest', longest)];
 
   function findingText() {
     if (!selection.matches && !selection.functions.length) return '';
-    if (!current || position() < 0) return `${quantityText(found.length, 'call')} found`;
+    const isSampled = (found.length ? found : placed).some(({ lane }) => lane.isSampled);
+    if (!current || position() < 0) {
+      if (isSampled) return `${quantityText(found.length, 'span')} found in the samples`;
+      return `${quantityText(found.length, 'call')} found` +
+        (omissionText() ? ' among those kept' : found.length ? '' : ' in the trace');
+    }
     const { id, start, end } = current.call;
-    return `Call ${countText(position() + 1)} of ${countText(found.length)}: ` +
+    return `${isSampled ? 'Span' : 'Call'} ${countText(position() + 1)} of ` +
+      `${countText(found.length)}: ` +
       `${end > start ? `${durationText(end - start)}, ` : ''}${functions.name[id]}`;
   }
 

@@ -22,6 +22,7 @@ import { countText, durationText, momentText } from './units.js';
  * @typedef {object} Lane
  * @property {number} thread
  * @property {string} label
+ * @property {boolean} [isSampled]
  * @property {Call[]} calls in the order of their entries
  * @property {Call[][]} rows the same, by depth
  * @property {{start: number, end: number, time: number}[]} waits
@@ -84,7 +85,10 @@ const LONGEST_PREEMPTION = 50e6;
 function sampleLane({ thread, weight, spot, end }, deepest) {
   const longestGap = 1.5 * Math.max(weight, profile.threads[thread].tick);
   /** @type {Omit<Lane, 'rows'>} */
-  const lane = { thread, label: threadLabel(thread), calls: [], waits: [], marks: marksOf(thread) };
+  const lane = {
+    thread, label: threadLabel(thread), isSampled: true, calls: [], waits: [],
+    marks: marksOf(thread),
+  };
   /** @type {Map<number, Call>} by stack, the outermost first */
   const open = new Map();
   /** @type {number[]} */

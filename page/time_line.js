@@ -13,7 +13,7 @@ const hasTimedTrace = Boolean(profile.trace && profile.trace.hasTimes && profile
 
 function timeLineHelp(/** @type {boolean} */ isTraced) {
   return `${isTraced ? omissionText() :
-    'From samples: a box may stand for many calls, and short ones are missed.'} ` +
+    'From samples: a span may stand for many calls, and short ones are missed.'} ` +
     'Drag to measure, Shift+drag to move, Ctrl+wheel to zoom. ' +
     'A thread\'s bar is thin while it is switched out.';
 }

@@ -222,6 +222,7 @@ def test_the_time_line_has_marks_and_switches(page, traced):
 
 def test_without_a_trace_samples_make_the_time_line(page, sampled):
     page.open(sampled / "report.html", "view=timeline").keys("/", "render")
+    assert re.fullmatch(r"\d+ spans? found in the samples", page.text("#timeline-view .status"))
     page.press("Longest")
     assert page.tip(LANES, 0.6, FIRST_ROW + ROW).startswith(f"{RENDER}\nIn samples for")
     page.press("Call nesting")
@@ -375,6 +376,8 @@ def test_a_long_trace_says_what_is_left_out(page, traced):
     page.open(report(traced, "--top=14", "--view=timeline", "prog", name="short.html"))
     kept = sum(len(lane["start"]) for lane in data_of(traced / "short.html")["trace"]["lanes"])
     assert 0 < kept <= 14 and f"This has {kept} of" in page.text("#timeline-view .footer")
+    page.keys("/", "mix")
+    assert page.text("#timeline-view .status").endswith(" found among those kept")
     assert "--since" in page.one("#notes li:last-child").get_attribute("textContent")
 
 
