@@ -10,8 +10,6 @@ export const LANE_ROW = 17;
 export const LANE_HEAD = 30;
 const LANE_GAP = 8;
 const STATE_HEIGHT = 7;
-/** Browsers limit the height of an element. */
-const MOST_ROWS = 2000;
 const LEAST_ROWS = 5;
 
 /** @typedef {import('./lanes.js').Lane} Lane */
@@ -38,12 +36,12 @@ const depthIn = ({ rows }, [from, to]) => firstIndex(rows.length, (depth) => {
 export function placeLanes(lanes, opened, range, height) {
   const depths = lanes.map((lane) => depthIn(lane, range));
   const room = (height - RULER_HEIGHT - lanes.length * (LANE_HEAD + LANE_GAP)) / LANE_ROW;
-  const share = lanes.length === 1 ? MOST_ROWS : LEAST_ROWS + firstIndex(MOST_ROWS, (more) =>
+  const share = lanes.length === 1 ? Infinity : LEAST_ROWS + firstIndex(height, (more) =>
     depths.reduce((sum, depth) => sum + Math.min(depth, LEAST_ROWS + more + 1), 0) > room);
   let bottom = RULER_HEIGHT;
   return lanes.map((lane, i) => {
-    const most = opened.has(lane.label) ? Number(opened.get(lane.label)) * MOST_ROWS : share;
-    const [top, rowCount] = [bottom, Math.min(depths[i], most, MOST_ROWS)];
+    const most = opened.get(lane.label) ? Infinity : opened.has(lane.label) ? 0 : share;
+    const [top, rowCount] = [bottom, Math.min(depths[i], most)];
     bottom += LANE_HEAD + rowCount * LANE_ROW + LANE_GAP;
     return { lane, top, bottom, rowCount, depth: depths[i] };
   });

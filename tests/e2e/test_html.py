@@ -69,6 +69,16 @@ def sampled(tmp_path_factory):
     return run_phases(work, work.compile)
 
 
+@pytest.fixture(scope="module")
+def recursive(tmp_path_factory):
+    return run_text(Workspace(tmp_path_factory.mktemp("recursive")), """
+        FN void bottom(void) { BURN_MS(50); }
+        FN void down(int n);
+        FN void across(int n) { down(n); KEEP(); }
+        FN void down(int n) { if (n) across(n - 1); else bottom(); KEEP(); }
+        int main(void) { down(1200); }""", "--trace")
+
+
 def drag_over_rendering(page, work):
     """On a busy machine the phases can have any lengths, so this goes by the mark."""
     data = data_of(work / "report.html")
@@ -211,6 +221,12 @@ def test_the_time_line_finds_and_measures_calls(page, traced):
     page.press("Choose this range")
     length = int(page.fragment["to"]) - int(page.fragment["from"])
     assert length / 1e6 == pytest.approx(milliseconds(duration), rel=0.005)
+
+
+def test_the_time_line_reaches_the_deepest_call(page, recursive):
+    page.open(recursive, "view=timeline").keys("/", "bottom", ENTER)
+    height = int(page.one(LANES).rect["height"])
+    assert any(page.tip(LANES, 0.5, y).startswith("bottom") for y in range(height - 5, 0, -ROW))
 
 
 def test_the_time_line_has_marks_and_switches(page, traced):
