@@ -53,7 +53,7 @@ export function createLaneChart(axis) {
     const context = startDrawing(canvas, width, height);
     const painter = createPainter(context, width, axis.range());
     for (const each of placed) {
-      if (each.bottom < scrollTop || each.top > scrollTop + height) continue;
+      if (each.bottom <= Math.max(scrollTop, each.top) || each.top > scrollTop + height) continue;
       painter.paintLane(each, scrollTop, height, axis.isTimed);
       if (current && current.lane === each.lane && current.call.depth < each.rowCount) {
         painter.outline(current.call,
@@ -65,8 +65,14 @@ export function createLaneChart(axis) {
 
   /** @param {import('./lanes.js').Lane[]} lanes */
   function place(lanes) {
+    const { scrollTop } = scroller;
+    const first = placed.find(({ bottom }) => bottom > scrollTop + RULER_HEIGHT);
     placed = placeLanes(lanes, opened, axis.range(), scroller.clientHeight);
     spacer.style.height = `${placed.length ? placed[placed.length - 1].bottom : 0}px`;
+    // The lane at the top stays there when those above it change their heights.
+    const same = first && placed.find(({ lane }) => lane === first.lane);
+    if (!first || !same || !scrollTop) return;
+    scroller.scrollTop = Math.min(scrollTop + same.top - first.top, same.bottom - RULER_HEIGHT);
   }
 
   function refresh() {

@@ -11,6 +11,7 @@ export const LANE_HEAD = 30;
 const LANE_GAP = 8;
 const STATE_HEIGHT = 7;
 const LEAST_ROWS = 5;
+const MANY_LANES = 8;
 
 /** @typedef {import('./lanes.js').Lane} Lane */
 /** @typedef {import('./lanes.js').Call} Call */
@@ -27,6 +28,7 @@ const depthIn = ({ rows }, [from, to]) => firstIndex(rows.length, (depth) => {
 
 /**
  * Threads share the height, so that a deep one does not push the others out of sight.
+ * Nor do many that have nothing in the range: they get no height.
  * @param {Lane[]} lanes
  * @param {Map<string, boolean>} opened by label: in full, or not at all
  * @param {number[]} range
@@ -35,14 +37,17 @@ const depthIn = ({ rows }, [from, to]) => firstIndex(rows.length, (depth) => {
  */
 export function placeLanes(lanes, opened, range, height) {
   const depths = lanes.map((lane) => depthIn(lane, range));
-  const room = (height - RULER_HEIGHT - lanes.length * (LANE_HEAD + LANE_GAP)) / LANE_ROW;
+  const isShown = lanes.map(({ marks }, i) => lanes.length <= MANY_LANES || depths[i] > 0 ||
+    marks.some(({ at }) => at >= range[0] && at <= range[1]));
+  const heads = isShown.filter(Boolean).length * (LANE_HEAD + LANE_GAP);
+  const room = (height - RULER_HEIGHT - heads) / LANE_ROW;
   const share = lanes.length === 1 ? Infinity : LEAST_ROWS + firstIndex(height, (more) =>
     depths.reduce((sum, depth) => sum + Math.min(depth, LEAST_ROWS + more + 1), 0) > room);
   let bottom = RULER_HEIGHT;
   return lanes.map((lane, i) => {
     const most = opened.get(lane.label) ? Infinity : opened.has(lane.label) ? 0 : share;
     const [top, rowCount] = [bottom, Math.min(depths[i], most)];
-    bottom += LANE_HEAD + rowCount * LANE_ROW + LANE_GAP;
+    if (isShown[i]) bottom += LANE_HEAD + rowCount * LANE_ROW + LANE_GAP;
     return { lane, top, bottom, rowCount, depth: depths[i] };
   });
 }

@@ -236,6 +236,22 @@ def test_the_time_line_has_marks_and_switches(page, traced):
     assert milliseconds(page.tip(LANES, 0.75, FIRST_BAR).partition("out for")[2]) >= 95
 
 
+def test_many_idle_threads_make_room_for_the_busy_one(page, work):
+    path = run_text(work, """#include <pthread.h>
+        FN void *early(void *none) { return none; }
+        FN void *late(void *none) { usleep(20000); return none; }
+        int main(void) {
+            REPEAT (40) {
+                pthread_t thread;
+                pthread_create(&thread, 0, round_ < 39 ? early : late, 0);
+                pthread_join(thread, 0);
+            }
+        }""", "--trace")
+    start = max(lane["start"][0] for lane in data_of(path)["trace"]["lanes"])
+    page.open(path, f"view=timeline&from={start + 10**6}&to={start + 10**7}")
+    assert any(page.tip(LANES, 0.5, FIRST_ROW + row * ROW).startswith("late") for row in range(8))
+
+
 def test_without_a_trace_samples_make_the_time_line(page, sampled):
     page.open(sampled / "report.html", "view=timeline").keys("/", "render")
     assert re.fullmatch(r"\d+ spans? found in the samples", page.text("#timeline-view .status"))
