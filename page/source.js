@@ -4,7 +4,9 @@ import { baseName, functions, profile } from './data.js';
 import { lastChosen, sourceFileOf } from './details.js';
 import { button, fill, html } from './dom.js';
 import { figures } from './figures.js';
+import { shortName } from './labels.js';
 import { choosing, select, selection, setting } from './selection.js';
+import { stacks } from './stacks.js';
 import { shareCell } from './table.js';
 import { countText, durationText, percentText, quantityText } from './units.js';
 
@@ -27,6 +29,28 @@ function lineTimes(file) {
     if (spots.file[spot] === file.id) times.set(line, (times.get(line) || 0) + spotTime[spot]);
   });
   return times;
+}
+
+/** @typedef {{file: SourceFile, line: number, time: number}} HotLine */
+
+/**
+ * Inlining can put all of a function's time in other files than its own.
+ * @param {number|undefined} id
+ */
+function hotLinesOf(id) {
+  const { spotTime } = figures();
+  const spots = profile[selection.clock];
+  const files = new Map(listedFiles.map((file) => [file.id, file]));
+  /** @type {Map<string, HotLine>} */
+  const lines = new Map();
+  spots.line.forEach((line, spot) => {
+    const file = files.get(spots.file[spot]);
+    if (!file || !spotTime[spot] || stacks.function[spots.stack[spot]] !== id) return;
+    const hot = lines.get(`${file.id}:${line}`) || { file, line, time: 0 };
+    hot.time += spotTime[spot];
+    lines.set(`${file.id}:${line}`, hot);
+  });
+  return [...lines.values()].sort((a, b) => b.time - a.time);
 }
 
 /** @param {SourceFile} file */
@@ -89,7 +113,7 @@ function createSource() {
   const head = html('div', { class: 'line head' });
   const body = html('div');
   const scroller = html('div', { class: 'scroller source', tabindex: 0 }, head, body);
-  const hotLines = html('span', { class: 'legend' });
+  const hotLines = html('span', { class: 'legend hot-lines' });
   const footer = html('div', { class: 'controls footer faint' });
   /** @type {ReturnType<typeof listFile>|null} */
   let listing = null;
@@ -105,6 +129,22 @@ function createSource() {
     if (!row) return;
     row.classList.add('current');
     row.scrollIntoView({ block: 'center', inline: 'start' });
+  }
+
+  /** @type {(shown: SourceFile, times: [number, number][]) => void} */
+  function showHotLines(shown, times) {
+    const id = lastChosen();
+    const own = hotLinesOf(id);
+    const lines = own.length ? own : times.map(([line, time]) => ({ file: shown, line, time }));
+    const title = id !== undefined && own.length ? `Hottest in ${shortName(id)}` : 'Hottest lines';
+    fill(hotLines, selection.clock === 'elapsed' ? ['Lines have only CPU time.'] :
+      [lines.length > 0 && title, ...lines.slice(0, 5).map(({ file, line, time }, rank) => {
+        const place = file === shown ? line : `${baseName(file.path)}:${line}`;
+        return button(`${place} (${percentText(time, figures().time)})`, () => {
+          if (file !== shown) select({ file: file.id });
+          goTo(line);
+        }, { 'data-key': rank });
+      })]);
   }
 
   /** @type {(rows: Map<number, HTMLElement>, times: [number, number][]) => void} */
@@ -147,9 +187,7 @@ function createSource() {
       chooser.value = String(file.id);
       fill(head, ['Self', '', file.hasLineCounts ? 'Count' : 'Calls', 'Line']
         .map((title) => html('span', {}, title)));
-      fill(hotLines, selection.clock === 'elapsed' ? ['Lines have only CPU time.'] :
-        [times.length > 0 && 'Hottest lines', ...times.slice(0, 6).map(([line, time]) =>
-          button(`${line}: ${percentText(time, figures().time)}`, () => goTo(line)))]);
+      showHotLines(file, times);
       footer.textContent = [file.path, coverageText(file),
         !figures().isWhole && 'counts are of the whole run',
         missingFiles.length &&

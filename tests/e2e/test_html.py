@@ -314,6 +314,17 @@ def test_source_has_times_and_calls(page, traced):
     assert "quoted" not in report(traced, "-J", "prog", name="private.html").read_text()
 
 
+def test_source_leads_to_a_function_s_inlined_lines(page, work):
+    (work / "inner.h").write_text(
+        "static inline __attribute__((always_inline)) void inner(void)\n{\n\tBURN_MS(150);\n}\n")
+    path = run_text(work, '#include "inner.h"\nint main(void) { inner(); }')
+    page.open(path).choose_row(TABLE, "main")
+    page.press("Show source")
+    assert page.text(".hot-lines button").startswith("inner.h:3 (")
+    page.one(".hot-lines button").click()
+    assert page.text(".source .current code").strip() == "BURN_MS(150);"
+
+
 def test_source_has_line_counts(page, work):
     need("gcov")
     (work / "a é.c").write_bytes(b"\xef\xbb\xbf" + SOURCE.replace("\n", "\r\n").encode()
