@@ -2,6 +2,7 @@
 // How two profiles differ.  All other views show the new one.
 import { functions, profile, shownFunctions } from './data.js';
 import { facts, html } from './dom.js';
+import { tableName } from './labels.js';
 import { choosing, select, selection } from './selection.js';
 import { createTable } from './table.js';
 import { countText, durationText, percentText } from './units.js';
@@ -40,7 +41,7 @@ function comparisonColumns(largest) {
       title: 'Function',
       style: 'name',
       value: ({ name }) => name,
-      cell: ({ name }) => html('span', { title: name }, name),
+      cell: ({ name }) => html('span', { title: name }, tableName(name)),
     },
     column('Old self', ({ oldTime }) => oldTime, durationText),
     column('New self', ({ newTime }) => newTime, durationText),

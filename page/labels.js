@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: MIT
-// Names for places with little room.  Tips and the table of statistics have them in full.
+// Names for places with little room.  Tips and the side panel have them in full.
 import { functions } from './data.js';
+
+const LONG_NAME = 60;
+
+/** @param {string} name */
+const isDemangled = (name) => /^[^<].*(\w|[>\]=])\(|::/.test(name);
+
+/** @type {(name: string) => string[]} the brackets of an operator's name enclose nothing */
+const tokensOf = (name) => name.match(/operator(?:\(\)|<=>|<<?=?|>>?=?|->\*?| \w+)|[^]/g) || [];
 
 /** @param {string} name */
 function withoutArguments(name) {
   const plain = name.replace(/\(anonymous namespace\)::|\[abi:\w+\]| \[clone [^\]]*\]/g, '');
-  // The brackets of an operator's name enclose nothing.
-  const tokens = plain.match(/operator(?:\(\)|<=>|<<?=?|>>?=?|->\*?| \w+)|[^]/g) || [];
   let [depth, short] = [0, ''];
-  for (const token of tokens) {
+  for (const token of tokensOf(plain)) {
     if (token === '<' || token === '(') depth++;
     else if (token === '>' || token === ')') depth--;
     else if (!depth) short += token === ' ' ? '\n' : token;
@@ -24,8 +30,22 @@ const shortNames = [];
 /** @param {number} id */
 export function shortName(id) {
   const name = functions.name[id];
-  const isDemangled = /^[^<].*(\w|[>\]=])\(|::/.test(name);
-  return shortNames[id] || (shortNames[id] = isDemangled ? withoutArguments(name) : name);
+  return shortNames[id] || (shortNames[id] = isDemangled(name) ? withoutArguments(name) : name);
+}
+
+/**
+ * For tables, where a class's template arguments would push the function's own name out of sight.
+ * @param {string} name
+ */
+export function tableName(name) {
+  if (name.length <= LONG_NAME || !isDemangled(name)) return name;
+  let [depth, short] = [0, ''];
+  for (const token of tokensOf(name)) {
+    if (token === '>') depth--;
+    if (!depth) short += token === '<' ? '<…' : token;
+    if (token === '<') depth++;
+  }
+  return depth ? name : short;
 }
 
 /**

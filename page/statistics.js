@@ -3,6 +3,7 @@
 import { functions, profile, shownFunctions } from './data.js';
 import { facts, fill, html } from './dom.js';
 import { figures } from './figures.js';
+import { tableName } from './labels.js';
 import { hasTimeAxis, visibleRange } from './samples.js';
 import { choosing, hasThread, select, selection } from './selection.js';
 import { createTable, nameCell, shareCell } from './table.js';
@@ -36,7 +37,7 @@ function statisticsColumns() {
       title: 'Function',
       style: 'name',
       value: (id) => functions.name[id],
-      cell: (id) => nameCell(id, functions.name[id]),
+      cell: (id) => nameCell(id, tableName(functions.name[id])),
     },
     {
       title: 'Self',

@@ -110,6 +110,17 @@ def test_the_table_sorts_and_searches(page, traced):
     assert MIX in page.rows(TABLE)
 
 
+def test_long_template_arguments_do_not_hide_a_name(page, work):
+    (work / "a.cpp").write_text("""#include <map>
+        #include <string>
+        template <class T> struct Box { bool operator<(const Box &) { return false; } };
+        int main() { Box<std::map<std::string, int>> box; return box < box; }""")
+    work.run("gmon-cc", "g++", "a.cpp", "-o", "prog")
+    work.run("./prog")
+    page.open(report(work)).choose_row(TABLE, "Box<…>::operator<(Box<…> const&)")
+    assert page.text("aside .full-name").startswith("Box<std::map<std::")
+
+
 def test_a_function_has_its_callers_and_callees(page, traced):
     page.open(traced / "report.html").choose_row(TABLE, MIX)
     callers = page.rows('aside [aria-label="Callers"]')
