@@ -8,6 +8,7 @@ import { flameTree, pathTo, timeThrough } from './flame_tree.js';
 import { shortName } from './labels.js';
 import { NO_TIMES } from './samples.js';
 import { choosing, listSetting, select, selection, setting } from './selection.js';
+import { hasRecursion } from './stacks.js';
 import { addTips, hideTip, showTip } from './tooltip.js';
 import { quantityText, shareText } from './units.js';
 
@@ -18,13 +19,14 @@ const MOST_BOXES = 5000;
 /** @typedef {{branch: Branch, depth: number, left: number, width: number}} Box */
 
 const isBottomUp = () => setting('direction') === 'up';
+const foldsRecursion = () => setting('fold') !== '';
 
 /**
  * The chain down to the branch that is zoomed to, and then row after row.
  * @param {number} pixels
  */
 function layOutFlames(pixels) {
-  const { root, childrenOf } = flameTree(isBottomUp());
+  const { root, childrenOf } = flameTree(isBottomUp(), foldsRecursion());
   /** @type {Box[]} */
   const boxes = [{ branch: root, depth: 0, left: 0, width: 1 }];
   for (const id of listSetting('zoom', functionCount)) {
@@ -48,12 +50,12 @@ function layOutFlames(pixels) {
 
 /** @type {(box: Box) => import('./tooltip.js').Tip} */
 function flameTip({ branch }) {
-  const { stackSelf, stackTotal } = figures();
+  const { stackTotal } = figures();
   return {
     title: branch.parent ? functions.name[branch.id] : 'all',
     pairs: [
       ['On this path', shareText(branch.time, stackTotal[0])],
-      ['Self', !isBottomUp() && shareText(stackSelf[branch.members[0]], stackTotal[0])],
+      ['Self', branch.self !== undefined && shareText(branch.self, stackTotal[0])],
     ],
   };
 }
@@ -94,6 +96,8 @@ function createFlameGraph() {
   const direction = choice('Direction', { down: 'Top-down', up: 'Bottom-up' },
     (value) => select({ direction: value, zoom: null }));
   const reset = button('Reset zoom', () => select({ zoom: null }));
+  const fold = button('Fold recursion', () => select({ fold: !foldsRecursion() && 1, zoom: null }),
+    { title: 'Counts a recursive call as part of the outer call of its function' });
   /** @type {Box[]} */
   let boxes = [];
 
@@ -133,13 +137,15 @@ function createFlameGraph() {
   });
   return {
     element: html('div', { class: 'framed' },
-      html('div', { class: 'controls' }, direction.element, reset, status, legend),
+      html('div', { class: 'controls' }, direction.element, hasRecursion && fold, reset, status,
+        legend),
       html('div', { class: 'scroller' }, area)),
     update() {
       const pixels = area.clientWidth;
       const layout = layOutFlames(pixels);
       boxes = layout.boxes[0].branch.time > 0 ? layout.boxes : [];
       direction.show(isBottomUp() ? 'up' : 'down');
+      fold.setAttribute('aria-pressed', String(foldsRecursion()));
       reset.disabled = !layout.zoomDepth;
       status.textContent = flameStatus(layout.isCut);
       fill(legend, [kindLegend()]);

@@ -191,6 +191,16 @@ def test_flame_graph(page, traced):
     assert widths(MIX)[0] > 0.1 * widths("all")[0] and len(widths(PARSE)) >= 2
 
 
+def test_the_flame_graph_folds_recursion(page, recursive):
+    page.open(recursive, "view=flame&clock=elapsed")
+    assert len(page.all('.flames [aria-label="down"]')) > 100
+    page.press("Fold recursion")
+    [down], [bottom] = (page.all(f'.flames [aria-label="{name}"]') for name in ("down", "bottom"))
+    assert 0 < bottom.rect["y"] - down.rect["y"] < 30
+    page.press("Bottom-up")
+    assert len(page.all(".flames div")) < 20
+
+
 def test_call_graph(page, traced):
     def box(name):
         return page.one(f'.node[aria-label="{name}"] rect').rect
@@ -413,7 +423,8 @@ def test_themes(page, traced):
 
 def test_any_address_is_harmless(page, traced):
     draw = random.Random(6)
-    names = "from to threads functions arc focus clock search zoom direction scale share file lanes"
+    names = """from to threads functions arc focus clock search zoom direction fold scale share file
+        lanes"""
     values = "0 1 1.0 3.3 -5 99999 1e308 NaN 200000000 up total samples elapsed %3C( __proto__"
     page.open(traced / "report.html")
     for view in VIEWS * 6:
