@@ -14,6 +14,15 @@ const signed = (value, text) => (value > 0 ? '+' : value < 0 ? '−' : '') + tex
 const timeGrowth = (/** @type {Change} */ change) => change.newTime - change.oldTime;
 const callGrowth = (/** @type {Change} */ change) => change.newCalls - change.oldCalls;
 
+/**
+ * A function that was renamed, inlined or is no longer called has not become faster.
+ * @param {Change} change
+ */
+function presenceOf({ oldTime, newTime, oldCalls, newCalls }) {
+  if (oldCalls && !newCalls && !newTime) return 'only in old';
+  return newCalls && !oldCalls && !oldTime ? 'only in new' : '';
+}
+
 /** @param {Change} change */
 function verdictOf(change) {
   if (!change.isBeyondNoise) return timeGrowth(change) ? 'within noise' : '';
@@ -23,6 +32,14 @@ function verdictOf(change) {
 /** @param {Change} change */
 const relativeText = (change) => (change.oldTime ?
   signed(timeGrowth(change), (size) => percentText(size, change.oldTime)) : '');
+
+/** @param {Change} change */
+function functionVerdict(change) {
+  const presence = presenceOf(change);
+  if (!change.isBeyondNoise) return presence || verdictOf(change);
+  return presence ? `${timeGrowth(change) > 0 ? '▲' : '▼'} ${presence}` :
+    `${verdictOf(change)} ${relativeText(change)}`;
+}
 
 /**
  * @param {number} largest of the changes of time
@@ -53,11 +70,11 @@ function comparisonColumns(largest) {
       cell: (change) => html('span', {
         class: `share ${!change.isBeyondNoise ? 'noise' : timeGrowth(change) < 0 ? 'better' : ''}`,
         style: `--share:${100 * Math.abs(timeGrowth(change)) / largest}%`,
-      }, `${verdictOf(change)} ${change.isBeyondNoise ? relativeText(change) : ''}`),
+      }, functionVerdict(change)),
     },
     column('Old calls', ({ oldCalls }) => oldCalls, countText, true),
     column('New calls', ({ newCalls }) => newCalls, countText, true),
-    column('Change', callGrowth, (value) => signed(value, countText), true),
+    column('Change in calls', callGrowth, (value) => signed(value, countText), true),
   ];
 }
 

@@ -400,6 +400,17 @@ def test_comparison(page, work, program):  # noqa: F811
     assert "Self\n900 ms" in page.text("aside dl")
 
 
+def test_a_function_of_one_run_is_not_faster_or_slower(page, work, program):  # noqa: F811
+    for name, function in (("old.rec", "frequent"), ("new.rec", "costly")):
+        Made(work, program, [("main", function, 3)], [(["main", function], 500), (["main"], 500)])
+        (work / "made.rec").rename(work / name)
+    page.open(report(work, "--diff", program, "old.rec", "new.rec"))
+    rows = page.rows("#comparison-view table")
+    assert [(rows[name]["Verdict"], rows[name]["Change"], rows[name]["Change in calls"])
+            for name in ("frequent", "costly")] == [
+        ("▼ only in old", "−500 ms", "−3"), ("▲ only in new", "+500 ms", "+3")]
+
+
 def test_keys_alone_work_the_page(page, traced):
     page.open(traced / "report.html").one("#statistics-tab").send_keys(RIGHT)
     assert page.fragment == {"view": "flame"}
