@@ -81,8 +81,8 @@ function updatePage() {
 
 function clearOneThing() {
   if (setting('search')) select({ search: null });
-  else if (selection.functions.length || selection.arc) {
-    select({ functions: null, arc: null, focus: null, zoom: null });
+  else if (selection.functions.length || selection.arc || setting('zoom')) {
+    select({ functions: null, arc: null, zoom: null });
   } else if (selection.range) select({ from: null, to: null });
   else select({ threads: null });
 }

@@ -175,6 +175,9 @@ def test_focus_keeps_the_stacks_through_a_function(page, traced):
     total = page.rows(TABLE)[PARSE]["Total"]
     page.one("#focus").click()
     assert RENDER not in page.rows(TABLE) and page.text("#selection strong") == total
+    page.one(".chip").click()
+    page.choose_row(TABLE, RENDER)
+    assert PARSE in page.rows(TABLE)
 
 
 def test_flame_graph(page, traced):
