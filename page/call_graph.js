@@ -5,6 +5,7 @@ import { clamp, functions, profile, shownFunctions } from './data.js';
 import { arcTip, createRelatives, functionTip, lastChosen } from './details.js';
 import { button, facts, fill, html, onDrag, onKeys, svg, swatch } from './dom.js';
 import { figures } from './figures.js';
+import { addGraphKeys } from './graph_keys.js';
 import { fitText, shortName } from './labels.js';
 import { choosing, select, selection } from './selection.js';
 import { arcs, findArc } from './stacks.js';
@@ -51,12 +52,12 @@ function drawNode({ id, centre: [x, y], size: [width, height] }) {
   const box = svg('rect', { x: x - width / 2, y: y - height / 2, width, height, rx: 5 });
   const share = svg('text', { x, y: y + 12 });
   const element = svg('g', {
-    class: 'node', tabindex: 0, role: 'button', 'data-function': id,
+    class: 'node', role: 'button', 'data-function': id,
     'aria-label': functions.name[id],
   }, box, svg('text', { x, y: y - 3, class: 'title' },
     fitText(ruler, shortName(id), width - 10, !shortName(id).endsWith(')'))), share);
   return {
-    element,
+    element, caller: id, callee: id, place: [x, y],
     update() {
       const { self, total, time, calls, isEstimated, callsMatchTimes } = figures();
       const level = classOf(LEAST_SELF_PERCENTS, 100 * self[id] / time) / 4;
@@ -77,11 +78,11 @@ function drawEdge({ arc, points }) {
   const line = svg('path', { d, class: 'line' });
   const ends = [arcs.caller[arc], arcs.callee[arc]];
   const element = svg('g', {
-    class: 'edge', tabindex: 0, role: 'button', 'data-arc': arc,
+    class: 'edge', role: 'button', 'data-arc': arc,
     'aria-label': ends.map((id) => functions.name[id]).join(' calls '),
   }, svg('path', { d, class: 'target' }), line);
   return {
-    element,
+    element, caller: ends[0], callee: ends[1], place: points[points.length >> 1],
     update() {
       const { arcCalls, arcTime, time, callsMatchTimes } = figures();
       const rank = classOf(LEAST_CALLS, arcCalls[arc]);
@@ -154,7 +155,8 @@ function createLens(scroller, picture, [width, height]) {
 function createPicture(placed) {
   const layout = readLayout(placed.lines);
   const nodes = new Map(layout.nodes.map((node) => [node.id, drawNode(node)]));
-  const parts = [...nodes.values(), ...layout.edges.map(drawEdge)];
+  const edges = layout.edges.map(drawEdge);
+  const parts = [...nodes.values(), ...edges];
   const picture = svg('svg', { viewBox: `0 0 ${layout.size.join(' ')}` }, arrowheads(),
     ...parts.map((part) => part.element));
   const scroller = html('div', { class: 'scroller graph' }, picture);
@@ -186,7 +188,10 @@ function createPicture(placed) {
     move: (_, now) => scroller.scrollBy(-now.movementX, -now.movementY),
     click: (event) => event.target === scroller || choosePart(event),
   });
-  onKeys(scroller, { Enter: choosePart, '+': lens.zoomIn, '=': lens.zoomIn, '-': lens.zoomOut });
+  onKeys(scroller, {
+    Enter: choosePart, ' ': choosePart, '+': lens.zoomIn, '=': lens.zoomIn, '-': lens.zoomOut,
+  });
+  addGraphKeys(scroller, [...nodes.values()], edges);
   addTips(scroller, (event) => {
     const { id, arc } = partAt(event);
     return id >= 0 ? functionTip(id) : arc >= 0 ? arcTip(arc) : null;

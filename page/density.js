@@ -4,7 +4,7 @@ import { addBrush } from './brush.js';
 import { RULER_HEIGHT, drawRuler, startDrawing, valueAt } from './canvas.js';
 import { heatColour } from './colours.js';
 import { NO_RECORD, clamp, functions, profile, shownFunctions } from './data.js';
-import { choice, fill, html } from './dom.js';
+import { choice, fill, html, onKeys } from './dom.js';
 import { figures } from './figures.js';
 import { NO_TIMES, hasTimeAxis, placedSeries, sliceSamples, visibleRange } from './samples.js';
 import { choosing, select, selection, setting } from './selection.js';
@@ -78,6 +78,13 @@ function createDensity() {
   });
   let density = measureDensity(5);
 
+  /** @type {(step: number) => (event: Event) => void} */
+  const walk = (step) => ({ target }) => {
+    const next = names.children[[...names.children].findIndex((name) => name === target) + step];
+    if (next instanceof HTMLElement) next.focus();
+  };
+  onKeys(names, { ArrowDown: walk(1), ArrowUp: walk(-1) });
+
   /** @param {MouseEvent} event */
   const rowAt = (event) => Math.floor((event.y - map.getBoundingClientRect().top) / DENSITY_ROW);
   addBrush(map, visibleRange, (event) => {
@@ -133,8 +140,9 @@ function createDensity() {
         class: 'ramp',
         style: `background:linear-gradient(90deg,${[0, 0.25, 0.5, 0.75, 1].map(heatColour)})`,
       }), `${full}%`]);
-      fill(names, ids.map((id) => html('button', {
+      fill(names, ids.map((id, rank) => html('button', {
         type: 'button',
+        tabindex: rank ? -1 : 0,
         'data-key': id,
         'aria-current': selection.functions.includes(id) && 'true',
         click: (event) => select(choosing(id, event)),

@@ -128,6 +128,7 @@ function createFlameGraph() {
   addTips(area, (event) => (boxes[indexOf(event)] ? flameTip(boxes[indexOf(event)]) : null));
   onKeys(area, {
     Enter: zoomTo,
+    ' ': zoomTo,
     ArrowLeft: (event) => focusBox(indexOf(event) - 1),
     ArrowRight: (event) => focusBox(indexOf(event) + 1),
     ArrowUp: (event) =>

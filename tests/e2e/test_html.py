@@ -17,7 +17,7 @@ PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
 MIX = "void job::mix<long>(long)"
 TABLE, LANES = "#statistics-view table", "#timeline-view canvas"
 VIEWS = ["statistics", "flame", "graph", "timeline", "nesting", "density", "source"]
-ENTER, ESCAPE, TAB, DOWN, RIGHT = "\ue007", "\ue00c", "\ue004", "\ue015", "\ue014"
+ENTER, ESCAPE, TAB, UP, DOWN, RIGHT = "\ue007", "\ue00c", "\ue004", "\ue013", "\ue015", "\ue014"
 
 
 @pytest.fixture(scope="module")
@@ -422,6 +422,20 @@ def test_keys_alone_work_the_page(page, traced):
     assert page.text("aside h2") == "main"
     page.keys(ESCAPE)
     assert page.fragment == {"view": "flame"}
+
+
+def test_arrows_walk_the_graph_and_the_density(page, traced):
+    page.open(traced / "report.html", "view=graph")
+    assert len(page.all('main [tabindex="0"]')) == 1
+    page.driver.execute_script("arguments[0].focus()", page.one(f'.node[aria-label="{PARSE}"]'))
+    page.keys(UP, " ")
+    assert page.text("aside h2") == f"main → {PARSE}"
+    page.keys(UP, ENTER)
+    assert page.text("aside h2") == "main"
+    page.press("Execution density")
+    [first] = page.all('.names [tabindex="0"]')
+    first.send_keys(DOWN)
+    assert page.focused == page.all(".names button")[1]
 
 
 def test_themes(page, traced):
