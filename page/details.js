@@ -120,7 +120,7 @@ function describeFunction(id) {
 
 /** @returns {import('./data.js').Panel} */
 export function createDetails() {
-  const element = html('aside', { id: 'details', 'aria-label': 'Details' });
+  const element = html('aside', { id: 'details', tabindex: -1, 'aria-label': 'Details' });
   const summary = html('div');
   const relatives = [createRelatives('caller'), createRelatives('callee')];
   const hottest = createTable('Hottest functions', 1, 15);
@@ -161,10 +161,14 @@ export function createDetails() {
     update() {
       const arc = selection.arc ? findArc(selection.arc[0], selection.arc[1]) : undefined;
       const id = lastChosen();
+      const hadFocus = element.contains(document.activeElement);
       const parts = arc !== undefined ? showArc(arc) :
         id !== undefined ? showFunction(id) : showHottest();
       // Putting them in anew would take the focus from a table.
       if (element.lastChild !== parts[parts.length - 1]) fill(element, parts);
+      if (hadFocus && !element.contains(document.activeElement)) {
+        element.focus({ preventScroll: true });
+      }
     },
   };
 }

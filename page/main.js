@@ -79,6 +79,13 @@ function updatePage() {
   for (const each of [toolbar, selectionBar, overview, details, panel]) if (each) each.update();
 }
 
+/** @param {number} index of a view that is to take the keys at once */
+function enterView(index) {
+  showView(index);
+  const entry = panels[index]().element.querySelector('[tabindex="0"]') || tabs[index];
+  /** @type {HTMLElement} */ (entry).focus({ preventScroll: true });
+}
+
 function clearOneThing() {
   if (setting('search')) select({ search: null });
   else if (selection.functions.length || selection.arc || setting('zoom')) {
@@ -96,7 +103,7 @@ function handleShortcut(event) {
     clearOneThing();
   } else if (event.target === search || event.target instanceof HTMLSelectElement) return;
   else if (event.key === '/') search.select();
-  else if (views[Number(event.key) - 1]) showView(Number(event.key) - 1);
+  else if (views[Number(event.key) - 1]) enterView(Number(event.key) - 1);
   else return;
   event.preventDefault();
 }

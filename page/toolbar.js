@@ -15,18 +15,27 @@ const KEYS = [
   ['Esc', 'clears the search, then functions, time and threads'],
   ['Tab, arrows, Enter', 'move and choose'],
   ['+, -, Ctrl+wheel', 'zoom'],
+  ['n, N', 'next and previous call in a chart'],
   ['Ctrl+click', 'chooses several functions'],
   ['Back', 'undoes; the address holds the selection'],
 ];
 
 /** @type {(id: string, title: string, ...content: Node[]) => HTMLDetailsElement} */
 function menu(id, title, ...content) {
-  const element = html('details', { id, class: 'menu' },
-    html('summary', {}, title), html('div', {}, ...content));
+  const summary = html('summary', {}, title);
+  const element = html('details', { id, class: 'menu' }, summary, html('div', {}, ...content));
   const close = () => (element.open = false);
-  addEventListener('pointerdown', (event) =>
-    element.contains(/** @type {Node} */ (event.target)) || close());
-  onKeys(element, { Escape: close });
+  for (const kind of ['pointerdown', 'focusin']) {
+    addEventListener(kind, ({ target }) =>
+      (target instanceof Node && element.contains(target)) || close());
+  }
+  // Once it is closed, Esc is the page's again.
+  element.addEventListener('keydown', (event) => {
+    if (event.key !== 'Escape' || !element.open) return;
+    event.stopPropagation();
+    close();
+    summary.focus();
+  });
   return element;
 }
 

@@ -438,6 +438,19 @@ def test_arrows_walk_the_graph_and_the_density(page, traced):
     assert page.focused == page.all(".names button")[1]
 
 
+def test_the_keys_are_never_lost(page, traced):
+    page.open(traced / "report.html").keys("4", "+")
+    page.wait_for(lambda: "from" in page.fragment)
+    page.one("#threads summary").send_keys(ENTER, ESCAPE)
+    assert "from" in page.fragment and not page.all("details[open]")
+    page.keys(ESCAPE)
+    assert page.fragment == {"view": "timeline"}
+    page.keys(ENTER, TAB * 6)
+    assert not page.all("details[open]")
+    page.all("aside tbody tr")[-1].send_keys(ENTER)
+    assert page.all("aside h2") and page.all("aside:focus-within")
+
+
 def test_themes(page, traced):
     def brightness():
         return int(re.findall(r"\d+", page.one("body").value_of_css_property(
