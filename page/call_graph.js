@@ -3,7 +3,7 @@
 import { heatColour, inkOnHeat } from './colours.js';
 import { clamp, functions, profile, shownFunctions } from './data.js';
 import { arcTip, createRelatives, functionTip, lastChosen } from './details.js';
-import { button, facts, fill, html, onDrag, onKeys, svg, swatch } from './dom.js';
+import { button, centreIn, facts, fill, html, onDrag, onKeys, svg, swatch } from './dom.js';
 import { figures } from './figures.js';
 import { addGraphKeys } from './graph_keys.js';
 import { fitText, shortName } from './labels.js';
@@ -181,7 +181,7 @@ function createPicture(placed) {
   /** @param {number|undefined} id */
   function reveal(id) {
     const node = id === undefined ? undefined : nodes.get(id);
-    if (node) node.element.scrollIntoView({ block: 'center', inline: 'center' });
+    if (node) centreIn(scroller, node.element, true);
   }
 
   onDrag(scroller, {

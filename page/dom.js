@@ -97,6 +97,19 @@ export const swatch = (colour, label) =>
 export const emptiness = (text) => html('p', { class: 'empty' }, text);
 
 /**
+ * Unlike scrollIntoView, this leaves the page itself where it is.
+ * @param {Element} scroller
+ * @param {Element} element
+ * @param {boolean} isAcrossToo
+ */
+export function centreIn(scroller, element, isAcrossToo) {
+  const [outer, inner] = [scroller, element].map((each) => each.getBoundingClientRect());
+  scroller.scrollBy(
+    isAcrossToo ? inner.x - outer.x + (inner.width - scroller.clientWidth) / 2 : inner.x - outer.x,
+    inner.y - outer.y + (inner.height - scroller.clientHeight) / 2);
+}
+
+/**
  * Follows a drag with the main button.  One that hardly moves is a click.
  * @param {HTMLElement} element
  * @param {{move: (start: PointerEvent, now: PointerEvent) => void,

@@ -2,7 +2,7 @@
 // Source files, with the time and count of each line.
 import { baseName, functions, profile } from './data.js';
 import { lastChosen, sourceFileOf } from './details.js';
-import { button, fill, html } from './dom.js';
+import { button, centreIn, fill, html } from './dom.js';
 import { figures } from './figures.js';
 import { shortName } from './labels.js';
 import { choosing, select, selection, setting } from './selection.js';
@@ -128,7 +128,7 @@ function createSource() {
     for (const each of body.querySelectorAll('.current')) each.classList.remove('current');
     if (!row) return;
     row.classList.add('current');
-    row.scrollIntoView({ block: 'center', inline: 'start' });
+    centreIn(scroller, row, false);
   }
 
   /** @type {(shown: SourceFile, times: [number, number][]) => void} */

@@ -462,6 +462,24 @@ def test_themes(page, traced):
     assert brightness() < 50
 
 
+def test_a_narrow_window_hides_no_control(page, traced):
+    def outside(selector):
+        return page.driver.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].filter((each) => {"
+            "const {left, right} = each.getBoundingClientRect();"
+            "return left < 0 || right > innerWidth}).map((each) => each.textContent)", selector)
+
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+        "width": 420, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+    try:
+        for view in VIEWS:
+            page.open(traced / "report.html", f"view={view}").press("Keys")
+            assert outside("nav button, .controls > *, #keys > div") == [], view
+            assert page.driver.execute_script("return scrollY") == 0, view
+    finally:
+        page.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 def test_any_address_is_harmless(page, traced):
     draw = random.Random(6)
     names = """from to threads functions arc focus clock search zoom direction fold scale share file
