@@ -203,7 +203,8 @@ function createPicture(placed) {
       button('Fit', () => lens.fit(0)), status), scroller, legend),
     update() {
       const id = lastChosen();
-      const all = shownFunctions.filter((each) => functions.total[each] || functions.calls[each]);
+      const all = shownFunctions.filter((each) => nodes.has(each) ||
+        (functions.kind[each] !== 'other' && (functions.total[each] || functions.calls[each])));
       for (const part of parts) part.update();
       fill(legend, graphLegend());
       status.textContent = `${countText(nodes.size)} of ${quantityText(all.length, 'function')}` +

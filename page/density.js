@@ -52,11 +52,13 @@ function measureDensity(width) {
 }
 
 /**
- * The share that gets the strongest colour.  Unless it is set, few cells exceed it.
+ * The share that gets the strongest colour.  Unless it is set, few cells exceed it,
+ * but for the profiler's, which would leave the program's all pale.
  * @param {ReturnType<typeof measureDensity>} density
  */
-function fullPercent({ cells, whole }) {
-  const shares = Float64Array.from(cells.flatMap((row) =>
+function fullPercent({ ids, cells, whole }) {
+  const rows = cells.filter((_, rank) => functions.name[ids[rank]] !== '<profiler>');
+  const shares = Float64Array.from(rows.flatMap((row) =>
     [...row].map((time, slice) => time / whole[slice]).filter((share) => share > 0))).sort();
   const fitting = 5 * Math.ceil(20 * (shares[Math.floor(0.98 * shares.length)] || 1));
   return clamp(Number(setting('scale')) || fitting, 1, 100);

@@ -3,7 +3,7 @@
 import { ownColour } from './colours.js';
 import { clamp, functions } from './data.js';
 import { button, fill, html, onKeys } from './dom.js';
-import { shortName } from './labels.js';
+import { PLACEHOLDER_HELP, shortName } from './labels.js';
 import { countText, percentText } from './units.js';
 
 /**
@@ -102,5 +102,7 @@ export const shareCell = (part, whole) => html('span', {
 
 /** @type {(id: number, text?: string) => HTMLElement} */
 export const nameCell = (id, text = shortName(id)) =>
-  html('span', { class: 'swatch', title: functions.name[id] },
-    html('i', { style: `background:${ownColour(id)}` }), html('span', {}, text));
+  html('span', {
+    class: 'swatch',
+    title: PLACEHOLDER_HELP.get(functions.name[id]) || functions.name[id],
+  }, html('i', { style: `background:${ownColour(id)}` }), html('span', {}, text));

@@ -223,6 +223,15 @@ def test_call_graph(page, traced):
     assert page.text("aside h2") == f"{RENDER} → {MIX}" and "Calls\n4" in page.text("aside dl")
 
 
+def test_the_profiler_is_no_function_of_the_program(page, work, program):  # noqa: F811
+    need("dot")
+    Made(work, program, ARCS, STACKS)
+    page.open(report(work, program, "made.rec"))
+    assert page.all(f'{TABLE} [title^="The cost of counting"]')
+    page.press("Call graph")
+    assert page.text("#graph-view .status") == "4 of 4 functions."
+
+
 def test_without_dot_the_graph_has_lists(page, traced):
     path = report(traced, name="plain.html",
                   env={"PATH": traced.environment["PATH"].partition(":")[0]})
