@@ -3,7 +3,11 @@
 import { accumulate, clamp, firstIndex, profile } from './data.js';
 import { hasThread, select, selection } from './selection.js';
 
-/** @typedef {{thread: number, weight: number, spot: number[], end: number[]}} PlacedSeries */
+/**
+ * Each period is a share of a sample, which is 1 unless several came at once.
+ * @typedef {{thread: number, weight: number, spot: number[], end: number[],
+ *   share: Float32Array}} PlacedSeries
+ */
 
 /**
  * A sample stands for the time up to it.  A coarse timer delivers several at once,
@@ -15,7 +19,13 @@ function placeSeries({ thread, weight, spot, time }) {
   const end = accumulate(time);
   for (let i = end.length - 1; i-- > 0;) end[i] = Math.min(end[i], end[i + 1] - weight);
   for (let i = 0; i < end.length; i++) end[i] = Math.max(end[i], i ? end[i - 1] + weight : weight);
-  return { thread, weight, spot, end };
+  const share = new Float32Array(time.length);
+  for (let first = 0, i = 1; i <= time.length; i++) {
+    if (time[i] === 0) continue;
+    share.fill(1 / (i - first), first, i);
+    first = i;
+  }
+  return { thread, weight, spot, end, share };
 }
 
 export const placedSeries = {
@@ -79,9 +89,8 @@ export function selectRange(range, isGradual) {
  */
 export function sliceSamples(clock, [from, to], sliceCount, visit) {
   const width = (to - from) / sliceCount;
-  for (const { thread, weight, spot, end } of placedSeries[clock]) {
+  for (const { thread, weight, spot, end, share } of placedSeries[clock]) {
     if (!hasThread(thread)) continue;
-    const spacing = clock === 'cpu' ? Math.max(weight, profile.threads[thread].tick) : weight;
     const first = firstIndex(end.length, (i) => end[i] > from);
     for (let i = first; i < end.length && end[i] - weight < to; i++) {
       const [start, stop] = [Math.max(end[i] - weight, from), Math.min(end[i], to)];
@@ -89,7 +98,7 @@ export function sliceSamples(clock, [from, to], sliceCount, visit) {
         const low = from + slice * width;
         if (low >= stop) break;
         const time = Math.min(stop, low + width) - Math.max(start, low);
-        visit(spot[i], slice, time, time / spacing);
+        visit(spot[i], slice, time, share[i] * time / weight);
       }
     }
   }

@@ -161,6 +161,21 @@ def test_a_range_agrees_with_since_and_until(page, sampled):
     assert milliseconds(page.text("#selection strong")) == pytest.approx(expected, abs=25)
 
 
+def test_a_range_has_as_many_samples_as_the_reader_says(page, work):
+    # The time of a system call comes with one sample.
+    path = run_text(work, """#include <sys/mman.h>
+        int main(void) {
+            REPEAT (5) {
+                mmap(0, 32 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+                BURN_MS(10);
+            }
+        }""")
+    page.open(path, "from=0&to=1e12")
+    ours, noted = (int(re.search(r"(\d+) samples", page.text(place).replace(",", "")).group(1))
+                   for place in ("#selection", ".banner"))
+    assert ours == pytest.approx(noted, abs=2)
+
+
 def test_threads_have_their_own_calls_and_back_undoes(page, traced):
     page.open(traced / "report.html").press("2 threads")
     page.one('[aria-label^="Only helper"]').click()
