@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 // Each thread's calls in order: from the trace, or else pieced together from samples.
-import { accumulate, functions, lazily, profile, threadLabel } from './data.js';
+import { accumulate, clamp, functions, lazily, profile, threadLabel } from './data.js';
 import { placedSeries } from './samples.js';
 import { stacks } from './stacks.js';
 import { countText, durationText, momentText } from './units.js';
@@ -58,8 +58,14 @@ function traceLane(traced) {
       waiting: traced.waiting[i],
     };
   });
+  // A forked child inherits open calls, but must not seem to run before it was born.
+  const births = !traced.remarks.length ? [] : placedSeries.elapsed
+    .filter(({ thread }) => thread === traced.thread).map(({ end, weight }) => end[0] - weight);
+  const birth = births.length ? Math.min(...births) : 0;
   for (const [index, isWhole, detail] of traced.remarks) {
-    Object.assign(calls[index], { isPartial: !isWhole, detail });
+    const { start, end } = calls[index];
+    Object.assign(calls[index],
+      { isPartial: !isWhole, detail, left: isWhole ? start : clamp(birth, start, end) });
   }
   return withRows({
     thread: traced.thread,

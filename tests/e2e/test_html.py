@@ -300,6 +300,19 @@ def test_many_idle_threads_make_room_for_the_busy_one(page, work):
     assert any(page.tip(LANES, 0.5, FIRST_ROW + row * ROW).startswith("late") for row in range(8))
 
 
+def test_a_forked_child_s_lane_starts_at_the_fork(page, work):
+    run_text(work, """#include <sys/wait.h>
+        FN void child(void) { BURN_MS(50); }
+        int main(void) { usleep(100000); if (fork()) wait(0); else child(); }""", "--trace")
+    path = report(work, "prog", *work.names("gmon.out*"))
+    lanes = data_of(path)["trace"]["lanes"]
+    start, child = lanes[0]["start"][0], lanes[1]
+    page.open(path, f"view=timeline&threads={child['thread']}&from={start}"
+                    f"&to={child['start'][0] + child['length'][0]}")
+    assert page.tip(LANES, 0.99, FIRST_ROW).startswith("main")
+    assert page.tip(LANES, 0.01, FIRST_ROW) == ""
+
+
 def test_without_a_trace_samples_make_the_time_line(page, sampled):
     page.open(sampled / "report.html", "view=timeline").keys("/", "render")
     assert re.fullmatch(r"\d+ spans? found in the samples", page.text("#timeline-view .status"))
