@@ -4,7 +4,7 @@ import { addBrush } from './brush.js';
 import { RULER_HEIGHT, drawRuler, startDrawing, valueAt } from './canvas.js';
 import { heatColour } from './colours.js';
 import { NO_RECORD, clamp, functions, profile, shownFunctions } from './data.js';
-import { choice, fill, html } from './dom.js';
+import { choice, fill, html, onKeys } from './dom.js';
 import { figures } from './figures.js';
 import { NO_TIMES, hasTimeAxis, placedSeries, sliceSamples, visibleRange } from './samples.js';
 import { choosing, select, selection, setting } from './selection.js';
@@ -52,11 +52,13 @@ function measureDensity(width) {
 }
 
 /**
- * The share that gets the strongest colour.  Unless it is set, few cells exceed it.
+ * The share that gets the strongest colour.  Unless it is set, few cells exceed it,
+ * but for the profiler's, which would leave the program's all pale.
  * @param {ReturnType<typeof measureDensity>} density
  */
-function fullPercent({ cells, whole }) {
-  const shares = Float64Array.from(cells.flatMap((row) =>
+function fullPercent({ ids, cells, whole }) {
+  const rows = cells.filter((_, rank) => functions.name[ids[rank]] !== '<profiler>');
+  const shares = Float64Array.from(rows.flatMap((row) =>
     [...row].map((time, slice) => time / whole[slice]).filter((share) => share > 0))).sort();
   const fitting = 5 * Math.ceil(20 * (shares[Math.floor(0.98 * shares.length)] || 1));
   return clamp(Number(setting('scale')) || fitting, 1, 100);
@@ -77,6 +79,13 @@ function createDensity() {
     input: () => select({ scale: scale.value }, true),
   });
   let density = measureDensity(5);
+
+  /** @type {(step: number) => (event: Event) => void} */
+  const walk = (step) => ({ target }) => {
+    const next = names.children[[...names.children].findIndex((name) => name === target) + step];
+    if (next instanceof HTMLElement) next.focus();
+  };
+  onKeys(names, { ArrowDown: walk(1), ArrowUp: walk(-1) });
 
   /** @param {MouseEvent} event */
   const rowAt = (event) => Math.floor((event.y - map.getBoundingClientRect().top) / DENSITY_ROW);
@@ -133,8 +142,9 @@ function createDensity() {
         class: 'ramp',
         style: `background:linear-gradient(90deg,${[0, 0.25, 0.5, 0.75, 1].map(heatColour)})`,
       }), `${full}%`]);
-      fill(names, ids.map((id) => html('button', {
+      fill(names, ids.map((id, rank) => html('button', {
         type: 'button',
+        tabindex: rank ? -1 : 0,
         'data-key': id,
         'aria-current': selection.functions.includes(id) && 'true',
         click: (event) => select(choosing(id, event)),

@@ -8,7 +8,7 @@ import { button, fill, html, onDrag, onKeys } from './dom.js';
 import {
   LANE_HEAD, LANE_ROW, createPainter, firstEndingAfter, placeLanes,
 } from './lane_painter.js';
-import { callTip } from './lanes.js';
+import { callTip, omissionText } from './lanes.js';
 import { choosing, select, selection } from './selection.js';
 import { addTips } from './tooltip.js';
 import { countText, durationText, momentText, quantityText } from './units.js';
@@ -53,7 +53,7 @@ export function createLaneChart(axis) {
     const context = startDrawing(canvas, width, height);
     const painter = createPainter(context, width, axis.range());
     for (const each of placed) {
-      if (each.bottom < scrollTop || each.top > scrollTop + height) continue;
+      if (each.bottom <= Math.max(scrollTop, each.top) || each.top > scrollTop + height) continue;
       painter.paintLane(each, scrollTop, height, axis.isTimed);
       if (current && current.lane === each.lane && current.call.depth < each.rowCount) {
         painter.outline(current.call,
@@ -65,8 +65,14 @@ export function createLaneChart(axis) {
 
   /** @param {import('./lanes.js').Lane[]} lanes */
   function place(lanes) {
+    const { scrollTop } = scroller;
+    const first = placed.find(({ bottom }) => bottom > scrollTop + RULER_HEIGHT);
     placed = placeLanes(lanes, opened, axis.range(), scroller.clientHeight);
     spacer.style.height = `${placed.length ? placed[placed.length - 1].bottom : 0}px`;
+    // The lane at the top stays there when those above it change their heights.
+    const same = first && placed.find(({ lane }) => lane === first.lane);
+    if (!first || !same || !scrollTop) return;
+    scroller.scrollTop = Math.min(scrollTop + same.top - first.top, same.bottom - RULER_HEIGHT);
   }
 
   function refresh() {
@@ -152,14 +158,20 @@ export function createLaneChart(axis) {
   const lengthOf = (/** @type {Found} */ { call }) => call.end - call.start;
   const longest = () =>
     jump(found.reduce((best, each) => (lengthOf(each) > lengthOf(best) ? each : best), found[0]));
-  const finders = [button('Previous', previous), button('Next call', next),
+  const finders = [button('Previous', previous), button('Next', next),
     button('Longest', longest)];
 
   function findingText() {
     if (!selection.matches && !selection.functions.length) return '';
-    if (!current || position() < 0) return `${quantityText(found.length, 'call')} found`;
+    const isSampled = (found.length ? found : placed).some(({ lane }) => lane.isSampled);
+    if (!current || position() < 0) {
+      if (isSampled) return `${quantityText(found.length, 'span')} found in the samples`;
+      return `${quantityText(found.length, 'call')} found` +
+        (omissionText() ? ' among those kept' : found.length ? '' : ' in the trace');
+    }
     const { id, start, end } = current.call;
-    return `Call ${countText(position() + 1)} of ${countText(found.length)}: ` +
+    return `${isSampled ? 'Span' : 'Call'} ${countText(position() + 1)} of ` +
+      `${countText(found.length)}: ` +
       `${end > start ? `${durationText(end - start)}, ` : ''}${functions.name[id]}`;
   }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 // Each thread's calls in order: from the trace, or else pieced together from samples.
-import { accumulate, functions, lazily, profile, threadLabel } from './data.js';
+import { accumulate, clamp, functions, lazily, profile, threadLabel } from './data.js';
 import { placedSeries } from './samples.js';
 import { stacks } from './stacks.js';
 import { countText, durationText, momentText } from './units.js';
@@ -22,6 +22,7 @@ import { countText, durationText, momentText } from './units.js';
  * @typedef {object} Lane
  * @property {number} thread
  * @property {string} label
+ * @property {boolean} [isSampled]
  * @property {Call[]} calls in the order of their entries
  * @property {Call[][]} rows the same, by depth
  * @property {{start: number, end: number, time: number}[]} waits
@@ -57,8 +58,14 @@ function traceLane(traced) {
       waiting: traced.waiting[i],
     };
   });
+  // A forked child inherits open calls, but must not seem to run before it was born.
+  const births = !traced.remarks.length ? [] : placedSeries.elapsed
+    .filter(({ thread }) => thread === traced.thread).map(({ end, weight }) => end[0] - weight);
+  const birth = births.length ? Math.min(...births) : 0;
   for (const [index, isWhole, detail] of traced.remarks) {
-    Object.assign(calls[index], { isPartial: !isWhole, detail });
+    const { start, end } = calls[index];
+    Object.assign(calls[index],
+      { isPartial: !isWhole, detail, left: isWhole ? start : clamp(birth, start, end) });
   }
   return withRows({
     thread: traced.thread,
@@ -72,6 +79,8 @@ function traceLane(traced) {
 
 /** So that the page stays quick when deep stacks change with every sample. */
 const MOST_SAMPLED_CALLS = 600000;
+/** A busy machine takes the CPU away for up to this long, in the middle of any call. */
+const LONGEST_PREEMPTION = 50e6;
 
 /**
  * Samples that follow each other and share a stack's start become one call.
@@ -82,7 +91,10 @@ const MOST_SAMPLED_CALLS = 600000;
 function sampleLane({ thread, weight, spot, end }, deepest) {
   const longestGap = 1.5 * Math.max(weight, profile.threads[thread].tick);
   /** @type {Omit<Lane, 'rows'>} */
-  const lane = { thread, label: threadLabel(thread), calls: [], waits: [], marks: marksOf(thread) };
+  const lane = {
+    thread, label: threadLabel(thread), isSampled: true, calls: [], waits: [],
+    marks: marksOf(thread),
+  };
   /** @type {Map<number, Call>} by stack, the outermost first */
   const open = new Map();
   /** @type {number[]} */
@@ -95,19 +107,18 @@ function sampleLane({ thread, weight, spot, end }, deepest) {
     }
   };
   end.forEach((time, i) => {
-    let start = i ? end[i - 1] : time - weight;
-    if (time - weight - start > longestGap) {
-      closeFrom(0, start);
-      lane.waits.push({ start, end: time - weight, time: time - weight - start });
-      start = time - weight;
-    }
+    const before = i ? end[i - 1] : time - weight;
+    const gap = time - weight - before;
+    const start = gap > longestGap ? time - weight : before;
+    if (gap > longestGap) lane.waits.push({ start: before, end: start, time: gap });
+    if (gap > Math.max(longestGap, LONGEST_PREEMPTION)) closeFrom(0, before);
     let stack = profile.cpu.stack[spot[i]];
     // The profiler's own samples have no stacks, and would cut every call to shreds.
     if (openStacks.length && functions.name[stacks.function[stack]] === '<profiler>') return;
     const entered = [];
     for (; stack && !open.has(stack); stack = stacks.parent[stack]) entered.push(stack);
     const shared = open.get(stack);
-    closeFrom(shared ? shared.depth + 1 : 0, start);
+    closeFrom(shared ? shared.depth + 1 : 0, before);
     for (const each of entered.reverse().slice(0, deepest - openStacks.length)) {
       const depth = openStacks.push(each) - 1;
       const call = { id: stacks.function[each], depth, start, end: time, left: start, right: time };

@@ -10,14 +10,14 @@ from browser import open_browser
 from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
 from test_exports import AWKWARD, SHOWN
 from test_line_counts import SOURCE
-from test_record_format import Made, program  # noqa: F401 (a fixture)
-from workspace import Workspace, line_of, need
+from test_record_format import ARCS, STACKS, Made, program  # noqa: F401 (a fixture)
+from workspace import PROGRAMS, Workspace, line_of, need
 
 PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
 MIX = "void job::mix<long>(long)"
 TABLE, LANES = "#statistics-view table", "#timeline-view canvas"
 VIEWS = ["statistics", "flame", "graph", "timeline", "nesting", "density", "source"]
-ENTER, ESCAPE, TAB, DOWN, RIGHT = "\ue007", "\ue00c", "\ue004", "\ue015", "\ue014"
+ENTER, ESCAPE, TAB, UP, DOWN, RIGHT = "\ue007", "\ue00c", "\ue004", "\ue013", "\ue015", "\ue014"
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +40,15 @@ def report(work, *arguments, name="report.html", **options):
     return work / name
 
 
+def run_text(work, text, *flags):
+    """Makes the report of a C program that can use work.h."""
+    (work / "prog.c").write_text(f'#include <unistd.h>\n#include "work.h"\n{text}')
+    work.run("gmon-cc", *flags, "gcc", "-O1", "-g", "-pthread", f"-I{PROGRAMS}", "prog.c",
+             "-o", "prog")
+    work.run("./prog")
+    return report(work)
+
+
 def run_phases(work, compile):
     need("dot")
     compile("two_phases.cpp", "-pthread", cc="g++")
@@ -58,6 +67,25 @@ def traced(tmp_path_factory):
 def sampled(tmp_path_factory):
     work = Workspace(tmp_path_factory.mktemp("sampled"))
     return run_phases(work, work.compile)
+
+
+@pytest.fixture(scope="module")
+def recursive(tmp_path_factory):
+    return run_text(Workspace(tmp_path_factory.mktemp("recursive")), """
+        FN void bottom(void) { BURN_MS(50); }
+        FN void down(int n);
+        FN void across(int n) { down(n); KEEP(); }
+        FN void down(int n) { if (n) across(n - 1); else bottom(); KEEP(); }
+        int main(void) { down(1200); }""", "--trace")
+
+
+def drag_over_rendering(page, work):
+    """On a busy machine the phases can have any lengths, so this goes by the mark."""
+    data = data_of(work / "report.html")
+    [mark] = [time for lane in data["trace"]["lanes"] for time in lane["markTime"]]
+    steps = [series["time"] for series in data["cpu"]["series"]]
+    start, end = min(each[0] for each in steps), max(map(sum, steps))
+    page.drag("#overview", (mark + 9e7 - start) / (end - start), 0.999, 40)
 
 
 def test_statistics_are_those_of_the_reader(page, traced):
@@ -82,6 +110,17 @@ def test_the_table_sorts_and_searches(page, traced):
     assert MIX in page.rows(TABLE)
 
 
+def test_long_template_arguments_do_not_hide_a_name(page, work):
+    (work / "a.cpp").write_text("""#include <map>
+        #include <string>
+        template <class T> struct Box { bool operator<(const Box &) { return false; } };
+        int main() { Box<std::map<std::string, int>> box; return box < box; }""")
+    work.run("gmon-cc", "g++", "a.cpp", "-o", "prog")
+    work.run("./prog")
+    page.open(report(work)).choose_row(TABLE, "Box<…>::operator<(Box<…> const&)")
+    assert page.text("aside .full-name").startswith("Box<std::map<std::")
+
+
 def test_a_function_has_its_callers_and_callees(page, traced):
     page.open(traced / "report.html").choose_row(TABLE, MIX)
     callers = page.rows('aside [aria-label="Callers"]')
@@ -92,8 +131,16 @@ def test_a_function_has_its_callers_and_callees(page, traced):
     assert page.rows('aside [aria-label="Callees"]')["job::mix"]["Calls"] == "8"
 
 
+def test_callees_add_up_where_stacks_were_cut(page, work, program):  # noqa: F811
+    Made(work, program, ARCS, STACKS)
+    page.open(report(work, program, "made.rec")).choose_row(TABLE, "main")
+    callees = page.rows('aside [aria-label="Callees"]')
+    assert page.rows(TABLE)["main"]["Total"] == "950 ms"
+    assert [callees[name]["Time"] for name in ("costly", "frequent")] == ["800 ms", "150 ms"]
+
+
 def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
-    page.open(sampled / "report.html").drag("#overview", 0.9, 0.999, 40)
+    drag_over_rendering(page.open(sampled / "report.html"), sampled)
     rows = page.rows(TABLE)
     assert RENDER in rows and PARSE not in rows and rows[RENDER]["Calls (whole run)"] == "4"
     page.press("Flame graph")
@@ -114,13 +161,28 @@ def test_a_range_agrees_with_since_and_until(page, sampled):
     assert milliseconds(page.text("#selection strong")) == pytest.approx(expected, abs=25)
 
 
+def test_a_range_has_as_many_samples_as_the_reader_says(page, work):
+    # The time of a system call comes with one sample.
+    path = run_text(work, """#include <sys/mman.h>
+        int main(void) {
+            REPEAT (5) {
+                mmap(0, 32 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+                BURN_MS(10);
+            }
+        }""")
+    page.open(path, "from=0&to=1e12")
+    ours, noted = (int(re.search(r"(\d+) samples", page.text(place).replace(",", "")).group(1))
+                   for place in ("#selection", ".banner"))
+    assert ours == pytest.approx(noted, abs=2)
+
+
 def test_threads_have_their_own_calls_and_back_undoes(page, traced):
     page.open(traced / "report.html").press("2 threads")
     page.one('[aria-label^="Only helper"]').click()
     rows = page.rows(TABLE)
     assert rows[MIX]["Calls"] == "5" and PARSE not in rows and page.fragment == {"threads": "1"}
     page.driver.back()
-    assert page.rows(TABLE)[MIX]["Calls"] == "17"
+    page.wait_for(lambda: page.rows(TABLE)[MIX]["Calls"] == "17")
 
 
 def test_focus_keeps_the_stacks_through_a_function(page, traced):
@@ -128,6 +190,9 @@ def test_focus_keeps_the_stacks_through_a_function(page, traced):
     total = page.rows(TABLE)[PARSE]["Total"]
     page.one("#focus").click()
     assert RENDER not in page.rows(TABLE) and page.text("#selection strong") == total
+    page.one(".chip").click()
+    page.choose_row(TABLE, RENDER)
+    assert PARSE in page.rows(TABLE)
 
 
 def test_flame_graph(page, traced):
@@ -142,6 +207,16 @@ def test_flame_graph(page, traced):
     assert widths(PARSE) == widths("all") and not widths(RENDER) and len(widths(MIX)) == 1
     page.press("Bottom-up")
     assert widths(MIX)[0] > 0.1 * widths("all")[0] and len(widths(PARSE)) >= 2
+
+
+def test_the_flame_graph_folds_recursion(page, recursive):
+    page.open(recursive, "view=flame&clock=elapsed")
+    assert len(page.all('.flames [aria-label="down"]')) > 100
+    page.press("Fold recursion")
+    [down], [bottom] = (page.all(f'.flames [aria-label="{name}"]') for name in ("down", "bottom"))
+    assert 0 < bottom.rect["y"] - down.rect["y"] < 30
+    page.press("Bottom-up")
+    assert len(page.all(".flames div")) < 20
 
 
 def test_call_graph(page, traced):
@@ -161,6 +236,15 @@ def test_call_graph(page, traced):
     x, y = page.driver.execute_script("return middle")
     page.point("body", x / page.one("body").rect["width"], y).click().perform()
     assert page.text("aside h2") == f"{RENDER} → {MIX}" and "Calls\n4" in page.text("aside dl")
+
+
+def test_the_profiler_is_no_function_of_the_program(page, work, program):  # noqa: F811
+    need("dot")
+    Made(work, program, ARCS, STACKS)
+    page.open(report(work, program, "made.rec"))
+    assert page.all(f'{TABLE} [title^="The cost of counting"]')
+    page.press("Call graph")
+    assert page.text("#graph-view .status") == "4 of 4 functions."
 
 
 def test_without_dot_the_graph_has_lists(page, traced):
@@ -187,6 +271,12 @@ def test_the_time_line_finds_and_measures_calls(page, traced):
     assert length / 1e6 == pytest.approx(milliseconds(duration), rel=0.005)
 
 
+def test_the_time_line_reaches_the_deepest_call(page, recursive):
+    page.open(recursive, "view=timeline").keys("/", "bottom", ENTER)
+    height = int(page.one(LANES).rect["height"])
+    assert any(page.tip(LANES, 0.5, y).startswith("bottom") for y in range(height - 5, 0, -ROW))
+
+
 def test_the_time_line_has_marks_and_switches(page, traced):
     [mark] = data_of(traced / "report.html")["trace"]["lanes"][0]["markTime"]
     page.open(traced / "report.html", f"view=timeline&from={mark - 10**8}&to={mark + 10**8}")
@@ -194,12 +284,48 @@ def test_the_time_line_has_marks_and_switches(page, traced):
     assert milliseconds(page.tip(LANES, 0.75, FIRST_BAR).partition("out for")[2]) >= 95
 
 
+def test_many_idle_threads_make_room_for_the_busy_one(page, work):
+    path = run_text(work, """#include <pthread.h>
+        FN void *early(void *none) { return none; }
+        FN void *late(void *none) { usleep(20000); return none; }
+        int main(void) {
+            REPEAT (40) {
+                pthread_t thread;
+                pthread_create(&thread, 0, round_ < 39 ? early : late, 0);
+                pthread_join(thread, 0);
+            }
+        }""", "--trace")
+    start = max(lane["start"][0] for lane in data_of(path)["trace"]["lanes"])
+    page.open(path, f"view=timeline&from={start + 10**6}&to={start + 10**7}")
+    assert any(page.tip(LANES, 0.5, FIRST_ROW + row * ROW).startswith("late") for row in range(8))
+
+
+def test_a_forked_child_s_lane_starts_at_the_fork(page, work):
+    run_text(work, """#include <sys/wait.h>
+        FN void child(void) { BURN_MS(50); }
+        int main(void) { usleep(100000); if (fork()) wait(0); else child(); }""", "--trace")
+    path = report(work, "prog", *work.names("gmon.out*"))
+    lanes = data_of(path)["trace"]["lanes"]
+    start, child = lanes[0]["start"][0], lanes[1]
+    page.open(path, f"view=timeline&threads={child['thread']}&from={start}"
+                    f"&to={child['start'][0] + child['length'][0]}")
+    assert page.tip(LANES, 0.99, FIRST_ROW).startswith("main")
+    assert page.tip(LANES, 0.01, FIRST_ROW) == ""
+
+
 def test_without_a_trace_samples_make_the_time_line(page, sampled):
     page.open(sampled / "report.html", "view=timeline").keys("/", "render")
+    assert re.fullmatch(r"\d+ spans? found in the samples", page.text("#timeline-view .status"))
     page.press("Longest")
     assert page.tip(LANES, 0.6, FIRST_ROW + ROW).startswith(f"{RENDER}\nIn samples for")
     page.press("Call nesting")
     assert "gmon-cc --trace" in page.text("#nesting-view")
+
+
+def test_brief_switches_do_not_cut_a_sampled_call(page, work):
+    path = run_text(work, "int main(void) { REPEAT (40) { BURN_MS(5); usleep(12000); } }")
+    page.open(path, "view=timeline&search=main")
+    assert 1 <= int(page.text("#timeline-view .status").split()[0]) < 20
 
 
 @pytest.mark.parametrize("clock", ["auto", "none"])
@@ -221,7 +347,9 @@ def test_density(page, sampled):
     page.open(sampled / "report.html", "view=density&search=render")
     assert page.text(".names") == "job::render"
     assert "Share of the slice\n0.0%" in page.tip(".map", 0.05, 10)
-    assert float(re.search(r"([\d.]+)%", page.tip(".map", 0.9, 10)).group(1)) > 40
+    # A slice is empty if the program had no CPU just then.
+    assert any(float(re.search(r"([\d.]+)%", page.tip(".map", percent / 100, 10)).group(1)) > 40
+               for percent in range(99, 70, -1))
     before = page.pixels(".map canvas")
     page.point("#scale", 0.05, 8).click().perform()
     assert page.pixels(".map canvas") != before
@@ -242,9 +370,20 @@ def test_source_has_times_and_calls(page, traced):
     assert lines[hot][4] == '        BURN_MS(15); /* </script><!-- "quoted" */'
     assert 60 < milliseconds(lines[hot][0]) < 200
     assert page.text(".source .current").split()[0] == "8"
-    page.drag("#overview", 0.9, 0.999, 40)
+    drag_over_rendering(page, traced)
     assert source_lines(page)[hot][0] == ""
     assert "quoted" not in report(traced, "-J", "prog", name="private.html").read_text()
+
+
+def test_source_leads_to_a_function_s_inlined_lines(page, work):
+    (work / "inner.h").write_text(
+        "static inline __attribute__((always_inline)) void inner(void)\n{\n\tBURN_MS(150);\n}\n")
+    path = run_text(work, '#include "inner.h"\nint main(void) { inner(); }')
+    page.open(path).choose_row(TABLE, "main")
+    page.press("Show source")
+    assert page.text(".hot-lines button").startswith("inner.h:3 (")
+    page.one(".hot-lines button").click()
+    assert page.text(".source .current code").strip() == "BURN_MS(150);"
 
 
 def test_source_has_line_counts(page, work):
@@ -301,15 +440,52 @@ def test_comparison(page, work, program):  # noqa: F811
     assert "Self\n900 ms" in page.text("aside dl")
 
 
+def test_a_function_of_one_run_is_not_faster_or_slower(page, work, program):  # noqa: F811
+    for name, function in (("old.rec", "frequent"), ("new.rec", "costly")):
+        Made(work, program, [("main", function, 3)], [(["main", function], 500), (["main"], 500)])
+        (work / "made.rec").rename(work / name)
+    page.open(report(work, "--diff", program, "old.rec", "new.rec"))
+    rows = page.rows("#comparison-view table")
+    assert [(rows[name]["Verdict"], rows[name]["Change"], rows[name]["Change in calls"])
+            for name in ("frequent", "costly")] == [
+        ("▼ only in old", "−500 ms", "−3"), ("▲ only in new", "+500 ms", "+3")]
+
+
 def test_keys_alone_work_the_page(page, traced):
     page.open(traced / "report.html").one("#statistics-tab").send_keys(RIGHT)
     assert page.fragment == {"view": "flame"}
-    while page.driver.switch_to.active_element.get_attribute("aria-label") != "all":
-        page.keys(TAB)
+    page.wait_for(lambda: page.keys(TAB) or page.focused.get_attribute("aria-label") == "all")
     page.keys(DOWN, ENTER)
     assert page.text("aside h2") == "main"
     page.keys(ESCAPE)
     assert page.fragment == {"view": "flame"}
+
+
+def test_arrows_walk_the_graph_and_the_density(page, traced):
+    page.open(traced / "report.html", "view=graph")
+    assert len(page.all('main [tabindex="0"]')) == 1
+    page.driver.execute_script("arguments[0].focus()", page.one(f'.node[aria-label="{PARSE}"]'))
+    page.keys(UP, " ")
+    assert page.text("aside h2") == f"main → {PARSE}"
+    page.keys(UP, ENTER)
+    assert page.text("aside h2") == "main"
+    page.press("Execution density")
+    [first] = page.all('.names [tabindex="0"]')
+    first.send_keys(DOWN)
+    assert page.focused == page.all(".names button")[1]
+
+
+def test_the_keys_are_never_lost(page, traced):
+    page.open(traced / "report.html").keys("4", "+")
+    page.wait_for(lambda: "from" in page.fragment)
+    page.one("#threads summary").send_keys(ENTER, ESCAPE)
+    assert "from" in page.fragment and not page.all("details[open]")
+    page.keys(ESCAPE)
+    assert page.fragment == {"view": "timeline"}
+    page.keys(ENTER, TAB * 6)
+    assert not page.all("details[open]")
+    page.all("aside tbody tr")[-1].send_keys(ENTER)
+    assert page.all("aside h2") and page.all("aside:focus-within")
 
 
 def test_themes(page, traced):
@@ -323,9 +499,28 @@ def test_themes(page, traced):
     assert brightness() < 50
 
 
+def test_a_narrow_window_hides_no_control(page, traced):
+    def outside(selector):
+        return page.driver.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].filter((each) => {"
+            "const {left, right} = each.getBoundingClientRect();"
+            "return left < 0 || right > innerWidth}).map((each) => each.textContent)", selector)
+
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+        "width": 420, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+    try:
+        for view in VIEWS:
+            page.open(traced / "report.html", f"view={view}").press("Keys")
+            assert outside("nav button, .controls > *, #keys > div") == [], view
+            assert page.driver.execute_script("return scrollY") == 0, view
+    finally:
+        page.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 def test_any_address_is_harmless(page, traced):
     draw = random.Random(6)
-    names = "from to threads functions arc focus clock search zoom direction scale share file lanes"
+    names = """from to threads functions arc focus clock search zoom direction fold scale share file
+        lanes"""
     values = "0 1 1.0 3.3 -5 99999 1e308 NaN 200000000 up total samples elapsed %3C( __proto__"
     page.open(traced / "report.html")
     for view in VIEWS * 6:
@@ -342,6 +537,8 @@ def test_a_long_trace_says_what_is_left_out(page, traced):
     page.open(report(traced, "--top=14", "--view=timeline", "prog", name="short.html"))
     kept = sum(len(lane["start"]) for lane in data_of(traced / "short.html")["trace"]["lanes"])
     assert 0 < kept <= 14 and f"This has {kept} of" in page.text("#timeline-view .footer")
+    page.keys("/", "mix")
+    assert page.text("#timeline-view .status").endswith(" found among those kept")
     assert "--since" in page.one("#notes li:last-child").get_attribute("textContent")
 
 
