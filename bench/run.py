@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import comparing
+import launching
 import page
 import reader
 import runtime
@@ -11,7 +12,7 @@ import tracing
 from harness import Harness
 
 BENCHMARKS = {**runtime.BENCHMARKS, **tracing.BENCHMARKS, **reader.BENCHMARKS,
-              **comparing.BENCHMARKS, **page.BENCHMARKS}
+              **comparing.BENCHMARKS, **page.BENCHMARKS, **launching.BENCHMARKS}
 
 
 def main() -> int:

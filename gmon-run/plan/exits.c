@@ -90,3 +90,9 @@ const char *exits_find(struct exits *exits, const struct survey *survey,
 	ARRAY_SORT(*exits, by_place);
 	return problem;
 }
+
+bool exits_have(const struct exits *exits, const struct instruction *instruction)
+{
+	return exits->length &&
+	       bsearch(&instruction, exits->items, exits->length, sizeof(*exits->items), by_place);
+}

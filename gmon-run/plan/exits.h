@@ -14,4 +14,6 @@ struct exits {
 const char *exits_find(struct exits *exits, const struct survey *survey,
 		       const struct function *function);
 
+bool exits_have(const struct exits *exits, const struct instruction *instruction);
+
 #endif

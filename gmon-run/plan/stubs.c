@@ -165,21 +165,14 @@ static void lead_here(struct stubs *stubs, const struct window *window)
 void stubs_add(struct stubs *stubs, const struct survey *survey, const struct function *function,
 	       const struct windows *windows, const struct exits *exits)
 {
-	size_t next_exit = 0;
-
 	FOR_EACH (window, *windows) {
 		stand_for(stubs, 0);
 		align(stubs);
 		lead_here(stubs, window);
 		if (window == windows->items)
 			put_hook(stubs, exits ? HOOK_ENTER : HOOK_COUNT, function->low + 1);
-		for (const struct instruction *at = window->first; at <= window->last; at++) {
-			bool is_exit = exits && next_exit < exits->length &&
-				       exits->items[next_exit] == at;
-
-			put_moved(stubs, survey, at, is_exit);
-			next_exit += is_exit;
-		}
+		for (const struct instruction *at = window->first; at <= window->last; at++)
+			put_moved(stubs, survey, at, exits && exits_have(exits, at));
 		if (falls_through(window->last) && window->last->kind != CALL &&
 		    window->last->kind != CALL_INDIRECT) {
 			stand_for(stubs, end_of(window->last));

@@ -38,7 +38,7 @@ struct function {
 	size_t first, count; /* of its instructions */
 	size_t rule; /* as in rules_match_function */
 	bool is_decoded;
-	bool is_fragment; /* a part of another, which the compiler has put elsewhere */
+	bool is_fragment; /* no call starts here, as with a cold part that lies elsewhere */
 	bool may_be_fragment;
 	bool takes_own_label, has_indirect_jump;
 	uint32_t table_count; /* for its switch statements */

@@ -194,6 +194,8 @@ static void judge(struct survey *survey, struct function *function)
 {
 	const struct instruction *instructions = survey->instructions.items + function->first;
 	unsigned marks = marks_at(survey, function->low);
+	bool is_program_start = function->low == survey->file->header->e_entry &&
+				elf_interpreter(survey->file);
 	bool jumps_back = false;
 
 	for (size_t i = 0; i < function->count; i++) {
@@ -201,7 +203,8 @@ static void judge(struct survey *survey, struct function *function)
 		jumps_back |= jumps_into_another(survey, function, &instructions[i]);
 	}
 	function->may_be_fragment = !function->name && !(marks & MARK_CALLED);
-	function->is_fragment = survey_stack_at(survey, function->low) == STACK_OTHER ||
+	function->is_fragment = is_program_start ||
+				survey_stack_at(survey, function->low) == STACK_OTHER ||
 				(function->name && strstr(function->name, ".cold")) ||
 				(function->may_be_fragment && (jumps_back || (marks & MARK_INNER)));
 }

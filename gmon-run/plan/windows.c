@@ -9,7 +9,7 @@ static const char unmovable[] = "its first instructions cannot be moved";
 
 struct placing {
 	struct survey *survey;
-	const struct instruction *end; /* of the function */
+	const struct instruction *start, *end; /* of the function */
 	struct windows *windows;
 };
 
@@ -83,43 +83,95 @@ static void take(struct survey *survey, const struct window *window, bool is_tak
 		set_taken(survey, window->island, window->island + LONG_JUMP_SIZE, is_taken);
 }
 
-/* From the far end of its padding, as the start may be needed for the exit before it. */
-static bool find_island(const struct survey *survey, struct window *window)
-{
-	int64_t origin = window->first->address + SHORT_JUMP_SIZE;
-	unsigned run = 0;
-
-	if (size_of(window) < SHORT_JUMP_SIZE)
-		return false;
-	for (int64_t at = origin + INT8_MAX + LONG_JUMP_SIZE - 1; at >= origin + INT8_MIN; at--) {
-		bool is_own = at >= window->first->address && at < window->end;
-
-		run = !is_own && is_spare(survey, (uint32_t)at) ? run + 1 : 0;
-		if (run == LONG_JUMP_SIZE) {
-			window->island = (uint32_t)at;
-			return true;
-		}
-	}
-	return false;
-}
-
 static void keep(const struct placing *placing, struct window window)
 {
 	take(placing->survey, &window, true);
 	ARRAY_PUSH(*placing->windows) = window;
 }
 
-static const char *place_entry(const struct placing *placing, const struct instruction *first)
+static bool is_in_reach(const struct window *window, int64_t address)
 {
-	struct window window = { first, first, end_of(first), 0 };
-	const char *problem = find_hindrance(placing->survey, first);
+	int64_t distance = address - (window->first->address + SHORT_JUMP_SIZE);
+
+	return distance >= INT8_MIN && distance <= INT8_MAX;
+}
+
+/* From the far end of the padding, as its start may be needed for the exit before it. */
+static uint32_t find_padding(const struct survey *survey, const struct window *window)
+{
+	unsigned run = 0;
+
+	for (int64_t at = window->first->address + SHORT_JUMP_SIZE + INT8_MAX + LONG_JUMP_SIZE - 1;
+	     at >= window->first->address || is_in_reach(window, at); at--) {
+		run = is_spare(survey, (uint32_t)at) ? run + 1 : 0;
+		if (run == LONG_JUMP_SIZE)
+			return (uint32_t)at;
+	}
+	return 0;
+}
+
+static bool can_make_way(const struct survey *survey, const struct instruction *instruction)
+{
+	return instruction->kind == PLAIN && !find_hindrance(survey, instruction);
+}
+
+/* Where there is no padding, as without optimisation: moves enough for two jumps out of the way. */
+static uint32_t make_room(const struct placing *placing, const struct window *window)
+{
+	const struct instruction *first = window->first;
+
+	while (first > placing->start && is_in_reach(window, first[-1].address + LONG_JUMP_SIZE))
+		first--;
+	for (const struct instruction *last = first;
+	     last < placing->end && is_in_reach(window, first->address + LONG_JUMP_SIZE); last++) {
+		if (marks_at(placing->survey, last->address) & MARK_TARGET)
+			first = last;
+		if (!can_make_way(placing->survey, last)) {
+			first = last + 1;
+		} else if (end_of(last) - first->address >= 2 * LONG_JUMP_SIZE &&
+			   is_in_reach(window, first->address + LONG_JUMP_SIZE)) {
+			keep(placing, (struct window){ first, last, end_of(last), 0 });
+			return first->address + LONG_JUMP_SIZE;
+		}
+	}
+	return 0;
+}
+
+/* If it is too small for a long jump, it gets an island.  It is kept even if that fails. */
+static bool settle(const struct placing *placing, struct window window)
+{
+	size_t position = placing->windows->length;
+
+	keep(placing, window);
+	if (size_of(&window) < SHORT_JUMP_SIZE || size_of(&window) >= LONG_JUMP_SIZE)
+		return size_of(&window) >= LONG_JUMP_SIZE;
+	window.island = find_padding(placing->survey, &window);
+	if (!window.island)
+		window.island = make_room(placing, &window);
+	take(placing->survey, &window, true);
+	placing->windows->items[position] = window;
+	return window.island;
+}
+
+static const char *place_entry(const struct placing *placing)
+{
+	struct window window = { placing->start, placing->start, end_of(placing->start), 0 };
+	const char *problem = find_hindrance(placing->survey, placing->start);
 
 	if (problem)
 		return problem;
 	problem = grow_forward(placing, &window);
-	if (problem && !find_island(placing->survey, &window))
-		return problem;
-	keep(placing, window);
+	return settle(placing, window) ? NULL : problem;
+}
+
+static struct window *window_with(const struct placing *placing,
+				  const struct instruction *instruction)
+{
+	if (marks_at(placing->survey, instruction->address) & MARK_TAKEN)
+		for (size_t i = placing->windows->length; i--;)
+			if (instruction >= placing->windows->items[i].first &&
+			    instruction <= placing->windows->items[i].last)
+				return &placing->windows->items[i];
 	return NULL;
 }
 
@@ -127,16 +179,17 @@ static const char *place_entry(const struct placing *placing, const struct instr
 static bool place_exit(const struct placing *placing, const struct instruction *exit)
 {
 	struct survey *survey = placing->survey;
-	struct window *before = &ARRAY_LAST(*placing->windows);
 	struct window window = { exit, exit, end_of(exit), 0 };
 
-	if (exit <= before->last)
+	if (window_with(placing, exit))
 		return true;
-	if (exit < before->first || find_hindrance(survey, exit))
+	if (find_hindrance(survey, exit))
 		return false;
 	grow_forward(placing, &window);
 	while (size_of(&window) < LONG_JUMP_SIZE && !find_break(survey, window.first - 1)) {
-		if (window.first - 1 == before->last) {
+		struct window *before = window_with(placing, window.first - 1);
+
+		if (before) {
 			before->last = window.last;
 			before->end = window.end;
 			take(survey, before, true);
@@ -146,17 +199,14 @@ static bool place_exit(const struct placing *placing, const struct instruction *
 			break;
 		window.first--;
 	}
-	if (size_of(&window) < LONG_JUMP_SIZE && !find_island(survey, &window))
-		return false;
-	keep(placing, window);
-	return true;
+	return settle(placing, window);
 }
 
 const char *windows_place(struct windows *windows, struct survey *survey,
 			  const struct function *function, const struct exits *exits)
 {
 	const struct instruction *first = survey->instructions.items + function->first;
-	struct placing placing = { survey, first + function->count, windows };
+	const struct instruction *end = first + function->count;
 
 	windows->length = 0;
 	/* An indirect branch must still find its landing pad. */
@@ -167,7 +217,8 @@ const char *windows_place(struct windows *windows, struct survey *survey,
 	    first->kind != FILLER)
 		return jumped_into;
 
-	const char *problem = place_entry(&placing, first);
+	struct placing placing = { survey, first, end, windows };
+	const char *problem = place_entry(&placing);
 
 	FOR_EACH (exit, *exits)
 		if (!problem && !place_exit(&placing, *exit))

@@ -11,10 +11,10 @@
 struct window {
 	const struct instruction *first, *last;
 	uint32_t end; /* with any padding that it uses */
-	uint32_t island; /* if it holds only a short jump: the padding that holds the long one */
+	uint32_t island; /* if it holds only a short jump: where the long one is */
 };
 
-/* One function's, in order.  The first is its entry. */
+/* One function's.  The first is its entry. */
 struct windows {
 	struct window *items;
 	size_t length, capacity;

@@ -281,10 +281,9 @@ bool selection_keeps_arc(const struct selection *selection, uint64_t return_addr
 	if (!(selection->topics & TOPIC_CALLS))
 		return true;
 
-	const struct span *span = symtab_find(selection->locator->symtab, callee);
 	struct place site;
 
 	return selection_keeps_call(
 		selection, place_of_call(selection->locator, return_address, &site) ? &site : NULL,
-		span ? span->symbol : SYMBOL_ID_UNKNOWN);
+		symtab_callee_of_arc(selection->locator->symtab, callee));
 }

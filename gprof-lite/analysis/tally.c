@@ -150,11 +150,10 @@ static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t ca
 
 void tally_add_arc(struct tally *tally, const struct arc *arc)
 {
-	const struct span *callee = symtab_find(tally->locator->symtab, arc->callee);
 	size_t site;
 
-	add_call(tally, arc->caller, callee ? callee->symbol : SYMBOL_ID_UNKNOWN, arc->count,
-		 &site);
+	add_call(tally, arc->caller, symtab_callee_of_arc(tally->locator->symtab, arc->callee),
+		 arc->count, &site);
 }
 
 /* A call that only stacks show has a count of 0; recursion needs no such line. */

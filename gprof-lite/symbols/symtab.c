@@ -282,3 +282,13 @@ const struct span *symtab_find_callee(const struct symtab *symtab, uint64_t targ
 		return span;
 	return symtab_find_entry(symtab, target - LOCAL_ENTRY);
 }
+
+uint32_t symtab_callee_of_arc(const struct symtab *symtab, uint64_t address)
+{
+	const struct span *span = symtab_find(symtab, address);
+	const struct span *before = span && span_symbol(symtab, span)->kind != SYMBOL_GAP ?
+					    NULL :
+					    symtab_find_entry(symtab, address - 1);
+
+	return before ? before->symbol : span ? span->symbol : SYMBOL_ID_UNKNOWN;
+}

@@ -133,6 +133,9 @@ static inline const struct module *span_module(const struct symtab *symtab, cons
 	return symbol_module(symtab, span_symbol(symtab, span));
 }
 
+/* The callee of an arc, whose address may be the end of a function of one byte. */
+uint32_t symtab_callee_of_arc(const struct symtab *symtab, uint64_t address);
+
 /* The function whose first instruction is at the address, or NULL. */
 const struct span *symtab_find_entry(const struct symtab *symtab, uint64_t address);
 

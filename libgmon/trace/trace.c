@@ -165,7 +165,7 @@ void gmon_trace_report(void)
 	if (!gmon_trace) {
 		if (settings->is_asked_for && settings->mode != GMON_TRACE_OFF)
 			gmon_message(
-				"there is no trace, because no code that ran was built with gmon-cc --trace");
+				"there is no trace, because no code that ran was built with gmon-cc --trace or patched by gmon-run --trace");
 		return;
 	}
 	gmon_sites_report_unmatched();

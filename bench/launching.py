@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: MIT
+"""What gmon-run patches of a plain build of Duktape, how exactly, and at what cost."""
+import json
+import re
+import subprocess
+from collections import Counter
+from collections.abc import Callable
+
+from harness import Harness
+from runtime import DUKTAPE, WORKLOADS, build
+
+PROGRAM = "./duktape-plain"
+
+
+def build_duktape(harness: Harness, *kinds: str) -> str:
+    """Returns the script to run."""
+    build(harness, "duktape", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
+          WORKLOADS / "duktape_main.c", "-lm", kinds=kinds)
+    return (WORKLOADS / "mixed.js").read_text()
+
+
+def calls_by_callgrind(harness: Harness, script: str) -> Counter[str]:
+    harness.run(["valgrind", "--tool=callgrind", "--compress-strings=no", "--separate-recs=1",
+                 "--callgrind-out-file=callgrind.out", PROGRAM, script])
+    calls: Counter[str] = Counter()
+    for name, count in re.findall(r"^cfn=(.*)\ncalls=(\d+)",
+                                  (harness.directory / "callgrind.out").read_text(), re.M):
+        calls[name] += int(count)
+    return calls
+
+
+def calls_by_patching(harness: Harness, script: str) -> Counter[str]:
+    harness.run(["gmon-run", "--count", PROGRAM, script])
+    functions = json.loads(harness.run(["gprof-lite", "--format=json", PROGRAM]))["functions"]
+    return Counter({each["name"]: each["calls"] + each["recursive_calls"] for each in functions
+                    if each["calls"] is not None})
+
+
+def exactness(harness: Harness) -> None:
+    script = build_duktape(harness, "plain")
+    summary = subprocess.run(["gmon-run", "--trace", PROGRAM, "1"], cwd=harness.directory,
+                             capture_output=True, text=True, check=True).stderr
+    counted, traced, functions = map(int, re.findall(r"\d+", summary)[:3])
+    harness.judge(f"{counted} of {functions} functions patched ({counted / functions:.1%}),"
+                  f" and {traced} traced", "98%", counted >= 0.98 * functions)
+    ours = [calls_by_patching(harness, script) for _ in range(20)]
+    theirs = [calls_by_callgrind(harness, script) for _ in range(2)]
+    # Valgrind has no names for the startup files' functions, which have no sizes.
+    names = {name for name in [*ours[0], *theirs[0]] if re.match("duk_|main$", name)}
+    stable = [name for name in names
+              if all(len({run[name] for run in runs}) == 1 for runs in (ours, theirs))]
+    wrong = [name for name in stable if ours[0][name] != theirs[0][name]]
+    harness.judge(f"{len(stable)} of the {len(names)} that ran have stable counts, and"
+                  f" {len(wrong)} of those differ from Callgrind's {' '.join(wrong)}".strip(),
+                  "0", len(stable) > 0 and not wrong)
+
+
+def cost(harness: Harness) -> None:
+    script = build_duktape(harness, "plain", "glibc")
+    costs = harness.compare({
+        "plain": [PROGRAM, script], "glibc": ["./duktape-glibc", script],
+        "count": ["gmon-run", "--count", PROGRAM, script],
+        "pg": ["gmon-run", "./duktape-glibc", script]})
+    ratios = {kind: each.seconds / costs["plain"].seconds for kind, each in costs.items()}
+    for kind, what in (("count", "--count, with its planning,"), ("pg", "a -pg binary")):
+        harness.judge(f"{what} takes {ratios[kind]:.2f}x the plain time",
+                      f"glibc's {ratios['glibc']:.2f}x", ratios[kind] < ratios["glibc"])
+    # A small difference needs a long run, and many of them.
+    longer = f"for (var again = 0; again < 4; again++) eval({json.dumps(script)})"
+    costs = harness.compare({"plain": [PROGRAM, longer], "time": ["gmon-run", PROGRAM, longer]},
+                            2 * harness.rounds)
+    added = costs["time"].seconds / costs["plain"].seconds - 1
+    harness.judge(f"times alone add {added:.1%}", "3%", added < 0.03)
+
+
+BENCHMARKS: dict[str, Callable[[Harness], None]] = {"run-counts": exactness, "run-cost": cost}

@@ -1,0 +1,245 @@
+# SPDX-License-Identifier: MIT
+"""gmon-run as it stands between a user and a program."""
+import os
+import pty
+import signal
+import subprocess
+import time
+
+import pytest
+
+from report import Report
+from test_patching import NESTED, own
+from workspace import PROGRAMS, need
+
+
+@pytest.fixture
+def work(work, tmp_path_factory):
+    """Whatever a test does, the private directory is gone afterwards."""
+    private = tmp_path_factory.mktemp("private")
+    work.environment["TMPDIR"] = str(private)
+    yield work
+    assert list(private.iterdir()) == []
+
+
+def test_any_program_gets_times_and_stacks(work):
+    work.compile_plain("light_heavy.c")
+    assert work.run("gmon-run", "./prog").stderr == ""
+    report = work.read()
+    assert report.has_share("heavy", 75) and report.has_total("main", 100) and not report.calls
+    assert "gmon-run --count" in report.notes
+    assert work.names("*") == ["gmon-out.rec", "gmon.out", "prog"]
+    work.run("strip", "prog")
+    assert work.read().rows[0].name.startswith("<unnamed")
+
+
+@pytest.mark.parametrize("options", [[], ["--count"]])
+def test_a_pg_binary_gets_our_runtime(work, options):
+    work.compile("threads.c", "-pthread", output="built")
+    work.run("./built", "same_function")
+    expected = work.read("built").calls
+    work.compile_plain("threads.c", "-pg", "-pthread")
+    work.run("gmon-run", *options, "./prog", "same_function")
+    assert work.read().calls == expected
+
+
+def test_a_program_built_with_the_flag_counts_once(work):
+    work.compile("nested_calls.c")
+    assert "counts its own calls" in work.run("gmon-run", "--count", "./prog").stderr
+    assert work.read().calls == NESTED
+
+
+def test_report_is_the_whole_job(work):
+    work.compile_plain("nested_calls.c")
+    assert own(Report(work.run("gmon-run", "--count", "--report=-b", "./prog").stdout).calls) == (
+        NESTED)
+    work.run("gmon-run", "--trace", "--report=-o r.html", "./prog")
+    assert "outer" in (work / "r.html").read_text()
+    work.run("gmon-run", "--report=--no-such-option", "./prog", status=125)
+
+
+def test_children_have_their_own_profiles_and_see_none(work):
+    work.compile_plain("nested_calls.c")
+    (work / "below").mkdir()
+    script = "./prog; cd below; ../prog; ls -A . ..; true"
+    listing = work.run("bash", "-c", script).stdout
+    assert work.run("gmon-run", "--count", "--include-module=prog", "--out=%e.out", "bash", "-c",
+                    script).stdout == listing
+    assert len(work.names("prog.out.*")) == 2 and work.names("bash.out") and not work.names("*/*")
+    assert work.read("prog", work.names("prog.out.*")[0]).calls["inner"] == 6
+    assert work.read().calls["inner"] == 12
+
+
+def test_a_wrapper_that_execs_is_followed(work):
+    work.compile_plain("nested_calls.c")
+    (work / "wrapper").write_text("#!/usr/bin/env sh\nexec ./prog\n")
+    (work / "wrapper").chmod(0o755)
+    work.run("gmon-run", "--count", "./wrapper")
+    assert work.read().calls["inner"] == 6
+
+
+def test_no_children(work):
+    output = work.run("gmon-run", "--count", "--no-children", "bash", "-c",
+                      "(echo a | cat); cat /proc/self/maps; echo \"<$LD_PRELOAD>\"",
+                      env={"LD_PRELOAD": "libm.so.6"}).stdout
+    assert "libgmon" not in output and "<libm.so.6>" in output
+    assert work.names("*") == ["gmon-out.rec", "gmon-run.log", "gmon.out"]
+
+
+def test_a_crash_keeps_its_counts_and_its_signal(work):
+    work.compile_plain("plugin.c", "-shared", "-fPIC", output="liba.so")
+    work.compile_plain("plugin_host.c")
+    work.run("gmon-run", "--trace", "./prog", 2, "./liba.so", "kill", status=-signal.SIGKILL)
+    assert work.read().calls["inner (liba.so)"] == work.stats()["inner (liba.so)"].calls == 2
+
+
+def test_status_streams_and_arguments_pass_through(work):
+    result = work.run("gmon-run", "--count", "--quiet", "sh", "-c",
+                      'cat; echo "$0 $1" >&2; ls /proc/self/fd >&2; exit 7', "--count", "a  é",
+                      input="in", status=7)
+    assert (result.stdout, result.stderr) == ("in", "--count a  é\n0\n1\n2\n3\n")
+    work.run("sh", "-c", "exec gmon-run --count sh -c '! [ -e /proc/self/fd/1 ]' <&- >&-")
+
+
+def test_ignored_and_blocked_signals_are_inherited(work):
+    def prepare():
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+
+    command = ["grep", "^Sig[BI]", "/proc/self/status"]
+    assert work.run("gmon-run", "--count", *command, preexec_fn=prepare).stdout == work.run(
+        *command, preexec_fn=prepare).stdout
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1, signal.SIGHUP])
+def test_a_signal_to_the_launcher_reaches_the_program(work, number):
+    with work.start("gmon-run", "--count", "bash", "-c",
+                    f"trap 'exit 9' {int(number)}; echo ready; while read -t 0.05 || :; do :; done"
+                    ) as process:
+        process.stdout.readline()
+        process.send_signal(number)
+        assert process.wait(60) == 9
+
+
+def test_a_closed_output_is_seen_at_once(work):
+    with work.start("gmon-run", "--count", "sh", "-c", "exec >&-; read line") as process:
+        assert process.stdout.read() == b"" and process.poll() is None
+
+
+def test_the_terminal_stops_continues_and_interrupts(work):
+    def until(words):
+        text = b""
+        while words not in text:
+            text += os.read(terminal, 1000)
+        return text
+
+    pid, terminal = pty.fork()
+    if not pid:
+        os.chdir(work.directory)
+        os.execvpe("bash", ["bash", "--norc", "-i"], work.environment)
+    signal.alarm(120)
+    os.write(terminal, b"gmon-run --count sh -c 'test -t 0 && echo $((6*7)); read a;"
+                       b" echo got$a; exec cat'\n")
+    until(b"42")
+    os.write(terminal, b"\x1a")
+    until(b"Stopped")
+    os.write(terminal, b"fg\n")
+    until(b"exec cat'")
+    os.write(terminal, b"it\n")
+    until(b"gotit")
+    os.write(terminal, b"\x03")
+    until(b"gmon-run: counted")
+    os.write(terminal, b"exit $?\n")
+    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 130
+    signal.alarm(0)
+
+
+def test_a_survivor_keeps_its_place(work):
+    (work / "live").mkdir()
+    os.mkfifo(work / "gate")
+    result = work.run("gmon-run", "--live-dir=live", "bash", "-c",
+                      "cat gate >/dev/null 2>errors & sleep 0.2")
+    assert "still run" in result.stderr and work.names("gmon.out")
+    (work / "gate").write_text("")
+    while not work.names("gmon.out.*") or not list(work.directory.glob("live/*/*/gmon.out.*")):
+        time.sleep(0.01)
+    assert (work / "errors").read_text() == ""
+
+
+def test_pause_takes_the_launcher_s_id(work):
+    with work.start("gmon-run", "--trace=paused", "bash", "-c", "echo; read; echo; :") as process:
+        process.stdout.readline()
+        work.run("gmon-run", "--resume", process.pid)
+    assert work.stats("/bin/bash")["echo_builtin"].calls == 1
+
+
+def test_out_on_another_file_system(work):
+    work.compile_plain("nested_calls.c")
+    (work / "a é%").mkdir()
+    work.run("gmon-run", "--count", "--live-dir=/dev/shm", "--out=%{PLACE}/run.%p", "./prog",
+             env={"PLACE": "a é%"})
+    [profile] = work.directory.glob("a é%/run.*")
+    assert own(work.read("prog", profile).calls) == NESTED
+    work.run("gmon-run", "--count", "--out=/dev/null", "./prog")
+    assert work.names("*") == ["a é%", "prog"]
+
+
+@pytest.mark.parametrize("start, end", [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_a_settings_file(work, start, end):
+    work.compile_plain("nested_calls.c")
+    lines = ["# what we profile", "COUNT", "", "  include = outer, inner  # both",
+             '--out="my é.out"']
+    (work / "settings").write_bytes((start + end.join(lines)).encode())
+    work.run("gmon-run", "--settings=settings", "--exclude=outer", "./prog")
+    assert work.read("prog", "my é.out").calls == {"inner": 6}
+
+
+@pytest.mark.parametrize("text, words", [
+    (b"count\nrate = fast", "settings:2: rate: it must be a whole number"),
+    (b"cuont", "no such option"), (b"include", "needs = and a value"),
+    (b"count = no", "takes no value"), (b"settings = settings", "only for the command line"),
+    ("count".encode("utf-16"), "UTF-16")])
+def test_bad_settings(work, text, words):
+    (work / "settings").write_bytes(text)
+    assert words in work.run("gmon-run", "--settings=settings", "true", status=125).stderr
+
+
+@pytest.mark.parametrize("arguments, status, words", [
+    ("", 125, "name one program"), ("--rate=0 true", 125, "from 1 to 10000"),
+    ("--include=f true", 125, "add --count"), ("--out=nowhere/x true", 125, "choose a path"),
+    ("--out=%p/x true", 125, "not in its directory"), ("no-such-program", 127, "in PATH"),
+    ("./missing", 127, "No such file"), ("/etc/passwd", 126, "Permission denied")])
+def test_mistakes(work, arguments, status, words):
+    assert words in work.run("gmon-run", *arguments.split(), status=status).stderr
+    assert work.names("*") == []
+
+
+@pytest.mark.parametrize("kind, words", [
+    ("-static", "linked statically"), ("-static-pie", "linked statically"), ("set-id", "set-id"),
+    ("foreign", "for this CPU"), ("-Wl,-I/lib/ld-musl-x86_64.so.1", "another C library")])
+def test_what_cannot_be_profiled_this_way(work, kind, words):
+    work.compile_plain("nested_calls.c", *([kind] if kind[0] == "-" else []))
+    if kind == "set-id":
+        (work / "prog").chmod(0o4755)
+    if kind == "foreign":
+        with open(work / "prog", "r+b") as file:
+            file.seek(18)
+            file.write(b"\xb7")
+    cause, advice = work.run("gmon-run", "./prog", status=126).stderr.splitlines()
+    assert words in cause and advice.endswith(".")
+
+
+def test_the_program_dies_with_a_killed_launcher(work):
+    (work / "live").mkdir()
+    with work.start("gmon-run", "--count", "--live-dir=live", "sh", "-c",
+                    "echo; exec sleep 300") as process:
+        process.stdout.readline()
+        process.kill()
+        assert process.stdout.read() == b""
+
+
+def test_with_address_sanitizer(work):
+    need("gcc")
+    work.run("gcc", "-O2", "-fsanitize=address", PROGRAMS / "nested_calls.c", "-o", "prog")
+    work.run("gmon-run", "--count", "./prog", stderr=subprocess.STDOUT)
+    assert work.read().calls["inner"] == 6
