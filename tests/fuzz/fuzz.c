@@ -5,9 +5,31 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "output/graphviz.h"
 #include "reports.h"
 
 enum { FUNCTIONS = 16, FUNCTION_SIZE = FUZZ_TEXT_SIZE / FUNCTIONS };
+
+/* These three take the place of the reader's, which would start dot for each input. */
+
+struct error *graphviz_open(struct graphviz *graphviz)
+{
+	graphviz->source = XCNEW(struct printer);
+	graphviz->source->fd = -1;
+	return NULL;
+}
+
+struct error *graphviz_run(struct graphviz *graphviz, const char *option)
+{
+	graphviz->result = concat(option, "\nstop\n", NULL);
+	return NULL;
+}
+
+void graphviz_fini(struct graphviz *graphviz)
+{
+	free(graphviz->source);
+	free(graphviz->result);
+}
 
 const char *fuzz_file(const uint8_t *data, size_t size)
 {

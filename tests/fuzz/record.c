@@ -63,6 +63,7 @@ static bool read_runs(struct inputs *inputs, const char *path)
 	if (!fuzz_succeeds(recording_load(&recording, path, RECORD_WHOLE)))
 		return false;
 	ARRAY_PUSH(inputs->runs.recordings) = recording;
+	ARRAY_PUSH(inputs->paths) = path;
 	ARRAY_PUSH(inputs->files) = (struct file_info){ .path = path, .recording = recording };
 	/* The parser is under test, not the files of this machine. */
 	FOR_EACH (process, recording->processes)
@@ -80,7 +81,7 @@ static void choose_view(struct options *options, uint8_t choice)
 {
 	static const char *const names[] = { "stats",  "nesting",   "tree",  "stacks",
 					     "chrome", "folded",    "pprof", "json",
-					     "csv",    "callgrind", "dot",   "stats" };
+					     "csv",    "callgrind", "dot",   "html" };
 	const struct format *format =
 		format_named(names[(choice % 4 + choice / 32 % 4 * 4) % ARRAY_SIZE(names)]);
 
@@ -91,7 +92,9 @@ static void choose_view(struct options *options, uint8_t choice)
 		.output_path = "/dev/null",
 		.view = { .view = format->view, .limits = NO_VIEW_LIMITS },
 	};
-	if (choice & 4)
+	if (options_want_page(options))
+		options->reports |= REPORT_LISTING;
+	else if (choice & 4)
 		options->view.limits.depth = 2;
 	if (choice & 8)
 		options->view.limits = (struct view_limits){ options->view.limits.depth, 20, 2e9 };
@@ -130,6 +133,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			return 0;
 	}
 	sum_finish(&inputs.classic_sum);
+	if (options.view.view && limits_have_range(options.view.limits))
+		runs_keep_samples(&inputs.runs, options.view.limits.since_ns,
+				  options.view.limits.until_ns);
 	fuzz_succeeds(choose_threads(&inputs.threads, &inputs.runs, &options.threads));
 	fuzz_write_reports(&inputs);
 	return 0;

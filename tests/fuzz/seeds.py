@@ -47,7 +47,7 @@ def add_trace(record):
 def records():
     pin = record_file.pin
     for reports in (0, 1, 2, 4, 8, 128, 129, 130, 131, 133, 137,
-                    *range(160, 164), *range(192, 195)):
+                    *range(160, 164), *range(192, 196), 203):
         for order, form in zip("<<<>", (1, 2, 3, 2)):
             record = record_file.Record(order, form)
             record.process(9)
