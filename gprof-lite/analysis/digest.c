@@ -152,26 +152,18 @@ static int by_moment(const void *left, const void *right)
 	return 0;
 }
 
-/* Not every so-manieth, which would fall in step with threads that take turns. */
-static bool is_drawn(uint64_t index, uint64_t stride)
-{
-	return index % stride == gmon_mix(index / stride + 1) % stride;
-}
-
 /* The spots are by node number, plus 1. */
 static void add_moments(struct digest *digest, const struct process *process, const uint32_t *spots,
 			struct view_limits limits)
 {
-	double weight_ns = process_period_ns(process) * (double)process_time_stride(process) *
-			   (double)digest->sample_stride;
+	double weight_ns = process_period_ns(process) * (double)process_time_stride(process);
 
 	for (uint64_t i = 0, end = process_time_count(process); i < end; i++) {
 		uint64_t entry = process_time_entry(process, i);
 		uint32_t spot = spots[entry & GMON_MOST_NODES];
 		double time_ns = process_entry_time_ns(process, entry);
 
-		if (!spot-- || !is_drawn(i, digest->sample_stride) || time_ns < limits.since_ns ||
-		    time_ns > limits.until_ns)
+		if (!spot-- || time_ns < limits.since_ns || time_ns > limits.until_ns)
 			continue;
 
 		struct moment_series *series =
@@ -182,15 +174,29 @@ static void add_moments(struct digest *digest, const struct process *process, co
 	}
 }
 
-static uint64_t count_moments(const struct run_threads *threads)
+/* Not every so-manieth, which would fall in step with a loop. */
+static bool is_drawn(uint64_t index, uint64_t stride)
 {
-	double count = 0;
+	return index % stride == gmon_mix(index / stride + 1) % stride;
+}
 
-	FOR_EACH (thread, *threads)
-		FOR_EACH (number, thread->thread->nodes)
-			count += (double)thread->process->nodes.items[*number - 1].periods /
-				 (double)process_time_stride(thread->process);
-	return (uint64_t)fmin(count, 1e18);
+/* The count runs on from thread to thread, or brief ones would all be drawn, or none. */
+static void thin_moments(struct digest *digest)
+{
+	uint64_t count = 0, index = 0;
+
+	FOR_EACH (series, digest->cpu.series)
+		count += series->moments.length;
+	digest->sample_stride = count / MOST_MOMENTS + 1;
+	FOR_EACH (series, digest->cpu.series) {
+		size_t kept = 0;
+
+		FOR_EACH (moment, series->moments)
+			if (is_drawn(index++, digest->sample_stride))
+				series->moments.items[kept++] = *moment;
+		series->moments.length = kept;
+		series->weight_ns *= (double)digest->sample_stride;
+	}
 }
 
 /* The samples of one process are together. */
@@ -200,7 +206,6 @@ static void add_series(struct digest *digest, const struct stacks *stacks, const
 	const struct run_thread *threads = digest->threads->items;
 	const struct sample *samples = stacks->samples.items;
 
-	digest->sample_stride = count_moments(digest->threads) / MOST_MOMENTS + 1;
 	for (uint32_t thread = 0; thread < digest->threads->length; thread++)
 		ARRAY_PUSH(digest->cpu.series) = (struct moment_series){ .thread = thread };
 	for (size_t i = 0; i < stacks->samples.length && samples[i].node;) {
@@ -213,6 +218,7 @@ static void add_series(struct digest *digest, const struct stacks *stacks, const
 			by_node[samples[i].node] = spots[i] + 1;
 		add_moments(digest, process, by_node, limits);
 	}
+	thin_moments(digest);
 	FOR_EACH (series, digest->cpu.series)
 		ARRAY_SORT(series->moments, by_moment);
 }

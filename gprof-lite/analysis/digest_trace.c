@@ -26,6 +26,7 @@ struct walk {
 	double probe_ns;
 	uint64_t room; /* for calls, in a trace without times */
 	uint64_t marks, waits, detail_bytes;
+	uint64_t draws, moments; /* of probes, in all lanes */
 
 	/* Of one lane. */
 	struct digest_lane *lane;
@@ -51,10 +52,10 @@ static uint32_t current_stack(struct walk *walk)
 		       digest_cut_stack(walk->digest, ARRAY_LAST(walk->open).function);
 }
 
-/* Anywhere in its interval, so as not to fall in step with a loop. */
+/* Anywhere in its interval, so as not to fall in step with a loop, or with brief threads. */
 static void plan_probe(struct walk *walk)
 {
-	double offset = ldexp((double)gmon_mix(walk->probes + 1), -64);
+	double offset = ldexp((double)gmon_mix(++walk->draws), -64);
 
 	walk->next_probe_ns = walk->origin_ns + ((double)walk->probes++ + offset) * walk->probe_ns;
 }
@@ -65,7 +66,7 @@ static void probe_until(struct walk *walk, double time_ns)
 
 	/* Only a damaged trace goes on for longer than its process. */
 	for (; walk->next_probe_ns < time_ns && walk->probes <= PROBES + 1; plan_probe(walk))
-		if (walk->open.length) {
+		if (walk->open.length && walk->moments++ < UINT64_C(2) * PROBES) {
 			uint32_t spot = sample_set_add(set,
 						       (struct spot){ .stack = current_stack(walk),
 								      .thread = walk->lane->thread,
