@@ -24,7 +24,7 @@ struct walk {
 	struct view_limits limits;
 	const struct time_line_budget *budget;
 	double probe_ns;
-	uint64_t room; /* for calls, in a trace without times */
+	uint64_t room; /* for calls; without times, nothing else limits them */
 	uint64_t marks, waits, detail_bytes;
 	uint64_t draws, moments; /* of probes, in all lanes */
 
@@ -113,7 +113,7 @@ static void pass_time(struct walk *walk, double time_ns, double waited_ns)
 static void enter(struct walk *walk, const struct step *step)
 {
 	struct digest_lane *lane = walk->lane;
-	bool has_room = lane->traced->process->has_times || walk->room;
+	bool has_room = walk->room;
 
 	ARRAY_PUSH(walk->open) = (struct open_call){ step->function, 0,
 						     has_room ? lane->calls.length : NO_POSITION };
@@ -207,7 +207,7 @@ static void add_lanes(struct digest *digest, const struct traces *traces)
 void digest_add_traces(struct digest *digest, const struct traces *traces,
 		       struct view_limits limits, struct time_line_budget *budget)
 {
-	struct walk walk = { digest, limits, budget,
+	struct walk walk = { digest, limits, budget, .room = UINT64_MAX,
 			     .probe_ns = fmax(budget->span_ns / PROBES, 1) };
 
 	if (!traces_have_times(traces)) {
