@@ -9,6 +9,7 @@ enum {
 	PROBES = 100 * 1000,
 	MOST_WAITS = 40 * 1000,
 	MOST_MARKS = 4000,
+	MOST_BREAKS = 2000,
 	MOST_DETAIL_BYTES = 1000 * 1000,
 	LEAST_WAIT_NS = 1000,
 };
@@ -25,7 +26,7 @@ struct walk {
 	const struct time_line_budget *budget;
 	double probe_ns;
 	uint64_t room; /* for calls; without times, nothing else limits them */
-	uint64_t marks, waits, detail_bytes;
+	uint64_t marks, breaks, waits, detail_bytes;
 	uint64_t draws, moments; /* of probes, in all lanes */
 
 	/* Of one lane. */
@@ -151,9 +152,11 @@ static void leave(struct walk *walk, const struct step *step)
 	}
 }
 
+/* Gaps and pauses have room of their own: without its mark, one would look like idleness. */
 static void add_mark(struct walk *walk, const struct step *step)
 {
-	if (walk->marks++ % walk->budget->mark_stride == 0)
+	if (walk->marks++ % walk->budget->mark_stride == 0 ||
+	    (step->kind != STEP_MARK && walk->breaks++ < MOST_BREAKS))
 		ARRAY_PUSH(walk->lane->marks) = (struct kept_mark){
 			*step, step->kind == STEP_MARK && step->text ?
 				       strings_keep(&walk->digest->texts, step->text) :
