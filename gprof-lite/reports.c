@@ -149,7 +149,7 @@ static void write_view(struct printer *out, const struct results *results)
 	views_diagnose(&results->views);
 }
 
-void reports_write_page(struct printer *out, const struct results *results,
+void reports_write_page(struct printer *out, struct results *results,
 			const struct comparison *comparison, const char *old_path)
 {
 	struct view_page page = view_page_of(out, results);
@@ -157,6 +157,9 @@ void reports_write_page(struct printer *out, const struct results *results,
 	page.comparison = comparison;
 	page.compared_paths[OLD] = old_path;
 	page.compared_paths[NEW] = *results->inputs->paths.items;
+	for (double room; (room = html_room_for_digest(&page)) < 1;)
+		if (!views_shrink_digest(&results->views, room))
+			break;
 	/* First, as the page repeats the notes. */
 	views_diagnose(&results->views);
 	html_write(&page);

@@ -9,7 +9,7 @@
 struct error *reports_write(struct results *results);
 
 /* The HTML report; with a comparison, the results are those of its new side. */
-void reports_write_page(struct printer *out, const struct results *results,
+void reports_write_page(struct printer *out, struct results *results,
 			const struct comparison *comparison, const char *old_path);
 
 #endif

@@ -2,10 +2,10 @@
 /* The part of a digest that is from samples and counts. */
 #include "analysis/digest.h"
 
-/* Together about 10 MB in the page. */
 enum {
 	MOST_STACKS = 200 * 1000,
 	MOST_SPOTS = 150 * 1000,
+	MOST_CUT_SPOTS = 50 * 1000,
 	MOST_MOMENTS = 250 * 1000,
 	MOST_THREAD_CALLS = 100 * 1000,
 };
@@ -23,7 +23,7 @@ static uint32_t add_stack(struct digest *digest, uint32_t parent, uint32_t funct
 
 uint32_t digest_stack_under(struct digest *digest, uint32_t parent, uint32_t function)
 {
-	bool fits = digest->stacks.length < MOST_STACKS ||
+	bool fits = digest->stacks.length < digest_limit(digest, MOST_STACKS) ||
 		    counter_has(&digest->stack_index, (struct counter_key){ parent, function, 0 });
 
 	return fits ? add_stack(digest, parent, function) : 0;
@@ -48,10 +48,12 @@ uint32_t sample_set_add(struct sample_set *set, struct spot spot)
 	return (uint32_t)position;
 }
 
+#define NO_ROOM UINT32_MAX
+
 struct builder {
 	struct digest *digest;
 	const struct tally *tally;
-	uint32_t *stacks; /* by frame, plus 1; 0 until it is known */
+	uint32_t *stacks; /* by frame, plus 1; 0 until it is known; or NO_ROOM */
 	ARRAY(uint32_t) path;
 };
 
@@ -71,21 +73,24 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 	builder->path.length = 0;
 	for (; !builder->stacks[frame]; frame = frames[frame].parent)
 		ARRAY_PUSH(builder->path) = frame;
-	*stack = builder->stacks[frame] - 1;
+
+	uint32_t known = builder->stacks[frame];
+
 	while (builder->path.length) {
 		frame = builder->path.items[--builder->path.length];
 
 		const struct view_function *function = function_of(digest, frames[frame].symbol);
 
-		if (!function->is_hidden) {
-			*stack = digest_stack_under(
-				digest, *stack, (uint32_t)(function - digest->functions->items));
-			if (!*stack)
-				return false;
+		if (known != NO_ROOM && !function->is_hidden) {
+			uint32_t inner = digest_stack_under(
+				digest, known - 1, (uint32_t)(function - digest->functions->items));
+
+			known = inner ? inner + 1 : NO_ROOM;
 		}
-		builder->stacks[frame] = *stack + 1;
+		builder->stacks[frame] = known;
 	}
-	return true;
+	*stack = known - 1;
+	return known != NO_ROOM;
 }
 
 static uint32_t add_sample(struct builder *builder, const struct sample *sample)
@@ -98,15 +103,20 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 	uint32_t function = is_hidden ? view_function_of_placeholder(digest->functions,
 								     "<hidden modules>") :
 					view_function_of_symbol(digest->functions, symbol);
+	size_t spots = digest->cpu.spots.length;
 	struct place place = { 0 };
 
-	if (sample->address && !is_hidden)
-		place_from(&locator, sample->address, &place);
-	if (digest->cpu.spots.length >= MOST_SPOTS || !find_stack(builder, sample->frame, &stack)) {
+	if (spots >= digest_limit(digest, MOST_SPOTS + MOST_CUT_SPOTS)) {
+		digest->has_cut_functions = true;
+		stack = add_stack(digest, 0, digest->cut_function);
+	} else if (spots >= digest_limit(digest, MOST_SPOTS) ||
+		   !find_stack(builder, sample->frame, &stack)) {
 		stack = digest_cut_stack(digest, function);
 	} else if (is_hidden) {
 		stack = add_stack(digest, stack, function);
 	}
+	if (sample->address && !is_hidden && !digest->has_cut_functions)
+		place_from(&locator, sample->address, &place);
 	return sample_set_add(&digest->cpu,
 			      (struct spot){ stack, sample->node ? sample->thread : NO_THREAD,
 					     place.line, place.path, sample->time_ns });
@@ -187,7 +197,7 @@ static void thin_moments(struct digest *digest)
 
 	FOR_EACH (series, digest->cpu.series)
 		count += series->moments.length;
-	digest->sample_stride = count / MOST_MOMENTS + 1;
+	digest->sample_stride = count / digest_limit(digest, MOST_MOMENTS) + 1;
 	FOR_EACH (series, digest->cpu.series) {
 		size_t kept = 0;
 
@@ -245,7 +255,7 @@ static void add_thread_calls(struct digest *digest, const struct tally *tally)
 									     SYMBOL_ID_UNKNOWN) },
 				    share->count);
 	}
-	digest->has_thread_calls = calls.length <= MOST_THREAD_CALLS;
+	digest->has_thread_calls = calls.length <= digest_limit(digest, MOST_THREAD_CALLS);
 	if (digest->has_thread_calls)
 		FOR_EACH (call, calls)
 			ARRAY_PUSH(digest->thread_calls) =
@@ -255,14 +265,12 @@ static void add_thread_calls(struct digest *digest, const struct tally *tally)
 }
 
 void digest_init(struct digest *digest, const struct run_threads *threads,
-		 struct view_functions *functions, struct view_limits limits)
+		 struct view_functions *functions, struct view_limits limits, double scale)
 {
 	const struct tally *tally = functions->graph->tally;
 
-	*digest = (struct digest){ .threads = threads, .functions = functions };
+	*digest = (struct digest){ .threads = threads, .functions = functions, .scale = scale };
 	ARRAY_PUSH(digest->stacks) = (struct digest_stack){ 0 };
-	FOR_EACH (node, functions->graph->functions)
-		view_function_of_node(functions, node);
 	digest->cut_function = view_function_of_placeholder(functions, "<callers left out>");
 
 	AUTO(pointer) uint32_t *spots = add_samples(digest, tally);

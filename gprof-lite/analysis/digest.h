@@ -74,10 +74,11 @@ struct digest_lane {
 struct digest {
 	const struct run_threads *threads;
 	struct view_functions *functions;
+	double scale; /* of the usual limits, up to 1 */
 	ARRAY(struct digest_stack) stacks;
 	struct counter stack_index;
 	uint32_t cut_function; /* stands for the callers of a stack that has no room */
-	bool has_cut_stacks;
+	bool has_cut_stacks, has_cut_functions;
 	struct sample_set cpu, elapsed; /* the latter is read off the trace */
 	uint64_t sample_stride; /* one of so many CPU samples has its moment */
 	bool has_thread_calls;
@@ -92,14 +93,20 @@ struct digest {
 
 /* From the tally's stacks.  Both lists must outlive the digest. */
 void digest_init(struct digest *digest, const struct run_threads *threads,
-		 struct view_functions *functions, struct view_limits limits);
+		 struct view_functions *functions, struct view_limits limits, double scale);
 
 /* Lowers the budget's marks to what a page can hold. */
 void digest_add_traces(struct digest *digest, const struct traces *traces,
 		       struct view_limits limits, struct time_line_budget *budget);
 void digest_fini(struct digest *digest);
 
-/* For those two. */
+/* What a usual limit comes to; at least 1. */
+static inline uint64_t digest_limit(const struct digest *digest, uint64_t usual)
+{
+	return (uint64_t)ceil((double)usual * digest->scale);
+}
+
+/* For digest.c and digest_trace.c. */
 
 /* Returns 0 if there is no room for a new one. */
 uint32_t digest_stack_under(struct digest *digest, uint32_t parent, uint32_t function);

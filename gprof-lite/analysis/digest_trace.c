@@ -64,10 +64,11 @@ static void plan_probe(struct walk *walk)
 static void probe_until(struct walk *walk, double time_ns)
 {
 	struct sample_set *set = &walk->digest->elapsed;
+	uint64_t most = digest_limit(walk->digest, PROBES);
 
 	/* Only a damaged trace goes on for longer than its process. */
-	for (; walk->next_probe_ns < time_ns && walk->probes <= PROBES + 1; plan_probe(walk))
-		if (walk->open.length && walk->moments++ < UINT64_C(2) * PROBES) {
+	for (; walk->next_probe_ns < time_ns && walk->probes <= most + 1; plan_probe(walk))
+		if (walk->open.length && walk->moments++ < 2 * most) {
 			uint32_t spot = sample_set_add(set,
 						       (struct spot){ .stack = current_stack(walk),
 								      .thread = walk->lane->thread,
@@ -102,7 +103,7 @@ static void pass_time(struct walk *walk, double time_ns, double waited_ns)
 	if (wait_ns >= LEAST_WAIT_NS && wait_ns >= walk->digest->least_wait_ns) {
 		ARRAY_PUSH(walk->lane->waits) = (struct kept_wait){ walk->time_ns, time_ns,
 								    wait_ns };
-		if (++walk->waits > MOST_WAITS)
+		if (++walk->waits > digest_limit(walk->digest, MOST_WAITS))
 			drop_short_waits(walk);
 	}
 	if (time_ns > walk->next_probe_ns)
@@ -146,7 +147,7 @@ static void leave(struct walk *walk, const struct step *step)
 	call->end_ns = step->time_ns;
 	call->wait_ns = step->total.wait_ns;
 	call->is_whole = step_is_whole(step);
-	if (step->text && walk->detail_bytes < MOST_DETAIL_BYTES) {
+	if (step->text && walk->detail_bytes < digest_limit(walk->digest, MOST_DETAIL_BYTES)) {
 		call->detail = strings_keep(&walk->digest->texts, step->text);
 		walk->detail_bytes += strlen(step->text);
 	}
@@ -156,7 +157,7 @@ static void leave(struct walk *walk, const struct step *step)
 static void add_mark(struct walk *walk, const struct step *step)
 {
 	if (walk->marks++ % walk->budget->mark_stride == 0 ||
-	    (step->kind != STEP_MARK && walk->breaks++ < MOST_BREAKS))
+	    (step->kind != STEP_MARK && walk->breaks++ < digest_limit(walk->digest, MOST_BREAKS)))
 		ARRAY_PUSH(walk->lane->marks) = (struct kept_mark){
 			*step, step->kind == STEP_MARK && step->text ?
 				       strings_keep(&walk->digest->texts, step->text) :
@@ -211,14 +212,17 @@ void digest_add_traces(struct digest *digest, const struct traces *traces,
 		       struct view_limits limits, struct time_line_budget *budget)
 {
 	struct walk walk = { digest, limits, budget, .room = UINT64_MAX,
-			     .probe_ns = fmax(budget->span_ns / PROBES, 1) };
+			     .probe_ns = fmax(
+				     budget->span_ns / (double)digest_limit(digest, PROBES), 1) };
 
 	if (!traces_have_times(traces)) {
 		walk.room = budget->most_calls;
 		budget->least_ns = -INFINITY;
 		budget->kept_calls = budget->calls < walk.room ? budget->calls : walk.room;
 	}
-	budget->mark_stride = budget->marks ? (budget->marks - 1) / MOST_MARKS + 1 : 1;
+	budget->mark_stride = budget->marks ?
+				      (budget->marks - 1) / digest_limit(digest, MOST_MARKS) + 1 :
+				      1;
 	add_lanes(digest, traces);
 	FOR_EACH (lane, digest->lanes) {
 		walk.lane = lane;

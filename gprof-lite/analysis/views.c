@@ -80,25 +80,51 @@ static void plan_time_line(struct views *views, size_t top)
 		views->origin_ns = fmax(traced_start_ns(first), views->settings->limits.since_ns);
 }
 
+/* A --top above this is the user's choice of a larger page. */
+enum { USUAL_PAGE_CALLS = 200 * 1000 };
+
+static void make_digest(struct views *views, const struct run_threads *threads, double scale)
+{
+	struct view_limits limits = views->settings->limits;
+
+	digest_init(&views->digest, threads, &views->functions, limits, scale);
+
+	uint64_t room = digest_limit(&views->digest, USUAL_PAGE_CALLS), top = views->page_calls;
+
+	progress_start("reading the trace", 2 * views->traces.size);
+	views->budget = time_line_plan(&views->traces, &views->functions, limits,
+				       top && (top < room || scale == 1) ? top : room);
+	digest_add_traces(&views->digest, &views->traces, limits, &views->budget);
+	progress_stop();
+}
+
 static struct error *find_digest(struct views *views, const struct runs *runs,
 				 const struct run_threads *threads, size_t top)
 {
-	/* About 4 MB. */
-	enum { USUAL_CALLS = 200 * 1000 };
-	struct view_limits limits = views->settings->limits;
-
-	digest_init(&views->digest, threads, &views->functions, limits);
+	/* The page knows them by their positions in the graph. */
+	FOR_EACH (node, views->functions.graph->functions)
+		view_function_of_node(&views->functions, node);
 
 	struct error *error = open_traces(views, runs, threads);
 
-	if (error)
-		return error;
-	progress_start("reading the trace", 2 * views->traces.size);
-	views->budget = time_line_plan(&views->traces, &views->functions, limits,
-				       top ? top : USUAL_CALLS);
-	digest_add_traces(&views->digest, &views->traces, limits, &views->budget);
-	progress_stop();
-	return NULL;
+	views->page_calls = top;
+	if (!error)
+		make_digest(views, threads, 1);
+	return error;
+}
+
+bool views_shrink_digest(struct views *views, double factor)
+{
+	/* Not all of its limits are met, so it shrinks by less than they do. */
+	const double margin = 0.7, least_scale = 0.001;
+	const struct run_threads *threads = views->digest.threads;
+	double scale = views->digest.scale;
+
+	if (scale <= least_scale || views->page_calls > USUAL_PAGE_CALLS)
+		return false;
+	digest_fini(&views->digest);
+	make_digest(views, threads, fmax(scale * factor * margin, least_scale));
+	return true;
 }
 
 struct error *views_find(struct views *views, const struct view_settings *settings,
@@ -195,8 +221,13 @@ static void diagnose_budget(const struct time_line_budget *budget)
 
 static void diagnose_digest(const struct digest *digest)
 {
+	if (digest->threads && digest->scale < 1)
+		note("to stay small, the page has %.2g%% of the usual room for samples and calls",
+		     100 * digest->scale);
 	if (digest->has_cut_stacks)
 		note("the page has no room for the rarest stacks; their time is under <callers left out>, so totals in the flame graph and in a selection are too low");
+	if (digest->has_cut_functions)
+		note("the rarest samples lack their functions too, so self times in the flame graph and in a selection are too low; for more, choose threads with --thread");
 	if (digest->sample_stride > 1)
 		note("the page has the moments of one sample in %" PRIu64
 		     ", so a range of time is less precise than the whole",

@@ -50,6 +50,7 @@ struct views {
 	ARRAY(struct view_call) calls;
 	struct time_line_budget budget;
 	struct digest digest;
+	size_t page_calls; /* that --top asks for, or 0 */
 	double origin_ns; /* of the time line */
 };
 
@@ -61,6 +62,9 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 			 const struct runs *runs, const struct run_threads *threads,
 			 const struct graph *graph, size_t top);
 void views_fini(struct views *views);
+
+/* Makes it anew, aiming at that part of its size.  Fails if it can be no smaller. */
+bool views_shrink_digest(struct views *views, double factor);
 
 /* Once all events have been read: tells of what the view lacks. */
 void views_diagnose(const struct views *views);

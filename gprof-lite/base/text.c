@@ -83,6 +83,15 @@ char *text_as_utf8(const char *text)
 	return valid;
 }
 
+size_t text_length_within(const char *text, size_t size)
+{
+	size_t length = strnlen(text, size);
+
+	while (length && text_continues_character(text[length]))
+		length--;
+	return length;
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
 	return !strncmp(text, prefix, strlen(prefix));

@@ -28,6 +28,14 @@ char *text_make_printable(char *text);
 /* With U+FFFD for each byte that is not valid there; for the caller to free. */
 char *text_as_utf8(const char *text);
 
+static inline bool text_continues_character(char byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+/* Of as many whole characters of UTF-8 as fit in the size. */
+size_t text_length_within(const char *text, size_t size);
+
 bool text_starts_with(const char *text, const char *prefix);
 
 /* Of the UTF-8 byte order mark that the text starts with, or 0. */

@@ -18,12 +18,7 @@ static const uint64_t least_calls[COLOURS] = { 0, 10, 1000, 100000, 10000000 };
 
 static void write_label(struct printer *out, const char *name)
 {
-	size_t length = strnlen(name, LONGEST_LABEL);
-
-	/* Not in the middle of a character. */
-	while (length && (name[length] & 0xc0) == 0x80)
-		length--;
-
+	size_t length = text_length_within(name, LONGEST_LABEL);
 	AUTO(pointer) char *start = text_copy_at_most(name, length);
 
 	print_dot_text(out, start);

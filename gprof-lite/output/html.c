@@ -2,6 +2,17 @@
 /* --format=html: the page around its data, and the figures of the whole profile. */
 #include "output/html.h"
 
+/* Sizes in bytes.  The source and the scripts take the rest of a page. */
+enum {
+	MOST_PAGE_BYTES = 20 * 1000 * 1000,
+	MOST_DATA_BYTES = 14 * 1000 * 1000, /* the tables and the digest */
+	LEAST_DIGEST_BYTES = 2 * 1000 * 1000,
+	MOST_NAME_BYTES = 4 * 1000 * 1000,
+	MOST_CHANGE_BYTES = 2 * 1000 * 1000,
+	LONGEST_NAME = 64 * 1024,
+	SHORTEST_CUT_NAME = 32,
+};
+
 static const char *kind_of(const struct symtab *symtab, const struct view_function *function)
 {
 	if (function->is_hidden)
@@ -17,6 +28,22 @@ static struct node node_or_nothing(const struct view_function *function)
 	return function->node ? *function->node : (struct node){ 0 };
 }
 
+static void write_names(struct json_writer *json, const struct view_functions *functions)
+{
+	JSON_COLUMN(json, "name", name, each, *functions, each->is_hidden ? "" : each->name);
+}
+
+static size_t find_longest_name(const struct view_functions *functions)
+{
+	for (size_t longest = LONGEST_NAME;; longest /= 2) {
+		AUTO(pointer) struct printer *gauge = printer_new_gauge();
+
+		write_names(&(struct json_writer){ gauge, .longest_name = longest }, functions);
+		if (printer_position(gauge) <= MOST_NAME_BYTES || longest == SHORTEST_CUT_NAME)
+			return longest;
+	}
+}
+
 static void write_functions(struct json_writer *json, const struct view_functions *functions,
 			    struct listing_finder *files)
 {
@@ -24,7 +51,7 @@ static void write_functions(struct json_writer *json, const struct view_function
 
 	JSON_COLUMN(json, "modules", text, module, symtab->modules, module->name);
 	json_open(json, "functions", '{');
-	JSON_COLUMN(json, "name", text, each, *functions, each->is_hidden ? "" : each->name);
+	write_names(json, functions);
 	JSON_COLUMN(json, "kind", text, each, *functions, kind_of(symtab, each));
 	JSON_COLUMN(json, "module", number, each, *functions,
 		    each->module == NO_MODULE ? -1 : (double)each->module);
@@ -58,7 +85,7 @@ static void write_arcs(struct json_writer *json, const struct graph *graph)
 static void write_change(struct json_writer *json, const char *key, const struct change *change)
 {
 	json_open(json, key, '{');
-	json_put_text(json, "name", change->name);
+	json_put_name(json, "name", change->name);
 	json_put_number(json, "oldTime", change->time_ns[OLD]);
 	json_put_number(json, "newTime", change->time_ns[NEW]);
 	json_put_number(json, "oldCalls", (double)change->calls[OLD]);
@@ -69,16 +96,23 @@ static void write_change(struct json_writer *json, const char *key, const struct
 
 static void write_comparison(struct json_writer *json, const struct view_page *page)
 {
+	const struct comparison *comparison = page->comparison;
+	uint64_t end = printer_position(json->out) + MOST_CHANGE_BYTES;
+	size_t count = 0;
+
 	json_open(json, "comparison", '{');
 	json_put_text(json, "oldProfile", page->compared_paths[OLD]);
 	json_put_text(json, "newProfile", page->compared_paths[NEW]);
-	json_put_flag(json, "knowsSpread", page->comparison->knows_spread);
-	write_change(json, "total", &page->comparison->total);
+	json_put_flag(json, "knowsSpread", comparison->knows_spread);
+	write_change(json, "total", &comparison->total);
 	json_open(json, "changes", '[');
-	FOR_EACH (change, page->comparison->changes)
-		write_change(json, NULL, change);
+	for (; count < comparison->changes.length && printer_position(json->out) < end; count++)
+		write_change(json, NULL, &comparison->changes.items[count]);
 	json_close(json, ']');
 	json_close(json, '}');
+	if (count < comparison->changes.length)
+		note("the comparison has the %zu largest changes of %zu; as text it has them all",
+		     count, comparison->changes.length);
 }
 
 static void write_summary(struct json_writer *json, const struct views *views)
@@ -95,6 +129,42 @@ static void write_summary(struct json_writer *json, const struct views *views)
 	json_put_flag(json, "isExcerpt", limits_have_range(views->settings->limits));
 }
 
+/* What cannot be left out. */
+static void write_tables(struct json_writer *json, const struct views *views,
+			 struct listing_finder *files)
+{
+	json->longest_name = find_longest_name(&views->functions);
+	write_summary(json, views);
+	write_functions(json, &views->functions, files);
+	write_arcs(json, views->functions.graph);
+	html_write_threads(json, views->digest.threads);
+}
+
+double html_room_for_digest(const struct view_page *page)
+{
+	AUTO(pointer) struct printer *gauge = printer_new_gauge();
+	AUTO(listing_finder) struct listing_finder files = { .listing = page->listing };
+	struct json_writer json = { .out = gauge };
+
+	write_tables(&json, page->views, &files);
+
+	double tables = (double)printer_position(gauge);
+
+	html_write_digest(&json, page->views, &files);
+	return fmax(MOST_DATA_BYTES - tables, LEAST_DIGEST_BYTES) /
+	       ((double)printer_position(gauge) - tables);
+}
+
+static void diagnose_size(const struct json_writer *json)
+{
+	if (json->cut_names)
+		note("names of over %zu bytes have lost their middles in the page; the other formats have them whole",
+		     json->longest_name);
+	if (printer_position(json->out) > MOST_PAGE_BYTES)
+		note("the page takes %.0f MB and may be slow to open, as it has every function, arc and thread, and the calls that --top asks for",
+		     (double)printer_position(json->out) / 1e6);
+}
+
 void html_write(const struct view_page *page)
 {
 	const struct views *views = page->views;
@@ -103,14 +173,13 @@ void html_write(const struct view_page *page)
 
 	print(page->out, (const char *)html_head);
 	json_open(&json, NULL, '{');
-	write_summary(&json, views);
-	write_functions(&json, &views->functions, &files);
-	write_arcs(&json, views->functions.graph);
+	write_tables(&json, views, &files);
 	html_write_digest(&json, views, &files);
 	html_write_layout(&json, &views->functions);
 	html_write_source(&json, page->listing);
 	if (page->comparison)
 		write_comparison(&json, page);
+	diagnose_size(&json);
 	/* A page is read without the terminal that it was made on. */
 	JSON_COLUMN(&json, "notes", text, each, *notes_so_far(), *each);
 	json_close(&json, '}');

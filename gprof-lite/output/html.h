@@ -9,6 +9,7 @@
 /* What comes before and after the data.  They are made from page/. */
 extern const unsigned char html_head[], html_tail[];
 
+void html_write_threads(struct json_writer *json, const struct run_threads *threads);
 void html_write_digest(struct json_writer *json, const struct views *views,
 		       struct listing_finder *files);
 void html_write_layout(struct json_writer *json, const struct view_functions *functions);

@@ -16,7 +16,7 @@ static double or_none(uint32_t position)
 	return position == UINT32_MAX ? -1 : (double)position;
 }
 
-static void write_threads(struct json_writer *json, const struct run_threads *threads)
+void html_write_threads(struct json_writer *json, const struct run_threads *threads)
 {
 	json_open(json, "threads", '[');
 	FOR_EACH (thread, *threads) {
@@ -119,7 +119,9 @@ static void write_trace(struct json_writer *json, const struct views *views)
 	json_put_number(json, "shortest", fmax(views->budget.least_ns, 0));
 	json_open(json, "lanes", '[');
 	FOR_EACH (lane, views->digest.lanes)
-		write_lane(json, lane);
+		if (views->digest.scale == 1 || lane->calls.length || lane->waits.length ||
+		    lane->marks.length)
+			write_lane(json, lane);
 	json_close(json, ']');
 	json_close(json, '}');
 }
@@ -129,7 +131,6 @@ void html_write_digest(struct json_writer *json, const struct views *views,
 {
 	const struct digest *digest = &views->digest;
 
-	write_threads(json, digest->threads);
 	json_open(json, "stacks", '{');
 	JSON_COLUMN(json, "parent", number, stack, digest->stacks, stack->parent);
 	JSON_COLUMN(json, "function", number, stack, digest->stacks, stack->function);

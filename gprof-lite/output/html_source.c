@@ -27,7 +27,7 @@ static void write_line(struct json_writer *json, const char *text)
 	size_t length = 0;
 
 	for (; *text && (length < LONGEST_LINE ||
-			 ((*text & 0xc0) == 0x80 && length < LONGEST_LINE + TAB_WIDTH));
+			 (text_continues_character(*text) && length < LONGEST_LINE + TAB_WIDTH));
 	     text++)
 		do
 			line[length++] = (char)(*text == '\t' ? ' ' : *text);

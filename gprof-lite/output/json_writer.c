@@ -46,3 +46,24 @@ void json_put_text(struct json_writer *json, const char *key, const char *text)
 	start_value(json, key);
 	print_json_string(json->out, text);
 }
+
+void json_put_name(struct json_writer *json, const char *key, const char *name)
+{
+	size_t length = strlen(name), head = json->longest_name / 2;
+
+	if (length <= json->longest_name) {
+		json_put_text(json, key, name);
+		return;
+	}
+
+	size_t tail = length - head;
+
+	while (text_continues_character(name[tail]))
+		tail++;
+
+	AUTO(pointer)
+	char *ends = text_format("%.*s…%s", (int)text_length_within(name, head), name, name + tail);
+
+	json->cut_names++;
+	json_put_text(json, key, ends);
+}

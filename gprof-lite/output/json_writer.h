@@ -9,6 +9,8 @@
 struct json_writer {
 	struct printer *out;
 	bool needs_comma;
+	size_t longest_name; /* in bytes */
+	size_t cut_names;
 };
 
 /* The bracket is [ or {, and ] or }. */
@@ -20,7 +22,10 @@ void json_put_number(struct json_writer *json, const char *key, double number);
 void json_put_flag(struct json_writer *json, const char *key, bool flag);
 void json_put_text(struct json_writer *json, const char *key, const char *text);
 
-/* A list with one value for each item; the kind is number or text. */
+/* A text that loses its middle if it is too long. */
+void json_put_name(struct json_writer *json, const char *key, const char *name);
+
+/* A list with one value for each item; the kind is number, text or name. */
 #define JSON_COLUMN(json, key, kind, item, array, value)                                           \
 	do {                                                                                       \
 		json_open(json, key, '[');                                                         \

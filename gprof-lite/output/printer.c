@@ -8,6 +8,14 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+struct printer *printer_new_gauge(void)
+{
+	struct printer *gauge = XCNEW(struct printer);
+
+	gauge->error_number = EBADF;
+	return gauge;
+}
+
 bool printer_flush(struct printer *out)
 {
 	for (size_t done = 0; done < out->used && !out->error_number;) {

@@ -21,6 +21,9 @@ struct printer {
 	char buffer[PRINTER_BUFFER_SIZE];
 };
 
+/* One that only counts its bytes; for the caller to free. */
+struct printer *printer_new_gauge(void);
+
 /* Returns whether every write so far has succeeded. */
 bool printer_flush(struct printer *out);
 
