@@ -9,7 +9,8 @@
 #include "base/progress.h"
 #include "base/text.h"
 
-enum { MOST_KEPT_NOTES = 200 };
+/* A page's notes on what it leaves out come last, so both ends are kept. */
+enum { FIRST_KEPT_NOTES = 150, MOST_KEPT_NOTES = 200 };
 
 #define FORMAT_INTO(text, format)                                                                  \
 	do {                                                                                       \
@@ -92,6 +93,21 @@ void error_free(struct error *error)
 	free(error);
 }
 
+/* Takes the text. */
+static void keep_note(char *text)
+{
+	ARRAY_PUSH(notes) = text;
+	if (notes.length <= MOST_KEPT_NOTES)
+		return;
+
+	char **gap = notes.items + FIRST_KEPT_NOTES;
+
+	free(gap[0]);
+	free(gap[1]);
+	*gap = xstrdup("further notes were only on standard error");
+	memmove(gap + 1, gap + 2, (--notes.length - FIRST_KEPT_NOTES - 1) * sizeof(*gap));
+}
+
 void note(const char *format, ...)
 {
 	char *text;
@@ -99,12 +115,7 @@ void note(const char *format, ...)
 	FORMAT_INTO(text, format);
 	progress_hide();
 	fprintf(stderr, "gprof-lite: note: %s\n", text);
-	if (notes.length < MOST_KEPT_NOTES)
-		ARRAY_PUSH(notes) = text;
-	else
-		free(text);
-	if (notes.length == MOST_KEPT_NOTES)
-		ARRAY_PUSH(notes) = xstrdup("any further notes were only on standard error");
+	keep_note(text);
 }
 
 const struct notes *notes_so_far(void)

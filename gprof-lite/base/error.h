@@ -34,7 +34,8 @@ void error_free(struct error *error);
 /* A line on standard error about something that the report does not show. */
 PRINTF_LIKE(1) void note(const char *format, ...);
 
-/* All that have been written, for a report that is read elsewhere. */
+/* Those that have been written, or the first and last of many, for a report that is read elsewhere.
+ */
 const struct notes {
 	char **items;
 	size_t length, capacity;
