@@ -180,6 +180,10 @@ static struct error *check_page(const struct options *options)
 			error_new(NULL,
 				  "--function, --depth and --no-fold are not for the HTML report"),
 			"Choose functions in the page.");
+	if (view->first_page_view && !strcmp(view->first_page_view, "comparison") &&
+	    !options->compares)
+		return error_advise(error_new(NULL, "--view=comparison needs --diff"),
+				    "Add --diff, and name both profiles.");
 	if (options->compares && limits_have_range(view->limits))
 		return conflict("--diff", "--since or --until");
 	return options->separate_files ? conflict("this --format", "-y") : NULL;
