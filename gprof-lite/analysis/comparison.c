@@ -142,16 +142,24 @@ static double student_deviations(double normal, double freedom)
 	return sqrt(freedom * expm1(normal * normal * (freedom - 1.5) / pow(freedom - 1, 2)));
 }
 
+static bool is_profiler(const struct change *change)
+{
+	return !strcmp(change->name, "<profiler>");
+}
+
 static bool is_witness(const struct change *change, const struct comparison *comparison,
 		       const struct noise noises[SIDES])
 {
+	/* The hooks have no count of their own, but run for every call. */
+	const struct change *counted = is_profiler(change) ? &comparison->total : change;
+
 	for (int side = OLD; side < SIDES; side++)
 		if (change->time_ns[side] <=
 		    fmax(LEAST_WITNESS_SHARE * comparison->total.time_ns[side],
 			 LEAST_WITNESS_SAMPLES * noises[side].period_ns))
 			return false;
-	return fabs(change_growth(change, MEASURE_CALLS)) <=
-	       MOST_WITNESS_CALLS_CHANGE * (double)change->calls[OLD];
+	return fabs(change_growth(counted, MEASURE_CALLS)) <=
+	       MOST_WITNESS_CALLS_CHANGE * (double)counted->calls[OLD];
 }
 
 static struct judge make_judge(const struct comparison *comparison,
@@ -231,7 +239,8 @@ static void mark_changes(struct comparison *comparison, const struct noise noise
 	FOR_EACH (change, comparison->changes) {
 		change->is_beyond_noise = is_beyond_noise(
 			&judge, change, find_drift(&judge, change, slower_side(change)));
-		has_cause |= change->is_beyond_noise && slower_side(change) == slower_side(total);
+		has_cause |= change->is_beyond_noise && !is_profiler(change) &&
+			     slower_side(change) == slower_side(total);
 	}
 	/* A witness that has really changed says nothing about the machine. */
 	total->is_beyond_noise = is_beyond_noise(
@@ -288,7 +297,7 @@ const struct change *comparison_find_regression(const struct comparison *compari
 	if (exceeds(total, kind, limit))
 		return total;
 	FOR_EACH (change, comparison->changes)
-		if (strcmp(change->name, "<profiler>") != 0 && exceeds(change, kind, limit))
+		if (!is_profiler(change) && exceeds(change, kind, limit))
 			return change;
 	return NULL;
 }
