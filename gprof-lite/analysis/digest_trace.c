@@ -56,7 +56,8 @@ static uint32_t current_stack(struct walk *walk)
 /* Anywhere in its interval, so as not to fall in step with a loop, or with brief threads. */
 static void plan_probe(struct walk *walk)
 {
-	double offset = ldexp((double)gmon_mix(++walk->draws), -64);
+	/* Mixed only once, each draw would follow from the last. */
+	double offset = ldexp((double)gmon_mix(gmon_mix(++walk->draws)), -64);
 
 	walk->next_probe_ns = walk->origin_ns + ((double)walk->probes++ + offset) * walk->probe_ns;
 }
@@ -224,6 +225,7 @@ void digest_add_traces(struct digest *digest, const struct traces *traces,
 				      (budget->marks - 1) / digest_limit(digest, MOST_MARKS) + 1 :
 				      1;
 	add_lanes(digest, traces);
+	ARRAY_RESERVE(walk.open, 1);
 	FOR_EACH (lane, digest->lanes) {
 		walk.lane = lane;
 		walk_lane(&walk);
