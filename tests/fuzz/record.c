@@ -83,7 +83,7 @@ static void choose_view(struct options *options, uint8_t choice)
 					     "chrome", "folded",    "pprof", "json",
 					     "csv",    "callgrind", "dot",   "html" };
 	const struct format *format =
-		format_named(names[(choice % 4 + choice / 32 % 4 * 4) % ARRAY_SIZE(names)]);
+		format_named(names[(choice % 4U + choice / 32U % 4 * 4) % ARRAY_SIZE(names)]);
 
 	*options = (struct options){
 		.reports = format->view ? REPORT_VIEW : REPORT_EXPORT,

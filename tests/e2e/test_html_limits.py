@@ -1,0 +1,182 @@
+# SPDX-License-Identifier: MIT
+"""The size and the figures of HTML reports on inputs that are too large for a page."""
+import pytest
+
+import trace_file as trace
+from html_page import data_of
+from record_file import NODES, PROFILER, TIMES, Record, pin
+
+BIAS, FIRST, SIZE = 0x7f0000000000, 0x100000, 16
+BUILD_ID = "0123456789abcdef"
+MOST_BYTES = 20 * 10**6
+MS = 10**6
+
+
+def build(work, names):
+    """A program whose functions are known by their positions in the list."""
+    (work / "names.s").write_text(
+        '.section .names, "ax"\n' + "".join(
+            f'.globl "{name}"\n.type "{name}", @function\n"{name}": .fill {SIZE}, 1, 0x90\n'
+            f'.size "{name}", {SIZE}\n' for name in names) + '.section .note.GNU-stack, ""\n')
+    work.compile_plain("main_only.c", "names.s", f"-Wl,--build-id=0x{BUILD_ID}",
+                       f"-Wl,--section-start=.names={FIRST:x}")
+
+
+def plain_names(count):
+    return [f"f{number}" for number in range(count)]
+
+
+def address(function):
+    return pin(1, FIRST + SIZE * function + 2)
+
+
+class Run(Record):
+    """Each thread has its stacks: the functions, the outermost first, and the periods."""
+
+    def __init__(self, threads, number=0, has_moments=False):
+        super().__init__()
+        self.body = bytearray()  # grows in place
+        self.process(sum(periods for stacks in threads for _, periods in stacks), run=8 + number)
+        self.module("/gone/prog", bytes.fromhex(BUILD_ID), BIAS, 0x1000000, BIAS)
+        nodes, moments = [], []
+        for thread, stacks in enumerate(threads, 1):
+            self.thread(thread, "worker")
+            nodes.append((thread, 0, 0, 0))
+            root = len(nodes)
+            for frames, periods in stacks:
+                for depth, frame in enumerate(frames, 1):
+                    nodes.append((PROFILER if frame is None else address(frame),
+                                  len(nodes) if depth > 1 else root,
+                                  periods * (depth == len(frames)), 0))
+                moments += [len(nodes)] * periods * has_moments
+        self.add(NODES, b"".join(self.words(*node) for node in nodes))
+        if moments:
+            self.add(TIMES, self.words(*(i << 21 | node for i, node in enumerate(moments))))
+
+    def call(self, pairs, count=1):
+        self.arcs(1, [(address(caller), address(callee), count) for caller, callee in pairs])
+        return self
+
+    def trace(self, blocks):
+        """Each block is its words, and the arguments of trace_file.block."""
+        trace.add_trace(self, [address(0), address(1)], [
+            trace.block(self, words, **options) for words, options in blocks], end=10**10)
+        return self
+
+    def write(self, work, name="made.rec"):
+        (work / name).write_bytes(self.finish())
+        return name
+
+
+def report(work, *arguments):
+    work.run("gprof-lite", "-o", "page.html", "prog", *arguments)
+    assert (work / "page.html").stat().st_size < MOST_BYTES
+    data = data_of(work / "page.html")
+    return data, "\n".join(data["notes"])
+
+
+def call(function, length_ns):
+    return trace.entry(1, function + 1) + trace.word(trace.EXIT, length_ns)
+
+
+def test_long_names_lose_their_middles(work):
+    names = [f"f{number}{'<é>' * 2000}end{number}" for number in range(2000)]
+    build(work, names)
+    run = Run([[([number], 1) for number in range(len(names))]])
+    data, notes = report(work, "--diff", run.write(work), "made.rec")
+    shown = {name for name in data["functions"]["name"] if "…" in name}
+    assert len(shown) == len(names) and "lost their middles" in notes
+    assert all(name.startswith("f") and "end" in name and "\ufffd" not in name for name in shown)
+    assert {change["name"] for change in data["comparison"]["changes"]} <= shown
+    assert "largest changes of 2000" in notes
+
+
+def test_many_threads_with_many_functions_keep_all_their_time(work):
+    build(work, plain_names(1000))
+    stacks = [([number], 1000 + number) for number in range(1000)]
+    data, notes = report(work, Run([stacks] * 300).write(work))
+    times = [0] * 300
+    for thread, time in zip(data["cpu"]["thread"], data["cpu"]["time"]):
+        times[thread] += time
+    assert set(times) == {sum(periods for _, periods in stacks) * MS}
+    assert len(data["cpu"]["time"]) < 210_000 and "lack their functions" in notes
+
+
+def test_many_brief_threads_fit_and_have_their_elapsed_time(work):
+    build(work, plain_names(2))
+    count, length = 120_000, 1000
+    blocks = [(call(0, count * length), {})] + [
+        (call(1, length), {"stream": 2 + number}) for number in range(count)]
+    data, notes = report(work, Run([[]]).trace(blocks).write(work))
+    times = {data["functions"]["name"][data["stacks"]["function"][stack]]: time
+             for stack, time in zip(data["elapsed"]["stack"], data["elapsed"]["time"])}
+    assert times == pytest.approx({"f0": count * length, "f1": count * length}, rel=0.05)
+    assert "of the usual room" in notes and "this has the" in notes
+
+
+def test_brief_processes_have_their_share_of_moments(work):
+    build(work, plain_names(2))
+    lengths = [60_000] * 5 + [1] * 60
+    data, notes = report(work, *(
+        Run([[([int(length == 1)], length)]], number, has_moments=True).write(work, f"{number}.rec")
+        for number, length in enumerate(lengths)))
+    brief = [series["weight"] for series in data["cpu"]["series"] if len(series["spot"]) == 1]
+    assert "one sample in 2," in notes and sum(brief) == pytest.approx(60 * MS, rel=0.2)
+
+
+def test_calls_are_limited_if_only_some_traces_have_times(work):
+    work.compile_traced("nested_calls.c")
+    work.run("./prog", env={"GMON_OUT": "timed"})
+    work.run("./prog", env={"GMON_OUT": "untimed", "GMON_TRACE_CLOCK": "none"})
+    data, _ = report(work, "--top=3", "timed", "untimed")
+    assert sum(len(lane["start"]) for lane in data["trace"]["lanes"]) == 3
+    assert data["trace"]["keptCalls"] == 3
+
+
+def test_gaps_stay_among_many_marks(work):
+    build(work, plain_names(2))
+    marks = (trace.text(b"a") + trace.word(trace.MARK, 1)) * 1001
+    blocks = [(marks, {"sequence": 2 * number, "start": number * MS}) for number in range(20)]
+    data, notes = report(work, Run([[]]).trace(blocks).write(work))
+    [lane] = data["trace"]["lanes"]
+    assert "this has one in" in notes and sum(text != "a" for text in lane["markText"]) == 19
+
+
+def test_the_last_of_many_notes_are_kept(work):
+    build(work, plain_names(2))
+    names = []
+    for number in range(210):
+        names.append(Run([[]], number).trace([(call(0, 9), {})]).write(work, f"{number}.rec"))
+        data = bytearray((work / names[-1]).read_bytes())
+        data[-24] ^= 1  # in the block
+        (work / names[-1]).write_bytes(data)
+    names.append(Run([[]], 210).trace([(call(0, 9) + call(0, 99), {})]).write(work))
+    data, notes = report(work, "--top=1", *names)
+    assert len(data["notes"]) == 200 and "only on standard error" in notes
+    assert "this has the 1 calls" in data["notes"][-1]
+
+
+def test_a_page_that_cannot_fit_says_so(work):
+    build(work, plain_names(2))
+    work.run("gprof-lite", "-o", "page.html", "prog", Run([[]] * 320_000).write(work))
+    assert any("may be slow to open" in note for note in data_of(work / "page.html")["notes"])
+
+
+def test_more_calls_are_not_taken_for_a_slower_machine(work):
+    build(work, plain_names(3))
+    for name, factor in ("old.rec", 1), ("new.rec", 2):
+        run = Run([[([None], 500 * factor), ([1], 1000 * factor)]])
+        run.call([(0, 1)]).call([(0, 2)], count=10**6 * factor).write(work, name)
+    data, _ = report(work, "--diff", "old.rec", "new.rec")
+    assert {change["name"] for change in data["comparison"]["changes"]
+            if change["isBeyondNoise"]} >= {"f1"}
+
+
+def test_a_deep_stack_is_cut_and_keeps_its_time(work):
+    build(work, plain_names(2))
+    data, notes = report(work, Run([[([0, 1] * 125_000, 7), ([0], 1)]]).write(work))
+    assert sum(data["cpu"]["time"]) == 8 * MS and "no room for the rarest stacks" in notes
+
+
+def test_the_view_of_a_comparison_needs_one(work):
+    assert "needs --diff" in work.refusal("--view=comparison", "-o", "page.html", "prog")
