@@ -2,10 +2,10 @@
 /* The part of a digest that is from samples and counts. */
 #include "analysis/digest.h"
 
-/* Together about 10 MB in the page. */
 enum {
 	MOST_STACKS = 200 * 1000,
 	MOST_SPOTS = 150 * 1000,
+	MOST_CUT_SPOTS = 50 * 1000,
 	MOST_MOMENTS = 250 * 1000,
 	MOST_THREAD_CALLS = 100 * 1000,
 };
@@ -23,7 +23,7 @@ static uint32_t add_stack(struct digest *digest, uint32_t parent, uint32_t funct
 
 uint32_t digest_stack_under(struct digest *digest, uint32_t parent, uint32_t function)
 {
-	bool fits = digest->stacks.length < MOST_STACKS ||
+	bool fits = digest->stacks.length < digest_limit(digest, MOST_STACKS) ||
 		    counter_has(&digest->stack_index, (struct counter_key){ parent, function, 0 });
 
 	return fits ? add_stack(digest, parent, function) : 0;
@@ -48,10 +48,12 @@ uint32_t sample_set_add(struct sample_set *set, struct spot spot)
 	return (uint32_t)position;
 }
 
+#define NO_ROOM UINT32_MAX
+
 struct builder {
 	struct digest *digest;
 	const struct tally *tally;
-	uint32_t *stacks; /* by frame, plus 1; 0 until it is known */
+	uint32_t *stacks; /* by frame, plus 1; 0 until it is known; or NO_ROOM */
 	ARRAY(uint32_t) path;
 };
 
@@ -71,21 +73,24 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 	builder->path.length = 0;
 	for (; !builder->stacks[frame]; frame = frames[frame].parent)
 		ARRAY_PUSH(builder->path) = frame;
-	*stack = builder->stacks[frame] - 1;
+
+	uint32_t known = builder->stacks[frame];
+
 	while (builder->path.length) {
 		frame = builder->path.items[--builder->path.length];
 
 		const struct view_function *function = function_of(digest, frames[frame].symbol);
 
-		if (!function->is_hidden) {
-			*stack = digest_stack_under(
-				digest, *stack, (uint32_t)(function - digest->functions->items));
-			if (!*stack)
-				return false;
+		if (known != NO_ROOM && !function->is_hidden) {
+			uint32_t inner = digest_stack_under(
+				digest, known - 1, (uint32_t)(function - digest->functions->items));
+
+			known = inner ? inner + 1 : NO_ROOM;
 		}
-		builder->stacks[frame] = *stack + 1;
+		builder->stacks[frame] = known;
 	}
-	return true;
+	*stack = known - 1;
+	return known != NO_ROOM;
 }
 
 static uint32_t add_sample(struct builder *builder, const struct sample *sample)
@@ -98,15 +103,20 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 	uint32_t function = is_hidden ? view_function_of_placeholder(digest->functions,
 								     "<hidden modules>") :
 					view_function_of_symbol(digest->functions, symbol);
+	size_t spots = digest->cpu.spots.length;
 	struct place place = { 0 };
 
-	if (sample->address && !is_hidden)
-		place_from(&locator, sample->address, &place);
-	if (digest->cpu.spots.length >= MOST_SPOTS || !find_stack(builder, sample->frame, &stack)) {
+	if (spots >= digest_limit(digest, MOST_SPOTS + MOST_CUT_SPOTS)) {
+		digest->has_cut_functions = true;
+		stack = add_stack(digest, 0, digest->cut_function);
+	} else if (spots >= digest_limit(digest, MOST_SPOTS) ||
+		   !find_stack(builder, sample->frame, &stack)) {
 		stack = digest_cut_stack(digest, function);
 	} else if (is_hidden) {
 		stack = add_stack(digest, stack, function);
 	}
+	if (sample->address && !is_hidden && !digest->has_cut_functions)
+		place_from(&locator, sample->address, &place);
 	return sample_set_add(&digest->cpu,
 			      (struct spot){ stack, sample->node ? sample->thread : NO_THREAD,
 					     place.line, place.path, sample->time_ns });
@@ -152,26 +162,18 @@ static int by_moment(const void *left, const void *right)
 	return 0;
 }
 
-/* Not every so-manieth, which would fall in step with threads that take turns. */
-static bool is_drawn(uint64_t index, uint64_t stride)
-{
-	return index % stride == gmon_mix(index / stride + 1) % stride;
-}
-
 /* The spots are by node number, plus 1. */
 static void add_moments(struct digest *digest, const struct process *process, const uint32_t *spots,
 			struct view_limits limits)
 {
-	double weight_ns = process_period_ns(process) * (double)process_time_stride(process) *
-			   (double)digest->sample_stride;
+	double weight_ns = process_period_ns(process) * (double)process_time_stride(process);
 
 	for (uint64_t i = 0, end = process_time_count(process); i < end; i++) {
 		uint64_t entry = process_time_entry(process, i);
 		uint32_t spot = spots[entry & GMON_MOST_NODES];
 		double time_ns = process_entry_time_ns(process, entry);
 
-		if (!spot-- || !is_drawn(i, digest->sample_stride) || time_ns < limits.since_ns ||
-		    time_ns > limits.until_ns)
+		if (!spot-- || time_ns < limits.since_ns || time_ns > limits.until_ns)
 			continue;
 
 		struct moment_series *series =
@@ -182,15 +184,29 @@ static void add_moments(struct digest *digest, const struct process *process, co
 	}
 }
 
-static uint64_t count_moments(const struct run_threads *threads)
+/* Not every so-manieth, which would fall in step with a loop. */
+static bool is_drawn(uint64_t index, uint64_t stride)
 {
-	double count = 0;
+	return index % stride == gmon_mix(index / stride + 1) % stride;
+}
 
-	FOR_EACH (thread, *threads)
-		FOR_EACH (number, thread->thread->nodes)
-			count += (double)thread->process->nodes.items[*number - 1].periods /
-				 (double)process_time_stride(thread->process);
-	return (uint64_t)fmin(count, 1e18);
+/* The count runs on from thread to thread, or brief ones would all be drawn, or none. */
+static void thin_moments(struct digest *digest)
+{
+	uint64_t count = 0, index = 0;
+
+	FOR_EACH (series, digest->cpu.series)
+		count += series->moments.length;
+	digest->sample_stride = count / digest_limit(digest, MOST_MOMENTS) + 1;
+	FOR_EACH (series, digest->cpu.series) {
+		size_t kept = 0;
+
+		FOR_EACH (moment, series->moments)
+			if (is_drawn(index++, digest->sample_stride))
+				series->moments.items[kept++] = *moment;
+		series->moments.length = kept;
+		series->weight_ns *= (double)digest->sample_stride;
+	}
 }
 
 /* The samples of one process are together. */
@@ -200,7 +216,6 @@ static void add_series(struct digest *digest, const struct stacks *stacks, const
 	const struct run_thread *threads = digest->threads->items;
 	const struct sample *samples = stacks->samples.items;
 
-	digest->sample_stride = count_moments(digest->threads) / MOST_MOMENTS + 1;
 	for (uint32_t thread = 0; thread < digest->threads->length; thread++)
 		ARRAY_PUSH(digest->cpu.series) = (struct moment_series){ .thread = thread };
 	for (size_t i = 0; i < stacks->samples.length && samples[i].node;) {
@@ -213,6 +228,7 @@ static void add_series(struct digest *digest, const struct stacks *stacks, const
 			by_node[samples[i].node] = spots[i] + 1;
 		add_moments(digest, process, by_node, limits);
 	}
+	thin_moments(digest);
 	FOR_EACH (series, digest->cpu.series)
 		ARRAY_SORT(series->moments, by_moment);
 }
@@ -239,7 +255,7 @@ static void add_thread_calls(struct digest *digest, const struct tally *tally)
 									     SYMBOL_ID_UNKNOWN) },
 				    share->count);
 	}
-	digest->has_thread_calls = calls.length <= MOST_THREAD_CALLS;
+	digest->has_thread_calls = calls.length <= digest_limit(digest, MOST_THREAD_CALLS);
 	if (digest->has_thread_calls)
 		FOR_EACH (call, calls)
 			ARRAY_PUSH(digest->thread_calls) =
@@ -249,14 +265,12 @@ static void add_thread_calls(struct digest *digest, const struct tally *tally)
 }
 
 void digest_init(struct digest *digest, const struct run_threads *threads,
-		 struct view_functions *functions, struct view_limits limits)
+		 struct view_functions *functions, struct view_limits limits, double scale)
 {
 	const struct tally *tally = functions->graph->tally;
 
-	*digest = (struct digest){ .threads = threads, .functions = functions };
+	*digest = (struct digest){ .threads = threads, .functions = functions, .scale = scale };
 	ARRAY_PUSH(digest->stacks) = (struct digest_stack){ 0 };
-	FOR_EACH (node, functions->graph->functions)
-		view_function_of_node(functions, node);
 	digest->cut_function = view_function_of_placeholder(functions, "<callers left out>");
 
 	AUTO(pointer) uint32_t *spots = add_samples(digest, tally);

@@ -9,6 +9,7 @@ enum {
 	PROBES = 100 * 1000,
 	MOST_WAITS = 40 * 1000,
 	MOST_MARKS = 4000,
+	MOST_BREAKS = 2000,
 	MOST_DETAIL_BYTES = 1000 * 1000,
 	LEAST_WAIT_NS = 1000,
 };
@@ -24,8 +25,9 @@ struct walk {
 	struct view_limits limits;
 	const struct time_line_budget *budget;
 	double probe_ns;
-	uint64_t room; /* for calls, in a trace without times */
-	uint64_t marks, waits, detail_bytes;
+	uint64_t room; /* for calls; without times, nothing else limits them */
+	uint64_t marks, breaks, waits, detail_bytes;
+	uint64_t draws, moments; /* of probes, in all lanes */
 
 	/* Of one lane. */
 	struct digest_lane *lane;
@@ -51,10 +53,11 @@ static uint32_t current_stack(struct walk *walk)
 		       digest_cut_stack(walk->digest, ARRAY_LAST(walk->open).function);
 }
 
-/* Anywhere in its interval, so as not to fall in step with a loop. */
+/* Anywhere in its interval, so as not to fall in step with a loop, or with brief threads. */
 static void plan_probe(struct walk *walk)
 {
-	double offset = ldexp((double)gmon_mix(walk->probes + 1), -64);
+	/* Mixed only once, each draw would follow from the last. */
+	double offset = ldexp((double)gmon_mix(gmon_mix(++walk->draws)), -64);
 
 	walk->next_probe_ns = walk->origin_ns + ((double)walk->probes++ + offset) * walk->probe_ns;
 }
@@ -62,10 +65,11 @@ static void plan_probe(struct walk *walk)
 static void probe_until(struct walk *walk, double time_ns)
 {
 	struct sample_set *set = &walk->digest->elapsed;
+	uint64_t most = digest_limit(walk->digest, PROBES);
 
 	/* Only a damaged trace goes on for longer than its process. */
-	for (; walk->next_probe_ns < time_ns && walk->probes <= PROBES + 1; plan_probe(walk))
-		if (walk->open.length) {
+	for (; walk->next_probe_ns < time_ns && walk->probes <= most + 1; plan_probe(walk))
+		if (walk->open.length && walk->moments++ < 2 * most) {
 			uint32_t spot = sample_set_add(set,
 						       (struct spot){ .stack = current_stack(walk),
 								      .thread = walk->lane->thread,
@@ -100,7 +104,7 @@ static void pass_time(struct walk *walk, double time_ns, double waited_ns)
 	if (wait_ns >= LEAST_WAIT_NS && wait_ns >= walk->digest->least_wait_ns) {
 		ARRAY_PUSH(walk->lane->waits) = (struct kept_wait){ walk->time_ns, time_ns,
 								    wait_ns };
-		if (++walk->waits > MOST_WAITS)
+		if (++walk->waits > digest_limit(walk->digest, MOST_WAITS))
 			drop_short_waits(walk);
 	}
 	if (time_ns > walk->next_probe_ns)
@@ -112,7 +116,7 @@ static void pass_time(struct walk *walk, double time_ns, double waited_ns)
 static void enter(struct walk *walk, const struct step *step)
 {
 	struct digest_lane *lane = walk->lane;
-	bool has_room = lane->traced->process->has_times || walk->room;
+	bool has_room = walk->room;
 
 	ARRAY_PUSH(walk->open) = (struct open_call){ step->function, 0,
 						     has_room ? lane->calls.length : NO_POSITION };
@@ -144,15 +148,17 @@ static void leave(struct walk *walk, const struct step *step)
 	call->end_ns = step->time_ns;
 	call->wait_ns = step->total.wait_ns;
 	call->is_whole = step_is_whole(step);
-	if (step->text && walk->detail_bytes < MOST_DETAIL_BYTES) {
+	if (step->text && walk->detail_bytes < digest_limit(walk->digest, MOST_DETAIL_BYTES)) {
 		call->detail = strings_keep(&walk->digest->texts, step->text);
 		walk->detail_bytes += strlen(step->text);
 	}
 }
 
+/* Gaps and pauses have room of their own: without its mark, one would look like idleness. */
 static void add_mark(struct walk *walk, const struct step *step)
 {
-	if (walk->marks++ % walk->budget->mark_stride == 0)
+	if (walk->marks++ % walk->budget->mark_stride == 0 ||
+	    (step->kind != STEP_MARK && walk->breaks++ < digest_limit(walk->digest, MOST_BREAKS)))
 		ARRAY_PUSH(walk->lane->marks) = (struct kept_mark){
 			*step, step->kind == STEP_MARK && step->text ?
 				       strings_keep(&walk->digest->texts, step->text) :
@@ -206,16 +212,20 @@ static void add_lanes(struct digest *digest, const struct traces *traces)
 void digest_add_traces(struct digest *digest, const struct traces *traces,
 		       struct view_limits limits, struct time_line_budget *budget)
 {
-	struct walk walk = { digest, limits, budget,
-			     .probe_ns = fmax(budget->span_ns / PROBES, 1) };
+	struct walk walk = { digest, limits, budget, .room = UINT64_MAX,
+			     .probe_ns = fmax(
+				     budget->span_ns / (double)digest_limit(digest, PROBES), 1) };
 
 	if (!traces_have_times(traces)) {
 		walk.room = budget->most_calls;
 		budget->least_ns = -INFINITY;
 		budget->kept_calls = budget->calls < walk.room ? budget->calls : walk.room;
 	}
-	budget->mark_stride = budget->marks ? (budget->marks - 1) / MOST_MARKS + 1 : 1;
+	budget->mark_stride = budget->marks ?
+				      (budget->marks - 1) / digest_limit(digest, MOST_MARKS) + 1 :
+				      1;
 	add_lanes(digest, traces);
+	ARRAY_RESERVE(walk.open, 1);
 	FOR_EACH (lane, digest->lanes) {
 		walk.lane = lane;
 		walk_lane(&walk);
