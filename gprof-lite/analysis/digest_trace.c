@@ -36,6 +36,7 @@ struct walk {
 	uint64_t probes;
 	double origin_ns, next_probe_ns;
 	double time_ns, waited_ns;
+	double floor_ns; /* a call that goes on after a gap must not overlap its earlier part */
 };
 
 static uint32_t current_stack(struct walk *walk)
@@ -110,7 +111,7 @@ static void pass_time(struct walk *walk, double time_ns, double waited_ns)
 	if (time_ns > walk->next_probe_ns)
 		probe_until(walk, time_ns);
 	walk->waited_ns = waited_ns;
-	walk->time_ns = time_ns;
+	walk->time_ns = fmax(time_ns, walk->limits.since_ns);
 }
 
 static void enter(struct walk *walk, const struct step *step)
@@ -121,11 +122,10 @@ static void enter(struct walk *walk, const struct step *step)
 	ARRAY_PUSH(walk->open) = (struct open_call){ step->function, 0,
 						     has_room ? lane->calls.length : NO_POSITION };
 	if (has_room)
-		ARRAY_PUSH(lane->calls) = (struct kept_call){
-			.function = step->function,
-			.depth = step->depth,
-			.start_ns = fmax(step->start_ns, walk->limits.since_ns)
-		};
+		ARRAY_PUSH(lane->calls) =
+			(struct kept_call){ .function = step->function,
+					    .depth = step->depth,
+					    .start_ns = fmax(step->start_ns, walk->floor_ns) };
 	walk->room -= walk->room > 0;
 }
 
@@ -141,7 +141,7 @@ static void leave(struct walk *walk, const struct step *step)
 
 	struct kept_call *call = &walk->lane->calls.items[position];
 
-	if (step->time_ns - call->start_ns < walk->budget->least_ns) {
+	if (time_line_length_ns(step, walk->limits) < walk->budget->least_ns) {
 		walk->lane->calls.length = position;
 		return;
 	}
@@ -174,6 +174,7 @@ static void walk_lane(struct walk *walk)
 	ARRAY_PUSH(walk->digest->elapsed.series) =
 		(struct moment_series){ .thread = walk->lane->thread, .weight_ns = walk->probe_ns };
 	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread), walk->limits.since_ns);
+	walk->floor_ns = walk->limits.since_ns;
 	walk->waited_ns = 0;
 	walk->probes = 0;
 	plan_probe(walk);
@@ -186,6 +187,8 @@ static void walk_lane(struct walk *walk)
 			leave(walk, &step);
 		else
 			add_mark(walk, &step);
+		if (step.kind == STEP_GAP)
+			walk->floor_ns = fmax(walk->floor_ns, step.time_ns);
 	}
 }
 

@@ -3,12 +3,6 @@
 
 enum { STEPS_PER_OCTAVE = 4, CLASSES = 64 * STEPS_PER_OCTAVE };
 
-/* A viewer draws by the clock, so no cost is subtracted, and a caller is never the shorter. */
-static double length_ns(const struct step *exit, struct view_limits limits)
-{
-	return exit->time_ns - fmax(exit->start_ns, limits.since_ns);
-}
-
 static double least_of(int rank)
 {
 	int octave = (rank - 1) / STEPS_PER_OCTAVE;
@@ -42,7 +36,7 @@ struct time_line_budget time_line_plan(const struct traces *traces,
 		replay_init(&replay, thread, functions, limits, SIZE_MAX);
 		for (struct step step; replay_next(&replay, &step);)
 			if (step.kind == STEP_LEAVE)
-				counts[class_of(length_ns(&step, limits))]++;
+				counts[class_of(time_line_length_ns(&step, limits))]++;
 			else
 				budget.marks += step.kind != STEP_ENTER;
 		budget.span_ns +=
@@ -82,7 +76,8 @@ static bool find_step(struct time_line *line, struct step *step)
 			if (line->marks++ % line->budget->mark_stride == 0)
 				return true;
 		} else if (line->told == line->open.length ||
-			   length_ns(step, line->replay.limits) >= line->budget->least_ns) {
+			   time_line_length_ns(step, line->replay.limits) >=
+				   line->budget->least_ns) {
 			return true;
 		} else {
 			line->open.length--;

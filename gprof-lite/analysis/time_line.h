@@ -12,6 +12,12 @@ struct time_line_budget {
 	uint64_t marks, mark_stride; /* one mark in so many is kept */
 };
 
+/* A viewer draws by the clock, so no cost is subtracted, and a caller is never the shorter. */
+static inline double time_line_length_ns(const struct step *exit, struct view_limits limits)
+{
+	return exit->time_ns - fmax(exit->start_ns, limits.since_ns);
+}
+
 /* Reads all the events, to find what fits. */
 struct time_line_budget time_line_plan(const struct traces *traces,
 				       const struct view_functions *functions,

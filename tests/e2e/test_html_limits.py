@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The size and the figures of HTML reports on inputs that are too large for a page."""
+from itertools import accumulate
+
 import pytest
 
 import trace_file as trace
@@ -140,6 +142,16 @@ def test_gaps_stay_among_many_marks(work):
     data, notes = report(work, Run([[]]).trace(blocks).write(work))
     [lane] = data["trace"]["lanes"]
     assert "this has one in" in notes and sum(text != "a" for text in lane["markText"]) == 19
+
+
+def test_calls_do_not_overlap_across_a_gap(work):
+    build(work, plain_names(2))
+    before = trace.entry(100, 1) + call(1, 899)
+    after = trace.word(trace.OPEN, 4900) + [1] + call(1, 899) + trace.word(trace.EXIT, 100)
+    blocks = [(before, {"ended": 0}), (after, {"sequence": 2, "start": 5000, "depth": 1})]
+    [lane] = report(work, Run([[]]).trace(blocks).write(work))[0]["trace"]["lanes"]
+    assert list(zip(lane["depth"], accumulate(lane["start"]), lane["length"])) == [
+        (0, 100, 900), (1, 101, 899), (0, 1000, 5000), (1, 5001, 899)]
 
 
 def test_the_last_of_many_notes_are_kept(work):
