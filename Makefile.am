@@ -14,6 +14,7 @@ EXTRA_DIST = .ci .clang-format .clang-tidy .eslintrc.json \
 	LICENSES README.md bench common dev docs examples
 
 include libgmon/Makemodule.am
+include libgmon/arch/Makemodule.am
 include crt/Makemodule.am
 include gmon-run/Makemodule.am
 include page/Makemodule.am

@@ -15,6 +15,8 @@ AM_PROG_AS
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_PROG_LN_S
+dnl Libtool needs neither for Linux, but would warn that they are not the target's.
+MANIFEST_TOOL=: FILECMD=file
 LT_INIT
 
 AS_IF([test "$enable_shared$enable_static" != yesyes],
@@ -22,11 +24,47 @@ AS_IF([test "$enable_shared$enable_static" != yesyes],
 for the rest; leave out --disable-shared and --disable-static])])
 
 AS_CASE([$host],
-  [x86_64-*-linux-gnu], [gmon_arch=x86_64],
-  [AC_MSG_ERROR([the runtime supports x86-64 Linux with glibc, not $host])])
+  [x86_64-*-linux-gnu | x86_64-*-linux-musl], [gmon_arch=x86_64],
+  [aarch64-*-linux-gnu | aarch64-*-linux-musl], [gmon_arch=aarch64],
+  [riscv64-*-linux-gnu | riscv64-*-linux-musl], [gmon_arch=riscv64],
+  [arm*b-*], [gmon_arch=],
+  [arm*-*-linux-gnueabi*], [gmon_arch=arm],
+  [i?86-*-linux-gnu], [gmon_arch=i386],
+  [gmon_arch=])
+AS_IF([test -z "$gmon_arch"], [AC_MSG_ERROR([the runtime has no port to $host.
+It runs on little-endian Linux: on x86-64, AArch64 and RISC-V 64 with glibc or
+musl, and on ARM and i386 with glibc.  Another CPU needs its hooks, system calls
+and register numbers in a folder under libgmon/arch; see docs/cross.md])])
 AC_SUBST([gmon_arch])
-AC_CHECK_FUNC([_dl_find_object], [],
-  [AC_MSG_ERROR([the runtime needs glibc 2.35 or later])])
+AM_CONDITIONAL([AARCH64], [test $gmon_arch = aarch64])
+AM_CONDITIONAL([ARM], [test $gmon_arch = arm])
+AM_CONDITIONAL([I386], [test $gmon_arch = i386])
+AM_CONDITIONAL([RISCV64], [test $gmon_arch = riscv64])
+AM_CONDITIONAL([X86_64], [test $gmon_arch = x86_64])
+least_glibc=35
+. "$srcdir/libgmon/arch/$gmon_arch/flags"
+
+dnl GMON_REQUIRE(WHAT, CONDITION FOR THE PREPROCESSOR, ADVICE)
+AC_DEFUN([GMON_REQUIRE], [
+  AC_MSG_CHECKING([for $1])
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <limits.h>
+    _Static_assert($2, "");]])], [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no]); AC_MSG_ERROR([the runtime needs $1; $3])])])
+
+AS_CASE([$gmon_arch], [arm | i386], [gmon_word=4], [gmon_word=8])
+GMON_REQUIRE([a compiler for $host_cpu], [sizeof(void *) == $gmon_word],
+  [name the target with --host=TRIPLET])
+GMON_REQUIRE([64-bit atomic instructions], [__GCC_ATOMIC_LLONG_LOCK_FREE == 2],
+  [give CFLAGS at least -march=armv6k or -march=i586])
+
+dnl musl has no macro of its own.
+AC_CHECK_DECL([__GLIBC__], [gmon_libc=glibc], [gmon_libc=musl], [[#include <limits.h>]])
+AS_IF([test $gmon_libc = glibc],
+  [GMON_REQUIRE([glibc 2.$least_glibc or later], [__GLIBC_MINOR__ >= $least_glibc],
+    [use a newer toolchain, or musl])],
+  [AC_CHECK_FUNC([_Fork], [], [AC_MSG_ERROR([the runtime needs musl 1.2.3 or later])])])
+AC_SUBST([gmon_libc])
+AM_CONDITIONAL([MUSL], [test $gmon_libc = musl])
 
 dnl GMON_ADD_FLAGS(VARIABLE, FLAGS): appends those that the compiler accepts.
 AC_DEFUN([GMON_ADD_FLAGS], [
@@ -46,7 +84,8 @@ GMON_ADD_FLAGS([WARNING_CFLAGS], [-Wall -Wextra -Wpedantic -Wconversion \
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
-GMON_ADD_FLAGS([BRANCH_PROTECTION_CFLAGS], [-fcf-protection=full])
+GMON_ADD_FLAGS([BRANCH_PROTECTION_CFLAGS], [$protection_cflags])
+AC_SUBST([ARCH_CFLAGS], [$arch_cflags])
 
 AC_ARG_ENABLE([reader],
   [AS_HELP_STRING([--disable-reader], [build only the runtime, without libbfd])],
@@ -85,7 +124,10 @@ AS_IF([test "$enable_reader" = yes], [
 AC_SUBST([READER_LIBS], ["$READER_LIBS -lm"])
 AC_SUBST([READER_CPPFLAGS])
 
-AC_CHECK_PROGS([PKG_CONFIG], [pkg-config pkgconf], [false])
+dnl The workstation's pkg-config knows nothing of a target's libraries.
+AS_IF([test "$cross_compiling" = yes], [gmon_pkg_config=$host_alias-pkg-config],
+  [gmon_pkg_config="pkg-config pkgconf"])
+AC_CHECK_PROGS([PKG_CONFIG], [$gmon_pkg_config], [false])
 
 dnl GMON_READER_LIBRARY(NAME, MODULES, PACKAGE, WHAT IT DOES, WHAT HAPPENS WITHOUT)
 AC_DEFUN([GMON_READER_LIBRARY], [
@@ -109,7 +151,8 @@ GMON_READER_LIBRARY([zlib], [zlib], [zlib1g-dev],
 GMON_READER_LIBRARY([jansson], [jansson zlib], [libjansson-dev],
   [read the JSON of gcov], [--gcov is missing])
 
-AS_IF([test "$gmon_arch" != x86_64], [patcher_summary="no, it needs x86-64"],
+AS_IF([test "$gmon_arch $gmon_libc" != "x86_64 glibc"],
+  [patcher_summary="no, it needs x86-64 and glibc"],
   [test "$with_capstone" != no && $PKG_CONFIG --exists capstone],
   [patcher_summary=yes
    PATCHER_CPPFLAGS=$($PKG_CONFIG --cflags capstone | sed 's/-I\//-isystem \//g')
@@ -145,7 +188,7 @@ AS_ECHO(["
 $PACKAGE_STRING
   prefix:            $prefix
   compiler:          $CC $CFLAGS
-  runtime:           $gmon_arch
+  runtime:           $gmon_arch, $gmon_libc
   gmon-run --count:  $patcher_summary
   reader:            $reader_summary
   libdw:             $libdw_summary

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "account.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 
-#include "kernel.h"
+#include "files.h"
 #include "record.h"
 #include "store.h"
 #include "trace/hooks.h"
@@ -122,14 +121,14 @@ void gmon_account_look_up_name(struct gmon_account *account, int tid)
 		return;
 	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", tid);
 
-	long fd = GMON_SYSCALL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC, 0);
+	int fd = gmon_file_open(path, O_RDONLY, 0);
 
 	if (fd < 0)
 		return;
 
 	long length = GMON_SYSCALL(read, fd, name, sizeof(name), 0);
 
-	GMON_SYSCALL(close, fd, 0, 0, 0);
+	gmon_file_close(fd);
 	if (length <= 0)
 		return;
 	name[length - 1] = '\0'; /* in place of the line's end */

@@ -20,6 +20,9 @@
 /* Also hook path, wherever that uses it. */
 #define GMON_INLINE static inline __attribute__((always_inline))
 
+/* Whether the code there starts with the bytes of a string literal. */
+#define gmon_code_is(code, literal) (!__builtin_memcmp(code, literal, sizeof(literal) - 1))
+
 #define GMON_HIDDEN __attribute__((visibility("hidden")))
 
 /* Any other model may allocate or lock at a thread's first access. */

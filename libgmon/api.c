@@ -19,11 +19,17 @@ static void unlock_and_join(void)
 	gmon_plugin_load();
 }
 
+static struct gmon_range range_of(uintptr_t low, uintptr_t high)
+{
+	return (struct gmon_range){ gmon_code_address(low),
+				    high == UINTPTR_MAX ? high : gmon_code_address(high) };
+}
+
 GMON_EXPORT void monstartup(unsigned long low, unsigned long high)
 {
 	if (!gmon_lock())
 		return;
-	gmon_control_open((struct gmon_range){ low, high });
+	gmon_control_open(range_of(low, high));
 	unlock_and_join();
 }
 
@@ -85,18 +91,19 @@ static void close_with_library(void)
 }
 GMON_RUN_LAST(close_with_library);
 
-static void close_at_exit(int status, void *unused)
+/* Unlike atexit, it need not tie the handler to this library. */
+int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
+
+static void close_at_exit(void *unused)
 {
-	(void)status;
 	(void)unused;
 	close_profile();
 }
 
 GMON_EXPORT void gmon_launch_start(const struct gmon_launch *launch)
 {
-	/* The loader's handler, which runs the destructors, is registered later and so runs sooner.
-	 */
-	is_launched = !on_exit(close_at_exit, NULL);
+	/* The loader's handler, which runs the destructors, comes later and so runs sooner. */
+	is_launched = !__cxa_atexit(close_at_exit, NULL, NULL);
 	if (!gmon_lock())
 		return;
 	gmon_control_launch(*launch);
@@ -112,7 +119,7 @@ GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer, size
 	if (!gmon_lock())
 		return;
 	if (low)
-		gmon_control_select((struct gmon_range){ (uintptr_t)low, (uintptr_t)high });
+		gmon_control_select(range_of((uintptr_t)low, (uintptr_t)high));
 	else
 		gmon_control_stop();
 	unlock_and_join();
@@ -148,16 +155,20 @@ GMON_EXPORT bool gmon_module_detach(struct gmon_gate *gate)
 	return ask_control(gmon_control_detach, gate);
 }
 
+#ifndef GMON_GLIBC_MONCONTROL
+#define GMON_GLIBC_MONCONTROL GMON_GLIBC_BASE
+#endif
+
 #ifdef PIC
 /* Binaries built with gcc -pg ask for these under glibc's version. */
-#define ALSO_AS_GLIBC(name, function)                                                              \
+#define ALSO_AS_GLIBC(name, function, version)                                                     \
 	GMON_EXPORT __typeof__(name) gmon_glibc_##name __attribute__((alias(#function)));          \
-	__asm__(".symver gmon_glibc_" #name ", " #name "@" GMON_GLIBC_BASE "\n.symver " #name      \
-		", " #name "@@@GMON_1")
+	__asm__(".symver gmon_glibc_" #name ", " #name "@" version "\n.symver " #name ", " #name   \
+		"@@@GMON_1")
 
-ALSO_AS_GLIBC(monstartup, monstartup);
-ALSO_AS_GLIBC(__monstartup, monstartup);
-ALSO_AS_GLIBC(moncontrol, moncontrol);
-ALSO_AS_GLIBC(_mcleanup, _mcleanup);
-ALSO_AS_GLIBC(profil, profil);
+ALSO_AS_GLIBC(monstartup, monstartup, GMON_GLIBC_BASE);
+ALSO_AS_GLIBC(__monstartup, monstartup, GMON_GLIBC_BASE);
+ALSO_AS_GLIBC(moncontrol, moncontrol, GMON_GLIBC_MONCONTROL);
+ALSO_AS_GLIBC(_mcleanup, _mcleanup, GMON_GLIBC_BASE);
+ALSO_AS_GLIBC(profil, profil, GMON_GLIBC_BASE);
 #endif

@@ -33,7 +33,8 @@ enum {
 	VAL_OFFSET,
 	VAL_OFFSET_SF,
 	VAL_EXPRESSION,
-	GNU_ARGS_SIZE = 0x2e,
+	NEGATE_RA_STATE = 0x2d, /* of AArch64 */
+	GNU_ARGS_SIZE,
 };
 
 /* Operations of expressions, from section 2.5. */
@@ -52,24 +53,14 @@ enum { MOST_REMEMBERED = 4 };
 
 struct machine {
 	struct gmon_cfi_entry entry;
-	uintptr_t location, address;
+	uint64_t location, address;
 	struct gmon_rule rule, initial, remembered[MOST_REMEMBERED];
 	size_t remembered_count;
 };
 
-/* GMON_FOLLOWED_COUNT for a register that does not matter. */
-static enum gmon_followed follow(const struct machine *machine, uint64_t number)
-{
-	if (number == machine->entry.return_register)
-		return GMON_FOLLOW_RETURN;
-	if (number == GMON_DWARF_FRAME)
-		return GMON_FOLLOW_FRAME;
-	return number == GMON_DWARF_SPARE_FRAME ? GMON_FOLLOW_SPARE_FRAME : GMON_FOLLOWED_COUNT;
-}
-
 static void save(struct machine *machine, uint64_t number, enum gmon_saving saving, int64_t offset)
 {
-	enum gmon_followed followed = follow(machine, number);
+	enum gmon_followed followed = gmon_followed_as(number, machine->entry.return_register);
 
 	if (followed == GMON_FOLLOWED_COUNT)
 		return;
@@ -85,7 +76,7 @@ static void save_from_base(struct machine *machine, uint64_t number, uint64_t fa
 
 static void restore(struct machine *machine, uint64_t number)
 {
-	enum gmon_followed followed = follow(machine, number);
+	enum gmon_followed followed = gmon_followed_as(number, machine->entry.return_register);
 
 	if (followed != GMON_FOLLOWED_COUNT)
 		save(machine, number, machine->initial.savings[followed],
@@ -210,6 +201,9 @@ static bool run_extended(struct machine *machine, uint64_t code, struct gmon_cfi
 	switch (code) {
 	case NOP:
 		return true;
+	case NEGATE_RA_STATE:
+		machine->rule.is_signed = !machine->rule.is_signed;
+		return true;
 	case GNU_ARGS_SIZE:
 		gmon_cfi_unsigned(bytes);
 		return true;
@@ -279,4 +273,18 @@ struct gmon_rule gmon_cfi_find(const struct gmon_image *image, uintptr_t address
 		return unknown;
 	machine.rule.is_signal_frame = machine.entry.is_signal_frame;
 	return machine.rule;
+}
+
+/* The call may be the last instruction of its function. */
+struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointer,
+				bool follows_call)
+{
+	return gmon_cfi_find(image, gmon_code_address(pointer) - follows_call);
+}
+
+uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address)
+{
+	struct gmon_cfi_entry entry;
+
+	return gmon_cfi_entry_find(&entry, image, address) ? entry.start : 0;
 }

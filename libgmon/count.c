@@ -10,16 +10,18 @@
 /* The library's own hooks, which serve code built with plain -pg. */
 extern GMON_HIDDEN struct gmon_gate gmon_gate;
 GMON_HIDDEN void gmon_hook_miss(void);
-GMON_HIDDEN void gmon_hook_trace_entry(void);
-GMON_HIDDEN void gmon_hook_trace_exit(void);
 extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
+
+/* Absent on a CPU whose compilers have no exit hook beside that of -finstrument-functions. */
+GMON_HIDDEN __attribute__((weak)) void gmon_hook_trace_entry(void);
+GMON_HIDDEN __attribute__((weak)) void gmon_hook_trace_exit(void);
 
 /* After a failure, so many calls are lost before memory is asked for again. */
 enum { LOSSES_BETWEEN_TRIES = 4096 };
 
 static struct gmon_gate *_Atomic gates;
-static intptr_t tls_offset;
-static _Atomic bool is_tracing;
+static _Atomic bool is_counting;
+_Atomic bool gmon_is_tracing;
 
 struct arc {
 	struct gmon_thread *thread;
@@ -82,6 +84,12 @@ GMON_HOOK_PATH void gmon_count_arc(uintptr_t caller, uintptr_t callee)
 		gmon_hook_table = table;
 }
 
+GMON_HOOK_PATH void gmon_count_call(uintptr_t caller, uintptr_t callee)
+{
+	if (is_counting && !gmon_table_hit(gmon_hook_table, caller, callee))
+		gmon_count_arc(caller, callee);
+}
+
 bool gmon_count_owns(uintptr_t address)
 {
 	return address >= (uintptr_t)__start_gmon_text && address < (uintptr_t)__stop_gmon_text;
@@ -96,8 +104,10 @@ static void set_gate(struct gmon_gate *gate)
 {
 	gate->miss = gmon_hook_miss;
 	gate->trace_exit = gmon_hook_trace_exit;
-	gate->tls_offset = tls_offset;
-	gate->trace_entry = is_tracing ? gmon_hook_trace_entry : NULL;
+	gate->tls_offset = is_counting ? (intptr_t)((uintptr_t)&gmon_hook_table -
+						    (uintptr_t)__builtin_thread_pointer()) :
+					 0;
+	gate->trace_entry = gmon_is_tracing ? gmon_hook_trace_entry : NULL;
 }
 
 static void set_gates(void)
@@ -133,19 +143,14 @@ void gmon_count_detach(struct gmon_gate *gate)
 
 void gmon_count_enable(bool on)
 {
-	tls_offset = on ? (intptr_t)((uintptr_t)&gmon_hook_table - gmon_thread_pointer()) : 0;
+	is_counting = on;
 	set_gates();
 }
 
 void gmon_count_trace(bool on)
 {
-	is_tracing = on;
+	gmon_is_tracing = on;
 	set_gates();
-}
-
-GMON_HOOK_PATH bool gmon_count_is_tracing(void)
-{
-	return is_tracing;
 }
 
 bool gmon_count_has_modules(void)

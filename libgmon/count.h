@@ -6,11 +6,12 @@
 #include "gate.h"
 #include "image.h"
 
-/* Hook path; called from the assembly. */
+/* Hook path, for the assembly: after it has missed, or if it does not search the table itself. */
 void gmon_count_arc(uintptr_t caller, uintptr_t callee);
+void gmon_count_call(uintptr_t caller, uintptr_t callee);
 
-/* Hook path.  Whether the gates lead to the trace. */
-bool gmon_count_is_tracing(void);
+/* Whether the gates lead to the trace. */
+extern GMON_HIDDEN _Atomic bool gmon_is_tracing;
 
 /* Whether the address is in the runtime's own hook path. */
 bool gmon_count_owns(uintptr_t address);

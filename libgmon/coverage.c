@@ -23,19 +23,27 @@ static struct moment counted; /* up to here the record has the times */
 static bool recording;
 static _Atomic uint64_t opened_ns, updated_ns, seen_periods;
 
-static int64_t nanoseconds(struct timeval time)
+/* The kernel's struct rusage, which libc's is not where time_t is wider than a long. */
+struct usage {
+	struct usage_time {
+		long seconds, microseconds;
+	} user, system;
+	long counts[14];
+};
+
+static int64_t nanoseconds(struct usage_time time)
 {
-	return time.tv_sec * GMON_NS_PER_SECOND + time.tv_usec * 1000;
+	return (int64_t)time.seconds * GMON_NS_PER_SECOND + time.microseconds * 1000;
 }
 
 static struct moment read_clocks(void)
 {
-	struct rusage children = { 0 };
+	struct usage children = { 0 };
 
 	GMON_SYSCALL(getrusage, RUSAGE_CHILDREN, &children, 0, 0);
 	return (struct moment){ (int64_t)gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
 				(int64_t)gmon_clock_ns(CLOCK_MONOTONIC),
-				nanoseconds(children.ru_utime) + nanoseconds(children.ru_stime) };
+				nanoseconds(children.user) + nanoseconds(children.system) };
 }
 
 static uint64_t missing_periods(const struct gmon_process_chunk *process, int64_t cpu_ns)

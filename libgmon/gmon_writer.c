@@ -140,8 +140,10 @@ static void put_arcs(const struct gmon_ledger *arcs)
 static void put_notes(const struct gmon_classic *profile)
 {
 	for (size_t i = GMON_RESERVED_BINS; i < GMON_RESERVED_COUNT; i++)
-		if (profile->reserved[i])
-			put_arc(profile->reserved[i], profile->image_start + i * GMON_BIN_SIZE, 0);
+		for (uint64_t left = profile->reserved[i], part; left; left -= part) {
+			part = left < UINTPTR_MAX ? left : UINTPTR_MAX;
+			put_arc((uintptr_t)part, profile->image_start + i * GMON_BIN_SIZE, 0);
+		}
 }
 
 static void store_low_byte_first(uint8_t *bytes, size_t size, uint64_t value)

@@ -52,10 +52,11 @@ int gmon_host_mask_change(int how, const sigset_t *set, sigset_t *previous)
 {
 	bool was_recorded = recorded;
 	bool listed = set && sigismember(set, GMON_SIGNAL);
-	sigset_t adjusted;
+	sigset_t adjusted = { 0 };
 
 	if (listed && (how == SIG_BLOCK || how == SIG_SETMASK)) {
-		adjusted = *set;
+		/* musl passes sets that are no larger than the kernel's. */
+		memcpy(&adjusted, set, sizeof(gmon_sigset));
 		if (!block())
 			sigdelset(&adjusted, GMON_SIGNAL);
 		set = &adjusted;

@@ -33,7 +33,20 @@ static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 	}
 }
 
-void gmon_image_find_build_id(struct gmon_image *image)
+static void read_segment(struct gmon_image *image, const ElfW(Phdr) * segment)
+{
+	const uint8_t *start = (const uint8_t *)(image->bias + segment->p_vaddr);
+
+	read_notes(image, segment);
+	if (segment->p_type == PT_DYNAMIC)
+		image->dynamic = start;
+	if (segment->p_type != GMON_UNWIND_SEGMENT)
+		return;
+	image->unwind_table = start;
+	image->unwind_size = segment->p_memsz;
+}
+
+void gmon_image_complete(struct gmon_image *image)
 {
 	const ElfW(Ehdr) *header = (const void *)image->code.low;
 
@@ -42,10 +55,15 @@ void gmon_image_find_build_id(struct gmon_image *image)
 		return;
 
 	const ElfW(Phdr) *segments = (const void *)(image->code.low + header->e_phoff);
+	bool needs_end = !image->code.high;
 
-	if (gmon_all_readable((uintptr_t)segments, header->e_phnum * sizeof(*segments)))
-		for (size_t i = 0; i < header->e_phnum; i++)
-			read_notes(image, &segments[i]);
+	if (!gmon_all_readable((uintptr_t)segments, header->e_phnum * sizeof(*segments)))
+		return;
+	for (size_t i = 0; i < header->e_phnum; i++) {
+		read_segment(image, &segments[i]);
+		if (needs_end && segments[i].p_type == PT_LOAD)
+			image->code.high = image->bias + segments[i].p_vaddr + segments[i].p_memsz;
+	}
 }
 
 static int describe_first(struct dl_phdr_info *module, size_t size, void *out)
@@ -59,9 +77,7 @@ static int describe_first(struct dl_phdr_info *module, size_t size, void *out)
 		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
 		uintptr_t start = image->bias + segment->p_vaddr;
 
-		read_notes(image, segment);
-		if (segment->p_type == PT_GNU_EH_FRAME)
-			image->unwind_table = (const uint8_t *)start;
+		read_segment(image, segment);
 		if (segment->p_type != PT_LOAD)
 			continue;
 		/* Loadable segments come in order of address. */

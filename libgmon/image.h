@@ -21,7 +21,9 @@ static inline __attribute__((always_inline)) bool gmon_range_has(struct gmon_ran
 struct gmon_image {
 	struct gmon_range code; /* from the ELF header to the last instruction, or further */
 	uintptr_t bias; /* a run-time address less its link-time address */
-	const uint8_t *unwind_table; /* .eh_frame_hdr, or NULL */
+	const uint8_t *unwind_table; /* the index of its unwind tables, or NULL */
+	size_t unwind_size;
+	const void *dynamic; /* its dynamic section, or NULL */
 	const uint8_t *build_id;
 	size_t build_id_size; /* 0 if it has none */
 };
@@ -32,7 +34,8 @@ const struct gmon_image *gmon_image(void);
 /* False in a copy of the runtime that dlmopen has loaded, where that is a library. */
 bool gmon_image_is_executable(void);
 
-/* For a library whose code and bias are known. */
-void gmon_image_find_build_id(struct gmon_image *image);
+/* For a library whose start and bias are known.  An end that is not yet known is that of its last
+ * segment. */
+void gmon_image_complete(struct gmon_image *image);
 
 #endif

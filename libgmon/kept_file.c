@@ -2,19 +2,17 @@
 #include "kept_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/resource.h>
 
-#include "kernel.h"
+#include "files.h"
 
 int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, mode_t mode)
 {
-	int fd = (int)GMON_SYSCALL(openat, AT_FDCWD, path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
-				   mode);
-	struct stat status = { 0 };
+	int fd = gmon_file_open(path, O_RDWR | O_CREAT | O_EXCL, mode);
+	gmon_file_status status = { 0 };
 
 	if (fd >= 0)
-		GMON_SYSCALL(fstat, fd, &status, 0, 0);
+		gmon_fstat(fd, &status);
 	file->device = status.st_dev;
 	file->inode = status.st_ino;
 	return fd;
@@ -22,20 +20,19 @@ int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, mode_t 
 
 bool gmon_kept_file_is(const struct gmon_kept_file *file, int fd)
 {
-	struct stat status = { 0 };
+	gmon_file_status status = { 0 };
 
-	return !GMON_SYSCALL(fstat, fd, &status, 0, 0) && status.st_dev == file->device &&
+	return gmon_fstat(fd, &status) && status.st_dev == file->device &&
 	       status.st_ino == file->inode;
 }
 
 int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path)
 {
-	int fd = (int)GMON_SYSCALL(openat, AT_FDCWD, path,
-				   O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0);
+	int fd = gmon_file_open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0);
 
 	if (fd < 0 || gmon_kept_file_is(file, fd))
 		return fd;
-	GMON_SYSCALL(close, fd, 0, 0, 0);
+	gmon_file_close(fd);
 	return -ESTALE;
 }
 
@@ -56,16 +53,16 @@ void gmon_kept_file_hold(struct gmon_kept_file *file)
 	GMON_SYSCALL(prlimit64, 0, RLIMIT_NOFILE, 0, &limit);
 
 	rlim_t count = limit.rlim_cur < MOST_DESCRIPTORS ? limit.rlim_cur : MOST_DESCRIPTORS;
-	long high = GMON_SYSCALL(fcntl, fd, F_DUPFD_CLOEXEC, count - count / 16 - 1, 0);
+	int high = gmon_file_control(fd, F_DUPFD_CLOEXEC, (long)(count - count / 16 - 1));
 
-	GMON_SYSCALL(close, fd, 0, 0, 0);
-	file->held_fd = high > 0 ? (int)high : 0;
+	gmon_file_close(fd);
+	file->held_fd = high > 0 ? high : 0;
 }
 
 void gmon_kept_file_let_go(struct gmon_kept_file *file)
 {
 	if (is_held(file))
-		GMON_SYSCALL(close, file->held_fd, 0, 0, 0);
+		gmon_file_close(file->held_fd);
 	file->held_fd = 0;
 }
 
@@ -81,7 +78,7 @@ int gmon_kept_file_use(const struct gmon_kept_file *file,
 
 		error = fd < 0 ? -fd : function(fd, argument);
 		if (fd >= 0 && error != EBADF)
-			GMON_SYSCALL(close, fd, 0, 0, 0);
+			gmon_file_close(fd);
 	}
 	return error;
 }

@@ -2,7 +2,6 @@
 #include "kernel.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
@@ -18,21 +17,17 @@ GMON_HOOK_PATH bool gmon_syscall_failed(long result)
 	return result < 0 && result >= -LARGEST_ERROR_NUMBER;
 }
 
-GMON_HOOK_PATH bool gmon_stat(const char *path, struct stat *status)
-{
-	return !GMON_SYSCALL(newfstatat, AT_FDCWD, path, status, 0);
-}
-
-GMON_HOOK_PATH uint64_t gmon_nanoseconds(struct timespec time)
+GMON_HOOK_PATH uint64_t gmon_nanoseconds(gmon_timespec time)
 {
 	return (uint64_t)time.tv_sec * GMON_NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
 GMON_HOOK_PATH uint64_t gmon_clock_ns(clockid_t clock)
 {
-	struct timespec now;
+	gmon_timespec now;
 
-	now.tv_sec = now.tv_nsec = 0;
+	now.tv_sec = 0;
+	now.tv_nsec = 0;
 	GMON_SYSCALL(clock_gettime, clock, &now, 0, 0);
 	return gmon_nanoseconds(now);
 }
@@ -43,7 +38,7 @@ GMON_HOOK_PATH uint64_t gmon_unique_number(void)
 	uint64_t now = gmon_clock_ns(CLOCK_REALTIME);
 
 	return gmon_mix(gmon_mix(gmon_mix(now) + (uint64_t)gmon_process_id()) +
-			gmon_mix(gmon_thread_pointer()) + drawn++);
+			gmon_mix((uintptr_t)__builtin_thread_pointer()) + drawn++);
 }
 
 /* The kernel reads the set before it finds that the request makes no sense. */
@@ -62,10 +57,16 @@ GMON_HOOK_PATH bool gmon_all_readable(uintptr_t start, size_t size)
 	return true;
 }
 
+GMON_HOOK_PATH long gmon_map(void *start, size_t size, int rights, int flags, int fd,
+			     uint64_t offset)
+{
+	return gmon_sys_mmap((long)start, (long)size, rights, flags, fd, offset);
+}
+
 GMON_HOOK_PATH void *gmon_pages_map(size_t size)
 {
-	long result = gmon_syscall6(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
-				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	long result = gmon_map(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+			       0);
 
 	return gmon_syscall_failed(result) ? NULL : (void *)result;
 }

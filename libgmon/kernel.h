@@ -7,8 +7,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
 
 #include "arch.h"
@@ -26,11 +24,9 @@ typedef uint64_t gmon_sigset;
 /* For a call that may return an address. */
 bool gmon_syscall_failed(long result);
 
-bool gmon_stat(const char *path, struct stat *status);
-
 #define GMON_NS_PER_SECOND 1000000000L
 
-uint64_t gmon_nanoseconds(struct timespec time);
+uint64_t gmon_nanoseconds(gmon_timespec time);
 uint64_t gmon_clock_ns(clockid_t clock);
 
 /* Differs at each call, also between processes of two hosts or containers. */
@@ -47,6 +43,9 @@ static inline size_t gmon_round_up(size_t size, size_t unit)
 {
 	return (size + unit - 1) / unit * unit;
 }
+
+/* Returns an address, or a negated error number. */
+long gmon_map(void *start, size_t size, int rights, int flags, int fd, uint64_t offset);
 
 /* Zeroed private pages, or NULL. */
 void *gmon_pages_map(size_t size);

@@ -11,12 +11,20 @@
 
 #include <stdbool.h>
 
+#include "annotate.h"
+
 /*
  * Hook path.  Calls a signal-safe function with the latch held, on a stack of
  * our own, and keeps errno and all vector registers.  Fails where the record is
  * another process's; see gmon_process_is_owner.
  */
 bool gmon_latch_call(void (*function)(void *), void *argument);
+
+/*
+ * Hook path, from the CPU's folder.  Calls the function on another stack, whose end is aligned
+ * to 64 bytes and starts as zeros, and keeps every register in which a hook may find an argument.
+ */
+GMON_HIDDEN void gmon_call_aside(void (*function)(void *), void *argument, void *stack_end);
 
 /* Hook path.  By the calling thread. */
 bool gmon_latch_is_held(void);

@@ -24,53 +24,8 @@
  * better hash costs more in latency than it saves in collisions.
  */
 #define GMON_HASH_FACTOR 109
-#define GMON_HASH_SCALE 8
-
-/* The trace's, for 64 bits. */
-#define GMON_LANE_BUSY 0
-#define GMON_LANE_FRAMES 8
-#define GMON_LANE_DEPTH 16
-#define GMON_LANE_USED 24
-#define GMON_LANE_QUEUED 36
-#define GMON_LANE_BLOCK 40
-#define GMON_LANE_NOW_TICKS 48
-#define GMON_LANE_NOW_OWN 56
-#define GMON_LANE_WRITTEN_TICKS 72
-#define GMON_LANE_WRITTEN_OWN 80
-#define GMON_LANE_BRIEF_TICKS 96
-#define GMON_LANE_CYCLES_LIMIT 104
-#define GMON_LANE_QUICK_DEPTH 108
-#define GMON_LANE_EXIT_COUNT 112
-#define GMON_LANE_SKIPPED_DEPTH 120
-#define GMON_LANE_SKIPPED_TICKS 128
-#define GMON_LANE_ESTIMATED_TICKS 136
-#define GMON_LANE_SEEN_OPEN_TICKS 144
-#define GMON_LANE_IS_PAUSED 152
-
-#define GMON_FRAME_SHIFT 6
-#define GMON_FRAME_SIZE (1 << GMON_FRAME_SHIFT)
-#define GMON_FRAME_SLOT 0
-#define GMON_FRAME_RETURN 8
-#define GMON_FRAME_SITE 16
-#define GMON_FRAME_TICKS 24
-#define GMON_FRAME_JUMP 48
-
-#define GMON_SITES_MASK 0
-#define GMON_SITES_SLOTS 8
-#define GMON_SITE_KEY 0
-#define GMON_SITE_BRIEF_WORD 8
-#define GMON_SITE_IS_CHOSEN 12
-
-#define GMON_BLOCK_WORD_COUNT 64
-#define GMON_BLOCK_JUMP_WORD_COUNT 72
-#define GMON_BLOCK_HEADER 128
-#define GMON_EXIT_WORD 2
-#define GMON_OWN_WORD 10
-#define GMON_GUESS_WORD 12
-#define GMON_LARGEST_WORD_VALUE 0xfffffff
-
-#define GMON_OUTCOME_NOT_DONE 1
-#define GMON_OUTCOME_QUEUED 2
+#define GMON_HASH_SHIFT 3
+#define GMON_HASH_SCALE (1 << GMON_HASH_SHIFT)
 
 /* Functions are aligned, and lie close together, so their addresses need no mixing. */
 #define GMON_SITE_SHIFT 4
@@ -83,5 +38,9 @@
 
 /* A hook's call ends within this many bytes of its function's start. */
 #define GMON_PROLOGUE_SIZE 16
+
+#define GMON_CHECK_OFFSET(type, member, offset)                                                    \
+	_Static_assert(offsetof(struct type, member) == (size_t)(offset),                          \
+		       "the assembly is wrong about " #member)
 
 #endif

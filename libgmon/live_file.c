@@ -2,12 +2,10 @@
 #include "live_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 
+#include "files.h"
 #include "kept_file.h"
-#include "kernel.h"
 #include "loss.h"
 #include "paths.h"
 #include "sink.h"
@@ -37,10 +35,10 @@ static int map_in_place(int fd, const void *argument)
 
 	if (error)
 		return error;
-	GMON_SYSCALL(fcntl, fd, F_OFD_SETLK, &lock, 0);
+	gmon_file_control(fd, F_OFD_SETLK, (long)&lock);
 	/* Not MAP_FIXED, which leaves a hole if the file system cannot map files. */
-	long mapping = gmon_syscall6(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
-				     (long)piece->offset);
+	long mapping = gmon_map(NULL, piece->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+				piece->offset);
 
 	if (gmon_syscall_failed(mapping))
 		return (int)-mapping;
@@ -69,11 +67,11 @@ static int create(void *pages, size_t size)
 
 	int error = map_in_place(fd, &(struct piece){ pages, size, 0 });
 
-	GMON_SYSCALL(close, fd, 0, 0, 0);
+	gmon_file_close(fd);
 	if (!error)
-		error = (int)-GMON_SYSCALL(renameat, AT_FDCWD, temporary, AT_FDCWD, file.path);
+		error = -gmon_file_rename(temporary, file.path);
 	if (error)
-		GMON_SYSCALL(unlinkat, AT_FDCWD, temporary, 0, 0);
+		gmon_file_remove(temporary);
 	return error;
 }
 
@@ -110,7 +108,7 @@ const char *gmon_live_file_path(void)
 void gmon_live_file_remove(void)
 {
 	if (state != ABSENT)
-		GMON_SYSCALL(unlinkat, AT_FDCWD, file.path, 0, 0);
+		gmon_file_remove(file.path);
 	state = ABSENT;
 }
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "libc.h"
 #include "message.h"
 #include "paths.h"
 #include "settings.h"
@@ -20,7 +21,7 @@ static bool is_news(int error)
 
 static const char *describe(int error)
 {
-	return error == GMON_NOT_A_REGULAR_FILE ? "Not a regular file" : strerrordesc_np(error);
+	return error == GMON_NOT_A_REGULAR_FILE ? "Not a regular file" : gmon_error_text(error);
 }
 
 void gmon_loss_of_memory(void)

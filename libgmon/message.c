@@ -6,29 +6,28 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "kernel.h"
+#include "files.h"
 #include "sink.h"
 
-static struct stat original;
+static gmon_file_status original;
 static bool original_known;
 
 void gmon_message_init(void)
 {
 	if (!original_known)
-		GMON_SYSCALL(fstat, STDERR_FILENO, &original, 0, 0);
+		gmon_fstat(STDERR_FILENO, &original);
 	original_known = true;
 }
 
 /* A host that closed the descriptor may now have its data open under it. */
 static bool stderr_is_safe(void)
 {
-	struct stat now = { 0 };
+	gmon_file_status now = { 0 };
 
 	gmon_message_init();
-	return !GMON_SYSCALL(fstat, STDERR_FILENO, &now, 0, 0) &&
+	return gmon_fstat(STDERR_FILENO, &now) &&
 	       (S_ISCHR(now.st_mode) ||
 		(now.st_dev == original.st_dev && now.st_ino == original.st_ino));
 }

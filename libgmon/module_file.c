@@ -2,11 +2,10 @@
 #include "module_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <gnu/libc-version.h>
 #include <sys/auxv.h>
 
-#include "kernel.h"
+#include "files.h"
+#include "libc.h"
 #include "paths.h"
 
 static struct gmon_module_file file;
@@ -15,11 +14,11 @@ static enum gmon_module_role role_of_library(struct gmon_range range, const char
 {
 	if (gmon_range_has(range, getauxval(AT_SYSINFO_EHDR)))
 		return GMON_ROLE_VDSO;
+	/* The address of a function might be that of a stub in the executable. */
+	if (gmon_range_has(range, (uintptr_t)gmon_error_text(EPERM)))
+		return GMON_ROLE_LIBC;
 	if (gmon_range_has(range, getauxval(AT_BASE)))
 		return GMON_ROLE_LOADER;
-	/* The address of a function might be that of a stub in the executable. */
-	if (gmon_range_has(range, (uintptr_t)gnu_get_libc_version()))
-		return GMON_ROLE_LIBC;
 	return gmon_range_has(range, (uintptr_t)role_of_library) ||
 			       strstr(name, "/libgmon-calls.so") ?
 		       GMON_ROLE_RUNTIME :
@@ -40,9 +39,9 @@ static void find_executable(void)
 /* The directory may have changed since the library was loaded. */
 static void find_library(const char *name)
 {
-	struct stat status;
+	gmon_file_status status;
 
-	if (!gmon_path_from_here(file.path, name) || !gmon_stat(file.path, &status))
+	if (!gmon_path_from_here(file.path, name) || !gmon_stat(file.path, 0, &status))
 		gmon_path_from_start(file.path, name);
 }
 
@@ -50,7 +49,7 @@ const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image
 							 const char *name)
 {
 	struct gmon_module_chunk *chunk = &file.chunk;
-	struct stat status;
+	gmon_file_status status;
 
 	*chunk = (struct gmon_module_chunk){
 		.role = name ? role_of_library(image->code, name) : GMON_ROLE_EXECUTABLE,
@@ -68,7 +67,7 @@ const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image
 		*stpncpy(file.path, name, sizeof(file.path) - 1) = '\0';
 	else
 		find_library(name);
-	if (!chunk->build_id_size && gmon_stat(file.path, &status)) {
+	if (!chunk->build_id_size && gmon_stat(file.path, 0, &status)) {
 		chunk->file_size = (uint64_t)status.st_size;
 		chunk->file_time_ns = gmon_nanoseconds(status.st_mtim);
 	}

@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "modules.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include "annotate.h"
 #include "arcs.h"
 #include "arena.h"
 #include "count.h"
 #include "kernel.h"
 #include "latch.h"
+#include "libc.h"
 #include "module_file.h"
 #include "record.h"
 #include "store.h"
@@ -30,21 +28,21 @@ static bool same_bytes(const void *left, const void *right, size_t size, bool st
 	return true;
 }
 
-static bool is_what_was_found(const struct gmon_module *module, const struct dl_find_object *found)
+static bool is_what_was_found(const struct gmon_module *module, const struct gmon_loaded *found)
 {
 	const struct gmon_image *image = &module->image;
 	uintptr_t id_end = (uintptr_t)image->build_id + image->build_id_size;
 
 	/* Of another build of the file, only the first page is sure to be readable. */
-	return image->code.low == (uintptr_t)found->dlfo_map_start &&
-	       image->code.high == (uintptr_t)found->dlfo_map_end &&
-	       image->unwind_table == found->dlfo_eh_frame &&
-	       same_bytes(module->loader_name, found->dlfo_link_map->l_name, SIZE_MAX, true) &&
+	return image->code.low == found->image.code.low &&
+	       image->code.high == found->image.code.high &&
+	       image->unwind_table == found->image.unwind_table &&
+	       same_bytes(module->loader_name, found->name, SIZE_MAX, true) &&
 	       (id_end - image->code.low > GMON_PAGE_SIZE ||
 		same_bytes(module->build_id, image->build_id, image->build_id_size, false));
 }
 
-static struct gmon_module *find_loaded(const struct dl_find_object *found)
+static struct gmon_module *find_loaded(const struct gmon_loaded *found)
 {
 	FOR_EACH_LOADED (module)
 		if (is_what_was_found(module, found))
@@ -82,7 +80,8 @@ static void load(struct gmon_module *module)
 		gmon_process->module_changes++;
 		gmon_arcs_unpin(module->number, module->image.code);
 	}
-	module->is_trusted = gmon_count_find_hooks(module->image.code, &module->hooks);
+	module->is_trusted = gmon_count_find_hooks(module->image.code, &module->hooks) ||
+			     !gmon_loader_unloads;
 	module->next_loaded = loaded;
 	loaded = module;
 }
@@ -110,18 +109,14 @@ static struct gmon_module *add(const struct gmon_image *image, const char *loade
 }
 
 /* A plugin that comes and goes keeps one entry, and its slots. */
-static struct gmon_module *enter(const struct dl_find_object *found)
+static struct gmon_module *enter(const struct gmon_loaded *found)
 {
-	struct gmon_image image = {
-		.code = { (uintptr_t)found->dlfo_map_start, (uintptr_t)found->dlfo_map_end },
-		.bias = found->dlfo_link_map->l_addr,
-		.unwind_table = found->dlfo_eh_frame,
-	};
-	const char *name = found->dlfo_link_map->l_name;
+	struct gmon_image image = found->image;
+	const char *name = found->name;
 	struct gmon_module *module = all;
 
 	unload_overlapping(image.code);
-	gmon_image_find_build_id(&image);
+	gmon_image_complete(&image);
 
 	const struct gmon_module_file *file = gmon_module_file_describe(&image, name);
 
@@ -143,9 +138,9 @@ struct search {
 static void search_with_latch(void *argument)
 {
 	struct search *search = argument;
-	struct dl_find_object found;
+	struct gmon_loaded found;
 
-	if (_dl_find_object((void *)search->address, &found))
+	if (!gmon_loader_find(search->address, &found))
 		return;
 	search->module = find_loaded(&found);
 	if (!search->module)
@@ -167,12 +162,12 @@ GMON_HOOK_PATH static struct gmon_module *find_trusted(uintptr_t address)
 struct gmon_module *gmon_module_at(uintptr_t address)
 {
 	struct search search = { address, find_trusted(address) };
-	struct dl_find_object found;
+	struct gmon_loaded found;
 
 	if (search.module)
 		return search.module;
 	/* The executable's data has no name, and holds no code of any module. */
-	if (_dl_find_object((void *)address, &found) || !*found.dlfo_link_map->l_name)
+	if (!gmon_loader_find(address, &found) || !*found.name)
 		return NULL;
 	search.module = find_loaded(&found);
 	if (!search.module)
@@ -219,11 +214,11 @@ void gmon_modules_trust(struct gmon_range hooks, bool is_trusted)
 
 void gmon_modules_review(void)
 {
-	struct dl_find_object found;
+	struct gmon_loaded found;
 
 	FOR_EACH_LOADED (module)
 		if (module != executable && !module->is_trusted &&
-		    (_dl_find_object((void *)module->image.code.low, &found) ||
+		    (!gmon_loader_find(module->image.code.low, &found) ||
 		     !is_what_was_found(module, &found)))
 			unload(module);
 }

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "mutex.h"
 
-#include <linux/futex.h>
 #include <stdatomic.h>
 
 #include "kernel.h"
 
 enum { FREE, HELD, AWAITED };
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE };
 
 GMON_HOOK_PATH void gmon_mutex_take(gmon_mutex *mutex)
 {

@@ -2,12 +2,10 @@
 #include "output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
+#include "files.h"
 #include "gmon_writer.h"
-#include "kernel.h"
 #include "live_file.h"
 #include "loss.h"
 #include "message.h"
@@ -30,13 +28,12 @@ static int write_new_file(const struct file *file, const char *path, uint64_t pr
 	int fd = file->may_be_spool ? gmon_spool_link(path) : -1;
 
 	if (fd < 0)
-		fd = (int)GMON_SYSCALL(openat, AT_FDCWD, path,
-				       O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+		fd = gmon_file_open(path, O_WRONLY | O_CREAT | O_EXCL, GMON_USUAL_MODE);
 	if (fd < 0)
 		return -fd;
 
 	int error = file->write(fd, profile_id);
-	int late_error = (int)-GMON_SYSCALL(close, fd, 0, 0, 0);
+	int late_error = -gmon_file_close(fd);
 
 	return error ? error : late_error;
 }
@@ -44,10 +41,10 @@ static int write_new_file(const struct file *file, const char *path, uint64_t pr
 static int replace_file(const struct file *file, const char *path, uint64_t profile_id)
 {
 	static char temporary[PATH_MAX];
-	struct stat existing = { 0 };
+	gmon_file_status existing = { 0 };
 
-	if (!GMON_SYSCALL(newfstatat, AT_FDCWD, path, &existing, AT_SYMLINK_NOFOLLOW) &&
-	    !S_ISREG(existing.st_mode) && !(file->replaces_link && S_ISLNK(existing.st_mode)))
+	if (gmon_stat(path, AT_SYMLINK_NOFOLLOW, &existing) && !S_ISREG(existing.st_mode) &&
+	    !(file->replaces_link && S_ISLNK(existing.st_mode)))
 		return GMON_NOT_A_REGULAR_FILE;
 	if (!gmon_path_of_temporary(temporary, path))
 		return ENAMETOOLONG;
@@ -56,11 +53,11 @@ static int replace_file(const struct file *file, const char *path, uint64_t prof
 
 	/* ext4 first writes out a file that replaces another, and a trace is large. */
 	if (!error && file->may_be_spool && gmon_trace)
-		GMON_SYSCALL(unlinkat, AT_FDCWD, path, 0, 0);
+		gmon_file_remove(path);
 	if (!error)
-		error = (int)-GMON_SYSCALL(renameat, AT_FDCWD, temporary, AT_FDCWD, path);
+		error = -gmon_file_rename(temporary, path);
 	if (error && error != EEXIST)
-		GMON_SYSCALL(unlinkat, AT_FDCWD, temporary, 0, 0);
+		gmon_file_remove(temporary);
 	return error;
 }
 

@@ -3,9 +3,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
-#include "kernel.h"
+#include "files.h"
 #include "record_format.h"
 #include "settings.h"
 
@@ -41,10 +40,10 @@ void gmon_paths_enter_child(void)
 /* By the pattern: a child must not turn /dev/null into a file named /dev/null.PID. */
 bool gmon_paths_lead_nowhere(void)
 {
-	struct stat file, null;
+	gmon_file_status file, null;
 
-	return gmon_stat(gmon_settings()->out.text, &file) && S_ISCHR(file.st_mode) &&
-	       gmon_stat("/dev/null", &null) && file.st_rdev == null.st_rdev;
+	return gmon_stat(gmon_settings()->out.text, 0, &file) && S_ISCHR(file.st_mode) &&
+	       gmon_stat("/dev/null", 0, &null) && file.st_rdev == null.st_rdev;
 }
 
 bool gmon_path_of_profile(char path[PATH_MAX])
@@ -61,10 +60,10 @@ bool gmon_path_of_profile(char path[PATH_MAX])
 static bool was_written_since(uint64_t time_ns)
 {
 	static char profile[PATH_MAX], absolute[PATH_MAX], record[PATH_MAX];
-	struct stat file;
+	gmon_file_status file;
 
 	return gmon_path_of_profile(profile) && gmon_path_from_start(absolute, profile) &&
-	       gmon_path_of_record(record, absolute) && gmon_stat(record, &file) &&
+	       gmon_path_of_record(record, absolute) && gmon_stat(record, 0, &file) &&
 	       gmon_nanoseconds(file.st_mtim) >= time_ns;
 }
 

@@ -2,14 +2,12 @@
 #include "precise.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <linux/perf_event.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include "annotate.h"
-#include "kernel.h"
+#include "files.h"
 #include "settings.h"
 
 /* Each takes a page of the memory that the user may lock. */
@@ -27,32 +25,45 @@ static bool may_ask(void)
 	       (choice == GMON_CLOCK_AUTO && GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) <= 0);
 }
 
-static long open_event(long period_ns)
+/* The first version of struct perf_event_attr; musl's compilers may lack the kernel's headers. */
+struct event {
+	uint32_t type, size;
+	uint64_t config, sample_period, sample_type, read_format, flags;
+	uint32_t wakeup_events, unused[3];
+};
+
+static int open_event(long period_ns)
 {
-	struct perf_event_attr event = {
-		.type = PERF_TYPE_SOFTWARE,
-		.size = PERF_ATTR_SIZE_VER0,
-		.config = PERF_COUNT_SW_TASK_CLOCK,
+	enum {
+		SOFTWARE = 1,
+		TASK_CLOCK = 1,
+		NO_KERNEL = 1 << 5,
+		NO_HYPERVISOR = 1 << 6,
+		CLOSE_AT_EXEC = 8
+	};
+	struct event event = {
+		.type = SOFTWARE,
+		.size = sizeof(event),
+		.config = TASK_CLOCK,
 		.sample_period = (uint64_t)period_ns,
-		.exclude_kernel = true,
-		.exclude_hv = true,
+		.flags = NO_KERNEL | NO_HYPERVISOR,
 		.wakeup_events = 1,
 	};
 
-	return gmon_syscall6(SYS_perf_event_open, (long)&event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC, 0);
+	return (int)gmon_syscall6(SYS_perf_event_open, (long)&event, 0, -1, -1, CLOSE_AT_EXEC, 0);
 }
 
-static void *map_and_aim(long fd)
+static void *map_and_aim(int fd)
 {
 	struct f_owner_ex owner = { F_OWNER_TID, (pid_t)GMON_SYSCALL(gettid, 0, 0, 0, 0) };
 
 	/* The signal comes first, because the usual one, SIGIO, kills. */
-	if (GMON_SYSCALL(fcntl, fd, F_SETSIG, GMON_SIGNAL, 0) ||
-	    GMON_SYSCALL(fcntl, fd, F_SETOWN_EX, &owner, 0) ||
-	    GMON_SYSCALL(fcntl, fd, F_SETFL, O_ASYNC, 0))
+	if (gmon_file_control(fd, F_SETSIG, GMON_SIGNAL) ||
+	    gmon_file_control(fd, F_SETOWN_EX, (long)&owner) ||
+	    gmon_file_control(fd, F_SETFL, O_ASYNC))
 		return NULL;
 
-	long page = gmon_syscall6(SYS_mmap, 0, GMON_PAGE_SIZE, PROT_READ, MAP_SHARED, fd, 0);
+	long page = gmon_map(NULL, GMON_PAGE_SIZE, PROT_READ, MAP_SHARED, fd, 0);
 
 	return gmon_syscall_failed(page) ? NULL : (void *)page;
 }
@@ -62,17 +73,17 @@ bool gmon_precise_open(struct gmon_precise *precise, long period_ns)
 	if (gmon_precise_is_refused() || open_count >= MOST_OPEN)
 		return false;
 
-	long fd = open_event(period_ns);
+	int fd = open_event(period_ns);
 
 	if (fd < 0) {
 		refused = fd != -EMFILE && fd != -ENFILE && fd != -ENOMEM;
 		return false;
 	}
-	precise->fd_plus_one = (int)fd + 1;
+	precise->fd_plus_one = fd + 1;
 
 	void *page = map_and_aim(fd);
 
-	GMON_SYSCALL(close, fd, 0, 0, 0);
+	gmon_file_close(fd);
 	open_count += page != NULL;
 	precise->page = page;
 	return page;

@@ -2,22 +2,22 @@
 #include "profil.h"
 
 #include <limits.h>
-#include <sched.h>
+
+#include "mutex.h"
 
 /* Programs divide the counts by the clock tick, 100 per second. */
 enum { COUNT_NS = 10 * 1000 * 1000, SCALE_ONE = 65536 };
 
 static struct gmon_profil_buffer buffer;
 static _Atomic bool on;
-static _Atomic int handlers_inside;
+static gmon_mutex mutex; /* its holders have signals blocked */
 
 void gmon_profil_set(const struct gmon_profil_buffer *wanted)
 {
-	on = false;
-	while (handlers_inside)
-		sched_yield();
+	gmon_mutex_take(&mutex);
 	buffer = *wanted;
 	on = buffer.bins && buffer.scale;
+	gmon_mutex_release(&mutex);
 }
 
 bool gmon_profil_is_on(void)
@@ -27,7 +27,7 @@ bool gmon_profil_is_on(void)
 
 void gmon_profil_forget_threads(void)
 {
-	handlers_inside = 0;
+	mutex = 0;
 }
 
 static unsigned short *find_bin(uintptr_t pc)
@@ -43,29 +43,22 @@ static unsigned short *find_bin(uintptr_t pc)
 	return index < buffer.size_bytes / sizeof(*buffer.bins) ? &buffer.bins[index] : NULL;
 }
 
-static void add_without_wrapping(unsigned short *bin, long count)
-{
-	unsigned short old = __atomic_load_n(bin, __ATOMIC_RELAXED), sum;
-
-	do
-		sum = count < USHRT_MAX - old ? (unsigned short)(old + count) : USHRT_MAX;
-	while (!__atomic_compare_exchange_n(bin, &old, sum, true, __ATOMIC_RELAXED,
-					    __ATOMIC_RELAXED));
-}
-
-void gmon_profil_sample(uintptr_t pc, long time_ns, long *carry_ns)
+void gmon_profil_sample(uintptr_t pc, uint64_t time_ns, uint64_t *carry_ns)
 {
 	if (!on)
 		return;
 
-	long total_ns = *carry_ns + time_ns;
+	uint64_t total_ns = *carry_ns + time_ns;
 
 	*carry_ns = total_ns % COUNT_NS;
-	handlers_inside++;
+	gmon_mutex_take(&mutex);
 
 	unsigned short *bin = on ? find_bin(pc) : NULL;
 
-	if (bin)
-		add_without_wrapping(bin, total_ns / COUNT_NS);
-	handlers_inside--;
+	if (bin) {
+		uint64_t sum = *bin + total_ns / COUNT_NS;
+
+		*bin = sum < USHRT_MAX ? (unsigned short)sum : USHRT_MAX;
+	}
+	gmon_mutex_release(&mutex);
 }

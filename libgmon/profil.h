@@ -25,6 +25,6 @@ bool gmon_profil_is_on(void);
 void gmon_profil_forget_threads(void);
 
 /* The carry is the thread's time that has not yet made up a whole count. */
-void gmon_profil_sample(uintptr_t pc, long time_ns, long *carry_ns);
+void gmon_profil_sample(uintptr_t pc, uint64_t time_ns, uint64_t *carry_ns);
 
 #endif

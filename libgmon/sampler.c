@@ -101,8 +101,8 @@ static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucon
 	if (lane)
 		gmon_gap_sample(lane, gmon_context_register(context, GMON_DWARF_SP),
 				periods * (uint64_t)gmon_timers_period_ns());
-	gmon_profil_sample(gmon_context_pc(context), (long)periods * gmon_timers_period_ns(),
-			   &thread->profil_carry_ns);
+	gmon_profil_sample(gmon_code_address(gmon_context_register(context, GMON_DWARF_PC)),
+			   periods * (uint64_t)gmon_timers_period_ns(), &thread->profil_carry_ns);
 	if (!recording) {
 		gmon_coverage_see(periods);
 		return;
@@ -147,7 +147,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 void gmon_sampler_run(unsigned rate_hz)
 {
-	long period_ns = rate_hz ? GMON_NS_PER_SECOND / rate_hz : 0;
+	long period_ns = rate_hz ? GMON_NS_PER_SECOND / (long)rate_hz : 0;
 
 	if (period_ns == gmon_timers_period_ns())
 		return;

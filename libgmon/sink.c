@@ -12,7 +12,7 @@
 static void discard_signal(int signal, gmon_sigset pending_before)
 {
 	gmon_sigset set = GMON_SIGNAL_BIT(signal);
-	struct timespec no_wait = { 0 };
+	gmon_timespec no_wait = { 0 };
 
 	if (!(pending_before & set))
 		GMON_SYSCALL(rt_sigtimedwait, &set, 0, &no_wait, sizeof(set));
@@ -39,7 +39,7 @@ int gmon_write_all(int fd, const void *bytes, size_t size)
 
 int gmon_write_at(int fd, uint64_t offset, const void *bytes, size_t size)
 {
-	long result = GMON_SYSCALL(lseek, fd, offset, SEEK_SET, 0);
+	long result = gmon_sys_seek(fd, offset, SEEK_SET);
 
 	return result < 0 ? (int)-result : gmon_write_all(fd, bytes, size);
 }
@@ -62,7 +62,7 @@ static int move(struct gmon_sink *sink, off_t offset, int whence)
 {
 	flush(sink);
 
-	long result = sink->error ? 0 : GMON_SYSCALL(lseek, sink->fd, offset, whence, 0);
+	long result = sink->error ? 0 : gmon_sys_seek(sink->fd, (uint64_t)offset, whence);
 
 	if (result < 0)
 		sink->error = (int)-result;

@@ -115,9 +115,8 @@ void gmon_store_visit(enum gmon_chunk_kind kind, gmon_chunk_visitor *visit, void
 void gmon_store_abandon(void)
 {
 	for (const struct region *region = first; region; region = region->next)
-		gmon_syscall6(SYS_mmap, (long)region->start, (long)region->size,
-			      PROT_READ | PROT_WRITE,
-			      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+		gmon_map(region->start, region->size, PROT_READ | PROT_WRITE,
+			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
 	first = NULL;
 	last = NULL;
 	gmon_live_file_forget();

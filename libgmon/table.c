@@ -50,11 +50,9 @@ GMON_HOOK_PATH static bool is_full(const struct gmon_table *table)
 GMON_HOOK_PATH bool gmon_table_add(struct gmon_table *table, uintptr_t caller, uintptr_t callee,
 				   uint64_t base)
 {
-	size_t hash = caller * GMON_HASH_FACTOR + callee;
 	struct gmon_slot *slots = (void *)(table + 1);
 
-	for (size_t i = (hash & table->mask) * GMON_HASH_SCALE / sizeof(*slots);
-	     i + 1 < table->slot_count; i++) {
+	for (size_t i = gmon_table_home(table, caller, callee); i + 1 < table->slot_count; i++) {
 		struct gmon_slot *slot = &slots[i];
 		uint64_t occupant = __atomic_load_n(&slot->address, __ATOMIC_RELAXED);
 

@@ -34,4 +34,25 @@ struct gmon_table *gmon_table_new(const struct gmon_table *full, uint64_t thread
 /* Hook path.  Counts a call, in a new slot with this base if need be.  Fails when full. */
 bool gmon_table_add(struct gmon_table *table, uintptr_t caller, uintptr_t callee, uint64_t base);
 
+GMON_INLINE size_t gmon_table_home(const struct gmon_table *table, uintptr_t caller,
+				   uintptr_t callee)
+{
+	return ((caller * GMON_HASH_FACTOR + callee) & (size_t)table->mask) * GMON_HASH_SCALE /
+	       sizeof(struct gmon_slot);
+}
+
+/* Counts a call if it has a slot.  A table ends with an empty one, so probing needs no bound. */
+GMON_INLINE bool gmon_table_hit(const struct gmon_table *table, uintptr_t caller, uintptr_t callee)
+{
+	struct gmon_slot *slot = (struct gmon_slot *)(uintptr_t)(table + 1) +
+				 gmon_table_home(table, caller, callee);
+
+	for (; slot->address; slot++)
+		if (slot->address == callee && slot->caller == caller) {
+			__atomic_fetch_add(&slot->count, 1, __ATOMIC_RELAXED);
+			return true;
+		}
+	return false;
+}
+
 #endif

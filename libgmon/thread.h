@@ -26,7 +26,7 @@ struct gmon_thread {
 	int64_t rested_ns; /* on its CPU clock: when it may be unwound again */
 	uint64_t waiting_periods;
 	unsigned sample_count;
-	long profil_carry_ns;
+	uint64_t profil_carry_ns;
 	struct gmon_timer timer;
 	void *altstack;
 	struct gmon_lane *lane; /* from its first traced call on; or an earlier thread's */

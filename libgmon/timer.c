@@ -34,7 +34,7 @@ GMON_HOOK_PATH long gmon_timers_period_ns(void)
 GMON_HOOK_PATH long gmon_timers_tick_ns(void)
 {
 	if (!tick_ns) {
-		struct timespec resolution;
+		gmon_timespec resolution;
 
 		resolution.tv_nsec = 0;
 		GMON_SYSCALL(clock_getres, CLOCK_MONOTONIC_COARSE, &resolution, 0, 0);
@@ -75,6 +75,12 @@ GMON_HOOK_PATH static long first_expiry_ns(long period)
 	return 1 + (long)(gmon_mix(gmon_clock_ns(CLOCK_MONOTONIC)) % (uint64_t)period);
 }
 
+GMON_INLINE gmon_timespec to_timespec(long time_ns)
+{
+	return (gmon_timespec){ (unsigned)(time_ns / GMON_NS_PER_SECOND),
+				time_ns % GMON_NS_PER_SECOND };
+}
+
 GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
 {
 	int id = timer->id_plus_one - 1;
@@ -85,15 +91,15 @@ GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
 		return;
 	/* Its own thread and a control call may both be here: the last wins. */
 	do {
-		struct itimerspec setting;
+		struct {
+			gmon_timespec it_interval, it_value;
+		} setting;
 		long first;
 
 		period = timer->muted ? 0 : period_ns;
 		first = period ? first_expiry_ns(period) : 0;
-		setting.it_interval.tv_sec = period / GMON_NS_PER_SECOND;
-		setting.it_interval.tv_nsec = period % GMON_NS_PER_SECOND;
-		setting.it_value.tv_sec = 0;
-		setting.it_value.tv_nsec = first;
+		setting.it_interval = to_timespec(period);
+		setting.it_value = to_timespec(first);
 		timer->fresh = true;
 		GMON_SYSCALL(timer_settime, id, 0, &setting, 0);
 	} while (period != (timer->muted ? 0 : period_ns));

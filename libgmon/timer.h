@@ -12,11 +12,11 @@
 
 #include "precise.h"
 
-/* All zero is no timer. */
+/* All zero is no timer.  Not every CPU can exchange less than an int. */
 struct gmon_timer {
 	_Atomic int id_plus_one;
-	_Atomic bool muted; /* the thread really blocks the signal */
-	_Atomic bool fresh; /* no sample since it was set */
+	_Atomic int muted; /* the thread really blocks the signal */
+	_Atomic int fresh; /* no sample since it was set */
 	struct gmon_precise precise; /* which ends whenever the timer is set */
 };
 

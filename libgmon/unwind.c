@@ -10,6 +10,8 @@
 /* A frame that seems larger is taken for garbage. */
 enum { LARGEST_FRAME = 1 << 30 };
 
+_Atomic uintptr_t gmon_thread_root;
+
 struct walk {
 	struct gmon_unwinder *unwinder;
 	const ucontext_t *context; /* NULL after the first step */
@@ -47,13 +49,17 @@ static bool step(struct walk *walk, const struct gmon_rule *rule)
 {
 	uintptr_t frame = walk->followed[GMON_FOLLOW_FRAME];
 	uintptr_t base = read_register(walk, rule->base_register) + (uintptr_t)rule->base_offset;
+	/* Only the innermost function can still have its return address in a register. */
+	bool is_in_link = rule->savings[GMON_FOLLOW_RETURN] == GMON_UNCHANGED;
 
-	if (!rule->is_known || rule->savings[GMON_FOLLOW_RETURN] == GMON_UNCHANGED ||
+	if (!rule->is_known || (is_in_link && (GMON_CALL_PUSHES || !walk->context)) ||
 	    (rule->base_is_saved && !read_stack(walk, base, &base)))
 		return false;
 	base += rule->base_is_saved ? rule->base_addend : 0;
-	if (base <= walk->sp)
+	if (base < walk->sp + (walk->context ? GMON_CALL_PUSHES : 1))
 		return false;
+	if (is_in_link)
+		walk->followed[GMON_FOLLOW_RETURN] = read_register(walk, GMON_DWARF_LINK);
 	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++) {
 		uintptr_t origin = rule->savings[i] == GMON_SAVED_FROM_BASE ? base : frame;
 
@@ -67,26 +73,42 @@ static bool step(struct walk *walk, const struct gmon_rule *rule)
 	return walk->followed[GMON_FOLLOW_RETURN];
 }
 
-/* A pinned address never changes its meaning, so nothing has to be forgotten. */
-static const struct gmon_rule *find_rule(const struct walk *walk, uint64_t frame, uintptr_t address)
+static struct gmon_rule work_out_rule(const struct walk *walk)
 {
 	static const struct gmon_rule at_entry = {
-		.base_offset = sizeof(uintptr_t),
-		.offsets[GMON_FOLLOW_RETURN] = -(int32_t)sizeof(uintptr_t),
-		.savings[GMON_FOLLOW_RETURN] = GMON_SAVED_FROM_BASE,
+		.base_offset = GMON_CALL_PUSHES,
+		.offsets[GMON_FOLLOW_RETURN] = -GMON_CALL_PUSHES,
+		.savings[GMON_FOLLOW_RETURN] = GMON_CALL_PUSHES ? GMON_SAVED_FROM_BASE :
+								  GMON_UNCHANGED,
 		.base_register = GMON_DWARF_SP,
 		.is_known = true,
 	};
+	uintptr_t pointer = walk->followed[GMON_FOLLOW_RETURN],
+		  address = gmon_code_address(pointer);
+	struct gmon_rule rule = gmon_rule_find(&walk->module->image, pointer, !walk->context);
+
+	if (!rule.is_known && walk->context && gmon_is_readable(address) &&
+	    gmon_is_stub((const void *)address))
+		return at_entry;
+	return rule;
+}
+
+static bool returns_from_signal(uintptr_t address)
+{
+	return gmon_is_readable(address) && gmon_is_signal_return((const void *)address);
+}
+
+/* A pinned address never changes its meaning, so nothing has to be forgotten. */
+static const struct gmon_rule *find_rule(const struct walk *walk, uint64_t frame, uintptr_t after)
+{
 	struct gmon_remembered_rule *slot =
 		&walk->unwinder->rules[gmon_mix(frame) % GMON_RULES_REMEMBERED];
 
 	if (slot->frame != frame) {
-		slot->rule = gmon_cfi_find(&walk->module->image, address);
+		slot->rule = work_out_rule(walk);
+		slot->rule.is_signal_frame |= !walk->context && returns_from_signal(after);
 		slot->frame = frame;
 	}
-	if (!slot->rule.is_known && walk->context && gmon_is_readable(address) &&
-	    gmon_is_stub((const uint8_t *)address))
-		return &at_entry;
 	return &slot->rule;
 }
 
@@ -104,13 +126,17 @@ static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
 
 	while (stack->depth < GMON_DEEPEST_STACK) {
 		/* The call may be the last instruction of its function. */
-		uintptr_t after = walk->followed[GMON_FOLLOW_RETURN], address = after - 1;
+		uintptr_t after = gmon_code_address(walk->followed[GMON_FOLLOW_RETURN]) +
+				  !!walk->context;
+		uintptr_t address = after - 1;
 
 		stack->is_selected |= gmon_is_selected(address);
 		if (!walk->module || !gmon_range_has(walk->module->image.code, address))
 			walk->module = gmon_module_at(address);
-		if (!walk->module)
+		if (!walk->module) {
+			stack->is_cut = walk->context || !returns_from_signal(after);
 			break;
+		}
 		is_profiler |= gmon_range_has(walk->module->hooks, address) ||
 			       gmon_count_owns(address);
 		if (is_profiler && stack->is_selected)
@@ -118,12 +144,12 @@ static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
 
 		uint64_t frame = gmon_pin(walk->module->number,
 					  after - walk->module->image.code.low);
-		const struct gmon_rule *rule = find_rule(walk, frame, address);
+		const struct gmon_rule *rule = find_rule(walk, frame, after);
 
 		/* A handler's time is not that of the code that it interrupts. */
 		if (!rule->is_signal_frame || !stack->depth)
 			stack->frames[stack->depth++] = frame;
-		stack->is_cut = !rule->is_signal_frame &&
+		stack->is_cut = !rule->is_signal_frame && after != gmon_thread_root &&
 				rule->savings[GMON_FOLLOW_RETURN] != GMON_UNDEFINED;
 		if (!stack->is_cut || !step(walk, rule))
 			break;
@@ -134,12 +160,13 @@ static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
 void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context)
 {
 	struct gmon_stack *stack = &unwinder->stack;
-	uintptr_t pc = gmon_detours_origin(gmon_context_pc(context));
+	uintptr_t interrupted = gmon_context_register(context, GMON_DWARF_PC);
+	uintptr_t pc = gmon_detours_origin(interrupted);
 	struct walk walk = {
 		.unwinder = unwinder,
 		.context = context,
 		.sp = gmon_context_register(context, GMON_DWARF_SP),
-		.followed = { pc + 1, gmon_context_register(context, GMON_DWARF_FRAME),
+		.followed = { pc, gmon_context_register(context, GMON_DWARF_FRAME),
 			      gmon_context_register(context, GMON_DWARF_SPARE_FRAME) },
 		.readable_page = UINTPTR_MAX,
 		.module = NULL,
@@ -148,7 +175,7 @@ void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context)
 	stack->depth = 0;
 	stack->is_cut = true;
 	stack->is_selected = gmon_all_is_selected();
-	if ((!pc && gmon_context_pc(context)) || walk_stack(&walk, stack))
+	if ((!pc && interrupted) || walk_stack(&walk, stack))
 		gmon_stack_give_to_profiler(stack);
 	else if (!stack->depth)
 		stack->frames[stack->depth++] = GMON_MARK_UNKNOWN;

@@ -8,7 +8,7 @@
 
 #include <ucontext.h>
 
-#include "cfi.h"
+#include "rule.h"
 
 enum { GMON_DEEPEST_STACK = 4096, GMON_RULES_REMEMBERED = 2048 };
 
@@ -27,6 +27,9 @@ struct gmon_unwinder {
 		struct gmon_rule rule;
 	} rules[GMON_RULES_REMEMBERED];
 };
+
+/* Where libc calls the routines of threads; a stack that gets there is whole. */
+extern GMON_HIDDEN _Atomic uintptr_t gmon_thread_root;
 
 /* The record must exist.  A sample in a hook has the profiler as its only frame. */
 void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context);

@@ -28,6 +28,7 @@ static void *start_thread(void *reserved)
 	void *argument = thread->launch.argument;
 	bool masked = thread->launch.signal_masked;
 
+	gmon_thread_root = gmon_code_address((uintptr_t)__builtin_return_address(0));
 	gmon_host_mask_inherit(masked);
 	gmon_thread_adopt(thread);
 	gmon_account_watch_end(&gmon_self->account);
@@ -85,7 +86,9 @@ GMON_EXPORT sighandler_t signal(int number, sighandler_t handler)
 	return gmon_next()->signal(number, handler);
 }
 
-/* What glibc turns signal into under strict ISO C. */
+/* musl declares neither.  The first is what glibc turns signal into under strict ISO C. */
+__typeof__(signal) __sysv_signal, sysv_signal;
+
 GMON_EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler)
 {
 	return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);

@@ -6,6 +6,7 @@
  */
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
+#undef _TIME_BITS
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -28,9 +29,10 @@
 #include <unistd.h>
 
 #include "annotate.h"
-#include "arch.h"
+#include "trace/hooks.h"
 #include "trace/libc_calls.h"
 
+#ifdef __GLIBC__
 /* What _FORTIFY_SOURCE calls instead, and declares only then. */
 int __open_2(const char *path, int flags);
 int __open64_2(const char *path, int flags);
@@ -44,12 +46,6 @@ ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room);
 size_t __fread_chk(void *bytes, size_t room, size_t size, size_t count, FILE *stream);
 char *__fgets_chk(char *line, size_t room, int size, FILE *stream);
 
-static struct {
-#define CALL(group, type, name, ...) void *_Atomic name;
-#define OPEN(name, ...) void *_Atomic name;
-#include "calls/list.h"
-} next;
-
 /* Before glibc 2.36, dlsym gives the oldest of a function's versions. */
 static const char *version_of(const char *name)
 {
@@ -58,14 +54,30 @@ static const char *version_of(const char *name)
 	return strncmp(name, "posix_spawn", strlen("posix_spawn")) ? NULL : GMON_GLIBC_SPAWN;
 }
 
+static void *look_up(const char *name)
+{
+	return version_of(name) ? dlvsym(RTLD_NEXT, name, version_of(name)) :
+				  dlsym(RTLD_NEXT, name);
+}
+#else
+#define __SOCKADDR_ARG struct sockaddr *
+#define __CONST_SOCKADDR_ARG const struct sockaddr *
+#define look_up(name) dlsym(RTLD_NEXT, name)
+#endif
+
+static struct {
+#define CALL(group, type, name, ...) void *_Atomic name;
+#define OPEN(name, ...) void *_Atomic name;
+#include "calls/list.h"
+} next;
+
 /* No search may fail: that calls malloc, which may be the host's and take a lock. */
 static void *find(void *_Atomic *place, const char *name)
 {
 	int error_before = errno;
 
 	if (!*place)
-		*place = version_of(name) ? dlvsym(RTLD_NEXT, name, version_of(name)) :
-					    dlsym(RTLD_NEXT, name);
+		*place = look_up(name);
 	errno = error_before;
 	return *place;
 }

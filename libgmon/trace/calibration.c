@@ -4,17 +4,12 @@
 #include "settings.h"
 #include "table.h"
 #include "trace/events.h"
+#include "trace/hooks.h"
 #include "trace/trace.h"
 
 enum { CALLS = 32, WARMING_CALLS = 8, FIRST_ROUNDS = 9, TABLE_SLOTS = 48 };
 
-/* Empty functions; see trace.S and detour.S. */
-GMON_HIDDEN void gmon_probe_plain(void);
-GMON_HIDDEN void gmon_probe_fentry(void);
-GMON_HIDDEN void gmon_probe_paired(void);
-GMON_HIDDEN void gmon_probe_detour(void);
-
-static void (*probe)(void);
+static gmon_probe *probe;
 static struct gmon_costs sums;
 static uint64_t round_count;
 
@@ -67,7 +62,7 @@ __attribute__((noinline)) static uint64_t measure(void (*function)(void), bool i
 	gmon_lane_set_limits(&lane);
 	/* The calls need a caller. */
 	lane.frames->slot = gmon_return_slot();
-	lane.frames->return_address = *(const uintptr_t *)lane.frames->slot;
+	lane.frames->return_address = gmon_return_at(lane.frames->slot);
 	lane.now.ticks = lane.written.ticks = gmon_ticks();
 	gmon_hook_table = &counts.table;
 	gmon_own_lane = &lane;
@@ -122,9 +117,7 @@ static void add_round(struct gmon_costs *mean, struct gmon_costs round)
 
 void gmon_calibration_start(struct gmon_costs *costs, enum gmon_site_kind hook)
 {
-	probe = hook == GMON_SITE_FENTRY ? gmon_probe_fentry :
-		hook == GMON_SITE_DETOUR ? gmon_probe_detour :
-					   gmon_probe_paired;
+	probe = gmon_probe_for(hook);
 
 	struct gmon_costs best = measure_all();
 

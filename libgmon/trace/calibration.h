@@ -21,4 +21,9 @@ void gmon_calibration_refine(struct gmon_costs *costs);
 /* Settles the cost in a lane's full block, and returns the one to start the next with. */
 uint64_t gmon_calibration_end_block(struct gmon_costs *costs, const struct gmon_lane *busy);
 
+/* Empty functions, from the CPU's folder: one without hooks, and one with those of a kind. */
+typedef void gmon_probe(void);
+GMON_HIDDEN gmon_probe gmon_probe_plain;
+gmon_probe *gmon_probe_for(enum gmon_site_kind hook);
+
 #endif

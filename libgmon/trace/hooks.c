@@ -2,25 +2,10 @@
 #include "trace/hooks.h"
 
 #include "count.h"
-#include "trace/quick.h"
+#include "trace/dispatch.h"
 
-GMON_INLINE struct gmon_lane *open_lane(enum gmon_site_kind kind)
-{
-	struct gmon_lane *lane = gmon_own_lane;
-
-	return lane ? lane : gmon_lane_open(kind);
-}
-
-GMON_INLINE const struct gmon_site *find_site(uintptr_t address, enum gmon_site_kind kind,
-					      uintptr_t function)
-{
-	const struct gmon_site *site = gmon_site_find(address);
-
-	return site ? site : gmon_site_at(address, kind, function);
-}
-
-GMON_HOOK_PATH static void enter_slowly(struct gmon_lane *lane, const struct gmon_site *site,
-					uintptr_t slot, uintptr_t caller)
+GMON_HOOK_PATH void gmon_enter_slowly(struct gmon_lane *lane, const struct gmon_site *site,
+				      uintptr_t slot, uintptr_t caller)
 {
 	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_ENTRY,
 							 .site = site,
@@ -28,91 +13,13 @@ GMON_HOOK_PATH static void enter_slowly(struct gmon_lane *lane, const struct gmo
 							 .return_address = caller });
 }
 
-GMON_HOOK_PATH static void leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function,
-					uintptr_t jump_target)
+GMON_HOOK_PATH void gmon_leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function,
+				      uintptr_t jump_target)
 {
 	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_EXIT,
 							 .slot = slot,
 							 .function = function,
 							 .jump_target = jump_target });
-}
-
-GMON_INLINE void enter(struct gmon_lane *lane, const struct gmon_site *site, uintptr_t slot,
-		       uintptr_t caller)
-{
-	enum gmon_outcome outcome = gmon_enter_quickly(lane, site, slot, caller);
-
-	if (outcome == GMON_NOT_DONE)
-		enter_slowly(lane, site, slot, caller);
-	else if (outcome == GMON_DONE_BUT_QUEUED)
-		gmon_queue_drain(lane, slot, false);
-}
-
-GMON_INLINE void leave(struct gmon_lane *lane, uintptr_t slot, uintptr_t function)
-{
-	enum gmon_outcome outcome = gmon_leave_quickly(lane, slot, function);
-
-	if (outcome == GMON_NOT_DONE)
-		leave_slowly(lane, slot, function, 0);
-	else if (outcome == GMON_DONE_BUT_QUEUED)
-		gmon_queue_drain(lane, slot, false);
-}
-
-GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
-				      const struct gmon_lane *held)
-{
-	gmon_queue_check(held);
-
-	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
-	const struct gmon_site *site = lane ? find_site(*stack, GMON_SITE_FENTRY, 0) : NULL;
-
-	if (!site)
-		return;
-
-	uintptr_t slot = (uintptr_t)(stack + 1) + (uintptr_t)site->slot_offset;
-
-	if (outcome == GMON_NOT_DONE)
-		enter(lane, site, slot, *(const uintptr_t *)slot);
-	else
-		gmon_queue_drain(lane, slot, false);
-}
-
-GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
-				      const struct gmon_lane *held)
-{
-	gmon_queue_check(held);
-
-	struct gmon_lane *lane = open_lane(GMON_SITE_FENTRY);
-	uintptr_t slot = (uintptr_t)(stack + 1), jump_target = gmon_jump_target(*stack);
-
-	if (!lane)
-		return;
-	if (outcome != GMON_NOT_DONE)
-		gmon_queue_drain(lane, slot, false);
-	else if (jump_target)
-		leave_slowly(lane, slot, 0, jump_target);
-	else
-		leave(lane, slot, 0);
-}
-
-GMON_HOOK_PATH void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address)
-{
-	struct gmon_lane *lane = open_lane(GMON_SITE_DETOUR);
-	const struct gmon_site *site = lane ? find_site(address, GMON_SITE_DETOUR, address - 1) :
-					      NULL;
-
-	if (site)
-		enter(lane, site, (uintptr_t)slot, *slot);
-}
-
-GMON_HOOK_PATH void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target)
-{
-	struct gmon_lane *lane = open_lane(GMON_SITE_DETOUR);
-
-	if (lane && jump_target)
-		leave_slowly(lane, (uintptr_t)slot, 0, jump_target);
-	else if (lane)
-		leave(lane, (uintptr_t)slot, 0);
 }
 
 /* Without unwind rules, the hook's own slot is the same at both ends of most functions. */
@@ -129,46 +36,54 @@ GMON_INLINE uintptr_t find_slot(const struct gmon_site *site, const uintptr_t *s
 	       sizeof(uintptr_t);
 }
 
+/* Asked before all else, since thread-local storage may not exist yet. */
+GMON_INLINE struct gmon_lane *lane_if_tracing(enum gmon_site_kind kind)
+{
+	return gmon_is_tracing ? gmon_lane_own(kind) : NULL;
+}
+
 GMON_HOOK_PATH void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
 				     uintptr_t frame)
 {
-	struct gmon_lane *lane = open_lane(GMON_SITE_ENTER);
-	const struct gmon_site *site = lane ? find_site(*stack, GMON_SITE_ENTER, function) : NULL;
+	struct gmon_lane *lane = lane_if_tracing(GMON_SITE_ENTER);
+	const struct gmon_site *site =
+		lane ? gmon_site_of(*stack, GMON_SITE_ENTER, gmon_code_address(function)) : NULL;
 
 	if (site && !site->is_double)
-		enter(lane, site, find_slot(site, stack, frame),
-		      site->slot_base == GMON_NOT_KNOWN ? 0 : caller);
+		gmon_enter(lane, site, find_slot(site, stack, frame),
+			   site->has_caller_in_slot ? caller : 0);
 }
 
 GMON_HOOK_PATH void gmon_trace_exit(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
 				    uintptr_t frame)
 {
-	struct gmon_lane *lane = open_lane(GMON_SITE_ENTER);
+	struct gmon_lane *lane = lane_if_tracing(GMON_SITE_ENTER);
 
 	if (!lane)
 		return;
+	function = gmon_code_address(function);
 	/* The function may jump to the hook, in place of returning. */
 	if (*stack == caller) {
-		leave(lane, (uintptr_t)stack, function);
+		gmon_leave(lane, (uintptr_t)stack, function);
 		return;
 	}
 
-	const struct gmon_site *site = find_site(*stack, GMON_SITE_EXIT, function);
+	const struct gmon_site *site = gmon_site_of(*stack, GMON_SITE_EXIT, function);
 
 	if (site && !site->is_double)
-		leave(lane, find_slot(site, stack, frame), function);
+		gmon_leave(lane, find_slot(site, stack, frame), function);
 }
 
 GMON_HOOK_PATH void gmon_trace_add_mark(const char *text, uintptr_t slot)
 {
-	struct gmon_lane *lane = gmon_count_is_tracing() ? open_lane(GMON_SITE_FENTRY) : NULL;
+	struct gmon_lane *lane = lane_if_tracing(GMON_SITE_FENTRY);
 
 	if (lane)
-		gmon_queue_submit(
-			lane, &(struct gmon_sighting){ .kind = GMON_SAW_MARK,
-						       .slot = slot,
-						       .return_address = *(const uintptr_t *)slot,
-						       .text = text });
+		gmon_queue_submit(lane,
+				  &(struct gmon_sighting){ .kind = GMON_SAW_MARK,
+							   .slot = slot,
+							   .return_address = gmon_return_at(slot),
+							   .text = text });
 }
 
 /* The program may be exiting from a handler that has interrupted a hook. */

@@ -3,23 +3,24 @@
 #ifndef GMON_HOOKS_H
 #define GMON_HOOKS_H
 
-#include <stdint.h>
-
-struct gmon_lane;
+#include "arch.h"
 
 enum gmon_outcome { GMON_DONE, GMON_NOT_DONE, GMON_DONE_BUT_QUEUED };
 
-/* For what the assembly has left to do.  The stack starts with the hook's return address. */
-void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
-		       const struct gmon_lane *held);
-void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
-		       const struct gmon_lane *held);
+/*
+ * A call's slot is the word below its caller's stack pointer.  Where a call pushes its return
+ * address, that is there; on other CPUs only some functions keep it there.
+ */
+#define gmon_return_slot() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
 
-/* For patched code; see launch.h. */
-void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address);
-void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target);
+/* 0 if it may be elsewhere. */
+GMON_INLINE uintptr_t gmon_return_at(uintptr_t slot)
+{
+	return GMON_CALL_PUSHES ? *(const uintptr_t *)slot : 0;
+}
 
-/* For the hooks of -finstrument-functions, with their callers' frame register. */
+/* For the hooks of -finstrument-functions, with their own slot and their callers' frame register.
+ */
 void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
 		      uintptr_t frame);
 void gmon_trace_exit(uintptr_t function, uintptr_t caller, const uintptr_t *stack, uintptr_t frame);

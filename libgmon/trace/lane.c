@@ -190,8 +190,7 @@ GMON_HOOK_PATH struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook)
 	struct opening opening = { first_hook, NULL };
 
 	/* The gate of a module that has been finished stays open. */
-	if (gmon_trace_is_suspended() || has_failed || !gmon_count_is_tracing() ||
-	    !gmon_thread_self())
+	if (gmon_trace_is_suspended() || has_failed || !gmon_is_tracing || !gmon_thread_self())
 		return NULL;
 
 	gmon_sigset mask = gmon_signals_block();

@@ -6,6 +6,7 @@
 #include "count.h"
 #include "paths.h"
 #include "settings.h"
+#include "trace/hooks.h"
 #include "trace/queue.h"
 #include "trace/suspension.h"
 #include "trace/trace.h"
@@ -83,7 +84,7 @@ __attribute__((noinline)) static void enter(struct gmon_lane *lane,
 		.kind = GMON_SAW_ENTRY,
 		.site = gmon_site_at((uintptr_t)call->name, GMON_SITE_LIBC, 0),
 		.slot = call->slot,
-		.return_address = *(const uintptr_t *)call->slot,
+		.return_address = gmon_return_at(call->slot),
 	};
 
 	if (!entry.site)
@@ -111,7 +112,7 @@ static bool may_have_ended(const struct gmon_lane *lane, uintptr_t slot)
 /* Even a call that is not asked for shows which calls are over, before it waits. */
 GMON_EXPORT bool gmon_libc_enter(const struct gmon_libc_call *call)
 {
-	if (!gmon_trace || !gmon_count_is_tracing())
+	if (!gmon_trace || !gmon_is_tracing)
 		return false;
 
 	bool is_wanted = gmon_settings()->trace.libc_groups & call->group;
@@ -126,7 +127,7 @@ GMON_EXPORT bool gmon_libc_enter(const struct gmon_libc_call *call)
 
 GMON_EXPORT void gmon_libc_leave(const struct gmon_libc_call *call)
 {
-	if (gmon_own_lane && gmon_count_is_tracing())
+	if (gmon_own_lane && gmon_is_tracing)
 		gmon_queue_submit(gmon_own_lane, &(struct gmon_sighting){ .kind = GMON_SAW_EXIT,
 									  .slot = call->slot });
 }

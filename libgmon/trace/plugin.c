@@ -15,7 +15,7 @@
 
 enum { STACK_SIZE = 256 * 1024 };
 
-_Atomic bool gmon_plugin_is_loaded;
+_Atomic int gmon_plugin_is_loaded;
 static const struct gmon_plugin *plugin;
 
 static void read_path(void *path)
@@ -52,7 +52,7 @@ static const char *load(const char *path)
 
 void gmon_plugin_load(void)
 {
-	static _Atomic bool has_tried;
+	static _Atomic int has_tried;
 	const char *path = "";
 
 	if (atomic_exchange(&has_tried, true))

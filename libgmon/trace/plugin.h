@@ -5,7 +5,7 @@
 
 #include "trace/lane.h"
 
-extern GMON_HIDDEN _Atomic bool gmon_plugin_is_loaded;
+extern GMON_HIDDEN _Atomic int gmon_plugin_is_loaded;
 
 /* Ordinary, and without the lock.  Repeats of each do nothing. */
 void gmon_plugin_load(void);

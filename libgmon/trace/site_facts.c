@@ -2,11 +2,10 @@
 #include "trace/site_facts.h"
 
 #include "arch.h"
-#include "cfi.h"
-#include "cfi_entry.h"
 #include "count.h"
 #include "list.h"
 #include "message.h"
+#include "rule.h"
 #include "settings.h"
 #include "trace/symbols.h"
 
@@ -21,23 +20,25 @@ static gmon_matches matched_modules, matched_functions, matched_triggers;
 /* For the hooks that are called from the middle of a function. */
 static void find_slot(struct gmon_site *site, const struct gmon_module *module)
 {
-	struct gmon_rule rule = gmon_cfi_find(&module->image, site->address - 1);
+	struct gmon_rule rule = gmon_rule_find(&module->image, site->address, true);
 
 	site->slot_offset = rule.base_offset;
 	if (!rule.is_known || rule.base_addend)
 		return;
-	if (rule.base_register == GMON_DWARF_FRAME)
+	if (rule.base_register == gmon_frame_register(site->address))
 		site->slot_base = rule.base_is_saved ? GMON_SAVED_IN_FRAME : GMON_FROM_FRAME;
 	else if (rule.base_register == GMON_DWARF_SP && !rule.base_is_saved)
 		site->slot_base = GMON_FROM_STACK;
+	site->has_caller_in_slot = site->slot_base != GMON_NOT_KNOWN && !rule.is_signed &&
+				   rule.savings[GMON_FOLLOW_RETURN] == GMON_SAVED_FROM_BASE &&
+				   rule.offsets[GMON_FOLLOW_RETURN] == -(int32_t)sizeof(uintptr_t);
 }
 
 static void find_frame(struct gmon_site *site, const struct gmon_module *module)
 {
-	struct gmon_cfi_entry entry;
-	uintptr_t start = module && gmon_cfi_entry_find(&entry, &module->image, site->address - 1) ?
-				  entry.start :
-				  0;
+	uintptr_t start = module ? gmon_function_start(&module->image,
+						       gmon_code_address(site->address) - 1) :
+				   0;
 
 	if (site->kind == GMON_SITE_FENTRY) {
 		site->function = start ? start : gmon_fentry_function(site->address);
@@ -47,7 +48,8 @@ static void find_frame(struct gmon_site *site, const struct gmon_module *module)
 		site->is_inlined = start != site->function;
 		/* The first of the module's hooks is the one that only counts. */
 		site->is_double = !site->is_inlined &&
-				  gmon_range_has(module->hooks, gmon_first_callee(start) - 1);
+				  gmon_range_has(module->hooks,
+						 (uintptr_t)gmon_first_callee(start) - 1);
 	}
 }
 

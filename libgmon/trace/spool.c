@@ -2,11 +2,11 @@
 #include "trace/spool.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 
+#include "files.h"
 #include "kept_file.h"
-#include "kernel.h"
+#include "libc.h"
 #include "live_file.h"
 #include "message.h"
 #include "settings.h"
@@ -57,10 +57,10 @@ static int create(void)
 		return ENAMETOOLONG;
 	memcpy(mempcpy(file.path, record, stem), GMON_SPOOL_SUFFIX, sizeof(GMON_SPOOL_SUFFIX));
 
-	int fd = gmon_kept_file_create(&file, file.path, DEFFILEMODE);
+	int fd = gmon_kept_file_create(&file, file.path, GMON_USUAL_MODE);
 
 	exists = fd >= 0;
-	return exists ? (int)-GMON_SYSCALL(close, fd, 0, 0, 0) : -fd;
+	return exists ? -gmon_file_close(fd) : -fd;
 }
 
 static int write_block(int fd, const void *argument)
@@ -73,7 +73,7 @@ static int write_block(int fd, const void *argument)
 static int cut(int fd, const void *unused)
 {
 	(void)unused;
-	return (int)-GMON_SYSCALL(ftruncate, fd, GMON_SPOOL_START + size, 0, 0);
+	return (int)-gmon_sys_truncate(fd, GMON_SPOOL_START + size);
 }
 
 /* On a full disk, the host and the rest of the record need the room more. */
@@ -90,7 +90,7 @@ static void give_up(int error)
 	if (gmon_live_file_path())
 		gmon_message(
 			"cannot write %s: %s; from here on the trace keeps only each thread's last events",
-			file.path, strerrordesc_np(error));
+			file.path, gmon_error_text(error));
 	if (!count || position < size || (error != ENOSPC && error != EDQUOT && error != EFBIG))
 		return;
 	gmon_trace->spooled_size = size = starts[(block_count - count) % MOST_GIVEN_UP];
@@ -129,7 +129,7 @@ int gmon_spool_link(const char *path)
 	int fd = gmon_kept_file_open(&file, path);
 
 	if (fd < 0)
-		GMON_SYSCALL(unlinkat, AT_FDCWD, path, 0, 0);
+		gmon_file_remove(path);
 	return fd;
 }
 
@@ -141,8 +141,7 @@ static int copy_blocks(int from, const void *to)
 	for (uint64_t done = 0; done < size && !error; done += sizeof(bytes)) {
 		size_t piece = size - done < sizeof(bytes) ? (size_t)(size - done) : sizeof(bytes);
 
-		error = GMON_SYSCALL(pread64, from, bytes, piece, GMON_SPOOL_START + done) ==
-					(long)piece ?
+		error = gmon_file_read_at(from, GMON_SPOOL_START + done, bytes, piece) ?
 				gmon_write_at(*(const int *)to, GMON_SPOOL_START + done, bytes,
 					      piece) :
 				EIO;
@@ -164,13 +163,13 @@ int gmon_spool_fill(int fd, uint64_t *end)
 		error = 0;
 	}
 	/* A write that failed may have left a part of a block. */
-	return error || !size ? error : (int)-GMON_SYSCALL(ftruncate, fd, *end, 0, 0);
+	return error || !size ? error : (int)-gmon_sys_truncate(fd, *end);
 }
 
 void gmon_spool_remove(void)
 {
 	if (exists)
-		GMON_SYSCALL(unlinkat, AT_FDCWD, file.path, 0, 0);
+		gmon_file_remove(file.path);
 	gmon_spool_forget();
 	is_closed = true;
 }

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/symbols.h"
 
-#include <fcntl.h>
 #include <link.h>
 
 #include "arena.h"
-#include "kernel.h"
+#include "files.h"
 
 typedef ElfW(Ehdr) elf_header;
 typedef ElfW(Shdr) elf_section;
@@ -20,7 +19,7 @@ struct gmon_symbols {
 };
 
 struct file {
-	long fd;
+	int fd;
 	uint64_t size;
 };
 
@@ -29,8 +28,7 @@ static void *read_part(struct file file, uint64_t offset, uint64_t size)
 {
 	char *part = size && size <= file.size ? gmon_arena_new((size_t)size + 1) : NULL;
 
-	return part && GMON_SYSCALL(pread64, file.fd, part, size, offset) == (long)size ? part :
-											  NULL;
+	return part && gmon_file_read_at(file.fd, offset, part, (size_t)size) ? part : NULL;
 }
 
 static const elf_section *find_table(const elf_header *header, const elf_section *sections)
@@ -50,6 +48,11 @@ static bool is_function(const elf_symbol *symbol)
 	return ELF32_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF;
 }
 
+static size_t home_of(const struct gmon_symbols *table, uintptr_t address)
+{
+	return (size_t)gmon_mix(address) % table->index_size;
+}
+
 static void fill_index(struct gmon_symbols *table, size_t count)
 {
 	table->index_size = 2 * count;
@@ -59,7 +62,7 @@ static void fill_index(struct gmon_symbols *table, size_t count)
 		    table->symbols[i].st_name >= table->names_size)
 			continue;
 
-		size_t at = gmon_mix(table->symbols[i].st_value) % table->index_size;
+		size_t at = home_of(table, gmon_code_address(table->symbols[i].st_value));
 
 		while (table->index[at])
 			at = (at + 1) % table->index_size;
@@ -87,14 +90,14 @@ static void read_table(struct gmon_symbols *table, struct file file)
 static struct gmon_symbols *load(const char *path)
 {
 	struct gmon_symbols *table = gmon_arena_new(sizeof(*table));
-	long fd = GMON_SYSCALL(openat, AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0);
-	struct stat status = { 0 };
+	int fd = gmon_file_open(path, O_RDONLY | O_NONBLOCK, 0);
+	gmon_file_status status = { 0 };
 
 	if (fd < 0)
 		return table;
-	if (table && !GMON_SYSCALL(fstat, fd, &status, 0, 0))
+	if (table && gmon_fstat(fd, &status))
 		read_table(table, (struct file){ fd, (uint64_t)status.st_size });
-	GMON_SYSCALL(close, fd, 0, 0, 0);
+	gmon_file_close(fd);
 	return table;
 }
 
@@ -108,11 +111,11 @@ const char *gmon_symbols_name(struct gmon_module *module, uintptr_t function, un
 
 	if (!table || !table->index)
 		return NULL;
-	for (size_t at = gmon_mix(address) % table->index_size; table->index[at];
+	for (size_t at = home_of(table, address); table->index[at];
 	     at = (at + 1) % table->index_size) {
 		const elf_symbol *symbol = &table->symbols[table->index[at]];
 
-		if (symbol->st_value == address && !number--)
+		if (gmon_code_address(symbol->st_value) == address && !number--)
 			return table->names + symbol->st_name;
 	}
 	return NULL;

@@ -1,31 +1,33 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/ticks.h"
 
-#include <fcntl.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 
-#include "kernel.h"
+#include "files.h"
 #include "trace/symbols.h"
 
 enum gmon_trace_clock gmon_ticks_clock;
 
 /* The vDSO's, since libc's may be the host's own.  Like all the kernel, it has no vectors. */
-static int (*read_clock)(clockid_t, struct timespec *);
+static int (*read_clock)(clockid_t, gmon_timespec *);
 
 /* The kernel drops the counter from this list unless it is constant and the same on all CPUs. */
 static bool cycles_are_sound(void)
 {
 	char names[256] = " ";
 	int mode = PR_TSC_ENABLE;
-	long fd = GMON_SYSCALL(openat, AT_FDCWD,
-			       "/sys/devices/system/clocksource/clocksource0/available_clocksource",
-			       O_RDONLY | O_CLOEXEC, 0);
+	int fd =
+		*GMON_CYCLES_SOURCE ?
+			gmon_file_open(
+				"/sys/devices/system/clocksource/clocksource0/available_clocksource",
+				O_RDONLY, 0) :
+			-1;
 
 	if (fd < 0)
 		return false;
 	GMON_SYSCALL(read, fd, names + 1, sizeof(names) - 2, 0);
-	GMON_SYSCALL(close, fd, 0, 0, 0);
+	gmon_file_close(fd);
 	GMON_SYSCALL(prctl, PR_GET_TSC, &mode, 0, 0);
 	return mode == PR_TSC_ENABLE && strstr(names, " " GMON_CYCLES_SOURCE " ");
 }
@@ -42,7 +44,7 @@ void gmon_ticks_choose(enum gmon_trace_clock wanted)
 
 GMON_HOOK_PATH __attribute__((noinline)) uint64_t gmon_ticks_of_other_clock(void)
 {
-	struct timespec now;
+	gmon_timespec now;
 
 	if (gmon_ticks_clock == GMON_TICKS_NONE)
 		return 0;

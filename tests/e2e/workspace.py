@@ -2,25 +2,13 @@
 """A directory in which a test compiles, runs and reads, as a user would."""
 import os
 import re
-import shutil
 import subprocess
-from pathlib import Path
-
-import pytest
 
 import views
 from report import Report
+from targets import NATIVE, SOURCE, STAGE, need
 
-SOURCE = Path(__file__).resolve().parents[2]
 PROGRAMS = SOURCE / "tests" / "programs"
-BUILD = Path(os.environ["GMON_TEST_BUILD"])
-STAGE = BUILD / "tests" / "stage"
-
-
-def need(*tools):
-    for tool in tools:
-        if not shutil.which(tool):
-            pytest.skip(f"{tool} is not installed")
 
 
 def line_of(source, words):
@@ -29,13 +17,15 @@ def line_of(source, words):
 
 
 class Workspace:
-    def __init__(self, directory, prefix=STAGE):
+    def __init__(self, directory, prefix=None, target=NATIVE):
         self.directory = directory
+        self.target = target
+        self.prefix = prefix = prefix or target.install()
         self.runtime = f"{prefix}/lib/libgmon.so"
         inherited = {name: value for name, value in os.environ.items()
                      if not re.match("GMON_|GPROF_|LD_|MAKE|MFLAGS|CC$|CFLAGS", name)}
-        self.environment = {**inherited, "LC_ALL": "C.UTF-8",
-                            "PATH": f"{prefix}/bin:{os.environ['PATH']}"}
+        self.environment = {**inherited, **target.environment(), "LC_ALL": "C.UTF-8",
+                            "PATH": f"{prefix}/bin:{STAGE}/bin:{os.environ['PATH']}"}
 
     def __truediv__(self, name):
         return self.directory / name
@@ -43,17 +33,27 @@ class Workspace:
     def names(self, pattern):
         return sorted(path.name for path in self.directory.glob(pattern))
 
+    def for_target(self, command):
+        """A program that is named by its path is the target's, and so needs its emulator."""
+        words = [str(word) for word in command]
+        if not self.target.emulator:
+            return words
+        if words[0] == "gprof-lite":
+            return [words[0], f"--sysroot={self.target.sysroot}", *words[1:]]
+        return [self.target.emulator, *words] if "/" in words[0] else words
+
     def run(self, *command, status=0, env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         result = subprocess.run(
-            [str(word) for word in command], cwd=self.directory, timeout=300, errors="replace",
+            self.for_target(command), cwd=self.directory, timeout=300, errors="replace",
             env={**self.environment, **(env or {})}, **options)
         assert status is None or result.returncode == status, result.stderr
         return result
 
     def compile(self, source, *flags, cc="gcc", output="prog", wrapper=("gmon-cc",)):
-        need(cc)
-        result = self.run(*wrapper, cc, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}",
+        compiler = self.target.compiler(cc)
+        need(compiler[0])
+        result = self.run(*wrapper, *compiler, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}",
                           PROGRAMS / source, *flags, "-o", output)
         assert result.stderr == ""
 
@@ -63,7 +63,7 @@ class Workspace:
     def link_flags(self):
         need("pkg-config")
         return self.run("pkg-config", "--cflags", "--libs", "libgmon",
-                        env={"PKG_CONFIG_PATH": f"{STAGE}/lib/pkgconfig"}).stdout.split()
+                        env={"PKG_CONFIG_PATH": f"{self.prefix}/lib/pkgconfig"}).stdout.split()
 
     def read(self, *arguments, **options):
         result = self.run("gprof-lite", "-b", *(arguments or ["prog"]), **options)
@@ -74,8 +74,9 @@ class Workspace:
         return self.run("gprof-lite", *arguments, **options).stdout
 
     def read_gnu(self, *arguments):
-        need("gprof")
-        return Report(self.run("gprof", "-b", *(arguments or ["prog"])).stdout)
+        gprof = self.target.tool("gprof")
+        need(gprof)
+        return Report(self.run(gprof, "-b", *(arguments or ["prog"])).stdout)
 
     def read_both(self, *arguments):
         """Our report, once GNU gprof has found the same calls in the file."""
@@ -114,6 +115,7 @@ class Workspace:
         return views.stats(self.view("stats", *arguments).stdout)
 
     def start(self, *command, env=None):
-        return subprocess.Popen(command, cwd=self.directory, bufsize=0, stdin=subprocess.PIPE,
-                                stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+        return subprocess.Popen(self.for_target(command), cwd=self.directory, bufsize=0,
+                                stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                stderr=subprocess.DEVNULL,
                                 env={**self.environment, **(env or {})})

@@ -200,6 +200,7 @@ static void short_run(void)
 	crunch(3);
 }
 
+#ifdef __GLIBC__
 static ucontext_t outer, inner;
 
 static void coroutine(void)
@@ -225,6 +226,7 @@ static void switching(void)
 	REPEAT (101)
 		swapcontext(&outer, &inner);
 }
+#endif
 
 static jmp_buf landing;
 
@@ -253,6 +255,7 @@ FN void realigned(int length)
 	KEEP();
 }
 
+#ifdef __x86_64__
 /* Its unwind rules say that its caller's frame is at the first argument. */
 void mislead(unsigned long frame, long rounds);
 __asm__(".text\n.globl mislead\n.type mislead, @function\nmislead: .cfi_startproc\n"
@@ -276,6 +279,7 @@ static void wrong_rules(void)
 	pthread_create(&thread, NULL, misleading, NULL);
 	pthread_join(thread, NULL);
 }
+#endif
 
 static void handler(int signal)
 {
@@ -315,10 +319,14 @@ int main(int argc, char **argv)
 	SCENARIO(waiting);
 	SCENARIO(tiny_calls);
 	SCENARIO(short_run);
+#ifdef __GLIBC__
 	SCENARIO(switching);
+#endif
 	SCENARIO(leaping);
 	SCENARIO(realigning);
+#ifdef __x86_64__
 	SCENARIO(wrong_rules);
+#endif
 	SCENARIO(handlers);
 	return 1;
 }

@@ -5,7 +5,7 @@
 #define MS 1000000L
 
 static unsigned short bins[5];
-static long carry_ns;
+static uint64_t carry_ns;
 
 /* The last bin is outside the buffer. */
 static void start(unsigned scale)

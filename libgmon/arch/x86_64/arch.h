@@ -14,6 +14,9 @@
 #define GMON_CYCLES_SOURCE "tsc"
 #define GMON_VDSO_CLOCK "__vdso_clock_gettime"
 
+/* The segment that has the index of the unwind tables. */
+#define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
@@ -21,8 +24,7 @@
 #include "annotate.h"
 
 /* Returns a negated error number on failure, and leaves errno alone. */
-static inline __attribute__((always_inline)) long gmon_syscall6(long number, long a, long b, long c,
-								long d, long e, long f)
+GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long e, long f)
 {
 	register long r10 __asm__("r10") = d;
 	register long r8 __asm__("r8") = e;
@@ -35,25 +37,20 @@ static inline __attribute__((always_inline)) long gmon_syscall6(long number, lon
 	return number;
 }
 
-static inline uintptr_t gmon_thread_pointer(void)
-{
-	uintptr_t pointer;
-
-	__asm__("mov %%fs:0, %0" : "=r"(pointer));
-	return pointer;
-}
-
-/* Hook path; see aside.S. */
-__attribute__((visibility("hidden"))) void gmon_call_aside(void (*function)(void *), void *argument,
-							   void *stack_end);
+#include "arch/shared/word64.h"
 
 /* The numbers of registers in unwind tables. */
 enum {
 	GMON_DWARF_SP = 7,
 	GMON_DWARF_FRAME = 6,
 	GMON_DWARF_SPARE_FRAME = 3, /* the dynamic loader's frames hang from %rbx */
-	GMON_DWARF_PC = 16,
+	GMON_DWARF_PC = 16, /* the highest that matters */
+	GMON_DWARF_LINK =
+		GMON_DWARF_PC, /* where a call leaves its return address, if not on the stack */
 };
+
+/* The bytes that a call puts on the stack. */
+enum { GMON_CALL_PUSHES = 8 };
 
 /* What code may keep below the stack pointer, and the kernel leaves alone. */
 enum { GMON_RED_ZONE = 128 };
@@ -68,10 +65,30 @@ static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigne
 	return (uintptr_t)context->uc_mcontext.gregs[places[number]];
 }
 
-/* Whether 8 bytes of code are the start of a stub, for which lld writes no unwind rules. */
-static inline int gmon_is_stub(const uint8_t *code)
+/* Without what else a pointer to code may carry. */
+GMON_INLINE uintptr_t gmon_code_address(uintptr_t pointer)
+{
+	return pointer;
+}
+
+/* The one whose value the hooks of -finstrument-functions pass on, for a call from there. */
+static inline unsigned gmon_frame_register(uintptr_t return_address)
+{
+	(void)return_address;
+	return GMON_DWARF_FRAME;
+}
+
+/* Whether 8 bytes of code return from a signal handler.  Not every libc has rules for them. */
+static inline bool gmon_is_signal_return(const void *code)
+{
+	return gmon_code_is(code, "\x48\xc7\xc0\x0f\0\0\0\x0f");
+}
+
+/* Whether 8 bytes of code are in a stub, for which a linker may write no unwind rules. */
+static inline bool gmon_is_stub(const void *start)
 {
 	enum { ENDBR_SIZE = 4, BOUND = 0xf2 };
+	const uint8_t *code = start;
 
 	if (code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e && code[3] == 0xfa)
 		code += ENDBR_SIZE;
@@ -95,9 +112,6 @@ GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
 			 : "memory", "cc");
 	return !before;
 }
-
-/* Where the calling function's return address is. */
-#define gmon_return_slot() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
 
 /* Of an instruction that ends there, with a 32-bit displacement. */
 GMON_INLINE uintptr_t gmon_relative_target(const uint8_t *end)
@@ -151,11 +165,6 @@ static inline uintptr_t gmon_first_callee(uintptr_t function)
 	if (code[0] == 0xff && code[1] == 0x15)
 		return *(const uintptr_t *)gmon_relative_target(code + 6);
 	return *code == 0xe8 ? gmon_relative_target(code + 5) : 0;
-}
-
-static inline uintptr_t gmon_context_pc(const ucontext_t *context)
-{
-	return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
 }
 
 #endif

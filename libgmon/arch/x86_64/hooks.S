@@ -14,16 +14,6 @@
 
 #define POP_R10 0x5a41
 
-/* Weak, because a build may give the flag, and so this object, twice. */
-.macro define name, kind
-	.weak	\name
-	.type	\name, @\kind
-#ifdef GMON_IN_MODULE
-	.hidden	\name
-#endif
-\name:
-.endm
-
 .macro leave_hook
 	restore	rax
 	ret
@@ -43,15 +33,10 @@
 	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
 .endm
 
-#ifdef GMON_IN_MODULE
-	.text
-#else
-	.section gmon_text, "ax", @progbits
-#endif
-
+	hook_section
 	.p2align 6
 .Lhooks_start:
-	define	__fentry__, function
+	define	__fentry__
 #ifndef GMON_IN_MODULE
 	/* For the calibration, which must not go through the PLT. */
 	.globl	gmon_hook_count
@@ -75,8 +60,8 @@ gmon_hook_count:
 	finish	__fentry__
 
 	.p2align 6
-	define	mcount, function
-	define	_mcount, function
+	define	mcount
+	define	_mcount
 	.cfi_startproc
 	_CET_ENDBR
 	count_call 8(%rbp)
@@ -87,7 +72,7 @@ gmon_hook_count:
 
 /* Traced code has an entry hook of its own, since counted code has no exit hook to match. */
 	.p2align 4
-	define	__gmon_fentry__, function
+	define	__gmon_fentry__
 	.hidden	__gmon_fentry__
 	.cfi_startproc
 	_CET_ENDBR
@@ -99,7 +84,7 @@ gmon_hook_count:
 	finish	__gmon_fentry__
 
 /* It comes just before a return or a tail call, where even %r11 may be live. */
-	define	__return__, function
+	define	__return__
 	.hidden	__return__
 	.cfi_startproc
 	_CET_ENDBR
@@ -110,23 +95,8 @@ gmon_hook_count:
 	finish	__return__
 .Lhooks_end:
 
-#if defined PIC && !defined GMON_IN_MODULE
-.macro also_as_glibc name, version
-	.globl	gmon_glibc_\name
-	.set	gmon_glibc_\name, \name
-	.symver	gmon_glibc_\name, \name\()@\version
-.endm
 	also_as_glibc mcount, GLIBC_2.2.5
 	also_as_glibc _mcount, GLIBC_2.2.5
 	also_as_glibc __fentry__, GLIBC_2.13
-#endif
 
-	/* A line of its own: a neighbour that threads write would slow them all. */
-	.data
-	.p2align 6
-	.hidden	gmon_gate
-	define	gmon_gate, object
-	.zero	GMON_GATE_HOOKS_START
-	.quad	.Lhooks_start, .Lhooks_end, 0, 0
-	.size	gmon_gate, . - gmon_gate
-	.p2align 6
+	define_gate .Lhooks_start, .Lhooks_end

@@ -2,24 +2,11 @@
 /* What the assembly files share. */
 #include <cet.h>
 
-#include "layout.h"
+#include "arch/shared/macros.inc"
+#include "trace_layout.h"
 
-/* A function of the library's own. */
-.macro begin name, alignment=4, visibility=hidden
-	.p2align \alignment
-	.globl	\name
-.ifc \visibility, hidden
-	.hidden	\name
-.endif
-	.type	\name, @function
-\name:
-	.cfi_startproc
+.macro landing_pad
 	_CET_ENDBR
-.endm
-
-.macro finish name
-	.cfi_endproc
-	.size	\name, . - \name
 .endm
 
 .macro save registers:vararg
@@ -94,5 +81,3 @@
 	lea	GMON_SLOT_SIZE(%rax), %rax
 	jne	1b
 .endm
-
-	.section .note.GNU-stack, "", @progbits

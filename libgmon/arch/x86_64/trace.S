@@ -29,9 +29,7 @@
 	_CET_ENDBR
 	mov	%rsp, %rdx
 	mov	%rbp, %rcx
-	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
-	jne	\function
-	ret
+	jmp	\function
 	finish	\name
 .endm
 

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The hooks, and with GMON_IN_MODULE only those that the startup object has a copy of.
+ *
+ * A callee pushes its own return address and calls __gnu_mcount_nc, which must pop that
+ * back into lr.  All registers but ip are live, and the stack is aligned to only 4 bytes.
+ * This is ARM code, which Thumb code can call too.
+ */
+#include "arch/shared/macros.inc"
+
+	.syntax	unified
+	.arm
+	.cfi_sections .debug_frame
+
+.macro landing_pad
+	.fnstart
+.endm
+
+.macro end name
+	.fnend
+	finish	\name
+.endm
+
+	hook_section
+	.p2align 2
+.Lhooks_start:
+	define	__gnu_mcount_nc
+	.cfi_startproc
+	.fnstart
+	.pad	#4
+	.save	{r0-r4, lr}
+	push	{r0-r4, lr}
+	ldr	r2, 3f
+1:	ldr	r2, [pc, r2]
+	cmp	r2, #0
+	beq	2f
+	ldr	r0, [sp, #24]
+	bic	r0, r0, #1
+	bic	r1, lr, #1
+	.movsp	r4
+	mov	r4, sp
+	bic	sp, r4, #7
+	blx	r2
+	mov	sp, r4
+2:	pop	{r0-r4, ip, lr}
+	bx	ip
+3:	.word	gmon_gate + GMON_GATE_MISS - (1b + 8)
+	end	__gnu_mcount_nc
+.Lhooks_end:
+	also_as_glibc __gnu_mcount_nc, GLIBC_2.8
+
+#ifndef GMON_IN_MODULE
+	begin	gmon_hook_miss, 2
+	.save	{r4, lr}
+	push	{r4, lr}
+	bl	gmon_count_call
+	pop	{r4, pc}
+	end	gmon_hook_miss
+
+/* C finds the hook's return address just below the caller's stack, as after a call that pushes. */
+.macro paired name, own_name, function
+	define	\name
+	begin	\own_name, 2
+	.save	{r4, lr}
+	push	{r4, lr}
+	add	r2, sp, #4
+	tst	lr, #1
+	movne	r3, r7
+	moveq	r3, r11
+	bl	\function
+	pop	{r4, pc}
+	end	\own_name
+	.size	\name, . - \name
+.endm
+	paired	__cyg_profile_func_enter, gmon_hook_enter, gmon_trace_enter
+	paired	__cyg_profile_func_exit, gmon_hook_exit, gmon_trace_exit
+
+	begin	gmon_call_aside, 2
+	.save	{r11, lr}
+	push	{r11, lr}
+	.setfp	r11, sp
+	mov	r11, sp
+	mov	sp, r2
+	mov	r3, r0
+	mov	r0, r1
+#ifdef __ARM_PCS_VFP
+	vpush	{d0-d7}
+	blx	r3
+	vpop	{d0-d7}
+#else
+	blx	r3
+#endif
+	mov	sp, r11
+	pop	{r11, pc}
+	end	gmon_call_aside
+#endif
+
+	define_gate .Lhooks_start, .Lhooks_end

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+/* What the assembly of all CPUs shares.  Each defines the macro landing_pad. */
+#include "layout.h"
+
+/* A module's own copy of the hooks is code like any other. */
+.macro hook_section
+#ifdef GMON_IN_MODULE
+	.text
+#else
+	.section gmon_text, "ax", %progbits
+#endif
+.endm
+
+/* A function of the library's own. */
+.macro begin name, alignment=4, visibility=hidden
+	.p2align \alignment
+	.globl	\name
+.ifc \visibility, hidden
+	.hidden	\name
+.endif
+	.type	\name, %function
+\name:
+	.cfi_startproc
+	landing_pad
+.endm
+
+.macro finish name
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+/* Weak, because a build may give the flag, and so the startup object, twice. */
+.macro define name, kind=function
+	.weak	\name
+	.type	\name, %\kind
+#ifdef GMON_IN_MODULE
+	.hidden	\name
+#endif
+\name:
+.endm
+
+/* Binaries built with gcc -pg ask for a hook under glibc's version. */
+.macro also_as_glibc name, version
+#if defined PIC && !defined GMON_IN_MODULE
+	.globl	gmon_glibc_\name
+	.type	gmon_glibc_\name, %function
+	.set	gmon_glibc_\name, \name
+	.symver	gmon_glibc_\name, \name\()@\version
+#endif
+.endm
+
+/* On a cache line of its own: a neighbour that threads write would slow them all. */
+.macro define_gate hooks_start, hooks_end
+	.data
+	.p2align 6
+	.hidden	gmon_gate
+	define	gmon_gate, object
+	.zero	GMON_GATE_HOOKS_START
+	.dc.a	\hooks_start, \hooks_end, 0, 0
+	.size	gmon_gate, . - gmon_gate
+	.p2align 6
+.endm
+
+	.section .note.GNU-stack, "", %progbits

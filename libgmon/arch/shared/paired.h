@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* For CPUs whose only trace hooks are the pair of -finstrument-functions. */
+#ifndef GMON_PAIRED_H
+#define GMON_PAIRED_H
+
+/* Sets a word that is 0, in one step as far as this thread's signal handlers can tell. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes to it */
+GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
+{
+	uintptr_t before = 0;
+	bool is_claimed = __atomic_compare_exchange_n(word, &before, value, false, __ATOMIC_RELAXED,
+						      __ATOMIC_RELAXED);
+
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	return is_claimed;
+}
+
+/* A function with these hooks makes no tail call. */
+#define gmon_follows_direct_call(return_address) false
+
+/* Nor does any function have the trace hook of -mfentry. */
+#define gmon_first_callee(function) 0
+#define gmon_fentry_function(after_hook) 0
+#define gmon_fentry_pushed(after_hook) 0
+
+#endif

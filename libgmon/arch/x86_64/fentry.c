@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: MIT */
+/* The C side of the trace hooks that only x86-64 has: those of -mfentry, and of patched code. */
+#include "trace/calibration.h"
+#include "trace/dispatch.h"
+
+/* For what quick.S has left to do.  The stack starts with the hook's return address. */
+void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
+		       const struct gmon_lane *held);
+void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
+		       const struct gmon_lane *held);
+
+/* For detour.S. */
+void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address);
+void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target);
+
+GMON_HIDDEN gmon_probe gmon_probe_fentry, gmon_probe_paired, gmon_probe_detour;
+
+GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
+				      const struct gmon_lane *held)
+{
+	gmon_queue_check(held);
+
+	struct gmon_lane *lane = gmon_lane_own(GMON_SITE_FENTRY);
+	const struct gmon_site *site = lane ? gmon_site_of(*stack, GMON_SITE_FENTRY, 0) : NULL;
+
+	if (!site)
+		return;
+
+	uintptr_t slot = (uintptr_t)(stack + 1) + (uintptr_t)site->slot_offset;
+
+	if (outcome == GMON_NOT_DONE)
+		gmon_enter(lane, site, slot, *(const uintptr_t *)slot);
+	else
+		gmon_queue_drain(lane, slot, false);
+}
+
+GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
+				      const struct gmon_lane *held)
+{
+	gmon_queue_check(held);
+
+	struct gmon_lane *lane = gmon_lane_own(GMON_SITE_FENTRY);
+	uintptr_t slot = (uintptr_t)(stack + 1), jump_target = gmon_jump_target(*stack);
+
+	if (!lane)
+		return;
+	if (outcome != GMON_NOT_DONE)
+		gmon_queue_drain(lane, slot, false);
+	else if (jump_target)
+		gmon_leave_slowly(lane, slot, 0, jump_target);
+	else
+		gmon_leave(lane, slot, 0);
+}
+
+GMON_HOOK_PATH void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address)
+{
+	struct gmon_lane *lane = gmon_lane_own(GMON_SITE_DETOUR);
+	const struct gmon_site *site = lane ? gmon_site_of(address, GMON_SITE_DETOUR, address - 1) :
+					      NULL;
+
+	if (site)
+		gmon_enter(lane, site, (uintptr_t)slot, *slot);
+}
+
+GMON_HOOK_PATH void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target)
+{
+	struct gmon_lane *lane = gmon_lane_own(GMON_SITE_DETOUR);
+
+	if (lane && jump_target)
+		gmon_leave_slowly(lane, (uintptr_t)slot, 0, jump_target);
+	else if (lane)
+		gmon_leave(lane, (uintptr_t)slot, 0);
+}
+
+gmon_probe *gmon_probe_for(enum gmon_site_kind hook)
+{
+	return hook == GMON_SITE_FENTRY ? gmon_probe_fentry :
+	       hook == GMON_SITE_DETOUR ? gmon_probe_detour :
+					  gmon_probe_paired;
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/* How to step from an instruction to its caller.  cfi.c finds that out, or the CPU's folder. */
+#ifndef GMON_RULE_H
+#define GMON_RULE_H
+
+#include "arch.h"
+#include "image.h"
+
+/* The registers that a walk follows, beside the stack pointer. */
+enum gmon_followed {
+	GMON_FOLLOW_RETURN,
+	GMON_FOLLOW_FRAME,
+	GMON_FOLLOW_SPARE_FRAME,
+	GMON_FOLLOWED_COUNT,
+};
+
+enum gmon_saving {
+	GMON_UNCHANGED,
+	GMON_SAVED_FROM_BASE,
+	GMON_SAVED_FROM_FRAME, /* at an offset from the frame register */
+	GMON_UNDEFINED,
+	GMON_UNTRACEABLE,
+};
+
+/* The base is the caller's stack pointer, which DWARF calls the CFA. */
+struct gmon_rule {
+	int32_t base_offset;
+	int32_t offsets[GMON_FOLLOWED_COUNT];
+	uint8_t savings[GMON_FOLLOWED_COUNT];
+	uint8_t base_register;
+	bool base_is_saved; /* the sum is only where to find it, less base_addend */
+	uint8_t base_addend;
+	bool is_known;
+	bool is_signal_frame;
+	bool is_signed; /* the return address has an authentication code in it */
+};
+
+/* GMON_FOLLOWED_COUNT for a register that does not matter. */
+static inline enum gmon_followed gmon_followed_as(uint64_t number, uint64_t return_register)
+{
+	if (number == return_register)
+		return GMON_FOLLOW_RETURN;
+	if (number == GMON_DWARF_FRAME)
+		return GMON_FOLLOW_FRAME;
+	return number == GMON_DWARF_SPARE_FRAME ? GMON_FOLLOW_SPARE_FRAME : GMON_FOLLOWED_COUNT;
+}
+
+/* The pointer is a return address, or else where the code was interrupted. */
+struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointer,
+				bool follows_call);
+
+/* Of the function that has the address, or 0 if the tables do not tell. */
+uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address);
+
+#endif
