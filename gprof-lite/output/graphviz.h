@@ -10,6 +10,7 @@
 struct graphviz {
 	struct pex_obj *pipeline;
 	struct printer *source; /* for the graph */
+	char *source_path; /* of a temporary file, while that exists */
 	char *result;
 };
 

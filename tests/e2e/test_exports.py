@@ -224,6 +224,16 @@ def test_svg_without_graphviz_leaves_no_file(run):
     assert not run.names("*none*") and not run.names(".gprof-lite*")
 
 
+@pytest.mark.parametrize("has_dot", [True, False])
+def test_a_layout_leaves_no_temporary_file(run, tmp_path, has_dot):
+    need("dot")
+    path = run.environment["PATH"]
+    env = {"TMPDIR": str(tmp_path), "PATH": path if has_dot else path.split(":")[0]}
+    run.run("gprof-lite", "--format=svg", "prog", env=env, status=0 if has_dot else 1)
+    run.run("gprof-lite", "--format=html", "prog", env=env)
+    assert list(tmp_path.iterdir()) == []
+
+
 @pytest.mark.parametrize("file, name", [
     ("a.JSON", "json"), ("a.trace.json", "chrome"), ("a.csv", "csv"), ("a.folded", "folded"),
     ("callgrind.out", "callgrind"), ("a.gv", "dot"), ("a.txt", "text")])
