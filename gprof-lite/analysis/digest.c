@@ -239,21 +239,22 @@ static void add_thread_calls(struct digest *digest, const struct tally *tally)
 
 	FOR_EACH (share, tally->stacks->arc_shares) {
 		const struct arc *arc = &tally->stacks->arcs.items[share->arc];
-		const struct span *callee = symtab_find(tally->locator->symtab, arc->callee);
+		uint32_t callee = symtab_callee_of_arc(tally->locator->symtab, arc->callee);
 		struct place site;
+		bool has_site = place_of_call(tally->locator, arc->caller, &site);
 
-		if (share->count)
-			counter_add(&calls,
-				    (struct counter_key){
-					    share->thread,
-					    place_of_call(tally->locator, arc->caller, &site) ?
-						    view_function_of_symbol(digest->functions,
-									    site.symbol) :
-						    CALLER_OUTSIDE,
-					    view_function_of_symbol(digest->functions,
-								    callee ? callee->symbol :
-									     SYMBOL_ID_UNKNOWN) },
-				    share->count);
+		if (!share->count)
+			continue;
+
+		uint32_t caller = has_site ?
+					  view_function_of_symbol(digest->functions, site.symbol) :
+					  CALLER_OUTSIDE;
+
+		counter_add(
+			&calls,
+			(struct counter_key){ share->thread, caller,
+					      view_function_of_symbol(digest->functions, callee) },
+			share->count);
 	}
 	digest->has_thread_calls = calls.length <= digest_limit(digest, MOST_THREAD_CALLS);
 	if (digest->has_thread_calls)

@@ -14,12 +14,13 @@ MOST_BYTES = 20 * 10**6
 MS = 10**6
 
 
-def build(work, names):
+def build(work, names, size=SIZE):
     """A program whose functions are known by their positions in the list."""
     (work / "names.s").write_text(
         '.section .names, "ax"\n' + "".join(
-            f'.globl "{name}"\n.type "{name}", @function\n"{name}": .fill {SIZE}, 1, 0x90\n'
-            f'.size "{name}", {SIZE}\n' for name in names) + '.section .note.GNU-stack, ""\n')
+            f'.globl "{name}"\n.type "{name}", @function\n"{name}": .fill {size}, 1, 0x90\n'
+            f'.size "{name}", {size}\n.balign {SIZE}\n' for name in names)
+        + '.section .note.GNU-stack, ""\n')
     work.compile_plain("main_only.c", "names.s", f"-Wl,--build-id=0x{BUILD_ID}",
                        f"-Wl,--section-start=.names={FIRST:x}")
 
@@ -102,6 +103,16 @@ def test_many_threads_with_many_functions_keep_all_their_time(work):
         times[thread] += time
     assert set(times) == {sum(periods for _, periods in stacks) * MS}
     assert len(data["cpu"]["time"]) < 210_000 and "lack their functions" in notes
+
+
+def test_a_thread_s_calls_reach_a_function_of_one_byte(work):
+    build(work, plain_names(3), size=1)
+    run = Run([[]])
+    run.arcs(1, [(address(0) - 1, address(1) - 1, 7)])
+    data, _ = report(work, run.write(work))
+    [callee], [count] = data["threadCalls"]["callee"], data["threadCalls"]["calls"]
+    assert data["functions"]["name"][callee] == "f1"
+    assert count == work.read("prog", "made.rec").calls["f1"] == 7
 
 
 def test_many_brief_threads_fit_and_have_their_elapsed_time(work):
