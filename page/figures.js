@@ -4,7 +4,7 @@ import { functionCount, functions, profile } from './data.js';
 import { sliceSamples } from './samples.js';
 import { hasThread, selection } from './selection.js';
 import {
-  arcs, findArc, isOutermostArc, isOutermostCall, stackArc, stackCount, stacks,
+  arcs, findArc, isOutermostArc, isOutermostCall, stackArc, stackCount, stacks, unknownCallers,
 } from './stacks.js';
 
 /** Marks the stacks that the choice of functions lets through. */
@@ -81,8 +81,11 @@ function findFigures() {
   const isEstimated = isWhole && profile.isEstimated;
   // The reader's own figures also cover the time that has no stacks in the page.
   if (isWhole) {
-    sums.self.set(functions.self);
-    sums.total.set(functions.total);
+    for (let id = 0; id < functionCount; id++) {
+      if (unknownCallers.includes(id)) continue;
+      sums.self[id] = functions.self[id];
+      sums.total[id] = functions.total[id];
+    }
     sums.time = profile.total;
   }
   // So do its arcs, beyond the ends of stacks that were cut.  It has no times inside a cycle.

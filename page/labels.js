@@ -70,5 +70,8 @@ export function fitText(context, text, room, keepsEnd) {
 export const PLACEHOLDER_HELP = new Map([
   ['<profiler>', 'The cost of counting and tracing. It is charged to no function.'],
   ['<unsampled>', 'CPU time that the process used, and no sample saw.'],
+  ['<stack cut>', 'Stands for the callers of stacks that were too deep, switched, or in code ' +
+    'without unwind tables.'],
+  ['<callers left out>', 'Stands for the callers of rare stacks, for which the page has no room.'],
   ['<libraries>', 'Time outside the executable, of which gmon.out has no detail.'],
 ]);

@@ -5,6 +5,10 @@ import { functionCount, functions, lazily, profile } from './data.js';
 export const { stacks } = profile;
 export const stackCount = stacks.parent.length;
 
+/** The outermost frames that stand for callers which are not known.  They call nothing. */
+export const unknownCallers = ['<stack cut>', '<callers left out>']
+  .map((name) => functions.name.lastIndexOf(name)).filter((id) => id >= 0);
+
 /** Those that were counted, and those that only samples saw. */
 export const arcs = {
   caller: [...profile.arcs.caller],
@@ -19,7 +23,7 @@ export const findArc = (caller, callee) => arcIds.get(caller * functionCount + c
 
 /** The arc that leads to each stack's innermost function, or -1. */
 export const stackArc = stacks.parent.map((parent, stack) => {
-  if (!parent) return -1;
+  if (!parent || unknownCallers.includes(stacks.function[parent])) return -1;
   const [caller, callee] = [stacks.function[parent], stacks.function[stack]];
   const known = findArc(caller, callee);
   if (known !== undefined) return known;

@@ -64,6 +64,14 @@ static const struct view_function *function_of(struct digest *digest, uint32_t s
 	return &digest->functions->items[position];
 }
 
+/* Both stacks are as the builder keeps them. */
+static uint32_t extend(struct digest *digest, uint32_t known, uint32_t function)
+{
+	uint32_t inner = known == NO_ROOM ? 0 : digest_stack_under(digest, known - 1, function);
+
+	return inner ? inner + 1 : NO_ROOM;
+}
+
 /* Without the frames of hidden modules.  Fails if there is no room. */
 static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 {
@@ -79,14 +87,15 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 	while (builder->path.length) {
 		frame = builder->path.items[--builder->path.length];
 
-		const struct view_function *function = function_of(digest, frames[frame].symbol);
+		uint32_t function = view_function_of_symbol(digest->functions,
+							    frames[frame].symbol);
 
-		if (known != NO_ROOM && !function->is_hidden) {
-			uint32_t inner = digest_stack_under(
-				digest, known - 1, (uint32_t)(function - digest->functions->items));
-
-			known = inner ? inner + 1 : NO_ROOM;
-		}
+		if (frames[frame].is_cut)
+			known = extend(digest, known,
+				       view_function_of_placeholder(digest->functions,
+								    "<stack cut>"));
+		if (!digest->functions->items[function].is_hidden)
+			known = extend(digest, known, function);
 		builder->stacks[frame] = known;
 	}
 	*stack = known - 1;

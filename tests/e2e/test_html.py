@@ -139,6 +139,17 @@ def test_callees_add_up_where_stacks_were_cut(page, work, program):  # noqa: F81
     assert [callees[name]["Time"] for name in ("costly", "frequent")] == ["800 ms", "150 ms"]
 
 
+def test_cut_stacks_have_a_root_of_their_own(page, work, program):  # noqa: F811
+    Made(work, program, ARCS, STACKS)
+    page.open(report(work, program, "made.rec")).choose_row(TABLE, "crunch")
+    assert page.rows(TABLE)["<stack cut>"]["Total"] == "100 ms"
+    assert set(page.rows('aside [aria-label="Callers"]')) == {"costly", "frequent"}
+    page.press("Flame graph")
+    page.one('.flames [aria-label="<stack cut>"]').click()
+    assert [box.get_attribute("aria-label") for box in page.all(".flames [aria-label]")] == [
+        "all", "<stack cut>", "crunch"]
+
+
 def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
     drag_over_rendering(page.open(sampled / "report.html"), sampled)
     rows = page.rows(TABLE)
