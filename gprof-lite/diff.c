@@ -29,15 +29,19 @@ static struct error *analyse(struct run *run, const struct options *options, con
 		run->options.view.view = VIEW_NONE;
 		run->options.gcov_files.length = 0;
 	}
+	notes_set_subject(side_name(side));
 
 	struct error *error = inputs_read(&run->inputs, &run->options);
 
 	if (!error && options->output_path &&
 	    inputs_include(&run->inputs, options->output_path, true))
-		return error_advise(error_new(options->output_path,
-					      "the output would replace this input"),
-				    "Give -o another name.");
-	return error ? error : results_find(&run->results, &run->inputs);
+		error = error_advise(error_new(options->output_path,
+					       "the output would replace this input"),
+				     "Give -o another name.");
+	if (!error)
+		error = results_find(&run->results, &run->inputs);
+	notes_set_subject(NULL);
+	return error;
 }
 
 static bool check_limit(const struct comparison *comparison, const struct options *options)

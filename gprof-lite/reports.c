@@ -161,7 +161,9 @@ void reports_write_page(struct printer *out, struct results *results,
 		if (!views_shrink_digest(&results->views, room))
 			break;
 	/* First, as the page repeats the notes. */
+	notes_set_subject(comparison ? side_name(NEW) : NULL);
 	views_diagnose(&results->views);
+	notes_set_subject(NULL);
 	html_write(&page);
 }
 

@@ -7,6 +7,11 @@
 
 enum side { OLD, NEW, SIDES };
 
+static inline const char *side_name(enum side side)
+{
+	return side == OLD ? "old profile" : "new profile";
+}
+
 struct change {
 	const char *name;
 	double time_ns[SIDES];

@@ -54,6 +54,7 @@ struct error *error_advise(struct error *error, const char *format, ...)
 
 /* There is one standard error, so there is one of these. */
 static struct notes notes;
+static const char *notes_subject;
 
 /* For the caller to free. */
 static char *describe(const struct error *error)
@@ -113,9 +114,16 @@ void note(const char *format, ...)
 	char *text;
 
 	FORMAT_INTO(text, format);
+	if (notes_subject)
+		text = reconcat(text, notes_subject, ": ", text, NULL);
 	progress_hide();
 	fprintf(stderr, "gprof-lite: note: %s\n", text);
 	keep_note(text);
+}
+
+void notes_set_subject(const char *subject)
+{
+	notes_subject = subject;
 }
 
 const struct notes *notes_so_far(void)

@@ -34,6 +34,9 @@ void error_free(struct error *error);
 /* A line on standard error about something that the report does not show. */
 PRINTF_LIKE(1) void note(const char *format, ...);
 
+/* Later notes start with it, until it is NULL again.  It is not copied. */
+void notes_set_subject(const char *subject);
+
 /* Those that have been written, or the first and last of many, for a report that is read elsewhere.
  */
 const struct notes {

@@ -92,6 +92,15 @@ def test_sampling_alone_seldom_raises_an_alarm(made):
     assert sum("*" in made(sample(), sample(), status=None).stdout for _ in range(100)) < 5
 
 
+@pytest.mark.parametrize("options", [[], ["-o", "page.html"]])
+def test_notes_say_which_profile_they_concern(made, options):
+    notes = made([20], [1000], "--fail-above=5", *options, status=2).stderr
+    assert re.findall(r"note: (.*): .*; (\d+) samples", notes) == [
+        ("old profile", "20"), ("new profile", "1000")]
+    assert re.findall("note: (.*)the run was too short", notes) == ["old profile: "]
+    assert "note: the time of <total> grew" in notes
+
+
 def test_two_builds(work):
     work.compile("nested_calls.c", output="old")
     work.compile("light_heavy.c", cc="clang", output="new")
