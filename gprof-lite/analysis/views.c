@@ -205,17 +205,23 @@ static void diagnose_unplaced(struct spent unplaced, struct spent total)
 		     fmin(100 * unplaced.wait_ns / total.wait_ns, 100));
 }
 
-static void diagnose_budget(const struct time_line_budget *budget)
+static void diagnose_budget(const struct views *views)
 {
+	const struct time_line_budget *budget = &views->budget;
+	const char *holder = views->settings->view == VIEW_PAGE ?
+				     "the time line and the call nesting have" :
+				     "the time line has";
+
 	if (budget->kept_calls < budget->calls && budget->least_ns == -INFINITY)
-		note("this has the first %" PRIu64 " calls of %" PRIu64 "; for more, raise --top",
+		note("the call nesting has the first %" PRIu64 " calls of %" PRIu64
+		     "; for more, raise --top",
 		     budget->kept_calls, budget->calls);
 	else if (budget->kept_calls < budget->calls)
-		note("this has the %" PRIu64 " calls of %.3f us or more, of %" PRIu64
+		note("%s the %" PRIu64 " calls of %.3f us or more, of %" PRIu64
 		     "; for shorter ones, choose less with --since and --until, or raise --top",
-		     budget->kept_calls, budget->least_ns / 1000, budget->calls);
+		     holder, budget->kept_calls, budget->least_ns / 1000, budget->calls);
 	if (budget->mark_stride > 1)
-		note("this has one in %" PRIu64 " of the %" PRIu64 " marks", budget->mark_stride,
+		note("%s one in %" PRIu64 " of the %" PRIu64 " marks", holder, budget->mark_stride,
 		     budget->marks);
 }
 
@@ -260,7 +266,7 @@ void views_diagnose(const struct views *views)
 	if (views->tree.is_sampled && views->functions.graph->stackless_ns > 0)
 		note("%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
 		     views->functions.graph->stackless_ns / NS_PER_UNIT);
-	diagnose_budget(&views->budget);
+	diagnose_budget(views);
 	diagnose_digest(&views->digest);
 	diagnose_range(views);
 	diagnose_unplaced(views->stats.unplaced, views->stats.total);

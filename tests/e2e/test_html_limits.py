@@ -124,7 +124,7 @@ def test_many_brief_threads_fit_and_have_their_elapsed_time(work):
     times = {data["functions"]["name"][data["stacks"]["function"][stack]]: time
              for stack, time in zip(data["elapsed"]["stack"], data["elapsed"]["time"])}
     assert times == pytest.approx({"f0": count * length, "f1": count * length}, rel=0.05)
-    assert "of the usual room" in notes and "this has the" in notes
+    assert "of the usual room" in notes and "the time line and the call nesting have the" in notes
 
 
 def test_brief_processes_have_their_share_of_moments(work):
@@ -141,7 +141,8 @@ def test_calls_are_limited_if_only_some_traces_have_times(work):
     work.compile_traced("nested_calls.c")
     work.run("./prog", env={"GMON_OUT": "timed"})
     work.run("./prog", env={"GMON_OUT": "untimed", "GMON_TRACE_CLOCK": "none"})
-    data, _ = report(work, "--top=3", "timed", "untimed")
+    data, notes = report(work, "--top=3", "timed", "untimed")
+    assert "the call nesting has the first 3 calls" in notes
     assert sum(len(lane["start"]) for lane in data["trace"]["lanes"]) == 3
     assert data["trace"]["keptCalls"] == 3
 
@@ -152,7 +153,8 @@ def test_gaps_stay_among_many_marks(work):
     blocks = [(marks, {"sequence": 2 * number, "start": number * MS}) for number in range(20)]
     data, notes = report(work, Run([[]]).trace(blocks).write(work))
     [lane] = data["trace"]["lanes"]
-    assert "this has one in" in notes and sum(text != "a" for text in lane["markText"]) == 19
+    assert "the call nesting have one in 6 of" in notes
+    assert sum(text != "a" for text in lane["markText"]) == 19
 
 
 def test_calls_do_not_overlap_across_a_gap(work):
@@ -176,7 +178,7 @@ def test_the_last_of_many_notes_are_kept(work):
     names.append(Run([[]], 210).trace([(call(0, 9) + call(0, 99), {})]).write(work))
     data, notes = report(work, "--top=1", *names)
     assert len(data["notes"]) == 200 and "only on standard error" in notes
-    assert "this has the 1 calls" in data["notes"][-1]
+    assert data["notes"][-1].startswith("the time line and the call nesting have the 1 calls")
 
 
 def test_a_page_that_cannot_fit_says_so(work):
