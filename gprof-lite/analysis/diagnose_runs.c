@@ -130,6 +130,21 @@ static char *describe_rate(const struct coverage *coverage)
 	return text_format("%s Hz", rate);
 }
 
+/* The reports' total is not the clock's, and a reader who sees both must be told why. */
+static char *describe_total(const struct coverage *coverage, const struct runs *runs)
+{
+	AUTO(pointer) char *by_clock = text_format("%.2f", coverage->cpu_ns / NS_PER_UNIT);
+	AUTO(pointer)
+	char *by_samples =
+		text_format("%.2f", (coverage->sampled_ns + runs_unsampled_ns(runs)) / NS_PER_UNIT);
+
+	if (runs->has_time_range || !coverage->samples || !strcmp(by_clock, by_samples))
+		return xstrdup("");
+	return text_format(
+		"; reports go by the samples and not the clock, which makes the whole run %s s",
+		by_samples);
+}
+
 void diagnose_coverage(const struct runs *runs)
 {
 	const double least_children_ns = 0.02 * NS_PER_UNIT, least_share = 0.02;
@@ -142,10 +157,11 @@ void diagnose_coverage(const struct runs *runs)
 
 	AUTO(pointer) char *wall = describe_wall_time(&coverage);
 	AUTO(pointer) char *rate = describe_rate(&coverage);
+	AUTO(pointer) char *total = describe_total(&coverage, runs);
 	double unsampled_ns = runs_unsampled_ns(runs);
 
-	note("%.2f s of CPU time in %s; %" PRIu64 " samples at %s", coverage.cpu_ns / NS_PER_UNIT,
-	     wall, coverage.samples, rate);
+	note("%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s", coverage.cpu_ns / NS_PER_UNIT,
+	     wall, coverage.samples, rate, total);
 	if (unsampled_ns > 0)
 		note("no sample saw %.2f s of it, which is the row <unsampled>: brief threads and processes, or threads that cannot be sampled",
 		     unsampled_ns / NS_PER_UNIT);

@@ -99,6 +99,16 @@ def test_statistics_are_those_of_the_reader(page, traced):
                 rows[function["name"]][column]) == pytest.approx(function[member] / 1e6, rel=0.005)
 
 
+@pytest.mark.parametrize("clock_ms, ending", [(2360, "the whole run 2.33 s."), (2331, "1000 Hz.")])
+def test_a_total_unlike_the_clock_s_is_explained(page, work, program,  # noqa: F811
+                                                 clock_ms, ending):
+    Made(work, program, ARCS, [(["main"], 2330)], process={"cpu_ns": clock_ms * 10**6})
+    page.open(report(work, program, "made.rec"))
+    assert page.text(".summary dd") == "2.33 s"
+    note = page.text(".banner li")
+    assert note.startswith(f"{clock_ms / 1000:.2f} s of CPU time") and note.endswith(ending)
+
+
 def test_the_table_sorts_and_searches(page, traced):
     page.open(traced / "report.html").press("Function")
     assert list(page.rows(TABLE)) == sorted(page.rows(TABLE))
