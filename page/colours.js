@@ -46,10 +46,11 @@ export function functionColour(id) {
   return isDark() ? '#858b96' : '#e4e6ea';
 }
 
-export const kindLegend = () => html('span', { class: 'legend' },
+/** @param {...import('./dom.js').Child} more */
+export const kindLegend = (...more) => html('span', { class: 'legend' },
   swatch(kindColour('own', 0.4, 0.4), 'your code'),
   swatch(kindColour('library', 0.4, 0.4), 'libraries'),
-  swatch(kindColour('other', 0.4, 0.4), 'other'));
+  swatch(kindColour('other', 0.4, 0.4), 'other'), ...more);
 
 const HEAT = {
   light: [[255, 249, 232], [254, 224, 160], [251, 171, 84], [221, 96, 32], [122, 36, 10]],

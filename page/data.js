@@ -27,11 +27,17 @@
  */
 
 /**
+ * Stretches between two events, and the time in each that was not the program's.
+ * @typedef {{start: number[], end: number[], time: number[]}} Lapses
+ */
+
+/**
  * Calls are in the order of their entries, and each start is a step from the one before.
  * A remark has a call's position, whether all of it was seen, and its arguments.
+ * Overhead is the profiler's work beyond its hooks.
  * @typedef {{thread: number, tid: number, function: number[], depth: number[], start: number[],
- *   length: number[], waiting: number[], remarks: [number, boolean, string|null][],
- *   waitStart: number[], waitEnd: number[], waitTime: number[],
+ *   length: number[], waiting: number[], overhead: number[],
+ *   remarks: [number, boolean, string|null][], waits: Lapses, overheads: Lapses,
  *   markTime: number[], markText: string[]}} TracedLane
  */
 

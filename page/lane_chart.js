@@ -4,7 +4,7 @@ import { rangeKeys, scaledRange, shiftedRange } from './brush.js';
 import { RULER_HEIGHT, drawRuler, startDrawing, valueAt } from './canvas.js';
 import { kindLegend } from './colours.js';
 import { clamp, functions } from './data.js';
-import { button, fill, html, onDrag, onKeys } from './dom.js';
+import { button, fill, html, onDrag, onKeys, swatch } from './dom.js';
 import {
   LANE_HEAD, LANE_ROW, createPainter, firstEndingAfter, placeLanes,
 } from './lane_painter.js';
@@ -104,10 +104,16 @@ export function createLaneChart(axis) {
     if (!lane || !isHead) return null;
     const mark = lane.marks.find(({ at }) => Math.abs(at - value) < GRIP_PIXELS * pixel);
     if (mark) return { title: mark.text, pairs: [['Mark at', momentText(mark.time, 1000)]] };
-    const wait = lane.waits.find(({ start, end }) => start - pixel < value && value < end + pixel);
+    /** @param {import('./lanes.js').Lapse[]} lapses a pixel can hold many */
+    const timeHere = (lapses) => {
+      const sum = lapses.filter(({ start, end }) => start - pixel < value && value < end + pixel)
+        .reduce((total, { time }) => total + time, 0);
+      return sum ? durationText(sum) : null;
+    };
     return {
       title: lane.label,
-      pairs: [['Switched out for', wait ? durationText(wait.time) : null],
+      pairs: [['Switched out for', timeHere(lane.waits)],
+        ['Profiler\'s work', timeHere(lane.overheads)],
         ['Click', isCut ? 'shows all levels' : 'folds it']],
     };
   }
@@ -231,7 +237,7 @@ export function createLaneChart(axis) {
       foundFor = key;
       for (const each of finders) each.disabled = !found.length;
       status.textContent = findingText();
-      fill(legend, [kindLegend()]);
+      fill(legend, [kindLegend(axis.isTimed && swatch('var(--overhead)', 'profiler'))]);
       draw();
     },
   };

@@ -63,7 +63,7 @@ const laneHeading = ({ lane, rowCount, depth }) => (rowCount < depth ?
  */
 export function createPainter(context, width, [from, to]) {
   const scale = width / (to - from);
-  const colours = Object.fromEntries(['text', 'line', 'running']
+  const colours = Object.fromEntries(['text', 'line', 'running', 'overhead']
     .map((name) => [name, themeColour(name)]));
   /** @param {number} value */
   const xOf = (value) => Math.min(Math.max((value - from) * scale, -4), width + 4);
@@ -107,22 +107,31 @@ export function createPainter(context, width, [from, to]) {
     }
   }
 
-  /** @type {(lane: Lane, y: number) => void} a thick bar while it runs, a thin one while not */
-  function paintState({ rows, waits }, y) {
-    if (!rows.length) return;
-    const [start, end] = [rows[0][0].left, rows[0][rows[0].length - 1].right].map(xOf);
-    const idle = new Float32Array(Math.ceil(width));
-    for (const wait of waits) {
-      const [left, right] = [xOf(wait.start), xOf(wait.end)];
-      const share = Math.min(wait.time / (wait.end - wait.start), 1);
+  /** @param {import('./lanes.js').Lapse[]} lapses */
+  function shareByPixel(lapses) {
+    const shares = new Float32Array(Math.ceil(width));
+    for (const { start, end, time } of lapses) {
+      const [left, right] = [xOf(start), xOf(end)];
+      const share = end > start ? Math.min(time / (end - start), 1) : 0;
       for (let x = Math.max(Math.floor(left), 0); x < Math.min(right, width); x++) {
-        idle[x] += share * (Math.min(right, x + 1) - Math.max(left, x));
+        shares[x] += share * (Math.min(right, x + 1) - Math.max(left, x));
       }
     }
-    context.fillStyle = colours.running;
+    return shares;
+  }
+
+  /** @type {(lane: Lane, y: number) => void} a thick bar while it runs, a thin one while not */
+  function paintState({ rows, waits, overheads }, y) {
+    if (!rows.length) return;
+    const [start, end] = [rows[0][0].left, rows[0][rows[0].length - 1].right].map(xOf);
+    const [idle, overhead] = [waits, overheads].map(shareByPixel);
     for (let x = Math.max(Math.floor(start), 0); x < Math.min(end, width); x++) {
       const height = 1 + (STATE_HEIGHT - 1) * Math.max(1 - idle[x], 0);
+      context.fillStyle = colours.running;
       context.fillRect(x, y + STATE_HEIGHT - height, 1, height);
+      context.fillStyle = colours.overhead;
+      context.fillRect(x, y + STATE_HEIGHT - height, 1,
+        Math.min(STATE_HEIGHT * overhead[x], height));
     }
   }
 

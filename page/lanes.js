@@ -14,9 +14,12 @@ import { countText, durationText, momentText } from './units.js';
  * @property {number} left on the chart's axis, as is the next
  * @property {number} right
  * @property {number} [waiting] known only in a trace
+ * @property {number} [overhead] likewise
  * @property {boolean} [isPartial]
  * @property {string|null} [detail]
  */
+
+/** @typedef {{start: number, end: number, time: number}} Lapse */
 
 /**
  * @typedef {object} Lane
@@ -25,7 +28,8 @@ import { countText, durationText, momentText } from './units.js';
  * @property {boolean} [isSampled]
  * @property {Call[]} calls in the order of their entries
  * @property {Call[][]} rows the same, by depth
- * @property {{start: number, end: number, time: number}[]} waits
+ * @property {Lapse[]} waits
+ * @property {Lapse[]} overheads the profiler's work
  * @property {{at: number, time: number, text: string}[]} marks
  */
 
@@ -44,6 +48,10 @@ export function withRows(lane) {
 const readMarks = ({ markTime, markText }) =>
   markTime.map((time, i) => ({ at: time, time, text: markText[i] }));
 
+/** @param {import('./data.js').Lapses} lapses */
+const readLapses = ({ start, end, time }) =>
+  start.map((_, i) => ({ start: start[i], end: end[i], time: time[i] }));
+
 /** @param {number} thread a program that is not traced can still set marks */
 const marksOf = (thread) => (profile.trace && profile.trace.hasTimes ? profile.trace.lanes : [])
   .filter((lane) => lane.thread === thread).flatMap(readMarks);
@@ -55,7 +63,7 @@ function traceLane(traced) {
     const end = start + traced.length[i];
     return {
       id: traced.function[i], depth: traced.depth[i], start, end, left: start, right: end,
-      waiting: traced.waiting[i],
+      waiting: traced.waiting[i], overhead: traced.overhead[i],
     };
   });
   // A forked child inherits open calls, but must not seem to run before it was born.
@@ -71,8 +79,8 @@ function traceLane(traced) {
     thread: traced.thread,
     label: threadLabel(traced.thread, traced.tid),
     calls,
-    waits: traced.waitStart.map((start, i) =>
-      ({ start, end: traced.waitEnd[i], time: traced.waitTime[i] })),
+    waits: readLapses(traced.waits),
+    overheads: readLapses(traced.overheads),
     marks: readMarks(traced),
   });
 }
@@ -92,7 +100,7 @@ function sampleLane({ thread, weight, spot, end }, deepest) {
   const longestGap = 1.5 * Math.max(weight, profile.threads[thread].tick);
   /** @type {Omit<Lane, 'rows'>} */
   const lane = {
-    thread, label: threadLabel(thread), isSampled: true, calls: [], waits: [],
+    thread, label: threadLabel(thread), isSampled: true, calls: [], waits: [], overheads: [],
     marks: marksOf(thread),
   };
   /** @type {Map<number, Call>} by stack, the outermost first */
@@ -113,8 +121,11 @@ function sampleLane({ thread, weight, spot, end }, deepest) {
     if (gap > longestGap) lane.waits.push({ start: before, end: start, time: gap });
     if (gap > Math.max(longestGap, LONGEST_PREEMPTION)) closeFrom(0, before);
     let stack = profile.cpu.stack[spot[i]];
-    // The profiler's own samples have no stacks, and would cut every call to shreds.
-    if (openStacks.length && functions.name[stacks.function[stack]] === '<profiler>') return;
+    if (functions.name[stacks.function[stack]] === '<profiler>') {
+      lane.overheads.push({ start: time - weight, end: time, time: weight });
+      // These samples have no stacks, and would cut every call to shreds.
+      if (openStacks.length) return;
+    }
     const entered = [];
     for (; stack && !open.has(stack); stack = stacks.parent[stack]) entered.push(stack);
     const shared = open.get(stack);
@@ -148,7 +159,7 @@ export const bestLanes = lazily(() => {
 });
 
 /** @type {(call: Call) => import('./tooltip.js').Tip} */
-export function callTip({ id, start, end, waiting, isPartial, detail }) {
+export function callTip({ id, start, end, waiting, overhead, isPartial, detail }) {
   const isSampled = waiting === undefined;
   const hasTimes = isSampled || Boolean(profile.trace && profile.trace.hasTimes);
   return {
@@ -157,6 +168,7 @@ export function callTip({ id, start, end, waiting, isPartial, detail }) {
       [isSampled ? 'In samples for' : 'Duration',
         hasTimes && `${isPartial ? 'at least ' : ''}${durationText(end - start)}`],
       ['Waiting', waiting ? durationText(waiting) : null],
+      ['Profiler\'s work', overhead ? durationText(overhead) : null],
       ['Start', hasTimes && momentText(start, (end - start) / 100)],
       ['Arguments', detail || null],
     ],

@@ -34,7 +34,7 @@ function spaceEvenly(lane) {
       const after = calls[firstIndex(calls.length, (i) => calls[i].start >= mark.time)];
       return { ...mark, at: after ? after.left : steps };
     });
-  return { lane: withRows({ ...lane, calls, marks, waits: [] }), steps };
+  return { lane: withRows({ ...lane, calls, marks, waits: [], overheads: [] }), steps };
 }
 
 /** @returns {import('./data.js').Panel} */

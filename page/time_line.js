@@ -15,7 +15,7 @@ function timeLineHelp(/** @type {boolean} */ isTraced) {
   return `${isTraced ? omissionText() :
     'From samples: a span may stand for many calls, and short ones are missed.'} ` +
     'Drag to measure, Shift+drag to move, Ctrl+wheel to zoom. ' +
-    'A thread\'s bar is thin while it is switched out.';
+    'A thread\'s bar is thin while it is switched out, and pink while the profiler works.';
 }
 
 /** @returns {import('./data.js').Panel} */

@@ -302,7 +302,8 @@ void digest_fini(struct digest *digest)
 {
 	FOR_EACH (lane, digest->lanes) {
 		free(lane->calls.items);
-		free(lane->waits.items);
+		for (int kind = 0; kind < LAPSE_KINDS; kind++)
+			free(lane->lapses[kind].items);
 		free(lane->marks.items);
 	}
 	free(digest->lanes.items);

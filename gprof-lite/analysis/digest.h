@@ -46,14 +46,21 @@ struct thread_call {
 
 struct kept_call {
 	uint32_t function, depth;
-	double start_ns, end_ns, wait_ns;
+	double start_ns, end_ns, wait_ns, own_ns;
 	bool is_whole;
 	const char *detail; /* or NULL */
 };
 
-/* A stretch between two events, in which the thread was off the CPU for so long. */
-struct kept_wait {
-	double start_ns, end_ns, wait_ns;
+/* Why a thread did not run the program. */
+enum lapse_kind {
+	LAPSE_WAIT, /* it was off the CPU */
+	LAPSE_OWN, /* the profiler did work beyond its hooks */
+	LAPSE_KINDS,
+};
+
+/* A stretch between two events, of which so much was not the program's. */
+struct lapse {
+	double start_ns, end_ns, lost_ns;
 };
 
 struct kept_mark {
@@ -66,7 +73,7 @@ struct digest_lane {
 	const struct traced_thread *traced;
 	uint32_t thread;
 	ARRAY(struct kept_call) calls;
-	ARRAY(struct kept_wait) waits;
+	ARRAY(struct lapse) lapses[LAPSE_KINDS];
 	ARRAY(struct kept_mark) marks;
 };
 
@@ -84,7 +91,7 @@ struct digest {
 	bool has_thread_calls;
 	ARRAY(struct thread_call) thread_calls;
 	ARRAY(struct digest_lane) lanes;
-	double least_wait_ns; /* of those that are kept, if some are not */
+	double least_lapse_ns[LAPSE_KINDS]; /* of those that are kept, if some are not */
 	struct strings texts;
 };
 

@@ -1,23 +1,24 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The part of a digest that is from a trace: its longest calls and waits, and
+ * The part of a digest that is from a trace: its longest calls and lapses, and
  * its stacks at evenly spread moments, which also see the calls that are left out.
  */
 #include "analysis/digest.h"
 
 enum {
 	PROBES = 100 * 1000,
-	MOST_WAITS = 40 * 1000,
+	MOST_LAPSES = 40 * 1000, /* of each kind */
 	MOST_MARKS = 4000,
 	MOST_BREAKS = 2000,
 	MOST_DETAIL_BYTES = 1000 * 1000,
-	LEAST_WAIT_NS = 1000,
+	LEAST_LAPSE_NS = 1000,
 };
 
 struct open_call {
 	uint32_t function;
 	uint32_t stack; /* 0 if it has no room */
 	size_t position; /* among the lane's calls, or NO_POSITION */
+	double own_ns; /* of the lane, at its entry */
 };
 
 struct walk {
@@ -26,7 +27,7 @@ struct walk {
 	const struct time_line_budget *budget;
 	double probe_ns;
 	uint64_t room; /* for calls; without times, nothing else limits them */
-	uint64_t marks, breaks, waits, detail_bytes;
+	uint64_t marks, breaks, lapses[LAPSE_KINDS], detail_bytes;
 	uint64_t draws, moments; /* of probes, in all lanes */
 
 	/* Of one lane. */
@@ -35,7 +36,7 @@ struct walk {
 	size_t stacked; /* the open calls whose stacks are known */
 	uint64_t probes;
 	double origin_ns, next_probe_ns;
-	double time_ns, waited_ns;
+	double time_ns, lost_ns[LAPSE_KINDS];
 	double floor_ns; /* a call that goes on after a gap must not overlap its earlier part */
 };
 
@@ -82,36 +83,44 @@ static void probe_until(struct walk *walk, double time_ns)
 		}
 }
 
-static void drop_short_waits(struct walk *walk)
+static void drop_short_lapses(struct walk *walk, enum lapse_kind kind)
 {
-	struct digest *digest = walk->digest;
+	double *least_ns = &walk->digest->least_lapse_ns[kind];
 
-	digest->least_wait_ns = 2 * fmax(digest->least_wait_ns, LEAST_WAIT_NS);
-	walk->waits = 0;
-	FOR_EACH (lane, digest->lanes) {
+	*least_ns = 2 * fmax(*least_ns, LEAST_LAPSE_NS);
+	walk->lapses[kind] = 0;
+	FOR_EACH (lane, walk->digest->lanes) {
 		size_t kept = 0;
 
-		FOR_EACH (wait, lane->waits)
-			if (wait->wait_ns >= digest->least_wait_ns)
-				lane->waits.items[kept++] = *wait;
-		walk->waits += lane->waits.length = kept;
+		FOR_EACH (lapse, lane->lapses[kind])
+			if (lapse->lost_ns >= *least_ns)
+				lane->lapses[kind].items[kept++] = *lapse;
+		walk->lapses[kind] += lane->lapses[kind].length = kept;
 	}
 }
 
-static void pass_time(struct walk *walk, double time_ns, double waited_ns)
+/* The sum is of all that the lane has lost in this way, up to the time. */
+static void add_lapse(struct walk *walk, enum lapse_kind kind, double time_ns, double sum_ns)
 {
-	double wait_ns = waited_ns - walk->waited_ns;
+	double lost_ns = sum_ns - walk->lost_ns[kind];
 
-	if (wait_ns >= LEAST_WAIT_NS && wait_ns >= walk->digest->least_wait_ns) {
-		ARRAY_PUSH(walk->lane->waits) = (struct kept_wait){ walk->time_ns, time_ns,
-								    wait_ns };
-		if (++walk->waits > digest_limit(walk->digest, MOST_WAITS))
-			drop_short_waits(walk);
-	}
-	if (time_ns > walk->next_probe_ns)
-		probe_until(walk, time_ns);
-	walk->waited_ns = waited_ns;
-	walk->time_ns = fmax(time_ns, walk->limits.since_ns);
+	walk->lost_ns[kind] = sum_ns;
+	if (lost_ns < LEAST_LAPSE_NS || lost_ns < walk->digest->least_lapse_ns[kind])
+		return;
+	/* The profiler's work is partly an estimate, which may be too high. */
+	ARRAY_PUSH(walk->lane->lapses[kind]) =
+		(struct lapse){ walk->time_ns, time_ns, fmin(lost_ns, time_ns - walk->time_ns) };
+	if (++walk->lapses[kind] > digest_limit(walk->digest, MOST_LAPSES))
+		drop_short_lapses(walk, kind);
+}
+
+static void pass_time(struct walk *walk, const struct replay *replay)
+{
+	add_lapse(walk, LAPSE_WAIT, replay->time_ns, replay->spent.wait_ns);
+	add_lapse(walk, LAPSE_OWN, replay->time_ns, replay->own_ns);
+	if (replay->time_ns > walk->next_probe_ns)
+		probe_until(walk, replay->time_ns);
+	walk->time_ns = fmax(replay->time_ns, walk->limits.since_ns);
 }
 
 static void enter(struct walk *walk, const struct step *step)
@@ -120,7 +129,8 @@ static void enter(struct walk *walk, const struct step *step)
 	bool has_room = walk->room;
 
 	ARRAY_PUSH(walk->open) = (struct open_call){ step->function, 0,
-						     has_room ? lane->calls.length : NO_POSITION };
+						     has_room ? lane->calls.length : NO_POSITION,
+						     walk->lost_ns[LAPSE_OWN] };
 	if (has_room)
 		ARRAY_PUSH(lane->calls) =
 			(struct kept_call){ .function = step->function,
@@ -132,7 +142,8 @@ static void enter(struct walk *walk, const struct step *step)
 /* A call that is too short has only shorter ones after it, and they have gone. */
 static void leave(struct walk *walk, const struct step *step)
 {
-	size_t position = walk->open.items[--walk->open.length].position;
+	const struct open_call *open = &walk->open.items[--walk->open.length];
+	size_t position = open->position;
 
 	if (walk->stacked > walk->open.length)
 		walk->stacked = walk->open.length;
@@ -147,6 +158,7 @@ static void leave(struct walk *walk, const struct step *step)
 	}
 	call->end_ns = step->time_ns;
 	call->wait_ns = step->total.wait_ns;
+	call->own_ns = fmin(walk->lost_ns[LAPSE_OWN] - open->own_ns, call->end_ns - call->start_ns);
 	call->is_whole = step_is_whole(step);
 	if (step->text && walk->detail_bytes < digest_limit(walk->digest, MOST_DETAIL_BYTES)) {
 		call->detail = strings_keep(&walk->digest->texts, step->text);
@@ -175,12 +187,12 @@ static void walk_lane(struct walk *walk)
 		(struct moment_series){ .thread = walk->lane->thread, .weight_ns = walk->probe_ns };
 	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread), walk->limits.since_ns);
 	walk->floor_ns = walk->limits.since_ns;
-	walk->waited_ns = 0;
+	walk->lost_ns[LAPSE_WAIT] = walk->lost_ns[LAPSE_OWN] = 0;
 	walk->probes = 0;
 	plan_probe(walk);
 	replay_init(&replay, thread, walk->digest->functions, walk->limits, SIZE_MAX);
 	for (struct step step; replay_next(&replay, &step);) {
-		pass_time(walk, replay.time_ns, replay.spent.wait_ns);
+		pass_time(walk, &replay);
 		if (step.kind == STEP_ENTER)
 			enter(walk, &step);
 		else if (step.kind == STEP_LEAVE)

@@ -70,6 +70,7 @@ static void pass(struct replay *replay, double time_ns, double own_ns, double wa
 		replay->spent.cpu_ns += (whole_ns - wait_ns) * part_ns / whole_ns;
 		replay->spent.wait_ns += wait_ns * part_ns / whole_ns;
 		replay_subtract(replay, taken_ns * part_ns / whole_ns);
+		replay->own_ns += taken_ns * part_ns / whole_ns;
 	}
 	replay->time_ns = fmax(replay->time_ns, fmin(time_ns, replay->limits.until_ns));
 }

@@ -68,6 +68,7 @@ struct replay {
 	double own_debt_ns, tick_ns, inside_ns,
 		outside_ns; /* the hooks' costs beside a time stamp */
 	double subtracted_ns;
+	double own_ns; /* the part of that which is the profiler's work beyond the hooks */
 	struct spent unplaced; /* during which calls ended unseen */
 	double guessed_ns; /* the time of the last event, if that was a guess */
 	bool shows_all; /* not just the calls of some functions */

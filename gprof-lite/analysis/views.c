@@ -240,9 +240,12 @@ static void diagnose_digest(const struct digest *digest)
 		     digest->sample_stride);
 	if (digest->threads && !digest->has_thread_calls)
 		note("the page has no room for each thread's calls; for those, choose threads with --thread");
-	if (digest->least_wait_ns > 0)
+	if (digest->least_lapse_ns[LAPSE_WAIT] > 0)
 		note("the time line shows only waits of %.0f us or more",
-		     digest->least_wait_ns / 1000);
+		     digest->least_lapse_ns[LAPSE_WAIT] / 1000);
+	if (digest->least_lapse_ns[LAPSE_OWN] > 0)
+		note("the time line shows the profiler's work only where it took %.0f us or more",
+		     digest->least_lapse_ns[LAPSE_OWN] / 1000);
 }
 
 static void diagnose_range(const struct views *views)

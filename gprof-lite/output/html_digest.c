@@ -84,6 +84,16 @@ static void write_remarks(struct json_writer *json, const struct digest_lane *la
 	json_close(json, ']');
 }
 
+static void write_lapses(struct json_writer *json, const char *key, const struct digest_lane *lane,
+			 enum lapse_kind kind)
+{
+	json_open(json, key, '{');
+	JSON_COLUMN(json, "start", number, lapse, lane->lapses[kind], lapse->start_ns);
+	JSON_COLUMN(json, "end", number, lapse, lane->lapses[kind], lapse->end_ns);
+	JSON_COLUMN(json, "time", number, lapse, lane->lapses[kind], lapse->lost_ns);
+	json_close(json, '}');
+}
+
 static void write_lane(struct json_writer *json, const struct digest_lane *lane)
 {
 	double last_ns = 0;
@@ -97,10 +107,10 @@ static void write_lane(struct json_writer *json, const struct digest_lane *lane)
 	JSON_COLUMN(json, "length", number, call, lane->calls,
 		    round(call->end_ns) - round(call->start_ns));
 	JSON_COLUMN(json, "waiting", number, call, lane->calls, call->wait_ns);
+	JSON_COLUMN(json, "overhead", number, call, lane->calls, call->own_ns);
 	write_remarks(json, lane);
-	JSON_COLUMN(json, "waitStart", number, wait, lane->waits, wait->start_ns);
-	JSON_COLUMN(json, "waitEnd", number, wait, lane->waits, wait->end_ns);
-	JSON_COLUMN(json, "waitTime", number, wait, lane->waits, wait->wait_ns);
+	write_lapses(json, "waits", lane, LAPSE_WAIT);
+	write_lapses(json, "overheads", lane, LAPSE_OWN);
 	JSON_COLUMN(json, "markTime", number, mark, lane->marks, mark->step.time_ns);
 	JSON_COLUMN(json, "markText", text, mark, lane->marks,
 		    mark->step.kind == STEP_GAP	  ? GAP_TEXT :
@@ -119,8 +129,8 @@ static void write_trace(struct json_writer *json, const struct views *views)
 	json_put_number(json, "shortest", fmax(views->budget.least_ns, 0));
 	json_open(json, "lanes", '[');
 	FOR_EACH (lane, views->digest.lanes)
-		if (views->digest.scale == 1 || lane->calls.length || lane->waits.length ||
-		    lane->marks.length)
+		if (views->digest.scale == 1 || lane->calls.length ||
+		    lane->lapses[LAPSE_WAIT].length || lane->marks.length)
 			write_lane(json, lane);
 	json_close(json, ']');
 	json_close(json, '}');

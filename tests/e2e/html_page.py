@@ -95,6 +95,15 @@ class Page:
     def pixels(self, selector):
         return self.driver.execute_script("return arguments[0].toDataURL()", self.one(selector))
 
+    def colour(self, selector, share, y):
+        """From a copy, as Chromium warns of a canvas that is read twice."""
+        return bytes(self.driver.execute_script(
+            "const [canvas, share, y] = arguments;"
+            "const copy = new OffscreenCanvas(1, 1).getContext('2d');"
+            "copy.drawImage(canvas, -Math.round(share * canvas.width), -y);"
+            "return [...copy.getImageData(0, 0, 1, 1).data]",
+            self.one(selector), share, y)[:3]).hex()
+
     @property
     def focused(self):
         return self.driver.switch_to.active_element

@@ -6,9 +6,11 @@ import re
 
 import pytest
 
+import trace_file as trace
 from browser import open_browser
 from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
 from test_exports import AWKWARD, SHOWN
+from test_html_limits import MS, Run, build, call, plain_names
 from test_line_counts import SOURCE
 from test_record_format import ARCS, STACKS, Made, program  # noqa: F401 (a fixture)
 from workspace import PROGRAMS, Workspace, line_of, need
@@ -303,6 +305,19 @@ def test_the_time_line_has_marks_and_switches(page, traced):
     page.open(traced / "report.html", f"view=timeline&from={mark - 10**8}&to={mark + 10**8}")
     assert page.tip(LANES, 0.5, FIRST_BAR).startswith("<b>resting</b>")
     assert milliseconds(page.tip(LANES, 0.75, FIRST_BAR).partition("out for")[2]) >= 95
+
+
+def test_the_profiler_s_work_is_not_drawn_as_the_program_s(page, work):
+    build(work, plain_names(2))
+    words = (trace.entry(0, 1) + call(1, 10 * MS) + trace.word(trace.OWN, 9 * MS)
+             + trace.word(trace.EXIT, 10 * MS))
+    page.open(report(work, "prog", Run([[]]).trace([(words, {})]).write(work)),
+              "view=timeline&theme=light")
+    assert [page.colour(LANES, share, FIRST_BAR) for share in (0.25, 0.75)] == ["44546b", "e58fd0"]
+    for y in FIRST_BAR, FIRST_ROW:
+        assert "Profiler's work\n9.00 ms" in page.tip(LANES, 0.75, y)
+    for y in FIRST_BAR, FIRST_ROW + ROW:
+        assert "Profiler" not in page.tip(LANES, 0.25, y)
 
 
 def test_many_idle_threads_make_room_for_the_busy_one(page, work):
