@@ -25,7 +25,17 @@ import { countText, durationText, momentText, quantityText } from './units.js';
 
 /** @typedef {{lane: import('./lanes.js').Lane, call: import('./lanes.js').Call}} Found */
 
+/** @typedef {{at: number, name: string}} Point an end of a measure */
+
 const GRIP_PIXELS = 5;
+
+/** @type {(call: import('./lanes.js').Call) => Point[]} */
+const endsOf = ({ id, left, right }) => [
+  { at: left, name: `entry of ${functions.name[id]}` },
+  { at: right, name: `exit of ${functions.name[id]}` }];
+
+/** @type {(lane: import('./lanes.js').Lane) => Point[]} */
+const markPoints = ({ marks }) => marks.map(({ at, text }) => ({ at, name: `mark ${text}` }));
 
 /** @param {Axis} axis */
 export function createLaneChart(axis) {
@@ -211,6 +221,10 @@ export function createLaneChart(axis) {
     controls: [button('+', keys['+'], { 'aria-label': 'Zoom in' }),
       button('−', keys['-'], { 'aria-label': 'Zoom out' }), ...finders, status, legend],
     next,
+    /** The entry and exit of the call that was last gone to; empty if there is none. */
+    currentEnds: () => (current && placed.some(({ lane }) => current && lane === current.lane) ?
+      endsOf(current.call) : []),
+    marks: () => placed.flatMap(({ lane }) => markPoints(lane)).sort((a, b) => a.at - b.at),
     /**
      * The entry, exit or mark that is under the pointer, or else just its place.
      * @param {MouseEvent} event
@@ -219,10 +233,8 @@ export function createLaneChart(axis) {
       const { value, pixel, lane, row = [] } = lookAt(event);
       const index = firstEndingAfter(row, value);
       const near = [
-        ...row.slice(Math.max(index - 1, 0), index + 2).flatMap(({ id, left, right }) => [
-          { at: left, name: `entry of ${functions.name[id]}` },
-          { at: right, name: `exit of ${functions.name[id]}` }]),
-        ...(lane ? lane.marks : []).map(({ at, text }) => ({ at, name: `mark ${text}` })),
+        ...row.slice(Math.max(index - 1, 0), index + 2).flatMap(endsOf),
+        ...lane ? markPoints(lane) : [],
       ].filter(({ at }) => Math.abs(at - value) <= GRIP_PIXELS * pixel);
       return near.sort((a, b) => Math.abs(a.at - value) - Math.abs(b.at - value))[0] ||
         { at: value, name: momentText(value, pixel) };

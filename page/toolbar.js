@@ -16,6 +16,8 @@ const KEYS = [
   ['Tab, arrows, Enter', 'move and choose'],
   ['+, -, Ctrl+wheel', 'zoom'],
   ['n, N', 'next and previous call in a chart'],
+  ['e, x', 'in the time line, measure to that call\'s entry or exit'],
+  ['m, M', 'measure to the next or previous mark'],
   ['Ctrl+click', 'chooses several functions'],
   ['Back', 'undoes; the address holds the selection'],
 ];

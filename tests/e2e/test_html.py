@@ -294,6 +294,24 @@ def test_the_time_line_finds_and_measures_calls(page, traced):
     assert length / 1e6 == pytest.approx(milliseconds(duration), rel=0.005)
 
 
+def test_keys_measure_in_the_time_line(page, work):
+    def measure(keys):
+        page.keys(keys)
+        return page.text("#measured"), page.text("#timeline-view .footer .status")
+
+    build(work, plain_names(2))
+    words = (trace.entry(0, 1) + call(1, 2 * MS) + trace.text(b"half") + trace.word(trace.MARK, MS)
+             + trace.entry(4 * MS, 2) + trace.word(trace.EXIT, 8 * MS) + trace.word(trace.EXIT, MS))
+    page.open(report(work, "prog", Run([[]]).trace([(words, {})]).write(work)), "search=f1")
+    assert measure("4enex") == ("2.00 ms", "from entry of f1 to exit of f1")
+    assert measure("m") == ("1.00 ms", "from exit of f1 to mark half")
+    assert measure("nx") == ("12.0 ms", "from mark half to exit of f1")
+    assert measure("eM") == ("4.00 ms", "from mark half to entry of f1")
+    page.keys(TAB, ENTER)
+    assert int(page.fragment["to"]) - int(page.fragment["from"]) == 4 * MS
+    assert page.focused == page.one("#timeline-view .lanes")
+
+
 def test_the_time_line_reaches_the_deepest_call(page, recursive):
     page.open(recursive, "view=timeline").keys("/", "bottom", ENTER)
     height = int(page.one(LANES).rect["height"])
