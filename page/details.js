@@ -96,18 +96,35 @@ export function createRelatives(role) {
   };
 }
 
+/**
+ * A total has the time of recursive calls only once, so it is divided by the outermost ones.
+ * In a cycle, counts do not tell how many those are.
+ * @param {number} id
+ * @returns {[string, import('./dom.js').Child]}
+ */
+function timePerCall(id) {
+  const { self, total, calls, arcCalls, callsMatchTimes, isEstimated } = figures();
+  /** @type {(time: number, count: number) => string|false} */
+  const mean = (time, count) =>
+    callsMatchTimes && count > 0 && time > 0 && durationText(time / count);
+  if (functions.cycle[id]) return ['Self per call', mean(self[id], calls[id])];
+  const arc = findArc(id, id);
+  const recursive = (arc !== undefined && arcCalls[arc]) || 0;
+  const unit = recursive ? 'outermost call' : 'call';
+  return [isEstimated ? `Per ${unit} (estimated)` : `Total per ${unit}`,
+    mean(total[id], calls[id] - recursive)];
+}
+
 /** @param {number} id */
 function describeFunction(id) {
   const file = sourceFileOf(id);
-  const { total, calls, callsMatchTimes, isEstimated } = figures();
   return [
     html('h2', {}, shortName(id)),
     html('p', { class: 'faint full-name' }, PLACEHOLDER_HELP.get(functions.name[id]) ||
       (shortName(id) !== functions.name[id] && functions.name[id])),
     facts([
       ...functionTip(id).pairs,
-      [isEstimated ? 'Per call (estimated)' : 'Total per call',
-        callsMatchTimes && calls[id] > 0 && total[id] > 0 && durationText(total[id] / calls[id])],
+      timePerCall(id),
       ['Cycle', functions.cycle[id] > 0 && String(functions.cycle[id])],
       ['Module', profile.modules[functions.module[id]]],
       ['Source', file ? `${baseName(file.path)}:${functions.line[id]}` : null],

@@ -143,6 +143,19 @@ def test_a_function_has_its_callers_and_callees(page, traced):
     assert page.rows('aside [aria-label="Callees"]')["job::mix"]["Calls"] == "8"
 
 
+def test_recursion_does_not_thin_the_time_per_call(page, work, program):  # noqa: F811
+    Made(work, program,
+         [("main", "descend", 2), ("descend", "descend", 98), ("main", "crunch", 4),
+          ("main", "ping", 1), ("ping", "pong", 10), ("pong", "ping", 9)],
+         [(["main", "descend", "descend"], 600), (["main", "crunch"], 100),
+          (["main", "ping", "pong", "ping"], 200), (["main", "ping", "pong"], 100)])
+    page.open(report(work, program, "made.rec"))
+    for name, fact in (("crunch", "Total per call\n25.0 ms"), ("ping", "Self per call\n20.0 ms"),
+                       ("descend", "Total per outermost call\n300 ms")):
+        page.choose_row(TABLE, name)
+        assert re.findall(".* per .*\n.*", page.text("aside dl")) == [fact]
+
+
 def test_callees_add_up_where_stacks_were_cut(page, work, program):  # noqa: F811
     Made(work, program, ARCS, STACKS)
     page.open(report(work, program, "made.rec")).choose_row(TABLE, "main")
