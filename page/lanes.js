@@ -143,11 +143,16 @@ function sampleLane({ thread, weight, spot, end }, deepest) {
 
 export const tracedLanes = lazily(() => (profile.trace ? profile.trace.lanes.map(traceLane) : []));
 
-export const sampledLanes = lazily(() => {
-  const samples = placedSeries.cpu.reduce((sum, series) => sum + series.end.length, 0);
-  const deepest = Math.max(Math.floor(MOST_SAMPLED_CALLS / samples), 100);
-  return placedSeries.cpu.map((series) => sampleLane(series, deepest));
-});
+const sampledLevels = Math.max(100, Math.floor(MOST_SAMPLED_CALLS /
+  placedSeries.cpu.reduce((sum, series) => sum + series.end.length, 0)));
+
+export const sampledLanes = lazily(() =>
+  placedSeries.cpu.map((series) => sampleLane(series, sampledLevels)));
+
+/** @param {Lane[]} lanes */
+export const depthText = (lanes) =>
+  (lanes.some(({ isSampled, rows }) => isSampled && rows.length === sampledLevels) ?
+    `Samples show only the outer ${countText(sampledLevels)} levels. ` : '');
 
 /** The trace, and samples for the threads of which it has no calls. */
 export const bestLanes = lazily(() => {

@@ -4,7 +4,7 @@ import { placeShade, scaledRange } from './brush.js';
 import { NO_RECORD, profile } from './data.js';
 import { button, choice, fill, html, onKeys } from './dom.js';
 import { createLaneChart } from './lane_chart.js';
-import { bestLanes, omissionText, sampledLanes } from './lanes.js';
+import { bestLanes, depthText, omissionText, sampledLanes } from './lanes.js';
 import { NO_TIMES, extent, hasTimeAxis, selectRange, visibleRange } from './samples.js';
 import { hasThread, select, setting } from './selection.js';
 import { durationText } from './units.js';
@@ -14,6 +14,7 @@ const hasTimedTrace = Boolean(profile.trace && profile.trace.hasTimes && profile
 function timeLineHelp(/** @type {boolean} */ isTraced) {
   return `${isTraced ? omissionText() :
     'From samples: a span may stand for many calls, and short ones are missed.'} ` +
+    depthText(isTraced ? bestLanes() : sampledLanes()) +
     'Drag to measure (or press e, x or m), Shift+drag to move, Ctrl+wheel to zoom. ' +
     'A thread\'s bar is thin while it is switched out, and pink while the profiler works.';
 }

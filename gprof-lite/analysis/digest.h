@@ -85,7 +85,7 @@ struct digest {
 	ARRAY(struct digest_stack) stacks;
 	struct counter stack_index;
 	uint32_t cut_function; /* stands for the callers of a stack that has no room */
-	bool has_cut_stacks, has_cut_functions;
+	bool has_cut_stacks, has_cut_functions, has_cut_details;
 	struct sample_set cpu, elapsed; /* the latter is read off the trace */
 	uint64_t sample_stride; /* one of so many CPU samples has its moment */
 	bool has_thread_calls;

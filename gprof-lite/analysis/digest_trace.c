@@ -163,6 +163,8 @@ static void leave(struct walk *walk, const struct step *step)
 	if (step->text && walk->detail_bytes < digest_limit(walk->digest, MOST_DETAIL_BYTES)) {
 		call->detail = strings_keep(&walk->digest->texts, step->text);
 		walk->detail_bytes += strlen(step->text);
+	} else if (step->text) {
+		walk->digest->has_cut_details = true;
 	}
 }
 

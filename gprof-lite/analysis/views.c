@@ -240,6 +240,8 @@ static void diagnose_digest(const struct digest *digest)
 		     digest->sample_stride);
 	if (digest->threads && !digest->has_thread_calls)
 		note("the page has no room for each thread's calls; for those, choose threads with --thread");
+	if (digest->has_cut_details)
+		note("the time line and the call nesting have no room for the arguments of later calls; for those, choose less with --since and --until");
 	if (digest->least_lapse_ns[LAPSE_WAIT] > 0)
 		note("the time line shows only waits of %.0f us or more",
 		     digest->least_lapse_ns[LAPSE_WAIT] / 1000);

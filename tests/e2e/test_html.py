@@ -389,6 +389,14 @@ def test_without_a_trace_samples_make_the_time_line(page, sampled):
     assert "gmon-cc --trace" in page.text("#nesting-view")
 
 
+@pytest.mark.parametrize("depth", [98, 102])
+def test_a_sampled_time_line_says_where_it_ends(page, work, depth):
+    build(work, plain_names(2))
+    run = Run([[([0, 1] * (depth // 2), 6000)]], has_moments=True)
+    page.open(report(work, "prog", run.write(work)), "view=timeline")
+    assert ("only the outer 100 levels" in page.text("#timeline-view .footer")) == (depth > 100)
+
+
 def test_brief_switches_do_not_cut_a_sampled_call(page, work):
     path = run_text(work, "int main(void) { REPEAT (40) { BURN_MS(5); usleep(12000); } }")
     page.open(path, "view=timeline&search=main")

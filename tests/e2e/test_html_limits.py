@@ -157,6 +157,15 @@ def test_gaps_stay_among_many_marks(work):
     assert sum(text != "a" for text in lane["markText"]) == 19
 
 
+def test_arguments_without_room_are_noted(work):
+    build(work, plain_names(2))
+    blocks = [((trace.text(b"a" * 100) + call(0, 9)) * 100,
+               {"sequence": number, "start": number * 1000}) for number in range(110)]
+    data, notes = report(work, Run([[]]).trace(blocks).write(work))
+    assert len(data["trace"]["lanes"][0]["remarks"]) == 10_000
+    assert "no room for the arguments" in notes
+
+
 def test_calls_do_not_overlap_across_a_gap(work):
     build(work, plain_names(2))
     before = trace.entry(100, 1) + call(1, 899)
