@@ -8,7 +8,7 @@ import { button, fill, html, onDrag, onKeys, swatch } from './dom.js';
 import {
   LANE_HEAD, LANE_ROW, createPainter, firstEndingAfter, placeLanes,
 } from './lane_painter.js';
-import { callTip, omissionText } from './lanes.js';
+import { TRACED_OVERHEAD, callTip, omissionText } from './lanes.js';
 import { choosing, select, selection } from './selection.js';
 import { addTips } from './tooltip.js';
 import { countText, durationText, momentText, quantityText } from './units.js';
@@ -123,7 +123,7 @@ export function createLaneChart(axis) {
     return {
       title: lane.label,
       pairs: [['Switched out for', timeHere(lane.waits)],
-        ['Profiler\'s work', timeHere(lane.overheads)],
+        [lane.isSampled ? 'Profiler' : TRACED_OVERHEAD, timeHere(lane.overheads)],
         ['Click', isCut ? 'shows all levels' : 'folds it']],
     };
   }

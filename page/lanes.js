@@ -163,6 +163,9 @@ export const bestLanes = lazily(() => {
       .map((lane) => ({ ...lane, label: `${lane.label}, from samples` }))];
 });
 
+/** The hooks often cost more, but a trace cannot place them as samples do. */
+export const TRACED_OVERHEAD = 'Profiler, beyond hooks';
+
 /** @type {(call: Call) => import('./tooltip.js').Tip} */
 export function callTip({ id, start, end, waiting, overhead, isPartial, detail }) {
   const isSampled = waiting === undefined;
@@ -173,7 +176,7 @@ export function callTip({ id, start, end, waiting, overhead, isPartial, detail }
       [isSampled ? 'In samples for' : 'Duration',
         hasTimes && `${isPartial ? 'at least ' : ''}${durationText(end - start)}`],
       ['Waiting', waiting ? durationText(waiting) : null],
-      ['Profiler\'s work', overhead ? durationText(overhead) : null],
+      [TRACED_OVERHEAD, overhead ? durationText(overhead) : null],
       ['Start', hasTimes && momentText(start, (end - start) / 100)],
       ['Arguments', detail || null],
     ],

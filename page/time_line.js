@@ -16,7 +16,8 @@ function timeLineHelp(/** @type {boolean} */ isTraced) {
     'From samples: a span may stand for many calls, and short ones are missed.'} ` +
     depthText(isTraced ? bestLanes() : sampledLanes()) +
     'Drag to measure (or press e, x or m), Shift+drag to move, Ctrl+wheel to zoom. ' +
-    'A thread\'s bar is thin while it is switched out, and pink while the profiler works.';
+    'A thread\'s bar is thin while it is switched out, and pink for the profiler\'s work' +
+    (isTraced ? ' beyond its hooks.' : '.');
 }
 
 /** @returns {import('./data.js').Panel} */

@@ -346,7 +346,7 @@ def test_the_profiler_s_work_is_not_drawn_as_the_program_s(page, work):
               "view=timeline&theme=light")
     assert [page.colour(LANES, share, FIRST_BAR) for share in (0.25, 0.75)] == ["44546b", "e58fd0"]
     for y in FIRST_BAR, FIRST_ROW:
-        assert "Profiler's work\n9.00 ms" in page.tip(LANES, 0.75, y)
+        assert "Profiler, beyond hooks\n9.00 ms" in page.tip(LANES, 0.75, y)
     for y in FIRST_BAR, FIRST_ROW + ROW:
         assert "Profiler" not in page.tip(LANES, 0.25, y)
 
