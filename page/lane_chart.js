@@ -4,11 +4,11 @@ import { rangeKeys, scaledRange, shiftedRange } from './brush.js';
 import { RULER_HEIGHT, drawRuler, startDrawing, valueAt } from './canvas.js';
 import { kindLegend } from './colours.js';
 import { clamp, functions } from './data.js';
-import { button, fill, html, onDrag, onKeys } from './dom.js';
+import { button, fill, html, onDrag, onKeys, swatch } from './dom.js';
 import {
   LANE_HEAD, LANE_ROW, createPainter, firstEndingAfter, placeLanes,
 } from './lane_painter.js';
-import { callTip, omissionText } from './lanes.js';
+import { TRACED_OVERHEAD, callTip, omissionText } from './lanes.js';
 import { choosing, select, selection } from './selection.js';
 import { addTips } from './tooltip.js';
 import { countText, durationText, momentText, quantityText } from './units.js';
@@ -25,7 +25,17 @@ import { countText, durationText, momentText, quantityText } from './units.js';
 
 /** @typedef {{lane: import('./lanes.js').Lane, call: import('./lanes.js').Call}} Found */
 
+/** @typedef {{at: number, name: string}} Point an end of a measure */
+
 const GRIP_PIXELS = 5;
+
+/** @type {(call: import('./lanes.js').Call) => Point[]} */
+const endsOf = ({ id, left, right }) => [
+  { at: left, name: `entry of ${functions.name[id]}` },
+  { at: right, name: `exit of ${functions.name[id]}` }];
+
+/** @type {(lane: import('./lanes.js').Lane) => Point[]} */
+const markPoints = ({ marks }) => marks.map(({ at, text }) => ({ at, name: `mark ${text}` }));
 
 /** @param {Axis} axis */
 export function createLaneChart(axis) {
@@ -104,10 +114,16 @@ export function createLaneChart(axis) {
     if (!lane || !isHead) return null;
     const mark = lane.marks.find(({ at }) => Math.abs(at - value) < GRIP_PIXELS * pixel);
     if (mark) return { title: mark.text, pairs: [['Mark at', momentText(mark.time, 1000)]] };
-    const wait = lane.waits.find(({ start, end }) => start - pixel < value && value < end + pixel);
+    /** @param {import('./lanes.js').Lapse[]} lapses a pixel can hold many */
+    const timeHere = (lapses) => {
+      const sum = lapses.filter(({ start, end }) => start - pixel < value && value < end + pixel)
+        .reduce((total, { time }) => total + time, 0);
+      return sum ? durationText(sum) : null;
+    };
     return {
       title: lane.label,
-      pairs: [['Switched out for', wait ? durationText(wait.time) : null],
+      pairs: [['Switched out for', timeHere(lane.waits)],
+        [lane.isSampled ? 'Profiler' : TRACED_OVERHEAD, timeHere(lane.overheads)],
         ['Click', isCut ? 'shows all levels' : 'folds it']],
     };
   }
@@ -205,6 +221,10 @@ export function createLaneChart(axis) {
     controls: [button('+', keys['+'], { 'aria-label': 'Zoom in' }),
       button('−', keys['-'], { 'aria-label': 'Zoom out' }), ...finders, status, legend],
     next,
+    /** The entry and exit of the call that was last gone to; empty if there is none. */
+    currentEnds: () => (current && placed.some(({ lane }) => current && lane === current.lane) ?
+      endsOf(current.call) : []),
+    marks: () => placed.flatMap(({ lane }) => markPoints(lane)).sort((a, b) => a.at - b.at),
     /**
      * The entry, exit or mark that is under the pointer, or else just its place.
      * @param {MouseEvent} event
@@ -213,10 +233,8 @@ export function createLaneChart(axis) {
       const { value, pixel, lane, row = [] } = lookAt(event);
       const index = firstEndingAfter(row, value);
       const near = [
-        ...row.slice(Math.max(index - 1, 0), index + 2).flatMap(({ id, left, right }) => [
-          { at: left, name: `entry of ${functions.name[id]}` },
-          { at: right, name: `exit of ${functions.name[id]}` }]),
-        ...(lane ? lane.marks : []).map(({ at, text }) => ({ at, name: `mark ${text}` })),
+        ...row.slice(Math.max(index - 1, 0), index + 2).flatMap(endsOf),
+        ...lane ? markPoints(lane) : [],
       ].filter(({ at }) => Math.abs(at - value) <= GRIP_PIXELS * pixel);
       return near.sort((a, b) => Math.abs(a.at - value) - Math.abs(b.at - value))[0] ||
         { at: value, name: momentText(value, pixel) };
@@ -231,7 +249,7 @@ export function createLaneChart(axis) {
       foundFor = key;
       for (const each of finders) each.disabled = !found.length;
       status.textContent = findingText();
-      fill(legend, [kindLegend()]);
+      fill(legend, [kindLegend(axis.isTimed && swatch('var(--overhead)', 'profiler'))]);
       draw();
     },
   };

@@ -46,14 +46,21 @@ struct thread_call {
 
 struct kept_call {
 	uint32_t function, depth;
-	double start_ns, end_ns, wait_ns;
+	double start_ns, end_ns, wait_ns, own_ns;
 	bool is_whole;
 	const char *detail; /* or NULL */
 };
 
-/* A stretch between two events, in which the thread was off the CPU for so long. */
-struct kept_wait {
-	double start_ns, end_ns, wait_ns;
+/* Why a thread did not run the program. */
+enum lapse_kind {
+	LAPSE_WAIT, /* it was off the CPU */
+	LAPSE_OWN, /* the profiler did work beyond its hooks */
+	LAPSE_KINDS,
+};
+
+/* A stretch between two events, of which so much was not the program's. */
+struct lapse {
+	double start_ns, end_ns, lost_ns;
 };
 
 struct kept_mark {
@@ -66,7 +73,7 @@ struct digest_lane {
 	const struct traced_thread *traced;
 	uint32_t thread;
 	ARRAY(struct kept_call) calls;
-	ARRAY(struct kept_wait) waits;
+	ARRAY(struct lapse) lapses[LAPSE_KINDS];
 	ARRAY(struct kept_mark) marks;
 };
 
@@ -78,13 +85,13 @@ struct digest {
 	ARRAY(struct digest_stack) stacks;
 	struct counter stack_index;
 	uint32_t cut_function; /* stands for the callers of a stack that has no room */
-	bool has_cut_stacks, has_cut_functions;
+	bool has_cut_stacks, has_cut_functions, has_cut_details;
 	struct sample_set cpu, elapsed; /* the latter is read off the trace */
 	uint64_t sample_stride; /* one of so many CPU samples has its moment */
 	bool has_thread_calls;
 	ARRAY(struct thread_call) thread_calls;
 	ARRAY(struct digest_lane) lanes;
-	double least_wait_ns; /* of those that are kept, if some are not */
+	double least_lapse_ns[LAPSE_KINDS]; /* of those that are kept, if some are not */
 	struct strings texts;
 };
 

@@ -6,9 +6,11 @@ import re
 
 import pytest
 
+import trace_file as trace
 from browser import open_browser
 from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
 from test_exports import AWKWARD, SHOWN
+from test_html_limits import MS, Run, build, call, plain_names
 from test_line_counts import SOURCE
 from test_record_format import ARCS, STACKS, Made, program  # noqa: F401 (a fixture)
 from workspace import PROGRAMS, Workspace, line_of, need
@@ -99,6 +101,16 @@ def test_statistics_are_those_of_the_reader(page, traced):
                 rows[function["name"]][column]) == pytest.approx(function[member] / 1e6, rel=0.005)
 
 
+@pytest.mark.parametrize("clock_ms, ending", [(2360, "the whole run 2.33 s."), (2331, "1000 Hz.")])
+def test_a_total_unlike_the_clock_s_is_explained(page, work, program,  # noqa: F811
+                                                 clock_ms, ending):
+    Made(work, program, ARCS, [(["main"], 2330)], process={"cpu_ns": clock_ms * 10**6})
+    page.open(report(work, program, "made.rec"))
+    assert page.text(".summary dd") == "2.33 s"
+    note = page.text(".banner li")
+    assert note.startswith(f"{clock_ms / 1000:.2f} s of CPU time") and note.endswith(ending)
+
+
 def test_the_table_sorts_and_searches(page, traced):
     page.open(traced / "report.html").press("Function")
     assert list(page.rows(TABLE)) == sorted(page.rows(TABLE))
@@ -131,12 +143,36 @@ def test_a_function_has_its_callers_and_callees(page, traced):
     assert page.rows('aside [aria-label="Callees"]')["job::mix"]["Calls"] == "8"
 
 
+def test_recursion_does_not_thin_the_time_per_call(page, work, program):  # noqa: F811
+    Made(work, program,
+         [("main", "descend", 2), ("descend", "descend", 98), ("main", "crunch", 4),
+          ("main", "ping", 1), ("ping", "pong", 10), ("pong", "ping", 9)],
+         [(["main", "descend", "descend"], 600), (["main", "crunch"], 100),
+          (["main", "ping", "pong", "ping"], 200), (["main", "ping", "pong"], 100)])
+    page.open(report(work, program, "made.rec"))
+    for name, fact in (("crunch", "Total per call\n25.0 ms"), ("ping", "Self per call\n20.0 ms"),
+                       ("descend", "Total per outermost call\n300 ms")):
+        page.choose_row(TABLE, name)
+        assert re.findall(".* per .*\n.*", page.text("aside dl")) == [fact]
+
+
 def test_callees_add_up_where_stacks_were_cut(page, work, program):  # noqa: F811
     Made(work, program, ARCS, STACKS)
     page.open(report(work, program, "made.rec")).choose_row(TABLE, "main")
     callees = page.rows('aside [aria-label="Callees"]')
     assert page.rows(TABLE)["main"]["Total"] == "950 ms"
     assert [callees[name]["Time"] for name in ("costly", "frequent")] == ["800 ms", "150 ms"]
+
+
+def test_cut_stacks_have_a_root_of_their_own(page, work, program):  # noqa: F811
+    Made(work, program, ARCS, STACKS)
+    page.open(report(work, program, "made.rec")).choose_row(TABLE, "crunch")
+    assert page.rows(TABLE)["<stack cut>"]["Total"] == "100 ms"
+    assert set(page.rows('aside [aria-label="Callers"]')) == {"costly", "frequent"}
+    page.press("Flame graph")
+    page.one('.flames [aria-label="<stack cut>"]').click()
+    assert [box.get_attribute("aria-label") for box in page.all(".flames [aria-label]")] == [
+        "all", "<stack cut>", "crunch"]
 
 
 def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
@@ -271,6 +307,24 @@ def test_the_time_line_finds_and_measures_calls(page, traced):
     assert length / 1e6 == pytest.approx(milliseconds(duration), rel=0.005)
 
 
+def test_keys_measure_in_the_time_line(page, work):
+    def measure(keys):
+        page.keys(keys)
+        return page.text("#measured"), page.text("#timeline-view .footer .status")
+
+    build(work, plain_names(2))
+    words = (trace.entry(0, 1) + call(1, 2 * MS) + trace.text(b"half") + trace.word(trace.MARK, MS)
+             + trace.entry(4 * MS, 2) + trace.word(trace.EXIT, 8 * MS) + trace.word(trace.EXIT, MS))
+    page.open(report(work, "prog", Run([[]]).trace([(words, {})]).write(work)), "search=f1")
+    assert measure("4enex") == ("2.00 ms", "from entry of f1 to exit of f1")
+    assert measure("m") == ("1.00 ms", "from exit of f1 to mark half")
+    assert measure("nx") == ("12.0 ms", "from mark half to exit of f1")
+    assert measure("eM") == ("4.00 ms", "from mark half to entry of f1")
+    page.keys(TAB, ENTER)
+    assert int(page.fragment["to"]) - int(page.fragment["from"]) == 4 * MS
+    assert page.focused == page.one("#timeline-view .lanes")
+
+
 def test_the_time_line_reaches_the_deepest_call(page, recursive):
     page.open(recursive, "view=timeline").keys("/", "bottom", ENTER)
     height = int(page.one(LANES).rect["height"])
@@ -282,6 +336,19 @@ def test_the_time_line_has_marks_and_switches(page, traced):
     page.open(traced / "report.html", f"view=timeline&from={mark - 10**8}&to={mark + 10**8}")
     assert page.tip(LANES, 0.5, FIRST_BAR).startswith("<b>resting</b>")
     assert milliseconds(page.tip(LANES, 0.75, FIRST_BAR).partition("out for")[2]) >= 95
+
+
+def test_the_profiler_s_work_is_not_drawn_as_the_program_s(page, work):
+    build(work, plain_names(2))
+    words = (trace.entry(0, 1) + call(1, 10 * MS) + trace.word(trace.OWN, 9 * MS)
+             + trace.word(trace.EXIT, 10 * MS))
+    page.open(report(work, "prog", Run([[]]).trace([(words, {})]).write(work)),
+              "view=timeline&theme=light")
+    assert [page.colour(LANES, share, FIRST_BAR) for share in (0.25, 0.75)] == ["44546b", "e58fd0"]
+    for y in FIRST_BAR, FIRST_ROW:
+        assert "Profiler, beyond hooks\n9.00 ms" in page.tip(LANES, 0.75, y)
+    for y in FIRST_BAR, FIRST_ROW + ROW:
+        assert "Profiler" not in page.tip(LANES, 0.25, y)
 
 
 def test_many_idle_threads_make_room_for_the_busy_one(page, work):
@@ -320,6 +387,14 @@ def test_without_a_trace_samples_make_the_time_line(page, sampled):
     assert page.tip(LANES, 0.6, FIRST_ROW + ROW).startswith(f"{RENDER}\nIn samples for")
     page.press("Call nesting")
     assert "gmon-cc --trace" in page.text("#nesting-view")
+
+
+@pytest.mark.parametrize("depth", [98, 102])
+def test_a_sampled_time_line_says_where_it_ends(page, work, depth):
+    build(work, plain_names(2))
+    run = Run([[([0, 1] * (depth // 2), 6000)]], has_moments=True)
+    page.open(report(work, "prog", run.write(work)), "view=timeline")
+    assert ("only the outer 100 levels" in page.text("#timeline-view .footer")) == (depth > 100)
 
 
 def test_brief_switches_do_not_cut_a_sampled_call(page, work):

@@ -14,12 +14,13 @@ MOST_BYTES = 20 * 10**6
 MS = 10**6
 
 
-def build(work, names):
+def build(work, names, size=SIZE):
     """A program whose functions are known by their positions in the list."""
     (work / "names.s").write_text(
         '.section .names, "ax"\n' + "".join(
-            f'.globl "{name}"\n.type "{name}", @function\n"{name}": .fill {SIZE}, 1, 0x90\n'
-            f'.size "{name}", {SIZE}\n' for name in names) + '.section .note.GNU-stack, ""\n')
+            f'.globl "{name}"\n.type "{name}", @function\n"{name}": .fill {size}, 1, 0x90\n'
+            f'.size "{name}", {size}\n.balign {SIZE}\n' for name in names)
+        + '.section .note.GNU-stack, ""\n')
     work.compile_plain("main_only.c", "names.s", f"-Wl,--build-id=0x{BUILD_ID}",
                        f"-Wl,--section-start=.names={FIRST:x}")
 
@@ -104,6 +105,16 @@ def test_many_threads_with_many_functions_keep_all_their_time(work):
     assert len(data["cpu"]["time"]) < 210_000 and "lack their functions" in notes
 
 
+def test_a_thread_s_calls_reach_a_function_of_one_byte(work):
+    build(work, plain_names(3), size=1)
+    run = Run([[]])
+    run.arcs(1, [(address(0) - 1, address(1) - 1, 7)])
+    data, _ = report(work, run.write(work))
+    [callee], [count] = data["threadCalls"]["callee"], data["threadCalls"]["calls"]
+    assert data["functions"]["name"][callee] == "f1"
+    assert count == work.read("prog", "made.rec").calls["f1"] == 7
+
+
 def test_many_brief_threads_fit_and_have_their_elapsed_time(work):
     build(work, plain_names(2))
     count, length = 120_000, 1000
@@ -113,7 +124,7 @@ def test_many_brief_threads_fit_and_have_their_elapsed_time(work):
     times = {data["functions"]["name"][data["stacks"]["function"][stack]]: time
              for stack, time in zip(data["elapsed"]["stack"], data["elapsed"]["time"])}
     assert times == pytest.approx({"f0": count * length, "f1": count * length}, rel=0.05)
-    assert "of the usual room" in notes and "this has the" in notes
+    assert "of the usual room" in notes and "the time line and the call nesting have the" in notes
 
 
 def test_brief_processes_have_their_share_of_moments(work):
@@ -130,7 +141,8 @@ def test_calls_are_limited_if_only_some_traces_have_times(work):
     work.compile_traced("nested_calls.c")
     work.run("./prog", env={"GMON_OUT": "timed"})
     work.run("./prog", env={"GMON_OUT": "untimed", "GMON_TRACE_CLOCK": "none"})
-    data, _ = report(work, "--top=3", "timed", "untimed")
+    data, notes = report(work, "--top=3", "timed", "untimed")
+    assert "the call nesting has the first 3 calls" in notes
     assert sum(len(lane["start"]) for lane in data["trace"]["lanes"]) == 3
     assert data["trace"]["keptCalls"] == 3
 
@@ -141,7 +153,17 @@ def test_gaps_stay_among_many_marks(work):
     blocks = [(marks, {"sequence": 2 * number, "start": number * MS}) for number in range(20)]
     data, notes = report(work, Run([[]]).trace(blocks).write(work))
     [lane] = data["trace"]["lanes"]
-    assert "this has one in" in notes and sum(text != "a" for text in lane["markText"]) == 19
+    assert "the call nesting have one in 6 of" in notes
+    assert sum(text != "a" for text in lane["markText"]) == 19
+
+
+def test_arguments_without_room_are_noted(work):
+    build(work, plain_names(2))
+    blocks = [((trace.text(b"a" * 100) + call(0, 9)) * 100,
+               {"sequence": number, "start": number * 1000}) for number in range(110)]
+    data, notes = report(work, Run([[]]).trace(blocks).write(work))
+    assert len(data["trace"]["lanes"][0]["remarks"]) == 10_000
+    assert "no room for the arguments" in notes
 
 
 def test_calls_do_not_overlap_across_a_gap(work):
@@ -165,7 +187,7 @@ def test_the_last_of_many_notes_are_kept(work):
     names.append(Run([[]], 210).trace([(call(0, 9) + call(0, 99), {})]).write(work))
     data, notes = report(work, "--top=1", *names)
     assert len(data["notes"]) == 200 and "only on standard error" in notes
-    assert "this has the 1 calls" in data["notes"][-1]
+    assert data["notes"][-1].startswith("the time line and the call nesting have the 1 calls")
 
 
 def test_a_page_that_cannot_fit_says_so(work):
