@@ -2,12 +2,14 @@
 #include "child.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static sigset_t all, first_mask;
 static struct sigaction first_child_action;
+static pid_t watcher;
 
 void child_prepare(void)
 {
@@ -18,15 +20,27 @@ void child_prepare(void)
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
+/* As fork, but the child ends with this process, however early that ends. */
+static pid_t fork_dependant(void)
+{
+	pid_t parent = getpid(), pid = fork();
+
+	if (!pid) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		if (getppid() != parent)
+			_exit(EXIT_OWN_FAILURE);
+	}
+	return pid;
+}
+
 pid_t child_fork(void)
 {
-	pid_t pid = fork();
+	pid_t pid = fork_dependant();
 
 	if (pid < 0)
 		err(EXIT_OWN_FAILURE, "cannot start a process");
 	if (pid)
 		return pid;
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	sigaction(SIGCHLD, &first_child_action, NULL);
 	sigprocmask(SIG_SETMASK, &first_mask, NULL);
 	return 0;
@@ -38,7 +52,8 @@ static bool is_for_child(const siginfo_t *info, pid_t child)
 	if (info->si_code == SI_KERNEL)
 		return info->si_signo == SIGALRM ||
 		       (info->si_signo == SIGHUP && getsid(0) == getpid());
-	return info->si_code <= 0 && info->si_pid != child && info->si_pid != getpid();
+	return info->si_code <= 0 && info->si_pid != child && info->si_pid != getpid() &&
+	       (!watcher || info->si_pid != watcher);
 }
 
 static void suffer(int number)
@@ -53,14 +68,49 @@ static void suffer(int number)
 	sigprocmask(SIG_BLOCK, &only, NULL);
 }
 
-/*
- * A shell's job stops only if we do.  But whoever has stopped the child by its id, with
- * SIGSTOP, will continue only the child, and would leave us stopped for good.
- */
-static void follow_stop(int number)
+static bool is_stopped(pid_t pid)
 {
-	if (number != SIGSTOP)
-		suffer(number);
+	AUTO(pointer) char *path = formatted("/proc/%d/stat", pid);
+	FILE *file = fopen(path, "r");
+	char text[64] = "";
+
+	if (!file)
+		return false;
+
+	const char *name_end = memrchr(text, ')', fread(text, 1, sizeof(text) - 1, file));
+
+	fclose(file);
+	return name_end && starts_with(name_end, ") T");
+}
+
+/* Only a parent can wait for a process to go on, so this one has to look. */
+static _Noreturn void watch(pid_t child, pid_t parent)
+{
+	enum { BETWEEN_LOOKS_US = 100000 };
+
+	for (;;) {
+		usleep(BETWEEN_LOOKS_US);
+		if (!is_stopped(child))
+			kill(parent, SIGCONT);
+	}
+}
+
+/*
+ * A shell's job stops only if we do.  But whoever has stopped the child by its id will
+ * continue or kill only the child, so a third process wakes us then.
+ */
+static void follow_stop(pid_t child, int number)
+{
+	pid_t self = getpid();
+
+	watcher = fork_dependant();
+	if (!watcher)
+		watch(child, self);
+	if (watcher < 0)
+		return;
+	suffer(number);
+	kill(watcher, SIGKILL);
+	waitpid(watcher, NULL, 0);
 }
 
 int child_wait(pid_t child)
@@ -73,7 +123,7 @@ int child_wait(pid_t child)
 			if (pid == child && !WIFSTOPPED(status))
 				return status;
 			if (pid == child)
-				follow_stop(WSTOPSIG(status));
+				follow_stop(child, WSTOPSIG(status));
 		}
 		if (sigwaitinfo(&all, &info) < 0 || !is_for_child(&info, child))
 			continue;
