@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "environment.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "kernel.h"
@@ -27,33 +28,53 @@ static size_t prepend(const char *name, const char *items)
 	return strlen(items) + has_others;
 }
 
-static size_t preload(const char *name)
+/*
+ * LD_PRELOAD cannot hold a space, so a directory that has one is reached through a link.
+ * The last resort is the library path, which the program may well replace for its children.
+ */
+static char *preload_directory(const struct workplace *place)
+{
+	AUTO(pointer) char *directory = installed_file("");
+	AUTO(pointer) char *link = formatted("%s/lib", place->root);
+
+	if (!strchr(directory, ' '))
+		return formatted("%s", directory);
+	/* A child under another user id must get through, too. */
+	if (!strpbrk(link, " :$") && !symlink(directory, link) &&
+	    !chmod(place->root, S_IRWXU | S_IXGRP | S_IXOTH))
+		return formatted("%s/", link);
+	prepend("LD_LIBRARY_PATH", directory);
+	return formatted("%s", "");
+}
+
+static size_t preload(const char *directory, const char *name)
 {
 	AUTO(pointer) char *path = installed_file(name);
+	AUTO(pointer) char *item = formatted("%s%s", directory, name);
 
 	if (access(path, R_OK))
 		err(EXIT_OWN_FAILURE, "this gmon-run is not installed, or not whole: %s", path);
-	/* LD_PRELOAD cannot hold a space. */
-	return prepend("LD_PRELOAD", strchr(path, ' ') ? name : path);
+	return prepend("LD_PRELOAD", item);
 }
 
 void environment_prepare(const struct options *options, const struct program *program,
-			 uint64_t run_id)
+			 const struct workplace *place)
 {
-	AUTO(pointer) char *directory = installed_file("");
-	size_t preloaded = options->settings.trace.libc_groups ? preload("libgmon-calls.so") : 0;
+	AUTO(pointer) char *directory = preload_directory(place);
+	size_t preloaded = options->settings.trace.libc_groups ?
+				   preload(directory, "libgmon-calls.so") :
+				   0;
 
-	preloaded += preload("libgmon-run.so");
-	preloaded += preload("libgmon.so.0");
-	if (strchr(directory, ' '))
-		prepend("LD_LIBRARY_PATH", directory);
-	/* It would refuse to run behind another library. */
-	if (program->needs_asan)
+	preloaded += preload(directory, "libgmon-run.so");
+	preloaded += preload(directory, "libgmon.so.0");
+	/* It would refuse to run behind another library, and any child may have it. */
+	if (program->needs_asan || !options->ignores_children)
 		prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 
 	AUTO(pointer)
 	char *run = formatted("1:%x:%x:%" PRIx64 ":%" PRIx64 ":%zx:", !options->ignores_children,
-			      options->counts, run_id, gmon_clock_ns(CLOCK_REALTIME), preloaded);
+			      options->counts, place->run_id, gmon_clock_ns(CLOCK_REALTIME),
+			      preloaded);
 
 	setenv(RUN_VARIABLE, run, true);
 }

@@ -2,6 +2,7 @@
 /* gmon-run: runs a program with the runtime in it, and collects its profiles. */
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,27 +23,56 @@ static void hold_closed_streams(void)
 			open("/", O_PATH | O_CLOEXEC);
 }
 
-/* The other end of a pipe must see it close when the program closes it. */
-static void let_go_of(int fd)
+/* The other end of a pipe must see it close when the program closes it, and so with a lock. */
+static void let_go_of_files(int kept)
 {
-	close(fd);
+	close(STDIN_FILENO);
+	if (!options.report)
+		close(STDOUT_FILENO);
 	hold_closed_streams();
+	for (int fd = STDERR_FILENO + 1; fd < kept; fd++)
+		close(fd);
+	closefrom(kept + 1);
 }
 
+static _Noreturn void become_program(int gate)
+{
+	eventfd_t unused;
+
+	environment_prepare(&options, &program, &place);
+	eventfd_read(gate, &unused);
+	execv(program.path, options.command);
+	err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s", program.path);
+}
+
+/* The child waits for the planner, which starts later so that it has none of the child's files. */
 static int run_program(void)
 {
+	int gate = eventfd(0, EFD_CLOEXEC);
+
+	if (gate < 0)
+		err(EXIT_OWN_FAILURE, "cannot start a process");
+
 	pid_t child = child_fork();
 
-	if (!child) {
-		environment_prepare(&options, &program, place.run_id);
-		execv(program.path, options.command);
-		err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s",
-		    program.path);
-	}
-	let_go_of(STDIN_FILENO);
-	if (!options.report)
-		let_go_of(STDOUT_FILENO);
-	return child_wait(child);
+	if (!child)
+		become_program(gate);
+	let_go_of_files(gate);
+#if HAVE_PATCHER
+	struct planner planner = options.counts ? planner_start(&options, &place) :
+						  (struct planner){ 0 };
+#endif
+	eventfd_write(gate, 1);
+
+	int status = child_wait(child);
+
+#if HAVE_PATCHER
+	if (options.counts)
+		planner_stop(&planner);
+	if (options.counts && !options.is_quiet)
+		planner_summarize(&planner, &options, &place);
+#endif
+	return status;
 }
 
 static _Noreturn void become_reader(void)
@@ -100,20 +130,8 @@ static _Noreturn void profile(void)
 	program = program_find(*options.command);
 	workplace_open(&place, &options.settings);
 	child_prepare();
-#if HAVE_PATCHER
-	struct planner planner = options.counts ? planner_start(&options, &place) :
-						  (struct planner){ 0 };
-#endif
 
 	int status = run_program();
-
-#if HAVE_PATCHER
-	if (options.counts)
-		planner_stop(&planner);
-	if (options.counts && !options.is_quiet)
-		planner_summarize(&planner, &options, &place);
-#endif
-
 	bool is_done = collect() && (!options.report || report());
 
 	if (!is_done && !status)

@@ -2,6 +2,8 @@
 """gmon-run as it stands between a user and a program."""
 import os
 import pty
+import select
+import shutil
 import signal
 import subprocess
 import time
@@ -10,7 +12,7 @@ import pytest
 
 from report import Report
 from test_patching import NESTED, own
-from workspace import PROGRAMS, need
+from workspace import PROGRAMS, STAGE, need
 
 
 @pytest.fixture
@@ -126,6 +128,27 @@ def test_a_closed_output_is_seen_at_once(work):
         assert process.stdout.read() == b"" and process.poll() is None
 
 
+def test_any_other_descriptor_that_is_closed_is_seen_at_once(work):
+    with work.start("sh", "-c", "exec gmon-run --count sh -c 'exec 3>&- 9>&-; read line'"
+                    " 3>&1 9>&1 >/dev/null") as process:
+        assert select.select([process.stdout], [], [], 60)[0]
+        assert process.stdout.read() == b"" and process.poll() is None
+
+
+@pytest.mark.parametrize("stop", ["STOP", "TSTP"])
+@pytest.mark.parametrize("whom, number, status", [
+    ("program", signal.SIGCONT, 7), ("launcher", signal.SIGCONT, 7),
+    ("program", signal.SIGKILL, -signal.SIGKILL)])
+def test_the_launcher_is_stopped_as_long_as_the_program(work, stop, whom, number, status):
+    with subprocess.Popen(["gmon-run", "sh", "-c", f"echo $$; kill -{stop} $$; exit 7"],
+                          cwd=work.directory, env=work.environment, stdout=subprocess.PIPE,
+                          preexec_fn=os.setpgrp) as process:
+        program = int(process.stdout.readline())
+        assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
+        os.kill(program if whom == "program" else process.pid, number)
+        assert process.wait(60) == status
+
+
 def test_the_terminal_stops_continues_and_interrupts(work):
     def until(words):
         text = b""
@@ -238,8 +261,20 @@ def test_the_program_dies_with_a_killed_launcher(work):
         assert process.stdout.read() == b""
 
 
-def test_with_address_sanitizer(work):
+@pytest.mark.parametrize("command", [["./prog"], ["--no-children", "./prog"], ["env", "./prog"]])
+def test_with_address_sanitizer(work, command):
     need("gcc")
     work.run("gcc", "-O2", "-fsanitize=address", PROGRAMS / "nested_calls.c", "-o", "prog")
-    work.run("gmon-run", "--count", "./prog", stderr=subprocess.STDOUT)
+    work.run("gmon-run", "--count", *command)
     assert work.read().calls["inner"] == 6
+
+
+@pytest.mark.parametrize("options, library_path", [([], "/nowhere"),
+                                                   (["--live-dir=a é"], "$LD_LIBRARY_PATH")])
+def test_a_prefix_with_a_space(work, options, library_path):
+    work.compile_plain("nested_calls.c")
+    shutil.copytree(STAGE / "lib" / "gmon", work / "a é")
+    result = work.run("a é/gmon-run", "--trace", "--quiet", *options, "sh", "-c",
+                      f'LD_LIBRARY_PATH="{library_path}" ./prog')
+    report = work.read()
+    assert result.stderr == "" and report.calls["inner"] == 6 and "libgmon" not in report.notes
