@@ -2,6 +2,7 @@
 /* gmon-run: runs a program with the runtime in it, and collects its profiles. */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -27,7 +28,7 @@ static void hold_closed_streams(void)
 static void let_go_of_files(int kept)
 {
 	close(STDIN_FILENO);
-	if (!options.report)
+	if (!options.reports)
 		close(STDOUT_FILENO);
 	hold_closed_streams();
 	for (int fd = STDERR_FILENO + 1; fd < kept; fd++)
@@ -58,6 +59,7 @@ static int run_program(void)
 	if (!child)
 		become_program(gate);
 	let_go_of_files(gate);
+	workplace_name_profile(&place, &options, &program, child);
 #if HAVE_PATCHER
 	struct planner planner = options.counts ? planner_start(&options, &place) :
 						  (struct planner){ 0 };
@@ -69,8 +71,12 @@ static int run_program(void)
 #if HAVE_PATCHER
 	if (options.counts)
 		planner_stop(&planner);
-	if (options.counts && !options.is_quiet)
+	if (options.counts && !options.is_quiet) {
 		planner_summarize(&planner, &options, &place);
+		rules_warn_of_unmatched(&options.modules, "program or library of this run");
+		rules_warn_of_unmatched(&options.functions,
+					"symbol in the modules that are chosen for patching");
+	}
 #endif
 	return status;
 }
@@ -80,9 +86,8 @@ static _Noreturn void become_reader(void)
 	struct texts words = { 0 };
 
 	ARRAY_PUSH(words) = installed_file("gprof-lite");
-	for (char *rest = formatted("%s", options.report), *word; (word = strsep(&rest, " "));)
-		if (*word)
-			ARRAY_PUSH(words) = word;
+	FOR_EACH (word, options.reader_options)
+		ARRAY_PUSH(words) = *word;
 	ARRAY_PUSH(words) = formatted("--");
 	ARRAY_PUSH(words) = program.executable;
 	FOR_EACH (record, place.records)
@@ -108,32 +113,47 @@ static bool report(void)
 	int status = child_wait(reader);
 
 	/* One that a closed pipe has ended, as behind head, has not failed. */
-	return !WIFEXITED(status) || !WEXITSTATUS(status);
+	if (!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE))
+		return true;
+	if (WIFSIGNALED(status))
+		warnx("gprof-lite did not finish: %s", strsignal(WTERMSIG(status)));
+	return false;
 }
 
-static bool collect(void)
+/* Lest a file of an earlier run be taken for this one's. */
+static void warn_of_missing_profile(void)
 {
-	bool has_survivors = child_has_survivors(), is_collected = workplace_collect(&place);
+	if (place.has_profile || !place.profile || !place.records.length || options.is_quiet)
+		return;
 
-	if (has_survivors && place.destination)
-		warnx("some processes still run; their profiles will be in %s", place.results);
-	else if (!is_collected)
-		warnx("the profiles stay in %s", place.results);
-	else
-		workplace_remove(&place);
-	return is_collected;
+	bool is_stale = !access(place.profile, F_OK);
+
+	/* Under the usual name, gprof-lite needs no help to find the records. */
+	if (is_stale || (strcmp(place.profile, "gmon.out") != 0 && !options.reports))
+		warnx("%s %s: the program ended by a signal, _exit or exec; its profile is in %s" GMON_LIVE_PREFIX
+		      "*" GMON_RECORD_SUFFIX,
+		      place.profile, is_stale ? "is from an earlier run" : "is not written",
+		      place.destination);
 }
 
 static _Noreturn void profile(void)
 {
 	hold_closed_streams();
 	program = program_find(*options.command);
-	workplace_open(&place, &options.settings);
+	workplace_open(&place, &options, &program);
 	child_prepare();
 
 	int status = run_program();
-	bool is_done = collect() && (!options.report || report());
+	bool has_survivors = child_has_survivors(), is_collected = workplace_collect(&place);
 
+	if (has_survivors)
+		warnx("some processes still run; their files will be in %s", place.results);
+	warn_of_missing_profile();
+
+	bool is_done = is_collected && (!options.reports || report());
+
+	if (!has_survivors && !place.holds_profiles)
+		workplace_remove(&place);
 	if (!is_done && !status)
 		exit(EXIT_OWN_FAILURE);
 	child_end_alike(status);

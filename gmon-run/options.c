@@ -124,6 +124,44 @@ static const char *set_variable(struct options *options, const struct gmon_varia
 	return problem;
 }
 
+/* In place of any earlier words.  Quotes keep spaces, as in a shell. */
+static const char *split_words(struct texts *words, const char *text)
+{
+	char quote = '\0';
+
+	while (words->length)
+		free(words->items[--words->length]);
+	while (*(text += strspn(text, " \t\n"))) {
+		char *end = allocate(strlen(text) + 1);
+
+		ARRAY_PUSH(*words) = end;
+		for (; *text && (quote || !strchr(" \t\n", *text)); text++)
+			if (*text == quote)
+				quote = '\0';
+			else if (!quote && strchr("\"'", *text))
+				quote = *text;
+			else
+				*end++ = *text;
+	}
+	return quote ? "a quote is not closed" : NULL;
+}
+
+static const char *add_modules(struct rules *rules, const char *list, bool includes)
+{
+	const char *problem = rules_add(rules, list, includes);
+	const struct gmon_choice *names = &ARRAY_LAST(*rules).names;
+
+	for (unsigned i = 0; !problem && includes && i < names->count; i++) {
+		const char *name = basename(names->text + names->patterns[i].start);
+
+		if (!strcmp(name, "libc") || starts_with(name, "libc.so") ||
+		    starts_with(name, "ld-linux"))
+			problem =
+				"libc and the loader are never patched, as the runtime needs them; they still get their times";
+	}
+	return problem;
+}
+
 static void read_settings(struct options *options, const char *path);
 
 /* Returns NULL, or what is wrong with the value. */
@@ -138,14 +176,15 @@ static const char *apply(struct options *options, const struct definition *defin
 	options->is_quiet |= action == QUIET;
 	options->help |= action == HELP;
 	options->version |= action == SHOW_VERSION;
+	options->reports |= action == REPORT;
 	if (action == REPORT)
-		options->report = value ? value : "";
+		return split_words(&options->reader_options, value ? value : "");
 	if (action == SETTINGS)
 		read_settings(options, value);
 	if (action == INCLUDE || action == EXCLUDE)
 		return rules_add(&options->functions, value, action == INCLUDE);
 	if (action == INCLUDE_MODULE || action == EXCLUDE_MODULE)
-		return rules_add(&options->modules, value, action == INCLUDE_MODULE);
+		return add_modules(&options->modules, value, action == INCLUDE_MODULE);
 	if (action == PAUSE || action == RESUME)
 		return parse_pid(value, action == PAUSE ? &options->paused : &options->resumed);
 	return action == SET_VARIABLE ?
@@ -165,7 +204,9 @@ static const char *apply_setting(struct options *options, const struct setting *
 			return setting->value ? "it takes no value" : "it needs = and a value";
 		return apply(options, each, setting->value);
 	}
-	return "there is no such option; gmon-run --help lists them";
+	return strpbrk(setting->name, " :") ?
+		       "a line must be a name, name = value, or a comment after #" :
+		       "there is no such option; gmon-run --help lists them";
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as above */
@@ -181,6 +222,20 @@ static void read_settings(struct options *options, const char *path)
 			     problem);
 	}
 	free(file.items);
+}
+
+/* A value that is optional must be attached, which is easily missed. */
+static void refuse_detached_value(const struct definition *definition, const char *next)
+{
+	static const char *const states[] = { "on", "off", "paused" };
+	bool is_value = definition->action == REPORT && next[0] == '-' && next[1] != '-' &&
+			strcmp(next, "-h") != 0;
+
+	for (size_t i = 0; definition->variable && i < sizeof(states) / sizeof(*states); i++)
+		is_value |= !strcmp(next, states[i]);
+	if (is_value)
+		errx(EXIT_OWN_FAILURE, "--%s takes its value after an equals sign: --%s='%s'",
+		     definition->name, definition->name, next);
 }
 
 static void read_arguments(struct options *options, int argc, char **argv)
@@ -199,9 +254,12 @@ static void read_arguments(struct options *options, int argc, char **argv)
 			code > UCHAR_MAX ? &definitions.items[code - UCHAR_MAX - 1] : NULL;
 		const char *problem = definition ? apply(options, definition, optarg) : NULL;
 
+		if (definition && definition->is_optional && !optarg && argv[optind])
+			refuse_detached_value(definition, argv[optind]);
 		options->help |= code == 'h';
 		if (code == '?')
-			errx(EXIT_OWN_FAILURE, "gmon-run --help lists the options");
+			errx(EXIT_OWN_FAILURE,
+			     "--help lists the options; those for gprof-lite go in --report='...'");
 		if (problem)
 			errx(EXIT_OWN_FAILURE, "--%s cannot be '%s': %s", definition->name, optarg,
 			     problem);
@@ -256,4 +314,6 @@ void options_parse(struct options *options, int argc, char **argv)
 	program_invocation_short_name = own_name;
 	options->counts |= options->traces;
 	check(options);
+	rules_share(&options->modules);
+	rules_share(&options->functions);
 }

@@ -15,9 +15,9 @@
 struct options {
 	bool help, version;
 	pid_t paused, resumed;
-	bool counts, traces, ignores_children, is_quiet;
+	bool counts, traces, reports, ignores_children, is_quiet;
 	struct rules modules, functions;
-	const char *report; /* the reader's options, or NULL for no report */
+	struct texts reader_options;
 	struct gmon_settings settings; /* as the environment now has them */
 	char **command;
 };

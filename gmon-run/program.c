@@ -21,6 +21,23 @@ static bool can_run(const char *path)
 	return S_ISREG(status.st_mode) && !access(path, X_OK);
 }
 
+/* What only a shell would understand. */
+static void refuse_shell_syntax(const char *name)
+{
+	size_t length = strcspn(name, "=/ ");
+	AUTO(pointer) char *first = formatted("%.*s", (int)strcspn(name, " "), name);
+
+	if (!access(name, F_OK))
+		return;
+	if (length && name[length] == '=')
+		errx(EXIT_NOT_FOUND, "'%s' is no program; set variables in front of gmon-run",
+		     name);
+	if (strchr(name, ' ') && (!strchr(first, '/') || can_run(first)))
+		errx(EXIT_NOT_FOUND,
+		     "'%s' is no program; leave out the quotes around a command, or put sh -c in front",
+		     name);
+}
+
 static char *search(const char *name)
 {
 	const char *list = getenv("PATH");
@@ -36,30 +53,44 @@ static char *search(const char *name)
 	}
 	if (can_run(name))
 		errx(EXIT_NOT_FOUND, "%s is not in PATH; write ./%s", name, name);
-	errx(EXIT_NOT_FOUND, "%s: there is no such program in PATH", name);
+	refuse_shell_syntax(name);
+	errx(EXIT_NOT_FOUND, "there is no program '%s' in PATH", name);
 }
 
 /* NULL unless it is a script. */
-static char *find_interpreter(const struct elf_file *file)
+static char *find_interpreter(const char *path, const struct elf_file *file)
 {
 	size_t size = file->size < LONGEST_FIRST_LINE ? file->size : LONGEST_FIRST_LINE;
 	AUTO(pointer) char *line = formatted("%.*s", (int)size, (const char *)file->bytes);
 
+	if (starts_with(line, BYTE_ORDER_MARK "#!"))
+		errx(EXIT_CANNOT_RUN, "%s has a byte order mark before its #!; save it without one",
+		     path);
 	if (!starts_with(line, "#!"))
 		return NULL;
 
 	const char *start = line + 2 + strspn(line + 2, " \t");
 	size_t length = strcspn(start, " \t\n");
 
-	if (length && start[length - 1] == '\r')
+	if (!length)
+		errx(EXIT_CANNOT_RUN, "%s names no interpreter after its #!", path);
+	if (start[length - 1] == '\r')
 		errx(EXIT_CANNOT_RUN,
-		     "the script's first line has a carriage return; save it with Unix line ends");
+		     "%s has a carriage return in its first line; save it with Unix line ends",
+		     path);
 	return formatted("%.*s", (int)length, start);
 }
 
 static _Noreturn void refuse(const char *path, const char *cause, const char *advice)
 {
 	errx(EXIT_CANNOT_RUN, "%s cannot be profiled this way: %s.\n  %s", path, cause, advice);
+}
+
+static _Noreturn void refuse_unread(const char *path)
+{
+	if (access(path, R_OK))
+		refuse(path, "it can be run but not read", "Ask for the right to read it.");
+	refuse(path, "it is empty, or cannot be mapped", "Build or copy it again.");
 }
 
 static void check_executable(const char *path, const struct elf_file *file)
@@ -70,11 +101,16 @@ static void check_executable(const char *path, const struct elf_file *file)
 									 NULL;
 	struct stat status;
 
+	if (file->size < SELFMAG || memcmp(file->bytes, ELFMAG, SELFMAG) != 0)
+		refuse(path, "it is neither a Linux executable nor a script with a #! line",
+		       "If it is a script, name its interpreter first, as in: gmon-run sh script.");
 	if (!file->header)
 		refuse(path, "it is not an executable for this CPU and word size",
-		       "Run it with a gmon-run that is built for it, or build it with gmon-cc.  A script needs a #! line.");
+		       "Run it with a gmon-run that is built for it, or build it with gmon-cc.");
 	if (file->header->e_type != ET_EXEC && file->header->e_type != ET_DYN)
 		refuse(path, "it is an object or a core file", "Name the linked program.");
+	if (!loader && elf_has_dynamic_name(file, DT_SONAME, ""))
+		refuse(path, "it is a library or the loader", "Name a program that loads it.");
 	if (!loader)
 		refuse(path,
 		       "it is linked statically, or is a library, so no loader can add the runtime",
@@ -94,18 +130,19 @@ struct program program_find(const char *name)
 	struct program program = { .path = strchr(name, '/') ? formatted("%s", name) :
 							       search(name) };
 
+	refuse_shell_syntax(program.path);
 	program.executable = program.path;
 	for (int depth = 0; depth < MOST_INTERPRETERS; depth++) {
 		AUTO(elf_file) struct elf_file file = { 0 };
 
 		if (!can_run(program.executable))
-			err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s",
-			    program.executable);
+			err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s%s%s",
+			    program.executable, depth ? ", the interpreter of " : "",
+			    depth ? name : "");
 		if (!elf_file_open(&file, program.executable))
-			refuse(program.executable, "it is empty, or cannot be read",
-			       "Ask for the right to read it.");
+			refuse_unread(program.executable);
 
-		char *interpreter = find_interpreter(&file);
+		char *interpreter = find_interpreter(program.executable, &file);
 
 		if (!interpreter) {
 			check_executable(program.executable, &file);

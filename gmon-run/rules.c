@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "rules.h"
 
+#include <sys/mman.h>
+
 const char *rules_add(struct rules *rules, const char *list, bool includes)
 {
 	ARRAY_PUSH(*rules) = (struct rule){ .includes = includes };
@@ -13,6 +15,41 @@ const char *rules_add(struct rules *rules, const char *list, bool includes)
 			problem =
 				"a name cannot start with a minus; there are options that exclude";
 	return problem || names->count ? problem : "it names nothing";
+}
+
+void rules_share(struct rules *rules)
+{
+	if (!rules->length)
+		return;
+
+	_Atomic gmon_matches *words = mmap(NULL, rules->length * sizeof(*words),
+					   PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+					   0);
+
+	if (words == MAP_FAILED)
+		errx(EXIT_OWN_FAILURE, "out of memory");
+	FOR_EACH (rule, *rules)
+		rule->matched = words++;
+}
+
+void rules_warn_of_unmatched(const struct rules *rules, const char *kind)
+{
+	FOR_EACH (rule, *rules)
+		for (unsigned i = 0; i < rule->names.count; i++) {
+			const char *name = rule->names.text + rule->names.patterns[i].start;
+
+			if (!(*rule->matched >> i & 1))
+				warnx("'%s' matches no %s%s", name, kind,
+				      strpbrk(name, " \t;'\"") ? "; put only commas between names" :
+								 "");
+		}
+}
+
+static bool note_matches(const struct rule *rule, gmon_matches matches)
+{
+	if (matches)
+		*rule->matched |= matches;
+	return matches;
 }
 
 static bool is_in_system(const char *path)
@@ -30,16 +67,20 @@ bool rules_admit_module(const struct rules *rules, const char *path, bool is_exe
 	bool is_admitted = is_executable || !is_in_system(path);
 
 	FOR_EACH (rule, *rules)
-		if (gmon_choice_match_module(&rule->names, path))
+		if (note_matches(rule, gmon_choice_match_module(&rule->names, path)))
 			is_admitted = rule->includes;
 	return is_admitted;
 }
 
 void rules_match_function(const struct rules *rules, const char *symbol, size_t *position)
 {
-	for (size_t i = *position; i < rules->length; i++)
-		if (gmon_choice_match_function(&rules->items[i].names, symbol))
+	for (size_t i = 0; i < rules->length; i++) {
+		const struct rule *rule = &rules->items[i];
+
+		if (note_matches(rule, gmon_choice_match_function(&rule->names, symbol)) &&
+		    i >= *position)
 			*position = i + 1;
+	}
 }
 
 bool rules_admit_function(const struct rules *rules, size_t position)

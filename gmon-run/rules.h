@@ -11,6 +11,7 @@ struct rules {
 	struct rule {
 		struct gmon_choice names;
 		bool includes;
+		_Atomic gmon_matches *matched; /* the names that have so far, in any process */
 	} * items;
 	size_t length, capacity;
 };
@@ -18,11 +19,16 @@ struct rules {
 /* The list has commas.  Returns NULL, or what is wrong with it. */
 const char *rules_add(struct rules *rules, const char *list, bool includes);
 
+/* After the last rule is added, and before any is tried or a process is forked to do so. */
+void rules_share(struct rules *rules);
+
+/* A line on standard error for each name that has matched nothing of this kind. */
+void rules_warn_of_unmatched(const struct rules *rules, const char *kind);
+
 /* Unless a rule says otherwise, the program and the libraries that are not the system's. */
 bool rules_admit_module(const struct rules *rules, const char *path, bool is_executable);
 
-/* For each of a function's names in turn: moves the position, from 0, past the last that matches.
- */
+/* For each of a function's names: moves the position, from 0, past the last rule that matches. */
 void rules_match_function(const struct rules *rules, const char *symbol, size_t *position);
 
 /* Without a match it is admitted, unless the first rule is one that includes. */

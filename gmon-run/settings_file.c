@@ -6,7 +6,7 @@
 
 enum { MOST_BYTES = 1 << 20 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 static char *read_text(const char *path)
 {
@@ -25,6 +25,21 @@ static char *read_text(const char *path)
 	return text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
 }
 
+/* Text that is copied from a web page or lined up in an editor has other kinds. */
+static void make_spaces_plain(char *text)
+{
+	char *end = text;
+
+	for (; *text; text++)
+		if (starts_with(text, NO_BREAK_SPACE) || *text == '\t') {
+			text += *text != '\t';
+			*end++ = ' ';
+		} else {
+			*end++ = *text;
+		}
+	*end = '\0';
+}
+
 /* Without spaces around it, and without quotes as a shell would have them. */
 static char *trim(char *text)
 {
@@ -34,7 +49,7 @@ static char *trim(char *text)
 		*--end = '\0';
 	while (isspace((unsigned char)*text))
 		text++;
-	if (end - text < 2 || !strchr("\"'", *text) || end[-1] != *text)
+	if (end - text < 2 || !strchr("\"'", *text) || strchr(text + 1, *text) != end - 1)
 		return text;
 	end[-1] = '\0';
 	return text + 1;
@@ -54,6 +69,7 @@ struct settings_file settings_file_read(const char *path)
 	struct settings_file file = { 0 };
 	char *rest = read_text(path);
 
+	make_spaces_plain(rest);
 	for (unsigned number = 1; *rest; number++) {
 		char *value = rest, *end = rest + strcspn(rest, "\r\n");
 
@@ -63,6 +79,8 @@ struct settings_file settings_file_read(const char *path)
 
 		char *name = trim(strsep(&value, "="));
 
+		for (char *at = name; (at = strchr(at, '_'));)
+			*at = '-';
 		if (*name || value)
 			ARRAY_PUSH(file) = (struct setting){ name + strspn(name, "-"),
 							     value ? trim(value) : NULL, number };

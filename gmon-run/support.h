@@ -17,6 +17,8 @@ void *xrealloc(void *memory, size_t size);
 /* As with env and timeout, since any lower status may be the program's. */
 enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* For the caller to free. */
 __attribute__((format(printf, 1, 2))) char *formatted(const char *format, ...);
 

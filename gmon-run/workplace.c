@@ -10,8 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "options.h"
-
 /* As GMON_OUT takes it.  Only the fields that differ between processes are left. */
 static char *as_pattern(const char *text, size_t length)
 {
@@ -50,8 +48,53 @@ static void make_directories(struct workplace *place, const char *wanted)
 		     strerror(errno));
 }
 
-void workplace_open(struct workplace *place, const struct gmon_settings *settings)
+void workplace_name_profile(struct workplace *place, const struct options *options,
+			    const struct program *program, pid_t pid)
 {
+	char path[PATH_MAX], *rest = path;
+
+	if (!place->destination || !gmon_pattern_expand(&options->settings.out, pid, false, path))
+		return;
+	free(place->profile);
+	place->profile = formatted("%s", strsep(&rest, PROGRAM_MARK));
+	while (rest) {
+		AUTO(pointer) char *start = place->profile;
+
+		place->profile = formatted("%s%s%s", start, basename(program->executable),
+					   strsep(&rest, PROGRAM_MARK));
+	}
+}
+
+static bool is_file_at(const struct stat *file, const char *path)
+{
+	struct stat other;
+
+	return !stat(path, &other) && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* Now, and not after a long run. */
+static void check_replaceable(const char *path, const struct program *program)
+{
+	struct stat status;
+
+	if (!path || lstat(path, &status))
+		return;
+	if (S_ISDIR(status.st_mode))
+		errx(EXIT_OWN_FAILURE, "%s is a directory; name a file, as in --out=%s/gmon.out",
+		     path, path);
+	if (!S_ISREG(status.st_mode))
+		errx(EXIT_OWN_FAILURE,
+		     "%s is a link, pipe or device, which a profile does not replace; choose a path with --out",
+		     path);
+	if (is_file_at(&status, program->path) || is_file_at(&status, program->executable))
+		errx(EXIT_OWN_FAILURE,
+		     "the profile would replace the program, %s; choose a path with --out", path);
+}
+
+void workplace_open(struct workplace *place, const struct options *options,
+		    const struct program *program)
+{
+	const struct gmon_settings *settings = &options->settings;
 	const struct gmon_pattern *out = &settings->out;
 	const char *slash = memrchr(out->text, '/', out->length);
 	size_t start = slash ? (size_t)(slash + 1 - out->text) : 0;
@@ -60,13 +103,15 @@ void workplace_open(struct workplace *place, const struct gmon_settings *setting
 		err(EXIT_OWN_FAILURE, "cannot draw a random number");
 	if (strcmp(out->text, "/dev/null") != 0)
 		choose_destination(place, out->text, start);
+	workplace_name_profile(place, options, program, 0);
+	check_replaceable(place->profile, program);
 	make_directories(place, settings->live_directory);
 
 	AUTO(pointer) char *directory = as_pattern(place->results, strlen(place->results));
 	AUTO(pointer) char *name = as_pattern(out->text + start, out->length - start);
 	AUTO(pointer) char *path = formatted("%s/%s", directory, name);
 
-	setenv("GMON_OUT", place->destination ? path : "/dev/null", true);
+	setenv("GMON_OUT", place->destination || options->reports ? path : "/dev/null", true);
 	setenv("GMON_LIVE_DIR", place->results, true);
 }
 
@@ -133,15 +178,20 @@ static bool is_in_use(const char *path)
 static bool collect(struct workplace *place, const char *name)
 {
 	AUTO(pointer) char *from = formatted("%s/%s", place->results, name);
-	AUTO(pointer) char *to = formatted("%s%s", place->destination, name);
+	AUTO(pointer)
+	char *to = place->destination ? formatted("%s%s", place->destination, name) :
+					formatted("%s", from);
 	const char *suffix = strrchr(name, '.');
 
 	if (is_in_use(from))
 		return true;
-	if (!move(from, to)) {
+	if (place->destination && !move(from, to)) {
 		warn("cannot write %s", to);
+		warnx("the profiles stay in %s", place->results);
+		place->holds_profiles = true;
 		return false;
 	}
+	place->has_profile |= place->profile && !strcmp(to, place->profile);
 	if (suffix && !strcmp(suffix, GMON_RECORD_SUFFIX))
 		ARRAY_PUSH(place->records) = formatted("%s", to);
 	return true;
@@ -156,12 +206,12 @@ static int is_result(const struct dirent *entry)
 bool workplace_collect(struct workplace *place)
 {
 	struct dirent **entries = NULL;
-	int count = place->destination ? scandir(place->results, &entries, is_result, alphasort) :
-					 0;
-	bool is_done = true;
+	int count = scandir(place->results, &entries, is_result, alphasort);
+	bool is_done = count >= 0;
 
-	if (count < 0)
-		warn("the profile is lost: %s", place->results);
+	if (!is_done)
+		warnx("the profile is lost: %s: %s; choose a place that the program leaves alone with --live-dir",
+		      place->results, strerror(errno));
 	for (int i = 0; i < count; i++) {
 		is_done = is_done && collect(place, entries[i]->d_name);
 		free(entries[i]);

@@ -3,6 +3,7 @@
 import os
 import pty
 import select
+import shlex
 import shutil
 import signal
 import subprocess
@@ -55,9 +56,54 @@ def test_report_is_the_whole_job(work):
     work.compile_plain("nested_calls.c")
     assert own(Report(work.run("gmon-run", "--count", "--report=-b", "./prog").stdout).calls) == (
         NESTED)
-    work.run("gmon-run", "--trace", "--report=-o r.html", "./prog")
-    assert "outer" in (work / "r.html").read_text()
+    work.run("gmon-run", "--trace", "--report= --format=stats -o 'my r'.txt", "./prog")
+    assert "outer" in (work / "my r.txt").read_text()
     work.run("gmon-run", "--report=--no-such-option", "./prog", status=125)
+
+
+def test_a_report_alone_writes_no_file(work):
+    work.compile_plain("nested_calls.c")
+    result = work.run("gmon-run", "--count", "--out=/dev/null", "--report=-b", "./prog")
+    assert own(Report(result.stdout).calls) == NESTED and work.names("*") == ["prog"]
+
+
+def test_a_reader_that_is_killed_has_failed(work):
+    shutil.copytree(STAGE / "lib" / "gmon", work / "tools")
+    for name, status in [("PIPE", 0), ("KILL", 125)]:
+        (work / "tools" / "gprof-lite").write_text(f"#!/bin/sh\nkill -{name} $$\n")
+        work.run("tools/gmon-run", "--report", "true", status=status)
+
+
+def test_names_that_match_nothing_are_reported(work):
+    work.compile_plain("nested_calls.c")
+    _, *warnings = work.run("gmon-run", "--count", "--include=inner,otuer", "--include=main outer",
+                            "--exclude=inn*", "--exclude-module=libc,libnone",
+                            "./prog").stderr.splitlines()
+    assert [line.split("'")[1] for line in warnings] == ["libnone", "otuer", "main outer"]
+    assert "commas" in warnings[-1]
+
+
+def test_an_earlier_profile_is_not_taken_for_this_one(work):
+    command = ["gmon-run", "--out=%e.out", "bash", "-c"]
+    killed = [*command, "kill -9 $$"]
+    assert "bash.out is not written" in work.run(*killed, status=-9).stderr
+    assert work.run(*command, ":").stderr == ""
+    assert "bash.out is from an earlier run" in work.run(*killed, status=-9).stderr
+
+
+def test_a_lost_profile_is_a_failure(work):
+    result = work.run("gmon-run", "sh", "-c", 'rm -r "$GMON_LIVE_DIR"', status=125)
+    assert "with --live-dir" in result.stderr
+
+
+@pytest.mark.parametrize("out, words", [
+    ("%e", "replace the program"), ("below", "--out=below/gmon.out"), ("link", "is a link")])
+def test_what_a_profile_must_not_replace(work, out, words):
+    shutil.copy("/bin/echo", work / "prog")
+    (work / "below").mkdir()
+    (work / "link").symlink_to("prog")
+    result = work.run("gmon-run", f"--out={out}", "./prog", status=125)
+    assert words in result.stderr and result.stdout == ""
 
 
 def test_children_have_their_own_profiles_and_see_none(work):
@@ -210,7 +256,8 @@ def test_out_on_another_file_system(work):
 @pytest.mark.parametrize("start, end", [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
 def test_a_settings_file(work, start, end):
     work.compile_plain("nested_calls.c")
-    lines = ["# what we profile", "COUNT", "", "  include = outer, inner  # both",
+    lines = ["# what we profile", "COUNT", "", "\tinclude\xa0= outer,\tinner,\xa0main # all",
+             "Exclude_Module = libm", "exclude = \xa0main",
              '--out="my é.out"']
     (work / "settings").write_bytes((start + end.join(lines)).encode())
     work.run("gmon-run", "--settings=settings", "--exclude=outer", "./prog")
@@ -219,6 +266,7 @@ def test_a_settings_file(work, start, end):
 
 @pytest.mark.parametrize("text, words", [
     (b"count\nrate = fast", "settings:2: rate: it must be a whole number"),
+    (b"rate 10", "name = value"), (b"report = -o 'a", "quote is not closed"),
     (b"cuont", "no such option"), (b"include", "needs = and a value"),
     (b"count = no", "takes no value"), (b"settings = settings", "only for the command line"),
     ("count".encode("utf-16"), "UTF-16")])
@@ -231,9 +279,13 @@ def test_bad_settings(work, text, words):
     ("", 125, "name one program"), ("--rate=0 true", 125, "from 1 to 10000"),
     ("--include=f true", 125, "add --count"), ("--out=nowhere/x true", 125, "choose a path"),
     ("--out=%p/x true", 125, "not in its directory"), ("no-such-program", 127, "in PATH"),
+    ("--report -b true", 125, "--report='-b'"), ("--trace paused true", 125, "--trace='paused'"),
+    ("--count --include-module=libz,libc true", 125, "never patched"),
+    ("A=/b true", 127, "in front of gmon-run"), ("'ls -l'", 127, "leave out the quotes"),
+    ("'/bin/ls -l'", 127, "leave out the quotes"), ("'./a b'", 127, "No such file"),
     ("./missing", 127, "No such file"), ("/etc/passwd", 126, "Permission denied")])
 def test_mistakes(work, arguments, status, words):
-    assert words in work.run("gmon-run", *arguments.split(), status=status).stderr
+    assert words in work.run("gmon-run", *shlex.split(arguments), status=status).stderr
     assert work.names("*") == []
 
 
@@ -250,6 +302,17 @@ def test_what_cannot_be_profiled_this_way(work, kind, words):
             file.write(b"\xb7")
     cause, advice = work.run("gmon-run", "./prog", status=126).stderr.splitlines()
     assert words in cause and advice.endswith(".")
+
+
+@pytest.mark.parametrize("text, status, words", [
+    ("", 126, "empty"), ("true\n", 126, "name its interpreter"), ("#!\n", 126, "no interpreter"),
+    ("\ufeff#!/bin/sh\n", 126, "byte order mark"), ("#!/bin/sh\r\n", 126, "carriage return"),
+    ("#!/no/sh\n", 127, "/no/sh, the interpreter of")])
+def test_scripts_that_cannot_run(work, text, status, words):
+    (work / "script").write_bytes(text.encode())
+    (work / "script").chmod(0o755)
+    message = work.run("gmon-run", "./script", status=status).stderr
+    assert words in message and "./script" in message
 
 
 def test_the_program_dies_with_a_killed_launcher(work):
