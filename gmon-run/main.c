@@ -130,8 +130,7 @@ static void warn_of_missing_profile(void)
 
 	/* Under the usual name, gprof-lite needs no help to find the records. */
 	if (is_stale || (strcmp(place.profile, "gmon.out") != 0 && !options.reports))
-		warnx("%s %s: the program ended by a signal, _exit or exec; its profile is in %s" GMON_LIVE_PREFIX
-		      "*" GMON_RECORD_SUFFIX,
+		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %sgmon-live-*.rec and any profiles with a process id",
 		      place.profile, is_stale ? "is from an earlier run" : "is not written",
 		      place.destination);
 }

@@ -254,7 +254,8 @@ static void read_arguments(struct options *options, int argc, char **argv)
 			code > UCHAR_MAX ? &definitions.items[code - UCHAR_MAX - 1] : NULL;
 		const char *problem = definition ? apply(options, definition, optarg) : NULL;
 
-		if (definition && definition->is_optional && !optarg && argv[optind])
+		if (definition && definition->is_optional && argv[optind] &&
+		    !strchr(argv[optind - 1], '='))
 			refuse_detached_value(definition, argv[optind]);
 		options->help |= code == 'h';
 		if (code == '?')
