@@ -2,6 +2,8 @@
 /* gmon-run: runs a program with the runtime in it, and collects its profiles. */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <sys/eventfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,27 +24,61 @@ static void hold_closed_streams(void)
 			open("/", O_PATH | O_CLOEXEC);
 }
 
-/* The other end of a pipe must see it close when the program closes it. */
-static void let_go_of(int fd)
+/* The other end of a pipe must see it close when the program closes it, and so with a lock. */
+static void let_go_of_files(int kept)
 {
-	close(fd);
+	close(STDIN_FILENO);
+	if (!options.reports)
+		close(STDOUT_FILENO);
 	hold_closed_streams();
+	for (int fd = STDERR_FILENO + 1; fd < kept; fd++)
+		close(fd);
+	closefrom(kept + 1);
 }
 
+static _Noreturn void become_program(int gate)
+{
+	eventfd_t unused;
+
+	environment_prepare(&options, &program, &place);
+	eventfd_read(gate, &unused);
+	execv(program.path, options.command);
+	err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s", program.path);
+}
+
+/* The child waits for the planner, which starts later so that it has none of the child's files. */
 static int run_program(void)
 {
+	int gate = eventfd(0, EFD_CLOEXEC);
+
+	if (gate < 0)
+		err(EXIT_OWN_FAILURE, "cannot start a process");
+
 	pid_t child = child_fork();
 
-	if (!child) {
-		environment_prepare(&options, &program, place.run_id);
-		execv(program.path, options.command);
-		err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s",
-		    program.path);
+	if (!child)
+		become_program(gate);
+	let_go_of_files(gate);
+	workplace_name_profile(&place, &options, &program, child);
+#if HAVE_PATCHER
+	struct planner planner = options.counts ? planner_start(&options, &place) :
+						  (struct planner){ 0 };
+#endif
+	eventfd_write(gate, 1);
+
+	int status = child_wait(child);
+
+#if HAVE_PATCHER
+	if (options.counts)
+		planner_stop(&planner);
+	if (options.counts && !options.is_quiet) {
+		planner_summarize(&planner, &options, &place);
+		rules_warn_of_unmatched(&options.modules, "program or library of this run");
+		rules_warn_of_unmatched(&options.functions,
+					"symbol in the modules that are chosen for patching");
 	}
-	let_go_of(STDIN_FILENO);
-	if (!options.report)
-		let_go_of(STDOUT_FILENO);
-	return child_wait(child);
+#endif
+	return status;
 }
 
 static _Noreturn void become_reader(void)
@@ -50,9 +86,8 @@ static _Noreturn void become_reader(void)
 	struct texts words = { 0 };
 
 	ARRAY_PUSH(words) = installed_file("gprof-lite");
-	for (char *rest = formatted("%s", options.report), *word; (word = strsep(&rest, " "));)
-		if (*word)
-			ARRAY_PUSH(words) = word;
+	FOR_EACH (word, options.reader_options)
+		ARRAY_PUSH(words) = *word;
 	ARRAY_PUSH(words) = formatted("--");
 	ARRAY_PUSH(words) = program.executable;
 	FOR_EACH (record, place.records)
@@ -78,44 +113,46 @@ static bool report(void)
 	int status = child_wait(reader);
 
 	/* One that a closed pipe has ended, as behind head, has not failed. */
-	return !WIFEXITED(status) || !WEXITSTATUS(status);
+	if (!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE))
+		return true;
+	if (WIFSIGNALED(status))
+		warnx("gprof-lite did not finish: %s", strsignal(WTERMSIG(status)));
+	return false;
 }
 
-static bool collect(void)
+/* Lest a file of an earlier run be taken for this one's. */
+static void warn_of_missing_profile(void)
 {
-	bool has_survivors = child_has_survivors(), is_collected = workplace_collect(&place);
+	if (place.has_profile || !place.profile || !place.records.length || options.is_quiet)
+		return;
 
-	if (has_survivors && place.destination)
-		warnx("some processes still run; their profiles will be in %s", place.results);
-	else if (!is_collected)
-		warnx("the profiles stay in %s", place.results);
-	else
-		workplace_remove(&place);
-	return is_collected;
+	bool is_stale = !access(place.profile, F_OK);
+
+	/* Under the usual name, gprof-lite needs no help to find the records. */
+	if (is_stale || (strcmp(place.profile, "gmon.out") != 0 && !options.reports))
+		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %sgmon-live-*.rec and any profiles with a process id",
+		      place.profile, is_stale ? "is from an earlier run" : "is not written",
+		      place.destination);
 }
 
 static _Noreturn void profile(void)
 {
 	hold_closed_streams();
 	program = program_find(*options.command);
-	workplace_open(&place, &options.settings);
+	workplace_open(&place, &options, &program);
 	child_prepare();
-#if HAVE_PATCHER
-	struct planner planner = options.counts ? planner_start(&options, &place) :
-						  (struct planner){ 0 };
-#endif
 
 	int status = run_program();
+	bool has_survivors = child_has_survivors(), is_collected = workplace_collect(&place);
 
-#if HAVE_PATCHER
-	if (options.counts)
-		planner_stop(&planner);
-	if (options.counts && !options.is_quiet)
-		planner_summarize(&planner, &options, &place);
-#endif
+	if (has_survivors)
+		warnx("some processes still run; their files will be in %s", place.results);
+	warn_of_missing_profile();
 
-	bool is_done = collect() && (!options.report || report());
+	bool is_done = is_collected && (!options.reports || report());
 
+	if (!has_survivors && !place.holds_profiles)
+		workplace_remove(&place);
 	if (!is_done && !status)
 		exit(EXIT_OWN_FAILURE);
 	child_end_alike(status);
