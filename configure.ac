@@ -43,6 +43,7 @@ AM_CONDITIONAL([RISCV64], [test $gmon_arch = riscv64])
 AM_CONDITIONAL([X86_64], [test $gmon_arch = x86_64])
 least_glibc=35
 . "$srcdir/libgmon/arch/$gmon_arch/flags"
+AC_SUBST([CONFIG_STATUS_DEPENDENCIES], ['$(top_srcdir)/libgmon/arch/$(gmon_arch)/flags'])
 
 dnl GMON_REQUIRE(WHAT, CONDITION FOR THE PREPROCESSOR, ADVICE)
 AC_DEFUN([GMON_REQUIRE], [

@@ -37,7 +37,8 @@ static void latched(void (*step)(void *), void *argument)
 
 static void read_settings(void *rate_hz)
 {
-	*(unsigned *)rate_hz = gmon_settings()->rate_hz;
+	*(unsigned *)rate_hz = gmon_settings()->clock == GMON_CLOCK_NONE ? 0 :
+									   gmon_settings()->rate_hz;
 }
 
 static void update_timers(void)

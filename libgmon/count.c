@@ -84,9 +84,14 @@ GMON_HOOK_PATH void gmon_count_arc(uintptr_t caller, uintptr_t callee)
 		gmon_hook_table = table;
 }
 
+GMON_HOOK_PATH bool gmon_count_hit(uintptr_t caller, uintptr_t callee)
+{
+	return !is_counting || gmon_table_hit(gmon_hook_table, caller, callee);
+}
+
 GMON_HOOK_PATH void gmon_count_call(uintptr_t caller, uintptr_t callee)
 {
-	if (is_counting && !gmon_table_hit(gmon_hook_table, caller, callee))
+	if (!gmon_count_hit(caller, callee))
 		gmon_count_arc(caller, callee);
 }
 

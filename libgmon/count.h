@@ -6,7 +6,8 @@
 #include "gate.h"
 #include "image.h"
 
-/* Hook path, for the assembly: after it has missed, or if it does not search the table itself. */
+/* Hook path, for the assembly.  The first fails where the second is needed; the last does both. */
+bool gmon_count_hit(uintptr_t caller, uintptr_t callee);
 void gmon_count_arc(uintptr_t caller, uintptr_t callee);
 void gmon_count_call(uintptr_t caller, uintptr_t callee);
 

@@ -6,7 +6,7 @@
 #include "pattern.h"
 #include "trace/options.h"
 
-enum gmon_clock_choice { GMON_CLOCK_AUTO, GMON_CLOCK_TIMER, GMON_CLOCK_PERF };
+enum gmon_clock_choice { GMON_CLOCK_AUTO, GMON_CLOCK_TIMER, GMON_CLOCK_PERF, GMON_CLOCK_NONE };
 
 struct gmon_settings {
 	struct gmon_pattern out;

@@ -47,12 +47,13 @@ static const char *parse_clock(struct gmon_settings *settings, const char *value
 		[GMON_CLOCK_AUTO] = "auto",
 		[GMON_CLOCK_TIMER] = "timer",
 		[GMON_CLOCK_PERF] = "perf",
+		[GMON_CLOCK_NONE] = "none",
 		NULL,
 	};
 	int clock = gmon_value_word(value, words);
 
 	settings->clock = (enum gmon_clock_choice)clock;
-	return clock < 0 ? "it must be auto, timer or perf" : NULL;
+	return clock < 0 ? "it must be auto, timer, perf or none" : NULL;
 }
 
 static const char *parse_start(struct gmon_settings *settings, const char *value)
@@ -77,7 +78,7 @@ const struct gmon_variable gmon_variables[] = {
 	  .fallback = "off" },
 	{ "GMON_LIVE_DIR", "DIR", "where files are while the program runs",
 	  .parse = parse_live_directory },
-	{ "GMON_CLOCK", "NAME", "sample by auto, timer or perf", .parse = parse_clock,
+	{ "GMON_CLOCK", "NAME", "sample by auto, timer, perf or none", .parse = parse_clock,
 	  .fallback = "auto" },
 	{ "GMON_TRACE", "STATE", "record entries and exits: on, paused or off",
 	  .parse_for_trace = gmon_parse_trace, .fallback = "on" },

@@ -42,6 +42,13 @@ static bool is_scaffolding(const struct symtab *symtab, uint32_t symbol)
 	       !strcmp(symtab->symbols.items[symbol].name, "_start");
 }
 
+/* The code that calls it may have no unwind tables, but is no part of the program. */
+static bool is_main(const struct symtab *symtab, uint32_t symbol)
+{
+	return role_of(symtab, symbol) == GMON_ROLE_EXECUTABLE &&
+	       !strcmp(symtab->symbols.items[symbol].name, "main");
+}
+
 static uint32_t find_frame(struct builder *builder, struct link from, uint32_t symbol)
 {
 	struct frame frame = { from.frame, symbol, from.site,
@@ -103,6 +110,8 @@ static struct link add_node(struct builder *builder, const struct process *proce
 		from.site = 0;
 		return from;
 	}
+	if (from.is_cut && is_main(symtab, symbol))
+		from = (struct link){ .frame = FRAME_TOP };
 
 	bool is_left_out = from.frame == FRAME_TOP && is_scaffolding(symtab, symbol);
 	uint32_t frame = is_left_out && !node->periods ? FRAME_TOP : enter(builder, from, symbol);

@@ -12,7 +12,7 @@ from workspace import Workspace  # noqa: E402
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "portable(*but): runs on all targets but those named")
+    config.addinivalue_line("markers", "portable(*but): runs on all targets, but see is_left_out")
     config.addinivalue_line("markers", "targets(*names): runs on those, or on all foreign ones")
     # A shell starts its background jobs with these ignored, and programs would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -24,13 +24,28 @@ def pytest_generate_tests(metafunc):
     if os.environ.get("ALLT"):
         chosen = [each for each in FOREIGN if each.name in os.environ["ALLT"].split()]
     elif portable:
-        chosen = [NATIVE] + [each for each in FOREIGN if each.name not in portable.args]
+        chosen = [NATIVE, *FOREIGN]
     elif only:
         chosen = [each for each in FOREIGN if each.name in only.args or not only.args]
     else:
         return
     metafunc.parametrize("target", chosen, ids=lambda each: each.name, indirect=True,
                          scope="module")
+
+
+def is_left_out(item):
+    """A foreign case is, if its id has all the words of one argument of its mark."""
+    case = getattr(item, "callspec", None)
+    if not case or case.params.get("target", NATIVE) is NATIVE:
+        return False
+    mark = item.get_closest_marker("portable")
+    # Debian has only a C compiler for musl.
+    rules = ["musl clang", "musl g++", *(mark.args if mark else ())]
+    return any(all(word in case.id for word in rule.split()) for rule in rules)
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if not is_left_out(item)]
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,7 @@ class Target:
     triplet: str = ""
     emulator: str = ""
     flags: tuple = ()
+    link_flags: tuple = ()
     is_musl: bool = False
 
     @property
@@ -46,8 +47,11 @@ class Target:
             return [name, f"--target={self.triplet}", *self.flags]
         return [self.tool(name), *self.flags]
 
-    def has_compiler(self, name):
-        return name == "gcc" or not self.is_musl
+    @property
+    def vector_flags(self):
+        """For the widest registers that carry arguments."""
+        is_x86 = not self.triplet or self.triplet.startswith("i686")
+        return ["-mavx2"] if is_x86 else ["-mfpu=neon"] if self.triplet.startswith("arm") else []
 
     def environment(self):
         # Without the second, a threaded i386 program hangs on this machine's own 32-bit libc.
@@ -87,6 +91,9 @@ FOREIGN = [
     Target("arm", "arm-linux-gnueabihf", "qemu-arm", ("-marm",)),
     Target("thumb", "arm-linux-gnueabihf", "qemu-arm", ("-mthumb",)),
     Target("i386", "i686-linux-gnu", "qemu-i386"),
+    # The same code on the CPU itself, since QEMU 7.2 swaps the TLS of i386 threads at a signal.
+    Target("ia32", "i686-linux-gnu", link_flags=(
+        "-Wl,-I/usr/i686-linux-gnu/lib/ld-linux.so.2,-rpath,/usr/i686-linux-gnu/lib",)),
     Target("riscv64", "riscv64-linux-gnu", "qemu-riscv64"),
     Target("musl", is_musl=True),
 ]

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from workspace import BUILD, PROGRAMS, SOURCE, STAGE, Workspace, need
+from targets import BUILD
+from workspace import PROGRAMS, SOURCE, STAGE, Workspace, need
 
 EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monstartup _mcleanup
     _mcount gmon_module_attach gmon_module_detach gmon_trace_mark gmon_trace_start gmon_trace_stop

@@ -40,13 +40,15 @@ def test_arguments_survive_the_hook(work, cc, flags):
     if "avx2" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this CPU has no AVX2")
     if flags == ["-pg"]:
-        work.compile_plain("argument_registers.c", "-mavx2", "-pg", *work.link_flags(), cc=cc)
+        work.compile_plain("argument_registers.c", *work.target.vector_flags, "-pg", *work.link_flags(), cc=cc)
     else:
-        work.compile("argument_registers.c", "-mavx2", *flags, cc=cc)
+        work.compile("argument_registers.c", *work.target.vector_flags, *flags, cc=cc)
     work.run("./prog")
     report = work.read()
     found = {name.split(".")[0]: report.callers(name) for name in report.calls if name != "main"}
-    names = ["integers", "floats", "vector", "variadic", "realigned"] + ["nested"] * (cc == "gcc")
+    names = "integers floats vector variadic realigned large_result wide_integers long_floats"
+    names = (names + " nested" * (cc == "gcc")
+             + " in_registers in_mmx" * work.target.triplet.startswith("i686")).split()
     assert found == {name: {"main": 1000} for name in names}
 
 

@@ -5,6 +5,7 @@ import resource
 
 import pytest
 
+from targets import NATIVE
 from workspace import line_of
 
 
@@ -12,6 +13,8 @@ from workspace import line_of
 def built(shared_work):
     shared_work.compile("stacks.c", output="gcc")
     shared_work.compile("stacks.c", "-static", output="static")
+    if shared_work.target is not NATIVE:
+        return shared_work
     shared_work.compile("stacks.c", "-fuse-ld=lld", "-fno-asynchronous-unwind-tables", cc="clang",
                         output="clang")
     shared_work.compile_plain("refusing.c", output="refusing")

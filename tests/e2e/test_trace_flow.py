@@ -41,8 +41,8 @@ def test_link_modes(work, cc, linker, mode):
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 @pytest.mark.parametrize("setting", ["GMON_TRACE=on", "GMON_TRACE_MIN=1ns"])
 def test_every_register_survives(work, cc, setting):
-    work.compile_traced("argument_registers.c", "-mavx2", cc=cc)
-    work.run("env", setting, "./prog")
+    work.compile_traced("argument_registers.c", *work.target.vector_flags, cc=cc)
+    work.run("./prog", env=dict([setting.split("=")]))
     traced = {name: row.calls for name, row in work.stats().items()}
     assert traced == work.read().calls and len(traced) >= 6
 

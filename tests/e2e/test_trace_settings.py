@@ -262,7 +262,7 @@ def test_a_plugin_gets_the_events(work, program):
 
 
 def test_a_plugin_cannot_disturb_the_program(work):
-    work.compile_traced("argument_registers.c", "-mavx2")
+    work.compile_traced("argument_registers.c", *work.target.vector_flags)
     assert "enter vector" in work.run("./prog", env=build_plugin(work, "printing_plugin.c")).stderr
     env = build_plugin(work, "printing_plugin.c", "-DVERSION=99")
     assert "another version" in work.run("./prog", env=env).stderr

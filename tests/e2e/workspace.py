@@ -53,6 +53,8 @@ class Workspace:
     def compile(self, source, *flags, cc="gcc", output="prog", wrapper=("gmon-cc",)):
         compiler = self.target.compiler(cc)
         need(compiler[0])
+        if not {"-c", "-static", "-static-pie"} & set(flags):
+            compiler += self.target.link_flags
         result = self.run(*wrapper, *compiler, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}",
                           PROGRAMS / source, *flags, "-o", output)
         assert result.stderr == ""

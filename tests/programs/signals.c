@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/auxv.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -123,7 +124,7 @@ static void small_alternate_stack(void)
 {
 	enum { GUARD = 8192 };
 	static char memory[4 * GUARD];
-	size_t size = (size_t)sysconf(_SC_MINSIGSTKSZ) + 4096;
+	size_t size = (size_t)(long)getauxval(AT_MINSIGSTKSZ) + 4096;
 
 	cpu_us(); /* lazy binding takes much stack */
 	sigaltstack(&(stack_t){ .ss_sp = memory + GUARD, .ss_size = size }, NULL);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Counts and times with several threads. */
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>

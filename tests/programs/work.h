@@ -32,6 +32,12 @@ static inline __attribute__((always_inline)) long cpu_us(void)
 	return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+#ifndef __GLIBC__
+#define closefrom(first)                                                                           \
+	for (int fd_ = (first); fd_ < 1024; fd_++)                                                 \
+	close(fd_)
+#endif
+
 #define REPEAT(times) for (long round_ = 0; round_ < (times); round_++)
 
 #define EXPECT(condition)                                                                          \

@@ -66,6 +66,7 @@ static instruction decode_common(uint32_t code)
 	return only(GMON_NO_EFFECT, 0);
 }
 
+/* An addition to pc has no effect here, since the next instruction is one of its targets. */
 static instruction decode_arm(uint32_t code)
 {
 	uint32_t target = bits(code, 12, 4), source = bits(code, 16, 4);
@@ -88,7 +89,7 @@ static instruction decode_arm(uint32_t code)
 	if ((code & 0x0fff00f0) == 0x016d00f0 || (code & 0x0fff00f0) == 0x00cd00d0)
 		return transfer(!bits(code, 5, 1), 3u << target,
 				bits(code, 8, 4) << 4 | bits(code, 0, 4));
-	if ((code & 0x0c50f000) == 0x0410f000 || (code & 0x0ff0f010) == 0x0080f000)
+	if ((code & 0x0c50f000) == 0x0410f000)
 		return jump(source);
 	return decode_common(code);
 }

@@ -10,8 +10,8 @@
 
 enum { SP = GMON_DWARF_SP, LR = GMON_DWARF_LINK, PC = GMON_DWARF_PC, IP = 12, WORD = 4 };
 
-/* After the first steps, branches are taken by chance, which leads out of loops. */
-enum { STRAIGHT_STEPS = 64, MOST_STEPS = 1024 };
+/* The first try takes no conditional branch; later ones do by chance, to get out of loops. */
+enum { TRIES = 8, STEPS_IN_TRY = 256 };
 
 /* So far from the value that a register has at the start. */
 struct place {
@@ -34,6 +34,7 @@ struct future {
 	struct place places[PC]; /* of which only the stack's and the frames' are kept up */
 	struct content contents[GMON_FOLLOWED_COUNT];
 	unsigned conditional_count;
+	uint64_t chance; /* 0 in the first try */
 };
 
 static const struct gmon_rule unknown;
@@ -162,15 +163,16 @@ static struct gmon_rule jump(struct future *future, unsigned source)
 	return leaves ? rule_of(future) : rule_by_table(future);
 }
 
-static bool is_carried_out(struct future *future, const struct gmon_instruction *instruction,
-			   unsigned step)
+static bool is_carried_out(struct future *future, const struct gmon_instruction *instruction)
 {
 	if (future->conditional_count) {
 		future->conditional_count--;
 		return false;
 	}
-	return !instruction->has_condition || (instruction->effect == GMON_BRANCHES &&
-					       step > STRAIGHT_STEPS && gmon_mix(step) % 2);
+	if (!instruction->has_condition)
+		return true;
+	future->chance = future->chance ? gmon_mix(future->chance) : 0;
+	return instruction->effect == GMON_BRANCHES && future->chance % 2;
 }
 
 static struct gmon_rule look_ahead(struct future *future)
@@ -178,10 +180,10 @@ static struct gmon_rule look_ahead(struct future *future)
 	struct gmon_instruction next;
 	struct gmon_rule rule;
 
-	for (unsigned step = 0; step < MOST_STEPS && fetch(future, future->pointer, &next);
+	for (unsigned step = 0; step < STEPS_IN_TRY && fetch(future, future->pointer, &next);
 	     step++) {
-		enum gmon_effect effect = is_carried_out(future, &next, step) ? next.effect :
-										GMON_NO_EFFECT;
+		enum gmon_effect effect = is_carried_out(future, &next) ? next.effect :
+									  GMON_NO_EFFECT;
 
 		if (effect == GMON_PUSHES || effect == GMON_POPS)
 			transfer(future, &next);
@@ -210,11 +212,14 @@ struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointe
 					unknown;
 	struct future future = { .image = image, .pointer = pointer, .readable_page = UINTPTR_MAX };
 
-	if (rule.is_known)
-		return rule;
 	for (uint8_t number = 0; number < PC; number++)
 		future.places[number].base = number;
 	if (follows_call)
 		future.contents[GMON_FOLLOW_RETURN].saving = GMON_UNTRACEABLE;
-	return look_ahead(&future);
+	for (; !rule.is_known && future.chance < TRIES; future.chance++) {
+		struct future one = future;
+
+		rule = look_ahead(&one);
+	}
+	return rule;
 }

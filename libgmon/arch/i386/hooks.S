@@ -10,6 +10,7 @@
 
 #include "arch/shared/macros.inc"
 
+#define X87_SIZE 112
 #define STATE_SIZE 4096
 #define X87_TO_AVX512 0xe7
 #define CPUID_OSXSAVE (1 << 27)
@@ -84,11 +85,23 @@
 	begin	gmon_hook_miss
 	open_frame
 	and	$-16, %esp
-	sub	$8, %esp
-	push	%ecx
-	push	%edx
-	call	gmon_count_call
-	close_frame
+	sub	$X87_SIZE + 16, %esp
+	mov	%ecx, -4(%ebp)
+	mov	%edx, -8(%ebp)
+	mov	%ecx, 4(%esp)
+	mov	%edx, (%esp)
+	call	gmon_count_hit
+	test	%al, %al
+	jne	1f
+	mov	-4(%ebp), %ecx
+	mov	-8(%ebp), %edx
+	mov	%ecx, 4(%esp)
+	mov	%edx, (%esp)
+	/* Arguments in the registers of MMX are in the x87's. */
+	fnsave	8(%esp)
+	call	gmon_count_arc
+	frstor	8(%esp)
+1:	close_frame
 	ret
 	finish	gmon_hook_miss
 
