@@ -91,6 +91,7 @@ static void note_outcome(const struct service *service, struct kept_plan *kept, 
 		[PLAN_NO_ROOM] = "there is no free memory near it",
 		[PLAN_FORBIDDEN] = "the system forbids changing code",
 		[PLAN_SHADOW_STACK] = "the process has a shadow stack",
+		[PLAN_MAY_BE_RUNNING] = "a thread that started early may be running it",
 	};
 	struct planner_totals *totals = service->totals;
 
@@ -183,6 +184,8 @@ static _Noreturn void serve(struct service *service, int listener)
 	close(STDOUT_FILENO);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	signal(SIGCHLD, SIG_IGN);
+	/* An agent that refuses a plan does not read the rest. */
+	signal(SIGPIPE, SIG_IGN);
 	for (int client; (client = accept(listener, NULL, NULL)) >= 0 || errno == ECONNABORTED;
 	     close(client))
 		if (client >= 0 && !fork()) {

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "agent/areas.h"
+#include "agent/arrivals.h"
 #include "kernel.h"
 
 static bool transfer(long call, long fd, void *bytes, size_t size)
@@ -148,7 +149,7 @@ static enum plan_outcome receive(long fd, const struct plan_header *plan,
 	return outcome;
 }
 
-void patch_module(const struct link_map *module, uint64_t run_id)
+static void patch_module(const struct link_map *module, bool may_be_running, uint64_t run_id)
 {
 	long fd = GMON_SYSCALL(socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, 0);
 	struct plan_header plan = { 0 };
@@ -157,9 +158,26 @@ void patch_module(const struct link_map *module, uint64_t run_id)
 		return;
 	if (reach_planner(fd, run_id) && ask(fd, module) &&
 	    transfer(SYS_recvfrom, fd, &plan, sizeof(plan))) {
-		uint8_t outcome = (uint8_t)receive(fd, &plan, module);
+		uint8_t outcome = (uint8_t)(may_be_running ? PLAN_MAY_BE_RUNNING :
+							     receive(fd, &plan, module));
 
 		transfer(SYS_sendto, fd, &outcome, sizeof(outcome));
 	}
 	GMON_SYSCALL(close, fd, 0, 0, 0);
+}
+
+static void patch_arrivals(struct arrivals arrivals, uint64_t run_id)
+{
+	for (const struct link_map *module = arrivals.first; module; module = module->l_next)
+		patch_module(module, arrivals.may_be_running, run_id);
+}
+
+void patch_first_modules(uint64_t run_id)
+{
+	patch_arrivals(arrivals_at_start(), run_id);
+}
+
+void patch_modules_with(const struct link_map *module, uint64_t run_id)
+{
+	patch_arrivals(arrivals_with(module), run_id);
 }

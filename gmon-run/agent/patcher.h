@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Gets the plan for a module, and applies it. */
+/* Gets the plans for modules, and applies them.  On any failure a module stays as it is. */
 #ifndef GMON_RUN_PATCHER_H
 #define GMON_RUN_PATCHER_H
 
@@ -7,7 +7,10 @@
 
 #include "protocol.h"
 
-/* No thread may be running the module's code.  On any failure it stays as it is. */
-void patch_module(const struct link_map *module, uint64_t run_id);
+/* Those that came with the program. */
+void patch_first_modules(uint64_t run_id);
+
+/* From a later module's _init: that one, and those that came with it. */
+void patch_modules_with(const struct link_map *module, uint64_t run_id);
 
 #endif

@@ -19,9 +19,6 @@
 
 static uint64_t run[RUN_FIELDS];
 
-/* The last of the modules that came with the program, and that never go. */
-static const struct link_map *last_lasting;
-
 /* Not getenv and setenv, of which shells have their own. */
 static char *find_value(const char *name)
 {
@@ -53,24 +50,18 @@ static bool read_run(char *text)
 	return true;
 }
 
-static void patch(const struct link_map *module)
-{
-#if HAVE_PATCHER
-	if (run[RUN_PATCHES])
-		patch_module(module, run[RUN_ID]);
-#else
-	(void)module;
-#endif
-}
-
 static void start(void)
 {
 	char *text = find_value(RUN_VARIABLE);
 
-	if (!text || !read_run(text))
+	if (!text || !read_run(text)) {
+		run[RUN_PATCHES] = false;
 		return;
-	for (const struct link_map *module = _r_debug.r_map; module; module = module->l_next)
-		patch(last_lasting = module);
+	}
+#if HAVE_PATCHER
+	if (run[RUN_PATCHES])
+		patch_first_modules(run[RUN_ID]);
+#endif
 	gmon_launch_start(&(struct gmon_launch){ run[RUN_ID], run[RUN_START], run[RUN_IS_FIRST],
 						 run[RUN_FOLLOWS] });
 	*text = '0';
@@ -96,25 +87,17 @@ __attribute__((constructor)) static void start_once(void)
 	errno = error_before;
 }
 
-static bool is_lasting(const struct link_map *module)
-{
-	const struct link_map *each = last_lasting;
-
-	while (each && each != module)
-		each = each->l_prev;
-	return each;
-}
-
 void __gmon_start__(void);
 
 GMON_EXPORT void __gmon_start__(void)
 {
+	start_once();
+#if HAVE_PATCHER
 	struct dl_find_object caller;
 	int error_before = errno;
 
-	start_once();
-	if (last_lasting && !_dl_find_object(__builtin_return_address(0), &caller) &&
-	    !is_lasting(caller.dlfo_link_map))
-		patch(caller.dlfo_link_map);
+	if (run[RUN_PATCHES] && !_dl_find_object(__builtin_return_address(0), &caller))
+		patch_modules_with(caller.dlfo_link_map, run[RUN_ID]);
 	errno = error_before;
+#endif
 }

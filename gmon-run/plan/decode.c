@@ -72,26 +72,38 @@ static void note_branch(struct survey *survey, const struct function *function,
 {
 	unsigned marks = branch->kind == CALL ? MARK_CALLED : 0;
 
-	if (branch->kind != CALL && function && branch->target == function->low)
+	if (branch->kind != CALL && function && function_has(function, branch->target))
 		marks = MARK_LOOP;
 	else if (branch->kind != CALL && branch->kind != JUMP)
 		marks = MARK_INNER;
 	mark(survey, branch->target, MARK_TARGET | marks);
 }
 
-static void note_address(struct survey *survey, struct function *function, uint64_t address,
-			 bool is_absolute)
+static void note_label(struct function *function, uint64_t address)
+{
+	function->takes_own_address = true;
+	if (address > function->low && (!function->first_label || address < function->first_label))
+		function->first_label = (uint32_t)address;
+}
+
+static void note_address(struct survey *survey, struct function *function, uint64_t address)
 {
 	mark(survey, address, MARK_TARGET | MARK_CALLED);
 	if (!function || address >= survey->memory_size)
 		return;
 	if (function_has(function, address))
-		function->takes_own_label |= address != function->low;
+		note_label(function, address);
 	else
-		ARRAY_PUSH(survey->table_uses) =
-			(struct table_use){ (uint32_t)address,
-					    (uint32_t)(function - survey->functions.items),
-					    is_absolute };
+		ARRAY_PUSH(survey->table_uses) = (struct table_use){
+			(uint32_t)address, (uint32_t)(function - survey->functions.items)
+		};
+}
+
+/* Any number may be an address, unless the code can be loaded anywhere. */
+static void note_number(struct survey *survey, struct function *function, int64_t number)
+{
+	if (survey->file->header->e_type == ET_EXEC && number >= survey->low)
+		note_address(survey, function, (uint64_t)number);
 }
 
 static void read_memory_operand(struct decoder *decoder, struct function *function,
@@ -102,21 +114,20 @@ static void read_memory_operand(struct decoder *decoder, struct function *functi
 
 	if (instruction->kind == CALL_INDIRECT && operand->mem.base == X86_REG_RSP)
 		instruction->kind = FIXED;
-	if (instruction->kind == JUMP_INDIRECT && !operand->mem.base && operand->mem.index)
-		note_address(survey, function, (uint64_t)operand->mem.disp, true);
-	if (operand->mem.base != X86_REG_RIP && operand->mem.base != X86_REG_EIP)
+	if (operand->mem.base != X86_REG_RIP && operand->mem.base != X86_REG_EIP) {
+		note_number(survey, function, operand->mem.disp);
 		return;
+	}
 	instruction->target = (uint32_t)target;
 	instruction->operand_at = find_displacement(decoder->decoded, (int32_t)operand->mem.disp);
 	if (!instruction->operand_at || target > survey->memory_size ||
 	    operand->mem.base == X86_REG_EIP)
 		instruction->kind = FIXED;
 	if (decoder->decoded->id == X86_INS_LEA)
-		note_address(survey, function, target, false);
+		note_address(survey, function, target);
 	else
 		/* Code that is read as data must stay as it is. */
-		for (unsigned i = 0; i <= operand->size; i++)
-			mark(survey, target + i, MARK_TARGET);
+		mark_range(survey, target, target + operand->size + 1, MARK_TARGET);
 }
 
 static struct instruction read_instruction(struct decoder *decoder, struct function *function)
@@ -139,8 +150,8 @@ static struct instruction read_instruction(struct decoder *decoder, struct funct
 			note_branch(survey, function, &instruction);
 			if ((uint64_t)operand->imm > survey->memory_size)
 				instruction.kind = FIXED;
-		} else if (operand->type == X86_OP_IMM && survey->file->header->e_type == ET_EXEC) {
-			note_address(survey, function, (uint64_t)operand->imm, true);
+		} else if (operand->type == X86_OP_IMM) {
+			note_number(survey, function, operand->imm);
 		}
 	}
 	return instruction;
@@ -190,18 +201,32 @@ static void decode_function(struct decoder *decoder, struct function *function)
 		guess_branches(survey, function->low, function->high);
 }
 
-/* Between functions: padding, and code that has neither a symbol nor an unwind entry. */
-static void decode_gap(struct decoder *decoder, uint64_t address, uint32_t end)
+static bool runs_on_into(const struct survey *survey, uint32_t address)
+{
+	if (!survey->instructions.length)
+		return true;
+
+	const struct instruction *last = &ARRAY_LAST(survey->instructions);
+
+	return end_of(last) != address || falls_through(last);
+}
+
+/* Between functions: padding, or else constants and code without symbol or unwind entry. */
+static void decode_gap(struct decoder *decoder, uint32_t start, uint32_t end)
 {
 	struct survey *survey = decoder->survey;
+	uint64_t address = start;
+	bool is_padding = !runs_on_into(survey, start);
 
 	while (decode_next(decoder, &address, end)) {
 		struct instruction instruction = read_instruction(decoder, NULL);
 
-		ARRAY_PUSH(survey->instructions) = instruction;
 		mark(survey, instruction.address, MARK_INSTRUCTION);
+		is_padding &= is_filler(survey, &instruction);
 	}
 	guess_branches(survey, address, end);
+	if (is_padding && address == end)
+		mark_range(survey, start, end, MARK_PADDING);
 }
 
 void survey_decode(struct survey *survey)
@@ -223,10 +248,10 @@ void survey_decode(struct survey *survey)
 		if ((section->sh_flags & SHF_EXECINSTR) && survey_has(survey, section->sh_addr) &&
 		    section->sh_size <= survey->high - section->sh_addr &&
 		    section->sh_addr + section->sh_size > done) {
-			uint32_t end = (uint32_t)(section->sh_addr + section->sh_size);
+			uint32_t start = (uint32_t)section->sh_addr;
+			uint32_t end = (uint32_t)(start + section->sh_size);
 
-			decode_gap(&decoder, section->sh_addr > done ? section->sh_addr : done,
-				   end);
+			decode_gap(&decoder, start > done ? start : done, end);
 			done = end;
 		}
 	cs_free(decoder.decoded, 1);

@@ -1,18 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "plan/exits.h"
 
-static bool is_direct_jump(const struct instruction *instruction)
-{
-	return instruction->kind == JUMP || instruction->kind == JUMP_IF;
-}
-
 /* As most cold parts do: it throws, aborts or jumps back. */
 static bool never_ends_call(const struct survey *survey, const struct function *part,
 			    const struct function *owner)
 {
-	const struct instruction *instructions = survey->instructions.items + part->first;
+	struct code code = code_of(survey, part);
 
-	for (const struct instruction *at = instructions; at < instructions + part->count; at++)
+	FOR_EACH (at, code)
 		if (at->kind == RETURN || at->kind == JUMP_INDIRECT ||
 		    (is_direct_jump(at) && !function_has(part, at->target) &&
 		     !function_has(owner, at->target)))
@@ -62,16 +57,16 @@ static int by_place(const void *left, const void *right)
 const char *exits_find(struct exits *exits, const struct survey *survey,
 		       const struct function *function)
 {
-	const struct instruction *instructions = survey->instructions.items + function->first;
+	struct code code = code_of(survey, function);
 	struct exits doubtful = { 0 };
 	const char *problem = NULL;
 	size_t framed = 0;
 
 	exits->length = 0;
-	if (function->takes_own_label && function->has_indirect_jump)
+	if (function->computes_jumps)
 		return "it computes the targets of its jumps";
-	for (const struct instruction *at = instructions;
-	     !problem && at < instructions + function->count; at++) {
+	for (const struct instruction *at = code.items; !problem && at < code.items + code.length;
+	     at++) {
 		if (at->kind == RETURN && survey_stack_at(survey, at->address) == STACK_OTHER)
 			problem = "it uses a return as a jump";
 		else if (at->kind == RETURN || (at->kind == JUMP_INDIRECT && at->operand_at))

@@ -34,7 +34,7 @@ static void add(struct survey *survey, uint64_t address, uint64_t size, const ch
 			.high = (uint32_t)(size ? address + size :
 						  section->sh_addr + section->sh_size),
 			.name = name,
-			.is_decoded = size > 0,
+			.has_size = size > 0,
 		};
 }
 
@@ -66,13 +66,12 @@ static void add_unwind_entries(struct survey *survey)
 	}
 }
 
-/* Until they are decoded, is_decoded says that the size is known. */
 static int by_address(const void *left, const void *right)
 {
 	const struct function *a = left, *b = right;
 
 	ORDER_BY(a->low, b->low);
-	ORDER_BY(b->is_decoded, a->is_decoded);
+	ORDER_BY(b->has_size, a->has_size);
 	ORDER_BY(b->high, a->high);
 	return strcmp(b->name ? b->name : "", a->name ? a->name : "");
 }
@@ -84,13 +83,13 @@ static void merge(struct survey *survey, const struct rules *rules)
 
 	ARRAY_SORT(survey->functions, by_address);
 	FOR_EACH (function, survey->functions) {
-		if (last && !last->is_decoded && function->low > last->low &&
+		if (last && !last->has_size && function->low > last->low &&
 		    function->low < last->high)
 			last->high = function->low;
 		if (!last || function->low >= last->high) {
 			last = last ? last + 1 : function;
 			*last = *function;
-		} else if (function->high > last->high && function->is_decoded) {
+		} else if (function->high > last->high && function->has_size) {
 			last->high = function->high;
 		}
 		if (function->low != last->low || !function->name)

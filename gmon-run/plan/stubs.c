@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "plan/stubs.h"
 
-enum { BREAKPOINT = 0xcc, STUB_ALIGNMENT = 16, CONDITION_BITS = 0x0f };
+enum { STUB_ALIGNMENT = 16, CONDITION_BITS = 0x0f };
 
 #define PUT(stubs, ...)                                                                            \
 	put(stubs, (const uint8_t[]){ __VA_ARGS__ }, sizeof((const uint8_t[]){ __VA_ARGS__ }))

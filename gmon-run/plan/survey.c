@@ -5,6 +5,7 @@
 
 #include "arch.h"
 #include "cfi.h"
+#include "cfi_entry.h"
 #include "kernel.h"
 
 static const char *load(struct survey *survey)
@@ -56,6 +57,14 @@ static const char *find_obstacle(const struct elf_file *file)
 	return NULL;
 }
 
+static bool hides_handlers(const struct survey *survey)
+{
+	FOR_EACH (section, survey->file->sections)
+		if (!strcmp(elf_section_name(survey->file, section), ".gcc_except_table"))
+			return !gmon_cfi_entry_count(&survey->image);
+	return false;
+}
+
 const char *survey_init(struct survey *survey, const struct elf_file *file,
 			const struct rules *rules)
 {
@@ -65,10 +74,13 @@ const char *survey_init(struct survey *survey, const struct elf_file *file,
 
 	if (obstacle || (obstacle = load(survey)))
 		return obstacle;
+	if (hides_handlers(survey))
+		return "it handles exceptions, and its unwind table has no index";
 	survey->marks = allocate(survey->high - survey->low);
 	survey_find_functions(survey, rules);
 	survey_decode(survey);
 	survey_find_targets(survey);
+	survey_judge(survey);
 	return NULL;
 }
 
@@ -82,11 +94,12 @@ void survey_fini(struct survey *survey)
 	free(survey->table_uses.items);
 }
 
-static int compare_with_function(const void *address, const void *function)
+static int compare_with_function(const void *key, const void *item)
 {
-	return function_has(function, *(const uint64_t *)address)		     ? 0 :
-	       *(const uint64_t *)address < ((const struct function *)function)->low ? -1 :
-										       1;
+	const uint64_t *address = key;
+	const struct function *function = item;
+
+	return *address < function->low ? -1 : *address >= function->high;
 }
 
 struct function *survey_function_at(const struct survey *survey, uint64_t address)
@@ -97,9 +110,26 @@ struct function *survey_function_at(const struct survey *survey, uint64_t addres
 		       NULL;
 }
 
+static struct gmon_rule rule_at(const struct survey *survey, uint32_t address)
+{
+	return gmon_cfi_find(&survey->image, (uintptr_t)survey->memory + address);
+}
+
+bool survey_frames_agree(const struct survey *survey, uint32_t one, uint32_t other)
+{
+	struct gmon_rule a = rule_at(survey, one), b = rule_at(survey, other);
+
+	if (!a.is_known || !b.is_known)
+		return a.is_known == b.is_known;
+	return a.base_register == b.base_register && a.base_offset == b.base_offset &&
+	       a.base_is_saved == b.base_is_saved &&
+	       !memcmp(a.savings, b.savings, sizeof(a.savings)) &&
+	       !memcmp(a.offsets, b.offsets, sizeof(a.offsets));
+}
+
 enum stack_state survey_stack_at(const struct survey *survey, uint32_t address)
 {
-	struct gmon_rule rule = gmon_cfi_find(&survey->image, (uintptr_t)survey->memory + address);
+	struct gmon_rule rule = rule_at(survey, address);
 
 	if (!rule.is_known)
 		return STACK_UNKNOWN;

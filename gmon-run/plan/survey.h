@@ -10,6 +10,8 @@
 #include "image.h"
 #include "rules.h"
 
+enum { BREAKPOINT = 0xcc };
+
 enum instruction_kind {
 	PLAIN,
 	FILLER, /* a no-op */
@@ -37,10 +39,11 @@ struct function {
 	const char *name; /* NULL if only the unwind table knows it */
 	size_t first, count; /* of its instructions */
 	size_t rule; /* as in rules_match_function */
-	bool is_decoded;
+	bool has_size, is_decoded;
 	bool is_fragment; /* no call starts here, as with a cold part that lies elsewhere */
 	bool may_be_fragment;
-	bool takes_own_label, has_indirect_jump;
+	bool takes_own_address, has_indirect_jump, computes_jumps;
+	uint32_t first_label; /* the lowest such address after its start, or 0 */
 	uint32_t table_count; /* for its switch statements */
 };
 
@@ -48,16 +51,15 @@ enum mark {
 	MARK_INSTRUCTION = 1 << 0, /* starts here */
 	MARK_TARGET = 1 << 1, /* execution may arrive here by other ways than from the one before */
 	MARK_CALLED = 1 << 2, /* directly, or its address is known to other code */
-	MARK_LOOP = 1 << 3, /* a function's start, to which it jumps itself */
+	MARK_LOOP = 1 << 3, /* its own function may jump here */
 	MARK_INNER = 1 << 4, /* reached as only the inside of a function is */
 	MARK_PADDING = 1 << 5, /* a byte that never runs */
 	MARK_TAKEN = 1 << 6, /* a byte that a patch stands for, or is written to */
 };
 
-/* An address in data that a function refers to, which may be that of a table of jumps. */
+/* An address outside itself that a function refers to, which may be that of a table of jumps. */
 struct table_use {
 	uint32_t address, function;
-	bool is_absolute;
 };
 
 /* All zero is empty. */
@@ -69,7 +71,7 @@ struct survey {
 	uint32_t low, high; /* of the segment with the code */
 	uint8_t *marks; /* for its bytes */
 	ARRAY(struct function) functions; /* in order, without overlap */
-	ARRAY(struct instruction) instructions;
+	ARRAY(struct instruction) instructions; /* of the functions */
 	ARRAY(struct table_use) table_uses;
 };
 
@@ -94,6 +96,12 @@ static inline void mark(struct survey *survey, uint64_t address, unsigned marks)
 		survey->marks[address - survey->low] |= (uint8_t)marks;
 }
 
+static inline void mark_range(struct survey *survey, uint64_t from, uint64_t to, unsigned marks)
+{
+	for (; from < to; from++)
+		mark(survey, from, marks);
+}
+
 static inline uint32_t end_of(const struct instruction *instruction)
 {
 	return instruction->address + instruction->size;
@@ -102,6 +110,27 @@ static inline uint32_t end_of(const struct instruction *instruction)
 static inline bool falls_through(const struct instruction *instruction)
 {
 	return instruction->kind < JUMP;
+}
+
+static inline bool is_direct_jump(const struct instruction *instruction)
+{
+	return instruction->kind == JUMP || instruction->kind == JUMP_IF;
+}
+
+static inline bool is_filler(const struct survey *survey, const struct instruction *instruction)
+{
+	return instruction->kind == FILLER || survey->memory[instruction->address] == BREAKPOINT;
+}
+
+/* For FOR_EACH. */
+struct code {
+	const struct instruction *items;
+	size_t length;
+};
+
+static inline struct code code_of(const struct survey *survey, const struct function *function)
+{
+	return (struct code){ survey->instructions.items + function->first, function->count };
 }
 
 static inline bool function_has(const struct function *function, uint64_t address)
@@ -117,9 +146,13 @@ enum stack_state { STACK_UNKNOWN, STACK_AS_AT_ENTRY, STACK_OTHER };
 /* By the unwind table. */
 enum stack_state survey_stack_at(const struct survey *survey, uint32_t address);
 
+/* Whether the table gives the same way to the caller at both, which may be none. */
+bool survey_frames_agree(const struct survey *survey, uint32_t one, uint32_t other);
+
 /* Its steps, in order. */
 void survey_find_functions(struct survey *survey, const struct rules *rules);
 void survey_decode(struct survey *survey);
 void survey_find_targets(struct survey *survey);
+void survey_judge(struct survey *survey);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The ways into the code that no instruction shows, and what follows from all of them. */
+/* The ways into the code that no instruction shows. */
 #include "cfi_entry.h"
 #include "plan/survey.h"
 
@@ -22,6 +22,25 @@ static void mark_words(struct survey *survey, const elf_section *section)
 			     MARK_TARGET | MARK_CALLED);
 }
 
+/* It is also applied, as for a load at address 0, so that tables of labels can be read. */
+static void mark_relocations(struct survey *survey, const elf_section *section)
+{
+	const elf_section *symbol_section = elf_section_of_type(survey->file, SHT_DYNSYM);
+	ELF_TABLE(symbols, Elf64_Sym, survey->file, symbol_section);
+	ELF_TABLE(relocations, Elf64_Rela, survey->file, section);
+
+	FOR_EACH (relocation, relocations) {
+		size_t symbol = ELF64_R_SYM(relocation->r_info);
+		uint64_t value = (symbol < symbols.length ? symbols.items[symbol].st_value : 0) +
+				 (uint64_t)relocation->r_addend;
+
+		mark(survey, value, MARK_TARGET | MARK_CALLED);
+		if (relocation->r_offset >= survey->high &&
+		    relocation->r_offset < survey->memory_size)
+			memcpy(survey->memory + relocation->r_offset, &value, sizeof(value));
+	}
+}
+
 /* Movable code has pointers only where it is relocated; packed relocations keep them in place. */
 static void mark_pointers(struct survey *survey)
 {
@@ -31,24 +50,14 @@ static void mark_pointers(struct survey *survey)
 	FOR_EACH (section, file->sections)
 		is_packed |= starts_with(elf_section_name(file, section), ".relr");
 	FOR_EACH (section, file->sections) {
-		ELF_TABLE(relocations, Elf64_Rela, file, section);
-
 		if (!(section->sh_flags & SHF_ALLOC) || (section->sh_flags & SHF_EXECINSTR))
 			continue;
 		if (section->sh_type == SHT_RELA)
-			FOR_EACH (relocation, relocations)
-				mark(survey, (uint64_t)relocation->r_addend,
-				     MARK_TARGET | MARK_CALLED);
+			mark_relocations(survey, section);
 		else if (section->sh_type != SHT_NOBITS &&
 			 (is_fixed || (is_packed && (section->sh_flags & SHF_WRITE))))
 			mark_words(survey, section);
 	}
-}
-
-static uint64_t table_entry(const struct survey *survey, const struct table_use *use, uint64_t at)
-{
-	return use->is_absolute ? word_at(survey, at) :
-				  use->address + (uint64_t)(int32_t)word_at(survey, at);
 }
 
 static int by_address(const void *left, const void *right)
@@ -60,45 +69,59 @@ static int by_address(const void *left, const void *right)
 	return 0;
 }
 
-/* A table's length is not known, so it is read for as long as it points into code. */
-static void mark_table(struct survey *survey, const struct table_use *use, uint64_t end)
+/* The entries of a table are addresses, or distances from its start. */
+enum entry_size { ADDRESSES = sizeof(uint64_t), DISTANCES = sizeof(int32_t) };
+
+/*
+ * A table's length is not known, so it is read for as long as it points into code.  It most
+ * likely ends at the next address in use, but that may be an array's, less some offset.
+ */
+static void mark_table(struct survey *survey, const struct table_use *use, uint64_t likely_end,
+		       enum entry_size size)
 {
 	struct function *function = &survey->functions.items[use->function];
-	bool is_own = false;
+	bool is_own = false, has_start = false;
 
-	for (uint64_t at = use->address;
-	     at < end && survey_has(survey, table_entry(survey, use, at));
-	     at += use->is_absolute ? sizeof(uint64_t) : sizeof(int32_t)) {
-		uint64_t target = table_entry(survey, use, at);
+	for (uint64_t at = use->address; at < survey->memory_size; at += size) {
+		uint64_t word = word_at(survey, at);
+		uint64_t target = size == ADDRESSES ? word : use->address + (uint64_t)(int32_t)word;
 
-		if (marks_at(survey, target) & MARK_INSTRUCTION)
-			mark(survey, target, MARK_TARGET | (use->is_absolute ? 0 : MARK_INNER));
+		if (!(marks_at(survey, target) & MARK_INSTRUCTION)) {
+			if (at >= likely_end || !survey_has(survey, target))
+				break;
+			continue;
+		}
+		mark(survey, target, MARK_TARGET);
+		if (at >= likely_end)
+			continue;
+		if (size == DISTANCES)
+			mark(survey, target, MARK_INNER);
+		has_start |= target == function->low;
 		is_own |= function_has(function, target) && target != function->low;
-		if (target == function->low && !use->is_absolute)
-			mark(survey, target, MARK_LOOP);
 	}
+	/* A table of whole functions is for real calls. */
+	if (has_start && (is_own || size == DISTANCES))
+		mark(survey, function->low, MARK_LOOP);
 	function->table_count += is_own;
 }
 
+/* Also those of a function without an indirect jump, since its cold part may have one. */
 static void mark_tables(struct survey *survey)
 {
-	size_t kept = 0;
+	const struct table_use *uses = survey->table_uses.items;
+	size_t count = survey->table_uses.length, next = 0;
 
 	ARRAY_SORT(survey->table_uses, by_address);
-	FOR_EACH (use, survey->table_uses)
-		if (survey->functions.items[use->function].has_indirect_jump &&
-		    (!kept || by_address(use, &survey->table_uses.items[kept - 1])))
-			survey->table_uses.items[kept++] = *use;
-	survey->table_uses.length = kept;
-
-	const struct table_use *next = survey->table_uses.items;
-
-	FOR_EACH (use, survey->table_uses) {
-		while (next <= &ARRAY_LAST(survey->table_uses) && next->address <= use->address)
+	for (size_t i = 0; i < count; i++) {
+		if (i && !by_address(&uses[i], &uses[i - 1]))
+			continue;
+		while (next < count && uses[next].address <= uses[i].address)
 			next++;
-		mark_table(survey, use,
-			   next <= &ARRAY_LAST(survey->table_uses) ? next->address :
-								     survey->memory_size);
+
+		uint64_t likely_end = next < count ? uses[next].address : survey->memory_size;
+
+		mark_table(survey, &uses[i], likely_end, ADDRESSES);
+		mark_table(survey, &uses[i], likely_end, DISTANCES);
 	}
 }
 
@@ -152,70 +175,10 @@ static void mark_handlers(struct survey *survey)
 	}
 }
 
-static void mark_padding(struct survey *survey)
-{
-	enum { BREAKPOINT = 0xcc };
-	uint32_t unreached = 0;
-
-	FOR_EACH (instruction, survey->instructions) {
-		uint32_t address = instruction->address;
-		bool is_padding =
-			address == unreached && !(marks_at(survey, address) & MARK_TARGET) &&
-			(instruction->kind == FILLER || survey->memory[address] == BREAKPOINT);
-
-		for (; is_padding && address < end_of(instruction); address++)
-			mark(survey, address, MARK_PADDING);
-		unreached = is_padding || !falls_through(instruction) ? end_of(instruction) : 0;
-	}
-}
-
-/* A branch into the middle of an instruction shows that the decoder has lost its step. */
-static bool is_in_step(const struct survey *survey, const struct instruction *instruction)
-{
-	enum { LOCK = 0xf0 };
-	uint32_t target = instruction->target;
-
-	return (instruction->kind != JUMP && instruction->kind != JUMP_IF) ||
-	       !survey_function_at(survey, target) ||
-	       (marks_at(survey, target) & MARK_INSTRUCTION) || survey->memory[target - 1] == LOCK;
-}
-
-static bool jumps_into_another(const struct survey *survey, const struct function *function,
-			       const struct instruction *instruction)
-{
-	const struct function *other = instruction->kind == JUMP || instruction->kind == JUMP_IF ?
-					       survey_function_at(survey, instruction->target) :
-					       NULL;
-
-	return other && other != function && other->low != instruction->target;
-}
-
-static void judge(struct survey *survey, struct function *function)
-{
-	const struct instruction *instructions = survey->instructions.items + function->first;
-	unsigned marks = marks_at(survey, function->low);
-	bool is_program_start = function->low == survey->file->header->e_entry &&
-				elf_interpreter(survey->file);
-	bool jumps_back = false;
-
-	for (size_t i = 0; i < function->count; i++) {
-		function->is_decoded &= is_in_step(survey, &instructions[i]);
-		jumps_back |= jumps_into_another(survey, function, &instructions[i]);
-	}
-	function->may_be_fragment = !function->name && !(marks & MARK_CALLED);
-	function->is_fragment = is_program_start ||
-				survey_stack_at(survey, function->low) == STACK_OTHER ||
-				(function->name && strstr(function->name, ".cold")) ||
-				(function->may_be_fragment && (jumps_back || (marks & MARK_INNER)));
-}
-
 void survey_find_targets(struct survey *survey)
 {
 	mark(survey, survey->file->header->e_entry, MARK_TARGET);
 	mark_pointers(survey);
 	mark_tables(survey);
 	mark_handlers(survey);
-	mark_padding(survey);
-	FOR_EACH (function, survey->functions)
-		judge(survey, function);
 }

@@ -20,8 +20,7 @@ static uint32_t size_of(const struct window *window)
 
 static bool is_spare(const struct survey *survey, uint32_t address)
 {
-	return (marks_at(survey, address) & (MARK_PADDING | MARK_TARGET | MARK_TAKEN)) ==
-	       MARK_PADDING;
+	return (marks_at(survey, address) & (MARK_PADDING | MARK_TAKEN)) == MARK_PADDING;
 }
 
 static const char *find_hindrance(const struct survey *survey,
@@ -31,7 +30,8 @@ static const char *find_hindrance(const struct survey *survey,
 		if ((marks_at(survey, at) & MARK_TAKEN) ||
 		    (at > instruction->address && (marks_at(survey, at) & MARK_TARGET)))
 			return jumped_into;
-	return instruction->kind == FIXED ? unmovable : NULL;
+	/* An indirect branch must still find its landing pad. */
+	return instruction->kind == FIXED || instruction->kind == LANDING ? unmovable : NULL;
 }
 
 /* Whether the instruction after this one can be reached only through it, and in a stub too. */
@@ -96,6 +96,14 @@ static bool is_in_reach(const struct window *window, int64_t address)
 	return distance >= INT8_MIN && distance <= INT8_MAX;
 }
 
+/* A signal handler that unwinds from the island must find the true caller, or none. */
+static bool suits(const struct survey *survey, const struct window *window, uint32_t island)
+{
+	return is_in_reach(window, island) &&
+	       (survey_stack_at(survey, island) == STACK_UNKNOWN ||
+		survey_frames_agree(survey, window->first->address, island));
+}
+
 /* From the far end of the padding, as its start may be needed for the exit before it. */
 static uint32_t find_padding(const struct survey *survey, const struct window *window)
 {
@@ -104,8 +112,29 @@ static uint32_t find_padding(const struct survey *survey, const struct window *w
 	for (int64_t at = window->first->address + SHORT_JUMP_SIZE + INT8_MAX + LONG_JUMP_SIZE - 1;
 	     at >= window->first->address || is_in_reach(window, at); at--) {
 		run = is_spare(survey, (uint32_t)at) ? run + 1 : 0;
-		if (run == LONG_JUMP_SIZE)
+		if (run >= LONG_JUMP_SIZE && suits(survey, window, (uint32_t)at))
 			return (uint32_t)at;
+	}
+	return 0;
+}
+
+static bool has_island_in(const struct windows *windows, const struct window *host)
+{
+	FOR_EACH (window, *windows)
+		if (window->island >= host->first->address && window->island < host->end)
+			return true;
+	return false;
+}
+
+/* What a large window leaves behind its own jump. */
+static uint32_t find_leftover(const struct placing *placing, const struct window *window)
+{
+	FOR_EACH (host, *placing->windows) {
+		uint32_t island = host->end - LONG_JUMP_SIZE;
+
+		if (size_of(host) >= 2 * LONG_JUMP_SIZE && !has_island_in(placing->windows, host) &&
+		    suits(placing->survey, window, island))
+			return island;
 	}
 	return 0;
 }
@@ -129,7 +158,7 @@ static uint32_t make_room(const struct placing *placing, const struct window *wi
 		if (!can_make_way(placing->survey, last)) {
 			first = last + 1;
 		} else if (end_of(last) - first->address >= 2 * LONG_JUMP_SIZE &&
-			   is_in_reach(window, first->address + LONG_JUMP_SIZE)) {
+			   suits(placing->survey, window, first->address + LONG_JUMP_SIZE)) {
 			keep(placing, (struct window){ first, last, end_of(last), 0 });
 			return first->address + LONG_JUMP_SIZE;
 		}
@@ -146,6 +175,8 @@ static bool settle(const struct placing *placing, struct window window)
 	if (size_of(&window) < SHORT_JUMP_SIZE || size_of(&window) >= LONG_JUMP_SIZE)
 		return size_of(&window) >= LONG_JUMP_SIZE;
 	window.island = find_padding(placing->survey, &window);
+	if (!window.island)
+		window.island = find_leftover(placing, &window);
 	if (!window.island)
 		window.island = make_room(placing, &window);
 	take(placing->survey, &window, true);
@@ -205,19 +236,19 @@ static bool place_exit(const struct placing *placing, const struct instruction *
 const char *windows_place(struct windows *windows, struct survey *survey,
 			  const struct function *function, const struct exits *exits)
 {
-	const struct instruction *first = survey->instructions.items + function->first;
-	const struct instruction *end = first + function->count;
+	struct code code = code_of(survey, function);
+	const struct instruction *first = code.items +
+					  (code.items->kind == LANDING && code.length > 1);
 
 	windows->length = 0;
-	/* An indirect branch must still find its landing pad. */
-	first += first->kind == LANDING && function->count > 1;
-	if (marks_at(survey, function->low) & MARK_LOOP)
-		return "it jumps back to its own start, which would count as a call";
-	if (first->address != function->low && (marks_at(survey, first->address) & MARK_TARGET) &&
+	if ((marks_at(survey, function->low) | marks_at(survey, first->address)) & MARK_LOOP)
+		return "it may jump back to its own start, which would count as a call";
+	/* The list of patchable entries points at their no-ops. */
+	if (first != code.items && (marks_at(survey, first->address) & MARK_TARGET) &&
 	    first->kind != FILLER)
 		return jumped_into;
 
-	struct placing placing = { survey, first, end, windows };
+	struct placing placing = { survey, first, code.items + code.length, windows };
 	const char *problem = place_entry(&placing);
 
 	FOR_EACH (exit, *exits)

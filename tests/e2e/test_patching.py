@@ -13,11 +13,16 @@ from workspace import PROGRAMS, Workspace, need
 NESTED = {"main": 1, "outer": 3, "inner": 6}
 SKIPPED = {"loops_at_start": "its own start", "has_data": "cannot be decoded",
            "starts_with_jrcxz": "cannot be moved", "too_short": "too short",
-           "jumped_into": "jumped into"}
+           "jumped_into": "jumped into", "far_from_padding": "too short",
+           "precedes_constants": "too short", "adds_to_label": "its own start",
+           "has_wide_table": "its own start", "has_start_in_table": "its own start",
+           "loops_when_cold": "its own start", "loops_to_no_op": "its own start"}
 COUNTED = {"tiny_with_padding": 100, "with_landing_pad": 100, "reads_by_rip": 100,
            "branches_at_once": 200, "calls_at_once": 100, "calls_through_pointer": 100,
-           "return_address": 200, "jumps_away_if": 200, "loops_near_start": 100,
-           "case_near_start": 100,
+           "return_address": 300, "jumps_away_if": 200, "loops_near_start": 100,
+           "case_near_start": 100, "returns_after_call": 100, "points_into_table": 100,
+           "switches_when_cold": 100, "holds_constants": 100, "reads_constants": 100,
+           "follows_pointer": 100,
            "takes_second_way": 100, "leaves_all_alone": 100, "keeps_state": 100, "main": 1}
 
 
@@ -41,7 +46,9 @@ def log(work, verdict="skipped"):
 
 @pytest.mark.parametrize("cc, flags", [
     ("gcc", "-O0"), ("gcc", "-O3"), ("gcc", "-no-pie -fno-pie"), ("gcc", "-fcf-protection"),
-    ("gcc", "-fpatchable-function-entry=5"), ("gcc", "-fpatchable-function-entry=7,2"),
+    # Without more alignment, outer is like returns_after_call in patch_shapes.S.
+    ("gcc", "-fpatchable-function-entry=5 -falign-functions=32"),
+    ("gcc", "-fpatchable-function-entry=7,2"),
     ("gcc", "-fcf-protection -fpatchable-function-entry=2"), ("gcc", "-fuse-ld=gold"),
     ("gcc", "-fno-asynchronous-unwind-tables"), ("gcc", "-Wl,-z,pack-relative-relocs"),
     ("clang", "-O0"), ("clang", "-fuse-ld=lld"), ("clang", "-fpatchable-function-entry=5")])
@@ -71,6 +78,23 @@ def test_awkward_functions(work, mode, link):
         assert own({name: row.calls for name, row in work.stats().items()}) == {
             name: count for name, count in COUNTED.items() if name not in untraced}
         assert not {"jumps_away_if", "branches_at_once", "leaves_all_alone"} & set(untraced)
+        assert "no room" in untraced["returns_after_call"]
+
+
+def test_a_signal_handler_can_unwind_from_any_instruction(work):
+    work.compile_plain("patch_steps.c", PROGRAMS / "patch_shapes.S", "-fno-omit-frame-pointer")
+    work.run("gmon-run", "--count", "./prog")
+    assert work.read().calls["calls_at_once"] == 2
+
+
+def test_handlers_that_cannot_be_found_keep_a_module_unpatched(work):
+    work.compile_plain("throwing.cpp", "-pthread", cc="g++")
+    work.run("objcopy", "--dump-section", ".eh_frame_hdr=index", "prog")
+    index = (work / "index").read_bytes()
+    (work / "index").write_bytes(index[:2] + b"\xff\xff" + index[4:])
+    work.run("objcopy", "--update-section", ".eh_frame_hdr=index", "prog")
+    work.run("gmon-run", "--count", "./prog")
+    assert "no index" in log(work)["*"]
 
 
 def test_a_skipped_function_has_time_and_no_false_zero(work):
@@ -89,7 +113,8 @@ def test_a_stripped_program_has_the_same_counts(work):
     assert all_calls(work, "whole")["thrower"] == 240000 and 240000 in all_calls(work).values()
 
 
-@pytest.mark.parametrize("cc, level", [("g++", "-O0"), ("g++", "-O2"), ("clang++", "-O2")])
+@pytest.mark.parametrize("cc, level", [("g++", "-O0"), ("g++", "-O2"), ("g++", "-Os"),
+                                       ("clang++", "-O2")])
 def test_random_calls_with_exceptions_jumps_and_signals(work, cc, level):
     work.compile_plain("random_calls.cpp", level, *work.link_flags(), cc=cc)
     for seed in range(4):
@@ -142,6 +167,47 @@ def test_libraries_are_patched_as_they_arrive(work):
            for name in ("plugin_run", "unloading", "at_unload")}}
 
 
+def build_arrivals(work, *inner_flags):
+    shared = ["patch_arrivals.c", "-shared", "-fPIC"]
+    outer = [*shared, "-DOUTER", "-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-linner"]
+    work.compile_plain(*shared, "-DINNER", *inner_flags, output="libinner.so")
+    work.compile_plain(*outer, output="libouter.so")
+    work.compile_plain(*outer, "-DREPLACEMENT", output="replacement.so")
+    work.compile_plain("patch_arrivals.c")
+
+
+def test_libraries_that_arrive_together_are_patched_before_any_constructor(work):
+    build_arrivals(work)
+    work.compile_plain("patch_arrivals.c", "-shared", "-fPIC", "-DOUTER", output="libfirst.so")
+    # It fails once it is mapped, as nothing defines what it calls.
+    work.compile_plain("patch_arrivals.c", "-shared", "-fPIC", "-DINNER", output="libbroken.so")
+    result = work.run("gmon-run", "--count", "./prog", "./libfirst.so", "./libbroken.so",
+                      "./libbroken.so", "./libouter.so")
+    assert result.stdout.split() == ["loaded", "failed", "failed", "loaded"]
+    assert work.read().calls["called_early (libouter.so)"] == 2 and "*" not in log(work)
+
+
+@pytest.mark.parametrize("flag", ["-nostartfiles", "-Wl,-init,construct"])
+def test_code_that_a_thread_may_be_running_is_left_alone(work, flag):
+    build_arrivals(work, flag)
+    work.run("gmon-run", "--count", "./prog", "./libouter.so", env={"THREAD": "1"})
+    assert own(work.read().calls) == {"main": 1} and "may be running" in log(work)["*"]
+
+
+def test_nor_are_threads_overtaken_that_start_before_a_pg_program(work):
+    build_arrivals(work)
+    work.compile_plain("patch_arrivals.c", "-pg", "-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN",
+                       "-louter")
+    work.run("gmon-run", "--count", "./prog", env={"THREAD": "1"})
+    assert own(work.read().calls) == {"main": 1} and "may be running" in log(work)["*"]
+
+
+def test_a_library_that_is_replaced_on_disk_is_left_alone(work):
+    build_arrivals(work, "-nostartfiles")
+    result = work.run("gmon-run", "--count", "./prog", "./libouter.so", env={"REPLACE": "1"})
+    assert result.stdout == "loaded\n" and "not that of the file" in log(work)["*"]
+
+
 @pytest.mark.parametrize("options, expected", [
     ("", {"main", "callback", "call_back (libown.so)"}),
     ("--exclude-module=libown", {"main", "callback"}),
@@ -162,6 +228,11 @@ def test_system_libraries_only_when_asked_and_libc_never(work):
         calls = work.read().calls
         assert calls.get("__cxa_throw (libstdc++.so.6)") == (40000 if has_runtime else None)
         assert not any(re.search("libc.so|ld-linux|libgmon", name) for name in calls)
+
+
+def test_no_memory_stays_both_writable_and_executable(work):
+    maps = work.run("gmon-run", "--count", "--include-module=*", "cat", "/proc/self/maps").stdout
+    assert " r-xp " in maps and " rwxp " not in maps
 
 
 def test_a_damaged_unwind_table_harms_nothing(work):
@@ -199,6 +270,7 @@ def test_real_programs_do_the_same(tmp_path, name, mode):
     (work / "other").write_text(TEXT.replace("77 ", "78 "))
     plain = work.run(*command, status=None)
     patched = work.run("gmon-run", "--quiet", mode, "--include-module=*",
-                       *(["--trace-ring=4M"] if mode == "--trace" else []), *command, status=plain.returncode)
+                       *(["--trace-ring=4M"] if mode == "--trace" else []), *command,
+                       status=plain.returncode)
     assert (patched.stdout, patched.stderr) == (plain.stdout, plain.stderr) and plain.stdout
     assert sum(work.read("-p", shutil.which(command[0])).calls.values()) > 1000

@@ -141,11 +141,165 @@
 	jmp	*%rcx
 2:	ret
 	end	case_near_start
-	wall	wall_2
 	.section .rodata
 	.p2align 2
 3:	.long	1b - 3b, 2b - 3b
 	.text
+
+/* Its return has one byte, and cannot move with the call. */
+	function returns_after_call, 0
+	call	return_address
+	ret
+	end	returns_after_call
+	wall	wall_2
+
+/* The only padding within its reach lies where the unwind table describes another frame. */
+	function far_from_padding, 0
+	mov	%edi, %eax
+	ret
+	end	far_from_padding
+
+	function has_padding_in_frame, 0
+	sub	$24, %rsp
+	.cfi_adjust_cfa_offset 24
+	jmp	1f
+	.nops	8
+1:	add	$24, %rsp
+	.cfi_adjust_cfa_offset -24
+	ret
+	end	has_padding_in_frame
+	wall	wall_3
+
+/* Goes to the second label once the argument is used up, and to the first until then. */
+.macro count_down_by table
+	inc	%eax
+	dec	%edi
+	setle	%cl
+	movzbl	%cl, %ecx
+	lea	\table(%rip), %rdx
+.endm
+
+.macro jump_by_distance
+	movslq	(%rdx, %rcx, 4), %rcx
+	add	%rdx, %rcx
+	jmp	*%rcx
+.endm
+
+.macro table in, label, directive, entries:vararg
+	.pushsection \in
+	.p2align 3
+\label:	\directive \entries
+	.popsection
+.endm
+
+/* As for goto *(&&base + offsets[i]). */
+	function adds_to_label
+	xor	%eax, %eax
+1:	count_down_by 3f
+	movswq	(%rdx, %rcx, 2), %rcx
+	lea	2f(%rip), %rdx
+	add	%rdx, %rcx
+	jmp	*%rcx
+2:	ret
+	end	adds_to_label
+	table	.rodata, 3, .short, 1b - 2b, 0
+
+/* As in the large code model. */
+	function has_wide_table
+	xor	%eax, %eax
+1:	count_down_by 3f
+	add	(%rdx, %rcx, 8), %rdx
+	jmp	*%rdx
+2:	ret
+	end	has_wide_table
+	table	.rodata, 3, .quad, 1b - 3b, 2b - 3b
+
+	function has_start_in_table
+1:	count_down_by 3f
+	jmp	*(%rdx, %rcx, 8)
+2:	mov	%edi, %eax
+	ret
+	end	has_start_in_table
+	table	.data.rel.ro, 3, .quad, 1b, 2b
+
+/* It also takes an address within its table, as for array[i - 1] with the array behind that. */
+	function points_into_table
+	xor	%eax, %eax
+1:	count_down_by 3f
+	lea	3f + 4(%rip), %rsi
+	xor	$1, %ecx
+	jump_by_distance
+2:	ret
+	end	points_into_table
+	table	.rodata, 3, .long, 2b - 3b, 1b - 3b
+
+	function switches_when_cold
+	xor	%eax, %eax
+1:	count_down_by 3f
+	jmp	switches_when_cold.cold
+2:	ret
+	end	switches_when_cold
+	table	.rodata, 3, .long, 1b - 3b, 2b - 3b
+
+	function switches_when_cold.cold
+	jump_by_distance
+	end	switches_when_cold.cold
+
+	function loops_when_cold
+	sub	$1, %edi
+	mov	%edi, %eax
+	jg	loops_when_cold.cold
+	ret
+	end	loops_when_cold
+
+	function loops_when_cold.cold
+	jmp	loops_when_cold
+	end	loops_when_cold.cold
+
+	function loops_to_no_op
+	endbr64
+1:	.nops	5
+	dec	%edi
+	jg	1b
+	mov	%edi, %eax
+	ret
+	end	loops_to_no_op
+
+/* Its constants look like instructions, of which one returns. */
+	function holds_constants
+	lea	1f(%rip), %rax
+	mov	4(%rax), %eax
+	ret
+1:	.long	0x90909090, 0xc3909090
+	end	holds_constants
+
+/* The constants behind it look like a return and padding, and are within its reach. */
+	wall	wall_4
+	function precedes_constants, 0
+	mov	%edi, %eax
+	ret
+	end	precedes_constants
+.Lconstants:
+	.quad	0xccccccccccccccc3
+
+	function reads_constants, 0
+	lea	.Lconstants(%rip), %rax
+	mov	4(%rax), %eax
+	ret
+	end	reads_constants
+	wall	wall_5
+
+/* A pointer in data leads past its first instruction. */
+	function entered_by_pointer
+	inc	%edi
+	lea	1(%rdi), %eax
+	ret
+	end	entered_by_pointer
+	table	.data, second_way, .quad, entered_by_pointer + 2
+
+	function follows_pointer
+	jmp	*second_way(%rip)
+	end	follows_pointer
 
 	function takes_second_way
 	{disp32} jmp .Lsecond_way_in
