@@ -47,8 +47,8 @@ bool elf_has_dynamic_name(const struct elf_file *file, int tag, const char *pref
 	struct {                                                                                   \
 		const type *items;                                                                 \
 		size_t length;                                                                     \
-	} name = { (section) ? elf_bytes(file, (section)->sh_offset, (section)->sh_size) : NULL,   \
-		   0 };                                                                            \
+	}(name) = { (section) ? elf_bytes(file, (section)->sh_offset, (section)->sh_size) : NULL,  \
+		    0 };                                                                           \
 	(name).length = (name).items ? (size_t)(section)->sh_size / sizeof(type) : 0
 
 #endif

@@ -34,6 +34,15 @@ static const char *dynamic_address(const struct link_map *module, ElfW(Sxword) t
 	return NULL;
 }
 
+static uint64_t count_from(const struct link_map *module)
+{
+	uint64_t count = 1;
+
+	while ((module = module->l_next))
+		count++;
+	return count;
+}
+
 static bool is_listed(const char *name, const struct link_map *from)
 {
 	while (from && strcmp(basename(from->l_name), basename(name)) != 0)
@@ -76,9 +85,9 @@ struct arrivals arrivals_with(const struct link_map *module)
 	uint64_t loads = count_new_loads();
 	struct arrivals arrivals = { module, false };
 
-	for (const struct link_map *each = module; each; each = each->l_next)
-		if (!loads--)
-			return (struct arrivals){ NULL, false };
+	if (loads < count_from(module))
+		return (struct arrivals){ NULL, false };
+	loads -= count_from(module);
 	/* What needs a new module is new itself. */
 	for (const struct link_map *each = module->l_prev; each && loads--; each = each->l_prev)
 		if (needs_any(each, arrivals.first))

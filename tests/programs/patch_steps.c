@@ -7,7 +7,7 @@
 
 #include "work.h"
 
-enum { TRAP_FLAG = 0x100, MOST_FRAMES = 32 };
+enum { TRAP_FLAG = 0x100, LONG_JUMP = 0xe9, MOST_FRAMES = 32 };
 
 int tiny_with_padding(int), loops_near_start(int), calls_at_once(int), case_near_start(int);
 
@@ -21,14 +21,14 @@ static void *last_frame(void)
 	return frames[backtrace(frames, MOST_FRAMES) - 1];
 }
 
-/* It gets to the root, or stops in a stub, which is code outside all modules. */
+/* It gets to the root, or stops at a jump in the padding, or in a stub outside all modules. */
 static void unwind(int signal)
 {
 	void *last = last_frame();
 	Dl_info module;
 
 	(void)signal;
-	EXPECT(last == root || (!dladdr(last, &module) && *(volatile char *)last));
+	EXPECT(last == root || *(unsigned char *)last == LONG_JUMP || !dladdr(last, &module));
 	steps++;
 }
 
