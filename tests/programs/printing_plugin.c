@@ -14,7 +14,9 @@ static void on_event(const struct gmon_event *event)
 
 	fprintf(stderr, "%s %s %u %.0f\n", kinds[event->kind],
 		event->name ? event->name : event->text, event->depth, (double)event->time_ns);
+#if defined __x86_64__ || defined __i386__
 	__asm__ volatile("vzeroall");
+#endif
 	errno = EIO;
 }
 
