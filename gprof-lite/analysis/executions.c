@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/executions.h"
 
+#include "analysis/counting.h"
+
 static int by_address(const void *left, const void *right)
 {
 	const struct execution *a = left, *b = right;
@@ -37,6 +39,16 @@ static void add(struct executions *executions, const struct tally *tally, enum t
 		ARRAY_PUSH(*executions) = execution;
 }
 
+/* With a profile of another runtime every function has a count, as in GNU gprof. */
+static bool shows_zero(const struct tally *tally, const struct counting *counting, uint32_t id)
+{
+	const struct symtab *symtab = tally->locator->symtab;
+
+	return symbol_is_own_function(symtab, &symtab->symbols.items[id]) &&
+	       ((tally->sum->has_foreign && !tally->sum->may_lack_counts) ||
+		counting_proves_unused(counting, id));
+}
+
 void executions_init(struct executions *executions, const struct tally *tally, enum topic topic,
 		     bool with_recursion)
 {
@@ -45,7 +57,9 @@ void executions_init(struct executions *executions, const struct tally *tally, e
 	AUTO(pointer) uint64_t *calls = XCNEWVEC(uint64_t, symtab->symbols.length);
 	/* One that ran uncounted, as main does under glibc, must not be given a count of 0. */
 	AUTO(pointer) bool *has_run = XCNEWVEC(bool, symtab->symbols.length);
+	AUTO(counting) struct counting counting;
 
+	counting_init(&counting, tally);
 	*executions = (struct executions){ 0 };
 	FOR_EACH (part, tally->parts)
 		has_run[part->place.symbol] |= part->self_ns > part->stackless_ns;
@@ -56,8 +70,7 @@ void executions_init(struct executions *executions, const struct tally *tally, e
 			has_run[call->caller] = true;
 	}
 	for (uint32_t id = 0; id < symtab->symbols.length; id++)
-		if (calls[id] || (!has_run[id] && !tally->sum->may_lack_counts &&
-				  symbol_is_own_function(symtab, &symtab->symbols.items[id])))
+		if (calls[id] || (!has_run[id] && shows_zero(tally, &counting, id)))
 			add(executions, tally, topic,
 			    (struct execution){
 				    .place = place_of_symbol(locator, id),

@@ -149,6 +149,7 @@ struct error *sum_add(struct sum *sum, const struct profile *profile)
 		return too_many(profile->path);
 	sum->lacks_callers = profile->format == PROFILE_MON &&
 			     (sum->lacks_callers || !sum->profile_count);
+	sum->has_foreign |= !profile->stamp.present;
 	sum->profile_count++;
 	FOR_EACH (histogram, profile->histograms)
 		add_histogram(sum, histogram);

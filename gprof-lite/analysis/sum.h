@@ -28,6 +28,8 @@ struct sum {
 	uint64_t bin_width;
 	bool has_exact_callers; /* in any profile */
 	bool may_lack_counts; /* so a function without calls may have run */
+	bool only_starts_others; /* the named program, like a shell, has next to no time */
+	bool has_foreign; /* a profile that is not from libgmon */
 	bool lacks_callers; /* in every profile, by its format */
 
 	/* What the profiles say is not in them. */
