@@ -52,6 +52,9 @@ static bool check_limit(const struct comparison *comparison, const struct option
 									 options->limit_percent) :
 					      NULL;
 
+	if (options->has_limit && kind == MEASURE_CALLS &&
+	    !change_compares_calls(&comparison->total))
+		note("no function has a count in both profiles, so --fail-on=calls has checked nothing");
 	if (change)
 		note("the %s of %s grew by more than %g%% of the old total",
 		     kind == MEASURE_TIME ? "time" : "calls", change->name, options->limit_percent);

@@ -12,15 +12,17 @@ import { countText, durationText, percentText } from './units.js';
 /** @type {(value: number, text: (size: number) => string) => string} */
 const signed = (value, text) => (value > 0 ? '+' : value < 0 ? '−' : '') + text(Math.abs(value));
 const timeGrowth = (/** @type {Change} */ change) => change.newTime - change.oldTime;
-const callGrowth = (/** @type {Change} */ change) => change.newCalls - change.oldCalls;
+const knownCount = (/** @type {number} */ count) => (count < 0 ? NaN : count);
+const callGrowth = (/** @type {Change} */ change) =>
+  knownCount(change.newCalls) - knownCount(change.oldCalls);
 
 /**
  * A function that was renamed, inlined or is no longer called has not become faster.
  * @param {Change} change
  */
 function presenceOf({ oldTime, newTime, oldCalls, newCalls }) {
-  if (oldCalls && !newCalls && !newTime) return 'only in old';
-  return newCalls && !oldCalls && !oldTime ? 'only in new' : '';
+  if (oldCalls > 0 && !newCalls && !newTime) return 'only in old';
+  return newCalls > 0 && !oldCalls && !oldTime ? 'only in new' : '';
 }
 
 /** @param {Change} change */
@@ -46,13 +48,9 @@ function functionVerdict(change) {
  * @returns {import('./table.js').Column<Change>[]}
  */
 function comparisonColumns(largest) {
-  /** @type {(title: string, value: (change: Change) => number, text: (n: number) => string,
-   *   isCount?: boolean) => import('./table.js').Column<Change>} */
-  const column = (title, value, text, isCount) => ({
-    title,
-    value,
-    cell: (change) => (!isCount || change.oldCalls + change.newCalls > 0) && text(value(change)),
-  });
+  /** @type {(title: string, value: (change: Change) => number, text: (n: number) => string)
+   *   => import('./table.js').Column<Change>} */
+  const column = (title, value, text) => ({ title, value, cell: (change) => text(value(change)) });
   return [
     {
       title: 'Function',
@@ -72,9 +70,9 @@ function comparisonColumns(largest) {
         style: `--share:${100 * Math.abs(timeGrowth(change)) / largest}%`,
       }, functionVerdict(change)),
     },
-    column('Old calls', ({ oldCalls }) => oldCalls, countText, true),
-    column('New calls', ({ newCalls }) => newCalls, countText, true),
-    column('Change in calls', callGrowth, (value) => signed(value, countText), true),
+    column('Old calls', ({ oldCalls }) => knownCount(oldCalls), countText),
+    column('New calls', ({ newCalls }) => knownCount(newCalls), countText),
+    column('Change in calls', callGrowth, (value) => signed(value, countText)),
   ];
 }
 
@@ -92,7 +90,7 @@ function createComparison({ oldProfile, newProfile, knowsSpread, total, changes 
         [`Old: ${oldProfile}`, durationText(total.oldTime)],
         [`New: ${newProfile}`, durationText(total.newTime)],
         ['CPU time', `${relativeText(total)} ${verdictOf(total)}`],
-        ['Calls', signed(callGrowth(total), countText)],
+        ['Calls', signed(callGrowth(total), countText) || 'not counted in both'],
       ])),
       html('p', { class: 'banner' },
         'This compares whole runs, without the profiler\'s time. Other views show the new one. ',

@@ -48,6 +48,7 @@
  */
 
 /**
+ * A count of -1 is not known.
  * @typedef {{name: string, oldTime: number, newTime: number, oldCalls: number,
  *   newCalls: number, isBeyondNoise: boolean}} Change
  */

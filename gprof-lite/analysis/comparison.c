@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+#include "analysis/counting.h"
+#include "symbols/identity.h"
+
 /* For all the functions together. */
 #define FALSE_ALARM_RATE 0.02
 
@@ -118,13 +121,150 @@ static void add_side(struct comparison *comparison, struct counter *index,
 
 		change->time_ns[side] += row->part->self_ns;
 		change->calls[side] += calls;
+		change->knows_calls[side] |= calls > 0;
+		if (calls)
+			change->counted = row->node;
 		/* Time that no sample saw has no spread of its own. */
 		change->spread[side] =
 			fmax(change->spread[side],
 			     find_spread(noise, moments.sum > 0 ? moments : noise->total));
-		comparison->total.calls[side] += calls;
 		if (row->part->place.symbol != SYMBOL_ID_PROFILER)
 			comparison->total.time_ns[side] += row->part->self_ns;
+	}
+}
+
+/* What one side shows of the functions that have calls only on the other. */
+struct search {
+	struct compared side;
+	struct counting counting;
+	struct strings names;
+	struct counter doubts; /* by module and name: the functions that may have been called */
+	bool *lacks_names; /* by module */
+};
+
+static void search_fini(struct search *search)
+{
+	counting_fini(&search->counting);
+	strings_fini(&search->names);
+	counter_fini(&search->doubts);
+	free(search->lacks_names);
+}
+
+static struct counter_key name_key(struct search *search, size_t module, const char *name)
+{
+	return (struct counter_key){ module, (uintptr_t)strings_keep(&search->names, name), 0 };
+}
+
+static void search_init(struct search *search, struct compared side)
+{
+	const struct symtab *symtab = side.graph->tally->sum->symtab;
+
+	*search = (struct search){ side, .lacks_names = XCNEWVEC(bool, symtab->modules.length) };
+	counting_init(&search->counting, side.graph->tally);
+	for (size_t i = 0; i < symtab->modules.length; i++) {
+		const struct object *object = symtab->modules.items[i].object;
+
+		search->lacks_names[i] = !object || object->is_stripped;
+	}
+	FOR_EACH (symbol, symtab->symbols)
+		if (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_MERGED)
+			counter_add(&search->doubts, name_key(search, symbol->module, symbol->name),
+				    !counting_proves_unused(
+					    &search->counting,
+					    (uint32_t)(symbol - symtab->symbols.items)));
+	FOR_EACH (node, side.graph->functions)
+		if (node->symbol->kind == SYMBOL_UNNAMED && node->calls)
+			search->lacks_names[node->symbol->module] = true;
+}
+
+static bool is_called_from_elsewhere(const struct node *node)
+{
+	FOR_EACH (call, node->callers)
+		if ((*call)->caller->symbol->module != node->symbol->module)
+			return true;
+	return node->outside_calls;
+}
+
+/*
+ * For a library that is not in this side's table, as it has neither calls nor samples.  A record
+ * need not list such a one, so its absence does not show that it never ran.
+ */
+static bool has_same_library(const struct search *search, const struct module *library)
+{
+	bool is_listed = false;
+
+	FOR_EACH_PROCESS (process, *search->side.runs)
+		FOR_EACH (module, process->modules) {
+			enum likeness likeness = module_likeness(module, library->object);
+
+			if (likeness == LIKENESS_NAME)
+				return false;
+			is_listed |= likeness == LIKENESS_SAME && !module->is_used;
+		}
+	return is_listed && !search->side.graph->tally->sum->profile_count;
+}
+
+/* The node is of the other side. */
+static bool was_unused(struct search *search, const struct search *other, const struct node *node)
+{
+	const struct sum *sum = search->side.graph->tally->sum;
+	const struct symbol *symbol = node->symbol;
+	const struct module *module = symbol_module(other->counting.symtab, symbol);
+	size_t number = 0;
+
+	/* Other runtimes drop the calls that come from outside the executable. */
+	if (!search->counting.is_on || symbol->kind != SYMBOL_FUNCTION ||
+	    (sum->has_foreign && is_called_from_elsewhere(node)))
+		return false;
+	if (symbol->module) {
+		for (number = 1; number < sum->symtab->modules.length; number++)
+			if (!strcmp(sum->symtab->modules.items[number].name, module->name))
+				break;
+		if (number == sum->symtab->modules.length)
+			return counting_has_hook(&other->counting, symbol) &&
+			       has_same_library(search, module);
+	}
+
+	struct counter_key key = name_key(search, number, symbol->name);
+
+	/* A function that this build does not have had no calls in it. */
+	if (!counter_has(&search->doubts, key))
+		return !search->lacks_names[number];
+
+	size_t position = counter_position(&search->doubts, key);
+
+	return !search->doubts.items[position].count;
+}
+
+/* Finds which missing counts are 0, and adds up the functions that have a count on both sides. */
+static void settle_calls(struct comparison *comparison, const struct compared sides[SIDES])
+{
+	struct change *total = &comparison->total;
+	struct search searches[SIDES];
+
+	for (enum side side = OLD; side < SIDES; side++)
+		search_init(&searches[side], sides[side]);
+	for (enum side side = OLD; side < SIDES; side++) {
+		size_t unknown = 0;
+
+		FOR_EACH (change, comparison->changes)
+			if (change->counted && !change->knows_calls[side]) {
+				change->knows_calls[side] = was_unused(
+					&searches[side], &searches[side == OLD ? NEW : OLD],
+					change->counted);
+				unknown += !change->knows_calls[side];
+			}
+		if (unknown)
+			note("the %s may not have counted %zu function%s that the other did; such calls are blank, and are left out of the total and of --fail-on=calls",
+			     side_name(side), unknown, unknown == 1 ? "" : "s");
+	}
+	for (enum side side = OLD; side < SIDES; side++) {
+		FOR_EACH (change, comparison->changes)
+			if (change_compares_calls(change)) {
+				total->calls[side] += change->calls[side];
+				total->knows_calls[side] = true;
+			}
+		search_fini(&searches[side]);
 	}
 }
 
@@ -203,6 +343,8 @@ static double find_drift(const struct judge *judge, const struct change *change,
 		if (*witness != change)
 			drift = fmax(drift, (*witness)->time_ns[slow] / (*witness)->time_ns[fast]);
 	drift = fmin(drift, MOST_DRIFT);
+	if (!change_compares_calls(change))
+		return drift;
 	/* Calls that grew by more are the better explanation. */
 	return (double)change->calls[slow] > drift * (double)change->calls[fast] ? 1 : drift;
 }
@@ -266,6 +408,7 @@ void comparison_init(struct comparison *comparison, const struct compared sides[
 							   noises[NEW].knows_spread };
 	add_side(comparison, &index, sides[OLD].graph, &noises[OLD], OLD);
 	add_side(comparison, &index, sides[NEW].graph, &noises[NEW], NEW);
+	settle_calls(comparison, sides);
 	mark_changes(comparison, noises);
 	ARRAY_SORT(comparison->changes, by_size);
 	if (noises[OLD].run_count != noises[NEW].run_count)

@@ -14,8 +14,10 @@ static inline const char *side_name(enum side side)
 
 struct change {
 	const char *name;
+	const struct node *counted; /* on a side where it has calls, or NULL */
 	double time_ns[SIDES];
 	uint64_t calls[SIDES];
+	bool knows_calls[SIDES]; /* neither is set unless one side has calls */
 	double spread[SIDES]; /* between runs: the relative standard error of the time, or 0 */
 	bool is_beyond_noise; /* of the time */
 };
@@ -28,7 +30,7 @@ struct compared {
 /* It keeps pointers into both graphs. */
 struct comparison {
 	ARRAY(struct change) changes; /* the largest first */
-	struct change total; /* without the profiler's time */
+	struct change total; /* without the profiler's time, and calls that one side lacks */
 	bool knows_spread; /* between runs, which is then part of the noise */
 	struct strings names;
 };
@@ -43,8 +45,16 @@ void comparison_fini(struct comparison *comparison);
 const struct change *comparison_find_regression(const struct comparison *comparison,
 						enum measure_kind kind, double percent);
 
+static inline bool change_compares_calls(const struct change *change)
+{
+	return change->knows_calls[OLD] && change->knows_calls[NEW];
+}
+
+/* 0 for calls that cannot be compared. */
 static inline double change_growth(const struct change *change, enum measure_kind kind)
 {
+	if (kind == MEASURE_CALLS && !change_compares_calls(change))
+		return 0;
 	return kind == MEASURE_TIME ? change->time_ns[NEW] - change->time_ns[OLD] :
 				      (double)change->calls[NEW] - (double)change->calls[OLD];
 }

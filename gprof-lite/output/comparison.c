@@ -8,25 +8,28 @@ static const char explanation[] =
 	"\n"
 	"  seconds  Self CPU time.  The total is without <profiler>.\n"
 	"  *        The change is larger than sampling can explain.\n"
-	"  calls    Exact, with recursive ones; blank if none was counted.\n";
+	"  calls    Exact, with recursive ones; blank if none was counted.  The total\n"
+	"           is of the functions that have a count on both sides.\n";
 
 static const char without_spread[] =
 	"\n"
 	"A machine's speed varies too, so a change that other functions share, up to a\n"
 	"factor of two, has no *.  To see more, compare sums of five or more runs, from -s.\n";
 
-static void write_calls(struct printer *out, const uint64_t calls[SIDES])
+static void write_calls(struct printer *out, const struct change *change)
 {
+	const uint64_t *calls = change->calls;
 	bool has_grown = calls[NEW] >= calls[OLD];
 	uint64_t size = has_grown ? calls[NEW] - calls[OLD] : calls[OLD] - calls[NEW];
 	AUTO(pointer)
-	char *change = size ? text_format("%c%" PRIu64, has_grown ? '+' : '-', size) : xstrdup("0");
+	char *growth = size ? text_format("%c%" PRIu64, has_grown ? '+' : '-', size) : xstrdup("0");
 
-	if (calls[OLD] || calls[NEW])
-		print_format(out, " %12" PRIu64 " %12" PRIu64 " %12s", calls[OLD], calls[NEW],
-			     change);
-	else
-		print_spaces(out, 39);
+	for (enum side side = OLD; side < SIDES; side++)
+		if (change->knows_calls[side])
+			print_format(out, " %12" PRIu64, calls[side]);
+		else
+			print_spaces(out, 13);
+	print_format(out, " %12s", change_compares_calls(change) ? growth : "");
 }
 
 static void write_change(struct printer *out, const struct change *change)
@@ -40,7 +43,7 @@ static void write_change(struct printer *out, const struct change *change)
 		print_format(out, " %+7.1f", percent_of(growth_ns, change->time_ns[OLD]));
 	else
 		print_spaces(out, 8);
-	write_calls(out, change->calls);
+	write_calls(out, change);
 	print(out, "  ");
 	print_printable(out, change->name);
 	print(out, "\n");

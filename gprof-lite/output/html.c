@@ -82,14 +82,19 @@ static void write_arcs(struct json_writer *json, const struct graph *graph)
 	json_close(json, '}');
 }
 
+static double calls_or_none(const struct change *change, enum side side)
+{
+	return change->knows_calls[side] ? (double)change->calls[side] : -1;
+}
+
 static void write_change(struct json_writer *json, const char *key, const struct change *change)
 {
 	json_open(json, key, '{');
 	json_put_name(json, "name", change->name);
 	json_put_number(json, "oldTime", change->time_ns[OLD]);
 	json_put_number(json, "newTime", change->time_ns[NEW]);
-	json_put_number(json, "oldCalls", (double)change->calls[OLD]);
-	json_put_number(json, "newCalls", (double)change->calls[NEW]);
+	json_put_number(json, "oldCalls", calls_or_none(change, OLD));
+	json_put_number(json, "newCalls", calls_or_none(change, NEW));
 	json_put_flag(json, "isBeyondNoise", change->is_beyond_noise);
 	json_close(json, '}');
 }

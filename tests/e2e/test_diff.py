@@ -16,6 +16,17 @@ def rows(text):
             for line in text.splitlines()[4:]}
 
 
+def counts(text):
+    """By name: the old calls, the new ones, and their change."""
+    return {line[80:]: tuple(line[at:at + 13].strip() for at in (39, 52, 65))
+            for line in text.splitlines()[4:]}
+
+
+def gate(work, *operands, status=0):
+    return work.run("gprof-lite", "-b", "--diff", "--fail-above=0", "--fail-on=calls", *operands,
+                    status=status)
+
+
 @pytest.fixture
 def made(work, program):  # noqa: F811
     def write(name, periods, calls=10):
@@ -110,6 +121,97 @@ def test_two_builds(work):
     assert (changes["main"][2], changes["inner"][2], changes["heavy"][1:]) == (
         "0", "-6", ("*", "+10"))
     assert "another build" in work.refusal("--diff", "old", "old.out", "new.out")
+
+
+def test_an_unpatched_function_has_no_count_and_fails_nothing(work):
+    work.compile_plain("nested_calls.c")
+    work.run("gmon-run", "--count", "--exclude=inner", "--out=a.out", "./prog")
+    work.run("gmon-run", "--count", "--out=b.out", "./prog")
+    result = gate(work, "prog", "a.out", "b.out")
+    found = counts(result.stdout)
+    assert (found["inner"], found["outer"]) == (("", "6", ""), ("3", "3", "0"))
+    assert found["<total>"][2] == "0"
+    assert "the old profile may not have counted 1 function " in result.stderr
+    assert counts(gate(work, "prog", "b.out", "a.out").stdout)["inner"] == ("6", "", "")
+
+
+def test_a_run_without_counts_has_no_total(work):
+    work.compile_plain("nested_calls.c")
+    work.run("gmon-run", "--out=a.out", "./prog")
+    work.run("gmon-run", "--count", "--out=b.out", "./prog")
+    result = gate(work, "prog", "a.out", "b.out")
+    found = counts(result.stdout)
+    assert (found["<total>"], found["outer"]) == (("", "", ""), ("", "3", ""))
+    assert "has checked nothing" in result.stderr
+
+
+RARE = "volatile int sink;\nvoid rare(void) { sink = 1; }\n"
+CALLS_RARE = "void rare(void);\nint main(int n, char **v) { if (n > 1) rare(); return !v; }\n"
+
+
+@pytest.fixture
+def rare(work):
+    """The sources of a program that calls rare if it has an argument."""
+    (work / "rare.c").write_text(RARE)
+    (work / "main.c").write_text(CALLS_RARE)
+    return work / "main.c", work / "rare.c"
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.parametrize("flags", ["", "--trace", "-pg", "-pg -fno-pie -no-pie"])
+def test_a_hook_proves_that_there_were_no_calls(work, rare, cc, flags):
+    is_plain = "-pg" in flags
+    if is_plain:
+        work.compile_plain(*rare, *flags.split(), cc=cc)
+    else:
+        work.compile(*rare, cc=cc, wrapper=("gmon-cc", *flags.split()))
+    for name, arguments in ("a.out", []), ("b.out", ["x"]):
+        work.run(*["gmon-run"] * is_plain, "./prog", *arguments, env={"GMON_OUT": name})
+    assert counts(gate(work, "prog", "a.out", "b.out", status=2).stdout)["rare"] == ("0", "1", "+1")
+
+
+def test_glibc_does_not_count_main(work):
+    work.compile_plain("nested_calls.c", "-pg")
+    work.run("./prog")
+    work.run("gmon-run", "--out=b.out", "./prog")
+    assert counts(gate(work, "prog", "gmon.out", "b.out").stdout)["main"] == ("", "1", "")
+
+
+def test_a_file_without_the_flag_has_no_counts(work, rare):
+    work.compile_plain(rare[1], "-c", output="rare.o")
+    work.compile(rare[0], "rare.o", output="old")
+    work.compile(*rare, output="new")
+    for name in ("old", "new"):
+        work.run(f"./{name}", "x", env={"GMON_OUT": f"{name}.out"})
+    assert counts(gate(work, "old", "old.out", "new", "new.out").stdout)["rare"] == ("", "1", "")
+    listed = work.text("-C", "-z", "old", "old.out")
+    assert "(main:" in listed and "(rare:" not in listed
+    assert "#####" not in work.text("-A", "-z", "old", "old.out")
+    work.run("./new")
+    assert re.search(r"\(rare:\w+\) 0 executions", work.text("-C", "-z", "new"))
+
+
+@pytest.mark.parametrize("has_flag", [False, True])
+def test_a_library_has_a_0_only_with_the_flag(work, rare, has_flag):
+    def build(compile_with):
+        compile_with(rare[1], "-shared", "-fPIC", output="librare.so")
+    build(work.compile if has_flag else work.compile_plain)
+    work.compile(rare[0], "-L.", "-lrare", "-Wl,-rpath,$ORIGIN")
+    work.run("./prog", *["x"] * (not has_flag), env={"GMON_OUT": "a.out"})
+    if not has_flag:
+        build(work.compile)
+    work.run("./prog", "x", env={"GMON_OUT": "b.out"})
+    found = counts(gate(work, "prog", "a.out", "b.out", status=2 * has_flag).stdout)
+    assert found["rare (librare.so)"] == (("0", "1", "+1") if has_flag else ("", "1", ""))
+
+
+def test_a_function_that_the_old_build_lacks_had_no_calls(work, rare):
+    work.compile_plain("nested_calls.c", output="old")
+    work.compile_plain(*rare, output="new")
+    work.run("gmon-run", "--count", "--out=old.out", "./old")
+    work.run("gmon-run", "--count", "--out=new.out", "./new", "x")
+    found = counts(gate(work, "old", "old.out", "new", "new.out", status=2).stdout)
+    assert found["rare"] == ("0", "1", "+1")
 
 
 @pytest.mark.parametrize("options, words", [

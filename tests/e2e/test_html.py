@@ -526,6 +526,18 @@ def test_a_function_of_one_run_is_not_faster_or_slower(page, work, program):  # 
         ("▼ only in old", "−500 ms", "−3"), ("▲ only in new", "+500 ms", "+3")]
 
 
+def test_a_comparison_leaves_uncounted_calls_blank(page, work):
+    work.compile_plain("nested_calls.c")
+    work.run("gmon-run", "--count", "--exclude=inner", "--out=a.out", "./prog")
+    work.run("gmon-run", "--count", "--out=b.out", "./prog")
+    page.open(report(work, "--diff", "prog", "a.out", "b.out"))
+    rows = page.rows("#comparison-view table")
+    assert [[rows[name][title].strip() for title in ("Old calls", "New calls", "Change in calls")]
+            for name in ("inner", "outer")] == [["", "6", ""], ["3", "3", "0"]]
+    assert "only in" not in rows["inner"]["Verdict"]
+    assert "Calls\n0" in page.text("#comparison-view .summary")
+
+
 def test_keys_alone_work_the_page(page, traced):
     page.open(traced / "report.html").one("#statistics-tab").send_keys(RIGHT)
     assert page.fragment == {"view": "flame"}
