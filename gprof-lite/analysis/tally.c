@@ -132,7 +132,7 @@ static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t ca
 {
 	struct place site;
 	bool has_site = place_of_call(tally->locator, return_address, &site);
-	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE, callee, 0 };
+	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE, callee, 0, false };
 
 	if (!selection_keeps_call(tally->selection, has_site ? &site : NULL, call.callee))
 		return NO_POSITION;
@@ -144,7 +144,8 @@ static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t ca
 		ARRAY_PUSH(tally->calls) = call;
 	tally->calls.items[position].count += count;
 	if (has_site && tally->locator->by_line)
-		*site_position = add_site(tally, (struct tallied_site){ position, site, count });
+		*site_position = add_site(tally,
+					  (struct tallied_site){ position, site, count, false });
 	return position;
 }
 
@@ -167,6 +168,10 @@ static void add_frame(struct tally *tally, const struct frame *frame)
 		tallied.call = add_call(tally, frame->site, frame->symbol, 0, &tallied.site);
 		if (tallied.call == NO_POSITION)
 			tallied.parent = FRAME_TOP;
+		else
+			tally->calls.items[tallied.call].is_sampled = true;
+		if (tallied.site != NO_POSITION)
+			tally->sites.items[tallied.site].is_sampled = true;
 	}
 	ARRAY_PUSH(tally->frames) = tallied;
 }

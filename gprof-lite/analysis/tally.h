@@ -22,6 +22,7 @@ struct part {
 struct tallied_call {
 	uint32_t caller, callee;
 	uint64_t count;
+	bool is_sampled; /* a stack shows it */
 };
 
 /* The calls of one pair that come from one stretch of a line. */
@@ -29,6 +30,7 @@ struct tallied_site {
 	size_t call;
 	struct place place;
 	uint64_t count;
+	bool is_sampled;
 };
 
 /* A frame of the stacks, at the same position. */

@@ -20,7 +20,7 @@ static const char explanation[] =
 
 static const char on_measures[] =
 	"Times are measured from sampled stacks.  A call that was not counted, as\n"
-	"that of a function built without the flag, has a count of 0.  A member of a\n"
+	"that of a function built without the flag, has a blank count.  A member of a\n"
 	"cycle has the time for which it was on the stack.\n";
 
 static const char on_estimates[] =
@@ -75,7 +75,8 @@ static void write_figures(const struct page *page, const struct node *node)
 	struct printer *out = page->out;
 
 	write_times(page, node->weighted);
-	if (node->calls || node->inner_calls)
+	/* What calls itself was called from elsewhere too, but GNU gprof has a 0 for that. */
+	if (node->calls || (node->inner_calls && page->graph->tally->sum->has_foreign))
 		print_count(out, 7, node->calls);
 	else
 		print_spaces(out, 7);
@@ -92,7 +93,13 @@ static void write_call(const struct page *page, const struct call *call,
 {
 	struct printer *out = page->out;
 
-	if (call->is_inner) {
+	if (call->is_uncounted && call->is_inner) {
+		print_spaces(out, 49 + widening(page));
+	} else if (call->is_uncounted) {
+		print_spaces(out, 12);
+		write_times(page, call->times);
+		print_spaces(out, 20);
+	} else if (call->is_inner) {
 		print_spaces(out, 29 + widening(page));
 		print_count(out, 7, call->count);
 		print_spaces(out, 13);

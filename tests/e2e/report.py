@@ -10,8 +10,8 @@ Line = namedtuple("Line", "name self children calls of")
 TIME = r" +(\d+\.\d\d)"
 FLAT_ROW = re.compile(rf" *(\d+\.\d+){TIME}{TIME}(?: +(\d+){TIME}{TIME}| {{27}})  (.*)")
 NAME = r" +(\S.*?)(?: <cycle \d+>)? [\[(]\d+[\])]"
-PRIMARY = re.compile(rf"\[\d+\]? +(\d+\.\d){TIME}{TIME}(?: +(\d+)(?:\+(\d+))?(?= ))?{NAME}")
-RELATIVE = re.compile(rf"(?:{TIME}{TIME})?(?: +(\d+)(?:[/+](\d+))?(?= ))?{NAME}")
+PRIMARY = re.compile(rf"\[\d+\]? +(\d+\.\d){TIME}{TIME}(?: +(\d+)?(?:\+(\d+))?(?= ))?{NAME}")
+RELATIVE = re.compile(rf"(?:{TIME}{TIME})?(?: +(\d+)?(?:[/+](\d+))?(?= ))?{NAME}")
 
 
 @dataclass
