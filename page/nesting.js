@@ -92,6 +92,7 @@ export const nestingView = {
   name: 'nesting',
   title: 'Call nesting',
   obstacle: profile.trace && profile.trace.calls ? null :
-    'The order of calls is known only from a trace. Build with gmon-cc --trace, and run again.',
+    'The order of calls is known only from a trace. Run the program with gmon-run --trace, ' +
+    'or build it with gmon-cc --trace.',
   create: createNesting,
 };

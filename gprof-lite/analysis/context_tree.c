@@ -99,18 +99,30 @@ void context_tree_from_traces(struct context_tree *tree, const struct traces *tr
 
 struct placed {
 	uint32_t context, depth;
+	bool is_cut; /* and no frame of it is shown yet */
 };
+
+static struct placed descend(struct context_tree *tree, struct placed place, uint32_t position,
+			     const struct view_functions *functions, uint64_t most_depth)
+{
+	place.is_cut = false;
+	if (place.depth >= most_depth || (!place.depth && !functions->items[position].is_root))
+		return place;
+	return (struct placed){ child_of(tree, place.context, position), place.depth + 1, false };
+}
 
 static struct placed place_under(struct context_tree *tree, struct placed place, uint32_t symbol,
 				 struct view_functions *functions, uint64_t most_depth)
 {
 	uint32_t position = view_function_of_symbol(functions, symbol);
-	const struct view_function *function = &functions->items[position];
 
-	if (function->is_hidden || place.depth >= most_depth ||
-	    (!place.depth && !function->is_root))
+	if (functions->items[position].is_hidden)
 		return place;
-	return (struct placed){ child_of(tree, place.context, position), place.depth + 1 };
+	if (place.is_cut)
+		place = descend(tree, place,
+				view_function_of_placeholder(functions, STACK_CUT_NAME), functions,
+				most_depth);
+	return descend(tree, place, position, functions, most_depth);
 }
 
 void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,
@@ -121,9 +133,13 @@ void context_tree_from_stacks(struct context_tree *tree, const struct tally *tal
 
 	*tree = (struct context_tree){ .is_sampled = true, .has_times = true };
 	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
-	for (size_t i = 1; i < stacks->frames.length; i++)
-		places[i] = place_under(tree, places[stacks->frames.items[i].parent],
-					stacks->frames.items[i].symbol, functions, most_depth);
+	for (size_t i = 1; i < stacks->frames.length; i++) {
+		const struct frame *frame = &stacks->frames.items[i];
+		struct placed parent = places[frame->parent];
+
+		parent.is_cut |= frame->is_cut;
+		places[i] = place_under(tree, parent, frame->symbol, functions, most_depth);
+	}
 	FOR_EACH (sample, stacks->samples)
 		tree->contexts.items[places[sample->frame].context].self.cpu_ns += sample->time_ns;
 	FOR_EACH (part, tally->parts)

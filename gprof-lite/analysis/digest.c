@@ -93,7 +93,7 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 		if (frames[frame].is_cut)
 			known = extend(digest, known,
 				       view_function_of_placeholder(digest->functions,
-								    "<stack cut>"));
+								    STACK_CUT_NAME));
 		if (!digest->functions->items[function].is_hidden)
 			known = extend(digest, known, function);
 		builder->stacks[frame] = known;

@@ -7,6 +7,9 @@
 #include "analysis/graph.h"
 #include "base/strings.h"
 
+/* Stands for the callers of a sampled stack that does not reach its start. */
+#define STACK_CUT_NAME "<stack cut>"
+
 struct view_function {
 	char *name;
 	const struct node *node; /* NULL if the graph does not have it */

@@ -28,7 +28,7 @@ static struct error *lacks_trace(const struct runs *runs)
 		error_new(recording ? recording->path : NULL, "this view needs a trace, and %s",
 			  recording ? "this record has none" :
 				      "the profile has no record that could hold one"),
-		"Compile and link with gmon-cc --trace, and run the program again, without GMON_TRACE=off.");
+		"Run the program with gmon-run --trace; or compile and link with gmon-cc --trace, and run it again, without GMON_TRACE=off.");
 }
 
 static struct error *open_traces(struct views *views, const struct runs *runs,
@@ -53,7 +53,6 @@ static struct error *open_traces(struct views *views, const struct runs *runs,
 
 static void add_calls(struct views *views, const struct tally *tally)
 {
-	views->has_calls = true;
 	FOR_EACH (call, tally->calls) {
 		struct view_call shown = {
 			{ view_function_of_symbol(&views->functions, call->callee) }, 1, call->count
@@ -66,6 +65,7 @@ static void add_calls(struct views *views, const struct tally *tally)
 		if (call->count && !views->functions.items[*shown.path].is_hidden)
 			ARRAY_PUSH(views->calls) = shown;
 	}
+	views->has_calls = views->calls.length;
 }
 
 static void plan_time_line(struct views *views, size_t top)

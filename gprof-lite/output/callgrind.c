@@ -62,6 +62,7 @@ struct error *callgrind_write(struct printer *out, const struct graph *graph)
 {
 	AUTO(counter) struct counter numbers = { 0 };
 	uint64_t total_ns = 0;
+	bool has_uncounted = false;
 
 	FOR_EACH (row, graph->rows)
 		total_ns += whole_ns(row->part->self_ns);
@@ -80,7 +81,11 @@ struct error *callgrind_write(struct printer *out, const struct graph *graph)
 	}
 	FOR_EACH (node, graph->functions)
 		FOR_EACH (call, node->callers)
-			if (!node->is_hidden && !(*call)->caller->is_hidden)
+			if (!node->is_hidden && !(*call)->caller->is_hidden) {
 				write_arc(out, &numbers, graph, *call);
+				has_uncounted |= !(*call)->count;
+			}
+	if (has_uncounted)
+		note("the callgrind format has no unknown count, so each call that was not counted has a count of 1");
 	return NULL;
 }

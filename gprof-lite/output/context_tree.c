@@ -72,7 +72,8 @@ void context_tree_write(const struct view_page *page)
 	if (page->style->brief || !tree->has_times)
 		return;
 	print(page->out, explanation);
-	print(page->out, tree->is_sampled ?
-				 "\nA build with gmon-cc --trace gives calls and waiting too.\n" :
-				 explanation_of_trace);
+	print(page->out,
+	      tree->is_sampled ?
+		      "\ngmon-run --trace, or a build with gmon-cc --trace, gives calls and waiting too.\n" :
+		      explanation_of_trace);
 }

@@ -45,7 +45,7 @@ static void write_function(struct printer *out, const struct graph *graph, const
 	write_text(out, "module", module ? module->path : NULL);
 	write_text(out, "file", node->place.path);
 	write_number(out, "line", node->place.line, node->place.line);
-	write_number(out, "calls", node->calls, is_counted);
+	write_number(out, "calls", node->calls, node->calls);
 	write_number(out, "recursive_calls", node->inner_calls, is_counted);
 	write_number(out, "cycle", node->cycle ? node->cycle->cycle_number : 0, node->cycle);
 	write_times(out, node->times);

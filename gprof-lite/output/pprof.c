@@ -7,7 +7,8 @@
 #include <zlib.h>
 
 /* The numbers of the fields, by message. */
-enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, PERIOD_TYPE = 11, PERIOD };
+enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING };
+enum { PERIOD_TYPE = 11, PERIOD, COMMENT };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE };
 enum { ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_FILES, MAPPING_HAS_LINES };
@@ -95,8 +96,11 @@ static void write_start(struct profile_writer *writer, const struct views *views
 	const struct sum *sum = views->functions.graph->tally->sum;
 
 	write_string(writer, "");
-	if (views->has_calls)
+	if (views->has_calls) {
 		write_type(writer, SAMPLE_TYPE, "calls", "count");
+		put_number(&writer->field, COMMENT,
+			   write_string(writer, "A function with 0 calls was not counted."));
+	}
 	write_type(writer, SAMPLE_TYPE, "cpu", "nanoseconds");
 	write_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
 	put_number(&writer->field, PERIOD,

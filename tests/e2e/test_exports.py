@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The formats of other tools, read back by those tools."""
 import csv
+import gzip
 import io
 import json
 import re
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from browser import open_browser
+from test_record_format import ARCS, STACKS, Made
 from workspace import need
 
 # Symbols can hold any bytes.
@@ -41,6 +43,13 @@ def run(shared_work):
                         f"{old}={new.decode(errors='surrogateescape')}", "prog")
     shared_work.run("./prog")
     return shared_work
+
+
+@pytest.fixture
+def program(work):
+    """The executable of made-up records."""
+    work.compile("stacks.c", "-O0", "-Wl,--build-id=0x0123456789abcdef")
+    return work / "prog"
 
 
 def export(work, name, *arguments):
@@ -131,6 +140,44 @@ def test_pprof(run, functions):
         function = functions[name]
         assert times[name] == (function["self_ns"], function["total_ns"])
         assert calls[name][0] == function["calls"]
+
+
+def test_cut_stacks_have_a_root_of_their_own(work, program):
+    Made(work, program, ARCS, STACKS)
+    operands = program, "made.rec"
+    assert "<stack cut>;crunch 100000" in export(work, "folded", *operands).splitlines()
+    assert re.search(r"<stack cut>\S*\n.* crunch", work.text("--format=tree", *operands))
+    assert export(work, "folded", "--function=crunch", *operands) == "crunch 900000\n"
+    assert "<stack cut> 100000" in export(work, "folded", "--depth=1", *operands).splitlines()
+    work.text("-o", "out.pb.gz", *operands)
+    assert pprof_top(work, "-unit=ms")["<stack cut>"] == (0, 100)
+
+
+def test_pprof_has_calls_only_if_some_were_counted(work, program):
+    for arcs in (ARCS, []):
+        Made(work, program, arcs, STACKS)
+        work.text("-o", "out.pb.gz", program, "made.rec")
+        content = gzip.decompress((work / "out.pb.gz").read_bytes())
+        assert (b"\x05calls" in content) == (b"was not counted" in content) == bool(arcs)
+
+
+def test_callgrind_tells_of_the_counts_that_it_makes_up(work, program):
+    for arcs in ([("main", "crunch", 5)], []):
+        Made(work, program, arcs, [(["main", "crunch"], 100)])
+        notes = work.run("gprof-lite", "--format=callgrind", program, "made.rec").stderr
+        assert ("has a count of 1" in notes) == (not arcs)
+
+
+def test_uncounted_calls_into_recursion_are_not_0(work, program):
+    Made(work, program, [("descend", "descend", 7), ("ping", "pong", 5)],
+         [(["main", "descend"], 100), (["main", "ping", "pong", "ping"], 100)])
+    found = {each["name"]: (each["calls"], each["recursive_calls"])
+             for each in json.loads(export(work, "json", program, "made.rec"))["functions"]}
+    assert (found["descend"], found["ping"]) == ((None, 7), (None, None))
+    report = work.read("-q", program, "made.rec")
+    assert not re.search(r" 0[+/ ]", report.text)
+    assert report.entries["descend"].inner_calls == 7
+    assert report.entries["<cycle 1 as a whole>"].inner_calls == 5
 
 
 def chrome_calls(text):
