@@ -45,7 +45,8 @@ static struct error *check_symbols(const struct inputs *inputs, struct error *er
 	if (options->symbol_table || only_describes(options) || is_host)
 		return error;
 	if (runs_were_launched(&inputs->runs)) {
-		diagnose_symbols(&inputs->object);
+		if (!inputs->sum.only_starts_others)
+			diagnose_symbols(&inputs->object);
 		return error;
 	}
 

@@ -71,6 +71,7 @@ static void diagnose(const struct results *results)
 		     inputs->sum.profile_count);
 	if (inputs->options->with_unused && inputs->sum.may_lack_counts)
 		note("under gmon-run, a function without calls may have run uncounted; gmon-run.log lists those that were skipped");
+	diagnose_uncounted_runs(&inputs->runs);
 	diagnose_coverage(&inputs->runs);
 	diagnose_stacks(&results->tally);
 	diagnose_tally(&results->tally);

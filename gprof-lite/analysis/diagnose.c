@@ -134,6 +134,8 @@ static const struct symbol *find_unnamed_callee(const struct tally *tally)
 	FOR_EACH (call, tally->calls) {
 		const struct symbol *symbol = &tally->locator->symtab->symbols.items[call->callee];
 
+		if (!symbol->module && tally->sum->only_starts_others)
+			continue;
 		if (call->count && (symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP ||
 				    (call->callee == SYMBOL_ID_UNKNOWN &&
 				     tally->locator->symtab->object->symbol_table)))
@@ -168,7 +170,7 @@ static void diagnose_counts(const struct tally *tally)
 			     "there are no call counts; for those, run %s with gmon-run --count" :
 			     "there are no call counts, because " THE_FLAG
 			     " was left off the compile step of %s",
-		     object->path);
+		     sum->only_starts_others ? "the command" : object->path);
 	diagnose_names(tally);
 	if (tally->calls_of_unsure_site)
 		note("the profile rounds the addresses of callers, so %" PRIu64

@@ -56,6 +56,21 @@ void diagnose_endings(const struct runs *runs)
 	tell(damaged, "came from a damaged record, so its counts and times may be too low");
 }
 
+void diagnose_uncounted_runs(const struct runs *runs)
+{
+	AUTO(counter) struct counter calls = { 0 };
+	size_t uncounted = 0;
+
+	FOR_EACH_PROCESS (process, *runs)
+		counter_add(&calls, (struct counter_key){ .first = process->chunk.run_id },
+			    process->calls > 0);
+	FOR_EACH (run, calls)
+		uncounted += !run->count;
+	if (uncounted && uncounted < calls.length && runs_were_launched(runs))
+		note("%zu of the %zu runs counted no calls, so counts are too low for the times, and times per call too high",
+		     uncounted, calls.length);
+}
+
 struct coverage {
 	size_t processes;
 	bool is_unfinished; /* so that any waiting after the last sample is not known */

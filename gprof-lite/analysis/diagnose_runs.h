@@ -8,6 +8,9 @@
 /* Those that did not finish, or are damaged. */
 void diagnose_endings(const struct runs *runs);
 
+/* Those that have only times, beside others that have counts. */
+void diagnose_uncounted_runs(const struct runs *runs);
+
 /* Their CPU time, wall time and samples. */
 void diagnose_coverage(const struct runs *runs);
 

@@ -205,6 +205,30 @@ uint32_t process_real_rate(const struct process *process)
 				  chunk->rate_hz);
 }
 
+static bool only_starts_others(const struct runs *runs)
+{
+	const double least_ns = 0.01 * NS_PER_UNIT, least_share = 0.02;
+	double own_ns = 0, total_ns = 0;
+	bool is_program = false, has_others = false;
+
+	FOR_EACH_PROCESS (process, *runs) {
+		FOR_EACH (module, process->modules)
+			if (module->chunk.role == GMON_ROLE_EXECUTABLE) {
+				is_program |= !module->match;
+				has_others |= module->match != 0;
+			}
+		FOR_EACH (node, process->nodes) {
+			const struct recorded_module *module =
+				node->periods ? process_module(process, node->address) : NULL;
+			double time_ns = (double)node->periods * process_period_ns(process);
+
+			total_ns += time_ns;
+			own_ns += module && !module->match ? time_ns : 0;
+		}
+	}
+	return has_others && is_program && (own_ns < least_ns || own_ns < least_share * total_ns);
+}
+
 struct error *runs_add_totals(const struct runs *runs, struct sum *sum)
 {
 	uint32_t rate = 0;
@@ -222,6 +246,8 @@ struct error *runs_add_totals(const struct runs *runs, struct sum *sum)
 			rate = process_real_rate(process);
 	}
 	sum->may_lack_counts = runs_were_launched(runs);
+	sum->only_starts_others = sum->may_lack_counts && !sum->profile_count &&
+				  only_starts_others(runs);
 	if (rate)
 		sum_add_rate(sum, rate, 1);
 	return NULL;

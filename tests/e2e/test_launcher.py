@@ -2,6 +2,7 @@
 """gmon-run as it stands between a user and a program."""
 import os
 import pty
+import re
 import select
 import shlex
 import shutil
@@ -59,6 +60,58 @@ def test_report_is_the_whole_job(work):
     work.run("gmon-run", "--trace", "--report= --format=stats -o 'my r'.txt", "./prog")
     assert "outer" in (work / "my r.txt").read_text()
     work.run("gmon-run", "--report=--no-such-option", "./prog", status=125)
+
+
+@pytest.mark.parametrize("options", [[], ["-c"], ["-l"]])
+def test_calls_of_an_unpatched_function_are_blank(work, options):
+    work.compile_plain("light_heavy.c")
+    work.run("gmon-run", "--count", "--exclude=heavy", "./prog")
+    text = work.text("-bq", *options, "prog")
+    assert re.search(r"^ {12}( +\d+\.\d\d){2} {21}heavy ", text, re.M)
+    assert not re.search(r" 0/0 +heavy ", text) and re.search(r" 10/10 +light ", text)
+    assert options == ["-c"] or not re.search(r" 0/\d", text)
+
+
+def test_a_call_that_was_never_made_keeps_its_0(work):
+    (work / "never.c").write_text(
+        "void never(void) {}\nint main(int n, char **v) { if (n > 1) never(); return !v; }\n")
+    work.compile(work / "never.c", "-O0")
+    work.run("./prog")
+    assert re.search(r" 0/0 +never ", work.text("-bq", "-c", "prog"))
+
+
+def test_a_run_without_its_record_has_no_false_0(work):
+    work.compile_plain("nested_calls.c")
+    work.run("gmon-run", "--count", "--exclude=inner", "./prog")
+    (work / "gmon-out.rec").unlink()
+    listed = work.text("-C", "-z", "prog")
+    assert "(outer:" in listed and "(inner:" not in listed
+
+
+def test_a_sum_tells_of_its_runs_without_counts(work):
+    work.compile_plain("nested_calls.c")
+    work.run("gmon-run", "--out=a.out", "./prog")
+    work.run("gmon-run", "--count", "--out=b.out", "./prog")
+    assert "1 of the 2 runs counted no calls" in work.read("prog", "a.out", "b.out").notes
+    assert "counted no calls" not in work.read("prog", "a.out").notes
+
+
+def test_a_view_without_a_trace_offers_the_launcher(work):
+    work.compile_plain("nested_calls.c")
+    work.run("gmon-run", "./prog")
+    assert "gmon-run --trace" in work.refusal("--format=stats", "prog")
+
+
+@pytest.mark.parametrize("options", [[], ["--count"]])
+def test_notes_are_not_about_the_shell_of_a_script(work, options):
+    work.compile_plain("light_heavy.c")
+    (work / "script").write_text("#!/bin/sh\n./prog\ntrue\n")
+    (work / "script").chmod(0o755)
+    result = work.run("gmon-run", *options, "--report=-b", "./script")
+    assert "heavy (prog)" in result.stdout and "/bin/sh" not in result.stderr
+    work.run("strip", "prog")
+    notes = work.run("gmon-run", "--count", "--report=-b", "./script").stderr
+    assert re.search("some functions of .*prog have no symbol", notes)
 
 
 def test_a_report_alone_writes_no_file(work):
