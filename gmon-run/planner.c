@@ -18,7 +18,7 @@
 /* In memory that all of these processes share.  Each file counts once. */
 struct planner_totals {
 	_Atomic unsigned long functions, counted, traced, modules;
-	_Atomic unsigned long skipped_modules, built_modules;
+	_Atomic unsigned long skipped_modules, built_modules, planned_modules;
 };
 
 /* The start of the file that keeps a module's plan for later processes. */
@@ -77,6 +77,7 @@ static void make_plan(const struct service *service, struct kept_plan *kept, FIL
 		kept->counts = plan_write(
 			&(struct plan_job){ &file, path, &service->options->functions,
 					    service->options->traces, out, service->log });
+		service->totals->planned_modules++;
 		service->totals->functions += kept->counts.functions;
 		service->totals->skipped_modules += !kept->counts.functions &&
 						    !service->options->functions.length;
@@ -238,6 +239,10 @@ void planner_summarize(const struct planner *planner, const struct options *opti
 	char *whole = formatted(", and %lu whole module%s", totals->skipped_modules,
 				totals->skipped_modules == 1 ? "" : "s");
 
+	if (!totals->planned_modules && !totals->skipped_modules && !totals->built_modules) {
+		warnx("patched nothing: no module of this run is chosen for patching");
+		return;
+	}
 	if (!totals->functions && !totals->skipped_modules) {
 		warnx(totals->built_modules ?
 			      "patched nothing: the program was built for profiling, and counts its own calls" :

@@ -12,10 +12,6 @@ extern GMON_HIDDEN struct gmon_gate gmon_gate;
 GMON_HIDDEN void gmon_hook_miss(void);
 extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
 
-/* Absent on a CPU whose compilers have no exit hook beside that of -finstrument-functions. */
-GMON_HIDDEN __attribute__((weak)) void gmon_hook_trace_entry(void);
-GMON_HIDDEN __attribute__((weak)) void gmon_hook_trace_exit(void);
-
 /* After a failure, so many calls are lost before memory is asked for again. */
 enum { LOSSES_BETWEEN_TRIES = 4096 };
 

@@ -33,13 +33,13 @@ static bool is_profiler(const struct symtab *symtab, uint32_t id)
 	       (symbol->kind == SYMBOL_STUB && is_hook(symbol->name));
 }
 
-/* What starts programs and threads, and runs constructors and exit handlers. */
+/* What starts programs and threads, and runs constructors and handlers. */
 static bool is_scaffolding(const struct symtab *symtab, uint32_t symbol)
 {
 	enum gmon_module_role role = role_of(symtab, symbol);
 
 	return role == GMON_ROLE_LIBC || role == GMON_ROLE_LOADER || role == GMON_ROLE_RUNTIME ||
-	       !strcmp(symtab->symbols.items[symbol].name, "_start");
+	       role == GMON_ROLE_VDSO || !strcmp(symtab->symbols.items[symbol].name, "_start");
 }
 
 /* The code that calls it may have no unwind tables, but is no part of the program. */
@@ -110,7 +110,8 @@ static struct link add_node(struct builder *builder, const struct process *proce
 		from.site = 0;
 		return from;
 	}
-	if (from.is_cut && is_main(symtab, symbol))
+	if ((from.is_cut || builder->stacks->frames.items[from.frame].is_cut) &&
+	    is_main(symtab, symbol))
 		from = (struct link){ .frame = FRAME_TOP };
 
 	bool is_left_out = from.frame == FRAME_TOP && is_scaffolding(symtab, symbol);

@@ -29,14 +29,14 @@ def pytest_generate_tests(metafunc):
         chosen = [each for each in FOREIGN if each.name in only.args or not only.args]
     else:
         return
-    metafunc.parametrize("target", chosen, ids=lambda each: each.name, indirect=True,
+    metafunc.parametrize("platform", chosen, ids=lambda each: each.name, indirect=True,
                          scope="module")
 
 
 def is_left_out(item):
     """A foreign case is, if its id has all the words of one argument of its mark."""
     case = getattr(item, "callspec", None)
-    if not case or case.params.get("target", NATIVE) is NATIVE:
+    if not case or case.params.get("platform", NATIVE) is NATIVE:
         return False
     mark = item.get_closest_marker("portable")
     # Debian has only a C compiler for musl.
@@ -49,19 +49,19 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="module")
-def target(request):
+def platform(request):
     return getattr(request, "param", NATIVE)
 
 
 @pytest.fixture
-def work(tmp_path, target):
-    return Workspace(tmp_path, target=target)
+def work(tmp_path, platform):
+    return Workspace(tmp_path, target=platform)
 
 
 @pytest.fixture(scope="module")
-def shared_work(tmp_path_factory, target):
+def shared_work(tmp_path_factory, platform):
     """For what a whole module builds once."""
-    return Workspace(tmp_path_factory.mktemp("shared"), target=target)
+    return Workspace(tmp_path_factory.mktemp("shared"), target=platform)
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from targets import NATIVE
+
 SIGNAL_SCENARIOS = """all_default all_ignored own_sigurg blocked_sigurg own_sigprof
     sigwait_sees_nothing handler_with_full_mask tiny_alternate_stack sleep_is_whole
     small_alternate_stack exit_in_handler""".split()
@@ -17,7 +19,8 @@ def built(shared_work):
     shared_work.compile_plain("signals.c", output="signals-plain")
     shared_work.compile("processes.c", output="processes")
     shared_work.compile("many_arcs.c", output="many_arcs")
-    shared_work.compile_plain("refusing.c", output="refusing")
+    if shared_work.target is NATIVE:
+        shared_work.compile_plain("refusing.c", output="refusing")
     return shared_work
 
 

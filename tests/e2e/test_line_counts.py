@@ -74,7 +74,8 @@ def test_plain_and_joined_files_add_up(covered):
 
 @pytest.mark.parametrize("content, words", [
     (b"", "empty"), (b"  -: 0:Source:a.c", "not JSON"), ('{"files": []}'.encode("utf-16"), "UTF-8"),
-    (b'{"files": 3}', "not gcov's"), (gzip.compress(b'{"files": []}')[:-9], "cut short"),
+    (b'{"files": 3}', "not gcov's"),
+    (gzip.compress(b'{"files": []}', mtime=0)[:-9], "cut short"),
     (b'{"files": [{"file": "a", "lines": [{"line_number": 1, "count": -1}]}]}', "below zero")])
 def test_other_files_are_refused(covered, content, words):
     (covered / "bad.json").write_bytes(content)

@@ -200,7 +200,6 @@ static void short_run(void)
 	crunch(3);
 }
 
-#ifdef __GLIBC__
 static ucontext_t outer, inner;
 
 static void coroutine(void)
@@ -226,7 +225,6 @@ static void switching(void)
 	REPEAT (101)
 		swapcontext(&outer, &inner);
 }
-#endif
 
 static jmp_buf landing;
 
@@ -319,9 +317,7 @@ int main(int argc, char **argv)
 	SCENARIO(waiting);
 	SCENARIO(tiny_calls);
 	SCENARIO(short_run);
-#ifdef __GLIBC__
 	SCENARIO(switching);
-#endif
 	SCENARIO(leaping);
 	SCENARIO(realigning);
 #ifdef __x86_64__

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <ucontext.h>
 
 #define FN __attribute__((noinline))
 
@@ -32,7 +33,11 @@ static inline __attribute__((always_inline)) long cpu_us(void)
 	return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+/* musl lacks these, and no test there switches contexts. */
 #ifndef __GLIBC__
+#define getcontext(...) abort()
+#define makecontext(context, function, count) ((void)(function), abort())
+#define swapcontext(...) abort()
 #define closefrom(first)                                                                           \
 	for (int fd_ = (first); fd_ < 1024; fd_++)                                                 \
 	close(fd_)

@@ -113,6 +113,10 @@ GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
 	return !before;
 }
 
+/* Where a gate sends the trace hooks of -mfentry; see quick.S. */
+GMON_HIDDEN void gmon_hook_trace_entry(void);
+GMON_HIDDEN void gmon_hook_trace_exit(void);
+
 /* Of an instruction that ends there, with a 32-bit displacement. */
 GMON_INLINE uintptr_t gmon_relative_target(const uint8_t *end)
 {
