@@ -67,6 +67,12 @@ AS_IF([test $gmon_libc = glibc],
 AC_SUBST([gmon_libc])
 AM_CONDITIONAL([MUSL], [test $gmon_libc = musl])
 
+gmon_saved_LDFLAGS=$LDFLAGS
+LDFLAGS="$LDFLAGS -static-pie"
+AC_CHECK_FUNC([_dl_relocate_static_pie], [gmon_found=1], [gmon_found=0])
+LDFLAGS=$gmon_saved_LDFLAGS
+AC_DEFINE_UNQUOTED([HAVE_STATIC_PIE], [$gmon_found], [1 if glibc relocates static PIEs, else 0])
+
 dnl GMON_ADD_FLAGS(VARIABLE, FLAGS): appends those that the compiler accepts.
 AC_DEFUN([GMON_ADD_FLAGS], [
   for gmon_flag in $2; do

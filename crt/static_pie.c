@@ -4,10 +4,13 @@
  * run path too, and glibc crashes while starting a static PIE that has one.
  * This hides the entry first.  It runs before relocation and before TLS exists.
  */
+#include "config.h"
+
 #include <link.h>
 
 #include "annotate.h"
 
+#if HAVE_STATIC_PIE
 /* Hidden, so that it is reached without a relocation. */
 extern GMON_HIDDEN char __ehdr_start[];
 
@@ -31,3 +34,4 @@ void __wrap__dl_relocate_static_pie(void)
 			hide_run_path((void *)(__ehdr_start + segments[i].p_vaddr));
 	__real__dl_relocate_static_pie();
 }
+#endif

@@ -21,9 +21,7 @@ def pytest_configure(config):
 
 def pytest_generate_tests(metafunc):
     portable, only = map(metafunc.definition.get_closest_marker, ("portable", "targets"))
-    if os.environ.get("ALLT"):
-        chosen = [each for each in FOREIGN if each.name in os.environ["ALLT"].split()]
-    elif portable:
+    if portable:
         chosen = [NATIVE, *FOREIGN]
     elif only:
         chosen = [each for each in FOREIGN if each.name in only.args or not only.args]

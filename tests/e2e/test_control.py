@@ -56,6 +56,7 @@ def test_random_sequences_follow_the_model(work, program, seed):
         (work / "gmon.out").unlink()
 
 
+@pytest.mark.portable
 def test_pause_end_and_restart(work, program):
     work.run(program, "pwwr" + "w" * 10 + "cmcrss" + "w" * 5)
     assert counts(work.read_both(program, "moved.out")) == (10, 10)
@@ -67,6 +68,7 @@ def test_a_pause_stops_samples_in_all_threads(work, program):
     assert work.read(program).total == pytest.approx(0.2, abs=0.04)
 
 
+@pytest.mark.portable
 def test_a_range_selects_samples_and_the_rest_is_stated(work, program):
     work.run(program, "nb")
     report = work.read_both(program)

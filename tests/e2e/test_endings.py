@@ -19,6 +19,7 @@ def program(shared_work):
     ("_exit", 0), ("quick_exit", 0), ("exec", 0), ("abort", -signal.SIGABRT),
     ("fault", -signal.SIGSEGV), *((int(number), -number) for number in (
         signal.SIGINT, signal.SIGTERM, signal.SIGKILL))])
+@pytest.mark.portable("arm")
 def test_a_run_that_does_not_finish(work, program, how, status):
     assert work.run(program, how, status=status).stderr == ""
     report = work.read(program)
@@ -46,6 +47,7 @@ def test_runs_that_are_killed_at_random_moments(work, program, seed):
             (work / record).unlink()
 
 
+@pytest.mark.portable
 def test_a_running_program_is_read_undisturbed(work, program):
     with work.start(program, "on_demand") as process:
         for count in range(1, 4):

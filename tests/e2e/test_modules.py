@@ -24,6 +24,7 @@ def linked(work):
     return work
 
 
+@pytest.mark.portable
 def test_a_linked_library(linked):
     report = linked.read()
     assert report.callers("plugin_run (libw.so)") == {"use_library": 10}

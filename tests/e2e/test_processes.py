@@ -17,6 +17,7 @@ def program(shared_work):
 
 @pytest.mark.parametrize("env, pattern", [
     ({}, "gmon.out*"), ({"GMON_OUT_PREFIX": "p"}, "p.*"), ({"GMON_OUT": "%e.%p"}, "prog.*")])
+@pytest.mark.portable("i386")
 def test_each_forked_child_has_its_own_profile(work, program, env, pattern):
     work.run(program, "fork_workers", env=env)
     names = work.names(pattern)

@@ -9,6 +9,7 @@ COMPILERS = pytest.mark.parametrize("cc", ["gcc", "clang"])
 
 @COMPILERS
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.portable
 def test_calls_and_callers(work, cc, level):
     report = work.profile("nested_calls.c", level, cc=cc)
     assert report.calls == {"main": 1, "outer": 3, "inner": 6}
@@ -36,6 +37,7 @@ def test_all_the_work_in_main(work, options):
 
 @COMPILERS
 @pytest.mark.parametrize("flags", [[], ["-O0"], ["-static"], ["-pg"]], ids=str)
+@pytest.mark.portable("-pg clang", "-pg musl")
 def test_arguments_survive_the_hook(work, cc, flags):
     if "avx2" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this CPU has no AVX2")
@@ -53,6 +55,7 @@ def test_arguments_survive_the_hook(work, cc, flags):
 
 
 @pytest.mark.parametrize("mode", ["-pie", "-no-pie", "-static", "-static-pie"])
+@pytest.mark.portable("musl", "static-pie")
 def test_code_before_and_after_main(work, mode):
     work.compile("early_and_late.c", mode)
     work.run("./prog")
@@ -62,6 +65,7 @@ def test_code_before_and_after_main(work, mode):
     assert report.callers("leave") == {"ends_in_call": 1}
 
 
+@pytest.mark.portable("arm")
 def test_arcs_have_no_limit(work):
     report = work.profile("many_arcs.c")
     numbers = [f"{row}{column}" for row in range(1, 9) for column in range(8)]
@@ -88,6 +92,7 @@ def test_time_in_libraries_is_in_the_total(work):
     assert work.read().has_share("<libraries>", 50)
 
 
+@pytest.mark.portable
 def test_the_hosts_allocator_may_be_counted(work):
     report = work.profile("own_malloc.c", "-fno-builtin")
     assert report.callers("malloc")["allocate"] == 1000
@@ -95,6 +100,7 @@ def test_the_hosts_allocator_may_be_counted(work):
 
 @pytest.mark.parametrize("cc", ["g++", "clang++"])
 @pytest.mark.parametrize("mode", ["-pie", "-static"])
+@pytest.mark.portable("clang", "static")
 def test_cplusplus(work, cc, mode):
     work.compile("shapes.cpp", mode, cc=cc)
     work.run("./prog")

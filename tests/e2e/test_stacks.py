@@ -32,6 +32,7 @@ def profile(work, built):
 
 
 @pytest.mark.parametrize("name", ["gcc", "static", "clang"])
+@pytest.mark.portable("clang")
 def test_a_caller_has_the_time_that_it_caused(profile, name):
     report = profile("unequal_cost", name=name)
     assert report.callers("crunch") == {"frequent": 9, "costly": 1}
@@ -71,12 +72,14 @@ def test_time_in_the_vdso(profile):
 
 
 @pytest.mark.parametrize("clock", ["auto", "timer"])
+@pytest.mark.portable("musl", "timer")
 def test_system_time_goes_to_the_call_that_took_it(profile, work, clock):
     report = profile("in_kernel", GMON_CLOCK=clock)
     assert report.has_total("read_zeros", 50) and report.has_total("read (libc.so.6)", 50)
     assert report.total == pytest.approx(work.cpu_time, rel=0.1)
 
 
+@pytest.mark.portable
 def test_recursion_and_cycles_count_once(profile):
     report = profile("recursion")
     assert report.has_total("main", 100) and report.has_total("descend", 50)
@@ -146,17 +149,20 @@ def test_the_report_states_the_real_rate(profile, work, built, refusal, clock, r
     assert report.total == pytest.approx(0.3, abs=0.04) and report.has_total("costly", 97)
 
 
+@pytest.mark.portable("musl")
 def test_switched_stacks(profile):
     report = profile("switching", GMON_RATE="10000")
     assert report.callers("crunch") == {"costly": 1, "coroutine": 100}
     assert report.has_total("coroutine", 25) and report.has_total("costly", 75)
 
 
+@pytest.mark.portable
 def test_longjmp(profile):
     report = profile("leaping", GMON_RATE="10000")
     assert report.calls["leap"] == 200 and report.has_total("leap", 100)
 
 
+@pytest.mark.portable
 def test_a_realigned_frame(profile):
     report = profile("realigning")
     assert report.has_total("main", 100) and report.warnings == []
@@ -167,6 +173,7 @@ def test_wrong_unwind_rules_lose_only_the_callers(profile):
     assert report.percent("mislead") > 50 and "are incomplete" in report.notes
 
 
+@pytest.mark.portable
 def test_signal_and_exit_handlers_have_their_own_time(profile):
     report = profile("handlers")
     for name in ("handler", "farewell"):

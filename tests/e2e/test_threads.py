@@ -20,6 +20,7 @@ def profile(work, program):
     return run
 
 
+@pytest.mark.portable("i386")
 def test_counts_are_exact(profile, work, program):
     report = profile("same_function")
     assert report.callers("tick") == {"worker": 8_000_000}
@@ -47,6 +48,7 @@ def test_the_smallest_stack(profile):
     assert profile("smallest_stack").has_share("burner", 100)
 
 
+@pytest.mark.portable("i386", "static")
 def test_threads_are_merged_listed_and_chosen(profile, work, program):
     merged = profile("of_three_kinds")
     assert merged.has_share("burner", 50) and merged.has_share("uncounted", 50)
@@ -75,6 +77,7 @@ def test_c11_threads_are_sampled(profile):
     assert profile("c11_thread").has_share("c11_worker", 100)
 
 
+@pytest.mark.portable("i386", "static")
 def test_a_thread_that_blocks_signals_is_sampled_and_an_idle_one_is_left_alone(profile):
     assert profile("worker_blocks_signals").has_share("blocked_burner", 100)
 
@@ -85,5 +88,6 @@ def test_exit_while_others_count(profile):
     assert list(report.callers("tick")) == ["endless"]
 
 
+@pytest.mark.portable("i386", "static")
 def test_counts_are_exact_under_signal_handlers(profile, work):
     assert profile("handler_interrupts_hook").calls["tick"] == int(work.output)

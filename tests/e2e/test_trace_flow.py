@@ -19,6 +19,7 @@ def program(shared_work, request):
 @pytest.mark.parametrize("cc, flags", [
     ("g++", "-O0"), ("g++", "-O2"), ("g++", "-O2 -static -fcf-protection"), ("clang++", "-O0"),
     ("clang++", "-O2")])
+@pytest.mark.portable("-static", "clang -O0")
 def test_random_calls_come_back_exactly(work, cc, flags):
     work.compile_traced("random_calls.cpp", *flags.split(), cc=cc)
     for seed in range(8):
@@ -40,6 +41,7 @@ def test_link_modes(work, cc, linker, mode):
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 @pytest.mark.parametrize("setting", ["GMON_TRACE=on", "GMON_TRACE_MIN=1ns"])
+@pytest.mark.portable("MIN")
 def test_every_register_survives(work, cc, setting):
     work.compile_traced("argument_registers.c", *work.target.vector_flags, cc=cc)
     work.run("./prog", env=dict([setting.split("=")]))
@@ -62,6 +64,7 @@ def test_gcc_with_instrument_functions(work, wrapper):
      "descend(descend(slow_handler(returning_handler(in_handler()))))"),
     ("tail_calls_of_libc", " ".join(["clear_often(clear() clear() leaf() clear())"] * 3)),
     ("coroutines", "resume(generate(leaf() yield(!)!)) resume(leaf() yield(!)) leaf()")])
+@pytest.mark.portable("clang", "musl coroutines", "i386 thread")
 def test_calls_that_do_not_return(work, program, scenario, expected):
     work.run(program, scenario)
     assert work.sketches(program) == [expected]
@@ -96,6 +99,7 @@ def test_tail_recursion_takes_no_stack(work):
 
 
 @pytest.mark.parametrize("scenario", ["signals", "signals_on_alternate_stack"])
+@pytest.mark.portable("clang", "riscv64")
 def test_handlers_that_interrupt_hooks(work, program, scenario):
     calls, signals = map(int, work.run(program, scenario).stdout.split())
     assert {name: row.calls for name, row in work.stats(program).items()} == {
@@ -105,6 +109,7 @@ def test_handlers_that_interrupt_hooks(work, program, scenario):
                for path in views.tree(work.view("tree", program).stdout))
 
 
+@pytest.mark.portable("clang", "riscv64")
 def test_handlers_that_jump_out_of_hooks(work, program):
     calls, signals = map(int, work.run(program, "signals_that_jump").stdout.split())
     rows = work.stats(program)

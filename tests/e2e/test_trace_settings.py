@@ -38,6 +38,7 @@ def trace(work, program):
     ("GMON_TRACE_TRIGGERS=inner,other", f"inner(leaf()) {OTHER}"),
     ("GMON_TRACE_TRIGGERS=other GMON_TRACE_DEPTH=2", "other(inner())"),
     ("GMON_TRACE_TRIGGERS=other GMON_TRACE_FUNCTIONS=leaf", "other(leaf())")])
+@pytest.mark.portable("clang", "TRIGGERS", "DEPTH", "CLOCK")
 def test_filters_change_the_trace_but_not_the_counts(trace, work, program, settings, expected):
     assert trace("small", settings) == [expected]
     assert work.read(program).calls == {"outer": 1, "other": 1, "inner": 2, "leaf": 3}
@@ -104,6 +105,7 @@ def test_a_call_takes_at_most_16_bytes(work, program):
 @pytest.mark.parametrize("variable, words, has_start", [
     ("GMON_TRACE_SIZE", "reached its limit of 256 KB", True),
     ("GMON_TRACE_RING", "a ring of 256 KB", False)])
+@pytest.mark.portable("clang")
 def test_a_limit_on_the_size(work, program, variable, words, has_start):
     assert (words in work.run(program, "many", env={variable: "256k"}).stderr) == has_start
     assert 256 * 1024 < (work / "gmon-out.rec").stat().st_size < 360 * 1024
@@ -140,6 +142,7 @@ def test_tracing_off(work, program):
 
 
 @pytest.mark.parametrize("settings", ["", "GMON_TRACE=paused"])
+@pytest.mark.portable("clang")
 def test_stop_start_and_marks(trace, work, program, settings):
     assert trace("stop_and_start", settings) == [
         f"stopper(<before> {PAUSE}) <line?break> leaf() {PAUSE} inner(leaf())"]
@@ -173,6 +176,7 @@ def test_a_child_starts_with_the_open_calls(trace):
     assert trace("forks") == [f"{OUTER} forker(leaf())", "forker(inner(leaf()))"]
 
 
+@pytest.mark.portable("clang", "i386")
 def test_calls_of_libc(trace, work):
     files = "open(data.csv)() write(data.csv)() read(data.csv)() close(data.csv)() open()()"
     [events] = trace("use_libc", "GMON_TRACE_LIBC=on")
@@ -261,6 +265,7 @@ def test_a_plugin_gets_the_events(work, program):
     assert "mark before 1 " in work.run(program, "stop_and_start", env=env).stderr
 
 
+@pytest.mark.portable
 def test_a_plugin_cannot_disturb_the_program(work):
     work.compile_traced("argument_registers.c", *work.target.vector_flags)
     assert "enter vector" in work.run("./prog", env=build_plugin(work, "printing_plugin.c")).stderr

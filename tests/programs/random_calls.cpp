@@ -8,6 +8,13 @@
 
 #define UNTRACED __attribute__((noinline, no_instrument_function))
 
+/* GCC's -finstrument-functions calls the exit hook as an exception passes. */
+#if defined __x86_64__ || defined __clang__
+#define UNWOUND "left"
+#else
+#define UNWOUND "exit"
+#endif
+
 enum { DEEPEST = 24, CALLS = 6000 };
 
 struct landing {
@@ -118,7 +125,7 @@ void catcher(int level)
 	try {
 		CALL_SOME();
 	} catch (int) {
-		leave_down_to(level + 1, "left");
+		leave_down_to(level + 1, UNWOUND);
 	}
 	catchers = before[0];
 	landing_count = before[1];

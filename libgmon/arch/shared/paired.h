@@ -19,8 +19,8 @@ GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
 #define gmon_follows_direct_call(return_address) false
 
 /* Nor does any function have the trace hook of -mfentry. */
-#define gmon_hook_trace_entry NULL
-#define gmon_hook_trace_exit NULL
+#define gmon_hook_trace_entry ((void (*)(void))0)
+#define gmon_hook_trace_exit ((void (*)(void))0)
 #define gmon_first_callee(function) 0
 #define gmon_fentry_function(after_hook) 0
 #define gmon_fentry_pushed(after_hook) 0

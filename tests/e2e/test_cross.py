@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: MIT
+"""What is particular to other targets.  Tests that are marked portable run on them too."""
+import re
+import shutil
+import signal
+import struct
+
+import pytest
+
+from report import Report
+from targets import SOURCE, need
+from workspace import PROGRAMS
+
+
+@pytest.mark.targets("i386")
+def test_threads_count_exactly_without_samples(work):
+    work.compile("threads.c")
+    work.run("./prog", "same_function", env={"GMON_CLOCK": "none"})
+    report = work.read_both()
+    assert report.callers("tick") == {"worker": 8_000_000}
+    assert report.percent("<unsampled>") == 100
+
+
+@pytest.mark.portable
+def test_a_count_carries_past_32_bits(work):
+    work.compile("wide_count.c")
+    with work.start("./prog") as process:
+        process.stdin.write(b"123457\n")
+        process.stdout.readline()
+        [name] = work.names("gmon-live-*.rec")
+        with open(work / name, "r+b") as record:
+            record.seek(record.read().index(struct.pack("<QQ", 123457, 0)))
+            record.write(struct.pack("<Q", 2**32 - 3))
+        process.communicate(b"10\n")
+    assert work.read().calls["tick"] == 2**32 + 7
+    (work / "gmon-out.rec").unlink()
+    assert work.read_both().calls["tick"] == 2**32 + 7
+
+
+@pytest.mark.portable("musl")
+@pytest.mark.parametrize("cc, level", [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
+def test_no_sample_has_a_false_caller(work, cc, level):
+    work.compile("frames.c", level, cc=cc)
+    work.run("./prog", env={"GMON_RATE": "10000"})
+    report = work.read()
+    counted = {(caller, name) for name in report.calls
+               for caller, calls in report.callers(name).items() if calls}
+    whole = broken = 0
+    for line in work.view("folded").stdout.splitlines():
+        stack, weight = line.rsplit(" ", 1)
+        names = stack.split(";")
+        pairs = {pair for pair in zip(names, names[1:]) if set(pair) <= set(report.calls)}
+        assert pairs <= counted, line
+        if set(names) & set(report.calls):
+            whole += int(weight) * (names[0] == "main")
+            broken += int(weight) * (names[0] != "main")
+    assert whole > 10 * broken
+
+
+@pytest.mark.targets("aarch64", "arm", "i386", "riscv64", "musl")
+def test_the_hook_path_calls_nothing_in_libc(work):
+    code = work.run(work.target.tool("objdump"), "-d", "-j", "gmon_text", work.runtime).stdout
+    defined = set(re.findall(r"^[0-9a-f]+ <(.*)>:", code, re.M))
+    targets = set(re.findall(r"\t(?:call|j\w*|b|blx?|b\.w)\s+(?:\w+,)?[0-9a-f]+ <([^+>]*)", code))
+    of_libgcc = re.compile(r"__aeabi_u?[il]div|__u?(div|mod|divmod)[sd]i[34]|__x86.get_pc_thunk")
+    assert "gmon_latch_call" in targets
+    assert {name for name in targets - defined if not of_libgcc.match(name)} == set()
+
+
+@pytest.mark.targets("aarch64")
+@pytest.mark.parametrize("wrapper", [["gmon-cc"], ["gmon-cc", "--trace"]], ids=" ".join)
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_landing_pads_and_signed_return_addresses(work, cc, wrapper):
+    work.compile("guarded_branches.c", "-Wl,-z,now", cc=cc, wrapper=wrapper)
+    work.run("./prog", "past_the_pad", status=-signal.SIGILL)
+    work.run("./prog")
+    report = work.read()
+    assert report.callers("inner") == {"outer": 10} and report.callers("outer") == {"main": 10}
+    assert "main;outer;inner " in work.view("folded", "--sampled", "prog").stdout
+
+
+@pytest.mark.targets("aarch64")
+def test_every_object_declares_its_protection(work):
+    for name in ("lib/libgmon.a", "lib/gmon/gmon-crt.o"):
+        notes = work.run("readelf", "-n", work.prefix / name).stdout
+        assert notes.count("AArch64 feature: BTI, PAC") == max(1, notes.count("File: "))
+
+
+@pytest.mark.targets("aarch64", "arm", "i386", "riscv64")
+def test_the_example_makefile(work):
+    for name in ("cross.mk", "primes.c"):
+        shutil.copy(SOURCE / "examples" / name, work.directory)
+    target = work.target
+    output = work.run("make", "-s", "-f", "cross.mk", f"GMON={work.prefix}", "RUN=sh -c",
+                      f"TRIPLET={target.triplet}", f"EMULATOR={target.emulator}",
+                      f"THERE={work / 'there'}")
+    report = Report(output.stdout[output.stdout.index("Flat profile:"):], output.stderr)
+    assert "no symbols" in work.run(target.tool("nm"), "there/stripped").stderr
+    assert report.calls["main"] == 1 and report.has_total("main", 100)
+    assert "missing" not in report.notes and "changed" not in report.notes
+
+
+@pytest.mark.targets("musl")
+def test_musl_loads_a_profiled_library_only_beside_the_runtime(work):
+    work.compile("plugin.c", "-shared", "-fPIC", "-DNAME=a", output="a.so")
+    work.compile_plain("plugin_host.c")
+    work.run("./prog", "./a.so", status=99)
+    work.run("./prog", "./a.so", env={"LD_PRELOAD": work.runtime})
+    assert work.read().calls["run (a.so)"] == 1
+
+
+@pytest.mark.portable("thumb", "ia32")
+def test_gmon_cc_refuses_the_compiler_of_another_target(work):
+    other = "musl-gcc" if work.target.name == "native" else "x86_64-linux-gnu-gcc"
+    need(other)
+    message = work.run("gmon-cc", other, PROGRAMS / "nested_calls.c", status=1).stderr
+    assert f"which {other} does not build for" in message and "--host=" in message
+
+
+def test_configure_says_what_another_cpu_lacks(work):
+    if (SOURCE / "config.status").exists():
+        pytest.skip("this needs a source tree that is not itself configured")
+    message = work.run(SOURCE / "configure", "--host=mips-linux-gnu", status=1).stderr
+    assert "no port to mips-unknown-linux-gnu" in message and "libgmon/arch" in message
