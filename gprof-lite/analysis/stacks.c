@@ -110,8 +110,7 @@ static struct link add_node(struct builder *builder, const struct process *proce
 		from.site = 0;
 		return from;
 	}
-	if ((from.is_cut || builder->stacks->frames.items[from.frame].is_cut) &&
-	    is_main(symtab, symbol))
+	if (from.is_cut && is_main(symtab, symbol))
 		from = (struct link){ .frame = FRAME_TOP };
 
 	bool is_left_out = from.frame == FRAME_TOP && is_scaffolding(symtab, symbol);
@@ -119,7 +118,9 @@ static struct link add_node(struct builder *builder, const struct process *proce
 
 	if (node->periods)
 		add_sample(builder, frame, address - 1, time_ns);
-	return is_left_out ? from : (struct link){ .frame = frame, .site = address };
+	return is_left_out ?
+		       from :
+		       (struct link){ .frame = frame, .site = address, .is_cut = from.is_cut };
 }
 
 static void add_thread(struct builder *builder, struct run_thread thread)

@@ -4,22 +4,40 @@
 #include "count.h"
 #include "trace/dispatch.h"
 
+/* Member by member, since for an initializer some CPUs call memset. */
+GMON_INLINE void start_sighting(struct gmon_sighting *sighting, uintptr_t slot,
+				uintptr_t return_address)
+{
+	sighting->is_late = false;
+	sighting->site = NULL;
+	sighting->slot = slot;
+	sighting->return_address = return_address;
+	sighting->function = sighting->jump_target = 0;
+	sighting->text = NULL;
+	sighting->ticks = sighting->own_ticks = 0;
+}
+
 GMON_HOOK_PATH void gmon_enter_slowly(struct gmon_lane *lane, const struct gmon_site *site,
 				      uintptr_t slot, uintptr_t caller)
 {
-	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_ENTRY,
-							 .site = site,
-							 .slot = slot,
-							 .return_address = caller });
+	struct gmon_sighting entry;
+
+	start_sighting(&entry, slot, caller);
+	entry.kind = GMON_SAW_ENTRY;
+	entry.site = site;
+	gmon_queue_submit(lane, &entry);
 }
 
 GMON_HOOK_PATH void gmon_leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function,
 				      uintptr_t jump_target)
 {
-	gmon_queue_submit(lane, &(struct gmon_sighting){ .kind = GMON_SAW_EXIT,
-							 .slot = slot,
-							 .function = function,
-							 .jump_target = jump_target });
+	struct gmon_sighting exit;
+
+	start_sighting(&exit, slot, 0);
+	exit.kind = GMON_SAW_EXIT;
+	exit.function = function;
+	exit.jump_target = jump_target;
+	gmon_queue_submit(lane, &exit);
 }
 
 /* Without unwind rules, the hook's own slot is the same at both ends of most functions. */
@@ -77,13 +95,14 @@ GMON_HOOK_PATH void gmon_trace_exit(uintptr_t function, uintptr_t caller, const 
 GMON_HOOK_PATH void gmon_trace_add_mark(const char *text, uintptr_t slot)
 {
 	struct gmon_lane *lane = lane_if_tracing(GMON_SITE_FENTRY);
+	struct gmon_sighting mark;
 
-	if (lane)
-		gmon_queue_submit(lane,
-				  &(struct gmon_sighting){ .kind = GMON_SAW_MARK,
-							   .slot = slot,
-							   .return_address = gmon_return_at(slot),
-							   .text = text });
+	if (!lane)
+		return;
+	start_sighting(&mark, slot, gmon_return_at(slot));
+	mark.kind = GMON_SAW_MARK;
+	mark.text = text;
+	gmon_queue_submit(lane, &mark);
 }
 
 /* The program may be exiting from a handler that has interrupted a hook. */

@@ -46,6 +46,8 @@ def parse_entry(block):
 
 
 class Report:
+    slack = 12  # in percentage points
+
     def __init__(self, text, notes=""):
         self.text, self.notes = text, notes
         # All but the summary of a record, and what a busy machine adds to it.
@@ -73,12 +75,13 @@ class Report:
 
     def has_share(self, name, percent):
         """Of the time that samples saw, which on a busy machine is not all of it."""
-        return abs(100 * self.percent(name) / (100 - self.percent("<unsampled>")) - percent) <= 12
+        whole = 100 - self.percent("<unsampled>")
+        return abs(100 * self.percent(name) / whole - percent) <= self.slack
 
     def has_total(self, name, percent):
         """The same with its descendants, and without the profiler's time."""
         whole = 100 - self.percent("<unsampled>") - self.percent("<profiler>")
-        return abs(100 * self.entries[name].percent / whole - percent) <= 12
+        return abs(100 * self.entries[name].percent / whole - percent) <= self.slack
 
     def callers(self, name):
         return {line.name: line.calls for line in self.entries[name].callers}

@@ -53,6 +53,11 @@ class Target:
         is_x86 = not self.triplet or self.triplet.startswith("i686")
         return ["-mavx2"] if is_x86 else ["-mfpu=neon"] if self.triplet.startswith("arm") else []
 
+    @property
+    def safe_clock(self):
+        """The setting for a program that has threads or floating-point numbers."""
+        return {"GMON_CLOCK": "none"} if self.emulator == "qemu-i386" else {}
+
     def environment(self):
         # Without the second, a threaded i386 program hangs on this machine's own 32-bit libc.
         return {"QEMU_LD_PREFIX": self.sysroot,
@@ -91,7 +96,7 @@ FOREIGN = [
     Target("arm", "arm-linux-gnueabihf", "qemu-arm", ("-marm",)),
     Target("thumb", "arm-linux-gnueabihf", "qemu-arm", ("-mthumb",)),
     Target("i386", "i686-linux-gnu", "qemu-i386"),
-    # The same code on the CPU itself, since QEMU 7.2 swaps the TLS of i386 threads at a signal.
+    # The same code on the CPU itself, for what QEMU gets wrong; see docs/cross.md.
     Target("ia32", "i686-linux-gnu", link_flags=(
         "-Wl,-I/usr/i686-linux-gnu/lib/ld-linux.so.2,-rpath,/usr/i686-linux-gnu/lib",)),
     Target("riscv64", "riscv64-linux-gnu", "qemu-riscv64"),

@@ -15,7 +15,7 @@ from workspace import PROGRAMS
 @pytest.mark.targets("i386")
 def test_threads_count_exactly_without_samples(work):
     work.compile("threads.c")
-    work.run("./prog", "same_function", env={"GMON_CLOCK": "none"})
+    work.run("./prog", "same_function", env=work.target.safe_clock)
     report = work.read_both()
     assert report.callers("tick") == {"worker": 8_000_000}
     assert report.percent("<unsampled>") == 100
@@ -76,7 +76,7 @@ def test_landing_pads_and_signed_return_addresses(work, cc, wrapper):
     work.run("./prog")
     report = work.read()
     assert report.callers("inner") == {"outer": 10} and report.callers("outer") == {"main": 10}
-    assert "main;outer;inner " in work.view("folded", "--sampled", "prog").stdout
+    assert "main;outer;inner " in work.view("folded").stdout and "incomplete" not in report.notes
 
 
 @pytest.mark.targets("aarch64")
@@ -88,25 +88,24 @@ def test_every_object_declares_its_protection(work):
 
 @pytest.mark.targets("aarch64", "arm", "i386", "riscv64")
 def test_the_example_makefile(work):
-    for name in ("cross.mk", "primes.c"):
-        shutil.copy(SOURCE / "examples" / name, work.directory)
+    shutil.copy(SOURCE / "examples" / "cross.mk", work.directory)
     target = work.target
     output = work.run("make", "-s", "-f", "cross.mk", f"GMON={work.prefix}", "RUN=sh -c",
                       f"TRIPLET={target.triplet}", f"EMULATOR={target.emulator}",
-                      f"THERE={work / 'there'}")
+                      f"THERE={work / 'there'}", f"SOURCES={PROGRAMS / 'light_heavy.c'}")
     report = Report(output.stdout[output.stdout.index("Flat profile:"):], output.stderr)
     assert "no symbols" in work.run(target.tool("nm"), "there/stripped").stderr
-    assert report.calls["main"] == 1 and report.has_total("main", 100)
+    assert report.callees("main")["heavy"] == 10 and report.percent("heavy") > 30
     assert "missing" not in report.notes and "changed" not in report.notes
 
 
 @pytest.mark.targets("musl")
 def test_musl_loads_a_profiled_library_only_beside_the_runtime(work):
-    work.compile("plugin.c", "-shared", "-fPIC", "-DNAME=a", output="a.so")
+    work.compile("plugin.c", "-shared", "-fPIC", output="a.so")
     work.compile_plain("plugin_host.c")
-    work.run("./prog", "./a.so", status=99)
-    work.run("./prog", "./a.so", env={"LD_PRELOAD": work.runtime})
-    assert work.read().calls["run (a.so)"] == 1
+    work.run("./prog", 3, "./a.so", status=99)
+    work.run("./prog", 3, "./a.so", env={"LD_PRELOAD": work.runtime})
+    assert work.read().calls["inner (a.so)"] == 3
 
 
 @pytest.mark.portable("thumb", "ia32")

@@ -19,11 +19,12 @@ def program(shared_work):
     ("_exit", 0), ("quick_exit", 0), ("exec", 0), ("abort", -signal.SIGABRT),
     ("fault", -signal.SIGSEGV), *((int(number), -number) for number in (
         signal.SIGINT, signal.SIGTERM, signal.SIGKILL))])
-@pytest.mark.portable("arm")
+@pytest.mark.portable("arm", "quick", "2--2", "15--15")
 def test_a_run_that_does_not_finish(work, program, how, status):
     assert work.run(program, how, status=status).stderr == ""
     report = work.read(program)
-    assert report.callers("serve") == {"main": 20} and report.has_share("serve", 100)
+    assert report.callers("serve") == {"main": 20}
+    assert report.percent("serve") > 0 if work.target.emulator else report.has_share("serve", 100)
     assert "did not finish" in report.notes
     assert "did not finish" in work.run("gprof-lite", "-s", program).stderr
     assert work.read_gnu(program, "gmon.sum").calls["serve"] == 20

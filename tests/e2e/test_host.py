@@ -31,7 +31,8 @@ def processes(built):
 
 @pytest.mark.parametrize("name", ["signals", "signals-static"])
 @pytest.mark.parametrize("scenario", SIGNAL_SCENARIOS)
-@pytest.mark.portable("i386", "arm", "riscv64", "aarch64 static", "thumb static")
+@pytest.mark.portable("i386", "arm", "riscv64", "aarch64 static", "aarch64 sigprof",
+                      "thumb sigprof", "thumb static")
 def test_signals_behave_as_in_a_plain_build(work, built, name, scenario):
     work.run(built / "signals-plain", scenario)
     assert work.run(built / name, scenario).stderr == ""

@@ -45,7 +45,7 @@ def test_arguments_survive_the_hook(work, cc, flags):
         work.compile_plain("argument_registers.c", *work.target.vector_flags, "-pg", *work.link_flags(), cc=cc)
     else:
         work.compile("argument_registers.c", *work.target.vector_flags, *flags, cc=cc)
-    work.run("./prog")
+    work.run("./prog", env=work.target.safe_clock)
     report = work.read()
     found = {name.split(".")[0]: report.callers(name) for name in report.calls if name != "main"}
     names = "integers floats vector variadic realigned large_result wide_integers long_floats"

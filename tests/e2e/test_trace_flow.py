@@ -44,7 +44,7 @@ def test_link_modes(work, cc, linker, mode):
 @pytest.mark.portable("MIN")
 def test_every_register_survives(work, cc, setting):
     work.compile_traced("argument_registers.c", *work.target.vector_flags, cc=cc)
-    work.run("./prog", env=dict([setting.split("=")]))
+    work.run("./prog", env=dict([setting.split("=")], **work.target.safe_clock))
     traced = {name: row.calls for name, row in work.stats().items()}
     assert traced == work.read().calls and len(traced) >= 6
 

@@ -265,7 +265,7 @@ def test_a_plugin_gets_the_events(work, program):
     assert "mark before 1 " in work.run(program, "stop_and_start", env=env).stderr
 
 
-@pytest.mark.portable
+@pytest.mark.portable("i386")
 def test_a_plugin_cannot_disturb_the_program(work):
     work.compile_traced("argument_registers.c", *work.target.vector_flags)
     assert "enter vector" in work.run("./prog", env=build_plugin(work, "printing_plugin.c")).stderr

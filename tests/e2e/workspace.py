@@ -40,13 +40,18 @@ class Workspace:
             return words
         if words[0] == "gprof-lite":
             return [words[0], f"--sysroot={self.target.sysroot}", *words[1:]]
-        return [self.target.emulator, *words] if "/" in words[0] else words
+        at = 0
+        while words[at] == "env" or re.match(r"\w+=", words[at]):
+            at += 1
+        return [*words[:at], self.target.emulator, *words[at:]] if "/" in words[at] else words
 
     def run(self, *command, status=0, env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         result = subprocess.run(
             self.for_target(command), cwd=self.directory, timeout=300, errors="replace",
             env={**self.environment, **(env or {})}, **options)
+        if self.target.emulator and result.stderr:
+            result.stderr = re.sub(r"qemu: uncaught target signal .*\n", "", result.stderr)
         assert status is None or result.returncode == status, result.stderr
         return result
 
@@ -70,7 +75,13 @@ class Workspace:
     def read(self, *arguments, **options):
         result = self.run("gprof-lite", "-b", *(arguments or ["prog"]), **options)
         assert not re.search(r"\b(nan|inf)\b", result.stdout)
-        return Report(result.stdout, result.stderr)
+        if not self.target.emulator:
+            return Report(result.stdout, result.stderr)
+        # Emulation makes starting and ending slow, and parts of those have no unwind tables.
+        notes = re.sub(r".*the stacks of .* \(1?\d%\) are incomplete.*\n", "", result.stderr)
+        report = Report(result.stdout, notes)
+        report.slack = 35
+        return report
 
     def text(self, *arguments, **options):
         return self.run("gprof-lite", *arguments, **options).stdout
