@@ -37,7 +37,7 @@ struct service {
 
 static bool is_never_patched(const struct elf_file *file, const char *path)
 {
-	const char *plugin = getenv("GMON_PLUGIN");
+	const char *plugin = getenv("GMON_TRACE_PLUGIN");
 
 	return elf_has_dynamic_name(file, DT_SONAME, "libc.so.") ||
 	       elf_has_dynamic_name(file, DT_SONAME, "ld-linux") ||

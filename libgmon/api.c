@@ -51,12 +51,12 @@ static void pause_trace(bool paused)
 	gmon_unlock();
 }
 
-GMON_EXPORT void gmon_trace_start(void)
+GMON_EXPORT void gmon_trace_resume(void)
 {
 	pause_trace(false);
 }
 
-GMON_EXPORT void gmon_trace_stop(void)
+GMON_EXPORT void gmon_trace_pause(void)
 {
 	pause_trace(true);
 }

@@ -156,7 +156,7 @@ void gmon_control_pause(bool paused)
 
 static void pause_trace(void *paused)
 {
-	gmon_trace_pause(GMON_PAUSED_BY_REQUEST, *(bool *)paused);
+	gmon_trace_set_paused(GMON_PAUSED_BY_REQUEST, *(bool *)paused);
 }
 
 void gmon_control_pause_trace(bool paused)

@@ -53,7 +53,7 @@ GMON_HOOK_PATH bool gmon_latch_call(void (*function)(void *), void *argument)
 	gmon_hook_table = table;
 	held = false;
 	gmon_mutex_release(&latch);
-	gmon_trace_resume(suspension);
+	gmon_trace_unsuspend(suspension);
 	gmon_signals_restore(mask);
 	return true;
 }

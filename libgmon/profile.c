@@ -48,7 +48,7 @@ void gmon_profile_select(struct gmon_range range, bool is_filter)
 
 void gmon_profile_record(bool on)
 {
-	gmon_trace_pause(GMON_PAUSED_WITH_PROFILE, !on);
+	gmon_trace_set_paused(GMON_PAUSED_WITH_PROFILE, !on);
 	if (on == recording)
 		return;
 	recording = on;

@@ -137,7 +137,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 		if (thread)
 			sample(thread, info, context, suspension.lane);
-		gmon_trace_resume(suspension);
+		gmon_trace_unsuspend(suspension);
 	} else if (gmon_host_mask_is_recorded()) {
 		gmon_host_mask_defer(info, context);
 	} else {

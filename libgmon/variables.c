@@ -102,8 +102,8 @@ const struct gmon_variable gmon_variables[] = {
 	  .parse_for_trace = gmon_parse_trace_ring },
 	{ "GMON_TRACE_LIBC", "GROUPS", "also calls of libc: file, process, sleep, lock",
 	  .parse_for_trace = gmon_parse_trace_libc },
-	{ "GMON_PLUGIN", "FILE", "hand the events to this library",
-	  .parse_for_trace = gmon_parse_plugin },
+	{ "GMON_TRACE_PLUGIN", "FILE", "hand the events to this library",
+	  .parse_for_trace = gmon_parse_trace_plugin },
 	{ 0 },
 };
 

@@ -31,9 +31,9 @@ void _mcleanup(void) GMON_NOTHROW;
 /* Count 100 samples per second of CPU time into the caller's own bins. */
 int profil(unsigned short *bins, size_t size_bytes, size_t offset, unsigned int scale) GMON_NOTHROW;
 
-/* Resume and pause the trace in all threads, but neither counts nor samples. */
-void gmon_trace_start(void) GMON_NOTHROW;
-void gmon_trace_stop(void) GMON_NOTHROW;
+/* Pause and resume the trace in all threads, but neither counts nor samples. */
+void gmon_trace_pause(void) GMON_NOTHROW;
+void gmon_trace_resume(void) GMON_NOTHROW;
 
 /* Put a copy of the text into the calling thread's trace. */
 void gmon_trace_mark(const char *text) GMON_NOTHROW;

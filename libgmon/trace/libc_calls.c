@@ -94,7 +94,7 @@ __attribute__((noinline)) static void enter(struct gmon_lane *lane,
 		struct gmon_suspension suspension = gmon_trace_suspend();
 
 		entry.text = describe(room, call);
-		gmon_trace_resume(suspension);
+		gmon_trace_unsuspend(suspension);
 		gmon_signals_restore(mask);
 	}
 	gmon_queue_submit(lane, &entry);

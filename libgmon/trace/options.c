@@ -130,7 +130,7 @@ const char *gmon_parse_trace_triggers(struct gmon_trace_settings *settings, cons
 		       "it only excludes; name the functions to trace inside";
 }
 
-const char *gmon_parse_plugin(struct gmon_trace_settings *settings, const char *value)
+const char *gmon_parse_trace_plugin(struct gmon_trace_settings *settings, const char *value)
 {
 	return gmon_value_path(value, settings->plugin, sizeof(settings->plugin)) ?
 		       NULL :

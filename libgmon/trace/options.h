@@ -27,6 +27,6 @@ typedef const char *gmon_trace_parser(struct gmon_trace_settings *settings, cons
 gmon_trace_parser gmon_parse_trace, gmon_parse_trace_clock, gmon_parse_trace_depth,
 	gmon_parse_trace_libc, gmon_parse_trace_min, gmon_parse_trace_size, gmon_parse_trace_ring,
 	gmon_parse_trace_threads, gmon_parse_trace_modules, gmon_parse_trace_functions,
-	gmon_parse_trace_triggers, gmon_parse_plugin;
+	gmon_parse_trace_triggers, gmon_parse_trace_plugin;
 
 #endif

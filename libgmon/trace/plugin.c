@@ -25,7 +25,7 @@ static void read_path(void *path)
 
 static void complain(void *problem)
 {
-	gmon_message("ignoring GMON_PLUGIN: %s", *(const char **)problem);
+	gmon_message("ignoring GMON_TRACE_PLUGIN: %s", *(const char **)problem);
 }
 
 /* Returns NULL, or what is wrong. */
@@ -116,6 +116,6 @@ GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind
 		lane->plugin_stack = gmon_stack_map(STACK_SIZE);
 	if (lane->plugin_stack)
 		gmon_call_aside(deliver, &event, (char *)lane->plugin_stack + STACK_SIZE);
-	gmon_trace_resume(suspension);
+	gmon_trace_unsuspend(suspension);
 	gmon_signals_restore(mask);
 }

@@ -16,7 +16,7 @@ GMON_HOOK_PATH struct gmon_suspension gmon_trace_suspend(void)
 	return suspension;
 }
 
-GMON_HOOK_PATH void gmon_trace_resume(struct gmon_suspension suspension)
+GMON_HOOK_PATH void gmon_trace_unsuspend(struct gmon_suspension suspension)
 {
 	uint64_t end_ticks = suspension.lane ? gmon_ticks() : 0;
 

@@ -13,7 +13,7 @@ struct gmon_suspension {
 
 /* All hook path.  Signals are blocked in between. */
 struct gmon_suspension gmon_trace_suspend(void);
-void gmon_trace_resume(struct gmon_suspension suspension);
+void gmon_trace_unsuspend(struct gmon_suspension suspension);
 bool gmon_trace_is_suspended(void);
 
 #endif

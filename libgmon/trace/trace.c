@@ -133,7 +133,7 @@ void gmon_trace_tend(struct gmon_lane *lane)
 		note_times(gmon_trace);
 }
 
-void gmon_trace_pause(enum gmon_trace_pause cause, bool is_paused)
+void gmon_trace_set_paused(enum gmon_trace_pause cause, bool is_paused)
 {
 	has_request |= cause == GMON_PAUSED_BY_REQUEST;
 	pauses[cause] = is_paused;

@@ -30,7 +30,7 @@ void gmon_trace_set_rules(struct gmon_lane *lane);
 void gmon_trace_tend(struct gmon_lane *lane);
 
 /* No new call is traced while either holds. */
-void gmon_trace_pause(enum gmon_trace_pause cause, bool is_paused);
+void gmon_trace_set_paused(enum gmon_trace_pause cause, bool is_paused);
 
 /* For a profile that is opened again: drops all events. */
 void gmon_trace_restart(void);

@@ -8,8 +8,8 @@ from targets import BUILD
 from workspace import PROGRAMS, SOURCE, STAGE, Workspace, need
 
 EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monstartup _mcleanup
-    _mcount gmon_module_attach gmon_module_detach gmon_trace_mark gmon_trace_start gmon_trace_stop
-    mcount moncontrol monitor monstartup profil""".split()
+    _mcount gmon_module_attach gmon_module_detach gmon_trace_mark gmon_trace_pause
+    gmon_trace_resume mcount moncontrol monitor monstartup profil""".split()
 PRIVATE_EXPORTS = [f"gmon_{name}@@GMON_PRIVATE" for name in """libc_attach libc_enter libc_leave
     launch_start detours_list detour_count detour_enter detour_leave""".split()]
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup

@@ -73,7 +73,7 @@ def test_a_host_that_closes_or_uses_up_its_descriptors(work, program):
 def test_a_minimum_duration(trace, work, program):
     assert trace("timed", "GMON_TRACE_MIN=90ms") == ["slow(burn() nap())"]
     assert work.stats(program)["nap"].wait > 9e7
-    assert trace("stop_and_start", "GMON_TRACE_MIN=60s") == [
+    assert trace("pause_and_resume", "GMON_TRACE_MIN=60s") == [
         f"stopper(<before> {PAUSE}) <line?break> {PAUSE}"]
 
 
@@ -135,7 +135,7 @@ def test_a_live_directory_on_another_file_system(work, program):
 
 
 def test_tracing_off(work, program):
-    work.run(program, "stop_and_start", env={"GMON_TRACE": "off"})
+    work.run(program, "pause_and_resume", env={"GMON_TRACE": "off"})
     for view in ("stats", "nesting", "stacks"):
         assert "gmon-cc --trace" in work.refusal(f"--format={view}", program)
     assert "from samples" in work.view("tree", program).stdout
@@ -144,7 +144,7 @@ def test_tracing_off(work, program):
 @pytest.mark.parametrize("settings", ["", "GMON_TRACE=paused"])
 @pytest.mark.portable("clang")
 def test_stop_start_and_marks(trace, work, program, settings):
-    assert trace("stop_and_start", settings) == [
+    assert trace("pause_and_resume", settings) == [
         f"stopper(<before> {PAUSE}) <line?break> leaf() {PAUSE} inner(leaf())"]
     assert work.read(program).calls["outer"] == 2
 
@@ -191,7 +191,7 @@ def test_calls_of_libc(trace, work):
 def test_a_static_program_says_what_it_lacks(work):
     work.compile_traced("traced.c", "-static")
     messages = work.run("./prog", "use_libc",
-                        env={"GMON_TRACE_LIBC": "on", "GMON_PLUGIN": "x.so"}).stderr
+                        env={"GMON_TRACE_LIBC": "on", "GMON_TRACE_PLUGIN": "x.so"}).stderr
     assert "needs a dynamic executable" in messages and "cannot load one" in messages
 
 
@@ -243,7 +243,7 @@ def test_a_name_that_matches_nothing_is_reported(work, program, variable):
     "GMON_TRACE=maybe", "GMON_TRACE_DEPTH=0", "GMON_TRACE_MIN=10", "GMON_TRACE_SIZE=1k",
     "GMON_TRACE_SIZE=99999999999G", "GMON_TRACE_RING=on", "GMON_TRACE_CLOCK=sun",
     "GMON_TRACE_LIBC=file,net", "GMON_TRACE_FUNCTIONS=leaf(int)", "GMON_TRACE_TRIGGERS=leaf\r",
-    "GMON_TRACE_TRIGGERS=-leaf", "GMON_PLUGIN=./absent.so"])
+    "GMON_TRACE_TRIGGERS=-leaf", "GMON_TRACE_PLUGIN=./absent.so"])
 def test_a_bad_value_gets_one_warning_and_the_default(work, program, setting):
     warning = work.run("env", setting, program, "small").stderr
     assert warning.startswith(f"libgmon: ignoring {setting.split('=')[0]}")
@@ -252,7 +252,7 @@ def test_a_bad_value_gets_one_warning_and_the_default(work, program, setting):
 
 def build_plugin(work, source, *flags):
     work.compile_plain(source, "-shared", "-fPIC", f"-I{STAGE}/include", *flags, output="p.so")
-    return {"GMON_PLUGIN": "./p.so"}
+    return {"GMON_TRACE_PLUGIN": "./p.so"}
 
 
 def test_a_plugin_gets_the_events(work, program):
@@ -262,7 +262,7 @@ def test_a_plugin_gets_the_events(work, program):
     assert [views.sketch(events)] == work.sketches(program) == [f"{OUTER} {OTHER}"]
     assert "".join(depths) == "01221110012210" and last == "finished"
     assert list(map(int, times)) == sorted(map(int, times))
-    assert "mark before 1 " in work.run(program, "stop_and_start", env=env).stderr
+    assert "mark before 1 " in work.run(program, "pause_and_resume", env=env).stderr
 
 
 @pytest.mark.portable

@@ -124,21 +124,21 @@ UNTRACED static void threads_at_once(void)
 FN void stopper(void)
 {
 	gmon_trace_mark("before");
-	gmon_trace_stop();
-	gmon_trace_stop();
+	gmon_trace_pause();
+	gmon_trace_pause();
 	gmon_trace_mark("unseen");
 	outer();
 	KEEP();
 }
 
-UNTRACED static void stop_and_start(void)
+UNTRACED static void pause_and_resume(void)
 {
 	errno = EDOM;
-	gmon_trace_start();
+	gmon_trace_resume();
 	stopper();
 	outer();
-	gmon_trace_start();
-	gmon_trace_start();
+	gmon_trace_resume();
+	gmon_trace_resume();
 	gmon_trace_mark("line\nbreak");
 	leaf();
 	moncontrol(0);
@@ -248,7 +248,7 @@ UNTRACED int main(int argc, char **argv)
 	SCENARIO(threads);
 	SCENARIO(many_threads);
 	SCENARIO(threads_at_once);
-	SCENARIO(stop_and_start);
+	SCENARIO(pause_and_resume);
 	SCENARIO(reopened);
 	SCENARIO(on_demand);
 	SCENARIO(forks);
