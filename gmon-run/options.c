@@ -8,6 +8,8 @@
 #include "settings_file.h"
 #include "variables.h"
 
+enum { SYNOPSIS_WIDTH = 25 };
+
 enum action {
 	COUNT,
 	REPORT,
@@ -83,11 +85,14 @@ static void define_all(void)
 
 void options_write_help(FILE *out)
 {
-	fputs("Usage: gmon-run [OPTION...] PROGRAM [ARGUMENT...]\n"
-	      "Profile a program as it is, without building it again.\n\n"
-	      "Examples: gmon-run --report ./prog            times and stacks\n"
-	      "          gmon-run --count --report ./prog    and exact calls\n"
-	      "          gmon-run --trace --report='-o report.html' ./prog\n",
+	fputs("Examples:\n"
+	      "  gmon-run --report ./prog            times and stacks\n"
+	      "  gmon-run --count --report ./prog    and exact calls\n"
+	      "  gmon-run --trace --report='-o report.html' ./prog\n"
+	      "\n"
+	      "Usage: gmon-run [OPTION...] PROGRAM [ARGUMENT...]\n"
+	      "       gmon-run --pause=PID | --resume=PID\n"
+	      "Profile a program as it is, without building it again.\n",
 	      out);
 	FOR_EACH (each, definitions) {
 		AUTO(pointer)
@@ -98,8 +103,11 @@ void options_write_help(FILE *out)
 
 		if (each->heading)
 			fprintf(out, "\n%s", each->heading);
-		fprintf(out, "  %-4s%-25s%s\n", each->action == HELP ? "-h," : "", synopsis,
-			each->help);
+		fprintf(out, "  %-4s%-*s", each->action == HELP ? "-h," : "", SYNOPSIS_WIDTH,
+			synopsis);
+		if (strlen(synopsis) + 2 > SYNOPSIS_WIDTH)
+			fprintf(out, "\n      %*s", SYNOPSIS_WIDTH, "");
+		fprintf(out, "%s\n", each->help);
 	}
 }
 

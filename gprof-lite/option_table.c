@@ -136,19 +136,29 @@ APPLY(set_output_format)
 				    "The formats are %s.", names);
 }
 
+static const char *const page_views[] = { "statistics", "flame",   "graph",  "timeline",
+					  "nesting",	"density", "source", "comparison" };
+
+char *option_view_names(void)
+{
+	char *names = xstrdup(*page_views);
+
+	for (size_t i = 1; i < ARRAY_SIZE(page_views); i++)
+		names = reconcat(names, names, ", ", page_views[i], NULL);
+	return names;
+}
+
 APPLY(set_first_view)
 {
-	static const char *const names[] = { "statistics", "flame",   "graph",	"timeline",
-					     "nesting",	   "density", "source", "comparison" };
+	AUTO(pointer) char *names = option_view_names();
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (!strcasecmp(names[i], argument)) {
-			options->view.first_page_view = names[i];
+	for (size_t i = 0; i < ARRAY_SIZE(page_views); i++)
+		if (!strcasecmp(page_views[i], argument)) {
+			options->view.first_page_view = page_views[i];
 			return NULL;
 		}
-	return error_advise(
-		error_new(NULL, "unknown view '%s'", argument),
-		"The views are statistics, flame, graph, timeline, nesting, density, source and comparison.");
+	return error_advise(error_new(NULL, "unknown view '%s'", argument), "The views are %s.",
+			    names);
 }
 
 APPLY(set_time)
@@ -210,51 +220,37 @@ static const struct option_definition definitions[] = {
 	{ 'p', "flat-profile", "[SPEC]", "flat profile; with SPEC, only those samples",
 	  REPORT(FLAT), INCLUDES(TOPIC_SAMPLES),
 	  .heading = "Reports (by default, the flat profile and the call graph)" },
-	{ 'P', "no-flat-profile", "[SPEC]", "no flat profile, or one without SPEC", REPORT(FLAT),
-	  EXCLUDES(TOPIC_SAMPLES) },
+	{ 'P', "no-flat-profile", "[SPEC]", NULL, REPORT(FLAT), EXCLUDES(TOPIC_SAMPLES) },
 	{ 'q', "graph", "[SPEC]", "call graph; with SPEC, from there down", REPORT(GRAPH),
 	  INCLUDES(TOPIC_ENTRIES) },
-	{ 'Q', "no-graph", "[SPEC]", "no call graph, or one without SPEC", REPORT(GRAPH),
-	  EXCLUDES(TOPIC_ENTRIES) },
-	{ 'B', NULL, NULL, "the same as -q", REPORT(GRAPH) },
+	{ 'Q', "no-graph", "[SPEC]", NULL, REPORT(GRAPH), EXCLUDES(TOPIC_ENTRIES) },
+	{ 'B', NULL, NULL, NULL, REPORT(GRAPH) },
 	{ 'A', "annotated-source", "[SPEC]", "source listing, with times and counts",
 	  REPORT(LISTING), INCLUDES(TOPIC_LISTING) },
-	{ 'J', "no-annotated-source", "[SPEC]", "no listing, or one without SPEC", REPORT(LISTING),
-	  EXCLUDES(TOPIC_LISTING) },
-	{ 'C', "exec-counts", "[SPEC]", "execution counts", REPORT(COUNTS),
-	  INCLUDES(TOPIC_COUNTS) },
-	{ 'Z', "no-exec-counts", "[SPEC]", "no counts, or counts without SPEC", REPORT(COUNTS),
-	  EXCLUDES(TOPIC_COUNTS) },
-	{ 0, "modules", NULL, "time and calls of the executable and each library", REPORT(MODULES),
+	{ 'J', "no-annotated-source", "[SPEC]", NULL, REPORT(LISTING), EXCLUDES(TOPIC_LISTING) },
+	{ 'C', "exec-counts", "[SPEC]", NULL, REPORT(COUNTS), INCLUDES(TOPIC_COUNTS) },
+	{ 'Z', "no-exec-counts", "[SPEC]", NULL, REPORT(COUNTS), EXCLUDES(TOPIC_COUNTS) },
+	{ 0, "modules", NULL, "time and calls of the program and each library", REPORT(MODULES),
 	  .is_new = true },
 	{ 0, "threads", NULL, "time and calls of each thread", REPORT(THREADS), .is_new = true },
-	{ 'i', "file-info", NULL, "the records in each profile", REPORT(FILE_INFO) },
+	{ 'i', "file-info", NULL, NULL, REPORT(FILE_INFO) },
 	{ 's', "sum", NULL, "write the sum of the profiles to gmon.sum", REPORT(SUM) },
-	{ 'r', "function-ordering", NULL, "a link order of functions", REPORT(FUNCTION_ORDER) },
-	{ 'R', "file-ordering", "MAP", "a link order of the files in MAP, from nm -A",
-	  TEXT(file_map), .report = REPORT_FILE_ORDER },
+	{ 'r', "function-ordering", NULL, NULL, REPORT(FUNCTION_ORDER) },
+	{ 'R', "file-ordering", "MAP", NULL, TEXT(file_map), .report = REPORT_FILE_ORDER },
 
-	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(by_line),
-	  .heading = "Analysis" },
+	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(by_line) },
 	{ 0, "inlines", NULL, "give inlined functions their own rows", SWITCH(by_inlining),
 	  .is_new = true },
-	{ 'a', "no-static", NULL, "add static functions to the function before",
-	  SWITCH(symbol_rules.without_static) },
-	{ 'D', "ignore-non-functions", NULL, "ignore local symbols that are not functions",
-	  SWITCH(symbol_rules.functions_only) },
-	{ 'c', "static-call-graph", NULL, "add the calls that the code has but never made",
-	  SWITCH(with_static_calls) },
-	{ 'k', NULL, "FROM/TO", "delete these calls", FILTER, EXCLUDES(TOPIC_CALLS) },
-	{ 'n', "time", "SPEC", "call graph time only from SPEC down", FILTER,
-	  INCLUDES(TOPIC_WEIGHTS) },
-	{ 'N', "no-time", "SPEC", "no call graph time for SPEC", FILTER, EXCLUDES(TOPIC_WEIGHTS) },
-	{ 'e', NULL, "SPEC", "no entries for SPEC and what only it calls", FILTER,
-	  CUTS(TOPIC_ENTRIES) },
-	{ 'E', NULL, "SPEC", "the same, and leave out their time", FILTER,
-	  CUTS(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
-	{ 'f', NULL, "SPEC", "entries only from SPEC down", FILTER, INCLUDES(TOPIC_ENTRIES) },
-	{ 'F', NULL, "SPEC", "the same, and count only their time", FILTER,
-	  INCLUDES(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
+	{ 'a', "no-static", NULL, NULL, SWITCH(symbol_rules.without_static) },
+	{ 'D', "ignore-non-functions", NULL, NULL, SWITCH(symbol_rules.functions_only) },
+	{ 'c', "static-call-graph", NULL, NULL, SWITCH(with_static_calls) },
+	{ 'k', NULL, "FROM/TO", NULL, FILTER, EXCLUDES(TOPIC_CALLS) },
+	{ 'n', "time", "SPEC", NULL, FILTER, INCLUDES(TOPIC_WEIGHTS) },
+	{ 'N', "no-time", "SPEC", NULL, FILTER, EXCLUDES(TOPIC_WEIGHTS) },
+	{ 'e', NULL, "SPEC", NULL, FILTER, CUTS(TOPIC_ENTRIES) },
+	{ 'E', NULL, "SPEC", NULL, FILTER, CUTS(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
+	{ 'f', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES) },
+	{ 'F', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
 
 	{ 0, "thread", "ID|NAME", "only these threads", PATTERN(threads), .is_new = true,
 	  .heading = "Threads and libraries (a NAME may have * and ?)" },
@@ -266,59 +262,53 @@ static const struct option_definition definitions[] = {
 	  PATTERN(excluded_modules), .is_new = true },
 	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(sysroot), .is_new = true },
 
-	{ 0, "function", "NAME", "only calls of NAME, and what they call", PATTERN(view.roots),
+	{ 0, "function", "SPEC", "only calls of SPEC, and what they call", PATTERN(view.roots),
 	  .is_new = true,
 	  .heading = "With --format=stats, nesting, tree, stacks, chrome, folded or pprof" },
 	{ 0, "depth", "N", "only N calls deep", NUMBER(view.limits.depth, 1, UINT32_MAX),
 	  .is_new = true },
-	{ 0, "since", "TIME", "from TIME after the start of the run, as in 1.5 or 20ms",
+	{ 0, "since", "TIME", "from TIME into the run, as in 1.5 or 20ms",
 	  TIME(view.limits.since_ns), .is_new = true },
 	{ 0, "until", "TIME", "up to TIME", TIME(view.limits.until_ns), .is_new = true },
 	{ 0, "no-fold", NULL, "in the nesting, list repeated calls one by one",
 	  SWITCH(view.is_unfolded), .is_new = true },
 
-	{ 0, "diff", NULL, "compare: EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE",
-	  SWITCH(compares), .is_new = true, .heading = "Comparison" },
-	{ 0, "fail-above", "PERCENT", "end with status 2 if the new one is worse by more",
+	{ 0, "diff", NULL, "compare two profiles", SWITCH(compares), .is_new = true,
+	  .heading = "Comparison, of EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE" },
+	{ 0, "fail-above", "PERCENT", "status 2 if the new one is worse by more",
 	  .apply = set_limit, .is_new = true },
-	{ 0, "fail-on", "time|calls", "in what (time)", .apply = set_measure, .is_new = true },
+	{ 0, "fail-on", "time|calls", "in what; the default is time", .apply = set_measure,
+	  .is_new = true },
 
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),
-	  .heading = "Layout" },
+	  .heading = "Output" },
 	{ 0, "top", "N", "only the first N rows and entries", NUMBER(top, 1, UINT32_MAX),
 	  .is_new = true },
-	{ 'z', "display-unused-functions", NULL, "also functions without time or calls",
-	  SWITCH(with_unused) },
-	{ 0, "format", "NAME", "one of the formats below", .apply = set_output_format,
+	{ 'z', "display-unused-functions", NULL, NULL, SWITCH(with_unused) },
+	{ 0, "format", "FORMAT", "one of the formats below", .apply = set_output_format,
 	  .is_new = true },
 	{ 'o', "output", "FILE", "write to FILE, whose name may imply a format", TEXT(output_path),
 	  .is_new = true },
-	{ 0, "view", "NAME", "the view that an HTML report opens with", .apply = set_first_view,
+	{ 0, "view", "VIEW", "the view that an HTML report opens with", .apply = set_first_view,
 	  .is_new = true },
-	{ 'T', "traditional", NULL, "the layout of BSD", SWITCH(style.traditional) },
-	{ 'w', "width", "N", "width of the index (80)", NUMBER(style.index_width, 0, 100000) },
-	{ 'L', "print-path", NULL, "whole paths of source files", SWITCH(style.whole_paths) },
-	{ 0, "inline-file-names", NULL, "file and line after each name", SWITCH(shows_positions) },
-	{ 0, "demangle", "[STYLE]", "demangle names (the default)", .apply = set_demangling },
-	{ 0, "no-demangle", NULL, "show names as the linker has them", .apply = set_demangling },
+	{ 'T', "traditional", NULL, NULL, SWITCH(style.traditional) },
+	{ 'w', "width", "N", NULL, NUMBER(style.index_width, 0, 100000) },
+	{ 'L', "print-path", NULL, NULL, SWITCH(style.whole_paths) },
+	{ 0, "inline-file-names", NULL, NULL, SWITCH(shows_positions) },
+	{ 0, "demangle", "[STYLE]", NULL, .apply = set_demangling },
+	{ 0, "no-demangle", NULL, NULL, .apply = set_demangling },
 
 	{ 'I', "directory-path", "DIRS", "where to look for sources; also GPROF_PATH",
-	  .apply = add_source_directories, .heading = "Source listing" },
-	{ 0, "gcov", "FILE", "list with each line's count, from gcov --json-format",
-	  PATTERN(gcov_files), .report = REPORT_LISTING, .is_new = true },
-	{ 'y', "separate-files", NULL, "write the listing of each FILE to FILE-ann",
-	  SWITCH(separate_files) },
-	{ 'x', "all-lines", NULL, "repeat a count on the later lines of its block",
-	  SWITCH(repeats_counts) },
-	{ 't', "table-length", "N", "length of the tables of top lines (10)",
-	  NUMBER(style.top_lines, 0, UINT32_MAX) },
-	{ 'm', "min-count", "N", "show lower counts as ##### (1)",
-	  NUMBER(style.least_count, 0, UINT64_MAX) },
+	  .apply = add_source_directories, .heading = "Input" },
+	{ 0, "gcov", "FILE", "list lines' counts, from gcov --json-format", PATTERN(gcov_files),
+	  .report = REPORT_LISTING, .is_new = true },
+	{ 'y', "separate-files", NULL, NULL, SWITCH(separate_files) },
+	{ 'x', "all-lines", NULL, NULL, SWITCH(repeats_counts) },
+	{ 't', "table-length", "N", NULL, NUMBER(style.top_lines, 0, UINT32_MAX) },
+	{ 'm', "min-count", "N", NULL, NUMBER(style.least_count, 0, UINT64_MAX) },
 
-	{ 'O', "file-format", "NAME", "auto, magic, bsd, 4.4bsd or prof (mon.out)",
-	  .apply = set_profile_format, .heading = "Input" },
-	{ 'S', "external-symbol-table", "FILE", "take the symbols from FILE, from nm",
-	  TEXT(symbol_table) },
+	{ 'O', "file-format", "KIND", NULL, .apply = set_profile_format },
+	{ 'S', "external-symbol-table", "FILE", NULL, TEXT(symbol_table) },
 	{ 0, "debug-dir", "DIR", "where to look for a separate debug file",
 	  .apply = add_debug_directory, .is_new = true },
 	{ 0, "load-address", "HEX", "where the executable was when it ran",
@@ -326,9 +316,8 @@ static const struct option_definition definitions[] = {
 	{ 0, "force", NULL, "read a profile that seems to be another's", SWITCH(force),
 	  .is_new = true },
 
-	{ 'd', "debug", "[N]", "list symbols (1), samples (2) and arcs (4)",
-	  NUMBER(debug_bits, 0, UINT32_MAX), .heading = "Other" },
-	{ 'h', "help", NULL, "print this help", SWITCH(help) },
+	{ 'd', "debug", "[N]", NULL, NUMBER(debug_bits, 0, UINT32_MAX) },
+	{ 'h', "help", NULL, "print this help", SWITCH(help), .heading = "Other" },
 	{ 'v', "version", NULL, "print the version", SWITCH(version) },
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Each option, described once for the parser and for --help. */
+/* Each option, described once for the parser and for --help, which Bash completion reads. */
 #ifndef OPTION_TABLE_H
 #define OPTION_TABLE_H
 
@@ -9,7 +9,7 @@ struct option_definition {
 	char letter; /* or 0 */
 	const char *name; /* or NULL */
 	const char *argument; /* as in the help: in brackets if optional; or NULL */
-	const char *help;
+	const char *help; /* or NULL for one of GNU gprof's that is only named */
 	struct error *(*apply)(struct options *options, const struct option_definition *option,
 			       const char *argument);
 
@@ -28,5 +28,8 @@ extern const struct option_table {
 	const struct option_definition *items;
 	size_t length;
 } option_table;
+
+/* What --view takes, with commas; for the caller to free. */
+char *option_view_names(void);
 
 #endif

@@ -8,15 +8,18 @@
 #include "base/text.h"
 #include "option_table.h"
 
-enum { HELP_COLUMN = 34 };
+enum { HELP_COLUMN = 33, HELP_WIDTH = 80 };
 
 static bool is_optional(const struct option_definition *option)
 {
 	return option->argument && *option->argument == '[';
 }
 
-static void write_synopsis(struct printer *out, const struct option_definition *option)
+/* Returns its width. */
+static int64_t write_synopsis(struct printer *out, const struct option_definition *option)
 {
+	uint64_t start = printer_position(out);
+
 	if (option->letter)
 		print_format(out, "  -%c%s", option->letter, option->name ? ", " : "");
 	else
@@ -27,38 +30,82 @@ static void write_synopsis(struct printer *out, const struct option_definition *
 		print_format(out, "[=%s", option->argument + 1);
 	else if (option->argument)
 		print_format(out, "%c%s", option->name ? '=' : ' ', option->argument);
+	return (int64_t)(printer_position(out) - start);
+}
+
+static void write_described_options(struct printer *out)
+{
+	FOR_EACH (option, option_table) {
+		if (option->heading)
+			print_format(out, "\n%s:\n", option->heading);
+		if (!option->help)
+			continue;
+		print_spaces(out, HELP_COLUMN - write_synopsis(out, option));
+		print_format(out, "%s\n", option->help);
+	}
+}
+
+/* Two to a line. */
+static void write_named_options(struct printer *out)
+{
+	int64_t left_width = 0;
+
+	FOR_EACH (option, option_table) {
+		if (option->help)
+			continue;
+		if (left_width)
+			print_spaces(out, HELP_WIDTH / 2 - left_width);
+		else
+			print(out, "\n");
+
+		int64_t width = write_synopsis(out, option);
+
+		left_width = left_width ? 0 : width;
+	}
+	print(out, "\n");
+}
+
+static void write_values(struct printer *out, const char *argument, const char *names)
+{
+	size_t column = strlen(argument) + 1;
+
+	print_format(out, "%s:", argument);
+	while (*names) {
+		size_t length = strcspn(names, " ");
+
+		if (column + 1 + length > HELP_WIDTH) {
+			print(out, "\n ");
+			column = 1;
+		}
+		print_format(out, " %.*s", (int)length, names);
+		column += 1 + length;
+		names += length + (names[length] == ' ');
+	}
+	print(out, "\n");
 }
 
 void options_write_help(struct printer *out)
 {
-	print(out, "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
-		   "Print the flat profile and the call graph of a program's runs.\n"
-		   "The defaults are a.out and its newest run; several profiles are summed.\n");
-	FOR_EACH (option, option_table) {
-		if (option->heading)
-			print_format(out, "\n%s:\n", option->heading);
-
-		uint64_t start = printer_position(out);
-
-		write_synopsis(out, option);
-
-		int64_t width = (int64_t)(printer_position(out) - start);
-
-		if (width + 2 > HELP_COLUMN) {
-			print(out, "\n");
-			width = 0;
-		}
-		print_spaces(out, HELP_COLUMN - width);
-		print_format(out, "%s\n", option->help);
-	}
-
 	AUTO(pointer) char *formats = format_names();
+	AUTO(pointer) char *views = option_view_names();
 
-	print_format(out, "\nFormats: %s.\n", formats);
 	print(out,
-	      "\nA SPEC is FUNCTION, FILE.c, FILE:FUNCTION or FILE:LINE, and may have * and ?.\n"
-	      "An argument in brackets must be attached, as in -pmain.  @FILE reads arguments.\n"
-	      "\nExample: gmon-cc gcc -O2 -g prog.c -o prog && ./prog && gprof-lite prog\n");
+	      "Examples:\n"
+	      "  gprof-lite prog                   flat profile and call graph of the last run\n"
+	      "  gprof-lite -b -p --top=10 prog    the ten heaviest functions\n"
+	      "  gprof-lite -o report.html prog    a page with flame graph and source\n"
+	      "\n"
+	      "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
+	      "The defaults are a.out and its newest run; several profiles are summed.\n");
+	write_described_options(out);
+	print(out, "\nAs in GNU gprof, and described in gprof-lite(1):");
+	write_named_options(out);
+	print(out, "\n");
+	write_values(out, "FORMAT", formats);
+	write_values(out, "VIEW", views);
+	print(out,
+	      "A SPEC is FUNCTION, FILE.c, FILE:FUNCTION or FILE:LINE, and may have * and ?.\n"
+	      "An argument in brackets must be attached, as in -pmain.  @FILE reads arguments.\n");
 }
 
 /* The table as getopt_long takes it. */
