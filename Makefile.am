@@ -19,8 +19,14 @@ include crt/Makemodule.am
 include gmon-run/Makemodule.am
 include page/Makemodule.am
 include gprof-lite/Makemodule.am
+include completion/Makemodule.am
 include man/Makemodule.am
 include tests/Makemodule.am
 
 install-exec-local: install-runtime install-crt install-launcher install-reader
-uninstall-local: uninstall-runtime uninstall-crt uninstall-launcher uninstall-reader
+install-data-local: install-completion
+
+# Directories that others share stay.
+uninstall-local: uninstall-runtime uninstall-crt uninstall-launcher uninstall-reader \
+		uninstall-completion
+	rmdir "$(DESTDIR)$(pkglibdir)" "$(DESTDIR)$(cmakedir)" 2>/dev/null || :

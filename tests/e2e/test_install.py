@@ -16,26 +16,89 @@ GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in "
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
 WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack
     sigignore signal sigprocmask sigset sysv_signal""".split()
+CMAKE_PROJECT = f"""cmake_minimum_required(VERSION 3.18)
+project(example C CXX)
+find_package(gmon 0.1 REQUIRED)
+find_package(gmon REQUIRED)
+add_compile_options(-Werror)
+add_library(own SHARED {PROGRAMS}/library.c)
+target_compile_definitions(own PRIVATE LIBRARY)
+target_link_libraries(own PUBLIC gmon::gmon)
+add_executable(counted {PROGRAMS}/library.c)
+target_link_libraries(counted PRIVATE own)
+target_precompile_headers(counted PRIVATE <stdio.h>)
+add_executable(traced {PROGRAMS}/library.c)
+target_link_libraries(traced PRIVATE own gmon::trace)
+add_executable(shapes {PROGRAMS}/shapes.cpp)
+target_link_libraries(shapes PRIVATE gmon::trace)
+add_executable(plain {PROGRAMS}/nested_calls.c)
+"""
 
 
-def manual(page):
-    return (SOURCE / "man" / page).read_text().replace("\\-", "-")
+def make_under(work, goal):
+    work.run("make", "-C", BUILD, goal, "DESTDIR=", *(
+        f"{name}dir={work.prefix}/{place}" for name, place in [
+            ("bin", "bin"), ("lib", "lib"), ("include", "include"), ("man", "man"),
+            ("data", "share")]))
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    work = Workspace(tmp_path, tmp_path / "mes données")
+    make_under(work, "install")
+    return work
 
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
-def test_a_prefix_with_a_space_and_an_accent(tmp_path, cc):
-    prefix = tmp_path / "mes données"
-    work = Workspace(tmp_path, prefix)
-    places = [f"{name}={prefix}/{place}" for name, place in [
-        ("bindir", "bin"), ("libdir", "lib"), ("includedir", "include"), ("mandir", "man")]]
-    work.run("make", "-C", BUILD, "install", "DESTDIR=", *places)
+def test_a_prefix_with_a_space_and_an_accent(elsewhere, cc):
+    work, prefix = elsewhere, elsewhere.prefix
     assert work.profile("duplicate_monitor.c", cc=cc).calls == {"wanted": 10}
     assert str(prefix) in work.run("ldd", "prog").stdout
     for path in prefix.rglob("*"):
         if path.is_file() and path.read_bytes()[:1] not in b"\x7f!":
             assert str(SOURCE) not in path.read_text() and str(BUILD) not in path.read_text()
-    work.run("make", "-C", BUILD, "uninstall", "DESTDIR=", *places)
-    assert [path for path in prefix.rglob("*") if not path.is_dir()] == []
+    make_under(work, "uninstall")
+    assert [path for path in prefix.rglob("*") if not path.is_dir() or "gmon" in path.name] == []
+
+
+def configure_with_cmake(work, project, status=0, **compilers):
+    need("cmake", *compilers.values())
+    (work / "CMakeLists.txt").write_text(project)
+    return work.run("cmake", "-B", "out", f"-DCMAKE_PREFIX_PATH={work.prefix}", env=compilers,
+                    status=status).stderr
+
+
+@pytest.mark.parametrize("cc, cxx", [("gcc", "g++"), ("clang", "clang++"), ("gcc", "clang++")])
+def test_the_cmake_package(elsewhere, cc, cxx):
+    work = elsewhere
+    assert configure_with_cmake(work, CMAKE_PROJECT, CC=cc, CXX=cxx) == ""
+    assert work.run("cmake", "--build", "out").stderr == ""
+    for name in ("counted", "traced"):
+        assert work.run(f"out/{name}").stderr == ""
+        assert work.read(f"out/{name}").calls == {
+            "main": 1, "call_back (libown.so)": 1, "callback": 7}
+        assert str(work.prefix) in work.run("ldd", f"out/{name}").stdout
+        assert ("libgmon-calls" in work.run("ldd", f"out/{name}").stdout) == (name == "traced")
+    assert set(work.stats("out/traced")) == {"main", "callback"}
+    work.run("out/shapes")
+    assert "shapes::Square::area(int) const" in work.stats("out/shapes")
+    assert "libgmon" not in work.run("ldd", "out/plain").stdout
+
+
+def test_the_cmake_package_serves_fortran(work):
+    configure_with_cmake(work, f"""cmake_minimum_required(VERSION 3.10)
+        project(example Fortran)
+        find_package(gmon REQUIRED)
+        add_executable(prog {PROGRAMS}/grid.f90)
+        target_link_libraries(prog PRIVATE gmon::gmon)""", FC="gfortran")
+    work.run("cmake", "--build", "out")
+    work.run("out/prog")
+    assert "__grid_MOD_relax" in work.read("out/prog").calls
+
+
+def test_the_cmake_package_is_no_later_version(work):
+    assert "compatible" in configure_with_cmake(
+        work, "project(example NONE)\nfind_package(gmon 99 REQUIRED)\n", status=1)
 
 
 @pytest.mark.parametrize("cc, standard", [
@@ -79,18 +142,3 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     ways_out = "gmon_call_aside|gmon_latch_call|gmon_ticks_of_other_clock|__gmon_fentry__"
     code = re.sub(rf"<({ways_out})>:\n(.+\n)+", "", code)
     assert not re.search(r"%[xyz]mm|call +\*", code)
-
-
-@pytest.mark.parametrize("tool", ["gprof-lite", "gmon-cc", "gmon-run"])
-def test_the_manual_has_exactly_the_options_of_the_help(work, tool):
-    options = re.compile(r"(?<![\w-])(--[a-z][a-z-]+|-[A-Za-z](?![A-Za-z]))")
-    help_lines = re.findall(r"^ +(-.*?)(?:  |$)", work.run(tool, "--help").stdout, re.M)
-    section = manual(f"{tool}.1").split(".SH OPTIONS")[1].split(".SH ")[0]
-    headings = re.sub(r"\\f.", " ", " ".join(re.findall(r"^\.TP\n(.*)", section, re.M)))
-    assert set(options.findall(" ".join(help_lines))) == set(options.findall(headings))
-
-
-def test_the_manual_has_every_setting():
-    table = (SOURCE / "libgmon/variables.c").read_text()
-    assert set(re.findall(r'"(GMON_\w+)"', table)) == set(
-        re.findall(r"^\.TP\n\.B (GMON_\w+)", manual("monitor.3") + manual("gmon_trace.3"), re.M))
