@@ -166,9 +166,11 @@ void gmon_control_pause_trace(bool paused)
 
 static void select_range(void *range)
 {
-	gmon_profile_record(false);
-	if (state == CLOSED || automatic)
+	/* A profile that is kept must not stop, or other threads' calls would be lost. */
+	if (state == CLOSED || automatic) {
+		gmon_profile_record(false);
 		gmon_profile_reset(state == CLOSED);
+	}
 	automatic = false;
 	gmon_profile_select(*(struct gmon_range *)range, true);
 	enter(RUNNING);

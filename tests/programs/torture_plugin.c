@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* Built twice, with -DNAME=first and -DNAME=second, so that two builds take turns at one address. */
+#include "work.h"
+
+#ifndef NAME
+#define NAME first
+#endif
+
+void NAME(void (*callback)(void));
+
+FN void NAME(void (*callback)(void))
+{
+	callback();
+	KEEP();
+}
