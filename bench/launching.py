@@ -7,21 +7,12 @@ from collections import Counter
 from collections.abc import Callable
 
 from harness import Harness
-from runtime import DUKTAPE, WORKLOADS, build
-
-PROGRAM = "./duktape-plain"
+from programs import SCRIPT, build
 
 
-def build_duktape(harness: Harness, *kinds: str) -> str:
-    """Returns the script to run."""
-    build(harness, "duktape", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
-          WORKLOADS / "duktape_main.c", "-lm", kinds=kinds)
-    return (WORKLOADS / "mixed.js").read_text()
-
-
-def calls_by_callgrind(harness: Harness, script: str) -> Counter[str]:
+def calls_by_callgrind(harness: Harness, program: str) -> Counter[str]:
     harness.run(["valgrind", "--tool=callgrind", "--compress-strings=no", "--separate-recs=1",
-                 "--callgrind-out-file=callgrind.out", PROGRAM, script])
+                 "--callgrind-out-file=callgrind.out", program, SCRIPT])
     calls: Counter[str] = Counter()
     for name, count in re.findall(r"^cfn=(.*)\ncalls=(\d+)",
                                   (harness.directory / "callgrind.out").read_text(), re.M):
@@ -29,22 +20,22 @@ def calls_by_callgrind(harness: Harness, script: str) -> Counter[str]:
     return calls
 
 
-def calls_by_patching(harness: Harness, script: str) -> Counter[str]:
-    harness.run(["gmon-run", "--count", PROGRAM, script])
-    functions = json.loads(harness.run(["gprof-lite", "--format=json", PROGRAM]))["functions"]
+def calls_by_patching(harness: Harness, program: str) -> Counter[str]:
+    harness.run(["gmon-run", "--count", program, SCRIPT])
+    functions = json.loads(harness.run(["gprof-lite", "--format=json", program]))["functions"]
     return Counter({each["name"]: each["calls"] + each["recursive_calls"] for each in functions
                     if each["calls"] is not None})
 
 
 def exactness(harness: Harness) -> None:
-    script = build_duktape(harness, "plain")
-    summary = subprocess.run(["gmon-run", "--trace", PROGRAM, "1"], cwd=harness.directory,
+    program = build(harness, "duktape", "plain")
+    summary = subprocess.run(["gmon-run", "--trace", program, "1"], cwd=harness.directory,
                              capture_output=True, text=True, check=True).stderr
     counted, traced, functions = map(int, re.findall(r"\d+", summary)[:3])
     harness.judge(f"{counted} of {functions} functions patched ({counted / functions:.1%}),"
                   f" and {traced} traced", "98%", counted >= 0.98 * functions)
-    ours = [calls_by_patching(harness, script) for _ in range(20)]
-    theirs = [calls_by_callgrind(harness, script) for _ in range(2)]
+    ours = [calls_by_patching(harness, program) for _ in range(20)]
+    theirs = [calls_by_callgrind(harness, program) for _ in range(2)]
     # Valgrind has no names for the startup files' functions, which have no sizes.
     names = {name for name in [*ours[0], *theirs[0]] if re.match("duk_|main$", name)}
     stable = [name for name in names
@@ -56,18 +47,18 @@ def exactness(harness: Harness) -> None:
 
 
 def cost(harness: Harness) -> None:
-    script = build_duktape(harness, "plain", "glibc")
+    program, pg_program = (build(harness, "duktape", kind) for kind in ("plain", "glibc"))
     costs = harness.compare({
-        "plain": [PROGRAM, script], "glibc": ["./duktape-glibc", script],
-        "count": ["gmon-run", "--count", PROGRAM, script],
-        "pg": ["gmon-run", "./duktape-glibc", script]})
+        "plain": [program, SCRIPT], "glibc": [pg_program, SCRIPT],
+        "count": ["gmon-run", "--count", program, SCRIPT],
+        "pg": ["gmon-run", pg_program, SCRIPT]})
     ratios = {kind: each.seconds / costs["plain"].seconds for kind, each in costs.items()}
     for kind, what in (("count", "--count, with its planning,"), ("pg", "a -pg binary")):
         harness.judge(f"{what} takes {ratios[kind]:.2f}x the plain time",
                       f"glibc's {ratios['glibc']:.2f}x", ratios[kind] < ratios["glibc"])
     # A small difference needs a long run, and many of them.
-    longer = f"for (var again = 0; again < 4; again++) eval({json.dumps(script)})"
-    costs = harness.compare({"plain": [PROGRAM, longer], "time": ["gmon-run", PROGRAM, longer]},
+    longer = f"for (var again = 0; again < 4; again++) eval({json.dumps(SCRIPT)})"
+    costs = harness.compare({"plain": [program, longer], "time": ["gmon-run", program, longer]},
                             2 * harness.rounds)
     added = costs["time"].seconds / costs["plain"].seconds - 1
     harness.judge(f"times alone add {added:.1%}", "3%", added < 0.03)

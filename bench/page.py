@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from harness import Harness
-from runtime import DUKTAPE, WORKLOADS
+from programs import SCRIPT, build
 from tracing import count_entries, remove_traces
 
 VIEWS = ("statistics", "flame", "graph", "timeline", "nesting", "density", "source")
@@ -54,11 +54,10 @@ def seconds_to_show(session: str, address: str) -> float:
 
 
 def page(harness: Harness) -> None:
-    harness.run(["gmon-cc", "--trace", "gcc", "-O2", "-g", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
-                 WORKLOADS / "duktape_main.c", "-lm", "-o", "duktape-page"])
-    harness.run(["./duktape-page", (WORKLOADS / "mixed.js").read_text()])
-    events = 2 * count_entries(harness, "duktape-page")
-    cost = harness.measure(["gprof-lite", "-o", "page.html", "duktape-page"])
+    program = build(harness, "duktape", "traced")
+    harness.run([program, SCRIPT])
+    events = 2 * count_entries(harness, program)
+    cost = harness.measure(["gprof-lite", "-o", "page.html", program])
     remove_traces(harness)
     path = (harness.directory / "page.html").resolve()
     megabytes = path.stat().st_size / 1e6

@@ -1,46 +1,39 @@
 # SPDX-License-Identifier: MIT
-"""What profiling costs a program: a plain build, gcc -pg and gmon-cc."""
+"""What profiling costs a program, beside an empty hook, gcc -pg and perf."""
 import re
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 
-from harness import BENCH, Command, Harness
+from harness import Command, Harness
+from programs import SCRIPT, build
 
-WORKLOADS = BENCH / "workloads"
-DUKTAPE = Path("/usr/share/duktape")
-COMPILERS = {"plain": ["gcc"], "glibc": ["gcc", "-pg"], "ours": ["gmon-cc", "gcc"]}
+PERF_RECORD = ["perf", "record", "-o", "perf.data", "-F", "1000", "-e", "cpu-clock:u"]
 ROUNDS = 25_000_000
 CALLS = 8 * ROUNDS
 
 
-def build(harness: Harness, name: str, *arguments: str | Path,
-          kinds: Iterable[str] = COMPILERS) -> None:
-    for kind in kinds:
-        harness.run([*COMPILERS[kind], "-O2", *arguments, "-o", f"{name}-{kind}"])
-
-
-def commands(name: str, *arguments: str) -> dict[str, Command]:
-    return {kind: [f"./{name}-{kind}", *arguments] for kind in COMPILERS}
-
-
-def compare_overheads(harness: Harness, runs: dict[str, Command], target: int) -> None:
-    costs = harness.compare(runs)
-    plain, glibc, ours = (costs[kind].seconds for kind in COMPILERS)
-    print(f"  plain {plain:.2f} s, glibc {glibc:.2f} s ({glibc / plain:.2f}x),"
-          f" ours {ours:.2f} s ({ours / plain:.2f}x)")
-    ratio = (glibc - plain) / (ours - plain)
+def compare_overheads(harness: Harness, workload: str, *arguments: str, target: int) -> None:
+    runs: dict[str, Command] = {kind: [build(harness, workload, kind), *arguments]
+                                for kind in ("plain", "floor", "glibc", "ours")}
+    runs["ours without samples"] = ["env", "GMON_CLOCK=none", *runs["ours"]]
+    runs["perf record"] = [*PERF_RECORD, "--no-buildid", "--call-graph=dwarf", *runs["plain"]]
+    seconds = {kind: cost.seconds for kind, cost in harness.compare(runs).items()}
+    plain = seconds["plain"]
+    for kind, each in seconds.items():
+        print(f"  {kind:21} {each:.2f} s  {each / plain:.2f}x")
+    ratio = (seconds["glibc"] - plain) / (seconds["ours"] - plain)
     harness.judge(f"{ratio:.1f}x less overhead than glibc", f"{target}x", ratio >= target)
 
 
 def tiny_calls(harness: Harness) -> None:
-    build(harness, "tiny", WORKLOADS / "tiny_calls.c")
-    compare_overheads(harness, commands("tiny", str(ROUNDS), "1"), target=4)
+    compare_overheads(harness, "tiny", str(ROUNDS), "1", target=4)
 
 
 def duktape(harness: Harness) -> None:
-    build(harness, "duktape", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
-          WORKLOADS / "duktape_main.c", "-lm")
-    compare_overheads(harness, commands("duktape", (WORKLOADS / "mixed.js").read_text()), target=3)
+    compare_overheads(harness, "duktape", SCRIPT, target=3)
+
+
+def json_library(harness: Harness) -> None:
+    compare_overheads(harness, "json", target=3)
 
 
 def shares(text: str, row: str) -> dict[str, float]:
@@ -53,12 +46,9 @@ def shares(text: str, row: str) -> dict[str, float]:
 
 def accuracy(harness: Harness) -> None:
     """Both profilers sample the same binary, in runs of their own."""
-    build(harness, "duktape", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
-          WORKLOADS / "duktape_main.c", "-lm", kinds=["ours"])
-    command = ["./duktape-ours", (WORKLOADS / "mixed.js").read_text()]
+    command = [build(harness, "duktape", "ours"), SCRIPT]
     loop = ["sh", "-c", 'for run in $(seq 10); do GMON_OUT=run.$run "$@"; done', "sh", *command]
-    harness.run(["env", "GMON_RATE=1", "perf", "record", "-o", "perf.data", "-F", "1000",
-                 "-e", "cpu-clock:u", *loop])
+    harness.run(["env", "GMON_RATE=1", *PERF_RECORD, *loop])
     theirs = shares(harness.run(["perf", "report", "-i", "perf.data", "--stdio", "--sort=symbol"]),
                     r"^ +([\d.]+)% +\[\.\] (\S+)")
     harness.run(loop)
@@ -72,13 +62,13 @@ def accuracy(harness: Harness) -> None:
 
 
 def threads(harness: Harness) -> None:
-    build(harness, "tiny", WORKLOADS / "tiny_calls.c")
     # Two busy cores can each be slower than one, so the lone threads run in pairs too.
     runs: dict[str, Command] = {}
     for kind in ("plain", "ours"):
-        alone = f"./tiny-{kind} {ROUNDS} 1"
+        program = build(harness, "tiny", kind)
+        alone = f"{program} {ROUNDS} 1"
         runs[f"{kind} 1"] = ["sh", "-c", f"{alone} & {alone} && wait $!"]
-        runs[f"{kind} 2"] = [f"./tiny-{kind}", str(ROUNDS), "2"]
+        runs[f"{kind} 2"] = [program, str(ROUNDS), "2"]
     costs = harness.compare(runs)
     one, two = ((costs[f"ours {count}"].seconds - costs[f"plain {count}"].seconds)
                 / (2 * CALLS) * 1e9 for count in (1, 2))
@@ -87,8 +77,8 @@ def threads(harness: Harness) -> None:
 
 
 def startup(harness: Harness) -> None:
-    build(harness, "empty", WORKLOADS / "empty.c")
-    costs = harness.compare(commands("empty"), 20 * harness.rounds)
+    costs = harness.compare({kind: [build(harness, "empty", kind)]
+                             for kind in ("plain", "glibc", "ours")}, 20 * harness.rounds)
     added = {kind: ((cost.seconds - costs["plain"].seconds) * 1000,
                     cost.megabytes - costs["plain"].megabytes) for kind, cost in costs.items()}
     print("  glibc adds {:.2f} ms and {:.2f} MB".format(*added["glibc"]))
@@ -97,5 +87,5 @@ def startup(harness: Harness) -> None:
 
 
 BENCHMARKS: dict[str, Callable[[Harness], None]] = {
-    "tiny-calls": tiny_calls, "duktape": duktape, "accuracy": accuracy, "threads": threads,
-    "startup": startup}
+    "tiny-calls": tiny_calls, "duktape": duktape, "json": json_library, "accuracy": accuracy,
+    "threads": threads, "startup": startup}

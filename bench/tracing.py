@@ -3,20 +3,13 @@
 import re
 import shutil
 from collections.abc import Callable
-from pathlib import Path
 
 from harness import Command, Harness
-from runtime import DUKTAPE, WORKLOADS
+from programs import SCRIPT, build
 
-COMPILERS = {"plain": ["gcc"], "uftrace": ["gcc", "-pg"], "traced": ["gmon-cc", "--trace", "gcc"]}
 ROUNDS = 1_250_000
 # uftrace takes a minute for each report on Duktape.
 MOST_RECORDINGS, MOST_REPORTS = 5, 2
-
-
-def build(harness: Harness, name: str, *arguments: str | Path) -> None:
-    for kind, compiler in COMPILERS.items():
-        harness.run([*compiler, "-O2", *arguments, "-o", f"{name}-{kind}"])
 
 
 def remove_traces(harness: Harness) -> None:
@@ -31,10 +24,10 @@ def count_entries(harness: Harness, program: str) -> int:
 
 
 def compare_tracers(harness: Harness, name: str, *arguments: str) -> None:
-    ours = f"./{name}-traced"
+    plain, peers, ours = (build(harness, name, kind) for kind in ("plain", "glibc", "traced"))
     runs: dict[str, Command] = {
-        "plain": [f"./{name}-plain", *arguments],
-        "uftrace": ["uftrace", "record", "--no-libcall", f"./{name}-uftrace", *arguments],
+        "plain": [plain, *arguments],
+        "uftrace": ["uftrace", "record", "--no-libcall", peers, *arguments],
         "ours": [ours, *arguments]}
     costs = harness.compare(runs, min(harness.rounds, MOST_RECORDINGS), remove_traces)
     harness.run(runs["uftrace"])
@@ -59,19 +52,15 @@ def compare_tracers(harness: Harness, name: str, *arguments: str) -> None:
 
 
 def trace_tiny_calls(harness: Harness) -> None:
-    build(harness, "tiny", WORKLOADS / "tiny_calls.c")
     compare_tracers(harness, "tiny", str(ROUNDS), "1")
 
 
 def trace_duktape(harness: Harness) -> None:
-    build(harness, "duktape", f"-I{DUKTAPE}", DUKTAPE / "duktape.c",
-          WORKLOADS / "duktape_main.c", "-lm")
-    compare_tracers(harness, "duktape", (WORKLOADS / "mixed.js").read_text())
+    compare_tracers(harness, "duktape", SCRIPT)
 
 
 def trace_memory(harness: Harness) -> None:
-    build(harness, "tiny", WORKLOADS / "tiny_calls.c")
-    harness.run(["./tiny-traced", str(100_000_000 // 2 // 2 // 8), "2"])
+    harness.run([build(harness, "tiny", "traced"), str(100_000_000 // 2 // 2 // 8), "2"])
     for view in ("stats", "nesting", "tree", "stacks"):
         cost = harness.measure(["gprof-lite", f"--format={view}", "tiny-traced"])
         harness.judge(f"100 million events, {view}: {cost.seconds:.2f} s and"

@@ -42,7 +42,8 @@ def test_arguments_survive_the_hook(work, cc, flags):
     if "avx2" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this CPU has no AVX2")
     if flags == ["-pg"]:
-        work.compile_plain("argument_registers.c", *work.target.vector_flags, "-pg", *work.link_flags(), cc=cc)
+        work.compile_plain("argument_registers.c", *work.target.vector_flags, "-pg",
+                           *work.link_flags(), cc=cc)
     else:
         work.compile("argument_registers.c", *work.target.vector_flags, *flags, cc=cc)
     work.run("./prog", env=work.target.safe_clock)
