@@ -13,9 +13,9 @@ static void on_event(const struct gmon_event *event)
 {
 	if (event->depth >= DEEPEST)
 		return;
-	if (event->kind == GMON_ENTRY)
+	if (event->kind == GMON_EVENT_ENTRY)
 		entered_ns[event->depth] = event->time_ns;
-	if (event->kind != GMON_EXIT && event->kind != GMON_UNWOUND)
+	if (event->kind != GMON_EVENT_EXIT && event->kind != GMON_EVENT_UNWOUND)
 		return;
 
 	uint64_t duration_ns = event->time_ns - entered_ns[event->depth];

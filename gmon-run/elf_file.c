@@ -101,14 +101,18 @@ const char *elf_section_name(const struct elf_file *file, const elf_section *sec
 	return elf_string(file, file->header->e_shstrndx, section->sh_name);
 }
 
-bool elf_has_dynamic_name(const struct elf_file *file, int tag, const char *prefix)
+const char *elf_dynamic_name(const struct elf_file *file, int tag, const char *prefix)
 {
 	const elf_section *section = elf_section_of_type(file, SHT_DYNAMIC);
 	ELF_TABLE(entries, ElfW(Dyn), file, section);
 
-	FOR_EACH (entry, entries)
-		if (entry->d_tag == tag &&
-		    starts_with(elf_string(file, section->sh_link, entry->d_un.d_val), prefix))
-			return true;
-	return false;
+	FOR_EACH (entry, entries) {
+		const char *name = entry->d_tag == tag ?
+					   elf_string(file, section->sh_link, entry->d_un.d_val) :
+					   NULL;
+
+		if (name && starts_with(name, prefix))
+			return name;
+	}
+	return NULL;
 }

@@ -39,8 +39,8 @@ const char *elf_interpreter(const struct elf_file *file);
 const char *elf_string(const struct elf_file *file, size_t section, size_t offset);
 const char *elf_section_name(const struct elf_file *file, const elf_section *section);
 
-/* Whether an entry of the dynamic section with this tag has a name that starts so. */
-bool elf_has_dynamic_name(const struct elf_file *file, int tag, const char *prefix);
+/* The first name in the dynamic section that has this tag and starts so, or NULL. */
+const char *elf_dynamic_name(const struct elf_file *file, int tag, const char *prefix);
 
 /* The items of a section, which may be NULL, for FOR_EACH. */
 #define ELF_TABLE(name, type, file, section)                                                       \

@@ -66,7 +66,7 @@ void environment_prepare(const struct options *options, const struct program *pr
 				   0;
 
 	preloaded += preload(directory, "libgmon-run.so");
-	preloaded += preload(directory, "libgmon.so.0");
+	preloaded += preload(directory, RUNTIME_SONAME);
 	/* It would refuse to run behind another library, and any child may have it. */
 	if (program->needs_asan || !options->ignores_children)
 		prepend("ASAN_OPTIONS", "verify_asan_link_order=0");

@@ -11,6 +11,7 @@
 #include "environment.h"
 #include "live_record.h"
 #include "planner.h"
+#include "record_format.h"
 
 static struct options options;
 static struct workplace place;
@@ -130,7 +131,8 @@ static void warn_of_missing_profile(void)
 
 	/* Under the usual name, gprof-lite needs no help to find the records. */
 	if (is_stale || (strcmp(place.profile, "gmon.out") != 0 && !options.reports))
-		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %sgmon-live-*.rec and any profiles with a process id",
+		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %s" GMON_LIVE_PREFIX
+		      "*" GMON_RECORD_SUFFIX " and any profiles with a process id",
 		      place.profile, is_stale ? "is from an earlier run" : "is not written",
 		      place.destination);
 }
@@ -138,6 +140,8 @@ static void warn_of_missing_profile(void)
 static _Noreturn void profile(void)
 {
 	hold_closed_streams();
+	rules_share(&options.modules);
+	rules_share(&options.functions);
 	program = program_find(*options.command);
 	workplace_open(&place, &options, &program);
 	child_prepare();

@@ -2,13 +2,12 @@
 #include "options.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <getopt.h>
 
 #include "settings_file.h"
 #include "variables.h"
 
-enum { SYNOPSIS_WIDTH = 25 };
+enum { SYNOPSIS_WIDTH = 26 };
 
 enum action {
 	COUNT,
@@ -16,8 +15,8 @@ enum action {
 	NO_CHILDREN,
 	QUIET,
 	SETTINGS,
-	INCLUDE,
-	EXCLUDE,
+	INCLUDE_FUNCTION,
+	EXCLUDE_FUNCTION,
 	INCLUDE_MODULE,
 	EXCLUDE_MODULE,
 	PAUSE,
@@ -44,14 +43,14 @@ static const struct definition own_definitions[] = {
 	{ "settings", "FILE", "read options from FILE, one to a line", .action = SETTINGS },
 	{ "help", NULL, "print this help", .action = HELP },
 	{ "version", NULL, "print the version", .action = SHOW_VERSION },
-	{ "include", "NAMES", "these functions", INCLUDE,
+	{ "include-function", "NAMES", "these functions", INCLUDE_FUNCTION,
 	  .heading = "What to patch; names have commas, * and ?, and the last match decides:\n" },
-	{ "exclude", "NAMES", "not these functions", .action = EXCLUDE },
+	{ "exclude-function", "NAMES", "not these functions", .action = EXCLUDE_FUNCTION },
 	{ "include-module", "NAMES", "also these libraries", .action = INCLUDE_MODULE },
 	{ "exclude-module", "NAMES", "not these libraries or programs", .action = EXCLUDE_MODULE },
-	{ "pause", "PID", "trace no new calls; counts and samples go on", PAUSE,
+	{ "trace-pause", "PID", "trace no new calls; counts and samples go on", PAUSE,
 	  .heading = "For a program that is running:\n" },
-	{ "resume", "PID", "trace them again", .action = RESUME },
+	{ "trace-resume", "PID", "trace them again", .action = RESUME },
 };
 
 static struct {
@@ -73,7 +72,7 @@ static void define_all(void)
 			variable->argument,
 			variable->help,
 			SET_VARIABLE,
-			.is_optional = !strcmp(name, "trace"),
+			.is_optional = variable->parse_for_trace == gmon_parse_trace,
 			.heading =
 				variable == gmon_variables ?
 					"The runtime's settings; --live-dir is GMON_LIVE_DIR, and so on:\n" :
@@ -91,7 +90,7 @@ void options_write_help(FILE *out)
 	      "  gmon-run --trace --report='-o report.html' ./prog\n"
 	      "\n"
 	      "Usage: gmon-run [OPTION...] PROGRAM [ARGUMENT...]\n"
-	      "       gmon-run --pause=PID | --resume=PID\n"
+	      "       gmon-run --trace-pause=PID | --trace-resume=PID\n"
 	      "Profile a program as it is, without building it again.\n",
 	      out);
 	FOR_EACH (each, definitions) {
@@ -125,8 +124,9 @@ static const char *set_variable(struct options *options, const struct gmon_varia
 {
 	const char *problem = gmon_variable_parse(variable, &options->settings, value);
 
-	if (!strcmp(variable->name, "GMON_TRACE"))
-		options->traces = options->settings.trace.mode != GMON_TRACE_OFF;
+	/* An option wins over what is inherited, and GMON_OUT would win over this one. */
+	if (!strcmp(variable->name, "GMON_OUT_PREFIX"))
+		unsetenv("GMON_OUT");
 	if (!problem)
 		setenv(variable->name, value, true);
 	return problem;
@@ -159,14 +159,10 @@ static const char *add_modules(struct rules *rules, const char *list, bool inclu
 	const char *problem = rules_add(rules, list, includes);
 	const struct gmon_choice *names = &ARRAY_LAST(*rules).names;
 
-	for (unsigned i = 0; !problem && includes && i < names->count; i++) {
-		const char *name = basename(names->text + names->patterns[i].start);
-
-		if (!strcmp(name, "libc") || starts_with(name, "libc.so") ||
-		    starts_with(name, "ld-linux"))
+	for (unsigned i = 0; !problem && includes && i < names->count; i++)
+		if (rules_forbid_module(basename(names->text + names->patterns[i].start)))
 			problem =
-				"libc and the loader are never patched, as the runtime needs them; they still get their times";
-	}
+				"libc, the loader and the runtime are never patched; they still get their times";
 	return problem;
 }
 
@@ -189,8 +185,8 @@ static const char *apply(struct options *options, const struct definition *defin
 		return split_words(&options->reader_options, value ? value : "");
 	if (action == SETTINGS)
 		read_settings(options, value);
-	if (action == INCLUDE || action == EXCLUDE)
-		return rules_add(&options->functions, value, action == INCLUDE);
+	if (action == INCLUDE_FUNCTION || action == EXCLUDE_FUNCTION)
+		return rules_add(&options->functions, value, action == INCLUDE_FUNCTION);
 	if (action == INCLUDE_MODULE || action == EXCLUDE_MODULE)
 		return add_modules(&options->modules, value, action == INCLUDE_MODULE);
 	if (action == PAUSE || action == RESUME)
@@ -276,21 +272,32 @@ static void read_arguments(struct options *options, int argc, char **argv)
 	options->command = argv + optind;
 }
 
-/* Once and here, and not as a warning from each process. */
+static struct gmon_settings default_settings(void)
+{
+	struct gmon_settings settings = { .program = PROGRAM_MARK };
+
+	gmon_variables_set_defaults(&settings);
+	return settings;
+}
+
+/* A bad value gets its warning once and here, and not from each process. */
 static void read_environment(struct options *options)
 {
-	options->settings = (struct gmon_settings){ 0 };
-	gmon_variables_set_defaults(&options->settings);
+	options->settings = default_settings();
 	GMON_FOR_EACH_VARIABLE (variable) {
-		const char *value = getenv(variable->name);
-		const char *problem =
-			value && *value ? gmon_variable_parse(variable, &options->settings, value) :
-					  NULL;
+		const char *problem = gmon_variable_read(variable, &options->settings);
 
-		if (problem)
-			errx(EXIT_OWN_FAILURE, "%s cannot be '%s': %s", variable->name, value,
-			     problem);
+		if (problem) {
+			warnx(GMON_IGNORING_VARIABLE, variable->name, getenv(variable->name),
+			      problem);
+			unsetenv(variable->name);
+		}
 	}
+
+	const char *trace = getenv("GMON_TRACE");
+
+	options->traces = trace && *trace && options->settings.trace.mode != GMON_TRACE_OFF;
+	options->counts |= options->traces;
 }
 
 static void check(const struct options *options)
@@ -300,7 +307,7 @@ static void check(const struct options *options)
 		     "name one program to run, or one process to pause or resume; see gmon-run --help");
 	if ((options->modules.length || options->functions.length) && !options->counts)
 		errx(EXIT_OWN_FAILURE,
-		     "--include and --exclude choose what is patched; add --count or --trace");
+		     "the options that include and exclude choose what is patched; add --count or --trace");
 	if (options->counts && !HAVE_PATCHER)
 		errx(EXIT_OWN_FAILURE,
 		     "this build cannot patch, which needs x86-64 and Capstone (libcapstone-dev); leave out --count and --trace, or build the program with gmon-cc");
@@ -308,21 +315,11 @@ static void check(const struct options *options)
 
 void options_parse(struct options *options, int argc, char **argv)
 {
-	static char mark[] = PROGRAM_MARK;
-	char *own_name = program_invocation_short_name;
-
 	define_all();
-	gmon_variables_set_defaults(&options->settings);
+	options->settings = default_settings();
 	read_arguments(options, argc, argv);
 	if (options->help || options->version)
 		return;
 	read_environment(options);
-	/* Only now, as a message would have the mark for its name. */
-	program_invocation_short_name = mark;
-	read_environment(options);
-	program_invocation_short_name = own_name;
-	options->counts |= options->traces;
 	check(options);
-	rules_share(&options->modules);
-	rules_share(&options->functions);
 }

@@ -35,14 +35,13 @@ struct service {
 	struct plan_request request;
 };
 
-static bool is_never_patched(const struct elf_file *file, const char *path)
+static bool is_never_patched(const struct options *options, const struct elf_file *file,
+			     const char *path)
 {
-	const char *plugin = getenv("GMON_TRACE_PLUGIN");
+	const char *soname = elf_dynamic_name(file, DT_SONAME, "");
 
-	return elf_has_dynamic_name(file, DT_SONAME, "libc.so.") ||
-	       elf_has_dynamic_name(file, DT_SONAME, "ld-linux") ||
-	       elf_has_dynamic_name(file, DT_SONAME, "libgmon") ||
-	       (plugin && !strcmp(basename(plugin), basename(path)));
+	return (soname && rules_forbid_module(soname)) ||
+	       !strcmp(basename(options->settings.trace.plugin), basename(path));
 }
 
 static bool counts_by_itself(const struct elf_file *file)
@@ -73,7 +72,7 @@ static void make_plan(const struct service *service, struct kept_plan *kept, FIL
 		plan_log(service->log, path, NULL, "not patched",
 			 "it was built for profiling, and counts its own calls");
 		service->totals->built_modules++;
-	} else if (!is_never_patched(&file, path)) {
+	} else if (!is_never_patched(service->options, &file, path)) {
 		kept->counts = plan_write(
 			&(struct plan_job){ &file, path, &service->options->functions,
 					    service->options->traces, out, service->log });

@@ -109,7 +109,7 @@ static void check_executable(const char *path, const struct elf_file *file)
 		       "Run it with a gmon-run that is built for it, or build it with gmon-cc.");
 	if (file->header->e_type != ET_EXEC && file->header->e_type != ET_DYN)
 		refuse(path, "it is an object or a core file", "Name the linked program.");
-	if (!loader && elf_has_dynamic_name(file, DT_SONAME, ""))
+	if (!loader && elf_dynamic_name(file, DT_SONAME, ""))
 		refuse(path, "it is a library or the loader", "Name a program that loads it.");
 	if (!loader)
 		refuse(path,
@@ -146,7 +146,7 @@ struct program program_find(const char *name)
 
 		if (!interpreter) {
 			check_executable(program.executable, &file);
-			program.needs_asan = elf_has_dynamic_name(&file, DT_NEEDED, "libasan");
+			program.needs_asan = elf_dynamic_name(&file, DT_NEEDED, "libasan");
 			return program;
 		}
 		program.executable = interpreter;

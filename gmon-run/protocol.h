@@ -15,6 +15,8 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include "detours.h"
+#include "image.h"
 #include "launch.h"
 #include "record_format.h"
 

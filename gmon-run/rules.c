@@ -62,6 +62,12 @@ static bool is_in_system(const char *path)
 	return false;
 }
 
+bool rules_forbid_module(const char *name)
+{
+	return !strcmp(name, "libc") || starts_with(name, "libc.so") ||
+	       starts_with(name, "ld-linux") || starts_with(name, "libgmon");
+}
+
 bool rules_admit_module(const struct rules *rules, const char *path, bool is_executable)
 {
 	bool is_admitted = is_executable || !is_in_system(path);

@@ -25,6 +25,9 @@ void rules_share(struct rules *rules);
 /* A line on standard error for each name that has matched nothing of this kind. */
 void rules_warn_of_unmatched(const struct rules *rules, const char *kind);
 
+/* By its soname: libc, the loader and the runtime, which the hooks themselves need. */
+bool rules_forbid_module(const char *name);
+
 /* Unless a rule says otherwise, the program and the libraries that are not the system's. */
 bool rules_admit_module(const struct rules *rules, const char *path, bool is_executable);
 

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "live_lock.h"
+
 /* As GMON_OUT takes it.  Only the fields that differ between processes are left. */
 static char *as_pattern(const char *text, size_t length)
 {
@@ -159,16 +161,15 @@ static bool move(const char *from, const char *to)
 	return is_copied && !unlink(from);
 }
 
-/* A process holds a lock on its live record, which its file of events is named after. */
+/* A file of events is named after its live record. */
 static bool is_in_use(const char *path)
 {
 	const char *name = basename(path);
 	AUTO(pointer)
 	char *record = formatted("%.*s" GMON_RECORD_SUFFIX,
 				 (int)(name - path) + (int)strcspn(name, "."), path);
-	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 	int fd = starts_with(name, GMON_LIVE_PREFIX) ? open(record, O_RDONLY) : -1;
-	bool is_locked = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
+	bool is_locked = fd >= 0 && live_lock_is_held(fd);
 
 	if (fd >= 0)
 		close(fd);
@@ -200,7 +201,7 @@ static bool collect(struct workplace *place, const char *name)
 static int is_result(const struct dirent *entry)
 {
 	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-	       !starts_with(entry->d_name, ".gmon-");
+	       !starts_with(entry->d_name, GMON_TEMPORARY_PREFIX);
 }
 
 bool workplace_collect(struct workplace *place)

@@ -93,6 +93,14 @@ APPLY(add_debug_directory)
 	return NULL;
 }
 
+/* A list with commas, as gmon-run takes.  The arguments are the options' own copies. */
+APPLY(add_names)
+{
+	for (char *rest = (char *)(uintptr_t)argument; rest;)
+		ARRAY_PUSH(MEMBER(struct patterns)) = strsep(&rest, ",");
+	return NULL;
+}
+
 APPLY(add_pattern)
 {
 	ARRAY_PUSH(MEMBER(struct patterns)) = argument;
@@ -207,6 +215,7 @@ APPLY(set_measure)
 #define TIME(name) .apply = set_time, .member = offsetof(struct options, name)
 #define SWITCH(name) .apply = set_switch, .member = offsetof(struct options, name)
 #define TEXT(name) .apply = set_text, .member = offsetof(struct options, name)
+#define NAMES(name) .apply = add_names, .member = offsetof(struct options, name)
 #define PATTERN(name) .apply = add_pattern, .member = offsetof(struct options, name)
 #define NUMBER(name, from, to)                                                                     \
 	.apply = set_number, .member = offsetof(struct options, name), .least = (from), .most = (to)
@@ -252,14 +261,14 @@ static const struct option_definition definitions[] = {
 	{ 'f', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES) },
 	{ 'F', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
 
-	{ 0, "thread", "ID|NAME", "only these threads", PATTERN(threads), .is_new = true,
+	{ 0, "thread", "IDS|NAMES", "only these threads", NAMES(threads), .is_new = true,
 	  .heading = "Threads and libraries (a NAME may have * and ?)" },
 	{ 0, "per-thread", NULL, "reports for each thread on its own", SWITCH(per_thread),
 	  .is_new = true },
-	{ 0, "module", "NAME", "show only the functions of these modules",
-	  PATTERN(included_modules), .is_new = true },
-	{ 0, "exclude-module", "NAME", "hide the functions of these modules",
-	  PATTERN(excluded_modules), .is_new = true },
+	{ 0, "module", "NAMES", "show only the functions of these modules", NAMES(included_modules),
+	  .is_new = true },
+	{ 0, "exclude-module", "NAMES", "hide the functions of these modules",
+	  NAMES(excluded_modules), .is_new = true },
 	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(sysroot), .is_new = true },
 
 	{ 0, "function", "SPEC", "only calls of SPEC, and what they call", PATTERN(view.roots),

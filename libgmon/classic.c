@@ -2,7 +2,7 @@
 #include "classic.h"
 
 #include "arcs.h"
-#include "record.h"
+#include "totals.h"
 #include "tree.h"
 
 enum { EXECUTABLE = 1 };

@@ -3,10 +3,11 @@
 
 #include <pthread.h>
 
-#include "count.h"
+#include "gates.h"
 #include "latch.h"
 #include "lock.h"
 #include "message.h"
+#include "modules.h"
 #include "next.h"
 #include "paths.h"
 #include "profile.h"
@@ -55,7 +56,7 @@ static void enter(enum state next)
 	state = next;
 	gmon_profile_record(state == RUNNING);
 	/* Calls that are open still end while it is paused. */
-	gmon_count_trace(state != CLOSED && gmon_settings()->trace.mode != GMON_TRACE_OFF);
+	gmon_gates_trace(state != CLOSED && gmon_settings()->trace.mode != GMON_TRACE_OFF);
 }
 
 static void start_child(void *unused)
@@ -220,7 +221,8 @@ static bool is_executable(const struct gmon_gate *gate)
 
 static void attach(void *gate)
 {
-	gmon_count_attach(gate);
+	gmon_gates_attach(gate);
+	gmon_modules_trust(gmon_gates_hooks_of(gate), true);
 }
 
 /* A library opens the first profile, but never one that the program has closed. */
@@ -232,7 +234,8 @@ bool gmon_control_attach(struct gmon_gate *gate)
 
 static void detach(void *gate)
 {
-	gmon_count_detach(gate);
+	gmon_gates_detach(gate);
+	gmon_modules_trust(gmon_gates_hooks_of(gate), false);
 }
 
 /* At exit, the destructors of libraries run after those of the executable. */
@@ -242,5 +245,5 @@ bool gmon_control_detach(struct gmon_gate *gate)
 
 	latched(detach, gate);
 	is_exiting |= is_executable(gate);
-	return is_exiting && !gmon_count_has_modules();
+	return is_exiting && !gmon_gates_have_modules();
 }

@@ -6,7 +6,7 @@
 
 #include "kernel.h"
 #include "latch.h"
-#include "record.h"
+#include "totals.h"
 #include "trace/trace.h"
 
 /* Gaps within both of these are the noise of sampling. */

@@ -2,7 +2,6 @@
 #include "detours.h"
 
 #include "annotate.h"
-#include "launch.h"
 
 static struct gmon_detours *_Atomic listed;
 

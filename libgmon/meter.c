@@ -3,7 +3,7 @@
 
 #include "host_action.h"
 #include "kernel.h"
-#include "record.h"
+#include "totals.h"
 
 enum {
 	/* The kernel's clocks of the calling thread, as its ticks have found it. */
@@ -33,7 +33,7 @@ static void open_precise(struct gmon_meter *meter, struct gmon_timer *timer, lon
 		meter->system_ns = system_time_ns();
 		meter->had_precise_signal = true;
 	}
-	gmon_record_flag(GMON_PROCESS_TICKS_ONLY,
+	gmon_totals_flag(GMON_PROCESS_TICKS_ONLY,
 			 gmon_precise_is_refused() || !gmon_host_action_is_idle());
 }
 

@@ -4,13 +4,13 @@
 #include "annotate.h"
 #include "arcs.h"
 #include "arena.h"
-#include "count.h"
+#include "gates.h"
 #include "kernel.h"
 #include "latch.h"
 #include "libc.h"
 #include "module_file.h"
-#include "record.h"
 #include "store.h"
+#include "totals.h"
 #include "trace/sites.h"
 
 /* Readers walk the loaded ones without the latch; a wrong turn only makes them take it. */
@@ -80,7 +80,7 @@ static void load(struct gmon_module *module)
 		gmon_process->module_changes++;
 		gmon_arcs_unpin(module->number, module->image.code);
 	}
-	module->is_trusted = gmon_count_find_hooks(module->image.code, &module->hooks) ||
+	module->is_trusted = gmon_gates_find_hooks(module->image.code, &module->hooks) ||
 			     !gmon_loader_unloads;
 	module->next_loaded = loaded;
 	loaded = module;
@@ -204,7 +204,7 @@ void gmon_modules_add_executable(void)
 
 void gmon_modules_trust(struct gmon_range hooks, bool is_trusted)
 {
-	struct gmon_module *module = gmon_record_exists() ? gmon_module_at(hooks.low) : NULL;
+	struct gmon_module *module = gmon_totals_are_recorded() ? gmon_module_at(hooks.low) : NULL;
 
 	if (!module)
 		return;

@@ -13,6 +13,7 @@
 #include "record.h"
 #include "seal.h"
 #include "settings.h"
+#include "totals.h"
 #include "trace/spool.h"
 #include "trace/trace.h"
 

@@ -140,6 +140,6 @@ bool gmon_path_of_live_file(char path[PATH_MAX])
 
 bool gmon_path_of_temporary(char path[PATH_MAX], const char *final)
 {
-	return FORMAT_PATH(path, "%.*s.gmon-%016" PRIx64, directory_length(final), final,
-			   gmon_unique_number());
+	return FORMAT_PATH(path, "%.*s" GMON_TEMPORARY_PREFIX "%016" PRIx64,
+			   directory_length(final), final, gmon_unique_number());
 }

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "pattern.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +55,8 @@ static const char *append_variable(struct gmon_pattern *pattern, const char **te
 }
 
 /* *text is just after a "%", and is moved to after the field. */
-static const char *append_field(struct gmon_pattern *pattern, const char **text)
+static const char *append_field(struct gmon_pattern *pattern, const char **text,
+				const char *program)
 {
 	switch (*(*text)++) {
 	case 'p':
@@ -64,7 +64,7 @@ static const char *append_field(struct gmon_pattern *pattern, const char **text)
 	case 'h':
 		return append_host(pattern);
 	case 'e':
-		return append_string(pattern, program_invocation_short_name);
+		return append_string(pattern, program);
 	case '{':
 		return append_variable(pattern, text);
 	case '%':
@@ -74,13 +74,13 @@ static const char *append_field(struct gmon_pattern *pattern, const char **text)
 	}
 }
 
-const char *gmon_pattern_parse(struct gmon_pattern *pattern, const char *text)
+const char *gmon_pattern_parse(struct gmon_pattern *pattern, const char *text, const char *program)
 {
 	const char *problem = NULL;
 
 	pattern->length = 0;
 	while (*text && !problem)
-		problem = *text++ == '%' ? append_field(pattern, &text) :
+		problem = *text++ == '%' ? append_field(pattern, &text, program) :
 					   append(pattern, text - 1, 1);
 	if (!problem && (!pattern->length || pattern->text[pattern->length - 1] == '/'))
 		return "it has no file name";

@@ -17,7 +17,7 @@ struct gmon_pattern {
 };
 
 /* These return NULL, or what is wrong; the pattern is then not usable. */
-const char *gmon_pattern_parse(struct gmon_pattern *pattern, const char *text);
+const char *gmon_pattern_parse(struct gmon_pattern *pattern, const char *text, const char *program);
 const char *gmon_pattern_from_prefix(struct gmon_pattern *pattern, const char *prefix);
 
 /*

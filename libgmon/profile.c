@@ -5,8 +5,8 @@
 
 #include "arcs.h"
 #include "classic.h"
-#include "count.h"
 #include "coverage.h"
+#include "gates.h"
 #include "message.h"
 #include "modules.h"
 #include "output.h"
@@ -15,6 +15,7 @@
 #include "sampler.h"
 #include "settings.h"
 #include "thread.h"
+#include "totals.h"
 #include "trace/trace.h"
 
 static bool recording;
@@ -53,8 +54,8 @@ void gmon_profile_record(bool on)
 		return;
 	recording = on;
 	if (on)
-		gmon_record_flag(GMON_PROCESS_FINISHED, false);
-	gmon_count_enable(on);
+		gmon_totals_flag(GMON_PROCESS_FINISHED, false);
+	gmon_gates_count(on);
 	gmon_sampler_record(on);
 	gmon_coverage_record(on);
 }
@@ -63,7 +64,7 @@ void gmon_profile_save(bool is_last)
 {
 	GMON_FOR_EACH_THREAD (thread)
 		gmon_account_look_up_name(&thread->account, thread->tid);
-	gmon_record_flag(GMON_PROCESS_FINISHED, true);
+	gmon_totals_flag(GMON_PROCESS_FINISHED, true);
 	gmon_trace_tend(NULL);
 	if (is_last)
 		gmon_trace_report();
@@ -73,7 +74,7 @@ void gmon_profile_save(bool is_last)
 void gmon_profile_abandon(void)
 {
 	recording = false;
-	gmon_count_enable(false);
+	gmon_gates_count(false);
 	gmon_sampler_record(false);
 	gmon_paths_enter_child();
 	gmon_trace_forget();

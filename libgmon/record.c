@@ -9,10 +9,8 @@
 #include "store.h"
 #include "timeline.h"
 #include "timer.h"
+#include "totals.h"
 #include "tree.h"
-
-static struct gmon_process_chunk early;
-struct gmon_process_chunk *_Atomic gmon_process = &early;
 
 /* What a child keeps.  It cannot trust the record, which its parent goes on changing. */
 static struct {
@@ -40,29 +38,17 @@ static void describe_process(void)
 	*gmon_process = fresh;
 }
 
-bool gmon_record_exists(void)
-{
-	return gmon_process != &early;
-}
-
-void gmon_record_flag(enum gmon_process_flag flag, bool on)
-{
-	if (on)
-		__atomic_fetch_or(&gmon_process->flags, flag, __ATOMIC_RELAXED);
-	else
-		__atomic_fetch_and(&gmon_process->flags, ~(uint64_t)flag, __ATOMIC_RELAXED);
-}
-
 bool gmon_record_ensure(void)
 {
-	if (gmon_record_exists())
+	if (gmon_totals_are_recorded())
 		return true;
 
-	void *chunk = gmon_store_add(GMON_CHUNK_PROCESS, &early, sizeof(early), sizeof(early));
+	void *chunk = gmon_store_add(GMON_CHUNK_PROCESS, gmon_process, sizeof(*gmon_process),
+				     sizeof(*gmon_process));
 
 	if (!chunk)
 		return false;
-	gmon_process = chunk;
+	gmon_totals_move(chunk);
 	gmon_modules_add_executable();
 	gmon_store_persist();
 	return true;
@@ -94,7 +80,7 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 
 void gmon_record_abandon(void)
 {
-	gmon_process = &early;
+	gmon_totals_move(NULL);
 	gmon_store_abandon();
 	gmon_modules_forget();
 	gmon_tree_forget();

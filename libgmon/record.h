@@ -1,21 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The life of the process's record, and its totals. */
+/* The life of the process's record.  All of this needs the latch. */
 #ifndef GMON_RECORD_H
 #define GMON_RECORD_H
 
 #include "launch.h"
-#include "record_format.h"
-
-/* Never NULL: until the record exists, the totals gather in private memory. */
-extern struct gmon_process_chunk *_Atomic gmon_process;
-
-/* For what threads and handlers change in the record at the same time. */
-#define GMON_ADD(variable, amount) __atomic_fetch_add(&(variable), amount, __ATOMIC_RELAXED)
-
-bool gmon_record_exists(void);
-void gmon_record_flag(enum gmon_process_flag flag, bool on);
-
-/* The rest need the latch. */
 
 /* Makes it empty, and gives it a live file if it was closed.  Recording must be off. */
 void gmon_record_restart(unsigned rate_hz, bool was_closed);

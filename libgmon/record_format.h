@@ -13,6 +13,7 @@
 
 #define GMON_RECORD_MAGIC "\211gmonrec"
 #define GMON_LIVE_PREFIX "gmon-live-"
+#define GMON_TEMPORARY_PREFIX ".gmon-"
 #define GMON_RECORD_SUFFIX ".rec"
 #define GMON_BYTE_ORDER UINT64_C(0x0102030405060708)
 

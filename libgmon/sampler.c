@@ -6,9 +6,9 @@
 #include "host_mask.h"
 #include "latch.h"
 #include "profil.h"
-#include "record.h"
 #include "thread.h"
 #include "timeline.h"
+#include "totals.h"
 #include "trace/gaps.h"
 #include "trace/reckoning.h"
 #include "trace/suspension.h"
@@ -34,7 +34,7 @@ static bool prepare(struct gmon_thread *thread)
 {
 	struct gmon_account *account = &thread->account;
 
-	if (!gmon_record_exists() &&
+	if (!gmon_totals_are_recorded() &&
 	    gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID) < CPU_NS_WITHOUT_RECORD)
 		return false;
 	if (!account->chunk)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "settings.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "message.h"
@@ -8,30 +9,18 @@
 
 static struct gmon_settings settings;
 
-static void read_variable(const struct gmon_variable *variable)
-{
-	static struct gmon_settings before;
-	const char *value = secure_getenv(variable->name);
-
-	if (!value || !*value)
-		return;
-	before = settings;
-	settings.trace.is_asked_for |= !variable->parse;
-
-	const char *problem = gmon_variable_parse(variable, &settings, value);
-
-	if (!problem)
-		return;
-	settings = before;
-	gmon_message("ignoring %s=%.200s: %s", variable->name, value, problem);
-}
-
 const struct gmon_settings *gmon_settings(void)
 {
 	if (settings.rate_hz)
 		return &settings;
+	settings.program = program_invocation_short_name;
 	gmon_variables_set_defaults(&settings);
-	GMON_FOR_EACH_VARIABLE (variable)
-		read_variable(variable);
+	GMON_FOR_EACH_VARIABLE (variable) {
+		const char *problem = gmon_variable_read(variable, &settings);
+
+		if (problem)
+			gmon_message(GMON_IGNORING_VARIABLE, variable->name, getenv(variable->name),
+				     problem);
+	}
 	return &settings;
 }

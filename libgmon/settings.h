@@ -9,6 +9,7 @@
 enum gmon_clock_choice { GMON_CLOCK_AUTO, GMON_CLOCK_TIMER, GMON_CLOCK_PERF, GMON_CLOCK_NONE };
 
 struct gmon_settings {
+	const char *program; /* what %e stands for; set before the rest is parsed */
 	struct gmon_pattern out;
 	char live_directory[PATH_MAX]; /* or empty */
 	unsigned rate_hz;

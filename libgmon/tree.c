@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "list.h"
-#include "record.h"
+#include "totals.h"
 
 enum {
 	/* Recursion makes nearly every stack a new one, so it is the first to go. */

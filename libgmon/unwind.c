@@ -2,8 +2,8 @@
 #include "unwind.h"
 
 #include "arcs.h"
-#include "count.h"
 #include "detours.h"
+#include "gates.h"
 #include "kernel.h"
 #include "modules.h"
 
@@ -138,7 +138,7 @@ static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
 			break;
 		}
 		is_profiler |= gmon_range_has(walk->module->hooks, address) ||
-			       gmon_count_owns(address);
+			       gmon_is_hook_path(address);
 		if (is_profiler && stack->is_selected)
 			break;
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "variables.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "value.h"
@@ -16,7 +17,7 @@ static const char *parse_switch(const char *value, bool *on)
 
 static const char *parse_out(struct gmon_settings *settings, const char *value)
 {
-	return gmon_pattern_parse(&settings->out, value);
+	return gmon_pattern_parse(&settings->out, value, settings->program);
 }
 
 static const char *parse_out_prefix(struct gmon_settings *settings, const char *value)
@@ -114,6 +115,24 @@ const char *gmon_variable_parse(const struct gmon_variable *variable,
 		return "it has a carriage return; save the script with Unix line ends";
 	return variable->parse ? variable->parse(settings, value) :
 				 variable->parse_for_trace(&settings->trace, value);
+}
+
+const char *gmon_variable_read(const struct gmon_variable *variable, struct gmon_settings *settings)
+{
+	/* It is too large for the host's stack. */
+	static struct gmon_settings before;
+	const char *value = secure_getenv(variable->name);
+
+	if (!value || !*value)
+		return NULL;
+	before = *settings;
+	settings->trace.is_asked_for |= variable->parse_for_trace != NULL;
+
+	const char *problem = gmon_variable_parse(variable, settings, value);
+
+	if (problem)
+		*settings = before;
+	return problem;
 }
 
 void gmon_variables_set_defaults(struct gmon_settings *settings)

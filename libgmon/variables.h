@@ -25,4 +25,11 @@ void gmon_variables_set_defaults(struct gmon_settings *settings);
 const char *gmon_variable_parse(const struct gmon_variable *variable,
 				struct gmon_settings *settings, const char *value);
 
+/* The same for its value in the environment, if it has one.  A bad one changes nothing. */
+const char *gmon_variable_read(const struct gmon_variable *variable,
+			       struct gmon_settings *settings);
+
+/* The warning for that: the name, the value and the problem. */
+#define GMON_IGNORING_VARIABLE "ignoring %s=%.200s: %s"
+
 #endif

@@ -5,7 +5,8 @@
 
 #include <dlfcn.h>
 
-#include "launch.h"
+#include "detours.h"
+#include "image.h"
 
 struct area {
 	struct gmon_detours detours;

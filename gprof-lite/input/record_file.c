@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "input/record_links.h"
+#include "live_lock.h"
 
 enum { WORD = sizeof(uint64_t), HIGHEST_RATE_HZ = 1000 * 1000 * 1000 };
 
@@ -292,14 +293,6 @@ static struct error *read_header(struct reader *reader)
 	return NULL;
 }
 
-/* Asking takes no lock, so the process cannot notice. */
-static bool is_locked(int fd)
-{
-	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
-
-	return !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
-}
-
 static void link_processes(struct recording *recording)
 {
 	FOR_EACH (process, recording->processes)
@@ -324,7 +317,7 @@ struct error *record_read(struct cursor *cursor, enum record_extent extent, stru
 
 	if (error)
 		return error;
-	recording->is_running = is_live(&reader) && is_locked(cursor->fd);
+	recording->is_running = is_live(&reader) && live_lock_is_held(cursor->fd);
 
 	const char *problem = read_chunks(&reader, extent);
 

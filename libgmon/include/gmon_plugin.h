@@ -13,10 +13,10 @@ extern "C" {
 #define GMON_PLUGIN_VERSION 1
 
 enum gmon_event_kind {
-	GMON_ENTRY = 1,
-	GMON_EXIT,
-	GMON_UNWOUND, /* in place of an exit, for a call that was left without a return */
-	GMON_MARK
+	GMON_EVENT_ENTRY = 1,
+	GMON_EVENT_EXIT,
+	GMON_EVENT_UNWOUND, /* in place of an exit, for a call that was left without a return */
+	GMON_EVENT_MARK
 };
 
 struct gmon_event {

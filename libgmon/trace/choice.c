@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/choice.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "annotate.h"
@@ -101,10 +102,14 @@ gmon_matches gmon_choice_match_function(const struct gmon_choice *choice, const 
 gmon_matches gmon_choice_match_module(const struct gmon_choice *choice, const char *path)
 {
 	const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
-	char stem[256] = "";
-	size_t length = strcspn(file, ".");
+	gmon_matches matches = gmon_choice_match(choice, path) | gmon_choice_match(choice, file);
+	char stem[NAME_MAX + 1];
 
-	memcpy(stem, file, length < sizeof(stem) ? length : 0);
-	return gmon_choice_match(choice, path) | gmon_choice_match(choice, file) |
-	       gmon_choice_match(choice, stem);
+	for (size_t length = 0; file[length] && length < NAME_MAX; length++) {
+		stem[length] = '\0';
+		if (file[length] == '.')
+			matches |= gmon_choice_match(choice, stem);
+		stem[length] = file[length];
+	}
+	return matches;
 }

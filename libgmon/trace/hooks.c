@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/hooks.h"
 
-#include "count.h"
+#include "gates.h"
 #include "trace/dispatch.h"
 
 /* Member by member, since for an initializer some CPUs call memset. */

@@ -4,7 +4,7 @@
 #include <sys/prctl.h>
 
 #include "arena.h"
-#include "count.h"
+#include "gates.h"
 #include "latch.h"
 #include "settings.h"
 #include "store.h"

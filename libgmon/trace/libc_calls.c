@@ -3,7 +3,7 @@
 
 #include <fcntl.h>
 
-#include "count.h"
+#include "gates.h"
 #include "paths.h"
 #include "settings.h"
 #include "trace/hooks.h"

@@ -98,10 +98,10 @@ GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind
 		return;
 
 	struct gmon_event event = {
-		.kind = kind == GMON_WORD_ENTRY ? GMON_ENTRY :
-			kind == GMON_WORD_EXIT	? GMON_EXIT :
-			kind == GMON_WORD_LEFT	? GMON_UNWOUND :
-						  GMON_MARK,
+		.kind = kind == GMON_WORD_ENTRY ? GMON_EVENT_ENTRY :
+			kind == GMON_WORD_EXIT	? GMON_EVENT_EXIT :
+			kind == GMON_WORD_LEFT	? GMON_EVENT_UNWOUND :
+						  GMON_EVENT_MARK,
 		.depth = lane->fill.depth - (kind == GMON_WORD_ENTRY),
 		.thread = (long)lane->block->tid,
 		.time_ns = lane->written.ticks,

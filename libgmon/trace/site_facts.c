@@ -2,7 +2,7 @@
 #include "trace/site_facts.h"
 
 #include "arch.h"
-#include "count.h"
+#include "gates.h"
 #include "list.h"
 #include "message.h"
 #include "rule.h"
@@ -119,7 +119,7 @@ static bool describe(struct gmon_site *site, struct gmon_module *module)
 	find_frame(site, module);
 	/* Those of the calibration have no function in the record. */
 	site->is_chosen = true;
-	if (site->kind == GMON_SITE_EXIT || site->is_double || gmon_count_owns(site->address))
+	if (site->kind == GMON_SITE_EXIT || site->is_double || gmon_is_hook_path(site->address))
 		return true;
 	if (site->is_inlined)
 		module = gmon_module_at(site->function);

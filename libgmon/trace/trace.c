@@ -2,10 +2,10 @@
 #include "trace/trace.h"
 
 #include "message.h"
-#include "record.h"
 #include "settings.h"
 #include "store.h"
 #include "thread.h"
+#include "totals.h"
 #include "trace/calibration.h"
 #include "trace/gaps.h"
 #include "trace/libc_calls.h"

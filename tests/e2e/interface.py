@@ -9,8 +9,9 @@ SETTINGS = """GMON_CLOCK GMON_DEBUG GMON_LIVE_DIR GMON_OUT GMON_OUT_PREFIX GMON_
 # An option that needs a value ends in =, and one that may have a value in [=].
 OPTIONS = {
     "gmon-cc": "--flag -h,--help --trace --version".split(),
-    "gmon-run": """--count --exclude= --exclude-module= -h,--help --include= --include-module=
-        --no-children --pause= --quiet --report[=] --resume= --settings= --version
+    "gmon-run": """--count --exclude-function= --exclude-module= -h,--help --include-function=
+        --include-module= --no-children --quiet --report[=] --settings= --trace-pause=
+        --trace-resume= --version
 
         --clock= --debug= --live-dir= --out= --out-prefix= --rate= --start= --trace[=]
         --trace-clock= --trace-depth= --trace-functions= --trace-libc= --trace-min=

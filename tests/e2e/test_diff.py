@@ -125,7 +125,7 @@ def test_two_builds(work):
 
 def test_an_unpatched_function_has_no_count_and_fails_nothing(work):
     work.compile_plain("nested_calls.c")
-    work.run("gmon-run", "--count", "--exclude=inner", "--out=a.out", "./prog")
+    work.run("gmon-run", "--count", "--exclude-function=inner", "--out=a.out", "./prog")
     work.run("gmon-run", "--count", "--out=b.out", "./prog")
     result = gate(work, "prog", "a.out", "b.out")
     found = counts(result.stdout)

@@ -528,7 +528,7 @@ def test_a_function_of_one_run_is_not_faster_or_slower(page, work, program):  # 
 
 def test_a_comparison_leaves_uncounted_calls_blank(page, work):
     work.compile_plain("nested_calls.c")
-    work.run("gmon-run", "--count", "--exclude=inner", "--out=a.out", "./prog")
+    work.run("gmon-run", "--count", "--exclude-function=inner", "--out=a.out", "./prog")
     work.run("gmon-run", "--count", "--out=b.out", "./prog")
     page.open(report(work, "--diff", "prog", "a.out", "b.out"))
     rows = page.rows("#comparison-view table")

@@ -65,7 +65,7 @@ def test_report_is_the_whole_job(work):
 @pytest.mark.parametrize("options", [[], ["-c"], ["-l"]])
 def test_calls_of_an_unpatched_function_are_blank(work, options):
     work.compile_plain("light_heavy.c")
-    work.run("gmon-run", "--count", "--exclude=heavy", "./prog")
+    work.run("gmon-run", "--count", "--exclude-function=heavy", "./prog")
     text = work.text("-bq", *options, "prog")
     assert re.search(r"^ {12}( +\d+\.\d\d){2} {21}heavy ", text, re.M)
     assert not re.search(r" 0/0 +heavy ", text) and re.search(r" 10/10 +light ", text)
@@ -82,7 +82,7 @@ def test_a_call_that_was_never_made_keeps_its_0(work):
 
 def test_a_run_without_its_record_has_no_false_0(work):
     work.compile_plain("nested_calls.c")
-    work.run("gmon-run", "--count", "--exclude=inner", "./prog")
+    work.run("gmon-run", "--count", "--exclude-function=inner", "./prog")
     (work / "gmon-out.rec").unlink()
     listed = work.text("-C", "-z", "prog")
     assert "(outer:" in listed and "(inner:" not in listed
@@ -129,8 +129,9 @@ def test_a_reader_that_is_killed_has_failed(work):
 
 def test_names_that_match_nothing_are_reported(work):
     work.compile_plain("nested_calls.c")
-    _, *warnings = work.run("gmon-run", "--count", "--include=inner,otuer", "--include=main outer",
-                            "--exclude=inn*", "--exclude-module=libc,libnone",
+    _, *warnings = work.run("gmon-run", "--count", "--include-function=inner,otuer",
+                            "--include-function=main outer", "--exclude-function=inn*",
+                            "--exclude-module=libc,libnone",
                             "./prog").stderr.splitlines()
     assert [line.split("'")[1] for line in warnings] == ["libnone", "otuer", "main outer"]
     assert "commas" in warnings[-1]
@@ -291,7 +292,7 @@ def test_a_survivor_keeps_its_place(work):
 def test_pause_takes_the_launcher_s_id(work):
     with work.start("gmon-run", "--trace=paused", "bash", "-c", "echo; read; echo; :") as process:
         process.stdout.readline()
-        work.run("gmon-run", "--resume", process.pid)
+        work.run("gmon-run", "--trace-resume", process.pid)
     assert work.stats("/bin/bash")["echo_builtin"].calls == 1
 
 
@@ -310,17 +311,17 @@ def test_out_on_another_file_system(work):
 def test_a_settings_file(work, start, end):
     work.compile_plain("nested_calls.c")
     lines = ["# what we profile", "COUNT", "", "\tinclude\xa0= outer,\tinner,\xa0main # all",
-             "Exclude_Module = libm", "exclude = \xa0main",
+             "Exclude_Module = libm", "exclude-function = \xa0main",
              '--out="my é.out"']
     (work / "settings").write_bytes((start + end.join(lines)).encode())
-    work.run("gmon-run", "--settings=settings", "--exclude=outer", "./prog")
+    work.run("gmon-run", "--settings=settings", "--exclude-function=outer", "./prog")
     assert work.read("prog", "my é.out").calls == {"inner": 6}
 
 
 @pytest.mark.parametrize("text, words", [
     (b"count\nrate = fast", "settings:2: rate: it must be a whole number"),
     (b"rate 10", "name = value"), (b"report = -o 'a", "quote is not closed"),
-    (b"cuont", "no such option"), (b"include", "needs = and a value"),
+    (b"cuont", "no such option"), (b"include-function", "needs = and a value"),
     (b"count = no", "takes no value"), (b"settings = settings", "only for the command line"),
     ("count".encode("utf-16"), "UTF-16")])
 def test_bad_settings(work, text, words):
@@ -330,7 +331,8 @@ def test_bad_settings(work, text, words):
 
 @pytest.mark.parametrize("arguments, status, words", [
     ("", 125, "name one program"), ("--rate=0 true", 125, "from 1 to 10000"),
-    ("--include=f true", 125, "add --count"), ("--out=nowhere/x true", 125, "choose a path"),
+    ("--include-function=f true", 125, "add --count"),
+    ("--out=nowhere/x true", 125, "choose a path"),
     ("--out=%p/x true", 125, "not in its directory"), ("no-such-program", 127, "in PATH"),
     ("--report -b true", 125, "--report='-b'"), ("--trace paused true", 125, "--trace='paused'"),
     ("--count --include-module=libz,libc true", 125, "never patched"),
@@ -394,3 +396,13 @@ def test_a_prefix_with_a_space(work, options, library_path):
                       f'LD_LIBRARY_PATH="{library_path}" ./prog')
     report = work.read()
     assert result.stderr == "" and report.calls["inner"] == 6 and "libgmon" not in report.notes
+
+
+def test_options_and_variables_are_alike(work):
+    work.compile_plain("nested_calls.c")
+    result = work.run("gmon-run", "--out-prefix=mine", "./prog",
+                      env={"GMON_TRACE": "on", "GMON_RATE": "0", "GMON_OUT": "inherited"})
+    assert result.stderr.count("ignoring GMON_RATE=0") == 1
+    (record,) = work.names("*.rec")
+    assert record.startswith("mine-")
+    assert " inner" in work.run("gprof-lite", "--format=stats", "prog", record).stdout

@@ -46,6 +46,8 @@ def test_module_filters_hide_rows_and_change_no_figure(linked):
     whole = linked.read()
     only = linked.read("--module=libw", "prog")
     assert only.rows == [row for row in whole.rows if row.name.endswith("(libw.so)")]
+    assert linked.read("--module=libw.so,prog", "prog").rows == \
+        linked.read("--module=libw", "--module=prog", "prog").rows != only.rows
     without = linked.read("--exclude-module=*.so*", "prog")
     assert not any(".so" in name for name in [*without.entries, *without.calls])
     assert without.entries["main"].children == whole.entries["main"].children

@@ -99,7 +99,7 @@ def test_handlers_that_cannot_be_found_keep_a_module_unpatched(work):
 
 def test_a_skipped_function_has_time_and_no_false_zero(work):
     work.compile_plain("light_heavy.c")
-    work.run("gmon-run", "--count", "--exclude=heavy", "./prog")
+    work.run("gmon-run", "--count", "--exclude-function=heavy", "./prog")
     report = work.read("-z", "prog")
     assert report.calls["light"] == 10 and "heavy" not in report.calls
     assert report.has_share("heavy", 75) and "may have run uncounted" in report.notes
@@ -120,7 +120,7 @@ def test_random_calls_with_exceptions_jumps_and_signals(work, cc, level):
     for seed in range(4):
         expected = work.run("./prog", seed).stdout
         names = {line.split()[1] for line in expected.splitlines() if line.startswith("enter")}
-        assert work.run("gmon-run", "--trace", f"--include={','.join(names)}", "./prog",
+        assert work.run("gmon-run", "--trace", f"--include-function={','.join(names)}", "./prog",
                         seed).stdout == expected
         assert all_calls(work) == {name: expected.count(f"enter {name}\n") for name in names}
         traced = names - set(log(work, "not traced"))
@@ -212,7 +212,7 @@ def test_a_library_that_is_replaced_on_disk_is_left_alone(work):
     ("", {"main", "callback", "call_back (libown.so)"}),
     ("--exclude-module=libown", {"main", "callback"}),
     ("--exclude-module=* --include-module=libo?n.so", {"call_back (libown.so)"}),
-    ("--include-module=* --include=call*,main,printf --exclude=callback",
+    ("--include-module=* --include-function=call*,main,printf --exclude-function=callback",
      {"main", "call_back (libown.so)"})])
 def test_patterns(work, options, expected):
     work.compile_plain("library.c", "-DLIBRARY", "-shared", "-fPIC", output="libown.so")

@@ -155,7 +155,7 @@ def test_a_profile_that_is_opened_again_has_a_new_trace(trace):
 
 def test_pause_and_resume_from_outside(work, program):
     with work.start(program, "on_demand", env={"GMON_TRACE": "paused"}) as process:
-        for option in ("--pause", "--resume", "--resume", "--pause", "--pause"):
+        for option in (f"--trace-{verb}" for verb in "pause resume resume pause pause".split()):
             assert process.stdout.read(1) == b"."
             work.run("gmon-run", option, process.pid)
             process.stdin.write(b".")
@@ -169,7 +169,7 @@ def test_gmon_run_says_why_it_cannot(work, program):
         process.stdout.read(1)
         for pid, words in [(process.pid, "has no trace"), (os.getpid(), "no live record"),
                            (2**31 - 1, "no process"), ("me", "no process id")]:
-            assert words in work.run("gmon-run", "--pause", pid, status=125).stderr
+            assert words in work.run("gmon-run", "--trace-pause", pid, status=125).stderr
 
 
 def test_a_child_starts_with_the_open_calls(trace):
