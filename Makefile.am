@@ -30,3 +30,9 @@ install-data-local: install-completion
 uninstall-local: uninstall-runtime uninstall-crt uninstall-launcher uninstall-reader \
 		uninstall-completion
 	rmdir "$(DESTDIR)$(pkglibdir)" "$(DESTDIR)$(cmakedir)" 2>/dev/null || :
+
+# A directory in EXTRA_DIST is copied whole, from the build tree too.
+dist-hook:
+	cd "$(distdir)" && chmod -R u+w . && find . \( -name .deps -o -name .libs \
+		-o -name .dirstamp -o -name '*.o' -o -name '*.lo' -o -name __pycache__ \
+		-o -name .mypy_cache -o -name .pytest_cache -o -name '*~' \) -prune -exec rm -rf {} +
