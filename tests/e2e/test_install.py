@@ -16,6 +16,15 @@ GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in "
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
 WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack
     sigignore signal sigprocmask sigset sysv_signal""".split()
+TRACED_CALLS = """__fgets_chk __fread_chk __open64_2 __open_2 __openat64_2 __openat_2 __poll_chk
+    __pread64_chk __pread_chk __read_chk __recv_chk accept clock_nanosleep close connect epoll_wait
+    execv execve execvp fclose fdatasync fflush fgets flock fopen fopen64 fork fread fsync fwrite
+    nanosleep open open64 openat openat64 pause pclose poll popen posix_spawn posix_spawnp pread
+    pread64 pthread_barrier_wait pthread_cond_clockwait pthread_cond_timedwait pthread_cond_wait
+    pthread_join pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_trylock
+    pthread_mutex_unlock pthread_rwlock_rdlock pthread_rwlock_unlock pthread_rwlock_wrlock pwrite
+    pwrite64 read readv recv recvmsg rename select sem_timedwait sem_wait send sendmsg sleep system
+    unlink usleep wait waitpid write writev""".split()
 CMAKE_PROJECT = f"""cmake_minimum_required(VERSION 3.18)
 project(example C CXX)
 find_package(gmon 0.1 REQUIRED)
@@ -113,11 +122,23 @@ def test_headers_suit_every_dialect(work, cc, standard):
         assert result.stderr == ""
 
 
+def exports(work, library):
+    lines = work.run("nm", "-D", "--defined-only", STAGE / "lib" / library).stdout.splitlines()
+    return {line.split()[2] for line in lines if line.split()[1] != "A"}
+
+
 def test_exports_are_the_committed_ones(work):
-    lines = work.run("nm", "-D", "--defined-only", STAGE / "lib/libgmon.so").stdout.splitlines()
-    names = {line.split()[2] for line in lines if line.split()[1] != "A"}
-    assert names == {f"{name}@@GMON_1" for name in EXPORTS} | {
+    assert exports(work, "libgmon.so.0") == {f"{name}@@GMON_1" for name in EXPORTS} | {
         *GLIBC_EXPORTS, *PRIVATE_EXPORTS, *WRAPPERS}
+    assert exports(work, "gmon/libgmon-calls.so") == set(TRACED_CALLS)
+    assert exports(work, "gmon/libgmon-run.so") == {"__gmon_start__"}
+
+
+def test_the_manual_names_the_traced_calls():
+    groups = (SOURCE / "man/gmon_trace.3").read_text().split("\n.RS\n")[1].split("\n.RE\n")[0]
+    # The variants go without saying, and the locks are described in words.
+    assert {name for name in TRACED_CALLS if not re.search("^__|64$|^pthread_.*_", name)} <= set(
+        re.findall(r"\w+", groups))
 
 
 def test_the_archive_takes_no_name_from_its_host(work):
