@@ -245,7 +245,9 @@ def test_from_the_distribution_to_a_profile_and_back(work, page):
     assert (source / "gmon.out").exists() and (source / "gmon-out.rec").exists()
     report = page.report("gprof-lite primes")
     shown = Report(f"Flat profile:  name    \n{page.blocks['text'].split('name', 1)[1][1:]}")
-    assert report.rows[0].name == shown.rows[0].name and has_calls(report, shown.calls)
+    # The names of clones vary with the compiler.
+    assert report.rows[0].name == shown.rows[0].name
+    assert set(shown.calls.values()) <= set(report.calls.values())
     page.next("report.html")
     assert is_page(source / "report.html", "cross_out_multiples")
     page.do("gcc -O2 ../prog.c -o other")
