@@ -445,7 +445,7 @@ def test_resuming_from_outside(work, page):
     (work / "server.c").write_text(SERVER)
     page.do("gmon-cc --trace gcc -O2 server.c -o prog")
     page.do("GMON_TRACE=paused ./prog & sleep")
-    page.next("--resume", fill={"PID": "$!"})
+    page.next("--trace-resume", fill={"PID": "$!"})
     page.do("touch more && sleep")
     assert work.stats()["serve"].calls == 5
 
