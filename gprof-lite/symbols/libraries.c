@@ -2,6 +2,9 @@
 #include "symbols/libraries.h"
 
 #include <inttypes.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "symbols/identity.h"
 
@@ -12,33 +15,141 @@ static void object_free(struct object *object)
 	free(object);
 }
 
-/* NULL unless it is an executable or a library. */
-static struct object *try_path(struct libraries *libraries, const char *start, const char *rest,
-			       const struct library_search *search)
+/* The search for one library's file. */
+struct hunt {
+	struct libraries *libraries;
+	const struct recorded_module *module;
+	enum cpu cpu;
+	struct directories debug_directories;
+	struct object *best; /* of the copies of the file that ran */
+	struct object *other; /* the first other file of its name and CPU */
+	struct stat best_status;
+};
+
+static int detail_of(const struct object *object)
+{
+	return !object->is_stripped + object->has_debug_information;
+}
+
+/* A device's copy is often stripped, so a later one may tell more. */
+static bool is_settled(const struct hunt *hunt)
+{
+	return hunt->best && !hunt->best->is_stripped && hunt->best->has_debug_information;
+}
+
+static void try_path(struct hunt *hunt, const char *start, const char *rest)
 {
 	AUTO(pointer) char *path = concat(start, rest, NULL);
-	struct object *object = XCNEW(struct object);
-	struct error *error = object_open(object, strings_keep(&libraries->strings, path),
-					  search->debug_directories);
+	struct stat status;
 
-	if (!error)
-		return object;
+	if (is_settled(hunt) || stat(path, &status) ||
+	    (hunt->best && status.st_dev == hunt->best_status.st_dev &&
+	     status.st_ino == hunt->best_status.st_ino))
+		return;
+
+	struct object *object = XCNEW(struct object);
+	struct error *error = object_open(object, strings_keep(&hunt->libraries->strings, path),
+					  &hunt->debug_directories);
+	bool is_same = !error && module_likeness(hunt->module, object) == LIKENESS_SAME;
+
+	if (is_same && (!hunt->best || detail_of(object) > detail_of(hunt->best))) {
+		object_free(hunt->best);
+		hunt->best = object;
+		hunt->best_status = status;
+	} else if (!error && !is_same && !hunt->other && object->cpu == hunt->cpu) {
+		hunt->other = object;
+	} else {
+		object_free(object);
+	}
 	error_free(error);
-	object_free(object);
-	return NULL;
+}
+
+/* Follows links as the device does, for which the root is "/".  NULL if they form a loop. */
+static char *resolve_in_root(const char *root, const char *path)
+{
+	enum { MOST_LINKS = 40 };
+	AUTO(pointer) char *done = xstrdup(root);
+	AUTO(pointer) char *pending = xstrdup(path);
+	const size_t root_length = strlen(root);
+	const char *rest = pending;
+	int links = 0;
+
+	while (*(rest += strspn(rest, "/"))) {
+		AUTO(pointer) char *step = xstrndup(rest, strcspn(rest, "/"));
+		char target[PATH_MAX];
+
+		rest += strlen(step);
+		if (!strcmp(step, "..")) {
+			char *slash = strrchr(done + root_length, '/');
+
+			if (slash)
+				*slash = '\0';
+		} else if (strcmp(step, ".") != 0) {
+			size_t parent_length = strlen(done);
+
+			done = reconcat(done, done, "/", step, NULL);
+
+			ssize_t length = readlink(done, target, sizeof(target) - 1);
+
+			if (length < 0)
+				continue;
+			if (++links > MOST_LINKS)
+				return NULL;
+			target[length] = '\0';
+			done[*target == '/' ? root_length : parent_length] = '\0';
+			rest = pending = reconcat(pending, target, rest, NULL);
+		}
+	}
+	return xstrdup(done);
+}
+
+static void try_in_root(struct hunt *hunt, const char *root, const char *start, const char *rest)
+{
+	AUTO(pointer) char *path = concat(start, "/", rest, NULL);
+	AUTO(pointer) char *resolved = resolve_in_root(root, path);
+
+	if (resolved && !access(resolved, F_OK)) {
+		try_path(hunt, resolved, "");
+	} else {
+		/* A folder that was put together here may have links to this machine's files. */
+		AUTO(pointer) char *with_slash = concat(root, "/", NULL);
+
+		try_path(hunt, with_slash, path + strspn(path, "/"));
+	}
+}
+
+/* A toolchain's sysroot is seldom laid out as the device is, and only one may merge /usr. */
+static void try_sysroot(struct hunt *hunt, const char *root)
+{
+	static const char *const usual[] = { "", "lib", "usr/lib", "lib64", "usr/lib64" };
+	const char *path = hunt->module->path;
+
+	try_in_root(hunt, root, "", path);
+	if (!strncmp(path, "/usr/", strlen("/usr/")))
+		try_in_root(hunt, root, "", path + strlen("/usr/"));
+	else
+		try_in_root(hunt, root, "usr", path);
+	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
+		try_in_root(hunt, root, usual[i], lbasename(path));
 }
 
 static void note_absence(const struct recorded_module *module, const struct object *other,
-			 bool force)
+			 const struct library_search *search)
 {
 	const char *difference = module->chunk.build_id_size ? "build id" : "size or time";
 
-	if (!other)
+	if (!other && search->sysroot)
+		note("%s is missing, also under %s, so its time and calls are shown as unnamed; put it beside the executable",
+		     module->path, search->sysroot);
+	else if (!other)
 		note("%s is missing, so its time and calls are shown as unnamed; put it beside the executable, or use --sysroot",
 		     module->path);
-	else if (force)
+	else if (search->force)
 		note("%s has changed since the run (its %s differs); the names in it may be wrong",
 		     other->path, difference);
+	else if (search->sysroot && !module->chunk.build_id_size)
+		note("%s may not be the file that ran (that had no build id, and the size or time differs), so its time and calls are shown as unnamed; if it is a copy, use --force",
+		     other->path);
 	else
 		note("%s has changed since the run (its %s differs), so its time and calls are shown as unnamed; run the program again, or find the old file with --sysroot",
 		     other->path, difference);
@@ -48,38 +159,39 @@ static struct object *find_file(struct libraries *libraries, const struct symtab
 				const struct recorded_module *module, const char *record_path,
 				const struct library_search *search)
 {
-	AUTO(pointer) char *root = search->sysroot ? concat(search->sysroot, "/", NULL) : NULL;
 	AUTO(pointer) char *beside_executable = text_directory_of(symtab->object->path);
 	AUTO(pointer) char *beside_record = text_directory_of(record_path);
+	AUTO(pointer)
+	char *debug_in_root = search->sysroot ?
+				      resolve_in_root(search->sysroot, SYSTEM_DEBUG_DIRECTORY) :
+				      NULL;
 	const char *name = lbasename(module->path);
-	const char *const places[][2] = {
-		{ root, module->path + (*module->path == '/') },
-		{ root, name },
-		{ "", module->path },
-		{ beside_executable, name },
-		{ beside_record, name },
-	};
-	struct object *other = NULL;
+	struct hunt hunt = { .libraries = libraries, .module = module, .cpu = symtab->object->cpu };
 
-	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-		struct object *object = places[i][0] ? try_path(libraries, places[i][0],
-								places[i][1], search) :
-						       NULL;
+	FOR_EACH (directory, *search->debug_directories)
+		ARRAY_PUSH(hunt.debug_directories) = *directory;
+	if (debug_in_root)
+		ARRAY_PUSH(hunt.debug_directories) = debug_in_root;
 
-		if (object && module_likeness(module, object) == LIKENESS_SAME) {
-			object_free(other);
-			return object;
-		}
-		if (other)
-			object_free(object);
-		else
-			other = object;
+	if (search->sysroot)
+		try_sysroot(&hunt, search->sysroot);
+	try_path(&hunt, "", module->path);
+	try_path(&hunt, beside_executable, name);
+	try_path(&hunt, beside_record, name);
+	FOR_EACH (directory, *search->debug_directories) {
+		AUTO(pointer) char *with_slash = concat(*directory, "/", NULL);
+
+		try_path(&hunt, with_slash, name);
 	}
-	note_absence(module, other, search->force);
-	if (search->force)
-		return other;
-	object_free(other);
-	return NULL;
+	free(hunt.debug_directories.items);
+
+	if (!hunt.best) {
+		note_absence(module, hunt.other, search);
+		if (search->force)
+			return hunt.other;
+	}
+	object_free(hunt.other);
+	return hunt.best;
 }
 
 /* Of a library's names for one function, the shortest is the public one: free, not cfree. */
