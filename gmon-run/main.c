@@ -130,7 +130,7 @@ static void warn_of_missing_profile(void)
 	bool is_stale = !access(place.profile, F_OK);
 
 	/* Under the usual name, gprof-lite needs no help to find the records. */
-	if (is_stale || (strcmp(place.profile, "gmon.out") != 0 && !options.reports))
+	if (is_stale || (strcmp(place.profile, GMON_USUAL_PROFILE) != 0 && !options.reports))
 		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %s" GMON_LIVE_PREFIX
 		      "*" GMON_RECORD_SUFFIX " and any profiles with a process id",
 		      place.profile, is_stale ? "is from an earlier run" : "is not written",

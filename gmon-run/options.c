@@ -7,7 +7,7 @@
 #include "settings_file.h"
 #include "variables.h"
 
-enum { SYNOPSIS_WIDTH = 26 };
+enum { SYNOPSIS_WIDTH = 25 };
 
 enum action {
 	COUNT,

@@ -82,9 +82,11 @@ const char *gmon_pattern_parse(struct gmon_pattern *pattern, const char *text, c
 	while (*text && !problem)
 		problem = *text++ == '%' ? append_field(pattern, &text, program) :
 					   append(pattern, text - 1, 1);
-	if (!problem && (!pattern->length || pattern->text[pattern->length - 1] == '/'))
-		return "it has no file name";
-	return problem;
+	if (problem || !pattern->length)
+		return problem ? problem : "it has no file name";
+	return pattern->text[pattern->length - 1] == '/' ?
+		       append_string(pattern, GMON_USUAL_PROFILE) :
+		       NULL;
 }
 
 const char *gmon_pattern_from_prefix(struct gmon_pattern *pattern, const char *prefix)

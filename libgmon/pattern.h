@@ -11,6 +11,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define GMON_USUAL_PROFILE "gmon.out"
+
 struct gmon_pattern {
 	char text[PATH_MAX]; /* a NUL wherever the process id goes */
 	size_t length;

@@ -70,7 +70,7 @@ static const char *parse_debug(struct gmon_settings *settings, const char *value
 const struct gmon_variable gmon_variables[] = {
 	{ "GMON_OUT_PREFIX", "PREFIX", "write PREFIX.PID", .parse = parse_out_prefix },
 	{ "GMON_OUT", "PATH", "the profile's path, with %p, %h, %e and %{VAR}", .parse = parse_out,
-	  .fallback = "gmon.out" },
+	  .fallback = GMON_USUAL_PROFILE },
 	{ "GMON_RATE", "N", "samples in a second of CPU time", .parse = parse_rate,
 	  .fallback = "1000" },
 	{ "GMON_START", "on|off", "with off, wait for moncontrol(1)", .parse = parse_start,

@@ -136,3 +136,7 @@ def test_as_cc_for_cmake(work, project):
 def test_gmon_cc_explains_mistakes(work, arguments, message):
     result = work.run("gmon-cc", *arguments, status=None)
     assert result.returncode != 0 and message in result.stderr
+
+
+def test_a_late_trace_option_is_not_ignored(work):
+    assert "--trace --flag gcc" in work.run("gmon-cc", "--flag", "gcc", "--trace", status=1).stderr

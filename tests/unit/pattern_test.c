@@ -10,9 +10,13 @@ static char path[PATH_MAX];
 
 static const char *const expansions[][3] = {
 	/* pattern, the parent's name, a child's name */
-	{ "gmon.out", "gmon.out", "gmon.out.42" },	    { "%p", "42", "42" },
-	{ "a%pb%p%pc", "a42b4242c", "a42b4242c" },	    { "100%%p", "100%p", "100%p.42" },
-	{ "d/%{RANK}.out", "d/%p é.out", "d/%p é.out.42" }, { "%e.%p", "prog.42", "prog.42" },
+	{ "gmon.out", "gmon.out", "gmon.out.42" },
+	{ "%p", "42", "42" },
+	{ "a%pb%p%pc", "a42b4242c", "a42b4242c" },
+	{ "100%%p", "100%p", "100%p.42" },
+	{ "d/%{RANK}.out", "d/%p é.out", "d/%p é.out.42" },
+	{ "%e.%p", "prog.42", "prog.42" },
+	{ "d/", "d/gmon.out", "d/gmon.out.42" },
 };
 
 REPEATED_TEST(patterns_expand, sizeof(expansions) / sizeof(*expansions))
@@ -26,11 +30,8 @@ REPEATED_TEST(patterns_expand, sizeof(expansions) / sizeof(*expansions))
 }
 
 static const char *const mistakes[][2] = {
-	{ "a%", "are known" },
-	{ "%q", "are known" },
-	{ "%{RANK", "no closing" },
-	{ "%{NOT_SET}", "not set" },
-	{ "directory/", "no file name" },
+	{ "a%", "are known" },	     { "%q", "are known" },  { "%{RANK", "no closing" },
+	{ "%{NOT_SET}", "not set" }, { "", "no file name" },
 };
 
 REPEATED_TEST(mistakes_are_named, sizeof(mistakes) / sizeof(*mistakes))
