@@ -310,7 +310,8 @@ def test_out_on_another_file_system(work):
 @pytest.mark.parametrize("start, end", [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
 def test_a_settings_file(work, start, end):
     work.compile_plain("nested_calls.c")
-    lines = ["# what we profile", "COUNT", "", "\tinclude-function\xa0= outer,\tinner,\xa0main # all",
+    lines = ["# what we profile", "COUNT", "",
+             "\tinclude-function\xa0= outer,\tinner,\xa0main # all",
              "Exclude_Module = libm", "exclude-function = \xa0main",
              '--out="my é.out"']
     (work / "settings").write_bytes((start + end.join(lines)).encode())
