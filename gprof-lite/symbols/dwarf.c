@@ -1,24 +1,27 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/dwarf.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "symbols/dwarf_reader.h"
 
-static void add_ranges(const struct dwarf_reader *reader, struct code_ranges *ranges,
-		       Dwarf_Die *entry)
+static void add_ranges(struct dwarf_reader *reader, struct code_ranges *ranges, Dwarf_Die *entry)
 {
 	Dwarf_Addr base, low, high;
+	ptrdiff_t next = 0;
 
 	/* The linker leaves the code that it discards at address 0. */
-	for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;)
+	while ((next = dwarf_ranges(entry, next, &base, &low, &high)) > 0)
 		if (low < high && object_code_at(reader->object, low)) {
 			struct code_range range = { low, high, *entry, ranges->length };
 
 			ARRAY_PUSH(*ranges) = range;
 		}
+	if (next < 0)
+		reader->damage = dwarf_errmsg(-1);
 }
 
 /* libdw mixes the lines of long discarded code with those of the unit's live code. */
@@ -100,8 +103,11 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die entry, split_entry;
 	uint8_t type;
+	int status;
 
-	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry, &split_entry)) {
+	while (!(status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry, &split_entry))) {
+		if (!entry.addr)
+			reader->damage = "a unit is of an unknown version or type";
 		if (type != DW_UT_compile && type != DW_UT_skeleton)
 			continue;
 
@@ -112,7 +118,10 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 			check_discarded(reader, &entry, first_range);
 		if (needs.inlinings || !needs.lines)
 			walk_unit(reader, split_entry.addr ? &split_entry : &entry, needs);
+		reader->missing_splits += type == DW_UT_skeleton && !split_entry.addr;
 	}
+	if (status < 0)
+		reader->damage = dwarf_errmsg(-1);
 	ARRAY_SORT(reader->units, compare_ranges);
 	ARRAY_SORT(reader->functions, compare_ranges);
 	ARRAY_SORT(reader->inlinings, compare_ranges);
@@ -152,14 +161,30 @@ static void add_files(struct dwarf_reader *reader)
 	}
 }
 
+static void diagnose(const struct dwarf_reader *reader, struct source_needs needs)
+{
+	const struct object *object = reader->object;
+
+	if (reader->damage)
+		note("some of the debug information of %s cannot be read, so files, lines and inlined functions may be missing: %s",
+		     object->dwarf_path, reader->damage);
+	if (reader->missing_splits && needs.inlinings)
+		note("%zu of the .dwo files of %s cannot be found, so their inlined functions are not shown",
+		     reader->missing_splits, object->path);
+	if (reader->doubtful_below)
+		note("the lines of %s below address 0x%" PRIx64
+		     " may be those of code that the linker discarded; link without --gc-sections, or with -no-pie",
+		     object->path, reader->doubtful_below);
+}
+
 void dwarf_read(struct source *source, const struct object *object, struct source_needs needs)
 {
 	struct dwarf_reader reader = { .source = source, .object = object };
-	int fd = open(object->dwarf_path, O_RDONLY);
 
 	elf_version(EV_CURRENT);
 
-	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	int fd = open(object->dwarf_path, O_RDONLY);
+	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 	Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
 
 	if (dwarf) {
@@ -168,20 +193,20 @@ void dwarf_read(struct source *source, const struct object *object, struct sourc
 		find_ranges(&reader, dwarf, needs);
 		if (needs.lines)
 			dwarf_add_lines(&reader);
-		if (reader.doubtful_below)
-			note("the lines of %s below address 0x%" PRIx64
-			     " may be those of code that the linker discarded; link without --gc-sections, or with -no-pie",
-			     object->path, reader.doubtful_below);
 		add_files(&reader);
 		dwarf_add_inlinings(&reader);
+		diagnose(&reader, needs);
 	} else {
 		note("the debug information of %s cannot be read: %s", object->dwarf_path,
-		     dwarf_errmsg(-1));
+		     fd < 0 ? strerror(errno) :
+		     elf    ? dwarf_errmsg(-1) :
+			      elf_errmsg(-1));
 	}
 	free(reader.units.items);
 	free(reader.functions.items);
 	free(reader.inlinings.items);
 	dwarf_end(dwarf);
 	elf_end(elf);
-	close(fd);
+	if (fd >= 0)
+		close(fd);
 }

@@ -10,7 +10,7 @@ const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const
 {
 	if (!name)
 		return NULL;
-	if (name != reader->last_name) {
+	if (name != reader->last_name || entry->cu != reader->last_unit) {
 		Dwarf_Attribute attribute;
 		const char *directory =
 			dwarf_formstring(dwarf_attr_integrate(entry, DW_AT_comp_dir, &attribute));
@@ -20,6 +20,7 @@ const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const
 				     concat(directory, "/", name, NULL);
 
 		reader->last_name = name;
+		reader->last_unit = entry->cu;
 		reader->last_path = strings_keep(&reader->source->strings, path);
 	}
 	return reader->last_path;
@@ -104,8 +105,11 @@ static void add_range(struct dwarf_reader *reader, struct code_range *range)
 	Dwarf_Lines *lines;
 	size_t count;
 
-	if (dwarf_getsrclines(&range->entry, &lines, &count))
+	if (dwarf_getsrclines(&range->entry, &lines, &count)) {
+		if (dwarf_hasattr(&range->entry, DW_AT_stmt_list))
+			reader->damage = dwarf_errmsg(-1);
 		return;
+	}
 	for (size_t i = first_line_from(lines, count, range->low); i < count; i++) {
 		Dwarf_Line *line = dwarf_onesrcline(lines, i);
 		uint64_t address = line_address(lines, i);

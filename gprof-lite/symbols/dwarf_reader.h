@@ -26,6 +26,9 @@ struct dwarf_reader {
 	struct code_ranges units, functions, inlinings; /* each by address */
 	uint64_t doubtful_below;
 	const char *last_name, *last_path;
+	const Dwarf_CU *last_unit; /* units in different directories may share a name */
+	const char *damage; /* libdw's words for a failure, or NULL */
+	size_t missing_splits; /* units whose .dwo files were not found */
 };
 
 /* The whole path of a file that the entry's unit names. */

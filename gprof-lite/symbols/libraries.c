@@ -166,8 +166,9 @@ uint32_t libraries_add(struct libraries *libraries, struct symtab *symtab,
 
 void libraries_fini(struct libraries *libraries)
 {
-	FOR_EACH (object, libraries->objects)
-		object_free(*object);
+	/* The newest first, since fclose searches libc's list of streams from that end. */
+	while (libraries->objects.length)
+		object_free(libraries->objects.items[--libraries->objects.length]);
 	free(libraries->objects.items);
 	strings_fini(&libraries->strings);
 	counter_fini(&libraries->modules);

@@ -158,6 +158,10 @@ bfd *object_open_file(const char *path)
 static struct error *map_file(struct object *object, size_t size)
 {
 	int fd = open(object->path, O_RDONLY);
+
+	if (fd < 0)
+		return inaccessible(object);
+
 	void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 	struct error *error = mapping == MAP_FAILED ? inaccessible(object) : NULL;
 

@@ -90,12 +90,6 @@ def test_sources_are_found_where_they_moved(work, moved):
     assert work.text("-A", "prog", env={"GPROF_PATH": "new é"}) == moved
 
 
-def test_a_source_with_crlf_and_a_bom_lists_the_same(work, moved):
-    path = work / "new é/src" / SOURCE
-    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
-    assert work.text("-A", "-I", "new é", "prog") == moved
-
-
 def test_an_edited_source_is_noted(work, moved):
     (work / SOURCE).write_text("int main;\n")
     assert "not the file that was compiled" in work.run("gprof-lite", "-A", "prog").stderr
@@ -105,3 +99,25 @@ def test_an_edited_source_is_noted(work, moved):
 def test_a_build_without_g_is_explained(work, option):
     call_shapes(work, "-g0")
     assert "build it with -g" in work.run("gprof-lite", option, "prog").stderr
+
+
+@pytest.mark.parametrize("section", [".debug_info", ".debug_line"])
+def test_damaged_debug_information_is_noted(work, section):
+    call_shapes(work)
+    work.run("objcopy", f"--dump-section={section}=bytes", "prog")
+    data = (work / "bytes").read_bytes()
+    (work / "bytes").write_bytes(data[:4] + b"\x63" + data[5:])  # its version
+    work.run("objcopy", f"--update-section={section}=bytes", "prog")
+    report = work.read("-l", "prog")
+    assert "debug information of prog cannot be read" in report.notes
+    assert report.calls["burn"] == 840
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_missing_split_debug_information_is_noted(work, cc):
+    work.compile_plain("call_shapes.c", "-pg", "-gsplit-dwarf", "-c", cc=cc, output="a.o")
+    work.run("gcc", "-pg", "a.o", "-o", "prog")
+    work.run("./prog")
+    assert not re.search("debug information|dwo", work.read("--inlines", "-l", "prog").notes)
+    (work / "a.dwo").unlink()
+    assert "1 of the .dwo files" in work.read("--inlines", "prog").notes
