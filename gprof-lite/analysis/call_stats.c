@@ -60,7 +60,7 @@ static int by_time(const void *left, const void *right)
 	return strcmp((*a)->function->name, (*b)->function->name);
 }
 
-static int by_saving(const void *left, const void *right)
+static int by_calls(const void *left, const void *right)
 {
 	const struct function_stats *const *a = left, *const *b = right;
 
@@ -112,7 +112,7 @@ void call_stats_init(struct call_stats *stats, const struct traces *traces,
 	/* Calls cannot have taken more than all the time. */
 	stats->call_ns = fmin(stats->call_ns, stats->total.cpu_ns / (double)(stats->entries + 1));
 	ARRAY_SORT(stats->rows, by_time);
-	ARRAY_SORT(stats->candidates, by_saving);
+	ARRAY_SORT(stats->candidates, by_calls);
 }
 
 void call_stats_fini(struct call_stats *stats)

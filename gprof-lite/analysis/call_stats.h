@@ -22,7 +22,7 @@ struct stats_list {
 
 struct call_stats {
 	ARRAY(struct function_stats) functions; /* as in the view's list */
-	struct stats_list rows, candidates; /* the most time, and the largest saving, first */
+	struct stats_list rows, candidates; /* the most time, and the most calls, first */
 	bool has_times;
 	uint64_t modules, threads, entries, exits, marks;
 	uint64_t libc_entries, most_entries; /* the latter in one thread */

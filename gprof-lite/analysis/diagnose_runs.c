@@ -145,7 +145,7 @@ static char *describe_rate(const struct coverage *coverage)
 	return text_format("%s Hz", rate);
 }
 
-/* The reports' total is not the clock's, and a reader who sees both must be told why. */
+/* The reports' total is not the clock's, so a reader who sees both is told. */
 static char *describe_total(const struct coverage *coverage, const struct runs *runs)
 {
 	AUTO(pointer) char *by_clock = text_format("%.2f", coverage->cpu_ns / NS_PER_UNIT);
@@ -155,9 +155,7 @@ static char *describe_total(const struct coverage *coverage, const struct runs *
 
 	if (runs->has_time_range || !coverage->samples || !strcmp(by_clock, by_samples))
 		return xstrdup("");
-	return text_format(
-		"; reports go by the samples and not the clock, which makes the whole run %s s",
-		by_samples);
+	return text_format("; the reports total %s s", by_samples);
 }
 
 void diagnose_coverage(const struct runs *runs)

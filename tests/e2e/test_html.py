@@ -101,7 +101,7 @@ def test_statistics_are_those_of_the_reader(page, traced):
                 rows[function["name"]][column]) == pytest.approx(function[member] / 1e6, rel=0.005)
 
 
-@pytest.mark.parametrize("clock_ms, ending", [(2360, "the whole run 2.33 s."), (2331, "1000 Hz.")])
+@pytest.mark.parametrize("clock_ms, ending", [(2360, "reports total 2.33 s."), (2331, "1000 Hz.")])
 def test_a_total_unlike_the_clock_s_is_explained(page, work, program,  # noqa: F811
                                                  clock_ms, ending):
     Made(work, program, ARCS, [(["main"], 2330)], process={"cpu_ns": clock_ms * 10**6})
