@@ -11,15 +11,15 @@ enum { MOST_BYTES = 1 << 20 };
 static char *read_text(const char *path)
 {
 	FILE *file = fopen(path, "r");
-	char *text = allocate(MOST_BYTES + 1);
-	size_t size = file ? fread(text, 1, MOST_BYTES, file) : 0;
+	char *text = allocate(MOST_BYTES + 2);
+	size_t size = file ? fread(text, 1, MOST_BYTES + 1, file) : 0;
 
 	if (!file || ferror(file))
 		err(EXIT_OWN_FAILURE, "cannot read the settings in %s", path);
 	fclose(file);
 	if (strlen(text) < size)
 		errx(EXIT_OWN_FAILURE, "%s is UTF-16 or binary data; save it as UTF-8", path);
-	if (size == MOST_BYTES)
+	if (size > MOST_BYTES)
 		errx(EXIT_OWN_FAILURE, "%s is over 1 MB; check that it is the file you meant",
 		     path);
 	return text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);

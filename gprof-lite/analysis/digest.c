@@ -23,7 +23,7 @@ static uint32_t add_stack(struct digest *digest, uint32_t parent, uint32_t funct
 
 uint32_t digest_stack_under(struct digest *digest, uint32_t parent, uint32_t function)
 {
-	bool fits = digest->stacks.length < digest_limit(digest, MOST_STACKS) ||
+	bool fits = digest->stacks.length <= digest_limit(digest, MOST_STACKS) ||
 		    counter_has(&digest->stack_index, (struct counter_key){ parent, function, 0 });
 
 	return fits ? add_stack(digest, parent, function) : 0;
@@ -206,7 +206,7 @@ static void thin_moments(struct digest *digest)
 
 	FOR_EACH (series, digest->cpu.series)
 		count += series->moments.length;
-	digest->sample_stride = count / digest_limit(digest, MOST_MOMENTS) + 1;
+	digest->sample_stride = count ? (count - 1) / digest_limit(digest, MOST_MOMENTS) + 1 : 1;
 	FOR_EACH (series, digest->cpu.series) {
 		size_t kept = 0;
 

@@ -8,12 +8,12 @@
 #include "analysis/propagate.h"
 #include "analysis/weights.h"
 
-/* Returns, for the caller to free, each symbol's node or NULL. */
+/* Returns, for the caller to free, the node of each symbol that has one.  The rest is not set. */
 static struct node **add_functions(struct graph *graph)
 {
 	const struct tally *tally = graph->tally;
 	const struct symtab *symtab = tally->locator->symtab;
-	struct node **nodes = XCNEWVEC(struct node *, symtab->symbols.length);
+	struct node **nodes = XNEWVEC(struct node *, symtab->symbols.length);
 	AUTO(pointer) bool *is_needed = XCNEWVEC(bool, symtab->symbols.length);
 
 	ARRAY_RESERVE(graph->functions, symtab->symbols.length);
@@ -26,15 +26,17 @@ static struct node **add_functions(struct graph *graph)
 		if (call->caller != CALLER_OUTSIDE)
 			is_needed[call->caller] = true;
 	}
-	for (uint32_t id = 0; id < symtab->symbols.length; id++) {
+	if (graph->settings.with_unused)
+		for (uint32_t id = 0; id < symtab->symbols.length; id++)
+			is_needed[id] |= symbol_is_own_function(symtab, &symtab->symbols.items[id]);
+	for (uint32_t id = 0;
+	     (id = symtab_next_flagged(symtab, is_needed, id)) < symtab->symbols.length; id++) {
 		const struct symbol *symbol = &symtab->symbols.items[id];
 
-		if (is_needed[id] ||
-		    (graph->settings.with_unused && symbol_is_own_function(symtab, symbol)))
-			ARRAY_PUSH(graph->functions) =
-				(struct node){ .symbol = symbol,
-					       .is_hidden = !symbol_is_shown(symtab, symbol),
-					       .place = place_of_symbol(tally->locator, id) };
+		ARRAY_PUSH(graph->functions) =
+			(struct node){ .symbol = symbol,
+				       .is_hidden = !symbol_is_shown(symtab, symbol),
+				       .place = place_of_symbol(tally->locator, id) };
 	}
 	FOR_EACH (node, graph->functions)
 		nodes[node->place.symbol] = node;

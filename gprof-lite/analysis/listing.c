@@ -213,29 +213,41 @@ void listing_fini(struct listing *listing)
 	strings_fini(&listing->paths);
 }
 
+static uint64_t *number_of_file(struct listing_finder *finder, const char *path)
+{
+	size_t position = counter_position(
+		&finder->numbers,
+		(struct counter_key){ .first = (uintptr_t)strings_keep(&finder->paths, path) });
+
+	return &finder->numbers.items[position].count;
+}
+
 int64_t listing_find(struct listing_finder *finder, const char *recorded_path)
 {
 	const struct listing *listing = finder->listing;
 
 	if (!recorded_path || !listing->files.length)
 		return -1;
+	if (!finder->numbers.length)
+		FOR_EACH (file, listing->files)
+			*number_of_file(finder,
+					file->path) = (uint64_t)(file - listing->files.items) + 1;
 
-	size_t known = finder->known.length;
+	size_t known = finder->numbers.length;
 	size_t position = counter_position(
-		&finder->known, (struct counter_key){ .first = (uintptr_t)recorded_path });
-	uint64_t *number = &finder->known.items[position].count;
+		&finder->numbers, (struct counter_key){ .first = (uintptr_t)recorded_path });
 
 	if (position == known) {
 		AUTO(pointer) char *found = source_search(recorded_path, listing->directories);
+		uint64_t number = found ? *number_of_file(finder, found) : 0;
 
-		FOR_EACH (file, listing->files)
-			if (found && !strcmp(file->path, found))
-				*number = (uint64_t)(file - listing->files.items) + 1;
+		finder->numbers.items[position].count = number;
 	}
-	return (int64_t)*number - 1;
+	return (int64_t)finder->numbers.items[position].count - 1;
 }
 
 void listing_finder_fini(struct listing_finder *finder)
 {
-	counter_fini(&finder->known);
+	strings_fini(&finder->paths);
+	counter_fini(&finder->numbers);
 }

@@ -49,7 +49,8 @@ void listing_fini(struct listing *listing);
 /* Remembers which file each recorded path leads to.  All but the listing is zero at first. */
 struct listing_finder {
 	const struct listing *listing;
-	struct counter known;
+	struct strings paths; /* that the listing's files were found at */
+	struct counter numbers; /* from 1, by one of those or by recorded path */
 };
 
 /* The file's position in the listing, or -1.  The path may be NULL. */

@@ -216,14 +216,19 @@ static bool site_is_unsure(const struct tally *tally, const struct summed_arc *a
 void tally_init(struct tally *tally, const struct sum *sum, const struct stacks *stacks,
 		const struct locator *locator, const struct selection *selection)
 {
-	AUTO(pointer) bool *is_called = XCNEWVEC(bool, locator->symtab->symbols.length);
+	size_t symbols = locator->symtab->symbols.length;
+	/* With --per-thread there are many tallies, each of few symbols. */
+	size_t figures = sum->bins.length + sum->arcs.length + stacks->samples.length +
+			 stacks->arcs.length;
+	size_t likely_parts = figures < symbols ? figures : symbols;
+	AUTO(pointer) bool *is_called = XCNEWVEC(bool, symbols);
 
 	*tally = (struct tally){
 		.sum = sum, .stacks = stacks, .locator = locator, .selection = selection
 	};
-	ARRAY_RESERVE(tally->parts, locator->symtab->symbols.length);
+	ARRAY_RESERVE(tally->parts, likely_parts);
 	ARRAY_RESERVE(tally->calls, sum->arcs.length);
-	counter_reserve(&tally->part_index, locator->symtab->symbols.length);
+	counter_reserve(&tally->part_index, likely_parts);
 	counter_reserve(&tally->call_index, sum->arcs.length);
 	if (locator->by_line) {
 		ARRAY_RESERVE(tally->sites, sum->arcs.length);
@@ -239,9 +244,9 @@ void tally_init(struct tally *tally, const struct sum *sum, const struct stacks 
 	add_stacks(tally);
 	FOR_EACH (call, tally->calls)
 		is_called[call->callee] = true;
-	for (uint32_t id = 0; id < locator->symtab->symbols.length; id++)
-		if (is_called[id])
-			add_entry_part(tally, id);
+	for (uint32_t id = 0; (id = symtab_next_flagged(locator->symtab, is_called, id)) < symbols;
+	     id++)
+		add_entry_part(tally, id);
 }
 
 void tally_add_unused(struct tally *tally)

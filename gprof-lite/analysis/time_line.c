@@ -53,9 +53,9 @@ struct time_line_budget time_line_plan(const struct traces *traces,
 
 void time_line_init(struct time_line *line, const struct traced_thread *thread,
 		    const struct view_functions *functions, struct view_limits limits,
-		    const struct time_line_budget *budget)
+		    const struct time_line_budget *budget, uint64_t *marks)
 {
-	*line = (struct time_line){ .budget = budget };
+	*line = (struct time_line){ .budget = budget, .marks = marks };
 	replay_init(&line->replay, thread, functions, limits, SIZE_MAX);
 }
 
@@ -73,7 +73,7 @@ static bool find_step(struct time_line *line, struct step *step)
 			step->text = NULL;
 			ARRAY_PUSH(line->open) = *step;
 		} else if (step->kind != STEP_LEAVE) {
-			if (line->marks++ % line->budget->mark_stride == 0)
+			if ((*line->marks)++ % line->budget->mark_stride == 0)
 				return true;
 		} else if (line->told == line->open.length ||
 			   time_line_length_ns(step, line->replay.limits) >=

@@ -28,14 +28,15 @@ struct time_line {
 	const struct time_line_budget *budget;
 	ARRAY(struct step) open; /* their entries */
 	size_t told; /* of those */
-	uint64_t marks;
+	uint64_t *marks;
 	bool has_step;
 	struct step step; /* that waits for them */
 };
 
+/* The count of marks runs on from thread to thread, or each would keep its first. */
 void time_line_init(struct time_line *line, const struct traced_thread *thread,
 		    const struct view_functions *functions, struct view_limits limits,
-		    const struct time_line_budget *budget);
+		    const struct time_line_budget *budget, uint64_t *marks);
 void time_line_fini(struct time_line *line);
 
 /* As replay_next, but only an exit has its call's detail. */

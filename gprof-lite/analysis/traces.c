@@ -109,6 +109,7 @@ struct error *traces_open(struct traces *traces, const struct runs *runs,
 		struct traced_process *traced = XCNEW(struct traced_process);
 
 		ARRAY_PUSH(traces->processes) = traced;
+		traced->number = traces->processes.length;
 		/* Before the buffers are read, or a busy thread would seem to have stopped. */
 		clock_gettime(CLOCK_REALTIME, &now);
 

@@ -9,6 +9,7 @@
 /* Times are in nanoseconds since the start of the process's run. */
 struct traced_process {
 	struct trace_file file;
+	size_t number; /* from 1 */
 	uint32_t *functions; /* their positions in the view's list, by number */
 	bool has_times;
 	double tick_ns, start_ns;

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { BLOCK_SIZE = 64 * 1024 };
+enum { MOST_MEGABYTES = 1024, BLOCK_SIZE = 64 * 1024 };
 
 static struct error *unreadable(const struct text_file *file)
 {
@@ -14,28 +14,37 @@ static struct error *unreadable(const struct text_file *file)
 			    "Name a readable text file.");
 }
 
-static struct error *read_all(struct text_file *file, FILE *stream)
+struct error *text_file_read(struct text_file *file, text_source *source, void *stream,
+			     unsigned most_megabytes)
 {
-	size_t size = 0, block_size;
+	size_t most = (size_t)most_megabytes << 20, size = 0, room = 0, block_size;
 
 	do {
-		file->text = xrealloc(file->text, size + BLOCK_SIZE + 1);
-		block_size = fread(file->text + size, 1, BLOCK_SIZE, stream);
+		if (size == room) {
+			room = (size < most / 2 ? 2 * size : most) + BLOCK_SIZE;
+			file->text = xrealloc(file->text, room + 1);
+		}
+		block_size = source(stream, file->text + size, BLOCK_SIZE);
 		if (memchr(file->text + size, '\0', block_size))
 			return error_advise(
 				error_new(file->path,
 					  "this is UTF-16 or binary data, not plain text"),
 				"Save it as UTF-8.");
 		size += block_size;
-		if (size >> 20 >= TEXT_FILE_MOST_MEGABYTES)
+		if (size > most)
 			return error_advise(error_new(file->path,
-						      "a text file may have at most %d MB",
-						      TEXT_FILE_MOST_MEGABYTES),
+						      "it may have at most %u MB of text",
+						      most_megabytes),
 					    "Check that this is the file you meant.");
 	} while (block_size == BLOCK_SIZE);
 	file->text[size] = '\0';
 	file->next = file->text + text_bom_size(file->text);
-	return ferror(stream) ? unreadable(file) : NULL;
+	return NULL;
+}
+
+static size_t read_plain(void *stream, char *bytes, size_t size)
+{
+	return fread(bytes, 1, size, stream);
 }
 
 struct error *text_file_open(struct text_file *file, const char *path)
@@ -46,8 +55,10 @@ struct error *text_file_open(struct text_file *file, const char *path)
 	if (!stream)
 		return unreadable(file);
 
-	struct error *error = read_all(file, stream);
+	struct error *error = text_file_read(file, read_plain, stream, MOST_MEGABYTES);
 
+	if (!error && ferror(stream))
+		error = unreadable(file);
 	fclose(stream);
 	return error;
 }

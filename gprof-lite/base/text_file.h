@@ -7,8 +7,6 @@
 
 #include "base/error.h"
 
-enum { TEXT_FILE_MOST_MEGABYTES = 1024 };
-
 /* All zero is closed.  It owns its text, but not its path. */
 struct text_file {
 	const char *path;
@@ -18,6 +16,13 @@ struct text_file {
 
 struct error *text_file_open(struct text_file *file, const char *path);
 void text_file_fini(struct text_file *file);
+
+/* Gives fewer bytes than it is asked for only at the end, or after a failure. */
+typedef size_t text_source(void *stream, char *bytes, size_t size);
+
+/* In place of opening it.  The caller sets the path, and checks the stream for a failure. */
+struct error *text_file_read(struct text_file *file, text_source *source, void *stream,
+			     unsigned most_megabytes);
 
 /* The next line without its end, or NULL.  It lasts as long as the file. */
 char *text_file_line(struct text_file *file);

@@ -12,52 +12,42 @@ void line_counts_fini(struct line_counts *counts)
 #include <jansson.h>
 #include <zlib.h>
 
+#include "base/text_file.h"
+
 /* Parsed, it takes ten times as much. */
-enum { MOST_MEGABYTES = 256, PIECE = 64 * 1024 };
+enum { MOST_MEGABYTES = 256 };
 
-struct bytes {
-	char *items;
-	size_t length, capacity;
-};
-
-static void bytes_fini(struct bytes *bytes)
-{
-	free(bytes->items);
-}
-
-static struct error *refuse(const char *path, const char *cause)
+static struct error *advise(struct error *error)
 {
 	return error_advise(
-		error_new(path, "%s", cause),
+		error,
 		"Run the program built with --coverage, then gcov --json-format on its .gcda files, and name a .gcov.json.gz file.");
 }
 
-static struct error *read_all(struct bytes *bytes, const char *path)
+static size_t read_compressed(void *stream, char *bytes, size_t size)
 {
-	gzFile file = gzopen(path, "rb");
-	int size = 1, code = Z_OK;
+	int count = gzread(stream, bytes, (unsigned)size);
 
-	if (!file)
-		return refuse(path, strerror(errno));
-	while (size > 0 && bytes->length >> 20 < MOST_MEGABYTES) {
-		if (bytes->length + PIECE >= bytes->capacity)
-			ARRAY_RESERVE(*bytes, 2 * (bytes->length + PIECE));
-		size = gzread(file, bytes->items + bytes->length, PIECE);
-		bytes->length += size > 0 ? (size_t)size : 0;
-		bytes->items[bytes->length] = '\0';
-	}
+	return count > 0 ? (size_t)count : 0;
+}
 
+static struct error *read_all(struct text_file *file)
+{
+	gzFile stream = gzopen(file->path, "rb");
+	int code;
+
+	if (!stream)
+		return error_new(file->path, "%s", strerror(errno));
+
+	struct error *error = text_file_read(file, read_compressed, stream, MOST_MEGABYTES);
 	const char *cause = strerror(errno);
 
-	gzerror(file, &code);
-	gzclose(file);
-	if (size > 0)
-		return error_advise(error_new(path, "it holds over %d MB", MOST_MEGABYTES),
-				    "Give --gcov a file for each source.");
-	return code == Z_OK ? NULL :
-			      refuse(path, code == Z_ERRNO ?
-						   cause :
-						   "its compressed data is damaged or cut short");
+	gzerror(stream, &code);
+	gzclose(stream);
+	if (error || code == Z_OK)
+		return error;
+	return error_new(file->path, "%s",
+			 code == Z_ERRNO ? cause : "its compressed data is damaged or cut short");
 }
 
 /* These return whether it is laid out as gcov does it. */
@@ -104,29 +94,29 @@ static bool add_document(struct line_counts *counts, json_t *document)
 /* gcov --stdout writes one document after the other. */
 struct error *line_counts_read(struct line_counts *counts, const char *path)
 {
-	AUTO(bytes) struct bytes bytes = { 0 };
-	struct error *error = read_all(&bytes, path);
+	AUTO(text_file) struct text_file file = { .path = path };
+	struct error *error = read_all(&file);
 
-	if (error || !bytes.length)
-		return error ? error : refuse(path, "it is empty");
-	for (size_t at = text_bom_size(bytes.items); at < bytes.length;
-	     at += strspn(bytes.items + at, " \t\r\n")) {
+	if (error || !*file.next)
+		return advise(error ? error : error_new(path, "it is empty"));
+	for (const char *at = file.next, *end = at + strlen(at); at < end;
+	     at += strspn(at, " \t\r\n")) {
 		json_error_t problem;
-		json_t *document = json_loadb(bytes.items + at, bytes.length - at,
-					      JSON_DISABLE_EOF_CHECK, &problem);
-		bool is_gcov = document && add_document(counts, document);
+		json_t *document = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK,
+					      &problem);
+
+		if (!document)
+			return advise(
+				error_new(path, "this is not JSON in UTF-8: %s", problem.text));
+
+		bool is_gcov = add_document(counts, document);
 
 		json_decref(document);
-		if (!is_gcov) {
-			AUTO(pointer)
-			char *cause =
-				document ?
-					xstrdup("this JSON is not gcov's, or has a count below zero") :
-					text_format("this is not JSON in UTF-8: %s", problem.text);
-
-			return refuse(path, cause);
-		}
-		at += (size_t)problem.position;
+		if (!is_gcov)
+			return advise(error_new(
+				path,
+				"this JSON is not gcov's, or has a count that is not a whole number from 0 up"));
+		at += problem.position;
 	}
 	counts->was_read = true;
 	return NULL;

@@ -6,16 +6,6 @@
 #include "output/escape.h"
 #include "output/exports.h"
 
-/* Processes of several runs or hosts may have one id, so the viewer is given numbers. */
-static size_t process_number(const struct traces *traces, const struct traced_thread *thread)
-{
-	size_t number = 0;
-
-	while (traces->processes.items[number] != thread->process)
-		number++;
-	return number + 1;
-}
-
 static void write_names(struct printer *out, const char *owner, const struct traced_thread *thread)
 {
 	const struct process *process = thread->process->file.process;
@@ -76,20 +66,21 @@ static void write_step(const struct view_page *page, const char *owner, const st
 void chrome_write(const struct view_page *page)
 {
 	const struct views *views = page->views;
+	uint64_t marks = 0;
 
 	print(page->out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
 	progress_start("writing the trace", views->traces.size);
 	FOR_EACH (thread, views->traces.threads) {
 		AUTO(time_line) struct time_line line;
+		/* Processes of several runs or hosts may have one id, so they go by number. */
 		AUTO(pointer)
-		char *owner = text_format("\"pid\":%zu,\"tid\":%" PRIu64,
-					  process_number(&views->traces, thread),
+		char *owner = text_format("\"pid\":%zu,\"tid\":%" PRIu64, thread->process->number,
 					  thread->chunk.tid);
 
 		print(page->out, thread == views->traces.threads.items ? "" : ",\n");
 		write_names(page->out, owner, thread);
 		time_line_init(&line, thread, &views->functions, views->settings->limits,
-			       &views->budget);
+			       &views->budget, &marks);
 		for (struct step step; time_line_next(&line, &step);)
 			write_step(page, owner, &step);
 	}

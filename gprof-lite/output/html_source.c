@@ -46,7 +46,7 @@ static bool is_long(const struct text_file *source)
 	size_t count = 0;
 
 	for (const char *at = source->next; *at; at++)
-		count += *at == '\n' || (*at == '\r' && at[1] != '\n');
+		count += *at == '\n' || (*at == '\r' && at[1] != '\n') || !at[1];
 	return count > WHOLE_FILE_LINES;
 }
 

@@ -5,81 +5,19 @@ from itertools import accumulate
 import pytest
 
 import trace_file as trace
+from caps import capped
 from html_page import data_of
-from record_file import NODES, PROFILER, TIMES, Record, pin
+from large_records import Run, address, build, call, plain_names
 
-BIAS, FIRST, SIZE = 0x7f0000000000, 0x100000, 16
-BUILD_ID = "0123456789abcdef"
 MOST_BYTES = 20 * 10**6
 MS = 10**6
 
 
-def build(work, names, size=SIZE):
-    """A program whose functions are known by their positions in the list."""
-    (work / "names.s").write_text(
-        '.section .names, "ax"\n' + "".join(
-            f'.globl "{name}"\n.type "{name}", @function\n"{name}": .fill {size}, 1, 0x90\n'
-            f'.size "{name}", {size}\n.balign {SIZE}\n' for name in names)
-        + '.section .note.GNU-stack, ""\n')
-    work.compile_plain("main_only.c", "names.s", f"-Wl,--build-id=0x{BUILD_ID}",
-                       f"-Wl,--section-start=.names={FIRST:x}")
-
-
-def plain_names(count):
-    return [f"f{number}" for number in range(count)]
-
-
-def address(function):
-    return pin(1, FIRST + SIZE * function + 2)
-
-
-class Run(Record):
-    """Each thread has its stacks: the functions, the outermost first, and the periods."""
-
-    def __init__(self, threads, number=0, has_moments=False):
-        super().__init__()
-        self.body = bytearray()  # grows in place
-        self.process(sum(periods for stacks in threads for _, periods in stacks), run=8 + number)
-        self.module("/gone/prog", bytes.fromhex(BUILD_ID), BIAS, 0x1000000, BIAS)
-        nodes, moments = [], []
-        for thread, stacks in enumerate(threads, 1):
-            self.thread(thread, "worker")
-            nodes.append((thread, 0, 0, 0))
-            root = len(nodes)
-            for frames, periods in stacks:
-                for depth, frame in enumerate(frames, 1):
-                    nodes.append((PROFILER if frame is None else address(frame),
-                                  len(nodes) if depth > 1 else root,
-                                  periods * (depth == len(frames)), 0))
-                moments += [len(nodes)] * periods * has_moments
-        self.add(NODES, b"".join(self.words(*node) for node in nodes))
-        if moments:
-            self.add(TIMES, self.words(*(i << 21 | node for i, node in enumerate(moments))))
-
-    def call(self, pairs, count=1):
-        self.arcs(1, [(address(caller), address(callee), count) for caller, callee in pairs])
-        return self
-
-    def trace(self, blocks):
-        """Each block is its words, and the arguments of trace_file.block."""
-        trace.add_trace(self, [address(0), address(1)], [
-            trace.block(self, words, **options) for words, options in blocks], end=10**10)
-        return self
-
-    def write(self, work, name="made.rec"):
-        (work / name).write_bytes(self.finish())
-        return name
-
-
 def report(work, *arguments):
-    work.run("gprof-lite", "-o", "page.html", "prog", *arguments)
+    work.run("gprof-lite", "-o", "page.html", "prog", *arguments, **capped(400))
     assert (work / "page.html").stat().st_size < MOST_BYTES
     data = data_of(work / "page.html")
     return data, "\n".join(data["notes"])
-
-
-def call(function, length_ns):
-    return trace.entry(1, function + 1) + trace.word(trace.EXIT, length_ns)
 
 
 def test_long_names_lose_their_middles(work):
@@ -192,7 +130,8 @@ def test_the_last_of_many_notes_are_kept(work):
 
 def test_a_page_that_cannot_fit_says_so(work):
     build(work, plain_names(2))
-    work.run("gprof-lite", "-o", "page.html", "prog", Run([[]] * 320_000).write(work))
+    work.run("gprof-lite", "-o", "page.html", "prog", Run([[]] * 320_000).write(work),
+             **capped(400))
     assert any("may be slow to open" in note for note in data_of(work / "page.html")["notes"])
 
 

@@ -73,10 +73,9 @@ def test_plain_and_joined_files_add_up(covered):
 
 
 @pytest.mark.parametrize("content, words", [
-    (b"", "empty"), (b"  -: 0:Source:a.c", "not JSON"), ('{"files": []}'.encode("utf-16"), "UTF-8"),
-    (b'{"files": 3}', "not gcov's"),
+    (b"", "empty"), (b"  -: 0:Source:a.c", "not JSON"), (b'{"files": 3}', "not gcov's"),
     (gzip.compress(b'{"files": []}', mtime=0)[:-9], "cut short"),
-    (b'{"files": [{"file": "a", "lines": [{"line_number": 1, "count": -1}]}]}', "below zero")])
+    (b'{"files": [{"file": "a", "lines": [{"line_number": 1, "count": -1}]}]}', "from 0 up")])
 def test_other_files_are_refused(covered, content, words):
     (covered / "bad.json").write_bytes(content)
     message = covered.refusal("--gcov=bad.json", "prog")

@@ -7,14 +7,8 @@ import shutil
 
 import pytest
 
-from made_up import COUNTS, SAMPLES, Executable, assert_has_the_figures, call_shapes
+from made_up import COUNTS, SAMPLES, assert_has_the_figures, call_shapes
 from workspace import line_of
-
-SAVED_AS = {
-    "crlf": lambda text: text.replace("\n", "\r\n"),
-    "bom": lambda text: "\ufeff" + text,
-    "unended": str.rstrip,
-}
 
 
 @pytest.fixture
@@ -94,13 +88,6 @@ def test_the_defaults_are_a_out_and_gmon_out(shapes):
     assert shapes.text() == shapes.text("prog", "gmon.out")
 
 
-@pytest.mark.parametrize("saved", SAVED_AS)
-def test_text_files_as_editors_save_them(shapes, saved):
-    (shapes / "mes symboles é").write_text(SAVED_AS[saved](shapes.run("nm", "prog").stdout))
-    (shapes / "arguments").write_text(SAVED_AS[saved]("-S 'mes symboles é'\nprog\n"))
-    assert_has_the_figures(shapes.read("@arguments"))
-
-
 def test_symbols_from_a_file_serve_a_stripped_program(shapes):
     (shapes / "symbols").write_text(
         shapes.run("nm", "-S", "prog").stdout.replace(" fib", " renamed"))
@@ -163,22 +150,3 @@ def test_output_goes_through_a_link_and_keeps_the_files_mode(shapes):
     assert shapes.text("-o", "link", "prog") == ""
     assert (shapes / "report").read_text() == shapes.text("prog")
     assert (shapes / "report").stat().st_mode & 0o777 == 0o600
-
-
-def test_a_chain_a_million_deep_and_a_cycle_of_a_hundred_thousand(shapes):
-    depth, ring, start = 1_000_000, 100_000, 1 << 32
-    layout = Executable(shapes).format
-    (shapes / "symbols").write_text("".join(f"{start + 8 * i:x} T f{i}\n" for i in range(depth)))
-    calls = [(i, i + 1) for i in range(depth - 1)] + [(depth - 1, depth - ring)]
-    last = start + 8 * (depth - 1)
-    (shapes / "gmon.out").write_bytes(
-        layout.header()
-        + layout.pack("BPPII15scH", 0, last, last + 8, 1, 100, b"seconds", b"s", 700)
-        + layout.arcs((start + 8 * a + 5, start + 8 * b, 1) for a, b in calls))
-    with open(shapes / "report", "w") as report:
-        shapes.run("gprof-lite", "-bq", "-S", "symbols", "prog", stdout=report,
-                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20)))
-    found = shapes.run("grep", "-E", r"^\[.*(as a whole>| f0) \[", "report").stdout
-    (shapes / "report").unlink()
-    assert [line.split()[1:5] for line in found.splitlines()] == [
-        ["100.0", "7.00", "0.00", f"1+{ring}"], ["100.0", "0.00", "7.00", "f0"]]

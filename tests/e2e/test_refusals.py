@@ -4,10 +4,10 @@ import gzip
 import os
 import random
 import re
-import resource
 
 import pytest
 
+from caps import capped
 from gmon_file import Arc, Tagged, split
 
 TAGGED = Tagged()
@@ -68,15 +68,11 @@ def built(tmp_path_factory, shared_work, request):
     return work
 
 
-def cap_resources():
-    resource.setrlimit(resource.RLIMIT_DATA, (100 << 20, 100 << 20))
-
-
 def test_damage_is_refused_with_its_cause(built):
     files = damage((built / "gmon.out").read_bytes(), (built / "prog").read_bytes())
     for kind, (data, cause) in files.items():
         (built / kind).write_bytes(data)
-        message = built.refusal("prog", kind, preexec_fn=cap_resources)
+        message = built.refusal("prog", kind, **capped(100))
         assert re.match(f"gprof-lite: {kind}: .*{cause}.*\n  \\w.*\\.\n$", message), message
 
 
@@ -100,8 +96,7 @@ def test_random_damage_never_crashes(built):
         for place in rng.sample(structure, rng.randint(1, 3)):
             data[place] = rng.choice([0, 1, 255, rng.randrange(256)])
         (built / "random").write_bytes(data)
-        result = built.run("gprof-lite", "--force", "prog", "random", status=None,
-                           preexec_fn=cap_resources)
+        result = built.run("gprof-lite", "--force", "prog", "random", status=None, **capped(100))
         assert (result.returncode, bool(result.stdout)) in [(0, True), (1, False)], data.hex()
         assert not re.search(r"\b(nan|inf)\b", result.stdout)
 

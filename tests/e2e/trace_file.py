@@ -24,6 +24,17 @@ def text(content):
     return word(TEXT, len(content)) + [value for value, in struct.iter_unpack("<I", padded)]
 
 
+def ticks_in(words):
+    """Without HIGH, and without entries that are not BRIEF."""
+    total, rest = 0, iter(words)
+    for each in rest:
+        kind, value = each & 15, each >> 4
+        total += value & 0xffff if kind == BRIEF else value * (kind in (EXIT, LEFT, MARK))
+        for _ in range(-(-value // 4) * (kind == TEXT)):
+            next(rest)
+    return total
+
+
 def block_sum(words):
     low, high = words[-1] if len(words) % 2 else 0, 0
     for first, second in zip(words[::2], words[1::2]):

@@ -3,12 +3,17 @@
 #include "symbols/names.h"
 #include "unit.h"
 
+/* Valid until the next call. */
 static const char *name_at(uint64_t offset)
 {
+	static char *name;
 	const struct span *span = symtab_find(&symtab, TEXT_START + offset);
 
-	return span ? symbol_display_name(&symtab, span_symbol(&symtab, span), NAME_DEMANGLED) :
-		      "nothing";
+	if (!span)
+		return "nothing";
+	free(name);
+	name = symbol_display_name(&symtab, span_symbol(&symtab, span), NAME_DEMANGLED);
+	return name;
 }
 
 TEST(code_beyond_a_symbols_size_is_unnamed)
