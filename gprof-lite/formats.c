@@ -29,7 +29,10 @@ static const struct format formats[] = {
 	{ "svg", { "*.svg" }, .write_graph = svg_write },
 };
 
-const struct format_table format_table = { formats, ARRAY_SIZE(formats) };
+static const struct {
+	const struct format *items;
+	size_t length;
+} format_table = { formats, ARRAY_SIZE(formats) };
 
 const struct format *format_named(const char *name)
 {

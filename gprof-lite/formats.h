@@ -17,11 +17,6 @@ struct format {
 	const char *lacks; /* the package that this build would have needed, or NULL */
 };
 
-extern const struct format_table {
-	const struct format *items;
-	size_t length;
-} format_table;
-
 /* These return NULL if there is none. */
 const struct format *format_named(const char *name);
 const struct format *format_of_file(const char *path);

@@ -54,9 +54,7 @@ static struct error *write_listing_files(const struct results *results)
 
 	FOR_EACH (file, results->listing.files) {
 		const char *name = strings_keep(&names, lbasename(file->recorded_path));
-		size_t position =
-			counter_position(&uses, (struct counter_key){ .first = (uintptr_t)name });
-		uint64_t use = ++uses.items[position].count;
+		uint64_t use = ++*counter_count(&uses, counter_key_of(name));
 		AUTO(pointer)
 		char *path = use == 1 ? text_format("%s-ann", name) :
 					text_format("%s-ann.%" PRIu64, name, use);

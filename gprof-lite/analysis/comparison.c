@@ -108,8 +108,7 @@ static void add_side(struct comparison *comparison, struct counter *index,
 	comparison->total.spread[side] = find_spread(noise, noise->total);
 	FOR_EACH (row, graph->rows) {
 		const char *name = strings_keep(&comparison->names, row->node->name);
-		size_t position =
-			counter_position(index, (struct counter_key){ .first = (uintptr_t)name });
+		size_t position = counter_position(index, counter_key_of(name));
 		uint64_t calls = row->part->is_entry ? row->node->calls + row->node->inner_calls :
 						       0;
 		struct moments moments = noise->symbols[row->part->place.symbol];

@@ -211,8 +211,7 @@ static void add_lanes(struct digest *digest, const struct traces *traces)
 	AUTO(counter) struct counter positions = { 0 };
 
 	FOR_EACH (thread, *digest->threads)
-		counter_position(&positions,
-				 (struct counter_key){ .first = (uintptr_t)thread->thread });
+		counter_position(&positions, counter_key_of(thread->thread));
 	FOR_EACH (thread, traces->threads) {
 		const struct recorded_thread *recorded =
 			&thread->process->file.process->threads
@@ -220,8 +219,7 @@ static void add_lanes(struct digest *digest, const struct traces *traces)
 
 		ARRAY_PUSH(digest->lanes) = (struct digest_lane){
 			.traced = thread,
-			.thread = (uint32_t)counter_position(
-				&positions, (struct counter_key){ .first = (uintptr_t)recorded })
+			.thread = (uint32_t)counter_position(&positions, counter_key_of(recorded))
 		};
 	}
 }

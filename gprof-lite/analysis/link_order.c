@@ -106,7 +106,7 @@ void link_order_of_functions(struct link_order *order, const struct tally *tally
 
 static struct counter_key key_of(struct strings *strings, const char *text)
 {
-	return (struct counter_key){ .first = (uintptr_t)strings_keep(strings, text) };
+	return counter_key_of(strings_keep(strings, text));
 }
 
 /* The count of each function's name is its place in the map, plus 1. */
@@ -116,10 +116,10 @@ static void index_map(struct counter *index, struct strings *strings, const stru
 		if (!strchr("TtWw", symbol->letter))
 			continue;
 
-		size_t position = counter_position(index, key_of(strings, symbol->name));
+		uint64_t *place = counter_count(index, key_of(strings, symbol->name));
 
-		if (!index->items[position].count)
-			index->items[position].count = (uint64_t)(symbol - map->symbols.items) + 1;
+		if (!*place)
+			*place = (uint64_t)(symbol - map->symbols.items) + 1;
 	}
 }
 

@@ -106,10 +106,8 @@ static void assign_files(struct listing *listing, struct marks *marks, const cha
 			const char *path = found ? strings_keep(&listing->paths, found) : NULL;
 
 			recorded_path = mark->path;
-			position = counter_position(
-				&index,
-				(struct counter_key){
-					.first = (uintptr_t)(path ? path : recorded_path) });
+			position = counter_position(&index,
+						    counter_key_of(path ? path : recorded_path));
 			if (position == listing->files.length)
 				ARRAY_PUSH(listing->files) = (struct listed_file){
 					.recorded_path = recorded_path, .path = path
@@ -215,11 +213,7 @@ void listing_fini(struct listing *listing)
 
 static uint64_t *number_of_file(struct listing_finder *finder, const char *path)
 {
-	size_t position = counter_position(
-		&finder->numbers,
-		(struct counter_key){ .first = (uintptr_t)strings_keep(&finder->paths, path) });
-
-	return &finder->numbers.items[position].count;
+	return counter_count(&finder->numbers, counter_key_of(strings_keep(&finder->paths, path)));
 }
 
 int64_t listing_find(struct listing_finder *finder, const char *recorded_path)
@@ -234,8 +228,7 @@ int64_t listing_find(struct listing_finder *finder, const char *recorded_path)
 					file->path) = (uint64_t)(file - listing->files.items) + 1;
 
 	size_t known = finder->numbers.length;
-	size_t position = counter_position(
-		&finder->numbers, (struct counter_key){ .first = (uintptr_t)recorded_path });
+	size_t position = counter_position(&finder->numbers, counter_key_of(recorded_path));
 
 	if (position == known) {
 		AUTO(pointer) char *found = source_search(recorded_path, listing->directories);

@@ -37,6 +37,19 @@ void counter_reserve(struct counter *counter, size_t length);
 /* Adds the key, with a count of 0, if it is new. */
 size_t counter_position(struct counter *counter, struct counter_key key);
 
+/* The same, for its count.  That moves when another key is added. */
+static inline uint64_t *counter_count(struct counter *counter, struct counter_key key)
+{
+	size_t position = counter_position(counter, key);
+
+	return &counter->items[position].count;
+}
+
+static inline struct counter_key counter_key_of(const void *pointer)
+{
+	return (struct counter_key){ .first = (uintptr_t)pointer };
+}
+
 bool counter_has(const struct counter *counter, struct counter_key key);
 
 static inline bool counter_keys_equal(struct counter_key a, struct counter_key b)

@@ -46,7 +46,7 @@ static void add_file(struct catalog *catalog, const char *path)
 void catalog_add(struct catalog *catalog, const char *directory)
 {
 	size_t known = catalog->directories.length;
-	struct counter_key key = { .first = (uintptr_t)strings_keep(&catalog->names, directory) };
+	struct counter_key key = counter_key_of(strings_keep(&catalog->names, directory));
 	struct dirent **entries = NULL;
 
 	if (counter_position(&catalog->directories, key) < known)

@@ -54,14 +54,6 @@ static struct origin describe(struct dwarf_reader *reader, Dwarf_Die *function)
 	return (struct origin){ name, name ? add_position(reader, function, name) : NULL };
 }
 
-static struct counted *find(struct counter *counter, const void *key)
-{
-	size_t position = counter_position(counter,
-					   (struct counter_key){ .first = (uintptr_t)key });
-
-	return &counter->items[position];
-}
-
 /*
  * For each inlined call; the caller frees the list.  GCC gives the functions of
  * one unit no linker names, so those that share a name get their positions.
@@ -80,16 +72,17 @@ static const char **name_all(struct dwarf_reader *reader)
 		dwarf_formref_die(dwarf_attr(&function, DW_AT_abstract_origin, &attribute),
 				  &function);
 
-		struct counted *first = find(&first_calls, function.addr);
+		uint64_t *first = counter_count(&first_calls, counter_key_of(function.addr));
 
-		origins[i] = first->count ? origins[first->count - 1] : describe(reader, &function);
-		first->count = i + 1;
-		if (!find(&long_names, origins[i].long_name)->count++)
-			find(&meanings, origins[i].name)->count++;
+		origins[i] = *first ? origins[*first - 1] : describe(reader, &function);
+		*first = i + 1;
+		if (!(*counter_count(&long_names, counter_key_of(origins[i].long_name)))++)
+			(*counter_count(&meanings, counter_key_of(origins[i].name)))++;
 	}
 	for (size_t i = 0; i < count; i++)
-		names[i] = find(&meanings, origins[i].name)->count > 1 ? origins[i].long_name :
-									 origins[i].name;
+		names[i] = *counter_count(&meanings, counter_key_of(origins[i].name)) > 1 ?
+				   origins[i].long_name :
+				   origins[i].name;
 	return names;
 }
 

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from made_up import COUNTS, SAMPLES, assert_has_the_figures, call_shapes
+from made_up import COUNTS, SAMPLES, Executable, assert_has_the_figures, call_shapes
 from workspace import line_of
 
 
