@@ -309,7 +309,7 @@ static void call_idly()
 	if (counting == ON && !is_automatic)
 		monitor_all();
 	if (tracing == UNSURE)
-		pick(2) ? gmon_trace_start() : gmon_trace_stop();
+		pick(2) ? gmon_trace_resume() : gmon_trace_pause();
 	gmon_trace_mark("idle");
 }
 
@@ -458,7 +458,7 @@ static void run_rounds(int rounds)
 	REPEAT (rounds) {
 		choose_state();
 		tracing = pick(4) ? ON : pick(2) ? OFF : UNSURE;
-		tracing == ON ? gmon_trace_start() : gmon_trace_stop();
+		tracing == ON ? gmon_trace_resume() : gmon_trace_pause();
 		run_threads();
 		end_storm();
 	}
