@@ -14,6 +14,7 @@
 #include "sampler.h"
 #include "settings.h"
 #include "thread.h"
+#include "trace/admission.h"
 #include "trace/trace.h"
 
 static enum state {

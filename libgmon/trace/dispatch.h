@@ -3,6 +3,7 @@
 #ifndef GMON_DISPATCH_H
 #define GMON_DISPATCH_H
 
+#include "trace/admission.h"
 #include "trace/quick.h"
 
 void gmon_enter_slowly(struct gmon_lane *lane, const struct gmon_site *site, uintptr_t slot,

@@ -96,13 +96,14 @@ GMON_INLINE void gmon_lane_estimate_own(struct gmon_lane *lane, uint64_t ticks)
 	lane->estimated_ticks += ticks;
 }
 
+/* The quick ways are open only to a lane of this epoch, in a plain trace. */
+extern GMON_HIDDEN _Atomic uint64_t gmon_trace_epoch;
+extern GMON_HIDDEN bool gmon_trace_is_plain; /* so that quick.h can write its events */
+
 /* NULL until the thread's first traced call, and while the runtime is at work in it. */
 extern GMON_HIDDEN GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
 
-/* All but the last are hook path. */
-
-/* NULL if the thread can have none now. */
-struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook);
+/* All hook path.  None takes the latch, which itself uses lanes. */
 
 /* Fails when memory runs out. */
 bool gmon_lane_grow(struct gmon_lane *lane);
@@ -110,17 +111,11 @@ bool gmon_lane_grow(struct gmon_lane *lane);
 /* Works out the limits of the quick ways, from its rules and capacity. */
 void gmon_lane_set_limits(struct gmon_lane *lane);
 
-/* Decides again whether the thread is chosen. */
-void gmon_lane_choose(struct gmon_lane *lane);
-
 /*
  * For a lane whose hook a signal handler has left.  That hook may yet go on, if
  * the handler has only switched stacks, so it keeps the lane and the thread gets
  * a copy, which this returns.  Signals are blocked.
  */
 struct gmon_lane *gmon_lane_retire(struct gmon_lane *lane);
-
-/* For the child of a fork, whose first traced call takes over the open calls. */
-void gmon_lane_forget(void);
 
 #endif

@@ -6,6 +6,7 @@
 #include "count.h"
 #include "paths.h"
 #include "settings.h"
+#include "trace/admission.h"
 #include "trace/hooks.h"
 #include "trace/queue.h"
 #include "trace/suspension.h"

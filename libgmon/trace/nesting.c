@@ -2,6 +2,7 @@
 #include "trace/nesting.h"
 
 #include "altstack.h"
+#include "trace/admission.h"
 #include "trace/gaps.h"
 #include "trace/queue.h"
 #include "trace/trace.h"

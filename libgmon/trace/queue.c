@@ -2,6 +2,7 @@
 #include "trace/queue.h"
 
 #include "altstack.h"
+#include "thread.h"
 #include "trace/trace.h"
 
 enum {
@@ -77,7 +78,7 @@ GMON_HOOK_PATH static void drain(struct gmon_lane *lane, uintptr_t slot)
 	struct gmon_queue *queue = lane->queue;
 
 	if (lane->busy)
-		lane = gmon_lane_retire(lane);
+		lane = gmon_self->lane = gmon_own_lane = gmon_lane_retire(lane);
 	lane->busy = slot;
 	lane->is_guessing = false;
 	gmon_events_catch_up(lane);

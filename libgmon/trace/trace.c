@@ -15,8 +15,6 @@
 
 enum { BLOCKS_BETWEEN_CALIBRATIONS = 16 };
 
-_Atomic uint64_t gmon_trace_epoch = 1;
-bool gmon_trace_is_plain;
 const struct gmon_choice *gmon_trace_threads;
 gmon_matches gmon_trace_matched_threads;
 struct gmon_trace_chunk *_Atomic gmon_trace;

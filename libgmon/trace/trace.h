@@ -7,8 +7,6 @@
 #include "trace/lane.h"
 
 /* For the hook path, which cannot ask the settings. */
-extern GMON_HIDDEN _Atomic uint64_t gmon_trace_epoch;
-extern GMON_HIDDEN bool gmon_trace_is_plain; /* so that quick.h can write its events */
 extern GMON_HIDDEN const struct gmon_choice *gmon_trace_threads;
 extern GMON_HIDDEN gmon_matches gmon_trace_matched_threads;
 
