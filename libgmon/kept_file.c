@@ -41,15 +41,16 @@ static bool is_held(const struct gmon_kept_file *file)
 	return file->held_fd && gmon_kept_file_is(file, file->held_fd);
 }
 
-void gmon_kept_file_hold(struct gmon_kept_file *file)
+static bool hold(struct gmon_kept_file *file)
 {
 	/* A higher one would make the kernel's table of them grow. */
 	enum { MOST_DESCRIPTORS = 1024 };
 	struct rlimit limit = { MOST_DESCRIPTORS, 0 };
-	int fd = is_held(file) ? -1 : gmon_kept_file_open(file, file->path);
+	int fd = gmon_kept_file_open(file, file->path);
 
+	file->held_fd = 0;
 	if (fd < 0)
-		return;
+		return false;
 	GMON_SYSCALL(prlimit64, 0, RLIMIT_NOFILE, 0, &limit);
 
 	rlim_t count = limit.rlim_cur < MOST_DESCRIPTORS ? limit.rlim_cur : MOST_DESCRIPTORS;
@@ -57,6 +58,7 @@ void gmon_kept_file_hold(struct gmon_kept_file *file)
 
 	gmon_file_close(fd);
 	file->held_fd = high > 0 ? high : 0;
+	return file->held_fd;
 }
 
 void gmon_kept_file_let_go(struct gmon_kept_file *file)
@@ -66,11 +68,11 @@ void gmon_kept_file_let_go(struct gmon_kept_file *file)
 	file->held_fd = 0;
 }
 
-int gmon_kept_file_use(const struct gmon_kept_file *file,
-		       int (*function)(int fd, const void *argument), const void *argument)
+static int use(const struct gmon_kept_file *file, bool is_open, gmon_file_user *function,
+	       const void *argument)
 {
 	enum { MOST_TRIES = 16 };
-	int error = is_held(file) ? function(file->held_fd, argument) : EBADF;
+	int error = is_open ? function(file->held_fd, argument) : EBADF;
 
 	/* Another thread may be closing all descriptors. */
 	for (int tries = 0; tries < MOST_TRIES && (error == EBADF || error == ESTALE); tries++) {
@@ -81,4 +83,16 @@ int gmon_kept_file_use(const struct gmon_kept_file *file,
 			gmon_file_close(fd);
 	}
 	return error;
+}
+
+int gmon_kept_file_use(const struct gmon_kept_file *file, gmon_file_user *function,
+		       const void *argument)
+{
+	return use(file, is_held(file), function, argument);
+}
+
+int gmon_kept_file_use_and_hold(struct gmon_kept_file *file, gmon_file_user *function,
+				const void *argument)
+{
+	return use(file, is_held(file) || hold(file), function, argument);
 }

@@ -23,15 +23,18 @@ int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path);
 
 bool gmon_kept_file_is(const struct gmon_kept_file *file, int fd);
 
+/* It may be called more than once.  It and the next two return 0 or an error number. */
+typedef int gmon_file_user(int fd, const void *argument);
+
+int gmon_kept_file_use(const struct gmon_kept_file *file, gmon_file_user *function,
+		       const void *argument);
+
 /*
  * For a file in constant use: keeps it open, at a number that the host is unlikely
  * to want.  Each time that we take the lowest, another thread may be about to.
  */
-void gmon_kept_file_hold(struct gmon_kept_file *file);
+int gmon_kept_file_use_and_hold(struct gmon_kept_file *file, gmon_file_user *function,
+				const void *argument);
 void gmon_kept_file_let_go(struct gmon_kept_file *file);
-
-/* Both return 0 or an error number.  The function may be called more than once. */
-int gmon_kept_file_use(const struct gmon_kept_file *file,
-		       int (*function)(int fd, const void *argument), const void *argument);
 
 #endif

@@ -106,10 +106,8 @@ void gmon_spool_add(const struct gmon_block *block)
 		gmon_trace->flags |= GMON_TRACE_WRAPPED;
 		position = 0;
 	}
-	if (!error) {
-		gmon_kept_file_hold(&file);
-		error = gmon_kept_file_use(&file, write_block, block);
-	}
+	if (!error)
+		error = gmon_kept_file_use_and_hold(&file, write_block, block);
 	if (error) {
 		give_up(error);
 		return;
