@@ -6,6 +6,7 @@
 #include "arena.h"
 #include "count.h"
 #include "latch.h"
+#include "record.h"
 #include "store.h"
 #include "thread.h"
 #include "trace/blocks.h"
@@ -67,19 +68,8 @@ static void take_over_calls(struct gmon_lane *lane, const struct gmon_lane *old)
 	}
 }
 
-struct opening {
-	enum gmon_site_kind first_hook;
-	struct gmon_lane *lane;
-};
-
-static void open_with_latch(void *argument)
+static struct gmon_lane *start_lane(struct gmon_thread *thread)
 {
-	struct opening *opening = argument;
-	struct gmon_thread *thread = gmon_self;
-
-	has_failed = true;
-	if (!gmon_account_open(&thread->account) || !gmon_trace_open(opening->first_hook))
-		return;
 	if (thread->lane)
 		gmon_blocks_put_away(thread->lane);
 	else
@@ -88,7 +78,7 @@ static void open_with_latch(void *argument)
 	struct gmon_lane *lane = thread->lane;
 
 	if (!lane)
-		return;
+		return NULL;
 	*lane = (struct gmon_lane){ .frames = lane->frames,
 				    .capacity = lane->capacity,
 				    .block = lane->block,
@@ -102,8 +92,26 @@ static void open_with_latch(void *argument)
 	gmon_gap_start(lane);
 	lane->written = lane->now;
 	gmon_blocks_start(lane);
-	opening->lane = lane;
-	has_failed = false;
+	return lane;
+}
+
+struct opening {
+	enum gmon_site_kind first_hook;
+	struct gmon_lane *lane;
+};
+
+static void open_with_latch(void *argument)
+{
+	struct opening *opening = argument;
+	struct gmon_thread *thread = gmon_self;
+	bool has_account = thread && gmon_account_open(&thread->account);
+
+	/* Even without an account, since the trace is what tells of the loss. */
+	if (gmon_record_exists() && gmon_trace_open(opening->first_hook) && has_account)
+		opening->lane = start_lane(thread);
+	has_failed = !opening->lane;
+	if (has_failed)
+		gmon_trace_lose_events();
 }
 
 GMON_HOOK_PATH struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook)
@@ -111,8 +119,9 @@ GMON_HOOK_PATH struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook)
 	struct opening opening = { first_hook, NULL };
 
 	/* The gate of a module that has been finished stays open. */
-	if (gmon_trace_is_suspended() || has_failed || !gmon_is_tracing || !gmon_thread_self())
+	if (gmon_trace_is_suspended() || has_failed || !gmon_is_tracing)
 		return NULL;
+	gmon_thread_self();
 
 	gmon_sigset mask = gmon_signals_block();
 

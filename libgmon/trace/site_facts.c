@@ -8,6 +8,7 @@
 #include "rule.h"
 #include "settings.h"
 #include "trace/symbols.h"
+#include "trace/trace.h"
 
 static char *_Atomic pieces[GMON_PIECES_FOR(GMON_MOST_FUNCTIONS, struct gmon_function_item)];
 static struct gmon_list functions = { .kind = GMON_CHUNK_FUNCTIONS,
@@ -138,8 +139,10 @@ void gmon_site_describe(struct gmon_site *site, struct gmon_module *module)
 {
 	site->slot_base = GMON_NOT_KNOWN;
 	/* One that the record has no room for is not traced. */
-	if (!describe(site, module))
+	if (!describe(site, module)) {
 		site->is_chosen = site->is_trigger = false;
+		gmon_trace_lose_events();
+	}
 	if (site->is_chosen && !site->slot_offset && site->number < GMON_BRIEF_FUNCTIONS)
 		site->brief_word = site->number << GMON_BRIEF_FUNCTION_SHIFT | GMON_WORD_BRIEF;
 }

@@ -4,6 +4,7 @@
 #include "arena.h"
 #include "latch.h"
 #include "trace/site_facts.h"
+#include "trace/trace.h"
 
 enum { FIRST_SLOTS = 1024, SLOTS_PER_SITE = 16 };
 
@@ -72,8 +73,10 @@ static void add(void *argument)
 
 	if (!site) {
 		site = make_room() ? gmon_arena_new(sizeof(*site)) : NULL;
-		if (!site)
+		if (!site) {
+			gmon_trace_lose_events();
 			return;
+		}
 		site->address = request->address;
 		site->function = request->function;
 		site->kind = request->kind;

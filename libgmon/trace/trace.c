@@ -26,12 +26,22 @@ static struct gmon_costs costs;
 static uint8_t pauses[sizeof(gmon_trace->pauses)];
 static bool has_request;
 
+/* What could not be traced stays untraced, also in a trace that starts later. */
+static uint64_t lasting_flags;
+
 GMON_HOOK_PATH void gmon_trace_lose_call(void)
 {
 	struct gmon_trace_chunk *trace = gmon_trace;
 
 	if (trace)
 		GMON_ADD(trace->lost_calls, 1);
+}
+
+void gmon_trace_lose_events(void)
+{
+	lasting_flags = GMON_TRACE_UNWRITABLE;
+	if (gmon_trace)
+		__atomic_fetch_or(&gmon_trace->flags, lasting_flags, __ATOMIC_RELAXED);
 }
 
 static void note_times(struct gmon_trace_chunk *trace)
@@ -70,6 +80,7 @@ bool gmon_trace_open(enum gmon_site_kind first_hook)
 
 	struct gmon_trace_chunk chunk = {
 		.epoch = gmon_trace_epoch,
+		.flags = lasting_flags,
 		.clock = gmon_ticks_clock,
 		.start_ticks = gmon_ticks(),
 		.start_ns = gmon_clock_ns(CLOCK_REALTIME),
@@ -147,7 +158,8 @@ void gmon_trace_restart(void)
 		return;
 	gmon_spool_forget();
 	trace->epoch = ++gmon_trace_epoch;
-	trace->flags = trace->spooled_size = trace->lost_calls = 0;
+	trace->flags = lasting_flags;
+	trace->spooled_size = trace->lost_calls = 0;
 	GMON_FOR_EACH_THREAD (thread)
 		if (thread->lane)
 			gmon_lane_set_limits(thread->lane);
@@ -161,7 +173,7 @@ void gmon_trace_report(void)
 	if (gmon_process->flags & GMON_PROCESS_FORKED)
 		return;
 	if (!gmon_trace) {
-		if (settings->is_asked_for && settings->mode != GMON_TRACE_OFF)
+		if (settings->is_asked_for && settings->mode != GMON_TRACE_OFF && !lasting_flags)
 			gmon_message(
 				"there is no trace, because no code that ran was built with gmon-cc --trace or patched by gmon-run --trace");
 		return;
@@ -184,6 +196,7 @@ void gmon_trace_forget(void)
 		has_request = true;
 	}
 	gmon_trace = NULL;
+	lasting_flags = 0;
 	gmon_spool_forget();
 	gmon_sites_forget();
 }

@@ -18,6 +18,9 @@ void gmon_trace_lose_call(void);
 
 /* The rest need the latch. */
 
+/* For a thread or a function that there is no memory to trace. */
+void gmon_trace_lose_events(void);
+
 /* Repeats do nothing.  Fails when memory runs out. */
 bool gmon_trace_open(enum gmon_site_kind first_hook);
 
