@@ -24,11 +24,13 @@ static const char *describe(int error)
 	return error == GMON_NOT_A_REGULAR_FILE ? "Not a regular file" : gmon_error_text(error);
 }
 
-void gmon_loss_of_memory(void)
+void gmon_loss_of_memory(bool has_record)
 {
 	if (is_news(ENOMEM))
-		gmon_message(
-			"out of memory: new calls and stacks are lost; the report says how many");
+		gmon_message("out of memory: %s",
+			     has_record ?
+				     "new calls and stacks are lost; the report says how many" :
+				     "this process has no profile unless some is freed");
 }
 
 void gmon_loss_of_live_file(const char *path, int error)
@@ -36,8 +38,8 @@ void gmon_loss_of_live_file(const char *path, int error)
 	static char profile[PATH_MAX], absolute[PATH_MAX];
 	const char *directory = gmon_settings()->live_directory;
 
-	if (error == ENOMEM)
-		gmon_loss_of_memory();
+	if (error == ENOMEM && path)
+		gmon_loss_of_memory(true);
 	else if (path)
 		gmon_loss_of_file(path, error,
 				  "later data is lost unless it can be written at a normal exit");

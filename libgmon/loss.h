@@ -3,10 +3,12 @@
 #ifndef GMON_LOSS_H
 #define GMON_LOSS_H
 
+#include <stdbool.h>
+
 /* Beside error numbers: the name is taken by something we must not replace. */
 enum { GMON_NOT_A_REGULAR_FILE = -1 };
 
-void gmon_loss_of_memory(void);
+void gmon_loss_of_memory(bool has_record);
 
 /* The path is NULL if the file could not be made at all. */
 void gmon_loss_of_live_file(const char *path, int error);

@@ -49,7 +49,7 @@ static bool add_region(size_t needed)
 	if (!region) {
 		if (start)
 			gmon_pages_unmap(start, size);
-		gmon_loss_of_memory();
+		gmon_loss_of_memory(last != NULL);
 		return false;
 	}
 	*region = (struct region){ .start = start, .size = size, .offset = offset };
