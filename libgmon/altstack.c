@@ -22,29 +22,46 @@ static GMON_THREAD_LOCAL void *installed;
 /* A stack of the host's that was too small, and that ours stands in for. */
 static GMON_THREAD_LOCAL stack_t replaced;
 
-GMON_HOOK_PATH static void use_ours(void **memory)
-{
-	stack_t stack;
+static size_t frame_size = USUAL_FRAME_SIZE;
 
-	if (!*memory)
-		*memory = gmon_stack_map(ALTSTACK_SIZE);
-	if (!*memory)
-		return;
-	installed = *memory;
-	stack.ss_sp = installed;
-	stack.ss_size = ALTSTACK_SIZE;
-	stack.ss_flags = 0;
-	GMON_SYSCALL(sigaltstack, &stack, 0, 0, 0);
+void gmon_altstacks_init(void)
+{
+	size_t stated = getauxval(AT_MINSIGSTKSZ);
+
+	if (stated)
+		frame_size = stated;
 }
 
-GMON_HOOK_PATH void gmon_altstack_install(void **memory)
+/* Puts ours in the place of the thread's stack, unless that holds a sample. */
+GMON_HOOK_PATH static bool make_safe(void *memory, const stack_t *current)
+{
+	size_t size = current->ss_flags & SS_DISABLE ? 0 : current->ss_size;
+	stack_t stack;
+
+	if (size >= SAMPLER_STACK_SIZE + HANDLER_STACK_SIZE + 2 * frame_size)
+		return true;
+	stack.ss_sp = memory;
+	stack.ss_size = ALTSTACK_SIZE;
+	stack.ss_flags = 0;
+	if (GMON_SYSCALL(sigaltstack, &stack, 0, 0, 0))
+		return false;
+	installed = memory;
+	replaced.ss_sp = size ? current->ss_sp : NULL;
+	replaced.ss_size = size;
+	return true;
+}
+
+GMON_HOOK_PATH bool gmon_altstack_install(void **memory)
 {
 	stack_t stack;
 
+	/* Even beside a good one, which the host may give up when there is no memory left. */
+	if (!*memory)
+		*memory = gmon_stack_map(ALTSTACK_SIZE);
+	stack.ss_sp = NULL;
+	stack.ss_size = 0;
 	stack.ss_flags = 0;
-	GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0);
-	if (stack.ss_flags & SS_DISABLE)
-		use_ours(memory);
+	return *memory && !GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0) && make_safe(*memory, &stack);
 }
 
 GMON_HOOK_PATH struct gmon_range gmon_altstack_range(void)
@@ -58,17 +75,8 @@ GMON_HOOK_PATH struct gmon_range gmon_altstack_range(void)
 				    (uintptr_t)stack.ss_sp + stack.ss_size };
 }
 
-static bool holds_a_sample(const stack_t *stack)
-{
-	size_t frame_size = getauxval(AT_MINSIGSTKSZ);
-
-	return !(stack->ss_flags & SS_DISABLE) &&
-	       stack->ss_size >= SAMPLER_STACK_SIZE + HANDLER_STACK_SIZE +
-					 2 * (frame_size ? frame_size : USUAL_FRAME_SIZE);
-}
-
 /* Signals are blocked, so none can find the small stack in place. */
-static long change(void **memory, const stack_t *stack, stack_t *previous)
+static long change(void *memory, const stack_t *stack, stack_t *previous)
 {
 	stack_t old = { 0 };
 	long result = GMON_SYSCALL(sigaltstack, stack, &old, 0, 0);
@@ -81,22 +89,20 @@ static long change(void **memory, const stack_t *stack, stack_t *previous)
 		old = replaced;
 		old.ss_flags = flags;
 	}
-	if (stack && memory && !holds_a_sample(stack)) {
-		replaced = stack->ss_flags & SS_DISABLE ? (stack_t){ 0 } : *stack;
-		use_ours(memory);
-	}
+	if (stack && memory)
+		make_safe(memory, stack);
 	if (previous)
 		*previous = old;
 	return 0;
 }
 
-int gmon_altstack_change(void **memory, const stack_t *stack, stack_t *previous)
+int gmon_altstack_change(void *memory, const stack_t *stack, stack_t *previous)
 {
-	int error_before = errno;
 	gmon_sigset mask = gmon_signals_block();
 	long result = change(memory, stack, previous);
 
 	gmon_signals_restore(mask);
-	errno = result ? (int)-result : error_before;
+	if (result)
+		errno = (int)-result;
 	return result ? -1 : 0;
 }

@@ -7,18 +7,22 @@
 #define GMON_ALTSTACK_H
 
 #include <signal.h>
+#include <stdbool.h>
 
 #include "image.h"
-#include <stdbool.h>
+
+/* Before any thread joins.  It may change errno. */
+void gmon_altstacks_init(void);
 
 /*
  * Hook path.  Gives the calling thread *memory as its signal stack, mapping it
- * first if it is NULL, unless the thread has a signal stack already.
+ * first if it is NULL, unless the thread has one that is large enough.  After a
+ * failure the thread must take no samples.
  */
-void gmon_altstack_install(void **memory);
+bool gmon_altstack_install(void **memory);
 
 /* As sigaltstack, for a host that must not see our stack; memory may be NULL. */
-int gmon_altstack_change(void **memory, const stack_t *stack, stack_t *previous);
+int gmon_altstack_change(void *memory, const stack_t *stack, stack_t *previous);
 
 /* Hook path.  The calling thread's, whoever set it; empty if it has none. */
 struct gmon_range gmon_altstack_range(void);

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "altstack.h"
 #include "count.h"
 #include "latch.h"
 #include "lock.h"
@@ -91,6 +92,7 @@ static void note_surroundings(void *unused)
 	(void)unused;
 	gmon_message_init();
 	gmon_paths_init();
+	gmon_altstacks_init();
 }
 
 /* Ordinary. */

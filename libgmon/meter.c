@@ -27,7 +27,8 @@ static int64_t system_time_ns(void)
 /* A signal of the host's would be lost if one of the precise clock's were pending. */
 static void open_precise(struct gmon_meter *meter, struct gmon_timer *timer, long period_ns)
 {
-	if (timer->precise.page || timer->muted || period_ns >= gmon_timers_tick_ns())
+	if (!timer->id_plus_one || timer->precise.page || timer->muted ||
+	    period_ns >= gmon_timers_tick_ns())
 		return;
 	if (gmon_host_action_is_idle() && gmon_precise_open(&timer->precise, period_ns)) {
 		meter->system_ns = system_time_ns();

@@ -103,8 +103,9 @@ GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
 		reserved->rested_ns = 0;
 		gmon_account_inherit(&reserved->account);
 		gmon_self = reserved;
-		gmon_altstack_install(&reserved->altstack);
-		gmon_timer_init(&reserved->timer, tid, mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
+		gmon_timer_fini(&reserved->timer);
+		if (gmon_altstack_install(&reserved->altstack))
+			gmon_timer_init(&reserved->timer, tid, mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
 	}
 	gmon_signals_restore(mask);
 }

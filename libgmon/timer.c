@@ -43,14 +43,20 @@ GMON_HOOK_PATH long gmon_timers_tick_ns(void)
 	return tick_ns;
 }
 
-GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid, bool muted)
+GMON_HOOK_PATH void gmon_timer_fini(struct gmon_timer *timer)
 {
 	int id = atomic_exchange(&timer->id_plus_one, 0) - 1;
-	struct timer_event event;
 
 	if (id >= 0)
 		GMON_SYSCALL(timer_delete, id, 0, 0, 0);
 	gmon_precise_close(&timer->precise);
+}
+
+GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid, bool muted)
+{
+	struct timer_event event;
+	int id = 0;
+
 	timer->muted = muted;
 	event.value = &signature;
 	event.signal = GMON_SIGNAL;

@@ -27,8 +27,9 @@ long gmon_timers_period_ns(void);
 /* CPU timers fire only on the kernel's tick, whatever their period. */
 long gmon_timers_tick_ns(void);
 
-/* Makes a timer for the calling thread, in place of any earlier one. */
+/* Makes a timer for the calling thread, where there is none. */
 void gmon_timer_init(struct gmon_timer *timer, int tid, bool muted);
+void gmon_timer_fini(struct gmon_timer *timer);
 void gmon_timer_update(struct gmon_timer *timer);
 void gmon_timer_mute(struct gmon_timer *timer, bool muted);
 

@@ -138,7 +138,7 @@ GMON_EXPORT int sigaltstack(const stack_t *stack, stack_t *previous)
 {
 	bool joined = gmon_self && gmon_process_is_owner();
 
-	return gmon_altstack_change(joined ? &gmon_self->altstack : NULL, stack, previous);
+	return gmon_altstack_change(joined ? gmon_self->altstack : NULL, stack, previous);
 }
 
 #ifdef PIC
