@@ -88,6 +88,8 @@ static void set_host_action(const struct sigaction *action)
 	version++;
 	one_shot_spent = false;
 	sigfillset(&ours.sa_mask);
+	/* A seccomp filter may trap the sampler's calls, and that kills if it is blocked. */
+	sigdelset(&ours.sa_mask, SIGSYS);
 	gmon_next()->sigaction(GMON_SIGNAL, &ours, NULL);
 }
 
