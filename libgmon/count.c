@@ -38,11 +38,10 @@ static void add_with_latch(void *argument)
 	struct arc *arc = argument;
 	struct gmon_thread *thread = arc->thread;
 
-	if (gmon_account_open(&thread->account)) {
-		gmon_modules_prepare_arc(arc->caller - 1);
-		gmon_modules_prepare_arc(arc->callee - 1);
-		arc->is_counted = add(arc) || (gmon_account_grow(&thread->account) && add(arc));
-	}
+	arc->is_counted = gmon_account_open(&thread->account) &&
+			  gmon_modules_prepare_arc(arc->caller - 1) &&
+			  gmon_modules_prepare_arc(arc->callee - 1) &&
+			  (add(arc) || (gmon_account_grow(&thread->account) && add(arc)));
 	thread->losses_before_try = arc->is_counted ? 0 : LOSSES_BETWEEN_TRIES;
 }
 

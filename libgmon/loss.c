@@ -30,7 +30,7 @@ void gmon_loss_of_memory(bool has_record)
 		gmon_message("out of memory: %s",
 			     has_record ?
 				     "new calls and stacks are lost; the report says how many" :
-				     "this process has no profile unless some is freed");
+				     "this process has no profile until some is free");
 }
 
 void gmon_loss_of_live_file(const char *path, int error)

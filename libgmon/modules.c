@@ -140,7 +140,7 @@ static void search_with_latch(void *argument)
 	struct search *search = argument;
 	struct gmon_loaded found;
 
-	if (!gmon_loader_find(search->address, &found))
+	if (!gmon_loader_find(search->address, &found) || !gmon_record_ensure())
 		return;
 	search->module = find_loaded(&found);
 	if (!search->module)
@@ -159,6 +159,19 @@ GMON_HOOK_PATH static struct gmon_module *find_trusted(uintptr_t address)
 	return NULL;
 }
 
+/* The executable's data has no name, and holds no code of any module. */
+static bool find_library(uintptr_t address, struct gmon_loaded *found)
+{
+	return gmon_loader_find(address, found) && *found->name;
+}
+
+bool gmon_is_in_library(uintptr_t address)
+{
+	struct gmon_loaded found;
+
+	return find_library(address, &found);
+}
+
 struct gmon_module *gmon_module_at(uintptr_t address)
 {
 	struct search search = { address, find_trusted(address) };
@@ -166,8 +179,7 @@ struct gmon_module *gmon_module_at(uintptr_t address)
 
 	if (search.module)
 		return search.module;
-	/* The executable's data has no name, and holds no code of any module. */
-	if (!gmon_loader_find(address, &found) || !*found.name)
+	if (!find_library(address, &found))
 		return NULL;
 	search.module = find_loaded(&found);
 	if (!search.module)
@@ -182,7 +194,7 @@ GMON_HOOK_PATH bool gmon_modules_cover(uintptr_t address)
 	return module && module->is_in_arcs;
 }
 
-void gmon_modules_prepare_arc(uintptr_t address)
+bool gmon_modules_prepare_arc(uintptr_t address)
 {
 	struct gmon_module *module = gmon_module_at(address);
 
@@ -190,9 +202,10 @@ void gmon_modules_prepare_arc(uintptr_t address)
 		module->is_in_arcs = true;
 	else
 		unload_overlapping((struct gmon_range){ address, address + 1 });
+	return module || !gmon_is_in_library(address);
 }
 
-void gmon_modules_add_executable(void)
+bool gmon_modules_add_executable(void)
 {
 	struct gmon_module *module = add(gmon_image(), "",
 					 gmon_module_file_describe(gmon_image(), NULL));
@@ -200,6 +213,7 @@ void gmon_modules_add_executable(void)
 	if (module)
 		load(module);
 	executable = module;
+	return module;
 }
 
 void gmon_modules_trust(struct gmon_range hooks, bool is_trusted)

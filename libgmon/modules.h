@@ -22,8 +22,11 @@ struct gmon_module {
 	char loader_name[];
 };
 
-/* NULL outside all modules, or when memory runs out.  The record must exist. */
+/* NULL outside all modules, or when memory runs out. */
 struct gmon_module *gmon_module_at(uintptr_t address);
+
+/* Where that gave NULL: true if memory ran out, and false for code that is in no module. */
+bool gmon_is_in_library(uintptr_t address);
 
 /* The module may be NULL. */
 static inline uint64_t gmon_module_pin(const struct gmon_module *module, uintptr_t address)
@@ -37,10 +40,10 @@ bool gmon_modules_cover(uintptr_t address);
 
 /* The rest need the latch. */
 
-/* Makes that so, as far as it can be. */
-void gmon_modules_prepare_arc(uintptr_t address);
+/* Makes that so, as far as it can be.  This and the next fail when memory runs out. */
+bool gmon_modules_prepare_arc(uintptr_t address);
 
-void gmon_modules_add_executable(void);
+bool gmon_modules_add_executable(void);
 
 /* For the startup object of the module that has these hooks. */
 void gmon_modules_trust(struct gmon_range hooks, bool is_trusted);

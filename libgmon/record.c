@@ -5,13 +5,14 @@
 
 #include "arcs.h"
 #include "kernel.h"
+#include "loss.h"
 #include "modules.h"
 #include "store.h"
 #include "timeline.h"
 #include "timer.h"
 #include "tree.h"
 
-static struct gmon_process_chunk early;
+static struct gmon_process_chunk early, *reserved;
 struct gmon_process_chunk *_Atomic gmon_process = &early;
 
 /* What a child keeps.  It cannot trust the record, which its parent goes on changing. */
@@ -57,13 +58,15 @@ bool gmon_record_ensure(void)
 {
 	if (gmon_record_exists())
 		return true;
-
-	void *chunk = gmon_store_add(GMON_CHUNK_PROCESS, &early, sizeof(early), sizeof(early));
-
-	if (!chunk)
+	if (!reserved)
+		reserved = gmon_store_add(GMON_CHUNK_PROCESS, NULL, 0, sizeof(early));
+	/* Nothing can be read without the executable, which must be the first module. */
+	if (!reserved || !gmon_modules_add_executable()) {
+		gmon_loss_of_memory(false);
 		return false;
-	gmon_process = chunk;
-	gmon_modules_add_executable();
+	}
+	*reserved = early;
+	gmon_process = reserved;
 	gmon_store_persist();
 	return true;
 }
@@ -83,7 +86,7 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 	}
 	run.rate_hz = rate_hz;
 	/* The file of an earlier profile, if it had to stay, must not be emptied. */
-	if (was_closed)
+	if (was_closed && gmon_record_exists())
 		gmon_store_persist();
 	gmon_arcs_drop();
 	gmon_tree_drop();
@@ -95,6 +98,7 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 void gmon_record_abandon(void)
 {
 	gmon_process = &early;
+	reserved = NULL;
 	gmon_store_abandon();
 	gmon_modules_forget();
 	gmon_tree_forget();

@@ -72,7 +72,10 @@ static void add(void *argument)
 	struct gmon_site *site = find_again(request->address, pinned);
 
 	if (!site) {
-		site = make_room() ? gmon_arena_new(sizeof(*site)) : NULL;
+		bool has_name = module || request->kind == GMON_SITE_LIBC ||
+				!gmon_is_in_library(request->address - 1);
+
+		site = has_name && make_room() ? gmon_arena_new(sizeof(*site)) : NULL;
 		if (!site) {
 			gmon_trace_lose_events();
 			return;
