@@ -70,6 +70,15 @@ def test_a_file_size_limit_that_only_the_live_record_passes(work, built, kilobyt
     assert work.read(built / "many_arcs").calls["callee_10"] == 64
 
 
+def test_a_sandbox_that_traps_the_calls_of_the_sampler(work):
+    work.compile("refusing.c")
+    assert work.run("./prog", "trap_calls").stderr == ""
+
+
+def test_a_tiny_alternate_stack_from_before_the_start(work):
+    assert work.profile("early_stack.c").has_share("work", 100)
+
+
 def test_no_memory_left(work, processes):
     result = work.run(processes, "use_all_memory")
     [line] = result.stderr.splitlines()

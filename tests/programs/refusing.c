@@ -5,6 +5,7 @@
 #include <linux/filter.h>
 #include <linux/perf_event.h>
 #include <linux/seccomp.h>
+#include <signal.h>
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -45,9 +46,23 @@ static void highest_rate(void)
 	printf("%.0f\n", 1e9 / (double)tick.tv_nsec);
 }
 
+static void on_trap(int signal)
+{
+	(void)signal;
+}
+
+/* A sandbox whose handler answers a call that only the runtime makes. */
+static void trap_calls(void)
+{
+	signal(SIGSYS, on_trap);
+	refuse(SYS_getrusage, 0, BPF_JGE, 0, SECCOMP_RET_TRAP);
+	BURN_MS(60);
+}
+
 int main(int argc, char **argv)
 {
 	SCENARIO(highest_rate);
+	SCENARIO(trap_calls);
 	if (!strcmp(argv[1], "perf"))
 		refuse(SYS_perf_event_open, 0, BPF_JGE, 0, SECCOMP_RET_ERRNO | EACCES);
 	if (!strcmp(argv[1], "perf-kills"))
