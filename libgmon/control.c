@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "altstack.h"
 #include "gates.h"
 #include "latch.h"
 #include "lock.h"
@@ -15,6 +16,7 @@
 #include "sampler.h"
 #include "settings.h"
 #include "thread.h"
+#include "trace/admission.h"
 #include "trace/trace.h"
 
 static enum state {
@@ -91,6 +93,7 @@ static void note_surroundings(void *unused)
 	(void)unused;
 	gmon_message_init();
 	gmon_paths_init();
+	gmon_altstacks_init();
 }
 
 /* Ordinary. */

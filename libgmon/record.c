@@ -5,12 +5,15 @@
 
 #include "arcs.h"
 #include "kernel.h"
+#include "loss.h"
 #include "modules.h"
 #include "store.h"
 #include "timeline.h"
 #include "timer.h"
 #include "totals.h"
 #include "tree.h"
+
+static struct gmon_process_chunk *reserved;
 
 /* What a child keeps.  It cannot trust the record, which its parent goes on changing. */
 static struct {
@@ -42,14 +45,15 @@ bool gmon_record_ensure(void)
 {
 	if (gmon_totals_are_recorded())
 		return true;
-
-	void *chunk = gmon_store_add(GMON_CHUNK_PROCESS, gmon_process, sizeof(*gmon_process),
-				     sizeof(*gmon_process));
-
-	if (!chunk)
+	if (!reserved)
+		reserved = gmon_store_add(GMON_CHUNK_PROCESS, NULL, 0, sizeof(*reserved));
+	/* Nothing can be read without the executable, which must be the first module. */
+	if (!reserved || !gmon_modules_add_executable()) {
+		gmon_loss_of_memory(false);
 		return false;
-	gmon_totals_move(chunk);
-	gmon_modules_add_executable();
+	}
+	*reserved = *gmon_process;
+	gmon_totals_move(reserved);
 	gmon_store_persist();
 	return true;
 }
@@ -69,7 +73,7 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 	}
 	run.rate_hz = rate_hz;
 	/* The file of an earlier profile, if it had to stay, must not be emptied. */
-	if (was_closed)
+	if (was_closed && gmon_totals_are_recorded())
 		gmon_store_persist();
 	gmon_arcs_drop();
 	gmon_tree_drop();
@@ -81,6 +85,7 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 void gmon_record_abandon(void)
 {
 	gmon_totals_move(NULL);
+	reserved = NULL;
 	gmon_store_abandon();
 	gmon_modules_forget();
 	gmon_tree_forget();

@@ -4,6 +4,7 @@
 #include "arena.h"
 #include "latch.h"
 #include "trace/site_facts.h"
+#include "trace/trace.h"
 
 enum { FIRST_SLOTS = 1024, SLOTS_PER_SITE = 16 };
 
@@ -71,9 +72,14 @@ static void add(void *argument)
 	struct gmon_site *site = find_again(request->address, pinned);
 
 	if (!site) {
-		site = make_room() ? gmon_arena_new(sizeof(*site)) : NULL;
-		if (!site)
+		bool has_name = module || request->kind == GMON_SITE_LIBC ||
+				!gmon_is_in_library(request->address - 1);
+
+		site = has_name && make_room() ? gmon_arena_new(sizeof(*site)) : NULL;
+		if (!site) {
+			gmon_trace_lose_events();
 			return;
+		}
 		site->address = request->address;
 		site->function = request->function;
 		site->kind = request->kind;

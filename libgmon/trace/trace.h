@@ -7,8 +7,6 @@
 #include "trace/lane.h"
 
 /* For the hook path, which cannot ask the settings. */
-extern GMON_HIDDEN _Atomic uint64_t gmon_trace_epoch;
-extern GMON_HIDDEN bool gmon_trace_is_plain; /* so that quick.h can write its events */
 extern GMON_HIDDEN const struct gmon_choice *gmon_trace_threads;
 extern GMON_HIDDEN gmon_matches gmon_trace_matched_threads;
 
@@ -19,6 +17,9 @@ extern GMON_HIDDEN struct gmon_trace_chunk *_Atomic gmon_trace;
 void gmon_trace_lose_call(void);
 
 /* The rest need the latch. */
+
+/* For a thread or a function that there is no memory to trace. */
+void gmon_trace_lose_events(void);
 
 /* Repeats do nothing.  Fails when memory runs out. */
 bool gmon_trace_open(enum gmon_site_kind first_hook);
