@@ -53,8 +53,11 @@ AC_DEFUN([GMON_REQUIRE], [
     [AC_MSG_RESULT([no]); AC_MSG_ERROR([the runtime needs $1; $3])])])
 
 AS_CASE([$gmon_arch], [arm | i386], [gmon_word=4], [gmon_word=8])
-GMON_REQUIRE([a compiler for $host_cpu], [sizeof(void *) == $gmon_word],
-  [name the target with --host=TRIPLET])
+dnl Without a cross compiler, Autoconf quietly takes the workstation's.
+AS_CASE([$gmon_arch], [riscv64], [gmon_macro=__riscv], [gmon_macro=__${gmon_arch}__])
+GMON_REQUIRE([a compiler for little-endian $host_cpu],
+  [$gmon_macro && sizeof(void *) == $gmon_word && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__],
+  [install one, and name the target with --host=TRIPLET])
 GMON_REQUIRE([64-bit atomic instructions], [__GCC_ATOMIC_LLONG_LOCK_FREE == 2],
   [give CFLAGS at least -march=armv6k or -march=i586])
 

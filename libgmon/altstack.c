@@ -61,10 +61,13 @@ GMON_HOOK_PATH struct gmon_range gmon_altstack_range(void)
 static bool holds_a_sample(const stack_t *stack)
 {
 	size_t frame_size = getauxval(AT_MINSIGSTKSZ);
+	/* On AArch64 the context alone is larger than the usual frame. */
+	size_t least_size = sizeof(ucontext_t) + sizeof(siginfo_t);
 
+	if (!frame_size)
+		frame_size = least_size > USUAL_FRAME_SIZE ? least_size : USUAL_FRAME_SIZE;
 	return !(stack->ss_flags & SS_DISABLE) &&
-	       stack->ss_size >= SAMPLER_STACK_SIZE + HANDLER_STACK_SIZE +
-					 2 * (frame_size ? frame_size : USUAL_FRAME_SIZE);
+	       stack->ss_size >= SAMPLER_STACK_SIZE + HANDLER_STACK_SIZE + 2 * frame_size;
 }
 
 /* Signals are blocked, so none can find the small stack in place. */

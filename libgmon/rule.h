@@ -49,6 +49,14 @@ static inline enum gmon_followed gmon_followed_as(uint64_t number, uint64_t retu
 struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointer,
 				bool follows_call);
 
+/* Corrects a table's rule for code that was interrupted, where compilers write inexact ones. */
+#ifdef GMON_LOOKS_PAST_EDGES
+struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uintptr_t address,
+					    struct gmon_rule by_table);
+#else
+#define gmon_rule_when_interrupted(image, address, by_table) (by_table)
+#endif
+
 /* Of the function that has the address, or 0 if the tables do not tell. */
 uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address);
 

@@ -90,7 +90,8 @@ static struct gmon_rule work_out_rule(const struct walk *walk)
 	if (!rule.is_known && walk->context && gmon_is_readable(address) &&
 	    gmon_is_stub((const void *)address))
 		return at_entry;
-	return rule;
+	return walk->context ? gmon_rule_when_interrupted(&walk->module->image, address, rule) :
+			       rule;
 }
 
 static bool returns_from_signal(uintptr_t address)

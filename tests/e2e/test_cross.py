@@ -37,11 +37,8 @@ def test_a_count_carries_past_32_bits(work):
     assert work.read_both().calls["tick"] == 2**32 + 7
 
 
-@pytest.mark.portable("musl")
-@pytest.mark.parametrize("cc, level", [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
-def test_no_sample_has_a_false_caller(work, cc, level):
-    work.compile("frames.c", level, cc=cc)
-    work.run("./prog", env={"GMON_RATE": "10000"})
+def weigh_stacks(work):
+    """The time in whole stacks and in broken ones, none of which may have a false caller."""
     report = work.read()
     counted = {(caller, name) for name in report.calls
                for caller, calls in report.callers(name).items() if calls}
@@ -54,7 +51,67 @@ def test_no_sample_has_a_false_caller(work, cc, level):
         if set(names) & set(report.calls):
             whole += int(weight) * (names[0] == "main")
             broken += int(weight) * (names[0] != "main")
+    return whole, broken
+
+
+@pytest.mark.portable("musl")
+@pytest.mark.parametrize("cc, level", [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
+def test_no_sample_has_a_false_caller(work, cc, level):
+    work.compile("frames.c", level, cc=cc)
+    work.run("./prog", env={"GMON_RATE": "10000"})
+    whole, broken = weigh_stacks(work)
     assert whole > 10 * broken
+
+
+@pytest.mark.targets("aarch64", "arm", "thumb", "riscv64")
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_stacks_are_right_at_every_instruction(work, cc):
+    """Unless it steps, QEMU takes signals only at branches, and so never within an epilogue."""
+    work.compile("frames.c", PROGRAMS / "dense_samples.c", cc=cc)
+    work.run("./prog", env={"QEMU_SINGLESTEP": "1", "QEMU_ONE_INSN_PER_TB": "1"})
+    whole, broken = weigh_stacks(work)
+    assert whole > 100 * broken
+
+
+@pytest.mark.targets("aarch64", "riscv64")
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_plain_pg_takes_no_argument_for_a_caller(work, cc, level):
+    work.compile_plain("odd_arguments.c", level, "-pg", *work.link_flags(), cc=cc)
+    work.run("./prog")
+    report = work.read()
+    assert report.callers("takes_number") == {"main": 20000}
+    assert report.callers("takes_function") == {"main": 1}
+    assert (work / "gmon-out.rec").stat().st_size < 100_000
+
+
+@pytest.mark.targets("ia32")
+def test_trace_hooks_amid_mmx(work):
+    work.compile_traced("mmx_state.c")
+    work.run("./prog")
+    assert work.stats()["amid_mmx"].calls == 100
+
+
+@pytest.mark.targets("i386")
+def test_a_cpu_without_fxsave(work):
+    work.compile("nested_calls.c")
+    work.run("./prog", env={"QEMU_CPU": "pentium2,-fxsr", **work.target.safe_clock})
+    assert work.read().calls["inner"] == 6
+
+
+@pytest.mark.targets("aarch64")
+@pytest.mark.parametrize("size", ["16384", "65536"])
+def test_large_pages(work, size):
+    work.compile_traced("nested_calls.c")
+    assert work.run("./prog", env={"QEMU_PAGESIZE": size}).stderr == ""
+    assert work.read_both().calls["inner"] == work.stats()["inner"].calls == 6
+
+
+@pytest.mark.targets("musl")
+def test_samples_keep_errno_without_a_vdso(work):
+    need("qemu-x86_64")
+    work.compile("kept_errno.c")
+    work.run("qemu-x86_64", "./prog")
 
 
 @pytest.mark.targets("aarch64", "arm", "i386", "riscv64", "musl")
@@ -121,3 +178,14 @@ def test_configure_says_what_another_cpu_lacks(work):
         pytest.skip("this needs a source tree that is not itself configured")
     message = work.run(SOURCE / "configure", "--host=mips-linux-gnu", status=1).stderr
     assert "no port to mips-unknown-linux-gnu" in message and "libgmon/arch" in message
+
+
+@pytest.mark.parametrize("host, cc", [("aarch64-linux-gnu", "gcc"),
+                                      ("arm-linux-gnueabihf", "i686-linux-gnu-gcc")])
+def test_configure_refuses_the_compiler_of_another_cpu(work, host, cc):
+    need(cc)
+    if (SOURCE / "config.status").exists():
+        pytest.skip("this needs a source tree that is not itself configured")
+    message = work.run(SOURCE / "configure", f"--host={host}", f"CC={cc}", "--disable-reader",
+                       status=1).stderr
+    assert "needs a compiler for little-endian" in message

@@ -8,6 +8,7 @@
 #define GMON_GLIBC_SPAWN GMON_GLIBC_BASE
 #define GMON_VDSO_CLOCK "__kernel_clock_gettime"
 #define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
+#define GMON_LOOKS_PAST_EDGES
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,6 +35,9 @@ GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long
 
 enum { GMON_DWARF_SP = 31, GMON_DWARF_FRAME = 29, GMON_DWARF_SPARE_FRAME = 19, GMON_DWARF_PC = 32 };
 enum { GMON_DWARF_LINK = 30, GMON_CALL_PUSHES = 0, GMON_RED_ZONE = 0 };
+
+/* How instructions are aligned, and where a frame record has the return address. */
+enum { GMON_CODE_UNIT = 4, GMON_LINK_IN_FRAME = 8 };
 
 static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
 {

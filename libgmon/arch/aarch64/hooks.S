@@ -4,7 +4,7 @@
  *
  * Compilers treat all of them as ordinary calls, so they may change what any function may.
  * x30 is an address in the callee.  GCC passes the callee's own return address in x0;
- * Clang's hook finds it in the frame record that x29 points at.
+ * Clang's hook finds it in the frame record that x29 points at.  For clang -pg, see caller.c.
  */
 #include "arch/shared/macros.inc"
 
@@ -99,7 +99,8 @@
 #ifndef GMON_IN_MODULE
 	begin	gmon_hook_miss
 	mov	x1, x30
-	b	gmon_count_arc
+	mov	x2, x29
+	b	gmon_count_passed
 	finish	gmon_hook_miss
 
 /* C finds the hook's return address just below the caller's stack, as after a call that pushes. */

@@ -70,6 +70,8 @@ static unsigned next_byte(struct program *program)
 /* Until the end, offsets count from the base register, as the base does. */
 static void pop(struct gmon_rule *rule, unsigned registers)
 {
+	/* An empty set is how a table refuses to unwind. */
+	rule->is_known &= registers != 0;
 	for (unsigned number = 0; number <= GMON_DWARF_PC; number++) {
 		if (!(registers >> number & 1))
 			continue;

@@ -175,6 +175,15 @@ static bool is_carried_out(struct future *future, const struct gmon_instruction 
 	return instruction->effect == GMON_BRANCHES && future->chance % 2;
 }
 
+/* Clang's Thumb code restores the stack pointer from the frame's by way of another register. */
+static bool is_tracked(const struct gmon_instruction *addition)
+{
+	unsigned source = addition->source;
+
+	return source != PC && (addition->target == SP || addition->target == source ||
+				source == SP || source == GMON_DWARF_FRAME);
+}
+
 static struct gmon_rule look_ahead(struct future *future)
 {
 	struct gmon_instruction next;
@@ -193,8 +202,7 @@ static struct gmon_rule look_ahead(struct future *future)
 			return jump(future, next.source);
 		if (effect == GMON_CALLS && call(future, &rule))
 			return rule;
-		if (effect == GMON_ADDS && next.source != PC &&
-		    (next.target == SP || next.source == SP || next.target == next.source))
+		if (effect == GMON_ADDS && is_tracked(&next))
 			future->places[next.target] = moved(future->places[next.source],
 							    next.amount);
 		if (effect == GMON_SKIPS)

@@ -14,6 +14,7 @@
 #define STATE_SIZE 4096
 #define X87_TO_AVX512 0xe7
 #define CPUID_OSXSAVE (1 << 27)
+#define CPUID_FXSR (1 << 24)
 
 .macro landing_pad
 	_CET_ENDBR
@@ -109,6 +110,8 @@
 	.p2align 4
 	define	\name
 	begin	\own_name
+	/* C's 64-bit atomics push on the x87's stack, which is full after an instruction of MMX. */
+	ffree	%st(7)
 	open_frame
 	and	$-16, %esp
 	lea	4(%ebp), %eax
@@ -125,14 +128,18 @@
 	paired	__cyg_profile_func_enter, gmon_hook_enter, gmon_trace_enter
 	paired	__cyg_profile_func_exit, gmon_hook_exit, gmon_trace_exit
 
-.macro with_state new, old
+.macro with_state new, old, oldest
 	mov	$X87_TO_AVX512, %eax
 	xor	%edx, %edx
 	test	$CPUID_OSXSAVE, %ebx
 	je	1f
 	\new	64(%esp)
 	jmp	2f
-1:	\old	64(%esp)
+1:	test	$CPUID_FXSR, %ebx
+	je	5f
+	\old	64(%esp)
+	jmp	2f
+5:	\oldest	64(%esp)
 2:
 .endm
 
@@ -149,16 +156,19 @@
 	mov	$1, %eax
 	cpuid
 	pop	%eax
-	mov	%ecx, %ebx
-	or	$1, %ebx
+	and	$CPUID_OSXSAVE, %ecx
+	and	$CPUID_FXSR, %edx
+	lea	1(%ecx, %edx), %ebx
 	mov	%ebx, (%eax)
 4:	mov	16(%ebp), %eax
 	lea	-STATE_SIZE - 64(%eax), %esp
-	with_state xsave, fxsave
+	with_state xsave, fxsave, fnsave
+	/* The ABI wants the x87's stack empty. */
+	fninit
 	mov	12(%ebp), %eax
 	mov	%eax, (%esp)
 	call	*8(%ebp)
-	with_state xrstor, fxrstor
+	with_state xrstor, fxrstor, frstor
 	mov	-4(%ebp), %ebx
 	.cfi_restore %ebx
 	close_frame

@@ -8,6 +8,7 @@
 #define GMON_GLIBC_SPAWN GMON_GLIBC_BASE
 #define GMON_VDSO_CLOCK "__vdso_clock_gettime"
 #define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
+#define GMON_LOOKS_PAST_EDGES
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -37,6 +38,9 @@ GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long
 
 enum { GMON_DWARF_SP = 2, GMON_DWARF_FRAME = 8, GMON_DWARF_SPARE_FRAME = 9, GMON_DWARF_PC = 32 };
 enum { GMON_DWARF_LINK = 1, GMON_CALL_PUSHES = 0, GMON_RED_ZONE = 0 };
+
+/* How instructions are aligned, and where a frame record has the return address. */
+enum { GMON_CODE_UNIT = 2, GMON_LINK_IN_FRAME = -8 };
 
 /* The program counter has the place of the register that is always 0. */
 static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)

@@ -4,7 +4,7 @@
  *
  * Compilers treat all of them as ordinary calls, so they may change what any function may.
  * ra is an address in the callee.  GCC passes the callee's own return address in a0;
- * Clang's hook finds it just below where s0 points.
+ * Clang's hook finds it just below where s0 points.  For clang -pg, see caller.c.
  */
 #include "arch/shared/macros.inc"
 
@@ -54,7 +54,8 @@
 
 #ifndef GMON_IN_MODULE
 	begin	gmon_hook_miss, 2
-	tail	gmon_count_call
+	mv	a2, s0
+	tail	gmon_count_passed
 	finish	gmon_hook_miss
 
 /* C finds the hook's return address just below the caller's stack, as after a call that pushes. */

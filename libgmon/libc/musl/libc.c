@@ -6,6 +6,7 @@
  */
 #include "libc.h"
 
+#include <errno.h>
 #include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -35,10 +36,20 @@ static bool has(uintptr_t bias, uintptr_t address, struct gmon_loaded *found)
 	return gmon_range_has(found->image.code, address);
 }
 
+/* 0 if the kernel gives none, and then getauxval sets errno, which is the host's. */
+static uintptr_t vdso(void)
+{
+	int error_before = errno;
+	uintptr_t header = getauxval(AT_SYSINFO_EHDR);
+
+	errno = error_before;
+	return header;
+}
+
 bool gmon_loader_find(uintptr_t address, struct gmon_loaded *found)
 {
 	found->name = "linux-vdso.so.1";
-	if (has(getauxval(AT_SYSINFO_EHDR), address, found))
+	if (has(vdso(), address, found))
 		return true;
 	for (const struct link_map *module = first_module();
 	     module && gmon_all_readable((uintptr_t)module, sizeof(*module));
