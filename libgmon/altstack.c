@@ -27,9 +27,13 @@ static size_t frame_size = USUAL_FRAME_SIZE;
 void gmon_altstacks_init(void)
 {
 	size_t stated = getauxval(AT_MINSIGSTKSZ);
+	/* On AArch64 the context alone is larger than the usual frame. */
+	size_t least = sizeof(ucontext_t) + sizeof(siginfo_t);
 
 	if (stated)
 		frame_size = stated;
+	else if (least > frame_size)
+		frame_size = least;
 }
 
 /* Puts ours in the place of the thread's stack, unless that holds a sample. */
