@@ -243,9 +243,11 @@ void planner_summarize(const struct planner *planner, const struct options *opti
 		return;
 	}
 	if (!totals->functions && !totals->skipped_modules) {
-		warnx(totals->built_modules ?
-			      "patched nothing: the program was built for profiling, and counts its own calls" :
-			      "patched nothing: the patterns choose no function; a stripped file's have no names");
+		if (totals->built_modules)
+			warnx("patched nothing: the program was built for profiling, and counts its own calls%s",
+			      options->traces ? "; only gmon-cc --trace makes it traceable" : "");
+		else
+			warnx("patched nothing: the patterns choose no function; a stripped file's have no names");
 		return;
 	}
 	warnx("counted %lu%s of %lu functions in %lu module%s; skipped %lu%s%s%s%s",
