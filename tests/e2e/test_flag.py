@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: MIT
 """The flag works with every compiler, linker, mode and build system."""
 import itertools
+import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +41,33 @@ def test_other_flags_beside_ours(work, cc, flags):
     work.compile("nested_calls.c", *flags.split(), cc=cc)
     work.run("./prog", env={"ASAN_OPTIONS": "detect_leaks=0"})
     assert work.read().callers("inner") == {"outer": 6}
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.parametrize("mode", ["-pie", "-static"])
+def test_without_the_default_libraries(work, cc, mode):
+    libraries = "-Wl,--start-group -lc -lgcc -lgcc_eh -Wl,--end-group".split()
+    work.compile("threads.c", "-nodefaultlibs", mode, *libraries, cc=cc)
+    assert work.run("./prog", "same_function").stderr == ""
+    work.compile("threads.c", output="usual")
+    work.run("./usual", "same_function", env={"GMON_OUT": "usual.out"})
+    report = work.read()
+    assert report.calls == work.read("usual", "usual.out").calls
+    assert "<unsampled>" not in report.text
+
+
+def test_a_library_without_libc_loads_in_a_plain_program(work):
+    work.compile("library.c", "-DLIBRARY", "-shared", "-fPIC", "-nostdlib", output="libback.so")
+    work.compile_plain("library.c", "-L.", "-lback", "-Wl,-rpath,$ORIGIN")
+    assert work.run("./prog").stderr == ""
+
+
+def test_the_flag_extends_only_specs_that_gcc_defines(work):
+    """GCC ignores any other without a word, and drops those that it leaves undefined."""
+    defined = set(re.findall(r"^\*(\w+):", work.run("gcc", "-dumpspecs").stdout, re.M))
+    flag = Path(work.run("gmon-cc", "--trace", "--flag", "gcc").stdout.strip().split("=", 1)[1])
+    extended = set(re.findall(r"^\*(\w+):\n\+", flag.read_text(), re.M))
+    assert extended and extended <= defined
 
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])

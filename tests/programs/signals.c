@@ -124,7 +124,8 @@ static void small_alternate_stack(void)
 {
 	enum { GUARD = 8192 };
 	static char memory[4 * GUARD];
-	size_t size = (size_t)(long)getauxval(AT_MINSIGSTKSZ) + 4096;
+	size_t stated = getauxval(AT_MINSIGSTKSZ);
+	size_t size = (stated ? stated : sizeof(ucontext_t) + sizeof(siginfo_t)) + 4096;
 
 	cpu_us(); /* lazy binding takes much stack */
 	sigaltstack(&(stack_t){ .ss_sp = memory + GUARD, .ss_size = size }, NULL);
