@@ -49,7 +49,7 @@ def test_without_the_default_libraries(work, cc, mode):
     libraries = "-Wl,--start-group -lc -lgcc -lgcc_eh -Wl,--end-group".split()
     work.compile("threads.c", "-nodefaultlibs", mode, *libraries, cc=cc)
     assert work.run("./prog", "same_function").stderr == ""
-    work.compile("threads.c", output="usual")
+    work.compile("threads.c", cc=cc, output="usual")
     work.run("./usual", "same_function", env={"GMON_OUT": "usual.out"})
     report = work.read()
     assert report.calls == work.read("usual", "usual.out").calls
