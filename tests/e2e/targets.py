@@ -60,7 +60,9 @@ class Target:
 
     def environment(self):
         # Without the second, a threaded i386 program hangs on this machine's own 32-bit libc.
-        return {"QEMU_LD_PREFIX": self.sysroot,
+        # The architecture's own cipher for pointers takes QEMU twenty times as long.
+        cpu = {"QEMU_CPU": "max,pauth-impdef=on"} if self.emulator == "qemu-aarch64" else {}
+        return {"QEMU_LD_PREFIX": self.sysroot, **cpu,
                 "QEMU_SET_ENV": f"LD_LIBRARY_PATH={self.sysroot}/lib"} if self.emulator else {}
 
     def install(self):

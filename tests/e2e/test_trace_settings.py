@@ -107,7 +107,8 @@ def test_a_call_takes_at_most_16_bytes(work, program):
     ("GMON_TRACE_RING", "a ring of 256 KB", False)])
 @pytest.mark.portable("clang")
 def test_a_limit_on_the_size(work, program, variable, words, has_start):
-    assert (words in work.run(program, "many", env={variable: "256k"}).stderr) == has_start
+    few_samples = {variable: "256k", "GMON_RATE": "100"}
+    assert (words in work.run(program, "many", env=few_samples).stderr) == has_start
     assert 256 * 1024 < (work / "gmon-out.rec").stat().st_size < 360 * 1024
     result = work.view("nesting", program)
     [events] = views.nesting(result.stdout)

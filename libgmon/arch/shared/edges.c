@@ -149,10 +149,14 @@ static bool bring_back(struct gmon_rule *rule, struct future *future)
 		if (rule->savings[i] == GMON_SAVED_FROM_BASE)
 			load(future, i,
 			     (struct place){ base.base, base.offset + rule->offsets[i] });
-		if (content->is_saved && content->place.base != base.base)
-			return false;
 		rule->savings[i] = content->is_saved ? GMON_SAVED_FROM_BASE : GMON_UNCHANGED;
 		rule->offsets[i] = content->place.offset - base.offset;
+		if (!content->is_saved || content->place.base == base.base)
+			continue;
+		/* Hardly a caller needs this one, and those that do get a cut stack. */
+		if (i != GMON_FOLLOW_SPARE_FRAME)
+			return false;
+		rule->savings[i] = GMON_UNTRACEABLE;
 	}
 	rule->base_register = base.base;
 	rule->base_offset = base.offset;
