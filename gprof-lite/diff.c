@@ -44,20 +44,30 @@ static struct error *analyse(struct run *run, const struct options *options, con
 	return error;
 }
 
-static bool check_limit(const struct comparison *comparison, const struct options *options)
+/* A growth that looks large beside a function's own time may be small beside the total. */
+static void note_growth_within_limit(const struct comparison *comparison)
+{
+	const struct change *change = comparison_find_regression(comparison, MEASURE_TIME, 0);
+
+	if (change)
+		note("the time of %s grew, but by %.1f%% of the old total, which is within the limit",
+		     change->name,
+		     100 * change_growth(change, MEASURE_TIME) / comparison->total.time_ns[OLD]);
+}
+
+static bool exceeds_limit(const struct comparison *comparison, const struct options *options)
 {
 	enum measure_kind kind = options->fails_on_calls ? MEASURE_CALLS : MEASURE_TIME;
-	const struct change *change = options->has_limit ?
-					      comparison_find_regression(comparison, kind,
-									 options->limit_percent) :
-					      NULL;
+	const struct change *change = comparison_find_regression(comparison, kind,
+								 options->limit_percent);
 
-	if (options->has_limit && kind == MEASURE_CALLS &&
-	    !change_compares_calls(&comparison->total))
+	if (kind == MEASURE_CALLS && !change_compares_calls(&comparison->total))
 		note("no function has a count in both profiles, so --fail-on=calls has checked nothing");
 	if (change)
 		note("the %s of %s grew by more than %g%% of the old total",
 		     kind == MEASURE_TIME ? "time" : "calls", change->name, options->limit_percent);
+	else if (kind == MEASURE_TIME)
+		note_growth_within_limit(comparison);
 	return change;
 }
 
@@ -86,6 +96,6 @@ struct error *diff_run(const struct options *options, bool *has_regressed)
 		comparison_write(destination.out, &comparison, (size_t)options->top,
 				 &options->style);
 	error = destination_commit(&destination);
-	*has_regressed = check_limit(&comparison, options);
+	*has_regressed = options->has_limit && exceeds_limit(&comparison, options);
 	return error;
 }

@@ -284,7 +284,7 @@ static const struct option_definition definitions[] = {
 
 	{ 0, "diff", NULL, "compare two profiles", SWITCH(compares), .is_new = true,
 	  .heading = "Comparison, of EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE" },
-	{ 0, "fail-above", "PERCENT", "status 2 if the new one is worse by more",
+	{ 0, "fail-above", "PERCENT", "status 2 if it grew by that share of the total",
 	  .apply = set_limit, .is_new = true },
 	{ 0, "fail-on", "time|calls", "in what; the default is time", .apply = set_measure,
 	  .is_new = true },

@@ -301,8 +301,11 @@ static struct error *check_comparison(const struct options *options, char *const
 				NULL,
 				"--diff takes EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE"),
 			"Sum several runs or processes with -s first.");
-	if ((other_reports(options) & ~(unsigned)REPORT_FLAT) || options->by_line ||
-	    options->by_inlining || options->per_thread ||
+	if (options->by_line || options->by_inlining)
+		return error_advise(
+			error_new(NULL, "--diff compares whole functions, without -l or --inlines"),
+			"Find the function with --diff, then its lines with -l on the new profile.");
+	if ((other_reports(options) & ~(unsigned)REPORT_FLAT) || options->per_thread ||
 	    (options->format && options->format != format_named("text") &&
 	     !options_want_page(options)))
 		return conflict("--diff", "the options of the other reports and formats");

@@ -90,7 +90,7 @@ function createComparison({ oldProfile, newProfile, knowsSpread, total, changes 
         [`Old: ${oldProfile}`, durationText(total.oldTime)],
         [`New: ${newProfile}`, durationText(total.newTime)],
         ['CPU time', `${relativeText(total)} ${verdictOf(total)}`],
-        ['Calls', signed(callGrowth(total), countText) || 'not counted in both'],
+        ['Calls', signed(callGrowth(total), countText) || 'not compared'],
       ])),
       html('p', { class: 'banner' },
         'This compares whole runs, without the profiler\'s time. Other views show the new one. ',

@@ -354,8 +354,9 @@ static enum side slower_side(const struct change *change)
 }
 
 /* Samples are taken as a Poisson process, which overstates their noise. */
-static bool is_beyond_noise(const struct judge *judge, const struct change *change, double drift)
+static bool is_beyond_noise(const struct judge *judge, const struct change *change)
 {
+	double drift = find_drift(judge, change, slower_side(change));
 	double excess_ns = 0, sampling = 0, spread = 0;
 
 	for (enum side side = OLD; side < SIDES; side++) {
@@ -371,27 +372,32 @@ static bool is_beyond_noise(const struct judge *judge, const struct change *chan
 				judge->spread_deviations * sqrt(spread));
 }
 
+/* A witness that has really changed says nothing about the machine. */
+static void dismiss_changed_witnesses(struct judge *judge)
+{
+	size_t kept = 0;
+
+	FOR_EACH (witness, judge->witnesses)
+		if (!(*witness)->is_beyond_noise || is_profiler(*witness))
+			judge->witnesses.items[kept++] = *witness;
+	judge->witnesses.length = kept;
+}
+
 static void mark_changes(struct comparison *comparison, const struct noise noises[SIDES])
 {
 	AUTO(judge) struct judge judge = make_judge(comparison, noises);
-	struct change *total = &comparison->total;
-	bool has_cause = false;
 
-	FOR_EACH (change, comparison->changes) {
-		change->is_beyond_noise = is_beyond_noise(
-			&judge, change, find_drift(&judge, change, slower_side(change)));
-		has_cause |= change->is_beyond_noise && !is_profiler(change) &&
-			     slower_side(change) == slower_side(total);
-	}
-	/* A witness that has really changed says nothing about the machine. */
-	total->is_beyond_noise = is_beyond_noise(
-		&judge, total, has_cause ? 1 : find_drift(&judge, total, slower_side(total)));
+	FOR_EACH (change, comparison->changes)
+		change->is_beyond_noise = is_beyond_noise(&judge, change);
+	dismiss_changed_witnesses(&judge);
+	comparison->total.is_beyond_noise = is_beyond_noise(&judge, &comparison->total);
 }
 
-static int by_size(const void *left, const void *right)
+static int by_weight(const void *left, const void *right)
 {
 	const struct change *a = left, *b = right;
 
+	ORDER_BY(b->is_beyond_noise, a->is_beyond_noise);
 	ORDER_BY(fabs(change_growth(b, MEASURE_TIME)), fabs(change_growth(a, MEASURE_TIME)));
 	ORDER_BY(fabs(change_growth(b, MEASURE_CALLS)), fabs(change_growth(a, MEASURE_CALLS)));
 	return strcmp(a->name, b->name);
@@ -409,7 +415,7 @@ void comparison_init(struct comparison *comparison, const struct compared sides[
 	add_side(comparison, &index, sides[NEW].graph, &noises[NEW], NEW);
 	settle_calls(comparison, sides);
 	mark_changes(comparison, noises);
-	ARRAY_SORT(comparison->changes, by_size);
+	ARRAY_SORT(comparison->changes, by_weight);
 	if (noises[OLD].run_count != noises[NEW].run_count)
 		note("the old profile has %zu runs and the new one %zu; their sums are compared as they are",
 		     noises[OLD].run_count, noises[NEW].run_count);

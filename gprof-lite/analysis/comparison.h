@@ -29,7 +29,7 @@ struct compared {
 
 /* It keeps pointers into both graphs. */
 struct comparison {
-	ARRAY(struct change) changes; /* the largest first */
+	ARRAY(struct change) changes; /* those beyond noise first, each kind by size */
 	struct change total; /* without the profiler's time, and calls that one side lacks */
 	bool knows_spread; /* between runs, which is then part of the noise */
 	struct strings names;

@@ -43,8 +43,8 @@ def made(work, program):  # noqa: F811
 def test_changes_are_absolute_and_marked(made):
     changes = rows(made([1000, 500, 20], [1030, 900, 0], calls=7).stdout)
     assert list(changes.items()) == [
-        ("<total>", (0.41, "*", "-3")), ("costly", (0.4, "*", "")), ("frequent", (0.03, "", "")),
-        ("crunch", (-0.02, "*", "-3"))]
+        ("<total>", (0.41, "*", "-3")), ("costly", (0.4, "*", "")),
+        ("crunch", (-0.02, "*", "-3")), ("frequent", (0.03, "", ""))]
 
 
 @pytest.mark.parametrize("new, calls, options, culprit", [
@@ -71,6 +71,13 @@ def test_status_2_is_a_regression(made, new, calls, options, culprit):
 def test_single_runs_allow_for_the_speed_of_the_machine(made, new, calls, marked):
     result = made([1000] * 3, new, "--fail-above=5", calls=calls, status=2 if marked else 0)
     assert {name for name, row in rows(result.stdout).items() if row[1]} == marked
+
+
+def test_a_small_real_change_does_not_make_the_machine_s_drift_a_regression(made):
+    result = made([30000, 30000, 50], [32200, 32200, 1100], "--fail-above=5")
+    assert [(name, row[1]) for name, row in rows(result.stdout).items()][:2] == [
+        ("<total>", ""), ("crunch", "*")]
+    assert "crunch grew, but by 1.7% of the old total" in result.stderr
 
 
 STEADY, UNSTEADY = [1000, 1010, 990, 1005, 995], [500, 1500, 1000, 700, 1300]
@@ -216,7 +223,7 @@ def test_a_function_that_the_old_build_lacks_had_no_calls(work, rare):
 
 @pytest.mark.parametrize("options, words", [
     ("--diff prog a", "OLD_PROFILE"), ("--fail-above=5 prog", "needs --diff"),
-    ("--diff --fail-above=-1 prog a b", "cannot be"), ("--diff -l prog a b", "cannot be used"),
+    ("--diff --fail-above=-1 prog a b", "cannot be"), ("--diff -l prog a b", "whole functions"), ("--diff -A prog a b", "cannot be used"),
     ("--diff --fail-on=calls prog a b", "needs --fail-above")])
 def test_mistakes_are_refused(work, options, words):
     assert words in work.refusal(*options.split())

@@ -341,6 +341,16 @@ def test_a_library(work, page):
     assert not has_calls(work.read(), inside) and has_calls(page.report("--sysroot"), inside)
 
 
+@follows("docs/how-do-i.md", "Find why it got slower")
+def test_a_slowdown(work, page):
+    page.do("mkdir old new && gcc -O2 -g -DREQUESTS=1 prog.c -o old/prog && "
+            "gcc -O2 -g -DREQUESTS=8 prog.c -o new/prog")
+    page.next("old.out")
+    page.next("new.out")
+    assert re.search(r"<total>\n.* \* .* parse\n", page.next("--diff").stdout)
+    assert "parse (prog.c:" in page.next("-l").stdout
+
+
 @follows("docs/how-do-i.md", "Catch a regression in CI")
 def test_a_regression(work, page):
     page.do("mkdir old new && gmon-cc gcc -O2 -DREQUESTS=1 prog.c -o old/prog && "
