@@ -77,7 +77,8 @@ def gcov(work):
 
 
 def settings(work):
-    return ("settings é", "# odd only\ncount\ninclude-function = odd\nout = run é\nreport = -Codd\n",
+    return ("settings é",
+            "# odd only\ncount\ninclude-function = odd\nout = run é\nreport = -Codd\n",
             ["gmon-run", "--settings=settings é", "./plain é"], "10 executions")
 
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Built twice, with -DNAME=first and -DNAME=second, so that two builds take turns at one address. */
+/* Built twice, with -DNAME=first and -DNAME=second, so two builds take turns at one address. */
 #include "work.h"
 
 #ifndef NAME
