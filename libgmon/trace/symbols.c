@@ -7,6 +7,7 @@
 #include "files.h"
 
 typedef ElfW(Ehdr) elf_header;
+typedef ElfW(Phdr) elf_segment;
 typedef ElfW(Shdr) elf_section;
 typedef ElfW(Sym) elf_symbol;
 
@@ -31,16 +32,13 @@ static void *read_part(struct file file, uint64_t offset, uint64_t size)
 	return part && gmon_file_read_at(file.fd, offset, part, (size_t)size) ? part : NULL;
 }
 
-static const elf_section *find_table(const elf_header *header, const elf_section *sections)
+static const elf_section *find_table(const elf_header *header, const elf_section *sections,
+				     unsigned type)
 {
-	const elf_section *table = NULL;
-
 	for (size_t i = 0; i < header->e_shnum; i++)
-		if (sections[i].sh_link < header->e_shnum &&
-		    (sections[i].sh_type == SHT_SYMTAB ||
-		     (sections[i].sh_type == SHT_DYNSYM && !table)))
-			table = &sections[i];
-	return table;
+		if (sections[i].sh_type == type && sections[i].sh_link < header->e_shnum)
+			return &sections[i];
+	return NULL;
 }
 
 static bool is_function(const elf_symbol *symbol)
@@ -76,8 +74,10 @@ static void read_table(struct gmon_symbols *table, struct file file)
 	const elf_section *sections = header ? read_part(file, header->e_shoff,
 							 header->e_shnum * sizeof(*sections)) :
 					       NULL;
-	const elf_section *section = sections ? find_table(header, sections) : NULL;
+	const elf_section *section = sections ? find_table(header, sections, SHT_SYMTAB) : NULL;
 
+	if (sections && !section)
+		section = find_table(header, sections, SHT_DYNSYM);
 	if (!section || section->sh_size < sizeof(elf_symbol))
 		return;
 	table->symbols = read_part(file, section->sh_offset, section->sh_size);
@@ -121,7 +121,23 @@ const char *gmon_symbols_name(struct gmon_module *module, uintptr_t function, un
 	return NULL;
 }
 
-/* The kernel maps the whole file, its section headers included. */
+/* 0 if no segment has the address. */
+static uintptr_t find_in_memory(const elf_header *header, uintptr_t address)
+{
+	const elf_segment *segments = (const void *)((uintptr_t)header + header->e_phoff);
+
+	for (size_t i = 0; i < header->e_phnum; i++)
+		if (segments[i].p_type == PT_LOAD &&
+		    address - segments[i].p_vaddr < segments[i].p_filesz)
+			return (uintptr_t)header + segments[i].p_offset + address -
+			       segments[i].p_vaddr;
+	return 0;
+}
+
+/*
+ * The kernel maps the whole file, its section headers included.  QEMU relocates the segments
+ * and the dynamic symbols, but no others.
+ */
 uintptr_t gmon_symbols_in_vdso(uintptr_t start, const char *name)
 {
 	if (!start)
@@ -129,14 +145,14 @@ uintptr_t gmon_symbols_in_vdso(uintptr_t start, const char *name)
 
 	const elf_header *header = (const void *)start;
 	const elf_section *sections = (const void *)(start + header->e_shoff);
-	const elf_section *table = find_table(header, sections);
+	const elf_section *table = find_table(header, sections, SHT_DYNSYM);
 
 	for (size_t i = 0; table && i < table->sh_size / sizeof(elf_symbol); i++) {
 		const elf_symbol *symbol = (const elf_symbol *)(start + table->sh_offset) + i;
 		const char *names = (const char *)(start + sections[table->sh_link].sh_offset);
 
 		if (is_function(symbol) && !strcmp(names + symbol->st_name, name))
-			return start + symbol->st_value - table->sh_addr + table->sh_offset;
+			return find_in_memory(header, symbol->st_value);
 	}
 	return 0;
 }

@@ -37,7 +37,7 @@ class Executable:
         for line in work.run("nm", "--defined-only", name).stdout.splitlines():
             address, letter, symbol = line.split(" ", 2)
             if letter in "Tt":
-                self.address[symbol.removeprefix(prefix)] = int(address, 16) & ~is_arm
+                self.address[symbol.removeprefix(prefix)] = int(address, 16) & ~int(is_arm)
         for row in map(str.split, work.run("objdump", "-h", name).stdout.splitlines()):
             if row[1:2] == [".text"]:
                 self.low = int(row[3], 16) // 4 * 4

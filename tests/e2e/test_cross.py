@@ -103,7 +103,10 @@ def test_a_cpu_without_fxsave(work):
 @pytest.mark.parametrize("size", ["16384", "65536"])
 def test_large_pages(work, size):
     work.compile_traced("nested_calls.c")
-    assert work.run("./prog", env={"QEMU_PAGESIZE": size}).stderr == ""
+    result = work.run("./prog", env={"QEMU_PAGESIZE": size}, status=None)
+    if "cannot change host page size" in result.stderr:
+        pytest.skip("this QEMU has only the host's page size")
+    assert (result.returncode, result.stderr) == (0, "")
     assert work.read_both().calls["inner"] == work.stats()["inner"].calls == 6
 
 

@@ -75,7 +75,11 @@ def test_time_in_the_vdso(profile):
 @pytest.mark.portable("musl", "timer")
 def test_system_time_goes_to_the_call_that_took_it(profile, work, clock):
     report = profile("in_kernel", GMON_CLOCK=clock)
-    assert report.has_total("read_zeros", 50) and report.has_total("read (libc.so.6)", 50)
+    # In newer libcs, read may pass the work on by a tail call.
+    [in_libc] = [name for name in report.entries
+                 if "(libc.so.6)" in name and "read_zeros" in report.callers(name)
+                 and report.has_total(name, 50)]
+    assert report.has_total("read_zeros", 50) and re.match("read |<unnamed|.*syscall", in_libc)
     assert report.total == pytest.approx(work.cpu_time, rel=0.1)
 
 

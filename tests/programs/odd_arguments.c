@@ -16,8 +16,10 @@ FN void takes_function(void (*function)(long))
 
 int main(void)
 {
+	void (*volatile function)(long) = takes_number;
+
 	REPEAT (20000)
 		takes_number(10000 - round_);
-	takes_function(takes_number);
+	takes_function(function);
 	return 0;
 }

@@ -96,7 +96,7 @@ FN void clear(char *bytes, size_t size)
 
 FN void clear_often(size_t size)
 {
-	char bytes[64];
+	static char room[64], *volatile bytes = room;
 
 	REPEAT (2)
 		clear(bytes, size);
