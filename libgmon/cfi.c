@@ -255,6 +255,20 @@ static bool run(struct machine *machine, struct gmon_cfi_bytes bytes)
 	return !bytes.failed;
 }
 
+/* On AArch64, the table of glibc's lazy binding leaves out what the PLT has pushed. */
+static void include_return_address(struct gmon_rule *rule)
+{
+	int32_t excess = rule->offsets[GMON_FOLLOW_RETURN] + (int32_t)sizeof(uintptr_t);
+
+	if (rule->savings[GMON_FOLLOW_RETURN] != GMON_SAVED_FROM_BASE || excess <= 0 ||
+	    rule->base_register != GMON_DWARF_SP || rule->base_is_saved || rule->is_signal_frame)
+		return;
+	rule->base_offset += excess;
+	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++)
+		if (rule->savings[i] == GMON_SAVED_FROM_BASE)
+			rule->offsets[i] -= excess;
+}
+
 struct gmon_rule gmon_cfi_find(const struct gmon_image *image, uintptr_t address)
 {
 	static const struct gmon_rule unknown;
@@ -272,6 +286,7 @@ struct gmon_rule gmon_cfi_find(const struct gmon_image *image, uintptr_t address
 	if (!run(&machine, machine.entry.program))
 		return unknown;
 	machine.rule.is_signal_frame = machine.entry.is_signal_frame;
+	include_return_address(&machine.rule);
 	return machine.rule;
 }
 

@@ -63,6 +63,14 @@ def test_no_sample_has_a_false_caller(work, cc, level):
     assert whole > 10 * broken
 
 
+@pytest.mark.portable("musl")
+def test_lazy_binding_has_no_false_caller(work):
+    work.compile("frames.c", "-O0", "-Wl,-z,lazy")
+    work.run("./prog", env={"LD_BIND_NOT": "1"})
+    whole, broken = weigh_stacks(work)
+    assert whole > 2 * broken and "ld-linux" in work.text("--format=folded", "prog")
+
+
 @pytest.mark.targets("aarch64", "arm", "thumb", "riscv64")
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_stacks_are_right_at_every_instruction(work, cc):

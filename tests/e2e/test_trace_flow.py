@@ -21,6 +21,9 @@ def program(shared_work, request):
     ("clang++", "-O2")])
 @pytest.mark.portable("-static", "clang -O0")
 def test_random_calls_come_back_exactly(work, cc, flags):
+    # Clang marks no landing pad for exceptions, which a newer libgcc needs for branch targets.
+    if work.target.name == "aarch64" and cc == "clang++":
+        flags += " -mbranch-protection=pac-ret"
     work.compile_traced("random_calls.cpp", *flags.split(), cc=cc)
     for seed in range(8):
         clock = ["auto", "auto", "monotonic", "none"][seed // 2]
