@@ -52,7 +52,7 @@ static bool step(struct walk *walk, const struct gmon_rule *rule)
 	/* Only the innermost function can still have its return address in a register. */
 	bool is_in_link = rule->savings[GMON_FOLLOW_RETURN] == GMON_UNCHANGED;
 
-	if (!rule->is_known || (is_in_link && (GMON_CALL_PUSHES || !walk->context)) ||
+	if (!rule->is_known || (is_in_link && (GMON_CALL_PUSHES > 0 || !walk->context)) ||
 	    (rule->base_is_saved && !read_stack(walk, base, &base)))
 		return false;
 	base += rule->base_is_saved ? rule->base_addend : 0;
@@ -78,8 +78,8 @@ static struct gmon_rule work_out_rule(const struct walk *walk)
 	static const struct gmon_rule at_entry = {
 		.base_offset = GMON_CALL_PUSHES,
 		.offsets[GMON_FOLLOW_RETURN] = -GMON_CALL_PUSHES,
-		.savings[GMON_FOLLOW_RETURN] = GMON_CALL_PUSHES ? GMON_SAVED_FROM_BASE :
-								  GMON_UNCHANGED,
+		.savings[GMON_FOLLOW_RETURN] = GMON_CALL_PUSHES > 0 ? GMON_SAVED_FROM_BASE :
+								      GMON_UNCHANGED,
 		.base_register = GMON_DWARF_SP,
 		.is_known = true,
 	};
@@ -87,7 +87,7 @@ static struct gmon_rule work_out_rule(const struct walk *walk)
 		  address = gmon_code_address(pointer);
 	struct gmon_rule rule = gmon_rule_find(&walk->module->image, pointer, !walk->context);
 
-	if (!rule.is_known && walk->context && gmon_is_readable(address) &&
+	if (!rule.is_known && walk->context && address && gmon_is_readable(address) &&
 	    gmon_is_stub((const void *)address))
 		return at_entry;
 	return walk->context ? gmon_rule_when_interrupted(&walk->module->image, address, rule) :

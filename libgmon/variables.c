@@ -113,8 +113,8 @@ const char *gmon_variable_parse(const struct gmon_variable *variable,
 {
 	if (strchr(value, '\r'))
 		return "it has a carriage return; save the script with Unix line ends";
-	return variable->parse ? variable->parse(settings, value) :
-				 variable->parse_for_trace(&settings->trace, value);
+	return variable->parse_for_trace ? variable->parse_for_trace(&settings->trace, value) :
+					   variable->parse(settings, value);
 }
 
 const char *gmon_variable_read(const struct gmon_variable *variable, struct gmon_settings *settings)

@@ -16,7 +16,7 @@ enum gmon_outcome { GMON_DONE, GMON_NOT_DONE, GMON_DONE_BUT_QUEUED };
 /* 0 if it may be elsewhere. */
 GMON_INLINE uintptr_t gmon_return_at(uintptr_t slot)
 {
-	return GMON_CALL_PUSHES ? *(const uintptr_t *)slot : 0;
+	return GMON_CALL_PUSHES > 0 ? *(const uintptr_t *)slot : 0;
 }
 
 /* For the hooks of -finstrument-functions, with their own slot and their callers' frame register.

@@ -97,7 +97,7 @@ COUNTED void jumper(int depth, jmp_buf target)
 {
 	TALLY(JUMPER);
 	if (!depth)
-		longjmp(target, 1);
+		longjmp(target, 1); // NOLINT(cert-err52-cpp)
 	jump_again(depth - 1, target);
 	KEEP();
 }
@@ -297,7 +297,7 @@ static void jump_back()
 {
 	jmp_buf target;
 
-	if (!setjmp(target))
+	if (!setjmp(target)) // NOLINT(cert-err52-cpp)
 		jumper((int)pick(12), target);
 }
 

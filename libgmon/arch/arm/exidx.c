@@ -106,7 +106,7 @@ static int32_t read_large_step(struct program *program)
 
 static void run(struct gmon_rule *rule, unsigned code, struct program *program)
 {
-	int32_t low = code & 0x3f;
+	int32_t low = (int32_t)(code & 0x3f);
 
 	if (code < 0x80)
 		rule->base_offset += (code < 0x40 ? WORD : -WORD) * (low + 1);

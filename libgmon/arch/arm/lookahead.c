@@ -220,8 +220,8 @@ struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointe
 					unknown;
 	struct future future = { .image = image, .pointer = pointer, .readable_page = UINTPTR_MAX };
 
-	for (uint8_t number = 0; number < PC; number++)
-		future.places[number].base = number;
+	for (unsigned number = 0; number < PC; number++)
+		future.places[number].base = (uint8_t)number;
 	if (follows_call)
 		future.contents[GMON_FOLLOW_RETURN].saving = GMON_UNTRACEABLE;
 	for (; !rule.is_known && future.chance < TRIES; future.chance++) {

@@ -30,6 +30,7 @@ static sighandler_t set_handler(int number, sighandler_t handler)
 {
 	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART }, previous;
 
+	// NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it is set before found is
 	return gmon_next()->sigaction(number, &action, &previous) ? SIG_ERR : previous.sa_handler;
 }
 
