@@ -16,7 +16,7 @@ struct error {
 };
 
 PRINTF_LIKE(2)
-struct error *error_new(const char *path, const char *format, ...) __attribute__((returns_nonnull));
+struct error *error_new(const char *path, const char *format, ...);
 PRINTF_LIKE(3)
 struct error *error_at(const char *path, uint64_t offset, const char *format, ...);
 

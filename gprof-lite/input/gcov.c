@@ -97,6 +97,7 @@ struct error *line_counts_read(struct line_counts *counts, const char *path)
 	AUTO(text_file) struct text_file file = { .path = path };
 	struct error *error = read_all(&file);
 
+	// NOLINTNEXTLINE(clang-analyzer-core.NullDereference): error_new gives no NULL
 	if (error || !*file.next)
 		return advise(error ? error : error_new(path, "it is empty"));
 	for (const char *at = file.next, *end = at + strlen(at); at < end;
