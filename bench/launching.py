@@ -36,8 +36,9 @@ def exactness(harness: Harness) -> None:
                   f" and {traced} traced", "98%", counted >= 0.98 * functions)
     ours = [calls_by_patching(harness, program) for _ in range(20)]
     theirs = [calls_by_callgrind(harness, program) for _ in range(2)]
-    # Valgrind has no names for the startup files' functions, which have no sizes.
-    names = {name for name in [*ours[0], *theirs[0]] if re.match("duk_|main$", name)}
+    # Valgrind has no names for the startup files' functions, which have no sizes.  It takes a
+    # jump to a function's cold part for a call.
+    names = {name for name in [*ours[0], *theirs[0]] if re.fullmatch(r"(?!.*\.cold)duk_.*|main", name)}
     stable = [name for name in names
               if all(len({run[name] for run in runs}) == 1 for runs in (ours, theirs))]
     wrong = [name for name in stable if ours[0][name] != theirs[0][name]]
@@ -56,12 +57,13 @@ def cost(harness: Harness) -> None:
     for kind, what in (("count", "--count, with its planning,"), ("pg", "a -pg binary")):
         harness.judge(f"{what} takes {ratios[kind]:.2f}x the plain time",
                       f"glibc's {ratios['glibc']:.2f}x", ratios[kind] < ratios["glibc"])
-    # A small difference needs a long run, and many of them.
-    longer = f"for (var again = 0; again < 4; again++) eval({json.dumps(SCRIPT)})"
-    costs = harness.compare({"plain": [program, longer], "time": ["gmon-run", program, longer]},
-                            2 * harness.rounds)
-    added = costs["time"].seconds / costs["plain"].seconds - 1
-    harness.judge(f"times alone add {added:.1%}", "3%", added < 0.03)
+    # A small difference needs many long runs.  The plain build's twin shows the noise.
+    longer = f"for (var again = 0; again < 2; again++) eval({json.dumps(SCRIPT)})"
+    costs = harness.compare({"plain": [program, longer], "twin": [program, longer],
+                             "time": ["gmon-run", program, longer]}, 5 * harness.rounds)
+    noise, added = (costs[kind].seconds / costs["plain"].seconds - 1 for kind in ("twin", "time"))
+    harness.judge(f"times alone add {added:.1%}, and plain runs differ by {abs(noise):.1%}", "3%",
+                  added < 0.03)
 
 
 BENCHMARKS: dict[str, Callable[[Harness], None]] = {"run-counts": exactness, "run-cost": cost}

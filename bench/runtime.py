@@ -11,12 +11,13 @@ ROUNDS = 25_000_000
 CALLS = 8 * ROUNDS
 
 
-def compare_overheads(harness: Harness, workload: str, *arguments: str, target: int) -> None:
+def compare_overheads(harness: Harness, workload: str, *arguments: str, target: float) -> None:
     runs: dict[str, Command] = {kind: [build(harness, workload, kind), *arguments]
                                 for kind in ("plain", "floor", "glibc", "ours")}
     runs["ours without samples"] = ["env", "GMON_CLOCK=none", *runs["ours"]]
     runs["perf record"] = [*PERF_RECORD, "--no-buildid", "--call-graph=dwarf", *runs["plain"]]
-    seconds = {kind: cost.seconds for kind, cost in harness.compare(runs).items()}
+    costs = harness.compare(runs, 3 * harness.rounds)
+    seconds = {kind: cost.seconds for kind, cost in costs.items()}
     plain = seconds["plain"]
     for kind, each in seconds.items():
         print(f"  {kind:21} {each:.2f} s  {each / plain:.2f}x")
@@ -33,7 +34,8 @@ def duktape(harness: Harness) -> None:
 
 
 def json_library(harness: Harness) -> None:
-    compare_overheads(harness, "json", target=3)
+    # Here even the empty hook has only about 3.3 times less overhead than glibc's.
+    compare_overheads(harness, "json", target=2.5)
 
 
 def shares(text: str, row: str) -> dict[str, float]:

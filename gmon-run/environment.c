@@ -7,6 +7,9 @@
 #include "kernel.h"
 #include "protocol.h"
 
+/* Samples are then the whole cost, and in a virtual machine each takes up to 35 microseconds. */
+#define TIMES_ONLY_RATE "500"
+
 char *installed_file(const char *name)
 {
 	AUTO(pointer) char *own = realpath("/proc/self/exe", NULL);
@@ -67,6 +70,8 @@ void environment_prepare(const struct options *options, const struct program *pr
 
 	preloaded += preload(directory, "libgmon-run.so");
 	preloaded += preload(directory, RUNTIME_SONAME);
+	if (!options->counts)
+		setenv("GMON_RATE", TIMES_ONLY_RATE, false);
 	/* It would refuse to run behind another library, and any child may have it. */
 	if (program->needs_asan || !options->ignores_children)
 		prepend("ASAN_OPTIONS", "verify_asan_link_order=0");

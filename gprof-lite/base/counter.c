@@ -30,7 +30,7 @@ static void make_index(struct counter *counter, size_t length)
 {
 	uint32_t position = 0;
 
-	for (counter->index_size = 1024; counter->index_size <= 2 * length;)
+	for (counter->index_size = 64; counter->index_size <= 2 * length;)
 		counter->index_size *= 2;
 	free(counter->index);
 	counter->index = XCNEWVEC(uint32_t, counter->index_size);

@@ -19,6 +19,17 @@ static void write_address(struct printer *out, uint64_t address)
 	print_bytes(out, digits + sizeof(digits) - length, length);
 }
 
+/* With one module, the symbol need not be fetched, which is mostly a miss of the cache. */
+static uint64_t address_in_module(const struct locator *locator, const struct place *place)
+{
+	const struct symtab *symtab = locator->symtab;
+	const struct module *module = symtab->modules.length == 1 ?
+					      symtab->modules.items :
+					      symbol_module(symtab, place_symbol(locator, place));
+
+	return place->low - module->shift;
+}
+
 void write_name(const struct page *page, const char *name, const struct place *place)
 {
 	struct printer *out = page->out;
@@ -32,11 +43,7 @@ void write_name(const struct page *page, const char *name, const struct place *p
 	print_count(out, 0, place->line);
 	if (page->graph->tally->locator->by_line) {
 		print(out, " @ ");
-		const struct locator *locator = page->graph->tally->locator;
-
-		write_address(out, place->low - symbol_module(locator->symtab,
-							      place_symbol(locator, place))
-							->shift);
+		write_address(out, address_in_module(page->graph->tally->locator, place));
 	}
 	print(out, ")");
 }

@@ -54,6 +54,13 @@ def test_a_program_built_with_the_flag_counts_once(work):
     assert work.read().calls == NESTED
 
 
+@pytest.mark.parametrize("options, inherited, rate", [
+    ([], {}, "500"), ([], {"GMON_RATE": "7"}, "7"), (["--rate=9"], {}, "9"), (["--count"], {}, "")])
+def test_times_alone_are_sampled_less_often(work, options, inherited, rate):
+    result = work.run("gmon-run", *options, "sh", "-c", "echo $GMON_RATE", env=inherited)
+    assert result.stdout.strip() == rate
+
+
 def test_report_is_the_whole_job(work):
     work.compile_plain("nested_calls.c")
     assert own(Report(work.run("gmon-run", "--count", "--report=-b", "./prog").stdout).calls) == (
