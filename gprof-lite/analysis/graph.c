@@ -7,6 +7,7 @@
 #include "analysis/order.h"
 #include "analysis/propagate.h"
 #include "analysis/weights.h"
+#include "symbols/symbol_set.h"
 
 /* Returns, for the caller to free, the node of each symbol that has one.  The rest is not set. */
 static struct node **add_functions(struct graph *graph)
@@ -14,23 +15,23 @@ static struct node **add_functions(struct graph *graph)
 	const struct tally *tally = graph->tally;
 	const struct symtab *symtab = tally->locator->symtab;
 	struct node **nodes = XNEWVEC(struct node *, symtab->symbols.length);
-	AUTO(pointer) bool *is_needed = XCNEWVEC(bool, symtab->symbols.length);
+	AUTO(symbol_set) struct symbol_set needed = { 0 };
 
-	ARRAY_RESERVE(graph->functions, symtab->symbols.length);
 	FOR_EACH (part, tally->parts)
-		is_needed[part->place.symbol] = true;
+		symbol_set_add(&needed, part->place.symbol);
 	for (size_t i = 1; i < tally->frames.length; i++)
-		is_needed[tally->frames.items[i].symbol] = true;
+		symbol_set_add(&needed, tally->frames.items[i].symbol);
 	FOR_EACH (call, tally->calls) {
-		is_needed[call->callee] = true;
+		symbol_set_add(&needed, call->callee);
 		if (call->caller != CALLER_OUTSIDE)
-			is_needed[call->caller] = true;
+			symbol_set_add(&needed, call->caller);
 	}
 	if (graph->settings.with_unused)
 		for (uint32_t id = 0; id < symtab->symbols.length; id++)
-			is_needed[id] |= symbol_is_own_function(symtab, &symtab->symbols.items[id]);
-	for (uint32_t id = 0;
-	     (id = symtab_next_flagged(symtab, is_needed, id)) < symtab->symbols.length; id++) {
+			if (symbol_is_own_function(symtab, &symtab->symbols.items[id]))
+				symbol_set_add(&needed, id);
+	ARRAY_RESERVE(graph->functions, symtab->symbols.length);
+	for (uint32_t id = 0; symbol_set_seek(&needed, &id); id++) {
 		const struct symbol *symbol = &symtab->symbols.items[id];
 
 		ARRAY_PUSH(graph->functions) =

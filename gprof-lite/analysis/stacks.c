@@ -2,6 +2,7 @@
 #include "analysis/stacks.h"
 
 #include "symbols/instrumentation.h"
+#include "symbols/symbol_set.h"
 
 /* What a node's children hang from. */
 struct link {
@@ -17,7 +18,7 @@ struct builder {
 	struct counter frame_index;
 	ARRAY(struct link) links; /* by node number */
 	uint32_t thread, node; /* that are being added */
-	bool *has_callers; /* by symbol: a stack shows who called it */
+	struct symbol_set with_callers; /* a stack shows who called them */
 };
 
 static enum gmon_module_role role_of(const struct symtab *symtab, uint32_t symbol)
@@ -60,7 +61,8 @@ static uint32_t find_frame(struct builder *builder, struct link from, uint32_t s
 
 	if (position + 1 == builder->stacks->frames.length)
 		ARRAY_PUSH(builder->stacks->frames) = frame;
-	builder->has_callers[symbol] |= from.frame != FRAME_TOP;
+	if (from.frame != FRAME_TOP)
+		symbol_set_add(&builder->with_callers, symbol);
 	return (uint32_t)position + 1;
 }
 
@@ -178,7 +180,8 @@ static void add_arcs(struct builder *builder, const struct run_threads *threads)
 		uint32_t caller = symtab_symbol_before(symtab, arc.caller);
 
 		/* qsort belongs in the graph, but not what starts main. */
-		if (is_scaffolding(symtab, caller) && !builder->has_callers[caller])
+		if (is_scaffolding(symtab, caller) &&
+		    !symbol_set_has(&builder->with_callers, caller))
 			arc.caller = NO_CALLER;
 		ARRAY_PUSH(builder->stacks->arcs) = arc;
 	}
@@ -192,7 +195,6 @@ void stacks_init(struct stacks *stacks, const struct runs *runs, const struct ru
 	*stacks = (struct stacks){ 0 };
 	if (!runs->recordings.length)
 		return;
-	builder.has_callers = XCNEWVEC(bool, runs->symtab->symbols.length);
 	ARRAY_PUSH(stacks->frames) = (struct frame){ 0 };
 	FOR_EACH (thread, *threads)
 		add_thread(&builder, *thread);
@@ -201,7 +203,7 @@ void stacks_init(struct stacks *stacks, const struct runs *runs, const struct ru
 	add_arcs(&builder, threads);
 	counter_fini(&builder.frame_index);
 	free(builder.links.items);
-	free(builder.has_callers);
+	symbol_set_fini(&builder.with_callers);
 }
 
 void stacks_fini(struct stacks *stacks)

@@ -3,6 +3,7 @@
 
 #include "analysis/reserved.h"
 #include "symbols/instrumentation.h"
+#include "symbols/symbol_set.h"
 
 /* NULL if reports leave it out. */
 static struct part *part_at(struct tally *tally, const struct place *place)
@@ -221,7 +222,7 @@ void tally_init(struct tally *tally, const struct sum *sum, const struct stacks 
 	size_t figures = sum->bins.length + sum->arcs.length + stacks->samples.length +
 			 stacks->arcs.length;
 	size_t likely_parts = figures < symbols ? figures : symbols;
-	AUTO(pointer) bool *is_called = XCNEWVEC(bool, symbols);
+	AUTO(symbol_set) struct symbol_set called = { 0 };
 
 	*tally = (struct tally){
 		.sum = sum, .stacks = stacks, .locator = locator, .selection = selection
@@ -243,9 +244,8 @@ void tally_init(struct tally *tally, const struct sum *sum, const struct stacks 
 	}
 	add_stacks(tally);
 	FOR_EACH (call, tally->calls)
-		is_called[call->callee] = true;
-	for (uint32_t id = 0; (id = symtab_next_flagged(locator->symtab, is_called, id)) < symbols;
-	     id++)
+		symbol_set_add(&called, call->callee);
+	for (uint32_t id = 0; symbol_set_seek(&called, &id); id++)
 		add_entry_part(tally, id);
 }
 

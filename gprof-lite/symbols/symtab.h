@@ -142,13 +142,4 @@ const struct span *symtab_find_entry(const struct symtab *symtab, uint64_t addre
 /* The function that a call of the address enters, or NULL. */
 const struct span *symtab_find_callee(const struct symtab *symtab, uint64_t target);
 
-/* The first symbol from that id on whose flag is set, or their number.  Quick where few are. */
-static inline uint32_t symtab_next_flagged(const struct symtab *symtab, const bool *flags,
-					   uint32_t id)
-{
-	const bool *found = memchr(flags + id, true, symtab->symbols.length - id);
-
-	return (uint32_t)(found ? (size_t)(found - flags) : symtab->symbols.length);
-}
-
 #endif
