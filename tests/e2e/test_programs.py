@@ -95,6 +95,7 @@ def test_time_in_libraries_is_in_the_total(work):
 
 @pytest.mark.portable
 def test_the_hosts_allocator_may_be_counted(work):
+    work.environment.update(work.target.safe_clock)
     report = work.profile("own_malloc.c", "-fno-builtin")
     assert report.callers("malloc")["allocate"] == 1000
 
@@ -104,7 +105,7 @@ def test_the_hosts_allocator_may_be_counted(work):
 @pytest.mark.portable("clang", "static")
 def test_cplusplus(work, cc, mode):
     work.compile("shapes.cpp", mode, cc=cc)
-    work.run("./prog")
+    work.run("./prog", env=work.target.safe_clock)
     calls = work.read().calls
     assert calls["shapes::Square::area(int) const"] == 20
     assert sum(n for name, n in calls.items() if "shapes::touch<double>" in name) == 2

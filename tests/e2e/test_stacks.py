@@ -148,7 +148,8 @@ def test_the_report_states_the_real_rate(profile, work, built, refusal, clock, r
     expected = min(rate, int(work.run(*probe, built / "refusing", "highest_rate").stdout))
     report = profile("unequal_cost", launcher=launcher, GMON_RATE=str(rate), GMON_CLOCK=clock)
     samples, stated = sampling(report)
-    assert stated == expected and 0.1 * expected < samples < 0.5 * expected
+    # Ticks also come while a hypervisor withholds the CPU, so 0.3 s can have many more samples.
+    assert stated == expected and 0.1 * expected < samples < expected
     assert f"Each sample counts as {1 / expected:g} seconds." in report.text
     assert report.total == pytest.approx(0.3, abs=0.04) and report.has_total("costly", 97)
 

@@ -80,8 +80,8 @@ static void many_calls(void)
 {
 	REPEAT (1000000)
 		tick();
-	hidden();
-	hidden();
+	REPEAT (15)
+		hidden();
 }
 
 int main(int argc, char **argv)
