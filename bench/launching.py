@@ -38,7 +38,8 @@ def exactness(harness: Harness) -> None:
     theirs = [calls_by_callgrind(harness, program) for _ in range(2)]
     # Valgrind has no names for the startup files' functions, which have no sizes.  It takes a
     # jump to a function's cold part for a call.
-    names = {name for name in [*ours[0], *theirs[0]] if re.fullmatch(r"(?!.*\.cold)duk_.*|main", name)}
+    names = {name for name in [*ours[0], *theirs[0]]
+             if re.fullmatch(r"(?!.*\.cold)duk_.*|main", name)}
     stable = [name for name in names
               if all(len({run[name] for run in runs}) == 1 for runs in (ours, theirs))]
     wrong = [name for name in stable if ours[0][name] != theirs[0][name]]

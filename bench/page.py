@@ -16,7 +16,7 @@ from tracing import count_entries, remove_traces
 
 VIEWS = ("statistics", "flame", "graph", "timeline", "nesting", "density", "source")
 FLAGS = ["headless", "disable-gpu", "disable-background-networking", "disable-component-update",
-         "host-resolver-rules=MAP * ~NOTFOUND", "window-size=1400,1000",
+         "host-resolver-rules=MAP * ~NOTFOUND", "window-size=1400,1000", "remote-debugging-pipe",
          *(["no-sandbox"] if os.geteuid() == 0 else [])]
 
 
