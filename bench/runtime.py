@@ -34,7 +34,7 @@ def duktape(harness: Harness) -> None:
 
 
 def json_library(harness: Harness) -> None:
-    # Here even the empty hook has only about 3.3 times less overhead than glibc's.
+    # On some CPUs even the empty hook has only about 3.3 times less overhead than glibc's.
     compare_overheads(harness, "json", target=2.5)
 
 
