@@ -15,6 +15,9 @@ EXTRA_DIST = .ci .clang-format .clang-tidy .eslintrc.json \
 
 include libgmon/Makemodule.am
 include libgmon/arch/Makemodule.am
+include libgmon/names/Makemodule.am
+include libgmon/sample/Makemodule.am
+include libgmon/trace/Makemodule.am
 include crt/Makemodule.am
 include gmon-run/Makemodule.am
 include page/Makemodule.am

@@ -2,8 +2,8 @@
 #include "classic.h"
 
 #include "arcs.h"
+#include "sample/tree.h"
 #include "totals.h"
-#include "tree.h"
 
 enum { EXECUTABLE = 1 };
 

@@ -13,7 +13,7 @@
 #include "paths.h"
 #include "profile.h"
 #include "record.h"
-#include "sampler.h"
+#include "sample/sampler.h"
 #include "settings.h"
 #include "thread.h"
 #include "trace/admission.h"

@@ -9,7 +9,7 @@
 #include "gate.h"
 #include "image.h"
 #include "launch.h"
-#include "profil.h"
+#include "sample/profil.h"
 
 void gmon_control_open(struct gmon_range range);
 void gmon_control_launch(struct gmon_launch launch); /* ordinary */

@@ -7,11 +7,11 @@
 #include "kernel.h"
 #include "loss.h"
 #include "modules.h"
+#include "sample/timeline.h"
+#include "sample/timer.h"
+#include "sample/tree.h"
 #include "store.h"
-#include "timeline.h"
-#include "timer.h"
 #include "totals.h"
-#include "tree.h"
 
 static struct gmon_process_chunk *reserved;
 

@@ -12,7 +12,7 @@
 
 #include "account.h"
 #include "kernel.h"
-#include "meter.h"
+#include "sample/meter.h"
 #include "unwind.h"
 
 struct gmon_thread {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "annotate.h"
-#include "trace/source_name.h"
+#include "names/source_name.h"
 
 static void add_pattern(struct gmon_choice *choice, char *pattern, char *end)
 {

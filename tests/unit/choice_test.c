@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
+#include "names/source_name.h"
 #include "trace/choice.h"
-#include "trace/source_name.h"
 #include "unit.h"
 #include "value.h"
 

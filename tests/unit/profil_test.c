@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "profil.h"
+#include "sample/profil.h"
 #include "unit.h"
 
 #define MS 1000000L

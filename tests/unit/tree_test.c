@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
+#include "sample/timeline.h"
+#include "sample/tree.h"
 #include "store.h"
-#include "timeline.h"
-#include "tree.h"
 #include "unit.h"
 
 enum { FUNCTIONS = 12, DEPTH = 60 };

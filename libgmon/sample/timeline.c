@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "timeline.h"
+#include "sample/timeline.h"
 
 #include "list.h"
 

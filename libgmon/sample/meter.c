@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "meter.h"
+#include "sample/meter.h"
 
 #include "host_action.h"
 #include "kernel.h"

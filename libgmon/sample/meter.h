@@ -7,7 +7,7 @@
 #ifndef GMON_METER_H
 #define GMON_METER_H
 
-#include "timer.h"
+#include "sample/timer.h"
 
 /* All zero is a thread that has had no signal.  Only that thread uses it. */
 struct gmon_meter {

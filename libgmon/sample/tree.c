@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "tree.h"
+#include "sample/tree.h"
 
 #include <stdatomic.h>
 

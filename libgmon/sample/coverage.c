@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "coverage.h"
+#include "sample/coverage.h"
 
 #include <stdatomic.h>
 #include <sys/resource.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "trace/source_name.h"
+#include "names/source_name.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "precise.h"
+#include "sample/precise.h"
 
 #include <errno.h>
 #include <stdatomic.h>

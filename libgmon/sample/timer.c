@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "timer.h"
+#include "sample/timer.h"
 
 #include <stdatomic.h>
 #include <time.h>

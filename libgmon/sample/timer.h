@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "precise.h"
+#include "sample/precise.h"
 
 /* All zero is no timer.  Not every CPU can exchange less than an int. */
 struct gmon_timer {

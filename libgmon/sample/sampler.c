@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-#include "sampler.h"
+#include "sample/sampler.h"
 
-#include "coverage.h"
 #include "host_action.h"
 #include "host_mask.h"
 #include "latch.h"
-#include "profil.h"
+#include "sample/coverage.h"
+#include "sample/profil.h"
+#include "sample/timeline.h"
+#include "sample/tree.h"
 #include "thread.h"
-#include "timeline.h"
 #include "totals.h"
 #include "trace/gaps.h"
 #include "trace/reckoning.h"
 #include "trace/suspension.h"
-#include "tree.h"
 
 enum {
 	/* A child that uses less, and counts no call, is taken to be on its way to exec. */
