@@ -47,6 +47,7 @@ enum gmon_chunk_kind {
 	GMON_CHUNK_FUNCTIONS,
 	GMON_CHUNK_BUFFER, /* a thread's latest block, in a live record */
 	GMON_CHUNK_BLOCKS, /* its check is only of the label, as the blocks have their own */
+	GMON_CHUNK_UNCOUNTED, /* see uncounted_format.h */
 };
 
 enum { GMON_KIND_BITS = 16 };
