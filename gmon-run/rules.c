@@ -40,8 +40,10 @@ void rules_warn_of_unmatched(const struct rules *rules, const char *kind)
 
 			if (!(*rule->matched >> i & 1))
 				warnx("'%s' matches no %s%s", name, kind,
-				      strpbrk(name, " \t;'\"") ? "; put only commas between names" :
-								 "");
+				      gmon_choice_advice(name,
+							 strpbrk(name, " \t;'\"") ?
+								 "; put only commas between names" :
+								 ""));
 		}
 }
 
@@ -83,7 +85,7 @@ void rules_match_function(const struct rules *rules, const char *symbol, size_t 
 	for (size_t i = 0; i < rules->length; i++) {
 		const struct rule *rule = &rules->items[i];
 
-		if (note_matches(rule, gmon_choice_match_function(&rule->names, symbol)) &&
+		if (note_matches(rule, gmon_choice_match_function(&rule->names, symbol, warnx)) &&
 		    i >= *position)
 			*position = i + 1;
 	}

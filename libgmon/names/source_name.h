@@ -6,9 +6,12 @@
 #ifndef GMON_SOURCE_NAME_H
 #define GMON_SOURCE_NAME_H
 
-enum { GMON_SOURCE_NAME_SIZE = 512 };
+#include "names/name_text.h"
 
-/* As in geo::Mesh::refine.  Operators and lambdas get only their scopes, with :: at the end. */
-void gmon_source_name(char name[GMON_SOURCE_NAME_SIZE], const char *symbol);
+/*
+ * As in geo::Mesh::refine, Mesh::operator+= and main::{lambda#1}::operator().  Clones and thunks
+ * have the name of their function.  It takes under 5 KB of stack, whatever the symbol.
+ */
+void gmon_source_name_of(struct gmon_source_name *name, const char *symbol);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "annotate.h"
-#include "names/source_name.h"
+#include "names/name_match.h"
 
 static void add_pattern(struct gmon_choice *choice, char *pattern, char *end)
 {
@@ -24,13 +24,24 @@ static void add_pattern(struct gmon_choice *choice, char *pattern, char *end)
 	choice->has_inclusions |= !excludes;
 }
 
+static bool has_parameters(const char *list)
+{
+	for (; *list; list++) {
+		if (!strncmp(list, "operator()", strlen("operator()")))
+			list += strlen("operator(");
+		else if (*list == '(')
+			return true;
+	}
+	return false;
+}
+
 const char *gmon_choice_parse(struct gmon_choice *choice, const char *list)
 {
 	size_t length = strlen(list);
 
 	if (length >= sizeof(choice->text))
 		return "the list is over 2047 bytes long; use * to shorten it";
-	if (strchr(list, '('))
+	if (has_parameters(list))
 		return "give names without parameters, with commas between them";
 	memcpy(choice->text, list, length + 1);
 	for (char *pattern = choice->text, *end; pattern < choice->text + length;
@@ -43,36 +54,13 @@ const char *gmon_choice_parse(struct gmon_choice *choice, const char *list)
 	return NULL;
 }
 
-/* Not fnmatch, which may call malloc. */
-GMON_HOOK_PATH static bool fits(const char *pattern, const char *name)
-{
-	const char *after_star = NULL, *star_end = NULL;
-
-	while (*name) {
-		if (*pattern == '*') {
-			after_star = ++pattern;
-			star_end = name;
-		} else if (*pattern == '?' || *pattern == *name) {
-			pattern++;
-			name++;
-		} else if (after_star) {
-			pattern = after_star;
-			name = ++star_end;
-		} else {
-			return false;
-		}
-	}
-	while (*pattern == '*')
-		pattern++;
-	return !*pattern;
-}
-
 GMON_HOOK_PATH gmon_matches gmon_choice_match(const struct gmon_choice *choice, const char *name)
 {
 	gmon_matches matches = 0;
 
 	for (unsigned i = 0; i < choice->count; i++)
-		matches |= (gmon_matches)fits(choice->text + choice->patterns[i].start, name) << i;
+		if (gmon_wildcards_fit(choice->text + choice->patterns[i].start, name))
+			matches |= (gmon_matches)1 << i;
 	return matches;
 }
 
@@ -84,19 +72,35 @@ GMON_HOOK_PATH bool gmon_choice_admits(const struct gmon_choice *choice, gmon_ma
 	return matches || !choice->has_inclusions;
 }
 
-gmon_matches gmon_choice_match_function(const struct gmon_choice *choice, const char *symbol)
+gmon_matches gmon_choice_match_function(const struct gmon_choice *choice, const char *symbol,
+					gmon_choice_warning *warn)
 {
-	char name[GMON_SOURCE_NAME_SIZE];
-	gmon_matches matches = gmon_choice_match(choice, symbol);
+	struct gmon_source_name name;
+	gmon_matches matches = 0;
 
-	gmon_source_name(name, symbol);
-	for (const char *scope = name; *scope;) {
-		const char *colons = strstr(scope, "::");
+	if (!choice->count)
+		return 0;
+	gmon_source_name_of(&name, symbol);
+	for (unsigned i = 0; i < choice->count; i++) {
+		const char *pattern = choice->text + choice->patterns[i].start;
+		enum gmon_name_match match = gmon_name_match(pattern, symbol, &name);
 
-		matches |= gmon_choice_match(choice, scope);
-		scope = colons ? colons + 2 : "";
+		if (match == GMON_NAME_MAY_MATCH)
+			warn("'%s' is taken to name a function whose symbol has its words but cannot be read in full; to be exact, give the symbol: %s",
+			     pattern, symbol);
+		if (match != GMON_NAME_DIFFERS)
+			matches |= (gmon_matches)1 << i;
 	}
 	return matches;
+}
+
+const char *gmon_choice_advice(const char *pattern, const char *otherwise)
+{
+	const char *bracket = strpbrk(pattern, "<>"), *keyword = strstr(pattern, "operator");
+
+	return bracket && (!keyword || bracket < keyword) ?
+		       "; give the name without template arguments, or one instance's symbol" :
+		       otherwise;
 }
 
 gmon_matches gmon_choice_match_module(const struct gmon_choice *choice, const char *path)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A setting's list of names, with * and ?, where a leading - excludes. */
+/* A setting's list of names, with *, ? and [...], where a leading - excludes. */
 #ifndef GMON_CHOICE_H
 #define GMON_CHOICE_H
 
@@ -29,8 +29,15 @@ const char *gmon_choice_parse(struct gmon_choice *choice, const char *list);
 gmon_matches gmon_choice_match(const struct gmon_choice *choice, const char *name);
 bool gmon_choice_admits(const struct gmon_choice *choice, gmon_matches matches);
 
-/* By its symbol, or by its name in the source with any number of its scopes. */
-gmon_matches gmon_choice_match_function(const struct gmon_choice *choice, const char *symbol);
+/* Prints a line, as printf would. */
+typedef void gmon_choice_warning(const char *format, ...);
+
+/* As in names/name_match.h.  Where the function only may match, it does, with a warning. */
+gmon_matches gmon_choice_match_function(const struct gmon_choice *choice, const char *symbol,
+					gmon_choice_warning *warn);
+
+/* For a pattern that has matched nothing: a clause, if its spelling shows the cause. */
+const char *gmon_choice_advice(const char *pattern, const char *otherwise);
 
 /* By its path, its file's name, or that up to the first dot. */
 gmon_matches gmon_choice_match_module(const struct gmon_choice *choice, const char *path);

@@ -70,8 +70,8 @@ static void choose(struct gmon_site *site, struct gmon_module *module)
 		if (!name)
 			break;
 		site->name = name;
-		of_function |= gmon_choice_match_function(&settings->functions, name);
-		of_trigger |= gmon_choice_match_function(&settings->triggers, name);
+		of_function |= gmon_choice_match_function(&settings->functions, name, gmon_message);
+		of_trigger |= gmon_choice_match_function(&settings->triggers, name, gmon_message);
 	}
 	site->is_trigger = settings->triggers.count &&
 			   gmon_choice_admits(&settings->triggers, of_trigger);
@@ -153,8 +153,11 @@ static void report(const char *variable, const struct gmon_choice *choice, gmon_
 	for (unsigned i = 0; i < choice->count; i++)
 		if (!(matched >> i & 1))
 			gmon_message(
-				"%s: no %s is named '%s'; it may be misspelt, inlined, stripped or built without --trace",
-				variable, thing, choice->text + choice->patterns[i].start);
+				"%s: no %s is named '%s'%s", variable, thing,
+				choice->text + choice->patterns[i].start,
+				gmon_choice_advice(
+					choice->text + choice->patterns[i].start,
+					"; it may be misspelt, inlined, stripped or built without --trace"));
 }
 
 void gmon_sites_report_unmatched(void)

@@ -1,68 +1,82 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
-#include "names/source_name.h"
 #include "trace/choice.h"
 #include "unit.h"
 #include "value.h"
 
-static const char *const names[][2] = {
-	{ "main", "main" },
-	{ "total.isra.0", "total" },
-	{ "relax_", "relax" },
-	{ "__grid_MOD_relax.constprop.0", "grid::relax" },
-	{ "_Z4walki", "walk" },
-	{ "_ZL6helperv.part.0", "helper" },
-	{ "_ZNK3geo4Mesh6refineEi", "geo::Mesh::refine" },
-	{ "_ZN3geo4MeshC2Ev", "geo::Mesh::Mesh" },
-	{ "_ZN3geo4MeshD0Ev", "geo::Mesh::~Mesh" },
-	{ "_ZN12_GLOBAL__N_14stepEv", "step" },
-	{ "_ZN1A3tagB5cxx11Ev", "A::tag" },
-	{ "_ZSt4sortIPiEvT_S1_", "std::sort" },
-	{ "_ZNSt6vectorIN3geo4MeshESaIS1_EE9push_backERKS1_", "std::vector::push_back" },
-	{ "_ZN4GridILi16ELb1EE4fillEv", "Grid::fill" },
-	{ "_ZNK1AdvERKS_", "A::" },
-	{ "_ZN99short", "short" },
-	{ "_ZN1AIIII", "A" },
-};
+static struct gmon_choice choice;
+static unsigned warnings;
 
-REPEATED_TEST(symbols_give_their_source_names, sizeof(names) / sizeof(*names))
+static void count_warning(__attribute__((unused)) const char *format, ...)
 {
-	char name[GMON_SOURCE_NAME_SIZE];
-
-	gmon_source_name(name, names[_i][0]);
-	ck_assert_str_eq(name, names[_i][1]);
+	warnings++;
 }
 
-REPEATED_TEST(any_symbol_fits_the_room, 200)
+static bool admits(const char *list, const char *symbol)
 {
-	static const char alphabet[] = "0123456789NIELSTBCDXt_a";
-	char symbol[2000] = "_ZN", name[GMON_SOURCE_NAME_SIZE + 1] = "";
-
-	for (uint32_t i = 3, end = unit_random(sizeof(symbol) - 1); i < end; i++)
-		symbol[i] = alphabet[unit_random(sizeof(alphabet) - 1)];
-	gmon_source_name(name, symbol);
-	ck_assert_uint_lt(strlen(name), GMON_SOURCE_NAME_SIZE);
+	choice = (struct gmon_choice){ 0 };
+	warnings = 0;
+	ck_assert_ptr_null(gmon_choice_parse(&choice, list));
+	return gmon_choice_admits(&choice,
+				  gmon_choice_match_function(&choice, symbol, count_warning));
 }
 
 static const struct {
 	const char *list;
 	bool admits;
 } lists[] = {
-	{ "refine", true }, { "Mesh::refine", true },	 { " geo::* , x", true },
-	{ "*fin?", true },  { "_ZNK3geo*", true },	 { "-other", true },
-	{ ",,", true },	    { "fine", false },		 { "geo::refine", false },
-	{ "Mesh", false },  { "geo::*,-refine", false },
+	{ "refine", true },	{ "Mesh::refine", true },    { " geo::* , x", true },
+	{ "*fin?", true },	{ "_ZNK3geo*", true },	     { "-other", true },
+	{ ",,", true },		{ "fine", false },	     { "geo::refine", false },
+	{ "Mesh", false },	{ "geo::*,-refine", false }, { "[q-s]efine", true },
+	{ "[!r]efine", false },
 };
 
 REPEATED_TEST(lists_choose_functions, sizeof(lists) / sizeof(*lists))
 {
-	static struct gmon_choice choice;
+	ck_assert_int_eq(admits(lists[_i].list, "_ZNK3geo4Mesh6refineEi"), lists[_i].admits);
+	ck_assert_uint_eq(warnings, 0);
+}
 
-	ck_assert_ptr_null(gmon_choice_parse(&choice, lists[_i].list));
-	ck_assert_int_eq(gmon_choice_admits(&choice, gmon_choice_match_function(
-							     &choice, "_ZNK3geo4Mesh6refineEi")),
-			 lists[_i].admits);
+TEST(only_an_operator_may_have_parentheses)
+{
+	ck_assert(admits("x,A::operator()", "_ZN1AclEv"));
+	ck_assert(admits("A::operator[]", "_ZN1AixEi"));
+	ck_assert_ptr_nonnull(gmon_choice_parse(&choice, "A::operator()(int)"));
+	ck_assert_ptr_nonnull(gmon_choice_parse(&choice, "A::f()"));
+}
+
+TEST(a_symbol_that_cannot_be_read_matches_by_its_words_with_a_warning)
+{
+	static const char symbol[] = "_ZN3geo4MeshIDZ9futureE6refineEi";
+
+	ck_assert(admits("Mesh::refine", symbol));
+	ck_assert_uint_eq(warnings, 1);
+	ck_assert(!admits("-ref*", symbol));
+	ck_assert_uint_eq(warnings, 1);
+	ck_assert(admits("geo::*", symbol));
+	ck_assert_uint_eq(warnings, 0);
+	ck_assert(!admits("Mesh::coarsen", symbol));
+	ck_assert_uint_eq(warnings, 0);
+}
+
+TEST(a_conversion_to_a_type_with_a_scope_matches_with_a_warning)
+{
+	static const char symbol[] = "_ZNK3geo4MeshcvNS_4GridEEv";
+
+	ck_assert(admits("Mesh::operator geo::Grid", symbol));
+	ck_assert_uint_eq(warnings, 1);
+	ck_assert(admits("Mesh::operator *", symbol));
+	ck_assert_uint_eq(warnings, 0);
+	ck_assert(!admits("Grid,Mesh,Other::operator geo::Grid", symbol));
+}
+
+TEST(template_arguments_get_advice)
+{
+	ck_assert_ptr_nonnull(gmon_choice_advice("Solver<int>::operator<", NULL));
+	ck_assert_ptr_null(gmon_choice_advice("Solver::operator<", NULL));
+	ck_assert_ptr_null(gmon_choice_advice("step", NULL));
 }
 
 TEST(quantities_have_fractions_and_units)
