@@ -131,9 +131,10 @@ static bool allow_globs(struct selection *selection)
 	FOR_EACH (rule, selection->rules)
 		for (struct side *side = rule->sides; side < rule->sides + rule->side_count;
 		     side++) {
-			side->spec.is_glob = side->spec.function &&
-					     strpbrk(side->spec.function, "*?[") &&
-					     (!side->matches_any || side->spec.is_either);
+			side->spec.is_glob =
+				side->spec.function &&
+				(!side->matches_any ||
+				 (side->spec.is_either && strpbrk(side->spec.function, "*?[")));
 			any |= side->spec.is_glob;
 		}
 	return any;

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
+#include "names/name_match.h"
 #include "symbols/names.h"
 
 /* The last colon that is not part of a C++ name, as :: and [abi:tag] are. */
@@ -123,9 +124,12 @@ static bool names_function(const struct symspec *spec, const struct spellings *s
 	if (!spellings->mangled)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(spellings->others); i++)
-		if (fits(spec->function, spellings->others[i], spec->is_glob))
+		if (fits(spec->function, spellings->others[i],
+			 spec->is_glob &&
+				 !gmon_pattern_is_only_a_name(spec->function, spellings->mangled)))
 			return true;
-	return fits(spec->function, spellings->mangled, spec->is_glob);
+	return fits(spec->function, spellings->mangled, spec->is_glob) ||
+	       (spec->is_glob && gmon_symbol_is_named(spec->function, spellings->mangled));
 }
 
 /* The pattern may have any number of the path's last parts. */

@@ -12,7 +12,7 @@ struct symspec {
 	char *file, *function;
 	uint32_t line;
 	bool is_either; /* a word with a dot, as in util.c and in f.isra.0 */
-	bool is_glob; /* in the function's name too, where C++ has * and [ of its own */
+	bool is_glob; /* The function may also be a source name, or have wildcards. */
 };
 
 void symspec_parse(struct symspec *spec, const char *text, size_t length);
