@@ -1,71 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* Decodes all the code with Capstone, and marks what its instructions point to. */
-#include <capstone.h>
-
+/* Decodes all the code, and marks what its instructions point to. */
 #include "plan/survey.h"
 
-struct decoder {
+struct sweep {
 	struct survey *survey;
-	csh handle;
-	cs_insn *decoded;
+	struct decoder decoder;
+	struct decoded decoded; /* the latest */
+	uint32_t address; /* of the next */
 };
-
-static bool is_in_group(const struct decoder *decoder, unsigned group)
-{
-	return cs_insn_group(decoder->handle, decoder->decoded, group);
-}
-
-static enum instruction_kind kind_of(const struct decoder *decoder)
-{
-	const cs_x86 *x86 = &decoder->decoded->detail->x86;
-	bool is_direct = x86->op_count == 1 && x86->operands->type == X86_OP_IMM;
-
-	switch (decoder->decoded->id) {
-	case X86_INS_NOP:
-		return FILLER;
-	case X86_INS_ENDBR64:
-		return LANDING;
-	case X86_INS_CALL:
-		return is_direct ? CALL : CALL_INDIRECT;
-	case X86_INS_JMP:
-		return is_direct ? JUMP : JUMP_INDIRECT;
-	case X86_INS_RET:
-		return RETURN;
-	case X86_INS_UD2:
-	case X86_INS_HLT:
-		return TRAP;
-	case X86_INS_JECXZ:
-	case X86_INS_JRCXZ:
-	case X86_INS_LOOP:
-	case X86_INS_LOOPE:
-	case X86_INS_LOOPNE:
-	case X86_INS_XBEGIN:
-		return FIXED;
-	default:
-		if (is_in_group(decoder, CS_GRP_JUMP))
-			return is_direct ? JUMP_IF : FIXED;
-		return is_in_group(decoder, CS_GRP_CALL) || is_in_group(decoder, CS_GRP_RET) ||
-				       is_in_group(decoder, CS_GRP_INT) ||
-				       is_in_group(decoder, CS_GRP_IRET) ?
-			       FIXED :
-			       PLAIN;
-	}
-}
-
-/* By its value, as Capstone 4 gives wrong places.  0 unless there is just one. */
-static uint8_t find_displacement(const cs_insn *decoded, int32_t value)
-{
-	enum { MODE_AND_BASE = 0xc7, FROM_RIP = 0x05 };
-	uint8_t found = 0, count = 0;
-
-	for (uint8_t at = 2; at + sizeof(value) <= decoded->size; at++)
-		if ((decoded->bytes[at - 1] & MODE_AND_BASE) == FROM_RIP &&
-		    !memcmp(decoded->bytes + at, &value, sizeof(value))) {
-			found = at;
-			count++;
-		}
-	return count == 1 ? found : 0;
-}
 
 static void note_branch(struct survey *survey, const struct function *function,
 			const struct instruction *branch)
@@ -106,63 +48,37 @@ static void note_number(struct survey *survey, struct function *function, int64_
 		note_address(survey, function, (uint64_t)number);
 }
 
-static void read_memory_operand(struct decoder *decoder, struct function *function,
-				struct instruction *instruction, const cs_x86_op *operand)
+/* Fails at the end, and where the bytes cannot be decoded. */
+static bool decode_next(struct sweep *sweep, uint32_t end)
 {
-	struct survey *survey = decoder->survey;
-	uint64_t target = end_of(instruction) + (uint64_t)operand->mem.disp;
-
-	if (instruction->kind == CALL_INDIRECT && operand->mem.base == X86_REG_RSP)
-		instruction->kind = FIXED;
-	if (operand->mem.base != X86_REG_RIP && operand->mem.base != X86_REG_EIP) {
-		note_number(survey, function, operand->mem.disp);
-		return;
-	}
-	instruction->target = (uint32_t)target;
-	instruction->operand_at = find_displacement(decoder->decoded, (int32_t)operand->mem.disp);
-	if (!instruction->operand_at || target > survey->memory_size ||
-	    operand->mem.base == X86_REG_EIP)
-		instruction->kind = FIXED;
-	if (decoder->decoded->id == X86_INS_LEA)
-		note_address(survey, function, target);
-	else
-		/* Code that is read as data must stay as it is. */
-		mark_range(survey, target, target + operand->size + 1, MARK_TARGET);
+	return decoder_read(&sweep->decoder, &sweep->decoded,
+			    sweep->survey->memory + sweep->address, end - sweep->address,
+			    sweep->address);
 }
 
-static struct instruction read_instruction(struct decoder *decoder, struct function *function)
+/* Marks what the latest instruction points to, and steps over it. */
+static struct instruction take_decoded(struct sweep *sweep, struct function *function)
 {
-	const cs_insn *decoded = decoder->decoded;
-	const cs_x86 *x86 = &decoded->detail->x86;
-	struct survey *survey = decoder->survey;
-	struct instruction instruction = { .address = (uint32_t)decoded->address,
-					   .size = (uint8_t)decoded->size,
-					   .kind = (uint8_t)kind_of(decoder) };
-	bool is_branch = instruction.kind != PLAIN && instruction.kind != RETURN;
+	struct survey *survey = sweep->survey;
+	const struct decoded *decoded = &sweep->decoded;
+	struct instruction instruction = { sweep->address, (uint32_t)decoded->target, decoded->size,
+					   (uint8_t)decoded->kind, decoded->operand_at };
 
-	for (size_t i = 0; instruction.kind != FILLER && i < x86->op_count; i++) {
-		const cs_x86_op *operand = &x86->operands[i];
-
-		if (operand->type == X86_OP_MEM) {
-			read_memory_operand(decoder, function, &instruction, operand);
-		} else if (operand->type == X86_OP_IMM && is_branch) {
-			instruction.target = (uint32_t)operand->imm;
-			note_branch(survey, function, &instruction);
-			if ((uint64_t)operand->imm > survey->memory_size)
-				instruction.kind = FIXED;
-		} else if (operand->type == X86_OP_IMM) {
-			note_number(survey, function, operand->imm);
-		}
-	}
+	FOR_EACH (number, decoded->numbers)
+		note_number(survey, function, *number);
+	if (decoded->use == BRANCHES_THERE)
+		note_branch(survey, function, &instruction);
+	if (decoded->use == TAKES_ADDRESS)
+		note_address(survey, function, decoded->target);
+	/* Code that is read as data must stay as it is. */
+	if (decoded->use == ACCESSES_MEMORY)
+		mark_range(survey, decoded->target, decoded->target + decoded->access_size + 1,
+			   MARK_TARGET);
+	if (decoded->target > survey->memory_size)
+		instruction.kind = FIXED;
+	mark(survey, instruction.address, MARK_INSTRUCTION);
+	sweep->address += decoded->size;
 	return instruction;
-}
-
-static bool decode_next(struct decoder *decoder, uint64_t *address, uint32_t end)
-{
-	const uint8_t *bytes = decoder->survey->memory + *address;
-	size_t size = end - *address;
-
-	return cs_disasm_iter(decoder->handle, &bytes, &size, address, decoder->decoded);
 }
 
 /* For code that cannot be decoded: any bytes that look like a branch may be one. */
@@ -182,21 +98,19 @@ static void guess_branches(struct survey *survey, uint64_t address, uint32_t end
 	}
 }
 
-static void decode_function(struct decoder *decoder, struct function *function)
+static void decode_function(struct sweep *sweep, struct function *function)
 {
-	struct survey *survey = decoder->survey;
-	uint64_t address = function->low;
+	struct survey *survey = sweep->survey;
 
 	function->first = survey->instructions.length;
-	while (decode_next(decoder, &address, function->high)) {
-		struct instruction instruction = read_instruction(decoder, function);
+	for (sweep->address = function->low; decode_next(sweep, function->high);) {
+		struct instruction instruction = take_decoded(sweep, function);
 
 		ARRAY_PUSH(survey->instructions) = instruction;
-		mark(survey, instruction.address, MARK_INSTRUCTION);
 		function->has_indirect_jump |= instruction.kind == JUMP_INDIRECT;
 	}
 	function->count = survey->instructions.length - function->first;
-	function->is_decoded = address == function->high;
+	function->is_decoded = sweep->address == function->high;
 	if (!function->is_decoded)
 		guess_branches(survey, function->low, function->high);
 }
@@ -212,35 +126,31 @@ static bool runs_on_into(const struct survey *survey, uint32_t address)
 }
 
 /* Between functions: padding, or else constants and code without symbol or unwind entry. */
-static void decode_gap(struct decoder *decoder, uint32_t start, uint32_t end)
+static void decode_gap(struct sweep *sweep, uint32_t start, uint32_t end)
 {
-	struct survey *survey = decoder->survey;
-	uint64_t address = start;
+	struct survey *survey = sweep->survey;
 	bool is_padding = !runs_on_into(survey, start);
 
-	while (decode_next(decoder, &address, end)) {
-		struct instruction instruction = read_instruction(decoder, NULL);
+	for (sweep->address = start; decode_next(sweep, end);) {
+		struct instruction instruction = take_decoded(sweep, NULL);
 
-		mark(survey, instruction.address, MARK_INSTRUCTION);
 		is_padding &= is_filler(survey, &instruction);
 	}
-	guess_branches(survey, address, end);
-	if (is_padding && address == end)
+	guess_branches(survey, sweep->address, end);
+	if (is_padding && sweep->address == end)
 		mark_range(survey, start, end, MARK_PADDING);
 }
 
 void survey_decode(struct survey *survey)
 {
-	struct decoder decoder = { .survey = survey };
+	struct sweep sweep = { .survey = survey };
 	uint32_t done = survey->low;
 
-	if (cs_open(CS_ARCH_X86, CS_MODE_64, &decoder.handle) ||
-	    cs_option(decoder.handle, CS_OPT_DETAIL, CS_OPT_ON) ||
-	    !(decoder.decoded = cs_malloc(decoder.handle)))
+	if (!decoder_init(&sweep.decoder))
 		errx(EXIT_OWN_FAILURE, "this Capstone cannot decode x86-64");
 	FOR_EACH (function, survey->functions) {
-		decode_gap(&decoder, done, function->low);
-		decode_function(&decoder, function);
+		decode_gap(&sweep, done, function->low);
+		decode_function(&sweep, function);
 		done = function->high;
 	}
 	/* Some linkers put constants and unwind tables in the same segment. */
@@ -251,9 +161,8 @@ void survey_decode(struct survey *survey)
 			uint32_t start = (uint32_t)section->sh_addr;
 			uint32_t end = (uint32_t)(start + section->sh_size);
 
-			decode_gap(&decoder, start > done ? start : done, end);
+			decode_gap(&sweep, start > done ? start : done, end);
 			done = end;
 		}
-	cs_free(decoder.decoded, 1);
-	cs_close(&decoder.handle);
+	decoder_fini(&sweep.decoder);
 }

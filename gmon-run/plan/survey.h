@@ -8,24 +8,10 @@
 
 #include "elf_file.h"
 #include "image.h"
+#include "plan/instruction.h"
 #include "rules.h"
 
 enum { BREAKPOINT = 0xcc };
-
-enum instruction_kind {
-	PLAIN,
-	FILLER, /* a no-op */
-	LANDING, /* endbr64 */
-	CALL,
-	CALL_INDIRECT,
-	JUMP_IF,
-	FIXED, /* it cannot be moved */
-	/* Execution never goes on to the next after these. */
-	JUMP,
-	JUMP_INDIRECT,
-	RETURN,
-	TRAP,
-};
 
 struct instruction {
 	uint32_t address;

@@ -81,6 +81,19 @@ def test_awkward_functions(work, mode, link):
         assert "no room" in untraced["returns_after_call"]
 
 
+@pytest.mark.parametrize("mode", ["--count", "--trace"])
+def test_instructions_whose_lengths_capstone_does_not_know(work, mode):
+    work.compile_plain("patch_rounding.c", PROGRAMS / "patch_rounding.S")
+    expected = work.run("./prog").stdout
+    assert work.run("gmon-run", mode, "./prog").stdout == expected
+    assert own(log(work)) == {"starts_with_unknown": "its first instructions cannot be moved"}
+    # Without AVX-512 the plan is made and applied, but only main runs.
+    called = ["rounds_and_returns", "rounds_and_adds", "rounds_in_a_loop", "reads_by_rip"]
+    calls = work.read().calls
+    assert calls["main"] == 1
+    assert [calls.get(name) for name in called] == [1 if expected else None] * len(called)
+
+
 def test_a_signal_handler_can_unwind_from_any_instruction(work):
     work.compile_plain("patch_steps.c", PROGRAMS / "patch_shapes.S", "-fno-omit-frame-pointer")
     work.run("gmon-run", "--count", "./prog")

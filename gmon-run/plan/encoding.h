@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds the parts of an x86-64 instruction, and so its length, without knowing what it does. */
+#ifndef GMON_RUN_ENCODING_H
+#define GMON_RUN_ENCODING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { LONGEST_INSTRUCTION = 15 };
+
+/* The first four have the numbers that VEX and EVEX give them. */
+enum opcode_map { MAP_ONE_BYTE, MAP_0F, MAP_0F38, MAP_0F3A };
+
+/* Places are offsets from its first byte, and 0 for a part that it does not have. */
+struct encoding {
+	uint8_t size;
+	uint8_t map, opcode;
+	uint8_t rex, evex_at, modrm_at;
+	uint8_t displacement_at; /* only of one that has 32 bits */
+	uint8_t distance_size; /* of a direct branch, whose last bytes are its distance; or 0 */
+	bool is_vector; /* it has a VEX, EVEX or XOP prefix */
+	bool is_relative; /* its memory operand is relative to the next instruction */
+	bool has_short_operands, has_short_addresses, has_repne; /* the prefixes 66, 67 and f2 */
+};
+
+/*
+ * Fails if the bytes end too soon, are no instruction, or have a length that depends on the
+ * CPU.  It may take for an instruction what has only the shape of one.
+ */
+bool encoding_read(struct encoding *encoding, const uint8_t *bytes, size_t room);
+
+#endif
