@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Reads from a module's .eh_frame how to step from one instruction to its
- * caller.  Not libgcc's unwinder, which takes locks, trusts the stack and
- * remembers nothing.
+ * Shortens a row of a module's .eh_frame to a rule.  Not libgcc's unwinder,
+ * which takes locks, trusts the stack and remembers nothing.
  */
 #ifndef GMON_CFI_H
 #define GMON_CFI_H

@@ -8,8 +8,11 @@ enum {
 	FORMAT_BITS = 0x0f,
 	NATIVE = 0x00,
 	UNSIGNED_LEB128 = 0x01,
+	UNSIGNED_2 = 0x02,
 	UNSIGNED_4 = 0x03,
 	UNSIGNED_8 = 0x04,
+	SIGNED_LEB128 = 0x09,
+	SIGNED_2 = 0x0a,
 	SIGNED_4 = 0x0b,
 	SIGNED_8 = 0x0c,
 	FROM_HERE = 0x10,
@@ -68,6 +71,12 @@ uint64_t gmon_cfi_encoded(struct gmon_cfi_bytes *bytes, uint64_t encoding)
 		return gmon_cfi_fixed(bytes, sizeof(uintptr_t));
 	case UNSIGNED_LEB128:
 		return gmon_cfi_unsigned(bytes);
+	case SIGNED_LEB128:
+		return (uint64_t)gmon_cfi_signed(bytes);
+	case UNSIGNED_2:
+		return gmon_cfi_fixed(bytes, 2);
+	case SIGNED_2:
+		return (uint64_t)(int16_t)gmon_cfi_fixed(bytes, 2);
 	case UNSIGNED_4:
 		return gmon_cfi_fixed(bytes, 4);
 	case SIGNED_4:
@@ -152,10 +161,10 @@ static bool is_usable(const struct table *table)
 	       gmon_is_readable((uintptr_t)&table->rows[table->count - 1]);
 }
 
-static uintptr_t read_handlers(struct gmon_cfi_bytes data, uint64_t encoding)
+uintptr_t gmon_cfi_pointer(struct gmon_cfi_bytes *bytes, uint64_t encoding)
 {
-	uintptr_t here = (uintptr_t)data.at;
-	uintptr_t value = encoding == OMITTED ? 0 : (uintptr_t)gmon_cfi_encoded(&data, encoding);
+	uintptr_t here = (uintptr_t)bytes->at;
+	uintptr_t value = encoding == OMITTED ? 0 : (uintptr_t)gmon_cfi_encoded(bytes, encoding);
 
 	return value && (encoding & FROM_HERE) ? here + value : value;
 }
@@ -181,10 +190,13 @@ bool gmon_cfi_entry_at(struct gmon_cfi_entry *entry, const struct gmon_image *im
 	entry->start = (uintptr_t)(image->unwind_table + table->rows[index].start);
 	gmon_cfi_encoded(&bytes, common.encoding);
 	entry->size = (uintptr_t)gmon_cfi_encoded(&bytes, common.encoding);
-	entry->handlers = common.has_sizes ?
-				  read_handlers(gmon_cfi_block(&bytes, gmon_cfi_unsigned(&bytes)),
-						common.handlers_encoding) :
-				  0;
+	entry->encoding = common.encoding;
+	entry->handlers = 0;
+	if (common.has_sizes) {
+		struct gmon_cfi_bytes data = gmon_cfi_block(&bytes, gmon_cfi_unsigned(&bytes));
+
+		entry->handlers = gmon_cfi_pointer(&data, common.handlers_encoding);
+	}
 	entry->program = bytes;
 	return !bytes.failed;
 }
@@ -199,7 +211,10 @@ bool gmon_cfi_entry_find(struct gmon_cfi_entry *entry, const struct gmon_image *
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		*(table->rows[middle].start <= offset ? &low : &high) = middle;
+		if (table->rows[middle].start <= offset)
+			low = middle;
+		else
+			high = middle;
 	}
 	return high && gmon_cfi_entry_at(entry, image, low) && address - entry->start < entry->size;
 }

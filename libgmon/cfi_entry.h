@@ -23,6 +23,7 @@ struct gmon_cfi_entry {
 	uintptr_t handlers; /* its table of exception handlers, or 0 */
 	struct gmon_cfi_bytes common_program, program;
 	uint64_t code_factor, return_register;
+	uint64_t encoding; /* of its addresses */
 	int64_t data_factor;
 	bool is_signal_frame;
 };
@@ -36,5 +37,8 @@ bool gmon_cfi_entry_at(struct gmon_cfi_entry *entry, const struct gmon_image *im
 
 /* A number in one of the encodings of pointers, without the base that it may be from. */
 uint64_t gmon_cfi_encoded(struct gmon_cfi_bytes *bytes, uint64_t encoding);
+
+/* An address that is absolute, or counts from its own place.  0 stays 0. */
+uintptr_t gmon_cfi_pointer(struct gmon_cfi_bytes *bytes, uint64_t encoding);
 
 #endif

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* How to step from an instruction to its caller.  cfi.c finds that out, or the CPU's folder. */
+/*
+ * How to step from an instruction to its caller, in a form that is small enough to remember and
+ * that serves nearly all code.  cfi.c finds that out, or the CPU's folder.
+ */
 #ifndef GMON_RULE_H
 #define GMON_RULE_H
 
-#include "arch.h"
+#include "frame.h"
 #include "image.h"
 
-/* The registers that a walk follows, beside the stack pointer. */
+/* The registers that a rule follows, beside the stack pointer. */
 enum gmon_followed {
 	GMON_FOLLOW_RETURN,
 	GMON_FOLLOW_FRAME,
@@ -24,15 +27,15 @@ enum gmon_saving {
 
 /* The base is the caller's stack pointer, which DWARF calls the CFA. */
 struct gmon_rule {
-	int32_t base_offset;
+	int32_t base_offset, base_addend;
 	int32_t offsets[GMON_FOLLOWED_COUNT];
 	uint8_t savings[GMON_FOLLOWED_COUNT];
 	uint8_t base_register;
 	bool base_is_saved; /* the sum is only where to find it, less base_addend */
-	uint8_t base_addend;
 	bool is_known;
-	bool is_signal_frame;
-	bool is_signed; /* the return address has an authentication code in it */
+	bool is_signal_frame : 1;
+	bool is_signed : 1; /* the return address has an authentication code in it */
+	bool has_row : 1; /* it is short for a row of a table, which may say more */
 };
 
 /* GMON_FOLLOWED_COUNT for a register that does not matter. */
@@ -56,6 +59,10 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 #else
 #define gmon_rule_when_interrupted(image, address, by_table) (by_table)
 #endif
+
+/* Steps by the whole row for the address.  The registers change only if the caller is found. */
+enum gmon_outcome gmon_table_step(const struct gmon_image *image, uintptr_t address,
+				  struct gmon_registers *registers, struct gmon_memory *memory);
 
 /* Of the function that has the address, or 0 if the tables do not tell. */
 uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address);

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: MIT */
+/*
+ * A walk follows only the few registers that rules have room for.  If it ends for want of
+ * another, it is made again with whole rows of the tables up to that frame.
+ */
 #include "unwind.h"
 
 #include "arcs.h"
@@ -6,74 +10,27 @@
 #include "gates.h"
 #include "kernel.h"
 #include "modules.h"
-
-/* A frame that seems larger is taken for garbage. */
-enum { LARGEST_FRAME = 1 << 30 };
+#include "rule_step.h"
 
 _Atomic uintptr_t gmon_thread_root;
 
 struct walk {
 	struct gmon_unwinder *unwinder;
-	const ucontext_t *context; /* NULL after the first step */
-	uintptr_t sp, followed[GMON_FOLLOWED_COUNT];
-	uintptr_t readable_page;
+	const struct gmon_registers *start;
+	struct gmon_memory *memory;
+	size_t thorough_depth; /* so many frames are left with every register restored */
+	struct gmon_registers registers;
 	const struct gmon_module *module;
+	enum gmon_outcome outcome; /* of the last step */
+	bool is_profiler; /* a hook is at work */
 };
 
-static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
+static bool returns_from_signal(uintptr_t address)
 {
-	if (address % sizeof(*value) || address - (walk->sp - GMON_RED_ZONE) > LARGEST_FRAME)
-		return false;
-	if (address / GMON_PAGE_SIZE != walk->readable_page) {
-		if (!gmon_is_readable(address - address % GMON_PAGE_SIZE))
-			return false;
-		walk->readable_page = address / GMON_PAGE_SIZE;
-	}
-	*value = *(const uintptr_t *)address;
-	return true;
+	return gmon_is_readable(address) && gmon_is_signal_return((const void *)address);
 }
 
-/* 0 if it is not known. */
-static uintptr_t read_register(const struct walk *walk, unsigned number)
-{
-	if (number == GMON_DWARF_SP)
-		return walk->sp;
-	if (number == GMON_DWARF_FRAME)
-		return walk->followed[GMON_FOLLOW_FRAME];
-	if (number == GMON_DWARF_SPARE_FRAME)
-		return walk->followed[GMON_FOLLOW_SPARE_FRAME];
-	return walk->context ? gmon_context_register(walk->context, number) : 0;
-}
-
-static bool step(struct walk *walk, const struct gmon_rule *rule)
-{
-	uintptr_t frame = walk->followed[GMON_FOLLOW_FRAME];
-	uintptr_t base = read_register(walk, rule->base_register) + (uintptr_t)rule->base_offset;
-	/* Only the innermost function can still have its return address in a register. */
-	bool is_in_link = rule->savings[GMON_FOLLOW_RETURN] == GMON_UNCHANGED;
-
-	if (!rule->is_known || (is_in_link && (GMON_CALL_PUSHES > 0 || !walk->context)) ||
-	    (rule->base_is_saved && !read_stack(walk, base, &base)))
-		return false;
-	base += rule->base_is_saved ? rule->base_addend : 0;
-	if (base < walk->sp + (walk->context ? GMON_CALL_PUSHES : 1))
-		return false;
-	if (is_in_link)
-		walk->followed[GMON_FOLLOW_RETURN] = read_register(walk, GMON_DWARF_LINK);
-	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++) {
-		uintptr_t origin = rule->savings[i] == GMON_SAVED_FROM_BASE ? base : frame;
-
-		if (rule->savings[i] != GMON_UNCHANGED &&
-		    (rule->savings[i] >= GMON_UNDEFINED ||
-		     !read_stack(walk, origin + (uintptr_t)rule->offsets[i], &walk->followed[i])))
-			walk->followed[i] = 0;
-	}
-	walk->sp = base;
-	walk->context = NULL;
-	return walk->followed[GMON_FOLLOW_RETURN];
-}
-
-static struct gmon_rule work_out_rule(const struct walk *walk)
+static struct gmon_rule rule_when_interrupted(const struct gmon_image *image, uintptr_t pointer)
 {
 	static const struct gmon_rule at_entry = {
 		.base_offset = GMON_CALL_PUSHES,
@@ -83,34 +40,118 @@ static struct gmon_rule work_out_rule(const struct walk *walk)
 		.base_register = GMON_DWARF_SP,
 		.is_known = true,
 	};
-	uintptr_t pointer = walk->followed[GMON_FOLLOW_RETURN],
-		  address = gmon_code_address(pointer);
-	struct gmon_rule rule = gmon_rule_find(&walk->module->image, pointer, !walk->context);
+	uintptr_t address = gmon_code_address(pointer);
+	struct gmon_rule rule = gmon_rule_find(image, pointer, false);
 
-	if (!rule.is_known && walk->context && address && gmon_is_readable(address) &&
+	if (!rule.is_known && !rule.has_row && gmon_is_readable(address) &&
 	    gmon_is_stub((const void *)address))
 		return at_entry;
-	return walk->context ? gmon_rule_when_interrupted(&walk->module->image, address, rule) :
-			       rule;
+	return gmon_rule_when_interrupted(image, address, rule);
 }
 
-static bool returns_from_signal(uintptr_t address)
+static struct gmon_rule rule_after_call(const struct gmon_image *image, uintptr_t pointer)
 {
-	return gmon_is_readable(address) && gmon_is_signal_return((const void *)address);
+	uintptr_t address = gmon_code_address(pointer);
+	struct gmon_rule rule = gmon_rule_find(image, pointer, true);
+
+	rule.is_signal_frame |= returns_from_signal(address);
+	return rule;
 }
 
 /* A pinned address never changes its meaning, so nothing has to be forgotten. */
-static const struct gmon_rule *find_rule(const struct walk *walk, uint64_t frame, uintptr_t after)
+static struct gmon_remembered_rule *find_rule(const struct walk *walk, uint64_t frame,
+					      bool is_innermost)
 {
+	uint64_t key = is_innermost ? ~frame : frame;
 	struct gmon_remembered_rule *slot =
-		&walk->unwinder->rules[gmon_mix(frame) % GMON_RULES_REMEMBERED];
+		&walk->unwinder->rules[gmon_mix(key) % GMON_RULES_REMEMBERED];
 
-	if (slot->frame != frame) {
-		slot->rule = work_out_rule(walk);
-		slot->rule.is_signal_frame |= !walk->context && returns_from_signal(after);
-		slot->frame = frame;
+	if (slot->key != key) {
+		const struct gmon_image *image = &walk->module->image;
+		uintptr_t pointer = walk->registers.values[GMON_DWARF_PC];
+
+		slot->rule = is_innermost ? rule_when_interrupted(image, pointer) :
+					    rule_after_call(image, pointer);
+		slot->key = key;
 	}
-	return &slot->rule;
+	return slot;
+}
+
+static enum gmon_outcome step(struct walk *walk, const struct gmon_rule *rule, uintptr_t address,
+			      size_t depth)
+{
+	if (depth >= walk->thorough_depth || !rule->has_row) {
+		enum gmon_outcome outcome = gmon_rule_step(rule, &walk->registers, walk->memory);
+
+		if (outcome != GMON_NOT_FOUND || !rule->has_row)
+			return outcome;
+	}
+	return gmon_table_step(&walk->module->image, address, &walk->registers, walk->memory);
+}
+
+/* Returns whether the stack is whole. */
+static bool climb(struct walk *walk, struct gmon_stack *stack)
+{
+	for (size_t depth = 0; depth < GMON_DEEPEST_STACK; depth++) {
+		/* The call may be the last instruction of its function. */
+		uintptr_t pointer = walk->registers.values[GMON_DWARF_PC];
+		uintptr_t after = gmon_code_address(pointer) + !depth, address = after - 1;
+
+		stack->is_selected |= gmon_is_selected(address);
+		if (!walk->module || !gmon_range_has(walk->module->image.code, address))
+			walk->module = gmon_module_at(address);
+		if (!walk->module)
+			return depth && returns_from_signal(after);
+		if (gmon_range_has(walk->module->hooks, address) || gmon_is_hook_path(address))
+			walk->is_profiler = true;
+		if (walk->is_profiler && stack->is_selected)
+			return true;
+
+		uint64_t frame = gmon_pin(walk->module->number,
+					  after - walk->module->image.code.low);
+		struct gmon_remembered_rule *slot = find_rule(walk, frame, !depth);
+		const struct gmon_rule *rule = &slot->rule;
+
+		/* A handler's time is not that of the code that it interrupts. */
+		if (depth && rule->is_signal_frame)
+			return true;
+		stack->frames[depth] = frame;
+		stack->depth = depth + 1;
+		if (rule->is_signal_frame || after == gmon_thread_root ||
+		    rule->savings[GMON_FOLLOW_RETURN] == GMON_UNDEFINED)
+			return true;
+		walk->outcome = step(walk, rule, address, depth);
+		if (walk->outcome != GMON_FOUND)
+			return false;
+	}
+	return false;
+}
+
+static void walk_once(struct walk *walk)
+{
+	struct gmon_stack *stack = &walk->unwinder->stack;
+
+	walk->registers = *walk->start;
+	walk->registers.values[GMON_DWARF_PC] =
+		gmon_detours_origin(walk->start->values[GMON_DWARF_PC]);
+	walk->is_profiler = walk->start->values[GMON_DWARF_PC] &&
+			    !walk->registers.values[GMON_DWARF_PC];
+	walk->outcome = GMON_FOUND;
+	stack->depth = 0;
+	stack->is_selected = gmon_all_is_selected();
+	stack->is_cut = !climb(walk, stack);
+}
+
+/* Doubling keeps the cost of all the walks in proportion to that of the last. */
+static void walk_with_enough_registers(struct walk *walk)
+{
+	const struct gmon_stack *stack = &walk->unwinder->stack;
+
+	walk_once(walk);
+	while (walk->outcome == GMON_LACKS_REGISTER && walk->thorough_depth + 1 < stack->depth) {
+		walk->thorough_depth = 2 * (stack->depth - 1);
+		walk_once(walk);
+	}
 }
 
 void gmon_stack_give_to_profiler(struct gmon_stack *stack)
@@ -120,64 +161,48 @@ void gmon_stack_give_to_profiler(struct gmon_stack *stack)
 	stack->is_cut = false;
 }
 
-/* Returns whether a hook is at work. */
-static bool walk_stack(struct walk *walk, struct gmon_stack *stack)
+void gmon_unwind_from(struct gmon_unwinder *unwinder, const struct gmon_registers *registers,
+		      struct gmon_memory *memory)
 {
-	bool is_profiler = false;
+	struct gmon_stack *stack = &unwinder->stack;
+	struct walk walk;
 
-	while (stack->depth < GMON_DEEPEST_STACK) {
-		/* The call may be the last instruction of its function. */
-		uintptr_t after = gmon_code_address(walk->followed[GMON_FOLLOW_RETURN]) +
-				  !!walk->context;
-		uintptr_t address = after - 1;
+	walk.unwinder = unwinder;
+	walk.start = registers;
+	walk.memory = memory;
+	walk.thorough_depth = 0;
+	walk.module = NULL;
+	walk_with_enough_registers(&walk);
+	if (walk.is_profiler)
+		gmon_stack_give_to_profiler(stack);
+	else if (!stack->depth)
+		stack->frames[stack->depth++] = GMON_MARK_UNKNOWN;
+}
 
-		stack->is_selected |= gmon_is_selected(address);
-		if (!walk->module || !gmon_range_has(walk->module->image.code, address))
-			walk->module = gmon_module_at(address);
-		if (!walk->module) {
-			stack->is_cut = walk->context || !returns_from_signal(after);
-			break;
-		}
-		is_profiler |= gmon_range_has(walk->module->hooks, address) ||
-			       gmon_is_hook_path(address);
-		if (is_profiler && stack->is_selected)
-			break;
+static bool read_own_page(struct gmon_memory *memory, uintptr_t address)
+{
+	uintptr_t page = address - address % GMON_PAGE_SIZE;
 
-		uint64_t frame = gmon_pin(walk->module->number,
-					  after - walk->module->image.code.low);
-		const struct gmon_rule *rule = find_rule(walk, frame, after);
-
-		/* A handler's time is not that of the code that it interrupts. */
-		if (!rule->is_signal_frame || !stack->depth)
-			stack->frames[stack->depth++] = frame;
-		stack->is_cut = !rule->is_signal_frame && after != gmon_thread_root &&
-				rule->savings[GMON_FOLLOW_RETURN] != GMON_UNDEFINED;
-		if (!stack->is_cut || !step(walk, rule))
-			break;
-	}
-	return is_profiler;
+	if (!gmon_is_readable(page))
+		return false;
+	memory->start = page;
+	memory->size = GMON_PAGE_SIZE;
+	memory->words = (const uintptr_t *)page;
+	return true;
 }
 
 void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context)
 {
-	struct gmon_stack *stack = &unwinder->stack;
-	uintptr_t interrupted = gmon_context_register(context, GMON_DWARF_PC);
-	uintptr_t pc = gmon_detours_origin(interrupted);
-	struct walk walk = {
-		.unwinder = unwinder,
-		.context = context,
-		.sp = gmon_context_register(context, GMON_DWARF_SP),
-		.followed = { pc, gmon_context_register(context, GMON_DWARF_FRAME),
-			      gmon_context_register(context, GMON_DWARF_SPARE_FRAME) },
-		.readable_page = UINTPTR_MAX,
-		.module = NULL,
-	};
+	struct gmon_memory memory = { .read = read_own_page };
+	struct gmon_registers registers;
 
-	stack->depth = 0;
-	stack->is_cut = true;
-	stack->is_selected = gmon_all_is_selected();
-	if ((!pc && interrupted) || walk_stack(&walk, stack))
-		gmon_stack_give_to_profiler(stack);
-	else if (!stack->depth)
-		stack->frames[stack->depth++] = GMON_MARK_UNKNOWN;
+	registers.known = GMON_REGISTER_BIT(GMON_DWARF_PC + 1) - 1;
+	for (unsigned number = 0; number <= GMON_DWARF_PC; number++)
+		registers.values[number] = gmon_context_register(context, number);
+#ifdef GMON_DWARF_VECTOR_LENGTH
+	registers.values[GMON_VECTOR_LENGTH] = gmon_context_vector_length(context);
+	if (registers.values[GMON_VECTOR_LENGTH])
+		registers.known |= GMON_REGISTER_BIT(GMON_VECTOR_LENGTH);
+#endif
+	gmon_unwind_from(unwinder, &registers, &memory);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Walks the stack of an interrupted thread.  It trusts nothing that it reads
- * there: the kernel is asked about each page before it is touched.
+ * Walks the stack of a thread.  It trusts nothing that it reads there: the kernel is asked
+ * about each page before it is touched.
  */
 #ifndef GMON_UNWIND_H
 #define GMON_UNWIND_H
@@ -23,7 +23,7 @@ struct gmon_stack {
 struct gmon_unwinder {
 	struct gmon_stack stack;
 	struct gmon_remembered_rule {
-		uint64_t frame;
+		uint64_t key; /* the frame, inverted if it is the innermost */
 		struct gmon_rule rule;
 	} rules[GMON_RULES_REMEMBERED];
 };
@@ -31,7 +31,15 @@ struct gmon_unwinder {
 /* Where libc calls the routines of threads; a stack that gets there is whole. */
 extern GMON_HIDDEN _Atomic uintptr_t gmon_thread_root;
 
-/* The record must exist.  A sample in a hook has the profiler as its only frame. */
+/*
+ * The record must exist.  A sample in a hook has the profiler as its only frame.  Of the
+ * registers, the stack pointer and the program counter must be known.  The stack is read only
+ * through the memory, while code and tables are those of this process's modules.
+ */
+void gmon_unwind_from(struct gmon_unwinder *unwinder, const struct gmon_registers *registers,
+		      struct gmon_memory *memory);
+
+/* The same, for the code that a signal has interrupted. */
 void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context);
 
 /* Leaves the stack with that one frame. */

@@ -10,6 +10,9 @@
 #define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
 #define GMON_LOOKS_PAST_EDGES
 
+/* The sizes of SVE frames depend on VG, the number of 64-bit granules in a vector. */
+#define GMON_DWARF_VECTOR_LENGTH 46
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
@@ -47,6 +50,9 @@ static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigne
 	       number == GMON_DWARF_SP ? state->sp :
 					 state->pc;
 }
+
+/* 0 on a CPU without SVE. */
+uintptr_t gmon_context_vector_length(const ucontext_t *context);
 
 /* xpaclri takes off a signature, and does nothing on a CPU that has none. */
 GMON_INLINE uintptr_t gmon_code_address(uintptr_t pointer)

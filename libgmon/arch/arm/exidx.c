@@ -148,3 +148,11 @@ uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address)
 
 	return row ? gmon_code_address(follow_offset(&row->start)) : 0;
 }
+
+/* These tables have no rows that say more than a rule does. */
+enum gmon_outcome gmon_table_step(const struct gmon_image *image, uintptr_t address,
+				  struct gmon_registers *registers, struct gmon_memory *memory)
+{
+	(void)image, (void)address, (void)registers, (void)memory;
+	return GMON_NOT_FOUND;
+}

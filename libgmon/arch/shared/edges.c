@@ -163,17 +163,31 @@ static bool bring_back(struct gmon_rule *rule, struct future *future)
 	return base.base != GMON_NO_REGISTER;
 }
 
+static bool agree(const struct gmon_rule *a, const struct gmon_rule *b)
+{
+	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++)
+		if (a->savings[i] != b->savings[i] ||
+		    (a->savings[i] == GMON_SAVED_FROM_BASE && a->offsets[i] != b->offsets[i]))
+			return false;
+	return a->is_known == b->is_known && a->base_register == b->base_register &&
+	       a->base_offset == b->base_offset;
+}
+
 struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uintptr_t address,
 					    struct gmon_rule by_table)
 {
 	static const struct gmon_rule after_return = { .base_register = SP, .is_known = true };
 	struct future future = { .address = address, .sp.base = SP, .frame.base = FRAME };
 
-	if (!is_plain(&by_table))
+	/* An epilogue is as plain in a frame whose size is an expression, as SVE makes it. */
+	if (!is_plain(&by_table) && (by_table.is_known || !by_table.has_row))
 		return by_table;
 
 	struct gmon_rule rule = look_ahead(&future, image) ? after_return :
 							     gmon_cfi_find(image, future.address);
 
-	return is_plain(&rule) && bring_back(&rule, &future) ? rule : by_table;
+	if (!is_plain(&rule) || !bring_back(&rule, &future) || agree(&rule, &by_table))
+		return by_table;
+	rule.has_row = false;
+	return rule;
 }
