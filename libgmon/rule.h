@@ -36,6 +36,7 @@ struct gmon_rule {
 	bool is_signal_frame : 1;
 	bool is_signed : 1; /* the return address has an authentication code in it */
 	bool has_row : 1; /* it is short for a row of a table, which may say more */
+	bool is_false_caller : 1; /* no call returns to this address */
 };
 
 /* GMON_FOLLOWED_COUNT for a register that does not matter. */
@@ -63,6 +64,9 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 /* Steps by the whole row for the address.  The registers change only if the caller is found. */
 enum gmon_outcome gmon_table_step(const struct gmon_image *image, uintptr_t address,
 				  struct gmon_registers *registers, struct gmon_memory *memory);
+
+/* False if the instruction before it is no call, so that it cannot be a return address. */
+bool gmon_follows_call(uintptr_t pointer);
 
 /* Of the function that has the address, or 0 if the tables do not tell. */
 uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address);

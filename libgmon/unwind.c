@@ -55,6 +55,9 @@ static struct gmon_rule rule_after_call(const struct gmon_image *image, uintptr_
 	struct gmon_rule rule = gmon_rule_find(image, pointer, true);
 
 	rule.is_signal_frame |= returns_from_signal(address);
+	rule.is_false_caller = !rule.is_signal_frame &&
+			       rule.savings[GMON_FOLLOW_RETURN] != GMON_UNDEFINED &&
+			       !gmon_follows_call(pointer);
 	return rule;
 }
 
@@ -113,8 +116,8 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 		const struct gmon_rule *rule = &slot->rule;
 
 		/* A handler's time is not that of the code that it interrupts. */
-		if (depth && rule->is_signal_frame)
-			return true;
+		if (depth && (rule->is_signal_frame || rule->is_false_caller))
+			return rule->is_signal_frame;
 		stack->frames[depth] = frame;
 		stack->depth = depth + 1;
 		if (rule->is_signal_frame || after == gmon_thread_root ||

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Walks the stack of a thread.  It trusts nothing that it reads there: the kernel is asked
- * about each page before it is touched.
+ * about each page before it is touched, and a caller must follow a call.
  */
 #ifndef GMON_UNWIND_H
 #define GMON_UNWIND_H

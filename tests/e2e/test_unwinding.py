@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Callers are found in hand-written and unusual frames."""
+"""Callers are found in hand-written and unusual frames, and are never made up."""
 import os
 import re
 import subprocess
@@ -92,6 +92,14 @@ def test_the_caller_of_an_unusual_frame_is_found(work, frames, function):
     report = work.read(frames)
     assert list(report.callers(function)) == ["caller"] and report.has_total(function, 100)
     assert report.has_total("main", 100) and "are incomplete" not in report.notes
+
+
+def test_a_caller_that_cannot_be_found_is_not_made_up(work, frames):
+    work.run(frames, "wrong_table_and_hidden_return")
+    report = work.read(frames)
+    assert report.has_share("wrong_table_and_hidden_return", 100)
+    assert "bystander" not in report.text
+    assert int(re.search(r"\((\d+)%\) are incomplete", report.notes)[1]) > 80
 
 
 def test_callers_of_libraries_in_assembly_get_their_time(work):

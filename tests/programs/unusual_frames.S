@@ -116,4 +116,24 @@ FUNCTION(many_remembered_states)
 	.cfi_endproc
 END(many_remembered_states)
 
+/* Its table leaves out a push, and so takes a pointer to a function for the return address. */
+FUNCTION(wrong_table_and_hidden_return)
+	.cfi_startproc
+	lea bystander + 1(%rip), %rax
+	push %rax
+	SPIN
+	HIDE_RETURN
+	pop %rax
+	ret
+	.cfi_endproc
+END(wrong_table_and_hidden_return)
+
+	.fill 32, 1, 0x90
+FUNCTION(bystander)
+	.cfi_startproc
+	nop
+	ret
+	.cfi_endproc
+END(bystander)
+
 	.section .note.GNU-stack, "", @progbits

@@ -60,7 +60,8 @@ GMON_INLINE struct gmon_step flow(uint32_t code)
 		return gmon_step(GMON_STEP_BRANCHES, 0, 0, 4 * gmon_signed_bits(code, 0, 26));
 	if ((code & 0xffbffc1f) == 0xd61f0000)
 		return gmon_step(GMON_STEP_JUMPS, 0, gmon_bits(code, 5, 5), 0);
-	if (code >> 26 == 0x25 || (code & 0xfffffc1f) == 0xd63f0000)
+	/* bl, and blr with or without authentication */
+	if (code >> 26 == 0x25 || (code & 0xfefff000) == 0xd63f0000)
 		return gmon_step(GMON_STEP_CALLS, 0, 0, 0);
 	/* retaa and retab */
 	if ((code & 0xfffffbff) == 0xd65f0bff)

@@ -231,3 +231,27 @@ struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointe
 	}
 	return rule;
 }
+
+static bool is_call(uintptr_t pointer, unsigned size)
+{
+	if (!gmon_all_readable(gmon_code_address(pointer), WORD))
+		return false;
+
+	struct gmon_instruction instruction = gmon_decode(pointer);
+
+	return instruction.effect == GMON_CALLS && instruction.size == size;
+}
+
+bool gmon_follows_call(uintptr_t pointer)
+{
+	/* Older code calls by "mov lr, pc", under any condition, and then a jump. */
+	enum { SETS_LINK = 0x01a0e00f, WITHOUT_CONDITION = 0x0fffffff };
+	const uint32_t *words = (const uint32_t *)pointer;
+
+	if (pointer & GMON_THUMB)
+		return is_call(pointer - WORD, WORD) || is_call(pointer - 2, 2);
+	if (pointer % WORD)
+		return false;
+	return is_call(pointer - WORD, WORD) || (gmon_is_readable((uintptr_t)&words[-2]) &&
+						 (words[-2] & WITHOUT_CONDITION) == SETS_LINK);
+}

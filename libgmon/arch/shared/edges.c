@@ -191,3 +191,20 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 	rule.has_row = false;
 	return rule;
 }
+
+/* It looks for the call at each size that an instruction may have. */
+bool gmon_follows_call(uintptr_t pointer)
+{
+	uintptr_t end = gmon_code_address(pointer);
+
+	for (unsigned size = 4; size; size -= GMON_CODE_UNIT) {
+		if (end % GMON_CODE_UNIT || !gmon_all_readable(end - size, 4))
+			continue;
+
+		struct gmon_step step = gmon_step_at(end - size);
+
+		if (step.kind == GMON_STEP_CALLS && step.size == size)
+			return true;
+	}
+	return false;
+}
