@@ -152,9 +152,12 @@ static struct error *add_runs(struct inputs *inputs)
 
 	if (!error)
 		error = runs_add_totals(&inputs->runs, &inputs->sum);
-	if (!error && needs_classic_sum(options))
-		error = add_classic_views(inputs);
-	return error;
+	if (error)
+		return error;
+	uncounted_init(&inputs->sum.uncounted, &inputs->symtab);
+	FOR_EACH_PROCESS (process, inputs->runs)
+		uncounted_add(&inputs->sum.uncounted, process);
+	return needs_classic_sum(options) ? add_classic_views(inputs) : NULL;
 }
 
 static struct error *read_profiles(struct inputs *inputs)

@@ -70,7 +70,7 @@ static void diagnose(const struct results *results)
 		note("%zu of the profiles have no record, so their callers' times are estimated from calls",
 		     inputs->sum.profile_count);
 	if (inputs->options->with_unused && inputs->sum.may_lack_counts)
-		note("under gmon-run, a function without calls may have run uncounted; gmon-run.log lists those that were skipped");
+		note("under gmon-run, a function without calls may have run uncounted");
 	diagnose_uncounted_runs(&inputs->runs);
 	diagnose_coverage(&inputs->runs);
 	diagnose_stacks(&results->tally);
@@ -90,6 +90,8 @@ static void find_tally(struct results *results, const struct run_threads *thread
 		   &results->selection);
 	if (is_overall && (!options->view.view || view_is_sampled(options->view.view, threads)))
 		diagnose(results);
+	if (is_overall)
+		diagnose_missing_counts(&results->tally);
 	if (options->with_static_calls)
 		static_calls_find(&calls, &inputs->symtab);
 	FOR_EACH (call, calls)

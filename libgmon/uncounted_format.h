@@ -3,6 +3,7 @@
 #ifndef GMON_UNCOUNTED_FORMAT_H
 #define GMON_UNCOUNTED_FORMAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The numbers are in records, so new ones go at the end of their group. */
@@ -63,6 +64,12 @@ struct gmon_uncounted_range {
 	uint64_t reason; /* none in unused room */
 };
 
+/* Of a range: whether its functions were to be patched, and could not be. */
+static inline bool gmon_reason_is_failure(uint64_t reason)
+{
+	return reason >= GMON_REASON_UNDECODABLE && reason <= GMON_REASON_COPIED;
+}
+
 /* A clause whose subject is the module or the function.  The number may be of a later release. */
 static inline const char *gmon_reason_text(uint64_t reason)
 {
@@ -93,7 +100,8 @@ static inline const char *gmon_reason_text(uint64_t reason)
 		[GMON_REASON_FORBIDDEN] = "the system forbids changing code",
 		[GMON_REASON_SHADOW_STACK] = "the process has a shadow stack",
 		[GMON_REASON_MAY_BE_RUNNING] = "a thread that started early may be running it",
-		[GMON_REASON_PATCHED_LATE] = "its constructors may have run before it was patched",
+		[GMON_REASON_PATCHED_LATE] =
+			"constructors may have called it before it was patched",
 		[GMON_REASON_FUNCTION_EXCLUDED] =
 			"--include-function or --exclude-function leaves it out",
 		[GMON_REASON_UNDECODABLE] = "it cannot be decoded",

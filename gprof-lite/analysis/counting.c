@@ -83,6 +83,14 @@ void counting_fini(struct counting *counting)
 	counter_fini(&counting->hooks);
 }
 
+bool counting_knows_hooks(const struct counting *counting, size_t module)
+{
+	FOR_EACH (hook, counting->hooks)
+		if (hook->key.first == module)
+			return true;
+	return false;
+}
+
 bool counting_has_hook(const struct counting *counting, const struct symbol *symbol)
 {
 	const struct module *module = symbol_module(counting->symtab, symbol);

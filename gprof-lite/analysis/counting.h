@@ -20,6 +20,9 @@ struct counting {
 void counting_init(struct counting *counting, const struct tally *tally);
 void counting_fini(struct counting *counting);
 
+/* Whether the module was built with hooks, and calls of those can be told in its code. */
+bool counting_knows_hooks(const struct counting *counting, size_t module);
+
 bool counting_has_hook(const struct counting *counting, const struct symbol *symbol);
 
 /* Whether the function is known to have had no calls. */

@@ -4,13 +4,18 @@
 #include <errno.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "analysis/missing_counts.h"
 #include "base/file_time.h"
 #include "symbols/instrumentation.h"
 #include "symbols/unwind.h"
 
 #define THE_FLAG "the flag (gmon-cc, or -pg)"
+
+#define REBUILD                                                                                    \
+	"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it"
 
 /* Ten ticks of a usual kernel, below which shares are mostly chance. */
 #define LEAST_RELIABLE_NS 40e6
@@ -62,6 +67,19 @@ static struct error *advise_on_run(struct error *error, const char *path)
 	return error;
 }
 
+/* Why gmon-run cannot get into a program, or NULL. */
+static const char *find_launch_obstacle(const struct object *object)
+{
+	struct stat status;
+
+	if (!stat(object->path, &status) && (status.st_mode & (S_ISUID | S_ISGID)))
+		return "set-id";
+	FOR_EACH (section, object->sections)
+		if (!strcmp(section->name, ".interp"))
+			return NULL;
+	return object->undefined.length ? NULL : "linked statically";
+}
+
 /* For a program that cannot have written any profile. */
 static struct error *not_built_to_profile(const struct object *object, const char *path,
 					  const char *symptom)
@@ -73,9 +91,17 @@ static struct error *not_built_to_profile(const struct object *object, const cha
 				  " was left off the link step",
 				  symptom, object->path),
 			"Link with the same flag as you compile with, then run the program again.");
+
+	struct error *error = error_new(path, "%s: %s was not built for profiling", symptom,
+					object->path);
+	const char *obstacle = find_launch_obstacle(object);
+
+	if (obstacle)
+		return error_advise(error, REBUILD ".  It is %s, so gmon-run cannot profile it.",
+				    obstacle);
 	return error_advise(
-		error_new(path, "%s: %s was not built for profiling", symptom, object->path),
-		"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it; or run it as it is, with gmon-run.");
+		error, REBUILD
+		"; or run it as it is, with gmon-run.  If that wrote the profile elsewhere, name it after the program.");
 }
 
 struct error *diagnose_missing(const struct object *object, const char *path)
@@ -159,6 +185,27 @@ static void diagnose_names(const struct tally *tally)
 		     unwind_table_of(object).length ? "" : ", with their neighbours in one row");
 }
 
+static void explain_lack_of_counts(const struct sum *sum)
+{
+	const struct object *object = sum->symtab->object;
+	const char *program = sum->only_starts_others ? "the command" : object->path;
+
+	if (!sum->may_lack_counts)
+		note("there are no call counts, because " THE_FLAG
+		     " was left off the compile step of %s",
+		     program);
+	else if (sum->uncounted.was_patching)
+		note("there are no call counts: no function that gmon-run patched was called while the profile ran");
+	else if (object->cpu != CPU_X86_64)
+		note("there are no call counts; for those on this CPU, build %s with gmon-cc",
+		     program);
+	else if (sum->uncounted.is_known)
+		note("there are no call counts; for those, run %s with gmon-run --count", program);
+	else
+		note("there are no call counts: %s ran without gmon-run --count, or could not be patched",
+		     program);
+}
+
 static void diagnose_counts(const struct tally *tally)
 {
 	const struct sum *sum = tally->sum;
@@ -166,11 +213,7 @@ static void diagnose_counts(const struct tally *tally)
 
 	if (!sum->arcs.length && !sum->blocks.length && !tally->stacks->arcs.length &&
 	    !sum->library_calls && !object_counts_calls(object))
-		note(sum->may_lack_counts ?
-			     "there are no call counts; for those, run %s with gmon-run --count" :
-			     "there are no call counts, because " THE_FLAG
-			     " was left off the compile step of %s",
-		     sum->only_starts_others ? "the command" : object->path);
+		explain_lack_of_counts(sum);
 	diagnose_names(tally);
 	if (tally->calls_of_unsure_site)
 		note("the profile rounds the addresses of callers, so %" PRIu64
@@ -215,4 +258,13 @@ void diagnose_tally(const struct tally *tally)
 {
 	diagnose_counts(tally);
 	diagnose_times(tally);
+}
+
+void diagnose_missing_counts(const struct tally *tally)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, tally);
+	FOR_EACH (sentence, missing.sentences)
+		note("%s", *sentence);
 }

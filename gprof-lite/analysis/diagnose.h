@@ -18,5 +18,6 @@ struct error *diagnose_mismatch(const struct object *object, struct error *misma
 void diagnose_symbols(const struct object *object);
 void diagnose_profile(const struct object *object, const struct profile *profile);
 void diagnose_tally(const struct tally *tally);
+void diagnose_missing_counts(const struct tally *tally);
 
 #endif

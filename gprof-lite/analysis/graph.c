@@ -64,7 +64,7 @@ static struct call **add_calls(struct graph *graph, struct node *const *nodes)
 		ARRAY_PUSH(graph->calls) = (struct call){ .caller = nodes[call->caller],
 							  .callee = callee,
 							  .count = call->count,
-							  .is_uncounted = call->is_sampled &&
+							  .is_uncounted = call->may_lack_count &&
 									  !call->count };
 		calls[call - graph->tally->calls.items] = &ARRAY_LAST(graph->calls);
 	}
@@ -133,7 +133,7 @@ static void list_callers_by_site(struct graph *graph, struct call *const *calls)
 		call.times = times_scaled(
 			call.times, call.count ? (double)site->count / (double)call.count : 0);
 		call.count = site->count;
-		call.is_uncounted = site->is_sampled && !site->count;
+		call.is_uncounted = site->may_lack_count && !site->count;
 		call.site = &site->place;
 		ARRAY_PUSH(graph->calls_by_site) = call;
 	}

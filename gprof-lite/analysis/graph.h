@@ -13,7 +13,7 @@ struct times {
 struct call {
 	struct node *caller, *callee;
 	uint64_t count;
-	bool is_uncounted; /* stacks show it, so its count of 0 stands for an unknown one */
+	bool is_uncounted; /* its count of 0 stands for an unknown one */
 	bool is_inner; /* to itself, or inside a cycle; it carries no time */
 	struct times times; /* the callee's, that this caller is charged */
 	const struct place *site; /* in a list of callers by line; else NULL */

@@ -20,6 +20,7 @@ static void free_counts(struct sum *sum)
 void sum_fini(struct sum *sum)
 {
 	free_counts(sum);
+	uncounted_fini(&sum->uncounted);
 	free(sum->bins.items);
 	free(sum->arcs.items);
 	free(sum->blocks.items);

@@ -3,8 +3,7 @@
 #ifndef ANALYSIS_SUM_H
 #define ANALYSIS_SUM_H
 
-#include "base/counter.h"
-#include "symbols/symtab.h"
+#include "analysis/uncounted.h"
 
 /* Times are in billionths of the unit, so that usual rates add up exactly. */
 #define NS_PER_UNIT 1e9
@@ -35,6 +34,7 @@ struct sum {
 	/* What the profiles say is not in them. */
 	double unselected_ns;
 	uint64_t library_calls, lost_calls;
+	struct uncounted uncounted;
 
 	/* From sum_finish on; each oldest first. */
 	ARRAY(struct summed_bin) bins;

@@ -133,7 +133,9 @@ static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t ca
 {
 	struct place site;
 	bool has_site = place_of_call(tally->locator, return_address, &site);
-	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE, callee, 0, false };
+	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE, callee, 0,
+				     uncounted_reason(&tally->sum->uncounted, callee) !=
+					     GMON_REASON_NONE };
 
 	if (!selection_keeps_call(tally->selection, has_site ? &site : NULL, call.callee))
 		return NO_POSITION;
@@ -145,8 +147,8 @@ static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t ca
 		ARRAY_PUSH(tally->calls) = call;
 	tally->calls.items[position].count += count;
 	if (has_site && tally->locator->by_line)
-		*site_position = add_site(tally,
-					  (struct tallied_site){ position, site, count, false });
+		*site_position = add_site(tally, (struct tallied_site){ position, site, count,
+									call.may_lack_count });
 	return position;
 }
 
@@ -170,9 +172,9 @@ static void add_frame(struct tally *tally, const struct frame *frame)
 		if (tallied.call == NO_POSITION)
 			tallied.parent = FRAME_TOP;
 		else
-			tally->calls.items[tallied.call].is_sampled = true;
+			tally->calls.items[tallied.call].may_lack_count = true;
 		if (tallied.site != NO_POSITION)
-			tally->sites.items[tallied.site].is_sampled = true;
+			tally->sites.items[tallied.site].may_lack_count = true;
 	}
 	ARRAY_PUSH(tally->frames) = tallied;
 }

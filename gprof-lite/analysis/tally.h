@@ -22,7 +22,7 @@ struct part {
 struct tallied_call {
 	uint32_t caller, callee;
 	uint64_t count;
-	bool is_sampled; /* a stack shows it */
+	bool may_lack_count; /* a stack shows it, or its callee was not counted */
 };
 
 /* The calls of one pair that come from one stretch of a line. */
@@ -30,7 +30,7 @@ struct tallied_site {
 	size_t call;
 	struct place place;
 	uint64_t count;
-	bool is_sampled;
+	bool may_lack_count;
 };
 
 /* A frame of the stacks, at the same position. */

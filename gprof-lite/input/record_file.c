@@ -75,6 +75,22 @@ static bool read_module(const struct reader *reader, struct process *process)
 	return true;
 }
 
+static bool read_uncounted(const struct reader *reader, struct process *process)
+{
+	struct recorded_uncounted uncounted = { 0 };
+	struct gmon_uncounted_range range;
+
+	if (!TAKE_WORDS(reader, 0, uncounted.chunk) ||
+	    uncounted.chunk.module > process->modules.length)
+		return false;
+	for (size_t at = sizeof(uncounted.chunk); TAKE_WORDS(reader, at, range);
+	     at += sizeof(range))
+		if (range.reason)
+			ARRAY_PUSH(uncounted.ranges) = range;
+	ARRAY_PUSH(process->uncounted) = uncounted;
+	return true;
+}
+
 static bool read_thread(const struct reader *reader, struct process *process)
 {
 	struct gmon_thread_chunk chunk;
@@ -173,7 +189,7 @@ static bool read_content(struct reader *reader)
 		[GMON_CHUNK_MODULE] = read_module,	 [GMON_CHUNK_THREAD] = read_thread,
 		[GMON_CHUNK_ARCS] = read_arcs,		 [GMON_CHUNK_NODES] = read_nodes,
 		[GMON_CHUNK_TIMES] = read_times,	 [GMON_CHUNK_TRACE] = read_trace,
-		[GMON_CHUNK_FUNCTIONS] = read_functions,
+		[GMON_CHUNK_FUNCTIONS] = read_functions, [GMON_CHUNK_UNCOUNTED] = read_uncounted,
 	};
 
 	if (reader->kind == GMON_CHUNK_PROCESS)

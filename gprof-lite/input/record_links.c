@@ -116,12 +116,22 @@ static void link_functions(struct linker *linker)
 			function->address = check_pinned(linker, function->address);
 }
 
+/* A function that could not be patched may have run unseen, so it needs its name. */
+static void link_uncounted(struct process *process)
+{
+	FOR_EACH (each, process->uncounted)
+		FOR_EACH (range, each->ranges)
+			if (each->chunk.module && gmon_reason_is_failure(range->reason))
+				process->modules.items[each->chunk.module - 1].is_used = true;
+}
+
 bool process_link(struct process *process, bool is_live)
 {
 	struct linker linker = { process, .is_sound = true };
 
 	link_arcs(&linker);
 	link_functions(&linker);
+	link_uncounted(process);
 
 	uint64_t excess = link_nodes(&linker) - process->chunk.periods;
 

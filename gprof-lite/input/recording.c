@@ -9,6 +9,9 @@ static void process_fini(struct process *process)
 		free(thread->arcs.items);
 		free(thread->nodes.items);
 	}
+	FOR_EACH (uncounted, process->uncounted)
+		free(uncounted->ranges.items);
+	free(process->uncounted.items);
 	free(process->modules.items);
 	free(process->threads.items);
 	free(process->nodes.items);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "input/profile.h"
 #include "trace_format.h"
+#include "uncounted_format.h"
 
 struct recorded_module {
 	struct gmon_module_chunk chunk;
@@ -18,6 +19,12 @@ struct recorded_thread {
 	struct gmon_thread_chunk chunk;
 	ARRAY(struct arc) arcs; /* a pair may be listed more than once */
 	ARRAY(uint32_t) nodes; /* their numbers, rising */
+};
+
+/* Its module is 0, or one that the process has. */
+struct recorded_uncounted {
+	struct gmon_uncounted_chunk chunk;
+	ARRAY(struct gmon_uncounted_range) ranges;
 };
 
 /* Its events stay in the file; see trace_file.h. */
@@ -33,6 +40,7 @@ struct recorded_trace {
 struct process {
 	struct gmon_process_chunk chunk;
 	ARRAY(struct recorded_module) modules;
+	ARRAY(struct recorded_uncounted) uncounted;
 	ARRAY(struct recorded_thread) threads;
 	ARRAY(struct gmon_node) nodes; /* one that is in no thread is all zero */
 	ARRAY(uint64_t) times;

@@ -2,6 +2,7 @@
 /* --format=callgrind.  The graph is by line. */
 #include <inttypes.h>
 
+#include "analysis/missing_counts.h"
 #include "output/escape.h"
 #include "output/exports.h"
 
@@ -58,6 +59,17 @@ static void write_arc(struct printer *out, struct counter *numbers, const struct
 		     whole_ns(times_total_ns(call->times)));
 }
 
+static void write_missing_counts(struct printer *out, const struct tally *tally)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, tally);
+	FOR_EACH (sentence, missing.sentences) {
+		print(out, "\ndesc: Note: ");
+		print_plain_text(out, *sentence, 0);
+	}
+}
+
 struct error *callgrind_write(struct printer *out, const struct graph *graph)
 {
 	AUTO(counter) struct counter numbers = { 0 };
@@ -69,6 +81,7 @@ struct error *callgrind_write(struct printer *out, const struct graph *graph)
 	print(out,
 	      "# callgrind format\nversion: 1\ncreator: gprof-lite " PACKAGE_VERSION "\ncmd: ");
 	print_plain_text(out, graph->tally->sum->symtab->object->path, 0);
+	write_missing_counts(out, graph->tally);
 	print_format(
 		out,
 		"\npositions: line\nevent: ns : CPU time in nanoseconds\nevents: ns\nsummary: %" PRIu64

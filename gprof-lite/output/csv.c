@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* --format=csv: the rows of the flat profile, as RFC 4180 has them. */
+#include "analysis/missing_counts.h"
 #include "output/escape.h"
 #include "output/exports.h"
 
@@ -10,7 +11,8 @@ static void write_count(struct printer *out, uint64_t count)
 		print_count(out, 0, count);
 }
 
-static void write_row(struct printer *out, const struct graph *graph, const struct row *row)
+static void write_row(struct printer *out, const struct graph *graph, const struct row *row,
+		      const struct missing_counts *missing)
 {
 	const struct module *module = node_module(graph, row->node);
 	bool is_divided = locator_divides_functions(graph->tally->locator);
@@ -27,13 +29,21 @@ static void write_row(struct printer *out, const struct graph *graph, const stru
 		     row->part->self_ns / NS_PER_UNIT);
 	if (!is_divided)
 		print_format(out, "%.6f", times_total_ns(row->node->times) / NS_PER_UNIT);
+	if (graph->tally->sum->uncounted.was_patching) {
+		print(out, ",");
+		print_csv_cell(out, missing_counts_reason(missing, row->node->place.symbol));
+	}
 	print(out, "\r\n");
 }
 
 struct error *csv_write(struct printer *out, const struct graph *graph)
 {
-	print(out, "name,module,file,line,calls,percent,self_seconds,total_seconds\r\n");
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, graph->tally);
+	print(out, "name,module,file,line,calls,percent,self_seconds,total_seconds");
+	print(out, graph->tally->sum->uncounted.was_patching ? ",uncounted\r\n" : "\r\n");
 	FOR_EACH (row, graph->rows)
-		write_row(out, graph, row);
+		write_row(out, graph, row, &missing);
 	return NULL;
 }

@@ -2,6 +2,7 @@
 /* --format=dot and svg: the heaviest functions of the call graph, for Graphviz. */
 #include <inttypes.h>
 
+#include "analysis/missing_counts.h"
 #include "analysis/pruning.h"
 #include "output/escape.h"
 #include "output/exports.h"
@@ -57,6 +58,18 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 		print(out, ", style=dashed];\n");
 }
 
+static void write_missing_counts(struct printer *out, const struct tally *tally)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, tally);
+	FOR_EACH (sentence, missing.sentences) {
+		print(out, "Note: ");
+		print_dot_text(out, *sentence);
+		print(out, ".\\l");
+	}
+}
+
 struct error *dot_write(struct printer *out, const struct graph *graph)
 {
 	AUTO(pruned_graph) struct pruned_graph pruned;
@@ -80,6 +93,7 @@ struct error *dot_write(struct printer *out, const struct graph *graph)
 	if (pruned.lighter_arcs)
 		print_format(out, ", without the %zu lightest arcs", pruned.lighter_arcs);
 	print(out, graph->stackless_ns > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
+	write_missing_counts(out, graph->tally);
 	print(out,
 	      "A function is taller and darker with its self time, and wider with its total.\\l"
 	      "An arc is darker with its calls, thicker with its time, and dashed if it was not counted.\\l\";\n}\n");

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* --format=pprof: the messages of pprof's profile.proto, in gzip. */
+#include "analysis/missing_counts.h"
 #include "output/exports.h"
 
 #if HAVE_ZLIB
@@ -91,6 +92,15 @@ static void write_type(struct profile_writer *writer, unsigned field, const char
 	write_inner(writer, field);
 }
 
+static void write_missing_counts(struct profile_writer *writer, const struct tally *tally)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, tally);
+	FOR_EACH (sentence, missing.sentences)
+		put_number(&writer->field, COMMENT, write_string(writer, *sentence));
+}
+
 static void write_start(struct profile_writer *writer, const struct views *views)
 {
 	const struct sum *sum = views->functions.graph->tally->sum;
@@ -101,6 +111,7 @@ static void write_start(struct profile_writer *writer, const struct views *views
 		put_number(&writer->field, COMMENT,
 			   write_string(writer, "A function with 0 calls was not counted."));
 	}
+	write_missing_counts(writer, views->functions.graph->tally);
 	write_type(writer, SAMPLE_TYPE, "cpu", "nanoseconds");
 	write_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
 	put_number(&writer->field, PERIOD,

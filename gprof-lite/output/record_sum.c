@@ -55,6 +55,11 @@ static void put_process(struct writer *writer, const struct process *process)
 		add(writer, &module->chunk, sizeof(module->chunk));
 		put_chunk(writer, GMON_CHUNK_MODULE, module->path, strlen(module->path) + 1);
 	}
+	FOR_EACH (each, process->uncounted) {
+		add(writer, &each->chunk, sizeof(each->chunk));
+		put_chunk(writer, GMON_CHUNK_UNCOUNTED, each->ranges.items,
+			  each->ranges.length * sizeof(*each->ranges.items));
+	}
 	FOR_EACH (thread, process->threads) {
 		put_chunk(writer, GMON_CHUNK_THREAD, &thread->chunk, sizeof(thread->chunk));
 		add(writer, &(struct gmon_arcs_chunk){ .thread = ++number },

@@ -151,8 +151,10 @@ static void note_absence(const struct recorded_module *module, const struct obje
 		note("%s may not be the file that ran (that had no build id, and the size or time differs), so its time and calls are shown as unnamed; if it is a copy, use --force",
 		     other->path);
 	else
-		note("%s has changed since the run (its %s differs), so its time and calls are shown as unnamed; run the program again, or find the old file with --sysroot",
-		     other->path, difference);
+		note("%s has changed since the run (its %s differs), so its time and calls are shown as unnamed; run the program again, or %s",
+		     other->path, difference,
+		     search->sysroot ? "put the old file in the sysroot" :
+				       "find the old file with --sysroot");
 }
 
 static struct object *find_file(struct libraries *libraries, const struct symtab *symtab,

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The counts that a report lacks, and the sentences that tell its reader of them. */
+#ifndef ANALYSIS_MISSING_COUNTS_H
+#define ANALYSIS_MISSING_COUNTS_H
+
+#include "analysis/tally.h"
+
+struct missing_counts {
+	const struct tally *tally;
+	uint8_t *reasons; /* by symbol; NULL if no record says what it counted */
+	/* They leave out what nobody expects to be counted, such as libc. */
+	ARRAY(char *) sentences;
+};
+
+/* The tally must outlive it. */
+void missing_counts_init(struct missing_counts *missing, const struct tally *tally);
+void missing_counts_fini(struct missing_counts *missing);
+
+/* Why calls of the symbol are missing, or NULL. */
+const char *missing_counts_reason(const struct missing_counts *missing, uint32_t symbol);
+
+#endif
