@@ -7,8 +7,20 @@
 #include "files.h"
 #include "libc.h"
 #include "paths.h"
+#include "program_path.h"
 
 static struct gmon_module_file file;
+
+/* The kernel says where the loader is only if it has taken that for the interpreter. */
+static bool is_loader(struct gmon_range range, const char *name)
+{
+	gmon_file_status own, started;
+
+	if (!gmon_program_lacks_interpreter())
+		return gmon_range_has(range, getauxval(AT_BASE));
+	return gmon_stat(name, 0, &own) && gmon_stat("/proc/self/exe", 0, &started) &&
+	       own.st_dev == started.st_dev && own.st_ino == started.st_ino;
+}
 
 static enum gmon_module_role role_of_library(struct gmon_range range, const char *name)
 {
@@ -17,7 +29,7 @@ static enum gmon_module_role role_of_library(struct gmon_range range, const char
 	/* The address of a function might be that of a stub in the executable. */
 	if (gmon_range_has(range, (uintptr_t)gmon_error_text(EPERM)))
 		return GMON_ROLE_LIBC;
-	if (gmon_range_has(range, getauxval(AT_BASE)))
+	if (is_loader(range, name))
 		return GMON_ROLE_LOADER;
 	return gmon_range_has(range, (uintptr_t)role_of_library) ||
 			       strstr(name, "/libgmon-calls.so") ?
@@ -25,14 +37,9 @@ static enum gmon_module_role role_of_library(struct gmon_range range, const char
 		       GMON_ROLE_LIBRARY;
 }
 
-static void find_executable(void)
+static void find_executable(const struct gmon_image *image)
 {
-	long length = GMON_SYSCALL(readlinkat, AT_FDCWD, "/proc/self/exe", file.path,
-				   sizeof(file.path) - 1);
-
-	if (length > 0)
-		file.path[length] = '\0';
-	else
+	if (!gmon_program_path(file.path, image->code.low))
 		gmon_path_from_start(file.path, program_invocation_name);
 }
 
@@ -62,7 +69,7 @@ const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image
 	if (chunk->build_id_size)
 		memcpy(chunk->build_id, image->build_id, (size_t)chunk->build_id_size);
 	if (!name)
-		find_executable();
+		find_executable(image);
 	else if (chunk->role == GMON_ROLE_VDSO)
 		*stpncpy(file.path, name, sizeof(file.path) - 1) = '\0';
 	else

@@ -12,6 +12,7 @@
 #include "store.h"
 #include "totals.h"
 #include "trace/sites.h"
+#include "uncounted.h"
 
 /* Readers walk the loaded ones without the latch; a wrong turn only makes them take it. */
 static struct gmon_module *all, *_Atomic loaded, *_Atomic executable;
@@ -104,6 +105,7 @@ static struct gmon_module *add(const struct gmon_image *image, const char *loade
 	module->image.build_id_size = (size_t)file->chunk.build_id_size;
 	memcpy(module->build_id, file->chunk.build_id, sizeof(module->build_id));
 	memcpy(module->loader_name, loader_name, name_size);
+	gmon_uncounted_describe(module);
 	module->next = all;
 	return all = module;
 }
@@ -214,6 +216,8 @@ bool gmon_modules_add_executable(void)
 	if (module)
 		load(module);
 	executable = module;
+	if (module)
+		gmon_uncounted_start_record();
 	return module;
 }
 

@@ -17,6 +17,7 @@ struct gmon_module {
 	struct gmon_image image;
 	struct gmon_range hooks; /* its own copy of them, if it has one */
 	_Atomic bool is_trusted, is_in_arcs;
+	uint64_t described_reasons; /* a bit for each that an uncounted chunk gives for it */
 	struct gmon_symbols *symbols; /* once the trace has needed names */
 	uint8_t build_id[GMON_BUILD_ID_SIZE];
 	char loader_name[];

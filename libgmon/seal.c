@@ -138,6 +138,7 @@ int gmon_seal(int fd, uint64_t profile_id)
 	if (gmon_trace)
 		put_blocks();
 	put_all(GMON_CHUNK_MODULE, 0);
+	put_all(GMON_CHUNK_UNCOUNTED, 0);
 	put_all(GMON_CHUNK_THREAD, 0);
 	gmon_store_visit(GMON_CHUNK_ARCS, put_arcs, NULL);
 	put_all(GMON_CHUNK_NODES, sizeof(struct gmon_node));
