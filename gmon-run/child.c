@@ -10,6 +10,8 @@
 static sigset_t all, first_mask;
 static struct sigaction first_child_action;
 static pid_t watcher;
+static void (*hurry)(void);
+static bool was_asked_to_end;
 
 void child_prepare(void)
 {
@@ -20,8 +22,7 @@ void child_prepare(void)
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-/* As fork, but the child ends with this process, however early that ends. */
-static pid_t fork_dependant(void)
+pid_t child_fork_helper(void)
 {
 	pid_t parent = getpid(), pid = fork();
 
@@ -35,7 +36,7 @@ static pid_t fork_dependant(void)
 
 pid_t child_fork(void)
 {
-	pid_t pid = fork_dependant();
+	pid_t pid = child_fork_helper();
 
 	if (pid < 0)
 		err(EXIT_OWN_FAILURE, "cannot start a process");
@@ -54,6 +55,14 @@ static bool is_for_child(const siginfo_t *info, pid_t child)
 		       (info->si_signo == SIGHUP && getsid(0) == getpid());
 	return info->si_code <= 0 && info->si_pid != child && info->si_pid != getpid() &&
 	       (!watcher || info->si_pid != watcher);
+}
+
+static void pass_on(const siginfo_t *info, pid_t child)
+{
+	if (info->si_code == SI_QUEUE)
+		sigqueue(child, info->si_signo, info->si_value);
+	else
+		kill(child, info->si_signo);
 }
 
 static void suffer(int number)
@@ -103,7 +112,7 @@ static void follow_stop(pid_t child, int number)
 {
 	pid_t self = getpid();
 
-	watcher = fork_dependant();
+	watcher = child_fork_helper();
 	if (!watcher)
 		watch(child, self);
 	if (watcher < 0)
@@ -111,6 +120,37 @@ static void follow_stop(pid_t child, int number)
 	suffer(number);
 	kill(watcher, SIGKILL);
 	waitpid(watcher, NULL, 0);
+}
+
+void child_call_when_asked_to_end(void (*function)(void))
+{
+	hurry = function;
+}
+
+/* One that was ignored from the start, as under nohup, asks for nothing. */
+static void heed(int number)
+{
+	struct sigaction action;
+
+	if ((number != SIGTERM && number != SIGINT && number != SIGHUP && number != SIGQUIT) ||
+	    sigaction(number, NULL, &action) || action.sa_handler == SIG_IGN)
+		return;
+	was_asked_to_end = true;
+	if (hurry)
+		hurry();
+}
+
+void child_wait_for_helper(pid_t helper)
+{
+	enum { BETWEEN_LOOKS_NS = 20000000, MOST_LOOKS_IN_HASTE = 100 };
+
+	for (int looks = 0; !waitpid(helper, NULL, WNOHANG); looks += was_asked_to_end) {
+		if (was_asked_to_end && hurry)
+			hurry();
+		if (looks == MOST_LOOKS_IN_HASTE)
+			kill(helper, SIGKILL);
+		heed(sigtimedwait(&all, NULL, &(struct timespec){ .tv_nsec = BETWEEN_LOOKS_NS }));
+	}
 }
 
 int child_wait(pid_t child)
@@ -125,12 +165,11 @@ int child_wait(pid_t child)
 			if (pid == child)
 				follow_stop(child, WSTOPSIG(status));
 		}
-		if (sigwaitinfo(&all, &info) < 0 || !is_for_child(&info, child))
+		if (sigwaitinfo(&all, &info) < 0)
 			continue;
-		if (info.si_code == SI_QUEUE)
-			sigqueue(child, info.si_signo, info.si_value);
-		else
-			kill(child, info.si_signo);
+		if (is_for_child(&info, child))
+			pass_on(&info, child);
+		heed(info.si_signo);
 	}
 }
 

@@ -16,6 +16,15 @@ pid_t child_fork(void);
 /* Returns its status, as from waitpid. */
 int child_wait(pid_t child);
 
+/* As fork, but the child ends with this process, however early that ends. */
+pid_t child_fork_helper(void);
+
+/* If this process has been asked to end, the helper has two seconds before it is killed. */
+void child_wait_for_helper(pid_t helper);
+
+/* The waits call it after SIGTERM, SIGINT, SIGHUP or SIGQUIT, whatever the child does on those. */
+void child_call_when_asked_to_end(void (*function)(void));
+
 /* Whether any descendant still runs, after a moment for those that are just ending. */
 bool child_has_survivors(void);
 

@@ -62,8 +62,8 @@ static int run_program(void)
 	let_go_of_files(gate);
 	workplace_name_profile(&place, &options, &program, child);
 #if HAVE_PATCHER
-	struct planner planner = options.counts ? planner_start(&options, &place) :
-						  (struct planner){ 0 };
+	if (options.counts)
+		planner_start(&options, &place);
 #endif
 	eventfd_write(gate, 1);
 
@@ -71,15 +71,21 @@ static int run_program(void)
 
 #if HAVE_PATCHER
 	if (options.counts)
-		planner_stop(&planner);
-	if (options.counts && !options.is_quiet) {
-		planner_summarize(&planner, &options, &place);
-		rules_warn_of_unmatched(&options.modules, "program or library of this run");
-		rules_warn_of_unmatched(&options.functions,
-					"symbol in the modules that are chosen for patching");
-	}
+		planner_stop();
 #endif
 	return status;
+}
+
+static void summarize_patching(void)
+{
+#if HAVE_PATCHER
+	if (!options.counts || options.is_quiet || (place.profile && !place.has_results))
+		return;
+	planner_summarize(&options, &place);
+	rules_warn_of_unmatched(&options.modules, "program or library of this run");
+	rules_warn_of_unmatched(&options.functions,
+				"symbol in the modules that are chosen for patching");
+#endif
 }
 
 static _Noreturn void become_reader(void)
@@ -124,11 +130,16 @@ static bool report(void)
 /* Lest a file of an earlier run be taken for this one's. */
 static void warn_of_missing_profile(void)
 {
-	if (place.has_profile || !place.profile || !place.records.length || options.is_quiet)
+	if (place.has_profile || !place.profile || options.is_quiet)
 		return;
 
 	bool is_stale = !access(place.profile, F_OK);
 
+	if (!place.has_results)
+		warnx("%s %s, as the program ended before its profile began", place.profile,
+		      is_stale ? "is from an earlier run" : "is not written");
+	if (!place.records.length)
+		return;
 	/* Under the usual name, gprof-lite needs no help to find the records. */
 	if (is_stale || (strcmp(place.profile, GMON_USUAL_PROFILE) != 0 && !options.reports))
 		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %s" GMON_LIVE_PREFIX
@@ -142,16 +153,18 @@ static _Noreturn void profile(void)
 	hold_closed_streams();
 	rules_share(&options.modules);
 	rules_share(&options.functions);
-	program = program_find(*options.command);
+	program = program_find(options.command);
 	workplace_open(&place, &options, &program);
 	child_prepare();
 
 	int status = run_program();
 	bool has_survivors = child_has_survivors(), is_collected = workplace_collect(&place);
 
+	summarize_patching();
 	if (has_survivors)
 		warnx("some processes still run; their files will be in %s", place.results);
-	warn_of_missing_profile();
+	if (is_collected)
+		warn_of_missing_profile();
 
 	bool is_done = is_collected && (!options.reports || report());
 

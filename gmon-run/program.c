@@ -93,12 +93,49 @@ static _Noreturn void refuse_unread(const char *path)
 	refuse(path, "it is empty, or cannot be mapped", "Build or copy it again.");
 }
 
-static void check_executable(const char *path, const struct elf_file *file)
+/* Whether a path or a soname is that of the loader that gmon-run itself has. */
+static bool is_own_loader(const char *name)
 {
 	AUTO(elf_file) struct elf_file own = { 0 };
+	const char *loader = elf_file_open(&own, "/proc/self/exe") ? elf_interpreter(&own) : NULL;
+
+	return loader ? !strcmp(basename(name), basename(loader)) :
+			starts_with(basename(name), "ld-");
+}
+
+/* What the loader is told to run, after the options that ld.so(8) lists. */
+static char *find_loaded_program(char *const *command)
+{
+	static const char *const with_value[] = {
+		"--argv0",
+		"--audit",
+		"--glibc-hwcaps-mask",
+		"--glibc-hwcaps-prepend",
+		"--inhibit-rpath",
+		"--library-path",
+		"--preload",
+	};
+	char *const *word = command + 1;
+
+	while (*word && starts_with(*word, "--")) {
+		bool has_value = false;
+
+		for (size_t i = 0; i < sizeof(with_value) / sizeof(*with_value); i++)
+			has_value |= !strcmp(*word, with_value[i]);
+		if (!has_value && strcmp(*word, "--inhibit-cache") != 0)
+			break;
+		word += has_value && word[1] ? 2 : 1;
+	}
+	if (!*word || starts_with(*word, "--") || !strchr(*word, '/'))
+		refuse(*command, "it is the loader, and is not given the path of a program to run",
+		       "Put that path, with a slash in it, after the loader's options.");
+	return formatted("%s", *word);
+}
+
+/* The kernel gives no rights to a program that the loader has opened. */
+static void check_executable(const char *path, const struct elf_file *file, bool is_run_by_loader)
+{
 	const char *loader = elf_interpreter(file);
-	const char *own_loader = elf_file_open(&own, "/proc/self/exe") ? elf_interpreter(&own) :
-									 NULL;
 	struct stat status;
 
 	if (file->size < SELFMAG || memcmp(file->bytes, ELFMAG, SELFMAG) != 0)
@@ -110,12 +147,14 @@ static void check_executable(const char *path, const struct elf_file *file)
 	if (file->header->e_type != ET_EXEC && file->header->e_type != ET_DYN)
 		refuse(path, "it is an object or a core file", "Name the linked program.");
 	if (!loader && elf_dynamic_name(file, DT_SONAME, ""))
-		refuse(path, "it is a library or the loader", "Name a program that loads it.");
+		refuse(path, "it is a library, or another loader", "Name a program that loads it.");
 	if (!loader)
 		refuse(path,
 		       "it is linked statically, or is a library, so no loader can add the runtime",
 		       "Link it without -static, or build it with gmon-cc; for a library, name a program that loads it.");
-	if (own_loader && strcmp(basename(loader), basename(own_loader)) != 0)
+	if (is_run_by_loader)
+		return;
+	if (!is_own_loader(loader))
 		refuse(path, "it is for another C library",
 		       "Run it with a gmon-run that is built for that, or build it with gmon-cc.");
 	if ((!stat(path, &status) && (status.st_mode & (S_ISUID | S_ISGID))) ||
@@ -125,8 +164,28 @@ static void check_executable(const char *path, const struct elf_file *file)
 		       "Profile a plain copy of it, from cp, as a user who has the rights that it needs.");
 }
 
-struct program program_find(const char *name)
+static void examine_executable(struct program *program, const struct elf_file *file,
+			       char *const *command)
 {
+	const char *soname = elf_dynamic_name(file, DT_SONAME, "");
+	bool is_loader = program->executable == program->path && soname && is_own_loader(soname);
+	AUTO(elf_file) struct elf_file loaded = { 0 };
+
+	if (is_loader) {
+		program->executable = find_loaded_program(command);
+		if (access(program->executable, F_OK))
+			err(EXIT_NOT_FOUND, "cannot run %s", program->executable);
+		if (!elf_file_open(&loaded, program->executable))
+			refuse_unread(program->executable);
+		file = &loaded;
+	}
+	check_executable(program->executable, file, is_loader);
+	program->needs_asan = elf_dynamic_name(file, DT_NEEDED, "libasan");
+}
+
+struct program program_find(char *const *command)
+{
+	const char *name = *command;
 	struct program program = { .path = strchr(name, '/') ? formatted("%s", name) :
 							       search(name) };
 
@@ -145,8 +204,7 @@ struct program program_find(const char *name)
 		char *interpreter = find_interpreter(program.executable, &file);
 
 		if (!interpreter) {
-			check_executable(program.executable, &file);
-			program.needs_asan = elf_dynamic_name(&file, DT_NEEDED, "libasan");
+			examine_executable(&program, &file, command);
 			return program;
 		}
 		program.executable = interpreter;

@@ -7,11 +7,11 @@
 
 struct program {
 	char *path;
-	char *executable; /* the same, or the interpreter of a script */
+	char *executable; /* the same, the interpreter of a script, or what the loader is to run */
 	bool needs_asan;
 };
 
 /* As a shell does.  Ends with a message if there is none, or if it cannot be profiled. */
-struct program program_find(const char *name);
+struct program program_find(char *const *command);
 
 #endif

@@ -3,8 +3,8 @@
  * Between gmon-run and its agent in the program, which are installed together.
  *
  * For each module, the agent connects to gmon-run and sends a request.  It gets a
- * plan, applies it, and sends the outcome; or it gets nothing.  So the program
- * holds no decoder, and a module is analysed once for all processes of the run.
+ * plan, applies it, and sends one byte with the reason why it could not, or with none.  So the
+ * program holds no decoder, and a module is analysed once for all processes of the run.
  */
 #ifndef GMON_RUN_PROTOCOL_H
 #define GMON_RUN_PROTOCOL_H
@@ -19,6 +19,7 @@
 #include "image.h"
 #include "launch.h"
 #include "record_format.h"
+#include "uncounted_format.h"
 
 /*
  * Its fields, in hexadecimal with colons: whether this is the first program, whether to
@@ -46,14 +47,26 @@ static inline struct sockaddr_un planner_address(uint64_t run_id)
 
 struct plan_request {
 	bool is_executable;
+	bool is_in_haste; /* so that only a plan that is already made will do */
 	char path[PATH_MAX];
 };
 
-/* The stubs follow, then the rows, the fixups and the patches.  Addresses are link-time ones. */
+/*
+ * The uncounted ranges follow.  Then comes the body, if there are patches: the stubs, the
+ * segments, the rows, the fixups and the patches.  Addresses are link-time ones.
+ */
 struct plan_header {
-	uint64_t code_start, code_size, code_check;
-	uint32_t stubs_size, row_count, fixup_count, patch_count;
+	uint32_t refusal; /* the reason why there is no plan; if there is one, nothing follows */
+	uint32_t uncounted_count;
+	uint32_t low, high; /* of all that the stubs may refer to */
+	uint32_t stubs_size, segment_count, row_count, fixup_count, patch_count;
 	uint32_t moves_calls; /* whose return addresses a shadow stack would reject */
+};
+
+/* Of code that is not writable. */
+struct plan_segment {
+	uint32_t start, size;
+	uint64_t check;
 };
 
 /* Of its whole words. */
@@ -77,20 +90,10 @@ enum { LONG_JUMP = 0xe9, LONG_JUMP_SIZE = 5, SHORT_JUMP = 0xeb, SHORT_JUMP_SIZE 
 
 static inline size_t plan_body_size(const struct plan_header *plan)
 {
-	return plan->stubs_size + plan->row_count * sizeof(struct gmon_detour_row) +
+	return plan->stubs_size + plan->segment_count * sizeof(struct plan_segment) +
+	       plan->row_count * sizeof(struct gmon_detour_row) +
 	       plan->fixup_count * sizeof(plan_fixup) +
 	       plan->patch_count * sizeof(struct plan_patch);
 }
-
-enum plan_outcome {
-	PLAN_NOT_ANSWERED,
-	PLAN_APPLIED,
-	PLAN_CODE_DIFFERS,
-	PLAN_NO_ROOM,
-	PLAN_FORBIDDEN,
-	PLAN_SHADOW_STACK,
-	PLAN_MAY_BE_RUNNING,
-	PLAN_OUTCOMES,
-};
 
 #endif

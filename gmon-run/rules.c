@@ -70,14 +70,15 @@ bool rules_forbid_module(const char *name)
 	       starts_with(name, "ld-linux") || starts_with(name, "libgmon");
 }
 
-bool rules_admit_module(const struct rules *rules, const char *path, bool is_executable)
+enum gmon_reason rules_judge_module(const struct rules *rules, const char *path, bool is_executable)
 {
-	bool is_admitted = is_executable || !is_in_system(path);
+	enum gmon_reason reason = is_executable || !is_in_system(path) ? GMON_REASON_NONE :
+									 GMON_REASON_SYSTEM_LIBRARY;
 
 	FOR_EACH (rule, *rules)
 		if (note_matches(rule, gmon_choice_match_module(&rule->names, path)))
-			is_admitted = rule->includes;
-	return is_admitted;
+			reason = rule->includes ? GMON_REASON_NONE : GMON_REASON_MODULE_EXCLUDED;
+	return reason;
 }
 
 void rules_match_function(const struct rules *rules, const char *symbol, size_t *position)

@@ -5,6 +5,7 @@
 
 #include "support.h"
 #include "trace/choice.h"
+#include "uncounted_format.h"
 
 /* All zero is empty. */
 struct rules {
@@ -28,8 +29,12 @@ void rules_warn_of_unmatched(const struct rules *rules, const char *kind);
 /* By its soname: libc, the loader and the runtime, which the hooks themselves need. */
 bool rules_forbid_module(const char *name);
 
-/* Unless a rule says otherwise, the program and the libraries that are not the system's. */
-bool rules_admit_module(const struct rules *rules, const char *path, bool is_executable);
+/*
+ * Returns why it is left out, or no reason.  Unless a rule says otherwise, only the libraries of
+ * the system are.
+ */
+enum gmon_reason rules_judge_module(const struct rules *rules, const char *path,
+				    bool is_executable);
 
 /* For each of a function's names: moves the position, from 0, past the last rule that matches. */
 void rules_match_function(const struct rules *rules, const char *symbol, size_t *position);

@@ -184,7 +184,8 @@ static bool collect(struct workplace *place, const char *name)
 					formatted("%s", from);
 	const char *suffix = strrchr(name, '.');
 
-	if (is_in_use(from))
+	/* A log alone would be taken for that of an earlier profile. */
+	if (is_in_use(from) || !place->has_results)
 		return true;
 	if (place->destination && !move(from, to)) {
 		warn("cannot write %s", to);
@@ -193,6 +194,7 @@ static bool collect(struct workplace *place, const char *name)
 		return false;
 	}
 	place->has_profile |= place->profile && !strcmp(to, place->profile);
+	place->has_log |= !strcmp(name, LOG_NAME);
 	if (suffix && !strcmp(suffix, GMON_RECORD_SUFFIX))
 		ARRAY_PUSH(place->records) = formatted("%s", to);
 	return true;
@@ -213,6 +215,8 @@ bool workplace_collect(struct workplace *place)
 	if (!is_done)
 		warnx("the profile is lost: %s: %s; choose a place that the program leaves alone with --live-dir",
 		      place->results, strerror(errno));
+	for (int i = 0; i < count; i++)
+		place->has_results |= strcmp(entries[i]->d_name, LOG_NAME) != 0;
 	for (int i = 0; i < count; i++) {
 		is_done = is_done && collect(place, entries[i]->d_name);
 		free(entries[i]);

@@ -14,7 +14,8 @@ struct workplace {
 	char *destination; /* empty or with a slash at its end; NULL if nothing is to be kept */
 	char *profile; /* there, of the first process; NULL likewise */
 	struct texts records; /* that have been collected */
-	bool has_profile; /* it is among what has been collected */
+	bool has_results; /* other than the log, and perhaps still in use */
+	bool has_profile, has_log; /* among what has been collected */
 	bool holds_profiles; /* that could not be moved */
 };
 

@@ -70,14 +70,15 @@ static struct area *find_unused(struct gmon_range arrival)
 	return unused;
 }
 
-struct area *area_open(const struct dl_find_object *module, size_t size)
+struct area *area_open(const struct dl_find_object *module, struct gmon_range extent, size_t size)
 {
 	uintptr_t low = (uintptr_t)module->dlfo_map_start;
 	struct gmon_range range = { low - low % GMON_PAGE_SIZE, (uintptr_t)module->dlfo_map_end };
 	struct area *area = find_unused(range);
 
 	size = gmon_round_up(size, GMON_PAGE_SIZE);
-	if (!area || !(area->detours.start = map_near(range, size)))
+	extent.low -= extent.low % GMON_PAGE_SIZE;
+	if (!area || !(area->detours.start = map_near(extent, size)))
 		return NULL;
 	area->size = size;
 	area->module = (struct gmon_range){ low, range.high };

@@ -16,10 +16,11 @@ struct area {
 };
 
 /*
- * For a module that is not patched; writable, and NULL if there is no room.
- * It also frees the areas of modules that have gone.
+ * For a module that is not patched; writable, within reach of the extent, and NULL if there is no
+ * room.  It also frees the areas of modules that have gone.  Of a program with gaps between its
+ * segments, the loader finds only one segment at a time.
  */
-struct area *area_open(const struct dl_find_object *module, size_t size);
+struct area *area_open(const struct dl_find_object *module, struct gmon_range extent, size_t size);
 void area_close(struct area *area);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "agent/arrivals.h"
 
+#include <dlfcn.h>
 #include <string.h>
 #include <sys/single_threaded.h>
 
@@ -74,19 +75,30 @@ static bool starts_unseen(const struct link_map *module)
 	return strncmp(init, usual, strlen(usual)) != 0;
 }
 
+__attribute__((visibility("default"))) void __gmon_start__(void);
+
+/* A program that was built with -pg has its own, so the agent waits for its turn as a library. */
+static bool is_start_hook_hidden(void)
+{
+	struct dl_find_object found;
+
+	return !_dl_find_object((void *)(uintptr_t)__gmon_start__, &found) &&
+	       !*found.dlfo_link_map->l_name;
+}
+
 struct arrivals arrivals_at_start(void)
 {
 	count_new_loads();
-	return (struct arrivals){ _r_debug.r_map, !__libc_single_threaded };
+	return (struct arrivals){ _r_debug.r_map, !__libc_single_threaded, is_start_hook_hidden() };
 }
 
 struct arrivals arrivals_with(const struct link_map *module)
 {
 	uint64_t loads = count_new_loads();
-	struct arrivals arrivals = { module, false };
+	struct arrivals arrivals = { .first = module };
 
 	if (loads < count_from(module))
-		return (struct arrivals){ NULL, false };
+		return (struct arrivals){ 0 };
 	loads -= count_from(module);
 	/* What needs a new module is new itself. */
 	for (const struct link_map *each = module->l_prev; each && loads--; each = each->l_prev)
@@ -96,4 +108,9 @@ struct arrivals arrivals_with(const struct link_map *module)
 		arrivals.may_be_running |= !__libc_single_threaded && each != module &&
 					   starts_unseen(each);
 	return arrivals;
+}
+
+bool arrivals_came_late(struct arrivals arrivals, const struct link_map *module)
+{
+	return *module->l_name && (arrivals.are_late || starts_unseen(module));
 }

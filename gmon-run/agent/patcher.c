@@ -4,11 +4,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include "agent/areas.h"
 #include "agent/arrivals.h"
 #include "kernel.h"
+#include "program_path.h"
+#include "uncounted.h"
 
 static bool transfer(long call, long fd, void *bytes, size_t size)
 {
@@ -38,25 +41,39 @@ static bool reach_planner(long fd, uint64_t run_id)
 	       peer.uid == (uid_t)GMON_SYSCALL(geteuid, 0, 0, 0, 0);
 }
 
-static bool ask(long fd, const struct link_map *module)
+/* The planner has another current directory, and its rules are for real paths. */
+static bool find_library(char path[PATH_MAX], const char *name)
 {
-	/* The loader's lock lets one thread at a time come here, and its stack may be small. */
-	static struct plan_request request;
 	static char link[64];
-	long file = GMON_SYSCALL(openat, AT_FDCWD,
-				 *module->l_name ? module->l_name : "/proc/self/exe",
-				 O_PATH | O_CLOEXEC, 0);
+	long file = GMON_SYSCALL(openat, AT_FDCWD, name, O_PATH | O_CLOEXEC, 0);
 
 	if (file < 0)
 		return false;
 	snprintf(link, sizeof(link), "/proc/thread-self/fd/%ld", file);
 
-	long length = GMON_SYSCALL(readlinkat, AT_FDCWD, link, request.path, PATH_MAX - 1);
+	long length = GMON_SYSCALL(readlinkat, AT_FDCWD, link, path, PATH_MAX - 1);
 
 	GMON_SYSCALL(close, file, 0, 0, 0);
+	path[length > 0 ? length : 0] = '\0';
+	return length > 0;
+}
+
+/* Returns why there is no plan, or no reason. */
+static enum gmon_reason ask(long fd, const struct link_map *module, bool is_in_haste,
+			    struct plan_header *plan)
+{
+	/* The loader's lock lets one thread at a time come here, and its stack may be small. */
+	static struct plan_request request;
+
 	request.is_executable = !*module->l_name;
-	request.path[length > 0 ? length : 0] = '\0';
-	return length > 0 && transfer(SYS_sendto, fd, &request, sizeof(request));
+	request.is_in_haste = is_in_haste;
+	if (!(request.is_executable ? gmon_program_path(request.path, (uintptr_t)module->l_ld) :
+				      find_library(request.path, module->l_name)))
+		return GMON_REASON_UNREADABLE;
+	if (!transfer(SYS_sendto, fd, &request, sizeof(request)) ||
+	    !transfer(SYS_recvfrom, fd, plan, sizeof(*plan)))
+		return GMON_REASON_PLANNER_FAILED;
+	return (enum gmon_reason)plan->refusal;
 }
 
 /* Without a shadow stack, the instruction does nothing. */
@@ -90,86 +107,206 @@ static void write_jump(const struct plan_patch *patch, uintptr_t bias, uintptr_t
 	}
 }
 
-static enum plan_outcome apply(const struct plan_header *plan, struct area *area, uintptr_t bias)
+/* The parts of a plan's body. */
+struct body {
+	uintptr_t stubs;
+	const struct plan_segment *segments;
+	const struct gmon_detour_row *rows;
+	const plan_fixup *fixups;
+	const struct plan_patch *patches;
+};
+
+static struct body body_at(uintptr_t start, const struct plan_header *plan)
 {
-	const uintptr_t stubs = area->detours.start, code = bias + plan->code_start;
-	const struct gmon_detour_row *rows = (const void *)(stubs + plan->stubs_size);
-	const plan_fixup *fixups = (const void *)(rows + plan->row_count);
-	const struct plan_patch *patches = (const void *)(fixups + plan->fixup_count);
-	void (**hooks)(void) = (void (**)(void))stubs;
+	struct body body = { start, .segments = (const void *)(start + plan->stubs_size) };
+
+	body.rows = (const void *)(body.segments + plan->segment_count);
+	body.fixups = (const void *)(body.rows + plan->row_count);
+	body.patches = (const void *)(body.fixups + plan->fixup_count);
+	return body;
+}
+
+static bool has_planned_code(const struct link_map *module, const struct plan_segment *segment)
+{
+	uintptr_t code = module->l_addr + segment->start;
+	struct dl_find_object found;
+
+	return !_dl_find_object((void *)code, &found) && found.dlfo_link_map == module &&
+	       gmon_all_readable(code, segment->size) &&
+	       plan_check_code((const void *)code, segment->size) == segment->check;
+}
+
+/* Returns for how many it has succeeded. */
+static size_t protect_segments(const struct plan_segment *segments, size_t count, uintptr_t bias,
+			       int protection)
+{
+	size_t done = 0;
+
+	while (done < count &&
+	       protect(bias + segments[done].start, segments[done].size, protection))
+		done++;
+	return done;
+}
+
+static void link_stubs(const struct plan_header *plan, struct body body, uintptr_t bias)
+{
+	void (**hooks)(void) = (void (**)(void))body.stubs;
 
 	hooks[HOOK_COUNT] = gmon_detour_count;
 	hooks[HOOK_ENTER] = gmon_detour_enter;
 	hooks[HOOK_LEAVE] = gmon_detour_leave;
 	for (size_t i = 0; i < plan->fixup_count; i++)
-		*(unaligned_word *)(stubs + fixups[i]) += (uint32_t)(bias - stubs);
-	/* The code stays executable, as a signal handler may be in it. */
-	if (!protect(stubs, area->size, PROT_READ | PROT_EXEC) ||
-	    !protect(code, plan->code_size, PROT_READ | PROT_WRITE | PROT_EXEC))
-		return PLAN_FORBIDDEN;
+		*(unaligned_word *)(body.stubs + body.fixups[i]) += (uint32_t)(bias - body.stubs);
+}
+
+static void lead_to_stubs(const struct plan_header *plan, struct body body, struct area *area,
+			  uintptr_t bias)
+{
 	area->detours.bias = bias;
-	area->detours.rows = rows;
+	area->detours.rows = body.rows;
 	area->detours.row_count = plan->row_count;
 	area->detours.size = plan->stubs_size;
 
 	gmon_sigset mask = gmon_signals_block();
 
 	for (size_t i = 0; i < plan->patch_count; i++)
-		write_jump(&patches[i], bias, stubs);
+		write_jump(&body.patches[i], bias, body.stubs);
 	gmon_signals_restore(mask);
-	protect(code, plan->code_size, PROT_READ | PROT_EXEC);
-	return PLAN_APPLIED;
 }
 
-static enum plan_outcome receive(long fd, const struct plan_header *plan,
-				 const struct link_map *module)
+/* These return why the module is not patched, or no reason. */
+
+static enum gmon_reason apply(const struct plan_header *plan, struct area *area,
+			      const struct link_map *module)
 {
-	uintptr_t code = module->l_addr + plan->code_start;
+	const struct body body = body_at(area->detours.start, plan);
+	const uintptr_t bias = module->l_addr;
+
+	for (size_t i = 0; i < plan->segment_count; i++)
+		if (!has_planned_code(module, &body.segments[i]))
+			return GMON_REASON_CODE_DIFFERS;
+	link_stubs(plan, body, bias);
+	if (!protect(body.stubs, area->size, PROT_READ | PROT_EXEC))
+		return GMON_REASON_FORBIDDEN;
+
+	/* The code stays executable, as a signal handler may be in it. */
+	size_t opened = protect_segments(body.segments, plan->segment_count, bias,
+					 PROT_READ | PROT_WRITE | PROT_EXEC);
+
+	if (opened == plan->segment_count)
+		lead_to_stubs(plan, body, area, bias);
+	protect_segments(body.segments, opened, bias, PROT_READ | PROT_EXEC);
+	return opened == plan->segment_count ? GMON_REASON_NONE : GMON_REASON_FORBIDDEN;
+}
+
+static enum gmon_reason receive_body(long fd, const struct plan_header *plan,
+				     const struct link_map *module)
+{
+	struct gmon_range extent = { module->l_addr + plan->low, module->l_addr + plan->high };
 	struct dl_find_object found;
 
-	if (_dl_find_object((void *)code, &found) || found.dlfo_link_map != module ||
-	    !gmon_all_readable(code, plan->code_size) ||
-	    plan_check_code((const void *)code, plan->code_size) != plan->code_check)
-		return PLAN_CODE_DIFFERS;
+	if (_dl_find_object((void *)extent.low, &found) || found.dlfo_link_map != module)
+		return GMON_REASON_CODE_DIFFERS;
 	if (plan->moves_calls && has_shadow_stack())
-		return PLAN_SHADOW_STACK;
+		return GMON_REASON_SHADOW_STACK;
 
-	struct area *area = area_open(&found, plan_body_size(plan));
+	struct area *area = area_open(&found, extent, plan_body_size(plan));
 
 	if (!area)
-		return PLAN_NO_ROOM;
+		return GMON_REASON_NO_ROOM;
 
-	enum plan_outcome outcome = transfer(SYS_recvfrom, fd, (void *)area->detours.start,
-					     plan_body_size(plan)) ?
-					    apply(plan, area, module->l_addr) :
-					    PLAN_NOT_ANSWERED;
+	enum gmon_reason reason = transfer(SYS_recvfrom, fd, (void *)area->detours.start,
+					   plan_body_size(plan)) ?
+					  apply(plan, area, module) :
+					  GMON_REASON_PLANNER_FAILED;
 
-	if (outcome != PLAN_APPLIED)
+	if (reason)
 		area_close(area);
-	return outcome;
+	return reason;
 }
 
-static void patch_module(const struct link_map *module, bool may_be_running, uint64_t run_id)
+/* The ranges are kept only if the rest of the module is patched. */
+static enum gmon_reason receive(long fd, const struct plan_header *plan,
+				const struct link_map *module, struct gmon_uncounted *uncounted)
 {
-	long fd = GMON_SYSCALL(socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, 0);
+	size_t size = plan->uncounted_count * sizeof(struct gmon_uncounted_range);
+	struct gmon_uncounted_range *ranges = size ? gmon_pages_map(size) : NULL;
+
+	if (size && !ranges)
+		return GMON_REASON_NO_ROOM;
+
+	enum gmon_reason reason = GMON_REASON_NONE;
+
+	if (!transfer(SYS_recvfrom, fd, ranges, size))
+		reason = GMON_REASON_PLANNER_FAILED;
+	else if (plan->patch_count)
+		reason = receive_body(fd, plan, module);
+	if (!reason) {
+		uncounted->ranges = ranges;
+		uncounted->range_count = plan->uncounted_count;
+	} else if (ranges) {
+		gmon_pages_unmap(ranges, size);
+	}
+	return reason;
+}
+
+struct batch {
+	struct arrivals arrivals;
+	uint64_t run_id;
+	bool is_in_haste; /* a signal has interrupted the planning of one */
+};
+
+static enum gmon_reason converse(long fd, const struct batch *batch, const struct link_map *module,
+				 struct gmon_uncounted *uncounted)
+{
 	struct plan_header plan = { 0 };
 
-	if (fd < 0)
-		return;
-	if (reach_planner(fd, run_id) && ask(fd, module) &&
-	    transfer(SYS_recvfrom, fd, &plan, sizeof(plan))) {
-		uint8_t outcome = (uint8_t)(may_be_running ? PLAN_MAY_BE_RUNNING :
-							     receive(fd, &plan, module));
+	if (!reach_planner(fd, batch->run_id))
+		return GMON_REASON_NO_PLANNER;
 
-		transfer(SYS_sendto, fd, &outcome, sizeof(outcome));
-	}
+	enum gmon_reason reason = ask(fd, module, batch->is_in_haste, &plan);
+
+	if (reason)
+		return reason;
+	reason = plan.patch_count && batch->arrivals.may_be_running ?
+			 GMON_REASON_MAY_BE_RUNNING :
+			 receive(fd, &plan, module, uncounted);
+	if (!reason && plan.patch_count && arrivals_came_late(batch->arrivals, module))
+		reason = GMON_REASON_PATCHED_LATE;
+	transfer(SYS_sendto, fd, &(uint8_t){ (uint8_t)reason }, 1);
+	return reason;
+}
+
+static enum gmon_reason patch_module(const struct batch *batch, const struct link_map *module,
+				     struct gmon_uncounted *uncounted)
+{
+	/* The vDSO has no file, and the hooks read its clock. */
+	if (*module->l_name && module->l_addr == getauxval(AT_SYSINFO_EHDR))
+		return GMON_REASON_NEEDED_BY_HOOKS;
+
+	long fd = GMON_SYSCALL(socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, 0);
+
+	if (fd < 0)
+		return GMON_REASON_NO_PLANNER;
+
+	enum gmon_reason reason = converse(fd, batch, module, uncounted);
+
 	GMON_SYSCALL(close, fd, 0, 0, 0);
+	return reason;
 }
 
 static void patch_arrivals(struct arrivals arrivals, uint64_t run_id)
 {
-	for (const struct link_map *module = arrivals.first; module; module = module->l_next)
-		patch_module(module, arrivals.may_be_running, run_id);
+	struct batch batch = { arrivals, run_id, false };
+
+	for (const struct link_map *module = arrivals.first; module; module = module->l_next) {
+		struct gmon_uncounted uncounted = { .address = (uintptr_t)module->l_ld,
+						    .bias = module->l_addr };
+
+		uncounted.reason = patch_module(&batch, module, &uncounted);
+		batch.is_in_haste |= uncounted.reason == GMON_REASON_INTERRUPTED;
+		gmon_detour_report(module->l_name, &uncounted);
+	}
 }
 
 void patch_first_modules(uint64_t run_id)

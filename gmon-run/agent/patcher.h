@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Gets the plans for modules, and applies them.  On any failure a module stays as it is. */
+/*
+ * Gets the plans for modules, and applies them.  On any failure a module stays as it is.
+ * The runtime is told of all code that is left uncounted.
+ */
 #ifndef GMON_RUN_PATCHER_H
 #define GMON_RUN_PATCHER_H
 

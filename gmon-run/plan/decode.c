@@ -129,40 +129,52 @@ static bool runs_on_into(const struct survey *survey, uint32_t address)
 static void decode_gap(struct sweep *sweep, uint32_t start, uint32_t end)
 {
 	struct survey *survey = sweep->survey;
-	bool is_padding = !runs_on_into(survey, start);
+	bool is_all_filler = true;
 
 	for (sweep->address = start; decode_next(sweep, end);) {
 		struct instruction instruction = take_decoded(sweep, NULL);
 
-		is_padding &= is_filler(survey, &instruction);
+		is_all_filler &= is_filler(survey, &instruction);
 	}
 	guess_branches(survey, sweep->address, end);
-	if (is_padding && sweep->address == end)
+	if (!is_all_filler || sweep->address != end)
+		ARRAY_PUSH(survey->strays) = (struct stretch){ start, end };
+	else if (!runs_on_into(survey, start))
 		mark_range(survey, start, end, MARK_PADDING);
+}
+
+static void decode_segment(struct sweep *sweep, const struct code_segment *segment)
+{
+	struct survey *survey = sweep->survey;
+	uint32_t done = segment->low;
+
+	FOR_EACH (function, survey->functions)
+		if (survey_segment_at(survey, function->low) == segment) {
+			decode_gap(sweep, done, function->low);
+			decode_function(sweep, function);
+			done = function->high;
+		}
+	/* Some linkers put constants and unwind tables in the same segment. */
+	FOR_EACH (section, survey->file->sections)
+		if ((section->sh_flags & SHF_EXECINSTR) &&
+		    survey_segment_at(survey, section->sh_addr) == segment &&
+		    section->sh_size <= segment->high - section->sh_addr &&
+		    section->sh_addr + section->sh_size > done) {
+			uint32_t start = (uint32_t)section->sh_addr;
+			uint32_t end = (uint32_t)(start + section->sh_size);
+
+			decode_gap(sweep, start > done ? start : done, end);
+			done = end;
+		}
 }
 
 void survey_decode(struct survey *survey)
 {
 	struct sweep sweep = { .survey = survey };
-	uint32_t done = survey->low;
 
 	if (!decoder_init(&sweep.decoder))
 		errx(EXIT_OWN_FAILURE, "this Capstone cannot decode x86-64");
-	FOR_EACH (function, survey->functions) {
-		decode_gap(&sweep, done, function->low);
-		decode_function(&sweep, function);
-		done = function->high;
-	}
-	/* Some linkers put constants and unwind tables in the same segment. */
-	FOR_EACH (section, survey->file->sections)
-		if ((section->sh_flags & SHF_EXECINSTR) && survey_has(survey, section->sh_addr) &&
-		    section->sh_size <= survey->high - section->sh_addr &&
-		    section->sh_addr + section->sh_size > done) {
-			uint32_t start = (uint32_t)section->sh_addr;
-			uint32_t end = (uint32_t)(start + section->sh_size);
-
-			decode_gap(&sweep, start > done ? start : done, end);
-			done = end;
-		}
+	FOR_EACH (segment, survey->segments)
+		decode_segment(&sweep, segment);
 	decoder_fini(&sweep.decoder);
 }

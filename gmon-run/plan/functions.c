@@ -12,19 +12,19 @@ static const elf_section *section_of_functions(const struct survey *survey, uint
 			continue;
 
 		const char *name = elf_section_name(survey->file, section);
+		const struct code_segment *segment = survey_segment_at(survey, address);
 
-		return strstr(name, "plt") || !strcmp(name, ".init") || !strcmp(name, ".fini") ||
-				       !survey_has(survey, address) ||
-				       !survey_has(survey,
-						   section->sh_addr + section->sh_size - 1) ?
-			       NULL :
-			       section;
+		if (strstr(name, "plt") || !strcmp(name, ".init") || !strcmp(name, ".fini"))
+			return NULL;
+		return segment && section->sh_addr + section->sh_size <= segment->high ? section :
+											 NULL;
 	}
 	return NULL;
 }
 
 /* One of size 0 is given the rest of its section, until the next one cuts it short. */
-static void add(struct survey *survey, uint64_t address, uint64_t size, const char *name)
+static void add(struct survey *survey, uint64_t address, uint64_t size, const char *name,
+		bool is_resolver)
 {
 	const elf_section *section = section_of_functions(survey, address);
 
@@ -35,6 +35,7 @@ static void add(struct survey *survey, uint64_t address, uint64_t size, const ch
 						  section->sh_addr + section->sh_size),
 			.name = name,
 			.has_size = size > 0,
+			.is_resolver = is_resolver,
 		};
 }
 
@@ -45,14 +46,15 @@ static void add_symbols(struct survey *survey, uint32_t type)
 
 	FOR_EACH (symbol, symbols) {
 		int kind = ELF64_ST_TYPE(symbol->st_info);
+		const char *name = elf_string(survey->file, section->sh_link, symbol->st_name);
 
 		if (symbol->st_shndx == SHN_UNDEF || kind == STT_TLS)
 			continue;
 		mark(survey, symbol->st_value,
 		     MARK_TARGET | (type == SHT_DYNSYM ? MARK_CALLED : 0));
 		if (kind == STT_FUNC || kind == STT_GNU_IFUNC)
-			add(survey, symbol->st_value, symbol->st_size,
-			    elf_string(survey->file, section->sh_link, symbol->st_name));
+			add(survey, symbol->st_value, symbol->st_size, name, kind == STT_GNU_IFUNC);
+		survey->has_v8_builtins |= starts_with(name, "v8_Default_embedded_blob_");
 	}
 }
 
@@ -62,7 +64,8 @@ static void add_unwind_entries(struct survey *survey)
 		struct gmon_cfi_entry entry;
 
 		if (gmon_cfi_entry_at(&entry, &survey->image, i) && entry.size)
-			add(survey, entry.start - (uintptr_t)survey->memory, entry.size, NULL);
+			add(survey, entry.start - (uintptr_t)survey->memory, entry.size, NULL,
+			    false);
 	}
 }
 
@@ -95,6 +98,7 @@ static void merge(struct survey *survey, const struct rules *rules)
 		if (function->low != last->low || !function->name)
 			continue;
 		last->name = last->name ? last->name : function->name;
+		last->is_resolver |= function->is_resolver;
 		rules_match_function(rules, function->name, &last->rule);
 	}
 	survey->functions.length = last ? (size_t)(last + 1 - survey->functions.items) : 0;

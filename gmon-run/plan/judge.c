@@ -136,12 +136,12 @@ static void judge_body(struct survey *survey, struct function *function)
 }
 
 /* A way into a run of no-ops leads through the rest of it. */
-static void trim_padding(struct survey *survey)
+static void trim_padding(struct survey *survey, const struct code_segment *segment)
 {
 	uint8_t *marks = survey->marks;
 	bool is_reached = false;
 
-	for (uint32_t i = 0; i < survey->high - survey->low; i++) {
+	for (uint32_t i = segment->low - survey->low; i < segment->high - survey->low; i++) {
 		is_reached = (marks[i] & MARK_PADDING) && (is_reached || (marks[i] & MARK_TARGET));
 		if (is_reached)
 			marks[i] &= (uint8_t)~MARK_PADDING;
@@ -157,5 +157,6 @@ void survey_judge(struct survey *survey)
 			mark_loops_through(survey, function);
 		judge_body(survey, function);
 	}
-	trim_padding(survey);
+	FOR_EACH (segment, survey->segments)
+		trim_padding(survey, segment);
 }

@@ -12,6 +12,8 @@ struct planning {
 	struct windows windows;
 	struct stubs stubs;
 	struct plan_counts counts;
+	ARRAY(struct gmon_uncounted_range) uncounted;
+	enum gmon_reason last_reason; /* of the function before */
 };
 
 static void log_field(FILE *log, const char *text, char end)
@@ -39,36 +41,54 @@ static void log_function(const struct plan_job *job, const struct function *func
 	plan_log(job->log, job->path, function->name ? function->name : address, verdict, reason);
 }
 
-/* These return NULL, or why not. */
-
+/* Returns NULL, or why not.  If the entry has no room either, counting will say so. */
 static const char *try_tracing(struct planning *planning, const struct function *function)
 {
 	const char *problem = function->may_be_fragment ?
 				      "it is only jumped to, and may be part of another" :
 				      exits_find(&planning->exits, &planning->survey, function);
 
-	if (problem || (problem = windows_place(&planning->windows, &planning->survey, function,
-						&planning->exits)))
+	if (problem)
 		return problem;
+	if (windows_place(&planning->windows, &planning->survey, function, &planning->exits))
+		return "an exit has no room for a jump";
 	stubs_add(&planning->stubs, &planning->survey, function, &planning->windows,
 		  &planning->exits);
 	return NULL;
 }
 
-static const char *try_counting(struct planning *planning, const struct function *function)
+/* The rest return why the function is not counted, or no reason. */
+
+static enum gmon_reason try_counting(struct planning *planning, const struct function *function)
 {
-	const char *problem = windows_place(&planning->windows, &planning->survey, function,
-					    &(struct exits){ 0 });
+	enum gmon_reason problem = windows_place(&planning->windows, &planning->survey, function,
+						 &(struct exits){ 0 });
 
 	if (!problem)
 		stubs_add(&planning->stubs, &planning->survey, function, &planning->windows, NULL);
 	return problem;
 }
 
-static void plan_function(struct planning *planning, const struct function *function)
+static enum gmon_reason find_obstacle(const struct survey *survey, const struct function *function)
+{
+	if (survey_segment_at(survey, function->low)->is_writable)
+		return GMON_REASON_WRITABLE;
+	/* In a copy, the jump to a stub would lead astray. */
+	if (survey->has_v8_builtins && function->name && starts_with(function->name, "Builtins_"))
+		return GMON_REASON_COPIED;
+	return function->is_decoded ? GMON_REASON_NONE : GMON_REASON_UNDECODABLE;
+}
+
+static enum gmon_reason plan_function(struct planning *planning, const struct function *function)
 {
 	const struct plan_job *job = planning->job;
-	const char *skipped = function->is_decoded ? NULL : "it cannot be decoded";
+
+	if (function->is_fragment)
+		return GMON_REASON_FRAGMENT;
+	if (!rules_admit_function(job->rules, function->rule))
+		return GMON_REASON_FUNCTION_EXCLUDED;
+
+	enum gmon_reason skipped = find_obstacle(&planning->survey, function);
 	const char *untraced = !skipped && job->traces ? try_tracing(planning, function) : NULL;
 
 	if (!skipped && (untraced || !job->traces))
@@ -77,25 +97,60 @@ static void plan_function(struct planning *planning, const struct function *func
 	planning->counts.counted += !skipped;
 	planning->counts.traced += !skipped && !untraced && job->traces;
 	if (skipped)
-		log_function(job, function, "skipped", skipped);
+		log_function(job, function, "skipped", gmon_reason_text(skipped));
 	else if (untraced)
 		log_function(job, function, "not traced", untraced);
+	return !skipped && function->is_resolver ? GMON_REASON_RESOLVER : skipped;
+}
+
+/* Neighbours share a range, so that choosing a few functions of many makes a short list. */
+static void list_function(struct planning *planning, const struct function *function,
+			  enum gmon_reason reason)
+{
+	if (reason && reason == planning->last_reason)
+		ARRAY_LAST(planning->uncounted).high = function->high;
+	else if (reason)
+		ARRAY_PUSH(planning->uncounted) =
+			(struct gmon_uncounted_range){ function->low, function->high, reason };
+	planning->last_reason = reason;
+}
+
+static void write_plan(struct planning *planning, FILE *out)
+{
+	FOR_EACH (function, planning->survey.functions)
+		list_function(planning, function, plan_function(planning, function));
+	FOR_EACH (stray, planning->survey.strays)
+		ARRAY_PUSH(planning->uncounted) = (struct gmon_uncounted_range){
+			stray->low, stray->high, GMON_REASON_NO_FUNCTION
+		};
+
+	struct plan_header header = stubs_finish(&planning->stubs, &planning->survey);
+
+	header.uncounted_count = (uint32_t)planning->uncounted.length;
+	fwrite(&header, sizeof(header), 1, out);
+	FOR_EACH (range, planning->uncounted)
+		fwrite(range, sizeof(*range), 1, out);
+	stubs_write(&planning->stubs, out);
 }
 
 struct plan_counts plan_write(const struct plan_job *job)
 {
 	struct planning planning = { .job = job };
-	const char *obstacle = survey_init(&planning.survey, job->file, job->rules);
+	enum gmon_reason obstacle = survey_init(&planning.survey, job->file, job->rules);
 
 	if (obstacle)
-		plan_log(job->log, job->path, NULL, "skipped", obstacle);
-	FOR_EACH (function, planning.survey.functions)
-		if (!function->is_fragment && rules_admit_function(job->rules, function->rule))
-			plan_function(&planning, function);
-	stubs_write(&planning.stubs, &planning.survey, job->out);
+		plan_refuse(job->out, obstacle);
+	else
+		write_plan(&planning, job->out);
 	stubs_fini(&planning.stubs);
+	free(planning.uncounted.items);
 	free(planning.windows.items);
 	free(planning.exits.items);
 	survey_fini(&planning.survey);
 	return planning.counts;
+}
+
+void plan_refuse(FILE *out, enum gmon_reason reason)
+{
+	fwrite(&(struct plan_header){ .refusal = reason }, sizeof(struct plan_header), 1, out);
 }

@@ -7,6 +7,7 @@
 
 #include "elf_file.h"
 #include "rules.h"
+#include "uncounted_format.h"
 
 struct plan_job {
 	const struct elf_file *file;
@@ -21,8 +22,11 @@ struct plan_counts {
 	uint32_t functions, counted, traced;
 };
 
-/* Writes the plan as protocol.h has it, or nothing, and logs what it leaves alone. */
+/* Writes the plan as protocol.h has it, and logs the functions that it leaves alone. */
 struct plan_counts plan_write(const struct plan_job *job);
+
+/* Writes a plan that has only the reason why there is none. */
+void plan_refuse(FILE *out, enum gmon_reason reason);
 
 /* A line of the log.  The function is NULL for a whole module. */
 void plan_log(FILE *log, const char *path, const char *function, const char *verdict,

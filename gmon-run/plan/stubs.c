@@ -183,27 +183,40 @@ void stubs_add(struct stubs *stubs, const struct survey *survey, const struct fu
 
 #define WRITE(array, out) fwrite((array).items, sizeof(*(array).items), (array).length, out)
 
-void stubs_write(struct stubs *stubs, const struct survey *survey, FILE *out)
+static struct plan_segment describe(const struct survey *survey, const struct code_segment *segment)
 {
-	uint32_t size = survey->high - survey->low;
+	uint32_t size = segment->high - segment->low;
 
+	return (struct plan_segment){ segment->low, size,
+				      plan_check_code(survey->memory + segment->low, size) };
+}
+
+struct plan_header stubs_finish(struct stubs *stubs, const struct survey *survey)
+{
 	if (!stubs->patches.length)
-		return;
+		return (struct plan_header){ 0 };
 	align(stubs);
-
-	struct plan_header header = {
-		.code_start = survey->low,
-		.code_size = size,
-		.code_check = plan_check_code(survey->memory + survey->low, size),
+	FOR_EACH (segment, survey->segments)
+		if (!segment->is_writable)
+			ARRAY_PUSH(stubs->segments) = describe(survey, segment);
+	return (struct plan_header){
+		.low = (uint32_t)elf_segment_of_type(survey->file, PT_LOAD)->p_vaddr,
+		.high = (uint32_t)survey->memory_size,
 		.stubs_size = here(stubs),
+		.segment_count = (uint32_t)stubs->segments.length,
 		.row_count = (uint32_t)stubs->rows.length,
 		.fixup_count = (uint32_t)stubs->fixups.length,
 		.patch_count = (uint32_t)stubs->patches.length,
 		.moves_calls = stubs->moves_calls,
 	};
+}
 
-	fwrite(&header, sizeof(header), 1, out);
+void stubs_write(const struct stubs *stubs, FILE *out)
+{
+	if (!stubs->patches.length)
+		return;
 	WRITE(stubs->code, out);
+	WRITE(stubs->segments, out);
 	WRITE(stubs->rows, out);
 	WRITE(stubs->fixups, out);
 	WRITE(stubs->patches, out);
@@ -212,6 +225,7 @@ void stubs_write(struct stubs *stubs, const struct survey *survey, FILE *out)
 void stubs_fini(struct stubs *stubs)
 {
 	free(stubs->code.items);
+	free(stubs->segments.items);
 	free(stubs->rows.items);
 	free(stubs->fixups.items);
 	free(stubs->patches.items);

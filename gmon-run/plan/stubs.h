@@ -9,6 +9,7 @@
 /* All zero is empty. */
 struct stubs {
 	ARRAY(uint8_t) code;
+	ARRAY(struct plan_segment) segments;
 	ARRAY(struct gmon_detour_row) rows;
 	ARRAY(plan_fixup) fixups;
 	ARRAY(struct plan_patch) patches;
@@ -19,8 +20,11 @@ struct stubs {
 void stubs_add(struct stubs *stubs, const struct survey *survey, const struct function *function,
 	       const struct windows *windows, const struct exits *exits);
 
-/* As the agent reads them.  It writes nothing if there are none. */
-void stubs_write(struct stubs *stubs, const struct survey *survey, FILE *out);
+/* Returns the header of a plan that has no uncounted ranges. */
+struct plan_header stubs_finish(struct stubs *stubs, const struct survey *survey);
+
+/* The plan's body. */
+void stubs_write(const struct stubs *stubs, FILE *out);
 void stubs_fini(struct stubs *stubs);
 
 #endif

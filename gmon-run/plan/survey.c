@@ -8,7 +8,7 @@
 #include "cfi_entry.h"
 #include "kernel.h"
 
-static const char *load(struct survey *survey)
+static enum gmon_reason load(struct survey *survey)
 {
 	const struct elf_file *file = survey->file;
 	const elf_segment *unwind_table = elf_segment_of_type(file, PT_GNU_EH_FRAME);
@@ -18,43 +18,47 @@ static const char *load(struct survey *survey)
 		if (segment->p_type != PT_LOAD)
 			continue;
 		if (segment->p_vaddr > INT32_MAX || segment->p_memsz > INT32_MAX - segment->p_vaddr)
-			return "it reaches beyond 2 GB";
+			return GMON_REASON_TOO_LARGE;
 		if (segment->p_filesz > segment->p_memsz || segment->p_vaddr < size ||
 		    !elf_bytes(file, segment->p_offset, segment->p_filesz))
-			return "it is damaged";
+			return GMON_REASON_DAMAGED;
 		size = segment->p_vaddr + segment->p_memsz;
-		if (!(segment->p_flags & PF_X))
-			continue;
-		if (survey->high || (segment->p_flags & PF_W))
-			return "its code is writable, or in several segments";
-		survey->low = (uint32_t)segment->p_vaddr;
-		survey->high = (uint32_t)(segment->p_vaddr + segment->p_filesz);
+		if ((segment->p_flags & PF_X) && segment->p_filesz)
+			ARRAY_PUSH(survey->segments) = (struct code_segment){
+				(uint32_t)segment->p_vaddr,
+				(uint32_t)(segment->p_vaddr + segment->p_filesz),
+				segment->p_flags & PF_W,
+			};
 	}
+	if (!survey->segments.length)
+		return GMON_REASON_NO_FUNCTIONS;
+	survey->low = survey->segments.items->low;
+	survey->high = ARRAY_LAST(survey->segments).high;
 	/* With room to read a word at any address. */
 	survey->memory_size = size;
 	survey->memory = gmon_pages_map(size + GMON_PAGE_SIZE);
 	if (!survey->memory)
-		return "there is no memory to read it into";
+		return GMON_REASON_PLANNER_FAILED;
 	FOR_EACH (segment, file->segments)
 		if (segment->p_type == PT_LOAD)
 			memcpy(survey->memory + segment->p_vaddr, file->bytes + segment->p_offset,
 			       segment->p_filesz);
 	if (unwind_table && unwind_table->p_vaddr < size)
 		survey->image.unwind_table = survey->memory + unwind_table->p_vaddr;
-	return NULL;
+	return GMON_REASON_NONE;
 }
 
-static const char *find_obstacle(const struct elf_file *file)
+static enum gmon_reason find_obstacle(const struct elf_file *file)
 {
 	if (!file->header)
-		return "it is not an ELF file of this machine";
+		return GMON_REASON_DAMAGED;
 	if (!file->sections.length)
-		return "it has no table of sections";
+		return GMON_REASON_NO_SECTIONS;
 	FOR_EACH (section, file->sections)
 		if (starts_with(elf_section_name(file, section), ".note.go.buildid") ||
 		    strstr(elf_section_name(file, section), ".gopclntab"))
-			return "it is from Go, whose runtime must know all code that runs";
-	return NULL;
+			return GMON_REASON_GO;
+	return GMON_REASON_NONE;
 }
 
 static bool hides_handlers(const struct survey *survey)
@@ -65,29 +69,33 @@ static bool hides_handlers(const struct survey *survey)
 	return false;
 }
 
-const char *survey_init(struct survey *survey, const struct elf_file *file,
-			const struct rules *rules)
+enum gmon_reason survey_init(struct survey *survey, const struct elf_file *file,
+			     const struct rules *rules)
 {
 	survey->file = file;
 
-	const char *obstacle = find_obstacle(file);
+	enum gmon_reason obstacle = find_obstacle(file);
 
 	if (obstacle || (obstacle = load(survey)))
 		return obstacle;
 	if (hides_handlers(survey))
-		return "it handles exceptions, and its unwind table has no index";
+		return GMON_REASON_HIDDEN_HANDLERS;
 	survey->marks = allocate(survey->high - survey->low);
 	survey_find_functions(survey, rules);
+	if (!survey->functions.length)
+		return GMON_REASON_NO_FUNCTIONS;
 	survey_decode(survey);
 	survey_find_targets(survey);
 	survey_judge(survey);
-	return NULL;
+	return GMON_REASON_NONE;
 }
 
 void survey_fini(struct survey *survey)
 {
 	if (survey->memory)
 		gmon_pages_unmap(survey->memory, survey->memory_size + GMON_PAGE_SIZE);
+	free(survey->segments.items);
+	free(survey->strays.items);
 	free(survey->marks);
 	free(survey->functions.items);
 	free(survey->instructions.items);

@@ -10,6 +10,7 @@
 #include "image.h"
 #include "plan/instruction.h"
 #include "rules.h"
+#include "uncounted_format.h"
 
 enum { BREAKPOINT = 0xcc };
 
@@ -26,6 +27,7 @@ struct function {
 	size_t first, count; /* of its instructions */
 	size_t rule; /* as in rules_match_function */
 	bool has_size, is_decoded;
+	bool is_resolver; /* of an indirect function */
 	bool is_fragment; /* no call starts here, as with a cold part that lies elsewhere */
 	bool may_be_fragment;
 	bool takes_own_address, has_indirect_jump, computes_jumps;
@@ -48,27 +50,49 @@ struct table_use {
 	uint32_t address, function;
 };
 
+struct stretch {
+	uint32_t low, high;
+};
+
+struct code_segment {
+	uint32_t low, high;
+	bool is_writable;
+};
+
 /* All zero is empty. */
 struct survey {
 	const struct elf_file *file;
 	uint8_t *memory; /* the file as it is loaded, from address 0 */
 	size_t memory_size;
 	struct gmon_image image; /* of that memory */
-	uint32_t low, high; /* of the segment with the code */
-	uint8_t *marks; /* for its bytes */
+	ARRAY(struct code_segment) segments; /* in order */
+	uint32_t low, high; /* from the first of them to the last */
+	uint8_t *marks; /* for those bytes */
+	bool has_v8_builtins;
 	ARRAY(struct function) functions; /* in order, without overlap */
 	ARRAY(struct instruction) instructions; /* of the functions */
 	ARRAY(struct table_use) table_uses;
+	ARRAY(struct stretch) strays; /* between functions, and more than padding */
 };
 
-/* Returns NULL, or why nothing in the file can be patched. */
-const char *survey_init(struct survey *survey, const struct elf_file *file,
-			const struct rules *rules);
+/* Returns why nothing in the file can be patched, or no reason. */
+enum gmon_reason survey_init(struct survey *survey, const struct elf_file *file,
+			     const struct rules *rules);
 void survey_fini(struct survey *survey);
+
+/* The one that has the address, or NULL. */
+static inline const struct code_segment *survey_segment_at(const struct survey *survey,
+							   uint64_t address)
+{
+	FOR_EACH (segment, survey->segments)
+		if (address >= segment->low && address < segment->high)
+			return segment;
+	return NULL;
+}
 
 static inline bool survey_has(const struct survey *survey, uint64_t address)
 {
-	return address >= survey->low && address < survey->high;
+	return survey_segment_at(survey, address);
 }
 
 static inline unsigned marks_at(const struct survey *survey, uint64_t address)

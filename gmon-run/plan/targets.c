@@ -35,8 +35,9 @@ static void mark_relocations(struct survey *survey, const elf_section *section)
 				 (uint64_t)relocation->r_addend;
 
 		mark(survey, value, MARK_TARGET | MARK_CALLED);
-		if (relocation->r_offset >= survey->high &&
-		    relocation->r_offset < survey->memory_size)
+		if (relocation->r_offset < survey->memory_size &&
+		    !survey_has(survey, relocation->r_offset) &&
+		    !survey_has(survey, relocation->r_offset + sizeof(value) - 1))
 			memcpy(survey->memory + relocation->r_offset, &value, sizeof(value));
 	}
 }

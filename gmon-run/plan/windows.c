@@ -3,10 +3,6 @@
 
 #include "protocol.h"
 
-static const char too_short[] = "it is too short";
-static const char jumped_into[] = "its first bytes are jumped into";
-static const char unmovable[] = "its first instructions cannot be moved";
-
 struct placing {
 	struct survey *survey;
 	const struct instruction *start, *end; /* of the function */
@@ -23,29 +19,32 @@ static bool is_spare(const struct survey *survey, uint32_t address)
 	return (marks_at(survey, address) & (MARK_PADDING | MARK_TAKEN)) == MARK_PADDING;
 }
 
-static const char *find_hindrance(const struct survey *survey,
-				  const struct instruction *instruction)
+static enum gmon_reason find_hindrance(const struct survey *survey,
+				       const struct instruction *instruction)
 {
 	for (uint32_t at = instruction->address; at < end_of(instruction); at++)
 		if ((marks_at(survey, at) & MARK_TAKEN) ||
 		    (at > instruction->address && (marks_at(survey, at) & MARK_TARGET)))
-			return jumped_into;
+			return GMON_REASON_JUMPED_INTO;
 	/* An indirect branch must still find its landing pad. */
-	return instruction->kind == FIXED || instruction->kind == LANDING ? unmovable : NULL;
+	return instruction->kind == FIXED || instruction->kind == LANDING ? GMON_REASON_UNMOVABLE :
+									    GMON_REASON_NONE;
 }
 
 /* Whether the instruction after this one can be reached only through it, and in a stub too. */
-static const char *find_break(const struct survey *survey, const struct instruction *instruction)
+static enum gmon_reason find_break(const struct survey *survey,
+				   const struct instruction *instruction)
 {
 	if (!falls_through(instruction))
-		return too_short;
+		return GMON_REASON_TOO_SHORT;
 	if (instruction->kind == CALL || instruction->kind == CALL_INDIRECT)
-		return unmovable;
-	return marks_at(survey, end_of(instruction)) & MARK_TARGET ? jumped_into : NULL;
+		return GMON_REASON_UNMOVABLE;
+	return marks_at(survey, end_of(instruction)) & MARK_TARGET ? GMON_REASON_JUMPED_INTO :
+								     GMON_REASON_NONE;
 }
 
-/* Until it holds a long jump.  Returns NULL, or what has stopped it. */
-static const char *grow_forward(const struct placing *placing, struct window *window)
+/* Until it holds a long jump.  Returns what has stopped it, or no reason. */
+static enum gmon_reason grow_forward(const struct placing *placing, struct window *window)
 {
 	const struct survey *survey = placing->survey;
 
@@ -57,15 +56,15 @@ static const char *grow_forward(const struct placing *placing, struct window *wi
 			continue;
 		}
 
-		const char *problem = next == placing->end ? too_short :
-							     find_break(survey, window->last);
+		enum gmon_reason problem = next == placing->end ? GMON_REASON_TOO_SHORT :
+								  find_break(survey, window->last);
 
 		if (problem || (problem = find_hindrance(survey, next)))
 			return problem;
 		window->last = next;
 		window->end = end_of(next);
 	}
-	return NULL;
+	return GMON_REASON_NONE;
 }
 
 static void set_taken(struct survey *survey, uint32_t from, uint32_t to, bool is_taken)
@@ -184,15 +183,15 @@ static bool settle(const struct placing *placing, struct window window)
 	return window.island;
 }
 
-static const char *place_entry(const struct placing *placing)
+static enum gmon_reason place_entry(const struct placing *placing)
 {
 	struct window window = { placing->start, placing->start, end_of(placing->start), 0 };
-	const char *problem = find_hindrance(placing->survey, placing->start);
+	enum gmon_reason problem = find_hindrance(placing->survey, placing->start);
 
 	if (problem)
 		return problem;
 	problem = grow_forward(placing, &window);
-	return settle(placing, window) ? NULL : problem;
+	return settle(placing, window) ? GMON_REASON_NONE : problem;
 }
 
 static struct window *window_with(const struct placing *placing,
@@ -233,8 +232,8 @@ static bool place_exit(const struct placing *placing, const struct instruction *
 	return settle(placing, window);
 }
 
-const char *windows_place(struct windows *windows, struct survey *survey,
-			  const struct function *function, const struct exits *exits)
+enum gmon_reason windows_place(struct windows *windows, struct survey *survey,
+			       const struct function *function, const struct exits *exits)
 {
 	struct code code = code_of(survey, function);
 	const struct instruction *first = code.items +
@@ -242,18 +241,18 @@ const char *windows_place(struct windows *windows, struct survey *survey,
 
 	windows->length = 0;
 	if ((marks_at(survey, function->low) | marks_at(survey, first->address)) & MARK_LOOP)
-		return "it may jump back to its own start, which would count as a call";
+		return GMON_REASON_LOOPS_TO_START;
 	/* The list of patchable entries points at their no-ops. */
 	if (first != code.items && (marks_at(survey, first->address) & MARK_TARGET) &&
 	    first->kind != FILLER)
-		return jumped_into;
+		return GMON_REASON_JUMPED_INTO;
 
 	struct placing placing = { survey, first, code.items + code.length, windows };
-	const char *problem = place_entry(&placing);
+	enum gmon_reason problem = place_entry(&placing);
 
 	FOR_EACH (exit, *exits)
 		if (!problem && !place_exit(&placing, *exit))
-			problem = "an exit has no room for a jump";
+			problem = GMON_REASON_TOO_SHORT;
 	if (problem)
 		FOR_EACH (window, *windows)
 			take(survey, window, false);

@@ -22,9 +22,9 @@ struct windows {
 
 /*
  * Replaces the list, and marks its bytes as taken.  The exits may be none.
- * Returns NULL, or why there is no room; then nothing is taken.
+ * Returns no reason, or why there is no room; then nothing is taken.
  */
-const char *windows_place(struct windows *windows, struct survey *survey,
-			  const struct function *function, const struct exits *exits);
+enum gmon_reason windows_place(struct windows *windows, struct survey *survey,
+			       const struct function *function, const struct exits *exits);
 
 #endif

@@ -188,6 +188,31 @@ def test_a_wrapper_that_execs_is_followed(work):
     assert work.read().calls["inner"] == 6
 
 
+def loader_of(work):
+    return re.search("interpreter: (.*)]", work.run("readelf", "-l", "prog").stdout)[1]
+
+
+@pytest.mark.parametrize("link", ["-pie", "-no-pie"])
+@pytest.mark.parametrize("words", [
+    "{} ./prog", "{} --inhibit-cache --library-path /none ./prog", "sh -c 'exec {} ./prog'"])
+def test_a_program_that_is_started_through_the_loader(work, link, words):
+    work.compile_plain("nested_calls.c", link)
+    work.run("gmon-run", "--count", *shlex.split(words.format(loader_of(work))))
+    assert work.read().calls.items() >= NESTED.items()
+
+
+def test_a_built_program_that_is_started_through_the_loader(work):
+    work.compile("nested_calls.c")
+    work.run(loader_of(work), "./prog")
+    assert work.read().calls == NESTED
+
+
+def test_the_loader_needs_a_program(work):
+    work.compile_plain("nested_calls.c")
+    assert "path of a program" in work.run("gmon-run", loader_of(work), status=126).stderr
+    work.run("gmon-run", loader_of(work), "./missing", status=127)
+
+
 def test_no_children(work):
     output = work.run("gmon-run", "--count", "--no-children", "bash", "-c",
                       "(echo a | cat); cat /proc/self/maps; echo \"<$LD_PRELOAD>\"",
@@ -229,6 +254,36 @@ def test_a_signal_to_the_launcher_reaches_the_program(work, number):
         process.stdout.readline()
         process.send_signal(number)
         assert process.wait(60) == 9
+
+
+def start_stalled(work, *command, **options):
+    """Returns once gmon-run is in a plan that it will never finish."""
+    work.compile_plain("stalled_planner.c", "-shared", "-fPIC", output="stall.so")
+    process = subprocess.Popen(
+        ["gmon-run", "--count", *command], cwd=work.directory, stderr=subprocess.PIPE, text=True,
+        env={**work.environment, "LD_PRELOAD": str(work / "stall.so")}, **options)
+    assert process.stderr.readline() == "planning\n"
+    return process
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1])
+def test_a_signal_ends_the_launcher_while_it_plans(work, number):
+    work.compile_plain("nested_calls.c")
+    process = start_stalled(work, "./prog",
+                            preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+    process.send_signal(number)
+    # The stream ends only when all processes of the planner have.
+    process.communicate(timeout=60)
+    assert process.returncode == -number
+
+
+def test_a_program_that_outlives_the_signal_does_not_wait_for_its_plan(work):
+    work.compile_plain("nested_calls.c")
+    process = start_stalled(work, "./prog", "7", preexec_fn=lambda: signal.pthread_sigmask(
+        signal.SIG_BLOCK, [signal.SIGTERM]))
+    process.terminate()
+    process.communicate(timeout=60)
+    assert process.returncode == 7 and "a signal interrupted its planning" in work.read().notes
 
 
 def test_a_closed_output_is_seen_at_once(work):

@@ -94,6 +94,20 @@ def test_instructions_whose_lengths_capstone_does_not_know(work, mode):
     assert [calls.get(name) for name in called] == [1 if expected else None] * len(called)
 
 
+@pytest.mark.parametrize("mode", ["--count", "--trace"])
+@pytest.mark.parametrize("link", ["-pie", "-no-pie"])
+def test_code_in_several_segments(work, mode, link):
+    (work / "far.ld").write_text("SECTIONS { .far 0x1000000 : { *(.far) }"
+                                 " .farther 0x2000000 : { *(.farther) } } INSERT AFTER .bss;")
+    work.compile_plain("far_code.c", link, "-Wl,-T,far.ld")
+    assert work.run("readelf", "-lW", "prog").stdout.count(" R E ") == 3
+    work.run("gmon-run", mode, "./prog")
+    report = work.read()
+    assert own(report.calls) == {"main": 1, "farther_top": 5, "far_middle": 15, "near_leaf": 30}
+    assert report.callers("near_leaf") == {"far_middle": 30}
+    assert mode == "--count" or work.stats()["farther_top"].calls == 5
+
+
 def test_a_signal_handler_can_unwind_from_any_instruction(work):
     work.compile_plain("patch_steps.c", PROGRAMS / "patch_shapes.S", "-fno-omit-frame-pointer")
     work.run("gmon-run", "--count", "./prog")

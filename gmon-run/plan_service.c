@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: MIT */
+#include "plan_service.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "child.h"
+#include "plan/plan.h"
+
+enum plan_state { NOT_MADE, MADE, FAILED };
+
+/* The start of the file that keeps a module's plan. */
+struct kept_plan {
+	enum plan_state state;
+	struct plan_counts counts;
+	bool has_outcome[GMON_REASONS];
+};
+
+struct answer {
+	const struct plan_service *service;
+	int client;
+	unsigned long interruptions; /* as they were when the request came */
+	struct plan_request request;
+	struct elf_file module;
+	int file; /* that keeps the plan, locked */
+	struct kept_plan kept;
+};
+
+static bool is_needed_by_hooks(const struct answer *answer)
+{
+	const char *soname = elf_dynamic_name(&answer->module, DT_SONAME, "");
+
+	return (soname && rules_forbid_module(soname)) ||
+	       !strcmp(basename(answer->service->options->settings.trace.plugin),
+		       basename(answer->request.path));
+}
+
+static bool counts_by_itself(const struct elf_file *file)
+{
+	const elf_section *section = elf_section_of_type(file, SHT_DYNSYM);
+	ELF_TABLE(symbols, Elf64_Sym, file, section);
+
+	FOR_EACH (symbol, symbols) {
+		const char *name = elf_string(file, section->sh_link, symbol->st_name);
+
+		if (symbol->st_shndx == SHN_UNDEF &&
+		    (!strcmp(name, "mcount") || !strcmp(name, "__fentry__") ||
+		     !strcmp(name, "gmon_module_attach")))
+			return true;
+	}
+	return false;
+}
+
+static bool save_start(const struct answer *answer)
+{
+	return pwrite(answer->file, &answer->kept, sizeof(answer->kept), 0) == sizeof(answer->kept);
+}
+
+static bool load_start(struct answer *answer)
+{
+	return pread(answer->file, &answer->kept, sizeof(answer->kept), 0) == sizeof(answer->kept);
+}
+
+static _Noreturn void make_plan(struct answer *answer)
+{
+	const struct plan_service *service = answer->service;
+	FILE *out = fdopen(answer->file, "r+");
+
+	if (!out || fseek(out, sizeof(answer->kept), SEEK_SET))
+		_exit(EXIT_FAILURE);
+	if (!answer->module.bytes)
+		plan_refuse(out, GMON_REASON_UNREADABLE);
+	else if (counts_by_itself(&answer->module))
+		plan_refuse(out, GMON_REASON_COUNTS_ITSELF);
+	else
+		answer->kept.counts = plan_write(&(struct plan_job){
+			&answer->module, answer->request.path, &service->options->functions,
+			service->options->traces, out, service->log });
+	answer->kept.state = MADE;
+	_exit(!fflush(out) && !ferror(out) && save_start(answer) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static bool is_interrupted(const struct answer *answer)
+{
+	return answer->request.is_in_haste ||
+	       answer->service->totals->interruptions != answer->interruptions;
+}
+
+/* Until the pipe is closed, unless the plan is no longer wanted. */
+static bool wait_for_plan(const struct answer *answer, int pipe)
+{
+	enum { BETWEEN_LOOKS_MS = 20 };
+	struct pollfd events[] = { { pipe, POLLIN, 0 }, { answer->client, POLLRDHUP, 0 } };
+
+	while (!events[0].revents && !events[1].revents && !is_interrupted(answer))
+		poll(events, 2, BETWEEN_LOOKS_MS);
+	return events[0].revents;
+}
+
+/* In one more process, which can be killed, and whose crash this one lives to tell of. */
+static void make_plan_apart(struct answer *answer)
+{
+	int ends[2] = { -1, -1 };
+	pid_t pid = pipe(ends) ? -1 : child_fork_helper();
+
+	if (!pid)
+		make_plan(answer);
+	close(ends[1]);
+
+	bool has_ended = pid < 0 || wait_for_plan(answer, ends[0]);
+
+	if (!has_ended)
+		kill(pid, SIGKILL);
+	wait(NULL);
+	close(ends[0]);
+	if (load_start(answer) && answer->kept.state == MADE) {
+		answer->service->totals->planned_modules++;
+		answer->service->totals->functions += answer->kept.counts.functions;
+	} else if (has_ended) {
+		/* It is not tried again, as one that was interrupted is. */
+		answer->kept.state = FAILED;
+	}
+}
+
+static void add_to_totals(const struct answer *answer, uint8_t outcome)
+{
+	struct plan_totals *totals = answer->service->totals;
+	const struct kept_plan *kept = &answer->kept;
+
+	if (outcome == GMON_REASON_COUNTS_ITSELF) {
+		totals->built_modules++;
+	} else if (outcome && outcome != GMON_REASON_PATCHED_LATE) {
+		totals->skipped_modules++;
+	} else if (!kept->has_outcome[GMON_REASON_NONE] &&
+		   !kept->has_outcome[GMON_REASON_PATCHED_LATE]) {
+		totals->counted += kept->counts.counted;
+		totals->traced += kept->counts.traced;
+		totals->modules += kept->counts.counted > 0;
+	}
+}
+
+static void note_outcome(struct answer *answer, uint8_t outcome)
+{
+	if (outcome >= GMON_REASONS || answer->kept.has_outcome[outcome])
+		return;
+	add_to_totals(answer, outcome);
+	answer->kept.has_outcome[outcome] = true;
+	if (outcome)
+		plan_log(answer->service->log, answer->request.path, NULL,
+			 outcome == GMON_REASON_COUNTS_ITSELF ? "not patched" :
+			 outcome == GMON_REASON_PATCHED_LATE  ? "patched late" :
+								"skipped",
+			 gmon_reason_text(outcome));
+}
+
+/* Locked, so that processes that start together wait for one plan. */
+static bool open_kept_plan(struct answer *answer)
+{
+	const char *name = answer->request.path;
+	struct stat status = { 0 };
+
+	if (stat(name, &status))
+		for (const char *at = name; *at; at++)
+			status.st_ino = gmon_mix(status.st_ino + (uint8_t)*at);
+
+	AUTO(pointer)
+	char *path = formatted("%s/plan-%jx-%jx-%jx-%lx", answer->service->directory,
+			       (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+			       (uintmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+
+	answer->file = open(path, O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
+	return answer->file >= 0 && !flock(answer->file, LOCK_EX) &&
+	       (load_start(answer) || save_start(answer));
+}
+
+/* These return what has become of the module. */
+
+static uint8_t send_refusal(const struct answer *answer, enum gmon_reason reason)
+{
+	send(answer->client, &(struct plan_header){ .refusal = reason }, sizeof(struct plan_header),
+	     0);
+	return (uint8_t)reason;
+}
+
+static uint8_t send_plan(const struct answer *answer)
+{
+	struct plan_header header;
+	off_t offset = sizeof(answer->kept);
+	/* An agent always answers, unless it has been killed. */
+	uint8_t outcome = GMON_REASON_INTERRUPTED;
+
+	if (answer->kept.state == NOT_MADE)
+		return send_refusal(answer, GMON_REASON_INTERRUPTED);
+	if (answer->kept.state == FAILED ||
+	    pread(answer->file, &header, sizeof(header), offset) != sizeof(header))
+		return send_refusal(answer, GMON_REASON_PLANNER_FAILED);
+	if (header.refusal)
+		return send_refusal(answer, (enum gmon_reason)header.refusal);
+	while (sendfile(answer->client, answer->file, &offset, INT_MAX) > 0)
+		;
+	recv(answer->client, &outcome, sizeof(outcome), 0);
+	return outcome;
+}
+
+static void answer_for_chosen(struct answer *answer)
+{
+	if (!open_kept_plan(answer)) {
+		note_outcome(answer, send_refusal(answer, GMON_REASON_PLANNER_FAILED));
+		return;
+	}
+	if (answer->kept.state == NOT_MADE && !is_interrupted(answer))
+		make_plan_apart(answer);
+	note_outcome(answer, send_plan(answer));
+	save_start(answer);
+}
+
+void plan_service_answer(const struct plan_service *service, int client)
+{
+	struct answer answer = { service, client, .interruptions = service->totals->interruptions };
+	struct plan_request *request = &answer.request;
+	struct ucred peer;
+	socklen_t peer_size = sizeof(peer);
+
+	if (getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &peer_size) ||
+	    peer.uid != geteuid() ||
+	    recv(client, request, sizeof(*request), MSG_WAITALL) != sizeof(*request))
+		return;
+	request->path[PATH_MAX - 1] = '\0';
+	service->totals->requests++;
+
+	enum gmon_reason reason = rules_judge_module(&service->options->modules, request->path,
+						     request->is_executable);
+
+	if (elf_file_open(&answer.module, request->path) && is_needed_by_hooks(&answer))
+		reason = GMON_REASON_NEEDED_BY_HOOKS;
+	if (reason)
+		send_refusal(&answer, reason);
+	else
+		answer_for_chosen(&answer);
+	elf_file_fini(&answer.module);
+}
