@@ -65,11 +65,11 @@ void environment_prepare(const struct options *options, const struct program *pr
 {
 	AUTO(pointer) char *directory = preload_directory(place);
 	size_t preloaded = options->settings.trace.libc_groups ?
-				   preload(directory, "libgmon-calls.so") :
+				   preload(directory, "libgmon-calls-lean.so") :
 				   0;
 
 	preloaded += preload(directory, "libgmon-run.so");
-	preloaded += preload(directory, RUNTIME_SONAME);
+	preloaded += preload(directory, "libgmon-lean.so");
 	if (!options->counts)
 		setenv("GMON_RATE", TIMES_ONLY_RATE, false);
 	/* It would refuse to run behind another library, and any child may have it. */

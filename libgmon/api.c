@@ -6,6 +6,7 @@
 
 #include "arch.h"
 #include "control.h"
+#include "copies.h"
 #include "lock.h"
 #include "trace/hooks.h"
 #include "trace/plugin.h"
@@ -25,45 +26,20 @@ static struct gmon_range range_of(uintptr_t low, uintptr_t high)
 				    high == UINTPTR_MAX ? high : gmon_code_address(high) };
 }
 
-GMON_EXPORT void monstartup(unsigned long low, unsigned long high)
+static void open_profile(struct gmon_range range)
 {
 	if (!gmon_lock())
 		return;
-	gmon_control_open(range_of(low, high));
+	gmon_control_open(range);
 	unlock_and_join();
 }
 
-GMON_EXPORT __typeof__(monstartup) __monstartup __attribute__((alias("monstartup")));
-
-GMON_EXPORT void moncontrol(int on)
+static void pause_profile(bool paused)
 {
 	if (!gmon_lock())
 		return;
-	gmon_control_pause(!on);
+	gmon_control_pause(paused);
 	gmon_unlock();
-}
-
-static void pause_trace(bool paused)
-{
-	if (!gmon_lock())
-		return;
-	gmon_control_pause_trace(paused);
-	gmon_unlock();
-}
-
-GMON_EXPORT void gmon_trace_resume(void)
-{
-	pause_trace(false);
-}
-
-GMON_EXPORT void gmon_trace_pause(void)
-{
-	pause_trace(true);
-}
-
-GMON_EXPORT void gmon_trace_mark(const char *text)
-{
-	gmon_trace_add_mark(text ? text : "", gmon_return_slot());
 }
 
 static void close_profile(void)
@@ -76,9 +52,103 @@ static void close_profile(void)
 	gmon_plugin_finish();
 }
 
+static void select_range(struct gmon_range range)
+{
+	if (!gmon_lock())
+		return;
+	if (range.low)
+		gmon_control_select(range);
+	else
+		gmon_control_stop();
+	unlock_and_join();
+}
+
+static void set_profil_buffer(const struct gmon_profil_buffer *buffer)
+{
+	if (!gmon_lock())
+		return;
+	gmon_control_profil(buffer);
+	unlock_and_join();
+}
+
+static void pause_trace(bool paused)
+{
+	if (!gmon_lock())
+		return;
+	gmon_control_pause_trace(paused);
+	gmon_unlock();
+}
+
+static const struct gmon_api own_api = {
+	.open = open_profile,
+	.pause = pause_profile,
+	.close = close_profile,
+	.select = select_range,
+	.profil = set_profil_buffer,
+	.pause_trace = pause_trace,
+	.mark_trace = gmon_trace_add_mark,
+};
+
+GMON_EXPORT const struct gmon_api *gmon_first_copy(void)
+{
+	return &own_api;
+}
+
+bool gmon_is_spare_copy(void)
+{
+	return gmon_first_copy() != &own_api;
+}
+
+GMON_EXPORT void monstartup(unsigned long low, unsigned long high)
+{
+	gmon_first_copy()->open(range_of(low, high));
+}
+
+GMON_EXPORT __typeof__(monstartup) __monstartup __attribute__((alias("monstartup")));
+
+GMON_EXPORT void moncontrol(int on)
+{
+	gmon_first_copy()->pause(!on);
+}
+
 GMON_EXPORT void _mcleanup(void)
 {
-	close_profile();
+	gmon_first_copy()->close();
+}
+
+GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer, size_t size,
+			 size_t nfunc)
+{
+	(void)buffer;
+	(void)size;
+	(void)nfunc;
+	gmon_first_copy()->select(range_of((uintptr_t)low, (uintptr_t)high));
+}
+
+#ifndef __GLIBC__
+/* For libc/musl/monitor.c. */
+GMON_EXPORT __typeof__(monitor) gmon_monitor __attribute__((alias("monitor")));
+#endif
+
+GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset, unsigned int scale)
+{
+	gmon_first_copy()->profil(&(struct gmon_profil_buffer){ bins, size_bytes, offset, scale });
+	return 0;
+}
+
+GMON_EXPORT void gmon_trace_resume(void)
+{
+	gmon_first_copy()->pause_trace(false);
+}
+
+GMON_EXPORT void gmon_trace_pause(void)
+{
+	gmon_first_copy()->pause_trace(true);
+}
+
+GMON_EXPORT void gmon_trace_mark(const char *text)
+{
+	gmon_first_copy()->mark_trace(text ? text : "", gmon_return_slot());
 }
 
 static bool is_launched;
@@ -86,7 +156,7 @@ static bool is_launched;
 /* For a program that opened a profile without a startup object. */
 static void close_with_library(void)
 {
-	if (!is_launched)
+	if (!is_launched && !gmon_is_spare_copy())
 		close_profile();
 }
 GMON_RUN_LAST(close_with_library);
@@ -108,30 +178,6 @@ GMON_EXPORT void gmon_launch_start(const struct gmon_launch *launch)
 		return;
 	gmon_control_launch(*launch);
 	unlock_and_join();
-}
-
-GMON_EXPORT void monitor(int (*low)(void), int (*high)(void), WORD *buffer, size_t size,
-			 size_t nfunc)
-{
-	(void)buffer;
-	(void)size;
-	(void)nfunc;
-	if (!gmon_lock())
-		return;
-	if (low)
-		gmon_control_select(range_of((uintptr_t)low, (uintptr_t)high));
-	else
-		gmon_control_stop();
-	unlock_and_join();
-}
-
-GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset, unsigned int scale)
-{
-	if (!gmon_lock())
-		return 0;
-	gmon_control_profil(&(struct gmon_profil_buffer){ bins, size_bytes, offset, scale });
-	unlock_and_join();
-	return 0;
 }
 
 static bool ask_control(bool (*move)(struct gmon_gate *), struct gmon_gate *gate)
@@ -160,11 +206,14 @@ GMON_EXPORT bool gmon_module_detach(struct gmon_gate *gate)
 #endif
 
 #ifdef PIC
-/* Binaries built with gcc -pg ask for these under glibc's version. */
+/*
+ * Binaries built with gcc -pg ask for these under glibc's version.  The alias is not weak, or
+ * the linker would take the function for a mere spelling of it.
+ */
 #define ALSO_AS_GLIBC(name, function, version)                                                     \
-	GMON_EXPORT __typeof__(name) gmon_glibc_##name __attribute__((alias(#function)));          \
-	__asm__(".symver gmon_glibc_" #name ", " #name "@" version "\n.symver " #name ", " #name   \
-		"@@@GMON_1")
+	__typeof__(name) gmon_glibc_##name                                                         \
+		__attribute__((visibility("default"), alias(#function)));                          \
+	__asm__(".symver gmon_glibc_" #name ", " #name "@" version)
 
 ALSO_AS_GLIBC(monstartup, monstartup, GMON_GLIBC_BASE);
 ALSO_AS_GLIBC(__monstartup, monstartup, GMON_GLIBC_BASE);

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "altstack.h"
+#include "copies.h"
 #include "gates.h"
 #include "latch.h"
 #include "lock.h"
@@ -101,7 +102,7 @@ static void initialize(void)
 {
 	static bool is_done;
 
-	if (is_done)
+	if (is_done || gmon_is_spare_copy())
 		return;
 	is_done = true;
 	pthread_atfork(NULL, NULL, gmon_control_enter_child);

@@ -6,6 +6,7 @@
 
 #include "altstack.h"
 #include "control.h"
+#include "copies.h"
 #include "host_action.h"
 #include "host_mask.h"
 #include "latch.h"
@@ -40,7 +41,8 @@ static void *start_thread(void *reserved)
 GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 			       void *(*routine)(void *), void *argument)
 {
-	struct gmon_thread *thread = gmon_thread_self() ? gmon_thread_reserve() : NULL;
+	bool has_joined = !gmon_is_spare_copy() && gmon_thread_self();
+	struct gmon_thread *thread = has_joined ? gmon_thread_reserve() : NULL;
 
 	if (!thread)
 		return gmon_next()->pthread_create(id, attributes, routine, argument);
@@ -57,6 +59,9 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 
 GMON_EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *previous)
 {
+	if (gmon_is_spare_copy())
+		return gmon_next()->sigaction(number, action, previous);
+
 	int result = gmon_host_action_change(number, action, previous);
 
 	if (number == GMON_SIGNAL && action)
@@ -120,6 +125,8 @@ GMON_EXPORT sighandler_t sigset(int number, sighandler_t handler)
 
 GMON_EXPORT int pthread_sigmask(int how, const sigset_t *set, sigset_t *previous)
 {
+	if (gmon_is_spare_copy())
+		return gmon_next()->pthread_sigmask(how, set, previous);
 	return gmon_host_mask_change(how, set, previous);
 }
 
@@ -162,7 +169,8 @@ GMON_EXPORT int dlclose(void *handle)
 {
 	int result = gmon_next()->dlclose(handle);
 
-	dl_iterate_phdr(review_with_loader_still, NULL);
+	if (!gmon_is_spare_copy())
+		dl_iterate_phdr(review_with_loader_still, NULL);
 	return result;
 }
 
@@ -171,7 +179,7 @@ GMON_EXPORT pid_t _Fork(void)
 {
 	pid_t pid = gmon_next()->_Fork();
 
-	if (!pid)
+	if (!pid && !gmon_is_spare_copy())
 		gmon_control_enter_child();
 	return pid;
 }

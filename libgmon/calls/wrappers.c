@@ -11,6 +11,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -59,32 +60,47 @@ static void *look_up(const char *name)
 	return version_of(name) ? dlvsym(RTLD_NEXT, name, version_of(name)) :
 				  dlsym(RTLD_NEXT, name);
 }
+
+static bool is_in_another_copy(void *address)
+{
+	struct dl_find_object object;
+
+	return !_dl_find_object(address, &object) &&
+	       strstr(object.dlfo_link_map->l_name, "/libgmon-calls");
+}
 #else
 #define __SOCKADDR_ARG struct sockaddr *
 #define __CONST_SOCKADDR_ARG const struct sockaddr *
 #define look_up(name) dlsym(RTLD_NEXT, name)
+#define is_in_another_copy(address) false
 #endif
 
+struct next_function {
+	void *_Atomic address;
+	_Atomic bool is_traced; /* by the copy of this library that the program is linked with */
+};
+
 static struct {
-#define CALL(group, type, name, ...) void *_Atomic name;
-#define OPEN(name, ...) void *_Atomic name;
+#define CALL(group, type, name, ...) struct next_function name;
+#define OPEN(name, ...) struct next_function name;
 #include "calls/list.h"
 } next;
 
 /* No search may fail: that calls malloc, which may be the host's and take a lock. */
-static void *find(void *_Atomic *place, const char *name)
+static void find(struct next_function *function, const char *name)
 {
-	int error_before = errno;
+	if (function->address)
+		return;
 
-	if (!*place)
-		*place = look_up(name);
+	int error_before = errno;
+	void *address = look_up(name);
+
+	function->is_traced = is_in_another_copy(address);
+	function->address = address;
 	errno = error_before;
-	return *place;
 }
 
-/* Other libraries' constructors may come first. */
-#define NEXT(name)                                                                                 \
-	(__extension__(__typeof__(&(name)))(next.name ? next.name : find(&next.name, #name)))
+#define NEXT(name) (__extension__(__typeof__(&(name))) next.name.address)
 
 /* Ahead of time, since dlsym is not safe in a signal handler. */
 static void find_all(void)
@@ -92,7 +108,7 @@ static void find_all(void)
 #define CALL(group, type, name, ...) find(&next.name, #name);
 #define OPEN(name, ...) find(&next.name, #name);
 #include "calls/list.h"
-	if (dlsym(RTLD_DEFAULT, "flock") != next.flock)
+	if (dlsym(RTLD_DEFAULT, "pthread_barrier_wait") != next.pthread_barrier_wait.address)
 		gmon_libc_attach();
 }
 GMON_RUN_FIRST(find_all);
@@ -111,11 +127,14 @@ static int descriptor_of(FILE *stream)
 #define LOCK(address) .lock = (const void *)(address)
 #define NOTHING .path = NULL
 
+/* Other libraries' constructors may come before ours. */
 #define FORWARD(kind, type, function, shown, subject, arguments)                                   \
+	find(&next.function, #function);                                                           \
+                                                                                                   \
 	const struct gmon_libc_call call = {                                                       \
 		.name = (shown), .group = GMON_LIBC_##kind, .slot = gmon_return_slot(), subject    \
 	};                                                                                         \
-	bool is_traced = gmon_libc_enter(&call);                                                   \
+	bool is_traced = !next.function.is_traced && gmon_libc_enter(&call);                       \
 	type result = NEXT(function) arguments; /* NOLINT(bugprone-macro-parentheses) */           \
                                                                                                    \
 	if (is_traced)                                                                             \
