@@ -9,10 +9,12 @@ import page
 import reader
 import runtime
 import tracing
+import true_times
 from harness import Harness
 
 BENCHMARKS = {**runtime.BENCHMARKS, **tracing.BENCHMARKS, **reader.BENCHMARKS,
-              **comparing.BENCHMARKS, **page.BENCHMARKS, **launching.BENCHMARKS}
+              **comparing.BENCHMARKS, **page.BENCHMARKS, **launching.BENCHMARKS,
+              **true_times.BENCHMARKS}
 
 
 def main() -> int:
