@@ -6,6 +6,7 @@
 
 #include "analysis/diagnose.h"
 #include "analysis/diagnose_runs.h"
+#include "analysis/diagnose_sampling.h"
 #include "analysis/flatten.h"
 #include "symbols/static_calls.h"
 
@@ -73,6 +74,7 @@ static void diagnose(const struct results *results)
 		note("under gmon-run, a function without calls may have run uncounted");
 	diagnose_uncounted_runs(&inputs->runs);
 	diagnose_coverage(&inputs->runs);
+	diagnose_sampling(&inputs->runs);
 	diagnose_stacks(&results->tally);
 	diagnose_tally(&results->tally);
 }

@@ -7,6 +7,7 @@
 
 #include "files.h"
 #include "record.h"
+#include "sample/ready_time.h"
 #include "store.h"
 #include "trace/hooks.h"
 
@@ -49,6 +50,7 @@ static void at_thread_end(void *account)
 	char name[GMON_THREAD_NAME_SIZE] = "";
 
 	gmon_trace_end_thread();
+	gmon_ready_time_end_thread();
 	if (gmon_process_is_owner() && ((struct gmon_account *)account)->chunk &&
 	    !GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0))
 		set_last_name(account, name);

@@ -14,6 +14,7 @@
 #include "paths.h"
 #include "profile.h"
 #include "record.h"
+#include "sample/clocks.h"
 #include "sample/sampler.h"
 #include "settings.h"
 #include "thread.h"
@@ -86,7 +87,8 @@ void gmon_control_enter_child(void)
 	gmon_latch_call(start_child, NULL);
 	update_timers();
 	gmon_unlock();
-	gmon_thread_self();
+	if (gmon_thread_self())
+		gmon_clocks_start_thread(&gmon_self->timer);
 }
 
 static void note_surroundings(void *unused)

@@ -28,6 +28,7 @@ void gmon_profile_reset(bool was_closed)
 	gmon_classic_reset();
 	if (was_closed)
 		gmon_trace_restart();
+	gmon_ready_time_reset();
 	gmon_coverage_reset();
 }
 
@@ -64,6 +65,7 @@ void gmon_profile_save(bool is_last)
 {
 	GMON_FOR_EACH_THREAD (thread)
 		gmon_account_look_up_name(&thread->account, thread->tid);
+	gmon_coverage_finish();
 	gmon_totals_flag(GMON_PROCESS_FINISHED, true);
 	gmon_trace_tend(NULL);
 	if (is_last)
@@ -80,5 +82,6 @@ void gmon_profile_abandon(void)
 	gmon_trace_forget();
 	gmon_record_abandon();
 	gmon_classic_forget();
+	gmon_ready_time_forget();
 	gmon_coverage_reset();
 }

@@ -30,7 +30,8 @@ static void describe_process(void)
 		.run_start_ns = run.start_ns,
 		.start_ns = gmon_clock_ns(CLOCK_REALTIME),
 		.pid = (uint64_t)gmon_process_id(),
-		.flags = lasting_flags | (gmon_precise_is_refused() ? GMON_PROCESS_TICKS_ONLY : 0),
+		.flags = lasting_flags |
+			 (gmon_perf_clocks_are_refused() ? GMON_PROCESS_TICKS_ONLY : 0),
 		.rate_hz = run.rate_hz,
 		.tick_ns = (uint64_t)gmon_timers_tick_ns(),
 	};

@@ -63,6 +63,8 @@ enum gmon_process_flag {
 	GMON_PROCESS_TICKS_ONLY = 1 << 2, /* it samples no faster than the kernel ticks */
 	GMON_PROCESS_DAMAGED = 1 << 3, /* in a sum: it came from a record that was not whole */
 	GMON_PROCESS_LAUNCHED = 1 << 4, /* by gmon-run, so a function without calls may have run */
+	GMON_PROCESS_HAS_READY_TIME = 1 << 5,
+	GMON_PROCESS_SYSTEM_TIME_ADRIFT = 1 << 6, /* the kernel did not say which ticks it had */
 };
 
 /* A period is 1 / rate_hz seconds of CPU time; a sample may stand for several. */
@@ -76,6 +78,9 @@ struct gmon_process_chunk {
 	uint64_t module_changes;
 	uint64_t children_cpu_ns; /* of those that it waited for, and theirs */
 	char host[72];
+	/* Older records end here. */
+	uint64_t surplus_periods; /* by which the samples exceed the CPU time, beyond chance */
+	uint64_t ready_ns; /* for which its threads could have run, but had no CPU */
 };
 
 enum gmon_module_role {
@@ -101,6 +106,10 @@ struct gmon_thread_chunk {
 	uint64_t tid; /* 0 if it stands for several */
 	uint64_t thread_count;
 	char name[GMON_THREAD_NAME_SIZE];
+	/* Older records end here. */
+	uint64_t is_ticks_only; /* it had no perf event at its last sample */
+	uint64_t sleeps; /* how often it had given up the CPU by then */
+	uint64_t tick_error_ns; /* how far its ticks were from its CPU time, if beyond chance */
 };
 
 struct gmon_arcs_chunk {

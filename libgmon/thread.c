@@ -100,7 +100,8 @@ GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
 		int tid = (int)GMON_SYSCALL(gettid, 0, 0, 0, 0);
 
 		reserved->tid = tid;
-		reserved->rested_ns = 0;
+		reserved->samples.are_own = false;
+		gmon_ready_time_inherit(&reserved->ready_time);
 		gmon_account_inherit(&reserved->account);
 		gmon_self = reserved;
 		gmon_timer_fini(&reserved->timer);
@@ -124,7 +125,7 @@ GMON_HOOK_PATH struct gmon_thread *gmon_thread_self(void)
 void gmon_threads_forget(void)
 {
 	gmon_accounts_forget();
-	gmon_precise_forget();
+	gmon_perf_clocks_forget();
 	gmon_hook_table = &gmon_empty_table.table;
 	gmon_self = NULL;
 	threads = NULL;

@@ -12,7 +12,8 @@
 
 #include "account.h"
 #include "kernel.h"
-#include "sample/meter.h"
+#include "sample/ready_time.h"
+#include "sample/sampler.h"
 #include "unwind.h"
 
 struct gmon_thread {
@@ -20,12 +21,9 @@ struct gmon_thread {
 	_Atomic int tid;
 	struct gmon_account account;
 	unsigned losses_before_try;
-	struct gmon_meter meter;
 	struct gmon_unwinder *unwinder; /* from its first sample on */
-	int64_t handler_ns; /* that no sample has gone to the profiler for yet */
-	int64_t rested_ns; /* on its CPU clock: when it may be unwound again */
-	uint64_t waiting_periods;
-	unsigned sample_count;
+	struct gmon_thread_samples samples;
+	struct gmon_ready_time ready_time;
 	uint64_t profil_carry_ns;
 	struct gmon_timer timer;
 	void *altstack;

@@ -12,6 +12,7 @@
 #include "latch.h"
 #include "modules.h"
 #include "next.h"
+#include "sample/clocks.h"
 #include "thread.h"
 
 void gmon_wrappers_join_thread(void)
@@ -19,7 +20,7 @@ void gmon_wrappers_join_thread(void)
 	if (!gmon_thread_self())
 		return;
 	gmon_host_mask_inherit(false);
-	gmon_meter_start(&gmon_self->meter, &gmon_self->timer);
+	gmon_clocks_start_thread(&gmon_self->timer);
 }
 
 static void *start_thread(void *reserved)
@@ -33,7 +34,7 @@ static void *start_thread(void *reserved)
 	gmon_host_mask_inherit(masked);
 	gmon_thread_adopt(thread);
 	gmon_account_watch_end(&gmon_self->account);
-	gmon_meter_start(&gmon_self->meter, &gmon_self->timer);
+	gmon_clocks_start_thread(&gmon_self->timer);
 	return routine(argument);
 }
 
@@ -46,6 +47,7 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 
 	if (!thread)
 		return gmon_next()->pthread_create(id, attributes, routine, argument);
+	thread->ready_time.started_ns = gmon_clock_ns(CLOCK_MONOTONIC);
 	thread->launch.routine = routine;
 	thread->launch.argument = argument;
 	thread->launch.signal_masked = gmon_host_mask_is_recorded();

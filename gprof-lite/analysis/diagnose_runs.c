@@ -74,7 +74,8 @@ void diagnose_uncounted_runs(const struct runs *runs)
 struct coverage {
 	size_t processes;
 	bool is_unfinished; /* so that any waiting after the last sample is not known */
-	double cpu_ns, wall_ns, sampled_ns;
+	bool lacks_ready_time;
+	double cpu_ns, wall_ns, ready_ns, sampled_ns;
 	double children_ns; /* that is in none of the records */
 	uint64_t samples;
 	uint32_t lowest_rate, highest_rate, wanted_rate;
@@ -91,6 +92,9 @@ static void add_process(struct coverage *coverage, const struct process *process
 	if (!(chunk->flags & GMON_PROCESS_FINISHED) && sampled_ns > cpu_ns)
 		cpu_ns = sampled_ns;
 	coverage->is_unfinished |= !(chunk->flags & GMON_PROCESS_FINISHED);
+	coverage->lacks_ready_time |= coverage->is_unfinished ||
+				      !(chunk->flags & GMON_PROCESS_HAS_READY_TIME);
+	coverage->ready_ns += (double)chunk->ready_ns;
 	coverage->cpu_ns += cpu_ns;
 	coverage->sampled_ns += sampled_ns;
 	/* A forked child's time, and its children's, is in what its parent was told. */
@@ -108,19 +112,43 @@ static void add_process(struct coverage *coverage, const struct process *process
 		coverage->wanted_rate = (uint32_t)chunk->rate_hz;
 }
 
+static bool is_worth_telling(double part_ns, const struct coverage *coverage)
+{
+	return part_ns >= 0.05 * NS_PER_UNIT && part_ns >= coverage->wall_ns / 20;
+}
+
+/* Waiting is what is left of the wall time, so with several threads it is a lower bound. */
+static char *describe_time_off_cpu(const struct coverage *coverage)
+{
+	static const char ready[] = "ready to run, with no CPU free";
+	double ready_ns = coverage->lacks_ready_time ? 0 : coverage->ready_ns;
+	double waiting_ns = coverage->wall_ns - coverage->cpu_ns - ready_ns;
+	bool has_waited = coverage->processes == 1 && is_worth_telling(waiting_ns, coverage);
+
+	if (has_waited && coverage->lacks_ready_time)
+		return text_format(", so %s%.2f s waiting or ready to run",
+				   coverage->is_unfinished ? "at least " : "",
+				   waiting_ns / NS_PER_UNIT);
+	if (has_waited && is_worth_telling(ready_ns, coverage))
+		return text_format(", so %.2f s waiting (blocked) and %.2f s %s",
+				   waiting_ns / NS_PER_UNIT, ready_ns / NS_PER_UNIT, ready);
+	if (has_waited)
+		return text_format(", so %.2f s waiting (blocked)", waiting_ns / NS_PER_UNIT);
+	if (is_worth_telling(ready_ns, coverage))
+		return text_format(", and %.2f s %s", ready_ns / NS_PER_UNIT, ready);
+	return xstrdup("");
+}
+
 static char *describe_wall_time(const struct coverage *coverage)
 {
 	double wall = coverage->wall_ns / NS_PER_UNIT;
-	double waiting = wall - coverage->cpu_ns / NS_PER_UNIT;
 	const char *least = coverage->is_unfinished ? "at least " : "";
+	AUTO(pointer) char *off_cpu = describe_time_off_cpu(coverage);
 
 	if (coverage->processes > 1)
-		return text_format("%zu processes, the longest with %s%.2f s of wall time",
-				   coverage->processes, least, wall);
-	if (waiting >= 0.05 && waiting >= wall / 20)
-		return text_format("%s%.2f s of wall time, so %s%.2f s waiting", least, wall, least,
-				   waiting);
-	return text_format("%s%.2f s of wall time", least, wall);
+		return text_format("%zu processes, the longest with %s%.2f s of wall time%s",
+				   coverage->processes, least, wall, off_cpu);
+	return text_format("%s%.2f s of wall time%s", least, wall, off_cpu);
 }
 
 static char *describe_rate(const struct coverage *coverage)

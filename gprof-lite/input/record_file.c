@@ -39,6 +39,23 @@ static bool take(const struct reader *reader, size_t at, void *out, size_t size,
 	return true;
 }
 
+/* The same where more numbers follow a text.  Those that an older record lacks are 0. */
+static bool take_around_text(const struct reader *reader, void *out, size_t size, size_t text_start,
+			     size_t text_end)
+{
+	memset(out, 0, size);
+	if (reader->content.length < size)
+		size = reader->content.length;
+	if (size < text_end || !take(reader, 0, out, size, text_start))
+		return false;
+	bytes_decode_words((uint8_t *)out + text_end, size - text_end,
+			   reader->recording->big_endian);
+	return true;
+}
+
+#define TAKE_AROUND(reader, out, text)                                                             \
+	take_around_text(reader, &(out), sizeof(out), offsetof(__typeof__(out), text),             \
+			 offsetof(__typeof__(out), text) + sizeof((out).text))
 #define TAKE_UP_TO(reader, out, text)                                                              \
 	take(reader, 0, &(out), sizeof(out), offsetof(__typeof__(out), text))
 #define TAKE_WORDS(reader, at, out) take(reader, at, &(out), sizeof(out), sizeof(out))
@@ -50,7 +67,8 @@ static bool read_process(struct reader *reader)
 	struct recording *recording = reader->recording;
 	struct gmon_process_chunk chunk;
 
-	if (!TAKE_UP_TO(reader, chunk, host) || !chunk.rate_hz || chunk.rate_hz > HIGHEST_RATE_HZ ||
+	if (!TAKE_AROUND(reader, chunk, host) || !chunk.rate_hz ||
+	    chunk.rate_hz > HIGHEST_RATE_HZ ||
 	    (recording->processes.length && recording->header.form != GMON_FORM_SUM))
 		return false;
 	chunk.host[sizeof(chunk.host) - 1] = '\0';
@@ -95,7 +113,7 @@ static bool read_thread(const struct reader *reader, struct process *process)
 {
 	struct gmon_thread_chunk chunk;
 
-	if (!TAKE_UP_TO(reader, chunk, name))
+	if (!TAKE_AROUND(reader, chunk, name))
 		return false;
 	chunk.name[sizeof(chunk.name) - 1] = '\0';
 	ARRAY_PUSH(process->threads) = (struct recorded_thread){ .chunk = chunk };

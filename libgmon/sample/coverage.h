@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Keeps the record's CPU and wall times, and compares the samples with the
- * process's CPU clock to find the time that no timer saw: threads that never
- * joined or that block the signal, and the ends of short threads.
+ * Keeps the record's CPU and wall times, and compares the samples with the process's CPU clock.
+ * Samples fall short where threads never joined or block the signal, and err either way where
+ * work keeps in step with the kernel's tick.
  */
 #ifndef GMON_COVERAGE_H
 #define GMON_COVERAGE_H
@@ -22,5 +22,8 @@ void gmon_coverage_reset(void);
 
 /* Called at each change, not at repeats. */
 void gmon_coverage_record(bool on);
+
+/* Before the record is saved. */
+void gmon_coverage_finish(void);
 
 #endif

@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 #include "sample/sampler.h"
 
+#include <stdlib.h>
+
 #include "host_action.h"
 #include "host_mask.h"
 #include "latch.h"
+#include "sample/clocks.h"
 #include "sample/coverage.h"
 #include "sample/profil.h"
 #include "sample/timeline.h"
 #include "sample/tree.h"
+#include "sample/usage.h"
 #include "thread.h"
 #include "totals.h"
 #include "trace/gaps.h"
@@ -17,8 +21,7 @@
 enum {
 	/* A child that uses less, and counts no call, is taken to be on its way to exec. */
 	CPU_NS_WITHOUT_RECORD = 20 * 1000 * 1000,
-	SAMPLES_BETWEEN_NAMES = 16,
-	/* Deep stacks at a high rate would starve the host, so their periods are saved up. */
+	SAMPLES_BETWEEN_DESCRIPTIONS = 16,
 	LEAST_TIME_PER_COST = 5,
 	LONGEST_REST_NS = 20 * 1000 * 1000,
 };
@@ -28,6 +31,19 @@ static _Atomic bool recording;
 static void open_account(void *account)
 {
 	gmon_account_open(account);
+}
+
+static void describe(struct gmon_thread *thread)
+{
+	struct gmon_thread_chunk *chunk = thread->account.chunk;
+	const struct gmon_weights *weights = &thread->samples.weights;
+
+	gmon_account_read_name(&thread->account);
+	chunk->is_ticks_only = !thread->timer.perf.page;
+	chunk->tick_error_ns = gmon_is_chance(weights->error_ns, weights->variance_us2) ?
+				       0 :
+				       (uint64_t)llabs(weights->error_ns);
+	chunk->sleeps = (uint64_t)gmon_usage(RUSAGE_THREAD).sleeps;
 }
 
 static bool prepare(struct gmon_thread *thread)
@@ -43,8 +59,8 @@ static bool prepare(struct gmon_thread *thread)
 		account->root = gmon_tree_add_root(account->number);
 	if (!thread->unwinder)
 		thread->unwinder = gmon_pages_map(sizeof(*thread->unwinder));
-	if (thread->sample_count++ % SAMPLES_BETWEEN_NAMES == 0)
-		gmon_account_read_name(account);
+	if (account->chunk && thread->samples.sample_count++ % SAMPLES_BETWEEN_DESCRIPTIONS == 0)
+		describe(thread);
 	return account->root && thread->unwinder;
 }
 
@@ -69,11 +85,11 @@ static uint64_t record_sample(struct gmon_thread *thread, const ucontext_t *cont
 	uint64_t time_ns = gmon_coverage_tend();
 	int64_t period_ns = gmon_timers_period_ns();
 	/* The time in this handler is in the periods too, and is not the program's. */
-	uint64_t own = period_ns ? (uint64_t)(thread->handler_ns / period_ns) : 0;
+	uint64_t own = period_ns ? (uint64_t)(thread->samples.handler_ns / period_ns) : 0;
 
 	if (own > periods)
 		own = periods;
-	thread->handler_ns -= (int64_t)own * period_ns;
+	thread->samples.handler_ns -= (int64_t)own * period_ns;
 	gmon_unwind(thread->unwinder, context);
 
 	bool is_profiler = *stack->frames == GMON_MARK_PROFILER;
@@ -90,40 +106,57 @@ static uint64_t record_sample(struct gmon_thread *thread, const ucontext_t *cont
 	return is_profiler ? periods : own;
 }
 
-static void sample(struct gmon_thread *thread, const siginfo_t *info, const ucontext_t *context,
+static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *context,
 		   struct gmon_lane *lane)
 {
+	struct gmon_thread_samples *samples = &thread->samples;
+	struct gmon_rest *rest = is_tick ? &samples->tick_rest : &samples->perf_rest;
 	int64_t start_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	uint64_t periods = gmon_meter_periods(&thread->meter, &thread->timer, info, start_ns);
+	struct gmon_signal signal = { is_tick, start_ns, context };
+	long period_ns = gmon_timers_period_ns();
 
+	if (!samples->are_own)
+		*samples = (struct gmon_thread_samples){ .are_own = true };
+
+	uint64_t periods = period_ns ? gmon_weigh_signal(&samples->weights, &thread->timer, signal,
+							 period_ns) :
+				       0;
+
+	gmon_clocks_review(&thread->timer, is_tick, samples->weights.tick_signals);
 	if (!periods)
 		return;
 	if (lane)
 		gmon_gap_sample(lane, gmon_context_register(context, GMON_DWARF_SP),
-				periods * (uint64_t)gmon_timers_period_ns());
+				periods * (uint64_t)period_ns);
 	gmon_profil_sample(gmon_code_address(gmon_context_register(context, GMON_DWARF_PC)),
-			   periods * (uint64_t)gmon_timers_period_ns(), &thread->profil_carry_ns);
+			   periods * (uint64_t)period_ns, &thread->profil_carry_ns);
 	if (!recording) {
 		gmon_coverage_see(periods);
 		return;
 	}
-	thread->waiting_periods += periods;
-	if (start_ns < thread->rested_ns && thread->rested_ns - start_ns < LONGEST_REST_NS)
+	rest->periods += periods;
+	if (start_ns < rest->until_ns && rest->until_ns - start_ns < LONGEST_REST_NS)
 		return;
-	periods = thread->waiting_periods;
-	thread->waiting_periods = 0;
+	periods = rest->periods;
+	rest->periods = 0;
+
+	/* A thread's first sample makes room for the others, which is no reason to rest. */
+	bool is_first = !samples->sample_count;
+
 	if (!prepare(thread))
 		return;
 
 	uint64_t own = record_sample(thread, context, periods);
 
 	if (lane)
-		gmon_reckoning_sample(lane, periods, own, (uint64_t)gmon_timers_period_ns());
+		gmon_reckoning_sample(lane, periods, own, (uint64_t)period_ns);
 
 	int64_t cost_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
 
-	thread->handler_ns += cost_ns;
-	thread->rested_ns = start_ns + cost_ns * LEAST_TIME_PER_COST;
+	samples->handler_ns += cost_ns;
+	samples->weights.handled_ns += cost_ns;
+	if (!is_first)
+		rest->until_ns = start_ns + cost_ns * LEAST_TIME_PER_COST;
 }
 
 /* Nothing that this calls changes errno. */
@@ -132,11 +165,11 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 	struct gmon_thread *thread = gmon_self;
 
 	(void)signal;
-	if (gmon_timer_sent(info) || (thread && gmon_precise_sent(&thread->timer.precise, info))) {
+	if (gmon_timer_sent(info) || (thread && gmon_perf_clock_sent(&thread->timer.perf, info))) {
 		struct gmon_suspension suspension = gmon_trace_suspend();
 
 		if (thread)
-			sample(thread, info, context, suspension.lane);
+			sample(thread, gmon_timer_sent(info), context, suspension.lane);
 		gmon_trace_unsuspend(suspension);
 	} else if (gmon_host_mask_is_recorded()) {
 		gmon_host_mask_defer(info, context);

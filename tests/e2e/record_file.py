@@ -5,6 +5,7 @@ import struct
 LIVE, SEALED, SUM = 1, 2, 3
 FILLER, PROCESS, MODULE, THREAD, ARCS, NODES, TIMES, END = range(1, 9)
 UNKNOWN, PROFILER, CUT, FOLDED = 1, 2, 3, 4
+FINISHED = 1
 MASK = 2**64 - 1
 
 
@@ -34,17 +35,17 @@ class Record:
         checked = checked and self.form != LIVE
         self.body += label + self.words(check(label + content * checked)) + content
 
-    def process(self, periods, rate=1000, run=8, cpu_ns=10**9):
-        self.add(PROCESS, self.words(run - 1, run, 9, 9, 4242, 1, rate, 4_000_000, 10**9, cpu_ns,
-                                     periods, periods, 0, 0, 0, 0, 0)
+    def process(self, periods, rate=1000, run=8, cpu_ns=10**9, flags=0):
+        self.add(PROCESS, self.words(run - 1, run, 9, 9, 4242, FINISHED | flags, rate, 4_000_000,
+                                     10**9, cpu_ns, periods, periods, 0, 0, 0, 0, 0)
                  + b"host".ljust(72, b"\0"))
 
     def module(self, path, build_id, low, size, bias, role=1):
         self.add(MODULE, self.words(role, 1, low, low + size, bias, 0, 0, len(build_id))
                  + build_id.ljust(64, b"\0") + path.encode() + b"\0")
 
-    def thread(self, tid, name):
-        self.add(THREAD, self.words(tid, 1) + name.encode().ljust(16, b"\0"))
+    def thread(self, tid, name, later_fields=b""):
+        self.add(THREAD, self.words(tid, 1) + name.encode().ljust(16, b"\0") + later_fields)
 
     def arcs(self, thread, arcs):
         self.add(ARCS, self.words(0, 0, 0, 0, 0, thread) + b"".join(

@@ -12,6 +12,8 @@ FLAT_ROW = re.compile(rf" *(\d+\.\d+){TIME}{TIME}(?: +(\d+){TIME}{TIME}| {{27}})
 NAME = r" +(\S.*?)(?: <cycle \d+>)? [\[(]\d+[\])]"
 PRIMARY = re.compile(rf"\[\d+\]? +(\d+\.\d){TIME}{TIME}(?: +(\d+)?(?:\+(\d+))?(?= ))?{NAME}")
 RELATIVE = re.compile(rf"(?:{TIME}{TIME})?(?: +(\d+)?(?:[/+](\d+))?(?= ))?{NAME}")
+BUSY_OR_USUAL = re.compile(
+    "s of CPU time in|no sample saw|child processes|samples missed|samples add up")
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Report:
         self.text, self.notes = text, notes
         # All but the summary of a record, and what a busy machine adds to it.
         self.warnings = [line for line in notes.splitlines()
-                         if not re.search("s of CPU time in|no sample saw|child processes", line)]
+                         if not BUSY_OR_USUAL.search(line)]
         self.rows, self.entry_list = [], []
         for page in text.split("\f\n"):
             if page.startswith("Flat profile:"):

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "sample/precise.h"
+#include "sample/perf_clock.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -12,6 +12,9 @@
 
 /* Each takes a page of the memory that the user may lock. */
 enum { MOST_OPEN = 256 };
+
+/* Periods are up to an eighth short, so after eight of them any phase is as likely as another. */
+enum { PERIOD_SPREAD = 8 };
 
 static _Atomic int open_count;
 static _Atomic bool refused;
@@ -68,35 +71,67 @@ static void *map_and_aim(int fd)
 	return gmon_syscall_failed(page) ? NULL : (void *)page;
 }
 
-bool gmon_precise_open(struct gmon_precise *precise, long period_ns)
+/*
+ * Programs repeat themselves at round intervals, and a clock with such a period would find them
+ * at the same place each time.  Multiples of the golden ratio are the least round of numbers.
+ */
+static long uneven_period_ns(long period_ns)
 {
-	if (gmon_precise_is_refused() || open_count >= MOST_OPEN)
-		return false;
+	const uint32_t golden_ratio = 0x9e3779b9;
+	static _Atomic uint32_t events;
+	uint32_t fraction = (atomic_fetch_add(&events, 1) + 1) * golden_ratio;
 
-	int fd = open_event(period_ns);
+	return period_ns - (long)((uint64_t)(period_ns / PERIOD_SPREAD) * fraction >> 32);
+}
+
+/*
+ * An event first fires a whole period after it opens, so it would always miss a thread's start.
+ * The tick keeps that part, up to a round time that does not depend on when the ticks come.
+ */
+static int64_t handover_ns(long period_ns)
+{
+	int64_t step_ns = (int64_t)PERIOD_SPREAD * period_ns;
+	int64_t first_signal_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) + period_ns;
+
+	return (first_signal_ns / step_ns + 1) * step_ns;
+}
+
+bool gmon_perf_clock_open(struct gmon_perf_clock *clock, long period_ns)
+{
+	if (gmon_perf_clocks_are_refused() || open_count >= MOST_OPEN)
+		return false;
+	clock->period_ns = uneven_period_ns(period_ns);
+
+	int fd = open_event(clock->period_ns);
 
 	if (fd < 0) {
 		refused = fd != -EMFILE && fd != -ENFILE && fd != -ENOMEM;
 		return false;
 	}
-	precise->fd_plus_one = fd + 1;
+	clock->fd_plus_one = fd + 1;
 
 	void *page = map_and_aim(fd);
 
 	gmon_file_close(fd);
 	open_count += page != NULL;
-	precise->page = page;
+	clock->in_charge_from_ns = handover_ns(period_ns);
+	clock->page = page;
 	return page;
 }
 
-bool gmon_precise_is_refused(void)
+bool gmon_perf_clock_is_in_charge(const struct gmon_perf_clock *clock, int64_t cpu_ns)
+{
+	return clock->page && cpu_ns >= clock->in_charge_from_ns;
+}
+
+bool gmon_perf_clocks_are_refused(void)
 {
 	return refused || !may_ask();
 }
 
-GMON_HOOK_PATH void gmon_precise_close(struct gmon_precise *precise)
+GMON_HOOK_PATH void gmon_perf_clock_close(struct gmon_perf_clock *clock)
 {
-	void *page = atomic_exchange(&precise->page, NULL);
+	void *page = atomic_exchange(&clock->page, NULL);
 
 	if (!page)
 		return;
@@ -104,12 +139,12 @@ GMON_HOOK_PATH void gmon_precise_close(struct gmon_precise *precise)
 	open_count--;
 }
 
-bool gmon_precise_sent(const struct gmon_precise *precise, const siginfo_t *info)
+bool gmon_perf_clock_sent(const struct gmon_perf_clock *clock, const siginfo_t *info)
 {
-	return info->si_code == POLL_IN && info->si_fd + 1 == precise->fd_plus_one;
+	return info->si_code == POLL_IN && info->si_fd + 1 == clock->fd_plus_one;
 }
 
-void gmon_precise_forget(void)
+void gmon_perf_clocks_forget(void)
 {
 	open_count = 0;
 }

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+#include "sample/ready_time.h"
+
+#include <stdio.h>
+#include <sys/prctl.h>
+
+#include "files.h"
+#include "thread.h"
+
+/* Reading takes microseconds, which would show in threads that are briefer than this. */
+enum { LEAST_LIFE_NS = 1000 * 1000 };
+
+static uint64_t at_reset_ns;
+static long seccomp_mode;
+static _Atomic bool is_incomplete;
+
+GMON_HOOK_PATH void gmon_ready_time_inherit(struct gmon_ready_time *time)
+{
+	time->earlier_ns += time->present_ns;
+	time->present_ns = 0;
+}
+
+/* The file has three numbers: the time on a CPU, the time ready, and the turns on a CPU. */
+static bool read_schedstat(int tid, uint64_t *out_ns)
+{
+	char path[64], text[64] = "";
+	const char *at = text;
+	uint64_t ready_ns = 0;
+
+	snprintf(path, sizeof(path), "/proc/self/task/%d/schedstat", tid);
+
+	int fd = gmon_file_open(path, O_RDONLY, 0);
+
+	if (fd < 0)
+		return false;
+	GMON_SYSCALL(read, fd, text, sizeof(text) - 1, 0);
+	gmon_file_close(fd);
+	while (*at && *at++ != ' ')
+		;
+	for (; *at >= '0' && *at <= '9'; at++)
+		ready_ns = ready_ns * 10 + (uint64_t)(*at - '0');
+	/* A kernel that keeps no statistics says that the thread never had a turn. */
+	if (*at != ' ' || at[1] == '0')
+		return false;
+	*out_ns = ready_ns;
+	return true;
+}
+
+void gmon_ready_time_end_thread(void)
+{
+	struct gmon_thread *thread = gmon_self;
+
+	if (!thread ||
+	    gmon_clock_ns(CLOCK_MONOTONIC) - thread->ready_time.started_ns < LEAST_LIFE_NS)
+		return;
+	/* A filter that the program has added may kill it for opening a file. */
+	if (GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) != seccomp_mode ||
+	    !read_schedstat(thread->tid, &thread->ready_time.present_ns))
+		is_incomplete = true;
+}
+
+static uint64_t total_ns(void)
+{
+	int own_tid = (int)GMON_SYSCALL(gettid, 0, 0, 0, 0);
+	uint64_t sum_ns = 0;
+
+	/* The caller may have no entry yet.  Others may have ended, but its file must be there. */
+	if (!read_schedstat(own_tid, &sum_ns))
+		is_incomplete = true;
+	GMON_FOR_EACH_THREAD (thread) {
+		struct gmon_ready_time *time = &thread->ready_time;
+
+		sum_ns += time->earlier_ns;
+		if (thread->tid == own_tid)
+			continue;
+		if (thread->tid > 0)
+			read_schedstat(thread->tid, &time->present_ns);
+		sum_ns += time->present_ns;
+	}
+	return sum_ns;
+}
+
+void gmon_ready_time_reset(void)
+{
+	seccomp_mode = GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0);
+	is_incomplete = false;
+	at_reset_ns = total_ns();
+}
+
+void gmon_ready_time_forget(void)
+{
+	is_incomplete = false;
+	at_reset_ns = 0;
+}
+
+bool gmon_ready_time_since_reset(uint64_t *ready_ns)
+{
+	uint64_t now_ns = total_ns();
+
+	*ready_ns = now_ns > at_reset_ns ? now_ns - at_reset_ns : 0;
+	return !is_incomplete;
+}
