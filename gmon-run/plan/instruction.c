@@ -4,7 +4,7 @@
 #include <capstone.h>
 #include <string.h>
 
-#include "plan/encoding.h"
+#include "x86_encoding.h"
 
 bool decoder_init(struct decoder *decoder)
 {
@@ -89,8 +89,6 @@ static bool cannot_branch(const struct encoding *encoding)
 /* Capstone also calls those a no-op that later CPUs have given a meaning, such as rdssp. */
 static bool is_no_op(const struct encoding *encoding)
 {
-	enum { REX_B = 0x01 };
-
 	return encoding->map == MAP_0F ? encoding->opcode == 0x1f :
 					 encoding->opcode == 0x90 && !(encoding->rex & REX_B);
 }
@@ -201,7 +199,7 @@ bool decoder_read(struct decoder *decoder, struct decoded *decoded, const uint8_
 {
 	struct encoding encoding;
 
-	if (!encoding_read(&encoding, bytes, room))
+	if (!gmon_encoding_read(&encoding, bytes, room))
 		return false;
 
 	bool is_known = capstone_agrees(decoder, bytes, &encoding);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Decodes one instruction.  Its length and its distances come from encoding.h,
+ * Decodes one instruction.  Its length and its distances come from x86_encoding.h,
  * and its meaning from Capstone.  It can be moved only if the two agree.
  */
 #ifndef GMON_RUN_INSTRUCTION_H

@@ -31,8 +31,9 @@ def decode(shared_work):
     capstone = shared_work.run("pkg-config", "--cflags", "--libs", "capstone", status=None)
     if capstone.returncode:
         pytest.skip("Capstone is not installed")
-    shared_work.compile_plain("decode_lines.c", plan / "encoding.c", plan / "instruction.c",
-                              f"-I{plan.parent}", *capstone.stdout.split())
+    shared_work.compile_plain("decode_lines.c", SOURCE / "common/x86_encoding.c",
+                              plan / "instruction.c", f"-I{SOURCE}/common", f"-I{plan.parent}",
+                              *capstone.stdout.split())
 
     def decode(codes):
         lines = shared_work.run("./prog", input="".join(code.hex() + "\n" for code in codes))

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "plan/encoding.h"
-
-#include <string.h>
+#include "x86_encoding.h"
 
 /* What follows an opcode.  A "word" has 16 or 32 bits, as the operands have. */
 enum form {
@@ -62,7 +60,8 @@ static const char forms_after_0f[16][17] = {
 	"mmmmmmmmmmmmmmm-", /* f0 */
 };
 
-enum { ESCAPE = 0x0f, VEX_2 = 0xc5, VEX_3 = 0xc4, EVEX = 0x62, XOP = 0x8f, REX_W = 0x08 };
+enum { REPNE = 0xf2, REP = 0xf3 };
+enum { ESCAPE = 0x0f, VEX_2 = 0xc5, VEX_3 = 0xc4, EVEX = 0x62, XOP = 0x8f };
 enum { MAP_HALF = 5, MAP_HALF_38, MAP_XOP_BYTE = 8, MAP_XOP, MAP_XOP_WORD, MAP_BITS = 0x1f };
 
 /* Its bytes are a copy with zeros behind, so only the end needs a check. */
@@ -78,19 +77,25 @@ static uint8_t take(struct reading *reading)
 	return reading->bytes[reading->at++];
 }
 
+static bool is_prefix(uint8_t byte)
+{
+	return (byte & 0xe7) == 0x26 || (byte & 0xfc) == 0x64 || byte == 0xf0 || byte == REPNE ||
+	       byte == REP;
+}
+
 /* A prefix after REX is then taken for an opcode, and refused. */
 static void read_prefixes(struct reading *reading)
 {
-	static const uint8_t prefixes[] = { 0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65,
-					    0x66, 0x67, 0xf0, 0xf2, 0xf3 };
 	struct encoding *encoding = reading->encoding;
 
-	while (memchr(prefixes, reading->bytes[reading->at], sizeof(prefixes))) {
+	while (is_prefix(reading->bytes[reading->at])) {
 		uint8_t prefix = take(reading);
 
 		encoding->has_short_operands |= prefix == 0x66;
 		encoding->has_short_addresses |= prefix == 0x67;
-		encoding->has_repne |= prefix == 0xf2;
+		encoding->has_repne |= prefix == REPNE;
+		encoding->has_rep |= prefix == REP;
+		encoding->has_segment |= prefix == 0x64 || prefix == 0x65;
 		reading->forbids_vector |= prefix == 0x66 || prefix >= 0xf0;
 	}
 	if ((reading->bytes[reading->at] & 0xf0) == 0x40) {
@@ -125,6 +130,19 @@ static enum form vector_form(uint8_t prefix, uint8_t map, uint8_t opcode)
 		       REFUSED;
 }
 
+/* The bits that name registers are inverted. */
+static void read_vector_fields(struct encoding *encoding, uint8_t prefix, const uint8_t *payload)
+{
+	bool is_short = prefix == VEX_2;
+	unsigned last = payload[!is_short], extensions = ~(unsigned)*payload >> 5;
+
+	encoding->rex = is_short ? extensions & REX_R :
+				   (extensions & (REX_R | REX_X | REX_B)) | (last >> 4 & REX_W);
+	encoding->vector_operand = ~last >> 3 & 0xf;
+	encoding->has_rep = (last & 3) == 2;
+	encoding->has_repne = (last & 3) == 3;
+}
+
 /* EVEX has two fixed bits.  Later extensions use them, with other rules. */
 static enum form read_vector_opcode(struct reading *reading, uint8_t prefix)
 {
@@ -133,6 +151,7 @@ static enum form read_vector_opcode(struct reading *reading, uint8_t prefix)
 	const uint8_t *payload = reading->bytes + reading->at;
 
 	encoding->is_vector = true;
+	read_vector_fields(encoding, prefix, payload);
 	encoding->map = prefix == VEX_2 ?
 				MAP_0F :
 				*payload & (prefix == EVEX ? EVEX_MAP_AND_ZERO : MAP_BITS);
@@ -248,13 +267,14 @@ static bool has_modrm(enum form form)
 	       form == MODRM_TWO_BYTES || form == BYTE_IF_TEST || form == WORD_IF_TEST;
 }
 
-bool encoding_read(struct encoding *encoding, const uint8_t *bytes, size_t room)
+bool gmon_encoding_read(struct encoding *encoding, const uint8_t *bytes, size_t room)
 {
 	struct reading reading = { .encoding = encoding };
 
 	*encoding = (struct encoding){ 0 };
 	room = room < LONGEST_INSTRUCTION ? room : LONGEST_INSTRUCTION;
-	memcpy(reading.bytes, bytes, room);
+	for (size_t i = 0; i < room; i++)
+		reading.bytes[i] = bytes[i];
 	read_prefixes(&reading);
 
 	enum form form = read_opcode(&reading);
