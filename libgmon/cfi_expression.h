@@ -63,8 +63,7 @@ struct gmon_cfi_scope {
 	const struct gmon_image *image;
 };
 
-/* The expression of a register starts with the CFA as its operand, and that of the CFA with NULL.
- */
+/* The operand is the CFA for the expression of a register, and NULL for that of the CFA. */
 enum gmon_outcome gmon_cfi_evaluate(struct gmon_cfi_bytes expression,
 				    const struct gmon_cfi_scope *scope, const uintptr_t *operand,
 				    uintptr_t *result);

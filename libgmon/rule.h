@@ -37,6 +37,7 @@ struct gmon_rule {
 	bool is_signed : 1; /* the return address has an authentication code in it */
 	bool has_row : 1; /* it is short for a row of a table, which may say more */
 	bool is_false_caller : 1; /* no call returns to this address */
+	bool is_checked : 1; /* the code has been asked for a better rule */
 };
 
 /* GMON_FOLLOWED_COUNT for a register that does not matter. */
@@ -59,6 +60,14 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 					    struct gmon_rule by_table);
 #else
 #define gmon_rule_when_interrupted(image, address, by_table) (by_table)
+#endif
+
+/* Works a rule out from the instructions alone, on the CPUs that can. */
+#ifdef GMON_FINDS_RULES_IN_CODE
+bool gmon_rule_from_code(struct gmon_rule *rule, const struct gmon_image *image, uintptr_t pointer,
+			 bool follows_call);
+#else
+#define gmon_rule_from_code(rule, image, pointer, follows_call) false
 #endif
 
 /* Steps by the whole row for the address.  The registers change only if the caller is found. */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A walk follows only the few registers that rules have room for.  If it ends for want of
- * another, it is made again with whole rows of the tables up to that frame.
+ * another, it is made again with whole rows of the tables up to that frame.  If it ends because
+ * a table is wrong, it is made again with the rule that the code itself gives.
  */
 #include "unwind.h"
 
@@ -23,6 +24,9 @@ struct walk {
 	const struct gmon_module *module;
 	enum gmon_outcome outcome; /* of the last step */
 	bool is_profiler; /* a hook is at work */
+	/* The outermost frame that is on the stack so far. */
+	struct gmon_remembered_rule *last_slot;
+	uintptr_t last_pointer;
 };
 
 static bool returns_from_signal(uintptr_t address)
@@ -123,10 +127,13 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 		if (rule->is_signal_frame || after == gmon_thread_root ||
 		    rule->savings[GMON_FOLLOW_RETURN] == GMON_UNDEFINED)
 			return true;
+		walk->last_slot = slot;
+		walk->last_pointer = pointer;
 		walk->outcome = step(walk, rule, address, depth);
 		if (walk->outcome != GMON_FOUND)
 			return false;
 	}
+	walk->last_slot = NULL;
 	return false;
 }
 
@@ -140,6 +147,7 @@ static void walk_once(struct walk *walk)
 	walk->is_profiler = walk->start->values[GMON_DWARF_PC] &&
 			    !walk->registers.values[GMON_DWARF_PC];
 	walk->outcome = GMON_FOUND;
+	walk->last_slot = NULL;
 	stack->depth = 0;
 	stack->is_selected = gmon_all_is_selected();
 	stack->is_cut = !climb(walk, stack);
@@ -157,6 +165,38 @@ static void walk_with_enough_registers(struct walk *walk)
 	}
 }
 
+/*
+ * Tries the rule that the code gives for the frame at which the stack is cut, once for each
+ * address.  It takes the place of a table's only if it finds a caller.  Returns whether it did.
+ */
+static bool mend_last_rule(struct walk *walk)
+{
+	const struct gmon_stack *stack = &walk->unwinder->stack;
+	struct gmon_remembered_rule *slot = walk->last_slot;
+	size_t depth = stack->depth;
+
+	/* The address that was rejected may have taken the slot. */
+	if (!slot || slot->key != (depth == 1 ? ~stack->frames[0] : stack->frames[depth - 1]) ||
+	    slot->rule.is_checked)
+		return false;
+	slot->rule.is_checked = true;
+
+	const struct gmon_remembered_rule before = *slot;
+	const struct gmon_module *module = gmon_module_at(walk->last_pointer - (depth > 1));
+	struct gmon_rule rule;
+
+	if (!module || !gmon_rule_from_code(&rule, &module->image, walk->last_pointer, depth > 1))
+		return false;
+	slot->rule = rule;
+	slot->rule.is_checked = true;
+	walk_with_enough_registers(walk);
+	if (!stack->is_cut || stack->depth > depth)
+		return true;
+	if (before.rule.has_row)
+		*slot = before;
+	return false;
+}
+
 void gmon_stack_give_to_profiler(struct gmon_stack *stack)
 {
 	stack->frames[0] = GMON_MARK_PROFILER;
@@ -167,6 +207,8 @@ void gmon_stack_give_to_profiler(struct gmon_stack *stack)
 void gmon_unwind_from(struct gmon_unwinder *unwinder, const struct gmon_registers *registers,
 		      struct gmon_memory *memory)
 {
+	/* Each costs a walk.  Later samples mend the rest, since mended rules are remembered. */
+	enum { MOST_MENDED = 16 };
 	struct gmon_stack *stack = &unwinder->stack;
 	struct walk walk;
 
@@ -176,6 +218,9 @@ void gmon_unwind_from(struct gmon_unwinder *unwinder, const struct gmon_register
 	walk.thorough_depth = 0;
 	walk.module = NULL;
 	walk_with_enough_registers(&walk);
+	for (unsigned i = 0; i < MOST_MENDED && stack->is_cut && !walk.is_profiler; i++)
+		if (!mend_last_rule(&walk))
+			break;
 	if (walk.is_profiler)
 		gmon_stack_give_to_profiler(stack);
 	else if (!stack->depth)

@@ -78,6 +78,16 @@ def test_so_it_is_on_other_cpus(work):
     compare_rows(work)
 
 
+@pytest.mark.parametrize("name", ["libc.so.6", "libgmp.so.10"])
+def test_code_is_read_as_objdump_and_the_tables_have_it(work, name):
+    build_on_runtime(work, "compare_code.c")
+    lines, (instructions, sought, found) = run_on_listing(
+        work, ["objdump", "-dw", SYSTEM / name], SYSTEM / name)
+    assert [line for line in lines if not line.startswith("rule")] == []
+    # Some tables are wrong, and some branches lead only to code that cannot be reached.
+    assert instructions > 10000 and found > 0.9 * sought and len(lines) < found / 500
+
+
 @pytest.fixture(scope="module")
 def frames(shared_work):
     shared_work.compile("unusual_frames.c", PROGRAMS / "unusual_frames.S", "-rdynamic")
@@ -86,7 +96,8 @@ def frames(shared_work):
 
 @pytest.mark.parametrize("function", [
     "frame_in_saved_register", "frame_in_moved_register", "frame_in_untouched_register",
-    "frame_by_expression", "return_in_register", "return_by_expression", "many_remembered_states"])
+    "frame_by_expression", "return_in_register", "return_by_expression", "many_remembered_states",
+    "no_table", "wrong_table"])
 def test_the_caller_of_an_unusual_frame_is_found(work, frames, function):
     work.run(frames, function)
     report = work.read(frames)
@@ -103,12 +114,12 @@ def test_a_caller_that_cannot_be_found_is_not_made_up(work, frames):
 
 
 def test_callers_of_libraries_in_assembly_get_their_time(work):
-    work.compile("assembly_libraries.c", "-lcrypto")
+    work.compile("assembly_libraries.c", "-lcrypto", "-lgmp")
     work.run("./prog")
     report = work.read()
     report.slack = 5
-    for name in ("gcm", "chacha", "sha512", "power"):
-        assert report.has_total(name, 100 / 4), name
+    for name in ("gcm", "chacha", "sha512", "power", "factorial", "print_digits"):
+        assert report.has_total(name, 100 / 6), name
     assert report.has_total("main", 100)
 
 

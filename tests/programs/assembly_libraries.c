@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Gives equal time to callers of libraries with hand-written assembly. */
+#include <gmp.h>
 #include <openssl/bn.h>
 #include <openssl/evp.h>
 
@@ -51,11 +52,32 @@ FN void power(void)
 	EXPECT(BN_mod_exp_mont(result, base, base, modulus, context, NULL));
 }
 
+/* The assembly of GMP has no tables. */
+FN void factorial(void)
+{
+	mpz_t result;
+
+	mpz_init(result);
+	FOR_A_SHARE
+	mpz_fac_ui(result, 20000);
+	mpz_clear(result);
+}
+
+/* The copy of that in glibc has wrong ones. */
+FN void print_digits(void)
+{
+	FOR_A_SHARE
+	REPEAT (200)
+		snprintf((char *)output, sizeof(output), "%.300f", 1e-200 * (double)(round_ + 1));
+}
+
 int main(void)
 {
 	gcm();
 	chacha();
 	sha512();
 	power();
+	factorial();
+	print_digits();
 	return 0;
 }

@@ -254,10 +254,11 @@ FN void realigned(int length)
 }
 
 #ifdef __x86_64__
-/* Its unwind rules say that its caller's frame is at the first argument. */
+/* Its unwind rules put its caller's frame at the first argument, and it hides its return. */
 void mislead(unsigned long frame, long rounds);
 __asm__(".text\n.globl mislead\n.type mislead, @function\nmislead: .cfi_startproc\n"
-	".cfi_def_cfa %rdi, 8\n1: dec %rsi\njnz 1b\nret\n.cfi_endproc\n.size mislead, . - mislead");
+	".cfi_def_cfa %rdi, 8\n1: dec %rsi\njnz 1b\npop %rax\njmp *%rax\n"
+	".cfi_endproc\n.size mislead, . - mislead");
 
 static void *misleading(void *unused)
 {

@@ -116,7 +116,38 @@ FUNCTION(many_remembered_states)
 	.cfi_endproc
 END(many_remembered_states)
 
+/* It realigns its stack as libjpeg-turbo does, and calls another function without a table. */
+FUNCTION(no_table)
+	push %rbp
+	mov %rsp, %rax
+	sub $8, %rsp
+	and $-32, %rsp
+	mov %rax, (%rsp)
+	mov %rsp, %rbp
+	sub $64, %rsp
+	call 3f
+	mov %rbp, %rsp
+	pop %rsp
+	pop %rbp
+	ret
+3:	push %rbp
+	xor %ebp, %ebp
+	SPIN
+	pop %rbp
+	ret
+END(no_table)
+
 /* Its table leaves out a push, and so takes a pointer to a function for the return address. */
+FUNCTION(wrong_table)
+	.cfi_startproc
+	lea bystander + 1(%rip), %rax
+	push %rax
+	SPIN
+	pop %rax
+	ret
+	.cfi_endproc
+END(wrong_table)
+
 FUNCTION(wrong_table_and_hidden_return)
 	.cfi_startproc
 	lea bystander + 1(%rip), %rax

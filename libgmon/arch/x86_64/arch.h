@@ -17,6 +17,9 @@
 /* The segment that has the index of the unwind tables. */
 #define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
 
+/* Code without a table gets its rules from lookahead.c. */
+#define GMON_FINDS_RULES_IN_CODE
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
