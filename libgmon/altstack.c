@@ -5,7 +5,6 @@
 #include <sys/auxv.h>
 
 #include "annotate.h"
-#include "kernel.h"
 
 enum {
 	/* The host's handlers may land here too.  Untouched pages cost nothing. */
@@ -17,12 +16,19 @@ enum {
 	HANDLER_STACK_SIZE = 4096,
 };
 
+/* The kernel's SS_AUTODISARM, which glibc's headers lack. */
+#define DISARMS_ITSELF (1U << 31)
+
 static GMON_THREAD_LOCAL void *installed;
 
-/* A stack of the host's that was too small, and that ours stands in for. */
-static GMON_THREAD_LOCAL stack_t replaced;
+/* What the host has set through our wrapper, or else what ours has replaced. */
+static GMON_THREAD_LOCAL struct gmon_range hosts;
+
+/* Whether the last of the host's handlers was moved there. */
+static GMON_THREAD_LOCAL bool has_moved;
 
 static size_t frame_size = USUAL_FRAME_SIZE;
+static bool frames_can_move;
 
 void gmon_altstacks_init(void)
 {
@@ -34,15 +40,35 @@ void gmon_altstacks_init(void)
 		frame_size = stated;
 	else if (least > frame_size)
 		frame_size = least;
+	frames_can_move = gmon_signal_frames_can_move();
 }
 
-/* Puts ours in the place of the thread's stack, unless that holds a sample. */
-GMON_HOOK_PATH static bool make_safe(void *memory, const stack_t *current)
+GMON_INLINE struct gmon_range range_of(const stack_t *stack)
 {
-	size_t size = current->ss_flags & SS_DISABLE ? 0 : current->ss_size;
+	uintptr_t low = stack->ss_flags & SS_DISABLE ? 0 : (uintptr_t)stack->ss_sp;
+
+	return (struct gmon_range){ low, low ? low + stack->ss_size : 0 };
+}
+
+GMON_INLINE bool is_ours(const stack_t *stack)
+{
+	return installed && stack->ss_sp == installed;
+}
+
+GMON_HOOK_PATH static bool must_stay(const stack_t *current)
+{
+	struct gmon_range range = range_of(current);
+
+	return range.high - range.low >= SAMPLER_STACK_SIZE + HANDLER_STACK_SIZE + 2 * frame_size &&
+	       (!frames_can_move || range.low != hosts.low ||
+		((unsigned)current->ss_flags & DISARMS_ITSELF));
+}
+
+GMON_HOOK_PATH static bool stand_in(void *memory, const stack_t *current)
+{
 	stack_t stack;
 
-	if (size >= SAMPLER_STACK_SIZE + HANDLER_STACK_SIZE + 2 * frame_size)
+	if (must_stay(current))
 		return true;
 	stack.ss_sp = memory;
 	stack.ss_size = ALTSTACK_SIZE;
@@ -50,51 +76,93 @@ GMON_HOOK_PATH static bool make_safe(void *memory, const stack_t *current)
 	if (GMON_SYSCALL(sigaltstack, &stack, 0, 0, 0))
 		return false;
 	installed = memory;
-	replaced.ss_sp = size ? current->ss_sp : NULL;
-	replaced.ss_size = size;
+	hosts = range_of(current);
 	return true;
+}
+
+GMON_HOOK_PATH static bool read_current(stack_t *stack)
+{
+	stack->ss_sp = NULL;
+	stack->ss_size = 0;
+	stack->ss_flags = 0;
+	return !GMON_SYSCALL(sigaltstack, 0, stack, 0, 0);
 }
 
 GMON_HOOK_PATH bool gmon_altstack_install(void **memory)
 {
-	stack_t stack;
+	stack_t current;
 
-	/* Even beside a good one, which the host may give up when there is no memory left. */
+	/* Even beside one that stays, which the host may give up when there is no memory left. */
 	if (!*memory)
 		*memory = gmon_stack_map(ALTSTACK_SIZE);
-	stack.ss_sp = NULL;
-	stack.ss_size = 0;
-	stack.ss_flags = 0;
-	return *memory && !GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0) && make_safe(*memory, &stack);
+	return *memory && read_current(&current) && stand_in(*memory, &current);
 }
 
 GMON_HOOK_PATH struct gmon_range gmon_altstack_range(void)
 {
-	stack_t stack;
+	stack_t current;
 
-	stack.ss_size = 0;
-	stack.ss_sp = NULL;
-	GMON_SYSCALL(sigaltstack, 0, &stack, 0, 0);
-	return (struct gmon_range){ (uintptr_t)stack.ss_sp,
-				    (uintptr_t)stack.ss_sp + stack.ss_size };
+	read_current(&current);
+	if (is_ours(&current) && !(current.ss_flags & SS_ONSTACK) &&
+	    (has_moved || gmon_range_has(hosts, (uintptr_t)&current)))
+		return hosts;
+	return range_of(&current);
 }
 
-/* Signals are blocked, so none can find the small stack in place. */
+bool gmon_altstack_leave(const struct gmon_delivery *delivery)
+{
+	struct gmon_range ours = { (uintptr_t)installed, (uintptr_t)installed + ALTSTACK_SIZE };
+	struct gmon_range room = hosts;
+
+	if (!frames_can_move || !installed || !gmon_range_has(ours, (uintptr_t)delivery->context))
+		return false;
+
+	uintptr_t interrupted = gmon_context_register(delivery->context, GMON_DWARF_SP);
+
+	/* The frames above this one must stay, and a sample would overwrite them. */
+	if (gmon_range_has(ours, interrupted))
+		return false;
+	if (!room.low || gmon_range_has(room, interrupted))
+		room.high = interrupted - GMON_RED_ZONE;
+	has_moved = gmon_signal_frame_move(delivery, ours.high, room);
+	return has_moved;
+}
+
+/* What the kernel would say of the host's stack, given what it says of ours. */
+static stack_t as_hosts(const stack_t *ours)
+{
+	bool is_in_use = (ours->ss_flags & SS_ONSTACK) ||
+			 gmon_range_has(hosts, (uintptr_t)__builtin_frame_address(0));
+	stack_t stack = { .ss_sp = (void *)hosts.low, .ss_size = hosts.high - hosts.low };
+
+	if (!hosts.low)
+		stack.ss_flags = SS_DISABLE;
+	else if (is_in_use)
+		stack.ss_flags = SS_ONSTACK;
+	return stack;
+}
+
+/* Signals are blocked, so none can find the host's stack in place while the kernel checks it. */
 static long change(void *memory, const stack_t *stack, stack_t *previous)
 {
-	stack_t old = { 0 };
-	long result = GMON_SYSCALL(sigaltstack, stack, &old, 0, 0);
+	stack_t old;
 
-	if (result)
-		return result;
-	if (installed && old.ss_sp == installed) {
-		int flags = replaced.ss_size ? old.ss_flags : SS_DISABLE;
+	if (!read_current(&old))
+		return GMON_SYSCALL(sigaltstack, stack, previous, 0, 0);
+	if (is_ours(&old))
+		old = as_hosts(&old);
+	if (stack) {
+		long result = old.ss_flags & SS_ONSTACK ? -EPERM :
+							  GMON_SYSCALL(sigaltstack, stack, 0, 0, 0);
 
-		old = replaced;
-		old.ss_flags = flags;
+		if (result)
+			return result;
+		/* A child of vfork shares our variables with its parent. */
+		if (gmon_process_is_owner())
+			hosts = range_of(stack);
+		if (memory)
+			stand_in(memory, stack);
 	}
-	if (stack && memory)
-		make_safe(memory, stack);
 	if (previous)
 		*previous = old;
 	return 0;

@@ -1,30 +1,36 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The stack on which a thread takes samples, so that a small or nearly full
- * stack of the host's never overflows because of us.
+ * The stack on which a thread takes samples.  It is the only alternate stack that the kernel
+ * knows, because one of the host's may be small, or freed without a word.  The host reads back
+ * the stack that it set, and its handlers are moved to where the kernel would have put them.
+ *
+ * The host's stack stays with the kernel if it is large enough, and either frames cannot be
+ * moved, or it has SS_AUTODISARM, or it was set by a raw system call, as Go's are.
  */
 #ifndef GMON_ALTSTACK_H
 #define GMON_ALTSTACK_H
 
-#include <signal.h>
-#include <stdbool.h>
-
-#include "image.h"
+#include "signal_frame.h"
 
 /* Before any thread joins.  It may change errno. */
 void gmon_altstacks_init(void);
 
 /*
  * Hook path.  Gives the calling thread *memory as its signal stack, mapping it
- * first if it is NULL, unless the thread has one that is large enough.  After a
- * failure the thread must take no samples.
+ * first if it is NULL.  After a failure the thread must take no samples.
  */
 bool gmon_altstack_install(void **memory);
 
 /* As sigaltstack, for a host that must not see our stack; memory may be NULL. */
 int gmon_altstack_change(void *memory, const stack_t *stack, stack_t *previous);
 
-/* Hook path.  The calling thread's, whoever set it; empty if it has none. */
+/*
+ * For a handler with SA_ONSTACK that the kernel has called.  Returns true if the signal came on
+ * our stack and has been moved, to the host's or else to the one that it interrupted.
+ */
+bool gmon_altstack_leave(const struct gmon_delivery *delivery);
+
+/* Hook path.  Where the calling thread's handlers run; empty if it has no such stack. */
 struct gmon_range gmon_altstack_range(void);
 
 #endif

@@ -5,11 +5,14 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "kernel.h"
+#include "host_handlers.h"
 #include "lock.h"
 #include "next.h"
 
 static gmon_signal_handler *_Atomic our_handler;
+
+/* Where handlers return to. */
+static _Atomic uintptr_t signal_return;
 
 /*
  * The host's action.  Handlers read it without the lock, so a writer fills the
@@ -72,32 +75,47 @@ static void close_handler_masks(void)
 	}
 }
 
+static void on_signal(int signal, siginfo_t *info, void *context)
+{
+	if (!signal_return)
+		signal_return = (uintptr_t)__builtin_return_address(0);
+	our_handler(signal, info, context);
+}
+
+/* Go preempts its goroutines with our signal, and blocks all others meanwhile. */
+static bool looks_like_go(const struct sigaction *action)
+{
+	return has_handler(action) && (action->sa_flags & SA_ONSTACK) &&
+	       sigismember(&action->sa_mask, SIGSEGV);
+}
+
 static void set_host_action(const struct sigaction *action)
 {
 	/* A host's handler gets the stack, and the EINTR, that it asked for. */
 	int shared_flags = SA_ONSTACK | SA_RESTART;
 	struct sigaction ours = {
-		.sa_sigaction = our_handler,
+		.sa_sigaction = on_signal,
 		.sa_flags = SA_SIGINFO |
 			    (has_handler(action) ? action->sa_flags & shared_flags : shared_flags),
 	};
 
 	if (has_handler(action))
 		close_handler_masks();
+	gmon_host_handlers_stay(looks_like_go(action));
 	host_actions[(version + 1) % 2] = *action;
 	version++;
 	one_shot_spent = false;
 	sigfillset(&ours.sa_mask);
 	/* A seccomp filter may trap the sampler's calls, and that kills if it is blocked. */
 	sigdelset(&ours.sa_mask, SIGSYS);
-	gmon_next()->sigaction(GMON_SIGNAL, &ours, NULL);
+	gmon_next()->libc_sigaction(GMON_SIGNAL, &ours, NULL);
 }
 
 void gmon_host_action_take(gmon_signal_handler *handler)
 {
 	struct sigaction current;
 
-	if (our_handler || gmon_next()->sigaction(GMON_SIGNAL, NULL, &current))
+	if (our_handler || gmon_next()->libc_sigaction(GMON_SIGNAL, NULL, &current))
 		return;
 	our_handler = handler;
 	set_host_action(&current);
@@ -122,62 +140,67 @@ static void set_member(_Atomic gmon_sigset *set, int signal, bool is_member)
 		*set &= ~GMON_SIGNAL_BIT(signal);
 }
 
-/* The action is NULL unless the lock is held.  Returns as sigaction does. */
-static int change(int signal, const struct sigaction *action, struct sigaction *old)
+/* These two return as sigaction does. */
+static int read_action(int signal, struct sigaction *action)
 {
 	if (signal == GMON_SIGNAL && our_handler) {
-		*old = host_action();
-		if (action)
-			set_host_action(action);
+		*action = host_action();
+		return 0;
+	}
+	if (gmon_next()->sigaction(signal, NULL, action))
+		return -1;
+	gmon_host_handler_unwrap(signal, action);
+	if (opened & GMON_SIGNAL_BIT(signal))
+		sigaddset(&action->sa_mask, GMON_SIGNAL);
+	if (closed & GMON_SIGNAL_BIT(signal))
+		sigdelset(&action->sa_mask, GMON_SIGNAL);
+	return 0;
+}
+
+/* Needs the lock, and a signal that exists. */
+static int write_action(int signal, const struct sigaction *action)
+{
+	if (signal == GMON_SIGNAL && our_handler) {
+		set_host_action(action);
 		return 0;
 	}
 
-	bool may_adjust = action && gmon_host_action_is_idle();
+	bool may_adjust = gmon_host_action_is_idle();
 	bool blocks = may_adjust && sigismember(&action->sa_mask, GMON_SIGNAL);
 	bool opens = blocks && !(action->sa_flags & SA_ONSTACK);
 	bool closes = may_adjust && !blocks && is_fault_handler(signal, action);
-	struct sigaction adjusted;
+	struct sigaction adjusted = *action;
 
-	if (opens || closes) {
-		adjusted = *action;
+	if (opens || closes)
 		(opens ? sigdelset : sigaddset)(&adjusted.sa_mask, GMON_SIGNAL);
-	}
-	if (gmon_next()->sigaction(signal, opens || closes ? &adjusted : action, old))
+	if (signal != GMON_SIGNAL)
+		gmon_host_handler_wrap(signal, &adjusted);
+	if (gmon_next()->sigaction(signal, &adjusted, NULL))
 		return -1;
-	if (opened & GMON_SIGNAL_BIT(signal))
-		sigaddset(&old->sa_mask, GMON_SIGNAL);
-	if (closed & GMON_SIGNAL_BIT(signal))
-		sigdelset(&old->sa_mask, GMON_SIGNAL);
-	if (action) {
-		set_member(&opened, signal, opens);
-		set_member(&closed, signal, closes);
-	}
+	set_member(&opened, signal, opens);
+	set_member(&closed, signal, closes);
 	return 0;
 }
 
 int gmon_host_action_change(int signal, const struct sigaction *action, struct sigaction *previous)
 {
 	struct sigaction old;
+	bool locked = action && gmon_lock();
+	int result = read_action(signal, &old);
 
-	/* This also sets errno for a signal that does not exist. */
-	if (change(signal, NULL, &old))
-		return -1;
-	if (action) {
-		bool locked = gmon_lock();
-		int result = locked ? change(signal, action, &old) :
-				      gmon_next()->sigaction(signal, action, NULL);
-		int error = errno;
+	if (!result && action)
+		result = locked ? write_action(signal, action) :
+				  gmon_next()->sigaction(signal, action, NULL);
 
-		if (locked)
-			gmon_unlock();
-		if (result) {
-			errno = error;
-			return -1;
-		}
-	}
-	if (previous)
+	int error = errno;
+
+	if (locked)
+		gmon_unlock();
+	if (result)
+		errno = error;
+	else if (previous)
 		*previous = old;
-	return 0;
+	return result;
 }
 
 void gmon_host_action_run(siginfo_t *info, ucontext_t *context)
@@ -193,9 +216,12 @@ void gmon_host_action_run(siginfo_t *info, ucontext_t *context)
 		added |= GMON_SIGNAL_BIT(GMON_SIGNAL);
 	if ((unsigned)action.sa_flags & SA_RESETHAND)
 		one_shot_spent = true;
-	gmon_signals_restore(interrupted | added);
-	if (action.sa_flags & SA_SIGINFO)
-		action.sa_sigaction(GMON_SIGNAL, info, context);
-	else
-		action.sa_handler(GMON_SIGNAL);
+
+	struct gmon_delivery delivery = { action.sa_sigaction, GMON_SIGNAL,	   info, context,
+					  signal_return,       interrupted | added };
+
+	if (gmon_host_handler_move(&delivery))
+		return;
+	gmon_signals_restore(delivery.mask);
+	action.sa_sigaction(GMON_SIGNAL, info, context);
 }

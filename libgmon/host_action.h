@@ -6,11 +6,7 @@
 #ifndef GMON_HOST_ACTION_H
 #define GMON_HOST_ACTION_H
 
-#include <signal.h>
-#include <stdbool.h>
-#include <ucontext.h>
-
-typedef void gmon_signal_handler(int signal, siginfo_t *info, void *context);
+#include "signal_frame.h"
 
 /* Needs the lock.  Installs our handler for good; repeats do nothing. */
 void gmon_host_action_take(gmon_signal_handler *handler);

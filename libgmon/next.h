@@ -15,6 +15,11 @@ struct gmon_next {
 	__typeof__(pthread_sigmask) *pthread_sigmask;
 	__typeof__(sigaction) *sigaction;
 	__typeof__(signal) *signal;
+	/*
+	 * libc's own, for the sampler's handler.  Another wrapper may not have started yet, and
+	 * ThreadSanitizer's delays signals until the stack that they were to sample has gone.
+	 */
+	__typeof__(sigaction) *libc_sigaction;
 };
 
 /* Ordinary the first time, which is no later than the library's constructor. */

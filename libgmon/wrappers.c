@@ -90,7 +90,13 @@ GMON_EXPORT sighandler_t signal(int number, sighandler_t handler)
 {
 	if (number == GMON_SIGNAL)
 		return set_handler(number, handler, SA_RESTART);
-	return gmon_next()->signal(number, handler);
+
+	/* Through sigaction, since only the first copy of the runtime knows the host's handlers. */
+	struct sigaction previous;
+
+	if (sigaction(number, NULL, &previous) || gmon_next()->signal(number, handler) == SIG_ERR)
+		return SIG_ERR;
+	return previous.sa_handler;
 }
 
 /* musl declares neither.  The first is what glibc turns signal into under strict ISO C. */

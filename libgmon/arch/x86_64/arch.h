@@ -40,6 +40,23 @@ GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long
 	return number;
 }
 
+/* Valgrind knows these instructions, which change nothing, as a request.  Without it, 0. */
+GMON_INLINE uintptr_t gmon_valgrind_request(uintptr_t request, uintptr_t first, uintptr_t second)
+{
+	volatile uintptr_t words[6];
+	uintptr_t answer = 0;
+
+	words[0] = request;
+	words[1] = first;
+	words[2] = second;
+	__asm__ volatile("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi\n"
+			 "xchg %%rbx, %%rbx"
+			 : "+d"(answer)
+			 : "a"(words)
+			 : "cc", "memory");
+	return answer;
+}
+
 #include "arch/shared/word64.h"
 
 /* The numbers of registers in unwind tables. */

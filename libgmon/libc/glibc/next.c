@@ -66,6 +66,7 @@ const struct gmon_next *gmon_next(void)
 		FIND(pthread_sigmask, __pthread_sigmask);
 		FIND(sigaction, __sigaction);
 		FIND(signal, __bsd_signal);
+		next.libc_sigaction = __sigaction;
 		found = true;
 	}
 	return &next;
