@@ -111,7 +111,9 @@ void planner_summarize(const struct options *options, const struct workplace *pl
 	if (!totals->functions && !totals->skipped_modules) {
 		if (totals->built_modules)
 			warnx("patched nothing: the program was built for profiling, and counts its own calls%s",
-			      options->traces ? "; only gmon-cc --trace makes it traceable" : "");
+			      options->traces ?
+				      "; it has a trace only if that build was by gmon-cc --trace" :
+				      "");
 		else
 			warnx("patched nothing: the patterns choose no function; a stripped file's have no names");
 		return;

@@ -132,6 +132,14 @@ static char *find_loaded_program(char *const *command)
 	return formatted("%s", *word);
 }
 
+static bool has_runtime(const struct elf_file *file)
+{
+	FOR_EACH (section, file->sections)
+		if (!strcmp(elf_section_name(file, section), "gmon_text"))
+			return true;
+	return elf_dynamic_name(file, DT_NEEDED, "libgmon.so");
+}
+
 /* The kernel gives no rights to a program that the loader has opened. */
 static void check_executable(const char *path, const struct elf_file *file, bool is_run_by_loader)
 {
@@ -148,6 +156,11 @@ static void check_executable(const char *path, const struct elf_file *file, bool
 		refuse(path, "it is an object or a core file", "Name the linked program.");
 	if (!loader && elf_dynamic_name(file, DT_SONAME, ""))
 		refuse(path, "it is a library, or another loader", "Name a program that loads it.");
+	if ((!loader || !is_own_loader(loader)) && !is_run_by_loader && has_runtime(file))
+		refuse(path,
+		       loader ? "it is for another C library" :
+				"it is linked statically, or is a library",
+		       "It has the runtime already, so it needs no gmon-run.");
 	if (!loader)
 		refuse(path,
 		       "it is linked statically, or is a library, so no loader can add the runtime",

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/progress.h"
+#include "symbols/instrumentation.h"
 
 bool view_is_sampled(enum view view, const struct run_threads *threads)
 {
@@ -15,7 +16,19 @@ bool view_is_sampled(enum view view, const struct run_threads *threads)
 	return view == VIEW_TREE;
 }
 
-static struct error *lacks_trace(const struct runs *runs)
+/* gmon-run --trace is no advice where it cannot work, or may be what has just been tried. */
+static const char *advise_on_tracing(const struct sum *sum)
+{
+	const struct object *object = sum->symtab->object;
+
+	if (object_starts_profile(object) || object->cpu != CPU_X86_64)
+		return "A trace needs code that is compiled and linked with gmon-cc --trace, and a run without GMON_TRACE=off.";
+	if (sum->uncounted.was_patching)
+		return "Under gmon-run that takes --trace, not --count alone or --trace=off, and a call of a function that it can trace.";
+	return "Run the program with gmon-run --trace; or compile and link with gmon-cc --trace, and run it again.";
+}
+
+static struct error *lacks_trace(const struct runs *runs, const struct sum *sum)
 {
 	const struct recording *recording = runs->recordings.length ? *runs->recordings.items :
 								      NULL;
@@ -24,11 +37,11 @@ static struct error *lacks_trace(const struct runs *runs)
 		return error_advise(error_new(recording->path,
 					      "this view needs a trace, and a sum keeps none"),
 				    "Name the profiles that it was made from.");
-	return error_advise(
-		error_new(recording ? recording->path : NULL, "this view needs a trace, and %s",
-			  recording ? "this record has none" :
-				      "the profile has no record that could hold one"),
-		"Run the program with gmon-run --trace; or compile and link with gmon-cc --trace, and run it again, without GMON_TRACE=off.");
+	return error_advise(error_new(recording ? recording->path : NULL,
+				      "this view needs a trace, and %s",
+				      recording ? "this record has none" :
+						  "the profile has no record that could hold one"),
+			    "%s", advise_on_tracing(sum));
 }
 
 static struct error *open_traces(struct views *views, const struct runs *runs,
@@ -39,7 +52,9 @@ static struct error *open_traces(struct views *views, const struct runs *runs,
 	if (error)
 		return error;
 	if (!views->traces.processes.length)
-		return views->settings->view == VIEW_PAGE ? NULL : lacks_trace(runs);
+		return views->settings->view == VIEW_PAGE ?
+			       NULL :
+			       lacks_trace(runs, views->functions.graph->tally->sum);
 	if ((limits_have_range(views->settings->limits) ||
 	     views->settings->view == VIEW_TIME_LINE) &&
 	    !traces_have_times(&views->traces))

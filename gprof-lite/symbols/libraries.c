@@ -133,16 +133,26 @@ static void try_sysroot(struct hunt *hunt, const char *root)
 		try_in_root(hunt, root, usual[i], lbasename(path));
 }
 
+/* As of a library that is loaded from a memfd.  The name would lead to a file of our own. */
+static bool is_descriptor(const char *path)
+{
+	return text_starts_with(path, "/dev/fd/") ||
+	       (text_starts_with(path, "/proc/") && strstr(path, "/fd/"));
+}
+
 static void note_absence(const struct recorded_module *module, const struct object *other,
 			 const struct library_search *search)
 {
 	const char *difference = module->chunk.build_id_size ? "build id" : "size or time";
 
-	if (!other && search->sysroot)
-		note("%s is missing, also under %s, so its time and calls are shown as unnamed; put it beside the executable",
+	if (is_descriptor(module->path))
+		note("%s was a descriptor of the program, so its time and calls are shown as unnamed; load that library by the name of a file that stays",
+		     module->path);
+	else if (!other && search->sysroot)
+		note("%s is missing, also under %s, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable",
 		     module->path, search->sysroot);
 	else if (!other)
-		note("%s is missing, so its time and calls are shown as unnamed; put it beside the executable, or use --sysroot",
+		note("%s is missing, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable, or use --sysroot",
 		     module->path);
 	else if (search->force)
 		note("%s has changed since the run (its %s differs); the names in it may be wrong",
@@ -177,7 +187,8 @@ static struct object *find_file(struct libraries *libraries, const struct symtab
 
 	if (search->sysroot)
 		try_sysroot(&hunt, search->sysroot);
-	try_path(&hunt, "", module->path);
+	if (!is_descriptor(module->path))
+		try_path(&hunt, "", module->path);
 	try_path(&hunt, beside_executable, name);
 	try_path(&hunt, beside_record, name);
 	FOR_EACH (directory, *search->debug_directories) {

@@ -108,6 +108,8 @@ def test_a_view_without_a_trace_offers_the_launcher(work):
     work.compile_plain("nested_calls.c")
     work.run("gmon-run", "./prog")
     assert "gmon-run --trace" in work.refusal("--format=stats", "prog")
+    work.run("gmon-run", "--count", "./prog")
+    assert "takes --trace" in work.refusal("--format=stats", "prog")
 
 
 @pytest.mark.parametrize("options", [[], ["--count"]])
