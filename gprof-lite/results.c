@@ -8,6 +8,7 @@
 #include "analysis/diagnose_runs.h"
 #include "analysis/diagnose_sampling.h"
 #include "analysis/flatten.h"
+#include "analysis/missing_counts.h"
 #include "symbols/static_calls.h"
 
 enum {
@@ -98,6 +99,8 @@ static void find_tally(struct results *results, const struct run_threads *thread
 		static_calls_find(&calls, &inputs->symtab);
 	FOR_EACH (call, calls)
 		tally_add_arc(&results->tally, call);
+	if (calls.length)
+		missing_counts_mark_calls(&results->tally);
 	if (options->with_unused)
 		tally_add_unused(&results->tally);
 	tally_close(&results->tally);

@@ -150,7 +150,13 @@ static void replace(struct report *report, const struct report *fresh)
 
 static void keep(void *argument)
 {
-	struct report *fresh = argument, *report = find_room(fresh);
+	struct report *fresh = argument;
+
+	/* A program that was built for profiling may have begun its record before the agent. */
+	if (!reports && gmon_totals_are_recorded())
+		add_chunk((struct gmon_uncounted_chunk){ 0, GMON_REASON_UNSEEN }, NULL, 0);
+
+	struct report *report = find_room(fresh);
 
 	if (!report)
 		return;

@@ -53,8 +53,7 @@ enum gmon_reason {
 /* A module may have several, which all hold. */
 struct gmon_uncounted_chunk {
 	uint64_t module; /* 0 stands for each module that has no such chunk of its own */
-	uint64_t
-		reason; /* for all of its code; with none, the code outside the ranges is counted */
+	uint64_t reason; /* for all of its code; with none, all but the ranges is counted */
 	/* The ranges follow. */
 };
 
@@ -79,7 +78,7 @@ static inline const char *gmon_reason_text(uint64_t reason)
 		[GMON_REASON_UNSEEN] =
 			"gmon-run was not told of its arrival, as happens with dlmopen, without the usual startup files, and in a -pg program",
 		[GMON_REASON_SYSTEM_LIBRARY] = "it is a library of the system",
-		[GMON_REASON_MODULE_EXCLUDED] = "--exclude-module leaves it out",
+		[GMON_REASON_MODULE_EXCLUDED] = "the option --exclude-module leaves it out",
 		[GMON_REASON_NEEDED_BY_HOOKS] = "the profiler itself needs it",
 		[GMON_REASON_COUNTS_ITSELF] =
 			"it was built for profiling, and counts its own calls",
@@ -103,7 +102,7 @@ static inline const char *gmon_reason_text(uint64_t reason)
 		[GMON_REASON_PATCHED_LATE] =
 			"constructors may have called it before it was patched",
 		[GMON_REASON_FUNCTION_EXCLUDED] =
-			"--include-function or --exclude-function leaves it out",
+			"the option --include-function or --exclude-function leaves it out",
 		[GMON_REASON_UNDECODABLE] = "it cannot be decoded",
 		[GMON_REASON_TOO_SHORT] = "it is too short",
 		[GMON_REASON_JUMPED_INTO] = "its first bytes are jumped into",

@@ -65,7 +65,7 @@ void counting_init(struct counting *counting, const struct tally *tally)
 		.is_on = tally->sum->arcs.length || tally->stacks->arcs.length,
 		.has_run = XCNEWVEC(bool, symtab->symbols.length),
 	};
-	counting->is_on &= !object_chooses_range(symtab->object);
+	counting->is_on &= !object_chooses_range(symtab->object) && !tally->sum->lost_calls;
 	for (size_t i = 1; i < tally->frames.length; i++)
 		counting->has_run[tally->frames.items[i].symbol] = true;
 	FOR_EACH (call, tally->calls) {

@@ -190,7 +190,7 @@ static void explain_lack_of_counts(const struct sum *sum)
 	const struct object *object = sum->symtab->object;
 	const char *program = sum->only_starts_others ? "the command" : object->path;
 
-	if (!sum->may_lack_counts)
+	if (!sum->may_lack_counts || object_starts_profile(object))
 		note("there are no call counts, because " THE_FLAG
 		     " was left off the compile step of %s",
 		     program);
@@ -223,10 +223,6 @@ static void diagnose_counts(const struct tally *tally)
 		note("%" PRIu64
 		     " calls to functions in shared libraries are not shown; without its record, gmon.out covers only the executable",
 		     sum->library_calls);
-	if (sum->lost_calls)
-		note("%" PRIu64
-		     " calls could not be counted, for lack of memory; counts are too low",
-		     sum->lost_calls);
 }
 
 static void diagnose_times(const struct tally *tally)

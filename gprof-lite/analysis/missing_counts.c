@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/missing_counts.h"
 
+#include <inttypes.h>
+
 #include "analysis/counting.h"
+#include "symbols/instrumentation.h"
 #include "symbols/names.h"
 
 enum { MOST_NAMES = 5, LONGEST_NAME = 60 };
@@ -9,7 +12,7 @@ enum { MOST_NAMES = 5, LONGEST_NAME = 60 };
 /* What the profile shows of a symbol or a module. */
 struct activity {
 	double self_ns;
-	bool has_run, has_calls;
+	bool has_run, has_calls, is_callee;
 };
 
 struct survey {
@@ -38,6 +41,7 @@ static void add_activity(struct survey *survey, uint32_t id, struct activity add
 		both[i]->self_ns += added.self_ns;
 		both[i]->has_run |= added.has_run;
 		both[i]->has_calls |= added.has_calls;
+		both[i]->is_callee |= added.is_callee;
 	}
 }
 
@@ -45,13 +49,15 @@ static void find_activity(struct survey *survey, const struct tally *tally)
 {
 	for (size_t i = 1; i < tally->frames.length; i++)
 		add_activity(survey, tally->frames.items[i].symbol,
-			     (struct activity){ tally->frames.items[i].self_ns, true, false });
+			     (struct activity){ tally->frames.items[i].self_ns, .has_run = true });
 	FOR_EACH (call, tally->calls) {
-		if (!call->count)
-			continue;
-		add_activity(survey, call->callee, (struct activity){ 0, true, true });
+		bool was_made = call->count > 0;
+
+		add_activity(survey, call->callee,
+			     (struct activity){ 0, was_made, was_made, true });
 		if (call->caller != CALLER_OUTSIDE)
-			add_activity(survey, call->caller, (struct activity){ 0, true, false });
+			add_activity(survey, call->caller,
+				     (struct activity){ .has_run = was_made });
 	}
 }
 
@@ -71,9 +77,10 @@ static void find_functions_without_hooks(const struct survey *survey)
 	counting_init(&counting, survey->missing->tally);
 	for (uint32_t id = 0; id < survey->symtab->symbols.length; id++) {
 		const struct symbol *symbol = &survey->symtab->symbols.items[id];
+		const struct activity *activity = &survey->symbols[id];
 
 		if (!survey->missing->reasons[id] && symbol->kind == SYMBOL_FUNCTION &&
-		    survey->symbols[id].has_run && !survey->symbols[id].has_calls &&
+		    (activity->has_run || activity->is_callee) && !activity->has_calls &&
 		    counting_knows_hooks(&counting, symbol->module) &&
 		    !strstr(symbol->name, ".cold") && !counting_has_hook(&counting, symbol))
 			survey->missing->reasons[id] = GMON_REASON_NOT_BUILT;
@@ -109,13 +116,17 @@ static int by_importance(const void *left, const void *right)
 
 typedef char *namer(const struct survey *survey, const void *thing);
 
-static char *name_symbol(const struct survey *survey, const void *symbol)
+static char *name_symbol(const struct survey *survey, const void *thing)
 {
+	const struct symbol *symbol = thing;
 	AUTO(pointer)
 	char *name = symbol_display_name(survey->symtab, symbol, NAME_WITHOUT_PARAMETERS);
 	size_t length = text_length_within(name, LONGEST_NAME);
+	char *text = text_format("%.*s%s", (int)length, name, name[length] ? "..." : "");
 
-	return text_format("%.*s%s", (int)length, name, name[length] ? "..." : "");
+	if (!symbol->module)
+		return text;
+	return reconcat(text, text, " (", symbol_module(survey->symtab, symbol)->name, ")", NULL);
 }
 
 static char *name_module(const struct survey *survey, const void *module)
@@ -169,12 +180,24 @@ static const char *advice_for(enum gmon_reason reason)
 	case GMON_REASON_NO_FUNCTION:
 		return "";
 	case GMON_REASON_NOT_BUILT:
-		return "; compile it with gmon-cc";
+		return ", or is assembly or marked no_instrument_function";
 	case GMON_REASON_NO_PLANNER:
 		return ", as under another user id, in another network namespace, or once gmon-run has ended";
 	default:
 		return "; a build with gmon-cc needs no patching";
 	}
+}
+
+/* For the caller to free. */
+static char *advise_on_module(const struct survey *survey, const struct uncounted_module *module)
+{
+	if (module->reason == GMON_REASON_SYSTEM_LIBRARY)
+		return advise_inclusion(module);
+	if (module->reason == GMON_REASON_NOT_ASKED && survey->symtab->object->cpu == CPU_X86_64)
+		return xstrdup("; add --count to its options");
+	if (module->reason == GMON_REASON_NOT_ASKED || module->reason == GMON_REASON_NOT_BUILT)
+		return xstrdup("; compile that code with gmon-cc");
+	return xstrdup(advice_for(module->reason));
 }
 
 static bool module_is_notable(const struct survey *survey, const struct uncounted_module *module,
@@ -183,10 +206,11 @@ static bool module_is_notable(const struct survey *survey, const struct uncounte
 	if (module->recorded->chunk.role > GMON_ROLE_EXECUTABLE)
 		return false;
 	switch (module->reason) {
-	case GMON_REASON_NOT_ASKED: /* This has notes of its own, as has a run with no counts. */
 	case GMON_REASON_NEEDED_BY_HOOKS:
 		return false;
+	case GMON_REASON_NOT_ASKED:
 	case GMON_REASON_NOT_BUILT:
+		/* A profile without any counts has a note of its own. */
 		return survey->missing->tally->stacks->arcs.length &&
 		       has_notable_time(survey, activity);
 	case GMON_REASON_SYSTEM_LIBRARY:
@@ -216,10 +240,7 @@ static void tell_of_modules(const struct survey *survey, enum gmon_reason reason
 		return;
 	ARRAY_SORT(group.members, by_importance);
 
-	AUTO(pointer)
-	char *advice = reason == GMON_REASON_SYSTEM_LIBRARY ?
-			       advise_inclusion(group.members.items->thing) :
-			       xstrdup(advice_for(reason));
+	AUTO(pointer) char *advice = advise_on_module(survey, group.members.items->thing);
 
 	add_sentence(survey, &group, name_module, advice);
 }
@@ -270,14 +291,10 @@ static void tell_of_symbols(const struct survey *survey)
 		}
 }
 
-void missing_counts_init(struct missing_counts *missing, const struct tally *tally)
+static void tell_of_recorded(struct missing_counts *missing)
 {
+	const struct tally *tally = missing->tally;
 	const struct symtab *symtab = tally->sum->symtab;
-
-	*missing = (struct missing_counts){ .tally = tally };
-	if (!tally->sum->uncounted.is_known)
-		return;
-
 	AUTO(survey)
 	struct survey survey = { missing, symtab, &tally->sum->uncounted,
 				 XCNEWVEC(struct activity, symtab->symbols.length),
@@ -295,6 +312,34 @@ void missing_counts_init(struct missing_counts *missing, const struct tally *tal
 	tell_of_symbols(&survey);
 }
 
+/* Our profile of a program that starts none must be gmon-run's. */
+static bool has_patched_profile_without_record(const struct sum *sum)
+{
+	const struct object *object = sum->symtab->object;
+
+	return sum->arcs.length && sum->profile_count && !sum->has_foreign &&
+	       !object->symbol_table && !object_starts_profile(object);
+}
+
+void missing_counts_init(struct missing_counts *missing, const struct tally *tally)
+{
+	const struct sum *sum = tally->sum;
+
+	*missing = (struct missing_counts){ tally,
+					    .is_untold = sum->uncounted.is_untold ||
+							 has_patched_profile_without_record(sum) };
+	if (sum->uncounted.is_known)
+		tell_of_recorded(missing);
+	if (missing->is_untold)
+		ARRAY_PUSH(missing->sentences) = xstrdup(
+			"a function without calls may have run uncounted: not every profile has a record that says what gmon-run patched");
+	if (sum->lost_calls)
+		ARRAY_PUSH(missing->sentences) = text_format(
+			"%" PRIu64
+			" calls could not be counted, for lack of memory; counts are too low",
+			sum->lost_calls);
+}
+
 void missing_counts_fini(struct missing_counts *missing)
 {
 	FOR_EACH (sentence, missing->sentences)
@@ -308,4 +353,16 @@ const char *missing_counts_reason(const struct missing_counts *missing, uint32_t
 	return missing->reasons && missing->reasons[symbol] ?
 		       gmon_reason_text(missing->reasons[symbol]) :
 		       NULL;
+}
+
+void missing_counts_mark_calls(struct tally *tally)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, tally);
+	FOR_EACH (call, tally->calls)
+		call->may_lack_count |= missing.is_untold || tally->sum->lost_calls ||
+					missing_counts_reason(&missing, call->callee);
+	FOR_EACH (site, tally->sites)
+		site->may_lack_count |= tally->calls.items[site->call].may_lack_count;
 }

@@ -8,6 +8,7 @@
 struct missing_counts {
 	const struct tally *tally;
 	uint8_t *reasons; /* by symbol; NULL if no record says what it counted */
+	bool is_untold; /* gmon-run has patched the code, and some profile does not say where */
 	/* They leave out what nobody expects to be counted, such as libc. */
 	ARRAY(char *) sentences;
 };
@@ -18,5 +19,8 @@ void missing_counts_fini(struct missing_counts *missing);
 
 /* Why calls of the symbol are missing, or NULL. */
 const char *missing_counts_reason(const struct missing_counts *missing, uint32_t symbol);
+
+/* So that a call which was only found in the code shows no count of 0 unless that is known. */
+void missing_counts_mark_calls(struct tally *tally);
 
 #endif

@@ -133,9 +133,7 @@ static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t ca
 {
 	struct place site;
 	bool has_site = place_of_call(tally->locator, return_address, &site);
-	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE, callee, 0,
-				     uncounted_reason(&tally->sum->uncounted, callee) !=
-					     GMON_REASON_NONE };
+	struct tallied_call call = { has_site ? site.symbol : CALLER_OUTSIDE, callee, 0, false };
 
 	if (!selection_keeps_call(tally->selection, has_site ? &site : NULL, call.callee))
 		return NO_POSITION;
@@ -147,8 +145,8 @@ static size_t add_call(struct tally *tally, uint64_t return_address, uint32_t ca
 		ARRAY_PUSH(tally->calls) = call;
 	tally->calls.items[position].count += count;
 	if (has_site && tally->locator->by_line)
-		*site_position = add_site(tally, (struct tallied_site){ position, site, count,
-									call.may_lack_count });
+		*site_position = add_site(tally,
+					  (struct tallied_site){ position, site, count, false });
 	return position;
 }
 

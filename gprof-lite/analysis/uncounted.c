@@ -45,22 +45,24 @@ static uint64_t check_text(const char *text)
 
 /* The runtime does not know which modules were compiled with the flag, but their files show it. */
 static bool counts_by_itself(const struct uncounted *uncounted,
-			     const struct recorded_module *recorded, enum gmon_reason reason)
+			     const struct recorded_module *recorded)
 {
 	const struct object *object =
 		recorded->match == NO_MODULE ?
 			NULL :
 			uncounted->symtab->modules.items[recorded->match].object;
 
-	return reason != GMON_REASON_PATCHED_LATE &&
-	       (reason == GMON_REASON_COUNTS_ITSELF ||
-		(recorded->chunk.role <= GMON_ROLE_EXECUTABLE && object &&
-		 object_counts_calls(object)));
+	return recorded->chunk.role <= GMON_ROLE_EXECUTABLE && object &&
+	       (object_counts_calls(object) ||
+		(object->is_stripped && object_starts_profile(object)));
 }
 
 static void add_module(struct uncounted *uncounted, const struct recorded_module *recorded,
 		       enum gmon_reason reason)
 {
+	/* gmon-run leaves alone all that is linked with the flag, however it was compiled. */
+	if (reason == GMON_REASON_COUNTS_ITSELF)
+		reason = GMON_REASON_NOT_BUILT;
 	/* Only hooks can have counted these. */
 	if (recorded->has_calls && reason <= GMON_REASON_UNSEEN)
 		return;
@@ -68,7 +70,7 @@ static void add_module(struct uncounted *uncounted, const struct recorded_module
 		reason = reason == GMON_REASON_NOT_BUILT ? reason : GMON_REASON_NEEDED_BY_HOOKS;
 	if (!is_new(uncounted, (struct counter_key){ SEEN_MODULE, check_text(recorded->path),
 						     (uint64_t)recorded->match << 8 | reason }) ||
-	    counts_by_itself(uncounted, recorded, reason))
+	    counts_by_itself(uncounted, recorded))
 		return;
 	ARRAY_PUSH(uncounted->modules) = (struct uncounted_module){ recorded, reason };
 	if (recorded->match != NO_MODULE)
@@ -133,6 +135,8 @@ void uncounted_add(struct uncounted *uncounted, const struct process *process)
 		if (!has_chunk[i + 1])
 			add_module(uncounted, &process->modules.items[i], usual);
 	uncounted->is_known |= process->uncounted.length > 0;
+	uncounted->is_untold |= !process->uncounted.length && process->calls &&
+				(process->chunk.flags & GMON_PROCESS_LAUNCHED);
 	uncounted->was_patching |= usual == GMON_REASON_UNSEEN;
 }
 

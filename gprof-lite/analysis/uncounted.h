@@ -8,8 +8,8 @@
 #include "symbols/symtab.h"
 
 struct uncounted_module {
-	const struct recorded_module
-		*recorded; /* in the first process that has this reason for it */
+	/* In the first process that has this reason for it. */
+	const struct recorded_module *recorded;
 	enum gmon_reason reason;
 };
 
@@ -17,6 +17,7 @@ struct uncounted_module {
 struct uncounted {
 	const struct symtab *symtab;
 	bool is_known; /* some process says what it counted */
+	bool is_untold; /* some process was patched by a gmon-run that did not say */
 	bool was_patching; /* some process ran under gmon-run --count or --trace */
 	ARRAY(struct uncounted_module) modules; /* each pair of file and reason once */
 	uint8_t *module_reasons, *symbol_reasons; /* by their places in the table */

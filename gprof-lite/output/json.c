@@ -124,6 +124,11 @@ struct error *json_write(struct printer *out, const struct graph *graph)
 		}
 	print(out, "],\n\"uncounted\": [");
 	write_omissions(out, &sum->uncounted);
+	print(out, "],\n\"notes_on_counts\": [");
+	FOR_EACH (sentence, missing.sentences) {
+		print(out, sentence == missing.sentences.items ? "\n" : ",\n");
+		print_json_string(out, *sentence);
+	}
 	print(out, "]}\n");
 	return NULL;
 }
