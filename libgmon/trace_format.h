@@ -13,6 +13,7 @@ enum gmon_trace_flag {
 	GMON_TRACE_FULL = 1 << 1,
 	GMON_TRACE_UNWRITABLE = 1 << 2,
 	GMON_TRACE_DISTURBED = 1 << 3, /* two hooks of one thread were at work at once */
+	GMON_TRACE_LOST_STACK = 1 << 4, /* a coroutine could not be followed across a switch */
 };
 
 /* Another process may write the first of these bytes. */
@@ -85,7 +86,12 @@ enum gmon_word_kind {
 	GMON_WORD_TEXT, /* so many bytes follow, the low byte of each word first */
 	/* An entry in one word: 16 bits of ticks, and above them the function's number. */
 	GMON_WORD_BRIEF,
+	/* Belongs to the next event: a left call is only suspended, and an entry resumes one. */
+	GMON_WORD_SWITCH,
 };
+
+/* Its value has the call's number, and in these low bits how often that has been resumed. */
+enum { GMON_PART_BITS = 16, GMON_PART_MASK = (1 << GMON_PART_BITS) - 1 };
 
 enum { GMON_WORD_KIND_BITS = 4, GMON_VALUE_BITS = 28, GMON_LARGEST_VALUE = (1 << 28) - 1 };
 

@@ -10,7 +10,16 @@ static void enter(struct call_stats *stats, const struct step *step)
 	function->calls += !step->is_resumed;
 }
 
-static void leave(struct call_stats *stats, const struct step *step)
+static void add_part(struct call_stats *stats, const struct step *step, size_t process)
+{
+	struct joined_call call;
+
+	if (call_parts_add(&stats->parts, step, process, &call))
+		durations_add(&stats->functions.items[step->function].durations, call.duration_ns,
+			      call.start_ns);
+}
+
+static void leave(struct call_stats *stats, const struct step *step, size_t process)
 {
 	struct function_stats *function = &stats->functions.items[step->function];
 
@@ -20,6 +29,8 @@ static void leave(struct call_stats *stats, const struct step *step)
 		spent_add(&function->on_stack, step->total);
 	if (step_is_whole(step))
 		durations_add(&function->durations, spent_ns(step->total), step->start_ns);
+	else if (step->part)
+		add_part(stats, step, process);
 }
 
 static void add_thread(struct call_stats *stats, struct replay *replay)
@@ -32,7 +43,7 @@ static void add_thread(struct call_stats *stats, struct replay *replay)
 			enter(stats, &step);
 			entries++;
 		} else if (step.kind == STEP_LEAVE) {
-			leave(stats, &step);
+			leave(stats, &step, process->number);
 		} else {
 			stats->marks += step.kind == STEP_MARK;
 		}
@@ -40,7 +51,7 @@ static void add_thread(struct call_stats *stats, struct replay *replay)
 	if (!steps)
 		return;
 	stats->threads++;
-	spent_add(&stats->unplaced, replay->unplaced);
+	unplaced_add(&stats->unplaced, replay->unplaced);
 	stats->subtracted_ns += replay->subtracted_ns;
 	/* Processes differ a little; that of the busiest thread speaks for all. */
 	if (entries >= stats->most_entries) {
@@ -119,6 +130,7 @@ void call_stats_fini(struct call_stats *stats)
 {
 	FOR_EACH (function, stats->functions)
 		durations_fini(&function->durations);
+	call_parts_fini(&stats->parts);
 	free(stats->functions.items);
 	free(stats->rows.items);
 	free(stats->candidates.items);

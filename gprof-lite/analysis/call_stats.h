@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_CALL_STATS_H
 #define ANALYSIS_CALL_STATS_H
 
+#include "analysis/call_parts.h"
 #include "analysis/durations.h"
 #include "analysis/replay.h"
 
@@ -27,7 +28,8 @@ struct call_stats {
 	uint64_t modules, threads, entries, exits, marks;
 	uint64_t libc_entries, most_entries; /* the latter in one thread */
 	struct spent total;
-	struct spent unplaced; /* as in a replay */
+	struct unplaced unplaced;
+	struct call_parts parts;
 	double subtracted_ns, hook_ns, call_ns; /* the last two for one call */
 };
 

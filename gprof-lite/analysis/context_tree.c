@@ -92,7 +92,7 @@ void context_tree_from_traces(struct context_tree *tree, const struct traces *tr
 
 		replay_init(&replay, thread, functions, limits, SIZE_MAX);
 		add_thread(tree, &replay);
-		spent_add(&tree->unplaced, replay.unplaced);
+		unplaced_add(&tree->unplaced, replay.unplaced);
 	}
 	finish(tree);
 }

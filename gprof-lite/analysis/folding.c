@@ -159,6 +159,7 @@ static struct line line_of(const struct step *step, enum line_kind kind)
 {
 	return (struct line){ .kind = kind,
 			      .is_resumed = step->is_resumed,
+			      .follows_switch = step_follows_switch(step),
 			      .function = step->function,
 			      .count = 1,
 			      .text = step->text ? xstrdup(step->text) : NULL,

@@ -25,7 +25,7 @@ enum line_kind {
 struct line {
 	enum line_kind kind;
 	enum ending ending;
-	bool is_resumed;
+	bool is_resumed, follows_switch;
 	bool is_single; /* a repeat, or its end, around just one line */
 	uint32_t function;
 	uint64_t count; /* of a repeat's turns, or of the calls that it stands for */

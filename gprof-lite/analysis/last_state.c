@@ -25,8 +25,10 @@ static void drop_oldest(struct steps *steps, size_t kept)
 
 static bool is_event(const struct step *step)
 {
-	return step->kind == STEP_ENTER ? !step->is_resumed :
-					  step->kind != STEP_LEAVE || step->ending <= ENDING_JUMP;
+	if (step->kind == STEP_ENTER)
+		return !step->is_resumed || step_follows_switch(step);
+	return step->kind != STEP_LEAVE || step->ending <= ENDING_JUMP ||
+	       step->ending == ENDING_SWITCH;
 }
 
 static void find_state(struct last_state *state, const struct traced_thread *thread,

@@ -119,8 +119,11 @@ static bool push(struct replay *replay, const struct event *event, double time_n
 	if (function->is_hidden || replay->calls.length >= replay->limits.depth ||
 	    (!replay->calls.length && !function->is_root))
 		return false;
-	ARRAY_PUSH(replay->calls) = (struct replayed_call){ position, is_resumed, replay->level,
-							    time_ns,  { 0, 0 },	  { 0, 0 } };
+	ARRAY_PUSH(replay->calls) = (struct replayed_call){ .function = position,
+							    .is_resumed = is_resumed || event->part,
+							    .part = is_resumed ? 0 : event->part,
+							    .level = replay->level,
+							    .start_ns = time_ns };
 	if (event->text) {
 		stpcpy(replay->detail, event->text);
 		replay->detail_level = replay->level;
@@ -141,6 +144,24 @@ static bool pop(struct replay *replay)
 }
 
 /* These return whether they have made a step. */
+
+/* A switch has no hooks of its own, and so no cost. */
+static bool apply_switch(struct replay *replay, const struct event *event, struct step *step)
+{
+	if (event->kind == EVENT_ENTRY) {
+		if (!push(replay, event, replay->time_ns, false))
+			return false;
+		replay_announce(replay, step);
+		return true;
+	}
+	if (!pop(replay))
+		return false;
+	replay_leave(replay, step, ENDING_SWITCH);
+	/* A part whose start was not replayed must not pass for a whole one. */
+	if (!step->is_resumed)
+		step->part = event->part;
+	return true;
+}
 
 static bool apply(struct replay *replay, const struct event *event, struct step *step)
 {
@@ -182,6 +203,22 @@ static void start_anew(struct replay *replay, const struct event *event)
 	replay->restart_ns = traced_time_ns(replay->thread->process, event->ticks);
 }
 
+/* For the stretch of time that ends with the event. */
+static void note_doubt(struct replay *replay, const struct event *event, bool follows_guess,
+		       struct spent stretch)
+{
+	bool follows_switch = follows_guess && replay->has_guessed_switch;
+
+	if (follows_switch || (event->part && !event->is_guess))
+		spent_add(&replay->unplaced.at_switches, stretch);
+	else if (event->kind == EVENT_LEFT && !event->is_guess)
+		spent_add(&replay->unplaced.at_ends, stretch);
+	else if (follows_guess) /* Samples have settled the CPU time, but cannot see waiting. */
+		replay->unplaced.at_ends.wait_ns += stretch.wait_ns;
+	replay->has_guessed_switch = event->part || follows_switch;
+	replay->guessed_ns = event->is_guess ? replay->time_ns : -INFINITY;
+}
+
 static bool handle(struct replay *replay, const struct event *event, struct step *step)
 {
 	const struct traced_process *process = replay->thread->process;
@@ -201,16 +238,12 @@ static bool handle(struct replay *replay, const struct event *event, struct step
 
 		pass(replay, fmax(time_ns, replay->time_ns),
 		     (double)event->own_ticks * process->tick_ns, (double)event->wait_ns);
-		/* Samples have settled the CPU time around a guess, but cannot see waiting. */
-		if (event->kind == EVENT_LEFT && !event->is_guess)
-			spent_add(&replay->unplaced, spent_less(replay->spent, before));
-		else if (follows_guess)
-			replay->unplaced.wait_ns += replay->spent.wait_ns - before.wait_ns;
-		replay->guessed_ns = event->is_guess ? replay->time_ns : -INFINITY;
+		note_doubt(replay, event, follows_guess, spent_less(replay->spent, before));
 		if (time_ns > replay->limits.until_ns)
 			finish(replay);
 		else if (replay->is_in_range)
-			return apply(replay, event, step);
+			return event->part ? apply_switch(replay, event, step) :
+					     apply(replay, event, step);
 		else if (event->kind == EVENT_ENTRY)
 			push(replay, event, time_ns, true);
 		else if (event->kind == EVENT_EXIT || event->kind == EVENT_LEFT)
@@ -281,6 +314,7 @@ bool replay_next_slowly(struct replay *replay, struct step *step)
 
 	replay->is_plain = replay->is_unfiltered && replay->is_in_range && !replay->has_event &&
 			   !replay->is_over && replay->closing == ENDING_RETURN &&
-			   replay->announced == replay->calls.length && replay->own_debt_ns == 0;
+			   replay->announced == replay->calls.length && replay->own_debt_ns == 0 &&
+			   !(replay->has_guessed_switch && replay->guessed_ns == replay->time_ns);
 	return has_step;
 }

@@ -30,9 +30,10 @@ struct spent {
 
 enum ending {
 	ENDING_RETURN,
-	ENDING_JUMP, /* by an exception, a longjmp, a switch of stacks or the thread's end */
+	ENDING_JUMP, /* by an exception, a longjmp or the thread's end */
 	ENDING_NONE, /* it was open as the trace or the range of time ended */
 	ENDING_UNKNOWN, /* events are missing */
+	ENDING_SWITCH, /* it is only suspended, with its coroutine */
 };
 
 struct step {
@@ -40,7 +41,8 @@ struct step {
 	uint32_t function; /* a position in the view's list */
 	uint32_t depth;
 	enum ending ending;
-	bool is_resumed; /* the call began before what is replayed */
+	bool is_resumed; /* the call began before what is replayed, or before a switch */
+	uint64_t part; /* as in an event, if the call has been resumed or is suspended; or 0 */
 	const char *text; /* of a mark, or a call's detail; or NULL; valid until the next step */
 	double time_ns, start_ns;
 	struct spent total, self; /* of a call that is left */
@@ -49,9 +51,16 @@ struct step {
 struct replayed_call {
 	uint32_t function;
 	bool is_resumed;
+	uint64_t part; /* with which it was resumed, or 0 */
 	uint64_t level; /* among all open calls, shown or not */
 	double start_ns;
 	struct spent start, children;
+};
+
+/* Time that may be in the wrong call. */
+struct unplaced {
+	struct spent at_ends; /* during which calls ended unseen */
+	struct spent at_switches; /* during which the thread changed stacks */
 };
 
 struct replay {
@@ -69,8 +78,9 @@ struct replay {
 		outside_ns; /* the hooks' costs beside a time stamp */
 	double subtracted_ns;
 	double own_ns; /* the part of that which is the profiler's work beyond the hooks */
-	struct spent unplaced; /* during which calls ended unseen */
+	struct unplaced unplaced;
 	double guessed_ns; /* the time of the last event, if that was a guess */
+	bool has_guessed_switch; /* at that time */
 	bool shows_all; /* not just the calls of some functions */
 	bool is_unfiltered, is_plain; /* the latter: nothing stands before the next event */
 	bool is_in_range, is_over, has_begun, owes_gap, has_event;
@@ -102,6 +112,18 @@ static inline struct spent spent_less(struct spent whole, struct spent part)
 	return (struct spent){ whole.cpu_ns - part.cpu_ns, whole.wait_ns - part.wait_ns };
 }
 
+static inline void unplaced_add(struct unplaced *sum, struct unplaced part)
+{
+	spent_add(&sum->at_ends, part.at_ends);
+	spent_add(&sum->at_switches, part.at_switches);
+}
+
+/* Whether the step starts a part of a call that was suspended, or leaves such a part. */
+static inline bool step_follows_switch(const struct step *step)
+{
+	return step->is_resumed && step->part;
+}
+
 /* Whether the whole of a call that is left has been seen. */
 static inline bool step_is_whole(const struct step *step)
 {
@@ -128,6 +150,7 @@ static inline void replay_announce(struct replay *replay, struct step *step)
 	step->function = call->function;
 	step->depth = (uint32_t)replay->announced++;
 	step->is_resumed = call->is_resumed;
+	step->part = call->part;
 	step->text = call->level == replay->detail_level ? replay->detail : NULL;
 	step->start_ns = step->time_ns = call->start_ns;
 }
@@ -142,6 +165,7 @@ static inline void replay_leave(struct replay *replay, struct step *step, enum e
 	step->depth = (uint32_t)replay->announced;
 	step->ending = ending;
 	step->is_resumed = call->is_resumed;
+	step->part = call->part;
 	step->text = call->level == replay->detail_level ? replay->detail : NULL;
 	step->time_ns = replay->time_ns;
 	step->start_ns = call->start_ns;

@@ -163,6 +163,9 @@ static void diagnose_file(const struct trace_file *file)
 	if (chunk->flags & GMON_TRACE_DISTURBED)
 		note("%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
 		     path);
+	if (chunk->flags & GMON_TRACE_LOST_STACK)
+		note("%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
+		     path);
 	if (chunk->lost_calls)
 		note("%s: %" PRIu64
 		     " calls are missing from the trace: over a million deep, in a long signal handler, or for lack of memory",

@@ -197,6 +197,9 @@ static void diagnose_stats(const struct views *views)
 		note("the trace has %" PRIu64 " of the %" PRIu64
 		     " calls that were counted; the others were not traced, and their time is their traced callers'",
 		     traced, counted);
+	if (stats->parts.is_cut)
+		note("over %d calls of coroutines were unfinished or had moved between threads, so the figures for one call leave some of those out; choose less with --since and --until",
+		     MOST_SPLIT_CALLS);
 	if (stats->subtracted_ns > 2 * stats->total.cpu_ns &&
 	    stats->subtracted_ns > least_subtracted_ns)
 		note("the hooks took longer than the program, so times are uncertain by about %.0f ns for each call, traced or filtered, and a callee may seem longer than its caller; the flat profile's samples do not depend on that",
@@ -210,14 +213,30 @@ static bool is_notable(double part_ns, double whole_ns)
 	return part_ns > least_ns && part_ns > least_share * whole_ns;
 }
 
-static void diagnose_unplaced(struct spent unplaced, struct spent total)
+static void diagnose_switches(struct spent doubtful, struct spent total)
+{
+	if (is_notable(doubtful.cpu_ns, total.cpu_ns))
+		note("%.0f%% of the CPU time is next to switches between coroutines, with no traced entry or exit to tell on which side; the flat profile will show where it belongs, as will a traced function around each switch",
+		     fmin(100 * doubtful.cpu_ns / total.cpu_ns, 100));
+	if (is_notable(doubtful.wait_ns, total.wait_ns))
+		note("%.0f%% of the waiting is next to switches between coroutines, and may belong to the calls on either side",
+		     fmin(100 * doubtful.wait_ns / total.wait_ns, 100));
+}
+
+static void diagnose_ends(struct spent unplaced, struct spent total)
 {
 	if (is_notable(unplaced.cpu_ns, total.cpu_ns))
-		note("%.0f%% of the CPU time is at the ends of calls that did not return; part of it may belong where their exceptions, jumps or switches landed, as the flat profile will show",
+		note("%.0f%% of the CPU time is at the ends of calls that did not return; part of it may belong where their exceptions or jumps landed, as the flat profile will show",
 		     fmin(100 * unplaced.cpu_ns / total.cpu_ns, 100));
 	if (is_notable(unplaced.wait_ns, total.wait_ns))
 		note("%.0f%% of the waiting is next to calls whose ends were not seen, after a tail call of untraced code or a jump; it may belong to them or to their callers",
 		     fmin(100 * unplaced.wait_ns / total.wait_ns, 100));
+}
+
+static void diagnose_unplaced(struct unplaced unplaced, struct spent total)
+{
+	diagnose_ends(unplaced.at_ends, total);
+	diagnose_switches(unplaced.at_switches, total);
 }
 
 static void diagnose_budget(const struct views *views)

@@ -59,7 +59,8 @@ static bool finish(struct event_reader *reader, struct event *event, unsigned ki
 {
 	event->kind = kind == GMON_WORD_YOUNG ? EVENT_ENTRY : (enum event_kind)kind;
 	event->ticks = kind == GMON_WORD_OPEN ? reader->ticks - ticks : reader->ticks + ticks;
-	if (kind == GMON_WORD_MARK && !event->text)
+	if ((kind == GMON_WORD_MARK && !event->text) ||
+	    (event->part && kind != GMON_WORD_ENTRY && kind != GMON_WORD_LEFT))
 		return false;
 	if (kind <= GMON_WORD_PAUSE)
 		reader->ticks = event->ticks;
@@ -94,6 +95,8 @@ static bool decode(struct event_reader *reader, struct event *event)
 			event->wait_ns = value;
 		else if (kind == GMON_WORD_GUESS)
 			event->is_guess = true;
+		else if (kind == GMON_WORD_SWITCH)
+			event->part = value;
 		else if (kind == GMON_WORD_TEXT && take_text(reader, value))
 			event->text = reader->text;
 		else if (kind != GMON_WORD_HIGH)

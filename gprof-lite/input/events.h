@@ -21,6 +21,7 @@ struct event {
 	uint32_t function; /* its number */
 	uint64_t ticks;
 	uint64_t own_ticks, wait_ns; /* since the event before */
+	uint64_t part; /* as in GMON_WORD_SWITCH, if it suspends or resumes a call; or 0 */
 	bool is_guess;
 	const char *text; /* or NULL; valid until the next event that has one */
 };

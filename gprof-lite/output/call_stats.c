@@ -16,6 +16,7 @@ static const char explanation[] =
 	"  waiting     Time without a CPU: asleep, blocked or preempted.\n"
 	"  one call    From entry to exit, with waiting, of those that have both in the\n"
 	"              trace.  The median and the 99th percentile are within 2%.\n"
+	"              A call in a coroutine leaves out the time for which it is suspended.\n"
 	"  longest at  When the longest call began, in seconds; give it to --since.\n";
 
 static void write_count(struct printer *out, uint64_t count, const char *one, const char *many,

@@ -27,6 +27,8 @@ static void write_exit(struct printer *out, const struct step *step)
 		return;
 	print_format(out, ",\"args\":{\"waiting_us\":%.3f,\"returned\":%s",
 		     step->total.wait_ns / 1000, step->ending == ENDING_RETURN ? "true" : "false");
+	if (step->ending == ENDING_SWITCH)
+		print(out, ",\"suspended\":true");
 	if (step->text) {
 		print(out, ",\"detail\":");
 		print_json_string(out, step->text);

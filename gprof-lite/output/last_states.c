@@ -66,13 +66,22 @@ static void write_open_calls(const struct view_page *page, const struct last_sta
 			     has_times ? MOMENT_WIDTH + DURATION_WIDTH : 0, "", state->unlisted);
 }
 
+static const char *verb_of(const struct step *step)
+{
+	if (step->kind == STEP_ENTER)
+		return step->is_resumed ? "  resume " : "  enter  ";
+	return step->ending == ENDING_SWITCH ? "  yield  " :
+	       step->ending == ENDING_JUMP   ? "  unwind " :
+					       "  exit   ";
+}
+
 static void write_event(const struct view_page *page, const struct step *step, bool has_times)
 {
 	struct printer *out = page->out;
 
 	if (has_times) {
 		write_moment(out, step->time_ns);
-		if (step->kind == STEP_LEAVE && !step->is_resumed)
+		if (step->kind == STEP_LEAVE && step_is_whole(step))
 			write_duration(out, spent_ns(step->total));
 		else
 			print_spaces(out, DURATION_WIDTH);
@@ -83,9 +92,7 @@ static void write_event(const struct view_page *page, const struct step *step, b
 		print(out, "  mark   ");
 		print_printable(out, step->text);
 	} else {
-		print(out, step->kind == STEP_ENTER    ? "  enter  " :
-			   step->ending == ENDING_JUMP ? "  unwind " :
-							 "  exit   ");
+		print(out, verb_of(step));
 		write_call(page, step->function, step->text);
 	}
 	print(out, "\n");

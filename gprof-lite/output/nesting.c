@@ -39,13 +39,15 @@ static void write_call_line(const struct view_page *page, const struct line *lin
 		[ENDING_JUMP] = "  [did not return]",
 		[ENDING_NONE] = "  [still open]",
 		[ENDING_UNKNOWN] = "  [end not known]",
+		[ENDING_SWITCH] = "  [suspended]",
 	};
 	struct printer *out = page->out;
 
 	print(out, line->kind == LINE_CLOSE ? "} " : "");
 	write_call(page, line->function, line->text);
 	print(out, line->kind == LINE_OPEN ? " {" : "");
-	print(out, line->is_resumed && line->kind != LINE_CLOSE ? "  [began earlier]" : "");
+	if (line->is_resumed && line->kind != LINE_CLOSE)
+		print(out, line->follows_switch ? "  [resumed]" : "  [began earlier]");
 	print(out, endings[line->ending]);
 	if (line->count == 1 || line->kind == LINE_OPEN || !has_times)
 		return;

@@ -4,7 +4,8 @@ import re
 from collections import namedtuple
 
 UNITS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
-ENDINGS = {"": "exit", "did not return": "left", "still open": "open", "end not known": "unknown"}
+ENDINGS = {"": "exit", "did not return": "left", "still open": "open", "end not known": "unknown",
+           "suspended": "suspended"}
 LINE = re.compile(r"( *\d+\.\d{9}(?: +[\d.]+ (?:[num]?s))*)? *(?:\[\d+\] )?(?:(\d+) times )?(.*)")
 STATS_COLUMNS = {"calls": 12, "self": 10, "self_percent": 6, "on_stack": 10, "percent": 6,
                  "self_wait": 10, "wait": 10, "shortest": 10, "mean": 10, "median": 10, "p99": 10,
@@ -48,8 +49,8 @@ def nesting(text):
 
 
 def sketch(events):
-    """As in outer(inner() !left()), where ! did not return and ? is still open."""
-    marks = {"exit": ")", "left": "!)", "open": "?)", "unknown": "?)"}
+    """As in outer(inner() !left()), where ! did not return, ? is still open and ~ suspended."""
+    marks = {"exit": ")", "left": "!)", "open": "?)", "unknown": "?)", "suspended": "~)"}
     words = [f" {name}(" if kind == "enter" else marks.get(kind, f" <{name}>")
              for kind, name in (event.split(" ", 1) for event in events)]
     return "".join(words).replace("( ", "(").strip()
