@@ -33,8 +33,8 @@
 /* Frames of zeros before a lane's first. */
 #define GMON_SENTINELS 4
 
-/* Return addresses further apart than this may be on different stacks. */
-#define GMON_NEAR_SIZE 65536
+/* For the keys of trace/known_calls.h.  It keeps those of nearby code in nearby words. */
+#define GMON_DISTANCE_FACTOR 0x40000001
 
 /* A hook's call ends within this many bytes of its function's start. */
 #define GMON_PROLOGUE_SIZE 16

@@ -13,6 +13,7 @@
 #include "trace/blocks.h"
 #include "trace/events.h"
 #include "trace/gaps.h"
+#include "trace/parking.h"
 #include "trace/suspension.h"
 #include "trace/trace.h"
 
@@ -46,7 +47,7 @@ static struct gmon_lane *make_lane(void)
 	size_t size = GMON_BLOCK_SIZE + GMON_LARGEST_EVENT * sizeof(uint32_t);
 	struct gmon_lane *lane = gmon_arena_new(sizeof(*lane));
 
-	if (!lane || !gmon_lane_grow(lane))
+	if (!lane || !gmon_lane_make_room(lane, 1))
 		return NULL;
 	lane->block = gmon_store_add(GMON_CHUNK_BUFFER, NULL, 0, size);
 	return lane->block ? lane : NULL;
@@ -61,11 +62,17 @@ static void take_over_calls(struct gmon_lane *lane, const struct gmon_lane *old)
 		if (site->kind == GMON_SITE_LIBC)
 			break;
 		site = gmon_site_at(site->address, site->kind, site->function);
-		if (!site || (i == lane->capacity && !gmon_lane_grow(lane)))
+		if (!site || !gmon_lane_make_room(lane, i + 1))
 			break;
 		lane->frames[i] = old->frames[i];
 		lane->frames[i].site = site;
 		lane->depth = lane->fill.depth = i + 1;
+	}
+	for (; lane->stack_count < old->stack_count; lane->stack_count++) {
+		struct gmon_lane_stack *stack = &lane->stacks[lane->stack_count];
+
+		*stack = old->stacks[lane->stack_count];
+		gmon_parking_visit(stack, lane);
 	}
 }
 
@@ -83,6 +90,7 @@ static struct gmon_lane *start_lane(struct gmon_thread *thread)
 	*lane = (struct gmon_lane){ .frames = lane->frames,
 				    .capacity = lane->capacity,
 				    .block = lane->block,
+				    .floor = UINTPTR_MAX,
 				    .queue = lane->queue,
 				    .next_retired = lane->next_retired,
 				    .retired_count = lane->retired_count,

@@ -43,6 +43,7 @@ __attribute__((noinline)) static uint64_t measure(void (*function)(void), bool i
 						  uint64_t least_ticks)
 {
 	static const uint64_t never;
+	static const struct gmon_site site = { .has_caller_in_slot = GMON_CALL_PUSHES > 0 };
 	const struct gmon_table *table = gmon_hook_table;
 
 	lane = (struct gmon_lane){
@@ -53,15 +54,19 @@ __attribute__((noinline)) static uint64_t measure(void (*function)(void), bool i
 		.fill.depth = 1,
 		.long_gap_ticks = GMON_LARGEST_VALUE,
 		.measured_gap_ticks = GMON_LARGEST_VALUE,
+		.floor = is_traced ? UINTPTR_MAX : 0,
+		.stack_count = 1,
 		.is_paused = &never,
 		.is_chosen = true,
+		.has_left_out = true, /* so that its calls say nothing of the program's */
 		.most_depth = 1 + is_traced,
 		.least_ticks = least_ticks,
 		.epoch = gmon_trace_epoch,
 	};
 	gmon_lane_set_limits(&lane);
 	/* The calls need a caller. */
-	lane.frames->slot = gmon_return_slot();
+	lane.frames->site = &site;
+	lane.frames->slot = lane.stacks->first_slot = gmon_return_slot();
 	lane.frames->return_address = gmon_return_at(lane.frames->slot);
 	lane.now.ticks = lane.written.ticks = gmon_ticks();
 	gmon_hook_table = &counts.table;

@@ -13,6 +13,7 @@ struct event {
 	const struct gmon_site *site;
 	const char *text;
 	uint32_t depth; /* after it */
+	uint64_t part; /* of a call that is suspended or resumed; or 0 */
 };
 
 GMON_HOOK_PATH static uint32_t *put_text(uint32_t *at, const char *text)
@@ -58,9 +59,11 @@ GMON_HOOK_PATH static bool put(struct gmon_lane *lane, const struct event *event
 		at = gmon_put_word(at, GMON_WORD_OWN, own_ticks);
 	if (waited_ns)
 		at = gmon_put_word(at, GMON_WORD_WAIT, waited_ns);
-	if (lane->is_guessing && event->kind != GMON_WORD_ENTRY)
+	if (lane->is_guessing && (event->kind != GMON_WORD_ENTRY || event->part))
 		at = gmon_put_word(at, GMON_WORD_GUESS, 0);
-	if (event->text)
+	if (event->part)
+		at = gmon_put_word(at, GMON_WORD_SWITCH, event->part);
+	else if (event->text)
 		at = put_text(at, event->text);
 	at = gmon_put_word(at, event->kind, move_on(&lane->written.ticks, event->moment->ticks));
 	if (event->site && event->kind == GMON_WORD_ENTRY)
@@ -80,7 +83,7 @@ GMON_HOOK_PATH static bool put_entries(struct gmon_lane *lane)
 				  lane->detail_depth == depth + 1;
 
 		if (!put(lane, &(struct event){ GMON_WORD_ENTRY, &frame->entered, frame->site,
-						has_detail ? lane->detail : NULL, depth + 1 }))
+						has_detail ? lane->detail : NULL, depth + 1, 0 }))
 			return false;
 	}
 	return true;
@@ -90,7 +93,7 @@ GMON_HOOK_PATH static bool put_exits(struct gmon_lane *lane, enum gmon_word_kind
 {
 	for (uint32_t depth = lane->fill.depth; depth > lane->depth; depth--)
 		if (!put(lane, &(struct event){ kind, &lane->now, lane->frames[depth - 1].site,
-						NULL, depth - 1 }))
+						NULL, depth - 1, 0 }))
 			return false;
 	return true;
 }
@@ -144,6 +147,30 @@ GMON_HOOK_PATH void gmon_events_leave(struct gmon_lane *lane, enum gmon_word_kin
 	}
 }
 
+GMON_HOOK_PATH void gmon_events_suspend(struct gmon_lane *lane)
+{
+	uint32_t depth = lane->depth;
+	const struct gmon_frame *frame = &lane->frames[depth - 1];
+	bool is_written = put_entries(lane);
+
+	lane->depth = depth - 1;
+	if (is_written)
+		put(lane, &(struct event){ GMON_WORD_LEFT, &lane->now, frame->site, "suspended",
+					   depth - 1, frame->part });
+}
+
+GMON_HOOK_PATH void gmon_events_resume(struct gmon_lane *lane)
+{
+	uint32_t depth = lane->depth;
+	const struct gmon_frame *frame = &lane->frames[depth];
+	bool is_written = put_entries(lane);
+
+	lane->depth = depth + 1;
+	if (is_written)
+		put(lane, &(struct event){ GMON_WORD_ENTRY, &lane->now, frame->site, "resumed",
+					   depth + 1, frame->part });
+}
+
 GMON_HOOK_PATH bool gmon_events_catch_up(struct gmon_lane *lane)
 {
 	return put_exits(lane, GMON_WORD_LEFT);
@@ -153,5 +180,5 @@ GMON_HOOK_PATH void gmon_events_note(struct gmon_lane *lane, enum gmon_word_kind
 				     const char *text)
 {
 	if (gmon_events_catch_up(lane) && put_entries(lane))
-		put(lane, &(struct event){ kind, &lane->now, NULL, text, lane->fill.depth });
+		put(lane, &(struct event){ kind, &lane->now, NULL, text, lane->fill.depth, 0 });
 }

@@ -8,7 +8,7 @@
 
 #include "trace/lane.h"
 
-/* In words: a time, its two corrections, a guess, a number and a text. */
+/* In words: a time, its two corrections, a guess, a number, and a text or a part. */
 enum { GMON_LARGEST_EVENT = 3 * 2 + 3 + (GMON_LONGEST_TEXT + 3) / 4 };
 
 GMON_INLINE uint32_t *gmon_lane_words(const struct gmon_lane *lane)
@@ -44,6 +44,10 @@ void gmon_events_enter(struct gmon_lane *lane);
 
 /* Ends the innermost call, now. */
 void gmon_events_leave(struct gmon_lane *lane, enum gmon_word_kind kind);
+
+/* These take the innermost call off the lane, and add the frame above it; each has its part. */
+void gmon_events_suspend(struct gmon_lane *lane);
+void gmon_events_resume(struct gmon_lane *lane);
 
 /* Ends the calls that the lane has dropped unannounced.  On failure none may be added. */
 bool gmon_events_catch_up(struct gmon_lane *lane);

@@ -2,6 +2,7 @@
 #include "trace/gaps.h"
 
 #include "kernel.h"
+#include "trace/stacks.h"
 
 enum {
 	LEAST_WAIT_NS = 1000,
@@ -73,7 +74,7 @@ GMON_HOOK_PATH void gmon_gap_add_own(struct gmon_lane *lane, uint64_t ticks)
 static bool is_open(const struct gmon_frame *frame, uintptr_t sp)
 {
 	return sp <= frame->slot && gmon_is_readable(frame->slot) &&
-	       (!frame->return_address || *(const uintptr_t *)frame->slot == frame->return_address);
+	       !gmon_frame_is_overwritten(frame);
 }
 
 void gmon_gap_sample(struct gmon_lane *lane, uintptr_t sp, uint64_t cpu_ns)

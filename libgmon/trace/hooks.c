@@ -4,40 +4,48 @@
 #include "gates.h"
 #include "trace/dispatch.h"
 
-/* Member by member, since for an initializer some CPUs call memset. */
-GMON_INLINE void start_sighting(struct gmon_sighting *sighting, uintptr_t slot,
-				uintptr_t return_address)
+GMON_INLINE void submit(struct gmon_lane *lane, struct gmon_sighting *sighting,
+			const uintptr_t *stack, uintptr_t frame)
 {
-	sighting->is_late = false;
-	sighting->site = NULL;
-	sighting->slot = slot;
-	sighting->return_address = return_address;
-	sighting->function = sighting->jump_target = 0;
-	sighting->text = NULL;
-	sighting->ticks = sighting->own_ticks = 0;
+	sighting->position.pc = *stack;
+	sighting->position.sp = (uintptr_t)(stack + 1);
+	sighting->position.frame = frame;
+	gmon_queue_submit(lane, sighting);
 }
 
-GMON_HOOK_PATH void gmon_enter_slowly(struct gmon_lane *lane, const struct gmon_site *site,
-				      uintptr_t slot, uintptr_t caller)
+GMON_HOOK_PATH void gmon_enter_slowly(const struct gmon_site *site, uintptr_t slot,
+				      uintptr_t caller, const uintptr_t *stack, uintptr_t frame,
+				      struct gmon_lane *lane)
 {
 	struct gmon_sighting entry;
 
-	start_sighting(&entry, slot, caller);
+	gmon_sighting_start(&entry, slot, caller);
 	entry.kind = GMON_SAW_ENTRY;
 	entry.site = site;
-	gmon_queue_submit(lane, &entry);
+	submit(lane, &entry, stack, frame);
 }
 
-GMON_HOOK_PATH void gmon_leave_slowly(struct gmon_lane *lane, uintptr_t slot, uintptr_t function,
-				      uintptr_t jump_target)
+GMON_HOOK_PATH void gmon_leave_slowly(uintptr_t function, uintptr_t slot, uintptr_t caller,
+				      const uintptr_t *stack, uintptr_t frame,
+				      struct gmon_lane *lane)
 {
 	struct gmon_sighting exit;
 
-	start_sighting(&exit, slot, 0);
+	gmon_sighting_start(&exit, slot, caller);
 	exit.kind = GMON_SAW_EXIT;
 	exit.function = function;
+	submit(lane, &exit, stack, frame);
+}
+
+GMON_HOOK_PATH void gmon_leave_by_jump(struct gmon_lane *lane, const uintptr_t *slot,
+				       uintptr_t frame, uintptr_t jump_target)
+{
+	struct gmon_sighting exit;
+
+	gmon_sighting_start(&exit, (uintptr_t)slot, *slot);
+	exit.kind = GMON_SAW_EXIT;
 	exit.jump_target = jump_target;
-	gmon_queue_submit(lane, &exit);
+	submit(lane, &exit, slot, frame);
 }
 
 /* Without unwind rules, the hook's own slot is the same at both ends of most functions. */
@@ -68,8 +76,7 @@ GMON_HOOK_PATH void gmon_trace_enter(uintptr_t function, uintptr_t caller, const
 		lane ? gmon_site_of(*stack, GMON_SITE_ENTER, gmon_code_address(function)) : NULL;
 
 	if (site && !site->is_double)
-		gmon_enter(lane, site, find_slot(site, stack, frame),
-			   site->has_caller_in_slot ? caller : 0);
+		gmon_enter(lane, site, find_slot(site, stack, frame), caller, stack, frame);
 }
 
 GMON_HOOK_PATH void gmon_trace_exit(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
@@ -82,14 +89,14 @@ GMON_HOOK_PATH void gmon_trace_exit(uintptr_t function, uintptr_t caller, const 
 	function = gmon_code_address(function);
 	/* The function may jump to the hook, in place of returning. */
 	if (*stack == caller) {
-		gmon_leave(lane, (uintptr_t)stack, function);
+		gmon_leave(lane, function, (uintptr_t)stack, caller, stack, frame);
 		return;
 	}
 
 	const struct gmon_site *site = gmon_site_of(*stack, GMON_SITE_EXIT, function);
 
 	if (site && !site->is_double)
-		gmon_leave(lane, find_slot(site, stack, frame), function);
+		gmon_leave(lane, function, find_slot(site, stack, frame), caller, stack, frame);
 }
 
 GMON_HOOK_PATH void gmon_trace_add_mark(const char *text, uintptr_t slot)
@@ -99,9 +106,10 @@ GMON_HOOK_PATH void gmon_trace_add_mark(const char *text, uintptr_t slot)
 
 	if (!lane)
 		return;
-	start_sighting(&mark, slot, gmon_return_at(slot));
+	gmon_sighting_start(&mark, slot, gmon_return_at(slot));
 	mark.kind = GMON_SAW_MARK;
 	mark.text = text;
+	GMON_SIGHT_FROM_HERE(&mark);
 	gmon_queue_submit(lane, &mark);
 }
 

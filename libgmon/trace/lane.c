@@ -8,6 +8,7 @@ enum { FIRST_CAPACITY = 60 };
 
 _Atomic uint64_t gmon_trace_epoch = 1;
 bool gmon_trace_is_plain;
+_Atomic bool gmon_trace_has_left_out;
 GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
 
 GMON_HOOK_PATH void gmon_lane_set_limits(struct gmon_lane *lane)
@@ -24,7 +25,7 @@ GMON_HOOK_PATH void gmon_lane_set_limits(struct gmon_lane *lane)
 }
 
 /* Volatile, or the compiler would call memcpy. */
-GMON_HOOK_PATH static void copy_words(void *to, const void *from, size_t size)
+GMON_HOOK_PATH void gmon_copy_words(void *to, const void *from, size_t size)
 {
 	typedef uintptr_t word __attribute__((may_alias));
 
@@ -32,7 +33,7 @@ GMON_HOOK_PATH static void copy_words(void *to, const void *from, size_t size)
 		((volatile word *)to)[i] = ((const word *)from)[i];
 }
 
-GMON_HOOK_PATH bool gmon_lane_grow(struct gmon_lane *lane)
+GMON_HOOK_PATH static bool grow(struct gmon_lane *lane)
 {
 	uint32_t capacity = lane->capacity ? 4 * lane->capacity : FIRST_CAPACITY;
 
@@ -43,10 +44,18 @@ GMON_HOOK_PATH bool gmon_lane_grow(struct gmon_lane *lane)
 
 	if (!frames)
 		return false;
-	copy_words(frames + GMON_SENTINELS, lane->frames, lane->capacity * sizeof(*frames));
+	gmon_copy_words(frames + GMON_SENTINELS, lane->frames, lane->capacity * sizeof(*frames));
 	lane->frames = frames + GMON_SENTINELS;
 	lane->capacity = capacity;
 	gmon_lane_set_limits(lane);
+	return true;
+}
+
+GMON_HOOK_PATH bool gmon_lane_make_room(struct gmon_lane *lane, uint32_t depth)
+{
+	while (depth > lane->capacity)
+		if (depth > GMON_DEEPEST_TRACE || !grow(lane))
+			return false;
 	return true;
 }
 
@@ -74,7 +83,7 @@ GMON_HOOK_PATH struct gmon_lane *gmon_lane_retire(struct gmon_lane *lane)
 				   lane->next_retired	      ? lane->next_retired :
 								lane;
 
-	copy_words(heir, lane, sizeof(*lane));
+	gmon_copy_words(heir, lane, sizeof(*lane));
 	heir->next_retired = oldest;
 	lane->next_retired = heir;
 	lane->is_retired = true;

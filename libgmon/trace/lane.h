@@ -6,6 +6,7 @@
 #ifndef GMON_LANE_H
 #define GMON_LANE_H
 
+#include "trace/callers.h"
 #include "trace/sites.h"
 #include "trace/ticks.h"
 
@@ -16,11 +17,23 @@ struct gmon_moment {
 
 struct gmon_frame {
 	uintptr_t slot; /* where its return address is */
-	uintptr_t return_address; /* 0 if that may not be checked */
+	uintptr_t return_address; /* 0 if it is not known */
 	const struct gmon_site *site;
 	struct gmon_moment entered;
 	uintptr_t jump_target; /* of a tail call that no hook has followed up; 1 if unknown; or 0 */
-	uintptr_t padding;
+	uint64_t part; /* as in GMON_WORD_SWITCH; stale unless it came with its stack */
+};
+
+enum { GMON_MOST_STACKS = 16 };
+
+/* A stack, or as much of one as can be walked in one go. */
+struct gmon_lane_stack {
+	uintptr_t base; /* the stack pointer at which every walk of it ends */
+	uintptr_t origin; /* the code in which they end, if that is in a module */
+	enum gmon_stack_kind kind;
+	uint32_t first; /* the number of open calls that are on the stacks outside it */
+	uintptr_t first_slot; /* of its outermost call */
+	uint64_t resumed_ticks;
 };
 
 /* Stored in one go, so that a hook that is never finished leaves both right. */
@@ -49,11 +62,12 @@ struct gmon_lane {
 	uint64_t skipped_ticks; /* the cost of a call that is not traced */
 	uint64_t estimated_ticks; /* the part of its own ticks that is from such costs */
 	uint64_t seen_open_ticks; /* when a sample last found the innermost call open */
+	uintptr_t floor; /* see stacks.h */
 
 	/* What is traced. */
 	const uint64_t *is_paused;
 	uint32_t most_depth;
-	bool needs_trigger, is_in_pause;
+	bool needs_trigger, is_in_pause, has_left_out;
 	bool is_chosen; /* by GMON_TRACE_THREADS */
 	uint32_t calls_before_choice; /* until its name is looked at again; 0 for never */
 	uint32_t choice_count;
@@ -81,6 +95,11 @@ struct gmon_lane {
 		uint64_t factor; /* from those to the costs in use; shifted as a cost */
 	} reckoning;
 
+	/* See stacks.h. */
+	bool has_switched;
+	uint32_t stack_count;
+	struct gmon_lane_stack vacant, stacks[GMON_MOST_STACKS];
+
 	bool is_retired;
 	uint32_t retired_count;
 	struct gmon_lane *next_retired;
@@ -100,13 +119,19 @@ GMON_INLINE void gmon_lane_estimate_own(struct gmon_lane *lane, uint64_t ticks)
 extern GMON_HIDDEN _Atomic uint64_t gmon_trace_epoch;
 extern GMON_HIDDEN bool gmon_trace_is_plain; /* so that quick.h can write its events */
 
+/* Whether any call has been left out of the trace, or lost. */
+extern GMON_HIDDEN _Atomic bool gmon_trace_has_left_out;
+
 /* NULL until the thread's first traced call, and while the runtime is at work in it. */
 extern GMON_HIDDEN GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
 
 /* All hook path.  None takes the latch, which itself uses lanes. */
 
-/* Fails when memory runs out. */
-bool gmon_lane_grow(struct gmon_lane *lane);
+/* For so many open calls.  Fails when memory runs out, or at the limit. */
+bool gmon_lane_make_room(struct gmon_lane *lane, uint32_t depth);
+
+/* As memcpy, for a whole number of words. */
+void gmon_copy_words(void *to, const void *from, size_t size);
 
 /* Works out the limits of the quick ways, from its rules and capacity. */
 void gmon_lane_set_limits(struct gmon_lane *lane);

@@ -98,16 +98,14 @@ __attribute__((noinline)) static void enter(struct gmon_lane *lane,
 		gmon_trace_unsuspend(suspension);
 		gmon_signals_restore(mask);
 	}
+	GMON_SIGHT_FROM_HERE(&entry);
 	gmon_queue_submit(lane, &entry);
 }
 
 static bool may_have_ended(const struct gmon_lane *lane, uintptr_t slot)
 {
-	uint32_t depth = lane->depth;
-	const struct gmon_frame *top = lane->frames + depth - 1;
-
-	return depth &&
-	       (!gmon_frame_is_just_outside(top, slot) || gmon_frame_is_overwritten(top, slot));
+	return lane->depth && !gmon_is_above_floor(lane, slot) &&
+	       !gmon_is_known_inside(&lane->frames[lane->depth - 1], slot, gmon_return_at(slot));
 }
 
 /* Even a call that is not asked for shows which calls are over, before it waits. */
@@ -128,7 +126,11 @@ GMON_EXPORT bool gmon_libc_enter(const struct gmon_libc_call *call)
 
 GMON_EXPORT void gmon_libc_leave(const struct gmon_libc_call *call)
 {
-	if (gmon_own_lane && gmon_is_tracing)
-		gmon_queue_submit(gmon_own_lane, &(struct gmon_sighting){ .kind = GMON_SAW_EXIT,
-									  .slot = call->slot });
+	if (!gmon_own_lane || !gmon_is_tracing)
+		return;
+
+	struct gmon_sighting exit = { .kind = GMON_SAW_EXIT, .slot = call->slot };
+
+	GMON_SIGHT_FROM_HERE(&exit);
+	gmon_queue_submit(gmon_own_lane, &exit);
 }

@@ -56,8 +56,13 @@ GMON_HOOK_PATH static void add(struct gmon_lane *lane, const struct gmon_sightin
 	}
 
 	struct gmon_sighting *item = &lane->queue->items[lane->queued];
+	struct gmon_walk walk;
 
-	*item = *sighting;
+	gmon_walk_start(&walk, &sighting->position);
+	while (gmon_walk_step(&walk))
+		;
+	gmon_copy_words(item, sighting, sizeof(*item));
+	gmon_copy_words(&item->position, &walk.at, sizeof(walk.at));
 	item->is_late = true;
 	item->ticks = ticks;
 	item->own_ticks = lane->queue->own_ticks;

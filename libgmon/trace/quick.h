@@ -51,16 +51,23 @@ GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *
 	uint32_t depth = lane->depth;
 	struct gmon_frame *frame = lane->frames + depth;
 
-	if (GMON_RARELY(lane->calls_before_choice || gmon_lane_has_pause_changed(lane) ||
-			(depth && (!gmon_frame_is_just_outside(frame - 1, slot) ||
-				   gmon_frame_is_overwritten(frame - 1, slot)))))
+	if (GMON_RARELY(lane->calls_before_choice || gmon_lane_has_pause_changed(lane)))
 		return false;
 	if (GMON_RARELY(!gmon_lane_wants(lane, site))) {
-		gmon_lane_estimate_own(lane, lane->skipped_ticks);
+		if (!gmon_is_in_place(lane, slot, return_address))
+			return false;
+		gmon_nesting_leave_out(lane, slot, depth);
 		return true;
 	}
 	if (GMON_RARELY(depth >= lane->capacity || lane->fill.depth > depth))
 		return false;
+	if (GMON_RARELY(!depth)) {
+		if (!gmon_is_known_outermost(lane, slot, return_address))
+			return false;
+		gmon_stacks_occupy(lane, slot);
+	} else if (GMON_RARELY(!gmon_is_known_inside(frame - 1, slot, return_address))) {
+		return false;
+	}
 	if (GMON_RARELY(!lane->quick_limit || lane->fill.depth != depth)) {
 		if (!gmon_try_clock(lane))
 			return false;
@@ -84,13 +91,14 @@ GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *
 	return true;
 }
 
-GMON_INLINE bool gmon_try_exit(struct gmon_lane *lane, uintptr_t slot, uintptr_t function)
+GMON_INLINE bool gmon_try_exit(struct gmon_lane *lane, uintptr_t slot, uintptr_t return_address,
+			       uintptr_t function)
 {
 	uint32_t depth = lane->depth;
 	const struct gmon_frame *top = lane->frames + depth - 1;
 
 	if (GMON_RARELY(top->slot != slot))
-		return !depth || gmon_frame_is_just_outside(top, slot);
+		return lane->has_left_out && gmon_is_in_place(lane, slot, return_address);
 	if (GMON_RARELY(top[-1].slot == slot || top->jump_target ||
 			(function && top->site->function != function)))
 		return false;
@@ -129,10 +137,10 @@ GMON_INLINE enum gmon_outcome gmon_enter_quickly(struct gmon_lane *lane,
 }
 
 GMON_INLINE enum gmon_outcome gmon_leave_quickly(struct gmon_lane *lane, uintptr_t slot,
-						 uintptr_t function)
+						 uintptr_t return_address, uintptr_t function)
 {
 	return gmon_lane_take(lane, slot) ?
-		       gmon_end_quickly(lane, gmon_try_exit(lane, slot, function)) :
+		       gmon_end_quickly(lane, gmon_try_exit(lane, slot, return_address, function)) :
 		       GMON_NOT_DONE;
 }
 

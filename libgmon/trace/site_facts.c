@@ -41,6 +41,8 @@ static void find_frame(struct gmon_site *site, const struct gmon_module *module)
 						       gmon_code_address(site->address) - 1) :
 				   0;
 
+	site->has_unwind_rules = start;
+	site->has_caller_in_slot = site->kind == GMON_SITE_FENTRY || site->kind == GMON_SITE_DETOUR;
 	if (site->kind == GMON_SITE_FENTRY) {
 		site->function = start ? start : gmon_fentry_function(site->address);
 		site->slot_offset = gmon_fentry_pushed(site->address);
@@ -100,6 +102,8 @@ static bool describe_libc(struct gmon_site *site)
 	const struct gmon_choice *choice = &gmon_settings()->trace.functions;
 	struct gmon_function_item *item = number(site);
 
+	site->has_unwind_rules = true;
+	site->has_caller_in_slot = GMON_CALL_PUSHES > 0;
 	if (!item)
 		return false;
 	site->name = (const char *)site->address;

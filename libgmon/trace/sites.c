@@ -3,6 +3,7 @@
 
 #include "arena.h"
 #include "latch.h"
+#include "trace/callers.h"
 #include "trace/site_facts.h"
 #include "trace/trace.h"
 
@@ -112,6 +113,7 @@ void gmon_sites_unload(struct gmon_range range)
 		if (site && gmon_range_has(range, site->address - 1))
 			site->key = 0;
 	}
+	gmon_callers_unload(range);
 }
 
 void gmon_sites_forget(void)

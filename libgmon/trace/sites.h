@@ -29,7 +29,7 @@ struct gmon_site {
 	int32_t slot_offset;
 	enum gmon_slot_base slot_base : 8;
 	enum gmon_site_kind kind : 8;
-	bool has_caller_in_slot;
+	bool has_caller_in_slot, has_unwind_rules;
 	bool is_inlined; /* so it shares its caller's return address */
 	bool is_double; /* its function has both kinds of hooks, and the other kind serves */
 };

@@ -33,8 +33,17 @@ GMON_HOOK_PATH void gmon_trace_lose_call(void)
 {
 	struct gmon_trace_chunk *trace = gmon_trace;
 
+	gmon_trace_has_left_out = true;
 	if (trace)
 		GMON_ADD(trace->lost_calls, 1);
+}
+
+GMON_HOOK_PATH void gmon_trace_lose_stack(void)
+{
+	struct gmon_trace_chunk *trace = gmon_trace;
+
+	if (trace)
+		__atomic_fetch_or(&trace->flags, GMON_TRACE_LOST_STACK, __ATOMIC_RELAXED);
 }
 
 void gmon_trace_lose_events(void)

@@ -16,6 +16,9 @@ extern GMON_HIDDEN struct gmon_trace_chunk *_Atomic gmon_trace;
 /* Hook path. */
 void gmon_trace_lose_call(void);
 
+/* Hook path.  Some calls of a coroutine could not be followed across a switch. */
+void gmon_trace_lose_stack(void);
+
 /* The rest need the latch. */
 
 /* For a thread or a function that there is no memory to trace. */

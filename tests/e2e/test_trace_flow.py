@@ -66,7 +66,8 @@ def test_gcc_with_instrument_functions(work, wrapper):
     ("alternate_stack_in_a_frame",
      "descend(descend(slow_handler(returning_handler(in_handler()))))"),
     ("tail_calls_of_libc", " ".join(["clear_often(clear() clear() leaf() clear())"] * 3)),
-    ("coroutines", "resume(generate(leaf() yield(!)!)) resume(leaf() yield(!)) leaf()")])
+    ("coroutines",
+     "resume(generate(leaf() yield(~)~)) resume(generate(yield() leaf() yield(~)~)) leaf()")])
 @pytest.mark.portable("clang", "musl coroutines", "i386 thread")
 def test_calls_that_do_not_return(work, program, scenario, expected):
     work.run(program, scenario)

@@ -38,12 +38,13 @@
 4:
 .endm
 
-/* Calls the function with %r11 and the hook's argument. */
+/* Calls the function with %r11, the hook's argument and the frame register. */
 .macro into_c name, function
 	begin	\name
 	prepare_for_c
 	mov	%r11, %rdi
 	mov	16(%rbp), %rsi
+	mov	(%rbp), %rdx
 	call	\function
 	return_from_c
 	finish	\name

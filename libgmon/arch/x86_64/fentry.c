@@ -5,18 +5,18 @@
 
 /* For what quick.S has left to do.  The stack starts with the hook's return address. */
 void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
-		       const struct gmon_lane *held);
+		       const struct gmon_lane *held, uintptr_t frame);
 void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
-		       const struct gmon_lane *held);
+		       const struct gmon_lane *held, uintptr_t frame);
 
 /* For detour.S. */
-void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address);
-void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target);
+void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address, uintptr_t frame);
+void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target, uintptr_t frame);
 
 GMON_HIDDEN gmon_probe gmon_probe_fentry, gmon_probe_paired, gmon_probe_detour;
 
 GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome outcome,
-				      const struct gmon_lane *held)
+				      const struct gmon_lane *held, uintptr_t frame)
 {
 	gmon_queue_check(held);
 
@@ -26,16 +26,16 @@ GMON_HOOK_PATH void gmon_trace_fentry(const uintptr_t *stack, enum gmon_outcome 
 	if (!site)
 		return;
 
-	uintptr_t slot = (uintptr_t)(stack + 1) + (uintptr_t)site->slot_offset;
+	const uintptr_t *slot = stack + 1 + site->slot_offset / (int32_t)sizeof(*stack);
 
 	if (outcome == GMON_NOT_DONE)
-		gmon_enter(lane, site, slot, *(const uintptr_t *)slot);
+		gmon_enter(lane, site, (uintptr_t)slot, *slot, slot, frame);
 	else
-		gmon_queue_drain(lane, slot, false);
+		gmon_queue_drain(lane, (uintptr_t)slot, false);
 }
 
 GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
-				      const struct gmon_lane *held)
+				      const struct gmon_lane *held, uintptr_t frame)
 {
 	gmon_queue_check(held);
 
@@ -47,29 +47,31 @@ GMON_HOOK_PATH void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome 
 	if (outcome != GMON_NOT_DONE)
 		gmon_queue_drain(lane, slot, false);
 	else if (jump_target)
-		gmon_leave_slowly(lane, slot, 0, jump_target);
+		gmon_leave_by_jump(lane, stack + 1, frame, jump_target);
 	else
-		gmon_leave(lane, slot, 0);
+		gmon_leave(lane, 0, slot, stack[1], stack + 1, frame);
 }
 
-GMON_HOOK_PATH void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address)
+GMON_HOOK_PATH void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address,
+					    uintptr_t frame)
 {
 	struct gmon_lane *lane = gmon_lane_own(GMON_SITE_DETOUR);
 	const struct gmon_site *site = lane ? gmon_site_of(address, GMON_SITE_DETOUR, address - 1) :
 					      NULL;
 
 	if (site)
-		gmon_enter(lane, site, (uintptr_t)slot, *slot);
+		gmon_enter(lane, site, (uintptr_t)slot, *slot, slot, frame);
 }
 
-GMON_HOOK_PATH void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target)
+GMON_HOOK_PATH void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target,
+					   uintptr_t frame)
 {
 	struct gmon_lane *lane = gmon_lane_own(GMON_SITE_DETOUR);
 
 	if (lane && jump_target)
-		gmon_leave_slowly(lane, (uintptr_t)slot, 0, jump_target);
+		gmon_leave_by_jump(lane, slot, frame, jump_target);
 	else if (lane)
-		gmon_leave(lane, (uintptr_t)slot, 0);
+		gmon_leave(lane, 0, (uintptr_t)slot, *slot, slot, frame);
 }
 
 gmon_probe *gmon_probe_for(enum gmon_site_kind hook)

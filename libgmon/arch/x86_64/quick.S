@@ -4,7 +4,7 @@
  * does, in half the instructions, and direct tail calls too.  Anything else goes
  * on to C with nothing changed.  As there, the lane is marked busy meanwhile.
  *
- * Every register but the flags is live, except %r11 at an entry.
+ * Every register but the flags is live.
  */
 #include "macros.inc"
 
@@ -39,20 +39,20 @@
 	add	LANE(FRAMES), %rcx
 .endm
 
-/* Whether the innermost frame is just outside the slot, and not overwritten; its slot is left in %rsi. */
-.macro check_caller elsewhere
-	mov	FRAME(-1, SLOT), %rsi
-	lea	-1(%rsi), %rax
-	sub	%rdx, %rax
-	cmp	$GMON_NEAR_SIZE, %rax
-	jae	\elsewhere
-	xor	%rsi, %rdx
-	cmp	$4096, %rdx
-	jae	6f
-	mov	(%rsi), %rax
+/* Goes on if the innermost call's return address is still in its slot. */
+.macro check_not_overwritten
+	mov	FRAME(-1, SLOT), %rax
+	mov	(%rax), %rax
 	cmp	%rax, FRAME(-1, RETURN)
 	jne	.Lentry_given_up
-6:
+.endm
+
+/* Goes on if the slot in %rdx lies between the floor and the innermost call; see stacks.h. */
+.macro check_floor elsewhere
+	cmp	LANE(FLOOR), %rdx
+	jb	\elsewhere
+	cmp	FRAME(-1, SLOT), %rdx
+	jae	\elsewhere
 .endm
 
 /* Leaves the time in %rax, and the ticks since the last event in %rdx. */
@@ -165,18 +165,22 @@
 	ret
 	finish	gmon_hook_put_own
 
-/* Called by __gmon_fentry__, whose own return address is in the function. */
+/* The return address of __gmon_fentry__, which is in the function, and the function's own. */
+#define IN_FUNCTION 48(%rsp)
+#define ENTRY_SLOT 56(%rsp)
+
+/* Called by __gmon_fentry__. */
 	begin	gmon_hook_trace_entry, 6
-	save	rax, rcx, rdx, rsi
+	save	rax, rcx, rdx, rsi, r11
 	/* The count comes next, and its slot is seldom in the cache that the events run through. */
 	mov	gmon_hook_table@gottpoff(%rip), %r11
 	mov	%fs:(%r11), %r11
-	imul	$GMON_HASH_FACTOR, 48(%rsp), %eax
-	add	40(%rsp), %eax
+	imul	$GMON_HASH_FACTOR, ENTRY_SLOT, %eax
+	add	IN_FUNCTION, %eax
 	and	GMON_TABLE_MASK(%r11), %eax
 	prefetcht0 GMON_TABLE_SLOTS(%r11, %rax, GMON_HASH_SCALE)
 .Lentry_starts:
-	take_lane 48(%rsp), .Lentry_failed, .Lentry_given_up
+	take_lane ENTRY_SLOT, .Lentry_failed, .Lentry_given_up
 	cmp	LANE(QUICK_DEPTH), %ecx
 	jae	.Lmay_be_too_deep
 	find_frames
@@ -188,74 +192,87 @@
 	mov	%rax, FRAME(0, RETURN)
 	movq	$0, FRAME(0, JUMP)
 
-	check_caller .Lmay_be_tail_call
-
-.Lhas_caller:
-	mov	gmon_site_table(%rip), %rdx
-	mov	40(%rsp), %eax
+	mov	IN_FUNCTION, %eax
 	shr	$GMON_SITE_SHIFT, %eax
-1:	and	GMON_SITES_MASK(%rdx), %eax
-	mov	GMON_SITES_SLOTS(%rdx, %rax, 8), %rsi
+.Lfind_site:
+	mov	gmon_site_table(%rip), %rsi
+	and	GMON_SITES_MASK(%rsi), %eax
+	mov	GMON_SITES_SLOTS(%rsi, %rax, 8), %rsi
 	test	%rsi, %rsi
 	je	.Lentry_given_up
-	mov	GMON_SITE_KEY(%rsi), %rsi
-	inc	%eax
-	cmp	%rsi, 40(%rsp)
-	jne	1b
-	mov	GMON_SITES_SLOTS - 8(%rdx, %rax, 8), %rsi
+	mov	IN_FUNCTION, %rdx
+	cmp	%rdx, GMON_SITE_KEY(%rsi)
+	jne	.Lother_site
 	mov	%rsi, FRAME(0, SITE)
 	mov	GMON_SITE_BRIEF_WORD(%rsi), %esi
 	test	%esi, %esi
 	je	.Lmay_be_left_out
 
+	/* See known_calls.h. */
+	lea	ENTRY_SLOT, %rax
+	sub	FRAME(-1, SLOT), %rax
+	je	.Lmay_be_tail_call
+	imul	$GMON_DISTANCE_FACTOR, %rax, %rax
+	add	ENTRY_SLOT, %rax
+	movzwl	%ax, %edx
+	xor	FRAME(-1, SITE), %rax
+	shl	$3, %edx
+	add	gmon_known_calls(%rip), %rdx
+	cmp	%rax, (%rdx)
+	jne	.Lother_key
+.Lis_known:
+	check_not_overwritten
 	read_clock .Lentry_given_up
+.Lenters:
 	mov	%rax, LANE(WRITTEN_TICKS)
 	mov	%rax, FRAME(0, TICKS)
-	mov	FRAME(0, SLOT), %rax
-	cmp	%rax, FRAME(-1, SLOT)
-	je	.Lfollows_up
-2:	shl	$4, %edx
+	shl	$4, %edx
 	or	%esi, %edx
 	incl	LANE(DEPTH)
 	put_word ONE_WORD_DEEPER
-	release_lane 40(%rsp), gmon_hook_finish_fentry, .Lentry_failed, .Lentry_given_up, rsi, rdx, rcx, rax
+	release_lane IN_FUNCTION, gmon_hook_finish_fentry, .Lentry_failed, .Lentry_given_up, r11, rsi, rdx, rcx, rax
+
+.Lother_site:
+	inc	%eax
+	jmp	.Lfind_site
+.Lother_key:
+	xor	$8, %rdx
+	cmp	%rax, (%rdx)
+	je	.Lis_known
+	jmp	.Lentry_given_up
 
 .Lmay_be_too_deep:
 	cmp	LANE(SKIPPED_DEPTH), %ecx
 	jb	.Lentry_given_up
 	find_frames
-	check_caller .Lentry_given_up
 	jmp	.Lleft_out
 .Lmay_be_left_out:
 	mov	FRAME(0, SITE), %rsi
 	cmpb	$0, GMON_SITE_IS_CHOSEN(%rsi)
 	jne	.Lentry_given_up
-	mov	FRAME(0, SLOT), %rax
-	cmp	%rax, FRAME(-1, SLOT)
-	je	.Lentry_given_up
+	lea	ENTRY_SLOT, %rdx
 .Lleft_out:
+	check_floor .Lentry_given_up
+	check_not_overwritten
 	mov	LANE(SKIPPED_TICKS), %rax
 	add	%rax, LANE(NOW_OWN)
 	add	%rax, LANE(ESTIMATED_TICKS)
 	jmp	.Lgmon_hook_finish_fentry_done
 
 .Lmay_be_tail_call:
-	cmp	%rdx, %rsi
-	jne	.Lentry_given_up
-	mov	(%rdx), %rax
+	mov	ENTRY_SLOT, %rax
 	cmp	%rax, FRAME(-1, RETURN)
 	je	1f
 	end_jumped_call .Lentry_given_up, .Lentry_starts
-1:	cmp	%rdx, FRAME(-GMON_SENTINELS, SLOT)
+1:	mov	FRAME(0, SLOT), %rax
+	cmp	%rax, FRAME(-GMON_SENTINELS, SLOT)
 	je	.Lentry_given_up
-	mov	40(%rsp), %rax
-	sub	FRAME(-1, JUMP), %rax
-	cmp	$GMON_PROLOGUE_SIZE, %rax
-	jb	.Lhas_caller
-	jmp	.Lentry_given_up
-.Lfollows_up:
+	sub	FRAME(-1, JUMP), %rdx
+	cmp	$GMON_PROLOGUE_SIZE, %rdx
+	jae	.Lentry_given_up
+	read_clock .Lentry_given_up
 	movq	$0, FRAME(-1, JUMP)
-	jmp	2b
+	jmp	.Lenters
 	finish	gmon_hook_trace_entry
 
 /* Jumped to by __return__. */
@@ -290,11 +307,8 @@
 	cmp	%rdx, FRAME(-2, SLOT)
 	jne	1f
 	end_jumped_call .Lexit_given_up, .Lexit_starts
-1:	not	%rdx
-	add	FRAME(-1, SLOT), %rdx
-	cmp	$GMON_NEAR_SIZE, %rdx
-	jb	.Lgmon_hook_finish_return_done
-	jmp	.Lexit_given_up
+1:	check_floor .Lexit_given_up
+	jmp	.Lgmon_hook_finish_return_done
 
 .Ljumps:
 	cmpb	$JMP, (%rax)

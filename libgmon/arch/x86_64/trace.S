@@ -13,6 +13,7 @@
 	mov	%rdx, %rdi
 	mov	%eax, %esi
 	mov	%r11, %rdx
+	mov	(%rbp), %rcx
 	call	\function
 	return_from_c
 	finish	\name

@@ -22,6 +22,7 @@ GMON_CHECK_OFFSET(gmon_lane, skipped_depth, GMON_LANE_SKIPPED_DEPTH);
 GMON_CHECK_OFFSET(gmon_lane, skipped_ticks, GMON_LANE_SKIPPED_TICKS);
 GMON_CHECK_OFFSET(gmon_lane, estimated_ticks, GMON_LANE_ESTIMATED_TICKS);
 GMON_CHECK_OFFSET(gmon_lane, seen_open_ticks, GMON_LANE_SEEN_OPEN_TICKS);
+GMON_CHECK_OFFSET(gmon_lane, floor, GMON_LANE_FLOOR);
 GMON_CHECK_OFFSET(gmon_lane, is_paused, GMON_LANE_IS_PAUSED);
 GMON_CHECK_OFFSET(gmon_frame, slot, GMON_FRAME_SLOT);
 GMON_CHECK_OFFSET(gmon_frame, return_address, GMON_FRAME_RETURN);
