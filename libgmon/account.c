@@ -141,4 +141,5 @@ void gmon_accounts_forget(void)
 {
 	account_count = 0;
 	ended_bytes = 0;
+	gmon_tables_forget();
 }

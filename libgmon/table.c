@@ -10,9 +10,11 @@ enum {
 	OVERFLOW_SLOTS = 32,
 	/* A collision costs the hook a mispredicted branch, so stay sparse... */
 	SPARSE_SLOTS_PER_KEY = 8,
-	/* ...until a table is so large that cache misses and memory matter more. */
+	/* ...until a table is so large that cache misses matter more. */
 	LARGEST_SPARSE_TABLE = 32 * 1024,
 	DENSE_SLOTS_PER_KEY = 2,
+	/* Once all threads' larger tables take this much, memory matters most. */
+	BUDGET_BYTES = 32 << 20,
 };
 
 _Static_assert(sizeof(struct gmon_table) == sizeof(struct gmon_arcs_chunk) &&
@@ -23,25 +25,50 @@ _Static_assert(sizeof(struct gmon_table) == sizeof(struct gmon_arcs_chunk) &&
 const struct gmon_empty_table gmon_empty_table;
 GMON_THREAD_LOCAL const struct gmon_table *gmon_hook_table = &gmon_empty_table.table;
 
+static _Atomic size_t large_tables_bytes;
+
+GMON_INLINE bool must_save_memory(uint64_t home_slots)
+{
+	return home_slots >= LARGEST_SPARSE_TABLE && large_tables_bytes >= BUDGET_BYTES;
+}
+
+static size_t home_slots_after(const struct gmon_table *full)
+{
+	if (!full || !full->slot_count)
+		return FIRST_HOME_SLOTS;
+
+	size_t slots = (size_t)full->slot_count - OVERFLOW_SLOTS;
+
+	return slots * (must_save_memory(slots) ? 2 : GROWTH_FACTOR);
+}
+
 struct gmon_table *gmon_table_new(const struct gmon_table *full, uint64_t thread)
 {
-	size_t home_slots = full && full->slot_count ?
-				    (size_t)(full->slot_count - OVERFLOW_SLOTS) * GROWTH_FACTOR :
-				    FIRST_HOME_SLOTS;
+	size_t home_slots = home_slots_after(full);
 	struct gmon_table table = {
 		.mask = (home_slots - 1) * sizeof(struct gmon_slot) / GMON_HASH_SCALE,
 		.slot_count = home_slots + OVERFLOW_SLOTS,
 		.thread = thread,
 	};
+	size_t size = sizeof(table) + (size_t)table.slot_count * sizeof(struct gmon_slot);
+	struct gmon_table *added = gmon_store_add(GMON_CHUNK_ARCS, &table, sizeof(table), size);
 
-	return gmon_store_add(GMON_CHUNK_ARCS, &table, sizeof(table),
-			      sizeof(table) + (size_t)table.slot_count * sizeof(struct gmon_slot));
+	if (added && home_slots > LARGEST_SPARSE_TABLE)
+		large_tables_bytes += size;
+	return added;
+}
+
+void gmon_tables_forget(void)
+{
+	large_tables_bytes = 0;
 }
 
 GMON_HOOK_PATH static bool is_full(const struct gmon_table *table)
 {
 	uint64_t slots = table->slot_count - OVERFLOW_SLOTS;
 
+	if (must_save_memory(slots))
+		return table->used >= slots - slots / 4;
 	return table->used >=
 	       slots / (slots <= LARGEST_SPARSE_TABLE ? SPARSE_SLOTS_PER_KEY : DENSE_SLOTS_PER_KEY);
 }

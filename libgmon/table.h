@@ -31,6 +31,9 @@ extern GMON_THREAD_LOCAL const struct gmon_table *gmon_hook_table;
 /* Needs the latch.  The table to follow a full one, which may be NULL; or NULL. */
 struct gmon_table *gmon_table_new(const struct gmon_table *full, uint64_t thread);
 
+/* For the child of a fork. */
+void gmon_tables_forget(void);
+
 /* Hook path.  Counts a call, in a new slot with this base if need be.  Fails when full. */
 bool gmon_table_add(struct gmon_table *table, uintptr_t caller, uintptr_t callee, uint64_t base);
 
