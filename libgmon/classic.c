@@ -2,6 +2,7 @@
 #include "classic.h"
 
 #include "arcs.h"
+#include "kernel.h"
 #include "sample/tree.h"
 #include "totals.h"
 
@@ -43,6 +44,30 @@ bool gmon_classic_cover(struct gmon_range range, bool is_elastic)
 	return true;
 }
 
+/* The pieces depend only on the executable, because GNU gprof adds up only equal ranges. */
+struct gmon_range gmon_classic_next_piece(uintptr_t address)
+{
+	const struct gmon_image *image = gmon_image();
+	uintptr_t start = image->code.low - image->bias;
+	struct gmon_range piece = { start, start + (uintptr_t)GMON_RESERVED_BINS * GMON_BIN_SIZE };
+
+	/* Loadable segments come in order of address. */
+	for (size_t i = 0; i < image->segment_count; i++) {
+		const ElfW(Phdr) *segment = &image->segments[i];
+		uintptr_t low = segment->p_vaddr - segment->p_vaddr % GMON_BIN_SIZE;
+
+		if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+			continue;
+		if (low > piece.high + GMON_WIDEST_GAP) {
+			if (piece.high > address)
+				break;
+			piece.low = low;
+		}
+		piece.high = gmon_round_up(segment->p_vaddr + segment->p_memsz, GMON_BIN_SIZE);
+	}
+	return piece.high > address ? piece : (struct gmon_range){ 0 };
+}
+
 static void keep_arc(struct gmon_slot *slot, void *unused)
 {
 	const struct gmon_image *image = gmon_image();
@@ -78,7 +103,9 @@ static void keep_samples(uint64_t frame, uint64_t periods)
 	}
 	if (elastic)
 		widen_histogram(address, address + 1);
-	if (!gmon_range_has(profile.histogram, address) || !gmon_ledger_add(&profile.samples, bin))
+	if (!gmon_range_has(profile.histogram, address) ||
+	    !gmon_range_has(gmon_classic_next_piece(address), address) ||
+	    !gmon_ledger_add(&profile.samples, bin))
 		profile.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += periods;
 }
 

@@ -27,6 +27,9 @@ void gmon_classic_reset(void);
  */
 bool gmon_classic_cover(struct gmon_range range, bool is_elastic);
 
+/* The first link-time range that has bins and ends above the address.  Empty if there is none. */
+struct gmon_range gmon_classic_next_piece(uintptr_t address);
+
 /* Valid until the next call. */
 const struct gmon_classic *gmon_classic_gather(void);
 

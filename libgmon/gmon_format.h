@@ -17,6 +17,7 @@ enum {
 	GMON_FILE_VERSION = 1,
 	GMON_UNIT_NAME_SIZE = 15,
 	GMON_BIN_SIZE = 2,
+	GMON_WIDEST_GAP = 256 * 1024, /* a histogram leaves out more than this without code */
 };
 
 enum gmon_record_tag {

@@ -114,7 +114,10 @@ static void put_samples(const struct gmon_classic *profile)
 	} else if (bins_peek(&bins, &first) && first.address < reserved_end) {
 		put_range(&bins, profile->image_start, reserved_end);
 	}
-	put_range(&bins, range.low, range.high);
+	for (struct gmon_range piece; (piece = gmon_classic_next_piece(range.low)).high;
+	     range.low = piece.high)
+		put_range(&bins, piece.low > range.low ? piece.low : range.low,
+			  piece.high < range.high ? piece.high : range.high);
 }
 
 static void put_arc(uintptr_t caller, uintptr_t callee, uint32_t count)

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "image.h"
 
-#include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
 
@@ -72,6 +71,8 @@ static int describe_first(struct dl_phdr_info *module, size_t size, void *out)
 
 	(void)size;
 	image->bias = module->dlpi_addr;
+	image->segments = module->dlpi_phdr;
+	image->segment_count = module->dlpi_phnum;
 	image->code.low = UINTPTR_MAX;
 	for (size_t i = 0; i < module->dlpi_phnum; i++) {
 		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];

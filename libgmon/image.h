@@ -3,6 +3,7 @@
 #ifndef GMON_IMAGE_H
 #define GMON_IMAGE_H
 
+#include <link.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,6 +24,8 @@ struct gmon_image {
 	uintptr_t bias; /* a run-time address less its link-time address */
 	const uint8_t *unwind_table; /* the index of its unwind tables, or NULL */
 	size_t unwind_size;
+	const ElfW(Phdr) * segments; /* known only of the first module */
+	size_t segment_count;
 	const void *dynamic; /* its dynamic section, or NULL */
 	const uint8_t *build_id;
 	size_t build_id_size; /* 0 if it has none */

@@ -42,6 +42,47 @@ static void add_arcs(struct profile *profile, const struct process *process,
 	add_note(profile, object, GMON_NOTE_SAMPLES_LEFT_OUT, process->chunk.unselected_periods);
 }
 
+static void add_ranges(struct profile *profile, const struct object *object, uint32_t rate)
+{
+	ARRAY_PUSH(profile->histograms) = (struct histogram){
+		.low = object->image_start,
+		.high = reserved_address(object, GMON_RESERVED_BINS),
+	};
+	FOR_EACH (section, object->sections) {
+		if (!section->is_code || section->high <= ARRAY_LAST(profile->histograms).high)
+			continue;
+		if (section->low > ARRAY_LAST(profile->histograms).high + GMON_WIDEST_GAP)
+			ARRAY_PUSH(profile->histograms) = (struct histogram){
+				.low = section->low - section->low % GMON_BIN_SIZE
+			};
+		ARRAY_LAST(profile->histograms).high = section->high +
+						       section->high % GMON_BIN_SIZE;
+	}
+	FOR_EACH (histogram, profile->histograms) {
+		uint64_t count = (histogram->high - histogram->low) / GMON_BIN_SIZE;
+
+		histogram->bin_count = count < INT32_MAX ? (uint32_t)count : INT32_MAX;
+		histogram->high = histogram->low + (uint64_t)histogram->bin_count * GMON_BIN_SIZE;
+		histogram->rate = rate;
+	}
+}
+
+/* Its two numbers are those of the histogram and of the bin. */
+static struct counter_key find_bin(const struct profile *profile, const struct process *process,
+				   uint64_t frame)
+{
+	uint64_t address = own_address(process, frame);
+
+	FOR_EACH (histogram, profile->histograms)
+		if (address > histogram->low && address <= histogram->high)
+			return (struct counter_key){
+				(uint64_t)(histogram - profile->histograms.items),
+				(address - 1 - histogram->low) / GMON_BIN_SIZE, 0
+			};
+	return (struct counter_key){ .second = frame == GMON_MARK_PROFILER ? GMON_BIN_PROFILER :
+									     GMON_BIN_LIBRARIES };
+}
+
 static int by_index(const void *left, const void *right)
 {
 	const struct bin *a = left, *b = right;
@@ -50,54 +91,31 @@ static int by_index(const void *left, const void *right)
 	return 0;
 }
 
-static uint32_t count_bins(const struct object *object)
-{
-	uint64_t count = GMON_RESERVED_BINS;
-
-	FOR_EACH (section, object->sections)
-		if (section->is_code && section->high > object->image_start + count * GMON_BIN_SIZE)
-			count = (section->high - object->image_start + 1) / GMON_BIN_SIZE;
-	return count < INT32_MAX ? (uint32_t)count : INT32_MAX;
-}
-
-static void add_samples(struct histogram *histogram, const struct process *process)
+static void add_samples(struct profile *profile, const struct process *process)
 {
 	AUTO(counter) struct counter bins = { 0 };
 
-	counter_add(&bins, (struct counter_key){ .first = GMON_BIN_UNSAMPLED },
+	counter_add(&bins, (struct counter_key){ .second = GMON_BIN_UNSAMPLED },
 		    process->chunk.unsampled_periods);
-	FOR_EACH (node, process->nodes) {
-		uint64_t address = node->periods ? own_address(process, node->address) : 0;
-		uint64_t index = (address - 1 - histogram->low) / GMON_BIN_SIZE;
-
-		if (!address || index >= histogram->bin_count)
-			index = node->address == GMON_MARK_PROFILER ? GMON_BIN_PROFILER :
-								      GMON_BIN_LIBRARIES;
+	FOR_EACH (node, process->nodes)
 		if (node->periods)
-			counter_add(&bins, (struct counter_key){ .first = index }, node->periods);
-	}
+			counter_add(&bins, find_bin(profile, process, node->address),
+				    node->periods);
 	FOR_EACH (bin, bins)
 		if (bin->count)
-			ARRAY_PUSH(histogram->bins) = (struct bin){ (uint32_t)bin->key.first,
-								    bin->count };
-	ARRAY_SORT(histogram->bins, by_index);
+			ARRAY_PUSH(profile->histograms.items[bin->key.first].bins) =
+				(struct bin){ (uint32_t)bin->key.second, bin->count };
+	FOR_EACH (histogram, profile->histograms)
+		ARRAY_SORT(histogram->bins, by_index);
 }
 
 void classic_view(struct profile *profile, const struct process *process,
 		  const struct object *object)
 {
-	uint32_t bin_count = count_bins(object);
-	struct histogram histogram = {
-		.low = object->image_start,
-		.high = object->image_start + (uint64_t)bin_count * GMON_BIN_SIZE,
-		.bin_count = bin_count,
-		.rate = (uint32_t)process->chunk.rate_hz,
-	};
-
 	profile->format = PROFILE_TAGGED;
 	profile->stamp.present = true;
 	profile->unit = unit_seconds;
-	add_samples(&histogram, process);
-	ARRAY_PUSH(profile->histograms) = histogram;
+	add_ranges(profile, object, (uint32_t)process->chunk.rate_hz);
+	add_samples(profile, process);
 	add_arcs(profile, process, object);
 }

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: MIT
+"""Memory and files grow with what a program does, and not with how it is laid out."""
+import pytest
+
+CALLERS = """#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+static pthread_barrier_t barrier;
+%s
+static void *run(void *unused) {
+    for (int round = 0; round < 2; round++) { %s }
+    pthread_barrier_wait(&barrier);
+    return unused;
+}
+int main(int argc, char **argv) {
+    pthread_t thread;
+    pthread_barrier_init(&barrier, NULL, atoi(argv[1]) + 1);
+    for (int left = atoi(argv[1]); left; left--)
+        pthread_create(&thread, NULL, run, NULL);
+    pthread_barrier_wait(&barrier);
+    _exit(0);
+}
+"""
+
+
+def test_many_threads_that_call_many_functions(work):
+    threads, names = 60, [f"f{number}" for number in range(20000)]
+    (work / "callers.c").write_text(CALLERS % (
+        "".join(f"void {name}(void) {{}}\n" for name in names),
+        "".join(f"{name}();\n" for name in names)))
+    work.compile(work / "callers.c", "-O0", "-g0", "-pthread")
+    work.run("./prog", threads)
+    record, = work.directory.glob("gmon-live-*.rec")
+    assert record.stat().st_size < (48 << 20) + 85 * threads * len(names)
+    calls = work.read("-p", "prog").calls
+    assert {calls[name] for name in names} == {2 * threads}
+
+
+@pytest.mark.parametrize("link", [
+    "-Wl,--section-start=.far=0x20000000", "-no-pie -Wl,--section-start=.far=0x20000000",
+    "-no-pie -fuse-ld=lld -Wl,--section-start=.far=0x20000000",
+    "-Wl,--section-start=.text=0x10000000,--section-start=.far=0x30000000"])
+def test_distant_code(work, link):
+    work.compile("distant.c", *link.split())
+    work.run("./prog")
+    work.run("gprof-lite", "-s", "prog")
+    (work / "gmon.sum").rename(work / "finished.sum")
+    (work / "first.out").write_bytes((work / "gmon.out").read_bytes())
+    work.run("./prog")
+    work.run("gprof-lite", "-s", "prog", "gmon-out.rec")
+    for runs in (["first.out"], ["finished.sum"], ["gmon.sum"], ["first.out", "gmon.out"]):
+        assert (work / runs[0]).stat().st_size < 1 << 20
+        report = work.read("prog", *runs)
+        assert report.calls["distant"] == report.calls["near"] == 3 * len(runs)
+        assert report.has_share("distant", 75) and report.has_share("near", 25)
+        # GNU gprof drops a function that lies beyond the end of .text.
+        theirs = work.read_gnu("-p", "prog", *runs)
+        assert theirs.calls["near"] == 3 * len(runs)
+        assert theirs.percent("near") == pytest.approx(report.percent("near"), abs=1)
