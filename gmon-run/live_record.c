@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support.h"
@@ -88,6 +89,22 @@ static off_t find_trace(int fd)
 	return 0;
 }
 
+/* The record is read-only, so that its program cannot overwrite it by mistake. */
+static int open_to_write(const char *path)
+{
+	int reading_fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK), fd = -1;
+	struct stat status;
+
+	if (reading_fd < 0)
+		return -1;
+	if (!fstat(reading_fd, &status) && !fchmod(reading_fd, status.st_mode | S_IWUSR)) {
+		fd = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+		fchmod(reading_fd, status.st_mode);
+	}
+	close(reading_fd);
+	return fd;
+}
+
 void live_record_pause(pid_t pid, bool is_paused)
 {
 	char *path = find_own_path(pid = program_under(pid));
@@ -98,7 +115,7 @@ void live_record_pause(pid_t pid, bool is_paused)
 		     "* files in place",
 		     pid);
 
-	int fd = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+	int fd = open_to_write(path);
 
 	if (fd < 0)
 		err(EXIT_OWN_FAILURE, "cannot write the record of process %d: %s", pid, path);

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "live_lock.h"
+#include "liveness.h"
 
 /* As GMON_OUT takes it.  Only the fields that differ between processes are left. */
 static char *as_pattern(const char *text, size_t length)
@@ -169,11 +169,11 @@ static bool is_in_use(const char *path)
 	char *record = formatted("%.*s" GMON_RECORD_SUFFIX,
 				 (int)(name - path) + (int)strcspn(name, "."), path);
 	int fd = starts_with(name, GMON_LIVE_PREFIX) ? open(record, O_RDONLY) : -1;
-	bool is_locked = fd >= 0 && live_lock_is_held(fd);
+	bool is_running = fd >= 0 && live_record_is_in_use(fd);
 
 	if (fd >= 0)
 		close(fd);
-	return is_locked;
+	return is_running;
 }
 
 static bool collect(struct workplace *place, const char *name)

@@ -15,6 +15,7 @@ int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, mode_t 
 		gmon_fstat(fd, &status);
 	file->device = status.st_dev;
 	file->inode = status.st_ino;
+	file->mode = status.st_mode & (mode_t)~S_IFMT;
 	return fd;
 }
 
@@ -26,14 +27,29 @@ bool gmon_kept_file_is(const struct gmon_kept_file *file, int fd)
 	       status.st_ino == file->inode;
 }
 
-int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path)
+static int open_same(const struct gmon_kept_file *file, const char *path, int access)
 {
-	int fd = gmon_file_open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0);
+	int fd = gmon_file_open(path, access | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0);
 
 	if (fd < 0 || gmon_kept_file_is(file, fd))
 		return fd;
 	gmon_file_close(fd);
 	return -ESTALE;
+}
+
+/* A read-only file is writable just while it is opened. */
+int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path)
+{
+	int fd = open_same(file, path, O_RDWR);
+	int reading_fd = fd == -EACCES ? open_same(file, path, O_RDONLY) : -1;
+
+	if (reading_fd < 0)
+		return fd;
+	GMON_SYSCALL(fchmod, reading_fd, file->mode | S_IWUSR, 0, 0);
+	fd = open_same(file, path, O_RDWR);
+	GMON_SYSCALL(fchmod, reading_fd, file->mode, 0, 0);
+	gmon_file_close(reading_fd);
+	return fd;
 }
 
 static bool is_held(const struct gmon_kept_file *file)

@@ -14,6 +14,7 @@ struct gmon_kept_file {
 	char path[PATH_MAX];
 	dev_t device;
 	ino_t inode;
+	mode_t mode;
 	int held_fd; /* or 0 */
 };
 

@@ -10,8 +10,8 @@
 #include "paths.h"
 #include "sink.h"
 
-/* Whoever can write to the file can write to the host's memory. */
-enum { MODE = 0644 };
+/* Whoever can write to the file can write to the host's memory, and the host itself may try. */
+enum { MODE = 0444 };
 
 static struct gmon_kept_file file;
 static enum { ABSENT, WHOLE, PARTIAL } state;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "input/record_links.h"
-#include "live_lock.h"
+#include "liveness.h"
 
 enum { WORD = sizeof(uint64_t), HIGHEST_RATE_HZ = 1000 * 1000 * 1000 };
 
@@ -351,7 +351,7 @@ struct error *record_read(struct cursor *cursor, enum record_extent extent, stru
 
 	if (error)
 		return error;
-	recording->is_running = is_live(&reader) && live_lock_is_held(cursor->fd);
+	recording->is_running = is_live(&reader) && live_record_is_in_use(cursor->fd);
 
 	const char *problem = read_chunks(&reader, extent);
 

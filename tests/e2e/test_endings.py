@@ -8,6 +8,8 @@ import time
 
 import pytest
 
+from targets import need
+
 
 @pytest.fixture(scope="module")
 def program(shared_work):
@@ -152,3 +154,44 @@ def test_an_earlier_copy_of_a_live_record_gives_way(work, program):
         process.communicate(b"..")
     assert work.read(program).calls["serve"] == 3
     assert work.read(program, "gmon.out", "early.rec").calls["serve"] == 3
+
+
+@pytest.fixture
+def overlay(work):
+    """The words that run a command in a directory on overlayfs, as in a container."""
+    need("unshare", "nsenter")
+    for name in ("lower", "upper", "scratch", "merged"):
+        (work / name).mkdir()
+    mount = "mount -t overlay overlay -o lowerdir=lower,upperdir=upper,workdir=scratch merged"
+    with work.start("unshare", "-m", "sh", "-c", f"{mount} && echo && read -r _") as keeper:
+        if not keeper.stdout.read(1):
+            pytest.skip("overlayfs cannot be mounted")
+        yield ["nsenter", "-m", "-t", keeper.pid, "env", "-C", work / "merged"]
+
+
+# The second is a reader that cannot see the program's mappings, as in a container.
+@pytest.mark.parametrize("reader", [[], ["setpriv", "--bounding-set=-sys_ptrace"]])
+def test_a_running_program_on_overlayfs(work, program, overlay, reader):
+    def notes():
+        return work.run(*overlay, *reader, "gprof-lite", "-b", program).stderr
+
+    with work.start(*overlay, program, "on_demand") as process:
+        process.stdin.write(b".")
+        assert process.stdout.read(1) == b"."
+        assert "is still running" in notes()
+        process.kill()
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        assert "is still running" not in notes()
+    assert "is still running" not in notes() and "did not finish" in notes()
+
+
+def test_a_program_that_rewrites_its_directory(work):
+    work.compile("rewriting.c")
+    (work / "own").mkdir()
+    (work / "own" / "notes.txt").write_text("old")
+    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    assert work.run(*as_user, "env", "-C", "own", "../prog").stderr == ""
+    assert (work / "own" / "notes.txt").read_text() == "new"
+    record, = (work / "own").glob("gmon-live-*.rec")
+    assert record.stat().st_size > 1 << 17 and not record.stat().st_mode & 0o222
+    assert work.read("prog", record).calls["step"] == 2 * 1000
