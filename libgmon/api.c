@@ -87,6 +87,7 @@ static const struct gmon_api own_api = {
 	.profil = set_profil_buffer,
 	.pause_trace = pause_trace,
 	.mark_trace = gmon_trace_add_mark,
+	.change_action = gmon_wrappers_change_action,
 };
 
 GMON_EXPORT const struct gmon_api *gmon_first_copy(void)

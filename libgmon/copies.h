@@ -13,7 +13,9 @@
 
 #include "sample/profil.h"
 
-/* The documented functions of one copy.  Members may only be added at the end. */
+struct sigaction;
+
+/* What a spare asks of the first copy.  Members may only be added at the end. */
 struct gmon_api {
 	void (*open)(struct gmon_range range);
 	void (*pause)(bool paused);
@@ -22,6 +24,8 @@ struct gmon_api {
 	void (*profil)(const struct gmon_profil_buffer *buffer);
 	void (*pause_trace)(bool paused);
 	void (*mark_trace)(const char *text, uintptr_t slot);
+	int (*change_action)(int number, const struct sigaction *action,
+			     struct sigaction *previous);
 };
 
 /* Those of the first copy, because the loader binds this name to that one. */

@@ -19,8 +19,8 @@ const struct gmon_settings *gmon_settings(void)
 		const char *problem = gmon_variable_read(variable, &settings);
 
 		if (problem)
-			gmon_message(GMON_IGNORING_VARIABLE, variable->name, getenv(variable->name),
-				     problem);
+			gmon_message(GMON_IGNORING_VARIABLE, variable->name,
+				     secure_getenv(variable->name), problem);
 	}
 	return &settings;
 }

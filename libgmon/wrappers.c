@@ -10,6 +10,7 @@
 #include "host_action.h"
 #include "host_mask.h"
 #include "latch.h"
+#include "leak_checker.h"
 #include "modules.h"
 #include "next.h"
 #include "sample/clocks.h"
@@ -25,11 +26,14 @@ void gmon_wrappers_join_thread(void)
 
 static void *start_thread(void *reserved)
 {
+	/* Without us, a leak checker would find it for as long as the thread runs. */
+	static GMON_THREAD_LOCAL void *volatile argument;
 	struct gmon_thread *thread = reserved;
 	void *(*routine)(void *) = thread->launch.routine;
-	void *argument = thread->launch.argument;
 	bool masked = thread->launch.signal_masked;
 
+	argument = thread->launch.argument;
+	gmon_leak_checker_unwatch(&thread->launch.argument);
 	gmon_thread_root = gmon_code_address((uintptr_t)__builtin_return_address(0));
 	gmon_host_mask_inherit(masked);
 	gmon_thread_adopt(thread);
@@ -51,24 +55,38 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 	thread->launch.routine = routine;
 	thread->launch.argument = argument;
 	thread->launch.signal_masked = gmon_host_mask_is_recorded();
+	gmon_leak_checker_watch(&thread->launch.argument);
 
 	int error = gmon_next()->pthread_create(id, attributes, start_thread, thread);
 
-	if (error)
+	if (error) {
+		gmon_leak_checker_unwatch(&thread->launch.argument);
 		gmon_thread_release(thread);
+	}
 	return error;
+}
+
+int gmon_wrappers_change_action(int number, const struct sigaction *action,
+				struct sigaction *previous)
+{
+	int result = gmon_host_action_change(number, action, previous);
+
+	if (number == GMON_SIGNAL && action)
+		gmon_host_mask_review();
+	return result;
 }
 
 GMON_EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *previous)
 {
 	if (gmon_is_spare_copy())
 		return gmon_next()->sigaction(number, action, previous);
+	return gmon_wrappers_change_action(number, action, previous);
+}
 
-	int result = gmon_host_action_change(number, action, previous);
-
-	if (number == GMON_SIGNAL && action)
-		gmon_host_mask_review();
-	return result;
+/* Not through the public name, where a sanitizer would wait for a lock that it holds. */
+static int change_action(int number, const struct sigaction *action, struct sigaction *previous)
+{
+	return gmon_first_copy()->change_action(number, action, previous);
 }
 
 static sighandler_t set_handler(int number, sighandler_t handler, unsigned flags)
@@ -83,7 +101,7 @@ static sighandler_t set_handler(int number, sighandler_t handler, unsigned flags
 		errno = EINVAL;
 		return SIG_ERR;
 	}
-	return sigaction(number, &action, &previous) ? SIG_ERR : previous.sa_handler;
+	return change_action(number, &action, &previous) ? SIG_ERR : previous.sa_handler;
 }
 
 GMON_EXPORT sighandler_t signal(int number, sighandler_t handler)
@@ -91,10 +109,11 @@ GMON_EXPORT sighandler_t signal(int number, sighandler_t handler)
 	if (number == GMON_SIGNAL)
 		return set_handler(number, handler, SA_RESTART);
 
-	/* Through sigaction, since only the first copy of the runtime knows the host's handlers. */
+	/* What libc returns may be a handler of ours that stands in for the host's. */
 	struct sigaction previous;
 
-	if (sigaction(number, NULL, &previous) || gmon_next()->signal(number, handler) == SIG_ERR)
+	if (change_action(number, NULL, &previous) ||
+	    gmon_next()->signal(number, handler) == SIG_ERR)
 		return SIG_ERR;
 	return previous.sa_handler;
 }
@@ -124,7 +143,7 @@ GMON_EXPORT sighandler_t sigset(int number, sighandler_t handler)
 	bool holds = handler == SIG_HOLD;
 
 	sigemptyset(&only);
-	if (sigaddset(&only, number) || sigaction(number, NULL, &current) ||
+	if (sigaddset(&only, number) || change_action(number, NULL, &current) ||
 	    (!holds && set_handler(number, handler, 0) == SIG_ERR) ||
 	    sigprocmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &only, &before))
 		return SIG_ERR;
