@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from harness import Command, Harness
-from programs import SCRIPT, build
+from programs import SCRIPT, WORKLOADS, build
 
 PERF_RECORD = ["perf", "record", "-o", "perf.data", "-F", "1000", "-e", "cpu-clock:u"]
 ROUNDS = 25_000_000
@@ -78,6 +78,24 @@ def threads(harness: Harness) -> None:
                   "1.10x", two <= 1.1 * one)
 
 
+def thread_memory(harness: Harness) -> None:
+    names, threads, rounds = [f"f{number}" for number in range(20000)], 500, 5000
+    (harness.directory / "call_all.c").write_text(
+        "".join(f"void {name}(void) {{}}\n" for name in names)
+        + "void call_all(void) {" + "".join(f"{name}();\n" for name in names) + "}\n")
+    harness.run(["gmon-cc", "gcc", "-O0", "call_all.c", WORKLOADS / "many_threads.c", "-o", "many"])
+    megabytes = harness.measure(["./many", str(threads), "0"]).megabytes
+    harness.judge(f"{megabytes:.0f} MB, or {megabytes * 2**20 / threads / len(names):.0f} bytes"
+                  " for each arc of each thread", "930 MB", megabytes < 930)
+    # Ten threads use up the memory that is allowed for large, sparse tables.
+    costs = harness.compare({f"{before} {count}": ["./many", str(before), str(count)]
+                             for before in (0, 10) for count in (1, rounds)})
+    sparse, full = ((costs[f"{before} {rounds}"].seconds - costs[f"{before} 1"].seconds)
+                    / rounds / len(names) * 1e9 for before in (0, 10))
+    harness.judge(f"{sparse:.1f} ns a call with a sparse table, {full:.1f} ns with a full one",
+                  "1.10x", full <= 1.1 * sparse)
+
+
 def startup(harness: Harness) -> None:
     costs = harness.compare({kind: [build(harness, "empty", kind)]
                              for kind in ("plain", "glibc", "ours")}, 20 * harness.rounds)
@@ -90,4 +108,4 @@ def startup(harness: Harness) -> None:
 
 BENCHMARKS: dict[str, Callable[[Harness], None]] = {
     "tiny-calls": tiny_calls, "duktape": duktape, "json": json_library, "accuracy": accuracy,
-    "threads": threads, "startup": startup}
+    "threads": threads, "thread-memory": thread_memory, "startup": startup}

@@ -2,34 +2,19 @@
 """Memory and files grow with what a program does, and not with how it is laid out."""
 import pytest
 
-CALLERS = """#include <pthread.h>
-#include <stdlib.h>
-#include <unistd.h>
-static pthread_barrier_t barrier;
-%s
-static void *run(void *unused) {
-    for (int round = 0; round < 2; round++) { %s }
-    pthread_barrier_wait(&barrier);
-    return unused;
-}
-int main(int argc, char **argv) {
-    pthread_t thread;
-    pthread_barrier_init(&barrier, NULL, atoi(argv[1]) + 1);
-    for (int left = atoi(argv[1]); left; left--)
-        pthread_create(&thread, NULL, run, NULL);
-    pthread_barrier_wait(&barrier);
-    _exit(0);
-}
-"""
+from targets import SOURCE
 
 
 def test_many_threads_that_call_many_functions(work):
     threads, names = 60, [f"f{number}" for number in range(20000)]
-    (work / "callers.c").write_text(CALLERS % (
-        "".join(f"void {name}(void) {{}}\n" for name in names),
-        "".join(f"{name}();\n" for name in names)))
-    work.compile(work / "callers.c", "-O0", "-g0", "-pthread")
-    work.run("./prog", threads)
+    (work / "call_all.c").write_text(
+        "".join(f"void {name}(void) {{}}\n" for name in names)
+        + "void call_all(void) {" + "".join(f"{name}();\n" for name in names) + "}\n")
+    (work / "leave.c").write_text("#include <unistd.h>\n__attribute__((destructor)) "
+                                  "static void leave_live_record(void) { _exit(0); }\n")
+    work.compile(SOURCE / "bench" / "workloads" / "many_threads.c", "call_all.c", "leave.c", "-O0",
+                 "-g0")
+    work.run("./prog", threads, 0)
     record, = work.directory.glob("gmon-live-*.rec")
     assert record.stat().st_size < (48 << 20) + 85 * threads * len(names)
     calls = work.read("-p", "prog").calls
