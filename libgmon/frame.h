@@ -49,7 +49,7 @@ static inline bool gmon_memory_word(struct gmon_memory *memory, uintptr_t addres
 	if (address % sizeof(*word) ||
 	    (address - memory->start >= memory->size && !memory->read(memory, address)))
 		return false;
-	*word = memory->words[(address - memory->start) / sizeof(*word)];
+	*word = *(const uintptr_t *)((uintptr_t)memory->words + (address - memory->start));
 	return true;
 }
 

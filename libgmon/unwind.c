@@ -70,8 +70,9 @@ static struct gmon_remembered_rule *find_rule(const struct walk *walk, uint64_t 
 					      bool is_innermost)
 {
 	uint64_t key = is_innermost ? ~frame : frame;
+	/* Fibonacci hashing, since the whole of gmon_mix would show in the cost of a frame. */
 	struct gmon_remembered_rule *slot =
-		&walk->unwinder->rules[gmon_mix(key) % GMON_RULES_REMEMBERED];
+		&walk->unwinder->rules[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - GMON_RULE_BITS)];
 
 	if (slot->key != key) {
 		const struct gmon_image *image = &walk->module->image;
@@ -104,11 +105,13 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 		uintptr_t pointer = walk->registers.values[GMON_DWARF_PC];
 		uintptr_t after = gmon_code_address(pointer) + !depth, address = after - 1;
 
-		stack->is_selected |= gmon_is_selected(address);
-		if (!walk->module || !gmon_range_has(walk->module->image.code, address))
+		if (!stack->is_selected)
+			stack->is_selected = gmon_is_selected(address);
+		if (!depth || !gmon_range_has(walk->module->image.code, address)) {
 			walk->module = gmon_module_at(address);
-		if (!walk->module)
-			return depth && returns_from_signal(after);
+			if (!walk->module)
+				return depth && returns_from_signal(after);
+		}
 		if (gmon_range_has(walk->module->hooks, address) || gmon_is_hook_path(address))
 			walk->is_profiler = true;
 		if (walk->is_profiler && stack->is_selected)
@@ -120,11 +123,14 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 		const struct gmon_rule *rule = &slot->rule;
 
 		/* A handler's time is not that of the code that it interrupts. */
-		if (depth && (rule->is_signal_frame || rule->is_false_caller))
+		if (rule->is_signal_frame || rule->is_false_caller) {
+			if (!depth)
+				stack->frames[stack->depth++] = frame;
 			return rule->is_signal_frame;
+		}
 		stack->frames[depth] = frame;
 		stack->depth = depth + 1;
-		if (rule->is_signal_frame || after == gmon_thread_root ||
+		if (after == gmon_thread_root ||
 		    rule->savings[GMON_FOLLOW_RETURN] == GMON_UNDEFINED)
 			return true;
 		walk->last_slot = slot;
@@ -216,7 +222,6 @@ void gmon_unwind_from(struct gmon_unwinder *unwinder, const struct gmon_register
 	walk.start = registers;
 	walk.memory = memory;
 	walk.thorough_depth = 0;
-	walk.module = NULL;
 	walk_with_enough_registers(&walk);
 	for (unsigned i = 0; i < MOST_MENDED && stack->is_cut && !walk.is_profiler; i++)
 		if (!mend_last_rule(&walk))

@@ -10,7 +10,7 @@
 
 #include "rule.h"
 
-enum { GMON_DEEPEST_STACK = 4096, GMON_RULES_REMEMBERED = 2048 };
+enum { GMON_DEEPEST_STACK = 4096, GMON_RULE_BITS = 11 };
 
 struct gmon_stack {
 	size_t depth;
@@ -25,7 +25,7 @@ struct gmon_unwinder {
 	struct gmon_remembered_rule {
 		uint64_t key; /* the frame, inverted if it is the innermost */
 		struct gmon_rule rule;
-	} rules[GMON_RULES_REMEMBERED];
+	} rules[1 << GMON_RULE_BITS];
 };
 
 /* Where libc calls the routines of threads; a stack that gets there is whole. */
