@@ -21,10 +21,10 @@ CPUS = {
 SYSTEM = Path("/usr/lib/x86_64-linux-gnu")
 
 
-def build_on_runtime(work, source):
+def build_on_runtime(work, source, *libraries):
     folder = CPUS[work.target.name][0]
     work.compile_plain(source, f"-I{SOURCE}/libgmon", f"-I{SOURCE}/libgmon/arch/{folder}",
-                       work.prefix / "lib/libgmon.a")
+                       work.prefix / "lib/libgmon.a", *libraries)
 
 
 def run_on_listing(work, lister, *arguments):
@@ -86,6 +86,15 @@ def test_code_is_read_as_objdump_and_the_tables_have_it(work, name):
     assert [line for line in lines if not line.startswith("rule")] == []
     # Some tables are wrong, and some branches lead only to code that cannot be reached.
     assert instructions > 10000 and found > 0.9 * sought and len(lines) < found / 500
+
+
+def test_no_instruction_of_these_libraries_gets_a_false_caller(work):
+    build_on_runtime(work, "every_instruction.c", "-lcrypto", "-lgcrypt", "-lgmp")
+    lines = work.run("./prog").stdout.splitlines()
+    assert len(lines) == 10
+    for name, whole, cut, false in map(str.split, lines):
+        # GMP enters some loops by computed jumps, which cannot be followed.
+        assert int(false) == 0 and int(whole) > max(1000, 20 * int(cut)), name
 
 
 @pytest.fixture(scope="module")
