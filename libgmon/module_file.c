@@ -31,8 +31,7 @@ static enum gmon_module_role role_of_library(struct gmon_range range, const char
 		return GMON_ROLE_LIBC;
 	if (is_loader(range, name))
 		return GMON_ROLE_LOADER;
-	return gmon_range_has(range, (uintptr_t)role_of_library) ||
-			       strstr(name, "/libgmon-calls") ?
+	return gmon_range_has(range, (uintptr_t)role_of_library) || strstr(name, "/libgmon-calls") ?
 		       GMON_ROLE_RUNTIME :
 		       GMON_ROLE_LIBRARY;
 }
