@@ -78,7 +78,7 @@ static bool find_kind(struct caller *caller, const struct gmon_module *module,
 			 module->chunk->role == GMON_ROLE_LOADER;
 	/* As makecontext does, the maker of a stack has put a function there to be returned to. */
 	bool is_planted = gmon_function_start(&module->image, address) == address &&
-			  (!rule->is_known || is_outermost || !gmon_may_follow_call(address));
+			  (!rule->is_known || is_outermost || !gmon_follows_call(caller->address));
 
 	if (rule->is_signal_frame)
 		caller->kind = GMON_STACK_SIGNAL;

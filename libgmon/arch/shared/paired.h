@@ -18,9 +18,6 @@ GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
 /* A function with these hooks makes no tail call. */
 #define gmon_follows_direct_call(return_address) false
 
-/* Calls are not decoded here. */
-#define gmon_may_follow_call(address) true
-
 /* No function has the trace hook of -mfentry. */
 #define gmon_hook_trace_entry ((void (*)(void))0)
 #define gmon_hook_trace_exit ((void (*)(void))0)

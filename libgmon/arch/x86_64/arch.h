@@ -165,10 +165,6 @@ GMON_INLINE bool gmon_follows_direct_call(uintptr_t return_address)
 	return end[-5] == 0xe8 && (end[-1] == 0 || end[-1] == 0xff);
 }
 
-/* For the start of a function, which only a call that never returns can come just before. */
-#define gmon_may_follow_call(address)                                                              \
-	(((const uint8_t *)(address))[-5] == 0xe8 || ((const uint8_t *)(address))[-6] == 0xff)
-
 /* From the return address of __fentry__: the call itself, and what GCC has pushed before it. */
 static inline uintptr_t gmon_fentry_function(uintptr_t after_hook)
 {
