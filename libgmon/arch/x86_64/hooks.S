@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The hooks that compilers call.  Built twice: into the library, and with GMON_IN_MODULE
- * into the startup object.
+ * The hooks that compilers call.  Built into the library, and with GMON_IN_MODULE
+ * into each startup object.
  *
- * On entry (%rsp) is an address in the callee, every register but %r11 and the
- * flags is live, and the stack has any alignment.  The callee's own return
- * address is at 8(%rbp) for mcount and at 8(%rsp) for __fentry__.
+ * On entry (%rsp) is an address in the callee, every register but the flags is
+ * live, and the stack has any alignment.  The callee's own return address is at
+ * 8(%rbp) for mcount and at 8(%rsp) for __fentry__.
  *
  * A hit changes memory with one instruction, in a table of this thread that
  * never moves, so a signal handler may interrupt it anywhere.
@@ -14,22 +14,39 @@
 
 #define POP_R10 0x5a41
 
+/*
+ * Clang passes an argument of a preserve_none function in %r11.  GCC passes none there, so
+ * its startup object spares a hit the saving of a second register.
+ */
+#if defined GMON_IN_MODULE && !defined GMON_FOR_CLANG
+#define SCRATCH r11
+#define SAVED rax
+#define RESTORED rax
+#define SAVED_SIZE 8
+#else
+#define SCRATCH rcx
+#define SAVED rax, rcx
+#define RESTORED rcx, rax
+#define SAVED_SIZE 16
+#endif
+
 .macro leave_hook
-	restore	rax
+	restore	RESTORED
 	ret
 .endm
 
 /*
- * Returns from the hook, or falls through with %rax pushed.  A hit takes just
+ * Returns from the hook, or falls through with the registers saved.  A hit takes just
  * the 64 bytes of one cache line; one more made it a tenth slower.
  */
 .macro count_call caller
-	save	rax
-	count_arc 8(%rsp), \caller, leave_hook
+	save	SAVED
+	count_arc SAVED_SIZE(%rsp), \caller, leave_hook, SCRATCH
+	mov	%r11, SAVED_SIZE - GMON_MISS_R11(%rsp)
 .endm
 
 .macro go_to_miss
-	restore	rax
+	restore	RESTORED
 	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
 .endm
 
@@ -46,16 +63,16 @@ gmon_hook_count:
 .Lcount:
 	.cfi_startproc
 	_CET_ENDBR
-	count_call 16(%rsp)
+	count_call (SAVED_SIZE + 8)(%rsp)
 	/*
 	 * GCC saves a nested function's static chain around the hook.  What we
 	 * took for the caller is then that chain, which is in no table.
 	 */
-	mov	16(%rsp), %r11
-	mov	8(%rsp), %rax
+	mov	SAVED_SIZE + 8(%rsp), %r11
+	mov	SAVED_SIZE(%rsp), %rax
 	cmpw	$POP_R10, (%rax)
 	jne	4f
-	mov	24(%rsp), %r11
+	mov	SAVED_SIZE + 16(%rsp), %r11
 4:	go_to_miss
 	finish	__fentry__
 
@@ -70,7 +87,7 @@ gmon_hook_count:
 	finish	mcount
 	.size	_mcount, . - _mcount
 
-/* Traced code has an entry hook of its own, since counted code has no exit hook to match. */
+/* GCC's traced code has an entry hook of its own, since counted code has no exit to match. */
 	.p2align 4
 	define	__gmon_fentry__
 	.hidden	__gmon_fentry__
@@ -93,6 +110,25 @@ gmon_hook_count:
 	jmp	*gmon_gate + GMON_GATE_TRACE_EXIT(%rip)
 1:	ret
 	finish	__return__
+
+#ifdef GMON_FOR_CLANG
+/*
+ * An ifunc's resolver runs before the PLT is relocated, so the flag has the linker send traced
+ * code here.  The GOT's entry is 0 until it is usable, and may lead to a hook of the program's own.
+ */
+.irp hook, __cyg_profile_func_enter, __cyg_profile_func_exit
+	.p2align 4
+	define	__wrap_\hook
+	.cfi_startproc
+	_CET_ENDBR
+	mov	__real_\hook\()@GOTPCREL(%rip), %rax
+	test	%rax, %rax
+	je	1f
+	jmp	*%rax
+1:	ret
+	finish	__wrap_\hook
+.endr
+#endif
 .Lhooks_end:
 
 	also_as_glibc mcount, GLIBC_2.2.5

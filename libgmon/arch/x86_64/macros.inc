@@ -5,6 +5,9 @@
 #include "arch/shared/macros.inc"
 #include "trace_layout.h"
 
+/* How far below the stack pointer a hook leaves %r11 for miss.S, in the red zone. */
+#define GMON_MISS_R11 24
+
 .macro landing_pad
 	_CET_ENDBR
 .endm
@@ -55,22 +58,28 @@
 
 /*
  * Counts a call and goes on with the macro that leaves, as it also does while the
- * gate is closed; or falls through.  It changes %rax, %r11 and the flags.
+ * gate is closed; or falls through.  It changes %rax, the scratch register and the flags.
  */
-.macro count_arc callee, caller, leave
+.macro count_arc callee, caller, leave, scratch=r11
+.ifc \scratch, rcx
+	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %rcx
+	jrcxz	2f
+	mov	%fs:(%rcx), %rcx
+.else
 	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %rax
 	test	%eax, %eax
 	je	2f
-	mov	%fs:(%rax), %r11
+	mov	%fs:(%rax), %\scratch
+.endif
 	imul	$GMON_HASH_FACTOR, \caller, %eax
 	add	\callee, %eax
-	and	GMON_TABLE_MASK(%r11), %eax
-	lea	(%r11, %rax, GMON_HASH_SCALE), %rax
-1:	mov	\callee, %r11
-	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
+	and	GMON_TABLE_MASK(%\scratch), %eax
+	lea	(%\scratch, %rax, GMON_HASH_SCALE), %rax
+1:	mov	\callee, %\scratch
+	cmp	%\scratch, GMON_TABLE_SLOTS + GMON_SLOT_ADDRESS(%rax)
 	jne	3f
-	mov	\caller, %r11
-	cmp	%r11, GMON_TABLE_SLOTS + GMON_SLOT_CALLER(%rax)
+	mov	\caller, %\scratch
+	cmp	%\scratch, GMON_TABLE_SLOTS + GMON_SLOT_CALLER(%rax)
 	jne	3f
 	incq	GMON_TABLE_SLOTS + GMON_SLOT_COUNT(%rax)
 2:	.cfi_remember_state

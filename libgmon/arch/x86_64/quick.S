@@ -4,7 +4,7 @@
  * does, in half the instructions, and direct tail calls too.  Anything else goes
  * on to C with nothing changed.  As there, the lane is marked busy meanwhile.
  *
- * Every register but the flags is live.
+ * Every register but the flags is live, except %r11 at an entry: only GCC calls these.
  */
 #include "macros.inc"
 
@@ -166,12 +166,12 @@
 	finish	gmon_hook_put_own
 
 /* The return address of __gmon_fentry__, which is in the function, and the function's own. */
-#define IN_FUNCTION 48(%rsp)
-#define ENTRY_SLOT 56(%rsp)
+#define IN_FUNCTION 40(%rsp)
+#define ENTRY_SLOT 48(%rsp)
 
 /* Called by __gmon_fentry__. */
 	begin	gmon_hook_trace_entry, 6
-	save	rax, rcx, rdx, rsi, r11
+	save	rax, rcx, rdx, rsi
 	/* The count comes next, and its slot is seldom in the cache that the events run through. */
 	mov	gmon_hook_table@gottpoff(%rip), %r11
 	mov	%fs:(%r11), %r11
@@ -230,7 +230,7 @@
 	or	%esi, %edx
 	incl	LANE(DEPTH)
 	put_word ONE_WORD_DEEPER
-	release_lane IN_FUNCTION, gmon_hook_finish_fentry, .Lentry_failed, .Lentry_given_up, r11, rsi, rdx, rcx, rax
+	release_lane IN_FUNCTION, gmon_hook_finish_fentry, .Lentry_failed, .Lentry_given_up, rsi, rdx, rcx, rax
 
 .Lother_site:
 	inc	%eax
