@@ -67,7 +67,12 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 bool gmon_rule_from_code(struct gmon_rule *rule, const struct gmon_image *image, uintptr_t pointer,
 			 bool follows_call);
 #else
-#define gmon_rule_from_code(rule, image, pointer, follows_call) false
+static inline bool gmon_rule_from_code(struct gmon_rule *rule, const struct gmon_image *image,
+				       uintptr_t pointer, bool follows_call)
+{
+	(void)rule, (void)image, (void)pointer, (void)follows_call;
+	return false;
+}
 #endif
 
 /* Steps by the whole row for the address.  The registers change only if the caller is found. */
