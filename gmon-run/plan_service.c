@@ -36,7 +36,9 @@ static bool is_needed_by_hooks(const struct answer *answer)
 {
 	const char *soname = elf_dynamic_name(&answer->module, DT_SONAME, "");
 
+	/* Valgrind sends libc's own calls of its string functions to these libraries. */
 	return (soname && rules_forbid_module(soname)) ||
+	       starts_with(basename(answer->request.path), "vgpreload_") ||
 	       !strcmp(basename(answer->service->options->settings.trace.plugin),
 		       basename(answer->request.path));
 }

@@ -20,6 +20,7 @@
 #include "thread.h"
 #include "trace/admission.h"
 #include "trace/trace.h"
+#include "valgrind.h"
 
 static enum state {
 	CLOSED,
@@ -107,6 +108,7 @@ static void initialize(void)
 	if (is_done || gmon_is_spare_copy())
 		return;
 	is_done = true;
+	gmon_valgrind_ignore_own_races();
 	pthread_atfork(NULL, NULL, gmon_control_enter_child);
 	gmon_accounts_init();
 	latched(note_surroundings, NULL);
@@ -227,6 +229,7 @@ static bool is_executable(const struct gmon_gate *gate)
 
 static void attach(void *gate)
 {
+	gmon_valgrind_ignore_races(gate, sizeof(struct gmon_gate));
 	gmon_gates_attach(gate);
 	gmon_modules_trust(gmon_gates_hooks_of(gate), true);
 }

@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 
 #include "annotate.h"
 #include "gmon_format.h"
+#include "valgrind.h"
 
 enum { LARGEST_ERROR_NUMBER = 4095 };
 
@@ -41,9 +43,23 @@ GMON_HOOK_PATH uint64_t gmon_unique_number(void)
 			gmon_mix((uintptr_t)__builtin_thread_pointer()) + drawn++);
 }
 
-/* The kernel reads the set before it finds that the request makes no sense. */
+GMON_HOOK_PATH static bool can_be_copied(uintptr_t address)
+{
+	uint64_t copy;
+	struct iovec to = { &copy, sizeof(copy) }, from = { (void *)address, sizeof(copy) };
+
+	return gmon_syscall6(SYS_process_vm_readv, GMON_SYSCALL(gettid, 0, 0, 0, 0), (long)&to, 1,
+			     (long)&from, 1, 0) == sizeof(copy);
+}
+
+/*
+ * The kernel reads the set before it finds that the request makes no sense.  Valgrind prints a
+ * line for each such request, which nothing can mute.
+ */
 GMON_HOOK_PATH bool gmon_is_readable(uintptr_t address)
 {
+	if (gmon_valgrind_is_running())
+		return can_be_copied(address);
 	return address &&
 	       GMON_SYSCALL(rt_sigprocmask, -1, address, 0, sizeof(gmon_sigset)) == -EINVAL;
 }
@@ -60,7 +76,11 @@ GMON_HOOK_PATH bool gmon_all_readable(uintptr_t start, size_t size)
 GMON_HOOK_PATH long gmon_map(void *start, size_t size, int rights, int flags, int fd,
 			     uint64_t offset)
 {
-	return gmon_sys_mmap((long)start, (long)size, rights, flags, fd, offset);
+	long result = gmon_sys_mmap((long)start, (long)size, rights, flags, fd, offset);
+
+	if (!gmon_syscall_failed(result))
+		gmon_valgrind_ignore_races((void *)result, size);
+	return result;
 }
 
 GMON_HOOK_PATH void *gmon_pages_map(size_t size)

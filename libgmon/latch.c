@@ -8,6 +8,7 @@
 #include "mutex.h"
 #include "table.h"
 #include "trace/suspension.h"
+#include "valgrind.h"
 
 enum { STACK_SIZE = 128 * 1024 };
 
@@ -49,7 +50,8 @@ GMON_HOOK_PATH bool gmon_latch_call(void (*function)(void *), void *argument)
 	held = true;
 	/* The host may have a counted memcpy, and our calls of it are not its own. */
 	gmon_hook_table = &gmon_empty_table.table;
-	gmon_call_aside(call_keeping_errno, &call, stack + sizeof(stack));
+	gmon_call_aside(call_keeping_errno, &call,
+			gmon_valgrind_allow_stack(stack + sizeof(stack)));
 	gmon_hook_table = table;
 	held = false;
 	gmon_mutex_release(&latch);

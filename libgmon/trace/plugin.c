@@ -12,6 +12,7 @@
 #include "message.h"
 #include "settings.h"
 #include "trace/suspension.h"
+#include "valgrind.h"
 
 enum { STACK_SIZE = 256 * 1024 };
 
@@ -115,7 +116,8 @@ GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind
 	if (!lane->plugin_stack)
 		lane->plugin_stack = gmon_stack_map(STACK_SIZE);
 	if (lane->plugin_stack)
-		gmon_call_aside(deliver, &event, (char *)lane->plugin_stack + STACK_SIZE);
+		gmon_call_aside(deliver, &event,
+				gmon_valgrind_allow_stack((char *)lane->plugin_stack + STACK_SIZE));
 	gmon_trace_unsuspend(suspension);
 	gmon_signals_restore(mask);
 }

@@ -2,13 +2,14 @@
 /*
  * void gmon_call_aside(void (*function)(void *), void *argument, void *stack_end)
  *
- * Calls the function on another stack, whose end is aligned to 64 bytes and
- * starts as zeros, and keeps the whole of every vector register there.  One
- * thread at a time may use that stack.
+ * Calls the function on another stack, whose end is aligned to 64 bytes, and
+ * keeps the whole of every vector register there.  One thread at a time may use
+ * that stack.  An end of NULL, for Valgrind, means the present stack.
  */
 #include "macros.inc"
 
 #define STATE_SIZE 4096
+#define STATE_HEADER 512
 #define X87_TO_AVX512 0xe7
 #define CPUID_OSXSAVE (1 << 27)
 
@@ -26,7 +27,14 @@
 	.section gmon_text, "ax", @progbits
 	begin	gmon_call_aside
 	open_frame
+	test	%rdx, %rdx
+	cmovz	%rsp, %rdx
+	and	$-64, %rdx
 	lea	-STATE_SIZE(%rdx), %rsp
+	/* xsave leaves most of the header alone, and xrstor wants zeros there. */
+	.irp	offset, 0, 8, 16, 24, 32, 40, 48, 56
+	movq	$0, STATE_HEADER + \offset(%rsp)
+	.endr
 	cmpl	$0, features(%rip)
 	jne	3f
 	mov	%rbx, %r8
