@@ -632,7 +632,7 @@ def test_a_long_trace_says_what_is_left_out(page, traced):
 def test_hidden_modules_are_no_caller_s_own_time(page, work):
     work.compile("library_time.c", "-lm")
     work.run("./prog")
-    path = report(work, "--exclude-module=lib*", "prog")
+    path = report(work, "--exclude-module=*.so*", "prog")
     whole = page.open(path).rows(TABLE)
     ranged = page.open(path, "from=0&to=1e12").rows(TABLE)
     assert "<hidden modules>" in ranged and not any(".so" in name for name in [*whole, *ranged])
