@@ -5,6 +5,7 @@
 #include <sys/auxv.h>
 
 #include "annotate.h"
+#include "next.h"
 
 enum {
 	/* The host's handlers may land here too.  Untouched pages cost nothing. */
@@ -142,27 +143,32 @@ static stack_t as_hosts(const stack_t *ours)
 	return stack;
 }
 
+static long pass_on(const stack_t *stack, stack_t *previous)
+{
+	if (!gmon_next()->sigaltstack)
+		return GMON_SYSCALL(sigaltstack, stack, previous, 0, 0);
+	return gmon_next()->sigaltstack(stack, previous) ? -errno : 0;
+}
+
 /* Signals are blocked, so none can find the host's stack in place while the kernel checks it. */
 static long change(void *memory, const stack_t *stack, stack_t *previous)
 {
-	stack_t old;
+	stack_t old = { 0 };
 
-	if (!read_current(&old))
-		return GMON_SYSCALL(sigaltstack, stack, previous, 0, 0);
+	if (stack && read_current(&old) && is_ours(&old) && as_hosts(&old).ss_flags == SS_ONSTACK)
+		return -EPERM;
+
+	long result = pass_on(stack, &old);
+
+	if (result)
+		return result;
 	if (is_ours(&old))
 		old = as_hosts(&old);
-	if (stack) {
-		long result = old.ss_flags & SS_ONSTACK ? -EPERM :
-							  GMON_SYSCALL(sigaltstack, stack, 0, 0, 0);
-
-		if (result)
-			return result;
-		/* A child of vfork shares our variables with its parent. */
-		if (gmon_process_is_owner())
-			hosts = range_of(stack);
-		if (memory)
-			stand_in(memory, stack);
-	}
+	/* A child of vfork shares our variables with its parent. */
+	if (stack && gmon_process_is_owner())
+		hosts = range_of(stack);
+	if (stack && memory)
+		stand_in(memory, stack);
 	if (previous)
 		*previous = old;
 	return 0;

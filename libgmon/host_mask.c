@@ -2,7 +2,6 @@
 #include "host_mask.h"
 
 #include "host_action.h"
-#include "next.h"
 #include "thread.h"
 
 static GMON_THREAD_LOCAL volatile bool recorded;
@@ -48,7 +47,8 @@ static void unblock(void)
 	mute_own_timer(false);
 }
 
-int gmon_host_mask_change(int how, const sigset_t *set, sigset_t *previous)
+int gmon_host_mask_change(__typeof__(sigprocmask) *next, int how, const sigset_t *set,
+			  sigset_t *previous)
 {
 	bool was_recorded = recorded;
 	bool listed = set && sigismember(set, GMON_SIGNAL);
@@ -66,7 +66,7 @@ int gmon_host_mask_change(int how, const sigset_t *set, sigset_t *previous)
 		mute_own_timer(really_blocked());
 	}
 
-	int error = gmon_next()->pthread_sigmask(how, set, previous);
+	int error = next(how, set, previous);
 
 	if (!error && previous && was_recorded)
 		sigaddset(previous, GMON_SIGNAL);

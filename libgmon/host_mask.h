@@ -20,8 +20,9 @@
 
 /* All of these are about the calling thread, and are used without the lock. */
 
-/* As pthread_sigmask. */
-int gmon_host_mask_change(int how, const sigset_t *set, sigset_t *previous);
+/* As the function that it calls, which is a sigprocmask or a pthread_sigmask. */
+int gmon_host_mask_change(__typeof__(sigprocmask) *next, int how, const sigset_t *set,
+			  sigset_t *previous);
 
 bool gmon_host_mask_is_recorded(void);
 

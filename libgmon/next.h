@@ -14,7 +14,9 @@ struct gmon_next {
 	__typeof__(pthread_create) *pthread_create;
 	__typeof__(pthread_sigmask) *pthread_sigmask;
 	__typeof__(sigaction) *sigaction;
+	__typeof__(sigaltstack) *sigaltstack; /* NULL in a static program */
 	__typeof__(signal) *signal;
+	__typeof__(sigprocmask) *sigprocmask; /* likewise */
 	/*
 	 * libc's own, for the sampler's handler.  Another wrapper may not have started yet, and
 	 * ThreadSanitizer's delays signals until the stack that they were to sample has gone.

@@ -154,12 +154,17 @@ GMON_EXPORT int pthread_sigmask(int how, const sigset_t *set, sigset_t *previous
 {
 	if (gmon_is_spare_copy())
 		return gmon_next()->pthread_sigmask(how, set, previous);
-	return gmon_host_mask_change(how, set, previous);
+	return gmon_host_mask_change(gmon_next()->pthread_sigmask, how, set, previous);
 }
 
 GMON_EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *previous)
 {
-	int error = gmon_host_mask_change(how, set, previous);
+	if (gmon_is_spare_copy())
+		return gmon_next()->sigprocmask(how, set, previous);
+	if (gmon_next()->sigprocmask)
+		return gmon_host_mask_change(gmon_next()->sigprocmask, how, set, previous);
+
+	int error = gmon_host_mask_change(gmon_next()->pthread_sigmask, how, set, previous);
 
 	if (!error)
 		return 0;
@@ -170,6 +175,9 @@ GMON_EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *previous)
 /* A host that found our stack would not set up its own. */
 GMON_EXPORT int sigaltstack(const stack_t *stack, stack_t *previous)
 {
+	if (gmon_is_spare_copy())
+		return gmon_next()->sigaltstack(stack, previous);
+
 	bool joined = gmon_self && gmon_process_is_owner();
 
 	return gmon_altstack_change(joined ? gmon_self->altstack : NULL, stack, previous);

@@ -55,18 +55,25 @@ static const char *version_of(const char *name)
 	return strncmp(name, "posix_spawn", strlen("posix_spawn")) ? NULL : GMON_GLIBC_SPAWN;
 }
 
+static const char *module_of(void *address)
+{
+	struct dl_find_object object;
+
+	return _dl_find_object(address, &object) ? "" : object.dlfo_link_map->l_name;
+}
+
+/* dlvsym passes over the wrappers that have no version, such as ThreadSanitizer's. */
 static void *look_up(const char *name)
 {
-	return version_of(name) ? dlvsym(RTLD_NEXT, name, version_of(name)) :
-				  dlsym(RTLD_NEXT, name);
+	void *any = dlsym(RTLD_NEXT, name);
+	void *exact = version_of(name) ? dlvsym(RTLD_NEXT, name, version_of(name)) : any;
+
+	return module_of(any) == module_of(exact) ? exact : any;
 }
 
 static bool is_in_another_copy(void *address)
 {
-	struct dl_find_object object;
-
-	return !_dl_find_object(address, &object) &&
-	       strstr(object.dlfo_link_map->l_name, "/libgmon-calls");
+	return strstr(module_of(address), "/libgmon-calls");
 }
 #else
 #define __SOCKADDR_ARG struct sockaddr *

@@ -42,6 +42,21 @@ static void run_threads(void *(*routine)(void *), void *argument)
 		EXPECT(!pthread_join(threads[i], NULL));
 }
 
+static void *meet_others(void *unused)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static pthread_cond_t all_here = PTHREAD_COND_INITIALIZER;
+	static int arrived;
+
+	pthread_mutex_lock(&lock);
+	if (++arrived == THREADS)
+		pthread_cond_broadcast(&all_here);
+	while (arrived < THREADS)
+		pthread_cond_wait(&all_here, &lock);
+	pthread_mutex_unlock(&lock);
+	return unused;
+}
+
 static void count_signal(int signal)
 {
 	received += signal != 0;
@@ -104,6 +119,7 @@ static void clean(void)
 		jump_from(20);
 	run_threads(work, NULL);
 	run_threads(work, NULL);
+	run_threads(meet_others, NULL);
 	use_child();
 }
 

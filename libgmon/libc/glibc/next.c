@@ -65,7 +65,9 @@ const struct gmon_next *gmon_next(void)
 		FIND(pthread_create, __pthread_create);
 		FIND(pthread_sigmask, __pthread_sigmask);
 		FIND(sigaction, __sigaction);
+		FIND(sigaltstack, NULL);
 		FIND(signal, __bsd_signal);
+		FIND(sigprocmask, NULL);
 		next.libc_sigaction = __sigaction;
 		found = true;
 	}

@@ -44,6 +44,8 @@ const struct gmon_next *gmon_next(void)
 		next.dlclose = NEXT(dlclose, NULL);
 		next.pthread_create = NEXT(pthread_create, __pthread_create);
 		next.sigaction = NEXT(sigaction, __sigaction);
+		next.sigaltstack = NEXT(sigaltstack, NULL);
+		next.sigprocmask = NEXT(sigprocmask, NULL);
 		next.libc_sigaction = next.sigaction;
 		found = true;
 	}
