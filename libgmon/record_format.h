@@ -110,6 +110,7 @@ struct gmon_thread_chunk {
 	uint64_t is_ticks_only; /* it had no perf event at its last sample */
 	uint64_t sleeps; /* how often it had given up the CPU by then */
 	uint64_t tick_error_ns; /* how far its ticks were from its CPU time, if beyond chance */
+	uint64_t preempted_percent; /* of its ticks that came after a preemption between ticks */
 };
 
 struct gmon_arcs_chunk {

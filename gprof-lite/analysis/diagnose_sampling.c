@@ -9,7 +9,7 @@ struct doubts {
 	double ticks_only_ns; /* in processes that could have no perf event */
 	double missing_ns, surplus_ns;
 	double adrift_ns; /* in processes whose system time has no sure place */
-	double lockstep_ns;
+	double lockstep_ns, crowded_ns;
 };
 
 static void add_process(struct doubts *doubts, const struct process *process)
@@ -27,6 +27,7 @@ static void add_process(struct doubts *doubts, const struct process *process)
 	if (chunk->flags & GMON_PROCESS_SYSTEM_TIME_ADRIFT)
 		doubts->adrift_ns += all_ns;
 	doubts->lockstep_ns += lockstep_time_ns(process);
+	doubts->crowded_ns += lockstep_crowded_time_ns(process);
 }
 
 /* Returns NULL if no doubt is about enough of the time to move a share by much. */
@@ -45,6 +46,10 @@ static char *describe_cause(const struct doubts *doubts)
 		return text_format(
 			"the samples missed %.0f%% of the CPU time, as when work fits between the kernel's ticks",
 			100 * doubts->missing_ns / doubts->all_ns);
+	/* Only about a tenth of that time can go to the wrong place. */
+	if (doubts->crowded_ns / 10 > least_ns)
+		return xstrdup(
+			"the CPU was crowded, so the kernel's ticks may favour the code that runs late in a turn");
 	return NULL;
 }
 

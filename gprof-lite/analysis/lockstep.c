@@ -235,3 +235,23 @@ double lockstep_time_ns(const struct process *process)
 	}
 	return found_ns;
 }
+
+double lockstep_crowded_time_ns(const struct process *process)
+{
+	const struct gmon_process_chunk *chunk = &process->chunk;
+	double periods = 0;
+
+	/* After a brief preemption, as by a helper that wakes up, the next turn starts off the
+	 * tick. */
+	if ((chunk->flags & GMON_PROCESS_HAS_READY_TIME) && chunk->ready_ns < chunk->cpu_ns / 2)
+		return 0;
+	FOR_EACH (thread, process->threads) {
+		double part = fmin(1, (double)thread->chunk.preempted_percent / 100);
+
+		if (!is_ticks_only(process, thread))
+			continue;
+		FOR_EACH (node, thread->nodes)
+			periods += part * (double)process->nodes.items[*node - 1].periods;
+	}
+	return periods * process_period_ns(process);
+}

@@ -11,4 +11,11 @@
 /* The time that is sampled in such threads. */
 double lockstep_time_ns(const struct process *process);
 
+/*
+ * On a crowded CPU, a thread may lose its turn at a call of its own, such as one that reads its
+ * CPU clock, and get the next turn at a tick.  The code just after that call is then seldom
+ * sampled.  This is the CPU time, sampled by the tick alone, whose turns ended between ticks.
+ */
+double lockstep_crowded_time_ns(const struct process *process);
+
 #endif

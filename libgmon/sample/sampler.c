@@ -33,17 +33,35 @@ static void open_account(void *account)
 	gmon_account_open(account);
 }
 
+static uint64_t preempted_percent(const struct gmon_weights *weights, struct gmon_usage usage)
+{
+	int64_t count = (int64_t)weights->uneven_ticks - usage.sleeps;
+
+	if (count > usage.preemptions)
+		count = usage.preemptions;
+	return count > 0 ? 100 * (uint64_t)count / weights->tick_signals : 0;
+}
+
 static void describe(struct gmon_thread *thread)
 {
 	struct gmon_thread_chunk *chunk = thread->account.chunk;
 	const struct gmon_weights *weights = &thread->samples.weights;
+	struct gmon_usage usage = gmon_usage(RUSAGE_THREAD);
 
 	gmon_account_read_name(&thread->account);
 	chunk->is_ticks_only = !thread->timer.perf.page;
 	chunk->tick_error_ns = gmon_is_chance(weights->error_ns, weights->variance_us2) ?
 				       0 :
 				       (uint64_t)llabs(weights->error_ns);
-	chunk->sleeps = (uint64_t)gmon_usage(RUSAGE_THREAD).sleeps;
+	chunk->sleeps = (uint64_t)usage.sleeps;
+	chunk->preempted_percent = preempted_percent(weights, usage);
+}
+
+static bool is_due_for_description(uint64_t samples)
+{
+	bool is_power_of_two = !(samples & (samples - 1));
+
+	return is_power_of_two || samples % SAMPLES_BETWEEN_DESCRIPTIONS == 0;
 }
 
 static bool prepare(struct gmon_thread *thread)
@@ -59,7 +77,7 @@ static bool prepare(struct gmon_thread *thread)
 		account->root = gmon_tree_add_root(account->number);
 	if (!thread->unwinder)
 		thread->unwinder = gmon_pages_map(sizeof(*thread->unwinder));
-	if (account->chunk && thread->samples.sample_count++ % SAMPLES_BETWEEN_DESCRIPTIONS == 0)
+	if (account->chunk && is_due_for_description(++thread->samples.sample_count))
 		describe(thread);
 	return account->root && thread->unwinder;
 }

@@ -22,5 +22,5 @@ struct gmon_usage gmon_usage(int who)
 
 	GMON_SYSCALL(getrusage, who, &usage, 0, 0);
 	return (struct gmon_usage){ nanoseconds(usage.user), nanoseconds(usage.system),
-				    usage.voluntary_switches };
+				    usage.voluntary_switches, usage.involuntary_switches };
 }

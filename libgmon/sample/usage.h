@@ -8,7 +8,7 @@
 
 struct gmon_usage {
 	int64_t user_ns, system_ns;
-	long sleeps;
+	long sleeps, preemptions;
 };
 
 /* For RUSAGE_SELF, RUSAGE_THREAD or RUSAGE_CHILDREN.  All zero on failure. */

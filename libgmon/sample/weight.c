@@ -11,6 +11,7 @@ enum {
 	/* One long gap between ticks is evidence against the samples, and no sign of noise. */
 	MOST_TICKS_OF_NOISE = 3,
 	VARIANCES_OF_CHANCE = 12, /* 3.5 standard deviations */
+	UNEVEN_DIVISOR = 16,
 	LONGEST_DELIVERY_NS = 50 * 1000,
 	NS_PER_US = 1000,
 };
@@ -42,6 +43,7 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 	int64_t paid_ns = spread_ns ? excess_ns * within(due_ns, spread_ns) / spread_ns : 0;
 
 	weights->tick_signals++;
+	weights->uneven_ticks += within(error_ns, tick_ns / UNEVEN_DIVISOR) != error_ns;
 	weights->since_tick_ns = 0;
 	weights->error_ns += error_ns;
 	note_noise(weights,

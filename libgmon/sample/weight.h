@@ -20,6 +20,7 @@
 /* All zero is a thread that has had no signal. */
 struct gmon_weights {
 	uint64_t tick_signals;
+	uint64_t uneven_ticks; /* whose weight was not the CPU time since the one before */
 	int64_t since_tick_ns; /* the perf event's weights since the last of those */
 	int64_t owed_ns;
 	/* The CPU time less the weights that were due, and the variance that chance gives that. */

@@ -13,7 +13,7 @@ NAME = r" +(\S.*?)(?: <cycle \d+>)? [\[(]\d+[\])]"
 PRIMARY = re.compile(rf"\[\d+\]? +(\d+\.\d){TIME}{TIME}(?: +(\d+)?(?:\+(\d+))?(?= ))?{NAME}")
 RELATIVE = re.compile(rf"(?:{TIME}{TIME})?(?: +(\d+)?(?:[/+](\d+))?(?= ))?{NAME}")
 BUSY_OR_USUAL = re.compile(
-    "s of CPU time in|no sample saw|child processes|samples missed|samples add up")
+    "s of CPU time in|no sample saw|child processes|samples missed|samples add up|was crowded")
 
 
 @dataclass

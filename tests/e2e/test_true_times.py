@@ -52,16 +52,26 @@ def test_a_frame_loop_is_right_or_called_unreliable(work, program, pace, clock):
     assert error < report.slack or "unreliable" in report.notes
 
 
-def test_a_shared_core_is_not_waiting(work, program):
+@pytest.fixture
+def crowded():
+    """The words that run a command on a core that a busy loop has too."""
     need("taskset")
-    if not os.path.exists("/proc/self/schedstat"):
-        pytest.skip("the kernel keeps no statistics of its scheduler")
     launcher = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     with subprocess.Popen([*launcher, "sh", "-c", "while :; do :; done"]) as rival:
-        try:
-            report, _ = measure(work, program, "0.5 steady compute=5000 compute=5000", launcher)
-        finally:
-            rival.kill()
+        yield launcher
+        rival.kill()
+
+
+def test_ticks_on_a_crowded_core_are_right_or_called_unreliable(work, program, crowded):
+    report, error = measure(work, program, "2 steady compute=1000 compute=3000", crowded,
+                            GMON_CLOCK="timer")
+    assert "unreliable" in report.notes or error < report.slack / 2
+
+
+def test_a_shared_core_is_not_waiting(work, program, crowded):
+    if not os.path.exists("/proc/self/schedstat"):
+        pytest.skip("the kernel keeps no statistics of its scheduler")
+    report, _ = measure(work, program, "0.5 steady compute=5000 compute=5000", crowded)
     wall, ready = map(float, re.search(
         r"([\d.]+) s of wall time.* ([\d.]+) s ready to run", report.notes).groups())
     blocked = re.search(r"([\d.]+) s waiting", report.notes)
