@@ -241,8 +241,7 @@ double lockstep_crowded_time_ns(const struct process *process)
 	const struct gmon_process_chunk *chunk = &process->chunk;
 	double periods = 0;
 
-	/* After a brief preemption, as by a helper that wakes up, the next turn starts off the
-	 * tick. */
+	/* After a brief preemption, the next turn starts between ticks too, which is fair. */
 	if ((chunk->flags & GMON_PROCESS_HAS_READY_TIME) && chunk->ready_ns < chunk->cpu_ns / 2)
 		return 0;
 	FOR_EACH (thread, process->threads) {
