@@ -40,8 +40,16 @@ GMON_HOOK_PATH void gmon_leave_slowly(uintptr_t function, uintptr_t slot, uintpt
 GMON_HOOK_PATH void gmon_leave_by_jump(struct gmon_lane *lane, const uintptr_t *slot,
 				       uintptr_t frame, uintptr_t jump_target)
 {
+	enum gmon_outcome outcome =
+		gmon_lane_take(lane, (uintptr_t)slot) ?
+			gmon_end_quickly(lane, gmon_try_jump(lane, (uintptr_t)slot, jump_target)) :
+			GMON_NOT_DONE;
 	struct gmon_sighting exit;
 
+	if (outcome == GMON_DONE_BUT_QUEUED)
+		gmon_queue_drain(lane, (uintptr_t)slot, false);
+	if (outcome != GMON_NOT_DONE)
+		return;
 	gmon_sighting_start(&exit, (uintptr_t)slot, *slot);
 	exit.kind = GMON_SAW_EXIT;
 	exit.jump_target = jump_target;

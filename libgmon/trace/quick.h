@@ -45,6 +45,15 @@ GMON_INLINE bool gmon_try_clock(struct gmon_lane *lane)
 	return true;
 }
 
+/* Whether the innermost call has jumped straight here.  Long chains need the general way. */
+GMON_INLINE bool gmon_is_jumped_to(const struct gmon_frame *frame, const struct gmon_site *site,
+				   uintptr_t slot, uintptr_t return_address)
+{
+	return frame[-1].slot == slot && frame[-1].return_address == return_address &&
+	       site->address - frame[-1].jump_target < GMON_PROLOGUE_SIZE &&
+	       frame[-GMON_SENTINELS].slot != slot;
+}
+
 GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *site,
 				uintptr_t slot, uintptr_t return_address)
 {
@@ -66,7 +75,9 @@ GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *
 			return false;
 		gmon_stacks_occupy(lane, slot);
 	} else if (GMON_RARELY(!gmon_is_known_inside(frame - 1, slot, return_address))) {
-		return false;
+		if (!lane->quick_limit || lane->fill.depth != depth ||
+		    !gmon_is_jumped_to(frame, site, slot, return_address))
+			return false;
 	}
 	if (GMON_RARELY(!lane->quick_limit || lane->fill.depth != depth)) {
 		if (!gmon_try_clock(lane))
@@ -84,6 +95,8 @@ GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *
 
 	if (GMON_RARELY(!at))
 		return false;
+	if (GMON_RARELY(frame[-1].slot == frame->slot))
+		frame[-1].jump_target = 0;
 	*at = frame->site->number;
 	frame->entered.ticks = lane->now.ticks;
 	lane->depth = ++depth;
@@ -117,6 +130,21 @@ GMON_INLINE bool gmon_try_exit(struct gmon_lane *lane, uintptr_t slot, uintptr_t
 	lane->depth = --depth;
 	lane->exit_count++;
 	gmon_lane_commit(lane, (uint32_t)(at - gmon_lane_words(lane)), depth);
+	return true;
+}
+
+/* For an exit that is a tail call. */
+GMON_INLINE bool gmon_try_jump(struct gmon_lane *lane, uintptr_t slot, uintptr_t jump_target)
+{
+	struct gmon_frame *top = lane->frames + lane->depth - 1;
+	uint64_t ticks = gmon_ticks();
+
+	if (top->slot != slot || top->jump_target || lane->queued ||
+	    ticks - lane->now.ticks > lane->measured_gap_ticks)
+		return false;
+	lane->now.ticks = ticks;
+	top->jump_target = jump_target;
+	lane->block->jump_word_count = lane->block->word_count;
 	return true;
 }
 
