@@ -33,6 +33,9 @@ void gmon_detour_count(void);
 void gmon_detour_enter(void);
 void gmon_detour_leave(void);
 
+/* For the place where a call returns, which is its argument. */
+void gmon_detour_returned(void);
+
 /* Where the instruction would be without them; 0 if it is one of the profiler's. */
 uintptr_t gmon_detours_origin(uintptr_t address);
 

@@ -155,6 +155,7 @@ static void link_stubs(const struct plan_header *plan, struct body body, uintptr
 	hooks[HOOK_COUNT] = gmon_detour_count;
 	hooks[HOOK_ENTER] = gmon_detour_enter;
 	hooks[HOOK_LEAVE] = gmon_detour_leave;
+	hooks[HOOK_RETURNED] = gmon_detour_returned;
 	for (size_t i = 0; i < plan->fixup_count; i++)
 		*(unaligned_word *)(body.stubs + body.fixups[i]) += (uint32_t)(bias - body.stubs);
 }

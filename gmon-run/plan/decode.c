@@ -108,6 +108,8 @@ static void decode_function(struct sweep *sweep, struct function *function)
 
 		ARRAY_PUSH(survey->instructions) = instruction;
 		function->has_indirect_jump |= instruction.kind == JUMP_INDIRECT;
+		function->jumps_out |= is_direct_jump(&instruction) &&
+				       !function_has(function, instruction.target);
 	}
 	function->count = survey->instructions.length - function->first;
 	function->is_decoded = sweep->address == function->high;

@@ -91,3 +91,13 @@ bool exits_have(const struct exits *exits, const struct instruction *instruction
 	return exits->length &&
 	       bsearch(&instruction, exits->items, exits->length, sizeof(*exits->items), by_place);
 }
+
+bool call_may_end_unseen(const struct survey *survey, const struct instruction *call)
+{
+	if (call->kind != CALL)
+		return call->kind == CALL_INDIRECT;
+
+	const struct function *callee = survey_function_at(survey, call->target);
+
+	return !callee || callee->jumps_out || callee->has_indirect_jump;
+}

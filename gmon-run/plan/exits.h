@@ -16,4 +16,7 @@ const char *exits_find(struct exits *exits, const struct survey *survey,
 
 bool exits_have(const struct exits *exits, const struct instruction *instruction);
 
+/* For a call whose callee may make a tail call, so that only its caller can see it end. */
+bool call_may_end_unseen(const struct survey *survey, const struct instruction *call);
+
 #endif

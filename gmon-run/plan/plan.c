@@ -52,6 +52,7 @@ static const char *try_tracing(struct planning *planning, const struct function 
 		return problem;
 	if (windows_place(&planning->windows, &planning->survey, function, &planning->exits))
 		return "an exit has no room for a jump";
+	windows_add_returns(&planning->windows, &planning->survey, function);
 	stubs_add(&planning->stubs, &planning->survey, function, &planning->windows,
 		  &planning->exits);
 	return NULL;

@@ -171,6 +171,8 @@ void stubs_add(struct stubs *stubs, const struct survey *survey, const struct fu
 		lead_here(stubs, window);
 		if (window == windows->items)
 			put_hook(stubs, exits ? HOOK_ENTER : HOOK_COUNT, function->low + 1);
+		else if (exits && call_may_end_unseen(survey, window->first - 1))
+			put_hook(stubs, HOOK_RETURNED, window->first->address);
 		for (const struct instruction *at = window->first; at <= window->last; at++)
 			put_moved(stubs, survey, at, exits && exits_have(exits, at));
 		if (falls_through(window->last) && window->last->kind != CALL &&

@@ -30,7 +30,7 @@ struct function {
 	bool is_resolver; /* of an indirect function */
 	bool is_fragment; /* no call starts here, as with a cold part that lies elsewhere */
 	bool may_be_fragment;
-	bool takes_own_address, has_indirect_jump, computes_jumps;
+	bool takes_own_address, has_indirect_jump, jumps_out, computes_jumps;
 	uint32_t first_label; /* the lowest such address after its start, or 0 */
 	uint32_t table_count; /* for its switch statements */
 };

@@ -258,3 +258,37 @@ enum gmon_reason windows_place(struct windows *windows, struct survey *survey,
 			take(survey, window, false);
 	return problem;
 }
+
+/* It grows forwards, and joins the window after if it meets that. */
+static void place_return(const struct placing *placing, const struct instruction *first)
+{
+	struct survey *survey = placing->survey;
+	struct window window = { first, first, end_of(first), 0 };
+
+	if (find_hindrance(survey, first) || is_spare(survey, first->address))
+		return;
+
+	bool may_join = grow_forward(placing, &window) && window.last + 1 < placing->end &&
+			!find_break(survey, window.last);
+	struct window *after = may_join ? window_with(placing, window.last + 1) : NULL;
+
+	if (after && !after->island && !has_island_in(placing->windows, after)) {
+		after->first = first;
+		take(survey, after, true);
+	} else if (!settle(placing, window)) {
+		take(survey, &window, false);
+		placing->windows->length--;
+	}
+}
+
+void windows_add_returns(struct windows *windows, struct survey *survey,
+			 const struct function *function)
+{
+	struct code code = code_of(survey, function);
+	struct placing placing = { survey, windows->items->first, code.items + code.length,
+				   windows };
+
+	for (const struct instruction *at = placing.start; at + 1 < placing.end; at++)
+		if (call_may_end_unseen(survey, at))
+			place_return(&placing, at + 1);
+}

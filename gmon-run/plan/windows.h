@@ -27,4 +27,8 @@ struct windows {
 enum gmon_reason windows_place(struct windows *windows, struct survey *survey,
 			       const struct function *function, const struct exits *exits);
 
+/* Adds windows where there is room for them, after the calls that may end unseen. */
+void windows_add_returns(struct windows *windows, struct survey *survey,
+			 const struct function *function);
+
 #endif

@@ -94,6 +94,21 @@ def test_a_malloc_that_takes_a_lock(work):
         assert work.stats()["main"].calls == 1
 
 
+@pytest.mark.parametrize("cc, flag", [("gcc", "-fplt"), ("gcc", "-fno-plt"), ("clang", "-fplt")])
+def test_a_patched_function_keeps_the_time_of_its_tail_call(work, cc, flag):
+    work.compile_plain("tail_calls_out.c", flag, "-DLIBRARY", "-shared", "-fPIC", cc=cc,
+                       output="libnap.so")
+    work.compile_plain("tail_calls_out.c", flag, "./libnap.so", cc=cc)
+    clear_us = int(work.run("gmon-run", "--quiet", "--trace", "./prog").stdout)
+    result = work.view("stats")
+    rows = views.stats(result.stdout)
+    for name in ("direct", "indirect", "outer", "inner", "in_library (libnap.so)"):
+        assert rows[name].calls == 4 and rows[name].shortest > 4.9e6, name
+    assert rows["brief"].shortest < 1e6 and rows["sleeps"].self_wait > 4 * 4.5e6
+    assert rows["clear"].on_stack == pytest.approx(1000 * clear_us, rel=0.25)
+    assert "were not seen" not in result.stderr
+
+
 def test_tail_recursion_takes_no_stack(work):
     work.compile_traced("unusual_flow.c")
     work.run("./prog", "tail_recursion")

@@ -75,9 +75,29 @@
 	hand_back
 	finish	gmon_detour_leave
 
+	/* Most calls have ended by an exit hook of their own, and leave nothing to do. */
+	begin	gmon_detour_returned, 4, exported
+	take_over
+	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
+	je	1f
+	mov	gmon_own_lane@gottpoff(%rip), %r11
+	mov	%fs:(%r11), %r11
+	test	%r11, %r11
+	je	1f
+	mov	GMON_LANE_DEPTH(%r11), %eax
+	shl	$GMON_FRAME_SHIFT, %eax
+	add	GMON_LANE_FRAMES(%r11), %rax
+	cmpq	$0, GMON_FRAME_JUMP - GMON_FRAME_SIZE(%rax)
+	je	1f
+	lea	SLOT + 16(%rsp), %r11
+	call	gmon_hook_detour_return
+1:	hand_back
+	finish	gmon_detour_returned
+
 	into_c	gmon_hook_detour_miss, gmon_count_arc
 	into_c	gmon_hook_detour_entry, gmon_trace_detour_entry
 	into_c	gmon_hook_detour_exit, gmon_trace_detour_exit
+	into_c	gmon_hook_detour_return, gmon_trace_detour_return
 
 .macro as_stub hook, argument:vararg
 	lea	-RED_ZONE(%rsp), %rsp

@@ -12,6 +12,7 @@ void gmon_trace_return(const uintptr_t *stack, enum gmon_outcome outcome,
 /* For detour.S. */
 void gmon_trace_detour_entry(const uintptr_t *slot, uintptr_t address, uintptr_t frame);
 void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump_target, uintptr_t frame);
+void gmon_trace_detour_return(const uintptr_t *slot, uintptr_t address, uintptr_t frame);
 
 GMON_HIDDEN gmon_probe gmon_probe_fentry, gmon_probe_paired, gmon_probe_detour;
 
@@ -72,6 +73,17 @@ GMON_HOOK_PATH void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump
 		gmon_leave_by_jump(lane, slot, frame, jump_target);
 	else if (lane)
 		gmon_leave(lane, 0, (uintptr_t)slot, *slot, slot, frame);
+}
+
+/* A call has returned to the address.  It is still open if it made a tail call of untraced code. */
+GMON_HOOK_PATH void gmon_trace_detour_return(const uintptr_t *slot, uintptr_t address,
+					     uintptr_t frame)
+{
+	struct gmon_lane *lane = gmon_own_lane;
+	const struct gmon_frame *top = lane ? lane->frames + lane->depth - 1 : NULL;
+
+	if (top && top->slot == (uintptr_t)slot && top->return_address == address)
+		gmon_leave_slowly(0, (uintptr_t)slot, address, slot, frame, lane);
 }
 
 gmon_probe *gmon_probe_for(enum gmon_site_kind hook)
