@@ -39,7 +39,7 @@ static inline void gmon_frame_enter(ucontext_t *context, const struct gmon_deliv
 
 	state->pc = (uintptr_t)delivery->handler;
 	state->sp = frame;
-	state->regs[0] = (uintptr_t)delivery->signal;
+	state->regs[0] = (unsigned)delivery->signal;
 	state->regs[1] = (uintptr_t)delivery->info;
 	state->regs[2] = (uintptr_t)delivery->context;
 	state->regs[GMON_DWARF_LINK] = delivery->return_address;
