@@ -26,11 +26,11 @@ def worst_error(true: Shares, report: str, row: str) -> float:
 
 
 def our_error(harness: Harness, command: Command, clock: str) -> tuple[float, bool]:
-    """The worst error in points, and whether the report calls its times unreliable."""
+    """The worst error in points, and whether the report warns of it."""
     true = own_shares(harness.run(["env", f"GMON_CLOCK={clock}", *command]))
     report = harness.run(["sh", "-c", f"gprof-lite -b -q {PROGRAM} 2>&1"])
     return (worst_error(true, report, r"^\[\d+\] +([\d.]+) .* (\w+) \[\d+\]$"),
-            "unreliable" in report)
+            "unreliable" in report or "was crowded" in report)
 
 
 def perf_error(harness: Harness, command: Command) -> float:

@@ -108,7 +108,7 @@ struct gmon_thread_chunk {
 	char name[GMON_THREAD_NAME_SIZE];
 	/* Older records end here. */
 	uint64_t is_ticks_only; /* it had no perf event at its last sample */
-	uint64_t sleeps; /* how often it had given up the CPU by then */
+	uint64_t sleeps; /* how often it gave up the CPU between its first sample and then */
 	uint64_t tick_error_ns; /* how far its ticks were from its CPU time, if beyond chance */
 	uint64_t preempted_percent; /* of its ticks that came after a preemption between ticks */
 };

@@ -9,7 +9,7 @@ struct doubts {
 	double ticks_only_ns; /* in processes that could have no perf event */
 	double missing_ns, surplus_ns;
 	double adrift_ns; /* in processes whose system time has no sure place */
-	double lockstep_ns, crowded_ns;
+	struct lockstep lockstep;
 };
 
 static void add_process(struct doubts *doubts, const struct process *process)
@@ -26,8 +26,7 @@ static void add_process(struct doubts *doubts, const struct process *process)
 		doubts->ticks_only_ns += all_ns;
 	if (chunk->flags & GMON_PROCESS_SYSTEM_TIME_ADRIFT)
 		doubts->adrift_ns += all_ns;
-	doubts->lockstep_ns += lockstep_time_ns(process);
-	doubts->crowded_ns += lockstep_crowded_time_ns(process);
+	lockstep_add(&doubts->lockstep, process);
 }
 
 /* Returns NULL if no doubt is about enough of the time to move a share by much. */
@@ -35,9 +34,11 @@ static char *describe_cause(const struct doubts *doubts)
 {
 	double least_ns = 0.03 * doubts->all_ns;
 
-	if (doubts->lockstep_ns > least_ns)
+	if (doubts->lockstep.in_step_ns > least_ns)
 		return xstrdup(
 			"the program keeps in step with the kernel's tick, so the samples fall on the same few points of its cycle");
+	/* A crowded CPU explains some difference from the CPU time, and has a note of its own. */
+	least_ns += doubts->lockstep.crowded_ns / 10;
 	if (doubts->surplus_ns > least_ns)
 		return text_format(
 			"the samples add up to %.2f s more than the CPU time, as when work starts in step with the kernel's tick",
@@ -46,10 +47,6 @@ static char *describe_cause(const struct doubts *doubts)
 		return text_format(
 			"the samples missed %.0f%% of the CPU time, as when work fits between the kernel's ticks",
 			100 * doubts->missing_ns / doubts->all_ns);
-	/* Only about a tenth of that time can go to the wrong place. */
-	if (doubts->crowded_ns / 10 > least_ns)
-		return xstrdup(
-			"the CPU was crowded, so the kernel's ticks may favour the code that runs late in a turn");
 	return NULL;
 }
 
@@ -61,12 +58,16 @@ void diagnose_sampling(const struct runs *runs)
 		add_process(&doubts, process);
 
 	AUTO(pointer) char *cause = describe_cause(&doubts);
+	const char *advice = doubts.ticks_only_ns > doubts.all_ns / 2 ?
+				     "run it with perf events (see GMON_CLOCK in monitor(3)), or" :
+				     "for exact times,";
 
 	if (cause)
 		note("times are unreliable: %s; %s trace the program, as in gmon_trace(3)", cause,
-		     doubts.ticks_only_ns > doubts.all_ns / 2 ?
-			     "run it with perf events (see GMON_CLOCK in monitor(3)), or" :
-			     "for exact times,");
+		     advice);
+	else if (doubts.lockstep.crowded_ns > doubts.all_ns / 10)
+		note("the CPU was crowded, so the kernel's tick may have favoured some code by up to 15 points; %s use a quieter machine",
+		     advice);
 	if (doubts.adrift_ns > doubts.all_ns / 2)
 		note("the places of system time are unreliable, because the kernel does not account by ticks there; run the program on CPUs outside nohz_full");
 }

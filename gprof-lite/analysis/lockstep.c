@@ -149,24 +149,41 @@ static bool repeats_in_step(const struct process *process, const struct recorded
 	return false;
 }
 
-/*
- * A thread that wakes at any moment gets as many ticks as its time is worth.  Where it sleeps
- * much more or much less often than it is ticked, an error is the scheduler's doing, and fair.
- */
-static bool has_unfair_ticks(const struct process *process, const struct recorded_thread *thread,
-			     double thread_ns)
-{
-	const double least_error = 0.05, least_sleeps_per_tick = 0.05, most_sleeps_per_tick = 50;
-	double sleeps_per_tick = (double)thread->chunk.sleeps * (double)process->chunk.tick_ns /
-				 thread_ns;
-
-	return (double)thread->chunk.tick_error_ns > least_error * thread_ns &&
-	       sleeps_per_tick > least_sleeps_per_tick && sleeps_per_tick < most_sleeps_per_tick;
-}
-
 static bool is_ticks_only(const struct process *process, const struct recorded_thread *thread)
 {
 	return thread->chunk.is_ticks_only || (process->chunk.flags & GMON_PROCESS_TICKS_ONLY);
+}
+
+/* If it sleeps much more or much less often, its waking has little to do with the ticks. */
+static bool sleeps_as_often_as_ticks(const struct process *process,
+				     const struct recorded_thread *thread, double thread_ns)
+{
+	const double least_sleeps_per_tick = 0.05, most_sleeps_per_tick = 50;
+	double sleeps_per_tick = (double)thread->chunk.sleeps * (double)process->chunk.tick_ns /
+				 thread_ns;
+
+	return thread->chunk.sleeps >= LEAST_ROUNDS_OF_WAKING &&
+	       sleeps_per_tick > least_sleeps_per_tick && sleeps_per_tick < most_sleeps_per_tick;
+}
+
+/* A thread that wakes at any moment gets as many ticks as its time is worth. */
+static bool has_unfair_ticks(const struct recorded_thread *thread, double thread_ns)
+{
+	const double least_error = 0.05;
+
+	return (double)thread->chunk.tick_error_ns > least_error * thread_ns;
+}
+
+/* After a brief preemption, the next turn starts between ticks too, which is fair. */
+static bool is_crowded(const struct process *process, const struct recorded_thread *thread)
+{
+	enum { LEAST_PREEMPTED_PERCENT = 30 };
+	const struct gmon_process_chunk *chunk = &process->chunk;
+
+	return is_ticks_only(process, thread) &&
+	       thread->chunk.preempted_percent > LEAST_PREEMPTED_PERCENT &&
+	       (!(chunk->flags & GMON_PROCESS_HAS_READY_TIME) ||
+		chunk->ready_ns > chunk->cpu_ns / 4);
 }
 
 /* For the caller to free. */
@@ -208,15 +225,14 @@ static struct tick_samples *gather_samples(const struct process *process,
 	return by_thread;
 }
 
-double lockstep_time_ns(const struct process *process)
+void lockstep_add(struct lockstep *lockstep, const struct process *process)
 {
 	bool has_candidates = false;
-	double found_ns = 0;
 
 	FOR_EACH (thread, process->threads)
 		has_candidates |= is_ticks_only(process, thread) || thread->chunk.tick_error_ns;
 	if (!has_candidates || process->chunk.tick_ns < GMON_TIME_UNIT_NS)
-		return 0;
+		return;
 
 	AUTO(pointer) struct node_facts *nodes = describe_nodes(process);
 	AUTO(pointer) struct tick_samples *by_thread = gather_samples(process, nodes);
@@ -227,30 +243,14 @@ double lockstep_time_ns(const struct process *process)
 					   nodes[*thread->nodes.items].total_periods :
 					   0;
 		double thread_ns = (double)periods * process_period_ns(process);
+		bool is_on_crowded_cpu = is_crowded(process, thread);
 
-		if (periods && (has_unfair_ticks(process, thread, thread_ns) ||
+		if (periods && ((sleeps_as_often_as_ticks(process, thread, thread_ns) &&
+				 (is_on_crowded_cpu || has_unfair_ticks(thread, thread_ns))) ||
 				repeats_in_step(process, thread, samples, nodes)))
-			found_ns += thread_ns;
+			lockstep->in_step_ns += thread_ns;
+		else if (is_on_crowded_cpu)
+			lockstep->crowded_ns += thread_ns;
 		free(samples.items);
 	}
-	return found_ns;
-}
-
-double lockstep_crowded_time_ns(const struct process *process)
-{
-	const struct gmon_process_chunk *chunk = &process->chunk;
-	double periods = 0;
-
-	/* After a brief preemption, the next turn starts between ticks too, which is fair. */
-	if ((chunk->flags & GMON_PROCESS_HAS_READY_TIME) && chunk->ready_ns < chunk->cpu_ns / 2)
-		return 0;
-	FOR_EACH (thread, process->threads) {
-		double part = fmin(1, (double)thread->chunk.preempted_percent / 100);
-
-		if (!is_ticks_only(process, thread))
-			continue;
-		FOR_EACH (node, thread->nodes)
-			periods += part * (double)process->nodes.items[*node - 1].periods;
-	}
-	return periods * process_period_ns(process);
 }

@@ -8,14 +8,17 @@
 
 #include "input/recording.h"
 
-/* The time that is sampled in such threads. */
-double lockstep_time_ns(const struct process *process);
+/* The CPU time of such threads. */
+struct lockstep {
+	double in_step_ns;
+	/*
+	 * On a crowded CPU, a busy thread may lose its turn at a call of its own, such as one that
+	 * reads its CPU clock, and get the next turn at a tick.  The code just after that call is
+	 * then seldom sampled.  The record does not show whether that happened, only that it could.
+	 */
+	double crowded_ns;
+};
 
-/*
- * On a crowded CPU, a thread may lose its turn at a call of its own, such as one that reads its
- * CPU clock, and get the next turn at a tick.  The code just after that call is then seldom
- * sampled.  This is the CPU time, sampled by the tick alone, whose turns ended between ticks.
- */
-double lockstep_crowded_time_ns(const struct process *process);
+void lockstep_add(struct lockstep *lockstep, const struct process *process);
 
 #endif

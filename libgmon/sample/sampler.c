@@ -35,11 +35,11 @@ static void open_account(void *account)
 
 static uint64_t preempted_percent(const struct gmon_weights *weights, struct gmon_usage usage)
 {
-	int64_t count = (int64_t)weights->uneven_ticks - usage.sleeps;
+	uint64_t count = (uint64_t)usage.preemptions;
 
-	if (count > usage.preemptions)
-		count = usage.preemptions;
-	return count > 0 ? 100 * (uint64_t)count / weights->tick_signals : 0;
+	if (count > weights->uneven_ticks)
+		count = weights->uneven_ticks;
+	return count ? 100 * count / weights->tick_signals : 0;
 }
 
 static void describe(struct gmon_thread *thread)
@@ -48,6 +48,10 @@ static void describe(struct gmon_thread *thread)
 	const struct gmon_weights *weights = &thread->samples.weights;
 	struct gmon_usage usage = gmon_usage(RUSAGE_THREAD);
 
+	/* Sleeps while a thread starts say nothing about the rest of its life. */
+	if (thread->samples.sample_count == 1)
+		thread->samples.early_sleeps = usage.sleeps;
+	usage.sleeps -= thread->samples.early_sleeps;
 	gmon_account_read_name(&thread->account);
 	chunk->is_ticks_only = !thread->timer.perf.page;
 	chunk->tick_error_ns = gmon_is_chance(weights->error_ns, weights->variance_us2) ?

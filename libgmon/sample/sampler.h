@@ -15,6 +15,7 @@ struct gmon_rest {
 struct gmon_thread_samples {
 	bool are_own; /* if not, the rest is an earlier thread's */
 	uint64_t sample_count;
+	long early_sleeps; /* before the first sample */
 	struct gmon_weights weights;
 	struct gmon_rest tick_rest, perf_rest;
 	int64_t handler_ns; /* that no sample has gone to the profiler for yet */
