@@ -21,12 +21,13 @@ def command(shared_work, request):
 
 
 def calls_by_context(work, program):
-    """Without the calls of the scheduler, under which the coroutines appear."""
+    """Without the calls of the scheduler, under which the coroutines appear, or inlined ones."""
     calls = {}
     for path, figures in views.tree(work.view("tree", program).stdout).items():
         path = path.removeprefix("main/").removeprefix("turn/resume/")
         calls[path] = calls.get(path, 0) + int(figures[-1])
-    return {path: number for path, number in calls.items() if path != "main"}
+    return {path: number for path, number in calls.items()
+            if path != "main" and not path.endswith("/cpu_us")}
 
 
 def expected_calls(count, schedule):
@@ -43,7 +44,7 @@ def expected_calls(count, schedule):
     "context rising plain", "context carved plain", "context heap ring", "context rising threads",
     "hand falling plain", "hand carved ring", "hand rising ring", "hand heap threads",
     "jump carved plain", "jump falling ring"])
-@pytest.mark.portable("aarch64 gcc -O2 context", "i386 gcc -O2 context")
+@pytest.mark.portable("hand", "gmon-run", "musl", "-O0", "heap", "falling", "i386 threads")
 def test_a_function_that_yields_keeps_its_calls_and_time(work, command, scenario):
     share, call_us = map(int, work.run(*command, *scenario.split(), 4).stdout.split())
     assert calls_by_context(work, command[-1]) == expected_calls(4, scenario.split()[-1])

@@ -34,6 +34,7 @@ def test_other_calling_conventions(work, way):
 @pytest.mark.parametrize("cc, linker, flag", [
     ("gcc", "bfd", "-pie"), ("clang", "bfd", "-pie"), ("clang", "gold", "-pie"),
     ("clang", "lld", "-pie"), ("clang", "bfd", "-static-pie")])
+@pytest.mark.portable("gold", "lld", "static", "musl", "riscv64")
 def test_a_resolver_runs_before_relocation(work, cc, linker, flag):
     need(f"ld.{linker}")
     work.compile_traced("resolver.c", f"-fuse-ld={linker}", flag, cc=cc)

@@ -17,6 +17,6 @@ int (*volatile pointer)(int) = picked;
 
 int main(void)
 {
-	printf("%d\n", pointer(1) + picked(2));
+	printf("%d\n", pointer(1) + pointer(2));
 	return 0;
 }

@@ -39,6 +39,14 @@
 	.cfi_negate_ra_state
 .endm
 
+.macro forward_hook target
+	adrp	x16, :got:\target
+	ldr	x16, [x16, :got_lo12:\target]
+	cbz	x16, 1f
+	br	x16
+1:	ret
+.endm
+
 	hook_section
 	.p2align 4
 .Lhooks_start:
@@ -93,6 +101,8 @@
 	ldr	x16, [x16, :lo12:gmon_gate + GMON_GATE_MISS]
 	br	x16
 	finish	_mcount
+
+	forward_paired_hooks
 .Lhooks_end:
 	also_as_glibc _mcount, GLIBC_2.18
 

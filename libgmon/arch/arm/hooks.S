@@ -21,6 +21,16 @@
 	finish	\name
 .endm
 
+.macro forward_hook target
+	ldr	r2, 2f
+1:	ldr	r2, [pc, r2]
+	cmp	r2, #0
+	bxne	r2
+	bx	lr
+2:	.word	\target(GOT_PREL) + (2b - (1b + 8))
+	.fnend
+.endm
+
 	hook_section
 	.p2align 2
 .Lhooks_start:
@@ -46,6 +56,8 @@
 	bx	ip
 3:	.word	gmon_gate + GMON_GATE_MISS - (1b + 8)
 	end	__gnu_mcount_nc
+
+	forward_paired_hooks
 .Lhooks_end:
 	also_as_glibc __gnu_mcount_nc, GLIBC_2.8
 

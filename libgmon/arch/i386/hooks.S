@@ -66,6 +66,16 @@
 	finish	\name
 .endm
 
+.macro forward_hook target
+	call	.Lfind_self
+	add	$_GLOBAL_OFFSET_TABLE_, %eax
+	mov	\target@GOT(%eax), %eax
+	test	%eax, %eax
+	je	1f
+	jmp	*%eax
+1:	ret
+.endm
+
 	hook_section
 .Lhooks_start:
 	counting_hook mcount, 4(%ebp)
@@ -77,6 +87,8 @@
 	mov	(%esp), %eax
 	ret
 	.cfi_endproc
+
+	forward_paired_hooks
 .Lhooks_end:
 	also_as_glibc mcount, GLIBC_2.0
 	also_as_glibc _mcount, GLIBC_2.0

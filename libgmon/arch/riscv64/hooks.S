@@ -33,6 +33,14 @@
 	.cfi_restore s0
 .endm
 
+.macro forward_hook target
+1:	auipc	t1, %got_pcrel_hi(\target)
+	ld	t1, %pcrel_lo(1b)(t1)
+	beqz	t1, 2f
+	jr	t1
+2:	ret
+.endm
+
 	hook_section
 	.p2align 2
 .Lhooks_start:
@@ -49,6 +57,8 @@
 	jr	t1
 1:	ret
 	finish	_mcount
+
+	forward_paired_hooks
 .Lhooks_end:
 	also_as_glibc _mcount, GLIBC_2.27
 

@@ -39,6 +39,24 @@
 \name:
 .endm
 
+/*
+ * An ifunc's resolver may run before the PLT is relocated, so the flag has the linker send the calls
+ * of -finstrument-functions to the startup object.  The CPU's macro forward_hook jumps on through
+ * the GOT, perhaps to a hook of the program's own, or returns while the entry there is still 0.
+ */
+.macro forward_paired_hooks
+#ifdef GMON_IN_MODULE
+.irp hook, __cyg_profile_func_enter, __cyg_profile_func_exit
+	.p2align 4
+	define	__wrap_\hook
+	.cfi_startproc
+	landing_pad
+	forward_hook __real_\hook
+	finish	__wrap_\hook
+.endr
+#endif
+.endm
+
 /* Binaries built with gcc -pg ask for a hook under glibc's version. */
 .macro also_as_glibc name, version
 #if defined PIC && !defined GMON_IN_MODULE

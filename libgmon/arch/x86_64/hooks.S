@@ -50,6 +50,14 @@
 	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
 .endm
 
+.macro forward_hook target
+	mov	\target@GOTPCREL(%rip), %rax
+	test	%rax, %rax
+	je	1f
+	jmp	*%rax
+1:	ret
+.endm
+
 	hook_section
 	.p2align 6
 .Lhooks_start:
@@ -112,22 +120,7 @@ gmon_hook_count:
 	finish	__return__
 
 #ifdef GMON_FOR_CLANG
-/*
- * An ifunc's resolver runs before the PLT is relocated, so the flag has the linker send traced
- * code here.  The GOT's entry is 0 until it is usable, and may lead to a hook of the program's own.
- */
-.irp hook, __cyg_profile_func_enter, __cyg_profile_func_exit
-	.p2align 4
-	define	__wrap_\hook
-	.cfi_startproc
-	_CET_ENDBR
-	mov	__real_\hook\()@GOTPCREL(%rip), %rax
-	test	%rax, %rax
-	je	1f
-	jmp	*%rax
-1:	ret
-	finish	__wrap_\hook
-.endr
+	forward_paired_hooks
 #endif
 .Lhooks_end:
 
