@@ -252,7 +252,9 @@ GMON_HOOK_PATH static uint32_t arrive(struct gmon_step *step, const struct searc
 {
 	struct gmon_lane *lane = step->lane;
 
-	gmon_drop_overwritten(step, 0);
+	/* A function that jumps to its exit hook frees its slot first, unless calls push. */
+	if (GMON_CALL_PUSHES > 0 || lane->vacant.kind != GMON_STACK_SIGNAL)
+		gmon_drop_overwritten(step, 0);
 
 	uint32_t depth = try_resuming(step);
 
