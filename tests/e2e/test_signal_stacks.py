@@ -15,7 +15,7 @@ def built(shared_work):
 
 
 @SCENARIOS
-@pytest.mark.portable("i386")
+@pytest.mark.portable("i386", "riscv64 registers_survive")
 def test_a_built_program_behaves_as_a_plain_one(work, built, scenario):
     work.run(built / "plain", scenario)
     for name in ("counted", "traced"):

@@ -96,7 +96,7 @@ static void out_of_scope(void)
 /* NOLINTNEXTLINE(misc-no-recursion): until the stack overflows */
 FN long descend(long depth)
 {
-	volatile char frame[16 * 1024];
+	volatile char frame[2048]; /* less than the guard, which it must not skip */
 
 	frame[0] = 1;
 	return depth ? descend(depth + 1) + frame[0] : 0;
