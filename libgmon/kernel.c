@@ -64,6 +64,18 @@ GMON_HOOK_PATH bool gmon_is_readable(uintptr_t address)
 	       GMON_SYSCALL(rt_sigprocmask, -1, address, 0, sizeof(gmon_sigset)) == -EINVAL;
 }
 
+/* The kernel compares the word before it moves a futex's waiters, of which we ask for none. */
+GMON_HOOK_PATH bool gmon_word_still_holds(uintptr_t address, uintptr_t value)
+{
+	enum { FUTEX_CMP_REQUEUE_PRIVATE = 132 };
+	static int unused;
+
+	if (gmon_valgrind_is_running())
+		return can_be_copied(address) && *(const uintptr_t *)address == value;
+	return !gmon_syscall6(SYS_futex, (long)address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0,
+			      (long)&unused, (long)value);
+}
+
 GMON_HOOK_PATH bool gmon_all_readable(uintptr_t start, size_t size)
 {
 	for (uintptr_t page = start - start % GMON_PAGE_SIZE; page < start + size;

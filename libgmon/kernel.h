@@ -34,6 +34,9 @@ uint64_t gmon_unique_number(void);
 
 /* Whether the 8 bytes there can be read. */
 bool gmon_is_readable(uintptr_t address);
+
+/* Whether the low half of the word there is the value's.  Another thread may be unmapping it. */
+bool gmon_word_still_holds(uintptr_t address, uintptr_t value);
 bool gmon_all_readable(uintptr_t start, size_t size);
 
 /* The smallest of any CPU. */

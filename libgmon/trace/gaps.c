@@ -73,8 +73,7 @@ GMON_HOOK_PATH void gmon_gap_add_own(struct gmon_lane *lane, uint64_t ticks)
 
 static bool is_open(const struct gmon_frame *frame, uintptr_t sp)
 {
-	return sp <= frame->slot && gmon_is_readable(frame->slot) &&
-	       !gmon_frame_is_overwritten(frame);
+	return sp <= frame->slot && gmon_frame_has_lasted(frame);
 }
 
 void gmon_gap_sample(struct gmon_lane *lane, uintptr_t sp, uint64_t cpu_ns)

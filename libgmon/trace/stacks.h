@@ -10,6 +10,7 @@
 #ifndef GMON_STACKS_H
 #define GMON_STACKS_H
 
+#include "kernel.h"
 #include "trace/known_calls.h"
 #include "trace/parking.h"
 
@@ -18,6 +19,14 @@ GMON_INLINE bool gmon_frame_is_overwritten(const struct gmon_frame *frame)
 {
 	return frame->site->has_caller_in_slot &&
 	       *(const uintptr_t *)frame->slot != frame->return_address;
+}
+
+/* For a stack that the thread may have left, and that another may be freeing. */
+GMON_INLINE bool gmon_frame_has_lasted(const struct gmon_frame *frame)
+{
+	return frame->site->has_caller_in_slot ?
+		       gmon_word_still_holds(frame->slot, frame->return_address) :
+		       gmon_is_readable(frame->slot & -sizeof(gmon_sigset));
 }
 
 GMON_INLINE struct gmon_call_key gmon_key_inside(const struct gmon_frame *frame, uintptr_t slot,

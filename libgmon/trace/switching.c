@@ -24,8 +24,7 @@ GMON_HOOK_PATH void gmon_drop_overwritten(const struct gmon_step *step, uint32_t
 
 		bool is_own = count && lane->stacks[count - 1].kind == GMON_STACK_THREAD;
 
-		if ((is_own || gmon_is_readable(frame->slot & -sizeof(gmon_sigset))) &&
-		    !gmon_frame_is_overwritten(frame))
+		if (is_own ? !gmon_frame_is_overwritten(frame) : gmon_frame_has_lasted(frame))
 			break;
 	}
 	gmon_drop_down_to(step, depth);
