@@ -12,6 +12,7 @@
 
 #include "account.h"
 #include "kernel.h"
+#include "mutex.h"
 #include "sample/ready_time.h"
 #include "sample/sampler.h"
 #include "unwind.h"
@@ -33,6 +34,8 @@ struct gmon_thread {
 		void *(*routine)(void *);
 		void *argument;
 		bool signal_masked;
+		gmon_mutex preparing; /* held by the creator until the event is there */
+		struct gmon_perf_clock event;
 	} launch;
 };
 

@@ -36,9 +36,14 @@ static void *start_thread(void *reserved)
 	gmon_leak_checker_unwatch(&thread->launch.argument);
 	gmon_thread_root = gmon_code_address((uintptr_t)__builtin_return_address(0));
 	gmon_host_mask_inherit(masked);
+	gmon_mutex_take(&thread->launch.preparing);
+
+	/* A copy, because adopting may give the entry away. */
+	struct gmon_perf_clock event = thread->launch.event;
+
 	gmon_thread_adopt(thread);
 	gmon_account_watch_end(&gmon_self->account);
-	gmon_clocks_start_thread(&gmon_self->timer);
+	gmon_clocks_start_with(&gmon_self->timer, &event);
 	return routine(argument);
 }
 
@@ -57,8 +62,19 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 	thread->launch.signal_masked = gmon_host_mask_is_recorded();
 	gmon_leak_checker_watch(&thread->launch.argument);
 
+	bool gets_event = gmon_clocks_admit_thread();
+
+	thread->launch.event = (struct gmon_perf_clock){ 0 };
+	thread->launch.preparing = 0;
+	if (gets_event)
+		gmon_mutex_take(&thread->launch.preparing);
+
 	int error = gmon_next()->pthread_create(id, attributes, start_thread, thread);
 
+	if (!error && gets_event) {
+		gmon_clocks_open_for(*id, &thread->launch.event);
+		gmon_mutex_release(&thread->launch.preparing);
+	}
 	if (error) {
 		gmon_leak_checker_unwatch(&thread->launch.argument);
 		gmon_thread_release(thread);

@@ -22,14 +22,38 @@ static bool may_have_event(void)
 	return gmon_timers_period_ns() && gmon_host_action_is_idle();
 }
 
-static void open_event(struct gmon_timer *timer)
+static bool lacks_event(const struct gmon_timer *timer)
 {
-	if (!timer->id_plus_one || timer->perf.page || timer->muted)
-		return;
-	if (may_have_event())
-		gmon_perf_clock_open(&timer->perf, gmon_timers_period_ns());
+	return timer->id_plus_one && !timer->perf.page && !timer->muted;
+}
+
+static void open_event(struct gmon_perf_clock *event, int tid)
+{
+	long period_ns = gmon_timers_period_ns();
+
+	if (period_ns && may_have_event())
+		gmon_perf_clock_open(event, tid, period_ns);
 	gmon_totals_flag(GMON_PROCESS_TICKS_ONLY,
 			 gmon_perf_clocks_are_refused() || !gmon_host_action_is_idle());
+}
+
+static void adopt_event(struct gmon_timer *timer, struct gmon_perf_clock *event)
+{
+	long period_ns = gmon_timers_period_ns();
+
+	if (event->page && period_ns && lacks_event(timer))
+		gmon_perf_clock_adopt(&timer->perf, event, period_ns);
+	gmon_perf_clock_close(event);
+}
+
+static void open_own_event(struct gmon_timer *timer)
+{
+	struct gmon_perf_clock event = { 0 };
+
+	if (!lacks_event(timer))
+		return;
+	open_event(&event, timer->tid);
+	adopt_event(timer, &event);
 }
 
 /* Each thread that is let through uses up some time, of which only so much can be saved. */
@@ -45,16 +69,42 @@ static bool is_flood(void)
 	return false;
 }
 
-void gmon_clocks_start_thread(struct gmon_timer *timer)
+bool gmon_clocks_admit_thread(void)
 {
 	long period_ns = gmon_timers_period_ns();
 
-	if (!period_ns || timer->perf.page || (period_ns >= USUAL_PERIOD_NS && is_flood()))
+	return period_ns && (period_ns < USUAL_PERIOD_NS || !is_flood());
+}
+
+void gmon_clocks_start_thread(struct gmon_timer *timer)
+{
+	if (timer->perf.page || !gmon_clocks_admit_thread())
 		return;
 
 	gmon_sigset mask = gmon_signals_block();
 
-	open_event(timer);
+	open_own_event(timer);
+	gmon_signals_restore(mask);
+}
+
+void gmon_clocks_open_for(pthread_t thread, struct gmon_perf_clock *event)
+{
+	gmon_sigset mask = gmon_signals_block();
+	clockid_t clock;
+
+	if (!pthread_getcpuclockid(thread, &clock))
+		open_event(event, gmon_tid_of_clock(clock));
+	gmon_signals_restore(mask);
+}
+
+void gmon_clocks_start_with(struct gmon_timer *timer, struct gmon_perf_clock *event)
+{
+	if (!event->page)
+		return;
+
+	gmon_sigset mask = gmon_signals_block();
+
+	adopt_event(timer, event);
 	gmon_signals_restore(mask);
 }
 
@@ -65,5 +115,5 @@ void gmon_clocks_review(struct gmon_timer *timer, bool is_tick, uint64_t ticks)
 		gmon_totals_flag(GMON_PROCESS_TICKS_ONLY, !gmon_host_action_is_idle());
 	}
 	if (is_tick && ticks % TICKS_BETWEEN_TRIES == 1 && gmon_timers_period_ns())
-		open_event(timer);
+		open_own_event(timer);
 }

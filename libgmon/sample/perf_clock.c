@@ -35,7 +35,7 @@ struct event {
 	uint32_t wakeup_events, unused[3];
 };
 
-static int open_event(long period_ns)
+static int open_event(int tid, long period_ns)
 {
 	enum {
 		SOFTWARE = 1,
@@ -53,12 +53,12 @@ static int open_event(long period_ns)
 		.wakeup_events = 1,
 	};
 
-	return (int)gmon_syscall6(SYS_perf_event_open, (long)&event, 0, -1, -1, CLOSE_AT_EXEC, 0);
+	return (int)gmon_syscall6(SYS_perf_event_open, (long)&event, tid, -1, -1, CLOSE_AT_EXEC, 0);
 }
 
-static void *map_and_aim(int fd)
+static void *map_and_aim(int fd, int tid)
 {
-	struct f_owner_ex owner = { F_OWNER_TID, (pid_t)GMON_SYSCALL(gettid, 0, 0, 0, 0) };
+	struct f_owner_ex owner = { F_OWNER_TID, tid };
 
 	/* The signal comes first, because the usual one, SIGIO, kills. */
 	if (gmon_file_control(fd, F_SETSIG, GMON_SIGNAL) ||
@@ -96,27 +96,34 @@ static int64_t handover_ns(long period_ns)
 	return (first_signal_ns / step_ns + 1) * step_ns;
 }
 
-bool gmon_perf_clock_open(struct gmon_perf_clock *clock, long period_ns)
+void gmon_perf_clock_open(struct gmon_perf_clock *clock, int tid, long period_ns)
 {
 	if (gmon_perf_clocks_are_refused() || open_count >= MOST_OPEN)
-		return false;
+		return;
 	clock->period_ns = uneven_period_ns(period_ns);
 
-	int fd = open_event(clock->period_ns);
+	int fd = open_event(tid, clock->period_ns);
 
 	if (fd < 0) {
 		refused = fd != -EMFILE && fd != -ENFILE && fd != -ENOMEM;
-		return false;
+		return;
 	}
 	clock->fd_plus_one = fd + 1;
 
-	void *page = map_and_aim(fd);
+	void *page = map_and_aim(fd, tid);
 
 	gmon_file_close(fd);
 	open_count += page != NULL;
-	clock->in_charge_from_ns = handover_ns(period_ns);
 	clock->page = page;
-	return page;
+}
+
+void gmon_perf_clock_adopt(struct gmon_perf_clock *own, struct gmon_perf_clock *opened,
+			   long period_ns)
+{
+	own->fd_plus_one = opened->fd_plus_one;
+	own->period_ns = opened->period_ns;
+	own->in_charge_from_ns = handover_ns(period_ns);
+	own->page = atomic_exchange(&opened->page, NULL);
 }
 
 bool gmon_perf_clock_is_in_charge(const struct gmon_perf_clock *clock, int64_t cpu_ns)

@@ -19,8 +19,12 @@ struct gmon_perf_clock {
 	int64_t in_charge_from_ns; /* on the thread's CPU clock */
 };
 
-/* For the calling thread, with signals blocked.  The event's period is a little shorter. */
-bool gmon_perf_clock_open(struct gmon_perf_clock *clock, long period_ns);
+/* For a thread of this process.  The event's period is a little shorter.  It may leave none. */
+void gmon_perf_clock_open(struct gmon_perf_clock *clock, int tid, long period_ns);
+
+/* For that thread itself, with signals blocked, to start using it. */
+void gmon_perf_clock_adopt(struct gmon_perf_clock *own, struct gmon_perf_clock *opened,
+			   long period_ns);
 
 /* Whether it stands for user time when the thread's CPU clock reads this. */
 bool gmon_perf_clock_is_in_charge(const struct gmon_perf_clock *clock, int64_t cpu_ns);

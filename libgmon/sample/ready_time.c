@@ -11,7 +11,6 @@
 enum { LEAST_LIFE_NS = 1000 * 1000 };
 
 static uint64_t at_reset_ns;
-static long seccomp_mode;
 static _Atomic bool is_incomplete;
 
 GMON_HOOK_PATH void gmon_ready_time_inherit(struct gmon_ready_time *time)
@@ -53,8 +52,8 @@ void gmon_ready_time_end_thread(void)
 	if (!thread ||
 	    gmon_clock_ns(CLOCK_MONOTONIC) - thread->ready_time.started_ns < LEAST_LIFE_NS)
 		return;
-	/* A filter that the program has added may kill it for opening a file. */
-	if (GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) != seccomp_mode ||
+	/* A seccomp filter may kill it for opening a file. */
+	if (GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) > 0 ||
 	    !read_schedstat(thread->tid, &thread->ready_time.present_ns))
 		is_incomplete = true;
 }
@@ -82,7 +81,6 @@ static uint64_t total_ns(void)
 
 void gmon_ready_time_reset(void)
 {
-	seccomp_mode = GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0);
 	is_incomplete = false;
 	at_reset_ns = total_ns();
 }

@@ -55,6 +55,11 @@ GMON_INLINE clockid_t thread_clock(int tid, enum cpu_clock kind)
 	return (clockid_t)(~(unsigned)tid << 3 | of_a_thread | kind);
 }
 
+int gmon_tid_of_clock(clockid_t clock)
+{
+	return (int)(~(unsigned)clock >> 3);
+}
+
 GMON_HOOK_PATH bool gmon_kernel_counts_ticks(void)
 {
 	clockid_t clock = thread_clock(0, USER_AND_SYSTEM);

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 #include "sample/perf_clock.h"
 
@@ -46,5 +47,8 @@ bool gmon_timer_sent(const siginfo_t *info);
 
 /* Those since the last call, or since the timer was set.  The CPU time is the thread's. */
 struct gmon_ticks gmon_timer_take_ticks(struct gmon_timer *timer, int64_t cpu_ns);
+
+/* Of the thread whose CPU clock that is. */
+int gmon_tid_of_clock(clockid_t clock);
 
 #endif

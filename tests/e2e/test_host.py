@@ -104,6 +104,16 @@ def test_a_planted_link_is_not_followed(work, processes):
     assert work.read(processes, "gmon-out.rec").calls["leaf"] == 4096
 
 
+def test_a_new_thread_takes_no_descriptor_from_its_creator(work, processes):
+    assert work.run(processes, "use_descriptors_beside_new_threads").stderr == ""
+
+
+@pytest.mark.parametrize("is_in_container", [False, True])
+def test_a_thread_that_forbids_itself_files_ends_unharmed(work, built, is_in_container):
+    outer = [built / "refusing", "perf"] * is_in_container
+    work.run(*outer, work.prefix / "bin" / "gmon-run", built / "refusing", "confine_worker")
+
+
 def test_waits_are_never_interrupted_at_the_highest_rate(work, processes):
     work.run(processes, "wait_often", env={"GMON_RATE": "10000"})
     assert work.read(processes).calls["main"] == 1

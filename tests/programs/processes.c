@@ -237,6 +237,25 @@ static void break_standard_error(void)
 	dup2(ends[1], STDERR_FILENO);
 }
 
+static void *wait_for_ever(void *unused)
+{
+	pause();
+	return unused;
+}
+
+static void use_descriptors_beside_new_threads(void)
+{
+	int lowest = dup(STDIN_FILENO);
+	pthread_t thread;
+
+	close(lowest);
+	REPEAT (20) {
+		EXPECT(!pthread_create(&thread, NULL, wait_for_ever, NULL));
+		for (long end = cpu_us() + 2000; cpu_us() < end; close(lowest))
+			EXPECT(dup(STDIN_FILENO) == lowest);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	SCENARIO(fork_workers);
@@ -255,6 +274,7 @@ int main(int argc, char **argv)
 	SCENARIO(remove_directory);
 	SCENARIO(limit_file_size);
 	SCENARIO(use_all_descriptors);
+	SCENARIO(use_descriptors_beside_new_threads);
 	SCENARIO(reuse_standard_error);
 	SCENARIO(break_standard_error);
 	return 1;

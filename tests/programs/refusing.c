@@ -5,6 +5,7 @@
 #include <linux/filter.h>
 #include <linux/perf_event.h>
 #include <linux/seccomp.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/prctl.h>
@@ -59,10 +60,26 @@ static void trap_calls(void)
 	BURN_MS(60);
 }
 
+static void *work_without_files(void *unused)
+{
+	refuse(SYS_openat, 0, BPF_JGE, 0, SECCOMP_RET_KILL_PROCESS);
+	usleep(5000);
+	return unused;
+}
+
+static void confine_worker(void)
+{
+	pthread_t thread;
+
+	EXPECT(!pthread_create(&thread, NULL, work_without_files, NULL));
+	pthread_join(thread, NULL);
+}
+
 int main(int argc, char **argv)
 {
 	SCENARIO(highest_rate);
 	SCENARIO(trap_calls);
+	SCENARIO(confine_worker);
 	if (!strcmp(argv[1], "perf"))
 		refuse(SYS_perf_event_open, 0, BPF_JGE, 0, SECCOMP_RET_ERRNO | EACCES);
 	if (!strcmp(argv[1], "perf-kills"))
