@@ -47,7 +47,7 @@ def compare(harness: Harness, cases: list[str], launcher: Command = ()) -> None:
     harness.run(["gmon-cc", "gcc", "-O2", "-g", "-fno-ipa-icf", "-pthread",
                  BENCH / "workloads" / "self_timed.c", "-o", PROGRAM])
     for case in cases:
-        seconds = PACED_SECONDS if case.startswith("sleep") else STEADY_SECONDS
+        seconds = PACED_SECONDS if re.match("sleep|threads=", case) else STEADY_SECONDS
         command = [*launcher, PROGRAM, str(seconds), *case.split()]
         ours = {clock: our_error(harness, command, clock) for clock in ("auto", "timer")}
         errors = ", ".join(f"{clock} {error:.1f}{' with the note' * has_note}"
@@ -70,6 +70,8 @@ def frame_loops(harness: Harness) -> None:
                       "sleep=16666.667 compute=1500 compute=4500",
                       "sleep=5000 compute=500 compute=500",
                       "sleep=20000 read=2500 compute=2500",
+                      "sleep=20000 read=2000 read=2000",
+                      "threads=20000 compute=2000 compute=2000",
                       "spin=20000 compute=2500 compute=2500"])
 
 

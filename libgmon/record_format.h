@@ -65,6 +65,8 @@ enum gmon_process_flag {
 	GMON_PROCESS_LAUNCHED = 1 << 4, /* by gmon-run, so a function without calls may have run */
 	GMON_PROCESS_HAS_READY_TIME = 1 << 5,
 	GMON_PROCESS_SYSTEM_TIME_ADRIFT = 1 << 6, /* the kernel did not say which ticks it had */
+	GMON_PROCESS_MARKS_TICKS = 1 << 7, /* a sample's time is odd if it is from a tick */
+	GMON_PROCESS_NOT_SAMPLED = 1 << 8,
 };
 
 /* A period is 1 / rate_hz seconds of CPU time; a sample may stand for several. */

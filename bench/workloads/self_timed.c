@@ -9,6 +9,7 @@
  *   sleep=N    a round every N microseconds, with a sleep in between
  *   spin=N     the same, with a busy wait
  *   threads    each round in a thread of its own
+ *   threads=N  the same, with a round every N microseconds
  */
 #include <fcntl.h>
 #include <pthread.h>
@@ -132,9 +133,9 @@ static void run_in_thread(void)
 
 static void run_rounds(double cpu_ns, const char *pace)
 {
-	int64_t sleep_ns = (int64_t)value_ns(pace, "sleep=");
+	int64_t sleep_ns = (int64_t)(value_ns(pace, "sleep=") + value_ns(pace, "threads="));
 	int64_t spin_ns = (int64_t)value_ns(pace, "spin="), next_ns = clock_ns(CLOCK_MONOTONIC);
-	bool has_threads = !strcmp(pace, "threads");
+	bool has_threads = !strncmp(pace, "threads", strlen("threads"));
 
 	lengths_vary = !sleep_ns && !spin_ns;
 	while (phases[0].spent_ns + phases[1].spent_ns + spun_ns < cpu_ns) {

@@ -10,6 +10,7 @@ struct doubts {
 	double missing_ns, surplus_ns;
 	double adrift_ns; /* in processes whose system time has no sure place */
 	struct lockstep lockstep;
+	bool has_unsampled_process;
 };
 
 static void add_process(struct doubts *doubts, const struct process *process)
@@ -19,6 +20,10 @@ static void add_process(struct doubts *doubts, const struct process *process)
 	double missing_ns = (double)chunk->unsampled_periods * period_ns;
 	double all_ns = (double)chunk->periods * period_ns + missing_ns;
 
+	if (chunk->flags & GMON_PROCESS_NOT_SAMPLED) {
+		doubts->has_unsampled_process = true;
+		return;
+	}
 	doubts->all_ns += all_ns;
 	doubts->missing_ns += missing_ns;
 	doubts->surplus_ns += (double)chunk->surplus_periods * period_ns;
@@ -62,6 +67,8 @@ void diagnose_sampling(const struct runs *runs)
 				     "run it with perf events (see GMON_CLOCK in monitor(3)), or" :
 				     "for exact times,";
 
+	if (doubts.has_unsampled_process)
+		note("sampling was off, as it is under Valgrind and with GMON_CLOCK=none, so there are only counts");
 	if (cause)
 		note("times are unreliable: %s; %s trace the program, as in gmon_trace(3)", cause,
 		     advice);

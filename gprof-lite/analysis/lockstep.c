@@ -27,6 +27,7 @@ struct tick_sample {
 struct tick_samples {
 	struct tick_sample *items;
 	size_t length, capacity;
+	double weight_ns;
 };
 
 /* What is known of each node; item 0 is unused. */
@@ -81,7 +82,8 @@ static bool wakes_in_step(struct tick_samples samples, int64_t length, int64_t l
 		return false;
 	for (int64_t place = 0; place < length; place++)
 		disorder += wakes[place] / rounds * (1 - wakes[place] / rounds);
-	return disorder < most_disorder;
+	/* Chance alone can make a few rounds that orderly. */
+	return disorder < most_disorder * fmin(1, rounds / LEAST_ROUNDS_OF_WAKING - 0.9);
 }
 
 static bool calls_in_step(struct tick_samples samples, int64_t length,
@@ -115,26 +117,45 @@ static bool is_phase(const struct process *process, const struct node_facts *nod
 	       nodes[parent].total_periods - own > thread_periods / 20;
 }
 
-static bool repeats_in_step(const struct process *process, const struct recorded_thread *thread,
-			    struct tick_samples samples, struct node_facts *nodes)
+/* The time that one entry in the list of sample times stands for. */
+static double entry_ns(const struct process *process)
 {
-	double tick_ns = (double)process->chunk.tick_ns;
-	double entry_ns = (double)process_time_stride(process) * process_period_ns(process);
-	uint64_t thread_periods = nodes[*thread->nodes.items].total_periods;
-	/* Gaps between the samples of a thread that seldom sleeps are other threads' turns. */
-	bool sleeps = thread->chunk.sleeps >= samples.length / MOST_POINTS + LEAST_ROUNDS_OF_WAKING;
+	return (double)process_time_stride(process) * process_period_ns(process);
+}
 
-	if (samples.length < LEAST_ROUNDS_OF_WAKING)
-		return false;
+/* Sorts and numbers them, and returns those that are looked at. */
+static struct tick_samples choose_samples(const struct process *process,
+					  struct tick_samples samples)
+{
 	ARRAY_SORT(samples, by_time);
 	if (samples.length > MOST_SAMPLES) {
 		samples.items += (samples.length - MOST_SAMPLES) / 2;
 		samples.length = MOST_SAMPLES;
 	}
-	number_ticks(samples, tick_ns);
-	for (int64_t length = 2; sleeps && length <= LONGEST_ROUND; length++)
-		if (wakes_in_step(samples, length, (int64_t)ceil(entry_ns / tick_ns)))
+	number_ticks(samples, (double)process->chunk.tick_ns);
+	return samples;
+}
+
+static bool wakes_in_any_step(const struct process *process, struct tick_samples samples)
+{
+	int64_t longest_gap = (int64_t)ceil(entry_ns(process) / (double)process->chunk.tick_ns);
+
+	for (int64_t length = 2; length <= LONGEST_ROUND; length++)
+		if (wakes_in_step(samples, length, longest_gap))
 			return true;
+	return false;
+}
+
+static bool repeats_in_step(const struct process *process, const struct recorded_thread *thread,
+			    struct tick_samples samples, struct node_facts *nodes)
+{
+	uint64_t thread_periods = nodes[*thread->nodes.items].total_periods;
+	/* Gaps between the samples of a thread that seldom sleeps are other threads' turns. */
+	bool sleeps = thread->chunk.sleeps >= samples.length / MOST_POINTS + LEAST_ROUNDS_OF_WAKING;
+
+	samples = choose_samples(process, samples);
+	if (sleeps && wakes_in_any_step(process, samples))
+		return true;
 	FOR_EACH (call, thread->nodes) {
 		if (!is_phase(process, nodes, *call, thread_periods))
 			continue;
@@ -215,42 +236,63 @@ static struct tick_samples *gather_samples(const struct process *process,
 					      .node = entry & GMON_MOST_NODES };
 		uint32_t thread = nodes[sample.node].thread;
 		struct tick_samples *samples = &by_thread[thread];
+		bool is_tick = process->chunk.flags & GMON_PROCESS_MARKS_TICKS ?
+				       entry >> GMON_NODE_BITS & 1 :
+				       process->chunk.flags & GMON_PROCESS_TICKS_ONLY;
 
+		if (!entry || !is_tick || !process->nodes.items[sample.node - 1].address)
+			continue;
+		samples->weight_ns += entry_ns(process);
 		/* A sample has an entry for each of its periods. */
-		if (entry && process->nodes.items[sample.node - 1].address &&
-		    is_ticks_only(process, &process->threads.items[thread]) &&
-		    (!samples->length || ARRAY_LAST(*samples).time_ns != sample.time_ns))
+		if (!samples->length || ARRAY_LAST(*samples).time_ns != sample.time_ns)
 			ARRAY_PUSH(*samples) = sample;
 	}
 	return by_thread;
 }
 
+static void add_thread(struct lockstep *lockstep, const struct process *process,
+		       const struct recorded_thread *thread, struct tick_samples samples,
+		       struct node_facts *nodes)
+{
+	uint64_t periods = nodes[*thread->nodes.items].total_periods;
+	double thread_ns = (double)periods * process_period_ns(process);
+	bool is_on_crowded_cpu = is_crowded(process, thread);
+
+	if (sleeps_as_often_as_ticks(process, thread, thread_ns) &&
+	    (is_on_crowded_cpu || has_unfair_ticks(thread, thread_ns)))
+		lockstep->in_step_ns += thread_ns;
+	else if (samples.length && repeats_in_step(process, thread, samples, nodes))
+		lockstep->in_step_ns += samples.weight_ns;
+	else if (is_on_crowded_cpu)
+		lockstep->crowded_ns += thread_ns;
+}
+
 void lockstep_add(struct lockstep *lockstep, const struct process *process)
 {
-	bool has_candidates = false;
-
-	FOR_EACH (thread, process->threads)
-		has_candidates |= is_ticks_only(process, thread) || thread->chunk.tick_error_ns;
-	if (!has_candidates || process->chunk.tick_ns < GMON_TIME_UNIT_NS)
+	if (!process->threads.length || process->chunk.tick_ns < GMON_TIME_UNIT_NS)
 		return;
 
 	AUTO(pointer) struct node_facts *nodes = describe_nodes(process);
 	AUTO(pointer) struct tick_samples *by_thread = gather_samples(process, nodes);
+	/* A program may start a thread for each round, so brief threads are taken as one. */
+	struct tick_samples brief = { 0 };
 
 	FOR_EACH (thread, process->threads) {
 		struct tick_samples samples = by_thread[thread - process->threads.items];
-		uint64_t periods = thread->nodes.length ?
-					   nodes[*thread->nodes.items].total_periods :
-					   0;
-		double thread_ns = (double)periods * process_period_ns(process);
-		bool is_on_crowded_cpu = is_crowded(process, thread);
+		bool is_brief = samples.length < LEAST_ROUNDS_OF_WAKING ||
+				thread->chunk.thread_count > 1;
 
-		if (periods && ((sleeps_as_often_as_ticks(process, thread, thread_ns) &&
-				 (is_on_crowded_cpu || has_unfair_ticks(thread, thread_ns))) ||
-				repeats_in_step(process, thread, samples, nodes)))
-			lockstep->in_step_ns += thread_ns;
-		else if (is_on_crowded_cpu)
-			lockstep->crowded_ns += thread_ns;
+		if (is_brief) {
+			FOR_EACH (sample, samples)
+				ARRAY_PUSH(brief) = *sample;
+			brief.weight_ns += samples.weight_ns;
+		}
+		if (thread->nodes.length && nodes[*thread->nodes.items].total_periods)
+			add_thread(lockstep, process, thread,
+				   is_brief ? (struct tick_samples){ 0 } : samples, nodes);
 		free(samples.items);
 	}
+	if (wakes_in_any_step(process, choose_samples(process, brief)))
+		lockstep->in_step_ns += brief.weight_ns;
+	free(brief.items);
 }

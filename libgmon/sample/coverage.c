@@ -8,6 +8,7 @@
 #include "sample/ready_time.h"
 #include "sample/usage.h"
 #include "sample/weight.h"
+#include "settings.h"
 #include "totals.h"
 #include "trace/trace.h"
 
@@ -120,6 +121,8 @@ void gmon_coverage_record(bool on)
 {
 	update(NULL);
 	recording = on;
+	gmon_totals_flag(GMON_PROCESS_MARKS_TICKS, true);
+	gmon_totals_flag(GMON_PROCESS_NOT_SAMPLED, gmon_settings()->clock == GMON_CLOCK_NONE);
 }
 
 void gmon_coverage_finish(void)

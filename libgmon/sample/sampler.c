@@ -87,7 +87,7 @@ static bool prepare(struct gmon_thread *thread)
 }
 
 /* What finds no room is not seen, and so is reported as unsampled. */
-static void keep(struct gmon_thread *thread, uint64_t periods, uint64_t time_ns)
+static void keep(struct gmon_thread *thread, uint64_t periods, uint64_t time_ns, bool is_tick)
 {
 	uint32_t node = periods ? gmon_tree_add(thread->account.root, &thread->unwinder->stack,
 						periods) :
@@ -96,11 +96,12 @@ static void keep(struct gmon_thread *thread, uint64_t periods, uint64_t time_ns)
 	if (!node)
 		return;
 	gmon_coverage_see(periods);
-	gmon_timeline_add(GMON_ADD(gmon_process->periods, periods), periods, node, time_ns);
+	gmon_timeline_add(GMON_ADD(gmon_process->periods, periods), periods, node, time_ns,
+			  is_tick);
 }
 
 /* Returns the profiler's part of the periods. */
-static uint64_t record_sample(struct gmon_thread *thread, const ucontext_t *context,
+static uint64_t record_sample(struct gmon_thread *thread, struct gmon_signal signal,
 			      uint64_t periods)
 {
 	struct gmon_stack *stack = &thread->unwinder->stack;
@@ -112,7 +113,7 @@ static uint64_t record_sample(struct gmon_thread *thread, const ucontext_t *cont
 	if (own > periods)
 		own = periods;
 	thread->samples.handler_ns -= (int64_t)own * period_ns;
-	gmon_unwind(thread->unwinder, context);
+	gmon_unwind(thread->unwinder, signal.context);
 
 	bool is_profiler = *stack->frames == GMON_MARK_PROFILER;
 
@@ -122,9 +123,9 @@ static uint64_t record_sample(struct gmon_thread *thread, const ucontext_t *cont
 		return is_profiler ? periods : own;
 	}
 	GMON_ADD(gmon_process->samples, 1);
-	keep(thread, periods - own, time_ns);
+	keep(thread, periods - own, time_ns, signal.is_tick);
 	gmon_stack_give_to_profiler(stack);
-	keep(thread, own, time_ns);
+	keep(thread, own, time_ns, signal.is_tick);
 	return is_profiler ? periods : own;
 }
 
@@ -168,7 +169,7 @@ static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *c
 	if (!prepare(thread))
 		return;
 
-	uint64_t own = record_sample(thread, context, periods);
+	uint64_t own = record_sample(thread, signal, periods);
 
 	if (lane)
 		gmon_reckoning_sample(lane, periods, own, (uint64_t)period_ns);

@@ -6,8 +6,10 @@
 static char *_Atomic pieces[GMON_PIECES_FOR(GMON_MOST_TIMES, uint64_t)];
 static struct gmon_list times = { GMON_CHUNK_TIMES, sizeof(uint64_t), pieces, 0 };
 
-void gmon_timeline_add(uint64_t first, uint64_t periods, uint32_t node, uint64_t time_ns)
+void gmon_timeline_add(uint64_t first, uint64_t periods, uint32_t node, uint64_t time_ns,
+		       bool is_tick)
 {
+	uint64_t time = (time_ns / GMON_TIME_UNIT_NS & ~(uint64_t)1) | is_tick;
 	uint64_t stride = gmon_time_stride(first + periods - 1);
 
 	for (uint64_t period = (first + stride - 1) / stride * stride; period < first + periods;
@@ -15,7 +17,7 @@ void gmon_timeline_add(uint64_t first, uint64_t periods, uint32_t node, uint64_t
 		uint64_t *entry = gmon_list_item(&times, (size_t)(period % GMON_MOST_TIMES));
 
 		if (entry)
-			*entry = time_ns / GMON_TIME_UNIT_NS << GMON_NODE_BITS | node;
+			*entry = time << GMON_NODE_BITS | node;
 	}
 }
 

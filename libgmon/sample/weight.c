@@ -34,6 +34,16 @@ static void note_noise(struct gmon_weights *weights, int64_t noise_ns)
 		all_variance_us2 += (uint64_t)(noise_us * noise_us);
 }
 
+/* Called once for each tick. */
+static bool has_been_off_cpu(struct gmon_weights *weights, struct gmon_ticks ticks)
+{
+	int64_t before_ns = weights->last_tick_wall_ns;
+
+	weights->last_tick_wall_ns = (int64_t)gmon_clock_ns(CLOCK_MONOTONIC);
+	return weights->last_tick_wall_ns - before_ns - ticks.cpu_ns >
+	       gmon_timers_tick_ns() / UNEVEN_DIVISOR;
+}
+
 static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks, int64_t due_ns)
 {
 	int64_t tick_ns = gmon_timers_tick_ns(), slack_ns = TICKS_OF_SLACK * tick_ns;
@@ -48,8 +58,11 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 	weights->error_ns += error_ns;
 	note_noise(weights,
 		   ticks.cpu_ns ? within(error_ns, MOST_TICKS_OF_NOISE * tick_ns) : due_ns);
+	/* Any other error is from signals that were held up, and no tick knows where it belongs. */
+	if (has_been_off_cpu(weights, ticks))
+		weights->owed_ns += error_ns;
 	/* More than this would reach work that has nothing to do with it, so it stays unsampled. */
-	weights->owed_ns = within(weights->owed_ns - paid_ns + error_ns, slack_ns + spread_ns);
+	weights->owed_ns = within(weights->owed_ns - paid_ns, slack_ns + spread_ns);
 	return due_ns + paid_ns;
 }
 

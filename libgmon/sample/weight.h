@@ -4,7 +4,7 @@
  *
  * Every moment belongs to exactly one clock, and a clock's signal weighs that clock's period.
  * The perf event has user time, and the kernel's tick has the rest: system time, and user time
- * while there is no event.  So each moment counts the same on average, whatever came before it.
+ * while there is no event.  So each moment counts the same on average.
  * The time since the last signal would be an unfair weight, as it was spent somewhere else.
  *
  * A thread that shares its CPU meets more or fewer ticks than its time is worth.  What the
@@ -22,7 +22,7 @@ struct gmon_weights {
 	uint64_t tick_signals;
 	uint64_t uneven_ticks; /* whose weight was not the CPU time since the one before */
 	int64_t since_tick_ns; /* the perf event's weights since the last of those */
-	int64_t owed_ns;
+	int64_t last_tick_wall_ns, owed_ns;
 	/* The CPU time less the weights that were due, and the variance that chance gives that. */
 	int64_t error_ns;
 	uint64_t variance_us2;

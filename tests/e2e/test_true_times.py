@@ -46,10 +46,17 @@ def test_the_signals_own_system_time_counts_once(work, program):
 
 
 @pytest.mark.parametrize("clock", ["auto", "timer"])
-@pytest.mark.parametrize("pace", ["1 sleep=20000", "2 spin=20000"])
-def test_a_frame_loop_is_right_or_called_unreliable(work, program, pace, clock):
-    report, error = measure(work, program, f"{pace} compute=2500 compute=2500", GMON_CLOCK=clock)
+@pytest.mark.parametrize("loop", [
+    "1 sleep=20000 compute=2500 compute=2500", "2 spin=20000 compute=2500 compute=2500",
+    "0.8 sleep=20000 read=2000 read=2000", "0.8 threads=20000 compute=2000 compute=2000"])
+def test_a_frame_loop_is_right_or_called_unreliable(work, program, loop, clock):
+    report, error = measure(work, program, loop, GMON_CLOCK=clock)
     assert error < report.slack or "unreliable" in report.notes
+
+
+def test_a_run_without_samples_says_so(work, program):
+    report, _ = measure(work, program, "0.1 steady compute=500 compute=500", GMON_CLOCK="none")
+    assert "sampling was off" in report.notes and "unreliable" not in report.notes
 
 
 @pytest.fixture
