@@ -51,7 +51,7 @@ static void *meet_others(void *unused)
 	pthread_mutex_lock(&lock);
 	if (++arrived == THREADS)
 		pthread_cond_broadcast(&all_here);
-	while (arrived < THREADS)
+	while (arrived < THREADS) /* NOLINT(bugprone-infinite-loop): other threads add to it */
 		pthread_cond_wait(&all_here, &lock);
 	pthread_mutex_unlock(&lock);
 	return unused;
