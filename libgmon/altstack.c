@@ -129,6 +129,11 @@ bool gmon_altstack_leave(const struct gmon_delivery *delivery)
 	return has_moved;
 }
 
+bool gmon_altstack_is_on_hosts(void)
+{
+	return has_moved && gmon_range_has(hosts, (uintptr_t)__builtin_frame_address(0));
+}
+
 /* What the kernel would say of the host's stack, given what it says of ours. */
 static stack_t as_hosts(const stack_t *ours)
 {

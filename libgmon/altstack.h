@@ -30,6 +30,9 @@ int gmon_altstack_change(void *memory, const stack_t *stack, stack_t *previous);
  */
 bool gmon_altstack_leave(const struct gmon_delivery *delivery);
 
+/* Whether the caller runs on the stack that the host has set, unknown to the kernel. */
+bool gmon_altstack_is_on_hosts(void);
+
 /* Hook path.  Where the calling thread's handlers run; empty if it has no such stack. */
 struct gmon_range gmon_altstack_range(void);
 

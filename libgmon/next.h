@@ -5,11 +5,13 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <unistd.h>
 
 struct gmon_next {
 	__typeof__(_Fork) *_Fork;
+	__typeof__(siglongjmp) *__longjmp_chk; /* only in a dynamic program with glibc */
 	__typeof__(dlclose) *dlclose;
 	__typeof__(pthread_create) *pthread_create;
 	__typeof__(pthread_sigmask) *pthread_sigmask;

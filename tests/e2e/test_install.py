@@ -15,8 +15,8 @@ PRIVATE_EXPORTS = [f"gmon_{name}@@GMON_PRIVATE" for name in """first_copy libc_a
     detour_report detour_returned""".split()]
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
-WRAPPERS = """_Fork dlclose __sysv_signal pthread_create pthread_sigmask sigaction sigaltstack
-    sigignore signal sigprocmask sigset sysv_signal""".split()
+WRAPPERS = """_Fork __longjmp_chk __sysv_signal dlclose pthread_create pthread_sigmask sigaction
+    sigaltstack sigignore signal sigprocmask sigset sysv_signal""".split()
 TRACED_CALLS = """__fgets_chk __fread_chk __open64_2 __open_2 __openat64_2 __openat_2 __poll_chk
     __pread64_chk __pread_chk __read_chk __recv_chk accept clock_nanosleep close connect epoll_wait
     execv execve execvp fclose fdatasync fflush fgets flock fopen fopen64 fork fread fsync fwrite

@@ -3,14 +3,15 @@
 import pytest
 
 SCENARIOS = pytest.mark.parametrize("scenario", """unmapped out_of_scope reused_after_overflow
-    nested own_sigurg none_set read_back registers_survive""".split())
+    jump_down nested own_sigurg none_set read_back registers_survive""".split())
 
 
 @pytest.fixture(scope="module")
 def built(shared_work):
-    shared_work.compile_plain("signal_stacks.c", "-pthread", output="plain")
-    shared_work.compile("signal_stacks.c", "-pthread", output="counted")
-    shared_work.compile_traced("signal_stacks.c", "-pthread", "-static", output="traced")
+    flags = ["-pthread", "-D_FORTIFY_SOURCE=2"]
+    shared_work.compile_plain("signal_stacks.c", *flags, output="plain")
+    shared_work.compile("signal_stacks.c", *flags, output="counted")
+    shared_work.compile_traced("signal_stacks.c", *flags, "-static", output="traced")
     return shared_work
 
 

@@ -249,11 +249,34 @@ static void registers_survive(void)
 	work();
 }
 
+static void jump(int signal)
+{
+	/* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): hosts do */
+	siglongjmp(escape, signal);
+}
+
+FN static void fault_and_recover(void)
+{
+	if (!sigsetjmp(escape, 1))
+		raise(SIGSEGV);
+}
+
+static void jump_down(void)
+{
+	char above[SIZE];
+
+	use_stack(above);
+	handle(SIGSEGV, jump);
+	fault_and_recover();
+	work();
+}
+
 int main(int argc, char **argv)
 {
 	SCENARIO(unmapped);
 	SCENARIO(out_of_scope);
 	SCENARIO(reused_after_overflow);
+	SCENARIO(jump_down);
 	SCENARIO(nested);
 	SCENARIO(own_sigurg);
 	SCENARIO(none_set);

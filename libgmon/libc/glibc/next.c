@@ -61,6 +61,7 @@ const struct gmon_next *gmon_next(void)
 
 	if (!found) {
 		FIND(_Fork, NULL);
+		FIND(__longjmp_chk, NULL);
 		FIND(dlclose, NULL);
 		FIND(pthread_create, __pthread_create);
 		FIND(pthread_sigmask, __pthread_sigmask);
