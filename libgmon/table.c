@@ -13,7 +13,9 @@ enum {
 	/* ...until a table is so large that cache misses matter more. */
 	LARGEST_SPARSE_TABLE = 32 * 1024,
 	DENSE_SLOTS_PER_KEY = 2,
-	/* Once all threads' larger tables take this much, memory matters most. */
+	/* Memory matters most for a table of this size or more... */
+	SMALLEST_LARGE_TABLE = 8 * 1024,
+	/* ...once all threads' tables above that size take this much. */
 	BUDGET_BYTES = 32 << 20,
 };
 
@@ -29,7 +31,7 @@ static _Atomic size_t large_tables_bytes;
 
 GMON_INLINE bool must_save_memory(uint64_t home_slots)
 {
-	return home_slots >= LARGEST_SPARSE_TABLE && large_tables_bytes >= BUDGET_BYTES;
+	return home_slots >= SMALLEST_LARGE_TABLE && large_tables_bytes >= BUDGET_BYTES;
 }
 
 static size_t home_slots_after(const struct gmon_table *full)
@@ -39,7 +41,8 @@ static size_t home_slots_after(const struct gmon_table *full)
 
 	size_t slots = (size_t)full->slot_count - OVERFLOW_SLOTS;
 
-	return slots * (must_save_memory(slots) ? 2 : GROWTH_FACTOR);
+	return slots *
+	       (slots >= LARGEST_SPARSE_TABLE && must_save_memory(slots) ? 2 : GROWTH_FACTOR);
 }
 
 struct gmon_table *gmon_table_new(const struct gmon_table *full, uint64_t thread)
@@ -53,7 +56,7 @@ struct gmon_table *gmon_table_new(const struct gmon_table *full, uint64_t thread
 	size_t size = sizeof(table) + (size_t)table.slot_count * sizeof(struct gmon_slot);
 	struct gmon_table *added = gmon_store_add(GMON_CHUNK_ARCS, &table, sizeof(table), size);
 
-	if (added && home_slots > LARGEST_SPARSE_TABLE)
+	if (added && home_slots > SMALLEST_LARGE_TABLE)
 		large_tables_bytes += size;
 	return added;
 }

@@ -5,8 +5,9 @@ import pytest
 from targets import SOURCE
 
 
-def test_many_threads_that_call_many_functions(work):
-    threads, names = 60, [f"f{number}" for number in range(20000)]
+@pytest.mark.parametrize("threads, functions", [(60, 20000), (200, 5000)])
+def test_many_threads_that_call_many_functions(work, threads, functions):
+    names = [f"f{number}" for number in range(functions)]
     (work / "call_all.c").write_text(
         "".join(f"void {name}(void) {{}}\n" for name in names)
         + "void call_all(void) {" + "".join(f"{name}();\n" for name in names) + "}\n")
