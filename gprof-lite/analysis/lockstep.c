@@ -86,6 +86,24 @@ static bool wakes_in_step(struct tick_samples samples, int64_t length, int64_t l
 	return disorder < most_disorder * fmin(1, rounds / LEAST_ROUNDS_OF_WAKING - 0.9);
 }
 
+/* For a thread whose work is briefer than a tick, and only sometimes reaches one. */
+static bool falls_on_few_places(struct tick_samples samples, int64_t length)
+{
+	const double most_places = 12, most_part_of_round = 0.7, deviations_of_chance = 8;
+	double seen[LONGEST_ROUND] = { 0 }, pairs = 0, rounds = 0;
+	double all_pairs = (double)samples.length * ((double)samples.length - 1) / 2;
+	double pairs_by_chance = all_pairs / (double)length;
+
+	FOR_EACH (sample, samples) {
+		pairs += seen[sample->tick % length]++;
+		rounds = fmax(rounds, seen[sample->tick % length]);
+	}
+	/* With samples spread evenly over n places, one pair in n has the same place. */
+	return rounds >= LEAST_ROUNDS_OF_WAKING &&
+	       all_pairs < pairs * fmin(most_places, most_part_of_round * (double)length) &&
+	       pairs - pairs_by_chance > deviations_of_chance * sqrt(pairs_by_chance);
+}
+
 static bool calls_in_step(struct tick_samples samples, int64_t length,
 			  const struct node_facts *nodes)
 {
@@ -141,7 +159,8 @@ static bool wakes_in_any_step(const struct process *process, struct tick_samples
 	int64_t longest_gap = (int64_t)ceil(entry_ns(process) / (double)process->chunk.tick_ns);
 
 	for (int64_t length = 2; length <= LONGEST_ROUND; length++)
-		if (wakes_in_step(samples, length, longest_gap))
+		if (wakes_in_step(samples, length, longest_gap) ||
+		    falls_on_few_places(samples, length))
 			return true;
 	return false;
 }

@@ -25,12 +25,12 @@ static int64_t within(int64_t value, int64_t limit)
 	return value > limit ? limit : value;
 }
 
-static void note_noise(struct gmon_weights *weights, int64_t noise_ns)
+static void note_noise(struct gmon_weights *weights, int64_t noise_ns, bool is_made_up_for)
 {
 	int64_t noise_us = noise_ns / NS_PER_US;
 
 	weights->variance_us2 += (uint64_t)(noise_us * noise_us);
-	if (weights->tick_signals <= TICKS_TO_SPREAD_OVER)
+	if (!is_made_up_for || weights->tick_signals <= TICKS_TO_SPREAD_OVER)
 		all_variance_us2 += (uint64_t)(noise_us * noise_us);
 }
 
@@ -51,15 +51,16 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 	int64_t error_ns = ticks.cpu_ns ? ticks.cpu_ns - weights->since_tick_ns - due_ns : 0;
 	int64_t excess_ns = weights->owed_ns - within(weights->owed_ns, slack_ns);
 	int64_t paid_ns = spread_ns ? excess_ns * within(due_ns, spread_ns) / spread_ns : 0;
+	/* Any other error is chance, or from signals that were held up somewhere unknown. */
+	bool is_owed = has_been_off_cpu(weights, ticks);
 
 	weights->tick_signals++;
 	weights->uneven_ticks += within(error_ns, tick_ns / UNEVEN_DIVISOR) != error_ns;
 	weights->since_tick_ns = 0;
 	weights->error_ns += error_ns;
-	note_noise(weights,
-		   ticks.cpu_ns ? within(error_ns, MOST_TICKS_OF_NOISE * tick_ns) : due_ns);
-	/* Any other error is from signals that were held up, and no tick knows where it belongs. */
-	if (has_been_off_cpu(weights, ticks))
+	note_noise(weights, ticks.cpu_ns ? within(error_ns, MOST_TICKS_OF_NOISE * tick_ns) : due_ns,
+		   is_owed);
+	if (is_owed)
 		weights->owed_ns += error_ns;
 	/* More than this would reach work that has nothing to do with it, so it stays unsampled. */
 	weights->owed_ns = within(weights->owed_ns - paid_ns, slack_ns + spread_ns);

@@ -37,6 +37,7 @@ def measure(work, program, arguments, launcher=(), **env):
 def test_system_time_goes_to_its_cause(work, program, phases, clock):
     report, error = measure(work, program, f"3 steady {phases}", GMON_CLOCK=clock)
     assert error < report.slack and IN_STEP not in report.notes
+    assert "unreliable" not in report.notes or "ready to run" in report.notes
 
 
 def test_the_signals_own_system_time_counts_once(work, program):
@@ -131,3 +132,11 @@ def test_a_cycle_in_step_with_the_tick_is_found(work, program, phase_at, cycle_m
 def test_a_cycle_that_wanders_is_sampled_fairly(work, program, phase_at):
     assert "unreliable" not in notes_on_ticks(work, program, 20, phase_at,
                                               sleeps=phase_at is two_phases, jitter_ms=3)
+
+
+def test_brief_work_that_only_sometimes_reaches_a_tick(work, program):
+    rng = random.Random(2)
+
+    def phase_at(place_ms):
+        return "second" if 0 <= place_ms < rng.uniform(1, 2) else None
+    assert IN_STEP in notes_on_ticks(work, program, 5, phase_at, sleeps=True)

@@ -89,7 +89,7 @@ REPEATED_TEST(times_are_thinned_evenly_in_bounded_room, 4)
 	uint64_t total = 1000 + (uint64_t)_i * _i * 700000;
 
 	for (uint64_t period = 0; period < total; period += 4)
-		gmon_timeline_add(period, 4, 1, period * GMON_TIME_UNIT_NS);
+		gmon_timeline_add(period, 4, 1, period * GMON_TIME_UNIT_NS, false);
 	gmon_store_visit(GMON_CHUNK_TIMES, collect, NULL);
 
 	uint64_t stride = gmon_time_stride(total - 1);
