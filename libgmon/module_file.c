@@ -22,6 +22,13 @@ static bool is_loader(struct gmon_range range, const char *name)
 	       own.st_dev == started.st_dev && own.st_ino == started.st_ino;
 }
 
+/* The wrappers of libc, gmon-run's agent, and a spare copy of the runtime. */
+static bool is_companion(const char *name)
+{
+	return strstr(name, "/libgmon-calls") || strstr(name, "/libgmon-run.so") ||
+	       strstr(name, "/libgmon.so");
+}
+
 static enum gmon_module_role role_of_library(struct gmon_range range, const char *name)
 {
 	if (gmon_range_has(range, getauxval(AT_SYSINFO_EHDR)))
@@ -31,7 +38,7 @@ static enum gmon_module_role role_of_library(struct gmon_range range, const char
 		return GMON_ROLE_LIBC;
 	if (is_loader(range, name))
 		return GMON_ROLE_LOADER;
-	return gmon_range_has(range, (uintptr_t)role_of_library) || strstr(name, "/libgmon-calls") ?
+	return gmon_range_has(range, (uintptr_t)role_of_library) || is_companion(name) ?
 		       GMON_ROLE_RUNTIME :
 		       GMON_ROLE_LIBRARY;
 }
