@@ -110,7 +110,7 @@ void planner_summarize(const struct options *options, const struct workplace *pl
 	}
 	if (!totals->functions && !totals->skipped_modules) {
 		if (totals->built_modules)
-			warnx("patched nothing: the program was built for profiling, and counts its own calls%s",
+			warnx("patched nothing: the program was linked for profiling, so it counts calls itself, but only in code that was also compiled for that%s",
 			      options->traces ?
 				      "; it has a trace only if that build was by gmon-cc --trace" :
 				      "");

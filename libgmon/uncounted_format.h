@@ -81,7 +81,7 @@ static inline const char *gmon_reason_text(uint64_t reason)
 		[GMON_REASON_MODULE_EXCLUDED] = "the option --exclude-module leaves it out",
 		[GMON_REASON_NEEDED_BY_HOOKS] = "the profiler itself needs it",
 		[GMON_REASON_COUNTS_ITSELF] =
-			"it was built for profiling, and counts its own calls",
+			"it was linked for profiling, so it counts calls itself, but only in code that was also compiled for that",
 		[GMON_REASON_UNREADABLE] = "its file was gone, or could not be read",
 		[GMON_REASON_DAMAGED] = "its file is damaged, or is not for this machine",
 		[GMON_REASON_NO_SECTIONS] = "it has no table of sections",

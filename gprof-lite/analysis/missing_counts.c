@@ -157,14 +157,26 @@ static void add_sentence(const struct survey *survey, const struct group *group,
 }
 
 /* The option goes by real paths, and takes a name up to any dot. */
-static char *advise_inclusion(const struct uncounted_module *module)
+static char *add_name_for_option(char *text, const char *separator,
+				 const struct uncounted_module *module)
 {
 	AUTO(pointer) char *real = realpath(module->recorded->path, NULL);
 	const char *name = lbasename(real ? real : module->recorded->path);
 	const char *suffix = strstr(name, ".so");
+	AUTO(pointer) char *stem = xstrndup(name, suffix ? (size_t)(suffix - name) : strlen(name));
 
-	return text_format("; add --include-module=%.*s to gmon-run's options",
-			   (int)(suffix ? (size_t)(suffix - name) : strlen(name)), name);
+	return reconcat(text, text, separator, stem, NULL);
+}
+
+/* It covers those that the sentence only counts, too.  One option takes only so many names. */
+static char *advise_inclusion(const struct group *group)
+{
+	char *text = xstrdup("; add");
+
+	for (size_t i = 0; i < group->members.length; i++)
+		text = add_name_for_option(text, i % MOST_NAMES ? "," : " --include-module=",
+					   group->members.items[i].thing);
+	return reconcat(text, text, " to gmon-run's options", NULL);
 }
 
 /* None of it is an option that gmon-run already had, or a file of the run. */
@@ -189,15 +201,15 @@ static const char *advice_for(enum gmon_reason reason)
 }
 
 /* For the caller to free. */
-static char *advise_on_module(const struct survey *survey, const struct uncounted_module *module)
+static char *advise_on_modules(const struct survey *survey, const struct group *group)
 {
-	if (module->reason == GMON_REASON_SYSTEM_LIBRARY)
-		return advise_inclusion(module);
-	if (module->reason == GMON_REASON_NOT_ASKED && survey->symtab->object->cpu == CPU_X86_64)
+	if (group->reason == GMON_REASON_SYSTEM_LIBRARY)
+		return advise_inclusion(group);
+	if (group->reason == GMON_REASON_NOT_ASKED && survey->symtab->object->cpu == CPU_X86_64)
 		return xstrdup("; add --count to its options");
-	if (module->reason == GMON_REASON_NOT_ASKED || module->reason == GMON_REASON_NOT_BUILT)
+	if (group->reason == GMON_REASON_NOT_ASKED || group->reason == GMON_REASON_NOT_BUILT)
 		return xstrdup("; compile that code with gmon-cc");
-	return xstrdup(advice_for(module->reason));
+	return xstrdup(advice_for(group->reason));
 }
 
 static bool module_is_notable(const struct survey *survey, const struct uncounted_module *module,
@@ -240,7 +252,7 @@ static void tell_of_modules(const struct survey *survey, enum gmon_reason reason
 		return;
 	ARRAY_SORT(group.members, by_importance);
 
-	AUTO(pointer) char *advice = advise_on_module(survey, group.members.items->thing);
+	AUTO(pointer) char *advice = advise_on_modules(survey, &group);
 
 	add_sentence(survey, &group, name_module, advice);
 }

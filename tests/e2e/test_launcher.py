@@ -50,7 +50,7 @@ def test_a_pg_binary_gets_our_runtime(work, options):
 def test_a_program_built_with_the_flag_counts_once(work):
     work.compile("nested_calls.c")
     assert "gmon-cc --trace" in work.run("gmon-run", "--trace", "./prog").stderr
-    assert "counts its own calls" in work.run("gmon-run", "--count", "./prog").stderr
+    assert "counts calls itself" in work.run("gmon-run", "--count", "./prog").stderr
     assert work.read().calls == NESTED
 
 

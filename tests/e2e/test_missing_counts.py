@@ -10,7 +10,7 @@ import signal
 import pytest
 
 from test_patching import NESTED, SKIPPED, build_arrivals, own
-from workspace import PROGRAMS
+from workspace import PROGRAMS, need
 
 EXCLUDED = "calls of heavy are not counted: the option --include-function or --exclude-function"
 
@@ -111,6 +111,15 @@ def test_a_planner_that_crashes_costs_only_the_counts(work):
     assert "--count" not in notes
 
 
+def test_out_of_the_planners_reach_only_the_users_code_is_named(work):
+    need("unshare")
+    if work.run("unshare", "-n", "true", status=None).returncode:
+        pytest.skip("there are no network namespaces")
+    work.compile_plain("light_heavy.c")
+    result = work.run("gmon-run", "--count", "--report", "unshare", "-n", "./prog")
+    assert "calls in prog are not counted: the process could not reach" in result.stderr
+
+
 def test_a_module_that_the_agent_declines_is_named(work):
     build_arrivals(work, "-nostartfiles")
     work.run("gmon-run", "--count", "./prog", "./libouter.so", env={"THREAD": "1"})
@@ -158,6 +167,25 @@ def test_the_advice_for_a_library_of_the_system_works(work):
     assert report.calls["deflateEnd (libz.so.1)"] == 1 and option not in report.notes
 
 
+def test_the_advice_covers_every_library_that_is_named(work):
+    (work / "two.cpp").write_text(
+        '#include <cmath>\n#include <ctime>\n#include <sstream>\n'
+        "static volatile double x = 1e22;\nint main() {\n"
+        "while (clock() < CLOCKS_PER_SEC / 10) for (int i = 0; i < 9999; i++) x += sin(x);\n"
+        "while (clock() < CLOCKS_PER_SEC / 5) for (int i = 0; i < 999; i++)\n"
+        "std::ostringstream() << i; }\n")
+    work.run("g++", "-O1", "two.cpp", "-o", "prog")
+    work.run("gmon-run", "--count", "./prog")
+    notes = work.read().notes
+    assert "libm.so.6" in notes and "libstdc++.so.6" in notes
+    work.run("gmon-run", "--count", *re.search("; add (.*) to gmon-run", notes)[1].split(),
+             "./prog")
+    report = work.read()
+    assert "library of the system" not in report.notes
+    for library in ("(libm.so.6)", "(libstdc++.so.6)"):
+        assert any(name.endswith(library) for name in report.calls)
+
+
 @pytest.mark.parametrize("options", [[], ["-l"]])
 def test_a_function_without_a_hook_in_a_built_program(work, options):
     (work / "mixed.c").write_text(
@@ -175,7 +203,8 @@ def test_a_function_without_a_hook_in_a_built_program(work, options):
 def test_the_flag_on_the_link_step_alone(work, options):
     work.compile_plain("nested_calls.c", "-c", output="prog.o")
     work.run("gmon-cc", "gcc", "prog.o", "-o", "prog")
-    work.run("gmon-run", *options, "./prog")
+    said = work.run("gmon-run", *options, "./prog").stderr
+    assert ("only in code that was also compiled for that" in said) == bool(options)
     notes = work.read().notes
     assert "left off the compile step" in notes and "--count" not in notes
 
