@@ -12,9 +12,12 @@ extern GMON_HIDDEN struct gmon_gate gmon_gate;
 
 static void gmon_crt_start(void)
 {
-	/* The runtime clips the range to the executable's code. */
+	/*
+	 * The runtime clips the range to the executable's code.  The function's plain name might be
+	 * that of something else in a library of the program.
+	 */
 	if (gmon_module_attach(&gmon_gate))
-		monstartup(0, ULONG_MAX);
+		__monstartup(0, ULONG_MAX);
 }
 GMON_RUN_FIRST(gmon_crt_start);
 

@@ -8,6 +8,7 @@
 #include "control.h"
 #include "copies.h"
 #include "lock.h"
+#include "reveal.h"
 #include "trace/hooks.h"
 #include "trace/plugin.h"
 #include "wrappers.h"
@@ -173,6 +174,8 @@ static void close_at_exit(void *unused)
 
 GMON_EXPORT void gmon_launch_start(const struct gmon_launch *launch)
 {
+	if (gmon_reveal_names)
+		gmon_reveal_names();
 	/* The loader's handler, which runs the destructors, comes later and so runs sooner. */
 	is_launched = !__cxa_atexit(close_at_exit, NULL, NULL);
 	if (!gmon_lock())

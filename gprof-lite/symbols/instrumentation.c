@@ -55,7 +55,7 @@ bool object_chooses_range(const struct object *object)
 	static const char *const calls[] = { "monstartup", "monitor", NULL };
 	static const char *const of_libgmon[] = { "gmon_module_attach", NULL };
 
-	/* Our startup object calls monstartup too; glibc's calls __monstartup. */
+	/* Older startup objects of ours call monstartup; the others call __monstartup. */
 	return imports(object, calls + imports(object, of_libgmon));
 }
 

@@ -5,8 +5,8 @@ import pytest
 from test_install import TRACED_CALLS
 
 NOT_IN_LIBC = ["monitor"]
-OF_THE_RUNTIME = NOT_IN_LIBC + """profil mcount _mcount __fentry__ __cyg_profile_func_enter
-    __cyg_profile_func_exit signal sigset sigignore sysv_signal""".split()
+OF_THE_RUNTIME = NOT_IN_LIBC + """moncontrol monstartup profil mcount _mcount __fentry__
+    __cyg_profile_func_enter __cyg_profile_func_exit signal sigset sigignore sysv_signal""".split()
 ALL = OF_THE_RUNTIME + [name for name in TRACED_CALLS if "_" not in name]
 KINDS = pytest.mark.parametrize("kind", ["-DVARIABLES", "-DFUNCTIONS"])
 LINKED = ["-L.", "-lown", "-Wl,-rpath,$ORIGIN"]
@@ -49,8 +49,8 @@ def test_a_plugin_of_a_program_with_the_flag(work, kind):
 @KINDS
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_an_archive_in_a_static_program(work, kind, cc):
-    expected = make_library(work, ["monitor", "profil", "sigset", "sigignore"], kind, "-c",
-                            output="own.o")
+    names = "monitor moncontrol monstartup profil sigset sigignore".split()
+    expected = make_library(work, names, kind, "-c", output="own.o")
     work.run("ar", "rc", "libown.a", "own.o")
     work.compile("own_names.c", kind, "-static", "-L.", "-lown", cc=cc)
     assert work.run("./prog").stdout == expected
@@ -66,6 +66,32 @@ def test_the_documented_functions_can_be_looked_up(work, by_path):
     work.compile_plain("looked_up.c")
     work.run("gmon-run", "--count", "./prog", *library)
     assert work.read().calls["counted"] == 2
+
+
+def test_a_name_that_a_library_has_does_not_hide_the_others(work):
+    make_library(work, ["monstartup"], "-DVARIABLES")
+    work.compile_plain("looked_up.c", "-Wl,--no-as-needed", *LINKED)
+    work.run("gmon-run", "--count", "./prog")
+    assert work.read().calls["counted"] == 2
+
+
+@pytest.mark.parametrize("flags", [[], ["-fno-pie", "-no-pie"]])
+def test_weak_references_reach_the_preloaded_runtime(work, flags):
+    (work / "weak.c").write_text(
+        '#include "work.h"\n#define WEAK __attribute__((weak))\n'
+        'WEAK void moncontrol(int);\nFN void counted(void) { puts("counted"); }\n'
+        "int main(void) { counted(); moncontrol(0); counted(); moncontrol(1); counted(); }\n")
+    work.compile_plain(work / "weak.c", *flags)
+    work.run("gmon-run", "--count", "./prog")
+    assert work.read().calls["counted"] == 2
+
+
+def test_a_weak_reference_marks_the_trace(work):
+    (work / "weak.c").write_text("__attribute__((weak)) void gmon_trace_mark(const char *);\n"
+                                 'int main(void) { gmon_trace_mark("reached"); }\n')
+    work.compile_plain(work / "weak.c", "-fPIE", "-pie")
+    work.run("gmon-run", "--trace", "./prog")
+    assert "reached" in work.view("nesting", "prog").stdout
 
 
 @pytest.mark.parametrize("scenario", ["all_default", "own_sigurg", "sigwait_sees_nothing"])
