@@ -51,7 +51,6 @@ static void add_thread(struct call_stats *stats, struct replay *replay)
 	if (!steps)
 		return;
 	stats->threads++;
-	unplaced_add(&stats->unplaced, replay->unplaced);
 	stats->subtracted_ns += replay->subtracted_ns;
 	/* Processes differ a little; that of the busiest thread speaks for all. */
 	if (entries >= stats->most_entries) {

@@ -28,7 +28,6 @@ struct call_stats {
 	uint64_t modules, threads, entries, exits, marks;
 	uint64_t libc_entries, most_entries; /* the latter in one thread */
 	struct spent total;
-	struct unplaced unplaced;
 	struct call_parts parts;
 	double subtracted_ns, hook_ns, call_ns; /* the last two for one call */
 };

@@ -92,7 +92,6 @@ void context_tree_from_traces(struct context_tree *tree, const struct traces *tr
 
 		replay_init(&replay, thread, functions, limits, SIZE_MAX);
 		add_thread(tree, &replay);
-		unplaced_add(&tree->unplaced, replay.unplaced);
 	}
 	finish(tree);
 }

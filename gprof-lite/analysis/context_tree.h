@@ -19,7 +19,6 @@ struct context {
 struct context_tree {
 	ARRAY(struct context) contexts;
 	struct counter index;
-	struct unplaced unplaced; /* as in a replay */
 	bool is_sampled, has_times, is_cut;
 };
 

@@ -47,6 +47,9 @@ void replay_init(struct replay *replay, const struct traced_thread *thread,
 
 void replay_fini(struct replay *replay)
 {
+	if (replay->thread)
+		*replay->thread->replayed = (struct replayed_time){ replay->spent,
+								    replay->unplaced };
 	event_reader_fini(&replay->reader);
 	free(replay->calls.items);
 }

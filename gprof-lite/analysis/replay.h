@@ -23,11 +23,6 @@ static inline bool limits_have_range(struct view_limits limits)
 	return limits.since_ns > -INFINITY || limits.until_ns < INFINITY;
 }
 
-/* The CPU time of a short call may be below zero, as the hooks' cost is only a mean. */
-struct spent {
-	double cpu_ns, wait_ns;
-};
-
 enum ending {
 	ENDING_RETURN,
 	ENDING_JUMP, /* by an exception, a longjmp or the thread's end */
@@ -55,12 +50,6 @@ struct replayed_call {
 	uint64_t level; /* among all open calls, shown or not */
 	double start_ns;
 	struct spent start, children;
-};
-
-/* Time that may be in the wrong call. */
-struct unplaced {
-	struct spent at_ends; /* during which calls ended unseen */
-	struct spent at_switches; /* during which the thread changed stacks */
 };
 
 struct replay {

@@ -69,7 +69,8 @@ static void add_threads(struct traces *traces, struct traced_process *traced,
 			continue;
 
 		struct traced_thread thread = {
-			traced, *stream, process->threads.items[stream->items->thread - 1].chunk
+			traced, *stream, process->threads.items[stream->items->thread - 1].chunk,
+			XCNEW(struct replayed_time)
 		};
 
 		thread.chunk.tid = stream->items->tid;
@@ -132,6 +133,8 @@ void traces_fini(struct traces *traces)
 		free((*process)->functions);
 		free(*process);
 	}
+	FOR_EACH (thread, traces->threads)
+		free(thread->replayed);
 	free(traces->processes.items);
 	free(traces->threads.items);
 }

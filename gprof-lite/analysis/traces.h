@@ -18,10 +18,28 @@ struct traced_process {
 	double cost_unit_ns, inner_share; /* of a block's cost */
 };
 
+/* The CPU time of a short call may be below zero, as the hooks' cost is only a mean. */
+struct spent {
+	double cpu_ns, wait_ns;
+};
+
+/* Time that may be in the wrong call. */
+struct unplaced {
+	struct spent at_ends; /* during which calls ended unseen */
+	struct spent at_switches; /* during which the thread changed stacks */
+};
+
+/* What the latest replay of a thread has passed, for the notes that follow a view. */
+struct replayed_time {
+	struct spent spent;
+	struct unplaced unplaced;
+};
+
 struct traced_thread {
 	const struct traced_process *process;
 	struct stream stream;
 	struct gmon_thread_chunk chunk; /* with its own id, even if it shares an entry */
+	struct replayed_time *replayed;
 };
 
 /* All zero is empty. */

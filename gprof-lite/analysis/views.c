@@ -233,10 +233,40 @@ static void diagnose_ends(struct spent unplaced, struct spent total)
 		     fmin(100 * unplaced.wait_ns / total.wait_ns, 100));
 }
 
-static void diagnose_unplaced(struct unplaced unplaced, struct spent total)
+/* It is known only for whole processes, of which the view may show a part. */
+static void diagnose_ready_time(const struct traces *traces, struct spent total)
 {
+	const double least_ns = 50e6;
+	double ready_ns = 0;
+
+	FOR_EACH (process, traces->processes) {
+		const struct gmon_process_chunk *chunk = &(*process)->file.process->chunk;
+
+		if (chunk->flags & GMON_PROCESS_HAS_READY_TIME)
+			ready_ns += (double)chunk->ready_ns;
+	}
+	ready_ns = fmin(ready_ns, total.wait_ns);
+	if (ready_ns >= least_ns && is_notable(ready_ns, fmin(total.cpu_ns, total.wait_ns)))
+		note("up to %.2f s of the %.2f s of waiting was not blocked but ready to run, with no CPU free",
+		     ready_ns / NS_PER_UNIT, total.wait_ns / NS_PER_UNIT);
+}
+
+static void diagnose_times(const struct views *views)
+{
+	struct unplaced unplaced = { 0 };
+	struct spent total = { 0 };
+
+	FOR_EACH (thread, views->traces.threads) {
+		unplaced_add(&unplaced, thread->replayed->unplaced);
+		spent_add(&total, thread->replayed->spent);
+	}
+	if (views->settings->view == VIEW_STATS)
+		total = views->stats.total;
+	else if (views->tree.contexts.length)
+		total = views->tree.contexts.items->total;
 	diagnose_ends(unplaced.at_ends, total);
 	diagnose_switches(unplaced.at_switches, total);
+	diagnose_ready_time(&views->traces, total);
 }
 
 static void diagnose_budget(const struct views *views)
@@ -305,12 +335,11 @@ void views_diagnose(const struct views *views)
 	if (views->tree.is_sampled && views->functions.graph->stackless_ns > 0)
 		note("%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
 		     views->functions.graph->stackless_ns / NS_PER_UNIT);
+	if (views->settings->view != VIEW_STACKS)
+		diagnose_times(views);
 	diagnose_budget(views);
 	diagnose_digest(&views->digest);
 	diagnose_range(views);
-	diagnose_unplaced(views->stats.unplaced, views->stats.total);
-	if (views->tree.contexts.length)
-		diagnose_unplaced(views->tree.unplaced, views->tree.contexts.items->total);
 	if (views->tree.is_cut)
 		note("the tree is cut at %d contexts, and the time of later ones is their callers'; narrow it with --depth or --function",
 		     MOST_CONTEXTS);

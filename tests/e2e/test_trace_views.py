@@ -29,9 +29,9 @@ def made(work, program):
     starts = {name: int(address, 16) for address, name in re.findall(
         r"^(\w+) T (\S+)", work.run("nm", program).stdout, re.M)}
 
-    def write(*blocks, cost=0, end=0, **options):
+    def write(*blocks, cost=0, end=0, ready_ns=None, **options):
         record = Record(**options)
-        record.process(0)
+        record.process(0, ready_ns=ready_ns)
         record.module("/gone/prog", bytes.fromhex(BUILD_ID), 0x10000, 0x10000, 0x10000)
         record.thread(4243, "only")
         pairs = [each if isinstance(each, tuple) else (each, {}) for each in blocks]
@@ -204,3 +204,12 @@ def test_long_work_shows_progress_only_on_a_terminal(work, program):
     assert re.search(rb"\rgprof-lite: reading the trace: +\d+%\r +\r", os.read(terminal, 65536))
     os.close(terminal)
     os.close(other_end)
+
+
+@pytest.mark.parametrize("view", ["stats", "tree", "nesting", "chrome"])
+def test_waiting_for_a_cpu_is_told(work, made, view):
+    waits = entry(0, OUTER) + word(WAIT, 200_000_000) + word(EXIT, 260_000_000)
+    assert "up to 0.15 s of the 0.20 s of waiting was not blocked but ready to run" in work.view(
+        view, *made(waits, ready_ns=150_000_000)).stderr
+    for ready_ns in (None, 2_000_000):
+        assert "ready to run" not in work.view(view, *made(waits, ready_ns=ready_ns)).stderr
