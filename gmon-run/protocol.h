@@ -76,7 +76,7 @@ static inline uint64_t plan_check_code(const void *code, size_t size)
 }
 
 /* The stubs start with the addresses of the hooks. */
-enum plan_hook { HOOK_COUNT, HOOK_ENTER, HOOK_LEAVE, HOOK_RETURNED, PLAN_HOOKS };
+enum plan_hook { HOOK_COUNT, HOOK_ENTER, HOOK_LEAVE, HOOK_RETURNED, HOOK_RELAY, PLAN_HOOKS };
 
 /* The offset of a 32-bit displacement that is right if the stubs lie at link-time address 0. */
 typedef uint32_t plan_fixup;

@@ -97,6 +97,23 @@ static enum gmon_outcome step(struct walk *walk, const struct gmon_rule *rule, u
 	return gmon_table_step(&walk->module->image, address, &walk->registers, walk->memory);
 }
 
+/* The stack is to look as it would after the jump that the relay stands for. */
+static enum gmon_outcome skip_relay(struct walk *walk)
+{
+	static const struct gmon_rule rule = {
+		.base_offset = 2 * sizeof(uintptr_t),
+		.offsets[GMON_FOLLOW_RETURN] = -GMON_CALL_PUSHES,
+		.savings[GMON_FOLLOW_RETURN] = GMON_SAVED_FROM_BASE,
+		.base_register = GMON_DWARF_SP,
+		.is_known = true,
+	};
+	uintptr_t relayed = (uintptr_t)gmon_detour_relayed;
+
+	return relayed && walk->registers.values[GMON_DWARF_PC] == relayed ?
+		       gmon_rule_step(&rule, &walk->registers, walk->memory) :
+		       GMON_FOUND;
+}
+
 /* Returns whether the stack is whole. */
 static bool climb(struct walk *walk, struct gmon_stack *stack)
 {
@@ -136,6 +153,8 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 		walk->last_slot = slot;
 		walk->last_pointer = pointer;
 		walk->outcome = step(walk, rule, address, depth);
+		if (walk->outcome == GMON_FOUND)
+			walk->outcome = skip_relay(walk);
 		if (walk->outcome != GMON_FOUND)
 			return false;
 	}

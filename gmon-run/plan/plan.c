@@ -41,6 +41,37 @@ static void log_function(const struct plan_job *job, const struct function *func
 	plan_log(job->log, job->path, function->name ? function->name : address, verdict, reason);
 }
 
+static enum gmon_reason find_obstacle(const struct survey *survey, const struct function *function)
+{
+	if (survey_segment_at(survey, function->low)->is_writable)
+		return GMON_REASON_WRITABLE;
+	/* In a copy, the jump to a stub would lead astray. */
+	if (survey->has_v8_builtins && function->name && starts_with(function->name, "Builtins_"))
+		return GMON_REASON_COPIED;
+	return function->is_decoded ? GMON_REASON_NONE : GMON_REASON_UNDECODABLE;
+}
+
+/* GCC puts the handlers of exceptions in a cold part, whose hooks end the calls that threw. */
+static void hook_cold_parts(struct planning *planning, const struct function *function)
+{
+	struct survey *survey = &planning->survey;
+	struct code code = code_of(survey, function);
+	const struct function *done = NULL;
+
+	FOR_EACH (at, code) {
+		const struct function *part = is_direct_jump(at) ?
+						      survey_function_at(survey, at->target) :
+						      NULL;
+
+		if (!part || part == done || !part->is_fragment || find_obstacle(survey, part))
+			continue;
+		planning->windows.length = 0;
+		windows_add_returns(&planning->windows, survey, part);
+		stubs_add(&planning->stubs, survey, part, &planning->windows, &(struct exits){ 0 });
+		done = part;
+	}
+}
+
 /* Returns NULL, or why not.  If the entry has no room either, counting will say so. */
 static const char *try_tracing(struct planning *planning, const struct function *function)
 {
@@ -55,6 +86,7 @@ static const char *try_tracing(struct planning *planning, const struct function 
 	windows_add_returns(&planning->windows, &planning->survey, function);
 	stubs_add(&planning->stubs, &planning->survey, function, &planning->windows,
 		  &planning->exits);
+	hook_cold_parts(planning, function);
 	return NULL;
 }
 
@@ -68,16 +100,6 @@ static enum gmon_reason try_counting(struct planning *planning, const struct fun
 	if (!problem)
 		stubs_add(&planning->stubs, &planning->survey, function, &planning->windows, NULL);
 	return problem;
-}
-
-static enum gmon_reason find_obstacle(const struct survey *survey, const struct function *function)
-{
-	if (survey_segment_at(survey, function->low)->is_writable)
-		return GMON_REASON_WRITABLE;
-	/* In a copy, the jump to a stub would lead astray. */
-	if (survey->has_v8_builtins && function->name && starts_with(function->name, "Builtins_"))
-		return GMON_REASON_COPIED;
-	return function->is_decoded ? GMON_REASON_NONE : GMON_REASON_UNDECODABLE;
 }
 
 static enum gmon_reason plan_function(struct planning *planning, const struct function *function)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "plan/stubs.h"
 
+#include "plan/imports.h"
+
 enum { STUB_ALIGNMENT = 16, CONDITION_BITS = 0x0f };
 
 #define PUT(stubs, ...)                                                                            \
@@ -48,6 +50,11 @@ static void load_address(struct stubs *stubs, uint32_t address)
 	put_distance(stubs, address, 0);
 }
 
+static void put_hook_distance(struct stubs *stubs, enum plan_hook hook)
+{
+	put_word(stubs, (uint32_t)(hook * sizeof(uint64_t)) - (here(stubs) + 4));
+}
+
 /* An argument of 0 or 1 is no address. */
 static void put_hook(struct stubs *stubs, enum plan_hook hook, uint32_t argument)
 {
@@ -58,7 +65,17 @@ static void put_hook(struct stubs *stubs, enum plan_hook hook, uint32_t argument
 	else
 		PUT(stubs, 0xb8, (uint8_t)argument, 0, 0, 0); /* mov $argument, %eax */
 	PUT(stubs, 0xff, 0x15); /* call *hook(%rip) */
-	put_word(stubs, (uint32_t)(hook * sizeof(uint64_t)) - (here(stubs) + 4));
+	put_hook_distance(stubs, hook);
+}
+
+/* In place of a jump through the pointer.  No call of another module keeps %r11. */
+static void put_relay(struct stubs *stubs, uint32_t pointer)
+{
+	stand_for(stubs, 0);
+	PUT(stubs, 0x4c, 0x8b, 0x1d); /* mov pointer(%rip), %r11 */
+	put_distance(stubs, pointer, 0);
+	PUT(stubs, 0xff, 0x25); /* jmp *hook(%rip) */
+	put_hook_distance(stubs, HOOK_RELAY);
 }
 
 static void put_copy(struct stubs *stubs, const uint8_t *bytes,
@@ -110,7 +127,7 @@ static uint8_t condition_of(const uint8_t *bytes, const struct instruction *jump
 }
 
 static void put_jump_if(struct stubs *stubs, uint8_t condition, const struct instruction *jump,
-			bool is_exit)
+			bool is_exit, uint32_t import)
 {
 	if (!is_exit) {
 		PUT(stubs, 0x0f, (uint8_t)(0x80 | condition));
@@ -121,8 +138,12 @@ static void put_jump_if(struct stubs *stubs, uint8_t condition, const struct ins
 
 	uint32_t start = here(stubs);
 
-	put_hook(stubs, HOOK_LEAVE, jump->target);
-	put_jump(stubs, jump->target);
+	if (import) {
+		put_relay(stubs, import);
+	} else {
+		put_hook(stubs, HOOK_LEAVE, jump->target);
+		put_jump(stubs, jump->target);
+	}
 	stubs->code.items[start - 1] = (uint8_t)(here(stubs) - start);
 }
 
@@ -131,14 +152,19 @@ static void put_moved(struct stubs *stubs, const struct survey *survey,
 {
 	const uint8_t *bytes = survey->memory + instruction->address;
 	enum instruction_kind kind = instruction->kind;
+	uint32_t import = is_exit ? callable_import_of(survey, instruction) : 0;
 
+	if (import && kind != JUMP_IF) {
+		put_relay(stubs, import);
+		return;
+	}
 	if (is_exit && kind != JUMP_IF)
 		put_hook(stubs, HOOK_LEAVE, kind == JUMP ? instruction->target : kind != RETURN);
 	stand_for(stubs, instruction->address);
 	if (kind == JUMP)
 		put_jump(stubs, instruction->target);
 	else if (kind == JUMP_IF)
-		put_jump_if(stubs, condition_of(bytes, instruction), instruction, is_exit);
+		put_jump_if(stubs, condition_of(bytes, instruction), instruction, is_exit, import);
 	else if (kind == CALL || kind == CALL_INDIRECT)
 		put_call(stubs, bytes, instruction);
 	else if (kind != FILLER)
@@ -162,6 +188,14 @@ static void lead_here(struct stubs *stubs, const struct window *window)
 								  SHORT_JUMP_SIZE };
 }
 
+/* After a call that never returns comes other code, from which the hook might unwind wrongly. */
+static bool needs_return_hook(const struct survey *survey, const struct function *function,
+			      const struct instruction *at)
+{
+	return at->address != function->low && call_may_end_unseen(survey, at - 1) &&
+	       survey_frames_agree(survey, at->address - 1, at->address);
+}
+
 void stubs_add(struct stubs *stubs, const struct survey *survey, const struct function *function,
 	       const struct windows *windows, const struct exits *exits)
 {
@@ -169,9 +203,9 @@ void stubs_add(struct stubs *stubs, const struct survey *survey, const struct fu
 		stand_for(stubs, 0);
 		align(stubs);
 		lead_here(stubs, window);
-		if (window == windows->items)
+		if (window == windows->items && !function->is_fragment)
 			put_hook(stubs, exits ? HOOK_ENTER : HOOK_COUNT, function->low + 1);
-		else if (exits && call_may_end_unseen(survey, window->first - 1))
+		else if (exits && needs_return_hook(survey, function, window->first))
 			put_hook(stubs, HOOK_RETURNED, window->first->address);
 		for (const struct instruction *at = window->first; at <= window->last; at++)
 			put_moved(stubs, survey, at, exits && exits_have(exits, at));

@@ -86,6 +86,7 @@ enum gmon_reason survey_init(struct survey *survey, const struct elf_file *file,
 		return GMON_REASON_NO_FUNCTIONS;
 	survey_decode(survey);
 	survey_find_targets(survey);
+	survey_find_imports(survey);
 	survey_judge(survey);
 	return GMON_REASON_NONE;
 }
@@ -96,6 +97,7 @@ void survey_fini(struct survey *survey)
 		gmon_pages_unmap(survey->memory, survey->memory_size + GMON_PAGE_SIZE);
 	free(survey->segments.items);
 	free(survey->strays.items);
+	free(survey->callable_imports.items);
 	free(survey->marks);
 	free(survey->functions.items);
 	free(survey->instructions.items);

@@ -72,6 +72,7 @@ struct survey {
 	ARRAY(struct function) functions; /* in order, without overlap */
 	ARRAY(struct instruction) instructions; /* of the functions */
 	ARRAY(struct table_use) table_uses;
+	ARRAY(uint32_t) callable_imports; /* see imports.h */
 	ARRAY(struct stretch) strays; /* between functions, and more than padding */
 };
 
@@ -163,6 +164,7 @@ bool survey_frames_agree(const struct survey *survey, uint32_t one, uint32_t oth
 void survey_find_functions(struct survey *survey, const struct rules *rules);
 void survey_decode(struct survey *survey);
 void survey_find_targets(struct survey *survey);
+void survey_find_imports(struct survey *survey);
 void survey_judge(struct survey *survey);
 
 #endif

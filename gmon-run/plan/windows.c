@@ -285,8 +285,8 @@ void windows_add_returns(struct windows *windows, struct survey *survey,
 			 const struct function *function)
 {
 	struct code code = code_of(survey, function);
-	struct placing placing = { survey, windows->items->first, code.items + code.length,
-				   windows };
+	struct placing placing = { survey, windows->length ? windows->items->first : code.items,
+				   code.items + code.length, windows };
 
 	for (const struct instruction *at = placing.start; at + 1 < placing.end; at++)
 		if (call_may_end_unseen(survey, at))

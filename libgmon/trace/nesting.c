@@ -194,9 +194,15 @@ GMON_HOOK_PATH void gmon_nesting_leave_all(struct gmon_lane *lane)
 {
 	static const struct gmon_sighting nothing;
 	struct gmon_step step = { lane, &nothing, gmon_ticks(), false };
+	bool had_calls = lane->depth;
 
 	gmon_stacks_trim(lane);
 	gmon_switch_away(&step, 0);
 	gmon_drop_down_to(&step, 0);
+	/* If their end was guessed, this tells the reader how much later it may have been. */
+	if (had_calls && lane->now.ticks < step.ticks) {
+		gmon_step_take_time(&step);
+		gmon_events_note(lane, GMON_WORD_TIME, NULL);
+	}
 	lane->block->has_ended = true;
 }

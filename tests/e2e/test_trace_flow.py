@@ -109,6 +109,44 @@ def test_a_patched_function_keeps_the_time_of_its_tail_call(work, cc, flag):
     assert "were not seen" not in result.stderr
 
 
+@pytest.mark.parametrize("cc, flags", [
+    ("g++", "-fplt"), ("g++", "-fno-plt"), ("g++", "-fcf-protection -Wl,-z,ibtplt"),
+    ("clang++", "-Os -no-pie")])
+def test_a_callback_keeps_the_time_of_its_tail_call(work, cc, flags):
+    work.compile_plain("callbacks_out.cpp", *flags.split(), cc=cc)
+    work.run("gmon-run", "--quiet", "--trace", "./prog", "known")
+    rows = work.stats()
+    body, = (name for name in rows if "_M_run" in name)
+    for name in (body, "once", "at_exit"):
+        assert rows[name].calls == 1 and rows[name].self_wait > 29e6, name
+    assert rows["brief"].longest < rows["at_exit"].longest
+    assert "still open" not in work.view("nesting").stdout
+
+
+def test_samples_do_not_show_how_a_tail_call_is_timed(work):
+    work.compile_plain("callbacks_out.cpp", cc="g++")
+    work.run("gmon-run", "--quiet", "--trace", "./prog", "busy")
+    stacks = work.text("--format=folded", "prog").splitlines()
+    heaviest = max(stacks, key=lambda line: float(line.split()[-1]))
+    assert re.search(r"main;.*read", heaviest) and "gmon" not in heaviest
+
+
+@pytest.mark.parametrize("view", ["stats", "tree", "nesting", "chrome"])
+def test_an_end_that_is_guessed_is_told(work, view):
+    work.compile_plain("callbacks_out.cpp", cc="g++")
+    work.run("gmon-run", "--quiet", "--trace", "./prog", "unknown")
+    assert "ends were not seen" in work.view(view).stderr
+
+
+@pytest.mark.parametrize("cc", ["g++", "clang++"])
+def test_a_patched_function_ends_where_its_jump_lands(work, cc):
+    work.compile_plain("callbacks_out.cpp", cc=cc)
+    work.run("gmon-run", "--quiet", "--trace", "./prog", "jumps")
+    rows = work.stats()
+    assert rows["jump"].calls == rows["throws"].calls == 1
+    assert rows["lands"].self_wait > 29e6 and rows["catches"].self_wait > 29e6
+
+
 def test_tail_recursion_takes_no_stack(work):
     work.compile_traced("unusual_flow.c")
     work.run("./prog", "tail_recursion")

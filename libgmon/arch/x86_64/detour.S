@@ -11,6 +11,7 @@
 #define RED_ZONE 128
 /* From the hook's return address to the function's. */
 #define SLOT (16 + RED_ZONE)
+#define RELAY_FRAME 16
 
 /* Leaves the argument at (%rsp), and the function's return address at SLOT + 24(%rsp). */
 .macro take_over
@@ -57,7 +58,12 @@
 .Lcount:
 	count_arc (%rsp), SLOT + 24(%rsp), hand_back
 	mov	SLOT + 24(%rsp), %r11
-	call	gmon_hook_detour_miss
+	/* A relayed call counts as the jump that it stands for, and so always comes here. */
+	lea	gmon_detour_relayed(%rip), %rax
+	cmp	%rax, %r11
+	jne	5f
+	mov	SLOT + 24 + RELAY_FRAME(%rsp), %r11
+5:	call	gmon_hook_detour_miss
 	hand_back
 	finish	gmon_detour_count
 
@@ -86,10 +92,11 @@
 	je	1f
 	mov	GMON_LANE_DEPTH(%r11), %eax
 	shl	$GMON_FRAME_SHIFT, %eax
-	add	GMON_LANE_FRAMES(%r11), %rax
-	cmpq	$0, GMON_FRAME_JUMP - GMON_FRAME_SIZE(%rax)
 	je	1f
+	add	GMON_LANE_FRAMES(%r11), %rax
 	lea	SLOT + 16(%rsp), %r11
+	cmp	%r11, GMON_FRAME_SLOT - GMON_FRAME_SIZE(%rax)
+	ja	1f
 	call	gmon_hook_detour_return
 1:	hand_back
 	finish	gmon_detour_returned
@@ -107,6 +114,18 @@
 	call	\hook
 	.cfi_def_cfa_offset 8
 .endm
+
+/* It is here, and not in a stub, because cancellation and exceptions need its unwind rules. */
+	begin	gmon_detour_relay, 4, exported
+	save	r11
+	call	*%r11
+	.globl	gmon_detour_relayed
+	.hidden	gmon_detour_relayed
+gmon_detour_relayed:
+	restore	r11
+	as_stub	.Lleave, mov $0, %eax
+	ret
+	finish	gmon_detour_relay
 
 /* An empty function with its stubs, for the calibration. */
 	begin	gmon_probe_detour

@@ -75,15 +75,31 @@ GMON_HOOK_PATH void gmon_trace_detour_exit(const uintptr_t *slot, uintptr_t jump
 		gmon_leave(lane, 0, (uintptr_t)slot, *slot, slot, frame);
 }
 
-/* A call has returned to the address.  It is still open if it made a tail call of untraced code. */
+/*
+ * Execution is back at the address, yet a call at the slot or below is open.  That has made a tail
+ * call of untraced code, or has been left by a jump or an exception.
+ */
 GMON_HOOK_PATH void gmon_trace_detour_return(const uintptr_t *slot, uintptr_t address,
 					     uintptr_t frame)
 {
 	struct gmon_lane *lane = gmon_own_lane;
-	const struct gmon_frame *top = lane ? lane->frames + lane->depth - 1 : NULL;
+	struct gmon_sighting mark;
 
-	if (top && top->slot == (uintptr_t)slot && top->return_address == address)
+	if (!lane || !lane->depth)
+		return;
+
+	const struct gmon_frame *top = lane->frames + lane->depth - 1;
+
+	if (top->slot == (uintptr_t)slot && top->return_address == address) {
 		gmon_leave_slowly(0, (uintptr_t)slot, address, slot, frame, lane);
+		return;
+	}
+	gmon_sighting_start(&mark, (uintptr_t)slot, address);
+	mark.kind = GMON_SAW_MARK;
+	mark.position.pc = address;
+	mark.position.sp = (uintptr_t)(slot + 1);
+	mark.position.frame = frame;
+	gmon_queue_submit(lane, &mark);
 }
 
 gmon_probe *gmon_probe_for(enum gmon_site_kind hook)

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: MIT */
+#include "plan/imports.h"
+
+#include <fnmatch.h>
+
+/*
+ * These may wait, which samples cannot see.  Each has all its arguments in registers, returns at
+ * most once, and does not look at its return address; so syscall, printf and dlopen are missing.
+ */
+static bool is_callable(const char *name)
+{
+	static const char patterns[] =
+		"sleep usleep nanosleep clock_nanosleep pause sched_yield poll ppoll select pselect "
+		"epoll_wait epoll_pwait epoll_pwait2 sigwait sigwaitinfo sigtimedwait sigsuspend "
+		"wait waitpid waitid wait3 wait4 system popen pclose "
+		"pthread_join pthread_timedjoin_np pthread_once pthread_barrier_wait "
+		"pthread_cond_*wait pthread_mutex_*lock pthread_rwlock_*lock "
+		"sem_wait sem_timedwait sem_clockwait semop semtimedop msgsnd msgrcv "
+		"mq_send mq_receive mq_timedsend mq_timedreceive aio_suspend aio_suspend64 "
+		"thrd_sleep thrd_join thrd_yield cnd_wait cnd_timedwait mtx_lock mtx_timedlock "
+		"open open64 openat openat64 creat creat64 close read write readv writev "
+		"pread pread64 pwrite pwrite64 preadv preadv64 pwritev pwritev64 "
+		"sendfile sendfile64 splice copy_file_range eventfd_read eventfd_write "
+		"sync syncfs fsync fdatasync msync flock lockf lockf64 fcntl fcntl64 ioctl tcdrain "
+		"rename unlink remove ftruncate ftruncate64 "
+		"accept accept4 connect send sendto sendmsg sendmmsg recv recvfrom recvmsg recvmmsg "
+		"getaddrinfo gethostbyname "
+		"fopen fopen64 fclose fflush fread fwrite fgets fputs puts getline getdelim "
+		"getc fgetc getchar putc fputc putchar "
+		"__read_chk __pread_chk __pread64_chk __recv_chk __recvfrom_chk __poll_chk "
+		"__ppoll_chk __fread_chk __fgets_chk "
+		"_ZNSt6thread4joinEv _ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE "
+		"_ZNSo5flushEv GOMP_barrier GOMP_loop_end GOMP_sections_end GOMP_taskwait ";
+
+	for (const char *at = patterns; *at; at = strchr(at, ' ') + 1) {
+		char pattern[64] = "";
+
+		memcpy(pattern, at, strcspn(at, " "));
+		if (!fnmatch(pattern, name, 0))
+			return true;
+	}
+	return false;
+}
+
+/* A symbol without a version may be the program's own function of that name. */
+static void add_imports(struct survey *survey, const elf_section *section)
+{
+	const struct elf_file *file = survey->file;
+	const elf_section *symbol_section = elf_section_of_type(file, SHT_DYNSYM);
+	const elf_section *version_section = elf_section_of_type(file, SHT_GNU_versym);
+	ELF_TABLE(symbols, Elf64_Sym, file, symbol_section);
+	ELF_TABLE(versions, Elf64_Versym, file, version_section);
+	ELF_TABLE(relocations, Elf64_Rela, file, section);
+
+	FOR_EACH (relocation, relocations) {
+		size_t index = ELF64_R_SYM(relocation->r_info);
+		size_t type = ELF64_R_TYPE(relocation->r_info);
+
+		if ((type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT) &&
+		    index < symbols.length && index < versions.length &&
+		    versions.items[index] > VER_NDX_GLOBAL &&
+		    symbols.items[index].st_shndx == SHN_UNDEF &&
+		    is_callable(elf_string(file, symbol_section->sh_link,
+					   symbols.items[index].st_name)))
+			ARRAY_PUSH(survey->callable_imports) = (uint32_t)relocation->r_offset;
+	}
+}
+
+void survey_find_imports(struct survey *survey)
+{
+	FOR_EACH (section, survey->file->sections)
+		if (section->sh_type == SHT_RELA)
+			add_imports(survey, section);
+}
+
+static uint32_t skip(const struct survey *survey, uint32_t address, const char *bytes)
+{
+	uint32_t size = (uint32_t)strlen(bytes);
+
+	return memcmp(survey->memory + address, bytes, size) ? address : address + size;
+}
+
+/* If the code is "jmp *pointer(%rip)", perhaps after endbr64 and bnd; or 0. */
+static uint32_t pointer_of_jump_at(const struct survey *survey, uint32_t address)
+{
+	uint32_t opcode = skip(survey, skip(survey, address, "\xf3\x0f\x1e\xfa"), "\xf2");
+	uint32_t operand = skip(survey, opcode, "\xff\x25"), distance;
+
+	memcpy(&distance, survey->memory + operand, sizeof(distance));
+	return operand == opcode ? 0 : operand + (uint32_t)sizeof(distance) + distance;
+}
+
+uint32_t callable_import_of(const struct survey *survey, const struct instruction *jump)
+{
+	uint32_t address = is_direct_jump(jump) ? jump->target : jump->address;
+	const struct function *callee = is_direct_jump(jump) ? survey_function_at(survey, address) :
+							       NULL;
+
+	/* A function that only jumps on has hooks of its own. */
+	if (callee || !survey_has(survey, address))
+		return 0;
+
+	uint32_t pointer = pointer_of_jump_at(survey, address);
+
+	FOR_EACH (import, survey->callable_imports)
+		if (*import == pointer)
+			return pointer;
+	return 0;
+}
