@@ -14,6 +14,8 @@ static const char *const hooks[] = {
 	"__return__",
 	"__cyg_profile_func_enter",
 	"__cyg_profile_func_exit",
+	"__wrap___cyg_profile_func_enter",
+	"__wrap___cyg_profile_func_exit",
 	"gmon_hook_count",
 	NULL,
 };
@@ -87,17 +89,21 @@ static bool section_may_call(const struct object *object, const struct section *
 
 bool object_counts_calls(const struct object *object)
 {
+	bool wraps_hooks = false;
+
 	/* The flag links a hook in even if nothing calls it. */
 	FOR_EACH (symbol, object->defined) {
 		if (symbol->is_stub || !is_hook(symbol->name))
 			continue;
+		wraps_hooks |= text_starts_with(symbol->name, "__wrap_");
 		FOR_EACH (section, object->sections)
 			/* The runtime calls its own hooks, to time them. */
 			if (section->is_code && strcmp(section->name, "gmon_text") != 0 &&
 			    section_may_call(object, section, symbol->address))
 				return true;
 	}
-	return imports(object, hooks);
+	/* The startup object imports the hooks that it wraps, and has all the others. */
+	return !wraps_hooks && imports(object, hooks);
 }
 
 bool object_names_functions(const struct object *object)
