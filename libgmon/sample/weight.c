@@ -34,14 +34,19 @@ static void note_noise(struct gmon_weights *weights, int64_t noise_ns, bool is_m
 		all_variance_us2 += (uint64_t)(noise_us * noise_us);
 }
 
-/* Called once for each tick. */
-static bool has_been_off_cpu(struct gmon_weights *weights, struct gmon_ticks ticks)
+/*
+ * Called once for each tick.  A signal that comes late has an error that the next one takes back,
+ * so the answer must stay the same for many ticks.
+ */
+static bool shares_cpu(struct gmon_weights *weights, struct gmon_ticks ticks)
 {
 	int64_t before_ns = weights->last_tick_wall_ns;
 
 	weights->last_tick_wall_ns = (int64_t)gmon_clock_ns(CLOCK_MONOTONIC);
-	return weights->last_tick_wall_ns - before_ns - ticks.cpu_ns >
-	       gmon_timers_tick_ns() / UNEVEN_DIVISOR;
+	if (weights->last_tick_wall_ns - before_ns - ticks.cpu_ns >
+	    gmon_timers_tick_ns() / UNEVEN_DIVISOR)
+		weights->shares_cpu_until = weights->tick_signals + TICKS_TO_SPREAD_OVER;
+	return weights->tick_signals < weights->shares_cpu_until;
 }
 
 static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks, int64_t due_ns)
@@ -52,7 +57,7 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 	int64_t excess_ns = weights->owed_ns - within(weights->owed_ns, slack_ns);
 	int64_t paid_ns = spread_ns ? excess_ns * within(due_ns, spread_ns) / spread_ns : 0;
 	/* Any other error is chance, or from signals that were held up somewhere unknown. */
-	bool is_owed = has_been_off_cpu(weights, ticks);
+	bool is_owed = shares_cpu(weights, ticks);
 
 	weights->tick_signals++;
 	weights->uneven_ticks += within(error_ns, tick_ns / UNEVEN_DIVISOR) != error_ns;

@@ -23,6 +23,7 @@ struct gmon_weights {
 	uint64_t uneven_ticks; /* whose weight was not the CPU time since the one before */
 	int64_t since_tick_ns; /* the perf event's weights since the last of those */
 	int64_t last_tick_wall_ns, owed_ns;
+	uint64_t shares_cpu_until; /* a number of those signals */
 	/* The CPU time less the weights that were due, and the variance that chance gives that. */
 	int64_t error_ns;
 	uint64_t variance_us2;
