@@ -75,7 +75,7 @@ def test_lazy_binding_has_no_false_caller(work):
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_stacks_are_right_at_every_instruction(work, cc):
     """Unless it steps, QEMU takes signals only at branches, and so never within an epilogue."""
-    work.compile("frames.c", PROGRAMS / "dense_samples.c", cc=cc)
+    work.compile("frames.c", "-DRUN_MS=5000", cc=cc)
     work.run("./prog", env={"QEMU_SINGLESTEP": "1", "QEMU_ONE_INSN_PER_TB": "1"})
     whole, broken = weigh_stacks(work)
     assert whole > 100 * broken

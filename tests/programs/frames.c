@@ -79,9 +79,13 @@ FN void through_libc(void)
 	sink = *numbers;
 }
 
+#ifndef RUN_MS
+#define RUN_MS 1500
+#endif
+
 int main(void)
 {
-	while (cpu_us() < 1500000)
+	while (cpu_us() < 1000L * RUN_MS)
 		REPEAT (1000) {
 			sink = with_switch(round_) & 1;
 			if (round_ % 64 == 0)
