@@ -33,8 +33,8 @@ GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long
 }
 
 #include "arch/shared/no_cycles.h"
-#include "arch/shared/paired.h"
 #include "arch/shared/no_valgrind.h"
+#include "arch/shared/paired.h"
 #include "arch/shared/word64.h"
 
 enum { GMON_DWARF_SP = 31, GMON_DWARF_FRAME = 29, GMON_DWARF_SPARE_FRAME = 19, GMON_DWARF_PC = 32 };

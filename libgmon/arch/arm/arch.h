@@ -29,8 +29,8 @@ GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long
 }
 
 #include "arch/shared/no_cycles.h"
-#include "arch/shared/paired.h"
 #include "arch/shared/no_valgrind.h"
+#include "arch/shared/paired.h"
 #include "arch/shared/word32.h"
 
 /* Thumb code has r7 as its frame register, and ARM code r11. */

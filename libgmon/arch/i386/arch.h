@@ -30,8 +30,8 @@ GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long
 	return result;
 }
 
-#include "arch/shared/paired.h"
 #include "arch/shared/no_valgrind.h"
+#include "arch/shared/paired.h"
 #include "arch/shared/word32.h"
 
 enum { GMON_DWARF_SP = 4, GMON_DWARF_FRAME = 5, GMON_DWARF_SPARE_FRAME = 3, GMON_DWARF_PC = 8 };

@@ -30,8 +30,8 @@ GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long
 }
 
 #include "arch/shared/no_cycles.h"
-#include "arch/shared/paired.h"
 #include "arch/shared/no_valgrind.h"
+#include "arch/shared/paired.h"
 #include "arch/shared/word64.h"
 
 /* It has only the newer call, whose flags we leave at 0. */
