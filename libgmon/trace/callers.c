@@ -12,12 +12,17 @@
 
 enum { BUCKETS = 1 << 14 };
 
+struct saved_register {
+	enum gmon_saving saving;
+	int32_t offset;
+};
+
 /* What the tables say of one return address. */
 struct caller {
 	struct caller *_Atomic next;
 	uintptr_t address;
-	int32_t base_offset, return_offset, frame_offset;
-	enum gmon_saving frame_saving;
+	int32_t base_offset, return_offset;
+	struct saved_register frame, other_frame;
 	enum gmon_stack_kind kind; /* of a stack that ends here */
 	bool can_step, base_is_from_frame, base_is_saved, is_in_module;
 };
@@ -42,15 +47,16 @@ GMON_HOOK_PATH static const struct caller *find(uintptr_t address)
 static bool take_rule(struct caller *caller, const struct gmon_rule *rule)
 {
 	unsigned frame_register = gmon_frame_register(caller->address);
-	enum gmon_followed frame = frame_register == GMON_DWARF_FRAME ? GMON_FOLLOW_FRAME :
-									GMON_FOLLOW_SPARE_FRAME;
+	bool is_spare = frame_register != GMON_DWARF_FRAME;
+	enum gmon_followed frame = is_spare ? GMON_FOLLOW_SPARE_FRAME : GMON_FOLLOW_FRAME;
+	enum gmon_followed other = is_spare ? GMON_FOLLOW_FRAME : GMON_FOLLOW_SPARE_FRAME;
 
 	caller->base_offset = rule->base_offset;
 	caller->base_is_from_frame = rule->base_register == frame_register;
 	caller->base_is_saved = rule->base_is_saved;
 	caller->return_offset = rule->offsets[GMON_FOLLOW_RETURN];
-	caller->frame_offset = rule->offsets[frame];
-	caller->frame_saving = rule->savings[frame];
+	caller->frame = (struct saved_register){ rule->savings[frame], rule->offsets[frame] };
+	caller->other_frame = (struct saved_register){ rule->savings[other], rule->offsets[other] };
 	return rule->is_known && !rule->base_addend &&
 	       (caller->base_is_from_frame || rule->base_register == GMON_DWARF_SP) &&
 	       rule->savings[GMON_FOLLOW_RETURN] == GMON_SAVED_FROM_BASE;
@@ -137,6 +143,7 @@ void gmon_callers_unload(struct gmon_range range)
 GMON_HOOK_PATH __attribute__((noinline)) void gmon_position_take(struct gmon_position *position,
 								 const void *frame)
 {
+	position->other_frame = gmon_other_frame();
 	position->pc = (uintptr_t)__builtin_return_address(0);
 	position->sp = (uintptr_t)__builtin_dwarf_cfa();
 	position->frame = (uintptr_t)frame;
@@ -147,6 +154,7 @@ GMON_HOOK_PATH void gmon_walk_start(struct gmon_walk *walk, const struct gmon_po
 	walk->at.pc = position->pc;
 	walk->at.sp = position->sp;
 	walk->at.frame = position->frame;
+	walk->at.other_frame = position->other_frame;
 	walk->readable_page = (position->sp - 1) / GMON_PAGE_SIZE;
 }
 
@@ -163,25 +171,41 @@ GMON_HOOK_PATH static bool read_stack(struct gmon_walk *walk, uintptr_t address,
 	return true;
 }
 
+/* Returns the value that a register has in the caller, or 0 if that is not known. */
+GMON_HOOK_PATH static uintptr_t restore(struct gmon_walk *walk, const struct saved_register *saved,
+					uintptr_t base, uintptr_t value)
+{
+	uintptr_t origin = saved->saving == GMON_SAVED_FROM_BASE ? base : walk->at.frame;
+
+	if (saved->saving != GMON_UNCHANGED &&
+	    (saved->saving >= GMON_UNDEFINED ||
+	     !read_stack(walk, origin + (uintptr_t)saved->offset, &value)))
+		return 0;
+	return value;
+}
+
 GMON_HOOK_PATH static bool follow(struct gmon_walk *walk, const struct caller *caller)
 {
-	uintptr_t frame = walk->at.frame, pc;
-	uintptr_t base = (caller->base_is_from_frame ? frame : walk->at.sp) +
+	uintptr_t pc;
+	uintptr_t base = (caller->base_is_from_frame ? walk->at.frame : walk->at.sp) +
 			 (uintptr_t)caller->base_offset;
 
 	if ((caller->base_is_saved && !read_stack(walk, base, &base)) || base <= walk->at.sp ||
 	    !read_stack(walk, base + (uintptr_t)caller->return_offset, &pc))
 		return false;
 
-	uintptr_t origin = caller->frame_saving == GMON_SAVED_FROM_BASE ? base : frame;
+	uintptr_t frame = restore(walk, &caller->frame, base, walk->at.frame);
+	uintptr_t other = restore(walk, &caller->other_frame, base, walk->at.other_frame);
 
-	if (caller->frame_saving != GMON_UNCHANGED &&
-	    (caller->frame_saving >= GMON_UNDEFINED ||
-	     !read_stack(walk, origin + (uintptr_t)caller->frame_offset, &frame)))
-		frame = 0;
+	if (gmon_frame_registers_differ(walk->at.pc, pc)) {
+		walk->at.frame = other;
+		walk->at.other_frame = frame;
+	} else {
+		walk->at.frame = frame;
+		walk->at.other_frame = other;
+	}
 	walk->at.pc = pc;
 	walk->at.sp = base;
-	walk->at.frame = frame;
 	return true;
 }
 

@@ -7,7 +7,15 @@
 #define GMON_CALLERS_H
 
 #include "annotate.h"
+#include "arch.h"
 #include "image.h"
+
+/* On a CPU with two kinds of code, each may have a frame register of its own. */
+#ifndef GMON_HAS_TWO_FRAME_REGISTERS
+#define gmon_frame_registers_differ(one_pc, other_pc) false
+#define gmon_other_frame() 0
+#define gmon_other_frame_of_hook(stack) 0
+#endif
 
 /* By where a walk of it ends. */
 enum gmon_stack_kind {
@@ -20,6 +28,7 @@ enum gmon_stack_kind {
 /* A function's registers as they will be when the call that it is making returns. */
 struct gmon_position {
 	uintptr_t pc, sp, frame;
+	uintptr_t other_frame; /* the frame register of the other kind of code */
 };
 
 struct gmon_walk {

@@ -10,6 +10,7 @@ GMON_INLINE void submit(struct gmon_lane *lane, struct gmon_sighting *sighting,
 	sighting->position.pc = *stack;
 	sighting->position.sp = (uintptr_t)(stack + 1);
 	sighting->position.frame = frame;
+	sighting->position.other_frame = gmon_other_frame_of_hook(stack);
 	gmon_queue_submit(lane, sighting);
 }
 

@@ -69,18 +69,23 @@
 	pop	{r4, pc}
 	end	gmon_hook_miss
 
-/* C finds the hook's return address just below the caller's stack, as after a call that pushes. */
+/*
+ * C finds the hook's return address just below the caller's stack, as after a call that pushes.
+ * It is passed the caller's frame register, and finds that of the other kind of code a word lower.
+ */
 .macro paired name, own_name, function
 	define	\name
 	begin	\own_name, 2
-	.save	{r4, lr}
-	push	{r4, lr}
-	add	r2, sp, #4
 	tst	lr, #1
 	movne	r3, r7
 	moveq	r3, r11
+	movne	r2, r11
+	moveq	r2, r7
+	.save	{r2, lr}
+	push	{r2, lr}
+	add	r2, sp, #4
 	bl	\function
-	pop	{r4, pc}
+	pop	{r2, pc}
 	end	\own_name
 	.size	\name, . - \name
 .endm

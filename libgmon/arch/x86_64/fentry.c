@@ -99,6 +99,7 @@ GMON_HOOK_PATH void gmon_trace_detour_return(const uintptr_t *slot, uintptr_t ad
 	mark.position.pc = address;
 	mark.position.sp = (uintptr_t)(slot + 1);
 	mark.position.frame = frame;
+	mark.position.other_frame = 0;
 	gmon_queue_submit(lane, &mark);
 }
 
