@@ -13,9 +13,9 @@
 
 /* All zero is none. */
 struct gmon_perf_clock {
+	long period_ns;
 	void *_Atomic page;
 	_Atomic int fd_plus_one; /* the number that it had, which its signals still carry */
-	long period_ns;
 	int64_t in_charge_from_ns; /* on the thread's CPU clock */
 };
 
