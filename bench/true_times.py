@@ -37,14 +37,14 @@ def perf_error(harness: Harness, command: Command) -> float:
     """With samples in the kernel, for which perf needs privilege."""
     true = own_shares(harness.run([
         "perf", "record", "-q", "-o", "perf.data", "-F", "1000", "-e", "cpu-clock",
-        "--no-buildid", "--call-graph=dwarf,1024", "env", "GMON_CLOCK=none", *command]))
+        "--no-buildid", "--call-graph=fp", "env", "GMON_CLOCK=none", *command]))
     report = harness.run(["perf", "report", "-i", "perf.data", "--stdio", "--children",
                           "--no-inline", "--sort=symbol", "-g", "none"])
     return worst_error(true, report, r"^ +([\d.]+)% +[\d.]+% +\[\.\] (\w+)")
 
 
 def compare(harness: Harness, cases: list[str], launcher: Command = ()) -> None:
-    harness.run(["gmon-cc", "gcc", "-O2", "-g", "-fno-ipa-icf", "-pthread",
+    harness.run(["gmon-cc", "gcc", "-O2", "-g", "-fno-ipa-icf", "-fno-omit-frame-pointer",
                  BENCH / "workloads" / "self_timed.c", "-o", PROGRAM])
     for case in cases:
         seconds = PACED_SECONDS if re.match("sleep|threads=", case) else STEADY_SECONDS

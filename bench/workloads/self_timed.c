@@ -35,6 +35,9 @@ struct phase {
 static struct phase phases[2];
 static double spun_ns;
 static bool lengths_vary;
+/* A steady phase starts as the last one ends, or brief ones would miss the clock's cost. */
+static bool is_steady;
+static int64_t phase_end_ns;
 static char *memory;
 static int random_bytes;
 
@@ -48,6 +51,8 @@ static int64_t clock_ns(clockid_t clock)
 
 FN static void compute(long steps)
 {
+	/* This gives it a frame, without which perf would miss its caller. */
+	__asm__ volatile("" : : "r"(__builtin_frame_address(0)));
 	for (unsigned long value = 3; steps > 0; steps--, value = value * value + 1)
 		__asm__ volatile("" : "+r"(value));
 }
@@ -68,13 +73,14 @@ FN static void touch_pages(long count)
 
 static inline __attribute__((always_inline)) void run_phase(struct phase *phase)
 {
-	int64_t start_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	int64_t start_ns = is_steady ? phase_end_ns : clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	double wanted_ns = phase->wanted_ns * (lengths_vary ? 0.5 + drand48() : 1);
 	long amount = 1 + (long)(wanted_ns * phase->amount_per_ns);
 
 	phase->work(amount);
+	phase_end_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
-	double spent_ns = (double)(clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns);
+	double spent_ns = (double)(phase_end_ns - start_ns);
 
 	phase->spent_ns += spent_ns;
 	phase->amount_per_ns += ((double)amount / (1 + spent_ns) - phase->amount_per_ns) / 2;
@@ -138,6 +144,8 @@ static void run_rounds(double cpu_ns, const char *pace)
 	bool has_threads = !strncmp(pace, "threads", strlen("threads"));
 
 	lengths_vary = !sleep_ns && !spin_ns;
+	is_steady = lengths_vary && !has_threads;
+	phase_end_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	while (phases[0].spent_ns + phases[1].spent_ns + spun_ns < cpu_ns) {
 		if (has_threads)
 			run_in_thread();
