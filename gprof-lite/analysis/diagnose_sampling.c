@@ -73,7 +73,7 @@ void diagnose_sampling(const struct runs *runs)
 		note("times are unreliable: %s; %s trace the program, as in gmon_trace(3)", cause,
 		     advice);
 	else if (doubts.lockstep.crowded_ns > doubts.all_ns / 10)
-		note("the CPU was crowded, so the kernel's tick may have favoured some code by up to 15 points; %s use a quieter machine",
+		note("the CPU was crowded, so the kernel's tick may have favoured some code, and shares may be far off; %s use a quieter machine",
 		     advice);
 	if (doubts.adrift_ns > doubts.all_ns / 2)
 		note("the places of system time are unreliable, because the kernel does not account by ticks there; run the program on CPUs outside nohz_full");

@@ -217,7 +217,7 @@ static bool has_unfair_ticks(const struct recorded_thread *thread, double thread
 /* After a brief preemption, the next turn starts between ticks too, which is fair. */
 static bool is_crowded(const struct process *process, const struct recorded_thread *thread)
 {
-	enum { LEAST_PREEMPTED_PERCENT = 30 };
+	enum { LEAST_PREEMPTED_PERCENT = 10 };
 	const struct gmon_process_chunk *chunk = &process->chunk;
 
 	return is_ticks_only(process, thread) &&
