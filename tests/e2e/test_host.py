@@ -105,7 +105,9 @@ def test_a_planted_link_is_not_followed(work, processes):
 
 
 def test_a_new_thread_takes_no_descriptor_from_its_creator(work, processes):
-    assert work.run(processes, "use_descriptors_beside_new_threads").stderr == ""
+    """Without a record, whose growth takes one too."""
+    assert work.run(processes, "use_descriptors_beside_new_threads",
+                    env={"GMON_OUT": os.devnull}).stderr == ""
 
 
 @pytest.mark.parametrize("is_in_container", [False, True])

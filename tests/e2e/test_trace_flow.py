@@ -134,7 +134,8 @@ def test_samples_do_not_show_how_a_tail_call_is_timed(work):
 @pytest.mark.parametrize("view", ["stats", "tree", "nesting", "chrome"])
 def test_an_end_that_is_guessed_is_told(work, view):
     work.compile_plain("callbacks_out.cpp", cc="g++")
-    work.run("gmon-run", "--quiet", "--trace", "./prog", "unknown")
+    # A sample inside the call would show where it ends.
+    work.run("gmon-run", "--quiet", "--trace", "./prog", "unknown", env={"GMON_CLOCK": "none"})
     assert "ends were not seen" in work.view(view).stderr
 
 
