@@ -45,15 +45,14 @@ bool gmon_classic_cover(struct gmon_range range, bool is_elastic)
 }
 
 /* The pieces depend only on the executable, because GNU gprof adds up only equal ranges. */
-struct gmon_range gmon_classic_next_piece(uintptr_t address)
+struct gmon_range gmon_classic_next_piece(const struct gmon_classic *classic, uintptr_t address)
 {
-	const struct gmon_image *image = gmon_image();
-	uintptr_t start = image->code.low - image->bias;
+	uintptr_t start = classic->image_start;
 	struct gmon_range piece = { start, start + (uintptr_t)GMON_RESERVED_BINS * GMON_BIN_SIZE };
 
 	/* Loadable segments come in order of address. */
-	for (size_t i = 0; i < image->segment_count; i++) {
-		const ElfW(Phdr) *segment = &image->segments[i];
+	for (size_t i = 0; i < classic->segment_count; i++) {
+		const ElfW(Phdr) *segment = &classic->segments[i];
 		uintptr_t low = segment->p_vaddr - segment->p_vaddr % GMON_BIN_SIZE;
 
 		if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
@@ -104,7 +103,7 @@ static void keep_samples(uint64_t frame, uint64_t periods)
 	if (elastic)
 		widen_histogram(address, address + 1);
 	if (!gmon_range_has(profile.histogram, address) ||
-	    !gmon_range_has(gmon_classic_next_piece(address), address) ||
+	    !gmon_range_has(gmon_classic_next_piece(&profile, address), address) ||
 	    !gmon_ledger_add(&profile.samples, bin))
 		profile.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += periods;
 }
@@ -119,6 +118,8 @@ const struct gmon_classic *gmon_classic_gather(void)
 	gmon_ledger_clear(&profile.samples);
 	profile = (struct gmon_classic){
 		.image_start = image->code.low - image->bias,
+		.segments = image->segments,
+		.segment_count = image->segment_count,
 		.histogram = profile.histogram,
 		.rate_hz = (unsigned)process->rate_hz,
 		.build_tag = image->build_id ? gmon_build_tag(image->build_id, image->build_id_size) :

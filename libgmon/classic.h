@@ -10,6 +10,8 @@
 /* Addresses are link-time ones, and the ledgers are settled. */
 struct gmon_classic {
 	uintptr_t image_start;
+	const ElfW(Phdr) * segments;
+	size_t segment_count;
 	struct gmon_range histogram;
 	unsigned rate_hz;
 	uint16_t build_tag;
@@ -28,7 +30,7 @@ void gmon_classic_reset(void);
 bool gmon_classic_cover(struct gmon_range range, bool is_elastic);
 
 /* The first link-time range that has bins and ends above the address.  Empty if there is none. */
-struct gmon_range gmon_classic_next_piece(uintptr_t address);
+struct gmon_range gmon_classic_next_piece(const struct gmon_classic *classic, uintptr_t address);
 
 /* Valid until the next call. */
 const struct gmon_classic *gmon_classic_gather(void);

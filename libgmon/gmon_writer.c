@@ -114,7 +114,7 @@ static void put_samples(const struct gmon_classic *profile)
 	} else if (bins_peek(&bins, &first) && first.address < reserved_end) {
 		put_range(&bins, profile->image_start, reserved_end);
 	}
-	for (struct gmon_range piece; (piece = gmon_classic_next_piece(range.low)).high;
+	for (struct gmon_range piece; (piece = gmon_classic_next_piece(profile, range.low)).high;
 	     range.low = piece.high)
 		put_range(&bins, piece.low > range.low ? piece.low : range.low,
 			  piece.high < range.high ? piece.high : range.high);

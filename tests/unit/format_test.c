@@ -12,7 +12,15 @@
 
 enum { TEXT_SIZE = 64 };
 
+static const ElfW(Phdr) text = {
+	.p_type = PT_LOAD,
+	.p_flags = PF_X,
+	.p_vaddr = TEXT_START,
+	.p_memsz = TEXT_SIZE,
+};
 static struct gmon_classic written = {
+	.segments = &text,
+	.segment_count = 1,
 	.histogram = { TEXT_START, TEXT_START + TEXT_SIZE },
 	.rate_hz = 1000,
 	.build_tag = 0xbeef,
