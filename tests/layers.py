@@ -1,0 +1,149 @@
+# SPDX-License-Identifier: MIT
+"""Checks the shape of the source: the direction of includes, cycles, and the size of folders.
+
+Usage: layers.py [TOP]
+"""
+import graphlib
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# The layers of each component, highest first.  A file may include its own folder and the rows
+# below its own.  Folders on one row may not include each other.  A folder stands for its
+# subfolders too, unless those are listed; "." is only the component's top.
+LAYERS = {
+    "libgmon": [
+        ".",
+        "count sample trace",
+        "write",
+        "record",
+        "unwind",
+        "os",
+        "arch",
+        "base include",
+    ],
+    "gprof-lite": [
+        "cli",
+        "output/html",
+        "output/text output/export",
+        "output",
+        "analysis",
+        "diagnostics",
+        "load",
+        "model",
+        "symbols",
+        "input",
+        "base",
+    ],
+    "gmon-run": [
+        ".",
+        "agent plan",
+        "base",
+    ],
+    "common": [
+        "settings names",
+        "elf format",
+        ".",
+    ],
+    "crt": ["."],
+}
+
+# The other components that each one may include.
+USES = {
+    "libgmon": {"common"},
+    "gprof-lite": {"common"},
+    "gmon-run": {"common"},
+    "common": set(),
+    "crt": {"libgmon", "common"},
+}
+
+MOST_FILES = 42
+GENERATED = {"config.h"}
+SOURCES = {".c", ".h", ".S", ".inc"}
+UNTRACKED = {"_build", "autom4te.cache", "build-aux", "__pycache__"}
+
+
+def folders(top: Path) -> Iterator[tuple[Path, list[str]]]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(name for name in subfolders
+                               if name not in UNTRACKED and not name.startswith("."))
+        yield Path(folder).relative_to(top), sorted(names)
+
+
+def resolve(source: Path, name: str, sources: set[Path]) -> list[Path]:
+    """The files that an include can mean: several where the build chooses a CPU or a system."""
+    for root in source.parent, Path(source.parts[0]), Path():
+        if root / name in sources:
+            return [root / name]
+    return sorted(path for path in sources if path.match(name))
+
+
+def layer(path: Path) -> tuple[int, str] | None:
+    """The row and the folder of LAYERS that a file belongs to."""
+    rows = {folder: row for row, text in enumerate(LAYERS[path.parts[0]])
+            for folder in text.split()}
+    inside = Path(*path.parts[1:])
+    for folder in map(str, inside.parents[:-1] or inside.parents):
+        if folder in rows:
+            return rows[folder], folder
+    return None
+
+
+def may_include(source: Path, target: Path) -> bool:
+    if source.parts[0] != target.parts[0]:
+        return target.parts[0] in USES[source.parts[0]]
+    upper, lower = layer(source), layer(target)
+    return not upper or not lower or upper == lower or upper[0] < lower[0]
+
+
+def cycles(includes: dict[Path, list[Path]]) -> Iterator[str]:
+    """Cycles between modules, where a module is the files that differ only in their suffix."""
+    uses: dict[Path, set[Path]] = {}
+    for source, targets in includes.items():
+        module = source.with_suffix("")
+        uses.setdefault(module, set()).update({path.with_suffix("") for path in targets} - {module})
+    while True:
+        try:
+            graphlib.TopologicalSorter(uses).prepare()
+            return
+        except graphlib.CycleError as error:
+            cycle = error.args[1][::-1]
+            uses[cycle[0]].remove(cycle[1])
+            yield "cycle of includes: " + " -> ".join(map(str, cycle))
+
+
+def faults(top: Path) -> Iterator[str]:
+    sources = set()
+    for folder, names in folders(top):
+        if len(names) > MOST_FILES:
+            yield f"{folder}: {len(names)} files; split it into folders of at most {MOST_FILES}"
+        sources |= {folder / name for name in names}
+    sources = {path for path in sources if path.parts[0] in LAYERS and path.suffix in SOURCES}
+
+    includes: dict[Path, list[Path]] = {}
+    for source in sorted(sources):
+        if not layer(source):
+            yield f"{source}: its folder is in no row of LAYERS, in {Path(__file__).name}"
+        includes[source] = []
+        for name in re.findall(r'^#\s*include "([^"]+)"', (top / source).read_text(), re.M):
+            targets = resolve(source, name, sources)
+            if not targets and name not in GENERATED:
+                yield f"{source}: includes {name}, which is not found"
+            includes[source] += targets
+        for target in includes[source]:
+            if not may_include(source, target):
+                yield f"{source}: includes {target}, which is not below it"
+    yield from cycles(includes)
+
+
+def main() -> int:
+    found = list(faults(Path(sys.argv[1] if sys.argv[1:] else ".")))
+    for fault in found:
+        print(fault)
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
