@@ -9,8 +9,8 @@
 #include "copies.h"
 #include "lock.h"
 #include "reveal.h"
+#include "trace/events/plugin.h"
 #include "trace/hooks.h"
-#include "trace/plugin.h"
 #include "wrappers.h"
 
 /* The calling thread joins after unlocking, when its own mask is back. */

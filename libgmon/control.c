@@ -18,8 +18,8 @@
 #include "sample/sampler.h"
 #include "settings.h"
 #include "thread.h"
-#include "trace/admission.h"
-#include "trace/trace.h"
+#include "trace/process/process_trace.h"
+#include "trace/thread_start.h"
 #include "valgrind.h"
 
 static enum state {

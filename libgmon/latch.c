@@ -7,7 +7,7 @@
 #include "kernel.h"
 #include "mutex.h"
 #include "table.h"
-#include "trace/suspension.h"
+#include "trace/thread/runtime_work.h"
 #include "valgrind.h"
 
 enum { STACK_SIZE = 128 * 1024 };

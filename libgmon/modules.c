@@ -11,7 +11,7 @@
 #include "module_file.h"
 #include "store.h"
 #include "totals.h"
-#include "trace/sites.h"
+#include "trace/sites/sites.h"
 #include "uncounted.h"
 
 /* Readers walk the loaded ones without the latch; a wrong turn only makes them take it. */

@@ -14,8 +14,8 @@
 #include "seal.h"
 #include "settings.h"
 #include "totals.h"
-#include "trace/spool.h"
-#include "trace/trace.h"
+#include "trace/events/block_file.h"
+#include "trace/process/process_trace.h"
 
 struct file {
 	int (*write)(int fd, uint64_t profile_id);

@@ -16,7 +16,7 @@
 #include "settings.h"
 #include "thread.h"
 #include "totals.h"
-#include "trace/trace.h"
+#include "trace/process/process_trace.h"
 
 static bool recording;
 

@@ -3,9 +3,9 @@
 
 #include "sink.h"
 #include "store.h"
-#include "trace/blocks.h"
-#include "trace/spool.h"
-#include "trace/trace.h"
+#include "trace/events/block_file.h"
+#include "trace/events/blocks.h"
+#include "trace/process/process_trace.h"
 
 static struct gmon_sink sink;
 static uint64_t written;

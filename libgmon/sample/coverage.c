@@ -10,7 +10,7 @@
 #include "sample/weight.h"
 #include "settings.h"
 #include "totals.h"
-#include "trace/trace.h"
+#include "trace/process/process_trace.h"
 
 /* A gap within any of these is noise: so many samples, that part of the time, or chance. */
 enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };

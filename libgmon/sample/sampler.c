@@ -14,9 +14,9 @@
 #include "sample/usage.h"
 #include "thread.h"
 #include "totals.h"
-#include "trace/gaps.h"
-#include "trace/reckoning.h"
-#include "trace/suspension.h"
+#include "trace/thread/runtime_work.h"
+#include "trace/thread/skipped_call_cost.h"
+#include "trace/thread/thread_clock.h"
 
 enum {
 	/* A child that uses less, and counts no call, is taken to be on its way to exec. */

@@ -3,8 +3,8 @@
 #ifndef GMON_DISPATCH_H
 #define GMON_DISPATCH_H
 
-#include "trace/admission.h"
-#include "trace/quick.h"
+#include "trace/fast_path.h"
+#include "trace/thread_start.h"
 
 /* The stack starts with a return address, and the frame register is that of the code there. */
 void gmon_enter_slowly(const struct gmon_site *site, uintptr_t slot, uintptr_t caller,

@@ -6,11 +6,11 @@
 #include "gates.h"
 #include "paths.h"
 #include "settings.h"
-#include "trace/admission.h"
 #include "trace/hooks.h"
-#include "trace/queue.h"
-#include "trace/suspension.h"
-#include "trace/trace.h"
+#include "trace/process/process_trace.h"
+#include "trace/thread/handler_queue.h"
+#include "trace/thread/runtime_work.h"
+#include "trace/thread_start.h"
 
 /* The host's stack may be small. */
 enum { ROOM = 512 };

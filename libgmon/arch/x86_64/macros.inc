@@ -3,7 +3,6 @@
 #include <cet.h>
 
 #include "arch/shared/macros.inc"
-#include "trace_layout.h"
 
 /* How far below the stack pointer a hook leaves %r11 for miss.S, in the red zone. */
 #define GMON_MISS_R11 24

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/events/plugin.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <gmon_plugin.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "kernel.h"
+#include "latch.h"
+#include "message.h"
+#include "settings.h"
+#include "trace/thread/runtime_work.h"
+#include "valgrind.h"
+
+enum { STACK_SIZE = 256 * 1024 };
+
+_Atomic int gmon_plugin_is_loaded;
+static const struct gmon_plugin *plugin;
+
+static void read_path(void *path)
+{
+	*(const char **)path = gmon_settings()->trace.plugin;
+}
+
+static void complain(void *problem)
+{
+	gmon_message("ignoring GMON_TRACE_PLUGIN: %s", *(const char **)problem);
+}
+
+/* Returns NULL, or what is wrong. */
+static const char *load(const char *path)
+{
+#ifdef PIC
+	void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+	void *symbol = handle ? dlsym(handle, "gmon_plugin_open") : NULL;
+
+	if (!symbol)
+		return dlerror();
+	plugin = (__extension__(__typeof__(gmon_plugin_open) *) symbol)(GMON_PLUGIN_VERSION);
+	if (!plugin)
+		return "its gmon_plugin_open has declined";
+	if (plugin->version < 1 || plugin->version > GMON_PLUGIN_VERSION)
+		return "it is for another version of the interface; build it with this release's <gmon_plugin.h>";
+	gmon_plugin_is_loaded = true;
+	return NULL;
+#else
+	(void)path;
+	return "a static program cannot load one";
+#endif
+}
+
+void gmon_plugin_load(void)
+{
+	static _Atomic int has_tried;
+	const char *path = "";
+
+	if (atomic_exchange(&has_tried, true))
+		return;
+	gmon_latch_call(read_path, &path);
+	if (!*path)
+		return;
+
+	int error_before = errno;
+	const char *problem = load(path);
+
+	if (problem)
+		gmon_latch_call(complain, &problem);
+	errno = error_before;
+}
+
+void gmon_plugin_finish(void)
+{
+	int error_before = errno;
+
+	if (gmon_plugin_is_loaded && gmon_process_is_owner() &&
+	    atomic_exchange(&gmon_plugin_is_loaded, false) && plugin->finish)
+		plugin->finish();
+	errno = error_before;
+}
+
+static void deliver(void *event)
+{
+	int error_before = errno, cancel_state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	if (plugin->event)
+		plugin->event(event);
+	pthread_setcancelstate(cancel_state, NULL);
+	errno = error_before;
+}
+
+/* A handler must not find the plugin half way, nor jump out of it. */
+GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind kind,
+				     const struct gmon_site *site, const char *text)
+{
+	if (site && !site->number)
+		return;
+
+	struct gmon_event event = {
+		.kind = kind == GMON_WORD_ENTRY ? GMON_EVENT_ENTRY :
+			kind == GMON_WORD_EXIT	? GMON_EVENT_EXIT :
+			kind == GMON_WORD_LEFT	? GMON_EVENT_UNWOUND :
+						  GMON_EVENT_MARK,
+		.depth = lane->fill.depth - (kind == GMON_WORD_ENTRY),
+		.thread = (long)lane->block->tid,
+		.time_ns = lane->written.ticks,
+		.function = site ? (const void *)site->function : NULL,
+		.name = site ? site->name : NULL,
+		.text = text,
+	};
+	gmon_sigset mask = gmon_signals_block();
+	struct gmon_suspension suspension = gmon_trace_suspend();
+
+	if (!lane->plugin_stack)
+		lane->plugin_stack = gmon_stack_map(STACK_SIZE);
+	if (lane->plugin_stack)
+		gmon_call_aside(deliver, &event,
+				gmon_valgrind_allow_stack((char *)lane->plugin_stack + STACK_SIZE));
+	gmon_trace_unsuspend(suspension);
+	gmon_signals_restore(mask);
+}

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/sites/sites.h"
+
+#include "arena.h"
+#include "latch.h"
+#include "trace/process/process_trace.h"
+#include "trace/sites/site_facts.h"
+#include "trace/stacks/stack_walk.h"
+
+enum { FIRST_SLOTS = 1024, SLOTS_PER_SITE = 16 };
+
+/* With one empty slot. */
+static union {
+	struct gmon_site_table table;
+	uintptr_t words[2];
+} none;
+struct gmon_site_table *_Atomic gmon_site_table = &none.table;
+static size_t site_count;
+
+static void insert(struct gmon_site_table *table, const struct gmon_site *site)
+{
+	size_t i = gmon_site_hash(site->address);
+
+	while (table->slots[i & table->mask])
+		i++;
+	table->slots[i & table->mask] = site;
+}
+
+static bool make_room(void)
+{
+	const struct gmon_site_table *old = gmon_site_table;
+	size_t slot_count = old->mask ? 2 * (old->mask + 1) : FIRST_SLOTS;
+
+	if (site_count * SLOTS_PER_SITE < old->mask)
+		return true;
+
+	struct gmon_site_table *table =
+		gmon_arena_new(sizeof(*table) + slot_count * sizeof(*table->slots));
+
+	if (!table)
+		return false;
+	table->mask = slot_count - 1;
+	for (size_t i = 0; i <= old->mask; i++)
+		if (old->slots[i])
+			insert(table, old->slots[i]);
+	gmon_site_table = table;
+	return true;
+}
+
+/* Another thread may have added it, or its module may be back. */
+static struct gmon_site *find_again(uintptr_t address, uint64_t pinned)
+{
+	const struct gmon_site_table *table = gmon_site_table;
+	const struct gmon_site *site;
+
+	for (size_t i = gmon_site_hash(address); (site = table->slots[i & table->mask]); i++)
+		if (site->address == address && site->pinned == pinned)
+			break;
+	return (struct gmon_site *)(uintptr_t)site;
+}
+
+struct request {
+	uintptr_t address, function;
+	enum gmon_site_kind kind;
+	const struct gmon_site *site;
+};
+
+static void add(void *argument)
+{
+	struct request *request = argument;
+	struct gmon_module *module = gmon_module_at(request->address - 1);
+	uint64_t pinned = gmon_module_pin(module, request->address);
+	struct gmon_site *site = find_again(request->address, pinned);
+
+	if (!site) {
+		bool has_name = module || request->kind == GMON_SITE_LIBC ||
+				!gmon_is_in_library(request->address - 1);
+
+		site = has_name && make_room() ? gmon_arena_new(sizeof(*site)) : NULL;
+		if (!site) {
+			gmon_trace_lose_events();
+			return;
+		}
+		site->address = request->address;
+		site->function = request->function;
+		site->kind = request->kind;
+		site->pinned = pinned;
+		gmon_site_describe(site, module);
+		insert(gmon_site_table, site);
+		site_count++;
+	}
+	site->key = site->address;
+	request->site = site;
+}
+
+GMON_HOOK_PATH const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind,
+						    uintptr_t function)
+{
+	struct request request = { address, function, kind, gmon_site_find(address) };
+
+	if (!request.site)
+		gmon_latch_call(add, &request);
+	return request.site;
+}
+
+void gmon_sites_unload(struct gmon_range range)
+{
+	const struct gmon_site_table *table = gmon_site_table;
+
+	for (size_t i = 0; i <= table->mask; i++) {
+		struct gmon_site *site = (struct gmon_site *)(uintptr_t)table->slots[i];
+
+		if (site && gmon_range_has(range, site->address - 1))
+			site->key = 0;
+	}
+	gmon_callers_unload(range);
+}
+
+void gmon_sites_forget(void)
+{
+	gmon_site_table = &none.table;
+	site_count = 0;
+	gmon_site_facts_forget();
+}

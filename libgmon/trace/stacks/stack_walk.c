@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/stacks/stack_walk.h"
+
+#include <sys/auxv.h>
+
+#include "arena.h"
+#include "kernel.h"
+#include "latch.h"
+#include "modules.h"
+#include "rule.h"
+#include "unwind.h"
+
+enum { BUCKETS = 1 << 14 };
+
+struct saved_register {
+	enum gmon_saving saving;
+	int32_t offset;
+};
+
+/* What the tables say of one return address. */
+struct caller {
+	struct caller *_Atomic next;
+	uintptr_t address;
+	int32_t base_offset, return_offset;
+	struct saved_register frame, other_frame;
+	enum gmon_stack_kind kind; /* of a stack that ends here */
+	bool can_step, base_is_from_frame, base_is_saved, is_in_module;
+};
+
+static struct caller *_Atomic buckets[BUCKETS];
+static bool has_any;
+
+GMON_INLINE struct caller *_Atomic *bucket_of(uintptr_t address)
+{
+	return &buckets[address / 4 % BUCKETS];
+}
+
+GMON_HOOK_PATH static const struct caller *find(uintptr_t address)
+{
+	const struct caller *caller = *bucket_of(address);
+
+	while (caller && caller->address != address)
+		caller = caller->next;
+	return caller;
+}
+
+static bool take_rule(struct caller *caller, const struct gmon_rule *rule)
+{
+	unsigned frame_register = gmon_frame_register(caller->address);
+	bool is_spare = frame_register != GMON_DWARF_FRAME;
+	enum gmon_followed frame = is_spare ? GMON_FOLLOW_SPARE_FRAME : GMON_FOLLOW_FRAME;
+	enum gmon_followed other = is_spare ? GMON_FOLLOW_FRAME : GMON_FOLLOW_SPARE_FRAME;
+
+	caller->base_offset = rule->base_offset;
+	caller->base_is_from_frame = rule->base_register == frame_register;
+	caller->base_is_saved = rule->base_is_saved;
+	caller->return_offset = rule->offsets[GMON_FOLLOW_RETURN];
+	caller->frame = (struct saved_register){ rule->savings[frame], rule->offsets[frame] };
+	caller->other_frame = (struct saved_register){ rule->savings[other], rule->offsets[other] };
+	return rule->is_known && !rule->base_addend &&
+	       (caller->base_is_from_frame || rule->base_register == GMON_DWARF_SP) &&
+	       rule->savings[GMON_FOLLOW_RETURN] == GMON_SAVED_FROM_BASE;
+}
+
+/* Whether the call before the address is in the function that starts the process or a thread. */
+static bool starts_thread(const struct gmon_module *module, uintptr_t address)
+{
+	uintptr_t start = gmon_function_start(&module->image, address - 1), root = gmon_thread_root;
+
+	if (address == root)
+		return true;
+	return start && (start == gmon_code_address(getauxval(AT_ENTRY)) ||
+			 (gmon_range_has(module->image.code, root) &&
+			  start == gmon_function_start(&module->image, root - 1)));
+}
+
+/* Returns whether a stack ends there for certain. */
+static bool find_kind(struct caller *caller, const struct gmon_module *module,
+		      const struct gmon_rule *rule)
+{
+	uintptr_t address = gmon_code_address(caller->address);
+	bool is_outermost = rule->is_known && rule->savings[GMON_FOLLOW_RETURN] == GMON_UNDEFINED;
+	bool is_system = module->chunk->role == GMON_ROLE_LIBC ||
+			 module->chunk->role == GMON_ROLE_LOADER;
+	/* As makecontext does, the maker of a stack has put a function there to be returned to. */
+	bool is_planted = gmon_function_start(&module->image, address) == address &&
+			  (!rule->is_known || is_outermost || !gmon_follows_call(caller->address));
+
+	if (rule->is_signal_frame)
+		caller->kind = GMON_STACK_SIGNAL;
+	else if (starts_thread(module, address) || (is_outermost && is_system && !is_planted))
+		caller->kind = GMON_STACK_THREAD;
+	else if (is_outermost || is_planted)
+		caller->kind = GMON_STACK_COROUTINE;
+	return caller->kind != GMON_STACK_UNKNOWN;
+}
+
+static void describe(struct caller *caller)
+{
+	uintptr_t address = gmon_code_address(caller->address);
+	const struct gmon_module *module = gmon_module_at(address - 1);
+	bool is_readable = gmon_is_readable(address);
+
+	caller->is_in_module = module;
+	if (is_readable && gmon_is_signal_return((const void *)address)) {
+		caller->kind = GMON_STACK_SIGNAL;
+	} else if (module) {
+		struct gmon_rule rule = gmon_rule_find(&module->image, caller->address, true);
+
+		caller->can_step = !find_kind(caller, module, &rule) && take_rule(caller, &rule);
+	} else if (!is_readable) {
+		caller->kind = GMON_STACK_COROUTINE;
+	}
+}
+
+static void add(void *argument)
+{
+	uintptr_t address = *(const uintptr_t *)argument;
+	struct caller *caller = find(address) ? NULL : gmon_arena_new(sizeof(*caller));
+
+	if (!caller)
+		return;
+	has_any = true;
+	caller->address = address;
+	describe(caller);
+	caller->next = *bucket_of(address);
+	*bucket_of(address) = caller;
+}
+
+void gmon_callers_unload(struct gmon_range range)
+{
+	for (size_t i = 0; has_any && i < BUCKETS; i++)
+		for (struct caller *caller = buckets[i], *kept = NULL; caller;
+		     caller = caller->next)
+			if (!gmon_range_has(range, caller->address - 1))
+				kept = caller;
+			else if (kept)
+				kept->next = caller->next;
+			else
+				buckets[i] = caller->next;
+}
+
+GMON_HOOK_PATH __attribute__((noinline)) void gmon_position_take(struct gmon_position *position,
+								 const void *frame)
+{
+	position->other_frame = gmon_other_frame();
+	position->pc = (uintptr_t)__builtin_return_address(0);
+	position->sp = (uintptr_t)__builtin_dwarf_cfa();
+	position->frame = (uintptr_t)frame;
+}
+
+GMON_HOOK_PATH void gmon_walk_start(struct gmon_walk *walk, const struct gmon_position *position)
+{
+	walk->at.pc = position->pc;
+	walk->at.sp = position->sp;
+	walk->at.frame = position->frame;
+	walk->at.other_frame = position->other_frame;
+	walk->readable_page = (position->sp - 1) / GMON_PAGE_SIZE;
+}
+
+/* Hand-written code may have wrong rules, so the kernel is asked about each page. */
+GMON_HOOK_PATH static bool read_stack(struct gmon_walk *walk, uintptr_t address, uintptr_t *value)
+{
+	uintptr_t page = address / GMON_PAGE_SIZE;
+
+	if (address % sizeof(*value) || address < walk->at.sp ||
+	    (page != walk->readable_page && !gmon_is_readable(address & -sizeof(gmon_sigset))))
+		return false;
+	walk->readable_page = page;
+	*value = *(const uintptr_t *)address;
+	return true;
+}
+
+/* Returns the value that a register has in the caller, or 0 if that is not known. */
+GMON_HOOK_PATH static uintptr_t restore(struct gmon_walk *walk, const struct saved_register *saved,
+					uintptr_t base, uintptr_t value)
+{
+	uintptr_t origin = saved->saving == GMON_SAVED_FROM_BASE ? base : walk->at.frame;
+
+	if (saved->saving != GMON_UNCHANGED &&
+	    (saved->saving >= GMON_UNDEFINED ||
+	     !read_stack(walk, origin + (uintptr_t)saved->offset, &value)))
+		return 0;
+	return value;
+}
+
+GMON_HOOK_PATH static bool follow(struct gmon_walk *walk, const struct caller *caller)
+{
+	uintptr_t pc;
+	uintptr_t base = (caller->base_is_from_frame ? walk->at.frame : walk->at.sp) +
+			 (uintptr_t)caller->base_offset;
+
+	if ((caller->base_is_saved && !read_stack(walk, base, &base)) || base <= walk->at.sp ||
+	    !read_stack(walk, base + (uintptr_t)caller->return_offset, &pc))
+		return false;
+
+	uintptr_t frame = restore(walk, &caller->frame, base, walk->at.frame);
+	uintptr_t other = restore(walk, &caller->other_frame, base, walk->at.other_frame);
+
+	if (gmon_frame_registers_differ(walk->at.pc, pc)) {
+		walk->at.frame = other;
+		walk->at.other_frame = frame;
+	} else {
+		walk->at.frame = frame;
+		walk->at.other_frame = other;
+	}
+	walk->at.pc = pc;
+	walk->at.sp = base;
+	return true;
+}
+
+GMON_HOOK_PATH bool gmon_walk_step(struct gmon_walk *walk)
+{
+	/* A signature differs with the stack pointer; the lowest bit may tell the kind of code. */
+	uintptr_t address = gmon_code_address(walk->at.pc) | (walk->at.pc & 1);
+	const struct caller *caller = find(address);
+
+	if (!caller && gmon_latch_call(add, &address))
+		caller = find(address);
+	if (caller && caller->can_step && follow(walk, caller))
+		return true;
+	walk->kind = caller ? caller->kind : GMON_STACK_UNKNOWN;
+	walk->is_in_module = caller && caller->is_in_module;
+	return false;
+}
