@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cli/reports.h"
 #include "output/graphviz.h"
-#include "reports.h"
 
 enum { FUNCTIONS = 16, FUNCTION_SIZE = FUZZ_TEXT_SIZE / FUNCTIONS };
 

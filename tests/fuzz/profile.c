@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Profiles of every format.  The first byte chooses machine, format and reports. */
-#include "analysis/match.h"
-#include "analysis/rebase.h"
 #include "fuzz.h"
 #include "input/load.h"
+#include "load/match.h"
+#include "load/rebase.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Records, live and sealed.  The first byte chooses the reports. */
-#include "analysis/classic_view.h"
 #include "base/bytes.h"
 #include "fuzz.h"
 #include "input/load.h"
+#include "load/classic_view.h"
 
 /* No mutation would get past a check by chance. */
 static void mend_blocks(uint8_t *bytes, size_t size)

@@ -3,7 +3,7 @@
 #ifndef FIXTURE_H
 #define FIXTURE_H
 
-#include "analysis/graph.h"
+#include "analysis/graph/graph.h"
 
 enum { TEXT_START = 0x1000, FUNCTION_SIZE = 16 };
 

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Orders for the linker that put code near the code that it calls most. */
+#ifndef ANALYSIS_CLASSIC_LINK_ORDER_H
+#define ANALYSIS_CLASSIC_LINK_ORDER_H
+
+#include "model/tally.h"
+#include "symbols/nm.h"
+
+/* The names belong to the symbol table, or to the map. */
+struct link_order {
+	const char **items;
+	size_t length, capacity;
+};
+
+void link_order_of_functions(struct link_order *order, const struct tally *tally);
+void link_order_of_files(struct link_order *order, const struct tally *tally,
+			 const struct nm_listing *map);
+void link_order_fini(struct link_order *order);
+
+#endif

@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/graph/graph.h"
+
+#include "analysis/graph/cycles.h"
+#include "analysis/graph/labels.h"
+#include "analysis/graph/measure.h"
+#include "analysis/graph/order.h"
+#include "analysis/graph/propagate.h"
+#include "analysis/graph/weights.h"
+#include "symbols/symbol_set.h"
+
+/* Returns, for the caller to free, the node of each symbol that has one.  The rest is not set. */
+static struct node **add_functions(struct graph *graph)
+{
+	const struct tally *tally = graph->tally;
+	const struct symtab *symtab = tally->locator->symtab;
+	struct node **nodes = XNEWVEC(struct node *, symtab->symbols.length);
+	AUTO(symbol_set) struct symbol_set needed = { 0 };
+
+	FOR_EACH (part, tally->parts)
+		symbol_set_add(&needed, part->place.symbol);
+	for (size_t i = 1; i < tally->frames.length; i++)
+		symbol_set_add(&needed, tally->frames.items[i].symbol);
+	FOR_EACH (call, tally->calls) {
+		symbol_set_add(&needed, call->callee);
+		if (call->caller != CALLER_OUTSIDE)
+			symbol_set_add(&needed, call->caller);
+	}
+	if (graph->settings.with_unused)
+		for (uint32_t id = 0; id < symtab->symbols.length; id++)
+			if (symbol_is_own_function(symtab, &symtab->symbols.items[id]))
+				symbol_set_add(&needed, id);
+	ARRAY_RESERVE(graph->functions, symtab->symbols.length);
+	for (uint32_t id = 0; symbol_set_seek(&needed, &id); id++) {
+		const struct symbol *symbol = &symtab->symbols.items[id];
+
+		ARRAY_PUSH(graph->functions) =
+			(struct node){ .symbol = symbol,
+				       .is_hidden = !symbol_is_shown(symtab, symbol),
+				       .place = place_of_symbol(tally->locator, id) };
+	}
+	FOR_EACH (node, graph->functions)
+		nodes[node->place.symbol] = node;
+	return nodes;
+}
+
+/* Returns, for the caller to free, what each tallied call became, or NULL. */
+static struct call **add_calls(struct graph *graph, struct node *const *nodes)
+{
+	struct call **calls = XCNEWVEC(struct call *, graph->tally->calls.length);
+
+	ARRAY_RESERVE(graph->calls, graph->tally->calls.length);
+	FOR_EACH (call, graph->tally->calls) {
+		struct node *callee = nodes[call->callee];
+
+		if (call->caller == call->callee)
+			callee->inner_calls += call->count;
+		else
+			callee->calls += call->count;
+		if (call->caller == CALLER_OUTSIDE) {
+			callee->outside_calls += call->count;
+			continue;
+		}
+		ARRAY_PUSH(graph->calls) = (struct call){ .caller = nodes[call->caller],
+							  .callee = callee,
+							  .count = call->count,
+							  .is_uncounted = call->may_lack_count &&
+									  !call->count };
+		calls[call - graph->tally->calls.items] = &ARRAY_LAST(graph->calls);
+	}
+	return calls;
+}
+
+static void add_rows(struct graph *graph, struct node *const *nodes)
+{
+	ARRAY_RESERVE(graph->rows, graph->tally->parts.length);
+	FOR_EACH (part, graph->tally->parts) {
+		struct node *node = nodes[part->place.symbol];
+		struct row row = { .node = node, .part = part };
+
+		/* A line's count is how often it ran, whoever called. */
+		if (part->is_entry)
+			row.calls = node->calls +
+				    (graph->tally->locator->by_line ? node->inner_calls : 0);
+		node->times.self_ns += part->stackless_ns;
+		graph->stackless_ns += part->stackless_ns;
+		graph->total_ns += part->self_ns;
+		if (!node->is_hidden &&
+		    (row.calls || part->self_ns > 0 || graph->settings.with_unused))
+			ARRAY_PUSH(graph->rows) = row;
+	}
+}
+
+static struct call_list *list_of(struct call *call, bool of_callers)
+{
+	return of_callers ? &call->callee->callers : &call->caller->callees;
+}
+
+/*
+ * Gives each function its callers or its callees, in room for all the calls.
+ * Newest first, the order on which GNU gprof's cycle numbers depend.
+ */
+static void list_calls(struct graph *graph, struct call *calls, size_t count, bool of_callers,
+		       struct call **room)
+{
+	FOR_EACH (node, graph->functions)
+		(of_callers ? &node->callers : &node->callees)->length = 0;
+	for (size_t i = 0; i < count; i++)
+		list_of(&calls[i], of_callers)->length++;
+	FOR_EACH (node, graph->functions) {
+		struct call_list *list = of_callers ? &node->callers : &node->callees;
+
+		list->items = room;
+		room += list->length;
+		list->length = 0;
+	}
+	for (size_t i = count; i-- > 0;) {
+		struct call_list *list = list_of(&calls[i], of_callers);
+
+		list->items[list->length++] = &calls[i];
+	}
+}
+
+/* Each site takes its share of the estimate for the pair of functions. */
+static void list_callers_by_site(struct graph *graph, struct call *const *calls)
+{
+	const struct tally *tally = graph->tally;
+
+	ARRAY_RESERVE(graph->calls_by_site, tally->sites.length);
+	FOR_EACH (site, tally->sites) {
+		struct call call = *calls[site->call];
+
+		call.times = times_scaled(
+			call.times, call.count ? (double)site->count / (double)call.count : 0);
+		call.count = site->count;
+		call.is_uncounted = site->may_lack_count && !site->count;
+		call.site = &site->place;
+		ARRAY_PUSH(graph->calls_by_site) = call;
+	}
+	graph->site_storage = XNEWVEC(struct call *, tally->sites.length);
+	list_calls(graph, graph->calls_by_site.items, graph->calls_by_site.length, true,
+		   graph->site_storage);
+}
+
+void graph_init(struct graph *graph, const struct tally *tally, struct graph_settings settings)
+{
+	*graph = (struct graph){ .tally = tally, .settings = settings };
+
+	AUTO(pointer) struct node **nodes = add_functions(graph);
+	AUTO(pointer) struct call **calls = add_calls(graph, nodes);
+
+	add_rows(graph, nodes);
+
+	size_t count = graph->calls.length;
+
+	graph->call_storage = XNEWVEC(struct call *, 2 * count);
+	list_calls(graph, graph->calls.items, count, true, graph->call_storage);
+	list_calls(graph, graph->calls.items, count, false, graph->call_storage + count);
+
+	AUTO(pointer) struct node **callees_first = cycles_find(graph);
+
+	AUTO(measure) struct measure measure;
+
+	measure_init(&measure, graph, nodes);
+	weights_assign(graph, callees_first);
+	propagate_times(graph, callees_first);
+	if (tally->locator->by_line)
+		list_callers_by_site(graph, calls);
+	measure_add_times(&measure, calls);
+	labels_assign(graph);
+	order_graph(graph);
+}
+
+void graph_fini(struct graph *graph)
+{
+	FOR_EACH (node, graph->functions)
+		free(node->name);
+	FOR_EACH (row, graph->rows)
+		free(row->inlined_name);
+	free(graph->functions.items);
+	free(graph->cycles.items);
+	free(graph->calls.items);
+	free(graph->calls_by_site.items);
+	free(graph->rows.items);
+	free(graph->entries.items);
+	free(graph->index.items);
+	free(graph->call_storage);
+	free(graph->site_storage);
+	free(graph->member_storage);
+}

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The flat profile and the call graph, with everything in report order. */
+#ifndef ANALYSIS_GRAPH_GRAPH_H
+#define ANALYSIS_GRAPH_GRAPH_H
+
+#include "model/tally.h"
+#include "symbols/names.h"
+
+struct times {
+	double self_ns, children_ns;
+};
+
+struct call {
+	struct node *caller, *callee;
+	uint64_t count;
+	bool is_uncounted; /* its count of 0 stands for an unknown one */
+	bool is_inner; /* to itself, or inside a cycle; it carries no time */
+	struct times times; /* the callee's, that this caller is charged */
+	const struct place *site; /* in a list of callers by line; else NULL */
+};
+
+/* Lists whose storage belongs to the graph. */
+struct call_list {
+	struct call **items;
+	size_t length;
+};
+
+struct node_list {
+	struct node **items;
+	size_t length;
+};
+
+/* A function that has time or takes part in a call, or a cycle as a whole. */
+struct node {
+	/* What other entries show of it comes first, to share a cache line. */
+	const struct symbol *symbol; /* NULL for a cycle */
+	char *name; /* as shown */
+	struct node *cycle; /* of which it is a member, or NULL */
+	uint64_t calls; /* from elsewhere, the outside included */
+	uint32_t entry_number;
+	bool is_selected; /* no option denies it an entry */
+
+	bool name_has_file, is_hidden;
+	uint32_t name_rank;
+	uint32_t cycle_number;
+	double weight; /* the part of its times that counts in the call graph */
+	struct times times, weighted;
+	struct times rootless; /* of stacks that are cut here, for its callers to share */
+	uint64_t inner_calls; /* to itself, or between a cycle's members */
+	uint64_t outside_calls; /* from code that is not in the executable */
+	struct call_list callers, callees;
+	struct node_list members;
+	struct place place;
+};
+
+/* A line of the flat profile. */
+struct row {
+	const struct node *node;
+	const struct part *part;
+	char *inlined_name; /* as shown; NULL unless the part is inlined */
+	uint64_t calls;
+};
+
+struct graph_settings {
+	enum name_form name_form;
+	bool shows_positions; /* which tell functions of one name apart */
+	bool with_unused;
+	size_t top; /* the most rows and entries; 0 for all */
+};
+
+struct graph {
+	const struct tally *tally;
+	struct graph_settings settings;
+	double total_ns, weighted_total_ns;
+	double stackless_ns; /* the part of the total whose callers are estimated */
+
+	ARRAY(struct node) functions; /* by address */
+	ARRAY(struct node) cycles; /* by number */
+	ARRAY(struct call) calls, calls_by_site; /* oldest first */
+
+	ARRAY(struct row) rows;
+	ARRAY(struct node *) entries, index;
+
+	struct call **call_storage, **site_storage;
+	struct node **member_storage;
+};
+
+/* The tally must outlive the graph. */
+void graph_init(struct graph *graph, const struct tally *tally, struct graph_settings settings);
+void graph_fini(struct graph *graph);
+
+static inline double times_total_ns(struct times times)
+{
+	return times.self_ns + times.children_ns;
+}
+
+static inline struct times times_scaled(struct times times, double factor)
+{
+	return (struct times){ times.self_ns * factor, times.children_ns * factor };
+}
+
+/* What takes the node's place when time is propagated. */
+static inline struct node *node_or_its_cycle(struct node *node)
+{
+	return node->cycle ? node->cycle : node;
+}
+
+#endif

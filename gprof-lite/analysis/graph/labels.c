@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/graph/labels.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+/* What may tell functions of one name apart, the most helpful first. */
+enum mark { MARK_FILE, MARK_UNIT, MARK_ADDRESS };
+
+struct named {
+	const char *key;
+	struct node *node;
+};
+
+static int by_key(const void *left, const void *right)
+{
+	const struct named *a = left, *b = right;
+	int order = strcmp(a->key, b->key);
+
+	ORDER_BY(order, 0);
+	ORDER_BY(a->node, b->node);
+	return 0;
+}
+
+/* Those of different modules are told apart by that. */
+static bool are_namesakes(const struct named *a, const struct named *b)
+{
+	return a->node->symbol->module == b->node->symbol->module && !strcmp(a->key, b->key);
+}
+
+static const char *file_of(const struct node *node, enum mark mark)
+{
+	const char *path = mark == MARK_FILE && node->place.path ? node->place.path :
+								   node->symbol->unit;
+
+	return path ? lbasename(path) : "";
+}
+
+/* One of them may do without a file, as a global function often must. */
+static bool files_differ(struct named *group, size_t size, enum mark mark)
+{
+	for (size_t i = 0; i < size; i++)
+		group[i].key = file_of(group[i].node, mark);
+	qsort(group, size, sizeof(*group), by_key);
+	for (size_t i = 1; i < size; i++)
+		if (!strcmp(group[i - 1].key, group[i].key))
+			return false;
+	return true;
+}
+
+static void tell_apart(const struct graph *graph, struct named *group, size_t size)
+{
+	enum mark mark = MARK_FILE;
+
+	while (mark != MARK_ADDRESS && !files_differ(group, size, mark))
+		mark++;
+	for (size_t i = 0; i < size; i++) {
+		struct node *node = group[i].node;
+		const char *file = file_of(node, mark == MARK_ADDRESS ? MARK_FILE : mark);
+		char *name = node->name;
+
+		/* The position that follows the name has the file, and under -l the address. */
+		if (graph->settings.shows_positions && node->place.path &&
+		    (mark == MARK_FILE || graph->tally->locator->by_line))
+			continue;
+		if (mark == MARK_ADDRESS)
+			node->name = text_format(
+				"%s (%s%s@ %" PRIx64 ")", name, file, *file ? " " : "",
+				node->symbol->address -
+					symbol_module(graph->tally->locator->symtab, node->symbol)
+						->shift);
+		else
+			node->name = *file ? text_format("%s (%s)", name, file) : xstrdup(name);
+		node->name_has_file = true;
+		text_make_printable(node->name);
+		free(name);
+	}
+}
+
+/* The variants of a constructor or a destructor differ only when mangled. */
+static void tell_variants_apart(const struct graph *graph, struct named *all)
+{
+	size_t count = 0;
+
+	FOR_EACH (node, graph->functions)
+		if (node->symbol->kind == SYMBOL_FUNCTION && !node->name_has_file &&
+		    strcmp(node->name, node->symbol->name) != 0)
+			all[count++] = (struct named){ node->name, node };
+	qsort(all, count, sizeof(*all), by_key);
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && are_namesakes(&all[end], &all[first]))
+			end++;
+		if (end - first > 1)
+			tell_apart(graph, all + first, end - first);
+	}
+}
+
+static char *with_module(const struct graph *graph, const struct node *node, char *name)
+{
+	const struct module *module = symbol_module(graph->tally->locator->symtab, node->symbol);
+
+	return node->symbol->module ? reconcat(name, name, " (", module->name, ")", NULL) : name;
+}
+
+static void name_inlined(const struct graph *graph, struct row *row)
+{
+	char *name = name_in_form(row->part->place.inlined, graph->settings.name_form);
+
+	row->inlined_name = graph->tally->locator->by_inlining ?
+				    reconcat(name, name, " (inlined in ", row->node->name, ")",
+					     NULL) :
+				    with_module(graph, row->node, name);
+}
+
+void labels_assign(struct graph *graph)
+{
+	size_t count = graph->functions.length;
+	AUTO(pointer) struct named *all = XNEWVEC(struct named, count);
+
+	for (size_t i = 0; i < count; i++) {
+		struct node *node = &graph->functions.items[i];
+
+		node->name = symbol_display_name(graph->tally->locator->symtab, node->symbol,
+						 graph->settings.name_form);
+		all[i] = (struct named){ node->symbol->name, node };
+	}
+	qsort(all, count, sizeof(*all), by_key);
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		for (; end < count && are_namesakes(&all[end], &all[first]); end++)
+			all[end].node->name_rank = (uint32_t)end;
+		if (end - first > 1 && all[first].node->symbol->kind == SYMBOL_FUNCTION)
+			tell_apart(graph, all + first, end - first);
+	}
+	tell_variants_apart(graph, all);
+	FOR_EACH (node, graph->functions)
+		node->name = with_module(graph, node, node->name);
+	FOR_EACH (row, graph->rows)
+		if (row->part->place.inlined)
+			name_inlined(graph, row);
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Totals by module and by thread, the one with the most time first. */
+#ifndef ANALYSIS_GRAPH_TOTALS_H
+#define ANALYSIS_GRAPH_TOTALS_H
+
+#include "model/tally.h"
+
+struct module_total {
+	const char *name, *path; /* a placeholder has no path */
+	double self_ns, stack_ns; /* in it, and with it anywhere on the stack */
+	uint64_t calls;
+};
+
+struct module_totals {
+	struct module_total *items;
+	size_t length, capacity;
+	double total_ns;
+};
+
+void module_totals_init(struct module_totals *totals, const struct tally *tally);
+
+struct thread_total {
+	struct run_thread thread;
+	double time_ns;
+	uint64_t calls;
+	bool has_times;
+	double first_ns, last_ns; /* of its samples, since its process's profile opened */
+};
+
+struct thread_totals {
+	struct thread_total *items;
+	size_t length, capacity;
+	double total_ns, unsampled_ns; /* the latter is part of the former, and no thread's */
+};
+
+/* The threads of one process are together in the list. */
+void thread_totals_init(struct thread_totals *totals, const struct run_threads *threads,
+			double unsampled_ns);
+
+#endif

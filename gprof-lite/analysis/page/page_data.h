@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * What the HTML report needs to answer any choice of time and threads, reduced
+ * to a size that a browser opens at once.  Functions are those of the view.
+ */
+#ifndef ANALYSIS_PAGE_PAGE_DATA_H
+#define ANALYSIS_PAGE_PAGE_DATA_H
+
+#include "analysis/trace/timeline.h"
+
+/* Stack 0 is the empty one.  Parents come first. */
+struct digest_stack {
+	uint32_t parent, function;
+};
+
+/* All the time of one thread with one stack, at one line. */
+struct spot {
+	uint32_t stack, thread;
+	uint32_t line;
+	const char *path; /* or NULL */
+	double time_ns;
+};
+
+struct moment {
+	uint32_t spot;
+	double time_ns;
+};
+
+/* The moments of one thread, in order.  Each stands for the time up to it. */
+struct moment_series {
+	uint32_t thread;
+	double weight_ns;
+	ARRAY(struct moment) moments;
+};
+
+struct sample_set {
+	ARRAY(struct spot) spots;
+	ARRAY(struct moment_series) series;
+	struct counter index;
+};
+
+struct thread_call {
+	uint32_t thread, caller, callee; /* the caller may be CALLER_OUTSIDE */
+	uint64_t count;
+};
+
+struct kept_call {
+	uint32_t function, depth;
+	double start_ns, end_ns, wait_ns, own_ns;
+	bool is_whole;
+	const char *detail; /* or NULL */
+};
+
+/* Why a thread did not run the program. */
+enum lapse_kind {
+	LAPSE_WAIT, /* it was off the CPU */
+	LAPSE_OWN, /* the profiler did work beyond its hooks */
+	LAPSE_KINDS,
+};
+
+/* A stretch between two events, of which so much was not the program's. */
+struct lapse {
+	double start_ns, end_ns, lost_ns;
+};
+
+struct kept_mark {
+	struct step step;
+	const char *text; /* NULL for a gap or a pause */
+};
+
+/* A traced thread.  Its calls are in the order of their entries. */
+struct digest_lane {
+	const struct traced_thread *traced;
+	uint32_t thread;
+	ARRAY(struct kept_call) calls;
+	ARRAY(struct lapse) lapses[LAPSE_KINDS];
+	ARRAY(struct kept_mark) marks;
+};
+
+/* All zero is empty.  A thread is a position in the list of the chosen ones. */
+struct digest {
+	const struct run_threads *threads;
+	struct view_functions *functions;
+	double scale; /* of the usual limits, up to 1 */
+	ARRAY(struct digest_stack) stacks;
+	struct counter stack_index;
+	uint32_t cut_function; /* stands for the callers of a stack that has no room */
+	bool has_cut_stacks, has_cut_functions, has_cut_details;
+	struct sample_set cpu, elapsed; /* the latter is read off the trace */
+	uint64_t sample_stride; /* one of so many CPU samples has its moment */
+	bool has_thread_calls;
+	ARRAY(struct thread_call) thread_calls;
+	ARRAY(struct digest_lane) lanes;
+	double least_lapse_ns[LAPSE_KINDS]; /* of those that are kept, if some are not */
+	struct strings texts;
+};
+
+/* The thread of time that no thread's samples saw. */
+#define NO_THREAD UINT32_MAX
+
+/* From the tally's stacks.  Both lists must outlive the digest. */
+void digest_init(struct digest *digest, const struct run_threads *threads,
+		 struct view_functions *functions, struct view_limits limits, double scale);
+
+/* Lowers the budget's marks to what a page can hold. */
+void digest_add_traces(struct digest *digest, const struct traces *traces,
+		       struct view_limits limits, struct time_line_budget *budget);
+void digest_fini(struct digest *digest);
+
+/* What a usual limit comes to; at least 1. */
+static inline uint64_t digest_limit(const struct digest *digest, uint64_t usual)
+{
+	return (uint64_t)ceil((double)usual * digest->scale);
+}
+
+/* For digest.c and digest_trace.c. */
+
+/* Returns 0 if there is no room for a new one. */
+uint32_t digest_stack_under(struct digest *digest, uint32_t parent, uint32_t function);
+
+/* What stands for a stack that has no room: the function, under a frame that says so. */
+uint32_t digest_cut_stack(struct digest *digest, uint32_t function);
+
+/* Adds its time to the spot that is like it, and returns that one's position. */
+uint32_t sample_set_add(struct sample_set *set, struct spot spot);
+
+#endif

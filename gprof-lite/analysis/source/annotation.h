@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The counts and times of source lines, file by file. */
+#ifndef ANALYSIS_SOURCE_ANNOTATION_H
+#define ANALYSIS_SOURCE_ANNOTATION_H
+
+#include "input/gcov.h"
+#include "model/tally.h"
+
+struct listed_line {
+	uint32_t number;
+	double time_ns;
+	/* One for the functions that start here, and one for each basic block. */
+	struct {
+		uint64_t *items;
+		size_t length;
+	} counts;
+	uint64_t total_count;
+};
+
+struct listed_file {
+	const char *recorded_path;
+	const char *path; /* where it was found, or NULL */
+	bool has_gcov; /* whose counts take the place of the profile's */
+	ARRAY(struct listed_line) lines; /* those with a count or a time, in order */
+};
+
+struct listing_settings {
+	const char *directories; /* as for source_search */
+	const struct line_counts *gcov;
+	bool with_recursion, with_unused;
+	bool is_quiet; /* about files that are missing, or lack counts */
+	bool repeats_counts; /* on the later lines of their blocks */
+};
+
+struct listing {
+	const struct tally *tally;
+	ARRAY(struct listed_file) files; /* by path */
+	ARRAY(const char *) missing; /* the recorded paths of those that were not found */
+	const char *directories;
+	struct strings paths;
+	uint64_t *count_storage;
+};
+
+/* The tally is by line.  Writes notes on files that are missing or newer. */
+void listing_init(struct listing *listing, const struct tally *tally,
+		  struct listing_settings settings);
+void listing_fini(struct listing *listing);
+
+/* Remembers which file each recorded path leads to.  All but the listing is zero at first. */
+struct listing_finder {
+	const struct listing *listing;
+	struct strings paths; /* that the listing's files were found at */
+	struct counter numbers; /* from 1, by one of those or by recorded path */
+};
+
+/* The file's position in the listing, or -1.  The path may be NULL. */
+int64_t listing_find(struct listing_finder *finder, const char *recorded_path);
+void listing_finder_fini(struct listing_finder *finder);
+
+#endif

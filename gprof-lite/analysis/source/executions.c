@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/source/executions.h"
+
+#include "model/counting.h"
+
+static int by_address(const void *left, const void *right)
+{
+	const struct execution *a = left, *b = right;
+
+	ORDER_BY(a->address, b->address);
+	ORDER_BY(a->is_block, b->is_block);
+	return 0;
+}
+
+static int by_position(const void *left, const void *right)
+{
+	const struct execution *a = left, *b = right;
+	int order = strcmp(a->place.path ? a->place.path : "", b->place.path ? b->place.path : "");
+
+	ORDER_BY(order, 0);
+	ORDER_BY(a->place.line, b->place.line);
+	return by_address(left, right);
+}
+
+static int by_count(const void *left, const void *right)
+{
+	const struct execution *a = left, *b = right;
+
+	ORDER_BY(b->count, a->count);
+	return by_position(left, right);
+}
+
+static void add(struct executions *executions, const struct tally *tally, enum topic topic,
+		struct execution execution)
+{
+	execution.symbol = place_symbol(tally->locator, &execution.place);
+	execution.module = symbol_module(tally->locator->symtab, execution.symbol);
+	if (selection_keeps(tally->selection, topic, &execution.place))
+		ARRAY_PUSH(*executions) = execution;
+}
+
+/* With a profile of another runtime every function has a count, as in GNU gprof. */
+static bool shows_zero(const struct tally *tally, const struct counting *counting, uint32_t id)
+{
+	const struct symtab *symtab = tally->locator->symtab;
+
+	return symbol_is_own_function(symtab, &symtab->symbols.items[id]) &&
+	       ((tally->sum->has_foreign && !tally->sum->may_lack_counts) ||
+		counting_proves_unused(counting, id));
+}
+
+void executions_init(struct executions *executions, const struct tally *tally, enum topic topic,
+		     bool with_recursion)
+{
+	const struct locator *locator = tally->locator;
+	const struct symtab *symtab = locator->symtab;
+	AUTO(pointer) uint64_t *calls = XCNEWVEC(uint64_t, symtab->symbols.length);
+	/* One that ran uncounted, as main does under glibc, must not be given a count of 0. */
+	AUTO(pointer) bool *has_run = XCNEWVEC(bool, symtab->symbols.length);
+	AUTO(counting) struct counting counting;
+
+	counting_init(&counting, tally);
+	*executions = (struct executions){ 0 };
+	FOR_EACH (part, tally->parts)
+		has_run[part->place.symbol] |= part->self_ns > part->stackless_ns;
+	FOR_EACH (call, tally->calls) {
+		if (with_recursion || call->caller != call->callee)
+			calls[call->callee] += call->count;
+		if (call->count && call->caller != CALLER_OUTSIDE)
+			has_run[call->caller] = true;
+	}
+	for (uint32_t id = 0; id < symtab->symbols.length; id++)
+		if (calls[id] || (!has_run[id] && shows_zero(tally, &counting, id)))
+			add(executions, tally, topic,
+			    (struct execution){
+				    .place = place_of_symbol(locator, id),
+				    .address = symtab->symbols.items[id].address,
+				    .count = calls[id],
+			    });
+	FOR_EACH (block, tally->sum->blocks) {
+		struct place place = { .symbol = SYMBOL_ID_UNKNOWN };
+
+		if (symtab_find(symtab, block->address))
+			place_from(locator, block->address, &place);
+		add(executions, tally, topic,
+		    (struct execution){ .place = place,
+					.address = block->address,
+					.count = block->count,
+					.is_block = true });
+	}
+	ARRAY_SORT(*executions, by_address);
+}
+
+void executions_fini(struct executions *executions)
+{
+	free(executions->items);
+}
+
+void executions_order(struct executions *executions, bool with_unused, size_t top)
+{
+	ARRAY_SORT(*executions, by_count);
+	if (top && executions->length > top)
+		executions->length = top;
+	while (!with_unused && executions->length && !ARRAY_LAST(*executions).count)
+		executions->length--;
+	ARRAY_SORT(*executions, by_position);
+}

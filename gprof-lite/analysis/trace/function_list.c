@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/trace/function_list.h"
+
+void view_functions_init(struct view_functions *functions, const struct graph *graph,
+			 const struct patterns *roots)
+{
+	*functions = (struct view_functions){
+		.graph = graph,
+		.roots = roots,
+		.specs = XCNEWVEC(struct symspec, roots->length),
+		.has_match = XCNEWVEC(bool, roots->length),
+	};
+	for (size_t i = 0; i < roots->length; i++) {
+		symspec_parse(&functions->specs[i], roots->items[i], strlen(roots->items[i]));
+		functions->specs[i].is_glob = true;
+	}
+}
+
+void view_functions_fini(struct view_functions *functions)
+{
+	FOR_EACH (function, *functions)
+		free(function->name);
+	for (size_t i = 0; functions->roots && i < functions->roots->length; i++)
+		symspec_fini(&functions->specs[i]);
+	free(functions->items);
+	free(functions->specs);
+	free(functions->has_match);
+	counter_fini(&functions->index);
+	strings_fini(&functions->plain_names);
+}
+
+/* As the settings of the trace take it. */
+static bool is_fortran_name(const char *name, const char *mangled)
+{
+	const char *infix = strstr(mangled, "_MOD_"),
+		   *own = infix ? infix + strlen("_MOD_") : mangled;
+	size_t length = strlen(name);
+
+	return text_starts_with(own, name) &&
+	       (infix ? !own[length] || own[length] == '.' : !strcmp(own + length, "_"));
+}
+
+static void add(struct view_functions *functions, struct view_function function,
+		const char *mangled, struct subject subject)
+{
+	function.is_root = !functions->roots->length;
+	if (!function.is_root)
+		spellings_set(&subject.function, mangled);
+	for (size_t i = 0; i < functions->roots->length; i++)
+		if (!strcmp(functions->roots->items[i], function.name) ||
+		    is_fortran_name(functions->roots->items[i], mangled) ||
+		    symspec_matches(&functions->specs[i], &subject))
+			function.is_root = functions->has_match[i] = true;
+	spellings_fini(&subject.function);
+	text_make_printable(function.name);
+	functions->has_hidden |= function.is_hidden;
+	ARRAY_PUSH(*functions) = function;
+}
+
+static int by_symbol(const void *symbol, const void *node)
+{
+	ORDER_BY((const struct symbol *)symbol, ((const struct node *)node)->symbol);
+	return 0;
+}
+
+uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t id)
+{
+	const struct graph *graph = functions->graph;
+	const struct symtab *symtab = graph->tally->locator->symtab;
+	const struct symbol *symbol = &symtab->symbols.items[id];
+	const struct module *module = symbol_module(symtab, symbol);
+	size_t position = counter_position(&functions->index, (struct counter_key){ .first = id });
+
+	if (position < functions->length)
+		return (uint32_t)position;
+
+	const struct node *node = graph->functions.length ? bsearch(symbol, graph->functions.items,
+								    graph->functions.length,
+								    sizeof(*node), by_symbol) :
+							    NULL;
+	char *name = node ? xstrdup(node->name) :
+			    symbol_display_name(symtab, symbol, graph->settings.name_form);
+
+	if (!node && symbol->module)
+		name = reconcat(name, name, " (", module->name, ")", NULL);
+	add(functions,
+	    (struct view_function){ .name = name,
+				    .node = node,
+				    .symbol = symbol->kind == SYMBOL_FUNCTION ? symbol->name : NULL,
+				    .path = node ? node->place.path : NULL,
+				    .line = node ? node->place.line : 0,
+				    .module = symbol->kind == SYMBOL_PLACEHOLDER ? NO_MODULE :
+										   symbol->module,
+				    .is_hidden = !symbol_is_shown(symtab, symbol) },
+	    symbol->name,
+	    (struct subject){ .path = node ? node->place.path : NULL,
+			      .unit = symbol->unit,
+			      .module = module->name });
+	return (uint32_t)position;
+}
+
+uint32_t view_function_of_node(struct view_functions *functions, const struct node *node)
+{
+	const struct symtab *symtab = functions->graph->tally->locator->symtab;
+
+	return view_function_of_symbol(functions, (uint32_t)(node->symbol - symtab->symbols.items));
+}
+
+static uint32_t function_of_name(struct view_functions *functions, const char *name, bool is_libc)
+{
+	struct counter_key key = { .second = (uintptr_t)strings_keep(&functions->plain_names,
+								     name) };
+	size_t position = counter_position(&functions->index, key);
+
+	if (position == functions->length)
+		add(functions,
+		    (struct view_function){
+			    .name = xstrdup(name), .module = NO_MODULE, .is_libc = is_libc },
+		    name, (struct subject){ 0 });
+	return (uint32_t)position;
+}
+
+uint32_t view_function_of_libc(struct view_functions *functions, const char *name)
+{
+	return function_of_name(functions, name, true);
+}
+
+uint32_t view_function_of_placeholder(struct view_functions *functions, const char *name)
+{
+	return function_of_name(functions, name, false);
+}
+
+struct error *view_functions_check(const struct view_functions *functions)
+{
+	for (size_t i = 0; i < functions->roots->length; i++)
+		if (!functions->has_match[i])
+			return error_advise(
+				error_new(NULL, "no function in this view is named '%s'",
+					  functions->roots->items[i]),
+				"It may have been inlined, or not traced; --format=tree lists those that there are.");
+	return NULL;
+}

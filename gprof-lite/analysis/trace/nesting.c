@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/trace/nesting.h"
+
+enum { MOST_LINES = 16 * 1024, FEWEST_LINES = 64, LINES_OF_ALL = 256 * 1024 };
+
+void interleaving_init(struct interleaving *lines, const struct traces *traces,
+		       const struct view_functions *functions, struct view_limits limits,
+		       bool folds)
+{
+	*lines = (struct interleaving){ traces, functions, limits, folds, .current = NULL };
+}
+
+static void thread_lines_free(struct thread_lines *thread)
+{
+	if (thread)
+		folding_fini(&thread->folding);
+	free(thread);
+}
+
+void interleaving_fini(struct interleaving *lines)
+{
+	thread_lines_free(lines->current);
+	FOR_EACH (thread, lines->waiting)
+		thread_lines_free(*thread);
+	free(lines->waiting.items);
+}
+
+/* The waiting threads are a binary heap, with the earliest line first. */
+static bool is_before(const struct thread_lines *a, const struct thread_lines *b)
+{
+	return a->line->time_ns < b->line->time_ns ||
+	       (a->line->time_ns == b->line->time_ns && a->thread < b->thread);
+}
+
+static void add_waiting(struct interleaving *lines, struct thread_lines *thread)
+{
+	size_t at = lines->waiting.length;
+
+	ARRAY_PUSH(lines->waiting) = thread;
+	for (; at && is_before(thread, lines->waiting.items[(at - 1) / 2]); at = (at - 1) / 2)
+		lines->waiting.items[at] = lines->waiting.items[(at - 1) / 2];
+	lines->waiting.items[at] = thread;
+}
+
+static struct thread_lines *take_earliest(struct interleaving *lines)
+{
+	struct thread_lines **heap = lines->waiting.items, *earliest = *heap;
+	size_t length = --lines->waiting.length, at = 0;
+
+	for (size_t child; (child = 2 * at + 1) < length; at = child) {
+		child += child + 1 < length && is_before(heap[child + 1], heap[child]);
+		if (!is_before(heap[child], heap[length]))
+			break;
+		heap[at] = heap[child];
+	}
+	heap[at] = heap[length];
+	return earliest;
+}
+
+/* Fails at the thread's end. */
+static bool advance(struct thread_lines *thread)
+{
+	if (thread->line) {
+		thread->depth += thread->line->kind == LINE_OPEN ||
+				 thread->line->kind == LINE_REPEAT;
+		thread->repeat_depth += thread->line->kind == LINE_REPEAT;
+		thread->repeat_depth -= thread->line->kind == LINE_REPEAT_END;
+	}
+	thread->line = folding_next(&thread->folding);
+	if (thread->line)
+		thread->depth -= thread->line->kind == LINE_CLOSE ||
+				 thread->line->kind == LINE_REPEAT_END;
+	return thread->line;
+}
+
+static void start_thread(struct interleaving *lines)
+{
+	struct thread_lines *thread = XCNEW(struct thread_lines);
+	/* The more threads there are at once, the less each may hold back. */
+	size_t share = LINES_OF_ALL / (16 * (lines->waiting.length + 1));
+	size_t most_lines = lines->waiting.length < 16 ? MOST_LINES :
+			    share < FEWEST_LINES       ? FEWEST_LINES :
+							 share;
+
+	thread->thread = &lines->traces->threads.items[lines->started++];
+	folding_init(&thread->folding, thread->thread, lines->functions, lines->limits,
+		     lines->folds ? most_lines : 1);
+	if (advance(thread))
+		add_waiting(lines, thread);
+	else
+		thread_lines_free(thread);
+}
+
+static bool is_next_thread_due(const struct interleaving *lines)
+{
+	if (lines->started == lines->traces->threads.length)
+		return false;
+
+	const struct traced_thread *next = &lines->traces->threads.items[lines->started];
+
+	return !lines->waiting.length ||
+	       traced_time_ns(next->process, next->stream.items->start_ticks) <
+		       (*lines->waiting.items)->line->time_ns;
+}
+
+const struct thread_lines *interleaving_next(struct interleaving *lines)
+{
+	struct thread_lines *current = lines->current;
+
+	if (current && !advance(current))
+		thread_lines_free(current);
+	else if (current && current->repeat_depth)
+		return current;
+	else if (current)
+		add_waiting(lines, current);
+	while (is_next_thread_due(lines))
+		start_thread(lines);
+	return lines->current = lines->waiting.length ? take_earliest(lines) : NULL;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Merges the lines of all threads by time.  A repeat stays in one piece. */
+#ifndef ANALYSIS_TRACE_NESTING_H
+#define ANALYSIS_TRACE_NESTING_H
+
+#include "analysis/trace/repeats.h"
+
+struct thread_lines {
+	const struct traced_thread *thread;
+	struct folding folding;
+	const struct line *line;
+	uint64_t depth; /* of the line, in calls and repeats */
+	uint64_t repeat_depth;
+};
+
+struct interleaving {
+	const struct traces *traces;
+	const struct view_functions *functions;
+	struct view_limits limits;
+	bool folds;
+	size_t started; /* of the threads; each is read only from its first event on */
+	ARRAY(struct thread_lines *) waiting;
+	struct thread_lines *current;
+};
+
+void interleaving_init(struct interleaving *lines, const struct traces *traces,
+		       const struct view_functions *functions, struct view_limits limits,
+		       bool folds);
+void interleaving_fini(struct interleaving *lines);
+
+/* The thread with the next line, or NULL at the end.  Valid until the next call. */
+const struct thread_lines *interleaving_next(struct interleaving *lines);
+
+#endif

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Makes one thread's calls into lines, and folds runs of calls that repeat.
+ * Only so many lines are held back, so a longer repeat is not found.
+ */
+#ifndef ANALYSIS_TRACE_REPEATS_H
+#define ANALYSIS_TRACE_REPEATS_H
+
+#include "analysis/trace/replay.h"
+
+enum { LONGEST_PERIOD = 8 };
+
+enum line_kind {
+	LINE_OPEN,
+	LINE_CLOSE,
+	LINE_CALL, /* one with nothing inside it */
+	LINE_MARK,
+	LINE_GAP,
+	LINE_PAUSE,
+	LINE_REPEAT,
+	LINE_REPEAT_END,
+};
+
+/* Inside a repeat, a line stands for all its turns, and has the first one's time. */
+struct line {
+	enum line_kind kind;
+	enum ending ending;
+	bool is_resumed, follows_switch;
+	bool is_single; /* a repeat, or its end, around just one line */
+	uint32_t function;
+	uint64_t count; /* of a repeat's turns, or of the calls that it stands for */
+	char *text; /* or NULL */
+	double time_ns;
+	struct spent spent;
+	double longest_ns;
+};
+
+/* A call, a mark or a repeat that is complete.  Lines are numbered from the thread's start. */
+struct fold_item {
+	uint64_t first_line;
+	uint64_t shape; /* a hash of all but its times */
+	uint64_t body_shape, turns; /* of a repeat; otherwise turns is 0 */
+};
+
+/* An open call, or the thread itself. */
+struct fold_level {
+	uint64_t first_line;
+	uint64_t shape; /* of the items that are no longer held */
+	size_t first_item;
+};
+
+struct folding {
+	struct replay replay;
+	size_t most_lines; /* 1 folds nothing */
+	ARRAY(struct line) lines;
+	uint64_t first_line, next_line; /* the first in the array, and the first not handed out */
+	ARRAY(struct fold_item) items;
+	ARRAY(struct fold_level) levels;
+};
+
+void folding_init(struct folding *folding, const struct traced_thread *thread,
+		  const struct view_functions *functions, struct view_limits limits,
+		  size_t most_lines);
+void folding_fini(struct folding *folding);
+
+/* NULL at the end.  Valid until the next call. */
+const struct line *folding_next(struct folding *folding);
+
+#endif

@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Turns one thread's events into well-nested calls, as far as a view's filters
+ * let them through, and with the profiler's cost taken out of their times.
+ */
+#ifndef ANALYSIS_TRACE_REPLAY_H
+#define ANALYSIS_TRACE_REPLAY_H
+
+#include <math.h>
+
+#include "analysis/trace/traces.h"
+#include "input/events.h"
+
+struct view_limits {
+	uint64_t depth; /* the most calls that are shown inside each other */
+	double since_ns, until_ns;
+};
+
+#define NO_VIEW_LIMITS ((struct view_limits){ UINT32_MAX, -INFINITY, INFINITY })
+
+static inline bool limits_have_range(struct view_limits limits)
+{
+	return limits.since_ns > -INFINITY || limits.until_ns < INFINITY;
+}
+
+enum ending {
+	ENDING_RETURN,
+	ENDING_JUMP, /* by an exception, a longjmp or the thread's end */
+	ENDING_NONE, /* it was open as the trace or the range of time ended */
+	ENDING_UNKNOWN, /* events are missing */
+	ENDING_SWITCH, /* it is only suspended, with its coroutine */
+};
+
+struct step {
+	enum { STEP_ENTER, STEP_LEAVE, STEP_MARK, STEP_GAP, STEP_PAUSE } kind;
+	uint32_t function; /* a position in the view's list */
+	uint32_t depth;
+	enum ending ending;
+	bool is_resumed; /* the call began before what is replayed, or before a switch */
+	uint64_t part; /* as in an event, if the call has been resumed or is suspended; or 0 */
+	const char *text; /* of a mark, or a call's detail; or NULL; valid until the next step */
+	double time_ns, start_ns;
+	struct spent total, self; /* of a call that is left */
+};
+
+struct replayed_call {
+	uint32_t function;
+	bool is_resumed;
+	uint64_t part; /* with which it was resumed, or 0 */
+	uint64_t level; /* among all open calls, shown or not */
+	double start_ns;
+	struct spent start, children;
+};
+
+struct replay {
+	struct event_reader reader;
+	const struct traced_thread *thread;
+	const struct view_function *functions;
+	const uint32_t *numbered; /* as in its process */
+	struct view_limits limits;
+	ARRAY(struct replayed_call) calls; /* those that are open and shown */
+	size_t announced; /* of those */
+	uint64_t level, unlisted; /* of open calls, and of outer ones that no event names */
+	double time_ns, restart_ns;
+	struct spent spent;
+	double own_debt_ns, tick_ns, inside_ns,
+		outside_ns; /* the hooks' costs beside a time stamp */
+	double subtracted_ns;
+	double own_ns; /* the part of that which is the profiler's work beyond the hooks */
+	struct unplaced unplaced;
+	double guessed_ns; /* the time of the last event, if that was a guess */
+	bool has_guessed_switch; /* at that time */
+	bool shows_all; /* not just the calls of some functions */
+	bool is_unfiltered, is_plain; /* the latter: nothing stands before the next event */
+	bool is_in_range, is_over, has_begun, owes_gap, has_event;
+	enum ending closing; /* of all open calls, unless it is ENDING_RETURN */
+	struct event event;
+	uint64_t detail_level;
+	char detail[GMON_LONGEST_TEXT + 1];
+};
+
+/* It starts so many blocks before the end of the range; with SIZE_MAX, at the range's start. */
+void replay_init(struct replay *replay, const struct traced_thread *thread,
+		 const struct view_functions *functions, struct view_limits limits,
+		 size_t last_blocks);
+void replay_fini(struct replay *replay);
+
+static inline double spent_ns(struct spent spent)
+{
+	return spent.cpu_ns + spent.wait_ns;
+}
+
+static inline void spent_add(struct spent *sum, struct spent part)
+{
+	sum->cpu_ns += part.cpu_ns;
+	sum->wait_ns += part.wait_ns;
+}
+
+static inline struct spent spent_less(struct spent whole, struct spent part)
+{
+	return (struct spent){ whole.cpu_ns - part.cpu_ns, whole.wait_ns - part.wait_ns };
+}
+
+static inline void unplaced_add(struct unplaced *sum, struct unplaced part)
+{
+	spent_add(&sum->at_ends, part.at_ends);
+	spent_add(&sum->at_switches, part.at_switches);
+}
+
+/* Whether the step starts a part of a call that was suspended, or leaves such a part. */
+static inline bool step_follows_switch(const struct step *step)
+{
+	return step->is_resumed && step->part;
+}
+
+/* Whether the whole of a call that is left has been seen. */
+static inline bool step_is_whole(const struct step *step)
+{
+	return !step->is_resumed && step->ending <= ENDING_JUMP;
+}
+
+/* What follows is inline, as a trace has millions of steps. */
+
+bool replay_next_slowly(struct replay *replay, struct step *step);
+
+static inline void replay_subtract(struct replay *replay, double cost_ns)
+{
+	replay->spent.cpu_ns -= cost_ns;
+	replay->subtracted_ns += cost_ns;
+}
+
+static inline void replay_announce(struct replay *replay, struct step *step)
+{
+	struct replayed_call *call = &replay->calls.items[replay->announced];
+
+	call->start.cpu_ns = replay->spent.cpu_ns;
+	call->start.wait_ns = replay->spent.wait_ns;
+	step->kind = STEP_ENTER;
+	step->function = call->function;
+	step->depth = (uint32_t)replay->announced++;
+	step->is_resumed = call->is_resumed;
+	step->part = call->part;
+	step->text = call->level == replay->detail_level ? replay->detail : NULL;
+	step->start_ns = step->time_ns = call->start_ns;
+}
+
+static inline void replay_leave(struct replay *replay, struct step *step, enum ending ending)
+{
+	struct replayed_call *call = &replay->calls.items[replay->announced - 1];
+
+	replay->calls.length = --replay->announced;
+	step->kind = STEP_LEAVE;
+	step->function = call->function;
+	step->depth = (uint32_t)replay->announced;
+	step->ending = ending;
+	step->is_resumed = call->is_resumed;
+	step->part = call->part;
+	step->text = call->level == replay->detail_level ? replay->detail : NULL;
+	step->time_ns = replay->time_ns;
+	step->start_ns = call->start_ns;
+	step->total = spent_less(replay->spent, call->start);
+	step->self = spent_less(step->total, call->children);
+	if (replay->announced)
+		spent_add(&call[-1].children, step->total);
+}
+
+static inline void replay_pass(struct replay *replay, struct plain_event event, double cost_ns)
+{
+	double passed_ns = (double)event.ticks * replay->tick_ns;
+
+	event_take(&replay->reader, event);
+	replay->time_ns += passed_ns;
+	replay->spent.cpu_ns += passed_ns - cost_ns;
+	replay->subtracted_ns += cost_ns;
+}
+
+/* Fails at the end, by which every call that was entered has been left. */
+static inline __attribute__((always_inline)) bool replay_next(struct replay *replay,
+							      struct step *step)
+{
+	struct plain_event event = event_peek(&replay->reader);
+	size_t depth = replay->calls.length;
+
+	if (event.kind == EVENT_EXIT && replay->is_plain && depth) {
+		replay_pass(replay, event, replay->inside_ns);
+		replay_leave(replay, step, ENDING_RETURN);
+		replay_subtract(replay, replay->outside_ns);
+		replay->level--;
+	} else if (event.kind == EVENT_ENTRY && replay->is_plain &&
+		   depth < replay->calls.capacity) {
+		replay_pass(replay, event, replay->outside_ns);
+		replay->calls.items[replay->calls.length++] =
+			(struct replayed_call){ .function = replay->numbered[event.function],
+						.level = ++replay->level,
+						.start_ns = replay->time_ns };
+		if (replay->level <= replay->detail_level)
+			replay->detail_level = 0;
+		replay_announce(replay, step);
+		replay_subtract(replay, replay->inside_ns);
+	} else {
+		return replay_next_slowly(replay, step);
+	}
+	return true;
+}
+
+#endif

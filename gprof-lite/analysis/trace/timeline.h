@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* One thread's longest calls in order, for viewers that cannot hold them all. */
+#ifndef ANALYSIS_TRACE_TIMELINE_H
+#define ANALYSIS_TRACE_TIMELINE_H
+
+#include "analysis/trace/replay.h"
+
+struct time_line_budget {
+	double least_ns; /* of the calls that are kept */
+	uint64_t calls, kept_calls, most_calls;
+	double span_ns; /* from first step to last, summed over the threads */
+	uint64_t marks, mark_stride; /* one mark in so many is kept */
+};
+
+/* A viewer draws by the clock, so no cost is subtracted, and a caller is never the shorter. */
+static inline double time_line_length_ns(const struct step *exit, struct view_limits limits)
+{
+	return exit->time_ns - fmax(exit->start_ns, limits.since_ns);
+}
+
+/* Reads all the events, to find what fits. */
+struct time_line_budget time_line_plan(const struct traces *traces,
+				       const struct view_functions *functions,
+				       struct view_limits limits, uint64_t most_calls);
+
+struct time_line {
+	struct replay replay;
+	const struct time_line_budget *budget;
+	ARRAY(struct step) open; /* their entries */
+	size_t told; /* of those */
+	uint64_t *marks;
+	bool has_step;
+	struct step step; /* that waits for them */
+};
+
+/* The count of marks runs on from thread to thread, or each would keep its first. */
+void time_line_init(struct time_line *line, const struct traced_thread *thread,
+		    const struct view_functions *functions, struct view_limits limits,
+		    const struct time_line_budget *budget, uint64_t *marks);
+void time_line_fini(struct time_line *line);
+
+/* As replay_next, but only an exit has its call's detail. */
+bool time_line_next(struct time_line *line, struct step *step);
+
+#endif

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The traces of the chosen threads, with their clocks and functions. */
+#ifndef ANALYSIS_TRACE_TRACES_H
+#define ANALYSIS_TRACE_TRACES_H
+
+#include "analysis/trace/function_list.h"
+#include "input/trace_file.h"
+
+/* Times are in nanoseconds since the start of the process's run. */
+struct traced_process {
+	struct trace_file file;
+	size_t number; /* from 1 */
+	uint32_t *functions; /* their positions in the view's list, by number */
+	bool has_times;
+	double tick_ns, start_ns;
+	double end_ns; /* when it ended; for a killed one, when it was last known to live */
+	double whole_ns, call_ns; /* as in struct gmon_trace_chunk */
+	double cost_unit_ns, inner_share; /* of a block's cost */
+};
+
+/* The CPU time of a short call may be below zero, as the hooks' cost is only a mean. */
+struct spent {
+	double cpu_ns, wait_ns;
+};
+
+/* Time that may be in the wrong call. */
+struct unplaced {
+	struct spent at_ends; /* during which calls ended unseen */
+	struct spent at_switches; /* during which the thread changed stacks */
+};
+
+/* What the latest replay of a thread has passed, for the notes that follow a view. */
+struct replayed_time {
+	struct spent spent;
+	struct unplaced unplaced;
+};
+
+struct traced_thread {
+	const struct traced_process *process;
+	struct stream stream;
+	struct gmon_thread_chunk chunk; /* with its own id, even if it shares an entry */
+	struct replayed_time *replayed;
+};
+
+/* All zero is empty. */
+struct traces {
+	ARRAY(struct traced_process *) processes;
+	ARRAY(struct traced_thread) threads; /* in the order of their first events */
+	uint64_t size; /* of their blocks */
+	uint64_t counted_calls;
+};
+
+static inline double traced_time_ns(const struct traced_process *process, uint64_t ticks)
+{
+	return process->start_ns +
+	       (double)(int64_t)(ticks - process->file.process->trace.chunk.start_ticks) *
+		       process->tick_ns;
+}
+
+static inline double traced_start_ns(const struct traced_thread *thread)
+{
+	return traced_time_ns(thread->process, thread->stream.items->start_ticks);
+}
+
+/* The traces are the caller's to finish whatever the result. */
+struct error *traces_open(struct traces *traces, const struct runs *runs,
+			  const struct run_threads *threads, struct view_functions *functions);
+void traces_fini(struct traces *traces);
+
+bool traces_have_times(const struct traces *traces);
+
+/* After they have been read: tells of all that they lack. */
+void traces_diagnose(const struct traces *traces);
+
+#endif

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* gprof-lite: reads, analyses and reports, in that order. */
+#include <signal.h>
+
+#include "cli/diff.h"
+#include "cli/reports.h"
+#include "output/destination.h"
+
+enum { EXIT_REGRESSION = 2 };
+
+static struct error *describe_self(const struct options *options)
+{
+	AUTO(destination) struct destination destination = { 0 };
+	struct error *error = destination_open(&destination, NULL);
+
+	if (error)
+		return error;
+	if (options->help)
+		options_write_help(destination.out);
+	else
+		print(destination.out, "gprof-lite " PACKAGE_VERSION "\n");
+	return destination_commit(&destination);
+}
+
+static struct error *run(int argc, char **argv, bool *has_regressed)
+{
+	AUTO(options) struct options options = { 0 };
+	AUTO(inputs) struct inputs inputs = { 0 };
+	AUTO(results) struct results results = { 0 };
+	struct error *error = options_parse(&options, argc, argv);
+
+	if (!error && (options.help || options.version))
+		return describe_self(&options);
+	if (!error && options.demangling_style)
+		error = names_choose_style(options.demangling_style);
+	if (!error && options.compares)
+		return diff_run(&options, has_regressed);
+	if (!error)
+		error = inputs_read(&inputs, &options);
+	if (!error)
+		error = results_find(&results, &inputs);
+	return error ? error : reports_write(&results);
+}
+
+int main(int argc, char **argv)
+{
+	memory_init();
+	xmalloc_set_program_name("gprof-lite");
+	/* A limit on file size is then an error like a full disk. */
+	signal(SIGXFSZ, SIG_IGN);
+
+	bool has_regressed = false;
+	struct error *error = run(argc, argv, &has_regressed);
+
+	if (!error)
+		return has_regressed ? EXIT_REGRESSION : EXIT_SUCCESS;
+	error_print(error);
+	error_free(error);
+	return EXIT_FAILURE;
+}

@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "diagnostics/diagnose_runs.h"
+
+#include <inttypes.h>
+
+/* The processes that have something in common. */
+struct group {
+	size_t count;
+	const struct recording *recording;
+	const struct process *first;
+};
+
+static void join(struct group *group, const struct recording *recording,
+		 const struct process *process)
+{
+	if (!group->count++)
+		*group = (struct group){ 1, recording, process };
+}
+
+static void tell(struct group group, const char *what)
+{
+	if (!group.count)
+		return;
+
+	AUTO(pointer)
+	char *others = group.count > 1 ? text_format(" (like %zu more)", group.count - 1) : NULL;
+
+	note("%s: process %" PRIu64 "%s %s", group.recording->path, group.first->chunk.pid,
+	     others ? others : "", what);
+}
+
+void diagnose_endings(const struct runs *runs)
+{
+	struct group running = { 0 }, unfinished = { 0 }, damaged = { 0 };
+
+	FOR_EACH (recording, runs->recordings) {
+		if ((*recording)->is_repeat)
+			continue;
+		if ((*recording)->damage)
+			error_note(
+				(*recording)->damage,
+				"it is read up to the damage, so counts and times may be too low");
+		FOR_EACH (process, (*recording)->processes) {
+			if ((*recording)->is_running)
+				join(&running, *recording, process);
+			else if (!(process->chunk.flags & GMON_PROCESS_FINISHED))
+				join(&unfinished, *recording, process);
+			if ((process->chunk.flags & GMON_PROCESS_DAMAGED) && !(*recording)->damage)
+				join(&damaged, *recording, process);
+		}
+	}
+	tell(running,
+	     "is still running, so the run did not finish yet; this is its profile so far");
+	tell(unfinished,
+	     "did not finish: it was killed, or ended by a crash, _exit or exec; this is its profile up to then");
+	tell(damaged, "came from a damaged record, so its counts and times may be too low");
+}
+
+void diagnose_uncounted_runs(const struct runs *runs)
+{
+	AUTO(counter) struct counter calls = { 0 };
+	size_t uncounted = 0;
+
+	FOR_EACH_PROCESS (process, *runs)
+		counter_add(&calls, (struct counter_key){ .first = process->chunk.run_id },
+			    process->calls > 0);
+	FOR_EACH (run, calls)
+		uncounted += !run->count;
+	if (uncounted && uncounted < calls.length && runs_were_launched(runs))
+		note("%zu of the %zu runs counted no calls, so counts are too low for the times, and times per call too high",
+		     uncounted, calls.length);
+}
+
+struct coverage {
+	size_t processes;
+	bool is_unfinished; /* so that any waiting after the last sample is not known */
+	bool lacks_ready_time;
+	double cpu_ns, wall_ns, ready_ns, sampled_ns;
+	double children_ns; /* that is in none of the records */
+	uint64_t samples;
+	uint32_t lowest_rate, highest_rate, wanted_rate;
+};
+
+static void add_process(struct coverage *coverage, const struct process *process)
+{
+	const struct gmon_process_chunk *chunk = &process->chunk;
+	double sampled_ns = (double)chunk->periods * process_period_ns(process);
+	double cpu_ns = (double)chunk->cpu_ns;
+	uint32_t rate = process_real_rate(process);
+
+	/* The clocks are read less often than samples are taken. */
+	if (!(chunk->flags & GMON_PROCESS_FINISHED) && sampled_ns > cpu_ns)
+		cpu_ns = sampled_ns;
+	coverage->is_unfinished |= !(chunk->flags & GMON_PROCESS_FINISHED);
+	coverage->lacks_ready_time |= coverage->is_unfinished ||
+				      !(chunk->flags & GMON_PROCESS_HAS_READY_TIME);
+	coverage->ready_ns += (double)chunk->ready_ns;
+	coverage->cpu_ns += cpu_ns;
+	coverage->sampled_ns += sampled_ns;
+	/* A forked child's time, and its children's, is in what its parent was told. */
+	coverage->children_ns += chunk->flags & GMON_PROCESS_FORKED ?
+					 -cpu_ns :
+					 (double)chunk->children_cpu_ns;
+	coverage->samples += chunk->samples;
+	if ((double)chunk->wall_ns > coverage->wall_ns)
+		coverage->wall_ns = (double)chunk->wall_ns;
+	if (!coverage->processes++ || rate < coverage->lowest_rate)
+		coverage->lowest_rate = rate;
+	if (rate > coverage->highest_rate)
+		coverage->highest_rate = rate;
+	if (rate < chunk->rate_hz)
+		coverage->wanted_rate = (uint32_t)chunk->rate_hz;
+}
+
+static bool is_worth_telling(double part_ns, const struct coverage *coverage)
+{
+	return part_ns >= 0.05 * NS_PER_UNIT && part_ns >= coverage->wall_ns / 20;
+}
+
+/* Waiting is what is left of the wall time, so with several threads it is a lower bound. */
+static char *describe_time_off_cpu(const struct coverage *coverage)
+{
+	static const char ready[] = "ready to run, with no CPU free";
+	double ready_ns = coverage->lacks_ready_time ? 0 : coverage->ready_ns;
+	double waiting_ns = coverage->wall_ns - coverage->cpu_ns - ready_ns;
+	bool has_waited = coverage->processes == 1 && is_worth_telling(waiting_ns, coverage);
+
+	if (has_waited && coverage->lacks_ready_time)
+		return text_format(", so %s%.2f s waiting or ready to run",
+				   coverage->is_unfinished ? "at least " : "",
+				   waiting_ns / NS_PER_UNIT);
+	if (has_waited && is_worth_telling(ready_ns, coverage))
+		return text_format(", so %.2f s waiting (blocked) and %.2f s %s",
+				   waiting_ns / NS_PER_UNIT, ready_ns / NS_PER_UNIT, ready);
+	if (has_waited)
+		return text_format(", so %.2f s waiting (blocked)", waiting_ns / NS_PER_UNIT);
+	if (is_worth_telling(ready_ns, coverage))
+		return text_format(", and %.2f s %s", ready_ns / NS_PER_UNIT, ready);
+	return xstrdup("");
+}
+
+static char *describe_wall_time(const struct coverage *coverage)
+{
+	double wall = coverage->wall_ns / NS_PER_UNIT;
+	const char *least = coverage->is_unfinished ? "at least " : "";
+	AUTO(pointer) char *off_cpu = describe_time_off_cpu(coverage);
+
+	if (coverage->processes > 1)
+		return text_format("%zu processes, the longest with %s%.2f s of wall time%s",
+				   coverage->processes, least, wall, off_cpu);
+	return text_format("%s%.2f s of wall time%s", least, wall, off_cpu);
+}
+
+static char *describe_rate(const struct coverage *coverage)
+{
+	const double least_sampled_ns = 0.1 * NS_PER_UNIT, least_share = 0.75;
+	double mean_rate = coverage->sampled_ns < least_sampled_ns ?
+				   coverage->highest_rate :
+				   (double)coverage->samples * NS_PER_UNIT / coverage->sampled_ns;
+	AUTO(pointer)
+	char *rate = coverage->lowest_rate == coverage->highest_rate ?
+			     text_format("%" PRIu32, coverage->lowest_rate) :
+			     text_format("%" PRIu32 " to %" PRIu32, coverage->lowest_rate,
+					 coverage->highest_rate);
+
+	if (coverage->wanted_rate)
+		return text_format("%s Hz (the kernel's tick; %" PRIu32 " Hz needs perf events)",
+				   rate, coverage->wanted_rate);
+	if (mean_rate < least_share * coverage->lowest_rate)
+		return text_format(
+			"%s Hz (%.0f Hz on average: brief threads, system calls and deep stacks get fewer)",
+			rate, mean_rate);
+	return text_format("%s Hz", rate);
+}
+
+/* The reports' total is not the clock's, so a reader who sees both is told. */
+static char *describe_total(const struct coverage *coverage, const struct runs *runs)
+{
+	AUTO(pointer) char *by_clock = text_format("%.2f", coverage->cpu_ns / NS_PER_UNIT);
+	AUTO(pointer)
+	char *by_samples =
+		text_format("%.2f", (coverage->sampled_ns + runs_unsampled_ns(runs)) / NS_PER_UNIT);
+
+	if (runs->has_time_range || !coverage->samples || !strcmp(by_clock, by_samples))
+		return xstrdup("");
+	return text_format("; the reports total %s s", by_samples);
+}
+
+void diagnose_coverage(const struct runs *runs)
+{
+	const double least_children_ns = 0.02 * NS_PER_UNIT, least_share = 0.02;
+	struct coverage coverage = { 0 };
+
+	FOR_EACH_PROCESS (process, *runs)
+		add_process(&coverage, process);
+	if (!coverage.processes)
+		return;
+
+	AUTO(pointer) char *wall = describe_wall_time(&coverage);
+	AUTO(pointer) char *rate = describe_rate(&coverage);
+	AUTO(pointer) char *total = describe_total(&coverage, runs);
+	double unsampled_ns = runs_unsampled_ns(runs);
+
+	note("%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s", coverage.cpu_ns / NS_PER_UNIT,
+	     wall, coverage.samples, rate, total);
+	if (unsampled_ns > 0)
+		note("no sample saw %.2f s of it, which is the row <unsampled>: brief threads and processes, or threads that cannot be sampled",
+		     unsampled_ns / NS_PER_UNIT);
+	if (coverage.children_ns > least_children_ns &&
+	    coverage.children_ns > least_share * coverage.cpu_ns)
+		note("child processes used %.2f s more, which is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
+		     coverage.children_ns / NS_PER_UNIT);
+}
+
+void diagnose_stacks(const struct tally *tally)
+{
+	AUTO(pointer) bool *is_cut = XCNEWVEC(bool, tally->frames.length);
+	double cut_ns = 0;
+
+	for (size_t i = 1; i < tally->frames.length; i++) {
+		const struct tallied_frame *frame = &tally->frames.items[i];
+
+		is_cut[i] = frame->is_cut || is_cut[frame->parent];
+		cut_ns += is_cut[i] ? frame->self_ns : 0;
+	}
+	if (cut_ns > tally->sampled_ns / 100)
+		note("the stacks of %.2f s (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls",
+		     cut_ns / NS_PER_UNIT, 100 * cut_ns / tally->sampled_ns);
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Notes on what the records cover, and on what they lack. */
+#ifndef DIAGNOSTICS_DIAGNOSE_RUNS_H
+#define DIAGNOSTICS_DIAGNOSE_RUNS_H
+
+#include "model/tally.h"
+
+/* Those that did not finish, or are damaged. */
+void diagnose_endings(const struct runs *runs);
+
+/* Those that have only times, beside others that have counts. */
+void diagnose_uncounted_runs(const struct runs *runs);
+
+/* Their CPU time, wall time and samples. */
+void diagnose_coverage(const struct runs *runs);
+
+void diagnose_stacks(const struct tally *tally);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The counts that a report lacks, and the sentences that tell its reader of them. */
+#ifndef DIAGNOSTICS_MISSING_COUNTS_H
+#define DIAGNOSTICS_MISSING_COUNTS_H
+
+#include "model/tally.h"
+
+struct missing_counts {
+	const struct tally *tally;
+	uint8_t *reasons; /* by symbol; NULL if no record says what it counted */
+	bool is_untold; /* gmon-run has patched the code, and some profile does not say where */
+	/* They leave out what nobody expects to be counted, such as libc. */
+	ARRAY(char *) sentences;
+};
+
+/* The tally must outlive it. */
+void missing_counts_init(struct missing_counts *missing, const struct tally *tally);
+void missing_counts_fini(struct missing_counts *missing);
+
+/* Why calls of the symbol are missing, or NULL. */
+const char *missing_counts_reason(const struct missing_counts *missing, uint32_t symbol);
+
+/* So that a call which was only found in the code shows no count of 0 unless that is known. */
+void missing_counts_mark_calls(struct tally *tally);
+
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Finds the call that an arc stands for.  Other runtimes round its return
+ * address down, to what may be another line or another function.
+ */
+#ifndef LOAD_CALL_SITES_H
+#define LOAD_CALL_SITES_H
+
+#include "symbols/symtab.h"
+
+/* Return addresses: the byte before each is in the caller.  Mostly the same. */
+struct call_site {
+	uint64_t first, last;
+};
+
+/* How many addresses the profile may have rounded to one; 0 if it is exact. */
+uint64_t call_site_window(const struct profile *profile, const struct object *object);
+
+struct call_site call_site_find(const struct symtab *symtab, const struct arc *arc,
+				uint64_t window);
+
+#endif

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "load/discovery.h"
+
+#include <sys/stat.h>
+
+#include "base/file_time.h"
+#include "input/load.h"
+#include "symbols/identity.h"
+
+#define USUAL_PROFILE "gmon.out"
+
+struct starts {
+	const struct recording **items;
+	size_t length;
+};
+
+static const struct gmon_process_chunk *process_of(const struct recording *start)
+{
+	return &start->processes.items->chunk;
+}
+
+/* The newest run first, and in it the oldest process. */
+static int by_run(const void *left, const void *right)
+{
+	const struct recording *const *a = left, *const *b = right;
+
+	ORDER_BY(process_of(*b)->run_start_ns, process_of(*a)->run_start_ns);
+	ORDER_BY(process_of(*a)->run_id, process_of(*b)->run_id);
+	ORDER_BY(process_of(*a)->start_ns, process_of(*b)->start_ns);
+	ORDER_BY(process_of(*a)->key, process_of(*b)->key);
+	ORDER_BY(recording_progress(*b), recording_progress(*a));
+	return strcmp((*a)->path, (*b)->path);
+}
+
+static enum likeness judge_run(struct starts run, const struct object *object)
+{
+	enum likeness best = LIKENESS_NONE;
+
+	for (size_t i = 0; i < run.length && best < LIKENESS_POSSIBLE; i++) {
+		AUTO(recording) struct recording *whole = NULL;
+
+		error_free(recording_load(&whole, run.items[i]->path, RECORD_WHOLE));
+
+		/* One that is refused must be named, so that the user hears of it. */
+		enum likeness likeness = whole ? process_likeness(whole->processes.items, object) :
+						 LIKENESS_NAME;
+
+		if (likeness > best)
+			best = likeness;
+	}
+	return best;
+}
+
+/* The newest that is the object's, or else the newest of another build of it. */
+static struct starts choose_run(struct starts all, const struct object *object, bool *is_own)
+{
+	struct starts fallback = { 0 }, run = { all.items, 0 };
+
+	for (; run.items < all.items + all.length; run.items += run.length) {
+		for (run.length = 1;
+		     run.items + run.length < all.items + all.length &&
+		     process_of(run.items[run.length])->run_id == process_of(*run.items)->run_id;)
+			run.length++;
+
+		enum likeness likeness = judge_run(run, object);
+
+		*is_own = likeness >= LIKENESS_POSSIBLE;
+		if (*is_own)
+			return run;
+		if (likeness == LIKENESS_NAME && !fallback.length)
+			fallback = run;
+	}
+	return fallback;
+}
+
+/* A gmon.out from another runtime, or a copied one, has only its file's time. */
+static bool outdates(const struct stat *profile, struct starts run)
+{
+	FOR_EACH (start, run)
+		if ((*start)->is_running || (*start)->modified > modification_time(profile))
+			return false;
+	return true;
+}
+
+static void list_run(struct paths *paths, struct starts run, const struct recording *paired)
+{
+	for (size_t i = 0; i < run.length; i++)
+		/* The others are earlier states of the same process. */
+		if (!i || process_of(run.items[i])->key != process_of(run.items[i - 1])->key)
+			ARRAY_PUSH(*paths) = paired && run.items[i]->header.profile_id ==
+								     paired->header.profile_id ?
+						     USUAL_PROFILE :
+						     run.items[i]->path;
+	if (paths->length > 1)
+		note("reading the newest run, summed over its %zu processes: %s and %s%s",
+		     paths->length, paths->items[0], paths->items[1],
+		     paths->length > 2 ? " and others" : "");
+	else if (strcmp(*paths->items, USUAL_PROFILE) != 0)
+		note("reading the newest run, from %s", *paths->items);
+	if (process_of(*run.items)->flags & GMON_PROCESS_FORKED)
+		note("only forked children of that run are here: the record of its first process was replaced or moved; run the program again");
+}
+
+void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object)
+{
+	const char *live_directory = getenv("GMON_LIVE_DIR");
+
+	catalog_add(catalog, "");
+	if (live_directory && *live_directory) {
+		AUTO(pointer) char *directory = concat(live_directory, "/", NULL);
+
+		catalog_add(catalog, directory);
+	}
+
+	AUTO(pointer)
+	const struct recording **room = XNEWVEC(const struct recording *, catalog->records.length);
+	struct starts all = { room, 0 };
+	struct stat status;
+	bool is_own = false, has_profile = !stat(USUAL_PROFILE, &status);
+
+	FOR_EACH (start, catalog->records)
+		if ((*start)->header.form != GMON_FORM_SUM)
+			all.items[all.length++] = *start;
+	ARRAY_SORT(all, by_run);
+
+	struct starts run = choose_run(all, object, &is_own);
+	struct stamp stamp = has_profile && S_ISREG(status.st_mode) ? stamp_of_file(USUAL_PROFILE) :
+								      (struct stamp){ 0 };
+	const struct recording *paired = catalog_find(catalog, stamp.profile_id);
+	bool may_be_own = !paired && (!stamp.present || stamp.build_tag == object->build_tag);
+
+	if (!run.length || (has_profile && (!is_own || (may_be_own && outdates(&status, run)))))
+		ARRAY_PUSH(*paths) = USUAL_PROFILE;
+	else
+		list_run(paths, run, paired);
+}
+
+static bool has_id(const char *path, uint64_t profile_id)
+{
+	AUTO(recording) struct recording *start = NULL;
+	struct stat status;
+
+	if (!stat(path, &status) && S_ISREG(status.st_mode))
+		error_free(recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK));
+	return start && start->header.profile_id == profile_id;
+}
+
+/* The profile may have been renamed, or written in another directory than its record. */
+static const char *search(struct catalog *catalog, const struct profile *profile)
+{
+	AUTO(pointer) char *directory = text_directory_of(profile->path);
+
+	catalog_add(catalog, directory);
+	if (!catalog_find(catalog, profile->stamp.profile_id))
+		catalog_add(catalog, "");
+
+	const struct recording *start = catalog_find(catalog, profile->stamp.profile_id);
+
+	return start ? start->path : NULL;
+}
+
+struct recording *discover_record(struct catalog *catalog, const struct profile *profile)
+{
+	if (!profile->stamp.content_intact || !profile->stamp.profile_id ||
+	    !strcmp(profile->path, "-"))
+		return NULL;
+
+	AUTO(pointer) char *usual = record_path_of(profile->path);
+	const char *path = has_id(usual, profile->stamp.profile_id) ? usual :
+								      search(catalog, profile);
+	struct recording *whole = NULL;
+	struct error *error = path ? recording_load(&whole, path, RECORD_WHOLE) : NULL;
+
+	if (whole && !whole->damage && whole->header.profile_id == profile->stamp.profile_id)
+		return whole;
+	if (error || (whole && whole->damage))
+		error_note(error ? error : whole->damage, "its profile is read without it");
+	error_free(error);
+	recording_free(whole);
+	return NULL;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the files that the command line leaves unnamed. */
+#ifndef LOAD_DISCOVERY_H
+#define LOAD_DISCOVERY_H
+
+#include "input/catalog.h"
+#include "symbols/object.h"
+
+struct paths {
+	const char **items;
+	size_t length, capacity;
+};
+
+/*
+ * Lists the files of the newest run of the object in the current directory, or
+ * else gmon.out.  The paths last as long as the catalog.
+ */
+void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object);
+
+/* The whole record that belongs to a gmon.out, for the caller to free; or NULL. */
+struct recording *discover_record(struct catalog *catalog, const struct profile *profile);
+
+#endif

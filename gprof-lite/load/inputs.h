@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Reads everything that the command line names, and sums the profiles. */
+#ifndef LOAD_INPUTS_H
+#define LOAD_INPUTS_H
+
+#include "cli/options.h"
+#include "load/discovery.h"
+
+struct inputs {
+	const struct options *options;
+	struct nm_listing symbol_table, file_map;
+	struct line_counts gcov;
+	struct object object;
+	struct symtab symtab;
+	struct catalog catalog;
+	struct paths paths; /* of the profiles, named or found */
+	struct runs runs;
+	struct run_threads threads; /* those that are chosen */
+	struct sum sum; /* of the profiles that have no record */
+	struct sum classic_sum; /* of all, as gmon.out would have them; only for -s and -d */
+	const char *first_without_record;
+	ARRAY(struct file_info) files;
+	bool is_doubtful; /* a profile was forced, or is not as libgmon wrote it */
+};
+
+/* The inputs are all zero, and are the caller's to finish whatever the result. */
+struct error *inputs_read(struct inputs *inputs, const struct options *options);
+void inputs_fini(struct inputs *inputs);
+
+/* Whether the path leads to one of the files that were read. */
+bool inputs_include(const struct inputs *inputs, const char *path, bool with_profiles);
+
+#endif

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "load/rebase.h"
+
+#include <inttypes.h>
+
+#include "load/match.h"
+
+enum {
+	PAGE_SIZE_LEAST = 4096,
+	WINDOWS_GRANULE = 64 * 1024,
+	RANGE_SLACK = 16,
+	MOST_TRIALS = 1 << 18,
+};
+
+void rebase_to_given(const struct object *object, struct profile *profile, uint64_t load_address)
+{
+	if (profile->stamp.content_intact)
+		note("%s is from libgmon and has link-time addresses, so --load-address does not apply to it",
+		     profile->path);
+	else
+		profile_move(profile, load_address - object->image_start);
+}
+
+struct error *rebase_undo_if_better(const struct symtab *symtab, struct profile *profile,
+				    uint64_t load_address, struct error *mismatch)
+{
+	if (profile->stamp.content_intact)
+		return mismatch;
+	profile_move(profile, symtab->object->image_start - load_address);
+	if (!match_when_moved(symtab, profile, 0))
+		return error_advise(mismatch,
+				    "That is with --load-address=0x%" PRIx64
+				    "; check it, or leave it out.",
+				    load_address);
+	note("%s has link-time addresses, so --load-address does not apply to it", profile->path);
+	error_free(mismatch);
+	return NULL;
+}
+
+struct extent {
+	uint64_t low, high;
+};
+
+static struct extent extent_of(const struct profile *profile)
+{
+	struct extent extent = { UINT64_MAX, 0 };
+
+	if (profile->histograms.length)
+		return (struct extent){ profile->histograms.items[0].low,
+					ARRAY_LAST(profile->histograms).high };
+	FOR_EACH (arc, profile->arcs) {
+		if (arc->callee < extent.low)
+			extent.low = arc->callee;
+		if (arc->callee >= extent.high)
+			extent.high = arc->callee + 1;
+	}
+	return extent;
+}
+
+/* Counts, up to 2, the biases that put the profile in the image and make it match. */
+static int find_biases(const struct symtab *symtab, const struct profile *profile,
+		       struct extent extent, uint64_t room, uint64_t *found)
+{
+	const struct object *object = symtab->object;
+	uint64_t granule = object->target.is_windows ? WINDOWS_GRANULE : PAGE_SIZE_LEAST;
+	uint64_t greatest = extent.low - object->image_start;
+	int count = 0;
+
+	if (room / granule > MOST_TRIALS)
+		return 2;
+	for (uint64_t offset = greatest % granule; offset <= room && count < 2; offset += granule)
+		if (offset != greatest && match_when_moved(symtab, profile, greatest - offset)) {
+			*found = greatest - offset;
+			count++;
+		}
+	return count;
+}
+
+struct error *rebase_if_unambiguous(const struct symtab *symtab, struct profile *profile,
+				    struct error *mismatch)
+{
+	const struct object *object = symtab->object;
+	struct extent extent = extent_of(profile);
+
+	if (profile->stamp.content_intact || !object->sections.length || extent.low >= extent.high)
+		return mismatch;
+
+	uint64_t image_size = ARRAY_LAST(object->sections).high - object->image_start + RANGE_SLACK;
+	uint64_t size = extent.high - extent.low, bias = 0;
+	int count = object->may_move && size <= image_size ?
+			    find_biases(symtab, profile, extent, image_size - size, &bias) :
+			    0;
+
+	if (count == 1) {
+		note("%s has the addresses of %s loaded at 0x%" PRIx64 ", and is read so",
+		     profile->path, object->path, object->image_start + bias);
+		profile_move(profile, bias);
+		error_free(mismatch);
+		return NULL;
+	}
+	if (count)
+		return error_advise(
+			mismatch,
+			"It fits more than one load address.  If it is this program's, give the right one with --load-address.");
+	if (object_find_code(object, extent.low, extent.high))
+		return mismatch;
+	return error_advise(
+		mismatch,
+		"Name the executable that wrote the profile, or give --load-address if this one was moved.  --force reads it regardless.");
+}

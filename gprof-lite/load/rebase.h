@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* For a profile that has run-time addresses, of a program that was moved. */
+#ifndef LOAD_REBASE_H
+#define LOAD_REBASE_H
+
+#include "symbols/symtab.h"
+
+/* The address is where the first byte of the executable's image was. */
+void rebase_to_given(const struct object *object, struct profile *profile, uint64_t load_address);
+
+/*
+ * Takes the error for a profile that does not match at the given address.  If it
+ * does as it was, moves it back and returns NULL.  Else returns the error.
+ */
+struct error *rebase_undo_if_better(const struct symtab *symtab, struct profile *profile,
+				    uint64_t load_address, struct error *mismatch);
+
+/*
+ * Takes the error for a profile that does not match.  If exactly one load
+ * address makes it match, moves it and returns NULL.  Else returns the error.
+ */
+struct error *rebase_if_unambiguous(const struct symtab *symtab, struct profile *profile,
+				    struct error *mismatch);
+
+#endif

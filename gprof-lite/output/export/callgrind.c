@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=callgrind.  The graph is by line. */
+#include <inttypes.h>
+
+#include "diagnostics/missing_counts.h"
+#include "output/escape.h"
+#include "output/export/exports.h"
+
+/* With a number before it, a name that itself starts with a parenthesis stays a name. */
+static void write_position(struct printer *out, struct counter *numbers, const char *key,
+			   const char *text)
+{
+	static const char unknown[] = "???";
+	/* The keys for one kind of name share their numbers, and end alike. */
+	char last = key[strlen(key) - 1];
+	size_t known = numbers->length;
+	size_t number = counter_position(
+		numbers, (struct counter_key){ (uintptr_t)(text ? text : unknown),
+					       last == 'i' ? 'l' : (uint64_t)last, 0 });
+
+	print_format(out, "%s=(%zu)", key, number + 1);
+	if (number == known) {
+		print(out, " ");
+		print_plain_text(out, text ? text : unknown, 0);
+	}
+	print(out, "\n");
+}
+
+static const char *module_path(const struct graph *graph, const struct node *node)
+{
+	const struct module *module = node_module(graph, node);
+
+	return module ? module->path : NULL;
+}
+
+static void write_function(struct printer *out, struct counter *numbers, const struct graph *graph,
+			   const struct node *node, const struct place *place)
+{
+	print(out, "\n");
+	write_position(out, numbers, "ob", module_path(graph, node));
+	write_position(out, numbers, "fl", node->place.path);
+	write_position(out, numbers, "fn", node->name);
+	if (place->path && place->path != node->place.path)
+		write_position(out, numbers, "fi", place->path);
+}
+
+/* A count of 0 would make its time the caller's own, so a call that was only sampled has 1. */
+static void write_arc(struct printer *out, struct counter *numbers, const struct graph *graph,
+		      const struct call *call)
+{
+	const struct place *site = call->site ? call->site : &call->caller->place;
+
+	write_function(out, numbers, graph, call->caller, site);
+	write_position(out, numbers, "cob", module_path(graph, call->callee));
+	write_position(out, numbers, "cfi", call->callee->place.path);
+	write_position(out, numbers, "cfn", call->callee->name);
+	print_format(out, "calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %" PRIu64 "\n",
+		     call->count ? call->count : 1, call->callee->place.line, site->line,
+		     whole_ns(times_total_ns(call->times)));
+}
+
+static void write_missing_counts(struct printer *out, const struct tally *tally)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, tally);
+	FOR_EACH (sentence, missing.sentences) {
+		print(out, "\ndesc: Note: ");
+		print_plain_text(out, *sentence, 0);
+	}
+}
+
+struct error *callgrind_write(struct printer *out, const struct graph *graph)
+{
+	AUTO(counter) struct counter numbers = { 0 };
+	uint64_t total_ns = 0;
+	bool has_uncounted = false;
+
+	FOR_EACH (row, graph->rows)
+		total_ns += whole_ns(row->part->self_ns);
+	print(out,
+	      "# callgrind format\nversion: 1\ncreator: gprof-lite " PACKAGE_VERSION "\ncmd: ");
+	print_plain_text(out, graph->tally->sum->symtab->object->path, 0);
+	write_missing_counts(out, graph->tally);
+	print_format(
+		out,
+		"\npositions: line\nevent: ns : CPU time in nanoseconds\nevents: ns\nsummary: %" PRIu64
+		"\n",
+		total_ns);
+	FOR_EACH (row, graph->rows) {
+		write_function(out, &numbers, graph, row->node, &row->part->place);
+		print_format(out, "%" PRIu32 " %" PRIu64 "\n", row->part->place.line,
+			     whole_ns(row->part->self_ns));
+	}
+	FOR_EACH (node, graph->functions)
+		FOR_EACH (call, node->callers)
+			if (!node->is_hidden && !(*call)->caller->is_hidden) {
+				write_arc(out, &numbers, graph, *call);
+				has_uncounted |= !(*call)->count;
+			}
+	if (has_uncounted)
+		note("the callgrind format has no unknown count, so each call that was not counted has a count of 1");
+	return NULL;
+}

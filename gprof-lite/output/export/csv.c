@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=csv: the rows of the flat profile, as RFC 4180 has them. */
+#include "diagnostics/missing_counts.h"
+#include "output/escape.h"
+#include "output/export/exports.h"
+
+static void write_count(struct printer *out, uint64_t count)
+{
+	print(out, ",");
+	if (count)
+		print_count(out, 0, count);
+}
+
+static void write_row(struct printer *out, const struct graph *graph, const struct row *row,
+		      const struct missing_counts *missing)
+{
+	const struct module *module = node_module(graph, row->node);
+	bool is_divided = locator_divides_functions(graph->tally->locator);
+	const struct place *place = is_divided ? &row->part->place : &row->node->place;
+
+	print_csv_cell(out, row->inlined_name ? row->inlined_name : row->node->name);
+	print(out, ",");
+	print_csv_cell(out, module ? module->name : NULL);
+	print(out, ",");
+	print_csv_cell(out, place->path);
+	write_count(out, place->line);
+	write_count(out, row->calls);
+	print_format(out, ",%.2f,%.6f,", percent_of(row->part->self_ns, graph->total_ns),
+		     row->part->self_ns / NS_PER_UNIT);
+	if (!is_divided)
+		print_format(out, "%.6f", times_total_ns(row->node->times) / NS_PER_UNIT);
+	if (graph->tally->sum->uncounted.was_patching) {
+		print(out, ",");
+		print_csv_cell(out, missing_counts_reason(missing, row->node->place.symbol));
+	}
+	print(out, "\r\n");
+}
+
+struct error *csv_write(struct printer *out, const struct graph *graph)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, graph->tally);
+	print(out, "name,module,file,line,calls,percent,self_seconds,total_seconds");
+	print(out, graph->tally->sum->uncounted.was_patching ? ",uncounted\r\n" : "\r\n");
+	FOR_EACH (row, graph->rows)
+		write_row(out, graph, row, &missing);
+	return NULL;
+}

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=dot and svg: the heaviest functions of the call graph, for Graphviz. */
+#include <inttypes.h>
+
+#include "analysis/graph/pruning.h"
+#include "diagnostics/missing_counts.h"
+#include "output/escape.h"
+#include "output/export/exports.h"
+#include "output/graphviz.h"
+
+enum { LONGEST_LABEL = 60, COLOURS = 5 };
+
+/* From light to dark, so that they differ without any hue. */
+static const char *const fills[COLOURS] = { "#fff7e6", "#fedea6", "#fdb165", "#e8702f", "#9c2e0b" };
+static const char *const strokes[COLOURS] = { "#a9b8c9", "#7f9dc0", "#5280b5", "#2c5c9c",
+					      "#0c2f66" };
+static const double least_percents[COLOURS] = { 0, 1, 3, 10, 30 };
+static const uint64_t least_calls[COLOURS] = { 0, 10, 1000, 100000, 10000000 };
+
+static void write_label(struct printer *out, const char *name)
+{
+	size_t length = text_length_within(name, LONGEST_LABEL);
+	AUTO(pointer) char *start = text_copy_at_most(name, length);
+
+	print_dot_text(out, start);
+	print(out, name[length] ? "…" : "");
+}
+
+static void write_node(struct printer *out, const struct graph *graph, const struct node *node)
+{
+	double self = percent_of(node->times.self_ns, graph->total_ns);
+	double total = percent_of(times_total_ns(node->times), graph->total_ns);
+	int colour = COLOURS - 1;
+
+	while (colour && self < least_percents[colour])
+		colour--;
+	print_format(out, "\tn%" PRIu32 " [label=\"", node->entry_number);
+	write_label(out, node->name);
+	print_format(out, "\\nself %.1f%%, total %.1f%%\", tooltip=\"", self, total);
+	print_dot_text(out, node->name);
+	print_format(out, "\", height=%.2f, width=%.2f, fillcolor=\"%s\", fontcolor=\"%s\"];\n",
+		     0.45 + self * 0.04, 1.2 + total * 0.035, fills[colour],
+		     colour == COLOURS - 1 ? "white" : "black");
+}
+
+static void write_arc(struct printer *out, const struct graph *graph, const struct call *call)
+{
+	int colour = COLOURS - 1;
+
+	while (call->count < least_calls[colour])
+		colour--;
+	print_format(out, "\tn%" PRIu32 " -> n%" PRIu32 " [color=\"%s\", penwidth=%.2f",
+		     call->caller->entry_number, call->callee->entry_number, strokes[colour],
+		     1 + percent_of(times_total_ns(call->times), graph->total_ns) * 0.04);
+	if (call->count)
+		print_format(out, ", label=\" %" PRIu64 "\"];\n", call->count);
+	else
+		print(out, ", style=dashed];\n");
+}
+
+static void write_missing_counts(struct printer *out, const struct tally *tally)
+{
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, tally);
+	FOR_EACH (sentence, missing.sentences) {
+		print(out, "Note: ");
+		print_dot_text(out, *sentence);
+		print(out, ".\\l");
+	}
+}
+
+struct error *dot_write(struct printer *out, const struct graph *graph)
+{
+	AUTO(pruned_graph) struct pruned_graph pruned;
+
+	pruned_graph_init(&pruned, graph, graph->settings.top);
+	print(out,
+	      "digraph profile {\n"
+	      "\tgraph [fontname=\"sans-serif\", fontsize=11, labeljust=l, nodesep=0.25, ranksep=0.4];\n"
+	      "\tnode [shape=box, style=\"filled,rounded\", color=\"#8a8a8a\", fontname=\"sans-serif\", fontsize=11];\n"
+	      "\tedge [fontname=\"sans-serif\", fontsize=9];\n");
+	FOR_EACH (node, pruned.nodes)
+		write_node(out, graph, *node);
+	FOR_EACH (arc, pruned.arcs)
+		write_arc(out, graph, *arc);
+	print(out, "\tlabel=\"\\l");
+	print_dot_text(out, graph->tally->sum->symtab->object->path);
+	print_format(out,
+		     ": %.2f s of CPU time, %.0f%% of it in the profiler; %zu of %zu functions",
+		     graph->total_ns / NS_PER_UNIT, percent_of(pruned.profiler_ns, graph->total_ns),
+		     pruned.nodes.length, graph->functions.length);
+	if (pruned.lighter_arcs)
+		print_format(out, ", without the %zu lightest arcs", pruned.lighter_arcs);
+	print(out, graph->stackless_ns > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
+	write_missing_counts(out, graph->tally);
+	print(out,
+	      "A function is taller and darker with its self time, and wider with its total.\\l"
+	      "An arc is darker with its calls, thicker with its time, and dashed if it was not counted.\\l\";\n}\n");
+	return NULL;
+}
+
+struct error *svg_write(struct printer *out, const struct graph *graph)
+{
+	AUTO(graphviz) struct graphviz graphviz = { 0 };
+	struct error *error = graphviz_open(&graphviz);
+
+	if (!error)
+		error = dot_write(graphviz.source, graph);
+	if (!error)
+		error = graphviz_run(&graphviz, "-Tsvg");
+	if (!error)
+		print(out, graphviz.result);
+	return error;
+}

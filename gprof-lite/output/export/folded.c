@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=folded: a line for each stack, with its microseconds. */
+#include <inttypes.h>
+
+#include "output/escape.h"
+#include "output/export/exports.h"
+
+void folded_write(const struct view_page *page)
+{
+	const struct context_tree *tree = &page->views->tree;
+	AUTO(pointer) uint32_t *path = XNEWVEC(uint32_t, tree->contexts.length);
+
+	for (uint32_t number = 1; number < tree->contexts.length; number++) {
+		uint64_t weight = whole_ns(tree->contexts.items[number].self.cpu_ns / 1000);
+
+		if (!weight)
+			continue;
+		for (size_t depth = context_path(tree, number, path); depth--;) {
+			print_plain_text(page->out, page->views->functions.items[path[depth]].name,
+					 ';');
+			print(page->out, depth ? ";" : " ");
+		}
+		print_format(page->out, "%" PRIu64 "\n", weight);
+	}
+}

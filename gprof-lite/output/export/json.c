@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=json. */
+#include <inttypes.h>
+
+#include "diagnostics/missing_counts.h"
+#include "output/escape.h"
+#include "output/export/exports.h"
+
+enum { SCHEMA_VERSION = 1 };
+
+static void write_text(struct printer *out, const char *key, const char *text)
+{
+	print_format(out, ", \"%s\": ", key);
+	print_json_string(out, text);
+}
+
+static void write_number(struct printer *out, const char *key, uint64_t number, bool is_known)
+{
+	print_format(out, ", \"%s\": ", key);
+	if (is_known)
+		print_count(out, 0, number);
+	else
+		print(out, "null");
+}
+
+static void write_times(struct printer *out, struct times times)
+{
+	write_number(out, "self_ns", whole_ns(times.self_ns), true);
+	write_number(out, "total_ns", whole_ns(times_total_ns(times)), true);
+}
+
+static size_t id_of(const struct graph *graph, const struct node *node)
+{
+	return (size_t)(node - graph->functions.items);
+}
+
+static void write_function(struct printer *out, const struct graph *graph, const struct node *node,
+			   const struct missing_counts *missing)
+{
+	const struct module *module = node_module(graph, node);
+	bool is_counted = node->calls || node->inner_calls;
+
+	print_format(out, "\n{\"id\": %zu", id_of(graph, node));
+	write_text(out, "name", node->name);
+	write_text(out, "symbol",
+		   node->symbol->kind == SYMBOL_FUNCTION ? node->symbol->name : NULL);
+	write_text(out, "module", module ? module->path : NULL);
+	write_text(out, "file", node->place.path);
+	write_number(out, "line", node->place.line, node->place.line);
+	write_number(out, "calls", node->calls, node->calls);
+	write_number(out, "recursive_calls", node->inner_calls, is_counted);
+	write_text(out, "uncounted", missing_counts_reason(missing, node->place.symbol));
+	write_number(out, "cycle", node->cycle ? node->cycle->cycle_number : 0, node->cycle);
+	write_times(out, node->times);
+	print(out, "}");
+}
+
+static void write_arc(struct printer *out, const struct graph *graph, const struct call *call)
+{
+	print_format(out, "\n{\"caller\": %zu", id_of(graph, call->caller));
+	write_number(out, "callee", id_of(graph, call->callee), true);
+	write_number(out, "calls", call->count, call->count);
+	write_times(out, call->times);
+	print(out, "}");
+}
+
+static void write_omission(struct printer *out, size_t position, const char *module,
+			   const char *name, enum gmon_reason reason)
+{
+	print(out, position ? ",\n{\"module\": " : "\n{\"module\": ");
+	print_json_string(out, module);
+	write_text(out, "name", name);
+	write_text(out, "reason", gmon_reason_text(reason));
+	print(out, "}");
+}
+
+/* Also those that no sample saw, and so are not among the functions. */
+static void write_omissions(struct printer *out, const struct uncounted *uncounted)
+{
+	const struct symtab *symtab = uncounted->symtab;
+	size_t position = 0;
+
+	FOR_EACH (module, uncounted->modules)
+		write_omission(out, position++, module->recorded->path, NULL, module->reason);
+	for (size_t id = 0; uncounted->was_patching && id < symtab->symbols.length; id++) {
+		const struct symbol *symbol = &symtab->symbols.items[id];
+		enum gmon_reason reason = uncounted->symbol_reasons[id];
+
+		if (!reason || (symbol->kind != SYMBOL_FUNCTION && symbol->kind != SYMBOL_UNNAMED))
+			continue;
+
+		AUTO(pointer) char *name = symbol_display_name(symtab, symbol, NAME_DEMANGLED);
+
+		write_omission(out, position++, symbol_module(symtab, symbol)->path, name, reason);
+	}
+}
+
+struct error *json_write(struct printer *out, const struct graph *graph)
+{
+	const struct sum *sum = graph->tally->sum;
+	const char *separator = "";
+	AUTO(missing_counts) struct missing_counts missing;
+
+	missing_counts_init(&missing, graph->tally);
+	print_format(out, "{\"format\": \"gprof-lite\", \"version\": %d", SCHEMA_VERSION);
+	write_text(out, "program", sum->symtab->object->path);
+	write_number(out, "total_ns", whole_ns(graph->total_ns), true);
+	write_number(out, "estimated_ns", whole_ns(graph->stackless_ns), true);
+	write_number(out, "sample_rate", sum->lowest_rate, sum->lowest_rate);
+	print(out, ",\n\"functions\": [");
+	FOR_EACH (node, graph->functions)
+		if (!node->is_hidden) {
+			print(out, separator);
+			write_function(out, graph, node, &missing);
+			separator = ",";
+		}
+	print(out, "],\n\"calls\": [");
+	separator = "";
+	FOR_EACH (call, graph->calls)
+		if (!call->caller->is_hidden && !call->callee->is_hidden) {
+			print(out, separator);
+			write_arc(out, graph, call);
+			separator = ",";
+		}
+	print(out, "],\n\"uncounted\": [");
+	write_omissions(out, &sum->uncounted);
+	print(out, "],\n\"notes_on_counts\": [");
+	FOR_EACH (sentence, missing.sentences) {
+		print(out, sentence == missing.sentences.items ? "\n" : ",\n");
+		print_json_string(out, *sentence);
+	}
+	print(out, "]}\n");
+	return NULL;
+}

@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=html: the page around its data, and the figures of the whole profile. */
+#include "output/html/html.h"
+
+/* Sizes in bytes.  The source and the scripts take the rest of a page. */
+enum {
+	MOST_PAGE_BYTES = 20 * 1000 * 1000,
+	MOST_DATA_BYTES = 14 * 1000 * 1000, /* the tables and the digest */
+	LEAST_DIGEST_BYTES = 2 * 1000 * 1000,
+	MOST_NAME_BYTES = 4 * 1000 * 1000,
+	MOST_CHANGE_BYTES = 2 * 1000 * 1000,
+	LONGEST_NAME = 64 * 1024,
+	SHORTEST_CUT_NAME = 32,
+};
+
+static const char *kind_of(const struct symtab *symtab, const struct view_function *function)
+{
+	if (function->is_hidden)
+		return "hidden";
+	if (function->module == NO_MODULE)
+		return function->is_libc ? "library" : "other";
+	return !function->module || symtab->modules.items[function->module].has_calls ? "own" :
+											"library";
+}
+
+static struct node node_or_nothing(const struct view_function *function)
+{
+	return function->node ? *function->node : (struct node){ 0 };
+}
+
+static void write_names(struct json_writer *json, const struct view_functions *functions)
+{
+	JSON_COLUMN(json, "name", name, each, *functions, each->is_hidden ? "" : each->name);
+}
+
+static size_t find_longest_name(const struct view_functions *functions)
+{
+	for (size_t longest = LONGEST_NAME;; longest /= 2) {
+		AUTO(pointer) struct printer *gauge = printer_new_gauge();
+
+		write_names(&(struct json_writer){ gauge, .longest_name = longest }, functions);
+		if (printer_position(gauge) <= MOST_NAME_BYTES || longest == SHORTEST_CUT_NAME)
+			return longest;
+	}
+}
+
+static void write_functions(struct json_writer *json, const struct view_functions *functions,
+			    struct listing_finder *files)
+{
+	const struct symtab *symtab = functions->graph->tally->locator->symtab;
+
+	JSON_COLUMN(json, "modules", text, module, symtab->modules, module->name);
+	json_open(json, "functions", '{');
+	write_names(json, functions);
+	JSON_COLUMN(json, "kind", text, each, *functions, kind_of(symtab, each));
+	JSON_COLUMN(json, "module", number, each, *functions,
+		    each->module == NO_MODULE ? -1 : (double)each->module);
+	JSON_COLUMN(json, "file", number, each, *functions,
+		    (double)listing_find(files, each->path));
+	JSON_COLUMN(json, "line", number, each, *functions, each->line);
+	JSON_COLUMN(json, "self", number, each, *functions, node_or_nothing(each).times.self_ns);
+	JSON_COLUMN(json, "total", number, each, *functions,
+		    times_total_ns(node_or_nothing(each).times));
+	JSON_COLUMN(json, "calls", number, each, *functions,
+		    (double)node_or_nothing(each).calls +
+			    (double)node_or_nothing(each).inner_calls);
+	JSON_COLUMN(json, "cycle", number, each, *functions,
+		    node_or_nothing(each).cycle ? each->node->cycle->cycle_number : 0);
+	json_close(json, '}');
+}
+
+/* The view's list starts with the graph's functions. */
+static void write_arcs(struct json_writer *json, const struct graph *graph)
+{
+	const struct node *first = graph->functions.items;
+
+	json_open(json, "arcs", '{');
+	JSON_COLUMN(json, "caller", number, call, graph->calls, (double)(call->caller - first));
+	JSON_COLUMN(json, "callee", number, call, graph->calls, (double)(call->callee - first));
+	JSON_COLUMN(json, "calls", number, call, graph->calls, (double)call->count);
+	JSON_COLUMN(json, "time", number, call, graph->calls, times_total_ns(call->times));
+	json_close(json, '}');
+}
+
+static double calls_or_none(const struct change *change, enum side side)
+{
+	return change->knows_calls[side] ? (double)change->calls[side] : -1;
+}
+
+static void write_change(struct json_writer *json, const char *key, const struct change *change)
+{
+	json_open(json, key, '{');
+	json_put_name(json, "name", change->name);
+	json_put_number(json, "oldTime", change->time_ns[OLD]);
+	json_put_number(json, "newTime", change->time_ns[NEW]);
+	json_put_number(json, "oldCalls", calls_or_none(change, OLD));
+	json_put_number(json, "newCalls", calls_or_none(change, NEW));
+	json_put_flag(json, "isBeyondNoise", change->is_beyond_noise);
+	json_close(json, '}');
+}
+
+static void write_comparison(struct json_writer *json, const struct view_page *page)
+{
+	const struct comparison *comparison = page->comparison;
+	uint64_t end = printer_position(json->out) + MOST_CHANGE_BYTES;
+	size_t count = 0;
+
+	json_open(json, "comparison", '{');
+	json_put_text(json, "oldProfile", page->compared_paths[OLD]);
+	json_put_text(json, "newProfile", page->compared_paths[NEW]);
+	json_put_flag(json, "knowsSpread", comparison->knows_spread);
+	write_change(json, "total", &comparison->total);
+	json_open(json, "changes", '[');
+	for (; count < comparison->changes.length && printer_position(json->out) < end; count++)
+		write_change(json, NULL, &comparison->changes.items[count]);
+	json_close(json, ']');
+	json_close(json, '}');
+	if (count < comparison->changes.length)
+		note("the comparison has the %zu largest changes of %zu; as text it has them all",
+		     count, comparison->changes.length);
+}
+
+static void write_summary(struct json_writer *json, const struct views *views)
+{
+	const struct graph *graph = views->functions.graph;
+	const struct sum *sum = graph->tally->sum;
+
+	json_put_text(json, "version", PACKAGE_VERSION);
+	json_put_text(json, "program", sum->symtab->object->path);
+	json_put_text(json, "firstView", views->settings->first_page_view);
+	json_put_number(json, "total", graph->total_ns);
+	json_put_number(json, "rate", sum->lowest_rate);
+	json_put_flag(json, "isEstimated", sum->profile_count > 0);
+	json_put_flag(json, "isExcerpt", limits_have_range(views->settings->limits));
+}
+
+/* What cannot be left out. */
+static void write_tables(struct json_writer *json, const struct views *views,
+			 struct listing_finder *files)
+{
+	json->longest_name = find_longest_name(&views->functions);
+	write_summary(json, views);
+	write_functions(json, &views->functions, files);
+	write_arcs(json, views->functions.graph);
+	html_write_threads(json, views->digest.threads);
+}
+
+double html_room_for_digest(const struct view_page *page)
+{
+	AUTO(pointer) struct printer *gauge = printer_new_gauge();
+	AUTO(listing_finder) struct listing_finder files = { .listing = page->listing };
+	struct json_writer json = { .out = gauge };
+
+	write_tables(&json, page->views, &files);
+
+	double tables = (double)printer_position(gauge);
+
+	html_write_digest(&json, page->views, &files);
+	return fmax(MOST_DATA_BYTES - tables, LEAST_DIGEST_BYTES) /
+	       ((double)printer_position(gauge) - tables);
+}
+
+static void diagnose_size(const struct json_writer *json)
+{
+	if (json->cut_names)
+		note("names of over %zu bytes have lost their middles in the page; the other formats have them whole",
+		     json->longest_name);
+	if (printer_position(json->out) > MOST_PAGE_BYTES)
+		note("the page takes %.0f MB and may be slow to open, as it has every function, arc and thread, and the calls that --top asks for",
+		     (double)printer_position(json->out) / 1e6);
+}
+
+void html_write(const struct view_page *page)
+{
+	const struct views *views = page->views;
+	struct json_writer json = { .out = page->out };
+	AUTO(listing_finder) struct listing_finder files = { .listing = page->listing };
+
+	print(page->out, (const char *)html_head);
+	json_open(&json, NULL, '{');
+	write_tables(&json, views, &files);
+	html_write_digest(&json, views, &files);
+	html_write_layout(&json, &views->functions);
+	html_write_source(&json, page->listing);
+	if (page->comparison)
+		write_comparison(&json, page);
+	diagnose_size(&json);
+	/* A page is read without the terminal that it was made on. */
+	JSON_COLUMN(&json, "notes", text, each, *notes_so_far(), *each);
+	json_close(&json, '}');
+	print(page->out, (const char *)html_tail);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The places of the HTML report's call graph.  dot sees only numbers; the page draws. */
+#include "analysis/graph/pruning.h"
+#include "output/graphviz.h"
+#include "output/html/html.h"
+
+static void write_boxes(struct printer *out, const struct graph *graph,
+			const struct pruned_graph *pruned)
+{
+	const struct node *first = graph->functions.items;
+
+	print(out, "digraph {\ngraph [nodesep=0.2, ranksep=0.45];\n"
+		   "node [shape=box, fixedsize=true, label=\"\"];\nedge [arrowsize=0.8];\n");
+	FOR_EACH (node, pruned->nodes)
+		print_format(out, "%td [height=%.2f, width=%.2f];\n", *node - first,
+			     0.55 + 0.04 * percent_of((*node)->times.self_ns, graph->total_ns),
+			     2.3 + 0.025 * percent_of(times_total_ns((*node)->times),
+						      graph->total_ns));
+	FOR_EACH (arc, pruned->arcs)
+		print_format(out, "%td -> %td;\n", (*arc)->caller - first, (*arc)->callee - first);
+	print(out, "}\n");
+}
+
+void html_write_layout(struct json_writer *json, const struct view_functions *functions)
+{
+	AUTO(pruned_graph) struct pruned_graph pruned;
+	AUTO(graphviz) struct graphviz graphviz = { 0 };
+	struct error *error = graphviz_open(&graphviz);
+
+	pruned_graph_init(&pruned, functions->graph, 0);
+	if (!error) {
+		write_boxes(graphviz.source, functions->graph, &pruned);
+		error = graphviz_run(&graphviz, "-Tplain");
+	}
+	if (error) {
+		error_note(error, "the call graph has only lists of callers and callees");
+		error_free(error);
+		return;
+	}
+	json_open(json, "layout", '{');
+	json_put_number(json, "lighterArcs", (double)pruned.lighter_arcs);
+	json_open(json, "lines", '[');
+	for (char *rest = graphviz.result; rest;)
+		json_put_text(json, NULL, strsep(&rest, "\n"));
+	json_close(json, ']');
+	json_close(json, '}');
+}

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A source file behind a margin of times and counts, and its summary. */
+#include <inttypes.h>
+
+#include "base/text_file.h"
+#include "output/text/fields.h"
+
+enum { MARGIN_WIDTH = 16, COUNTS_WIDTH = 12 };
+
+static void write_margin(struct printer *out, const struct listed_line *line, char unit,
+			 const struct text_style *style)
+{
+	uint64_t start = printer_position(out);
+	AUTO(pointer) char *counts = NULL;
+
+	if (line->time_ns > 0)
+		print_format(out, "%.3f%c ", line->time_ns / NS_PER_UNIT, unit);
+
+	int64_t used = (int64_t)(printer_position(out) - start);
+
+	if (!line->counts.length) {
+		print_spaces(out, MARGIN_WIDTH - used);
+		return;
+	}
+	if (line->total_count < style->least_count)
+		counts = xstrdup("#####");
+	else
+		FOR_EACH (count, line->counts) {
+			char *longer = text_format("%s%s%" PRIu64, counts ? counts : "",
+						   counts ? "," : "", *count);
+
+			free(counts);
+			counts = longer;
+		}
+	print_format(out, "%*s -> ", used < COUNTS_WIDTH ? (int)(COUNTS_WIDTH - used) : 0, counts);
+}
+
+static int by_count(const void *left, const void *right)
+{
+	const struct listed_line *a = left, *b = right;
+
+	ORDER_BY(b->total_count, a->total_count);
+	ORDER_BY(a->number, b->number);
+	return 0;
+}
+
+static int by_time(const void *left, const void *right)
+{
+	const struct listed_line *a = left, *b = right;
+
+	ORDER_BY(b->time_ns, a->time_ns);
+	ORDER_BY(a->number, b->number);
+	return 0;
+}
+
+static void write_top_lines(struct printer *out, const struct tally *tally,
+			    const struct listed_file *file, uint64_t top)
+{
+	size_t count = file->lines.length, size = count * sizeof(*file->lines.items);
+	AUTO(pointer) struct listed_line *lines = xmemdup(file->lines.items, size, size);
+
+	qsort(lines, count, sizeof(*lines), by_count);
+	print_format(out, "\n\nTop %" PRIu64 " Lines:\n\n     Line      Count\n\n", top);
+	for (size_t i = 0; i < count && i < top && lines[i].total_count; i++)
+		print_format(out, "%9" PRIu32 " %10" PRIu64 "\n", lines[i].number,
+			     lines[i].total_count);
+
+	qsort(lines, count, sizeof(*lines), by_time);
+	if (lines->time_ns > 0)
+		print_format(out,
+			     "\nTop %" PRIu64 " Lines by Time:\n\n     Line %10s   %% time\n\n",
+			     top, tally->sum->unit.name);
+	for (size_t i = 0; i < count && i < top && lines[i].time_ns > 0; i++)
+		print_format(out, "%9" PRIu32 " %10.3f %8.2f\n", lines[i].number,
+			     lines[i].time_ns / NS_PER_UNIT,
+			     percent_of(lines[i].time_ns, tally->sampled_ns - tally->counting_ns));
+}
+
+static void write_summary(struct printer *out, const struct listed_file *file)
+{
+	size_t counted = 0, executed = 0;
+	double total = 0;
+
+	FOR_EACH (line, file->lines) {
+		counted += line->counts.length > 0;
+		executed += line->total_count > 0;
+		total += (double)line->total_count;
+	}
+	print_format(out,
+		     "\nExecution Summary:\n\n"
+		     "%9zu   Executable lines in this file\n"
+		     "%9zu   Lines executed\n"
+		     "%9.2f   Percent of the file executed\n\n"
+		     "%9.0f   Total number of line executions\n"
+		     "%9.2f   Average executions per line\n",
+		     counted, executed, percent_of((double)executed, (double)counted), total,
+		     counted ? total / (double)counted : 0);
+}
+
+void listed_file_write(struct printer *out, const struct listing *listing,
+		       const struct listed_file *file, const struct text_style *style)
+{
+	AUTO(text_file) struct text_file source = { 0 };
+	struct error *error = text_file_open(&source, file->path);
+	size_t next = 0;
+
+	if (error) {
+		note("%s is not listed: %s", file->path, error->cause);
+		error_free(error);
+		return;
+	}
+	for (const char *text; (text = text_file_line(&source));) {
+		if (next < file->lines.length &&
+		    file->lines.items[next].number == source.line_number)
+			write_margin(out, &file->lines.items[next++],
+				     listing->tally->sum->unit.letter, style);
+		else
+			print_spaces(out, MARGIN_WIDTH);
+		print(out, text);
+		print(out, "\n");
+	}
+	if (next < file->lines.length)
+		note("%s has no line %" PRIu32 ", so it is not the file that was compiled",
+		     file->path, ARRAY_LAST(file->lines).number);
+	if (style->top_lines)
+		write_top_lines(out, listing->tally, file, style->top_lines);
+	write_summary(out, file);
+}

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=tree. */
+#include "output/text/trace_fields.h"
+
+static const char explanation[] =
+	"\n"
+	"  total    The CPU time of the function and its callees, under these callers.\n"
+	"  %        Its share of all the time in this tree.\n"
+	"  self     The part of it that is in none of the lines below.\n";
+
+static const char explanation_of_trace[] =
+	"  waiting  Further time without a CPU, in it and its callees.\n"
+	"  calls    Those that begin in the trace.\n";
+
+static void write_context(const struct view_page *page, const struct context *context,
+			  uint64_t depth)
+{
+	const struct context_tree *tree = &page->views->tree;
+	struct printer *out = page->out;
+
+	if (tree->has_times) {
+		write_duration(out, context->total.cpu_ns);
+		print(out, " ");
+		print_decimal(out, 5, 1,
+			      percent_of(context->total.cpu_ns,
+					 tree->contexts.items->total.cpu_ns));
+		write_duration(out, context->self.cpu_ns);
+	}
+	if (tree->has_times && !tree->is_sampled)
+		write_waiting(out, context->total.wait_ns);
+	if (!tree->is_sampled)
+		print_count(out, 13, context->calls);
+	write_indent(out, depth);
+	write_call(page, context->function, NULL);
+	print(out, "\n");
+}
+
+static void write_contexts(const struct view_page *page)
+{
+	const struct context_tree *tree = &page->views->tree;
+	const struct context *contexts = tree->contexts.items;
+	/* By depth: how many siblings have been written. */
+	AUTO(pointer) uint32_t *ranks = XCNEWVEC(uint32_t, tree->contexts.length);
+	uint64_t depth = 0;
+
+	for (uint32_t number = contexts->first_child; number;) {
+		write_context(page, &contexts[number], depth);
+		ranks[depth]++;
+		if (contexts[number].first_child) {
+			number = contexts[number].first_child;
+			ranks[++depth] = 0;
+			continue;
+		}
+		for (; number && (!contexts[number].next_sibling || ranks[depth] == page->top);
+		     depth -= depth > 0)
+			number = contexts[number].parent;
+		number = contexts[number].next_sibling;
+	}
+}
+
+void context_tree_write(const struct view_page *page)
+{
+	const struct context_tree *tree = &page->views->tree;
+
+	print(page->out,
+	      tree->is_sampled ?
+		      "Calling contexts, from samples:\n\n     total     %      self  function\n" :
+	      tree->has_times ? "Calling contexts, from the trace:\n\n"
+				"     total     %      self   waiting        calls  function\n" :
+				"Calling contexts, from the trace:\n\n        calls  function\n");
+	write_contexts(page);
+	if (page->style->brief || !tree->has_times)
+		return;
+	print(page->out, explanation);
+	print(page->out,
+	      tree->is_sampled ?
+		      "\ngmon-run --trace, or a build with gmon-cc --trace, gives calls and waiting too.\n" :
+		      explanation_of_trace);
+}

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/text/fields.h"
+
+#include <inttypes.h>
+
+void write_path(const struct page *page, const char *path)
+{
+	print_printable(page->out, page->style->whole_paths ? path : basename(path));
+}
+
+static void write_address(struct printer *out, uint64_t address)
+{
+	char digits[2 * sizeof(address)];
+	size_t length = 0;
+
+	do
+		digits[sizeof(digits) - ++length] = "0123456789abcdef"[address % 16];
+	while (address /= 16);
+	print_bytes(out, digits + sizeof(digits) - length, length);
+}
+
+/* With one module, the symbol need not be fetched, which is mostly a miss of the cache. */
+static uint64_t address_in_module(const struct locator *locator, const struct place *place)
+{
+	const struct symtab *symtab = locator->symtab;
+	const struct module *module = symtab->modules.length == 1 ?
+					      symtab->modules.items :
+					      symbol_module(symtab, place_symbol(locator, place));
+
+	return place->low - module->shift;
+}
+
+void write_name(const struct page *page, const char *name, const struct place *place)
+{
+	struct printer *out = page->out;
+
+	print(out, name);
+	if (!page->graph->settings.shows_positions || !place->path)
+		return;
+	print(out, " (");
+	write_path(page, place->path);
+	print(out, ":");
+	print_count(out, 0, place->line);
+	if (page->graph->tally->locator->by_line) {
+		print(out, " @ ");
+		write_address(out, address_in_module(page->graph->tally->locator, place));
+	}
+	print(out, ")");
+}
+
+void write_row_name(const struct page *page, const struct row *row)
+{
+	write_name(page, row->inlined_name ? row->inlined_name : row->node->name,
+		   &row->part->place);
+}
+
+void write_entry_number(struct printer *out, const struct node *node)
+{
+	print_bytes(out, node->is_selected ? "[" : "(", 1);
+	print_count(out, 0, node->entry_number);
+	print_bytes(out, node->is_selected ? "]" : ")", 1);
+}
+
+int entry_number_width(const struct node *node)
+{
+	return count_digits(node->entry_number) + 2;
+}
+
+void write_references(struct printer *out, const struct node *node)
+{
+	if (node->cycle) {
+		print(out, " <cycle ");
+		print_count(out, 0, node->cycle->cycle_number);
+		print(out, ">");
+	}
+	print(out, " ");
+	write_entry_number(out, node);
+}
+
+void write_granularity(const struct page *page, double total_ns, const char *without_time)
+{
+	const struct sum *sum = page->graph->tally->sum;
+
+	print_format(page->out, "\ngranularity: each sample hit covers %" PRIu64 " byte(s) ",
+		     sum->bin_width);
+	if (total_ns > 0)
+		print_format(page->out, "for %.2f%% of %.2f %s\n\n",
+			     percent_of(NS_PER_UNIT / sum->highest_rate, total_ns),
+			     total_ns / NS_PER_UNIT, sum->unit.name);
+	else
+		print(page->out, without_time);
+}

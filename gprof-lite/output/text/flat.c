@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/text/fields.h"
+
+static const char explanation[] =
+	"\n"
+	"One row for each function, the one with the most time of its own first.\n"
+	"\n"
+	"  % time      Its share of all the CPU time in this profile.\n"
+	"  cumulative  Its own time plus that of all the rows above it.\n"
+	"  self        The time spent in its own code, without its callees.\n"
+	"  calls       How often it was called, not counting calls from itself.\n"
+	"              Blank if none was counted, as for code built without the\n"
+	"              flag.  An inlined call is no call: its time is its caller's.\n"
+	"  self/call   Its own time for an average call.\n"
+	"  total/call  The same with its descendants, as the call graph has them.\n"
+	"\n"
+	"Times come from samples, so small ones vary between runs.  With gmon-cc the\n"
+	"counts are exact and the times add up to the CPU time; plain -pg leaves out\n"
+	"the time in shared libraries.\n"
+	"\n"
+	"A function of a library has that library's name behind it.  Names in angle\n"
+	"brackets are not functions:\n"
+	"\n"
+	"  <libraries>  Time in shared libraries, for a gmon.out without its record.\n"
+	"  <profiler>   The cost of counting calls and of taking samples.\n"
+	"  <unsampled>  CPU time that no sample saw, such as that of brief threads.\n"
+	"  <unnamed>    Code without a symbol, with its section and offset.\n"
+	"  <unknown>    Code in no file, such as that which a JIT compiler made.\n"
+	"  <vdso>       The kernel's code for reading clocks.\n"
+	"  <stubs>      The jumps that lead into libraries, as name@plt is for one.\n";
+
+struct scale {
+	char prefix;
+	double ns;
+};
+
+/* The one in which the longest average call is from 1 up to 1000. */
+static struct scale per_call_scale(const struct page *page)
+{
+	static const struct scale scales[] = {
+		{ 'T', 1e21 }, { 'G', 1e18 }, { 'M', 1e15 }, { 'K', 1e12 },
+		{ ' ', 1e9 },  { 'm', 1e6 },  { 'u', 1e3 },  { 'n', 1 },
+		{ 'p', 1e-3 }, { 'f', 1e-6 }, { 'a', 1e-9 },
+	};
+	double longest_ns = 0;
+	size_t i = 0;
+
+	if (page->style->traditional)
+		return (struct scale){ 'm', 1e6 };
+	FOR_EACH (row, page->graph->rows) {
+		double total_ns = times_total_ns(row->node->times);
+
+		if (row->calls && total_ns / (double)row->calls > longest_ns)
+			longest_ns = total_ns / (double)row->calls;
+	}
+	while (longest_ns > 0 && longest_ns < scales[i].ns && i + 1 < ARRAY_SIZE(scales))
+		i++;
+	return scales[i];
+}
+
+static void write_heading(const struct page *page, char prefix)
+{
+	const struct sum *sum = page->graph->tally->sum;
+	struct printer *out = page->out;
+	const char *unit = sum->unit.name;
+
+	if (page->style->traditional) {
+		write_granularity(page, page->graph->total_ns, "");
+	} else {
+		print(out, "Flat profile:\n\n");
+		if (sum->highest_rate)
+			print_format(out, "Each sample counts as %g %s.\n", 1.0 / sum->highest_rate,
+				     unit);
+	}
+	if (page->graph->total_ns <= 0)
+		print(out, &" no time accumulated\n\n"[page->style->traditional]);
+	print(out, "  %   cumulative   self              self     total           \n");
+	print_format(out, " time %9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n", unit,
+		     unit, prefix, sum->unit.letter, prefix, sum->unit.letter);
+}
+
+static void write_column(struct printer *out, int width, double value)
+{
+	print(out, " ");
+	print_decimal(out, width, 2, value);
+}
+
+static void write_row(const struct page *page, const struct row *row, double cumulative_ns,
+		      struct scale scale)
+{
+	struct printer *out = page->out;
+	int traditional = page->style->traditional;
+	double self_ns = row->part->self_ns;
+
+	print_decimal(out, 6 - traditional, 2 - traditional,
+		      percent_of(self_ns, page->graph->total_ns));
+	write_column(out, 9 + traditional, cumulative_ns / NS_PER_UNIT);
+	write_column(out, 8, self_ns / NS_PER_UNIT);
+	if (row->calls) {
+		double divisor = (double)row->calls * scale.ns;
+
+		print(out, " ");
+		print_count(out, 8, row->calls);
+		write_column(out, 8, self_ns / divisor);
+		write_column(out, 8, times_total_ns(row->node->times) / divisor);
+	} else {
+		print_spaces(out, 27);
+	}
+	print(out, "  ");
+	write_row_name(page, row);
+	if (traditional)
+		write_references(out, row->node);
+	print(out, "\n");
+}
+
+void flat_write(struct printer *out, const struct graph *graph, const struct text_style *style)
+{
+	struct page page = { out, graph, style };
+	struct scale scale = per_call_scale(&page);
+	double cumulative_ns = 0;
+
+	write_heading(&page, scale.prefix);
+	FOR_EACH (row, graph->rows) {
+		cumulative_ns += row->part->self_ns;
+		write_row(&page, row, cumulative_ns, scale);
+	}
+	if (!style->brief)
+		print(out, explanation);
+}

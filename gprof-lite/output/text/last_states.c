@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* --format=stacks. */
+#include <inttypes.h>
+
+#include "analysis/trace/last_state.h"
+#include "base/progress.h"
+#include "output/text/trace_fields.h"
+
+enum { USUAL_EVENTS = 10 };
+
+static const char explanation[] =
+	"\n"
+	"Times are seconds since the start of the run.  A thread that has been waiting since\n"
+	"its last event is blocked in its innermost call; one that has been computing is in\n"
+	"a loop there, or in code that is not traced.  GMON_TRACE_LIBC=on shows which lock\n"
+	"or file it waits for.\n";
+
+static void write_activity(struct printer *out, const struct traced_thread *thread,
+			   const struct last_state *state)
+{
+	const struct trace_file *file = &thread->process->file;
+	bool is_dead = !file->recording->is_running &&
+		       !(file->process->chunk.flags & GMON_PROCESS_FINISHED);
+
+	if (state->has_ended) {
+		print(out, ": ended");
+	} else if (thread->process->has_times && state->events.length) {
+		print(out, ": since its last event, ");
+		write_duration_in_text(out, state->quiet.cpu_ns);
+		print(out, is_dead ? " computing and at least " : " computing and ");
+		write_duration_in_text(out, state->quiet.wait_ns);
+		print(out, " waiting");
+	}
+	print(out, "\n");
+}
+
+static void write_open_calls(const struct view_page *page, const struct last_state *state,
+			     bool has_times)
+{
+	struct printer *out = page->out;
+
+	if (!state->open.length)
+		return;
+
+	const struct step *end = state->open.items + state->open.length;
+
+	print(out, has_times ? "\n         began  open for  open calls, the innermost first\n" :
+			       "\n  open calls, the innermost first\n");
+	for (const struct step *call = state->open.items, *next = call; call < end; call = next) {
+		while (next < end && next->function == call->function)
+			next++;
+		if (has_times) {
+			write_moment(out, next[-1].start_ns);
+			write_duration(out, state->end_ns - next[-1].start_ns);
+		}
+		print(out, "  ");
+		write_call(page, call->function, call->text);
+		if (next - call > 1)
+			print_format(out, "  [%td deep]", next - call);
+		if (call == state->open.items && state->has_jumped)
+			print(out, "  [made a tail call, which may have returned]");
+		print(out, "\n");
+	}
+	if (state->unlisted)
+		print_format(out, "%*s  <%" PRIu64 " outer calls>\n",
+			     has_times ? MOMENT_WIDTH + DURATION_WIDTH : 0, "", state->unlisted);
+}
+
+static const char *verb_of(const struct step *step)
+{
+	if (step->kind == STEP_ENTER)
+		return step->is_resumed ? "  resume " : "  enter  ";
+	return step->ending == ENDING_SWITCH ? "  yield  " :
+	       step->ending == ENDING_JUMP   ? "  unwind " :
+					       "  exit   ";
+}
+
+static void write_event(const struct view_page *page, const struct step *step, bool has_times)
+{
+	struct printer *out = page->out;
+
+	if (has_times) {
+		write_moment(out, step->time_ns);
+		if (step->kind == STEP_LEAVE && step_is_whole(step))
+			write_duration(out, spent_ns(step->total));
+		else
+			print_spaces(out, DURATION_WIDTH);
+	}
+	if (step->kind == STEP_GAP || step->kind == STEP_PAUSE) {
+		print(out, step->kind == STEP_GAP ? "  " GAP_TEXT : "  " PAUSE_TEXT);
+	} else if (step->kind == STEP_MARK) {
+		print(out, "  mark   ");
+		print_printable(out, step->text);
+	} else {
+		print(out, verb_of(step));
+		write_call(page, step->function, step->text);
+	}
+	print(out, "\n");
+}
+
+static void write_state(const struct view_page *page, const struct traced_thread *thread,
+			const struct last_state *state)
+{
+	bool has_times = thread->process->has_times;
+
+	print(page->out, "\n");
+	write_traced_thread(page->out, thread);
+	write_activity(page->out, thread, state);
+	write_open_calls(page, state, has_times);
+	if (state->events.length)
+		print(page->out, has_times ? "\n          time  duration  last events\n" :
+					     "\n  last events\n");
+	FOR_EACH (step, state->events)
+		write_event(page, step, has_times);
+}
+
+void last_states_write(const struct view_page *page)
+{
+	const struct views *views = page->views;
+	size_t ended = 0;
+
+	print(page->out, "Stacks:\n");
+	progress_start("reading the trace", views->traces.size);
+	FOR_EACH (thread, views->traces.threads) {
+		AUTO(last_state) struct last_state state;
+
+		last_state_init(&state, thread, &views->functions, views->settings->limits,
+				page->top ? page->top : USUAL_EVENTS);
+		progress_hide();
+		if (state.has_ended && !page->has_chosen_threads)
+			ended++;
+		else if (state.open.length || state.events.length)
+			write_state(page, thread, &state);
+	}
+	progress_stop();
+	if (ended)
+		print_format(page->out,
+			     "\nThreads that had ended: %zu; --thread='*' shows them too.\n",
+			     ended);
+	if (!page->style->brief)
+		print(page->out, explanation);
+}

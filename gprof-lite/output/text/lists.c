@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The reports that are a plain line for each item. */
+#include <inttypes.h>
+
+#include "output/text/text.h"
+
+void counts_write(struct printer *out, const struct executions *executions)
+{
+	FOR_EACH (execution, *executions) {
+		const struct symbol *symbol = execution->symbol;
+
+		print_printable(out, execution->place.path ? execution->place.path : "<unknown>");
+		print_format(out, ":%" PRIu32 ": (", execution->place.line);
+		print_printable(out, symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP ?
+					     "<unnamed>" :
+					     symbol->name);
+		print_format(out, ":0x%" PRIx64 ") %" PRIu64 " executions\n",
+			     execution->address - execution->module->shift, execution->count);
+	}
+}
+
+void link_order_write(struct printer *out, const struct link_order *order)
+{
+	FOR_EACH (name, *order) {
+		print_printable(out, *name);
+		print(out, "\n");
+	}
+}
+
+static void write_records(struct printer *out, size_t count, const char *kind)
+{
+	print_format(out, "\t%zu %s record%s\n", count, kind, count == 1 ? "" : "s");
+}
+
+static void write_process(struct printer *out, const struct process *process)
+{
+	size_t arcs = 0;
+
+	FOR_EACH (thread, process->threads)
+		arcs += thread->arcs.length;
+	print_format(out, "\tprocess %" PRIu64 " on ", process->chunk.pid);
+	print_printable(out, process->chunk.host);
+	print(out, process->chunk.flags & GMON_PROCESS_FINISHED ? ":\n" : ", not finished:\n");
+	write_records(out, process->modules.length, "module");
+	write_records(out, process->threads.length, "thread");
+	write_records(out, arcs, "call-graph");
+	write_records(out, process->nodes.length, "stack frame");
+	print_format(out, "\t%" PRIu64 " sample times, one in %" PRIu64 "\n",
+		     process_time_count(process), process_time_stride(process));
+	if (process->trace.exists)
+		print_format(out, "\ta trace of %zu functions\n", process->trace.functions.length);
+}
+
+void file_info_write(struct printer *out, const struct file_info *info)
+{
+	print(out, "File `");
+	print_printable(out, info->path);
+	if (info->recording) {
+		print_format(out, "' (record version %" PRIu64 ") contains:\n",
+			     info->recording->header.version);
+		FOR_EACH (process, info->recording->processes)
+			write_process(out, process);
+		return;
+	}
+	print_format(out, "' (version %" PRIu32 ") contains:\n", info->version);
+	write_records(out, info->histograms, "histogram");
+	write_records(out, info->arcs, "call-graph");
+	write_records(out, info->block_records, "basic-block count");
+}

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The tables of modules and of threads. */
+#include <inttypes.h>
+
+#include "output/text/fields.h"
+
+static const char modules_explanation[] =
+	"\n"
+	"  % time  Its share of all the CPU time in this profile.\n"
+	"  self    The time spent in its own code.\n"
+	"  total   The time for which any of its functions was on the stack.\n"
+	"  calls   The calls of its functions; blank if it was built without the flag.\n";
+
+static const char threads_explanation[] =
+	"\n"
+	"  seconds      The thread's CPU time.\n"
+	"  calls        The counted calls that it made.\n"
+	"  first, last  When it was sampled, in seconds since the profile opened.\n"
+	"\n"
+	"--thread takes a thread's id or name.  Once many threads have ended, later\n"
+	"ones share rows.\n";
+
+static void write_seconds(struct printer *out, double time_ns)
+{
+	print(out, " ");
+	print_decimal(out, 8, 2, time_ns / NS_PER_UNIT);
+}
+
+static void write_calls(struct printer *out, uint64_t calls)
+{
+	print(out, " ");
+	if (calls)
+		print_count(out, 12, calls);
+	else
+		print_spaces(out, 12);
+}
+
+void modules_write(struct printer *out, const struct module_totals *totals,
+		   const struct text_style *style)
+{
+	print(out, "Modules:\n\n"
+		   "  %      self    total\n"
+		   " time   seconds  seconds        calls  module\n");
+	FOR_EACH (total, *totals) {
+		print_decimal(out, 6, 2, percent_of(total->self_ns, totals->total_ns));
+		write_seconds(out, total->self_ns);
+		write_seconds(out, total->stack_ns);
+		write_calls(out, total->calls);
+		print(out, "  ");
+		print_printable(out, total->name);
+		if (total->path && strcmp(total->path, total->name) != 0) {
+			print(out, " (");
+			print_printable(out, total->path);
+			print(out, ")");
+		}
+		print(out, "\n");
+	}
+	if (!style->brief)
+		print(out, modules_explanation);
+}
+
+static void write_thread_name(struct printer *out, const struct gmon_thread_chunk *thread)
+{
+	print_printable(out, thread->name);
+	if (!thread->tid)
+		print_format(out, "%s<%" PRIu64 " threads>", *thread->name ? " " : "",
+			     thread->thread_count);
+}
+
+void threads_write(struct printer *out, const struct thread_totals *totals,
+		   const struct text_style *style)
+{
+	print(out, "Threads:\n\n"
+		   "% time  seconds        calls    first     last  process   thread  name\n");
+	FOR_EACH (total, *totals) {
+		print_decimal(out, 6, 2, percent_of(total->time_ns, totals->total_ns));
+		write_seconds(out, total->time_ns);
+		write_calls(out, total->calls);
+		if (total->has_times) {
+			write_seconds(out, total->first_ns);
+			write_seconds(out, total->last_ns);
+		} else {
+			print_spaces(out, 18);
+		}
+		print_format(out, " %8" PRIu64 " %8" PRIu64 "  ", total->thread.process->chunk.pid,
+			     total->thread.thread->chunk.tid);
+		write_thread_name(out, &total->thread.thread->chunk);
+		print(out, "\n");
+	}
+	if (totals->unsampled_ns > 0) {
+		print_decimal(out, 6, 2, percent_of(totals->unsampled_ns, totals->total_ns));
+		write_seconds(out, totals->unsampled_ns);
+		print_format(out, "%62s\n", "<unsampled>");
+	}
+	if (!style->brief)
+		print(out, threads_explanation);
+}
+
+void thread_heading_write(struct printer *out, struct run_thread thread)
+{
+	print_format(out, "Thread %" PRIu64 " (", thread.thread->chunk.tid);
+	write_thread_name(out, &thread.thread->chunk);
+	print_format(out, ") of process %" PRIu64 " on ", thread.process->chunk.pid);
+	print_printable(out, thread.process->chunk.host);
+	print(out, ":\n");
+}
