@@ -47,6 +47,7 @@ enum gmon_reason {
 	GMON_REASON_FRAGMENT,
 	GMON_REASON_NO_FUNCTION,
 	GMON_REASON_RESOLVER,
+	GMON_REASON_SANITIZER,
 	GMON_REASONS,
 };
 
@@ -114,6 +115,7 @@ static inline const char *gmon_reason_text(uint64_t reason)
 		[GMON_REASON_FRAGMENT] = "it is part of a function, or the start of the program",
 		[GMON_REASON_NO_FUNCTION] = "no symbol or unwind entry shows it to be a function",
 		[GMON_REASON_RESOLVER] = "the loader may call it before it is patched",
+		[GMON_REASON_SANITIZER] = "it is part of a sanitizer",
 	};
 
 	return reason < GMON_REASONS && texts[reason] ? texts[reason] :

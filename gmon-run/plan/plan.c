@@ -41,6 +41,25 @@ static void log_function(const struct plan_job *job, const struct function *func
 	plan_log(job->log, job->path, function->name ? function->name : address, verdict, reason);
 }
 
+/*
+ * Clang links a sanitizer into the program.  Its leak check runs in a task that shares the
+ * thread-local storage of another, so no hook may be called from there.
+ */
+static bool is_in_sanitizer(const char *symbol)
+{
+	static const char *const namespaces[] = { "11__sanitizer", "6__lsan", "6__asan",
+						  "8__hwasan" };
+
+	if (!symbol || !starts_with(symbol, "_Z"))
+		return false;
+	/* These letters say that the name is local, nested or const; its namespace follows. */
+	symbol += strspn(symbol, "_ZNK");
+	for (size_t i = 0; i < sizeof(namespaces) / sizeof(*namespaces); i++)
+		if (starts_with(symbol, namespaces[i]))
+			return true;
+	return false;
+}
+
 static enum gmon_reason find_obstacle(const struct survey *survey, const struct function *function)
 {
 	if (survey_segment_at(survey, function->low)->is_writable)
@@ -108,6 +127,8 @@ static enum gmon_reason plan_function(struct planning *planning, const struct fu
 
 	if (function->is_fragment)
 		return GMON_REASON_FRAGMENT;
+	if (is_in_sanitizer(function->name))
+		return GMON_REASON_SANITIZER;
 	if (!rules_admit_function(job->rules, function->rule))
 		return GMON_REASON_FUNCTION_EXCLUDED;
 

@@ -189,6 +189,7 @@ static const char *advice_for(enum gmon_reason reason)
 	case GMON_REASON_INTERRUPTED:
 	case GMON_REASON_COPIED:
 	case GMON_REASON_RESOLVER:
+	case GMON_REASON_SANITIZER:
 	case GMON_REASON_NO_FUNCTION:
 		return "";
 	case GMON_REASON_NOT_BUILT:
@@ -269,6 +270,7 @@ static bool symbol_is_notable(const struct survey *survey, uint32_t id, enum gmo
 	switch (reason) {
 	case GMON_REASON_NOT_BUILT:
 	case GMON_REASON_FRAGMENT:
+	case GMON_REASON_SANITIZER:
 	case GMON_REASON_NO_FUNCTION:
 		return has_notable_time(survey, activity);
 	case GMON_REASON_RESOLVER:

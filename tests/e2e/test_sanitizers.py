@@ -29,6 +29,8 @@ def test_only_real_faults_are_reported(work, cc, kind):
         report = work.read(command[-1], "gmon.out")
         assert way == "launched" or report.calls["format"] == THREADS * FORMATS, way
         assert report.percent("work") > 0, way
+        assert not [name for name, count in report.calls.items()
+                    if count and name.startswith(("__sanitizer::", "__lsan::", "__asan::"))], way
         assert work.run(*command, "exit_before_threads_start").stderr == "", way
         assert complaint in work.run(*command, scenario, status=None).stderr, way
 
