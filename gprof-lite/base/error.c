@@ -9,9 +9,6 @@
 #include "base/progress.h"
 #include "base/text.h"
 
-/* A page's notes on what it leaves out come last, so both ends are kept. */
-enum { FIRST_KEPT_NOTES = 150, MOST_KEPT_NOTES = 200 };
-
 #define FORMAT_INTO(text, format)                                                                  \
 	do {                                                                                       \
 		va_list arguments;                                                                 \
@@ -52,12 +49,7 @@ struct error *error_advise(struct error *error, const char *format, ...)
 	return error;
 }
 
-/* There is one standard error, so there is one of these. */
-static struct notes notes;
-static const char *notes_subject;
-
-/* For the caller to free. */
-static char *describe(const struct error *error)
+char *error_describe(const struct error *error)
 {
 	AUTO(pointer)
 	char *place = error->offset >= 0 ? text_format("at byte %" PRId64 ": ", error->offset) :
@@ -67,16 +59,9 @@ static char *describe(const struct error *error)
 		      NULL);
 }
 
-void error_note(const struct error *error, const char *consequence)
-{
-	AUTO(pointer) char *text = describe(error);
-
-	note("%s; %s", text, consequence);
-}
-
 void error_print(const struct error *error)
 {
-	AUTO(pointer) char *text = describe(error);
+	AUTO(pointer) char *text = error_describe(error);
 
 	progress_hide();
 	fprintf(stderr, "gprof-lite: %s\n", text);
@@ -92,41 +77,4 @@ void error_free(struct error *error)
 	free(error->cause);
 	free(error->advice);
 	free(error);
-}
-
-/* Takes the text. */
-static void keep_note(char *text)
-{
-	ARRAY_PUSH(notes) = text;
-	if (notes.length <= MOST_KEPT_NOTES)
-		return;
-
-	char **gap = notes.items + FIRST_KEPT_NOTES;
-
-	free(gap[0]);
-	free(gap[1]);
-	*gap = xstrdup("further notes were only on standard error");
-	memmove(gap + 1, gap + 2, (--notes.length - FIRST_KEPT_NOTES - 1) * sizeof(*gap));
-}
-
-void note(const char *format, ...)
-{
-	char *text;
-
-	FORMAT_INTO(text, format);
-	if (notes_subject)
-		text = reconcat(text, notes_subject, ": ", text, NULL);
-	progress_hide();
-	fprintf(stderr, "gprof-lite: note: %s\n", text);
-	keep_note(text);
-}
-
-void notes_set_subject(const char *subject)
-{
-	notes_subject = subject;
-}
-
-const struct notes *notes_so_far(void)
-{
-	return &notes;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Errors, which modules return and main prints, and notes, which never stop. */
+/* Errors, which modules return and main prints. */
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
 
@@ -26,22 +26,9 @@ struct error *error_advise(struct error *error, const char *format, ...);
 
 void error_print(const struct error *error);
 
-/* For one that does not stop the report. */
-void error_note(const struct error *error, const char *consequence);
+/* Its file, offset and cause on one line, for the caller to free. */
+char *error_describe(const struct error *error);
 
 void error_free(struct error *error);
-
-/* A line on standard error about something that the report does not show. */
-PRINTF_LIKE(1) void note(const char *format, ...);
-
-/* Later notes start with it, until it is NULL again.  It is not copied. */
-void notes_set_subject(const char *subject);
-
-/* Those that have been written, or the first and last of many, for a report that is read elsewhere.
- */
-const struct notes {
-	char **items;
-	size_t length, capacity;
-} * notes_so_far(void);
 
 #endif

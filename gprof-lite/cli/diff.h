@@ -3,9 +3,10 @@
 #ifndef CLI_DIFF_H
 #define CLI_DIFF_H
 
+#include "base/notes.h"
 #include "cli/options.h"
 
 /* Sets the flag if --fail-above is exceeded. */
-struct error *diff_run(const struct options *options, bool *has_regressed);
+struct error *diff_run(const struct options *options, bool *has_regressed, struct notes *notes);
 
 #endif

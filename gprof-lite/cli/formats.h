@@ -9,7 +9,8 @@ struct format {
 	const char *name;
 	const char *files[3]; /* patterns for the names that imply it after -o */
 	/* The first two formats have neither writer: the other options choose their tables. */
-	struct error *(*write_graph)(struct printer *out, const struct graph *graph);
+	struct error *(*write_graph)(struct printer *out, const struct graph *graph,
+				     struct notes *notes);
 	void (*write_view)(const struct view_page *page);
 	enum view view;
 	bool is_prof;

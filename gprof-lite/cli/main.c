@@ -22,7 +22,7 @@ static struct error *describe_self(const struct options *options)
 	return destination_commit(&destination);
 }
 
-static struct error *run(int argc, char **argv, bool *has_regressed)
+static struct error *run(int argc, char **argv, bool *has_regressed, struct notes *notes)
 {
 	AUTO(options) struct options options = { 0 };
 	AUTO(inputs) struct inputs inputs = { 0 };
@@ -34,11 +34,12 @@ static struct error *run(int argc, char **argv, bool *has_regressed)
 	if (!error && options.demangling_style)
 		error = names_choose_style(options.demangling_style);
 	if (!error && options.compares)
-		return diff_run(&options, has_regressed);
+		return diff_run(&options, has_regressed, notes);
 	if (!error)
-		error = inputs_read(&inputs, &options);
+		error = inputs_read(&inputs, &options, notes);
 	if (!error)
 		error = results_find(&results, &inputs);
+	notes_print(notes);
 	return error ? error : reports_write(&results);
 }
 
@@ -50,8 +51,10 @@ int main(int argc, char **argv)
 	signal(SIGXFSZ, SIG_IGN);
 
 	bool has_regressed = false;
-	struct error *error = run(argc, argv, &has_regressed);
+	AUTO(notes) struct notes notes = { 0 };
+	struct error *error = run(argc, argv, &has_regressed, &notes);
 
+	notes_print(&notes);
 	if (!error)
 		return has_regressed ? EXIT_REGRESSION : EXIT_SUCCESS;
 	error_print(error);

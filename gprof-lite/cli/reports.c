@@ -43,7 +43,7 @@ static struct error *write_listing_file(const struct results *results,
 	if (error)
 		return error;
 	listed_file_write(destination.out, &results->listing, file,
-			  &results->inputs->options->style);
+			  &results->inputs->options->style, results->inputs->notes);
 	return destination_commit(&destination);
 }
 
@@ -63,7 +63,8 @@ static struct error *write_listing_files(const struct results *results)
 		if (error)
 			return error;
 		if (use > 1)
-			note("the listing of %s is in %s, because another file has its name",
+			note(results->inputs->notes,
+			     "the listing of %s is in %s, because another file has its name",
 			     file->recorded_path, path);
 	}
 	return NULL;
@@ -108,7 +109,7 @@ static void write_listing(struct pages *pages, const struct results *results)
 		print_printable(pages->out, file->recorded_path);
 		print(pages->out, ":\n");
 		listed_file_write(pages->out, &results->listing, file,
-				  &results->inputs->options->style);
+				  &results->inputs->options->style, results->inputs->notes);
 	}
 }
 
@@ -131,6 +132,7 @@ static struct view_page view_page_of(struct printer *out, const struct results *
 	const struct options *options = results->inputs->options;
 
 	return (struct view_page){ .out = out,
+				   .notes = results->inputs->notes,
 				   .views = &results->views,
 				   .style = &options->style,
 				   .top = (size_t)options->top,
@@ -144,7 +146,7 @@ static void write_view(struct printer *out, const struct results *results)
 
 	results->inputs->options->format->write_view(&page);
 	printer_flush(out);
-	views_diagnose(&results->views);
+	views_diagnose(&results->views, results->inputs->notes);
 }
 
 void reports_write_page(struct printer *out, struct results *results,
@@ -159,9 +161,9 @@ void reports_write_page(struct printer *out, struct results *results,
 		if (!views_shrink_digest(&results->views, room))
 			break;
 	/* First, as the page repeats the notes. */
-	notes_set_subject(comparison ? side_name(NEW) : NULL);
-	views_diagnose(&results->views);
-	notes_set_subject(NULL);
+	page.notes->subject = comparison ? side_name(NEW) : NULL;
+	views_diagnose(&results->views, results->inputs->notes);
+	page.notes->subject = NULL;
 	html_write(&page);
 }
 
@@ -205,7 +207,8 @@ struct error *reports_write(struct results *results)
 	if (error)
 		return error;
 	if (results->reports & REPORT_EXPORT)
-		error = options->format->write_graph(destination.out, &results->graph);
+		error = options->format->write_graph(destination.out, &results->graph,
+						     results->inputs->notes);
 	else if (options_want_page(options))
 		reports_write_page(destination.out, results, NULL, NULL);
 	else

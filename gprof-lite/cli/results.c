@@ -40,13 +40,15 @@ static void read_source(struct results *results)
 		.inlinings = options->by_line || options->by_inlining,
 	};
 
-	source_read(&results->source, &results->inputs->symtab, needs);
+	source_read(&results->source, &results->inputs->symtab, needs, results->inputs->notes);
 	if (results->source.lines.length || !(wants_lines || options->by_inlining))
 		return;
 	if (options->symbol_table)
-		note("the symbols of -S have no files, lines or inlined functions");
+		note(results->inputs->notes,
+		     "the symbols of -S have no files, lines or inlined functions");
 	else
-		note("%s has no debug information, so files, lines and inlined functions are not known; build it with -g",
+		note(results->inputs->notes,
+		     "%s has no debug information, so files, lines and inlined functions are not known; build it with -g",
 		     object->path);
 }
 
@@ -58,7 +60,8 @@ static void select_code(struct results *results)
 		read_source(results);
 	results->locator = (struct locator){ &results->inputs->symtab, &results->source,
 					     options->by_line, options->by_inlining };
-	selection_init(&results->selection, &options->filters, &results->locator);
+	selection_init(&results->selection, &options->filters, &results->locator,
+		       results->inputs->notes);
 }
 
 static void diagnose(const struct results *results)
@@ -66,18 +69,21 @@ static void diagnose(const struct results *results)
 	const struct inputs *inputs = results->inputs;
 
 	if (inputs->first_without_record)
-		note("%s has no record beside it (another run may have replaced that), so time in libraries is one row and callers' times are estimated from calls",
+		note(results->inputs->notes,
+		     "%s has no record beside it (another run may have replaced that), so time in libraries is one row and callers' times are estimated from calls",
 		     inputs->first_without_record);
 	else if (inputs->sum.profile_count && inputs->runs.recordings.length)
-		note("%zu of the profiles have no record, so their callers' times are estimated from calls",
+		note(results->inputs->notes,
+		     "%zu of the profiles have no record, so their callers' times are estimated from calls",
 		     inputs->sum.profile_count);
 	if (inputs->options->with_unused && inputs->sum.may_lack_counts)
-		note("under gmon-run, a function without calls may have run uncounted");
-	diagnose_uncounted_runs(&inputs->runs);
-	diagnose_coverage(&inputs->runs);
-	diagnose_sampling(&inputs->runs);
-	diagnose_stacks(&results->tally);
-	diagnose_tally(&results->tally);
+		note(results->inputs->notes,
+		     "under gmon-run, a function without calls may have run uncounted");
+	diagnose_uncounted_runs(&inputs->runs, results->inputs->notes);
+	diagnose_coverage(&inputs->runs, results->inputs->notes);
+	diagnose_sampling(&inputs->runs, results->inputs->notes);
+	diagnose_stacks(&results->tally, results->inputs->notes);
+	diagnose_tally(&results->tally, results->inputs->notes);
 }
 
 static void find_tally(struct results *results, const struct run_threads *threads)
@@ -94,9 +100,9 @@ static void find_tally(struct results *results, const struct run_threads *thread
 	if (is_overall && (!options->view.view || view_is_sampled(options->view.view, threads)))
 		diagnose(results);
 	if (is_overall)
-		diagnose_missing_counts(&results->tally);
+		diagnose_missing_counts(&results->tally, results->inputs->notes);
 	if (options->with_static_calls)
-		static_calls_find(&calls, &inputs->symtab);
+		static_calls_find(&calls, &inputs->symtab, results->inputs->notes);
 	FOR_EACH (call, calls)
 		tally_add_arc(&results->tally, call);
 	if (calls.length)
@@ -132,7 +138,8 @@ static void find_lines(struct results *results)
 				     .with_unused = options->with_unused,
 				     .is_quiet = options_want_page(options),
 				     .repeats_counts = options->repeats_counts,
-			     });
+			     },
+			     results->inputs->notes);
 }
 
 /* A record must hold all that the sum does, or a reader would miss the rest. */
@@ -149,7 +156,8 @@ static void plan_sum_record(struct results *results)
 	    (results->selection.topics & TOPIC_CALLS) || !strcmp(sum->path, "-") ||
 	    (!stat(sum->path, &status) && !S_ISREG(status.st_mode)) ||
 	    getentropy(&random, sizeof(random))) {
-		note("%s gets no record, and so no libraries, threads or stacks; for that it must be a file, every profile must have a record, and -k, -O, -S and --force must be left out",
+		note(results->inputs->notes,
+		     "%s gets no record, and so no libraries, threads or stacks; for that it must be a file, every profile must have a record, and -k, -O, -S and --force must be left out",
 		     sum->path);
 		return;
 	}
@@ -157,7 +165,8 @@ static void plan_sum_record(struct results *results)
 	results->sum_record_path = record_path_of(sum->path);
 	FOR_EACH_PROCESS (process, inputs->runs)
 		if (process->trace.exists) {
-			note("%s keeps no trace; that stays in %s", sum->path, (*recording_)->path);
+			note(results->inputs->notes, "%s keeps no trace; that stays in %s",
+			     sum->path, (*recording_)->path);
 			return;
 		}
 }
@@ -208,7 +217,7 @@ static void analyse(struct results *results, const struct run_threads *threads)
 		link_order_of_functions(&results->link_order, &results->tally);
 	if (results->reports & REPORT_FILE_ORDER)
 		link_order_of_files(&results->link_order, &results->tally,
-				    &results->inputs->file_map);
+				    &results->inputs->file_map, results->inputs->notes);
 }
 
 struct error *results_find(struct results *results, const struct inputs *inputs)
@@ -232,7 +241,7 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 			"Leave out --format.");
 	select_code(results);
 	tail_calls_init(&results->tail_calls, &inputs->symtab);
-	diagnose_endings(&inputs->runs);
+	diagnose_endings(&inputs->runs, inputs->notes);
 	if (results->reports & REPORT_SUM)
 		error = find_sum(results);
 	if (error)

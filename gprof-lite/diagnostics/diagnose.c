@@ -39,13 +39,14 @@ struct error *diagnose_stripped(const struct object *object)
 		"Name a copy from before strip, or link again without -s.  The profile itself is still good.");
 }
 
-void diagnose_symbols(const struct object *object)
+void diagnose_symbols(const struct object *object, struct notes *notes)
 {
 	if (object->missing_debug_file)
-		note("%s, the debug file of %s, is missing or from another build; put it beside the executable, or use --debug-dir",
+		note(notes,
+		     "%s, the debug file of %s, is missing or from another build; put it beside the executable, or use --debug-dir",
 		     object->missing_debug_file, object->path);
 	if (object->is_stripped && object_names_functions(object))
-		note("%s is stripped, so only the functions that it exports have names",
+		note(notes, "%s is stripped, so only the functions that it exports have names",
 		     object->path);
 }
 
@@ -128,29 +129,37 @@ struct error *diagnose_mismatch(const struct object *object, struct error *misma
 	return error;
 }
 
-void diagnose_profile(const struct object *object, const struct profile *profile)
+void diagnose_profile(const struct object *object, const struct profile *profile,
+		      struct notes *notes)
 {
 	if (!profile->stamp.build_tag && profile->modified > 0 &&
 	    is_clearly_later(object->modified, profile->modified))
-		note("%s is newer than %s; if it was built again, the names below may be wrong",
+		note(notes,
+		     "%s is newer than %s; if it was built again, the names below may be wrong",
 		     object->path, profile->path);
 	if (!profile->stamp.present && object_starts_threads(object))
-		note("%s is not from libgmon, and other runtimes lose calls when threads run at once; build with gmon-cc for exact counts",
+		note(notes,
+		     "%s is not from libgmon, and other runtimes lose calls when threads run at once; build with gmon-cc for exact counts",
 		     profile->path);
 	if (profile->stamp.present && !profile->stamp.content_intact)
-		note("%s was cut or changed after it was written, so its figures may be wrong; run the program again",
+		note(notes,
+		     "%s was cut or changed after it was written, so its figures may be wrong; run the program again",
 		     profile->path);
 	if (profile->format == PROFILE_LD)
-		note("%s is from LD_PROFILE, which counts only the calls that pass through a PLT",
+		note(notes,
+		     "%s is from LD_PROFILE, which counts only the calls that pass through a PLT",
 		     profile->path);
 	if (object->cpu == CPU_OTHER && profile->arcs.length && !profile_has_exact_callers(profile))
-		note("%s may round the addresses of callers, and the calls of its CPU are not known, so an early call in a function may be given to the one before",
+		note(notes,
+		     "%s may round the addresses of callers, and the calls of its CPU are not known, so an early call in a function may be given to the one before",
 		     profile->path);
 	if (profile->rate_is_assumed && profile->histograms.length)
-		note("%s does not state its sampling rate; the times take it to be %d a second",
+		note(notes,
+		     "%s does not state its sampling rate; the times take it to be %d a second",
 		     profile->path, ASSUMED_RATE);
 	if (profile->padding_is_unsure)
-		note("%s may have a padded header; if so, its samples are shown 8 bytes after their place",
+		note(notes,
+		     "%s may have a padded header; if so, its samples are shown 8 bytes after their place",
 		     profile->path);
 }
 
@@ -170,97 +179,110 @@ static const struct symbol *find_unnamed_callee(const struct tally *tally)
 	return NULL;
 }
 
-static void diagnose_names(const struct tally *tally)
+static void diagnose_names(const struct tally *tally, struct notes *notes)
 {
 	const struct symbol *symbol = find_unnamed_callee(tally);
 	const struct object *object =
 		symbol ? symbol_module(tally->locator->symtab, symbol)->object : NULL;
 
 	if (object && object->symbol_table)
-		note("%s lacks functions that were called; make it with nm from this very executable, with hexadecimal addresses",
+		note(notes,
+		     "%s lacks functions that were called; make it with nm from this very executable, with hexadecimal addresses",
 		     object->symbol_table);
 	else if (object)
-		note("some functions of %s have no symbol, and are shown as unnamed%s; name a copy from before strip",
+		note(notes,
+		     "some functions of %s have no symbol, and are shown as unnamed%s; name a copy from before strip",
 		     object->path,
 		     unwind_table_of(object).length ? "" : ", with their neighbours in one row");
 }
 
-static void explain_lack_of_counts(const struct sum *sum)
+static void explain_lack_of_counts(const struct sum *sum, struct notes *notes)
 {
 	const struct object *object = sum->symtab->object;
 	const char *program = sum->only_starts_others ? "the command" : object->path;
 
 	if (!sum->may_lack_counts || object_starts_profile(object))
-		note("there are no call counts, because " THE_FLAG
+		note(notes,
+		     "there are no call counts, because " THE_FLAG
 		     " was left off the compile step of %s",
 		     program);
 	else if (sum->uncounted.was_patching)
-		note("there are no call counts: no function that gmon-run patched was called while the profile ran");
+		note(notes,
+		     "there are no call counts: no function that gmon-run patched was called while the profile ran");
 	else if (object->cpu != CPU_X86_64)
-		note("there are no call counts; for those on this CPU, build %s with gmon-cc",
+		note(notes,
+		     "there are no call counts; for those on this CPU, build %s with gmon-cc",
 		     program);
 	else if (sum->uncounted.is_known)
-		note("there are no call counts; for those, run %s with gmon-run --count", program);
+		note(notes, "there are no call counts; for those, run %s with gmon-run --count",
+		     program);
 	else
-		note("there are no call counts: %s ran without gmon-run --count, or could not be patched",
+		note(notes,
+		     "there are no call counts: %s ran without gmon-run --count, or could not be patched",
 		     program);
 }
 
-static void diagnose_counts(const struct tally *tally)
+static void diagnose_counts(const struct tally *tally, struct notes *notes)
 {
 	const struct sum *sum = tally->sum;
 	const struct object *object = sum->symtab->object;
 
 	if (!sum->arcs.length && !sum->blocks.length && !tally->stacks->arcs.length &&
 	    !sum->library_calls && !object_counts_calls(object))
-		explain_lack_of_counts(sum);
-	diagnose_names(tally);
+		explain_lack_of_counts(sum, notes);
+	diagnose_names(tally, notes);
 	if (tally->calls_of_unsure_site)
-		note("the profile rounds the addresses of callers, so %" PRIu64
+		note(notes,
+		     "the profile rounds the addresses of callers, so %" PRIu64
 		     " calls may come from a later %s than the one shown; build with gmon-cc for exact ones",
 		     tally->calls_of_unsure_site, tally->locator->by_line ? "line" : "function");
 	if (sum->library_calls)
-		note("%" PRIu64
+		note(notes,
+		     "%" PRIu64
 		     " calls to functions in shared libraries are not shown; without its record, gmon.out covers only the executable",
 		     sum->library_calls);
 }
 
-static void diagnose_times(const struct tally *tally)
+static void diagnose_times(const struct tally *tally, struct notes *notes)
 {
 	const struct sum *sum = tally->sum;
 	const char *unit = sum->unit.name;
 	double shown_ns = tally->sampled_ns - tally->counting_ns;
 
 	if (!sum->highest_rate)
-		note("there are no times, because the profile has no histogram");
+		note(notes, "there are no times, because the profile has no histogram");
 	else if (tally->sampled_ns + sum->unselected_ns <= 0)
-		note("there are no samples: the run was too short, or it was paused, waiting or outside the executable; give it more work");
+		note(notes,
+		     "there are no samples: the run was too short, or it was paused, waiting or outside the executable; give it more work");
 	else if (shown_ns >= 1 && shown_ns < LEAST_RELIABLE_NS && !strcmp(unit, "seconds"))
-		note("the run was too short for reliable times (%.3f seconds sampled); give it more work, or sum several runs",
+		note(notes,
+		     "the run was too short for reliable times (%.3f seconds sampled); give it more work, or sum several runs",
 		     shown_ns / NS_PER_UNIT);
 	if (sum->lowest_rate != sum->highest_rate)
-		note("the samples were taken at rates from %" PRIu32 " to %" PRIu32
+		note(notes,
+		     "the samples were taken at rates from %" PRIu32 " to %" PRIu32
 		     "; each counts at its own rate",
 		     sum->lowest_rate, sum->highest_rate);
 	if (sum->unselected_ns > 0)
-		note("%.3f %s outside the range given to monitor() or monstartup() are left out",
+		note(notes,
+		     "%.3f %s outside the range given to monitor() or monstartup() are left out",
 		     sum->unselected_ns / NS_PER_UNIT, unit);
 	if (tally->counting_ns > 0)
-		note("%.3f %s spent in mcount are left out", tally->counting_ns / NS_PER_UNIT,
-		     unit);
+		note(notes, "%.3f %s spent in mcount are left out",
+		     tally->counting_ns / NS_PER_UNIT, unit);
 }
 
-void diagnose_tally(const struct tally *tally)
+void diagnose_tally(const struct tally *tally, struct notes *notes)
 {
-	diagnose_counts(tally);
-	diagnose_times(tally);
+	diagnose_counts(tally, notes);
+	diagnose_times(tally, notes);
 }
 
-void diagnose_missing_counts(const struct tally *tally)
+void diagnose_missing_counts(const struct tally *tally, struct notes *notes)
 {
 	AUTO(missing_counts) struct missing_counts missing;
 
 	missing_counts_init(&missing, tally);
 	FOR_EACH (sentence, missing.sentences)
-		note("%s", *sentence);
+		note(notes, "%s", *sentence);
 }

@@ -3,6 +3,7 @@
 #ifndef DIAGNOSTICS_DIAGNOSE_H
 #define DIAGNOSTICS_DIAGNOSE_H
 
+#include "base/notes.h"
 #include "model/tally.h"
 
 /* NULL unless the executable has no names for its functions. */
@@ -15,9 +16,10 @@ struct error *diagnose_missing(const struct object *object, const char *path);
 struct error *diagnose_mismatch(const struct object *object, struct error *mismatch);
 
 /* These write notes. */
-void diagnose_symbols(const struct object *object);
-void diagnose_profile(const struct object *object, const struct profile *profile);
-void diagnose_tally(const struct tally *tally);
-void diagnose_missing_counts(const struct tally *tally);
+void diagnose_symbols(const struct object *object, struct notes *notes);
+void diagnose_profile(const struct object *object, const struct profile *profile,
+		      struct notes *notes);
+void diagnose_tally(const struct tally *tally, struct notes *notes);
+void diagnose_missing_counts(const struct tally *tally, struct notes *notes);
 
 #endif

@@ -17,7 +17,7 @@ static void join(struct group *group, const struct recording *recording,
 		*group = (struct group){ 1, recording, process };
 }
 
-static void tell(struct group group, const char *what)
+static void tell(struct group group, const char *what, struct notes *notes)
 {
 	if (!group.count)
 		return;
@@ -25,11 +25,11 @@ static void tell(struct group group, const char *what)
 	AUTO(pointer)
 	char *others = group.count > 1 ? text_format(" (like %zu more)", group.count - 1) : NULL;
 
-	note("%s: process %" PRIu64 "%s %s", group.recording->path, group.first->chunk.pid,
+	note(notes, "%s: process %" PRIu64 "%s %s", group.recording->path, group.first->chunk.pid,
 	     others ? others : "", what);
 }
 
-void diagnose_endings(const struct runs *runs)
+void diagnose_endings(const struct runs *runs, struct notes *notes)
 {
 	struct group running = { 0 }, unfinished = { 0 }, damaged = { 0 };
 
@@ -37,8 +37,8 @@ void diagnose_endings(const struct runs *runs)
 		if ((*recording)->is_repeat)
 			continue;
 		if ((*recording)->damage)
-			error_note(
-				(*recording)->damage,
+			note_error(
+				notes, (*recording)->damage,
 				"it is read up to the damage, so counts and times may be too low");
 		FOR_EACH (process, (*recording)->processes) {
 			if ((*recording)->is_running)
@@ -49,14 +49,15 @@ void diagnose_endings(const struct runs *runs)
 				join(&damaged, *recording, process);
 		}
 	}
-	tell(running,
-	     "is still running, so the run did not finish yet; this is its profile so far");
+	tell(running, "is still running, so the run did not finish yet; this is its profile so far",
+	     notes);
 	tell(unfinished,
-	     "did not finish: it was killed, or ended by a crash, _exit or exec; this is its profile up to then");
-	tell(damaged, "came from a damaged record, so its counts and times may be too low");
+	     "did not finish: it was killed, or ended by a crash, _exit or exec; this is its profile up to then",
+	     notes);
+	tell(damaged, "came from a damaged record, so its counts and times may be too low", notes);
 }
 
-void diagnose_uncounted_runs(const struct runs *runs)
+void diagnose_uncounted_runs(const struct runs *runs, struct notes *notes)
 {
 	AUTO(counter) struct counter calls = { 0 };
 	size_t uncounted = 0;
@@ -67,7 +68,8 @@ void diagnose_uncounted_runs(const struct runs *runs)
 	FOR_EACH (run, calls)
 		uncounted += !run->count;
 	if (uncounted && uncounted < calls.length && runs_were_launched(runs))
-		note("%zu of the %zu runs counted no calls, so counts are too low for the times, and times per call too high",
+		note(notes,
+		     "%zu of the %zu runs counted no calls, so counts are too low for the times, and times per call too high",
 		     uncounted, calls.length);
 }
 
@@ -186,7 +188,7 @@ static char *describe_total(const struct coverage *coverage, const struct runs *
 	return text_format("; the reports total %s s", by_samples);
 }
 
-void diagnose_coverage(const struct runs *runs)
+void diagnose_coverage(const struct runs *runs, struct notes *notes)
 {
 	const double least_children_ns = 0.02 * NS_PER_UNIT, least_share = 0.02;
 	struct coverage coverage = { 0 };
@@ -201,18 +203,20 @@ void diagnose_coverage(const struct runs *runs)
 	AUTO(pointer) char *total = describe_total(&coverage, runs);
 	double unsampled_ns = runs_unsampled_ns(runs);
 
-	note("%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s", coverage.cpu_ns / NS_PER_UNIT,
-	     wall, coverage.samples, rate, total);
+	note(notes, "%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s",
+	     coverage.cpu_ns / NS_PER_UNIT, wall, coverage.samples, rate, total);
 	if (unsampled_ns > 0)
-		note("no sample saw %.2f s of it, which is the row <unsampled>: brief threads and processes, or threads that cannot be sampled",
+		note(notes,
+		     "no sample saw %.2f s of it, which is the row <unsampled>: brief threads and processes, or threads that cannot be sampled",
 		     unsampled_ns / NS_PER_UNIT);
 	if (coverage.children_ns > least_children_ns &&
 	    coverage.children_ns > least_share * coverage.cpu_ns)
-		note("child processes used %.2f s more, which is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
+		note(notes,
+		     "child processes used %.2f s more, which is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
 		     coverage.children_ns / NS_PER_UNIT);
 }
 
-void diagnose_stacks(const struct tally *tally)
+void diagnose_stacks(const struct tally *tally, struct notes *notes)
 {
 	AUTO(pointer) bool *is_cut = XCNEWVEC(bool, tally->frames.length);
 	double cut_ns = 0;
@@ -224,6 +228,7 @@ void diagnose_stacks(const struct tally *tally)
 		cut_ns += is_cut[i] ? frame->self_ns : 0;
 	}
 	if (cut_ns > tally->sampled_ns / 100)
-		note("the stacks of %.2f s (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls",
+		note(notes,
+		     "the stacks of %.2f s (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls",
 		     cut_ns / NS_PER_UNIT, 100 * cut_ns / tally->sampled_ns);
 }

@@ -3,17 +3,18 @@
 #ifndef DIAGNOSTICS_DIAGNOSE_RUNS_H
 #define DIAGNOSTICS_DIAGNOSE_RUNS_H
 
+#include "base/notes.h"
 #include "model/tally.h"
 
 /* Those that did not finish, or are damaged. */
-void diagnose_endings(const struct runs *runs);
+void diagnose_endings(const struct runs *runs, struct notes *notes);
 
 /* Those that have only times, beside others that have counts. */
-void diagnose_uncounted_runs(const struct runs *runs);
+void diagnose_uncounted_runs(const struct runs *runs, struct notes *notes);
 
 /* Their CPU time, wall time and samples. */
-void diagnose_coverage(const struct runs *runs);
+void diagnose_coverage(const struct runs *runs, struct notes *notes);
 
-void diagnose_stacks(const struct tally *tally);
+void diagnose_stacks(const struct tally *tally, struct notes *notes);
 
 #endif

@@ -55,7 +55,7 @@ static char *describe_cause(const struct doubts *doubts)
 	return NULL;
 }
 
-void diagnose_sampling(const struct runs *runs)
+void diagnose_sampling(const struct runs *runs, struct notes *notes)
 {
 	struct doubts doubts = { 0 };
 
@@ -68,13 +68,16 @@ void diagnose_sampling(const struct runs *runs)
 				     "for exact times,";
 
 	if (doubts.has_unsampled_process)
-		note("sampling was off, as it is under Valgrind and with GMON_CLOCK=none, so there are only counts");
+		note(notes,
+		     "sampling was off, as it is under Valgrind and with GMON_CLOCK=none, so there are only counts");
 	if (cause)
-		note("times are unreliable: %s; %s trace the program, as in gmon_trace(3)", cause,
-		     advice);
+		note(notes, "times are unreliable: %s; %s trace the program, as in gmon_trace(3)",
+		     cause, advice);
 	else if (doubts.lockstep.crowded_ns > doubts.all_ns / 10)
-		note("the CPU was crowded, so the kernel's tick may have favoured some code, and shares may be far off; %s use a quieter machine",
+		note(notes,
+		     "the CPU was crowded, so the kernel's tick may have favoured some code, and shares may be far off; %s use a quieter machine",
 		     advice);
 	if (doubts.adrift_ns > doubts.all_ns / 2)
-		note("the places of system time are unreliable, because the kernel does not account by ticks there; run the program on CPUs outside nohz_full");
+		note(notes,
+		     "the places of system time are unreliable, because the kernel does not account by ticks there; run the program on CPUs outside nohz_full");
 }

@@ -3,8 +3,9 @@
 #ifndef DIAGNOSTICS_DIAGNOSE_SAMPLING_H
 #define DIAGNOSTICS_DIAGNOSE_SAMPLING_H
 
+#include "base/notes.h"
 #include "load/runs.h"
 
-void diagnose_sampling(const struct runs *runs);
+void diagnose_sampling(const struct runs *runs, struct notes *notes);
 
 #endif

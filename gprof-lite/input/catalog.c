@@ -21,7 +21,7 @@ static struct counted *position_of(struct catalog *catalog, uint64_t profile_id)
 	return &catalog->positions.items[index];
 }
 
-static void add_file(struct catalog *catalog, const char *path)
+static void add_file(struct catalog *catalog, const char *path, struct notes *notes)
 {
 	struct recording *start = NULL;
 	struct stat status;
@@ -32,10 +32,10 @@ static void add_file(struct catalog *catalog, const char *path)
 	     !text_starts_with(lbasename(path), "gmon-")))
 		return;
 
-	struct error *error = recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK);
+	struct error *error = recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes);
 
 	if (error) {
-		error_note(error, "it is passed over");
+		note_error(notes, error, "it is passed over");
 		error_free(error);
 		return;
 	}
@@ -43,7 +43,7 @@ static void add_file(struct catalog *catalog, const char *path)
 	position_of(catalog, start->header.profile_id)->count = catalog->records.length;
 }
 
-void catalog_add(struct catalog *catalog, const char *directory)
+void catalog_add(struct catalog *catalog, const char *directory, struct notes *notes)
 {
 	size_t known = catalog->directories.length;
 	struct counter_key key = counter_key_of(strings_keep(&catalog->names, directory));
@@ -57,7 +57,7 @@ void catalog_add(struct catalog *catalog, const char *directory)
 	for (int i = 0; i < count; i++) {
 		AUTO(pointer) char *path = concat(directory, entries[i]->d_name, NULL);
 
-		add_file(catalog, path);
+		add_file(catalog, path, notes);
 		free(entries[i]);
 	}
 	free(entries);

@@ -4,6 +4,7 @@
 #define INPUT_CATALOG_H
 
 #include "base/counter.h"
+#include "base/notes.h"
 #include "base/strings.h"
 #include "input/recording.h"
 
@@ -15,7 +16,7 @@ struct catalog {
 };
 
 /* The directory is "" or ends in a slash.  Repeats do nothing.  Notes damaged records. */
-void catalog_add(struct catalog *catalog, const char *directory);
+void catalog_add(struct catalog *catalog, const char *directory, struct notes *notes);
 
 /* The record that was written with the gmon.out that has this id, or NULL. */
 const struct recording *catalog_find(struct catalog *catalog, uint64_t profile_id);

@@ -104,7 +104,7 @@ static struct error *check_reads(const struct cursor *cursor, struct error *erro
 }
 
 static struct error *read_record(struct cursor *cursor, struct recording **out,
-				 enum record_extent extent)
+				 enum record_extent extent, struct notes *notes)
 {
 	enum { MOST_TRIES = 20 };
 	struct recording *recording = NULL;
@@ -113,7 +113,8 @@ static struct error *read_record(struct cursor *cursor, struct recording **out,
 	for (int tries = 1;
 	     !error && extent == RECORD_WHOLE && record_has_moved_on(cursor, recording); tries++) {
 		if (tries == MOST_TRIES || !cursor_rewind(cursor)) {
-			note("%s: its process unloaded libraries while it was read, so their calls may be misplaced",
+			note(notes,
+			     "%s: its process unloaded libraries while it was read, so their calls may be misplaced",
 			     cursor->path);
 			break;
 		}
@@ -130,22 +131,23 @@ static struct error *read_record(struct cursor *cursor, struct recording **out,
 }
 
 struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
-			   struct target target, enum profile_format format)
+			   struct target target, enum profile_format format, struct notes *notes)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
 	if (!cursor_open(&cursor, path, target))
 		return unreadable(path, errno);
 	if (sniff_start(&cursor)->kind == FILE_RECORD)
-		return format == PROFILE_ANY ? read_record(&cursor, recording, RECORD_WHOLE) :
-					       not_this_format(&cursor, "a classic format");
+		return format == PROFILE_ANY ?
+			       read_record(&cursor, recording, RECORD_WHOLE, notes) :
+			       not_this_format(&cursor, "a classic format");
 	profile->path = path;
 	profile->modified = cursor.modified;
 	return check_reads(&cursor, decode(&cursor, profile, format));
 }
 
 struct error *recording_load(struct recording **recording, const char *path,
-			     enum record_extent extent)
+			     enum record_extent extent, struct notes *notes)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
@@ -157,7 +159,7 @@ struct error *recording_load(struct recording **recording, const char *path,
 	if (type->kind != FILE_RECORD)
 		return advise_fresh_profile(
 			error_at(path, 0, "this is %s, or a damaged record", type->description));
-	return read_record(&cursor, recording, extent);
+	return read_record(&cursor, recording, extent, notes);
 }
 
 struct stamp stamp_of_file(const char *path)

@@ -3,6 +3,7 @@
 #ifndef INPUT_LOAD_H
 #define INPUT_LOAD_H
 
+#include "base/notes.h"
 #include "input/record_file.h"
 #include "input/sniff.h"
 
@@ -11,10 +12,10 @@
  * the file is a record, the profile stays empty and *recording is set instead.
  */
 struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
-			   struct target target, enum profile_format format);
+			   struct target target, enum profile_format format, struct notes *notes);
 
 struct error *recording_load(struct recording **recording, const char *path,
-			     enum record_extent extent);
+			     enum record_extent extent, struct notes *notes);
 
 /* As far as the header tells. */
 struct stamp stamp_of_file(const char *path);

@@ -32,14 +32,14 @@ static int by_run(const void *left, const void *right)
 	return strcmp((*a)->path, (*b)->path);
 }
 
-static enum likeness judge_run(struct starts run, const struct object *object)
+static enum likeness judge_run(struct starts run, const struct object *object, struct notes *notes)
 {
 	enum likeness best = LIKENESS_NONE;
 
 	for (size_t i = 0; i < run.length && best < LIKENESS_POSSIBLE; i++) {
 		AUTO(recording) struct recording *whole = NULL;
 
-		error_free(recording_load(&whole, run.items[i]->path, RECORD_WHOLE));
+		error_free(recording_load(&whole, run.items[i]->path, RECORD_WHOLE, notes));
 
 		/* One that is refused must be named, so that the user hears of it. */
 		enum likeness likeness = whole ? process_likeness(whole->processes.items, object) :
@@ -52,7 +52,8 @@ static enum likeness judge_run(struct starts run, const struct object *object)
 }
 
 /* The newest that is the object's, or else the newest of another build of it. */
-static struct starts choose_run(struct starts all, const struct object *object, bool *is_own)
+static struct starts choose_run(struct starts all, const struct object *object, bool *is_own,
+				struct notes *notes)
 {
 	struct starts fallback = { 0 }, run = { all.items, 0 };
 
@@ -62,7 +63,7 @@ static struct starts choose_run(struct starts all, const struct object *object, 
 		     process_of(run.items[run.length])->run_id == process_of(*run.items)->run_id;)
 			run.length++;
 
-		enum likeness likeness = judge_run(run, object);
+		enum likeness likeness = judge_run(run, object, notes);
 
 		*is_own = likeness >= LIKENESS_POSSIBLE;
 		if (*is_own)
@@ -82,7 +83,8 @@ static bool outdates(const struct stat *profile, struct starts run)
 	return true;
 }
 
-static void list_run(struct paths *paths, struct starts run, const struct recording *paired)
+static void list_run(struct paths *paths, struct starts run, const struct recording *paired,
+		     struct notes *notes)
 {
 	for (size_t i = 0; i < run.length; i++)
 		/* The others are earlier states of the same process. */
@@ -92,24 +94,26 @@ static void list_run(struct paths *paths, struct starts run, const struct record
 						     USUAL_PROFILE :
 						     run.items[i]->path;
 	if (paths->length > 1)
-		note("reading the newest run, summed over its %zu processes: %s and %s%s",
+		note(notes, "reading the newest run, summed over its %zu processes: %s and %s%s",
 		     paths->length, paths->items[0], paths->items[1],
 		     paths->length > 2 ? " and others" : "");
 	else if (strcmp(*paths->items, USUAL_PROFILE) != 0)
-		note("reading the newest run, from %s", *paths->items);
+		note(notes, "reading the newest run, from %s", *paths->items);
 	if (process_of(*run.items)->flags & GMON_PROCESS_FORKED)
-		note("only forked children of that run are here: the record of its first process was replaced or moved; run the program again");
+		note(notes,
+		     "only forked children of that run are here: the record of its first process was replaced or moved; run the program again");
 }
 
-void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object)
+void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object,
+		  struct notes *notes)
 {
 	const char *live_directory = getenv("GMON_LIVE_DIR");
 
-	catalog_add(catalog, "");
+	catalog_add(catalog, "", notes);
 	if (live_directory && *live_directory) {
 		AUTO(pointer) char *directory = concat(live_directory, "/", NULL);
 
-		catalog_add(catalog, directory);
+		catalog_add(catalog, directory, notes);
 	}
 
 	AUTO(pointer)
@@ -123,7 +127,7 @@ void discover_run(struct paths *paths, struct catalog *catalog, const struct obj
 			all.items[all.length++] = *start;
 	ARRAY_SORT(all, by_run);
 
-	struct starts run = choose_run(all, object, &is_own);
+	struct starts run = choose_run(all, object, &is_own, notes);
 	struct stamp stamp = has_profile && S_ISREG(status.st_mode) ? stamp_of_file(USUAL_PROFILE) :
 								      (struct stamp){ 0 };
 	const struct recording *paired = catalog_find(catalog, stamp.profile_id);
@@ -132,49 +136,52 @@ void discover_run(struct paths *paths, struct catalog *catalog, const struct obj
 	if (!run.length || (has_profile && (!is_own || (may_be_own && outdates(&status, run)))))
 		ARRAY_PUSH(*paths) = USUAL_PROFILE;
 	else
-		list_run(paths, run, paired);
+		list_run(paths, run, paired, notes);
 }
 
-static bool has_id(const char *path, uint64_t profile_id)
+static bool has_id(const char *path, uint64_t profile_id, struct notes *notes)
 {
 	AUTO(recording) struct recording *start = NULL;
 	struct stat status;
 
 	if (!stat(path, &status) && S_ISREG(status.st_mode))
-		error_free(recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK));
+		error_free(recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes));
 	return start && start->header.profile_id == profile_id;
 }
 
 /* The profile may have been renamed, or written in another directory than its record. */
-static const char *search(struct catalog *catalog, const struct profile *profile)
+static const char *search(struct catalog *catalog, const struct profile *profile,
+			  struct notes *notes)
 {
 	AUTO(pointer) char *directory = text_directory_of(profile->path);
 
-	catalog_add(catalog, directory);
+	catalog_add(catalog, directory, notes);
 	if (!catalog_find(catalog, profile->stamp.profile_id))
-		catalog_add(catalog, "");
+		catalog_add(catalog, "", notes);
 
 	const struct recording *start = catalog_find(catalog, profile->stamp.profile_id);
 
 	return start ? start->path : NULL;
 }
 
-struct recording *discover_record(struct catalog *catalog, const struct profile *profile)
+struct recording *discover_record(struct catalog *catalog, const struct profile *profile,
+				  struct notes *notes)
 {
 	if (!profile->stamp.content_intact || !profile->stamp.profile_id ||
 	    !strcmp(profile->path, "-"))
 		return NULL;
 
 	AUTO(pointer) char *usual = record_path_of(profile->path);
-	const char *path = has_id(usual, profile->stamp.profile_id) ? usual :
-								      search(catalog, profile);
+	const char *path = has_id(usual, profile->stamp.profile_id, notes) ?
+				   usual :
+				   search(catalog, profile, notes);
 	struct recording *whole = NULL;
-	struct error *error = path ? recording_load(&whole, path, RECORD_WHOLE) : NULL;
+	struct error *error = path ? recording_load(&whole, path, RECORD_WHOLE, notes) : NULL;
 
 	if (whole && !whole->damage && whole->header.profile_id == profile->stamp.profile_id)
 		return whole;
 	if (error || (whole && whole->damage))
-		error_note(error ? error : whole->damage, "its profile is read without it");
+		note_error(notes, error ? error : whole->damage, "its profile is read without it");
 	error_free(error);
 	recording_free(whole);
 	return NULL;

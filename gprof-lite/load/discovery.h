@@ -3,6 +3,7 @@
 #ifndef LOAD_DISCOVERY_H
 #define LOAD_DISCOVERY_H
 
+#include "base/notes.h"
 #include "input/catalog.h"
 #include "symbols/object.h"
 
@@ -15,9 +16,11 @@ struct paths {
  * Lists the files of the newest run of the object in the current directory, or
  * else gmon.out.  The paths last as long as the catalog.
  */
-void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object);
+void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object,
+		  struct notes *notes);
 
 /* The whole record that belongs to a gmon.out, for the caller to free; or NULL. */
-struct recording *discover_record(struct catalog *catalog, const struct profile *profile);
+struct recording *discover_record(struct catalog *catalog, const struct profile *profile,
+				  struct notes *notes);
 
 #endif

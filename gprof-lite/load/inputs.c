@@ -31,7 +31,7 @@ static struct error *read_symbols(struct inputs *inputs)
 			error = nm_listing_replace_symbols(&inputs->symbol_table, &inputs->object);
 	}
 	if (!error)
-		symtab_init(&inputs->symtab, &inputs->object, options->symbol_rules);
+		symtab_init(&inputs->symtab, &inputs->object, options->symbol_rules, inputs->notes);
 	return error;
 }
 
@@ -46,14 +46,14 @@ static struct error *check_symbols(const struct inputs *inputs, struct error *er
 		return error;
 	if (runs_were_launched(&inputs->runs)) {
 		if (!inputs->sum.only_starts_others)
-			diagnose_symbols(&inputs->object);
+			diagnose_symbols(&inputs->object, inputs->notes);
 		return error;
 	}
 
 	struct error *stripped = diagnose_stripped(&inputs->object);
 
 	if (!stripped) {
-		diagnose_symbols(&inputs->object);
+		diagnose_symbols(&inputs->object, inputs->notes);
 		return error;
 	}
 	error_free(error);
@@ -66,23 +66,24 @@ static struct error *check_profile(struct inputs *inputs, struct profile *profil
 	const struct object *object = &inputs->object;
 
 	if (options->has_load_address)
-		rebase_to_given(object, profile, options->load_address);
+		rebase_to_given(object, profile, options->load_address, inputs->notes);
 
 	struct error *error = options->symbol_table ? match_build(object, profile) :
 						      match_profile(&inputs->symtab, profile);
 
 	if (error && options->has_load_address && !options->force)
 		error = rebase_undo_if_better(&inputs->symtab, profile, options->load_address,
-					      error);
+					      error, inputs->notes);
 	if (error && !options->has_load_address && !options->symbol_table)
-		error = rebase_if_unambiguous(&inputs->symtab, profile, error);
+		error = rebase_if_unambiguous(&inputs->symtab, profile, error, inputs->notes);
 	if (error && !options->force)
 		return diagnose_mismatch(object, error);
 	if (error)
-		note("%s: %s; the names below may be wrong", profile->path, error->cause);
+		note(inputs->notes, "%s: %s; the names below may be wrong", profile->path,
+		     error->cause);
 	inputs->is_doubtful |= error || !profile->stamp.content_intact;
 	error_free(error);
-	diagnose_profile(object, profile);
+	diagnose_profile(object, profile, inputs->notes);
 	return NULL;
 }
 
@@ -105,7 +106,7 @@ static struct error *add_file(struct inputs *inputs, struct profile *profile, co
 	profile_clear(profile);
 	if (!error)
 		error = profile_load(profile, &recording, path, inputs->object.target,
-				     inputs->options->profile_format);
+				     inputs->options->profile_format, inputs->notes);
 	if (error)
 		return error;
 	ARRAY_PUSH(inputs->files) = (struct file_info){ path,
@@ -115,7 +116,7 @@ static struct error *add_file(struct inputs *inputs, struct profile *profile, co
 							profile->block_records,
 							recording };
 	if (!recording && !only_describes(inputs->options)) {
-		recording = discover_record(&inputs->catalog, profile);
+		recording = discover_record(&inputs->catalog, profile, inputs->notes);
 		if (!recording)
 			return add_classic(inputs, profile);
 		recording->profile_path = path;
@@ -148,7 +149,7 @@ static struct error *add_runs(struct inputs *inputs)
 	struct library_search search = { options->sysroot, &options->debug_directories,
 					 options->symbol_rules, options->force };
 	struct error *error = runs_resolve(&inputs->runs, &inputs->symtab, &search,
-					   &inputs->is_doubtful);
+					   &inputs->is_doubtful, inputs->notes);
 
 	if (!error)
 		error = runs_add_totals(&inputs->runs, &inputs->sum);
@@ -167,7 +168,7 @@ static struct error *read_profiles(struct inputs *inputs)
 	FOR_EACH (path, inputs->options->profiles)
 		ARRAY_PUSH(inputs->paths) = *path;
 	if (!inputs->paths.length)
-		discover_run(&inputs->paths, &inputs->catalog, &inputs->object);
+		discover_run(&inputs->paths, &inputs->catalog, &inputs->object, inputs->notes);
 	sum_init(&inputs->sum, &inputs->symtab);
 	sum_init(&inputs->classic_sum, &inputs->symtab);
 	FOR_EACH (path, inputs->paths) {
@@ -209,11 +210,12 @@ static struct error *choose(struct inputs *inputs)
 		runs_keep_samples(&inputs->runs, options->view.limits.since_ns,
 				  options->view.limits.until_ns);
 
-	struct error *error = choose_threads(&inputs->threads, &inputs->runs, &options->threads);
+	struct error *error = choose_threads(&inputs->threads, &inputs->runs, &options->threads,
+					     inputs->notes);
 
 	return error ? error :
 		       choose_modules(&inputs->symtab, &options->included_modules,
-				      &options->excluded_modules);
+				      &options->excluded_modules, inputs->notes);
 }
 
 static struct error *check_directory(const char *path, const char *option)
@@ -226,11 +228,12 @@ static struct error *check_directory(const char *path, const char *option)
 			    "Give %s one that exists.", option);
 }
 
-struct error *inputs_read(struct inputs *inputs, const struct options *options)
+struct error *inputs_read(struct inputs *inputs, const struct options *options, struct notes *notes)
 {
 	struct error *error = check_directory(options->sysroot, "--sysroot");
 
 	inputs->options = options;
+	inputs->notes = notes;
 	FOR_EACH (directory, options->debug_directories)
 		if (!error)
 			error = check_directory(*directory, "--debug-dir");

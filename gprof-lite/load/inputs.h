@@ -8,6 +8,7 @@
 
 struct inputs {
 	const struct options *options;
+	struct notes *notes;
 	struct nm_listing symbol_table, file_map;
 	struct line_counts gcov;
 	struct object object;
@@ -24,7 +25,8 @@ struct inputs {
 };
 
 /* The inputs are all zero, and are the caller's to finish whatever the result. */
-struct error *inputs_read(struct inputs *inputs, const struct options *options);
+struct error *inputs_read(struct inputs *inputs, const struct options *options,
+			  struct notes *notes);
 void inputs_fini(struct inputs *inputs);
 
 /* Whether the path leads to one of the files that were read. */

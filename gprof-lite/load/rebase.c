@@ -12,17 +12,20 @@ enum {
 	MOST_TRIALS = 1 << 18,
 };
 
-void rebase_to_given(const struct object *object, struct profile *profile, uint64_t load_address)
+void rebase_to_given(const struct object *object, struct profile *profile, uint64_t load_address,
+		     struct notes *notes)
 {
 	if (profile->stamp.content_intact)
-		note("%s is from libgmon and has link-time addresses, so --load-address does not apply to it",
+		note(notes,
+		     "%s is from libgmon and has link-time addresses, so --load-address does not apply to it",
 		     profile->path);
 	else
 		profile_move(profile, load_address - object->image_start);
 }
 
 struct error *rebase_undo_if_better(const struct symtab *symtab, struct profile *profile,
-				    uint64_t load_address, struct error *mismatch)
+				    uint64_t load_address, struct error *mismatch,
+				    struct notes *notes)
 {
 	if (profile->stamp.content_intact)
 		return mismatch;
@@ -32,7 +35,8 @@ struct error *rebase_undo_if_better(const struct symtab *symtab, struct profile 
 				    "That is with --load-address=0x%" PRIx64
 				    "; check it, or leave it out.",
 				    load_address);
-	note("%s has link-time addresses, so --load-address does not apply to it", profile->path);
+	note(notes, "%s has link-time addresses, so --load-address does not apply to it",
+	     profile->path);
 	error_free(mismatch);
 	return NULL;
 }
@@ -77,7 +81,7 @@ static int find_biases(const struct symtab *symtab, const struct profile *profil
 }
 
 struct error *rebase_if_unambiguous(const struct symtab *symtab, struct profile *profile,
-				    struct error *mismatch)
+				    struct error *mismatch, struct notes *notes)
 {
 	const struct object *object = symtab->object;
 	struct extent extent = extent_of(profile);
@@ -92,7 +96,7 @@ struct error *rebase_if_unambiguous(const struct symtab *symtab, struct profile 
 			    0;
 
 	if (count == 1) {
-		note("%s has the addresses of %s loaded at 0x%" PRIx64 ", and is read so",
+		note(notes, "%s has the addresses of %s loaded at 0x%" PRIx64 ", and is read so",
 		     profile->path, object->path, object->image_start + bias);
 		profile_move(profile, bias);
 		error_free(mismatch);

@@ -9,7 +9,8 @@
 
 /* Without build ids, the calls and samples must at least fit the code. */
 static struct error *judge_by_content(const struct symtab *symtab,
-				      const struct recording *recording, struct process *process)
+				      const struct recording *recording, struct process *process,
+				      struct notes *notes)
 {
 	AUTO(profile) struct profile view = { .path = recording->path };
 
@@ -19,7 +20,8 @@ static struct error *judge_by_content(const struct symtab *symtab,
 	struct error *error = match_content(symtab, &view);
 
 	if (!error)
-		note("%s has no build id, and is not the very file that wrote %s; if it was built again, the names below may be wrong",
+		note(notes,
+		     "%s has no build id, and is not the very file that wrote %s; if it was built again, the names below may be wrong",
 		     symtab->object->path, recording->path);
 	return error;
 }
@@ -32,7 +34,7 @@ static uint64_t *count_of(struct counter *counter, uint64_t key)
 }
 
 /* A gmon.out and its record count once, and of a process's states only the last counts. */
-static void mark_repeats(struct runs *runs)
+static void mark_repeats(struct runs *runs, struct notes *notes)
 {
 	AUTO(counter) struct counter joined = { 0 }, furthest = { 0 };
 
@@ -56,7 +58,8 @@ static void mark_repeats(struct runs *runs)
 			    *count_of(&furthest, recording->processes.items->chunk.key))
 			continue;
 		recording->is_repeat = true;
-		note("%s is left out: another of the records has a later state of its process",
+		note(notes,
+		     "%s is left out: another of the records has a later state of its process",
 		     recording->path);
 	}
 }
@@ -92,13 +95,13 @@ static void match_named(struct runs *runs, struct counter *matches)
 }
 
 static struct error *check_process(const struct symtab *symtab, const struct recording *recording,
-				   struct process *process)
+				   struct process *process, struct notes *notes)
 {
 	const struct object *object = symtab->object;
 
 	if (recording->header.address_size == object->target.address_size &&
 	    !object->build_id_size && !process->modules.items->chunk.build_id_size)
-		return judge_by_content(symtab, recording, process);
+		return judge_by_content(symtab, recording, process, notes);
 
 	struct error *error = match_error(
 		recording->profile_path ? recording->profile_path : recording->path,
@@ -120,23 +123,24 @@ static void force_match(struct process *process, const struct object *object)
 	chosen->match = 0;
 }
 
-static struct error *check_runs(struct runs *runs, bool force, bool *is_doubtful)
+static struct error *check_runs(struct runs *runs, bool force, bool *is_doubtful,
+				struct notes *notes)
 {
 	AUTO(counter) struct counter matches = { 0 };
 
-	mark_repeats(runs);
+	mark_repeats(runs, notes);
 	match_named(runs, &matches);
 	FOR_EACH_PROCESS (process, *runs) {
-		struct error *error = *count_of(&matches, process->chunk.run_id) ||
-						      !process->modules.length ?
-					      NULL :
-					      check_process(runs->symtab, *recording_, process);
+		struct error *error =
+			*count_of(&matches, process->chunk.run_id) || !process->modules.length ?
+				NULL :
+				check_process(runs->symtab, *recording_, process, notes);
 
 		if (error && !force)
 			return error;
 		if (!error)
 			continue;
-		error_note(error, "the names below may be wrong");
+		note_error(notes, error, "the names below may be wrong");
 		error_free(error);
 		force_match(process, runs->symtab->object);
 		*is_doubtful = true;
@@ -162,13 +166,14 @@ uint64_t runs_address(const struct runs *runs, const struct process *process, ui
 }
 
 struct error *runs_resolve(struct runs *runs, struct symtab *symtab,
-			   const struct library_search *search, bool *is_doubtful)
+			   const struct library_search *search, bool *is_doubtful,
+			   struct notes *notes)
 {
 	runs->symtab = symtab;
 	if (!runs->recordings.length)
 		return NULL;
 
-	struct error *error = check_runs(runs, search->force, is_doubtful);
+	struct error *error = check_runs(runs, search->force, is_doubtful, notes);
 
 	if (error)
 		return error;
@@ -176,7 +181,7 @@ struct error *runs_resolve(struct runs *runs, struct symtab *symtab,
 		FOR_EACH (module, process->modules) {
 			if (module->match && module->is_used)
 				module->match = libraries_add(&runs->libraries, symtab, module,
-							      (*recording_)->path, search);
+							      (*recording_)->path, search, notes);
 			if (module->match != NO_MODULE)
 				symtab->modules.items[module->match].has_calls |= module->has_calls;
 		}

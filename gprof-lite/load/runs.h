@@ -3,6 +3,7 @@
 #ifndef LOAD_RUNS_H
 #define LOAD_RUNS_H
 
+#include "base/notes.h"
 #include "model/sum.h"
 #include "symbols/libraries.h"
 
@@ -31,7 +32,8 @@ struct runs {
 
 /* Fails unless the table's object is in every run, or the search is by force. */
 struct error *runs_resolve(struct runs *runs, struct symtab *symtab,
-			   const struct library_search *search, bool *is_doubtful);
+			   const struct library_search *search, bool *is_doubtful,
+			   struct notes *notes);
 void runs_fini(struct runs *runs);
 
 /* In the symbol table; 0 for a mark, and for a module that is not there. */

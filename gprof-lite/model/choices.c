@@ -21,7 +21,7 @@ static bool names_thread(const char *pattern, const struct gmon_thread_chunk *th
 }
 
 struct error *choose_threads(struct run_threads *threads, const struct runs *runs,
-			     const struct patterns *patterns)
+			     const struct patterns *patterns, struct notes *notes)
 {
 	AUTO(pointer) bool *has_match = XCNEWVEC(bool, patterns->length);
 	uint64_t shared = 0;
@@ -40,7 +40,8 @@ struct error *choose_threads(struct run_threads *threads, const struct runs *run
 				shared += thread->chunk.thread_count;
 		}
 	if (shared)
-		note("%" PRIu64
+		note(notes,
+		     "%" PRIu64
 		     " later threads share entries, and may be missing here: they have no ids, and a name only if all in an entry had the same",
 		     shared);
 	for (size_t i = 0; i < patterns->length; i++)
@@ -71,7 +72,7 @@ static bool set_hidden(struct symtab *symtab, const char *pattern, bool is_hidde
 }
 
 struct error *choose_modules(struct symtab *symtab, const struct patterns *included,
-			     const struct patterns *excluded)
+			     const struct patterns *excluded, struct notes *notes)
 {
 	symtab->hides_placeholders = included->length;
 	FOR_EACH (module, symtab->modules)
@@ -84,6 +85,7 @@ struct error *choose_modules(struct symtab *symtab, const struct patterns *inclu
 					    "--modules lists them.");
 	FOR_EACH (pattern, *excluded)
 		if (!set_hidden(symtab, *pattern, true))
-			note("--exclude-module=%s matches no module with time or calls", *pattern);
+			note(notes, "--exclude-module=%s matches no module with time or calls",
+			     *pattern);
 	return NULL;
 }

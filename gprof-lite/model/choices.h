@@ -3,6 +3,7 @@
 #ifndef MODEL_CHOICES_H
 #define MODEL_CHOICES_H
 
+#include "base/notes.h"
 #include "load/runs.h"
 
 struct patterns {
@@ -12,10 +13,10 @@ struct patterns {
 
 /* By id or by name; with no patterns, all of them. */
 struct error *choose_threads(struct run_threads *threads, const struct runs *runs,
-			     const struct patterns *patterns);
+			     const struct patterns *patterns, struct notes *notes);
 
 /* Hides those that are not shown. */
 struct error *choose_modules(struct symtab *symtab, const struct patterns *included,
-			     const struct patterns *excluded);
+			     const struct patterns *excluded, struct notes *notes);
 
 #endif

@@ -163,25 +163,27 @@ static const struct side *unmatched_side(const struct rule *rule)
 }
 
 /* Only the last reading of a filter explains itself. */
-static bool is_usable(const struct selection *selection, const struct rule *rule, bool is_last)
+static bool is_usable(const struct selection *selection, const struct rule *rule, bool is_last,
+		      struct notes *notes)
 {
 	const struct filter *filter = rule->filter;
 	const struct side *side = unmatched_side(rule);
 
 	if (rule->topics == TOPIC_CALLS && rule->side_count == 1) {
-		note("-%c %s is ignored: it has no slash, as in CALLER/CALLEE", filter->option,
-		     filter->text);
+		note(notes, "-%c %s is ignored: it has no slash, as in CALLER/CALLEE",
+		     filter->option, filter->text);
 		return false;
 	}
 	if (side && is_last)
-		note("the symspec '%s' of -%c matches %s in %s, and is ignored%s", filter->text,
-		     filter->option, side->matches_any ? "no whole function" : "nothing",
+		note(notes, "the symspec '%s' of -%c matches %s in %s, and is ignored%s",
+		     filter->text, filter->option,
+		     side->matches_any ? "no whole function" : "nothing",
 		     selection->locator->symtab->object->path, hint(selection, &side->spec));
 	return !side;
 }
 
 void selection_init(struct selection *selection, const struct filters *filters,
-		    const struct locator *locator)
+		    const struct locator *locator, struct notes *notes)
 {
 	size_t kept = 0, symbol_count = locator->symtab->symbols.length;
 
@@ -201,7 +203,7 @@ void selection_init(struct selection *selection, const struct filters *filters,
 			       rule[1].filter != rule->filter;
 
 		if ((kept && selection->rules.items[kept - 1].filter == rule->filter) ||
-		    !is_usable(selection, rule, is_last)) {
+		    !is_usable(selection, rule, is_last, notes)) {
 			rule_fini(rule);
 			continue;
 		}

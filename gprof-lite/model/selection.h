@@ -3,6 +3,7 @@
 #ifndef MODEL_SELECTION_H
 #define MODEL_SELECTION_H
 
+#include "base/notes.h"
 #include "symbols/place.h"
 #include "symbols/symspec.h"
 
@@ -48,7 +49,7 @@ bool filters_name_lines(const struct filters *filters);
 
 /* Leaves out, with a note, each filter that matches nothing. */
 void selection_init(struct selection *selection, const struct filters *filters,
-		    const struct locator *locator);
+		    const struct locator *locator, struct notes *notes);
 void selection_fini(struct selection *selection);
 
 /* For a function as a whole, which its name, its file or one of its lines may match. */

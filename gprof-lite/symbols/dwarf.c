@@ -161,23 +161,28 @@ static void add_files(struct dwarf_reader *reader)
 	}
 }
 
-static void diagnose(const struct dwarf_reader *reader, struct source_needs needs)
+static void diagnose(const struct dwarf_reader *reader, struct source_needs needs,
+		     struct notes *notes)
 {
 	const struct object *object = reader->object;
 
 	if (reader->damage)
-		note("some of the debug information of %s cannot be read, so files, lines and inlined functions may be missing: %s",
+		note(notes,
+		     "some of the debug information of %s cannot be read, so files, lines and inlined functions may be missing: %s",
 		     object->dwarf_path, reader->damage);
 	if (reader->missing_splits && needs.inlinings)
-		note("%zu of the .dwo files of %s cannot be found, so their inlined functions are not shown",
+		note(notes,
+		     "%zu of the .dwo files of %s cannot be found, so their inlined functions are not shown",
 		     reader->missing_splits, object->path);
 	if (reader->doubtful_below)
-		note("the lines of %s below address 0x%" PRIx64
+		note(notes,
+		     "the lines of %s below address 0x%" PRIx64
 		     " may be those of code that the linker discarded; link without --gc-sections, or with -no-pie",
 		     object->path, reader->doubtful_below);
 }
 
-void dwarf_read(struct source *source, const struct object *object, struct source_needs needs)
+void dwarf_read(struct source *source, const struct object *object, struct source_needs needs,
+		struct notes *notes)
 {
 	struct dwarf_reader reader = { .source = source, .object = object };
 
@@ -195,9 +200,9 @@ void dwarf_read(struct source *source, const struct object *object, struct sourc
 			dwarf_add_lines(&reader);
 		add_files(&reader);
 		dwarf_add_inlinings(&reader);
-		diagnose(&reader, needs);
+		diagnose(&reader, needs, notes);
 	} else {
-		note("the debug information of %s cannot be read: %s", object->dwarf_path,
+		note(notes, "the debug information of %s cannot be read: %s", object->dwarf_path,
 		     fd < 0 ? strerror(errno) :
 		     elf    ? dwarf_errmsg(-1) :
 			      elf_errmsg(-1));

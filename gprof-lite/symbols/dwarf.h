@@ -3,8 +3,10 @@
 #ifndef SYMBOLS_DWARF_H
 #define SYMBOLS_DWARF_H
 
+#include "base/notes.h"
 #include "symbols/source.h"
 
-void dwarf_read(struct source *source, const struct object *object, struct source_needs needs);
+void dwarf_read(struct source *source, const struct object *object, struct source_needs needs,
+		struct notes *notes);
 
 #endif

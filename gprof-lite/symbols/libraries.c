@@ -141,27 +141,33 @@ static bool is_descriptor(const char *path)
 }
 
 static void note_absence(const struct recorded_module *module, const struct object *other,
-			 const struct library_search *search)
+			 const struct library_search *search, struct notes *notes)
 {
 	const char *difference = module->chunk.build_id_size ? "build id" : "size or time";
 
 	if (is_descriptor(module->path))
-		note("%s was a descriptor of the program, so its time and calls are shown as unnamed; load that library by the name of a file that stays",
+		note(notes,
+		     "%s was a descriptor of the program, so its time and calls are shown as unnamed; load that library by the name of a file that stays",
 		     module->path);
 	else if (!other && search->sysroot)
-		note("%s is missing, also under %s, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable",
+		note(notes,
+		     "%s is missing, also under %s, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable",
 		     module->path, search->sysroot);
 	else if (!other)
-		note("%s is missing, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable, or use --sysroot",
+		note(notes,
+		     "%s is missing, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable, or use --sysroot",
 		     module->path);
 	else if (search->force)
-		note("%s has changed since the run (its %s differs); the names in it may be wrong",
+		note(notes,
+		     "%s has changed since the run (its %s differs); the names in it may be wrong",
 		     other->path, difference);
 	else if (search->sysroot && !module->chunk.build_id_size)
-		note("%s may not be the file that ran (that had no build id, and the size or time differs), so its time and calls are shown as unnamed; if it is a copy, use --force",
+		note(notes,
+		     "%s may not be the file that ran (that had no build id, and the size or time differs), so its time and calls are shown as unnamed; if it is a copy, use --force",
 		     other->path);
 	else
-		note("%s has changed since the run (its %s differs), so its time and calls are shown as unnamed; run the program again, or %s",
+		note(notes,
+		     "%s has changed since the run (its %s differs), so its time and calls are shown as unnamed; run the program again, or %s",
 		     other->path, difference,
 		     search->sysroot ? "put the old file in the sysroot" :
 				       "find the old file with --sysroot");
@@ -169,7 +175,7 @@ static void note_absence(const struct recorded_module *module, const struct obje
 
 static struct object *find_file(struct libraries *libraries, const struct symtab *symtab,
 				const struct recorded_module *module, const char *record_path,
-				const struct library_search *search)
+				const struct library_search *search, struct notes *notes)
 {
 	AUTO(pointer) char *beside_executable = text_directory_of(symtab->object->path);
 	AUTO(pointer) char *beside_record = text_directory_of(record_path);
@@ -199,7 +205,7 @@ static struct object *find_file(struct libraries *libraries, const struct symtab
 	free(hunt.debug_directories.items);
 
 	if (!hunt.best) {
-		note_absence(module, hunt.other, search);
+		note_absence(module, hunt.other, search, notes);
 		if (search->force)
 			return hunt.other;
 	}
@@ -251,13 +257,13 @@ static struct counter_key key_of(struct libraries *libraries, const struct recor
 
 static uint32_t add_new(struct libraries *libraries, struct symtab *symtab,
 			const struct recorded_module *module, const char *record_path,
-			const struct library_search *search)
+			const struct library_search *search, struct notes *notes)
 {
 	const struct gmon_module_chunk *chunk = &module->chunk;
 	bool needs_file = chunk->role != GMON_ROLE_VDSO && chunk->role != GMON_ROLE_RUNTIME;
-	struct object *object = needs_file ?
-					find_file(libraries, symtab, module, record_path, search) :
-					NULL;
+	struct object *object = needs_file ? find_file(libraries, symtab, module, record_path,
+						       search, notes) :
+					     NULL;
 
 	if (object) {
 		ARRAY_PUSH(libraries->objects) = object;
@@ -273,19 +279,19 @@ static uint32_t add_new(struct libraries *libraries, struct symtab *symtab,
 			.low = chunk->low - chunk->bias,
 			.size = chunk->high - chunk->low,
 		},
-		search->rules);
+		search->rules, notes);
 }
 
 uint32_t libraries_add(struct libraries *libraries, struct symtab *symtab,
 		       const struct recorded_module *module, const char *record_path,
-		       const struct library_search *search)
+		       const struct library_search *search, struct notes *notes)
 {
 	size_t known = libraries->modules.length;
 	size_t position = counter_position(&libraries->modules, key_of(libraries, module));
 	struct counted *entry = &libraries->modules.items[position];
 
 	if (position == known)
-		entry->count = add_new(libraries, symtab, module, record_path, search);
+		entry->count = add_new(libraries, symtab, module, record_path, search, notes);
 	return (uint32_t)entry->count;
 }
 

@@ -4,6 +4,7 @@
 #define SYMBOLS_LIBRARIES_H
 
 #include "base/counter.h"
+#include "base/notes.h"
 #include "base/strings.h"
 #include "input/recording.h"
 #include "symbols/symtab.h"
@@ -28,7 +29,7 @@ struct libraries {
  */
 uint32_t libraries_add(struct libraries *libraries, struct symtab *symtab,
 		       const struct recorded_module *module, const char *record_path,
-		       const struct library_search *search);
+		       const struct library_search *search, struct notes *notes);
 
 void libraries_fini(struct libraries *libraries);
 

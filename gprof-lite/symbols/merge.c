@@ -90,7 +90,7 @@ static void merge_span(struct symtab *symtab, struct span *span, uint32_t symbol
 }
 
 /* The parent is sought among all names, since its own may be an alias. */
-void merge_cold_parts(struct symtab *symtab)
+void merge_cold_parts(struct symtab *symtab, struct notes *notes)
 {
 	struct cold_parts parts = { 0 };
 	bool has_noted = false;
@@ -117,7 +117,8 @@ void merge_cold_parts(struct symtab *symtab)
 			merge_span(symtab, &symtab->spans.items[span - symtab->spans.items],
 				   parent->symbol);
 		if (span && part->is_ambiguous && !has_noted) {
-			note("%s keeps its own row, like other cold parts whose function shares its name with another; only symbols from before strip -g tell whose it is",
+			note(notes,
+			     "%s keeps its own row, like other cold parts whose function shares its name with another; only symbols from before strip -g tell whose it is",
 			     part->symbol->name);
 			has_noted = true;
 		}

@@ -51,18 +51,19 @@ static void probe_all_code(struct source *source, const struct object *object)
 }
 
 static void read_object(struct source *source, const struct object *object,
-			struct source_needs needs)
+			struct source_needs needs, struct notes *notes)
 {
 	if (!object->has_debug_information)
 		return;
 #if HAVE_LIBDW
 	if (object->dwarf_path) {
-		dwarf_read(source, object, needs);
+		dwarf_read(source, object, needs, notes);
 		return;
 	}
 #else
 	if (object->dwarf_path && (needs.lines || needs.inlinings))
-		note("this gprof-lite has no libdw, so code from headers may be placed in the wrong file, and split debug information is not read; install libdw-dev and build it again");
+		note(notes,
+		     "this gprof-lite has no libdw, so code from headers may be placed in the wrong file, and split debug information is not read; install libdw-dev and build it again");
 #endif
 	if (needs.lines || needs.inlinings)
 		probe_all_code(source, object);
@@ -82,11 +83,11 @@ static bool is_worth_reading(const struct module *module, struct source_needs ne
 }
 
 static void add_module(struct source *source, const struct module *module,
-		       struct source_needs needs)
+		       struct source_needs needs, struct notes *notes)
 {
 	AUTO(source) struct source own = { 0 };
 
-	read_object(&own, module->object, needs);
+	read_object(&own, module->object, needs, notes);
 	FOR_EACH (line, own.lines)
 		if (line->address - module->low < module->size)
 			source_add_line(source, (struct source_line){ line->address + module->shift,
@@ -101,11 +102,12 @@ static void add_module(struct source *source, const struct module *module,
 		source->newest = module->object;
 }
 
-void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs)
+void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs,
+		 struct notes *notes)
 {
 	source->newest = symtab->object;
 	if (!symtab->object->symbol_table)
-		read_object(source, symtab->object, needs);
+		read_object(source, symtab->object, needs, notes);
 	for (size_t i = 1; i < symtab->modules.length; i++) {
 		const struct module *module = &symtab->modules.items[i];
 		uint64_t start = module->low + module->shift;
@@ -115,7 +117,7 @@ void source_read(struct source *source, const struct symtab *symtab, struct sour
 			source_add_line(source, (struct source_line){ .address = start });
 		source_add_inlining(source, (struct source_inlining){ .address = start });
 		if (is_worth_reading(module, needs))
-			add_module(source, module, needs);
+			add_module(source, module, needs, notes);
 	}
 }
 

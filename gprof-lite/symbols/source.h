@@ -3,6 +3,7 @@
 #ifndef SYMBOLS_SOURCE_H
 #define SYMBOLS_SOURCE_H
 
+#include "base/notes.h"
 #include "base/strings.h"
 #include "symbols/symtab.h"
 
@@ -32,7 +33,8 @@ struct source {
 };
 
 /* Of the named file, and of the libraries that are not the system's. */
-void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs);
+void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs,
+		 struct notes *notes);
 void source_fini(struct source *source);
 
 /* For readers.  Addresses never fall, and of two equal ones the later holds. */

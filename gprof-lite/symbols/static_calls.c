@@ -28,15 +28,17 @@ static bool is_readable_function(const struct symtab *symtab, const struct span 
 	       calls_are_known(module->object, span->high - module->shift);
 }
 
-void static_calls_find(struct static_calls *calls, const struct symtab *symtab)
+void static_calls_find(struct static_calls *calls, const struct symtab *symtab, struct notes *notes)
 {
 	AUTO(branches) struct branches branches = { 0 };
 	enum cpu cpu = symtab->object->cpu;
 
 	if ((cpu == CPU_X86 || cpu == CPU_X86_64) && !HAVE_CAPSTONE)
-		note("-c may take other bytes for a call; for exact results, install libcapstone-dev and build gprof-lite again");
+		note(notes,
+		     "-c may take other bytes for a call; for exact results, install libcapstone-dev and build gprof-lite again");
 	if (cpu == CPU_OTHER)
-		note("-c adds nothing, because the call instructions of the CPU of %s are not known",
+		note(notes,
+		     "-c adds nothing, because the call instructions of the CPU of %s are not known",
 		     symtab->object->path);
 	FOR_EACH (span, symtab->spans) {
 		const struct module *module = span_module(symtab, span);

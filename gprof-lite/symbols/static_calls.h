@@ -3,6 +3,7 @@
 #ifndef SYMBOLS_STATIC_CALLS_H
 #define SYMBOLS_STATIC_CALLS_H
 
+#include "base/notes.h"
 #include "symbols/symtab.h"
 
 /* Each has a return address, the start of a function and a count of 0. */
@@ -11,7 +12,8 @@ struct static_calls {
 	size_t length, capacity;
 };
 
-void static_calls_find(struct static_calls *calls, const struct symtab *symtab);
+void static_calls_find(struct static_calls *calls, const struct symtab *symtab,
+		       struct notes *notes);
 void static_calls_fini(struct static_calls *calls);
 
 #endif

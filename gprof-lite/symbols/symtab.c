@@ -141,7 +141,8 @@ void symtab_index(struct symtab *symtab)
 	symtab->slices[symtab->slice_count] = (uint32_t)count;
 }
 
-void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules)
+void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules,
+		 struct notes *notes)
 {
 	static const char *const placeholders[] = {
 		[SYMBOL_ID_LIBRARIES] = "<libraries>",
@@ -159,7 +160,7 @@ void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rul
 	ARRAY_SORT(object->defined, compare_raw_symbols);
 	cut_sections(symtab, rules.functions_only);
 	symtab_index(symtab);
-	merge_cold_parts(symtab);
+	merge_cold_parts(symtab, notes);
 	if (rules.without_static)
 		merge_static_functions(symtab);
 }
@@ -194,7 +195,7 @@ static void copy_spans(struct symtab *symtab, const struct symtab *own, const st
 }
 
 uint32_t symtab_append(struct symtab *symtab, struct object *object, struct module module,
-		       struct symbol_rules rules)
+		       struct symbol_rules rules, struct notes *notes)
 {
 	const struct object *named = symtab->object;
 	uint64_t named_end = named->sections.length ? ARRAY_LAST(named->sections).high : 0;
@@ -209,7 +210,7 @@ uint32_t symtab_append(struct symtab *symtab, struct object *object, struct modu
 	if (object) {
 		AUTO(symtab) struct symtab own;
 
-		symtab_init(&own, object, rules);
+		symtab_init(&own, object, rules, notes);
 		copy_spans(symtab, &own, &ARRAY_LAST(symtab->modules));
 	} else {
 		add_span(symtab,

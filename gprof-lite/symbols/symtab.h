@@ -6,6 +6,7 @@
 #ifndef SYMBOLS_SYMTAB_H
 #define SYMBOLS_SYMTAB_H
 
+#include "base/notes.h"
 #include "record_format.h"
 #include "symbols/object.h"
 
@@ -71,7 +72,8 @@ struct symbol_rules {
 };
 
 /* Sorts the object's symbols.  The object must outlive the table. */
-void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules);
+void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules,
+		 struct notes *notes);
 void symtab_fini(struct symtab *symtab);
 
 /*
@@ -79,7 +81,7 @@ void symtab_fini(struct symtab *symtab);
  * Nothing can be looked up until the table is indexed again.
  */
 uint32_t symtab_append(struct symtab *symtab, struct object *object, struct module module,
-		       struct symbol_rules rules);
+		       struct symbol_rules rules, struct notes *notes);
 void symtab_index(struct symtab *symtab);
 
 static inline const struct module *symbol_module(const struct symtab *symtab,

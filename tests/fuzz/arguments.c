@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		argv[argc++] = strsep(&rest, "\n");
 
 	AUTO(options) struct options options = { 0 };
-	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(notes) struct notes notes = { 0 };
+	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
 	AUTO(profile) struct profile profile;
 
 	fuzz_make_object(&inputs.object, 0);
@@ -27,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* No file that the arguments name is read or written. */
 	options.reports &= ~(unsigned)(REPORT_SUM | REPORT_FILE_ORDER);
 	options.output_path = "/dev/null";
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
 	fuzz_report(&inputs, &profile);
 	return 0;
 }

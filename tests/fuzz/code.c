@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 
 	struct options options = { .output_path = "/dev/null", .with_static_calls = true };
-	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(notes) struct notes notes = { 0 };
+	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
 	AUTO(profile) struct profile profile;
 	struct object *object = &inputs.object;
 
@@ -31,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.high = TABLE_START + size - 1,
 		.bytes = data + 1,
 	};
-	symtab_init(&inputs.symtab, object, options.symbol_rules);
+	symtab_init(&inputs.symtab, object, options.symbol_rules, inputs.notes);
 	object_counts_calls(object);
 	fuzz_report(&inputs, &profile);
 	return 0;

@@ -10,14 +10,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.source_directories = (char[]){ "" },
 		.style = { .least_count = 1, .top_lines = 3 },
 	};
-	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(notes) struct notes notes = { 0 };
+	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
 	AUTO(profile) struct profile profile;
 
 	fuzz_make_object(&inputs.object, 0);
 	fuzz_make_profile(&profile);
 	if (!fuzz_succeeds(line_counts_read(&inputs.gcov, fuzz_file(data, size))))
 		return 0;
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
 	fuzz_report(&inputs, &profile);
 	return 0;
 }

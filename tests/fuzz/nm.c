@@ -9,7 +9,8 @@ static void read_as(const char *path, bool is_map)
 		.output_path = "/dev/null",
 		.with_unused = true,
 	};
-	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(notes) struct notes notes = { 0 };
+	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
 	AUTO(profile) struct profile profile;
 	struct nm_listing *listing = is_map ? &inputs.file_map : &inputs.symbol_table;
 
@@ -18,7 +19,7 @@ static void read_as(const char *path, bool is_map)
 	if (!fuzz_succeeds(nm_listing_read(listing, path, is_map)) ||
 	    (!is_map && !fuzz_succeeds(nm_listing_replace_symbols(listing, &inputs.object))))
 		return;
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
 	fuzz_report(&inputs, &profile);
 }
 

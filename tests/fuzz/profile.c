@@ -19,14 +19,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.output_path = "/dev/null",
 		.by_line = *data & 64,
 	};
-	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(notes) struct notes notes = { 0 };
+	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
 	AUTO(profile) struct profile profile = { 0 };
 	AUTO(recording) struct recording *recording = NULL;
 
 	fuzz_make_object(&inputs.object, *data);
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
 	if (!fuzz_succeeds(profile_load(&profile, &recording, path, inputs.object.target,
-					options.profile_format)) ||
+					options.profile_format, inputs.notes)) ||
 	    recording)
 		return 0;
 
@@ -34,7 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	/* It goes on regardless, as with --force. */
 	if (mismatch)
-		fuzz_succeeds(rebase_if_unambiguous(&inputs.symtab, &profile, mismatch));
+		fuzz_succeeds(
+			rebase_if_unambiguous(&inputs.symtab, &profile, mismatch, inputs.notes));
 	fuzz_report(&inputs, &profile);
 	return 0;
 }

@@ -60,7 +60,7 @@ static bool read_runs(struct inputs *inputs, const char *path)
 					 .force = true };
 	struct recording *recording = NULL;
 
-	if (!fuzz_succeeds(recording_load(&recording, path, RECORD_WHOLE)))
+	if (!fuzz_succeeds(recording_load(&recording, path, RECORD_WHOLE, inputs->notes)))
 		return false;
 	ARRAY_PUSH(inputs->runs.recordings) = recording;
 	ARRAY_PUSH(inputs->paths) = path;
@@ -73,7 +73,7 @@ static bool read_runs(struct inputs *inputs, const char *path)
 	sum_init(&inputs->sum, &inputs->symtab);
 	sum_init(&inputs->classic_sum, &inputs->symtab);
 	return fuzz_succeeds(runs_resolve(&inputs->runs, &inputs->symtab, &search,
-					  &inputs->is_doubtful)) &&
+					  &inputs->is_doubtful, inputs->notes)) &&
 	       fuzz_succeeds(runs_add_totals(&inputs->runs, &inputs->sum));
 }
 
@@ -115,14 +115,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.by_line = *data & 4,
 		.per_thread = (*data & 9) == 8,
 	};
-	AUTO(inputs) struct inputs inputs = { .options = &options };
+	AUTO(notes) struct notes notes = { 0 };
+	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
 
 	if (*data & 128)
 		choose_view(&options, *data);
 	if (!(*data & 16))
 		mend_checks(bytes, size - 1);
 	fuzz_make_object(&inputs.object, 0);
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules);
+	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
 	if (!read_runs(&inputs, fuzz_file(bytes, size - 1)))
 		return 0;
 	FOR_EACH_PROCESS (process, inputs.runs) {
@@ -136,7 +137,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (options.view.view && limits_have_range(options.view.limits))
 		runs_keep_samples(&inputs.runs, options.view.limits.since_ns,
 				  options.view.limits.until_ns);
-	fuzz_succeeds(choose_threads(&inputs.threads, &inputs.runs, &options.threads));
+	fuzz_succeeds(
+		choose_threads(&inputs.threads, &inputs.runs, &options.threads, inputs.notes));
 	fuzz_write_reports(&inputs);
 	return 0;
 }

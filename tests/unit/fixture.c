@@ -11,6 +11,7 @@ struct profile profile = { .unit = { "seconds", 's' } };
 struct filters filters;
 struct tally tally;
 struct graph graph;
+struct notes notes;
 
 void add_symbol(const char *name, uint64_t offset, uint64_t size)
 {
@@ -34,7 +35,7 @@ void finish_symbols(uint64_t text_size)
 		.high = TEXT_START + text_size,
 		.is_code = true,
 	};
-	symtab_init(&symtab, &object, (struct symbol_rules){ 0 });
+	symtab_init(&symtab, &object, (struct symbol_rules){ 0 }, &notes);
 }
 
 void make_functions(uint32_t count)
@@ -81,7 +82,7 @@ void analyse(void)
 	sum_init(&sum, &symtab);
 	ck_assert_ptr_null(sum_add(&sum, &profile));
 	sum_finish(&sum);
-	selection_init(&selection, &filters, &locator);
+	selection_init(&selection, &filters, &locator, &notes);
 	tally_init(&tally, &sum, &no_stacks, &locator, &selection);
 	graph_init(&graph, &tally, (struct graph_settings){ 0 });
 }

@@ -13,6 +13,7 @@ extern struct profile profile;
 extern struct filters filters;
 extern struct tally tally;
 extern struct graph graph;
+extern struct notes notes;
 
 void add_symbol(const char *name, uint64_t offset, uint64_t size);
 

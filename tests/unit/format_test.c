@@ -56,7 +56,7 @@ static struct error *load(void)
 	profile_fini(&profile);
 	profile = (struct profile){ 0 };
 	return profile_load(&profile, &(struct recording *){ NULL }, path, object.target,
-			    PROFILE_ANY);
+			    PROFILE_ANY, &notes);
 }
 
 REPEATED_TEST(large_counts_survive_the_file, 50)

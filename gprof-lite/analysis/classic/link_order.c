@@ -124,7 +124,7 @@ static void index_map(struct counter *index, struct strings *strings, const stru
 }
 
 void link_order_of_files(struct link_order *order, const struct tally *tally,
-			 const struct nm_listing *map)
+			 const struct nm_listing *map, struct notes *notes)
 {
 	AUTO(link_order) struct link_order functions = { 0 };
 	AUTO(strings) struct strings strings = { 0 };
@@ -142,7 +142,8 @@ void link_order_of_files(struct link_order *order, const struct tally *tally,
 			ARRAY_PUSH(*order) = file;
 	}
 	if (!order->length)
-		note("%s has no function of %s, so its files keep their order; run nm without -C",
+		note(notes,
+		     "%s has no function of %s, so its files keep their order; run nm without -C",
 		     map->text.path, tally->locator->symtab->object->path);
 	FOR_EACH (symbol, map->symbols)
 		if (counter_position(&listed, key_of(&strings, symbol->file)) == order->length)

@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_CLASSIC_LINK_ORDER_H
 #define ANALYSIS_CLASSIC_LINK_ORDER_H
 
+#include "base/notes.h"
 #include "model/tally.h"
 #include "symbols/nm.h"
 
@@ -14,7 +15,7 @@ struct link_order {
 
 void link_order_of_functions(struct link_order *order, const struct tally *tally);
 void link_order_of_files(struct link_order *order, const struct tally *tally,
-			 const struct nm_listing *map);
+			 const struct nm_listing *map, struct notes *notes);
 void link_order_fini(struct link_order *order);
 
 #endif

@@ -236,7 +236,8 @@ static bool was_unused(struct search *search, const struct search *other, const 
 }
 
 /* Finds which missing counts are 0, and adds up the functions that have a count on both sides. */
-static void settle_calls(struct comparison *comparison, const struct compared sides[SIDES])
+static void settle_calls(struct comparison *comparison, const struct compared sides[SIDES],
+			 struct notes *notes)
 {
 	struct change *total = &comparison->total;
 	struct search searches[SIDES];
@@ -254,7 +255,8 @@ static void settle_calls(struct comparison *comparison, const struct compared si
 				unknown += !change->knows_calls[side];
 			}
 		if (unknown)
-			note("the %s may not have counted %zu function%s that the other did; such calls are blank, and are left out of the total and of --fail-on=calls",
+			note(notes,
+			     "the %s may not have counted %zu function%s that the other did; such calls are blank, and are left out of the total and of --fail-on=calls",
 			     side_name(side), unknown, unknown == 1 ? "" : "s");
 	}
 	for (enum side side = OLD; side < SIDES; side++) {
@@ -403,7 +405,8 @@ static int by_weight(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
-void comparison_init(struct comparison *comparison, const struct compared sides[SIDES])
+void comparison_init(struct comparison *comparison, const struct compared sides[SIDES],
+		     struct notes *notes)
 {
 	AUTO(counter) struct counter index = { 0 };
 	struct noise noises[SIDES] = { find_noise(sides[OLD]), find_noise(sides[NEW]) };
@@ -413,11 +416,12 @@ void comparison_init(struct comparison *comparison, const struct compared sides[
 							   noises[NEW].knows_spread };
 	add_side(comparison, &index, sides[OLD].graph, &noises[OLD], OLD);
 	add_side(comparison, &index, sides[NEW].graph, &noises[NEW], NEW);
-	settle_calls(comparison, sides);
+	settle_calls(comparison, sides, notes);
 	mark_changes(comparison, noises);
 	ARRAY_SORT(comparison->changes, by_weight);
 	if (noises[OLD].run_count != noises[NEW].run_count)
-		note("the old profile has %zu runs and the new one %zu; their sums are compared as they are",
+		note(notes,
+		     "the old profile has %zu runs and the new one %zu; their sums are compared as they are",
 		     noises[OLD].run_count, noises[NEW].run_count);
 	noise_fini(&noises[OLD]);
 	noise_fini(&noises[NEW]);

@@ -4,6 +4,7 @@
 #define ANALYSIS_COMPARE_COMPARISON_H
 
 #include "analysis/graph/graph.h"
+#include "base/notes.h"
 
 enum side { OLD, NEW, SIDES };
 
@@ -37,7 +38,8 @@ struct comparison {
 
 enum measure_kind { MEASURE_TIME, MEASURE_CALLS };
 
-void comparison_init(struct comparison *comparison, const struct compared sides[SIDES]);
+void comparison_init(struct comparison *comparison, const struct compared sides[SIDES],
+		     struct notes *notes);
 void comparison_fini(struct comparison *comparison);
 
 /* The total, or else the function, that has grown by more than that share of the old total; or

@@ -156,7 +156,8 @@ static bool was_run(const struct listed_file *file)
 	return false;
 }
 
-static bool can_be_listed(struct listing *listing, const struct listed_file *file)
+static bool can_be_listed(struct listing *listing, const struct listed_file *file,
+			  struct notes *notes)
 {
 	const struct object *object = listing->tally->locator->source->newest;
 	struct stat status;
@@ -166,13 +167,14 @@ static bool can_be_listed(struct listing *listing, const struct listed_file *fil
 		return false;
 	}
 	if (is_clearly_later(modification_time(&status), object->modified))
-		note("%s is newer than %s; if it was edited, the figures may be on the wrong lines",
+		note(notes,
+		     "%s is newer than %s; if it was edited, the figures may be on the wrong lines",
 		     file->path, object->path);
 	return true;
 }
 
 void listing_init(struct listing *listing, const struct tally *tally,
-		  struct listing_settings settings)
+		  struct listing_settings settings, struct notes *notes)
 {
 	struct marks marks = { 0 };
 	size_t kept = 0;
@@ -184,21 +186,24 @@ void listing_init(struct listing *listing, const struct tally *tally,
 	free(marks.items);
 	FOR_EACH (file, listing->files)
 		if ((settings.with_unused || file->has_gcov || was_run(file)) &&
-		    can_be_listed(listing, file))
+		    can_be_listed(listing, file, notes))
 			listing->files.items[kept++] = *file;
 		else
 			free(file->lines.items);
 	listing->files.length = kept;
 	if (!settings.is_quiet)
 		FOR_EACH (path, listing->missing)
-			note("the source file %s cannot be found, and is not listed; name its directory with -I",
+			note(notes,
+			     "the source file %s cannot be found, and is not listed; name its directory with -I",
 			     *path);
 	FOR_EACH (file, listing->files)
 		if (settings.gcov->was_read && !file->has_gcov && !settings.is_quiet)
-			note("--gcov has no counts for %s, so its listing and summary count functions, not lines",
+			note(notes,
+			     "--gcov has no counts for %s, so its listing and summary count functions, not lines",
 			     file->path);
 	if (settings.repeats_counts && !tally->sum->blocks.length)
-		note("the profile has no basic-block counts, so -x gives each line its function's calls, not its own executions");
+		note(notes,
+		     "the profile has no basic-block counts, so -x gives each line its function's calls, not its own executions");
 }
 
 void listing_fini(struct listing *listing)

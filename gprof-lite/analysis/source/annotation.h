@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_SOURCE_ANNOTATION_H
 #define ANALYSIS_SOURCE_ANNOTATION_H
 
+#include "base/notes.h"
 #include "input/gcov.h"
 #include "model/tally.h"
 
@@ -43,7 +44,7 @@ struct listing {
 
 /* The tally is by line.  Writes notes on files that are missing or newer. */
 void listing_init(struct listing *listing, const struct tally *tally,
-		  struct listing_settings settings);
+		  struct listing_settings settings, struct notes *notes);
 void listing_fini(struct listing *listing);
 
 /* Remembers which file each recorded path leads to.  All but the listing is zero at first. */

@@ -147,36 +147,42 @@ bool traces_have_times(const struct traces *traces)
 	return true;
 }
 
-static void diagnose_file(const struct trace_file *file)
+static void diagnose_file(const struct trace_file *file, struct notes *notes)
 {
 	const struct gmon_trace_chunk *chunk = &file->process->trace.chunk;
 	const char *path = file->recording->path;
 
 	if (file->damage)
-		error_note(file->damage, "events are missing, so counts and times may be too low");
+		note_error(notes, file->damage,
+			   "events are missing, so counts and times may be too low");
 	if (chunk->flags & GMON_TRACE_FULL)
-		note("%s: the trace reached its limit of %" PRIu64
+		note(notes,
+		     "%s: the trace reached its limit of %" PRIu64
 		     " KB, so it has only its start and each thread's last events; raise GMON_TRACE_SIZE, or set GMON_TRACE_RING or a filter",
 		     path, chunk->size_limit >> 10);
 	if (chunk->flags & GMON_TRACE_WRAPPED)
-		note("%s: the trace is a ring of %" PRIu64 " KB, so it has only the end of the run",
+		note(notes,
+		     "%s: the trace is a ring of %" PRIu64 " KB, so it has only the end of the run",
 		     path, chunk->size_limit >> 10);
 	if (chunk->flags & GMON_TRACE_UNWRITABLE)
-		note("%s: the trace could not all be written, so events are missing", path);
+		note(notes, "%s: the trace could not all be written, so events are missing", path);
 	if (chunk->flags & GMON_TRACE_DISTURBED)
-		note("%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
+		note(notes,
+		     "%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
 		     path);
 	if (chunk->flags & GMON_TRACE_LOST_STACK)
-		note("%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
+		note(notes,
+		     "%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
 		     path);
 	if (chunk->lost_calls)
-		note("%s: %" PRIu64
+		note(notes,
+		     "%s: %" PRIu64
 		     " calls are missing from the trace: over a million deep, in a long signal handler, or for lack of memory",
 		     path, chunk->lost_calls);
 }
 
-void traces_diagnose(const struct traces *traces)
+void traces_diagnose(const struct traces *traces, struct notes *notes)
 {
 	FOR_EACH (process, traces->processes)
-		diagnose_file(&(*process)->file);
+		diagnose_file(&(*process)->file, notes);
 }

@@ -4,6 +4,7 @@
 #define ANALYSIS_TRACE_TRACES_H
 
 #include "analysis/trace/function_list.h"
+#include "base/notes.h"
 #include "input/trace_file.h"
 
 /* Times are in nanoseconds since the start of the process's run. */
@@ -70,6 +71,6 @@ void traces_fini(struct traces *traces);
 bool traces_have_times(const struct traces *traces);
 
 /* After they have been read: tells of all that they lack. */
-void traces_diagnose(const struct traces *traces);
+void traces_diagnose(const struct traces *traces, struct notes *notes);
 
 #endif

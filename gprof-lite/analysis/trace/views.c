@@ -184,7 +184,7 @@ void views_fini(struct views *views)
 	view_functions_fini(&views->functions);
 }
 
-static void diagnose_stats(const struct views *views)
+static void diagnose_stats(const struct views *views, struct notes *notes)
 {
 	const double least_subtracted_ns = 2e6;
 	const struct call_stats *stats = &views->stats;
@@ -194,15 +194,18 @@ static void diagnose_stats(const struct views *views)
 
 	/* A process may die between the two hooks of a call. */
 	if (!is_filtered && traced + views->traces.threads.length < counted)
-		note("the trace has %" PRIu64 " of the %" PRIu64
+		note(notes,
+		     "the trace has %" PRIu64 " of the %" PRIu64
 		     " calls that were counted; the others were not traced, and their time is their traced callers'",
 		     traced, counted);
 	if (stats->parts.is_cut)
-		note("over %d calls of coroutines were unfinished or had moved between threads, so the figures for one call leave some of those out; choose less with --since and --until",
+		note(notes,
+		     "over %d calls of coroutines were unfinished or had moved between threads, so the figures for one call leave some of those out; choose less with --since and --until",
 		     MOST_SPLIT_CALLS);
 	if (stats->subtracted_ns > 2 * stats->total.cpu_ns &&
 	    stats->subtracted_ns > least_subtracted_ns)
-		note("the hooks took longer than the program, so times are uncertain by about %.0f ns for each call, traced or filtered, and a callee may seem longer than its caller; the flat profile's samples do not depend on that",
+		note(notes,
+		     "the hooks took longer than the program, so times are uncertain by about %.0f ns for each call, traced or filtered, and a callee may seem longer than its caller; the flat profile's samples do not depend on that",
 		     fmax(1, stats->hook_ns / 10));
 }
 
@@ -213,28 +216,33 @@ static bool is_notable(double part_ns, double whole_ns)
 	return part_ns > least_ns && part_ns > least_share * whole_ns;
 }
 
-static void diagnose_switches(struct spent doubtful, struct spent total)
+static void diagnose_switches(struct spent doubtful, struct spent total, struct notes *notes)
 {
 	if (is_notable(doubtful.cpu_ns, total.cpu_ns))
-		note("%.0f%% of the CPU time is next to switches between coroutines, with no traced entry or exit to tell on which side; the flat profile will show where it belongs, as will a traced function around each switch",
+		note(notes,
+		     "%.0f%% of the CPU time is next to switches between coroutines, with no traced entry or exit to tell on which side; the flat profile will show where it belongs, as will a traced function around each switch",
 		     fmin(100 * doubtful.cpu_ns / total.cpu_ns, 100));
 	if (is_notable(doubtful.wait_ns, total.wait_ns))
-		note("%.0f%% of the waiting is next to switches between coroutines, and may belong to the calls on either side",
+		note(notes,
+		     "%.0f%% of the waiting is next to switches between coroutines, and may belong to the calls on either side",
 		     fmin(100 * doubtful.wait_ns / total.wait_ns, 100));
 }
 
-static void diagnose_ends(struct spent unplaced, struct spent total)
+static void diagnose_ends(struct spent unplaced, struct spent total, struct notes *notes)
 {
 	if (is_notable(unplaced.cpu_ns, total.cpu_ns))
-		note("%.0f%% of the CPU time is at the ends of calls that did not return; part of it may belong where their exceptions or jumps landed, as the flat profile will show",
+		note(notes,
+		     "%.0f%% of the CPU time is at the ends of calls that did not return; part of it may belong where their exceptions or jumps landed, as the flat profile will show",
 		     fmin(100 * unplaced.cpu_ns / total.cpu_ns, 100));
 	if (is_notable(unplaced.wait_ns, total.wait_ns))
-		note("%.0f%% of the waiting is next to calls whose ends were not seen, after a tail call of untraced code or a jump; it may belong to them or to their callers",
+		note(notes,
+		     "%.0f%% of the waiting is next to calls whose ends were not seen, after a tail call of untraced code or a jump; it may belong to them or to their callers",
 		     fmin(100 * unplaced.wait_ns / total.wait_ns, 100));
 }
 
 /* It is known only for whole processes, of which the view may show a part. */
-static void diagnose_ready_time(const struct traces *traces, struct spent total)
+static void diagnose_ready_time(const struct traces *traces, struct spent total,
+				struct notes *notes)
 {
 	const double least_ns = 50e6;
 	double ready_ns = 0;
@@ -247,11 +255,12 @@ static void diagnose_ready_time(const struct traces *traces, struct spent total)
 	}
 	ready_ns = fmin(ready_ns, total.wait_ns);
 	if (ready_ns >= least_ns && is_notable(ready_ns, fmin(total.cpu_ns, total.wait_ns)))
-		note("up to %.2f s of the %.2f s of waiting was not blocked but ready to run, with no CPU free",
+		note(notes,
+		     "up to %.2f s of the %.2f s of waiting was not blocked but ready to run, with no CPU free",
 		     ready_ns / NS_PER_UNIT, total.wait_ns / NS_PER_UNIT);
 }
 
-static void diagnose_times(const struct views *views)
+static void diagnose_times(const struct views *views, struct notes *notes)
 {
 	struct unplaced unplaced = { 0 };
 	struct spent total = { 0 };
@@ -264,12 +273,12 @@ static void diagnose_times(const struct views *views)
 		total = views->stats.total;
 	else if (views->tree.contexts.length)
 		total = views->tree.contexts.items->total;
-	diagnose_ends(unplaced.at_ends, total);
-	diagnose_switches(unplaced.at_switches, total);
-	diagnose_ready_time(&views->traces, total);
+	diagnose_ends(unplaced.at_ends, total, notes);
+	diagnose_switches(unplaced.at_switches, total, notes);
+	diagnose_ready_time(&views->traces, total, notes);
 }
 
-static void diagnose_budget(const struct views *views)
+static void diagnose_budget(const struct views *views, struct notes *notes)
 {
 	const struct time_line_budget *budget = &views->budget;
 	const char *holder = views->settings->view == VIEW_PAGE ?
@@ -277,70 +286,82 @@ static void diagnose_budget(const struct views *views)
 				     "the time line has";
 
 	if (budget->kept_calls < budget->calls && budget->least_ns == -INFINITY)
-		note("the call nesting has the first %" PRIu64 " calls of %" PRIu64
+		note(notes,
+		     "the call nesting has the first %" PRIu64 " calls of %" PRIu64
 		     "; for more, raise --top",
 		     budget->kept_calls, budget->calls);
 	else if (budget->kept_calls < budget->calls)
-		note("%s the %" PRIu64 " calls of %.3f us or more, of %" PRIu64
+		note(notes,
+		     "%s the %" PRIu64 " calls of %.3f us or more, of %" PRIu64
 		     "; for shorter ones, choose less with --since and --until, or raise --top",
 		     holder, budget->kept_calls, budget->least_ns / 1000, budget->calls);
 	if (budget->mark_stride > 1)
-		note("%s one in %" PRIu64 " of the %" PRIu64 " marks", holder, budget->mark_stride,
-		     budget->marks);
+		note(notes, "%s one in %" PRIu64 " of the %" PRIu64 " marks", holder,
+		     budget->mark_stride, budget->marks);
 }
 
-static void diagnose_digest(const struct digest *digest)
+static void diagnose_digest(const struct digest *digest, struct notes *notes)
 {
 	if (digest->threads && digest->scale < 1)
-		note("to stay small, the page has %.2g%% of the usual room for samples and calls",
+		note(notes,
+		     "to stay small, the page has %.2g%% of the usual room for samples and calls",
 		     100 * digest->scale);
 	if (digest->has_cut_stacks)
-		note("the page has no room for the rarest stacks; their time is under <callers left out>, so totals in the flame graph and in a selection are too low");
+		note(notes,
+		     "the page has no room for the rarest stacks; their time is under <callers left out>, so totals in the flame graph and in a selection are too low");
 	if (digest->has_cut_functions)
-		note("the rarest samples lack their functions too, so self times in the flame graph and in a selection are too low; for more, choose threads with --thread");
+		note(notes,
+		     "the rarest samples lack their functions too, so self times in the flame graph and in a selection are too low; for more, choose threads with --thread");
 	if (digest->sample_stride > 1)
-		note("the page has the moments of one sample in %" PRIu64
+		note(notes,
+		     "the page has the moments of one sample in %" PRIu64
 		     ", so a range of time is less precise than the whole",
 		     digest->sample_stride);
 	if (digest->threads && !digest->has_thread_calls)
-		note("the page has no room for each thread's calls; for those, choose threads with --thread");
+		note(notes,
+		     "the page has no room for each thread's calls; for those, choose threads with --thread");
 	if (digest->has_cut_details)
-		note("the time line and the call nesting have no room for the arguments of later calls; for those, choose less with --since and --until");
+		note(notes,
+		     "the time line and the call nesting have no room for the arguments of later calls; for those, choose less with --since and --until");
 	if (digest->least_lapse_ns[LAPSE_WAIT] > 0)
-		note("the time line shows only waits of %.0f us or more",
+		note(notes, "the time line shows only waits of %.0f us or more",
 		     digest->least_lapse_ns[LAPSE_WAIT] / 1000);
 	if (digest->least_lapse_ns[LAPSE_OWN] > 0)
-		note("the time line shows the profiler's work only where it took %.0f us or more",
+		note(notes,
+		     "the time line shows the profiler's work only where it took %.0f us or more",
 		     digest->least_lapse_ns[LAPSE_OWN] / 1000);
 }
 
-static void diagnose_range(const struct views *views)
+static void diagnose_range(const struct views *views, struct notes *notes)
 {
 	double end_ns = 0;
 
 	FOR_EACH (process, views->traces.processes)
 		end_ns = fmax(end_ns, (*process)->end_ns);
 	if (views->traces.processes.length && views->settings->limits.since_ns > end_ns)
-		note("--since is later than the last known time of the run, %.6f s",
+		note(notes, "--since is later than the last known time of the run, %.6f s",
 		     end_ns / NS_PER_UNIT);
 }
 
-void views_diagnose(const struct views *views)
+void views_diagnose(const struct views *views, struct notes *notes)
 {
-	traces_diagnose(&views->traces);
+	traces_diagnose(&views->traces, notes);
 	if (views->traces.processes.length && !views->traces.threads.length)
-		note("the trace has no events of these threads: it was paused, or its filters chose nothing");
+		note(notes,
+		     "the trace has no events of these threads: it was paused, or its filters chose nothing");
 	if (views->settings->view == VIEW_STATS)
-		diagnose_stats(views);
+		diagnose_stats(views, notes);
 	if (views->tree.is_sampled && views->functions.graph->stackless_ns > 0)
-		note("%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
+		note(notes,
+		     "%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
 		     views->functions.graph->stackless_ns / NS_PER_UNIT);
 	if (views->settings->view != VIEW_STACKS)
-		diagnose_times(views);
-	diagnose_budget(views);
-	diagnose_digest(&views->digest);
-	diagnose_range(views);
+		diagnose_times(views, notes);
+	diagnose_budget(views, notes);
+	diagnose_digest(&views->digest, notes);
+	diagnose_range(views, notes);
 	if (views->tree.is_cut)
-		note("the tree is cut at %d contexts, and the time of later ones is their callers'; narrow it with --depth or --function",
+		note(notes,
+		     "the tree is cut at %d contexts, and the time of later ones is their callers'; narrow it with --depth or --function",
 		     MOST_CONTEXTS);
 }

@@ -6,6 +6,7 @@
 #include "analysis/page/page_data.h"
 #include "analysis/trace/call_stats.h"
 #include "analysis/trace/context_tree.h"
+#include "base/notes.h"
 
 enum view {
 	VIEW_NONE,
@@ -67,6 +68,6 @@ void views_fini(struct views *views);
 bool views_shrink_digest(struct views *views, double factor);
 
 /* Once all events have been read: tells of what the view lacks. */
-void views_diagnose(const struct views *views);
+void views_diagnose(const struct views *views, struct notes *notes);
 
 #endif

@@ -70,7 +70,7 @@ static void write_missing_counts(struct printer *out, const struct tally *tally)
 	}
 }
 
-struct error *callgrind_write(struct printer *out, const struct graph *graph)
+struct error *callgrind_write(struct printer *out, const struct graph *graph, struct notes *notes)
 {
 	AUTO(counter) struct counter numbers = { 0 };
 	uint64_t total_ns = 0;
@@ -99,6 +99,7 @@ struct error *callgrind_write(struct printer *out, const struct graph *graph)
 				has_uncounted |= !(*call)->count;
 			}
 	if (has_uncounted)
-		note("the callgrind format has no unknown count, so each call that was not counted has a count of 1");
+		note(notes,
+		     "the callgrind format has no unknown count, so each call that was not counted has a count of 1");
 	return NULL;
 }

@@ -36,7 +36,8 @@ static void write_row(struct printer *out, const struct graph *graph, const stru
 	print(out, "\r\n");
 }
 
-struct error *csv_write(struct printer *out, const struct graph *graph)
+struct error *csv_write(struct printer *out, const struct graph *graph,
+			__attribute__((unused)) struct notes *notes)
 {
 	AUTO(missing_counts) struct missing_counts missing;
 

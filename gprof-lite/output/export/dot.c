@@ -70,7 +70,8 @@ static void write_missing_counts(struct printer *out, const struct tally *tally)
 	}
 }
 
-struct error *dot_write(struct printer *out, const struct graph *graph)
+struct error *dot_write(struct printer *out, const struct graph *graph,
+			__attribute__((unused)) struct notes *notes)
 {
 	AUTO(pruned_graph) struct pruned_graph pruned;
 
@@ -100,13 +101,14 @@ struct error *dot_write(struct printer *out, const struct graph *graph)
 	return NULL;
 }
 
-struct error *svg_write(struct printer *out, const struct graph *graph)
+struct error *svg_write(struct printer *out, const struct graph *graph,
+			__attribute__((unused)) struct notes *notes)
 {
 	AUTO(graphviz) struct graphviz graphviz = { 0 };
 	struct error *error = graphviz_open(&graphviz);
 
 	if (!error)
-		error = dot_write(graphviz.source, graph);
+		error = dot_write(graphviz.source, graph, notes);
 	if (!error)
 		error = graphviz_run(&graphviz, "-Tsvg");
 	if (!error)

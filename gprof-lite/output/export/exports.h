@@ -3,14 +3,15 @@
 #ifndef OUTPUT_EXPORT_EXPORTS_H
 #define OUTPUT_EXPORT_EXPORTS_H
 
+#include "base/notes.h"
 #include "output/text/trace_fields.h"
 
 /* None of these fails but the last, which runs Graphviz. */
-struct error *json_write(struct printer *out, const struct graph *graph);
-struct error *csv_write(struct printer *out, const struct graph *graph);
-struct error *callgrind_write(struct printer *out, const struct graph *graph);
-struct error *dot_write(struct printer *out, const struct graph *graph);
-struct error *svg_write(struct printer *out, const struct graph *graph);
+struct error *json_write(struct printer *out, const struct graph *graph, struct notes *notes);
+struct error *csv_write(struct printer *out, const struct graph *graph, struct notes *notes);
+struct error *callgrind_write(struct printer *out, const struct graph *graph, struct notes *notes);
+struct error *dot_write(struct printer *out, const struct graph *graph, struct notes *notes);
+struct error *svg_write(struct printer *out, const struct graph *graph, struct notes *notes);
 
 void folded_write(const struct view_page *page);
 void pprof_write(const struct view_page *page);

@@ -95,7 +95,8 @@ static void write_omissions(struct printer *out, const struct uncounted *uncount
 	}
 }
 
-struct error *json_write(struct printer *out, const struct graph *graph)
+struct error *json_write(struct printer *out, const struct graph *graph,
+			 __attribute__((unused)) struct notes *notes)
 {
 	const struct sum *sum = graph->tally->sum;
 	const char *separator = "";

@@ -116,7 +116,8 @@ static void write_comparison(struct json_writer *json, const struct view_page *p
 	json_close(json, ']');
 	json_close(json, '}');
 	if (count < comparison->changes.length)
-		note("the comparison has the %zu largest changes of %zu; as text it has them all",
+		note(page->notes,
+		     "the comparison has the %zu largest changes of %zu; as text it has them all",
 		     count, comparison->changes.length);
 }
 
@@ -160,14 +161,37 @@ double html_room_for_digest(const struct view_page *page)
 	       ((double)printer_position(gauge) - tables);
 }
 
-static void diagnose_size(const struct json_writer *json)
+static void diagnose_size(const struct json_writer *json, struct notes *notes)
 {
 	if (json->cut_names)
-		note("names of over %zu bytes have lost their middles in the page; the other formats have them whole",
+		note(notes,
+		     "names of over %zu bytes have lost their middles in the page; the other formats have them whole",
 		     json->longest_name);
 	if (printer_position(json->out) > MOST_PAGE_BYTES)
-		note("the page takes %.0f MB and may be slow to open, as it has every function, arc and thread, and the calls that --top asks for",
+		note(notes,
+		     "the page takes %.0f MB and may be slow to open, as it has every function, arc and thread, and the calls that --top asks for",
 		     (double)printer_position(json->out) / 1e6);
+}
+
+/*
+ * A page is read without the terminal that it was made on, so it repeats the notes.  Of very many
+ * it keeps both ends, because those on what the page leaves out come last.
+ */
+static void write_notes(struct json_writer *json, const struct notes *notes)
+{
+	enum { FIRST_NOTES = 150, MOST_NOTES = 200 };
+
+	json_open(json, "notes", '[');
+	for (size_t i = 0; i < notes->length; i++) {
+		bool is_gap = i == FIRST_NOTES && notes->length > MOST_NOTES;
+
+		json_put_text(json, NULL,
+			      is_gap ? "further notes were only on standard error" :
+				       notes->items[i]);
+		if (is_gap)
+			i += notes->length - MOST_NOTES;
+	}
+	json_close(json, ']');
 }
 
 void html_write(const struct view_page *page)
@@ -180,13 +204,12 @@ void html_write(const struct view_page *page)
 	json_open(&json, NULL, '{');
 	write_tables(&json, views, &files);
 	html_write_digest(&json, views, &files);
-	html_write_layout(&json, &views->functions);
-	html_write_source(&json, page->listing);
+	html_write_layout(&json, &views->functions, page->notes);
+	html_write_source(&json, page->listing, page->notes);
 	if (page->comparison)
 		write_comparison(&json, page);
-	diagnose_size(&json);
-	/* A page is read without the terminal that it was made on. */
-	JSON_COLUMN(&json, "notes", text, each, *notes_so_far(), *each);
+	diagnose_size(&json, page->notes);
+	write_notes(&json, page->notes);
 	json_close(&json, '}');
 	print(page->out, (const char *)html_tail);
 }

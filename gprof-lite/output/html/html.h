@@ -3,6 +3,7 @@
 #ifndef OUTPUT_HTML_HTML_H
 #define OUTPUT_HTML_HTML_H
 
+#include "base/notes.h"
 #include "output/export/exports.h"
 #include "output/json_writer.h"
 
@@ -12,7 +13,9 @@ extern const unsigned char html_head[], html_tail[];
 void html_write_threads(struct json_writer *json, const struct run_threads *threads);
 void html_write_digest(struct json_writer *json, const struct views *views,
 		       struct listing_finder *files);
-void html_write_layout(struct json_writer *json, const struct view_functions *functions);
-void html_write_source(struct json_writer *json, const struct listing *listing);
+void html_write_layout(struct json_writer *json, const struct view_functions *functions,
+		       struct notes *notes);
+void html_write_source(struct json_writer *json, const struct listing *listing,
+		       struct notes *notes);
 
 #endif

@@ -21,7 +21,8 @@ static void write_boxes(struct printer *out, const struct graph *graph,
 	print(out, "}\n");
 }
 
-void html_write_layout(struct json_writer *json, const struct view_functions *functions)
+void html_write_layout(struct json_writer *json, const struct view_functions *functions,
+		       struct notes *notes)
 {
 	AUTO(pruned_graph) struct pruned_graph pruned;
 	AUTO(graphviz) struct graphviz graphviz = { 0 };
@@ -33,7 +34,7 @@ void html_write_layout(struct json_writer *json, const struct view_functions *fu
 		error = graphviz_run(&graphviz, "-Tplain");
 	}
 	if (error) {
-		error_note(error, "the call graph has only lists of callers and callees");
+		note_error(notes, error, "the call graph has only lists of callers and callees");
 		error_free(error);
 		return;
 	}

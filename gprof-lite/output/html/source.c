@@ -52,7 +52,7 @@ static bool is_long(const struct text_file *source)
 
 /* A number in the list is that of the next line. */
 static void write_text(struct json_writer *json, const struct listed_file *file,
-		       struct text_file *source, uint64_t end)
+		       struct text_file *source, uint64_t end, struct notes *notes)
 {
 	const struct listed_line *next = file->lines.items, *last = &ARRAY_LAST(file->lines);
 	bool is_excerpt = is_long(source);
@@ -72,12 +72,12 @@ static void write_text(struct json_writer *json, const struct listed_file *file,
 		expected = source->line_number + 1;
 	}
 	if (last->number > source->line_number)
-		note("%s has no line %u, so it is not the file that was compiled", file->path,
-		     (unsigned)last->number);
+		note(notes, "%s has no line %u, so it is not the file that was compiled",
+		     file->path, (unsigned)last->number);
 }
 
 static void write_file(struct json_writer *json, const struct listing *listing,
-		       const struct listed_file *file, uint64_t end)
+		       const struct listed_file *file, uint64_t end, struct notes *notes)
 {
 	AUTO(text_file) struct text_file source = { 0 };
 	struct error *error = text_file_open(&source, file->path);
@@ -92,9 +92,9 @@ static void write_file(struct json_writer *json, const struct listing *listing,
 		    line->counts.length ? (double)line->total_count : -1);
 	json_open(json, "text", '[');
 	if (error)
-		error_note(error, "its lines are not in the page");
+		note_error(notes, error, "its lines are not in the page");
 	else
-		write_text(json, file, &source, end);
+		write_text(json, file, &source, end, notes);
 	json_close(json, ']');
 	json_put_number(json, "lineCount", source.line_number);
 	json_close(json, '}');
@@ -115,7 +115,7 @@ static int by_time(const void *left, const void *right)
 	return 0;
 }
 
-void html_write_source(struct json_writer *json, const struct listing *listing)
+void html_write_source(struct json_writer *json, const struct listing *listing, struct notes *notes)
 {
 	ARRAY(struct timed_file) order = { 0 };
 	uint64_t end = printer_position(json->out) + MOST_SOURCE_BYTES;
@@ -131,11 +131,12 @@ void html_write_source(struct json_writer *json, const struct listing *listing)
 	json_open(json, "files", '[');
 	FOR_EACH (each, order)
 		if (printer_position(json->out) <= end)
-			write_file(json, listing, each->file, end);
+			write_file(json, listing, each->file, end, notes);
 	json_close(json, ']');
 	json_close(json, '}');
 	if (printer_position(json->out) > end)
-		note("the page has only the first %d MB of the source, the hottest files first; -A lists it all",
+		note(notes,
+		     "the page has only the first %d MB of the source, the hottest files first; -A lists it all",
 		     MOST_SOURCE_BYTES / 1000000);
 	free(order.items);
 }

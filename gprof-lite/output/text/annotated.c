@@ -98,14 +98,15 @@ static void write_summary(struct printer *out, const struct listed_file *file)
 }
 
 void listed_file_write(struct printer *out, const struct listing *listing,
-		       const struct listed_file *file, const struct text_style *style)
+		       const struct listed_file *file, const struct text_style *style,
+		       struct notes *notes)
 {
 	AUTO(text_file) struct text_file source = { 0 };
 	struct error *error = text_file_open(&source, file->path);
 	size_t next = 0;
 
 	if (error) {
-		note("%s is not listed: %s", file->path, error->cause);
+		note(notes, "%s is not listed: %s", file->path, error->cause);
 		error_free(error);
 		return;
 	}
@@ -120,7 +121,7 @@ void listed_file_write(struct printer *out, const struct listing *listing,
 		print(out, "\n");
 	}
 	if (next < file->lines.length)
-		note("%s has no line %" PRIu32 ", so it is not the file that was compiled",
+		note(notes, "%s has no line %" PRIu32 ", so it is not the file that was compiled",
 		     file->path, ARRAY_LAST(file->lines).number);
 	if (style->top_lines)
 		write_top_lines(out, listing->tally, file, style->top_lines);

@@ -9,6 +9,7 @@
 #include "analysis/graph/totals.h"
 #include "analysis/source/annotation.h"
 #include "analysis/source/executions.h"
+#include "base/notes.h"
 #include "output/printer.h"
 
 struct text_style {
@@ -49,6 +50,7 @@ void debug_write(struct printer *out, const struct sum *sum, uint64_t bits);
 
 /* Writes a note instead if the source cannot be read. */
 void listed_file_write(struct printer *out, const struct listing *listing,
-		       const struct listed_file *file, const struct text_style *style);
+		       const struct listed_file *file, const struct text_style *style,
+		       struct notes *notes);
 
 #endif

@@ -8,6 +8,7 @@
 
 struct view_page {
 	struct printer *out;
+	struct notes *notes;
 	const struct views *views;
 	const struct text_style *style;
 	size_t top; /* 0 for the view's default */
