@@ -16,29 +16,31 @@
  */
 
 /**
- * One thread's samples in order.  Each time is a step from the one before.
+ * One thread's samples in order.  "spot" has the position of each sample's bucket, and each time
+ * is a step from the one before.
  * @typedef {{thread: number, weight: number, spot: number[], time: number[]}} Series
  */
 
 /**
- * The columns describe spots: all the time of one thread with one stack, at one line.
+ * The columns describe buckets: all the time of one thread with one stack, at one line.
  * @typedef {{stack: number[], thread: number[], file: number[], line: number[],
  *   time: number[], series: Series[]}} SampleSet
  */
 
 /**
- * Stretches between two events, and the time in each that was not the program's.
- * @typedef {{start: number[], end: number[], time: number[]}} Lapses
+ * A stall is a stretch between two events in which the thread did not run the program for a time.
+ * @typedef {{start: number[], end: number[], time: number[]}} Stalls
  */
 
 /**
+ * One traced thread, of which "lanes" is the list.
  * Calls are in the order of their entries, and each start is a step from the one before.
  * A remark has a call's position, whether all of it was seen, and its arguments.
  * Overhead is the profiler's work beyond its hooks.
  * @typedef {{thread: number, tid: number, function: number[], depth: number[], start: number[],
  *   length: number[], waiting: number[], overhead: number[],
- *   remarks: [number, boolean, string|null][], waits: Lapses, overheads: Lapses,
- *   markTime: number[], markText: string[]}} TracedLane
+ *   remarks: [number, boolean, string|null][], waits: Stalls, overheads: Stalls,
+ *   markTime: number[], markText: string[]}} TracedTrack
  */
 
 /**
@@ -72,7 +74,7 @@
  * @property {{thread: number[], caller: number[], callee: number[],
  *   calls: number[]}} [threadCalls]
  * @property {{hasTimes: boolean, calls: number, keptCalls: number, shortest: number,
- *   lanes: TracedLane[]}} [trace]
+ *   lanes: TracedTrack[]}} [trace]
  * @property {{lighterArcs: number, lines: string[]}} [layout] from dot -Tplain
  * @property {{missing: string[], files: SourceFile[]}} [source]
  * @property {{oldProfile: string, newProfile: string, knowsSpread: boolean, total: Change,

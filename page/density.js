@@ -39,12 +39,12 @@ function measureDensity(width) {
     const counts = rows.has(stacks.function[stack]) && (!countsCallees() || isOutermostCall[stack]);
     counted[stack] = counts ? stack : countsCallees() ? counted[stacks.parent[stack]] : 0;
   }
-  const spotStacks = profile[selection.clock].stack;
+  const bucketStacks = profile[selection.clock].stack;
   const climbs = countsCallees();
-  sliceSamples(selection.clock, range, count, (spot, slice, time) => {
-    if (!inFocus[spotStacks[spot]]) return;
+  sliceSamples(selection.clock, range, count, (bucket, slice, time) => {
+    if (!inFocus[bucketStacks[bucket]]) return;
     whole[slice] += time;
-    for (let at = counted[spotStacks[spot]]; at; at = climbs ? counted[stacks.parent[at]] : 0) {
+    for (let at = counted[bucketStacks[bucket]]; at; at = climbs ? counted[stacks.parent[at]] : 0) {
       /** @type {Float64Array} */ (rows.get(stacks.function[at]))[slice] += time;
     }
   });

@@ -181,7 +181,7 @@ export function createDetails() {
       const hadFocus = element.contains(document.activeElement);
       const parts = arc !== undefined ? showArc(arc) :
         id !== undefined ? showFunction(id) : showHottest();
-      // Putting them in anew would take the focus from a table.
+      // Inserting the same children again would take the focus from a table.
       if (element.lastChild !== parts[parts.length - 1]) fill(element, parts);
       if (hadFocus && !element.contains(document.activeElement)) {
         element.focus({ preventScroll: true });

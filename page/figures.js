@@ -18,28 +18,30 @@ function markFocus() {
 }
 
 /** @param {Uint8Array} inFocus */
-function weighSpots(inFocus) {
-  const spots = profile[selection.clock];
-  const spotTime = new Float64Array(spots.time.length);
+function weighBuckets(inFocus) {
+  const buckets = profile[selection.clock];
+  const bucketTime = new Float64Array(buckets.time.length);
   let samples = 0;
   if (selection.range) {
-    sliceSamples(selection.clock, selection.range, 1, (spot, slice, time, count) => {
-      if (!inFocus[spots.stack[spot]]) return;
-      spotTime[spot] += time;
+    sliceSamples(selection.clock, selection.range, 1, (bucket, slice, time, count) => {
+      if (!inFocus[buckets.stack[bucket]]) return;
+      bucketTime[bucket] += time;
       samples += count;
     });
   } else {
-    spots.time.forEach((time, spot) => {
-      if (hasThread(spots.thread[spot]) && inFocus[spots.stack[spot]]) spotTime[spot] = time;
+    buckets.time.forEach((time, bucket) => {
+      if (!hasThread(buckets.thread[bucket]) || !inFocus[buckets.stack[bucket]]) return;
+      bucketTime[bucket] = time;
     });
   }
-  return { spotTime, samples };
+  return { bucketTime, samples };
 }
 
-/** @param {Float64Array} spotTime */
-function sumStacks(spotTime) {
+/** @param {Float64Array} bucketTime */
+function sumStacks(bucketTime) {
   const stackSelf = new Float64Array(stackCount);
-  profile[selection.clock].stack.forEach((stack, spot) => (stackSelf[stack] += spotTime[spot]));
+  profile[selection.clock].stack
+    .forEach((stack, bucket) => (stackSelf[stack] += bucketTime[bucket]));
   const stackTotal = stackSelf.slice();
   const [self, total] = [new Float64Array(functionCount), new Float64Array(functionCount)];
   const arcTime = new Float64Array(arcs.caller.length);
@@ -53,7 +55,7 @@ function sumStacks(spotTime) {
   return { stackSelf, stackTotal, self, total, arcTime, time: stackTotal[0] };
 }
 
-/** NaN stands for what was not counted. */
+/** The calls of each function and arc in the chosen threads.  NaN means "not counted". */
 function countCalls() {
   const shares = profile.threadCalls;
   /** @type {(count: number) => number} */
@@ -72,29 +74,41 @@ function countCalls() {
   return { calls, arcCalls };
 }
 
+/**
+ * Whether the page's stacks say all that the reader knew.  They do not if a profile had no stacks,
+ * or if some stacks were cut short, or have lost the frames of hidden modules.
+ */
+const hasAllStacks = !profile.isEstimated && !functions.kind.includes('hidden') &&
+  !stacks.function.some((id, stack) => stack > 0 && unknownCallers.includes(id));
+
+/**
+ * Replaces sums of the whole run by the reader's, which cover what the page's stacks lack.
+ * @param {ReturnType<typeof sumStacks>} sums
+ */
+function takeReadersTimes(sums) {
+  for (let id = 0; id < functionCount; id++) {
+    if (unknownCallers.includes(id)) continue;
+    sums.self[id] = functions.self[id];
+    sums.total[id] = functions.total[id];
+  }
+  sums.time = profile.total;
+  // The reader gives an arc inside a cycle no time, so there the sum of stacks is the better one.
+  profile.arcs.time.forEach((time, arc) => {
+    if (profile.isEstimated || time > sums.arcTime[arc]) sums.arcTime[arc] = time;
+  });
+}
+
 function findFigures() {
   const inFocus = markFocus();
-  const { spotTime, samples } = weighSpots(inFocus);
-  const sums = sumStacks(spotTime);
+  const { bucketTime, samples } = weighBuckets(inFocus);
+  const sums = sumStacks(bucketTime);
   const isPartial = Boolean(selection.range) || selection.isFocused;
   const isWhole = !isPartial && !selection.threads && selection.clock === 'cpu';
   const isEstimated = isWhole && profile.isEstimated;
-  // The reader's own figures also cover the time that has no stacks in the page.
-  if (isWhole) {
-    for (let id = 0; id < functionCount; id++) {
-      if (unknownCallers.includes(id)) continue;
-      sums.self[id] = functions.self[id];
-      sums.total[id] = functions.total[id];
-    }
-    sums.time = profile.total;
-  }
-  // So do its arcs, beyond the ends of stacks that were cut.  It has no times inside a cycle.
-  profile.arcs.time.forEach((time, arc) => {
-    if (isEstimated || (isWhole && time > sums.arcTime[arc])) sums.arcTime[arc] = time;
-  });
+  if (isWhole && !hasAllStacks) takeReadersTimes(sums);
   const callsMatchTimes = !isPartial && !profile.isExcerpt;
   return {
-    ...sums, ...countCalls(), inFocus, spotTime, samples, isWhole, isEstimated, callsMatchTimes,
+    ...sums, ...countCalls(), inFocus, bucketTime, samples, isWhole, isEstimated, callsMatchTimes,
     timeTitle: selection.clock === 'cpu' ? 'CPU time' :
       `Elapsed time${profile.elapsed.series.length > 1 ? ', summed over threads' : ''}`,
     totalTitle: isEstimated ? 'Total (estimated)' : 'Total',

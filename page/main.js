@@ -15,7 +15,7 @@ import { hasTimeAxis } from './samples.js';
 import { choosing, onSelection, select, selection, setting } from './selection.js';
 import { sourceView } from './source.js';
 import { statisticsView } from './statistics.js';
-import { timeLineView } from './time_line.js';
+import { timeLineView } from './timeline.js';
 import { createSelectionBar, createToolbar } from './toolbar.js';
 import { hideTip } from './tooltip.js';
 

@@ -2,8 +2,8 @@
 // The traced calls in order, each innermost one as wide as any other.
 import { firstIndex, profile } from './data.js';
 import { html } from './dom.js';
-import { createLaneChart } from './lane_chart.js';
-import { omissionText, tracedLanes, withRows } from './lanes.js';
+import { createTrackChart } from './track_chart.js';
+import { omissionText, tracedTracks, withRows } from './tracks.js';
 import { confine } from './samples.js';
 import { hasThread, selection } from './selection.js';
 import { countText } from './units.js';
@@ -12,14 +12,14 @@ const FIRST_STEPS = 10;
 
 /**
  * The calls of the chosen time, with the count of innermost ones as their axis.
- * @param {import('./lanes.js').Lane} lane
+ * @param {import('./tracks.js').Track} track
  */
-function spaceEvenly(lane) {
+function spaceEvenly(track) {
   const hasTimes = Boolean(profile.trace && profile.trace.hasTimes);
   const [from, to] = (hasTimes && selection.range) || [-Infinity, Infinity];
-  const calls = lane.calls.filter(({ start, end }) => end >= from && start <= to)
+  const calls = track.calls.filter(({ start, end }) => end >= from && start <= to)
     .map((call) => ({ ...call }));
-  /** @type {import('./lanes.js').Call[]} */
+  /** @type {import('./tracks.js').Call[]} */
   const open = [];
   let steps = 0;
   calls.forEach((call, i) => {
@@ -29,18 +29,18 @@ function spaceEvenly(lane) {
     if (nextDepth <= call.depth) steps++;
     for (const closed of open.splice(nextDepth)) closed.right = steps;
   });
-  const marks = lane.marks.filter(({ time }) => hasTimes && time >= from && time <= to)
+  const marks = track.marks.filter(({ time }) => hasTimes && time >= from && time <= to)
     .map((mark) => {
       const after = calls[firstIndex(calls.length, (i) => calls[i].start >= mark.time)];
       return { ...mark, at: after ? after.left : steps };
     });
-  return { lane: withRows({ ...lane, calls, marks, waits: [], overheads: [] }), steps };
+  return { track: withRows({ ...track, calls, marks, waits: [], overheads: [] }), steps };
 }
 
 /** @returns {import('./data.js').Panel} */
 function createNesting() {
-  /** @type {import('./lanes.js').Lane[]} */
-  let lanes = [];
+  /** @type {import('./tracks.js').Track[]} */
+  let tracks = [];
   let range = [0, FIRST_STEPS];
   let length = 1;
   let builtFor = '-';
@@ -57,9 +57,9 @@ function createNesting() {
     range = confine(wanted, [0, length], 1);
     slider.max = String(length - (range[1] - range[0]));
     slider.value = String(range[0]);
-    chart.show(lanes);
+    chart.show(tracks);
   }
-  const chart = createLaneChart({
+  const chart = createTrackChart({
     isTimed: false,
     range: () => range,
     move,
@@ -75,8 +75,8 @@ function createNesting() {
     update() {
       const key = `${selection.range};${[...selection.threads || []]}`;
       if (key !== builtFor) {
-        const spaced = tracedLanes().filter(({ thread }) => hasThread(thread)).map(spaceEvenly);
-        lanes = spaced.map(({ lane }) => lane);
+        const spaced = tracedTracks().filter(({ thread }) => hasThread(thread)).map(spaceEvenly);
+        tracks = spaced.map(({ track }) => track);
         length = spaced.reduce((most, { steps }) => Math.max(most, steps), 1);
         range = [0, FIRST_STEPS];
       }

@@ -22,13 +22,13 @@ function measureLoad(width) {
   const [all, marked] = [new Float64Array(count), new Float64Array(count)];
   const wanted = selection.matches || new Set(selection.functions);
   const passes = new Uint8Array(stackCount);
-  const spots = profile[selection.clock];
+  const buckets = profile[selection.clock];
   for (let stack = 1; wanted.size && stack < stackCount; stack++) {
     passes[stack] = passes[stacks.parent[stack]] || Number(wanted.has(stacks.function[stack]));
   }
-  sliceSamples(selection.clock, extent, count, (spot, slice, time) => {
+  sliceSamples(selection.clock, extent, count, (bucket, slice, time) => {
     all[slice] += time * count / length;
-    if (passes[spots.stack[spot]]) marked[slice] += time * count / length;
+    if (passes[buckets.stack[bucket]]) marked[slice] += time * count / length;
   });
   return { all, marked };
 }

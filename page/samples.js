@@ -5,7 +5,7 @@ import { hasThread, select, selection } from './selection.js';
 
 /**
  * Each period is a share of a sample, which is 1 unless several came at once.
- * @typedef {{thread: number, weight: number, spot: number[], end: number[],
+ * @typedef {{thread: number, weight: number, bucket: number[], end: number[],
  *   share: Float32Array}} PlacedSeries
  */
 
@@ -15,7 +15,7 @@ import { hasThread, select, selection } from './selection.js';
  * @param {import('./data.js').Series} series
  * @returns {PlacedSeries}
  */
-function placeSeries({ thread, weight, spot, time }) {
+function placeSeries({ thread, weight, spot: bucket, time }) {
   const end = accumulate(time);
   for (let i = end.length - 1; i-- > 0;) end[i] = Math.min(end[i], end[i + 1] - weight);
   for (let i = 0; i < end.length; i++) end[i] = Math.max(end[i], i ? end[i - 1] + weight : weight);
@@ -25,7 +25,7 @@ function placeSeries({ thread, weight, spot, time }) {
     share.fill(1 / (i - first), first, i);
     first = i;
   }
-  return { thread, weight, spot, end, share };
+  return { thread, weight, bucket, end, share };
 }
 
 export const placedSeries = {
@@ -39,16 +39,16 @@ function findExtent() {
     from = Math.min(from, end[0] - weight);
     to = Math.max(to, end[end.length - 1]);
   }
-  for (const lane of profile.trace && profile.trace.hasTimes ? profile.trace.lanes : []) {
-    accumulate(lane.start).forEach((start, i) => {
+  for (const track of profile.trace && profile.trace.hasTimes ? profile.trace.lanes : []) {
+    accumulate(track.start).forEach((start, i) => {
       from = Math.min(from, start);
-      to = Math.max(to, start + lane.length[i]);
+      to = Math.max(to, start + track.length[i]);
     });
   }
   return /** @type {[number, number]} */ (from < to ? [from, to] : [0, 0]);
 }
 
-/** Of all that the page knows; empty if it knows no times. */
+/** The range of time that all samples and calls lie in; empty if the page knows no times. */
 export const extent = findExtent();
 export const hasTimeAxis = extent[1] > extent[0];
 export const NO_TIMES = 'The run was too short for any sample. Let it work for longer, ' +
@@ -85,11 +85,11 @@ export function selectRange(range, isGradual) {
  * @param {'cpu'|'elapsed'} clock
  * @param {number[]} range
  * @param {number} sliceCount
- * @param {(spot: number, slice: number, time: number, samples: number) => void} visit
+ * @param {(bucket: number, slice: number, time: number, samples: number) => void} visit
  */
 export function sliceSamples(clock, [from, to], sliceCount, visit) {
   const width = (to - from) / sliceCount;
-  for (const { thread, weight, spot, end, share } of placedSeries[clock]) {
+  for (const { thread, weight, bucket, end, share } of placedSeries[clock]) {
     if (!hasThread(thread)) continue;
     const first = firstIndex(end.length, (i) => end[i] > from);
     for (let i = first; i < end.length && end[i] - weight < to; i++) {
@@ -98,7 +98,7 @@ export function sliceSamples(clock, [from, to], sliceCount, visit) {
         const low = from + slice * width;
         if (low >= stop) break;
         const time = Math.min(stop, low + width) - Math.max(start, low);
-        visit(spot[i], slice, time, share[i] * time / weight);
+        visit(bucket[i], slice, time, share[i] * time / weight);
       }
     }
   }

@@ -71,7 +71,7 @@ export function select(changes, isGradual = false) {
     if (value === null || value === false || text === '') parameters.delete(name);
     else parameters.set(name, text);
   }
-  // Left behind, it would narrow the page to whatever is chosen next.
+  // A focus that outlived its functions would narrow the page to whatever is chosen next.
   if (!parameters.has('functions')) parameters.delete('focus');
   // Browsers limit how often the history may change.
   if (isGradual) pendingWrite = pendingWrite || setTimeout(writeFragment, 150);

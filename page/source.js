@@ -20,13 +20,14 @@ const BLOCK_LINES = 100;
 
 /** @param {SourceFile} file */
 function lineTimes(file) {
-  const { isWhole, spotTime } = figures();
-  const spots = profile[selection.clock];
+  const { isWhole, bucketTime } = figures();
+  const buckets = profile[selection.clock];
   if (isWhole) return new Map(file.line.map((line, i) => [line, file.time[i]]));
   /** @type {Map<number, number>} */
   const times = new Map();
-  spots.line.forEach((line, spot) => {
-    if (spots.file[spot] === file.id) times.set(line, (times.get(line) || 0) + spotTime[spot]);
+  buckets.line.forEach((line, bucket) => {
+    if (buckets.file[bucket] !== file.id) return;
+    times.set(line, (times.get(line) || 0) + bucketTime[bucket]);
   });
   return times;
 }
@@ -38,16 +39,16 @@ function lineTimes(file) {
  * @param {number|undefined} id
  */
 function hotLinesOf(id) {
-  const { spotTime } = figures();
-  const spots = profile[selection.clock];
+  const { bucketTime } = figures();
+  const buckets = profile[selection.clock];
   const files = new Map(listedFiles.map((file) => [file.id, file]));
   /** @type {Map<string, HotLine>} */
   const lines = new Map();
-  spots.line.forEach((line, spot) => {
-    const file = files.get(spots.file[spot]);
-    if (!file || !spotTime[spot] || stacks.function[spots.stack[spot]] !== id) return;
+  buckets.line.forEach((line, bucket) => {
+    const file = files.get(buckets.file[bucket]);
+    if (!file || !bucketTime[bucket] || stacks.function[buckets.stack[bucket]] !== id) return;
     const hot = lines.get(`${file.id}:${line}`) || { file, line, time: 0 };
-    hot.time += spotTime[spot];
+    hot.time += bucketTime[bucket];
     lines.set(`${file.id}:${line}`, hot);
   });
   return [...lines.values()].sort((a, b) => b.time - a.time);

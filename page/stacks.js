@@ -9,7 +9,7 @@ export const stackCount = stacks.parent.length;
 export const unknownCallers = ['<stack cut>', '<callers left out>']
   .map((name) => functions.name.lastIndexOf(name)).filter((id) => id >= 0);
 
-/** Those that were counted, and those that only samples saw. */
+/** The arcs that were counted, followed by those that only samples saw. */
 export const arcs = {
   caller: [...profile.arcs.caller],
   callee: [...profile.arcs.callee],

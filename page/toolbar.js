@@ -31,7 +31,7 @@ function menu(id, title, ...content) {
     addEventListener(kind, ({ target }) =>
       (target instanceof Node && element.contains(target)) || close());
   }
-  // Once it is closed, Esc is the page's again.
+  // Once the menu is closed, Esc goes to the page again.
   element.addEventListener('keydown', (event) => {
     if (event.key !== 'Escape' || !element.open) return;
     event.stopPropagation();
@@ -47,8 +47,8 @@ export const noteList = () =>
 
 function createThreadMenu() {
   const times = profile.threads.map(() => 0);
-  profile.cpu.thread.forEach((thread, spot) => {
-    if (thread >= 0) times[thread] += profile.cpu.time[spot];
+  profile.cpu.thread.forEach((thread, bucket) => {
+    if (thread >= 0) times[thread] += profile.cpu.time[bucket];
   });
   /** @type {HTMLInputElement[]} */
   const boxes = profile.threads.map(() => html('input', {

@@ -382,7 +382,7 @@ struct error *options_parse(struct options *options, int argc, char **argv)
 
 	syntax_init(&syntax);
 	options->demangles = true;
-	options->view.limits = NO_VIEW_LIMITS;
+	options->view.limits = NO_REPLAY_LIMITS;
 	options->style =
 		(struct text_style){ .index_width = 80, .top_lines = 10, .least_count = 1 };
 	argc = expand_arguments(options, argc, argv);

@@ -35,15 +35,15 @@ static struct error *write_sum(const struct results *results)
 }
 
 static struct error *write_listing_file(const struct results *results,
-					const struct listed_file *file, const char *path)
+					const struct annotated_file *file, const char *path)
 {
 	AUTO(destination) struct destination destination = { 0 };
 	struct error *error = open_output(&destination, results->inputs, path, false);
 
 	if (error)
 		return error;
-	listed_file_write(destination.out, &results->listing, file,
-			  &results->inputs->options->style, results->inputs->notes);
+	annotated_file_write(destination.out, &results->annotation, file,
+			     &results->inputs->options->style, results->inputs->notes);
 	return destination_commit(&destination);
 }
 
@@ -52,7 +52,7 @@ static struct error *write_listing_files(const struct results *results)
 	AUTO(strings) struct strings names = { 0 };
 	AUTO(counter) struct counter uses = { 0 };
 
-	FOR_EACH (file, results->listing.files) {
+	FOR_EACH (file, results->annotation.files) {
 		const char *name = strings_keep(&names, lbasename(file->recorded_path));
 		uint64_t use = ++*counter_count(&uses, counter_key_of(name));
 		AUTO(pointer)
@@ -102,14 +102,14 @@ static void write_tables(struct pages *pages, const struct results *results)
 
 static void write_listing(struct pages *pages, const struct results *results)
 {
-	FOR_EACH (file, results->listing.files) {
-		if (file > results->listing.files.items)
+	FOR_EACH (file, results->annotation.files) {
+		if (file > results->annotation.files.items)
 			print(pages->out, "\n");
 		print(new_page(pages), "*** File ");
 		print_printable(pages->out, file->recorded_path);
 		print(pages->out, ":\n");
-		listed_file_write(pages->out, &results->listing, file,
-				  &results->inputs->options->style, results->inputs->notes);
+		annotated_file_write(pages->out, &results->annotation, file,
+				     &results->inputs->options->style, results->inputs->notes);
 	}
 }
 
@@ -137,7 +137,7 @@ static struct view_page view_page_of(struct printer *out, const struct results *
 				   .style = &options->style,
 				   .top = (size_t)options->top,
 				   .has_chosen_threads = options->threads.length,
-				   .listing = &results->listing };
+				   .annotation = &results->annotation };
 }
 
 static void write_view(struct printer *out, const struct results *results)
@@ -157,8 +157,8 @@ void reports_write_page(struct printer *out, struct results *results,
 	page.comparison = comparison;
 	page.compared_paths[OLD] = old_path;
 	page.compared_paths[NEW] = *results->inputs->paths.items;
-	for (double room; (room = html_room_for_digest(&page)) < 1;)
-		if (!views_shrink_digest(&results->views, room))
+	for (double room; (room = html_room_for_page_data(&page)) < 1;)
+		if (!views_shrink_page_data(&results->views, room))
 			break;
 	/* First, as the page repeats the notes. */
 	page.notes->subject = comparison ? side_name(NEW) : NULL;

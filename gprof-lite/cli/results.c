@@ -129,17 +129,17 @@ static void find_lines(struct results *results)
 		executions_order(&results->executions, options->with_unused, (size_t)options->top);
 	}
 	if (results->reports & REPORT_LISTING)
-		listing_init(&results->listing, tally,
-			     (struct listing_settings){
-				     .directories = options->source_directories,
-				     .gcov = &results->inputs->gcov,
-				     .with_recursion = options->by_line ||
-						       options_want_page(options),
-				     .with_unused = options->with_unused,
-				     .is_quiet = options_want_page(options),
-				     .repeats_counts = options->repeats_counts,
-			     },
-			     results->inputs->notes);
+		annotation_init(&results->annotation, tally,
+				(struct annotation_settings){
+					.directories = options->source_directories,
+					.gcov = &results->inputs->gcov,
+					.with_recursion = options->by_line ||
+							  options_want_page(options),
+					.with_unused = options->with_unused,
+					.is_quiet = options_want_page(options),
+					.repeats_counts = options->repeats_counts,
+				},
+				results->inputs->notes);
 }
 
 /* A record must hold all that the sum does, or a reader would miss the rest. */
@@ -259,7 +259,7 @@ struct error *results_find(struct results *results, const struct inputs *inputs)
 static void forget_analyses(struct results *results)
 {
 	link_order_fini(&results->link_order);
-	listing_fini(&results->listing);
+	annotation_fini(&results->annotation);
 	executions_fini(&results->executions);
 	graph_fini(&results->graph);
 	tally_fini(&results->line_tally);

@@ -19,7 +19,7 @@ struct results {
 	struct tally tally, line_tally;
 	struct graph graph;
 	struct executions executions;
-	struct listing listing;
+	struct annotation annotation;
 	struct link_order link_order;
 	struct views views;
 	struct profile sum;

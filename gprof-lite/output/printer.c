@@ -8,12 +8,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-struct printer *printer_new_gauge(void)
+struct printer *printer_new_byte_counter(void)
 {
-	struct printer *gauge = XCNEW(struct printer);
+	struct printer *byte_counter = XCNEW(struct printer);
 
-	gauge->error_number = EBADF;
-	return gauge;
+	byte_counter->error_number = EBADF;
+	return byte_counter;
 }
 
 bool printer_flush(struct printer *out)

@@ -22,7 +22,7 @@ struct printer {
 };
 
 /* One that only counts its bytes; for the caller to free. */
-struct printer *printer_new_gauge(void);
+struct printer *printer_new_byte_counter(void);
 
 /* Returns whether every write so far has succeeded. */
 bool printer_flush(struct printer *out);

@@ -1,73 +1,73 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The part of a digest that is from samples and counts. */
+/* The part of the page's data that is from samples and counts. */
 #include "analysis/page/page_data.h"
 
 enum {
 	MOST_STACKS = 200 * 1000,
-	MOST_SPOTS = 150 * 1000,
-	MOST_CUT_SPOTS = 50 * 1000,
+	MOST_BUCKETS = 150 * 1000,
+	MOST_CUT_BUCKETS = 50 * 1000,
 	MOST_MOMENTS = 250 * 1000,
 	MOST_THREAD_CALLS = 100 * 1000,
 };
 
-static uint32_t add_stack(struct digest *digest, uint32_t parent, uint32_t function)
+static uint32_t add_stack(struct page_data *data, uint32_t parent, uint32_t function)
 {
-	size_t number = counter_position(&digest->stack_index,
+	size_t number = counter_position(&data->stack_index,
 					 (struct counter_key){ parent, function, 0 }) +
 			1;
 
-	if (number == digest->stacks.length)
-		ARRAY_PUSH(digest->stacks) = (struct digest_stack){ parent, function };
+	if (number == data->stacks.length)
+		ARRAY_PUSH(data->stacks) = (struct page_stack){ parent, function };
 	return (uint32_t)number;
 }
 
-uint32_t digest_stack_under(struct digest *digest, uint32_t parent, uint32_t function)
+uint32_t page_stack_under(struct page_data *data, uint32_t parent, uint32_t function)
 {
-	bool fits = digest->stacks.length <= digest_limit(digest, MOST_STACKS) ||
-		    counter_has(&digest->stack_index, (struct counter_key){ parent, function, 0 });
+	bool fits = data->stacks.length <= page_data_limit(data, MOST_STACKS) ||
+		    counter_has(&data->stack_index, (struct counter_key){ parent, function, 0 });
 
-	return fits ? add_stack(digest, parent, function) : 0;
+	return fits ? add_stack(data, parent, function) : 0;
 }
 
-uint32_t digest_cut_stack(struct digest *digest, uint32_t function)
+uint32_t page_cut_stack(struct page_data *data, uint32_t function)
 {
-	digest->has_cut_stacks = true;
-	return add_stack(digest, add_stack(digest, 0, digest->cut_function), function);
+	data->has_cut_stacks = true;
+	return add_stack(data, add_stack(data, 0, data->cut_function), function);
 }
 
-uint32_t sample_set_add(struct sample_set *set, struct spot spot)
+uint32_t sample_set_add(struct sample_set *set, struct sample_bucket bucket)
 {
 	size_t position = counter_position(
-		&set->index, (struct counter_key){ (uint64_t)spot.stack << 32 | spot.thread,
-						   (uintptr_t)spot.path, spot.line });
+		&set->index, (struct counter_key){ (uint64_t)bucket.stack << 32 | bucket.thread,
+						   (uintptr_t)bucket.path, bucket.line });
 
-	if (position == set->spots.length)
-		ARRAY_PUSH(set->spots) = spot;
+	if (position == set->buckets.length)
+		ARRAY_PUSH(set->buckets) = bucket;
 	else
-		set->spots.items[position].time_ns += spot.time_ns;
+		set->buckets.items[position].time_ns += bucket.time_ns;
 	return (uint32_t)position;
 }
 
 #define NO_ROOM UINT32_MAX
 
 struct builder {
-	struct digest *digest;
+	struct page_data *data;
 	const struct tally *tally;
 	uint32_t *stacks; /* by frame, plus 1; 0 until it is known; or NO_ROOM */
 	ARRAY(uint32_t) path;
 };
 
-static const struct view_function *function_of(struct digest *digest, uint32_t symbol)
+static const struct shown_function *function_of(struct page_data *data, uint32_t symbol)
 {
-	uint32_t position = view_function_of_symbol(digest->functions, symbol);
+	uint32_t position = function_list_add_symbol(data->functions, symbol);
 
-	return &digest->functions->items[position];
+	return &data->functions->items[position];
 }
 
 /* Both stacks are as the builder keeps them. */
-static uint32_t extend(struct digest *digest, uint32_t known, uint32_t function)
+static uint32_t extend(struct page_data *data, uint32_t known, uint32_t function)
 {
-	uint32_t inner = known == NO_ROOM ? 0 : digest_stack_under(digest, known - 1, function);
+	uint32_t inner = known == NO_ROOM ? 0 : page_stack_under(data, known - 1, function);
 
 	return inner ? inner + 1 : NO_ROOM;
 }
@@ -76,7 +76,7 @@ static uint32_t extend(struct digest *digest, uint32_t known, uint32_t function)
 static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 {
 	const struct frame *frames = builder->tally->stacks->frames.items;
-	struct digest *digest = builder->digest;
+	struct page_data *data = builder->data;
 
 	builder->path.length = 0;
 	for (; !builder->stacks[frame]; frame = frames[frame].parent)
@@ -87,15 +87,14 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 	while (builder->path.length) {
 		frame = builder->path.items[--builder->path.length];
 
-		uint32_t function = view_function_of_symbol(digest->functions,
-							    frames[frame].symbol);
+		uint32_t function = function_list_add_symbol(data->functions, frames[frame].symbol);
 
 		if (frames[frame].is_cut)
-			known = extend(digest, known,
-				       view_function_of_placeholder(digest->functions,
-								    STACK_CUT_NAME));
-		if (!digest->functions->items[function].is_hidden)
-			known = extend(digest, known, function);
+			known = extend(data, known,
+				       function_list_add_placeholder(data->functions,
+								     STACK_CUT_NAME));
+		if (!data->functions->items[function].is_hidden)
+			known = extend(data, known, function);
 		builder->stacks[frame] = known;
 	}
 	*stack = known - 1;
@@ -104,31 +103,31 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 
 static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 {
-	struct digest *digest = builder->digest;
+	struct page_data *data = builder->data;
 	const struct locator *coarse = builder->tally->locator;
 	const struct locator locator = { coarse->symtab, coarse->source, .by_line = true };
 	uint32_t symbol = builder->tally->stacks->frames.items[sample->frame].symbol, stack = 0;
-	bool is_hidden = function_of(digest, symbol)->is_hidden;
-	uint32_t function = is_hidden ? view_function_of_placeholder(digest->functions,
-								     "<hidden modules>") :
-					view_function_of_symbol(digest->functions, symbol);
-	size_t spots = digest->cpu.spots.length;
+	bool is_hidden = function_of(data, symbol)->is_hidden;
+	uint32_t function = is_hidden ? function_list_add_placeholder(data->functions,
+								      "<hidden modules>") :
+					function_list_add_symbol(data->functions, symbol);
+	size_t buckets = data->cpu.buckets.length;
 	struct place place = { 0 };
 
-	if (spots >= digest_limit(digest, MOST_SPOTS + MOST_CUT_SPOTS)) {
-		digest->has_cut_functions = true;
-		stack = add_stack(digest, 0, digest->cut_function);
-	} else if (spots >= digest_limit(digest, MOST_SPOTS) ||
+	if (buckets >= page_data_limit(data, MOST_BUCKETS + MOST_CUT_BUCKETS)) {
+		data->has_cut_functions = true;
+		stack = add_stack(data, 0, data->cut_function);
+	} else if (buckets >= page_data_limit(data, MOST_BUCKETS) ||
 		   !find_stack(builder, sample->frame, &stack)) {
-		stack = digest_cut_stack(digest, function);
+		stack = page_cut_stack(data, function);
 	} else if (is_hidden) {
-		stack = add_stack(digest, stack, function);
+		stack = add_stack(data, stack, function);
 	}
-	if (sample->address && !is_hidden && !digest->has_cut_functions)
+	if (sample->address && !is_hidden && !data->has_cut_functions)
 		place_from(&locator, sample->address, &place);
-	return sample_set_add(&digest->cpu,
-			      (struct spot){ stack, sample->node ? sample->thread : NO_THREAD,
-					     place.line, place.path, sample->time_ns });
+	return sample_set_add(&data->cpu, (struct sample_bucket){
+						  stack, sample->node ? sample->thread : NO_THREAD,
+						  place.line, place.path, sample->time_ns });
 }
 
 static int by_time(const void *left, const void *right)
@@ -140,26 +139,26 @@ static int by_time(const void *left, const void *right)
 	return 0;
 }
 
-/* The heaviest first, while there is room.  Returns each one's spot, for the caller to free. */
-static uint32_t *add_samples(struct digest *digest, const struct tally *tally)
+/* The heaviest first, while there is room.  Returns each one's bucket, for the caller to free. */
+static uint32_t *add_samples(struct page_data *data, const struct tally *tally)
 {
 	const struct stacks *stacks = tally->stacks;
 	size_t count = stacks->samples.length;
 	AUTO(pointer) const struct sample **order = XNEWVEC(const struct sample *, count + 1);
 	struct builder builder = {
-		digest, tally, XCNEWVEC(uint32_t, stacks->frames.length + 1), { 0 }
+		data, tally, XCNEWVEC(uint32_t, stacks->frames.length + 1), { 0 }
 	};
-	uint32_t *spots = XNEWVEC(uint32_t, count + 1);
+	uint32_t *buckets = XNEWVEC(uint32_t, count + 1);
 
 	builder.stacks[FRAME_TOP] = 1;
 	for (size_t i = 0; i < count; i++)
 		order[i] = &stacks->samples.items[i];
 	qsort(order, count, sizeof(*order), by_time);
 	for (size_t i = 0; i < count; i++)
-		spots[order[i] - stacks->samples.items] = add_sample(&builder, order[i]);
+		buckets[order[i] - stacks->samples.items] = add_sample(&builder, order[i]);
 	free(builder.stacks);
 	free(builder.path.items);
-	return spots;
+	return buckets;
 }
 
 static int by_moment(const void *left, const void *right)
@@ -167,29 +166,29 @@ static int by_moment(const void *left, const void *right)
 	const struct moment *a = left, *b = right;
 
 	ORDER_BY(a->time_ns, b->time_ns);
-	ORDER_BY(a->spot, b->spot);
+	ORDER_BY(a->bucket, b->bucket);
 	return 0;
 }
 
-/* The spots are by node number, plus 1. */
-static void add_moments(struct digest *digest, const struct process *process, const uint32_t *spots,
-			struct view_limits limits)
+/* The buckets are by node number, plus 1. */
+static void add_moments(struct page_data *data, const struct process *process,
+			const uint32_t *buckets, struct replay_limits limits)
 {
 	double weight_ns = process_period_ns(process) * (double)process_time_stride(process);
 
 	for (uint64_t i = 0, end = process_time_count(process); i < end; i++) {
 		uint64_t entry = process_time_entry(process, i);
-		uint32_t spot = spots[entry & GMON_MOST_NODES];
+		uint32_t bucket = buckets[entry & GMON_MOST_NODES];
 		double time_ns = process_entry_time_ns(process, entry);
 
-		if (!spot-- || time_ns < limits.since_ns || time_ns > limits.until_ns)
+		if (!bucket-- || time_ns < limits.since_ns || time_ns > limits.until_ns)
 			continue;
 
 		struct moment_series *series =
-			&digest->cpu.series.items[digest->cpu.spots.items[spot].thread];
+			&data->cpu.series.items[data->cpu.buckets.items[bucket].thread];
 
 		series->weight_ns = weight_ns;
-		ARRAY_PUSH(series->moments) = (struct moment){ spot, time_ns };
+		ARRAY_PUSH(series->moments) = (struct moment){ bucket, time_ns };
 	}
 }
 
@@ -200,33 +199,33 @@ static bool is_drawn(uint64_t index, uint64_t stride)
 }
 
 /* The count runs on from thread to thread, or brief ones would all be drawn, or none. */
-static void thin_moments(struct digest *digest)
+static void thin_moments(struct page_data *data)
 {
 	uint64_t count = 0, index = 0;
 
-	FOR_EACH (series, digest->cpu.series)
+	FOR_EACH (series, data->cpu.series)
 		count += series->moments.length;
-	digest->sample_stride = count ? (count - 1) / digest_limit(digest, MOST_MOMENTS) + 1 : 1;
-	FOR_EACH (series, digest->cpu.series) {
+	data->sample_stride = count ? (count - 1) / page_data_limit(data, MOST_MOMENTS) + 1 : 1;
+	FOR_EACH (series, data->cpu.series) {
 		size_t kept = 0;
 
 		FOR_EACH (moment, series->moments)
-			if (is_drawn(index++, digest->sample_stride))
+			if (is_drawn(index++, data->sample_stride))
 				series->moments.items[kept++] = *moment;
 		series->moments.length = kept;
-		series->weight_ns *= (double)digest->sample_stride;
+		series->weight_ns *= (double)data->sample_stride;
 	}
 }
 
 /* The samples of one process are together. */
-static void add_series(struct digest *digest, const struct stacks *stacks, const uint32_t *spots,
-		       struct view_limits limits)
+static void add_series(struct page_data *data, const struct stacks *stacks, const uint32_t *buckets,
+		       struct replay_limits limits)
 {
-	const struct run_thread *threads = digest->threads->items;
+	const struct run_thread *threads = data->threads->items;
 	const struct sample *samples = stacks->samples.items;
 
-	for (uint32_t thread = 0; thread < digest->threads->length; thread++)
-		ARRAY_PUSH(digest->cpu.series) = (struct moment_series){ .thread = thread };
+	for (uint32_t thread = 0; thread < data->threads->length; thread++)
+		ARRAY_PUSH(data->cpu.series) = (struct moment_series){ .thread = thread };
 	for (size_t i = 0; i < stacks->samples.length && samples[i].node;) {
 		const struct process *process = threads[samples[i].thread].process;
 		AUTO(pointer) uint32_t *by_node = XCNEWVEC(uint32_t, process->nodes.length + 1);
@@ -234,15 +233,15 @@ static void add_series(struct digest *digest, const struct stacks *stacks, const
 		for (; i < stacks->samples.length && samples[i].node &&
 		       threads[samples[i].thread].process == process;
 		     i++)
-			by_node[samples[i].node] = spots[i] + 1;
-		add_moments(digest, process, by_node, limits);
+			by_node[samples[i].node] = buckets[i] + 1;
+		add_moments(data, process, by_node, limits);
 	}
-	thin_moments(digest);
-	FOR_EACH (series, digest->cpu.series)
+	thin_moments(data);
+	FOR_EACH (series, data->cpu.series)
 		ARRAY_SORT(series->moments, by_moment);
 }
 
-static void add_thread_calls(struct digest *digest, const struct tally *tally)
+static void add_thread_calls(struct page_data *data, const struct tally *tally)
 {
 	AUTO(counter) struct counter calls = { 0 };
 
@@ -256,37 +255,37 @@ static void add_thread_calls(struct digest *digest, const struct tally *tally)
 			continue;
 
 		uint32_t caller = has_site ?
-					  view_function_of_symbol(digest->functions, site.symbol) :
+					  function_list_add_symbol(data->functions, site.symbol) :
 					  CALLER_OUTSIDE;
 
 		counter_add(
 			&calls,
 			(struct counter_key){ share->thread, caller,
-					      view_function_of_symbol(digest->functions, callee) },
+					      function_list_add_symbol(data->functions, callee) },
 			share->count);
 	}
-	digest->has_thread_calls = calls.length <= digest_limit(digest, MOST_THREAD_CALLS);
-	if (digest->has_thread_calls)
+	data->has_thread_calls = calls.length <= page_data_limit(data, MOST_THREAD_CALLS);
+	if (data->has_thread_calls)
 		FOR_EACH (call, calls)
-			ARRAY_PUSH(digest->thread_calls) =
+			ARRAY_PUSH(data->thread_calls) =
 				(struct thread_call){ (uint32_t)call->key.first,
 						      (uint32_t)call->key.second,
 						      (uint32_t)call->key.third, call->count };
 }
 
-void digest_init(struct digest *digest, const struct run_threads *threads,
-		 struct view_functions *functions, struct view_limits limits, double scale)
+void page_data_init(struct page_data *data, const struct run_threads *threads,
+		    struct function_list *functions, struct replay_limits limits, double scale)
 {
 	const struct tally *tally = functions->graph->tally;
 
-	*digest = (struct digest){ .threads = threads, .functions = functions, .scale = scale };
-	ARRAY_PUSH(digest->stacks) = (struct digest_stack){ 0 };
-	digest->cut_function = view_function_of_placeholder(functions, "<callers left out>");
+	*data = (struct page_data){ .threads = threads, .functions = functions, .scale = scale };
+	ARRAY_PUSH(data->stacks) = (struct page_stack){ 0 };
+	data->cut_function = function_list_add_placeholder(functions, "<callers left out>");
 
-	AUTO(pointer) uint32_t *spots = add_samples(digest, tally);
+	AUTO(pointer) uint32_t *buckets = add_samples(data, tally);
 
-	add_series(digest, tally->stacks, spots, limits);
-	add_thread_calls(digest, tally);
+	add_series(data, tally->stacks, buckets, limits);
+	add_thread_calls(data, tally);
 }
 
 static void sample_set_fini(struct sample_set *set)
@@ -294,23 +293,23 @@ static void sample_set_fini(struct sample_set *set)
 	FOR_EACH (series, set->series)
 		free(series->moments.items);
 	free(set->series.items);
-	free(set->spots.items);
+	free(set->buckets.items);
 	counter_fini(&set->index);
 }
 
-void digest_fini(struct digest *digest)
+void page_data_fini(struct page_data *data)
 {
-	FOR_EACH (lane, digest->lanes) {
-		free(lane->calls.items);
-		for (int kind = 0; kind < LAPSE_KINDS; kind++)
-			free(lane->lapses[kind].items);
-		free(lane->marks.items);
+	FOR_EACH (track, data->tracks) {
+		free(track->calls.items);
+		for (int kind = 0; kind < STALL_KINDS; kind++)
+			free(track->stalls[kind].items);
+		free(track->marks.items);
 	}
-	free(digest->lanes.items);
-	free(digest->thread_calls.items);
-	sample_set_fini(&digest->cpu);
-	sample_set_fini(&digest->elapsed);
-	free(digest->stacks.items);
-	counter_fini(&digest->stack_index);
-	strings_fini(&digest->texts);
+	free(data->tracks.items);
+	free(data->thread_calls.items);
+	sample_set_fini(&data->cpu);
+	sample_set_fini(&data->elapsed);
+	free(data->stacks.items);
+	counter_fini(&data->stack_index);
+	strings_fini(&data->texts);
 }

@@ -9,12 +9,12 @@
 #include "analysis/trace/timeline.h"
 
 /* Stack 0 is the empty one.  Parents come first. */
-struct digest_stack {
+struct page_stack {
 	uint32_t parent, function;
 };
 
 /* All the time of one thread with one stack, at one line. */
-struct spot {
+struct sample_bucket {
 	uint32_t stack, thread;
 	uint32_t line;
 	const char *path; /* or NULL */
@@ -22,7 +22,7 @@ struct spot {
 };
 
 struct moment {
-	uint32_t spot;
+	uint32_t bucket;
 	double time_ns;
 };
 
@@ -34,7 +34,7 @@ struct moment_series {
 };
 
 struct sample_set {
-	ARRAY(struct spot) spots;
+	ARRAY(struct sample_bucket) buckets;
 	ARRAY(struct moment_series) series;
 	struct counter index;
 };
@@ -52,14 +52,14 @@ struct kept_call {
 };
 
 /* Why a thread did not run the program. */
-enum lapse_kind {
-	LAPSE_WAIT, /* it was off the CPU */
-	LAPSE_OWN, /* the profiler did work beyond its hooks */
-	LAPSE_KINDS,
+enum stall_kind {
+	STALL_WAIT, /* it was off the CPU */
+	STALL_OWN, /* the profiler did work beyond its hooks */
+	STALL_KINDS,
 };
 
 /* A stretch between two events, of which so much was not the program's. */
-struct lapse {
+struct stall {
 	double start_ns, end_ns, lost_ns;
 };
 
@@ -69,20 +69,20 @@ struct kept_mark {
 };
 
 /* A traced thread.  Its calls are in the order of their entries. */
-struct digest_lane {
+struct page_track {
 	const struct traced_thread *traced;
 	uint32_t thread;
 	ARRAY(struct kept_call) calls;
-	ARRAY(struct lapse) lapses[LAPSE_KINDS];
+	ARRAY(struct stall) stalls[STALL_KINDS];
 	ARRAY(struct kept_mark) marks;
 };
 
 /* All zero is empty.  A thread is a position in the list of the chosen ones. */
-struct digest {
+struct page_data {
 	const struct run_threads *threads;
-	struct view_functions *functions;
+	struct function_list *functions;
 	double scale; /* of the usual limits, up to 1 */
-	ARRAY(struct digest_stack) stacks;
+	ARRAY(struct page_stack) stacks;
 	struct counter stack_index;
 	uint32_t cut_function; /* stands for the callers of a stack that has no room */
 	bool has_cut_stacks, has_cut_functions, has_cut_details;
@@ -90,38 +90,38 @@ struct digest {
 	uint64_t sample_stride; /* one of so many CPU samples has its moment */
 	bool has_thread_calls;
 	ARRAY(struct thread_call) thread_calls;
-	ARRAY(struct digest_lane) lanes;
-	double least_lapse_ns[LAPSE_KINDS]; /* of those that are kept, if some are not */
+	ARRAY(struct page_track) tracks;
+	double least_stall_ns[STALL_KINDS]; /* of those that are kept, if some are not */
 	struct strings texts;
 };
 
 /* The thread of time that no thread's samples saw. */
 #define NO_THREAD UINT32_MAX
 
-/* From the tally's stacks.  Both lists must outlive the digest. */
-void digest_init(struct digest *digest, const struct run_threads *threads,
-		 struct view_functions *functions, struct view_limits limits, double scale);
+/* From the tally's stacks.  Both lists must outlive the page's data. */
+void page_data_init(struct page_data *data, const struct run_threads *threads,
+		    struct function_list *functions, struct replay_limits limits, double scale);
 
 /* Lowers the budget's marks to what a page can hold. */
-void digest_add_traces(struct digest *digest, const struct traces *traces,
-		       struct view_limits limits, struct time_line_budget *budget);
-void digest_fini(struct digest *digest);
+void page_data_add_traces(struct page_data *data, const struct traces *traces,
+			  struct replay_limits limits, struct timeline_budget *budget);
+void page_data_fini(struct page_data *data);
 
 /* What a usual limit comes to; at least 1. */
-static inline uint64_t digest_limit(const struct digest *digest, uint64_t usual)
+static inline uint64_t page_data_limit(const struct page_data *data, uint64_t usual)
 {
-	return (uint64_t)ceil((double)usual * digest->scale);
+	return (uint64_t)ceil((double)usual * data->scale);
 }
 
-/* For digest.c and digest_trace.c. */
+/* For data.c and page_data_trace.c. */
 
 /* Returns 0 if there is no room for a new one. */
-uint32_t digest_stack_under(struct digest *digest, uint32_t parent, uint32_t function);
+uint32_t page_stack_under(struct page_data *data, uint32_t parent, uint32_t function);
 
 /* What stands for a stack that has no room: the function, under a frame that says so. */
-uint32_t digest_cut_stack(struct digest *digest, uint32_t function);
+uint32_t page_cut_stack(struct page_data *data, uint32_t function);
 
-/* Adds its time to the spot that is like it, and returns that one's position. */
-uint32_t sample_set_add(struct sample_set *set, struct spot spot);
+/* Adds its time to the bucket that is like it, and returns that one's position. */
+uint32_t sample_set_add(struct sample_set *set, struct sample_bucket bucket);
 
 #endif

@@ -1,42 +1,42 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The part of a digest that is from a trace: its longest calls and lapses, and
+ * The part of the page's data that is from a trace: its longest calls and stalls, and
  * its stacks at evenly spread moments, which also see the calls that are left out.
  */
 #include "analysis/page/page_data.h"
 
 enum {
 	PROBES = 100 * 1000,
-	MOST_LAPSES = 40 * 1000, /* of each kind */
+	MOST_STALLS = 40 * 1000, /* of each kind */
 	MOST_MARKS = 4000,
 	MOST_BREAKS = 2000,
 	MOST_DETAIL_BYTES = 1000 * 1000,
-	LEAST_LAPSE_NS = 1000,
+	LEAST_STALL_NS = 1000,
 };
 
 struct open_call {
 	uint32_t function;
 	uint32_t stack; /* 0 if it has no room */
-	size_t position; /* among the lane's calls, or NO_POSITION */
-	double own_ns; /* of the lane, at its entry */
+	size_t position; /* among the track's calls, or NO_POSITION */
+	double own_ns; /* of the track, at its entry */
 };
 
 struct walk {
-	struct digest *digest;
-	struct view_limits limits;
-	const struct time_line_budget *budget;
+	struct page_data *data;
+	struct replay_limits limits;
+	const struct timeline_budget *budget;
 	double probe_ns;
 	uint64_t room; /* for calls; without times, nothing else limits them */
-	uint64_t marks, breaks, lapses[LAPSE_KINDS], detail_bytes;
-	uint64_t draws, moments; /* of probes, in all lanes */
+	uint64_t marks, breaks, stalls[STALL_KINDS], detail_bytes;
+	uint64_t draws, moments; /* of probes, in all tracks */
 
-	/* Of one lane. */
-	struct digest_lane *lane;
+	/* Of one track. */
+	struct page_track *track;
 	ARRAY(struct open_call) open;
 	size_t stacked; /* the open calls whose stacks are known */
 	uint64_t probes;
 	double origin_ns, next_probe_ns;
-	double time_ns, lost_ns[LAPSE_KINDS];
+	double time_ns, lost_ns[STALL_KINDS];
 	double floor_ns; /* a call that goes on after a gap must not overlap its earlier part */
 };
 
@@ -47,12 +47,12 @@ static uint32_t current_stack(struct walk *walk)
 	for (size_t i = walk->stacked; i < walk->open.length; i++)
 		open[i].stack = i && !open[i - 1].stack ?
 					0 :
-					digest_stack_under(walk->digest, i ? open[i - 1].stack : 0,
-							   open[i].function);
+					page_stack_under(walk->data, i ? open[i - 1].stack : 0,
+							 open[i].function);
 	walk->stacked = walk->open.length;
 	return ARRAY_LAST(walk->open).stack ?
 		       ARRAY_LAST(walk->open).stack :
-		       digest_cut_stack(walk->digest, ARRAY_LAST(walk->open).function);
+		       page_cut_stack(walk->data, ARRAY_LAST(walk->open).function);
 }
 
 /* Anywhere in its interval, so as not to fall in step with a loop, or with brief threads. */
@@ -66,58 +66,58 @@ static void plan_probe(struct walk *walk)
 
 static void probe_until(struct walk *walk, double time_ns)
 {
-	struct sample_set *set = &walk->digest->elapsed;
-	uint64_t most = digest_limit(walk->digest, PROBES);
+	struct sample_set *set = &walk->data->elapsed;
+	uint64_t most = page_data_limit(walk->data, PROBES);
 
 	/* Only a damaged trace goes on for longer than its process. */
 	for (; walk->next_probe_ns < time_ns && walk->probes <= most + 1; plan_probe(walk))
 		if (walk->open.length && walk->moments++ < 2 * most) {
-			uint32_t spot = sample_set_add(set,
-						       (struct spot){ .stack = current_stack(walk),
-								      .thread = walk->lane->thread,
-								      .time_ns = walk->probe_ns });
+			uint32_t bucket = sample_set_add(
+				set, (struct sample_bucket){ .stack = current_stack(walk),
+							     .thread = walk->track->thread,
+							     .time_ns = walk->probe_ns });
 
 			ARRAY_PUSH(ARRAY_LAST(set->series).moments) = (struct moment){
-				spot, walk->origin_ns + (double)walk->probes * walk->probe_ns
+				bucket, walk->origin_ns + (double)walk->probes * walk->probe_ns
 			};
 		}
 }
 
-static void drop_short_lapses(struct walk *walk, enum lapse_kind kind)
+static void drop_short_stalls(struct walk *walk, enum stall_kind kind)
 {
-	double *least_ns = &walk->digest->least_lapse_ns[kind];
+	double *least_ns = &walk->data->least_stall_ns[kind];
 
-	*least_ns = 2 * fmax(*least_ns, LEAST_LAPSE_NS);
-	walk->lapses[kind] = 0;
-	FOR_EACH (lane, walk->digest->lanes) {
+	*least_ns = 2 * fmax(*least_ns, LEAST_STALL_NS);
+	walk->stalls[kind] = 0;
+	FOR_EACH (track, walk->data->tracks) {
 		size_t kept = 0;
 
-		FOR_EACH (lapse, lane->lapses[kind])
-			if (lapse->lost_ns >= *least_ns)
-				lane->lapses[kind].items[kept++] = *lapse;
-		walk->lapses[kind] += lane->lapses[kind].length = kept;
+		FOR_EACH (stall, track->stalls[kind])
+			if (stall->lost_ns >= *least_ns)
+				track->stalls[kind].items[kept++] = *stall;
+		walk->stalls[kind] += track->stalls[kind].length = kept;
 	}
 }
 
-/* The sum is of all that the lane has lost in this way, up to the time. */
-static void add_lapse(struct walk *walk, enum lapse_kind kind, double time_ns, double sum_ns)
+/* The sum is of all that the track has lost in this way, up to the time. */
+static void add_stall(struct walk *walk, enum stall_kind kind, double time_ns, double sum_ns)
 {
 	double lost_ns = sum_ns - walk->lost_ns[kind];
 
 	walk->lost_ns[kind] = sum_ns;
-	if (lost_ns < LEAST_LAPSE_NS || lost_ns < walk->digest->least_lapse_ns[kind])
+	if (lost_ns < LEAST_STALL_NS || lost_ns < walk->data->least_stall_ns[kind])
 		return;
 	/* The profiler's work is partly an estimate, which may be too high. */
-	ARRAY_PUSH(walk->lane->lapses[kind]) =
-		(struct lapse){ walk->time_ns, time_ns, fmin(lost_ns, time_ns - walk->time_ns) };
-	if (++walk->lapses[kind] > digest_limit(walk->digest, MOST_LAPSES))
-		drop_short_lapses(walk, kind);
+	ARRAY_PUSH(walk->track->stalls[kind]) =
+		(struct stall){ walk->time_ns, time_ns, fmin(lost_ns, time_ns - walk->time_ns) };
+	if (++walk->stalls[kind] > page_data_limit(walk->data, MOST_STALLS))
+		drop_short_stalls(walk, kind);
 }
 
 static void pass_time(struct walk *walk, const struct replay *replay)
 {
-	add_lapse(walk, LAPSE_WAIT, replay->time_ns, replay->spent.wait_ns);
-	add_lapse(walk, LAPSE_OWN, replay->time_ns, replay->own_ns);
+	add_stall(walk, STALL_WAIT, replay->time_ns, replay->spent.wait_ns);
+	add_stall(walk, STALL_OWN, replay->time_ns, replay->own_ns);
 	if (replay->time_ns > walk->next_probe_ns)
 		probe_until(walk, replay->time_ns);
 	walk->time_ns = fmax(replay->time_ns, walk->limits.since_ns);
@@ -125,14 +125,14 @@ static void pass_time(struct walk *walk, const struct replay *replay)
 
 static void enter(struct walk *walk, const struct step *step)
 {
-	struct digest_lane *lane = walk->lane;
+	struct page_track *track = walk->track;
 	bool has_room = walk->room;
 
 	ARRAY_PUSH(walk->open) = (struct open_call){ step->function, 0,
-						     has_room ? lane->calls.length : NO_POSITION,
-						     walk->lost_ns[LAPSE_OWN] };
+						     has_room ? track->calls.length : NO_POSITION,
+						     walk->lost_ns[STALL_OWN] };
 	if (has_room)
-		ARRAY_PUSH(lane->calls) =
+		ARRAY_PUSH(track->calls) =
 			(struct kept_call){ .function = step->function,
 					    .depth = step->depth,
 					    .start_ns = fmax(step->start_ns, walk->floor_ns) };
@@ -150,21 +150,21 @@ static void leave(struct walk *walk, const struct step *step)
 	if (position == NO_POSITION)
 		return;
 
-	struct kept_call *call = &walk->lane->calls.items[position];
+	struct kept_call *call = &walk->track->calls.items[position];
 
-	if (time_line_length_ns(step, walk->limits) < walk->budget->least_ns) {
-		walk->lane->calls.length = position;
+	if (timeline_length_ns(step, walk->limits) < walk->budget->least_ns) {
+		walk->track->calls.length = position;
 		return;
 	}
 	call->end_ns = step->time_ns;
 	call->wait_ns = step->total.wait_ns;
-	call->own_ns = fmin(walk->lost_ns[LAPSE_OWN] - open->own_ns, call->end_ns - call->start_ns);
+	call->own_ns = fmin(walk->lost_ns[STALL_OWN] - open->own_ns, call->end_ns - call->start_ns);
 	call->is_whole = step_is_whole(step);
-	if (step->text && walk->detail_bytes < digest_limit(walk->digest, MOST_DETAIL_BYTES)) {
-		call->detail = strings_keep(&walk->digest->texts, step->text);
+	if (step->text && walk->detail_bytes < page_data_limit(walk->data, MOST_DETAIL_BYTES)) {
+		call->detail = strings_keep(&walk->data->texts, step->text);
 		walk->detail_bytes += strlen(step->text);
 	} else if (step->text) {
-		walk->digest->has_cut_details = true;
+		walk->data->has_cut_details = true;
 	}
 }
 
@@ -172,27 +172,28 @@ static void leave(struct walk *walk, const struct step *step)
 static void add_mark(struct walk *walk, const struct step *step)
 {
 	if (walk->marks++ % walk->budget->mark_stride == 0 ||
-	    (step->kind != STEP_MARK && walk->breaks++ < digest_limit(walk->digest, MOST_BREAKS)))
-		ARRAY_PUSH(walk->lane->marks) = (struct kept_mark){
+	    (step->kind != STEP_MARK && walk->breaks++ < page_data_limit(walk->data, MOST_BREAKS)))
+		ARRAY_PUSH(walk->track->marks) = (struct kept_mark){
 			*step, step->kind == STEP_MARK && step->text ?
-				       strings_keep(&walk->digest->texts, step->text) :
+				       strings_keep(&walk->data->texts, step->text) :
 				       NULL
 		};
 }
 
-static void walk_lane(struct walk *walk)
+static void walk_track(struct walk *walk)
 {
-	const struct traced_thread *thread = walk->lane->traced;
+	const struct traced_thread *thread = walk->track->traced;
 	AUTO(replay) struct replay replay;
 
-	ARRAY_PUSH(walk->digest->elapsed.series) =
-		(struct moment_series){ .thread = walk->lane->thread, .weight_ns = walk->probe_ns };
+	ARRAY_PUSH(walk->data->elapsed.series) = (struct moment_series){
+		.thread = walk->track->thread, .weight_ns = walk->probe_ns
+	};
 	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread), walk->limits.since_ns);
 	walk->floor_ns = walk->limits.since_ns;
-	walk->lost_ns[LAPSE_WAIT] = walk->lost_ns[LAPSE_OWN] = 0;
+	walk->lost_ns[STALL_WAIT] = walk->lost_ns[STALL_OWN] = 0;
 	walk->probes = 0;
 	plan_probe(walk);
-	replay_init(&replay, thread, walk->digest->functions, walk->limits, SIZE_MAX);
+	replay_init(&replay, thread, walk->data->functions, walk->limits, SIZE_MAX);
 	for (struct step step; replay_next(&replay, &step);) {
 		pass_time(walk, &replay);
 		if (step.kind == STEP_ENTER)
@@ -206,30 +207,30 @@ static void walk_lane(struct walk *walk)
 	}
 }
 
-static void add_lanes(struct digest *digest, const struct traces *traces)
+static void add_tracks(struct page_data *data, const struct traces *traces)
 {
 	AUTO(counter) struct counter positions = { 0 };
 
-	FOR_EACH (thread, *digest->threads)
+	FOR_EACH (thread, *data->threads)
 		counter_position(&positions, counter_key_of(thread->thread));
 	FOR_EACH (thread, traces->threads) {
 		const struct recorded_thread *recorded =
 			&thread->process->file.process->threads
 				 .items[thread->stream.items->thread - 1];
 
-		ARRAY_PUSH(digest->lanes) = (struct digest_lane){
+		ARRAY_PUSH(data->tracks) = (struct page_track){
 			.traced = thread,
 			.thread = (uint32_t)counter_position(&positions, counter_key_of(recorded))
 		};
 	}
 }
 
-void digest_add_traces(struct digest *digest, const struct traces *traces,
-		       struct view_limits limits, struct time_line_budget *budget)
+void page_data_add_traces(struct page_data *data, const struct traces *traces,
+			  struct replay_limits limits, struct timeline_budget *budget)
 {
-	struct walk walk = { digest, limits, budget, .room = UINT64_MAX,
+	struct walk walk = { data, limits, budget, .room = UINT64_MAX,
 			     .probe_ns = fmax(
-				     budget->span_ns / (double)digest_limit(digest, PROBES), 1) };
+				     budget->span_ns / (double)page_data_limit(data, PROBES), 1) };
 
 	if (!traces_have_times(traces)) {
 		walk.room = budget->most_calls;
@@ -237,13 +238,13 @@ void digest_add_traces(struct digest *digest, const struct traces *traces,
 		budget->kept_calls = budget->calls < walk.room ? budget->calls : walk.room;
 	}
 	budget->mark_stride = budget->marks ?
-				      (budget->marks - 1) / digest_limit(digest, MOST_MARKS) + 1 :
+				      (budget->marks - 1) / page_data_limit(data, MOST_MARKS) + 1 :
 				      1;
-	add_lanes(digest, traces);
+	add_tracks(data, traces);
 	ARRAY_RESERVE(walk.open, 1);
-	FOR_EACH (lane, digest->lanes) {
-		walk.lane = lane;
-		walk_lane(&walk);
+	FOR_EACH (track, data->tracks) {
+		walk.track = track;
+		walk_track(&walk);
 	}
 	free(walk.open.items);
 }

@@ -6,84 +6,85 @@
 #include "input/source_search.h"
 
 /* In the order in which a line shows them. */
-enum mark_kind { MARK_GCOV, MARK_CALLS, MARK_BLOCK, MARK_REPEATED, MARK_TIME };
+enum figure_kind { FIGURE_GCOV, FIGURE_CALLS, FIGURE_BLOCK, FIGURE_REPEATED, FIGURE_TIME };
 
-struct mark {
+struct line_figure {
 	const char *path;
 	size_t file;
 	uint32_t line;
-	enum mark_kind kind;
+	enum figure_kind kind;
 	uint64_t address, count;
 	double time_ns;
 };
 
-struct marks {
-	struct mark *items;
+struct line_figures {
+	struct line_figure *items;
 	size_t length, capacity;
 };
 
-static void add_mark(struct marks *marks, const struct place *place, struct mark mark)
+static void add_figure(struct line_figures *figures, const struct place *place,
+		       struct line_figure figure)
 {
-	mark.path = place->path;
-	mark.line = place->line;
+	figure.path = place->path;
+	figure.line = place->line;
 	if (place->path)
-		ARRAY_PUSH(*marks) = mark;
+		ARRAY_PUSH(*figures) = figure;
 }
 
 /* Up to the next count, or to the end of the function if that is sooner. */
-static void repeat_count(struct marks *marks, const struct locator *locator,
+static void repeat_count(struct line_figures *figures, const struct locator *locator,
 			 const struct execution *execution, uint64_t next_address)
 {
 	FOR_EACH_PLACE (place, locator, execution->address, next_address) {
 		if (place.symbol != execution->place.symbol)
 			return;
-		add_mark(marks, &place,
-			 (struct mark){ .kind = MARK_REPEATED,
-					.address = place.low,
-					.count = execution->count });
+		add_figure(figures, &place,
+			   (struct line_figure){ .kind = FIGURE_REPEATED,
+						 .address = place.low,
+						 .count = execution->count });
 	}
 }
 
-static void collect_marks(struct marks *marks, const struct tally *tally,
-			  struct listing_settings settings)
+static void collect_figures(struct line_figures *figures, const struct tally *tally,
+			    struct annotation_settings settings)
 {
 	AUTO(executions) struct executions all;
 
 	executions_init(&all, tally, TOPIC_LISTING, settings.with_recursion);
 	FOR_EACH (execution, all) {
-		add_mark(marks, &execution->place,
-			 (struct mark){
-				 .kind = execution->is_block ? MARK_BLOCK : MARK_CALLS,
-				 .address = execution->address,
-				 .count = execution->count,
-			 });
+		add_figure(figures, &execution->place,
+			   (struct line_figure){
+				   .kind = execution->is_block ? FIGURE_BLOCK : FIGURE_CALLS,
+				   .address = execution->address,
+				   .count = execution->count,
+			   });
 		if (settings.repeats_counts)
-			repeat_count(marks, tally->locator, execution,
+			repeat_count(figures, tally->locator, execution,
 				     execution == &ARRAY_LAST(all) ? UINT64_MAX :
 								     execution[1].address);
 	}
 	FOR_EACH (line, *settings.gcov)
-		add_mark(marks, &(struct place){ .path = line->path, .line = line->line },
-			 (struct mark){ .kind = MARK_GCOV, .count = line->count });
+		add_figure(figures, &(struct place){ .path = line->path, .line = line->line },
+			   (struct line_figure){ .kind = FIGURE_GCOV, .count = line->count });
 	FOR_EACH (part, tally->parts)
 		if (part->self_ns > 0 &&
 		    selection_keeps(tally->selection, TOPIC_LISTING, &part->place))
-			add_mark(marks, &part->place,
-				 (struct mark){ .kind = MARK_TIME,
-						.address = part->place.low,
-						.time_ns = part->self_ns });
+			add_figure(figures, &part->place,
+				   (struct line_figure){ .kind = FIGURE_TIME,
+							 .address = part->place.low,
+							 .time_ns = part->self_ns });
 }
 
 static int by_path(const void *left, const void *right)
 {
-	const struct mark *a = left, *b = right;
+	const struct line_figure *a = left, *b = right;
 
 	return a->path == b->path ? 0 : strcmp(a->path, b->path);
 }
 
 static int by_line(const void *left, const void *right)
 {
-	const struct mark *a = left, *b = right;
+	const struct line_figure *a = left, *b = right;
 
 	ORDER_BY(a->file, b->file);
 	ORDER_BY(a->line, b->line);
@@ -93,62 +94,64 @@ static int by_line(const void *left, const void *right)
 }
 
 /* Units reach one header by different paths, and it is to be listed once. */
-static void assign_files(struct listing *listing, struct marks *marks, const char *directories)
+static void assign_files(struct annotation *annotation, struct line_figures *figures,
+			 const char *directories)
 {
 	AUTO(counter) struct counter index = { 0 };
 	const char *recorded_path = NULL;
 	size_t position = 0;
 
-	ARRAY_SORT(*marks, by_path);
-	FOR_EACH (mark, *marks) {
-		if (mark->path != recorded_path) {
-			AUTO(pointer) char *found = source_search(mark->path, directories);
-			const char *path = found ? strings_keep(&listing->paths, found) : NULL;
+	ARRAY_SORT(*figures, by_path);
+	FOR_EACH (figure, *figures) {
+		if (figure->path != recorded_path) {
+			AUTO(pointer) char *found = source_search(figure->path, directories);
+			const char *path = found ? strings_keep(&annotation->paths, found) : NULL;
 
-			recorded_path = mark->path;
+			recorded_path = figure->path;
 			position = counter_position(&index,
 						    counter_key_of(path ? path : recorded_path));
-			if (position == listing->files.length)
-				ARRAY_PUSH(listing->files) = (struct listed_file){
+			if (position == annotation->files.length)
+				ARRAY_PUSH(annotation->files) = (struct annotated_file){
 					.recorded_path = recorded_path, .path = path
 				};
 		}
-		mark->file = position;
-		listing->files.items[position].has_gcov |= mark->kind == MARK_GCOV;
+		figure->file = position;
+		annotation->files.items[position].has_gcov |= figure->kind == FIGURE_GCOV;
 	}
 }
 
-static void add_to_line(struct listed_line *line, const struct mark *mark)
+static void add_to_line(struct annotated_line *line, const struct line_figure *figure)
 {
-	line->time_ns += mark->time_ns;
-	if (mark->kind == MARK_TIME || (mark->kind == MARK_REPEATED && line->counts.length))
+	line->time_ns += figure->time_ns;
+	if (figure->kind == FIGURE_TIME || (figure->kind == FIGURE_REPEATED && line->counts.length))
 		return;
 	/* The instances of a template all start on one line. */
-	if (mark->kind > MARK_CALLS || !line->counts.length)
+	if (figure->kind > FIGURE_CALLS || !line->counts.length)
 		line->counts.length++;
-	ARRAY_LAST(line->counts) += mark->count;
-	line->total_count += mark->count;
+	ARRAY_LAST(line->counts) += figure->count;
+	line->total_count += figure->count;
 }
 
-static void fill_lines(struct listing *listing, struct marks *marks)
+static void fill_lines(struct annotation *annotation, struct line_figures *figures)
 {
-	ARRAY_SORT(*marks, by_line);
-	listing->count_storage = XCNEWVEC(uint64_t, marks->length);
-	for (size_t i = 0; i < marks->length; i++) {
-		const struct mark *mark = &marks->items[i];
-		struct listed_file *file = &listing->files.items[mark->file];
+	ARRAY_SORT(*figures, by_line);
+	annotation->count_storage = XCNEWVEC(uint64_t, figures->length);
+	for (size_t i = 0; i < figures->length; i++) {
+		const struct line_figure *figure = &figures->items[i];
+		struct annotated_file *file = &annotation->files.items[figure->file];
 
-		if (file->has_gcov && mark->kind != MARK_GCOV && mark->kind != MARK_TIME)
+		if (file->has_gcov && figure->kind != FIGURE_GCOV && figure->kind != FIGURE_TIME)
 			continue;
-		if (!file->lines.length || ARRAY_LAST(file->lines).number != mark->line)
-			ARRAY_PUSH(file->lines) = (struct listed_line){
-				.number = mark->line, .counts.items = listing->count_storage + i
+		if (!file->lines.length || ARRAY_LAST(file->lines).number != figure->line)
+			ARRAY_PUSH(file->lines) = (struct annotated_line){
+				.number = figure->line,
+				.counts.items = annotation->count_storage + i
 			};
-		add_to_line(&ARRAY_LAST(file->lines), mark);
+		add_to_line(&ARRAY_LAST(file->lines), figure);
 	}
 }
 
-static bool was_run(const struct listed_file *file)
+static bool was_run(const struct annotated_file *file)
 {
 	FOR_EACH (line, file->lines)
 		if (line->total_count || line->time_ns > 0)
@@ -156,14 +159,14 @@ static bool was_run(const struct listed_file *file)
 	return false;
 }
 
-static bool can_be_listed(struct listing *listing, const struct listed_file *file,
+static bool can_be_listed(struct annotation *annotation, const struct annotated_file *file,
 			  struct notes *notes)
 {
-	const struct object *object = listing->tally->locator->source->newest;
+	const struct object *object = annotation->tally->locator->source->newest;
 	struct stat status;
 
 	if (!file->path || stat(file->path, &status)) {
-		ARRAY_PUSH(listing->missing) = file->recorded_path;
+		ARRAY_PUSH(annotation->missing) = file->recorded_path;
 		return false;
 	}
 	if (is_clearly_later(modification_time(&status), object->modified))
@@ -173,30 +176,30 @@ static bool can_be_listed(struct listing *listing, const struct listed_file *fil
 	return true;
 }
 
-void listing_init(struct listing *listing, const struct tally *tally,
-		  struct listing_settings settings, struct notes *notes)
+void annotation_init(struct annotation *annotation, const struct tally *tally,
+		     struct annotation_settings settings, struct notes *notes)
 {
-	struct marks marks = { 0 };
+	struct line_figures figures = { 0 };
 	size_t kept = 0;
 
-	*listing = (struct listing){ .tally = tally, .directories = settings.directories };
-	collect_marks(&marks, tally, settings);
-	assign_files(listing, &marks, settings.directories);
-	fill_lines(listing, &marks);
-	free(marks.items);
-	FOR_EACH (file, listing->files)
+	*annotation = (struct annotation){ .tally = tally, .directories = settings.directories };
+	collect_figures(&figures, tally, settings);
+	assign_files(annotation, &figures, settings.directories);
+	fill_lines(annotation, &figures);
+	free(figures.items);
+	FOR_EACH (file, annotation->files)
 		if ((settings.with_unused || file->has_gcov || was_run(file)) &&
-		    can_be_listed(listing, file, notes))
-			listing->files.items[kept++] = *file;
+		    can_be_listed(annotation, file, notes))
+			annotation->files.items[kept++] = *file;
 		else
 			free(file->lines.items);
-	listing->files.length = kept;
+	annotation->files.length = kept;
 	if (!settings.is_quiet)
-		FOR_EACH (path, listing->missing)
+		FOR_EACH (path, annotation->missing)
 			note(notes,
 			     "the source file %s cannot be found, and is not listed; name its directory with -I",
 			     *path);
-	FOR_EACH (file, listing->files)
+	FOR_EACH (file, annotation->files)
 		if (settings.gcov->was_read && !file->has_gcov && !settings.is_quiet)
 			note(notes,
 			     "--gcov has no counts for %s, so its listing and summary count functions, not lines",
@@ -206,37 +209,37 @@ void listing_init(struct listing *listing, const struct tally *tally,
 		     "the profile has no basic-block counts, so -x gives each line its function's calls, not its own executions");
 }
 
-void listing_fini(struct listing *listing)
+void annotation_fini(struct annotation *annotation)
 {
-	FOR_EACH (file, listing->files)
+	FOR_EACH (file, annotation->files)
 		free(file->lines.items);
-	free(listing->files.items);
-	free(listing->missing.items);
-	free(listing->count_storage);
-	strings_fini(&listing->paths);
+	free(annotation->files.items);
+	free(annotation->missing.items);
+	free(annotation->count_storage);
+	strings_fini(&annotation->paths);
 }
 
-static uint64_t *number_of_file(struct listing_finder *finder, const char *path)
+static uint64_t *number_of_file(struct file_finder *finder, const char *path)
 {
 	return counter_count(&finder->numbers, counter_key_of(strings_keep(&finder->paths, path)));
 }
 
-int64_t listing_find(struct listing_finder *finder, const char *recorded_path)
+int64_t file_finder_find(struct file_finder *finder, const char *recorded_path)
 {
-	const struct listing *listing = finder->listing;
+	const struct annotation *annotation = finder->annotation;
 
-	if (!recorded_path || !listing->files.length)
+	if (!recorded_path || !annotation->files.length)
 		return -1;
 	if (!finder->numbers.length)
-		FOR_EACH (file, listing->files)
-			*number_of_file(finder,
-					file->path) = (uint64_t)(file - listing->files.items) + 1;
+		FOR_EACH (file, annotation->files)
+			*number_of_file(finder, file->path) =
+				(uint64_t)(file - annotation->files.items) + 1;
 
 	size_t known = finder->numbers.length;
 	size_t position = counter_position(&finder->numbers, counter_key_of(recorded_path));
 
 	if (position == known) {
-		AUTO(pointer) char *found = source_search(recorded_path, listing->directories);
+		AUTO(pointer) char *found = source_search(recorded_path, annotation->directories);
 		uint64_t number = found ? *number_of_file(finder, found) : 0;
 
 		finder->numbers.items[position].count = number;
@@ -244,7 +247,7 @@ int64_t listing_find(struct listing_finder *finder, const char *recorded_path)
 	return (int64_t)finder->numbers.items[position].count - 1;
 }
 
-void listing_finder_fini(struct listing_finder *finder)
+void file_finder_fini(struct file_finder *finder)
 {
 	strings_fini(&finder->paths);
 	counter_fini(&finder->numbers);

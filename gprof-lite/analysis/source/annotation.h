@@ -7,7 +7,7 @@
 #include "input/gcov.h"
 #include "model/tally.h"
 
-struct listed_line {
+struct annotated_line {
 	uint32_t number;
 	double time_ns;
 	/* One for the functions that start here, and one for each basic block. */
@@ -18,14 +18,14 @@ struct listed_line {
 	uint64_t total_count;
 };
 
-struct listed_file {
+struct annotated_file {
 	const char *recorded_path;
 	const char *path; /* where it was found, or NULL */
 	bool has_gcov; /* whose counts take the place of the profile's */
-	ARRAY(struct listed_line) lines; /* those with a count or a time, in order */
+	ARRAY(struct annotated_line) lines; /* those with a count or a time, in order */
 };
 
-struct listing_settings {
+struct annotation_settings {
 	const char *directories; /* as for source_search */
 	const struct line_counts *gcov;
 	bool with_recursion, with_unused;
@@ -33,9 +33,9 @@ struct listing_settings {
 	bool repeats_counts; /* on the later lines of their blocks */
 };
 
-struct listing {
+struct annotation {
 	const struct tally *tally;
-	ARRAY(struct listed_file) files; /* by path */
+	ARRAY(struct annotated_file) files; /* by path */
 	ARRAY(const char *) missing; /* the recorded paths of those that were not found */
 	const char *directories;
 	struct strings paths;
@@ -43,19 +43,19 @@ struct listing {
 };
 
 /* The tally is by line.  Writes notes on files that are missing or newer. */
-void listing_init(struct listing *listing, const struct tally *tally,
-		  struct listing_settings settings, struct notes *notes);
-void listing_fini(struct listing *listing);
+void annotation_init(struct annotation *annotation, const struct tally *tally,
+		     struct annotation_settings settings, struct notes *notes);
+void annotation_fini(struct annotation *annotation);
 
 /* Remembers which file each recorded path leads to.  All but the listing is zero at first. */
-struct listing_finder {
-	const struct listing *listing;
+struct file_finder {
+	const struct annotation *annotation;
 	struct strings paths; /* that the listing's files were found at */
 	struct counter numbers; /* from 1, by one of those or by recorded path */
 };
 
-/* The file's position in the listing, or -1.  The path may be NULL. */
-int64_t listing_find(struct listing_finder *finder, const char *recorded_path);
-void listing_finder_fini(struct listing_finder *finder);
+/* The file's position in the annotation, or -1.  The path may be NULL. */
+int64_t file_finder_find(struct file_finder *finder, const char *recorded_path);
+void file_finder_fini(struct file_finder *finder);
 
 #endif

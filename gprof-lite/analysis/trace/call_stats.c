@@ -98,7 +98,7 @@ static void add_row(struct call_stats *stats, struct function_stats *function)
 }
 
 void call_stats_init(struct call_stats *stats, const struct traces *traces,
-		     const struct view_functions *functions, struct view_limits limits)
+		     const struct function_list *functions, struct replay_limits limits)
 {
 	AUTO(pointer) bool *has_module = XCNEWVEC(bool, NO_MODULE + 1);
 

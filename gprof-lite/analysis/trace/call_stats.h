@@ -8,7 +8,7 @@
 #include "analysis/trace/replay.h"
 
 struct function_stats {
-	const struct view_function *function;
+	const struct shown_function *function;
 	uint64_t calls; /* that begin in the trace */
 	uint32_t open_count;
 	bool is_seen, is_recursive;
@@ -36,7 +36,7 @@ struct call_stats {
 enum { CANDIDATE_LEAST_CALLS = 1000, CANDIDATE_LONGEST_NS = 100 };
 
 void call_stats_init(struct call_stats *stats, const struct traces *traces,
-		     const struct view_functions *functions, struct view_limits limits);
+		     const struct function_list *functions, struct replay_limits limits);
 void call_stats_fini(struct call_stats *stats);
 
 #endif

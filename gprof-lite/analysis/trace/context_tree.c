@@ -83,7 +83,7 @@ static void add_thread(struct context_tree *tree, struct replay *replay)
 }
 
 void context_tree_from_traces(struct context_tree *tree, const struct traces *traces,
-			      const struct view_functions *functions, struct view_limits limits)
+			      const struct function_list *functions, struct replay_limits limits)
 {
 	*tree = (struct context_tree){ .has_times = traces_have_times(traces) };
 	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
@@ -102,7 +102,7 @@ struct placed {
 };
 
 static struct placed descend(struct context_tree *tree, struct placed place, uint32_t position,
-			     const struct view_functions *functions, uint64_t most_depth)
+			     const struct function_list *functions, uint64_t most_depth)
 {
 	place.is_cut = false;
 	if (place.depth >= most_depth || (!place.depth && !functions->items[position].is_root))
@@ -111,21 +111,21 @@ static struct placed descend(struct context_tree *tree, struct placed place, uin
 }
 
 static struct placed place_under(struct context_tree *tree, struct placed place, uint32_t symbol,
-				 struct view_functions *functions, uint64_t most_depth)
+				 struct function_list *functions, uint64_t most_depth)
 {
-	uint32_t position = view_function_of_symbol(functions, symbol);
+	uint32_t position = function_list_add_symbol(functions, symbol);
 
 	if (functions->items[position].is_hidden)
 		return place;
 	if (place.is_cut)
 		place = descend(tree, place,
-				view_function_of_placeholder(functions, STACK_CUT_NAME), functions,
+				function_list_add_placeholder(functions, STACK_CUT_NAME), functions,
 				most_depth);
 	return descend(tree, place, position, functions, most_depth);
 }
 
 void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,
-			      struct view_functions *functions, uint64_t most_depth)
+			      struct function_list *functions, uint64_t most_depth)
 {
 	const struct stacks *stacks = tally->stacks;
 	AUTO(pointer) struct placed *places = XCNEWVEC(struct placed, stacks->frames.length + 1);

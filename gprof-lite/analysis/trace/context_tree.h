@@ -23,11 +23,11 @@ struct context_tree {
 };
 
 void context_tree_from_traces(struct context_tree *tree, const struct traces *traces,
-			      const struct view_functions *functions, struct view_limits limits);
+			      const struct function_list *functions, struct replay_limits limits);
 
 /* The stacks are already those of the range of time.  Time without stacks has one frame. */
 void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,
-			      struct view_functions *functions, uint64_t most_depth);
+			      struct function_list *functions, uint64_t most_depth);
 
 /* Lists the functions of a context, the innermost first, and returns their number. */
 size_t context_path(const struct context_tree *tree, uint32_t number, uint32_t *functions);

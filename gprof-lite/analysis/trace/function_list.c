@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/trace/function_list.h"
 
-void view_functions_init(struct view_functions *functions, const struct graph *graph,
-			 const struct patterns *roots)
+void function_list_init(struct function_list *functions, const struct graph *graph,
+			const struct patterns *roots)
 {
-	*functions = (struct view_functions){
+	*functions = (struct function_list){
 		.graph = graph,
 		.roots = roots,
 		.specs = XCNEWVEC(struct symspec, roots->length),
@@ -16,7 +16,7 @@ void view_functions_init(struct view_functions *functions, const struct graph *g
 	}
 }
 
-void view_functions_fini(struct view_functions *functions)
+void function_list_fini(struct function_list *functions)
 {
 	FOR_EACH (function, *functions)
 		free(function->name);
@@ -40,7 +40,7 @@ static bool is_fortran_name(const char *name, const char *mangled)
 	       (infix ? !own[length] || own[length] == '.' : !strcmp(own + length, "_"));
 }
 
-static void add(struct view_functions *functions, struct view_function function,
+static void add(struct function_list *functions, struct shown_function function,
 		const char *mangled, struct subject subject)
 {
 	function.is_root = !functions->roots->length;
@@ -63,7 +63,7 @@ static int by_symbol(const void *symbol, const void *node)
 	return 0;
 }
 
-uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t id)
+uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 {
 	const struct graph *graph = functions->graph;
 	const struct symtab *symtab = graph->tally->locator->symtab;
@@ -84,14 +84,14 @@ uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t id)
 	if (!node && symbol->module)
 		name = reconcat(name, name, " (", module->name, ")", NULL);
 	add(functions,
-	    (struct view_function){ .name = name,
-				    .node = node,
-				    .symbol = symbol->kind == SYMBOL_FUNCTION ? symbol->name : NULL,
-				    .path = node ? node->place.path : NULL,
-				    .line = node ? node->place.line : 0,
-				    .module = symbol->kind == SYMBOL_PLACEHOLDER ? NO_MODULE :
-										   symbol->module,
-				    .is_hidden = !symbol_is_shown(symtab, symbol) },
+	    (struct shown_function){
+		    .name = name,
+		    .node = node,
+		    .symbol = symbol->kind == SYMBOL_FUNCTION ? symbol->name : NULL,
+		    .path = node ? node->place.path : NULL,
+		    .line = node ? node->place.line : 0,
+		    .module = symbol->kind == SYMBOL_PLACEHOLDER ? NO_MODULE : symbol->module,
+		    .is_hidden = !symbol_is_shown(symtab, symbol) },
 	    symbol->name,
 	    (struct subject){ .path = node ? node->place.path : NULL,
 			      .unit = symbol->unit,
@@ -99,14 +99,15 @@ uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t id)
 	return (uint32_t)position;
 }
 
-uint32_t view_function_of_node(struct view_functions *functions, const struct node *node)
+uint32_t function_list_add_node(struct function_list *functions, const struct node *node)
 {
 	const struct symtab *symtab = functions->graph->tally->locator->symtab;
 
-	return view_function_of_symbol(functions, (uint32_t)(node->symbol - symtab->symbols.items));
+	return function_list_add_symbol(functions,
+					(uint32_t)(node->symbol - symtab->symbols.items));
 }
 
-static uint32_t function_of_name(struct view_functions *functions, const char *name, bool is_libc)
+static uint32_t function_of_name(struct function_list *functions, const char *name, bool is_libc)
 {
 	struct counter_key key = { .second = (uintptr_t)strings_keep(&functions->plain_names,
 								     name) };
@@ -114,23 +115,23 @@ static uint32_t function_of_name(struct view_functions *functions, const char *n
 
 	if (position == functions->length)
 		add(functions,
-		    (struct view_function){
+		    (struct shown_function){
 			    .name = xstrdup(name), .module = NO_MODULE, .is_libc = is_libc },
 		    name, (struct subject){ 0 });
 	return (uint32_t)position;
 }
 
-uint32_t view_function_of_libc(struct view_functions *functions, const char *name)
+uint32_t function_list_add_libc(struct function_list *functions, const char *name)
 {
 	return function_of_name(functions, name, true);
 }
 
-uint32_t view_function_of_placeholder(struct view_functions *functions, const char *name)
+uint32_t function_list_add_placeholder(struct function_list *functions, const char *name)
 {
 	return function_of_name(functions, name, false);
 }
 
-struct error *view_functions_check(const struct view_functions *functions)
+struct error *function_list_check(const struct function_list *functions)
 {
 	for (size_t i = 0; i < functions->roots->length; i++)
 		if (!functions->has_match[i])

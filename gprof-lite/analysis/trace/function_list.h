@@ -10,7 +10,7 @@
 /* Stands for the callers of a sampled stack that does not reach its start. */
 #define STACK_CUT_NAME "<stack cut>"
 
-struct view_function {
+struct shown_function {
 	char *name;
 	const struct node *node; /* NULL if the graph does not have it */
 	const char *symbol, *path; /* or NULL */
@@ -21,8 +21,8 @@ struct view_function {
 };
 
 /* It owns the names. */
-struct view_functions {
-	struct view_function *items;
+struct function_list {
+	struct shown_function *items;
 	size_t length, capacity;
 	const struct graph *graph;
 	const struct patterns *roots;
@@ -34,17 +34,17 @@ struct view_functions {
 };
 
 /* With no roots every function is one.  Both must outlive the list. */
-void view_functions_init(struct view_functions *functions, const struct graph *graph,
-			 const struct patterns *roots);
-void view_functions_fini(struct view_functions *functions);
+void function_list_init(struct function_list *functions, const struct graph *graph,
+			const struct patterns *roots);
+void function_list_fini(struct function_list *functions);
 
 /* These return its position, and add it if it is new. */
-uint32_t view_function_of_symbol(struct view_functions *functions, uint32_t symbol);
-uint32_t view_function_of_node(struct view_functions *functions, const struct node *node);
-uint32_t view_function_of_libc(struct view_functions *functions, const char *name);
-uint32_t view_function_of_placeholder(struct view_functions *functions, const char *name);
+uint32_t function_list_add_symbol(struct function_list *functions, uint32_t symbol);
+uint32_t function_list_add_node(struct function_list *functions, const struct node *node);
+uint32_t function_list_add_libc(struct function_list *functions, const char *name);
+uint32_t function_list_add_placeholder(struct function_list *functions, const char *name);
 
 /* Fails if a root names none of those that have been added. */
-struct error *view_functions_check(const struct view_functions *functions);
+struct error *function_list_check(const struct function_list *functions);
 
 #endif

@@ -32,7 +32,7 @@ static bool is_event(const struct step *step)
 }
 
 static void find_state(struct last_state *state, const struct traced_thread *thread,
-		       const struct view_functions *functions, struct view_limits limits,
+		       const struct function_list *functions, struct replay_limits limits,
 		       size_t most_events, size_t last_blocks)
 {
 	AUTO(replay) struct replay replay;
@@ -64,7 +64,7 @@ static void find_state(struct last_state *state, const struct traced_thread *thr
 }
 
 void last_state_init(struct last_state *state, const struct traced_thread *thread,
-		     const struct view_functions *functions, struct view_limits limits,
+		     const struct function_list *functions, struct replay_limits limits,
 		     size_t most_events)
 {
 	find_state(state, thread, functions, limits, most_events,

@@ -21,7 +21,7 @@ struct last_state {
 };
 
 void last_state_init(struct last_state *state, const struct traced_thread *thread,
-		     const struct view_functions *functions, struct view_limits limits,
+		     const struct function_list *functions, struct replay_limits limits,
 		     size_t most_events);
 void last_state_fini(struct last_state *state);
 

@@ -3,21 +3,20 @@
 
 enum { MOST_LINES = 16 * 1024, FEWEST_LINES = 64, LINES_OF_ALL = 256 * 1024 };
 
-void interleaving_init(struct interleaving *lines, const struct traces *traces,
-		       const struct view_functions *functions, struct view_limits limits,
-		       bool folds)
+void nesting_init(struct nesting *lines, const struct traces *traces,
+		  const struct function_list *functions, struct replay_limits limits, bool folds)
 {
-	*lines = (struct interleaving){ traces, functions, limits, folds, .current = NULL };
+	*lines = (struct nesting){ traces, functions, limits, folds, .current = NULL };
 }
 
 static void thread_lines_free(struct thread_lines *thread)
 {
 	if (thread)
-		folding_fini(&thread->folding);
+		repeat_finder_fini(&thread->finder);
 	free(thread);
 }
 
-void interleaving_fini(struct interleaving *lines)
+void nesting_fini(struct nesting *lines)
 {
 	thread_lines_free(lines->current);
 	FOR_EACH (thread, lines->waiting)
@@ -32,7 +31,7 @@ static bool is_before(const struct thread_lines *a, const struct thread_lines *b
 	       (a->line->time_ns == b->line->time_ns && a->thread < b->thread);
 }
 
-static void add_waiting(struct interleaving *lines, struct thread_lines *thread)
+static void add_waiting(struct nesting *lines, struct thread_lines *thread)
 {
 	size_t at = lines->waiting.length;
 
@@ -42,7 +41,7 @@ static void add_waiting(struct interleaving *lines, struct thread_lines *thread)
 	lines->waiting.items[at] = thread;
 }
 
-static struct thread_lines *take_earliest(struct interleaving *lines)
+static struct thread_lines *take_earliest(struct nesting *lines)
 {
 	struct thread_lines **heap = lines->waiting.items, *earliest = *heap;
 	size_t length = --lines->waiting.length, at = 0;
@@ -66,14 +65,14 @@ static bool advance(struct thread_lines *thread)
 		thread->repeat_depth += thread->line->kind == LINE_REPEAT;
 		thread->repeat_depth -= thread->line->kind == LINE_REPEAT_END;
 	}
-	thread->line = folding_next(&thread->folding);
+	thread->line = repeat_finder_next(&thread->finder);
 	if (thread->line)
 		thread->depth -= thread->line->kind == LINE_CLOSE ||
 				 thread->line->kind == LINE_REPEAT_END;
 	return thread->line;
 }
 
-static void start_thread(struct interleaving *lines)
+static void start_thread(struct nesting *lines)
 {
 	struct thread_lines *thread = XCNEW(struct thread_lines);
 	/* The more threads there are at once, the less each may hold back. */
@@ -83,15 +82,15 @@ static void start_thread(struct interleaving *lines)
 							 share;
 
 	thread->thread = &lines->traces->threads.items[lines->started++];
-	folding_init(&thread->folding, thread->thread, lines->functions, lines->limits,
-		     lines->folds ? most_lines : 1);
+	repeat_finder_init(&thread->finder, thread->thread, lines->functions, lines->limits,
+			   lines->folds ? most_lines : 1);
 	if (advance(thread))
 		add_waiting(lines, thread);
 	else
 		thread_lines_free(thread);
 }
 
-static bool is_next_thread_due(const struct interleaving *lines)
+static bool is_next_thread_due(const struct nesting *lines)
 {
 	if (lines->started == lines->traces->threads.length)
 		return false;
@@ -103,7 +102,7 @@ static bool is_next_thread_due(const struct interleaving *lines)
 		       (*lines->waiting.items)->line->time_ns;
 }
 
-const struct thread_lines *interleaving_next(struct interleaving *lines)
+const struct thread_lines *nesting_next(struct nesting *lines)
 {
 	struct thread_lines *current = lines->current;
 

@@ -7,28 +7,27 @@
 
 struct thread_lines {
 	const struct traced_thread *thread;
-	struct folding folding;
+	struct repeat_finder finder;
 	const struct line *line;
 	uint64_t depth; /* of the line, in calls and repeats */
 	uint64_t repeat_depth;
 };
 
-struct interleaving {
+struct nesting {
 	const struct traces *traces;
-	const struct view_functions *functions;
-	struct view_limits limits;
+	const struct function_list *functions;
+	struct replay_limits limits;
 	bool folds;
 	size_t started; /* of the threads; each is read only from its first event on */
 	ARRAY(struct thread_lines *) waiting;
 	struct thread_lines *current;
 };
 
-void interleaving_init(struct interleaving *lines, const struct traces *traces,
-		       const struct view_functions *functions, struct view_limits limits,
-		       bool folds);
-void interleaving_fini(struct interleaving *lines);
+void nesting_init(struct nesting *lines, const struct traces *traces,
+		  const struct function_list *functions, struct replay_limits limits, bool folds);
+void nesting_fini(struct nesting *lines);
 
 /* The thread with the next line, or NULL at the end.  Valid until the next call. */
-const struct thread_lines *interleaving_next(struct interleaving *lines);
+const struct thread_lines *nesting_next(struct nesting *lines);
 
 #endif

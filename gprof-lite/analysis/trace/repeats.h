@@ -36,34 +36,34 @@ struct line {
 };
 
 /* A call, a mark or a repeat that is complete.  Lines are numbered from the thread's start. */
-struct fold_item {
+struct repeat_item {
 	uint64_t first_line;
 	uint64_t shape; /* a hash of all but its times */
 	uint64_t body_shape, turns; /* of a repeat; otherwise turns is 0 */
 };
 
 /* An open call, or the thread itself. */
-struct fold_level {
+struct repeat_level {
 	uint64_t first_line;
 	uint64_t shape; /* of the items that are no longer held */
 	size_t first_item;
 };
 
-struct folding {
+struct repeat_finder {
 	struct replay replay;
 	size_t most_lines; /* 1 folds nothing */
 	ARRAY(struct line) lines;
 	uint64_t first_line, next_line; /* the first in the array, and the first not handed out */
-	ARRAY(struct fold_item) items;
-	ARRAY(struct fold_level) levels;
+	ARRAY(struct repeat_item) items;
+	ARRAY(struct repeat_level) levels;
 };
 
-void folding_init(struct folding *folding, const struct traced_thread *thread,
-		  const struct view_functions *functions, struct view_limits limits,
-		  size_t most_lines);
-void folding_fini(struct folding *folding);
+void repeat_finder_init(struct repeat_finder *finder, const struct traced_thread *thread,
+			const struct function_list *functions, struct replay_limits limits,
+			size_t most_lines);
+void repeat_finder_fini(struct repeat_finder *finder);
 
 /* NULL at the end.  Valid until the next call. */
-const struct line *folding_next(struct folding *folding);
+const struct line *repeat_finder_next(struct repeat_finder *finder);
 
 #endif

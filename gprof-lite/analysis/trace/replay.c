@@ -13,7 +13,7 @@ static size_t blocks_until(const struct traced_thread *thread, double time_ns)
 }
 
 void replay_init(struct replay *replay, const struct traced_thread *thread,
-		 const struct view_functions *functions, struct view_limits limits,
+		 const struct function_list *functions, struct replay_limits limits,
 		 size_t last_blocks)
 {
 	const struct traced_process *process = thread->process;
@@ -49,7 +49,7 @@ void replay_fini(struct replay *replay)
 {
 	if (replay->thread)
 		*replay->thread->replayed = (struct replayed_time){ replay->spent,
-								    replay->unplaced };
+								    replay->doubtful };
 	event_reader_fini(&replay->reader);
 	free(replay->calls.items);
 }
@@ -114,7 +114,7 @@ static void pass_to_end(struct replay *replay)
 static bool push(struct replay *replay, const struct event *event, double time_ns, bool is_resumed)
 {
 	uint32_t position = replay->numbered[event->function];
-	const struct view_function *function = &replay->functions[position];
+	const struct shown_function *function = &replay->functions[position];
 
 	replay->level++;
 	if (replay->level <= replay->detail_level)
@@ -213,11 +213,11 @@ static void note_doubt(struct replay *replay, const struct event *event, bool fo
 	bool follows_switch = follows_guess && replay->has_guessed_switch;
 
 	if (follows_switch || (event->part && !event->is_guess))
-		spent_add(&replay->unplaced.at_switches, stretch);
+		spent_add(&replay->doubtful.at_switches, stretch);
 	else if (event->kind == EVENT_LEFT && !event->is_guess)
-		spent_add(&replay->unplaced.at_ends, stretch);
+		spent_add(&replay->doubtful.at_ends, stretch);
 	else if (follows_guess) /* Samples have settled the CPU time, but cannot see waiting. */
-		replay->unplaced.at_ends.wait_ns += stretch.wait_ns;
+		replay->doubtful.at_ends.wait_ns += stretch.wait_ns;
 	replay->has_guessed_switch = event->part || follows_switch;
 	replay->guessed_ns = event->is_guess ? replay->time_ns : -INFINITY;
 }

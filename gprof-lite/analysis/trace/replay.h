@@ -11,14 +11,14 @@
 #include "analysis/trace/traces.h"
 #include "input/events.h"
 
-struct view_limits {
+struct replay_limits {
 	uint64_t depth; /* the most calls that are shown inside each other */
 	double since_ns, until_ns;
 };
 
-#define NO_VIEW_LIMITS ((struct view_limits){ UINT32_MAX, -INFINITY, INFINITY })
+#define NO_REPLAY_LIMITS ((struct replay_limits){ UINT32_MAX, -INFINITY, INFINITY })
 
-static inline bool limits_have_range(struct view_limits limits)
+static inline bool limits_have_range(struct replay_limits limits)
 {
 	return limits.since_ns > -INFINITY || limits.until_ns < INFINITY;
 }
@@ -55,9 +55,9 @@ struct replayed_call {
 struct replay {
 	struct event_reader reader;
 	const struct traced_thread *thread;
-	const struct view_function *functions;
+	const struct shown_function *functions;
 	const uint32_t *numbered; /* as in its process */
-	struct view_limits limits;
+	struct replay_limits limits;
 	ARRAY(struct replayed_call) calls; /* those that are open and shown */
 	size_t announced; /* of those */
 	uint64_t level, unlisted; /* of open calls, and of outer ones that no event names */
@@ -67,7 +67,7 @@ struct replay {
 		outside_ns; /* the hooks' costs beside a time stamp */
 	double subtracted_ns;
 	double own_ns; /* the part of that which is the profiler's work beyond the hooks */
-	struct unplaced unplaced;
+	struct doubtful_time doubtful;
 	double guessed_ns; /* the time of the last event, if that was a guess */
 	bool has_guessed_switch; /* at that time */
 	bool shows_all; /* not just the calls of some functions */
@@ -81,7 +81,7 @@ struct replay {
 
 /* It starts so many blocks before the end of the range; with SIZE_MAX, at the range's start. */
 void replay_init(struct replay *replay, const struct traced_thread *thread,
-		 const struct view_functions *functions, struct view_limits limits,
+		 const struct function_list *functions, struct replay_limits limits,
 		 size_t last_blocks);
 void replay_fini(struct replay *replay);
 
@@ -101,7 +101,7 @@ static inline struct spent spent_less(struct spent whole, struct spent part)
 	return (struct spent){ whole.cpu_ns - part.cpu_ns, whole.wait_ns - part.wait_ns };
 }
 
-static inline void unplaced_add(struct unplaced *sum, struct unplaced part)
+static inline void doubtful_time_add(struct doubtful_time *sum, struct doubtful_time part)
 {
 	spent_add(&sum->at_ends, part.at_ends);
 	spent_add(&sum->at_switches, part.at_switches);

@@ -22,11 +22,11 @@ static int class_of(double time_ns)
 			      0;
 }
 
-struct time_line_budget time_line_plan(const struct traces *traces,
-				       const struct view_functions *functions,
-				       struct view_limits limits, uint64_t most_calls)
+struct timeline_budget timeline_plan(const struct traces *traces,
+				     const struct function_list *functions,
+				     struct replay_limits limits, uint64_t most_calls)
 {
-	struct time_line_budget budget = { .most_calls = most_calls };
+	struct timeline_budget budget = { .most_calls = most_calls };
 	uint64_t counts[CLASSES] = { 0 };
 	int rank = CLASSES;
 
@@ -36,7 +36,7 @@ struct time_line_budget time_line_plan(const struct traces *traces,
 		replay_init(&replay, thread, functions, limits, SIZE_MAX);
 		for (struct step step; replay_next(&replay, &step);)
 			if (step.kind == STEP_LEAVE)
-				counts[class_of(time_line_length_ns(&step, limits))]++;
+				counts[class_of(timeline_length_ns(&step, limits))]++;
 			else
 				budget.marks += step.kind != STEP_ENTER;
 		budget.span_ns +=
@@ -51,22 +51,22 @@ struct time_line_budget time_line_plan(const struct traces *traces,
 	return budget;
 }
 
-void time_line_init(struct time_line *line, const struct traced_thread *thread,
-		    const struct view_functions *functions, struct view_limits limits,
-		    const struct time_line_budget *budget, uint64_t *marks)
+void timeline_init(struct timeline *line, const struct traced_thread *thread,
+		   const struct function_list *functions, struct replay_limits limits,
+		   const struct timeline_budget *budget, uint64_t *marks)
 {
-	*line = (struct time_line){ .budget = budget, .marks = marks };
+	*line = (struct timeline){ .budget = budget, .marks = marks };
 	replay_init(&line->replay, thread, functions, limits, SIZE_MAX);
 }
 
-void time_line_fini(struct time_line *line)
+void timeline_fini(struct timeline *line)
 {
 	replay_fini(&line->replay);
 	free(line->open.items);
 }
 
 /* Up to the next step that is kept.  A mark needs no call around it, so it comes at once. */
-static bool find_step(struct time_line *line, struct step *step)
+static bool find_step(struct timeline *line, struct step *step)
 {
 	while (replay_next(&line->replay, step)) {
 		if (step->kind == STEP_ENTER) {
@@ -76,7 +76,7 @@ static bool find_step(struct time_line *line, struct step *step)
 			if ((*line->marks)++ % line->budget->mark_stride == 0)
 				return true;
 		} else if (line->told == line->open.length ||
-			   time_line_length_ns(step, line->replay.limits) >=
+			   timeline_length_ns(step, line->replay.limits) >=
 				   line->budget->least_ns) {
 			return true;
 		} else {
@@ -86,7 +86,7 @@ static bool find_step(struct time_line *line, struct step *step)
 	return false;
 }
 
-bool time_line_next(struct time_line *line, struct step *step)
+bool timeline_next(struct timeline *line, struct step *step)
 {
 	if (!line->has_step && !find_step(line, &line->step))
 		return false;

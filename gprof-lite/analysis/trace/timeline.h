@@ -5,7 +5,7 @@
 
 #include "analysis/trace/replay.h"
 
-struct time_line_budget {
+struct timeline_budget {
 	double least_ns; /* of the calls that are kept */
 	uint64_t calls, kept_calls, most_calls;
 	double span_ns; /* from first step to last, summed over the threads */
@@ -13,19 +13,19 @@ struct time_line_budget {
 };
 
 /* A viewer draws by the clock, so no cost is subtracted, and a caller is never the shorter. */
-static inline double time_line_length_ns(const struct step *exit, struct view_limits limits)
+static inline double timeline_length_ns(const struct step *exit, struct replay_limits limits)
 {
 	return exit->time_ns - fmax(exit->start_ns, limits.since_ns);
 }
 
 /* Reads all the events, to find what fits. */
-struct time_line_budget time_line_plan(const struct traces *traces,
-				       const struct view_functions *functions,
-				       struct view_limits limits, uint64_t most_calls);
+struct timeline_budget timeline_plan(const struct traces *traces,
+				     const struct function_list *functions,
+				     struct replay_limits limits, uint64_t most_calls);
 
-struct time_line {
+struct timeline {
 	struct replay replay;
-	const struct time_line_budget *budget;
+	const struct timeline_budget *budget;
 	ARRAY(struct step) open; /* their entries */
 	size_t told; /* of those */
 	uint64_t *marks;
@@ -34,12 +34,12 @@ struct time_line {
 };
 
 /* The count of marks runs on from thread to thread, or each would keep its first. */
-void time_line_init(struct time_line *line, const struct traced_thread *thread,
-		    const struct view_functions *functions, struct view_limits limits,
-		    const struct time_line_budget *budget, uint64_t *marks);
-void time_line_fini(struct time_line *line);
+void timeline_init(struct timeline *line, const struct traced_thread *thread,
+		   const struct function_list *functions, struct replay_limits limits,
+		   const struct timeline_budget *budget, uint64_t *marks);
+void timeline_fini(struct timeline *line);
 
 /* As replay_next, but only an exit has its call's detail. */
-bool time_line_next(struct time_line *line, struct step *step);
+bool timeline_next(struct timeline *line, struct step *step);
 
 #endif

@@ -37,7 +37,7 @@ static void set_clock(struct traced_process *traced, struct timespec now)
 }
 
 static void name_functions(struct traced_process *traced, const struct runs *runs,
-			   struct view_functions *functions)
+			   struct function_list *functions)
 {
 	const struct process *process = traced->file.process;
 	uint32_t *next = traced->functions = XCNEWVEC(uint32_t,
@@ -47,8 +47,8 @@ static void name_functions(struct traced_process *traced, const struct runs *run
 		uint64_t address = runs_address(runs, process, item->address);
 		uint32_t symbol = symtab_symbol_before(runs->symtab, address);
 
-		*++next = *item->name ? view_function_of_libc(functions, item->name) :
-					view_function_of_symbol(functions, symbol);
+		*++next = *item->name ? function_list_add_libc(functions, item->name) :
+					function_list_add_symbol(functions, symbol);
 	}
 }
 
@@ -92,7 +92,7 @@ static int by_start(const void *left, const void *right)
 }
 
 struct error *traces_open(struct traces *traces, const struct runs *runs,
-			  const struct run_threads *threads, struct view_functions *functions)
+			  const struct run_threads *threads, struct function_list *functions)
 {
 	struct timespec now;
 	size_t next = 0;

@@ -25,7 +25,7 @@ struct spent {
 };
 
 /* Time that may be in the wrong call. */
-struct unplaced {
+struct doubtful_time {
 	struct spent at_ends; /* during which calls ended unseen */
 	struct spent at_switches; /* during which the thread changed stacks */
 };
@@ -33,7 +33,7 @@ struct unplaced {
 /* What the latest replay of a thread has passed, for the notes that follow a view. */
 struct replayed_time {
 	struct spent spent;
-	struct unplaced unplaced;
+	struct doubtful_time doubtful;
 };
 
 struct traced_thread {
@@ -65,7 +65,7 @@ static inline double traced_start_ns(const struct traced_thread *thread)
 
 /* The traces are the caller's to finish whatever the result. */
 struct error *traces_open(struct traces *traces, const struct runs *runs,
-			  const struct run_threads *threads, struct view_functions *functions);
+			  const struct run_threads *threads, struct function_list *functions);
 void traces_fini(struct traces *traces);
 
 bool traces_have_times(const struct traces *traces);

@@ -63,18 +63,19 @@ static struct error *open_traces(struct views *views, const struct runs *runs,
 				NULL,
 				"a time line, --since and --until need time stamps, and this trace has none"),
 			"Run the program without GMON_TRACE_CLOCK=none.");
-	return view_functions_check(&views->functions);
+	return function_list_check(&views->functions);
 }
 
 static void add_calls(struct views *views, const struct tally *tally)
 {
 	FOR_EACH (call, tally->calls) {
-		struct view_call shown = {
-			{ view_function_of_symbol(&views->functions, call->callee) }, 1, call->count
-		};
+		struct view_call shown = { { function_list_add_symbol(&views->functions,
+								      call->callee) },
+					   1,
+					   call->count };
 
 		if (call->caller != CALLER_OUTSIDE) {
-			shown.path[1] = view_function_of_symbol(&views->functions, call->caller);
+			shown.path[1] = function_list_add_symbol(&views->functions, call->caller);
 			shown.depth += !views->functions.items[shown.path[1]].is_hidden;
 		}
 		if (call->count && !views->functions.items[*shown.path].is_hidden)
@@ -83,14 +84,14 @@ static void add_calls(struct views *views, const struct tally *tally)
 	views->has_calls = views->calls.length;
 }
 
-static void plan_time_line(struct views *views, size_t top)
+static void plan_timeline(struct views *views, size_t top)
 {
 	/* About 60 MB, which viewers open in seconds. */
 	enum { USUAL_CALLS = 500 * 1000 };
 	const struct traced_thread *first = views->traces.threads.items;
 
-	views->budget = time_line_plan(&views->traces, &views->functions, views->settings->limits,
-				       top ? top : USUAL_CALLS);
+	views->budget = timeline_plan(&views->traces, &views->functions, views->settings->limits,
+				      top ? top : USUAL_CALLS);
 	if (first)
 		views->origin_ns = fmax(traced_start_ns(first), views->settings->limits.since_ns);
 }
@@ -98,47 +99,47 @@ static void plan_time_line(struct views *views, size_t top)
 /* A --top above this is the user's choice of a larger page. */
 enum { USUAL_PAGE_CALLS = 200 * 1000 };
 
-static void make_digest(struct views *views, const struct run_threads *threads, double scale)
+static void make_page_data(struct views *views, const struct run_threads *threads, double scale)
 {
-	struct view_limits limits = views->settings->limits;
+	struct replay_limits limits = views->settings->limits;
 
-	digest_init(&views->digest, threads, &views->functions, limits, scale);
+	page_data_init(&views->data, threads, &views->functions, limits, scale);
 
-	uint64_t room = digest_limit(&views->digest, USUAL_PAGE_CALLS), top = views->page_calls;
+	uint64_t room = page_data_limit(&views->data, USUAL_PAGE_CALLS), top = views->page_calls;
 
 	progress_start("reading the trace", 2 * views->traces.size);
-	views->budget = time_line_plan(&views->traces, &views->functions, limits,
-				       top && (top < room || scale == 1) ? top : room);
-	digest_add_traces(&views->digest, &views->traces, limits, &views->budget);
+	views->budget = timeline_plan(&views->traces, &views->functions, limits,
+				      top && (top < room || scale == 1) ? top : room);
+	page_data_add_traces(&views->data, &views->traces, limits, &views->budget);
 	progress_stop();
 }
 
-static struct error *find_digest(struct views *views, const struct runs *runs,
-				 const struct run_threads *threads, size_t top)
+static struct error *find_page_data(struct views *views, const struct runs *runs,
+				    const struct run_threads *threads, size_t top)
 {
 	/* The page knows them by their positions in the graph. */
 	FOR_EACH (node, views->functions.graph->functions)
-		view_function_of_node(&views->functions, node);
+		function_list_add_node(&views->functions, node);
 
 	struct error *error = open_traces(views, runs, threads);
 
 	views->page_calls = top;
 	if (!error)
-		make_digest(views, threads, 1);
+		make_page_data(views, threads, 1);
 	return error;
 }
 
-bool views_shrink_digest(struct views *views, double factor)
+bool views_shrink_page_data(struct views *views, double factor)
 {
 	/* Not all of its limits are met, so it shrinks by less than they do. */
 	const double margin = 0.7, least_scale = 0.001;
-	const struct run_threads *threads = views->digest.threads;
-	double scale = views->digest.scale;
+	const struct run_threads *threads = views->data.threads;
+	double scale = views->data.scale;
 
 	if (scale <= least_scale || views->page_calls > USUAL_PAGE_CALLS)
 		return false;
-	digest_fini(&views->digest);
-	make_digest(views, threads, fmax(scale * factor * margin, least_scale));
+	page_data_fini(&views->data);
+	make_page_data(views, threads, fmax(scale * factor * margin, least_scale));
 	return true;
 }
 
@@ -147,15 +148,15 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 			 const struct graph *graph, size_t top)
 {
 	views->settings = settings;
-	view_functions_init(&views->functions, graph, &settings->roots);
+	function_list_init(&views->functions, graph, &settings->roots);
 	if (settings->view == VIEW_PAGE)
-		return find_digest(views, runs, threads, top);
+		return find_page_data(views, runs, threads, top);
 	if (view_is_sampled(settings->view, threads)) {
 		context_tree_from_stacks(&views->tree, graph->tally, &views->functions,
 					 settings->limits.depth);
 		if (settings->view == VIEW_SAMPLES && !view_is_narrowed(settings))
 			add_calls(views, graph->tally);
-		return view_functions_check(&views->functions);
+		return function_list_check(&views->functions);
 	}
 
 	struct error *error = open_traces(views, runs, threads);
@@ -169,7 +170,7 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 		context_tree_from_traces(&views->tree, &views->traces, &views->functions,
 					 settings->limits);
 	if (settings->view == VIEW_TIME_LINE)
-		plan_time_line(views, top);
+		plan_timeline(views, top);
 	progress_stop();
 	return NULL;
 }
@@ -177,11 +178,11 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 void views_fini(struct views *views)
 {
 	free(views->calls.items);
-	digest_fini(&views->digest);
+	page_data_fini(&views->data);
 	context_tree_fini(&views->tree);
 	call_stats_fini(&views->stats);
 	traces_fini(&views->traces);
-	view_functions_fini(&views->functions);
+	function_list_fini(&views->functions);
 }
 
 static void diagnose_stats(const struct views *views, struct notes *notes)
@@ -228,16 +229,16 @@ static void diagnose_switches(struct spent doubtful, struct spent total, struct 
 		     fmin(100 * doubtful.wait_ns / total.wait_ns, 100));
 }
 
-static void diagnose_ends(struct spent unplaced, struct spent total, struct notes *notes)
+static void diagnose_ends(struct spent doubtful, struct spent total, struct notes *notes)
 {
-	if (is_notable(unplaced.cpu_ns, total.cpu_ns))
+	if (is_notable(doubtful.cpu_ns, total.cpu_ns))
 		note(notes,
 		     "%.0f%% of the CPU time is at the ends of calls that did not return; part of it may belong where their exceptions or jumps landed, as the flat profile will show",
-		     fmin(100 * unplaced.cpu_ns / total.cpu_ns, 100));
-	if (is_notable(unplaced.wait_ns, total.wait_ns))
+		     fmin(100 * doubtful.cpu_ns / total.cpu_ns, 100));
+	if (is_notable(doubtful.wait_ns, total.wait_ns))
 		note(notes,
 		     "%.0f%% of the waiting is next to calls whose ends were not seen, after a tail call of untraced code or a jump; it may belong to them or to their callers",
-		     fmin(100 * unplaced.wait_ns / total.wait_ns, 100));
+		     fmin(100 * doubtful.wait_ns / total.wait_ns, 100));
 }
 
 /* It is known only for whole processes, of which the view may show a part. */
@@ -262,25 +263,25 @@ static void diagnose_ready_time(const struct traces *traces, struct spent total,
 
 static void diagnose_times(const struct views *views, struct notes *notes)
 {
-	struct unplaced unplaced = { 0 };
+	struct doubtful_time doubtful = { 0 };
 	struct spent total = { 0 };
 
 	FOR_EACH (thread, views->traces.threads) {
-		unplaced_add(&unplaced, thread->replayed->unplaced);
+		doubtful_time_add(&doubtful, thread->replayed->doubtful);
 		spent_add(&total, thread->replayed->spent);
 	}
 	if (views->settings->view == VIEW_STATS)
 		total = views->stats.total;
 	else if (views->tree.contexts.length)
 		total = views->tree.contexts.items->total;
-	diagnose_ends(unplaced.at_ends, total, notes);
-	diagnose_switches(unplaced.at_switches, total, notes);
+	diagnose_ends(doubtful.at_ends, total, notes);
+	diagnose_switches(doubtful.at_switches, total, notes);
 	diagnose_ready_time(&views->traces, total, notes);
 }
 
 static void diagnose_budget(const struct views *views, struct notes *notes)
 {
-	const struct time_line_budget *budget = &views->budget;
+	const struct timeline_budget *budget = &views->budget;
 	const char *holder = views->settings->view == VIEW_PAGE ?
 				     "the time line and the call nesting have" :
 				     "the time line has";
@@ -300,36 +301,36 @@ static void diagnose_budget(const struct views *views, struct notes *notes)
 		     budget->mark_stride, budget->marks);
 }
 
-static void diagnose_digest(const struct digest *digest, struct notes *notes)
+static void diagnose_page_data(const struct page_data *data, struct notes *notes)
 {
-	if (digest->threads && digest->scale < 1)
+	if (data->threads && data->scale < 1)
 		note(notes,
 		     "to stay small, the page has %.2g%% of the usual room for samples and calls",
-		     100 * digest->scale);
-	if (digest->has_cut_stacks)
+		     100 * data->scale);
+	if (data->has_cut_stacks)
 		note(notes,
 		     "the page has no room for the rarest stacks; their time is under <callers left out>, so totals in the flame graph and in a selection are too low");
-	if (digest->has_cut_functions)
+	if (data->has_cut_functions)
 		note(notes,
 		     "the rarest samples lack their functions too, so self times in the flame graph and in a selection are too low; for more, choose threads with --thread");
-	if (digest->sample_stride > 1)
+	if (data->sample_stride > 1)
 		note(notes,
 		     "the page has the moments of one sample in %" PRIu64
 		     ", so a range of time is less precise than the whole",
-		     digest->sample_stride);
-	if (digest->threads && !digest->has_thread_calls)
+		     data->sample_stride);
+	if (data->threads && !data->has_thread_calls)
 		note(notes,
 		     "the page has no room for each thread's calls; for those, choose threads with --thread");
-	if (digest->has_cut_details)
+	if (data->has_cut_details)
 		note(notes,
 		     "the time line and the call nesting have no room for the arguments of later calls; for those, choose less with --since and --until");
-	if (digest->least_lapse_ns[LAPSE_WAIT] > 0)
+	if (data->least_stall_ns[STALL_WAIT] > 0)
 		note(notes, "the time line shows only waits of %.0f us or more",
-		     digest->least_lapse_ns[LAPSE_WAIT] / 1000);
-	if (digest->least_lapse_ns[LAPSE_OWN] > 0)
+		     data->least_stall_ns[STALL_WAIT] / 1000);
+	if (data->least_stall_ns[STALL_OWN] > 0)
 		note(notes,
 		     "the time line shows the profiler's work only where it took %.0f us or more",
-		     digest->least_lapse_ns[LAPSE_OWN] / 1000);
+		     data->least_stall_ns[STALL_OWN] / 1000);
 }
 
 static void diagnose_range(const struct views *views, struct notes *notes)
@@ -358,7 +359,7 @@ void views_diagnose(const struct views *views, struct notes *notes)
 	if (views->settings->view != VIEW_STACKS)
 		diagnose_times(views, notes);
 	diagnose_budget(views, notes);
-	diagnose_digest(&views->digest, notes);
+	diagnose_page_data(&views->data, notes);
 	diagnose_range(views, notes);
 	if (views->tree.is_cut)
 		note(notes,

@@ -16,13 +16,13 @@ enum view {
 	VIEW_STACKS,
 	VIEW_TIME_LINE,
 	VIEW_SAMPLES, /* the tree, from samples even if there is a trace; and the counted calls */
-	VIEW_PAGE, /* a digest of all that there is */
+	VIEW_PAGE, /* the page's data of all that there is */
 };
 
 struct view_settings {
 	enum view view;
 	struct patterns roots;
-	struct view_limits limits;
+	struct replay_limits limits;
 	bool is_unfolded;
 	const char *first_page_view; /* or NULL */
 };
@@ -43,14 +43,14 @@ struct view_call {
 /* All zero is empty. */
 struct views {
 	const struct view_settings *settings;
-	struct view_functions functions;
+	struct function_list functions;
 	struct traces traces;
 	struct call_stats stats;
 	struct context_tree tree;
 	bool has_calls; /* counts cannot be filtered as stacks are */
 	ARRAY(struct view_call) calls;
-	struct time_line_budget budget;
-	struct digest digest;
+	struct timeline_budget budget;
+	struct page_data data;
 	size_t page_calls; /* that --top asks for, or 0 */
 	double origin_ns; /* of the time line */
 };
@@ -65,7 +65,7 @@ struct error *views_find(struct views *views, const struct view_settings *settin
 void views_fini(struct views *views);
 
 /* Makes it anew, aiming at that part of its size.  Fails if it can be no smaller. */
-bool views_shrink_digest(struct views *views, double factor);
+bool views_shrink_page_data(struct views *views, double factor);
 
 /* Once all events have been read: tells of what the view lacks. */
 void views_diagnose(const struct views *views, struct notes *notes);

@@ -73,7 +73,7 @@ void chrome_write(const struct view_page *page)
 	print(page->out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
 	progress_start("writing the trace", views->traces.size);
 	FOR_EACH (thread, views->traces.threads) {
-		AUTO(time_line) struct time_line line;
+		AUTO(timeline) struct timeline line;
 		/* Processes of several runs or hosts may have one id, so they go by number. */
 		AUTO(pointer)
 		char *owner = text_format("\"pid\":%zu,\"tid\":%" PRIu64, thread->process->number,
@@ -81,9 +81,9 @@ void chrome_write(const struct view_page *page)
 
 		print(page->out, thread == views->traces.threads.items ? "" : ",\n");
 		write_names(page->out, owner, thread);
-		time_line_init(&line, thread, &views->functions, views->settings->limits,
-			       &views->budget, &marks);
-		for (struct step step; time_line_next(&line, &step);)
+		timeline_init(&line, thread, &views->functions, views->settings->limits,
+			      &views->budget, &marks);
+		for (struct step step; timeline_next(&line, &step);)
 			write_step(page, owner, &step);
 	}
 	progress_stop();

@@ -18,8 +18,8 @@ void pprof_write(const struct view_page *page);
 void chrome_write(const struct view_page *page);
 void html_write(const struct view_page *page);
 
-/* As a multiple of what the digest takes. */
-double html_room_for_digest(const struct view_page *page);
+/* As a multiple of what the page's data takes. */
+double html_room_for_page_data(const struct view_page *page);
 
 static inline const struct module *node_module(const struct graph *graph, const struct node *node)
 {

@@ -125,7 +125,7 @@ static void write_start(struct profile_writer *writer, const struct views *views
 
 /* Each function has one location, with its own id. */
 static void write_function(struct profile_writer *writer, uint64_t id,
-			   const struct view_function *function)
+			   const struct shown_function *function)
 {
 	put_number(&writer->inner, ID, id);
 	put_number(&writer->inner, FUNCTION_NAME, write_string(writer, function->name));

@@ -5,15 +5,15 @@
 /* Sizes in bytes.  The source and the scripts take the rest of a page. */
 enum {
 	MOST_PAGE_BYTES = 20 * 1000 * 1000,
-	MOST_DATA_BYTES = 14 * 1000 * 1000, /* the tables and the digest */
-	LEAST_DIGEST_BYTES = 2 * 1000 * 1000,
+	MOST_DATA_BYTES = 14 * 1000 * 1000, /* the tables and the page's data */
+	LEAST_SAMPLE_BYTES = 2 * 1000 * 1000,
 	MOST_NAME_BYTES = 4 * 1000 * 1000,
 	MOST_CHANGE_BYTES = 2 * 1000 * 1000,
 	LONGEST_NAME = 64 * 1024,
 	SHORTEST_CUT_NAME = 32,
 };
 
-static const char *kind_of(const struct symtab *symtab, const struct view_function *function)
+static const char *kind_of(const struct symtab *symtab, const struct shown_function *function)
 {
 	if (function->is_hidden)
 		return "hidden";
@@ -23,29 +23,31 @@ static const char *kind_of(const struct symtab *symtab, const struct view_functi
 											"library";
 }
 
-static struct node node_or_nothing(const struct view_function *function)
+static struct node node_or_nothing(const struct shown_function *function)
 {
 	return function->node ? *function->node : (struct node){ 0 };
 }
 
-static void write_names(struct json_writer *json, const struct view_functions *functions)
+static void write_names(struct json_writer *json, const struct function_list *functions)
 {
 	JSON_COLUMN(json, "name", name, each, *functions, each->is_hidden ? "" : each->name);
 }
 
-static size_t find_longest_name(const struct view_functions *functions)
+static size_t find_longest_name(const struct function_list *functions)
 {
 	for (size_t longest = LONGEST_NAME;; longest /= 2) {
-		AUTO(pointer) struct printer *gauge = printer_new_gauge();
+		AUTO(pointer) struct printer *byte_counter = printer_new_byte_counter();
 
-		write_names(&(struct json_writer){ gauge, .longest_name = longest }, functions);
-		if (printer_position(gauge) <= MOST_NAME_BYTES || longest == SHORTEST_CUT_NAME)
+		write_names(&(struct json_writer){ byte_counter, .longest_name = longest },
+			    functions);
+		if (printer_position(byte_counter) <= MOST_NAME_BYTES ||
+		    longest == SHORTEST_CUT_NAME)
 			return longest;
 	}
 }
 
-static void write_functions(struct json_writer *json, const struct view_functions *functions,
-			    struct listing_finder *files)
+static void write_functions(struct json_writer *json, const struct function_list *functions,
+			    struct file_finder *files)
 {
 	const struct symtab *symtab = functions->graph->tally->locator->symtab;
 
@@ -56,7 +58,7 @@ static void write_functions(struct json_writer *json, const struct view_function
 	JSON_COLUMN(json, "module", number, each, *functions,
 		    each->module == NO_MODULE ? -1 : (double)each->module);
 	JSON_COLUMN(json, "file", number, each, *functions,
-		    (double)listing_find(files, each->path));
+		    (double)file_finder_find(files, each->path));
 	JSON_COLUMN(json, "line", number, each, *functions, each->line);
 	JSON_COLUMN(json, "self", number, each, *functions, node_or_nothing(each).times.self_ns);
 	JSON_COLUMN(json, "total", number, each, *functions,
@@ -137,28 +139,28 @@ static void write_summary(struct json_writer *json, const struct views *views)
 
 /* What cannot be left out. */
 static void write_tables(struct json_writer *json, const struct views *views,
-			 struct listing_finder *files)
+			 struct file_finder *files)
 {
 	json->longest_name = find_longest_name(&views->functions);
 	write_summary(json, views);
 	write_functions(json, &views->functions, files);
 	write_arcs(json, views->functions.graph);
-	html_write_threads(json, views->digest.threads);
+	html_write_threads(json, views->data.threads);
 }
 
-double html_room_for_digest(const struct view_page *page)
+double html_room_for_page_data(const struct view_page *page)
 {
-	AUTO(pointer) struct printer *gauge = printer_new_gauge();
-	AUTO(listing_finder) struct listing_finder files = { .listing = page->listing };
-	struct json_writer json = { .out = gauge };
+	AUTO(pointer) struct printer *byte_counter = printer_new_byte_counter();
+	AUTO(file_finder) struct file_finder files = { .annotation = page->annotation };
+	struct json_writer json = { .out = byte_counter };
 
 	write_tables(&json, page->views, &files);
 
-	double tables = (double)printer_position(gauge);
+	double tables = (double)printer_position(byte_counter);
 
-	html_write_digest(&json, page->views, &files);
-	return fmax(MOST_DATA_BYTES - tables, LEAST_DIGEST_BYTES) /
-	       ((double)printer_position(gauge) - tables);
+	html_write_page_data(&json, page->views, &files);
+	return fmax(MOST_DATA_BYTES - tables, LEAST_SAMPLE_BYTES) /
+	       ((double)printer_position(byte_counter) - tables);
 }
 
 static void diagnose_size(const struct json_writer *json, struct notes *notes)
@@ -198,14 +200,14 @@ void html_write(const struct view_page *page)
 {
 	const struct views *views = page->views;
 	struct json_writer json = { .out = page->out };
-	AUTO(listing_finder) struct listing_finder files = { .listing = page->listing };
+	AUTO(file_finder) struct file_finder files = { .annotation = page->annotation };
 
 	print(page->out, (const char *)html_head);
 	json_open(&json, NULL, '{');
 	write_tables(&json, views, &files);
-	html_write_digest(&json, views, &files);
+	html_write_page_data(&json, views, &files);
 	html_write_layout(&json, &views->functions, page->notes);
-	html_write_source(&json, page->listing, page->notes);
+	html_write_source(&json, page->annotation, page->notes);
 	if (page->comparison)
 		write_comparison(&json, page);
 	diagnose_size(&json, page->notes);

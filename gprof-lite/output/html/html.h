@@ -11,11 +11,11 @@
 extern const unsigned char html_head[], html_tail[];
 
 void html_write_threads(struct json_writer *json, const struct run_threads *threads);
-void html_write_digest(struct json_writer *json, const struct views *views,
-		       struct listing_finder *files);
-void html_write_layout(struct json_writer *json, const struct view_functions *functions,
+void html_write_page_data(struct json_writer *json, const struct views *views,
+			  struct file_finder *files);
+void html_write_layout(struct json_writer *json, const struct function_list *functions,
 		       struct notes *notes);
-void html_write_source(struct json_writer *json, const struct listing *listing,
+void html_write_source(struct json_writer *json, const struct annotation *annotation,
 		       struct notes *notes);
 
 #endif

@@ -21,7 +21,7 @@ static void write_boxes(struct printer *out, const struct graph *graph,
 	print(out, "}\n");
 }
 
-void html_write_layout(struct json_writer *json, const struct view_functions *functions,
+void html_write_layout(struct json_writer *json, const struct function_list *functions,
 		       struct notes *notes)
 {
 	AUTO(pruned_graph) struct pruned_graph pruned;

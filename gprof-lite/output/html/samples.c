@@ -32,15 +32,15 @@ void html_write_threads(struct json_writer *json, const struct run_threads *thre
 }
 
 static void write_samples(struct json_writer *json, const char *key, const struct sample_set *set,
-			  struct listing_finder *files)
+			  struct file_finder *files)
 {
 	json_open(json, key, '{');
-	JSON_COLUMN(json, "stack", number, spot, set->spots, spot->stack);
-	JSON_COLUMN(json, "thread", number, spot, set->spots, or_none(spot->thread));
-	JSON_COLUMN(json, "file", number, spot, set->spots,
-		    (double)listing_find(files, spot->path));
-	JSON_COLUMN(json, "line", number, spot, set->spots, spot->line);
-	JSON_COLUMN(json, "time", number, spot, set->spots, spot->time_ns);
+	JSON_COLUMN(json, "stack", number, bucket, set->buckets, bucket->stack);
+	JSON_COLUMN(json, "thread", number, bucket, set->buckets, or_none(bucket->thread));
+	JSON_COLUMN(json, "file", number, bucket, set->buckets,
+		    (double)file_finder_find(files, bucket->path));
+	JSON_COLUMN(json, "line", number, bucket, set->buckets, bucket->line);
+	JSON_COLUMN(json, "time", number, bucket, set->buckets, bucket->time_ns);
 	json_open(json, "series", '[');
 	FOR_EACH (series, set->series) {
 		double last_ns = 0;
@@ -50,7 +50,7 @@ static void write_samples(struct json_writer *json, const char *key, const struc
 		json_open(json, NULL, '{');
 		json_put_number(json, "thread", series->thread);
 		json_put_number(json, "weight", series->weight_ns);
-		JSON_COLUMN(json, "spot", number, moment, series->moments, moment->spot);
+		JSON_COLUMN(json, "spot", number, moment, series->moments, moment->bucket);
 		JSON_COLUMN(json, "time", number, moment, series->moments,
 			    step_to(&last_ns, moment->time_ns));
 		json_close(json, '}');
@@ -59,24 +59,24 @@ static void write_samples(struct json_writer *json, const char *key, const struc
 	json_close(json, '}');
 }
 
-static void write_thread_calls(struct json_writer *json, const struct digest *digest)
+static void write_thread_calls(struct json_writer *json, const struct page_data *data)
 {
 	json_open(json, "threadCalls", '{');
-	JSON_COLUMN(json, "thread", number, call, digest->thread_calls, call->thread);
-	JSON_COLUMN(json, "caller", number, call, digest->thread_calls, or_none(call->caller));
-	JSON_COLUMN(json, "callee", number, call, digest->thread_calls, call->callee);
-	JSON_COLUMN(json, "calls", number, call, digest->thread_calls, (double)call->count);
+	JSON_COLUMN(json, "thread", number, call, data->thread_calls, call->thread);
+	JSON_COLUMN(json, "caller", number, call, data->thread_calls, or_none(call->caller));
+	JSON_COLUMN(json, "callee", number, call, data->thread_calls, call->callee);
+	JSON_COLUMN(json, "calls", number, call, data->thread_calls, (double)call->count);
 	json_close(json, '}');
 }
 
 /* What few calls have. */
-static void write_remarks(struct json_writer *json, const struct digest_lane *lane)
+static void write_remarks(struct json_writer *json, const struct page_track *track)
 {
 	json_open(json, "remarks", '[');
-	FOR_EACH (call, lane->calls)
+	FOR_EACH (call, track->calls)
 		if (call->detail || !call->is_whole) {
 			json_open(json, NULL, '[');
-			json_put_number(json, NULL, (double)(call - lane->calls.items));
+			json_put_number(json, NULL, (double)(call - track->calls.items));
 			json_put_flag(json, NULL, call->is_whole);
 			json_put_text(json, NULL, call->detail);
 			json_close(json, ']');
@@ -84,35 +84,35 @@ static void write_remarks(struct json_writer *json, const struct digest_lane *la
 	json_close(json, ']');
 }
 
-static void write_lapses(struct json_writer *json, const char *key, const struct digest_lane *lane,
-			 enum lapse_kind kind)
+static void write_stalls(struct json_writer *json, const char *key, const struct page_track *track,
+			 enum stall_kind kind)
 {
 	json_open(json, key, '{');
-	JSON_COLUMN(json, "start", number, lapse, lane->lapses[kind], lapse->start_ns);
-	JSON_COLUMN(json, "end", number, lapse, lane->lapses[kind], lapse->end_ns);
-	JSON_COLUMN(json, "time", number, lapse, lane->lapses[kind], lapse->lost_ns);
+	JSON_COLUMN(json, "start", number, stall, track->stalls[kind], stall->start_ns);
+	JSON_COLUMN(json, "end", number, stall, track->stalls[kind], stall->end_ns);
+	JSON_COLUMN(json, "time", number, stall, track->stalls[kind], stall->lost_ns);
 	json_close(json, '}');
 }
 
-static void write_lane(struct json_writer *json, const struct digest_lane *lane)
+static void write_track(struct json_writer *json, const struct page_track *track)
 {
 	double last_ns = 0;
 
 	json_open(json, NULL, '{');
-	json_put_number(json, "thread", lane->thread);
-	json_put_number(json, "tid", (double)lane->traced->chunk.tid);
-	JSON_COLUMN(json, "function", number, call, lane->calls, call->function);
-	JSON_COLUMN(json, "depth", number, call, lane->calls, call->depth);
-	JSON_COLUMN(json, "start", number, call, lane->calls, step_to(&last_ns, call->start_ns));
-	JSON_COLUMN(json, "length", number, call, lane->calls,
+	json_put_number(json, "thread", track->thread);
+	json_put_number(json, "tid", (double)track->traced->chunk.tid);
+	JSON_COLUMN(json, "function", number, call, track->calls, call->function);
+	JSON_COLUMN(json, "depth", number, call, track->calls, call->depth);
+	JSON_COLUMN(json, "start", number, call, track->calls, step_to(&last_ns, call->start_ns));
+	JSON_COLUMN(json, "length", number, call, track->calls,
 		    round(call->end_ns) - round(call->start_ns));
-	JSON_COLUMN(json, "waiting", number, call, lane->calls, call->wait_ns);
-	JSON_COLUMN(json, "overhead", number, call, lane->calls, call->own_ns);
-	write_remarks(json, lane);
-	write_lapses(json, "waits", lane, LAPSE_WAIT);
-	write_lapses(json, "overheads", lane, LAPSE_OWN);
-	JSON_COLUMN(json, "markTime", number, mark, lane->marks, mark->step.time_ns);
-	JSON_COLUMN(json, "markText", text, mark, lane->marks,
+	JSON_COLUMN(json, "waiting", number, call, track->calls, call->wait_ns);
+	JSON_COLUMN(json, "overhead", number, call, track->calls, call->own_ns);
+	write_remarks(json, track);
+	write_stalls(json, "waits", track, STALL_WAIT);
+	write_stalls(json, "overheads", track, STALL_OWN);
+	JSON_COLUMN(json, "markTime", number, mark, track->marks, mark->step.time_ns);
+	JSON_COLUMN(json, "markText", text, mark, track->marks,
 		    mark->step.kind == STEP_GAP	  ? GAP_TEXT :
 		    mark->step.kind == STEP_PAUSE ? PAUSE_TEXT :
 		    mark->text			  ? mark->text :
@@ -128,27 +128,27 @@ static void write_trace(struct json_writer *json, const struct views *views)
 	json_put_number(json, "keptCalls", (double)views->budget.kept_calls);
 	json_put_number(json, "shortest", fmax(views->budget.least_ns, 0));
 	json_open(json, "lanes", '[');
-	FOR_EACH (lane, views->digest.lanes)
-		if (views->digest.scale == 1 || lane->calls.length ||
-		    lane->lapses[LAPSE_WAIT].length || lane->marks.length)
-			write_lane(json, lane);
+	FOR_EACH (track, views->data.tracks)
+		if (views->data.scale == 1 || track->calls.length ||
+		    track->stalls[STALL_WAIT].length || track->marks.length)
+			write_track(json, track);
 	json_close(json, ']');
 	json_close(json, '}');
 }
 
-void html_write_digest(struct json_writer *json, const struct views *views,
-		       struct listing_finder *files)
+void html_write_page_data(struct json_writer *json, const struct views *views,
+			  struct file_finder *files)
 {
-	const struct digest *digest = &views->digest;
+	const struct page_data *data = &views->data;
 
 	json_open(json, "stacks", '{');
-	JSON_COLUMN(json, "parent", number, stack, digest->stacks, stack->parent);
-	JSON_COLUMN(json, "function", number, stack, digest->stacks, stack->function);
+	JSON_COLUMN(json, "parent", number, stack, data->stacks, stack->parent);
+	JSON_COLUMN(json, "function", number, stack, data->stacks, stack->function);
 	json_close(json, '}');
-	write_samples(json, "cpu", &digest->cpu, files);
-	write_samples(json, "elapsed", &digest->elapsed, files);
-	if (digest->has_thread_calls)
-		write_thread_calls(json, digest);
-	if (digest->lanes.length)
+	write_samples(json, "cpu", &data->cpu, files);
+	write_samples(json, "elapsed", &data->elapsed, files);
+	if (data->has_thread_calls)
+		write_thread_calls(json, data);
+	if (data->tracks.length)
 		write_trace(json, views);
 }

@@ -11,7 +11,7 @@ enum {
 	TAB_WIDTH = 8,
 };
 
-static double time_of(const struct listed_file *file)
+static double time_of(const struct annotated_file *file)
 {
 	double time_ns = 0;
 
@@ -36,7 +36,7 @@ static void write_line(struct json_writer *json, const char *text)
 	json_put_text(json, NULL, line);
 }
 
-static bool has_figures(const struct listed_line *line)
+static bool has_figures(const struct annotated_line *line)
 {
 	return line->time_ns > 0 || line->total_count;
 }
@@ -51,10 +51,10 @@ static bool is_long(const struct text_file *source)
 }
 
 /* A number in the list is that of the next line. */
-static void write_text(struct json_writer *json, const struct listed_file *file,
+static void write_text(struct json_writer *json, const struct annotated_file *file,
 		       struct text_file *source, uint64_t end, struct notes *notes)
 {
-	const struct listed_line *next = file->lines.items, *last = &ARRAY_LAST(file->lines);
+	const struct annotated_line *next = file->lines.items, *last = &ARRAY_LAST(file->lines);
 	bool is_excerpt = is_long(source);
 	uint32_t expected = 0;
 
@@ -76,14 +76,14 @@ static void write_text(struct json_writer *json, const struct listed_file *file,
 		     file->path, (unsigned)last->number);
 }
 
-static void write_file(struct json_writer *json, const struct listing *listing,
-		       const struct listed_file *file, uint64_t end, struct notes *notes)
+static void write_file(struct json_writer *json, const struct annotation *annotation,
+		       const struct annotated_file *file, uint64_t end, struct notes *notes)
 {
 	AUTO(text_file) struct text_file source = { 0 };
 	struct error *error = text_file_open(&source, file->path);
 
 	json_open(json, NULL, '{');
-	json_put_number(json, "id", (double)(file - listing->files.items));
+	json_put_number(json, "id", (double)(file - annotation->files.items));
 	json_put_text(json, "path", file->recorded_path);
 	json_put_flag(json, "hasLineCounts", file->has_gcov);
 	JSON_COLUMN(json, "line", number, line, file->lines, line->number);
@@ -102,7 +102,7 @@ static void write_file(struct json_writer *json, const struct listing *listing,
 }
 
 struct timed_file {
-	const struct listed_file *file;
+	const struct annotated_file *file;
 	double time_ns;
 };
 
@@ -115,23 +115,24 @@ static int by_time(const void *left, const void *right)
 	return 0;
 }
 
-void html_write_source(struct json_writer *json, const struct listing *listing, struct notes *notes)
+void html_write_source(struct json_writer *json, const struct annotation *annotation,
+		       struct notes *notes)
 {
 	ARRAY(struct timed_file) order = { 0 };
 	uint64_t end = printer_position(json->out) + MOST_SOURCE_BYTES;
 
-	if (!listing->tally)
+	if (!annotation->tally)
 		return;
-	FOR_EACH (file, listing->files)
+	FOR_EACH (file, annotation->files)
 		if (file->lines.length)
 			ARRAY_PUSH(order) = (struct timed_file){ file, time_of(file) };
 	ARRAY_SORT(order, by_time);
 	json_open(json, "source", '{');
-	JSON_COLUMN(json, "missing", text, path, listing->missing, *path);
+	JSON_COLUMN(json, "missing", text, path, annotation->missing, *path);
 	json_open(json, "files", '[');
 	FOR_EACH (each, order)
 		if (printer_position(json->out) <= end)
-			write_file(json, listing, each->file, end, notes);
+			write_file(json, annotation, each->file, end, notes);
 	json_close(json, ']');
 	json_close(json, '}');
 	if (printer_position(json->out) > end)

@@ -7,7 +7,7 @@
 
 enum { MARGIN_WIDTH = 16, COUNTS_WIDTH = 12 };
 
-static void write_margin(struct printer *out, const struct listed_line *line, char unit,
+static void write_margin(struct printer *out, const struct annotated_line *line, char unit,
 			 const struct text_style *style)
 {
 	uint64_t start = printer_position(out);
@@ -37,7 +37,7 @@ static void write_margin(struct printer *out, const struct listed_line *line, ch
 
 static int by_count(const void *left, const void *right)
 {
-	const struct listed_line *a = left, *b = right;
+	const struct annotated_line *a = left, *b = right;
 
 	ORDER_BY(b->total_count, a->total_count);
 	ORDER_BY(a->number, b->number);
@@ -46,7 +46,7 @@ static int by_count(const void *left, const void *right)
 
 static int by_time(const void *left, const void *right)
 {
-	const struct listed_line *a = left, *b = right;
+	const struct annotated_line *a = left, *b = right;
 
 	ORDER_BY(b->time_ns, a->time_ns);
 	ORDER_BY(a->number, b->number);
@@ -54,10 +54,10 @@ static int by_time(const void *left, const void *right)
 }
 
 static void write_top_lines(struct printer *out, const struct tally *tally,
-			    const struct listed_file *file, uint64_t top)
+			    const struct annotated_file *file, uint64_t top)
 {
 	size_t count = file->lines.length, size = count * sizeof(*file->lines.items);
-	AUTO(pointer) struct listed_line *lines = xmemdup(file->lines.items, size, size);
+	AUTO(pointer) struct annotated_line *lines = xmemdup(file->lines.items, size, size);
 
 	qsort(lines, count, sizeof(*lines), by_count);
 	print_format(out, "\n\nTop %" PRIu64 " Lines:\n\n     Line      Count\n\n", top);
@@ -76,7 +76,7 @@ static void write_top_lines(struct printer *out, const struct tally *tally,
 			     percent_of(lines[i].time_ns, tally->sampled_ns - tally->counting_ns));
 }
 
-static void write_summary(struct printer *out, const struct listed_file *file)
+static void write_summary(struct printer *out, const struct annotated_file *file)
 {
 	size_t counted = 0, executed = 0;
 	double total = 0;
@@ -97,9 +97,9 @@ static void write_summary(struct printer *out, const struct listed_file *file)
 		     counted ? total / (double)counted : 0);
 }
 
-void listed_file_write(struct printer *out, const struct listing *listing,
-		       const struct listed_file *file, const struct text_style *style,
-		       struct notes *notes)
+void annotated_file_write(struct printer *out, const struct annotation *annotation,
+			  const struct annotated_file *file, const struct text_style *style,
+			  struct notes *notes)
 {
 	AUTO(text_file) struct text_file source = { 0 };
 	struct error *error = text_file_open(&source, file->path);
@@ -114,7 +114,7 @@ void listed_file_write(struct printer *out, const struct listing *listing,
 		if (next < file->lines.length &&
 		    file->lines.items[next].number == source.line_number)
 			write_margin(out, &file->lines.items[next++],
-				     listing->tally->sum->unit.letter, style);
+				     annotation->tally->sum->unit.letter, style);
 		else
 			print_spaces(out, MARGIN_WIDTH);
 		print(out, text);
@@ -124,6 +124,6 @@ void listed_file_write(struct printer *out, const struct listing *listing,
 		note(notes, "%s has no line %" PRIu32 ", so it is not the file that was compiled",
 		     file->path, ARRAY_LAST(file->lines).number);
 	if (style->top_lines)
-		write_top_lines(out, listing->tally, file, style->top_lines);
+		write_top_lines(out, annotation->tally, file, style->top_lines);
 	write_summary(out, file);
 }

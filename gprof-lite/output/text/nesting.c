@@ -93,14 +93,14 @@ static bool is_watched(int fd)
 void nesting_write(const struct view_page *page)
 {
 	const struct views *views = page->views;
-	AUTO(interleaving) struct interleaving lines;
+	AUTO(nesting) struct nesting lines;
 	const struct traced_thread *previous = NULL;
 	bool has_times = traces_have_times(&views->traces);
 	uint64_t turns = 0;
 	size_t count = 0;
 
-	interleaving_init(&lines, &views->traces, &views->functions, views->settings->limits,
-			  !views->settings->is_unfolded);
+	nesting_init(&lines, &views->traces, &views->functions, views->settings->limits,
+		     !views->settings->is_unfolded);
 	print(page->out,
 	      has_times ?
 		      "Call nesting:\n\n          time  duration   waiting  call\n" :
@@ -108,7 +108,7 @@ void nesting_write(const struct view_page *page)
 	progress_start("reading the trace", is_watched(page->out->fd) ? 0 : views->traces.size);
 	for (const struct thread_lines *thread;
 	     !page->out->error_number && (!page->top || count < page->top) &&
-	     (thread = interleaving_next(&lines));
+	     (thread = nesting_next(&lines));
 	     previous = thread->thread) {
 		if (thread->thread != previous) {
 			write_traced_thread(page->out, thread->thread);

@@ -49,8 +49,8 @@ void file_info_write(struct printer *out, const struct file_info *info);
 void debug_write(struct printer *out, const struct sum *sum, uint64_t bits);
 
 /* Writes a note instead if the source cannot be read. */
-void listed_file_write(struct printer *out, const struct listing *listing,
-		       const struct listed_file *file, const struct text_style *style,
-		       struct notes *notes);
+void annotated_file_write(struct printer *out, const struct annotation *annotation,
+			  const struct annotated_file *file, const struct text_style *style,
+			  struct notes *notes);
 
 #endif

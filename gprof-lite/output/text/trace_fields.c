@@ -58,7 +58,7 @@ void write_indent(struct printer *out, uint64_t depth)
 
 void write_call(const struct view_page *page, uint32_t position, const char *detail)
 {
-	const struct view_function *function = &page->views->functions.items[position];
+	const struct shown_function *function = &page->views->functions.items[position];
 
 	print(page->out, function->name);
 	if (!function->is_libc)

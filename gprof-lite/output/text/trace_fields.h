@@ -14,7 +14,7 @@ struct view_page {
 	size_t top; /* 0 for the view's default */
 	bool has_chosen_threads;
 	/* Only the HTML report has these. */
-	const struct listing *listing;
+	const struct annotation *annotation;
 	const struct comparison *comparison; /* or NULL */
 	const char *compared_paths[SIDES];
 };

@@ -1,26 +1,28 @@
 // SPDX-License-Identifier: MIT
-// Where lanes lie in a chart, and how they are drawn.
+// Where tracks lie in a chart, and how they are drawn.
 import { RULER_HEIGHT } from './canvas.js';
 import { functionColour, themeColour } from './colours.js';
 import { firstIndex } from './data.js';
 import { fitText, shortName } from './labels.js';
 import { selection } from './selection.js';
 
-export const LANE_ROW = 17;
-export const LANE_HEAD = 30;
-const LANE_GAP = 8;
+export const TRACK_ROW = 17;
+export const TRACK_HEAD = 30;
+const TRACK_GAP = 8;
 const STATE_HEIGHT = 7;
 const LEAST_ROWS = 5;
-const MANY_LANES = 8;
+const MANY_TRACKS = 8;
 
-/** @typedef {import('./lanes.js').Lane} Lane */
-/** @typedef {import('./lanes.js').Call} Call */
-/** @typedef {{lane: Lane, top: number, bottom: number, rowCount: number, depth: number}} Placed */
+/** @typedef {import('./tracks.js').Track} Track */
+/** @typedef {import('./tracks.js').Call} Call */
+/**
+ * @typedef {{track: Track, top: number, bottom: number, rowCount: number, depth: number}} Placed
+ */
 
 /** @type {(row: Call[], value: number) => number} */
 export const firstEndingAfter = (row, value) => firstIndex(row.length, (i) => row[i].right > value);
 
-/** @type {(lane: Lane, range: number[]) => number} */
+/** @type {(track: Track, range: number[]) => number} */
 const depthIn = ({ rows }, [from, to]) => firstIndex(rows.length, (depth) => {
   const call = rows[depth][firstEndingAfter(rows[depth], from)];
   return !call || call.left >= to;
@@ -29,32 +31,32 @@ const depthIn = ({ rows }, [from, to]) => firstIndex(rows.length, (depth) => {
 /**
  * Threads share the height, so that a deep one does not push the others out of sight.
  * Nor do many that have nothing in the range: they get no height.
- * @param {Lane[]} lanes
+ * @param {Track[]} tracks
  * @param {Map<string, boolean>} opened by label: in full, or not at all
  * @param {number[]} range
  * @param {number} height
  * @returns {Placed[]}
  */
-export function placeLanes(lanes, opened, range, height) {
-  const depths = lanes.map((lane) => depthIn(lane, range));
-  const isShown = lanes.map(({ marks }, i) => lanes.length <= MANY_LANES || depths[i] > 0 ||
+export function placeTracks(tracks, opened, range, height) {
+  const depths = tracks.map((track) => depthIn(track, range));
+  const isShown = tracks.map(({ marks }, i) => tracks.length <= MANY_TRACKS || depths[i] > 0 ||
     marks.some(({ at }) => at >= range[0] && at <= range[1]));
-  const heads = isShown.filter(Boolean).length * (LANE_HEAD + LANE_GAP);
-  const room = (height - RULER_HEIGHT - heads) / LANE_ROW;
-  const share = lanes.length === 1 ? Infinity : LEAST_ROWS + firstIndex(height, (more) =>
+  const heads = isShown.filter(Boolean).length * (TRACK_HEAD + TRACK_GAP);
+  const room = (height - RULER_HEIGHT - heads) / TRACK_ROW;
+  const share = tracks.length === 1 ? Infinity : LEAST_ROWS + firstIndex(height, (more) =>
     depths.reduce((sum, depth) => sum + Math.min(depth, LEAST_ROWS + more + 1), 0) > room);
   let bottom = RULER_HEIGHT;
-  return lanes.map((lane, i) => {
-    const most = opened.get(lane.label) ? Infinity : opened.has(lane.label) ? 0 : share;
+  return tracks.map((track, i) => {
+    const most = opened.get(track.label) ? Infinity : opened.has(track.label) ? 0 : share;
     const [top, rowCount] = [bottom, Math.min(depths[i], most)];
-    if (isShown[i]) bottom += LANE_HEAD + rowCount * LANE_ROW + LANE_GAP;
-    return { lane, top, bottom, rowCount, depth: depths[i] };
+    if (isShown[i]) bottom += TRACK_HEAD + rowCount * TRACK_ROW + TRACK_GAP;
+    return { track, top, bottom, rowCount, depth: depths[i] };
   });
 }
 
 /** @param {Placed} placed */
-const laneHeading = ({ lane, rowCount, depth }) => (rowCount < depth ?
-  `▸ ${lane.label} (${rowCount} of ${depth} levels)` : `▾ ${lane.label}`);
+const trackHeading = ({ track, rowCount, depth }) => (rowCount < depth ?
+  `▸ ${track.label} (${rowCount} of ${depth} levels)` : `▾ ${track.label}`);
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -74,7 +76,7 @@ export function createPainter(context, width, [from, to]) {
     context.lineWidth = lineWidth;
     context.strokeStyle = colours.text;
     context.strokeRect(left + 0.5, y + 0.5, Math.max(xOf(call.right) - left - 1.5, 0.5),
-      LANE_ROW - 2);
+      TRACK_ROW - 2);
   }
 
   /** @type {(call: Call, y: number) => void} */
@@ -82,13 +84,13 @@ export function createPainter(context, width, [from, to]) {
     const left = xOf(call.left);
     const length = xOf(call.right) - left;
     context.fillStyle = functionColour(call.id);
-    context.fillRect(left, y, length > 3 ? length - 1 : Math.max(length, 1), LANE_ROW - 1);
+    context.fillRect(left, y, length > 3 ? length - 1 : Math.max(length, 1), TRACK_ROW - 1);
     if (selection.functions.includes(call.id)) outline(call, y, 1);
     if (length < 30) return;
     const x = Math.max(left, 0) + 4;
     context.fillStyle = '#111';
     context.fillText(fitText(context, shortName(call.id), left + length - x - 3), x,
-      y + LANE_ROW / 2);
+      y + TRACK_ROW / 2);
   }
 
   /** @type {(row: Call[], y: number) => void} */
@@ -107,10 +109,10 @@ export function createPainter(context, width, [from, to]) {
     }
   }
 
-  /** @param {import('./lanes.js').Lapse[]} lapses */
-  function shareByPixel(lapses) {
+  /** @param {import('./tracks.js').Stall[]} stalls */
+  function shareByPixel(stalls) {
     const shares = new Float32Array(Math.ceil(width));
-    for (const { start, end, time } of lapses) {
+    for (const { start, end, time } of stalls) {
       const [left, right] = [xOf(start), xOf(end)];
       const share = end > start ? Math.min(time / (end - start), 1) : 0;
       for (let x = Math.max(Math.floor(left), 0); x < Math.min(right, width); x++) {
@@ -120,7 +122,7 @@ export function createPainter(context, width, [from, to]) {
     return shares;
   }
 
-  /** @type {(lane: Lane, y: number) => void} a thick bar while it runs, a thin one while not */
+  /** @type {(track: Track, y: number) => void} a thick bar while it runs, a thin one while not */
   function paintState({ rows, waits, overheads }, y) {
     if (!rows.length) return;
     const [start, end] = [rows[0][0].left, rows[0][rows[0].length - 1].right].map(xOf);
@@ -137,14 +139,14 @@ export function createPainter(context, width, [from, to]) {
 
   /** @type {(placed: Placed, y: number) => void} */
   function paintMarks(placed, y) {
-    const { lane, top, bottom } = placed;
-    let free = context.measureText(laneHeading(placed)).width + 16;
-    for (const { at, text } of lane.marks) {
+    const { track, top, bottom } = placed;
+    let free = context.measureText(trackHeading(placed)).width + 16;
+    for (const { at, text } of track.marks) {
       if (at < from || at > to) continue;
       const x = Math.round(xOf(at));
       context.fillStyle = colours.text;
       context.globalAlpha = 0.45;
-      context.fillRect(x, y + 20, 1, bottom - top - 20 - LANE_GAP);
+      context.fillRect(x, y + 20, 1, bottom - top - 20 - TRACK_GAP);
       context.globalAlpha = 1;
       context.fill(new Path2D(`M${x - 4},${y + 16}h9l-4.5,7z`));
       const label = fitText(context, text, 160);
@@ -159,19 +161,19 @@ export function createPainter(context, width, [from, to]) {
   return {
     outline,
     /** @type {(placed: Placed, scroll: number, height: number, isTimed: boolean) => void} */
-    paintLane(placed, scroll, height, isTimed) {
-      const { lane, top, rowCount } = placed;
+    paintTrack(placed, scroll, height, isTimed) {
+      const { track, top, rowCount } = placed;
       const y = top - scroll;
-      const first = Math.max(Math.floor((-y - LANE_HEAD) / LANE_ROW), 0);
-      const end = Math.min(Math.ceil((height - y) / LANE_ROW), rowCount);
+      const first = Math.max(Math.floor((-y - TRACK_HEAD) / TRACK_ROW), 0);
+      const end = Math.min(Math.ceil((height - y) / TRACK_ROW), rowCount);
       for (let depth = first; depth < end; depth++) {
-        paintRow(lane.rows[depth], y + LANE_HEAD + depth * LANE_ROW);
+        paintRow(track.rows[depth], y + TRACK_HEAD + depth * TRACK_ROW);
       }
       context.fillStyle = colours.line;
       context.fillRect(0, y, width, 1);
       context.fillStyle = colours.text;
-      context.fillText(laneHeading(placed), 6, y + 10);
-      if (isTimed) paintState(lane, y + LANE_HEAD - STATE_HEIGHT - 2);
+      context.fillText(trackHeading(placed), 6, y + 10);
+      if (isTimed) paintState(track, y + TRACK_HEAD - STATE_HEIGHT - 2);
       paintMarks(placed, y);
     },
   };

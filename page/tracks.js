@@ -19,45 +19,45 @@ import { countText, durationText, momentText } from './units.js';
  * @property {string|null} [detail]
  */
 
-/** @typedef {{start: number, end: number, time: number}} Lapse */
+/** @typedef {{start: number, end: number, time: number}} Stall */
 
 /**
- * @typedef {object} Lane
+ * @typedef {object} Track
  * @property {number} thread
  * @property {string} label
  * @property {boolean} [isSampled]
  * @property {Call[]} calls in the order of their entries
  * @property {Call[][]} rows the same, by depth
- * @property {Lapse[]} waits
- * @property {Lapse[]} overheads the profiler's work
+ * @property {Stall[]} waits
+ * @property {Stall[]} overheads the profiler's work
  * @property {{at: number, time: number, text: string}[]} marks
  */
 
-/** @param {Omit<Lane, 'rows'>} lane */
-export function withRows(lane) {
+/** @param {Omit<Track, 'rows'>} track */
+export function withRows(track) {
   /** @type {Call[][]} */
   const rows = [];
-  for (const call of lane.calls) {
+  for (const call of track.calls) {
     while (rows.length <= call.depth) rows.push([]);
     rows[call.depth].push(call);
   }
-  return { ...lane, rows };
+  return { ...track, rows };
 }
 
-/** @param {import('./data.js').TracedLane} traced */
+/** @param {import('./data.js').TracedTrack} traced */
 const readMarks = ({ markTime, markText }) =>
   markTime.map((time, i) => ({ at: time, time, text: markText[i] }));
 
-/** @param {import('./data.js').Lapses} lapses */
-const readLapses = ({ start, end, time }) =>
+/** @param {import('./data.js').Stalls} stalls */
+const readStalls = ({ start, end, time }) =>
   start.map((_, i) => ({ start: start[i], end: end[i], time: time[i] }));
 
 /** @param {number} thread a program that is not traced can still set marks */
 const marksOf = (thread) => (profile.trace && profile.trace.hasTimes ? profile.trace.lanes : [])
-  .filter((lane) => lane.thread === thread).flatMap(readMarks);
+  .filter((track) => track.thread === thread).flatMap(readMarks);
 
-/** @type {(traced: import('./data.js').TracedLane) => Lane} */
-function traceLane(traced) {
+/** @type {(traced: import('./data.js').TracedTrack) => Track} */
+function traceTrack(traced) {
   /** @type {Call[]} */
   const calls = accumulate(traced.start).map((start, i) => {
     const end = start + traced.length[i];
@@ -79,13 +79,13 @@ function traceLane(traced) {
     thread: traced.thread,
     label: threadLabel(traced.thread, traced.tid),
     calls,
-    waits: readLapses(traced.waits),
-    overheads: readLapses(traced.overheads),
+    waits: readStalls(traced.waits),
+    overheads: readStalls(traced.overheads),
     marks: readMarks(traced),
   });
 }
 
-/** So that the page stays quick when deep stacks change with every sample. */
+/** This limit keeps the page quick when deep stacks change with every sample. */
 const MOST_SAMPLED_CALLS = 600000;
 /** A busy machine takes the CPU away for up to this long, in the middle of any call. */
 const LONGEST_PREEMPTION = 50e6;
@@ -94,12 +94,12 @@ const LONGEST_PREEMPTION = 50e6;
  * Samples that follow each other and share a stack's start become one call.
  * @param {import('./samples.js').PlacedSeries} series
  * @param {number} deepest
- * @returns {Lane}
+ * @returns {Track}
  */
-function sampleLane({ thread, weight, spot, end }, deepest) {
+function sampleTrack({ thread, weight, bucket, end }, deepest) {
   const longestGap = 1.5 * Math.max(weight, profile.threads[thread].tick);
-  /** @type {Omit<Lane, 'rows'>} */
-  const lane = {
+  /** @type {Omit<Track, 'rows'>} */
+  const track = {
     thread, label: threadLabel(thread), isSampled: true, calls: [], waits: [], overheads: [],
     marks: marksOf(thread),
   };
@@ -118,11 +118,11 @@ function sampleLane({ thread, weight, spot, end }, deepest) {
     const before = i ? end[i - 1] : time - weight;
     const gap = time - weight - before;
     const start = gap > longestGap ? time - weight : before;
-    if (gap > longestGap) lane.waits.push({ start: before, end: start, time: gap });
+    if (gap > longestGap) track.waits.push({ start: before, end: start, time: gap });
     if (gap > Math.max(longestGap, LONGEST_PREEMPTION)) closeFrom(0, before);
-    let stack = profile.cpu.stack[spot[i]];
+    let stack = profile.cpu.stack[bucket[i]];
     if (functions.name[stacks.function[stack]] === '<profiler>') {
-      lane.overheads.push({ start: time - weight, end: time, time: weight });
+      track.overheads.push({ start: time - weight, end: time, time: weight });
       // These samples have no stacks, and would cut every call to shreds.
       if (openStacks.length) return;
     }
@@ -134,33 +134,34 @@ function sampleLane({ thread, weight, spot, end }, deepest) {
       const depth = openStacks.push(each) - 1;
       const call = { id: stacks.function[each], depth, start, end: time, left: start, right: time };
       open.set(each, call);
-      lane.calls.push(call);
+      track.calls.push(call);
     }
   });
   closeFrom(0, end[end.length - 1]);
-  return withRows(lane);
+  return withRows(track);
 }
 
-export const tracedLanes = lazily(() => (profile.trace ? profile.trace.lanes.map(traceLane) : []));
+export const tracedTracks = lazily(() =>
+  (profile.trace ? profile.trace.lanes.map(traceTrack) : []));
 
 const sampledLevels = Math.max(100, Math.floor(MOST_SAMPLED_CALLS /
   placedSeries.cpu.reduce((sum, series) => sum + series.end.length, 0)));
 
-export const sampledLanes = lazily(() =>
-  placedSeries.cpu.map((series) => sampleLane(series, sampledLevels)));
+export const sampledTracks = lazily(() =>
+  placedSeries.cpu.map((series) => sampleTrack(series, sampledLevels)));
 
-/** @param {Lane[]} lanes */
-export const depthText = (lanes) =>
-  (lanes.some(({ isSampled, rows }) => isSampled && rows.length === sampledLevels) ?
+/** @param {Track[]} tracks */
+export const depthText = (tracks) =>
+  (tracks.some(({ isSampled, rows }) => isSampled && rows.length === sampledLevels) ?
     `Samples show only the outer ${countText(sampledLevels)} levels. ` : '');
 
 /** The trace, and samples for the threads of which it has no calls. */
-export const bestLanes = lazily(() => {
-  const traced = tracedLanes().filter(({ calls }) => calls.length);
+export const bestTracks = lazily(() => {
+  const traced = tracedTracks().filter(({ calls }) => calls.length);
   const threads = new Set(traced.map(({ thread }) => thread));
   return placedSeries.cpu.every(({ thread }) => threads.has(thread)) ? traced : [...traced,
-    ...sampledLanes().filter(({ thread }) => !threads.has(thread))
-      .map((lane) => ({ ...lane, label: `${lane.label}, from samples` }))];
+    ...sampledTracks().filter(({ thread }) => !threads.has(thread))
+      .map((track) => ({ ...track, label: `${track.label}, from samples` }))];
 });
 
 /** The hooks often cost more, but a trace cannot place them as samples do. */

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: MIT
-// A chart of lanes that can be zoomed, moved and searched, along any axis.
+// A chart of tracks that can be zoomed, moved and searched, along any axis.
 import { rangeKeys, scaledRange, shiftedRange } from './brush.js';
 import { RULER_HEIGHT, drawRuler, startDrawing, valueAt } from './canvas.js';
 import { kindLegend } from './colours.js';
 import { clamp, functions } from './data.js';
 import { button, fill, html, onDrag, onKeys, swatch } from './dom.js';
 import {
-  LANE_HEAD, LANE_ROW, createPainter, firstEndingAfter, placeLanes,
-} from './lane_painter.js';
-import { TRACED_OVERHEAD, callTip, omissionText } from './lanes.js';
+  TRACK_HEAD, TRACK_ROW, createPainter, firstEndingAfter, placeTracks,
+} from './track_painter.js';
+import { TRACED_OVERHEAD, callTip, omissionText } from './tracks.js';
 import { choosing, select, selection } from './selection.js';
 import { addTips } from './tooltip.js';
 import { countText, durationText, momentText, quantityText } from './units.js';
@@ -18,27 +18,27 @@ import { countText, durationText, momentText, quantityText } from './units.js';
  * @property {boolean} isTimed
  * @property {() => number[]} range
  * @property {(range: number[], isGradual?: boolean) => void} move
- * @property {(call: import('./lanes.js').Call) => number[]} frame the range that shows a call
+ * @property {(call: import('./tracks.js').Call) => number[]} frame the range that shows a call
  * @property {(value: number, step: number, largest: number) => string} [label]
  * @property {{move: (start: PointerEvent, now: PointerEvent) => void}} [drag] instead of moving
  */
 
-/** @typedef {{lane: import('./lanes.js').Lane, call: import('./lanes.js').Call}} Found */
+/** @typedef {{track: import('./tracks.js').Track, call: import('./tracks.js').Call}} Found */
 
 /** @typedef {{at: number, name: string}} Point an end of a measure */
 
 const GRIP_PIXELS = 5;
 
-/** @type {(call: import('./lanes.js').Call) => Point[]} */
+/** @type {(call: import('./tracks.js').Call) => Point[]} */
 const endsOf = ({ id, left, right }) => [
   { at: left, name: `entry of ${functions.name[id]}` },
   { at: right, name: `exit of ${functions.name[id]}` }];
 
-/** @type {(lane: import('./lanes.js').Lane) => Point[]} */
+/** @type {(track: import('./tracks.js').Track) => Point[]} */
 const markPoints = ({ marks }) => marks.map(({ at, text }) => ({ at, name: `mark ${text}` }));
 
 /** @param {Axis} axis */
-export function createLaneChart(axis) {
+export function createTrackChart(axis) {
   const canvas = html('canvas');
   const spacer = html('div', {}, canvas);
   const scroller = html('div', {
@@ -52,7 +52,7 @@ export function createLaneChart(axis) {
   const legend = html('span');
   /** @type {Map<string, boolean>} */
   const opened = new Map();
-  /** @type {import('./lane_painter.js').Placed[]} */
+  /** @type {import('./track_painter.js').Placed[]} */
   let placed = [];
   /** @type {Found|null} */
   let current = null;
@@ -64,29 +64,29 @@ export function createLaneChart(axis) {
     const painter = createPainter(context, width, axis.range());
     for (const each of placed) {
       if (each.bottom <= Math.max(scrollTop, each.top) || each.top > scrollTop + height) continue;
-      painter.paintLane(each, scrollTop, height, axis.isTimed);
-      if (current && current.lane === each.lane && current.call.depth < each.rowCount) {
+      painter.paintTrack(each, scrollTop, height, axis.isTimed);
+      if (current && current.track === each.track && current.call.depth < each.rowCount) {
         painter.outline(current.call,
-          each.top + LANE_HEAD + current.call.depth * LANE_ROW - scrollTop, 3);
+          each.top + TRACK_HEAD + current.call.depth * TRACK_ROW - scrollTop, 3);
       }
     }
     drawRuler(context, width, axis.range(), axis.label);
   }
 
-  /** @param {import('./lanes.js').Lane[]} lanes */
-  function place(lanes) {
+  /** @param {import('./tracks.js').Track[]} tracks */
+  function place(tracks) {
     const { scrollTop } = scroller;
     const first = placed.find(({ bottom }) => bottom > scrollTop + RULER_HEIGHT);
-    placed = placeLanes(lanes, opened, axis.range(), scroller.clientHeight);
+    placed = placeTracks(tracks, opened, axis.range(), scroller.clientHeight);
     spacer.style.height = `${placed.length ? placed[placed.length - 1].bottom : 0}px`;
-    // The lane at the top stays there when those above it change their heights.
-    const same = first && placed.find(({ lane }) => lane === first.lane);
+    // The track at the top stays there when those above it change their heights.
+    const same = first && placed.find(({ track }) => track === first.track);
     if (!first || !same || !scrollTop) return;
     scroller.scrollTop = Math.min(scrollTop + same.top - first.top, same.bottom - RULER_HEIGHT);
   }
 
   function refresh() {
-    place(placed.map(({ lane }) => lane));
+    place(placed.map(({ track }) => track));
     draw();
   }
 
@@ -99,43 +99,43 @@ export function createLaneChart(axis) {
     const pixel = (to - from) / canvas.clientWidth;
     const under = placed.find(({ bottom }) => fromTop >= RULER_HEIGHT && y < bottom);
     if (!under) return { value, pixel };
-    const { lane, top, rowCount } = under;
-    const depth = Math.floor((y - top - LANE_HEAD) / LANE_ROW);
-    const row = depth >= 0 && depth < rowCount ? lane.rows[depth] : [];
+    const { track, top, rowCount } = under;
+    const depth = Math.floor((y - top - TRACK_HEAD) / TRACK_ROW);
+    const row = depth >= 0 && depth < rowCount ? track.rows[depth] : [];
     const call = [value, value - pixel].map((at) => row[firstEndingAfter(row, at)])
       .find((each) => each && each.left <= value + (each.right > value ? 0 : pixel));
-    return { value, pixel, lane, row, call, isHead: depth < 0, isCut: rowCount < under.depth };
+    return { value, pixel, track, row, call, isHead: depth < 0, isCut: rowCount < under.depth };
   }
 
   /** @type {(event: PointerEvent) => import('./tooltip.js').Tip|null} */
   function describe(event) {
-    const { value, pixel, lane, call, isHead, isCut } = lookAt(event);
+    const { value, pixel, track, call, isHead, isCut } = lookAt(event);
     if (call) return callTip(call);
-    if (!lane || !isHead) return null;
-    const mark = lane.marks.find(({ at }) => Math.abs(at - value) < GRIP_PIXELS * pixel);
+    if (!track || !isHead) return null;
+    const mark = track.marks.find(({ at }) => Math.abs(at - value) < GRIP_PIXELS * pixel);
     if (mark) return { title: mark.text, pairs: [['Mark at', momentText(mark.time, 1000)]] };
-    /** @param {import('./lanes.js').Lapse[]} lapses a pixel can hold many */
-    const timeHere = (lapses) => {
-      const sum = lapses.filter(({ start, end }) => start - pixel < value && value < end + pixel)
+    /** @param {import('./tracks.js').Stall[]} stalls a pixel can hold many */
+    const timeHere = (stalls) => {
+      const sum = stalls.filter(({ start, end }) => start - pixel < value && value < end + pixel)
         .reduce((total, { time }) => total + time, 0);
       return sum ? durationText(sum) : null;
     };
     return {
-      title: lane.label,
-      pairs: [['Switched out for', timeHere(lane.waits)],
-        [lane.isSampled ? 'Profiler' : TRACED_OVERHEAD, timeHere(lane.overheads)],
+      title: track.label,
+      pairs: [['Switched out for', timeHere(track.waits)],
+        [track.isSampled ? 'Profiler' : TRACED_OVERHEAD, timeHere(track.overheads)],
         ['Click', isCut ? 'shows all levels' : 'folds it']],
     };
   }
 
   /** @param {PointerEvent} event */
   function click(event) {
-    const { lane, call, isHead, isCut } = lookAt(event);
-    if (lane && isHead) {
-      opened.set(lane.label, Boolean(isCut));
+    const { track, call, isHead, isCut } = lookAt(event);
+    if (track && isHead) {
+      opened.set(track.label, Boolean(isCut));
       refresh();
-    } else if (lane && call) {
-      current = { lane, call };
+    } else if (track && call) {
+      current = { track, call };
       select(choosing(call.id, event));
     }
   }
@@ -144,8 +144,8 @@ export function createLaneChart(axis) {
   function findCalls() {
     const wanted = selection.matches || new Set(selection.functions);
     return !wanted.size ? [] : placed
-      .flatMap(({ lane }) =>
-        lane.calls.filter(({ id }) => wanted.has(id)).map((call) => ({ lane, call })))
+      .flatMap(({ track }) =>
+        track.calls.filter(({ id }) => wanted.has(id)).map((call) => ({ track, call })))
       .sort((a, b) => a.call.start - b.call.start);
   }
 
@@ -159,13 +159,13 @@ export function createLaneChart(axis) {
     if (!target) return;
     current = target;
     axis.move(axis.frame(target.call));
-    const { top, rowCount } = placed.filter(({ lane }) => lane.label === target.lane.label)[0];
+    const { top, rowCount } = placed.filter(({ track }) => track.label === target.track.label)[0];
     if (target.call.depth >= rowCount) {
-      opened.set(target.lane.label, true);
+      opened.set(target.track.label, true);
       refresh();
     }
-    const y = top + LANE_HEAD + target.call.depth * LANE_ROW - scroller.scrollTop;
-    if (y < LANE_HEAD || y > scroller.clientHeight - 3 * LANE_ROW) {
+    const y = top + TRACK_HEAD + target.call.depth * TRACK_ROW - scroller.scrollTop;
+    if (y < TRACK_HEAD || y > scroller.clientHeight - 3 * TRACK_ROW) {
       scroller.scrollBy(0, y - scroller.clientHeight / 3);
     }
   }
@@ -179,7 +179,7 @@ export function createLaneChart(axis) {
 
   function findingText() {
     if (!selection.matches && !selection.functions.length) return '';
-    const isSampled = (found.length ? found : placed).some(({ lane }) => lane.isSampled);
+    const isSampled = (found.length ? found : placed).some(({ track }) => track.isSampled);
     if (!current || position() < 0) {
       if (isSampled) return `${quantityText(found.length, 'span')} found in the samples`;
       return `${quantityText(found.length, 'call')} found` +
@@ -200,8 +200,8 @@ export function createLaneChart(axis) {
     click,
   });
   canvas.addEventListener('dblclick', (event) => {
-    const { lane, call } = lookAt(event);
-    if (lane && call) jump({ lane, call });
+    const { track, call } = lookAt(event);
+    if (track && call) jump({ track, call });
   });
   scroller.addEventListener('wheel', (event) => {
     const across = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
@@ -222,29 +222,29 @@ export function createLaneChart(axis) {
       button('−', keys['-'], { 'aria-label': 'Zoom out' }), ...finders, status, legend],
     next,
     /** The entry and exit of the call that was last gone to; empty if there is none. */
-    currentEnds: () => (current && placed.some(({ lane }) => current && lane === current.lane) ?
+    currentEnds: () => (current && placed.some(({ track }) => current && track === current.track) ?
       endsOf(current.call) : []),
-    marks: () => placed.flatMap(({ lane }) => markPoints(lane)).sort((a, b) => a.at - b.at),
+    marks: () => placed.flatMap(({ track }) => markPoints(track)).sort((a, b) => a.at - b.at),
     /**
      * The entry, exit or mark that is under the pointer, or else just its place.
      * @param {MouseEvent} event
      */
     eventAt(event) {
-      const { value, pixel, lane, row = [] } = lookAt(event);
+      const { value, pixel, track, row = [] } = lookAt(event);
       const index = firstEndingAfter(row, value);
       const near = [
         ...row.slice(Math.max(index - 1, 0), index + 2).flatMap(endsOf),
-        ...lane ? markPoints(lane) : [],
+        ...track ? markPoints(track) : [],
       ].filter(({ at }) => Math.abs(at - value) <= GRIP_PIXELS * pixel);
       return near.sort((a, b) => Math.abs(a.at - value) - Math.abs(b.at - value))[0] ||
         { at: value, name: momentText(value, pixel) };
     },
-    /** @param {import('./lanes.js').Lane[]} lanes */
-    show(lanes) {
+    /** @param {import('./tracks.js').Track[]} tracks */
+    show(tracks) {
       const key = `${selection.search};${selection.functions}`;
-      const isSame = lanes.length === placed.length &&
-        lanes.every((lane, i) => lane === placed[i].lane);
-      place(lanes);
+      const isSame = tracks.length === placed.length &&
+        tracks.every((track, i) => track === placed[i].track);
+      place(tracks);
       if (!isSame || key !== foundFor) found = findCalls();
       foundFor = key;
       for (const each of finders) each.disabled = !found.length;

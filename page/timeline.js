@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-// The time line: a lane for each thread, to scale.
+// The time line: a track for each thread, to scale.
 import { placeShade, scaledRange } from './brush.js';
 import { NO_RECORD, profile } from './data.js';
 import { button, choice, fill, html, onKeys } from './dom.js';
-import { createLaneChart } from './lane_chart.js';
-import { bestLanes, depthText, omissionText, sampledLanes } from './lanes.js';
+import { createTrackChart } from './track_chart.js';
+import { bestTracks, depthText, omissionText, sampledTracks } from './tracks.js';
 import { NO_TIMES, extent, hasTimeAxis, selectRange, visibleRange } from './samples.js';
 import { hasThread, select, setting } from './selection.js';
 import { durationText } from './units.js';
@@ -14,7 +14,7 @@ const hasTimedTrace = Boolean(profile.trace && profile.trace.hasTimes && profile
 function timeLineHelp(/** @type {boolean} */ isTraced) {
   return `${isTraced ? omissionText() :
     'From samples: a span may stand for many calls, and short ones are missed.'} ` +
-    depthText(isTraced ? bestLanes() : sampledLanes()) +
+    depthText(isTraced ? bestTracks() : sampledTracks()) +
     'Drag to measure (or press e, x or m), Shift+drag to move, Ctrl+wheel to zoom. ' +
     'A thread\'s bar is thin while it is switched out, and pink for the profiler\'s work' +
     (isTraced ? ' beyond its hooks.' : '.');
@@ -22,7 +22,7 @@ function timeLineHelp(/** @type {boolean} */ isTraced) {
 
 /** @returns {import('./data.js').Panel} */
 function createTimeLine() {
-  /** @type {import('./lane_chart.js').Point[]} up to two, in the order of their choice */
+  /** @type {import('./track_chart.js').Point[]} up to two, in the order of their choice */
   let measured = [];
   const shade = html('div', { class: 'shade', hidden: true });
   const footer = html('div', { class: 'controls footer', 'aria-live': 'polite' });
@@ -30,7 +30,7 @@ function createTimeLine() {
     (value) => select({ lanes: value }));
   const isTraced = () =>
     hasTimedTrace && (setting('lanes') !== 'samples' || !profile.cpu.series.length);
-  const chart = createLaneChart({
+  const chart = createTrackChart({
     isTimed: true,
     range: visibleRange,
     move: selectRange,
@@ -43,7 +43,7 @@ function createTimeLine() {
     },
   });
 
-  /** @param {import('./lane_chart.js').Point|undefined} point replaces the older end */
+  /** @param {import('./track_chart.js').Point|undefined} point replaces the older end */
   function measureTo(point) {
     if (point) measured = [...measured.slice(-1), point];
     showMeasure();
@@ -97,7 +97,7 @@ function createTimeLine() {
     update() {
       source.show(isTraced() ? 'trace' : 'samples');
       showMeasure();
-      chart.show((isTraced() ? bestLanes() : sampledLanes())
+      chart.show((isTraced() ? bestTracks() : sampledTracks())
         .filter(({ thread }) => hasThread(thread)));
       stage.style.width = `${chart.scroller.clientWidth}px`;
     },
