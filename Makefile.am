@@ -2,7 +2,7 @@
 # Each directory has a fragment, which only appends to the variables below.
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/common
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 
 noinst_PROGRAMS =
@@ -11,11 +11,12 @@ check_PROGRAMS =
 TESTS =
 CLEANFILES =
 EXTRA_DIST = .ci .clang-format .clang-tidy .eslintrc.json \
-	LICENSES README.md bench common dev docs examples
+	LICENSES README.md bench dev docs examples
 
+include common/Makemodule.am
 include libgmon/Makemodule.am
 include libgmon/arch/Makemodule.am
-include libgmon/names/Makemodule.am
+include libgmon/unwind/Makemodule.am
 include libgmon/sample/Makemodule.am
 include libgmon/trace/Makemodule.am
 include crt/Makemodule.am

@@ -3,7 +3,7 @@
  * A process holds a lock on its live record, which lasts as long as its mapping.  On overlayfs the
  * mapping is of the file underneath, and so the lock ends at once.  There /proc has the answer.
  */
-#include "liveness.h"
+#include "common/liveness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "record_format.h"
+#include "common/format/record.h"
 
 /* The compilers for musl may lack the kernel's headers. */
 enum { OVERLAYFS_TYPE = 0x794c7630 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "x86_encoding.h"
+#include "common/x86_encoding.h"
 
 /* What follows an opcode.  A "word" has 16 or 32 bits, as the operands have. */
 enum form {

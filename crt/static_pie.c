@@ -8,7 +8,7 @@
 
 #include <link.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 #if HAVE_STATIC_PIE
 /* Hidden, so that it is reached without a relocation. */

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/format/trace.h"
 #include "support.h"
-#include "trace_format.h"
 
 static bool is_live_record(const char *path)
 {

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "child.h"
+#include "common/format/record.h"
 #include "environment.h"
 #include "live_record.h"
 #include "planner.h"
-#include "record_format.h"
 
 static struct options options;
 static struct workplace place;

@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <getopt.h>
 
+#include "common/settings/variables.h"
 #include "settings_file.h"
-#include "variables.h"
 
 enum { SYNOPSIS_WIDTH = 25 };
 
@@ -157,7 +157,7 @@ static const char *split_words(struct texts *words, const char *text)
 static const char *add_modules(struct rules *rules, const char *list, bool includes)
 {
 	const char *problem = rules_add(rules, list, includes);
-	const struct gmon_choice *names = &ARRAY_LAST(*rules).names;
+	const struct gmon_name_filter *names = &ARRAY_LAST(*rules).names;
 
 	for (unsigned i = 0; !problem && includes && i < names->count; i++)
 		if (rules_forbid_module(basename(names->text + names->patterns[i].start)))

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+#include "common/settings/variables.h"
 #include "rules.h"
-#include "settings.h"
 
 /* What %e becomes in the parsed GMON_OUT, so that each process can put its own name there. */
 #define PROGRAM_MARK "\1"

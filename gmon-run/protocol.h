@@ -15,11 +15,11 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include "detours.h"
-#include "image.h"
-#include "launch.h"
-#include "record_format.h"
-#include "uncounted_format.h"
+#include "common/detours.h"
+#include "common/elf/image.h"
+#include "common/format/record.h"
+#include "common/format/uncounted.h"
+#include "common/launch.h"
 
 /*
  * Its fields, in hexadecimal with colons: whether this is the first program, whether to

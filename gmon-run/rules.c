@@ -7,8 +7,8 @@ const char *rules_add(struct rules *rules, const char *list, bool includes)
 {
 	ARRAY_PUSH(*rules) = (struct rule){ .includes = includes };
 
-	struct gmon_choice *names = &ARRAY_LAST(*rules).names;
-	const char *problem = gmon_choice_parse(names, list);
+	struct gmon_name_filter *names = &ARRAY_LAST(*rules).names;
+	const char *problem = gmon_name_filter_parse(names, list);
 
 	for (unsigned i = 0; !problem && i < names->count; i++)
 		if (names->patterns[i].excludes)
@@ -40,10 +40,10 @@ void rules_warn_of_unmatched(const struct rules *rules, const char *kind)
 
 			if (!(*rule->matched >> i & 1))
 				warnx("'%s' matches no %s%s", name, kind,
-				      gmon_choice_advice(name,
-							 strpbrk(name, " \t;'\"") ?
-								 "; put only commas between names" :
-								 ""));
+				      gmon_name_filter_advice(
+					      name, strpbrk(name, " \t;'\"") ?
+							    "; put only commas between names" :
+							    ""));
 		}
 }
 
@@ -76,7 +76,7 @@ enum gmon_reason rules_judge_module(const struct rules *rules, const char *path,
 									 GMON_REASON_SYSTEM_LIBRARY;
 
 	FOR_EACH (rule, *rules)
-		if (note_matches(rule, gmon_choice_match_module(&rule->names, path)))
+		if (note_matches(rule, gmon_name_filter_match_module(&rule->names, path)))
 			reason = rule->includes ? GMON_REASON_NONE : GMON_REASON_MODULE_EXCLUDED;
 	return reason;
 }
@@ -86,7 +86,8 @@ void rules_match_function(const struct rules *rules, const char *symbol, size_t 
 	for (size_t i = 0; i < rules->length; i++) {
 		const struct rule *rule = &rules->items[i];
 
-		if (note_matches(rule, gmon_choice_match_function(&rule->names, symbol, warnx)) &&
+		if (note_matches(rule,
+				 gmon_name_filter_match_function(&rule->names, symbol, warnx)) &&
 		    i >= *position)
 			*position = i + 1;
 	}

@@ -3,14 +3,14 @@
 #ifndef GMON_RUN_RULES_H
 #define GMON_RUN_RULES_H
 
+#include "common/format/uncounted.h"
+#include "common/settings/name_filter.h"
 #include "support.h"
-#include "trace/choice.h"
-#include "uncounted_format.h"
 
 /* All zero is empty. */
 struct rules {
 	struct rule {
-		struct gmon_choice names;
+		struct gmon_name_filter names;
 		bool includes;
 		_Atomic gmon_matches *matched; /* the names that have so far, in any process */
 	} * items;

@@ -12,7 +12,7 @@
 
 void *xrealloc(void *memory, size_t size);
 
-#include "array.h"
+#include "common/array.h"
 
 /* As with env and timeout, since any lower status may be the program's. */
 enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };

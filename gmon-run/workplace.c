@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "liveness.h"
+#include "common/liveness.h"
 
 /* As GMON_OUT takes it.  Only the fields that differ between processes are left. */
 static char *as_pattern(const char *text, size_t length)

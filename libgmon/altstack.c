@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <sys/auxv.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "next.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "arcs.h"
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "store.h"
 
 static _Atomic uintptr_t selected_low, selected_high = UINTPTR_MAX;

@@ -3,8 +3,8 @@
 #ifndef GMON_ARCS_H
 #define GMON_ARCS_H
 
-#include "image.h"
-#include "record_format.h"
+#include "common/elf/image.h"
+#include "common/format/record.h"
 
 /* Hook path.  Whether the address is in the range that is being profiled. */
 bool gmon_is_selected(uintptr_t address);

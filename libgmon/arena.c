@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "kernel.h"
 
 enum { REGION_SIZE = 256 * 1024, LARGEST_SHARED_BLOCK = REGION_SIZE / 4 };

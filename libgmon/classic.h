@@ -3,8 +3,8 @@
 #ifndef GMON_CLASSIC_H
 #define GMON_CLASSIC_H
 
-#include "gmon_format.h"
-#include "image.h"
+#include "common/elf/image.h"
+#include "common/format/gmon_out.h"
 #include "ledger.h"
 
 /* Addresses are link-time ones, and the ledgers are settled. */

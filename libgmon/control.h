@@ -6,9 +6,9 @@
 #ifndef GMON_CONTROL_H
 #define GMON_CONTROL_H
 
+#include "common/elf/image.h"
+#include "common/launch.h"
 #include "gate.h"
-#include "image.h"
-#include "launch.h"
 #include "sample/profil.h"
 
 void gmon_control_open(struct gmon_range range);

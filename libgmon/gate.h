@@ -13,7 +13,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 /* All zero until attached, so a hook is harmless before relocation and TLS. */
 struct gmon_gate {

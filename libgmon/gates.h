@@ -3,8 +3,8 @@
 #ifndef GMON_GATES_H
 #define GMON_GATES_H
 
+#include "common/elf/image.h"
 #include "gate.h"
-#include "image.h"
 
 /* Whether the gates lead to the tables, and to the trace. */
 extern GMON_HIDDEN _Atomic bool gmon_is_counting, gmon_is_tracing;

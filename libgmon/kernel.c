@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <sys/uio.h>
 
-#include "annotate.h"
-#include "gmon_format.h"
+#include "common/annotate.h"
+#include "common/format/gmon_out.h"
 #include "valgrind.h"
 
 enum { LARGEST_ERROR_NUMBER = 4095 };

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "kernel.h"
 #include "mutex.h"
 #include "table.h"

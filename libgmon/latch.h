@@ -11,7 +11,7 @@
 
 #include <stdbool.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 /*
  * Hook path.  Calls a signal-safe function with the latch held, on a stack of

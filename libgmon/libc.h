@@ -3,7 +3,7 @@
 #ifndef GMON_LIBC_H
 #define GMON_LIBC_H
 
-#include "image.h"
+#include "common/elf/image.h"
 
 /* A module as the loader has it.  Its build id is not filled in. */
 struct gmon_loaded {

@@ -3,7 +3,7 @@
 #ifndef GMON_LIST_H
 #define GMON_LIST_H
 
-#include "record_format.h"
+#include "common/format/record.h"
 
 /* With its header and the padding after it, a piece takes 8 KB. */
 enum { GMON_PIECE_SIZE = 8192 - sizeof(struct gmon_chunk) };

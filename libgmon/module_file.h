@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-#include "image.h"
-#include "record_format.h"
+#include "common/elf/image.h"
+#include "common/format/record.h"
 
 struct gmon_module_file {
 	struct gmon_module_chunk chunk;

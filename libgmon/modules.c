@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "modules.h"
 
-#include "annotate.h"
 #include "arcs.h"
 #include "arena.h"
+#include "common/annotate.h"
 #include "gates.h"
 #include "kernel.h"
 #include "latch.h"

@@ -7,8 +7,8 @@
 #ifndef GMON_MODULES_H
 #define GMON_MODULES_H
 
-#include "image.h"
-#include "record_format.h"
+#include "common/elf/image.h"
+#include "common/format/record.h"
 
 struct gmon_module {
 	struct gmon_module *next, *_Atomic next_loaded;

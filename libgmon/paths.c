@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "common/format/record.h"
 #include "files.h"
-#include "record_format.h"
 #include "settings.h"
 
 #define FORMAT_PATH(path, ...) (snprintf(path, PATH_MAX, __VA_ARGS__) < PATH_MAX)

@@ -3,7 +3,7 @@
 #ifndef GMON_PROFILE_H
 #define GMON_PROFILE_H
 
-#include "image.h"
+#include "common/elf/image.h"
 
 /* Drops everything gathered so far, and selects all code.  Recording must be off. */
 void gmon_profile_reset(bool was_closed);

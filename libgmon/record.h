@@ -3,7 +3,7 @@
 #ifndef GMON_RECORD_H
 #define GMON_RECORD_H
 
-#include "launch.h"
+#include "common/launch.h"
 
 /* Makes it empty, and gives it a live file if it was closed.  Recording must be off. */
 void gmon_record_restart(unsigned rate_hz, bool was_closed);

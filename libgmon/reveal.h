@@ -7,7 +7,7 @@
 #ifndef GMON_REVEAL_H
 #define GMON_REVEAL_H
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 /*
  * Shows each of those names that no module has before libc.  That takes nothing from a later

@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "common/settings/variables.h"
 #include "message.h"
 #include "valgrind.h"
-#include "variables.h"
 
 static struct gmon_settings settings;
 

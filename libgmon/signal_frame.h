@@ -13,7 +13,7 @@
 #ifndef GMON_SIGNAL_FRAME_H
 #define GMON_SIGNAL_FRAME_H
 
-#include "image.h"
+#include "common/elf/image.h"
 #include "kernel.h"
 
 typedef void gmon_signal_handler(int signal, siginfo_t *info, void *context);

@@ -7,7 +7,7 @@
 #ifndef GMON_STORE_H
 #define GMON_STORE_H
 
-#include "record_format.h"
+#include "common/format/record.h"
 
 /*
  * Adds a chunk that starts with the given bytes and has zeros up to the size.

@@ -7,9 +7,9 @@
 #ifndef GMON_TABLE_H
 #define GMON_TABLE_H
 
-#include "annotate.h"
+#include "common/annotate.h"
+#include "common/format/record.h"
 #include "layout.h"
-#include "record_format.h"
 
 /* How the runtime sees a struct gmon_arcs_chunk.  The slots follow. */
 struct gmon_table {

@@ -15,7 +15,7 @@
 #include "mutex.h"
 #include "sample/ready_time.h"
 #include "sample/sampler.h"
-#include "unwind.h"
+#include "unwind/walk.h"
 
 struct gmon_thread {
 	struct gmon_thread *next;

@@ -3,7 +3,7 @@
 #ifndef GMON_TOTALS_H
 #define GMON_TOTALS_H
 
-#include "record_format.h"
+#include "common/format/record.h"
 
 /* Never NULL: until the record exists, the totals gather in private memory. */
 extern struct gmon_process_chunk *_Atomic gmon_process;

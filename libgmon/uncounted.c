@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "uncounted.h"
 
-#include "annotate.h"
 #include "arena.h"
+#include "common/annotate.h"
 #include "kernel.h"
 #include "latch.h"
 #include "libc.h"

@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-#include "uncounted_format.h"
+#include "common/format/uncounted.h"
 
 struct gmon_module;
 

@@ -5,8 +5,8 @@
 
 #include <dlfcn.h>
 
-#include "detours.h"
-#include "image.h"
+#include "common/detours.h"
+#include "common/elf/image.h"
 
 struct area {
 	struct gmon_detours detours;

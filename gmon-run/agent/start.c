@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "agent/patcher.h"
-#include "annotate.h"
+#include "common/annotate.h"
 
 static uint64_t run[RUN_FIELDS];
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Finds the functions, from the symbols and from the unwind table. */
-#include "cfi_entry.h"
+#include "common/elf/eh_frame.h"
 #include "plan/survey.h"
 
 /* Not the linker's stubs, nor _init and _fini, which are pieced together. */

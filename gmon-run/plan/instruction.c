@@ -4,7 +4,7 @@
 #include <capstone.h>
 #include <string.h>
 
-#include "x86_encoding.h"
+#include "common/x86_encoding.h"
 
 bool decoder_init(struct decoder *decoder)
 {

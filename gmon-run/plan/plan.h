@@ -5,9 +5,9 @@
 
 #include <stdio.h>
 
+#include "common/format/uncounted.h"
 #include "elf_file.h"
 #include "rules.h"
-#include "uncounted_format.h"
 
 struct plan_job {
 	const struct elf_file *file;

@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 
 #include "arch.h"
-#include "cfi.h"
-#include "cfi_entry.h"
+#include "common/elf/eh_frame.h"
 #include "kernel.h"
+#include "unwind/cfi_rule.h"
 
 static enum gmon_reason load(struct survey *survey)
 {

@@ -6,11 +6,11 @@
 #ifndef GMON_RUN_SURVEY_H
 #define GMON_RUN_SURVEY_H
 
+#include "common/elf/image.h"
+#include "common/format/uncounted.h"
 #include "elf_file.h"
-#include "image.h"
 #include "plan/instruction.h"
 #include "rules.h"
-#include "uncounted_format.h"
 
 enum { BREAKPOINT = 0xcc };
 

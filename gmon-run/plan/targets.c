@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The ways into the code that no instruction shows. */
-#include "cfi_entry.h"
+#include "common/elf/eh_frame.h"
 #include "plan/survey.h"
 
 static uint64_t word_at(const struct survey *survey, uint64_t address)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/counter.h"
 
-#include "gmon_format.h"
+#include "common/format/gmon_out.h"
 
 void counter_fini(struct counter *counter)
 {

@@ -14,7 +14,7 @@
 #define HAVE_DECL_BASENAME 1
 #include LIBIBERTY_HEADER
 
-#include "array.h"
+#include "common/array.h"
 
 /*
  * Keeps large arrays in one heap of huge pages.  Faults and misses in the page

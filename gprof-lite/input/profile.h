@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "base/memory.h"
-#include "gmon_format.h"
+#include "common/format/gmon_out.h"
 
 /* No profile says these; they are the executable's. */
 struct target {

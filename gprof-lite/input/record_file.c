@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "common/liveness.h"
 #include "input/record_links.h"
-#include "liveness.h"
 
 enum { WORD = sizeof(uint64_t), HIGHEST_RATE_HZ = 1000 * 1000 * 1000 };
 

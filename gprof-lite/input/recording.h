@@ -4,9 +4,9 @@
 #define INPUT_RECORDING_H
 
 #include "base/error.h"
+#include "common/format/trace.h"
+#include "common/format/uncounted.h"
 #include "input/profile.h"
-#include "trace_format.h"
-#include "uncounted_format.h"
 
 struct recorded_module {
 	struct gmon_module_chunk chunk;

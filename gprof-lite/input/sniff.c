@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "record_format.h"
+#include "common/format/record.h"
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 #define NAME_THE_PROFILE "Name the file that the program wrote, usually gmon.out."

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
-#include "names/name_match.h"
+#include "common/names/name_match.h"
 #include "symbols/names.h"
 
 /* The last colon that is not part of a C++ name, as :: and [abi:tag] are. */

@@ -7,7 +7,7 @@
 #define SYMBOLS_SYMTAB_H
 
 #include "base/notes.h"
-#include "record_format.h"
+#include "common/format/record.h"
 #include "symbols/object.h"
 
 enum symbol_kind {

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "files.h"
 #include "settings.h"
 

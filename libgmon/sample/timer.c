@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "kernel.h"
 
 /* The kernel's struct sigevent; libc hides the thread id's name. */

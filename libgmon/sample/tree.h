@@ -6,7 +6,7 @@
 #ifndef GMON_TREE_H
 #define GMON_TREE_H
 
-#include "unwind.h"
+#include "unwind/walk.h"
 
 /* These return the number of a node, or 0 when there is no room. */
 uint32_t gmon_tree_add_root(uint64_t thread);

@@ -25,17 +25,17 @@ static GMON_THREAD_LOCAL const struct gmon_lane *before_fork;
 
 GMON_HOOK_PATH void gmon_lane_choose(struct gmon_lane *lane)
 {
-	const struct gmon_choice *choice = gmon_trace_threads;
+	const struct gmon_name_filter *choice = gmon_trace_threads;
 	char name[GMON_THREAD_NAME_SIZE];
 
 	*name = '\0';
 	GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0);
 
-	gmon_matches matches = gmon_choice_match(choice, name);
+	gmon_matches matches = gmon_name_filter_match(choice, name);
 
 	if (gmon_self->tid == gmon_process_id())
-		matches |= gmon_choice_match(choice, "main");
-	lane->is_chosen = gmon_choice_admits(choice, matches);
+		matches |= gmon_name_filter_match(choice, "main");
+	lane->is_chosen = gmon_name_filter_admits(choice, matches);
 	lane->calls_before_choice = ++lane->choice_count < EAGER_CHOICES ? 1 :
 									   CALLS_BETWEEN_CHOICES;
 	__atomic_fetch_or(&gmon_trace_matched_threads, matches, __ATOMIC_RELAXED);

@@ -32,7 +32,7 @@ def decode(shared_work):
     if capstone.returncode:
         pytest.skip("Capstone is not installed")
     shared_work.compile_plain("decode_lines.c", SOURCE / "common/x86_encoding.c",
-                              plan / "instruction.c", f"-I{SOURCE}/common", f"-I{plan.parent}",
+                              plan / "instruction.c", f"-I{SOURCE}", f"-I{plan.parent}",
                               *capstone.stdout.split())
 
     def decode(codes):

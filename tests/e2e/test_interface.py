@@ -36,7 +36,7 @@ def test_the_options_are_the_committed_ones(work, tool):
 
 
 def test_the_settings_are_the_committed_ones_and_options_of_the_launcher():
-    table = (SOURCE / "libgmon/variables.c").read_text()
+    table = (SOURCE / "common/settings/variables.c").read_text()
     assert sorted(re.findall(r'"(GMON_\w+)"', table)) == SETTINGS
     assert {name.replace("GMON", "-").replace("_", "-").lower()
             for name in SETTINGS} <= option_names("gmon-run")

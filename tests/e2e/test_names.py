@@ -14,8 +14,8 @@ COMPILERS = ["g++", "clang++", "clang++-19"]
 @pytest.fixture(scope="module")
 def names_of(shared_work):
     """Gives our name and libiberty's for each of some symbols."""
-    shared_work.compile_plain("source_names.c", f"-I{SOURCE}/libgmon",
-                              *(SOURCE / "libgmon/names").glob("*.c"), "-liberty", output="names")
+    shared_work.compile_plain("source_names.c", f"-I{SOURCE}",
+                              *(SOURCE / "common/names").glob("*.c"), "-liberty", output="names")
 
     def run(symbols):
         text = shared_work.run("./names", input="".join(f"{each}\n" for each in symbols)).stdout

@@ -23,7 +23,8 @@ SYSTEM = Path("/usr/lib/x86_64-linux-gnu")
 
 def build_on_runtime(work, source, *libraries):
     folder = CPUS[work.target.name][0]
-    work.compile_plain(source, f"-I{SOURCE}/libgmon", f"-I{SOURCE}/libgmon/arch/{folder}",
+    work.compile_plain(source, f"-I{SOURCE}", f"-I{SOURCE}/libgmon",
+                       f"-I{SOURCE}/libgmon/arch/{folder}",
                        work.prefix / "lib/libgmon.a", *libraries)
 
 

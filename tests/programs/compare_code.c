@@ -5,8 +5,8 @@
  * each rule that contradicts the file's table.
  * The last line has the numbers of instructions, of rules sought and of rules found.
  */
-#include "cfi.h"
 #include "mapped_file.h"
+#include "unwind/cfi_rule.h"
 
 /* Finding a rule takes far longer than decoding. */
 enum { INSTRUCTIONS_PER_RULE = 7 };

@@ -4,11 +4,11 @@
  * standard input.  The arguments are the file, and readelf's names of the registers in order.
  * It prints each difference, and then the numbers of rows and of those with expressions.
  */
-#include "cfi.h"
-#include "cfi_expression.h"
-#include "cfi_row.h"
 #include "mapped_file.h"
-#include "rule_step.h"
+#include "unwind/cfi_expression.h"
+#include "unwind/cfi_row.h"
+#include "unwind/cfi_rule.h"
+#include "unwind/rule_step.h"
 
 enum { MOST_COLUMNS = 160, STACK = 1 << 24, LINE_SIZE = 4096 };
 

@@ -12,7 +12,7 @@
 #include <sys/gmon.h>
 
 #include "modules.h"
-#include "unwind.h"
+#include "unwind/walk.h"
 #include "work.h"
 
 enum { TRAP_FLAG = 0x100, LONGEST_CALL = 8, MOST_STEPS = 20000 };

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "rule.h"
+#include "unwind/rule.h"
 #include "work.h"
 
 /* Lays the file's segments out as the loader would. */

@@ -13,7 +13,7 @@
 #include <demangle.h>
 #endif
 
-#include "names/source_name.h"
+#include "common/names/source_name.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#include "cfi_expression.h"
 #include "unit.h"
+#include "unwind/cfi_expression.h"
 
 #define LIT(number) (GMON_OP_LIT0 + (number))
 #define MINUS(number) GMON_OP_CONSTS, (0x80 - (number))

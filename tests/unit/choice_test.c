@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
-#include "trace/choice.h"
+#include "common/settings/name_filter.h"
+#include "common/settings/value.h"
 #include "unit.h"
-#include "value.h"
 
-static struct gmon_choice choice;
+static struct gmon_name_filter choice;
 static unsigned warnings;
 
 static void count_warning(__attribute__((unused)) const char *format, ...)
@@ -15,11 +15,11 @@ static void count_warning(__attribute__((unused)) const char *format, ...)
 
 static bool admits(const char *list, const char *symbol)
 {
-	choice = (struct gmon_choice){ 0 };
+	choice = (struct gmon_name_filter){ 0 };
 	warnings = 0;
-	ck_assert_ptr_null(gmon_choice_parse(&choice, list));
-	return gmon_choice_admits(&choice,
-				  gmon_choice_match_function(&choice, symbol, count_warning));
+	ck_assert_ptr_null(gmon_name_filter_parse(&choice, list));
+	return gmon_name_filter_admits(&choice, gmon_name_filter_match_function(&choice, symbol,
+										count_warning));
 }
 
 static const struct {
@@ -43,8 +43,8 @@ TEST(only_an_operator_may_have_parentheses)
 {
 	ck_assert(admits("x,A::operator()", "_ZN1AclEv"));
 	ck_assert(admits("A::operator[]", "_ZN1AixEi"));
-	ck_assert_ptr_nonnull(gmon_choice_parse(&choice, "A::operator()(int)"));
-	ck_assert_ptr_nonnull(gmon_choice_parse(&choice, "A::f()"));
+	ck_assert_ptr_nonnull(gmon_name_filter_parse(&choice, "A::operator()(int)"));
+	ck_assert_ptr_nonnull(gmon_name_filter_parse(&choice, "A::f()"));
 }
 
 TEST(a_symbol_that_cannot_be_read_matches_by_its_words_with_a_warning)
@@ -74,9 +74,9 @@ TEST(a_conversion_to_a_type_with_a_scope_matches_with_a_warning)
 
 TEST(template_arguments_get_advice)
 {
-	ck_assert_ptr_nonnull(gmon_choice_advice("Solver<int>::operator<", NULL));
-	ck_assert_ptr_null(gmon_choice_advice("Solver::operator<", NULL));
-	ck_assert_ptr_null(gmon_choice_advice("step", NULL));
+	ck_assert_ptr_nonnull(gmon_name_filter_advice("Solver<int>::operator<", NULL));
+	ck_assert_ptr_null(gmon_name_filter_advice("Solver::operator<", NULL));
+	ck_assert_ptr_null(gmon_name_filter_advice("step", NULL));
 }
 
 TEST(quantities_have_fractions_and_units)

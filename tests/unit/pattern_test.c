@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pattern.h"
+#include "common/settings/pattern.h"
 #include "unit.h"
 
 static struct gmon_pattern pattern;

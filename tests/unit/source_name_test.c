@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "names/name_match.h"
+#include "common/names/name_match.h"
 #include "unit.h"
 
 static struct gmon_source_name name;

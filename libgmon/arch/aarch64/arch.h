@@ -17,7 +17,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long e, long f)
 {

@@ -13,7 +13,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 /* The number goes in r7, which Thumb code may have as its frame register. */
 GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long e, long f)

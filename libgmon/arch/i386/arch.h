@@ -15,7 +15,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 /* The last argument goes in %ebp, which the compiler cannot be asked for. */
 GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long e, long f)

@@ -24,7 +24,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 /* Returns a negated error number on failure, and leaves errno alone. */
 GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long e, long f)

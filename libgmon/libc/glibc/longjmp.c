@@ -7,7 +7,7 @@
 #include <setjmp.h>
 
 #include "altstack.h"
-#include "annotate.h"
+#include "common/annotate.h"
 #include "next.h"
 
 __typeof__(siglongjmp) __longjmp_chk;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <threads.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 /*
  * In glibc's archive the public names are weak aliases of these, so a static

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "kernel.h"
 
 #ifdef PIC

@@ -5,7 +5,7 @@
  */
 #include <mon.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 
 __typeof__(monitor) gmon_monitor;
 

@@ -7,7 +7,7 @@
 #ifndef GMON_TRACE_EVENTS_BLOCK_FILE_H
 #define GMON_TRACE_EVENTS_BLOCK_FILE_H
 
-#include "trace_format.h"
+#include "common/format/trace.h"
 
 bool gmon_spool_is_ring(void);
 

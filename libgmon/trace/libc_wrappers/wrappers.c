@@ -29,7 +29,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "annotate.h"
+#include "common/annotate.h"
 #include "trace/hooks.h"
 #include "trace/libc_calls.h"
 

@@ -15,7 +15,7 @@
 
 enum { BLOCKS_BETWEEN_CALIBRATIONS = 16 };
 
-const struct gmon_choice *gmon_trace_threads;
+const struct gmon_name_filter *gmon_trace_threads;
 gmon_matches gmon_trace_matched_threads;
 struct gmon_trace_chunk *_Atomic gmon_trace;
 
@@ -177,7 +177,7 @@ void gmon_trace_restart(void)
 void gmon_trace_report(void)
 {
 	const struct gmon_trace_settings *settings = &gmon_settings()->trace;
-	const struct gmon_choice *threads = &settings->threads;
+	const struct gmon_name_filter *threads = &settings->threads;
 
 	if (gmon_process->flags & GMON_PROCESS_FORKED)
 		return;

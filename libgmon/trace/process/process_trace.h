@@ -3,11 +3,11 @@
 #ifndef GMON_TRACE_PROCESS_PROCESS_TRACE_H
 #define GMON_TRACE_PROCESS_PROCESS_TRACE_H
 
-#include "trace/choice.h"
+#include "common/settings/name_filter.h"
 #include "trace/thread/thread_trace.h"
 
 /* For the hook path, which cannot ask the settings. */
-extern GMON_HIDDEN const struct gmon_choice *gmon_trace_threads;
+extern GMON_HIDDEN const struct gmon_name_filter *gmon_trace_threads;
 extern GMON_HIDDEN gmon_matches gmon_trace_matched_threads;
 
 /* NULL until it is open. */

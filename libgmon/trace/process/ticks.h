@@ -3,9 +3,9 @@
 #ifndef GMON_TRACE_PROCESS_TICKS_H
 #define GMON_TRACE_PROCESS_TICKS_H
 
-#include "annotate.h"
 #include "arch.h"
-#include "trace_format.h"
+#include "common/annotate.h"
+#include "common/format/trace.h"
 
 extern GMON_HIDDEN enum gmon_trace_clock gmon_ticks_clock;
 

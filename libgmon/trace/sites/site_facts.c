@@ -5,10 +5,10 @@
 #include "gates.h"
 #include "list.h"
 #include "message.h"
-#include "rule.h"
 #include "settings.h"
 #include "trace/process/process_trace.h"
 #include "trace/sites/function_names.h"
+#include "unwind/rule.h"
 
 static char *_Atomic pieces[GMON_PIECES_FOR(GMON_MOST_FUNCTIONS, struct gmon_function_item)];
 static struct gmon_list functions = { .kind = GMON_CHUNK_FUNCTIONS,
@@ -64,22 +64,24 @@ static void choose(struct gmon_site *site, struct gmon_module *module)
 	gmon_matches of_module = 0, of_function = 0, of_trigger = 0;
 
 	if (module && settings->modules.count)
-		of_module = gmon_choice_match_module(&settings->modules,
-						     (const char *)(module->chunk + 1));
+		of_module = gmon_name_filter_match_module(&settings->modules,
+							  (const char *)(module->chunk + 1));
 	for (unsigned i = 0; module && needs_names; i++) {
 		const char *name = gmon_symbols_name(module, site->function, i);
 
 		if (!name)
 			break;
 		site->name = name;
-		of_function |= gmon_choice_match_function(&settings->functions, name, gmon_message);
-		of_trigger |= gmon_choice_match_function(&settings->triggers, name, gmon_message);
+		of_function |= gmon_name_filter_match_function(&settings->functions, name,
+							       gmon_message);
+		of_trigger |= gmon_name_filter_match_function(&settings->triggers, name,
+							      gmon_message);
 	}
 	site->is_trigger = settings->triggers.count &&
-			   gmon_choice_admits(&settings->triggers, of_trigger);
+			   gmon_name_filter_admits(&settings->triggers, of_trigger);
 	site->is_chosen = site->is_trigger ||
-			  (gmon_choice_admits(&settings->modules, of_module) &&
-			   gmon_choice_admits(&settings->functions, of_function));
+			  (gmon_name_filter_admits(&settings->modules, of_module) &&
+			   gmon_name_filter_admits(&settings->functions, of_function));
 	matched_modules |= of_module;
 	matched_functions |= of_function;
 	matched_triggers |= of_trigger;
@@ -99,7 +101,7 @@ static struct gmon_function_item *number(struct gmon_site *site)
 
 static bool describe_libc(struct gmon_site *site)
 {
-	const struct gmon_choice *choice = &gmon_settings()->trace.functions;
+	const struct gmon_name_filter *choice = &gmon_settings()->trace.functions;
 	struct gmon_function_item *item = number(site);
 
 	site->has_unwind_rules = true;
@@ -108,9 +110,9 @@ static bool describe_libc(struct gmon_site *site)
 		return false;
 	site->name = (const char *)site->address;
 	/* Its group was asked for, so only an exclusion counts. */
-	gmon_matches matches = gmon_choice_match(choice, site->name);
+	gmon_matches matches = gmon_name_filter_match(choice, site->name);
 
-	site->is_chosen = !matches || gmon_choice_admits(choice, matches);
+	site->is_chosen = !matches || gmon_name_filter_admits(choice, matches);
 	matched_functions |= matches;
 	item->address = GMON_MARK_UNKNOWN;
 	stpncpy(item->name, site->name, sizeof(item->name) - 1);
@@ -151,15 +153,15 @@ void gmon_site_describe(struct gmon_site *site, struct gmon_module *module)
 		site->brief_word = site->number << GMON_BRIEF_FUNCTION_SHIFT | GMON_WORD_BRIEF;
 }
 
-static void report(const char *variable, const struct gmon_choice *choice, gmon_matches matched,
-		   const char *thing)
+static void report(const char *variable, const struct gmon_name_filter *choice,
+		   gmon_matches matched, const char *thing)
 {
 	for (unsigned i = 0; i < choice->count; i++)
 		if (!(matched >> i & 1))
 			gmon_message(
 				"%s: no %s is named '%s'%s", variable, thing,
 				choice->text + choice->patterns[i].start,
-				gmon_choice_advice(
+				gmon_name_filter_advice(
 					choice->text + choice->patterns[i].start,
 					"; it may be misspelt, inlined, stripped or built without --trace"));
 }

@@ -3,8 +3,8 @@
 #ifndef GMON_TRACE_SITES_SITES_H
 #define GMON_TRACE_SITES_SITES_H
 
-#include "annotate.h"
-#include "image.h"
+#include "common/annotate.h"
+#include "common/elf/image.h"
 #include "layout.h"
 
 enum gmon_site_kind {

@@ -7,8 +7,8 @@
 #include "kernel.h"
 #include "latch.h"
 #include "modules.h"
-#include "rule.h"
-#include "unwind.h"
+#include "unwind/rule.h"
+#include "unwind/walk.h"
 
 enum { BUCKETS = 1 << 14 };
 

@@ -6,9 +6,9 @@
 #ifndef GMON_TRACE_STACKS_STACK_WALK_H
 #define GMON_TRACE_STACKS_STACK_WALK_H
 
-#include "annotate.h"
 #include "arch.h"
-#include "image.h"
+#include "common/annotate.h"
+#include "common/elf/image.h"
 
 /* On a CPU with two kinds of code, each may have a frame register of its own. */
 #ifndef GMON_HAS_TWO_FRAME_REGISTERS

@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: MIT */
+/* The format is that of sections 6, 7 and 10.3 of the Exception Handling ABI for ARM. */
+#include "unwind/arm/exidx.h"
+
+#include "kernel.h"
+
+enum { CANNOT_UNWIND = 1, FINISH = 0xb0, WORD = 4 };
+#define IS_COMPACT 0x80000000u
+
+struct row {
+	uint32_t start, content;
+};
+
+/* The bytes of each word come highest first. */
+struct program {
+	const uint32_t *words;
+	unsigned at, end;
+};
+
+static uintptr_t follow_offset(const uint32_t *word)
+{
+	return (uintptr_t)word + (uintptr_t)((int32_t)(*word << 1) >> 1);
+}
+
+static const struct row *find_row(const struct gmon_image *image, uintptr_t address)
+{
+	const struct row *rows = (const void *)image->unwind_table;
+	size_t low = 0, high = rows ? image->unwind_size / sizeof(*rows) : 0;
+
+	if (!high || !gmon_is_readable((uintptr_t)&rows[high - 1]))
+		return NULL;
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
+
+		*(follow_offset(&rows[middle].start) <= address ? &low : &high) = middle;
+	}
+	return follow_offset(&rows[low].start) <= address && rows[low].content != CANNOT_UNWIND ?
+		       &rows[low] :
+		       NULL;
+}
+
+/* GCC's personality routines have the same instructions behind them, with their number first. */
+static bool open_program(struct program *program, const struct row *row)
+{
+	const uint32_t *words = row->content & IS_COMPACT ?
+					&row->content :
+					(const uint32_t *)follow_offset(&row->content);
+
+	if (!gmon_all_readable((uintptr_t)words, WORD))
+		return false;
+	if (*words >> 24 == IS_COMPACT >> 24)
+		*program = (struct program){ words, 1, WORD };
+	else if (*words & IS_COMPACT)
+		*program = (struct program){ words, 2, WORD * (1 + (*words >> 16 & 0xff)) };
+	else if (gmon_all_readable((uintptr_t)++words, WORD))
+		*program = (struct program){ words, 1, WORD * (1 + (*words >> 24)) };
+	else
+		return false;
+	return gmon_all_readable((uintptr_t)words, program->end);
+}
+
+static unsigned next_byte(struct program *program)
+{
+	unsigned at = program->at++;
+
+	return at < program->end ? program->words[at / WORD] >> (24 - 8 * (at % WORD)) & 0xff :
+				   FINISH;
+}
+
+/* Until the end, offsets count from the base register, as the base does. */
+static void pop(struct gmon_rule *rule, unsigned registers)
+{
+	/* An empty set is how a table refuses to unwind. */
+	rule->is_known &= registers != 0;
+	for (unsigned number = 0; number <= GMON_DWARF_PC; number++) {
+		if (!(registers >> number & 1))
+			continue;
+
+		enum gmon_followed followed = gmon_followed_as(number, GMON_DWARF_LINK);
+
+		if (followed != GMON_FOLLOWED_COUNT) {
+			rule->savings[followed] = GMON_SAVED_FROM_BASE;
+			rule->offsets[followed] = rule->base_offset;
+		}
+		rule->is_known &= number != GMON_DWARF_SP && number != GMON_DWARF_PC;
+		rule->base_offset += WORD;
+	}
+}
+
+static void take_base(struct gmon_rule *rule, unsigned number)
+{
+	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++)
+		rule->is_known &= rule->savings[i] == GMON_UNCHANGED;
+	rule->base_register = (uint8_t)number;
+	rule->base_offset = 0;
+}
+
+static int32_t read_large_step(struct program *program)
+{
+	uint32_t words = 0, byte = 0x80;
+
+	for (unsigned shift = 0; (byte & 0x80) && shift < 28; shift += 7)
+		words |= ((byte = next_byte(program)) & 0x7f) << shift;
+	return (int32_t)(0x204 + words * WORD);
+}
+
+static void run(struct gmon_rule *rule, unsigned code, struct program *program)
+{
+	int32_t low = (int32_t)(code & 0x3f);
+
+	if (code < 0x80)
+		rule->base_offset += (code < 0x40 ? WORD : -WORD) * (low + 1);
+	else if (code < 0x90)
+		pop(rule, ((code & 0xf) << 8 | next_byte(program)) << 4);
+	else if (code < 0xa0)
+		take_base(rule, code & 0xf);
+	else if (code < FINISH)
+		pop(rule, ((2u << (code & 7)) - 1) << 4 | (code & 8 ? 1u << GMON_DWARF_LINK : 0));
+	else if (code == 0xb1)
+		pop(rule, next_byte(program) & 0xf);
+	else if (code == 0xb2)
+		rule->base_offset += read_large_step(program);
+	else if (code == 0xc8 || code == 0xc9)
+		rule->base_offset += 8 * (int32_t)((next_byte(program) & 0xf) + 1);
+	else if (code >= 0xd0 && code < 0xd8)
+		rule->base_offset += 8 * ((low & 7) + 1);
+	else
+		rule->is_known = false;
+}
+
+struct gmon_rule gmon_exidx_find(const struct gmon_image *image, uintptr_t address)
+{
+	const struct row *row = find_row(image, address);
+	struct program program;
+	struct gmon_rule rule = { .base_register = GMON_DWARF_SP,
+				  .is_known = row && open_program(&program, row) };
+
+	for (unsigned code; rule.is_known && (code = next_byte(&program)) != FINISH;)
+		run(&rule, code, &program);
+	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++)
+		rule.offsets[i] -= rule.base_offset;
+	return rule;
+}
+
+uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address)
+{
+	const struct row *row = find_row(image, address);
+
+	return row ? gmon_code_address(follow_offset(&row->start)) : 0;
+}
+
+/* These tables have no rows that say more than a rule does. */
+enum gmon_outcome gmon_table_step(const struct gmon_image *image, uintptr_t address,
+				  struct gmon_registers *registers, struct gmon_memory *memory)
+{
+	(void)image, (void)address, (void)registers, (void)memory;
+	return GMON_NOT_FOUND;
+}

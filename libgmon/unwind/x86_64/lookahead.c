@@ -1,0 +1,321 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Rules for x86-64 code whose table is missing or wrong, as in the assembly of GMP, Nettle and
+ * most codecs.  This follows the code to a return, and keeps each register as a formula of the
+ * values at the start.  Every way to a return gives the same rule, so any branch may be taken.
+ */
+#include "common/format/gmon_out.h"
+#include "common/x86_encoding.h"
+#include "kernel.h"
+#include "unwind/rule.h"
+#include "unwind/x86_64/decode.h"
+
+enum { WORD = sizeof(uintptr_t), REGISTERS = GMON_X86_REGISTER_COUNT };
+enum { MOST_TRIES = 16, MOST_STEPS = 8192, MOST_STORES = 16, MOST_LOADS = 2, BRANCH_BITS = 1024 };
+
+/* The base after the registers stands for any value, and each later one for a realigned stack. */
+enum { UNKNOWN = GMON_X86_NO_REGISTER };
+
+/* The base plus the first offset.  Each load reads the word there, and adds the next offset. */
+struct value {
+	uint8_t base, loads;
+	int32_t offsets[MOST_LOADS + 1];
+};
+
+/* The state at the end of one way through the code. */
+struct future {
+	uintptr_t address;
+	struct value registers[REGISTERS];
+	struct store {
+		struct value place, value;
+	} stores[MOST_STORES];
+	size_t store_count;
+	uint8_t last_base;
+	unsigned call_count;
+	struct value sp_at_first_call;
+	struct value sp_at_call; /* the highest since the stack was last realigned */
+};
+
+/* What all tries share. */
+struct search {
+	const struct gmon_image *image;
+	uintptr_t readable_page;
+	unsigned steps;
+	uint8_t taken[BRANCH_BITS / 8];
+};
+
+static const struct value unknown = { .base = UNKNOWN };
+
+static struct value moved(struct value value, int32_t amount)
+{
+	int32_t *last = &value.offsets[value.loads];
+
+	*last = (int32_t)((uint32_t)*last + (uint32_t)amount);
+	return value;
+}
+
+static bool differ_by_constant(const struct value *a, const struct value *b)
+{
+	if (a->base == UNKNOWN || a->base != b->base || a->loads != b->loads)
+		return false;
+	for (size_t i = 0; i < a->loads; i++)
+		if (a->offsets[i] != b->offsets[i])
+			return false;
+	return true;
+}
+
+static int32_t difference(const struct value *a, const struct value *b)
+{
+	return (int32_t)((uint32_t)a->offsets[a->loads] - (uint32_t)b->offsets[b->loads]);
+}
+
+static bool is_not_above(const struct value *a, const struct value *b)
+{
+	return differ_by_constant(a, b) && difference(a, b) <= 0;
+}
+
+static struct store *find_store(struct future *future, struct value place)
+{
+	for (struct store *store = future->stores; store < future->stores + future->store_count;
+	     store++)
+		if (differ_by_constant(&store->place, &place) && !difference(&store->place, &place))
+			return store;
+	return NULL;
+}
+
+static struct value load(struct future *future, struct value place)
+{
+	const struct store *store = find_store(future, place);
+
+	if (store)
+		return store->value;
+	if (place.base >= UNKNOWN || place.loads == MOST_LOADS)
+		return unknown;
+	place.offsets[++place.loads] = 0;
+	return place;
+}
+
+/* Returns false if there is no room.  A store that does not matter only replaces one that did. */
+static bool store(struct future *future, struct value place, struct value value, bool matters)
+{
+	struct store *entry = find_store(future, place);
+
+	if (!entry && matters && place.base != UNKNOWN) {
+		if (future->store_count == MOST_STORES)
+			return false;
+		entry = &future->stores[future->store_count++];
+	}
+	if (entry)
+		*entry = (struct store){ place, value };
+	return true;
+}
+
+/* Other moves to memory are too many to keep, and save no register for the caller. */
+static bool may_save_register(struct gmon_x86_instruction move, struct value value)
+{
+	return (move.base == GMON_RSP || move.base == GMON_RBP) && value.base != UNKNOWN &&
+	       !value.loads;
+}
+
+/* The stack pointer always has a base, so that what is pushed can be popped. */
+static void set(struct future *future, unsigned number, struct value value)
+{
+	if (number == GMON_RSP && value.base == UNKNOWN && future->last_base < UINT8_MAX)
+		value = (struct value){ .base = ++future->last_base };
+	if (number < REGISTERS)
+		future->registers[number] = value;
+}
+
+static struct value get(const struct future *future, unsigned number, int32_t amount)
+{
+	return moved(number < REGISTERS ? future->registers[number] : unknown, amount);
+}
+
+static void forget(struct future *future, unsigned written)
+{
+	for (; written; written &= written - 1)
+		set(future, (unsigned)__builtin_ctz(written), unknown);
+}
+
+static bool push(struct future *future, unsigned number)
+{
+	struct value value = get(future, number, 0), place = get(future, GMON_RSP, -WORD);
+
+	set(future, GMON_RSP, place);
+	return store(future, place, value, true);
+}
+
+static void pop(struct future *future, unsigned number)
+{
+	struct value place = future->registers[GMON_RSP];
+	struct store *entry = find_store(future, place);
+
+	set(future, GMON_RSP, moved(place, WORD));
+	set(future, number, load(future, place));
+	if (entry)
+		*entry = future->stores[--future->store_count];
+}
+
+static void call(struct future *future)
+{
+	enum { CALLER_SAVED = 0x0fc7 };
+	const struct value *sp = &future->registers[GMON_RSP];
+
+	if (future->call_count++ == 0)
+		future->sp_at_first_call = *sp;
+	if (!is_not_above(sp, &future->sp_at_call))
+		future->sp_at_call = *sp;
+	forget(future, CALLER_SAVED);
+}
+
+/* Each branch goes the other way at each visit, which leaves loops and varies the tries. */
+static bool is_taken(struct search *search, uintptr_t address)
+{
+	unsigned bit = gmon_mix(address - search->image->code.low) % BRANCH_BITS;
+
+	search->taken[bit / 8] ^= 1 << bit % 8;
+	return !(search->taken[bit / 8] >> bit % 8 & 1);
+}
+
+/* Returns whether this way goes on. */
+static bool carry_out(struct future *future, struct gmon_x86_instruction next)
+{
+	struct value place = get(future, next.base, next.amount);
+
+	switch (next.effect) {
+	case GMON_X86_OTHER:
+		forget(future, next.written);
+		return true;
+	case GMON_X86_ADDS:
+		set(future, next.data, place);
+		return true;
+	case GMON_X86_LOADS:
+		set(future, next.data, load(future, place));
+		return true;
+	case GMON_X86_STORES:
+		return store(future, place, get(future, next.data, 0),
+			     may_save_register(next, get(future, next.data, 0)));
+	case GMON_X86_PUSHES:
+		return push(future, next.data);
+	case GMON_X86_POPS:
+		pop(future, next.data);
+		return true;
+	case GMON_X86_LEAVES:
+		set(future, GMON_RSP, future->registers[GMON_RBP]);
+		pop(future, GMON_RBP);
+		return true;
+	case GMON_X86_CALLS:
+		call(future);
+		return true;
+	default:
+		return next.effect == GMON_X86_JUMPS || next.effect == GMON_X86_MAY_JUMP;
+	}
+}
+
+static struct gmon_x86_instruction fetch(struct search *search, uintptr_t address)
+{
+	static const struct gmon_x86_instruction stop = { .effect = GMON_X86_STOPS };
+	uintptr_t page = address - address % GMON_PAGE_SIZE, room = page + GMON_PAGE_SIZE - address;
+
+	if (!gmon_range_has(search->image->code, address) ||
+	    (page != search->readable_page && !gmon_is_readable(page)))
+		return stop;
+	search->readable_page = page;
+	if (room < LONGEST_INSTRUCTION && gmon_is_readable(page + GMON_PAGE_SIZE))
+		room = LONGEST_INSTRUCTION;
+	return gmon_x86_decode((const uint8_t *)address, room);
+}
+
+static bool reach_return(struct search *search, struct future *future)
+{
+	while (search->steps++ < MOST_STEPS) {
+		struct gmon_x86_instruction next = fetch(search, future->address);
+
+		if (!carry_out(future, next))
+			return next.effect == GMON_X86_RETURNS;
+		future->address += next.size;
+		if (next.effect == GMON_X86_JUMPS ||
+		    (next.effect == GMON_X86_MAY_JUMP && is_taken(search, future->address)))
+			future->address += (uintptr_t)next.amount;
+	}
+	return false;
+}
+
+/* Places that count from two registers may be the same, so a load may have missed the store. */
+static bool is_stored_elsewhere(const struct future *future, unsigned number, unsigned base)
+{
+	for (size_t i = 0; i < future->store_count; i++)
+		if (future->stores[i].value.base == number && future->stores[i].place.base != base)
+			return true;
+	return false;
+}
+
+static enum gmon_saving find_saving(const struct future *future, unsigned number, int32_t *offset)
+{
+	struct value value = future->registers[number], base = get(future, GMON_RSP, WORD);
+
+	if (value.offsets[value.loads])
+		return GMON_UNTRACEABLE;
+	if (!value.loads)
+		return value.base == number ? GMON_UNCHANGED : GMON_UNTRACEABLE;
+	if (is_stored_elsewhere(future, number, value.base))
+		return GMON_UNTRACEABLE;
+	value.loads--;
+	if (differ_by_constant(&value, &base)) {
+		*offset = difference(&value, &base);
+		return GMON_SAVED_FROM_BASE;
+	}
+	*offset = value.offsets[0];
+	return value.base == GMON_RBP && !value.loads ? GMON_SAVED_FROM_FRAME : GMON_UNTRACEABLE;
+}
+
+static bool make_rule(struct gmon_rule *rule, struct future *future)
+{
+	static const uint8_t dwarf_numbers[] = { 0, 2, 1, 3, 7, 6, 4, 5 };
+	const struct value *sp = &future->registers[GMON_RSP];
+	struct value base = moved(*sp, WORD);
+
+	if (base.base >= REGISTERS || base.loads > 1 || find_store(future, *sp))
+		return false;
+	/* After a call that never returns, the return may be that of the next function. */
+	if (future->call_count &&
+	    (is_not_above(sp, &future->sp_at_first_call) || is_not_above(sp, &future->sp_at_call)))
+		return false;
+	if (base.base == GMON_RSP && !base.loads && base.offsets[0] < WORD)
+		return false;
+	*rule = (struct gmon_rule){
+		.base_register = base.base < sizeof(dwarf_numbers) ? dwarf_numbers[base.base] :
+								     base.base,
+		.base_offset = base.offsets[0],
+		.base_is_saved = base.loads,
+		.base_addend = base.loads ? base.offsets[1] : 0,
+		.savings[GMON_FOLLOW_RETURN] = GMON_SAVED_FROM_BASE,
+		.offsets[GMON_FOLLOW_RETURN] = -WORD,
+		.is_known = true,
+	};
+	rule->savings[GMON_FOLLOW_FRAME] = (uint8_t)find_saving(future, GMON_RBP,
+								&rule->offsets[GMON_FOLLOW_FRAME]);
+	rule->savings[GMON_FOLLOW_SPARE_FRAME] =
+		(uint8_t)find_saving(future, GMON_RBX, &rule->offsets[GMON_FOLLOW_SPARE_FRAME]);
+	return true;
+}
+
+bool gmon_rule_from_code(struct gmon_rule *rule, const struct gmon_image *image, uintptr_t pointer,
+			 bool follows_call)
+{
+	struct search search = { .image = image, .readable_page = UINTPTR_MAX };
+
+	for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
+		struct future future = { .address = pointer,
+					 .last_base = UNKNOWN,
+					 .sp_at_call = unknown };
+
+		for (unsigned number = 0; number < REGISTERS; number++)
+			future.registers[number].base = (uint8_t)number;
+		if (follows_call)
+			call(&future);
+		if (reach_return(&search, &future) && make_rule(rule, &future))
+			return true;
+	}
+	return false;
+}
