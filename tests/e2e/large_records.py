@@ -11,7 +11,7 @@ from record_file import NODES, PROFILER, TIMES, Record, pin
 
 BIAS, FIRST, SIZE = 0x7f0000000000, 0x100000, 16
 BUILD_ID, LIBRARY_ID = "0123456789abcdef", "fedcba9876543210"
-MAIN = Path(__file__).resolve().parents[1] / "programs" / "main_only.c"
+MAIN = Path(__file__).resolve().parents[1] / "programs" / "counting" / "main_only.c"
 
 
 def link(work, names, size, per_source, *flags):

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import views
 from report import Report
@@ -11,8 +12,14 @@ from targets import NATIVE, SOURCE, STAGE, need
 PROGRAMS = SOURCE / "tests" / "programs"
 
 
+def source_of(name):
+    """The path of a test program, whichever topic's folder has it."""
+    path, = PROGRAMS.rglob(name)
+    return path
+
+
 def line_of(source, words):
-    lines = (PROGRAMS / source).read_text().splitlines()
+    lines = source_of(source).read_text().splitlines()
     return next(number for number, line in enumerate(lines, 1) if words in line)
 
 
@@ -56,12 +63,14 @@ class Workspace:
         return result
 
     def compile(self, source, *flags, cc="gcc", output="prog", wrapper=("gmon-cc",)):
+        """The source is the name of a test program, or else a Path."""
+        path = source if isinstance(source, Path) else source_of(source)
         compiler = self.target.compiler(cc)
         need(compiler[0])
         if not {"-c", "-static", "-static-pie"} & set(flags):
             compiler += self.target.link_flags
         result = self.run(*wrapper, *compiler, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}",
-                          PROGRAMS / source, *flags, "-o", output)
+                          path, *flags, "-o", output)
         assert result.stderr == ""
 
     def compile_plain(self, source, *flags, **options):

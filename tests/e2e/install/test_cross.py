@@ -9,7 +9,7 @@ import pytest
 
 from report import Report
 from targets import SOURCE, need
-from workspace import PROGRAMS
+from workspace import source_of
 
 
 @pytest.mark.targets("i386")
@@ -160,7 +160,7 @@ def test_the_example_makefile(work):
     target = work.target
     output = work.run("make", "-s", "-f", "cross.mk", f"GMON={work.prefix}", "RUN=sh -c",
                       f"TRIPLET={target.triplet}", f"EMULATOR={target.emulator}",
-                      f"THERE={work / 'there'}", f"SOURCES={PROGRAMS / 'light_heavy.c'}")
+                      f"THERE={work / 'there'}", f"SOURCES={source_of('light_heavy.c')}")
     report = Report(output.stdout[output.stdout.index("Flat profile:"):], output.stderr)
     assert "no symbols" in work.run(target.tool("nm"), "there/stripped").stderr
     assert report.callees("main")["heavy"] == 10 and report.percent("heavy") > 30
@@ -180,7 +180,7 @@ def test_musl_loads_a_profiled_library_only_beside_the_runtime(work):
 def test_gmon_cc_refuses_the_compiler_of_another_target(work):
     other = "musl-gcc" if work.target.name == "native" else "x86_64-linux-gnu-gcc"
     need(other)
-    message = work.run("gmon-cc", other, PROGRAMS / "nested_calls.c", status=1).stderr
+    message = work.run("gmon-cc", other, source_of("nested_calls.c"), status=1).stderr
     assert f"which {other} does not build for" in message and "--host=" in message
 
 

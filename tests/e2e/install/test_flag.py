@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from workspace import PROGRAMS, need
+from workspace import need, source_of
 
 MODES = ["-pie", "-no-pie", "-static", "-static-pie", "-flto"]
 CALLS = {"main": 1, "outer": 3, "inner": 6}
@@ -115,9 +115,9 @@ def test_shared_libraries(work, cc):
 def test_steps_that_do_not_link(work, cc):
     need(cc)
     (work / "empty.s").write_text("")
-    source = PROGRAMS / "nested_calls.c"
+    source = source_of("nested_calls.c")
     for step in (["-E", source], ["-MM", source], ["-fsyntax-only", source], ["--version"],
-                 ["-c", "empty.s"], ["-x", "c-header", PROGRAMS / "work.h", "-o", "work.pch"],
+                 ["-c", "empty.s"], ["-x", "c-header", source_of("work.h"), "-o", "work.pch"],
                  ["-r", source, "-o", "part.o"]):
         assert work.run("gmon-cc", cc, "-Werror", *step).stderr == "", step
     work.run("gmon-cc", cc, "part.o", "-o", "prog")
@@ -128,7 +128,7 @@ def test_steps_that_do_not_link(work, cc):
 def project(work, request):
     need(request.param)
     for name in ("nested_calls.c", "work.h"):
-        (work / name).write_text((PROGRAMS / name).read_text())
+        (work / name).write_text(source_of(name).read_text())
     return {"CC": f"gmon-cc {request.param}"}
 
 

@@ -26,7 +26,7 @@ def cplusplus(shared_work):
 
 @pytest.mark.parametrize("spec", [
     "shapes::Square::area", "shapes::Square::area(int) const", "_ZNK6shapes6Square4areaEi",
-    "*::area", "shapes::S?uare::a*", "shapes.cpp:shapes::Square::area", "programs/*.cpp:*::area"])
+    "*::area", "shapes::S?uare::a*", "shapes.cpp:shapes::Square::area", "counting/*.cpp:*::area"])
 def test_a_symspec_takes_demangled_names_and_globs(cplusplus, spec):
     assert cplusplus.read(f"-p{spec}", "prog").calls == {"shapes::Square::area(int) const": 20}
 

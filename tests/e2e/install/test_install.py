@@ -5,7 +5,7 @@ import re
 import pytest
 
 from targets import BUILD
-from workspace import PROGRAMS, SOURCE, STAGE, Workspace, need
+from workspace import SOURCE, STAGE, Workspace, need, source_of
 
 EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monstartup _mcleanup
     _mcount gmon_module_attach gmon_module_detach gmon_trace_mark gmon_trace_pause
@@ -31,17 +31,17 @@ project(example C CXX)
 find_package(gmon 0.1 REQUIRED)
 find_package(gmon REQUIRED)
 add_compile_options(-Werror)
-add_library(own SHARED {PROGRAMS}/library.c)
+add_library(own SHARED {source_of('library.c')})
 target_compile_definitions(own PRIVATE LIBRARY)
 target_link_libraries(own PUBLIC gmon::gmon)
-add_executable(counted {PROGRAMS}/library.c)
+add_executable(counted {source_of('library.c')})
 target_link_libraries(counted PRIVATE own)
 target_precompile_headers(counted PRIVATE <stdio.h>)
-add_executable(traced {PROGRAMS}/library.c)
+add_executable(traced {source_of('library.c')})
 target_link_libraries(traced PRIVATE own gmon::trace)
-add_executable(shapes {PROGRAMS}/shapes.cpp)
+add_executable(shapes {source_of('shapes.cpp')})
 target_link_libraries(shapes PRIVATE gmon::trace)
-add_executable(plain {PROGRAMS}/nested_calls.c)
+add_executable(plain {source_of('nested_calls.c')})
 """
 
 
@@ -99,7 +99,7 @@ def test_the_cmake_package_serves_fortran(work):
     configure_with_cmake(work, f"""cmake_minimum_required(VERSION 3.10)
         project(example Fortran)
         find_package(gmon REQUIRED)
-        add_executable(prog {PROGRAMS}/grid.f90)
+        add_executable(prog {source_of('grid.f90')})
         target_link_libraries(prog PRIVATE gmon::gmon)""", FC="gfortran")
     work.run("cmake", "--build", "out")
     work.run("out/prog")
@@ -119,7 +119,7 @@ def test_headers_suit_every_dialect(work, cc, standard):
     language = ["-x", "c++"] if "+" in cc else ["-Wstrict-prototypes"]
     for order in ("-DGLIBC_FIRST", "-DGLIBC_LAST"):
         result = work.run(cc, f"-std={standard}", order, "-D_DEFAULT_SOURCE", "-pedantic", "-Wall",
-                          "-Wextra", *language, PROGRAMS / "headers.c", *work.link_flags())
+                          "-Wextra", *language, source_of("headers.c"), *work.link_flags())
         assert result.stderr == ""
 
 

@@ -8,7 +8,7 @@ import sysconfig
 
 import pytest
 
-from workspace import PROGRAMS, need
+from workspace import need, source_of
 
 
 def library(work, name, *flags, **options):
@@ -177,7 +177,7 @@ def test_a_python_extension(work):
 def test_a_jni_library(work):
     need("javac", "java")
     work.compile("java_library.c", "-shared", "-fPIC", output="libspin.so")
-    work.run("javac", "-d", ".", PROGRAMS / "Spin.java")
+    work.run("javac", "-d", ".", source_of("Spin.java"))
     assert work.run("java", "Spin", work / "libspin.so").stderr == ""
     report = work.read("libspin.so")
     assert report.callers("in_library") == {"Java_Spin_run": 30}

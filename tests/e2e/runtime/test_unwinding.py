@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from targets import NATIVE, SOURCE, need
-from workspace import PROGRAMS
+from workspace import source_of
 
 # The folder in libgmon/arch, and readelf's names of the registers in order of number.
 CPUS = {
@@ -100,7 +100,7 @@ def test_no_instruction_of_these_libraries_gets_a_false_caller(work):
 
 @pytest.fixture(scope="module")
 def frames(shared_work):
-    shared_work.compile("unusual_frames.c", PROGRAMS / "unusual_frames.S", "-rdynamic")
+    shared_work.compile("unusual_frames.c", source_of("unusual_frames.S"), "-rdynamic")
     return shared_work / "prog"
 
 

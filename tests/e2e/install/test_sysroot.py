@@ -8,7 +8,7 @@ import pytest
 
 from report import Report
 from targets import SOURCE, need
-from workspace import PROGRAMS, Workspace
+from workspace import Workspace, source_of
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +97,7 @@ def test_a_sysroot_has_debug_files(device, desk):
 
 def test_not_even_force_takes_a_library_of_another_cpu(desk):
     need("aarch64-linux-gnu-gcc")
-    desk.run("aarch64-linux-gnu-gcc", "-shared", "-fPIC", "-D_GNU_SOURCE", PROGRAMS / "plugin.c",
+    desk.run("aarch64-linux-gnu-gcc", "-shared", "-fPIC", "-D_GNU_SOURCE", source_of("plugin.c"),
              "-o", "libw.so")
     report = desk.read("--force", "prog")
     assert "libw.so is missing" in report.notes and "inner" not in report.text
@@ -116,7 +116,7 @@ def test_a_copy_without_a_build_id_needs_force(work):
 
 def refuses(work, *command):
     need(command[0])
-    message = work.run("gmon-cc", *command, PROGRAMS / "nested_calls.c", status=1).stderr
+    message = work.run("gmon-cc", *command, source_of("nested_calls.c"), status=1).stderr
     return message.startswith("gmon-cc: this copy is for")
 
 

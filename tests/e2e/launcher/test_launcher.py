@@ -14,7 +14,7 @@ import pytest
 
 from report import Report
 from test_patching import NESTED, own
-from workspace import PROGRAMS, STAGE, need
+from workspace import STAGE, need, source_of
 
 
 @pytest.fixture
@@ -448,7 +448,7 @@ def test_the_program_dies_with_a_killed_launcher(work):
 @pytest.mark.parametrize("command", [["./prog"], ["--no-children", "./prog"], ["env", "./prog"]])
 def test_with_address_sanitizer(work, command):
     need("gcc")
-    work.run("gcc", "-O2", "-fsanitize=address", PROGRAMS / "nested_calls.c", "-o", "prog")
+    work.run("gcc", "-O2", "-fsanitize=address", source_of("nested_calls.c"), "-o", "prog")
     work.run("gmon-run", "--count", *command)
     assert work.read().calls["inner"] == 6
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from made_up import CALLS, Executable, call_shapes
-from workspace import PROGRAMS, line_of
+from workspace import line_of, source_of
 
 SOURCE = "call_shapes.c"
 HOT, LEFT, RIGHT = (line_of(SOURCE, words) for words in ("hot line", "left term", "right term"))
@@ -76,7 +76,7 @@ def test_basic_blocks(work, count_layout):
 @pytest.fixture
 def moved(work):
     (work / "old/src").mkdir(parents=True)
-    shutil.copy(PROGRAMS / SOURCE, work / "old/src")
+    shutil.copy(source_of(SOURCE), work / "old/src")
     work.compile_plain(work / "old/src" / SOURCE, "-O0", "-pg")
     Executable(work).write()
     listing = work.text("-A", "prog")

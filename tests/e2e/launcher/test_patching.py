@@ -8,7 +8,7 @@ import pytest
 
 import callgrind_file
 import views
-from workspace import PROGRAMS, Workspace, need
+from workspace import Workspace, need, source_of
 
 NESTED = {"main": 1, "outer": 3, "inner": 6}
 SKIPPED = {"loops_at_start": "its own start", "has_data": "cannot be decoded",
@@ -67,7 +67,7 @@ def test_builds_of_all_kinds(work, cc, flags):
 @pytest.mark.parametrize("mode", ["--count", "--trace"])
 @pytest.mark.parametrize("link", ["-pie", "-no-pie"])
 def test_awkward_functions(work, mode, link):
-    work.compile_plain("patch_shapes.c", PROGRAMS / "patch_shapes.S", link)
+    work.compile_plain("patch_shapes.c", source_of("patch_shapes.S"), link)
     summary = work.run("gmon-run", mode, "./prog").stderr
     assert own(work.read().calls) == COUNTED
     reasons = log(work)
@@ -83,7 +83,7 @@ def test_awkward_functions(work, mode, link):
 
 @pytest.mark.parametrize("mode", ["--count", "--trace"])
 def test_instructions_whose_lengths_capstone_does_not_know(work, mode):
-    work.compile_plain("patch_rounding.c", PROGRAMS / "patch_rounding.S")
+    work.compile_plain("patch_rounding.c", source_of("patch_rounding.S"))
     expected = work.run("./prog").stdout
     assert work.run("gmon-run", mode, "./prog").stdout == expected
     assert own(log(work)) == {"starts_with_unknown": "its first instructions cannot be moved"}
@@ -109,7 +109,7 @@ def test_code_in_several_segments(work, mode, link):
 
 
 def test_a_signal_handler_can_unwind_from_any_instruction(work):
-    work.compile_plain("patch_steps.c", PROGRAMS / "patch_shapes.S", "-fno-omit-frame-pointer")
+    work.compile_plain("patch_steps.c", source_of("patch_shapes.S"), "-fno-omit-frame-pointer")
     work.run("gmon-run", "--count", "./prog")
     assert work.read().calls["calls_at_once"] == 2
 
@@ -285,7 +285,7 @@ REAL = {
     "git": ["git", "diff", "--no-index", "--stat", "-p", "text", "other"],
     "bash": ["bash", "-c", "f() { sort | uniq -c; }; for i in 1 2; do cut -d' ' -f2 text | f |"
              " tail -n $i; done; x=$(ls | wc -l); trap 'echo bye $x' EXIT; (exit 4)"],
-    "g++": ["g++", "-O2", "-S", "-o", "-", PROGRAMS / "namesakes.cpp"]}
+    "g++": ["g++", "-O2", "-S", "-o", "-", source_of("namesakes.cpp")]}
 
 
 @pytest.mark.parametrize("name, mode", [*((name, "--count") for name in REAL), *(

@@ -10,7 +10,7 @@ import signal
 import pytest
 
 from test_patching import NESTED, SKIPPED, build_arrivals, own
-from workspace import PROGRAMS, need
+from workspace import need, source_of
 
 EXCLUDED = "calls of heavy are not counted: the option --include-function or --exclude-function"
 
@@ -28,7 +28,7 @@ def run_without_heavy(work, *options):
 
 
 def test_the_record_has_each_function_that_could_not_be_patched(work):
-    work.compile_plain("patch_shapes.c", PROGRAMS / "patch_shapes.S")
+    work.compile_plain("patch_shapes.c", source_of("patch_shapes.S"))
     work.run("gmon-run", "--count", "./prog")
     (work / "gmon-run.log").unlink()
     reasons, report = uncounted(work), work.read()
