@@ -45,6 +45,17 @@ VALUES = {
     "gmon-run --trace-clock": "auto monotonic none".split(),
 }
 
+# The functions of libc that GMON_TRACE_LIBC can trace.
+TRACED_CALLS = """__fgets_chk __fread_chk __open64_2 __open_2 __openat64_2 __openat_2 __poll_chk
+    __pread64_chk __pread_chk __read_chk __recv_chk accept clock_nanosleep close connect epoll_wait
+    execv execve execvp fclose fdatasync fflush fgets flock fopen fopen64 fork fread fsync fwrite
+    nanosleep open open64 openat openat64 pause pclose poll popen posix_spawn posix_spawnp pread
+    pread64 pthread_barrier_wait pthread_cond_clockwait pthread_cond_timedwait pthread_cond_wait
+    pthread_join pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_trylock
+    pthread_mutex_unlock pthread_rwlock_rdlock pthread_rwlock_unlock pthread_rwlock_wrlock pwrite
+    pwrite64 read readv recv recvmsg rename select sem_timedwait sem_wait send sendmsg sleep system
+    unlink usleep wait waitpid write writev""".split()
+
 
 def option_names(tool):
     return {name for option in OPTIONS[tool] for name in option.rstrip("[=]").split(",")}

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The platforms that the runtime is built for, and how their programs are built and run here."""
 import fcntl
+import itertools
 import os
 import shutil
 import subprocess
@@ -104,3 +105,9 @@ FOREIGN = [
     Target("riscv64", "riscv64-linux-gnu", "qemu-riscv64"),
     Target("musl", is_musl=True),
 ]
+
+MODES = ["-pie", "-no-pie", "-static", "-static-pie", "-flto"]
+# These do not link without the flag either.
+IMPOSSIBLE = [{"gold", "-static-pie"}, {"gcc", "lld", "-flto"}]
+LINKS = [link for link in itertools.product(["gcc", "clang"], ["bfd", "gold", "lld"], MODES)
+         if not any(combination <= set(link) for combination in IMPOSSIBLE)]

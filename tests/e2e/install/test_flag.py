@@ -7,15 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from targets import LINKS
 from workspace import need, source_of
 
-MODES = ["-pie", "-no-pie", "-static", "-static-pie", "-flto"]
 CALLS = {"main": 1, "outer": 3, "inner": 6}
-
-# These do not link without the flag either.
-IMPOSSIBLE = [{"gold", "-static-pie"}, {"gcc", "lld", "-flto"}]
-LINKS = [link for link in itertools.product(["gcc", "clang"], ["bfd", "gold", "lld"], MODES)
-         if not any(combination <= set(link) for combination in IMPOSSIBLE)]
 
 
 def check_run(work, program="./prog"):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from interface import TRACED_CALLS
 from targets import BUILD
 from workspace import SOURCE, STAGE, Workspace, need, source_of
 
@@ -17,15 +18,6 @@ GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in "
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
 WRAPPERS = """_Fork __longjmp_chk __sysv_signal dlclose pthread_create pthread_sigmask sigaction
     sigaltstack sigignore signal sigprocmask sigset sysv_signal""".split()
-TRACED_CALLS = """__fgets_chk __fread_chk __open64_2 __open_2 __openat64_2 __openat_2 __poll_chk
-    __pread64_chk __pread_chk __read_chk __recv_chk accept clock_nanosleep close connect epoll_wait
-    execv execve execvp fclose fdatasync fflush fgets flock fopen fopen64 fork fread fsync fwrite
-    nanosleep open open64 openat openat64 pause pclose poll popen posix_spawn posix_spawnp pread
-    pread64 pthread_barrier_wait pthread_cond_clockwait pthread_cond_timedwait pthread_cond_wait
-    pthread_join pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_trylock
-    pthread_mutex_unlock pthread_rwlock_rdlock pthread_rwlock_unlock pthread_rwlock_wrlock pwrite
-    pwrite64 read readv recv recvmsg rename select sem_timedwait sem_wait send sendmsg sleep system
-    unlink usleep wait waitpid write writev""".split()
 CMAKE_PROJECT = f"""cmake_minimum_required(VERSION 3.18)
 project(example C CXX)
 find_package(gmon 0.1 REQUIRED)

@@ -12,8 +12,8 @@ import time
 
 import pytest
 
+from patched import NESTED, own
 from report import Report
-from test_patching import NESTED, own
 from workspace import STAGE, need, source_of
 
 

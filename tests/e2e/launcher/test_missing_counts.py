@@ -9,7 +9,7 @@ import signal
 
 import pytest
 
-from test_patching import NESTED, SKIPPED, build_arrivals, own
+from patched import NESTED, SKIPPED, build_arrivals, own
 from workspace import need, source_of
 
 EXCLUDED = "calls of heavy are not counted: the option --include-function or --exclude-function"

@@ -8,15 +8,9 @@ import pytest
 
 import callgrind_file
 import views
+from patched import NESTED, SKIPPED, build_arrivals, own
 from workspace import Workspace, need, source_of
 
-NESTED = {"main": 1, "outer": 3, "inner": 6}
-SKIPPED = {"loops_at_start": "its own start", "has_data": "cannot be decoded",
-           "starts_with_jrcxz": "cannot be moved", "too_short": "too short",
-           "jumped_into": "jumped into", "far_from_padding": "too short",
-           "precedes_constants": "too short", "adds_to_label": "its own start",
-           "has_wide_table": "its own start", "has_start_in_table": "its own start",
-           "loops_when_cold": "its own start", "loops_to_no_op": "its own start"}
 COUNTED = {"tiny_with_padding": 100, "with_landing_pad": 100, "reads_by_rip": 100,
            "branches_at_once": 200, "calls_at_once": 100, "calls_through_pointer": 100,
            "return_address": 300, "jumps_away_if": 200, "loops_near_start": 100,
@@ -24,12 +18,6 @@ COUNTED = {"tiny_with_padding": 100, "with_landing_pad": 100, "reads_by_rip": 10
            "switches_when_cold": 100, "holds_constants": 100, "reads_constants": 100,
            "follows_pointer": 100,
            "takes_second_way": 100, "leaves_all_alone": 100, "keeps_state": 100, "main": 1}
-
-
-def own(calls):
-    """Without the functions of the compiler's startup files."""
-    return {name: count for name, count in calls.items()
-            if not re.match("(de)?register_tm_clones|frame_dummy|__do_global|_dl_relocate", name)}
 
 
 def all_calls(work, program="prog"):
@@ -192,15 +180,6 @@ def test_libraries_are_patched_as_they_arrive(work):
         "main": 1, "use_plugin": 3, "inner (liba.so)": 6, "other (libb.so)": 3,
         **{f"{name} (lib{letter}.so)": count for letter, count in (("a", 2), ("b", 1))
            for name in ("plugin_run", "unloading", "at_unload")}}
-
-
-def build_arrivals(work, *inner_flags):
-    shared = ["patch_arrivals.c", "-shared", "-fPIC"]
-    outer = [*shared, "-DOUTER", "-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-linner"]
-    work.compile_plain(*shared, "-DINNER", *inner_flags, output="libinner.so")
-    work.compile_plain(*outer, output="libouter.so")
-    work.compile_plain(*outer, "-DREPLACEMENT", output="replacement.so")
-    work.compile_plain("patch_arrivals.c")
 
 
 def test_libraries_that_arrive_together_are_patched_before_any_constructor(work):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from test_record_format import Made, program  # noqa: F401 (a fixture)
+from made_record import Made, build_program
 
 NAMES = ["frequent", "costly", "crunch", "descend", "ping", "pong"]
 
@@ -27,8 +27,13 @@ def gate(work, *operands, status=0):
                     status=status)
 
 
+@pytest.fixture(scope="module")
+def program(shared_work):
+    return build_program(shared_work)
+
+
 @pytest.fixture
-def made(work, program):  # noqa: F811
+def made(work, program):
     def write(name, periods, calls=10):
         Made(work, program, [("main", "crunch", calls)],
              [(["main", function], count) for function, count in zip(NAMES, periods)])
@@ -87,7 +92,7 @@ STEADY, UNSTEADY = [1000, 1010, 990, 1005, 995], [500, 1500, 1000, 700, 1300]
     ((STEADY, STEADY), {"<total>", "frequent", "costly"}),
     ((STEADY, UNSTEADY), {"frequent"}),
     ((UNSTEADY, UNSTEADY), set())])
-def test_sums_allow_for_the_spread_of_each_function(work, program, runs, marked):  # noqa: F811
+def test_sums_allow_for_the_spread_of_each_function(work, program, runs, marked):
     """Both functions take 30% longer."""
     for side, percent in ("old", 100), ("new", 130):
         for number, periods in enumerate(zip(*runs)):

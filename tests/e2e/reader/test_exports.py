@@ -11,12 +11,9 @@ from xml.etree import ElementTree
 import pytest
 
 from browser import open_browser
-from test_record_format import ARCS, STACKS, Made
+from made_record import ARCS, STACKS, Made, build_program
+from snippets import SHOWN, rename_awkwardly
 from workspace import need
-
-# Symbols can hold any bytes.
-AWKWARD = {"light": b'=1+"a\\b";<x>&amp;</script>\xff\n', "heavy": "(1) é::b<int>".encode()}
-SHOWN = {"light": '=1+"a\\b";<x>&amp;</script>\ufffd?', "heavy": "(1) é::b<int>"}
 
 FLAMEGRAPH = Path("/usr/share/perl5/Devel/NYTProf/flamegraph.pl")
 
@@ -38,9 +35,7 @@ import("./models/trace/trace.js").then(async trace => {
 def run(shared_work):
     """A traced run of main, light and heavy, in which the last two have awkward names."""
     shared_work.compile_traced("light_heavy.c")
-    for old, new in AWKWARD.items():
-        shared_work.run("objcopy", "--redefine-sym",
-                        f"{old}={new.decode(errors='surrogateescape')}", "prog")
+    rename_awkwardly(shared_work, "prog")
     shared_work.run("./prog")
     return shared_work
 
@@ -48,8 +43,7 @@ def run(shared_work):
 @pytest.fixture
 def program(work):
     """The executable of made-up records."""
-    work.compile("stacks.c", "-O0", "-Wl,--build-id=0x0123456789abcdef")
-    return work / "prog"
+    return build_program(work)
 
 
 def export(work, name, *arguments):

@@ -9,12 +9,12 @@ import pytest
 import trace_file as trace
 from browser import open_browser
 from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
-from test_exports import AWKWARD, SHOWN
-from test_html_limits import MS, Run, build, call, plain_names
-from test_line_counts import SOURCE
-from test_record_format import ARCS, STACKS, Made, program  # noqa: F401 (a fixture)
+from large_records import Run, build, call, plain_names
+from made_record import ARCS, STACKS, Made, build_program
+from snippets import COVERED, SHOWN, rename_awkwardly
 from workspace import PROGRAMS, Workspace, line_of, need
 
+MS = 10**6
 PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
 MIX = "void job::mix<long>(long)"
 TABLE, LANES = "#statistics-view table", "#timeline-view canvas"
@@ -35,6 +35,11 @@ def page(driver):
     page.complaints()
     yield page
     assert page.complaints() == []
+
+
+@pytest.fixture(scope="module")
+def program(shared_work):
+    return build_program(shared_work)
 
 
 def report(work, *arguments, name="report.html", **options):
@@ -102,8 +107,7 @@ def test_statistics_are_those_of_the_reader(page, traced):
 
 
 @pytest.mark.parametrize("clock_ms, ending", [(2360, "reports total 2.33 s."), (2331, "1000 Hz.")])
-def test_a_total_unlike_the_clock_s_is_explained(page, work, program,  # noqa: F811
-                                                 clock_ms, ending):
+def test_a_total_unlike_the_clock_s_is_explained(page, work, program, clock_ms, ending):
     Made(work, program, ARCS, [(["main"], 2330)], process={"cpu_ns": clock_ms * 10**6})
     page.open(report(work, program, "made.rec"))
     assert page.text(".summary dd") == "2.33 s"
@@ -143,7 +147,7 @@ def test_a_function_has_its_callers_and_callees(page, traced):
     assert page.rows('aside [aria-label="Callees"]')["job::mix"]["Calls"] == "8"
 
 
-def test_recursion_does_not_thin_the_time_per_call(page, work, program):  # noqa: F811
+def test_recursion_does_not_thin_the_time_per_call(page, work, program):
     Made(work, program,
          [("main", "descend", 2), ("descend", "descend", 98), ("main", "crunch", 4),
           ("main", "ping", 1), ("ping", "pong", 10), ("pong", "ping", 9)],
@@ -156,7 +160,7 @@ def test_recursion_does_not_thin_the_time_per_call(page, work, program):  # noqa
         assert re.findall(".* per .*\n.*", page.text("aside dl")) == [fact]
 
 
-def test_callees_add_up_where_stacks_were_cut(page, work, program):  # noqa: F811
+def test_callees_add_up_where_stacks_were_cut(page, work, program):
     Made(work, program, ARCS, STACKS)
     page.open(report(work, program, "made.rec")).choose_row(TABLE, "main")
     callees = page.rows('aside [aria-label="Callees"]')
@@ -164,7 +168,7 @@ def test_callees_add_up_where_stacks_were_cut(page, work, program):  # noqa: F81
     assert [callees[name]["Time"] for name in ("costly", "frequent")] == ["800 ms", "150 ms"]
 
 
-def test_cut_stacks_have_a_root_of_their_own(page, work, program):  # noqa: F811
+def test_cut_stacks_have_a_root_of_their_own(page, work, program):
     Made(work, program, ARCS, STACKS)
     page.open(report(work, program, "made.rec")).choose_row(TABLE, "crunch")
     assert page.rows(TABLE)["<stack cut>"]["Total"] == "100 ms"
@@ -274,7 +278,7 @@ def test_call_graph(page, traced):
     assert page.text("aside h2") == f"{RENDER} → {MIX}" and "Calls\n4" in page.text("aside dl")
 
 
-def test_the_profiler_is_no_function_of_the_program(page, work, program):  # noqa: F811
+def test_the_profiler_is_no_function_of_the_program(page, work, program):
     need("dot")
     Made(work, program, ARCS, STACKS)
     page.open(report(work, program, "made.rec"))
@@ -463,7 +467,7 @@ def test_source_leads_to_a_function_s_inlined_lines(page, work):
 
 def test_source_has_line_counts(page, work):
     need("gcov")
-    (work / "a é.c").write_bytes(b"\xef\xbb\xbf" + SOURCE.replace("\n", "\r\n").encode()
+    (work / "a é.c").write_bytes(b"\xef\xbb\xbf" + COVERED.replace("\n", "\r\n").encode()
                                  + b"/* \xff */")
     work.run("gmon-cc", "gcc", "-g", "--coverage", "-c", "a é.c", "-o", "a.o")
     work.run("gmon-cc", "gcc", "--coverage", "a.o", "-o", "prog")
@@ -490,9 +494,7 @@ def test_a_classic_profile_has_estimates(page, work):
 
 def test_awkward_names_stay_text(page, work):
     work.compile_traced("light_heavy.c", output="<i>&é")
-    for old, new in AWKWARD.items():
-        work.run("objcopy", "--redefine-sym", f"{old}={new.decode(errors='surrogateescape')}",
-                 "<i>&é")
+    rename_awkwardly(work, "<i>&é")
     work.run("./<i>&é")
     page.open(report(work, "<i>&é")).choose_row(TABLE, SHOWN["light"])
     for number in range(1, len(VIEWS) + 1):
@@ -501,7 +503,7 @@ def test_awkward_names_stay_text(page, work):
     assert not page.all("x, int") and len(page.all("script")) == 2
 
 
-def test_comparison(page, work, program):  # noqa: F811
+def test_comparison(page, work, program):
     for name, periods, calls in (("old.rec", (1000, 500), 10), ("new.rec", (1010, 900), 7)):
         Made(work, program, [("main", "crunch", calls)],
              [(["main", "frequent"], periods[0]), (["main", "costly"], periods[1])])
@@ -515,7 +517,7 @@ def test_comparison(page, work, program):  # noqa: F811
     assert "Self\n900 ms" in page.text("aside dl")
 
 
-def test_a_function_of_one_run_is_not_faster_or_slower(page, work, program):  # noqa: F811
+def test_a_function_of_one_run_is_not_faster_or_slower(page, work, program):
     for name, function in (("old.rec", "frequent"), ("new.rec", "costly")):
         Made(work, program, [("main", function, 3)], [(["main", function], 500), (["main"], 500)])
         (work / "made.rec").rename(work / name)

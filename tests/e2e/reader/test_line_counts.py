@@ -5,28 +5,9 @@ import re
 
 import pytest
 
+from snippets import COVERED
 from workspace import need
 
-SOURCE = """\
-__attribute__((noinline)) int odd(int n)
-{
-    if (n > 100)
-        return -1;
-    return n % 2;
-}
-int unused(void)
-{
-    return 7;
-}
-int main(void)
-{
-    int count = 0;
-    for (int i = 0; i < 10; i++)
-        if (odd(i))
-            count++;
-    return count != 5;
-}
-"""
 COUNTS = {1: "10", 3: "10", 4: "#####", 5: "10", 7: "#####", 9: "#####", 11: "1", 13: "1",
           14: "11", 15: "10", 16: "5", 17: "1"}
 
@@ -34,7 +15,7 @@ COUNTS = {1: "10", 3: "10", 4: "#####", 5: "10", 7: "#####", 9: "#####", 11: "1"
 @pytest.fixture(scope="module")
 def covered(shared_work):
     need("gcov")
-    (shared_work / "a é.c").write_text(SOURCE)
+    (shared_work / "a é.c").write_text(COVERED)
     shared_work.run("gmon-cc", "gcc", "-g", "--coverage", "-c", "a é.c", "-o", "a.o")
     shared_work.run("gmon-cc", "gcc", "--coverage", "a.o", "-o", "prog")
     assert shared_work.run("./prog").stderr == ""

@@ -5,40 +5,14 @@ import re
 
 import pytest
 
-from record_file import CUT, FOLDED, LIVE, PROFILER, SEALED, Record, pin
+from made_record import ARCS, STACKS, Made, build_program
+from record_file import FOLDED, LIVE, SEALED
 from workspace import SOURCE
-
-BIAS = 0x7f0000000000
 
 
 @pytest.fixture(scope="module")
 def program(shared_work):
-    shared_work.compile("stacks.c", "-O0", "-Wl,--build-id=0x0123456789abcdef")
-    return shared_work / "prog"
-
-
-class Made(Record):
-    """The record of one thread of the program.  Functions are given by name."""
-
-    def __init__(self, work, program, arcs, stacks, process=None, **options):
-        super().__init__(**options)
-        self.starts = {name: int(address, 16) for address, name in re.findall(
-            r"^(\w+) [Tt] (\S+)", work.run("nm", program).stdout, re.M)}
-        self.process(sum(periods for _, periods in stacks), **(process or {}))
-        self.module("/gone/prog", bytes.fromhex("0123456789abcdef"), BIAS, 0x10000, BIAS)
-        self.thread(4243, "only")
-        self.add(999, b"a chunk of a later release")
-        self.arcs(1, [(BIAS + self.starts[caller] + 1, BIAS + self.starts[callee] + 2, count)
-                      for caller, callee, count in arcs])
-        self.stacks(1, [([pin(1, self.starts[frame] + 1) if isinstance(frame, str) else frame
-                          for frame in frames], periods) for frames, periods in stacks])
-        (work / "made.rec").write_bytes(self.finish())
-
-
-ARCS = [("main", "frequent", 1), ("main", "costly", 1), ("frequent", "crunch", 2**40),
-        ("costly", "crunch", 2**40)]
-STACKS = [(["main", "frequent", "crunch"], 100), (["main", "costly", "crunch"], 700),
-          (["main", "costly"], 50), ([PROFILER], 50), ([CUT, "crunch"], 100)]
+    return build_program(shared_work)
 
 
 def times(report):

@@ -2,7 +2,7 @@
 """A library's own names stay its own, and the runtime's reach those who ask for them."""
 import pytest
 
-from test_install import TRACED_CALLS
+from interface import TRACED_CALLS
 
 NOT_IN_LIBC = ["monitor"]
 OF_THE_RUNTIME = NOT_IN_LIBC + """moncontrol monstartup profil mcount _mcount __fentry__

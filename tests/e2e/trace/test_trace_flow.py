@@ -6,7 +6,7 @@ import time
 import pytest
 
 import views
-from test_flag import LINKS
+from targets import LINKS
 from workspace import need
 
 
