@@ -17,7 +17,13 @@ include common/Makemodule.am
 include libgmon/Makemodule.am
 include libgmon/arch/Makemodule.am
 include libgmon/unwind/Makemodule.am
+include libgmon/base/Makemodule.am
+include libgmon/count/Makemodule.am
+include libgmon/os/Makemodule.am
+include libgmon/os/linux/Makemodule.am
+include libgmon/record/Makemodule.am
 include libgmon/sample/Makemodule.am
+include libgmon/write/Makemodule.am
 include libgmon/trace/Makemodule.am
 include crt/Makemodule.am
 include gmon-run/Makemodule.am

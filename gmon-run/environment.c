@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "kernel.h"
+#include "os/linux/kernel.h"
 #include "protocol.h"
 
 /* Samples are then the whole cost, and in a virtual machine each takes up to 35 microseconds. */

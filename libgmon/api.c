@@ -6,17 +6,17 @@
 
 #include "arch.h"
 #include "control.h"
-#include "copies.h"
-#include "lock.h"
-#include "reveal.h"
+#include "os/control_lock.h"
+#include "os/copies.h"
+#include "os/linux/reveal.h"
+#include "os/linux/wrappers.h"
 #include "trace/events/plugin.h"
 #include "trace/hooks.h"
-#include "wrappers.h"
 
 /* The calling thread joins after unlocking, when its own mask is back. */
 static void unlock_and_join(void)
 {
-	gmon_unlock();
+	gmon_control_unlock();
 	gmon_wrappers_join_thread();
 	gmon_plugin_load();
 }
@@ -29,7 +29,7 @@ static struct gmon_range range_of(uintptr_t low, uintptr_t high)
 
 static void open_profile(struct gmon_range range)
 {
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return;
 	gmon_control_open(range);
 	unlock_and_join();
@@ -37,25 +37,25 @@ static void open_profile(struct gmon_range range)
 
 static void pause_profile(bool paused)
 {
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return;
 	gmon_control_pause(paused);
-	gmon_unlock();
+	gmon_control_unlock();
 }
 
 static void close_profile(void)
 {
 	gmon_trace_settle();
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return;
 	gmon_control_close();
-	gmon_unlock();
+	gmon_control_unlock();
 	gmon_plugin_finish();
 }
 
 static void select_range(struct gmon_range range)
 {
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return;
 	if (range.low)
 		gmon_control_select(range);
@@ -66,7 +66,7 @@ static void select_range(struct gmon_range range)
 
 static void set_profil_buffer(const struct gmon_profil_buffer *buffer)
 {
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return;
 	gmon_control_profil(buffer);
 	unlock_and_join();
@@ -74,10 +74,10 @@ static void set_profil_buffer(const struct gmon_profil_buffer *buffer)
 
 static void pause_trace(bool paused)
 {
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return;
 	gmon_control_pause_trace(paused);
-	gmon_unlock();
+	gmon_control_unlock();
 }
 
 static const struct gmon_api own_api = {
@@ -178,29 +178,29 @@ GMON_EXPORT void gmon_launch_start(const struct gmon_launch *launch)
 		gmon_reveal_names();
 	/* The loader's handler, which runs the destructors, comes later and so runs sooner. */
 	is_launched = !__cxa_atexit(close_at_exit, NULL, NULL);
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return;
 	gmon_control_launch(*launch);
 	unlock_and_join();
 }
 
-static bool ask_control(bool (*move)(struct gmon_gate *), struct gmon_gate *gate)
+static bool ask_control(bool (*move)(struct gmon_hook_control *), struct gmon_hook_control *gate)
 {
-	if (!gmon_lock())
+	if (!gmon_control_lock())
 		return false;
 
 	bool answer = move(gate);
 
-	gmon_unlock();
+	gmon_control_unlock();
 	return answer;
 }
 
-GMON_EXPORT bool gmon_module_attach(struct gmon_gate *gate)
+GMON_EXPORT bool gmon_module_attach(struct gmon_hook_control *gate)
 {
 	return ask_control(gmon_control_attach, gate);
 }
 
-GMON_EXPORT bool gmon_module_detach(struct gmon_gate *gate)
+GMON_EXPORT bool gmon_module_detach(struct gmon_hook_control *gate)
 {
 	return ask_control(gmon_control_detach, gate);
 }

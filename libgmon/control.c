@@ -3,24 +3,24 @@
 
 #include <pthread.h>
 
-#include "altstack.h"
-#include "copies.h"
-#include "gates.h"
-#include "latch.h"
-#include "lock.h"
-#include "message.h"
-#include "modules.h"
-#include "next.h"
-#include "paths.h"
+#include "base/message.h"
+#include "base/settings.h"
+#include "os/control_lock.h"
+#include "os/copies.h"
+#include "os/linux/next.h"
+#include "os/linux/sample_clocks.h"
+#include "os/linux/signal_stack.h"
+#include "os/valgrind.h"
 #include "profile.h"
-#include "record.h"
-#include "sample/clocks.h"
+#include "record/module_hooks.h"
+#include "record/modules.h"
+#include "record/paths.h"
+#include "record/record.h"
+#include "record/record_lock.h"
+#include "record/threads.h"
 #include "sample/sampler.h"
-#include "settings.h"
-#include "thread.h"
 #include "trace/process/process_trace.h"
 #include "trace/thread_start.h"
-#include "valgrind.h"
 
 static enum state {
 	CLOSED,
@@ -34,11 +34,11 @@ static bool automatic = true;
 
 static bool ignores_children;
 
-/* What may wait for the loader's lock is done before the latch is taken. */
-static void latched(void (*step)(void *), void *argument)
+/* What may wait for the loader's lock is done before the record lock is taken. */
+static void with_record_lock(void (*step)(void *), void *argument)
 {
 	gmon_image();
-	gmon_latch_call(step, argument);
+	gmon_with_record_lock(step, argument);
 }
 
 static void read_settings(void *rate_hz)
@@ -52,7 +52,7 @@ static void update_timers(void)
 	unsigned rate_hz = 0;
 
 	if (state != CLOSED || gmon_profil_is_on())
-		latched(read_settings, &rate_hz);
+		with_record_lock(read_settings, &rate_hz);
 	gmon_sampler_run(rate_hz);
 }
 
@@ -61,7 +61,7 @@ static void enter(enum state next)
 	state = next;
 	gmon_profile_record(state == RUNNING);
 	/* Calls that are open still end while it is paused. */
-	gmon_gates_trace(state != CLOSED && gmon_settings()->trace.mode != GMON_TRACE_OFF);
+	gmon_hooks_trace(state != CLOSED && gmon_settings()->trace.mode != GMON_TRACE_OFF);
 }
 
 static void start_child(void *unused)
@@ -78,16 +78,16 @@ static void start_child(void *unused)
  */
 void gmon_control_enter_child(void)
 {
-	gmon_lock_reset();
-	gmon_latch_reset();
-	if (!gmon_lock())
+	gmon_control_lock_reset();
+	gmon_record_lock_reset();
+	if (!gmon_control_lock())
 		return;
 	gmon_lane_forget();
 	gmon_threads_forget();
 	gmon_profil_forget_threads();
-	gmon_latch_call(start_child, NULL);
+	gmon_with_record_lock(start_child, NULL);
 	update_timers();
-	gmon_unlock();
+	gmon_control_unlock();
 	if (gmon_thread_self())
 		gmon_clocks_start_thread(&gmon_self->timer);
 }
@@ -97,7 +97,7 @@ static void note_surroundings(void *unused)
 	(void)unused;
 	gmon_message_init();
 	gmon_paths_init();
-	gmon_altstacks_init();
+	gmon_signal_stacks_init();
 }
 
 /* Ordinary. */
@@ -110,8 +110,8 @@ static void initialize(void)
 	is_done = true;
 	gmon_valgrind_ignore_own_races();
 	pthread_atfork(NULL, NULL, gmon_control_enter_child);
-	gmon_accounts_init();
-	latched(note_surroundings, NULL);
+	gmon_thread_records_init();
+	with_record_lock(note_surroundings, NULL);
 }
 GMON_RUN_FIRST(initialize);
 
@@ -132,7 +132,7 @@ void gmon_control_open(struct gmon_range range)
 {
 	if (state != CLOSED)
 		return;
-	latched(open_profile, &range);
+	with_record_lock(open_profile, &range);
 	update_timers();
 }
 
@@ -148,7 +148,7 @@ void gmon_control_launch(struct gmon_launch launch)
 	gmon_next();
 	initialize();
 	ignores_children = !launch.follows_children;
-	latched(join_run, &launch);
+	with_record_lock(join_run, &launch);
 	gmon_control_open((struct gmon_range){ 0, UINTPTR_MAX });
 }
 
@@ -160,7 +160,7 @@ static void pause_profile(void *paused)
 void gmon_control_pause(bool paused)
 {
 	if (state == (paused ? RUNNING : PAUSED))
-		latched(pause_profile, &paused);
+		with_record_lock(pause_profile, &paused);
 }
 
 static void pause_trace(void *paused)
@@ -170,7 +170,7 @@ static void pause_trace(void *paused)
 
 void gmon_control_pause_trace(bool paused)
 {
-	latched(pause_trace, &paused);
+	with_record_lock(pause_trace, &paused);
 }
 
 static void select_range(void *range)
@@ -187,7 +187,7 @@ static void select_range(void *range)
 
 void gmon_control_select(struct gmon_range range)
 {
-	latched(select_range, &range);
+	with_record_lock(select_range, &range);
 	update_timers();
 }
 
@@ -202,7 +202,7 @@ static void save_and_enter(enum state next)
 {
 	if (state == CLOSED)
 		return;
-	latched(save, &next);
+	with_record_lock(save, &next);
 	update_timers();
 }
 
@@ -222,37 +222,37 @@ void gmon_control_profil(const struct gmon_profil_buffer *buffer)
 	update_timers();
 }
 
-static bool is_executable(const struct gmon_gate *gate)
+static bool is_executable(const struct gmon_hook_control *gate)
 {
 	return gmon_range_has(gmon_image()->code, gate->hooks_start);
 }
 
 static void attach(void *gate)
 {
-	gmon_valgrind_ignore_races(gate, sizeof(struct gmon_gate));
-	gmon_gates_attach(gate);
-	gmon_modules_trust(gmon_gates_hooks_of(gate), true);
+	gmon_valgrind_ignore_races(gate, sizeof(struct gmon_hook_control));
+	gmon_hooks_attach(gate);
+	gmon_modules_trust(gmon_hooks_code(gate), true);
 }
 
 /* A library opens the first profile, but never one that the program has closed. */
-bool gmon_control_attach(struct gmon_gate *gate)
+bool gmon_control_attach(struct gmon_hook_control *gate)
 {
-	latched(attach, gate);
+	with_record_lock(attach, gate);
 	return gmon_image_is_executable() && (is_executable(gate) || automatic);
 }
 
 static void detach(void *gate)
 {
-	gmon_gates_detach(gate);
-	gmon_modules_trust(gmon_gates_hooks_of(gate), false);
+	gmon_hooks_detach(gate);
+	gmon_modules_trust(gmon_hooks_code(gate), false);
 }
 
 /* At exit, the destructors of libraries run after those of the executable. */
-bool gmon_control_detach(struct gmon_gate *gate)
+bool gmon_control_detach(struct gmon_hook_control *gate)
 {
 	static bool is_exiting;
 
-	latched(detach, gate);
+	with_record_lock(detach, gate);
 	is_exiting |= is_executable(gate);
-	return is_exiting && !gmon_gates_have_modules();
+	return is_exiting && !gmon_hooks_any_attached();
 }

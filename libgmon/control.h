@@ -6,9 +6,9 @@
 #ifndef GMON_CONTROL_H
 #define GMON_CONTROL_H
 
+#include "arch/hook_control.h"
 #include "common/elf/image.h"
 #include "common/launch.h"
-#include "gate.h"
 #include "sample/profil.h"
 
 void gmon_control_open(struct gmon_range range);
@@ -24,8 +24,8 @@ void gmon_control_stop(void);
 void gmon_control_profil(const struct gmon_profil_buffer *buffer);
 
 /* As gmon_module_attach and gmon_module_detach. */
-bool gmon_control_attach(struct gmon_gate *gate);
-bool gmon_control_detach(struct gmon_gate *gate);
+bool gmon_control_attach(struct gmon_hook_control *gate);
+bool gmon_control_detach(struct gmon_hook_control *gate);
 
 /* Takes the lock itself.  The child of a fork starts from zero. */
 void gmon_control_enter_child(void);

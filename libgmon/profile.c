@@ -3,20 +3,20 @@
 
 #include <inttypes.h>
 
-#include "arcs.h"
-#include "classic.h"
-#include "gates.h"
-#include "message.h"
-#include "modules.h"
-#include "output.h"
-#include "paths.h"
-#include "record.h"
-#include "sample/coverage.h"
+#include "base/message.h"
+#include "base/settings.h"
+#include "count/arcs.h"
+#include "record/module_hooks.h"
+#include "record/modules.h"
+#include "record/paths.h"
+#include "record/process_record.h"
+#include "record/record.h"
+#include "record/threads.h"
 #include "sample/sampler.h"
-#include "settings.h"
-#include "thread.h"
-#include "totals.h"
+#include "sample/unsampled_time.h"
 #include "trace/process/process_trace.h"
+#include "write/classic.h"
+#include "write/output.h"
 
 static bool recording;
 
@@ -29,7 +29,7 @@ void gmon_profile_reset(bool was_closed)
 	if (was_closed)
 		gmon_trace_restart();
 	gmon_ready_time_reset();
-	gmon_coverage_reset();
+	gmon_unsampled_time_reset();
 }
 
 static bool ends_in_library(struct gmon_range range)
@@ -55,18 +55,18 @@ void gmon_profile_record(bool on)
 		return;
 	recording = on;
 	if (on)
-		gmon_totals_flag(GMON_PROCESS_FINISHED, false);
-	gmon_gates_count(on);
+		gmon_process_record_flag(GMON_PROCESS_FINISHED, false);
+	gmon_hooks_count(on);
 	gmon_sampler_record(on);
-	gmon_coverage_record(on);
+	gmon_unsampled_time_record(on);
 }
 
 void gmon_profile_save(bool is_last)
 {
 	GMON_FOR_EACH_THREAD (thread)
-		gmon_account_look_up_name(&thread->account, thread->tid);
-	gmon_coverage_finish();
-	gmon_totals_flag(GMON_PROCESS_FINISHED, true);
+		gmon_thread_record_look_up_name(&thread->record, thread->tid);
+	gmon_unsampled_time_finish();
+	gmon_process_record_flag(GMON_PROCESS_FINISHED, true);
 	gmon_trace_tend(NULL);
 	if (is_last)
 		gmon_trace_report();
@@ -76,12 +76,12 @@ void gmon_profile_save(bool is_last)
 void gmon_profile_abandon(void)
 {
 	recording = false;
-	gmon_gates_count(false);
+	gmon_hooks_count(false);
 	gmon_sampler_record(false);
 	gmon_paths_enter_child();
 	gmon_trace_forget();
 	gmon_record_abandon();
 	gmon_classic_forget();
 	gmon_ready_time_forget();
-	gmon_coverage_reset();
+	gmon_unsampled_time_reset();
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The steps of which the moves in control.h are made.  All of it needs the latch. */
+/* The steps of which the moves in control.h are made.  All of it needs the record lock. */
 #ifndef GMON_PROFILE_H
 #define GMON_PROFILE_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "common/elf/eh_frame.h"
 
-#include "kernel.h"
+#include "os/linux/kernel.h"
 
 /* Encodings of pointers, from the Linux Standard Base. */
 enum {

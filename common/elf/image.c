@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "kernel.h"
+#include "os/linux/kernel.h"
 
 static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 {

@@ -3,7 +3,7 @@
 
 #include <sys/mman.h>
 
-#include "kernel.h"
+#include "os/linux/kernel.h"
 
 /* The kernel keeps the lowest addresses unmapped, to catch null pointers. */
 enum { REACH = INT32_MAX - GMON_PAGE_SIZE + 1, LOWEST_ADDRESS = 1 << 20, LEAST_STEP = 1 << 16 };

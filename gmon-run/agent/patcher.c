@@ -9,9 +9,9 @@
 
 #include "agent/areas.h"
 #include "agent/arrivals.h"
-#include "kernel.h"
-#include "program_path.h"
-#include "uncounted.h"
+#include "count/uncounted.h"
+#include "os/linux/kernel.h"
+#include "os/linux/program_path.h"
 
 static bool transfer(long call, long fd, void *bytes, size_t size)
 {

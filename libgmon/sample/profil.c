@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "mutex.h"
+#include "os/mutex.h"
 
 /* Programs divide the counts by the clock tick, 100 per second. */
 enum { COUNT_NS = 10 * 1000 * 1000, SCALE_ONE = 65536 };

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
-#include "files.h"
-#include "thread.h"
+#include "os/file.h"
+#include "record/threads.h"
 
 /* Reading takes microseconds, which would show in threads that are briefer than this. */
 enum { LEAST_LIFE_NS = 1000 * 1000 };

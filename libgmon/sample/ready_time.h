@@ -21,7 +21,7 @@ void gmon_ready_time_inherit(struct gmon_ready_time *time);
 /* For a thread that is ending. */
 void gmon_ready_time_end_thread(void);
 
-/* These need the latch.  The second fails if the kernel does not say. */
+/* These need the record lock.  The second fails if the kernel does not say. */
 void gmon_ready_time_reset(void);
 bool gmon_ready_time_since_reset(uint64_t *ready_ns);
 

@@ -3,17 +3,17 @@
 
 #include <stdlib.h>
 
-#include "host_action.h"
-#include "host_mask.h"
-#include "latch.h"
-#include "sample/clocks.h"
-#include "sample/coverage.h"
+#include "os/linux/host_action.h"
+#include "os/linux/host_mask.h"
+#include "os/linux/sample_clocks.h"
+#include "os/linux/usage.h"
+#include "record/process_record.h"
+#include "record/record_lock.h"
+#include "record/threads.h"
 #include "sample/profil.h"
+#include "sample/stack_tree.h"
 #include "sample/timeline.h"
-#include "sample/tree.h"
-#include "sample/usage.h"
-#include "thread.h"
-#include "totals.h"
+#include "sample/unsampled_time.h"
 #include "trace/thread/runtime_work.h"
 #include "trace/thread/skipped_call_cost.h"
 #include "trace/thread/thread_clock.h"
@@ -28,9 +28,9 @@ enum {
 
 static _Atomic bool recording;
 
-static void open_account(void *account)
+static void open_account(void *record)
 {
-	gmon_account_open(account);
+	gmon_thread_record_open(record);
 }
 
 static uint64_t preempted_percent(const struct gmon_weights *weights, struct gmon_usage usage)
@@ -44,7 +44,7 @@ static uint64_t preempted_percent(const struct gmon_weights *weights, struct gmo
 
 static void describe(struct gmon_thread *thread)
 {
-	struct gmon_thread_chunk *chunk = thread->account.chunk;
+	struct gmon_thread_chunk *chunk = thread->record.chunk;
 	const struct gmon_weights *weights = &thread->samples.weights;
 	struct gmon_usage usage = gmon_usage(RUSAGE_THREAD);
 
@@ -52,7 +52,7 @@ static void describe(struct gmon_thread *thread)
 	if (thread->samples.sample_count == 1)
 		thread->samples.early_sleeps = usage.sleeps;
 	usage.sleeps -= thread->samples.early_sleeps;
-	gmon_account_read_name(&thread->account);
+	gmon_thread_record_read_name(&thread->record);
 	chunk->is_ticks_only = !thread->timer.perf.page;
 	chunk->tick_error_ns = gmon_is_chance(weights->error_ns, weights->variance_us2) ?
 				       0 :
@@ -70,33 +70,33 @@ static bool is_due_for_description(uint64_t samples)
 
 static bool prepare(struct gmon_thread *thread)
 {
-	struct gmon_account *account = &thread->account;
+	struct gmon_thread_record *record = &thread->record;
 
-	if (!gmon_totals_are_recorded() &&
+	if (!gmon_record_exists() &&
 	    gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID) < CPU_NS_WITHOUT_RECORD)
 		return false;
-	if (!account->chunk)
-		gmon_latch_call(open_account, account);
-	if (account->chunk && !account->root)
-		account->root = gmon_tree_add_root(account->number);
+	if (!record->chunk)
+		gmon_with_record_lock(open_account, record);
+	if (record->chunk && !record->root)
+		record->root = gmon_stack_tree_add_root(record->number);
 	if (!thread->unwinder)
 		thread->unwinder = gmon_pages_map(sizeof(*thread->unwinder));
-	if (account->chunk && is_due_for_description(++thread->samples.sample_count))
+	if (record->chunk && is_due_for_description(++thread->samples.sample_count))
 		describe(thread);
-	return account->root && thread->unwinder;
+	return record->root && thread->unwinder;
 }
 
 /* What finds no room is not seen, and so is reported as unsampled. */
 static void keep(struct gmon_thread *thread, uint64_t periods, uint64_t time_ns, bool is_tick)
 {
-	uint32_t node = periods ? gmon_tree_add(thread->account.root, &thread->unwinder->stack,
-						periods) :
+	uint32_t node = periods ? gmon_stack_tree_add(thread->record.root, &thread->unwinder->stack,
+						      periods) :
 				  0;
 
 	if (!node)
 		return;
-	gmon_coverage_see(periods);
-	gmon_timeline_add(GMON_ADD(gmon_process->periods, periods), periods, node, time_ns,
+	gmon_unsampled_time_note_periods(periods);
+	gmon_timeline_add(GMON_ADD(gmon_process_record->periods, periods), periods, node, time_ns,
 			  is_tick);
 }
 
@@ -105,7 +105,7 @@ static uint64_t record_sample(struct gmon_thread *thread, struct gmon_signal sig
 			      uint64_t periods)
 {
 	struct gmon_stack *stack = &thread->unwinder->stack;
-	uint64_t time_ns = gmon_coverage_tend();
+	uint64_t time_ns = gmon_unsampled_time_refresh();
 	int64_t period_ns = gmon_timers_period_ns();
 	/* The time in this handler is in the periods too, and is not the program's. */
 	uint64_t own = period_ns ? (uint64_t)(thread->samples.handler_ns / period_ns) : 0;
@@ -118,11 +118,11 @@ static uint64_t record_sample(struct gmon_thread *thread, struct gmon_signal sig
 	bool is_profiler = *stack->frames == GMON_MARK_PROFILER;
 
 	if (!stack->is_selected) {
-		GMON_ADD(gmon_process->unselected_periods, periods);
-		gmon_coverage_see(periods);
+		GMON_ADD(gmon_process_record->unselected_periods, periods);
+		gmon_unsampled_time_note_periods(periods);
 		return is_profiler ? periods : own;
 	}
-	GMON_ADD(gmon_process->samples, 1);
+	GMON_ADD(gmon_process_record->samples, 1);
 	keep(thread, periods - own, time_ns, signal.is_tick);
 	gmon_stack_give_to_profiler(stack);
 	keep(thread, own, time_ns, signal.is_tick);
@@ -154,7 +154,7 @@ static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *c
 	gmon_profil_sample(gmon_code_address(gmon_context_register(context, GMON_DWARF_PC)),
 			   periods * (uint64_t)period_ns, &thread->profil_carry_ns);
 	if (!recording) {
-		gmon_coverage_see(periods);
+		gmon_unsampled_time_note_periods(periods);
 		return;
 	}
 	rest->periods += periods;

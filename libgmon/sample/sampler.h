@@ -3,7 +3,7 @@
 #ifndef GMON_SAMPLER_H
 #define GMON_SAMPLER_H
 
-#include "sample/weight.h"
+#include "os/linux/sample_weight.h"
 
 /* Deep stacks at a high rate would starve the host, so a clock's periods can be saved up. */
 struct gmon_rest {

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "sample/timeline.h"
 
-#include "list.h"
+#include "record/chunk_list.h"
 
 static char *_Atomic pieces[GMON_PIECES_FOR(GMON_MOST_TIMES, uint64_t)];
-static struct gmon_list times = { GMON_CHUNK_TIMES, sizeof(uint64_t), pieces, 0 };
+static struct gmon_chunk_list times = { GMON_CHUNK_TIMES, sizeof(uint64_t), pieces, 0 };
 
 void gmon_timeline_add(uint64_t first, uint64_t periods, uint32_t node, uint64_t time_ns,
 		       bool is_tick)
@@ -14,7 +14,7 @@ void gmon_timeline_add(uint64_t first, uint64_t periods, uint32_t node, uint64_t
 
 	for (uint64_t period = (first + stride - 1) / stride * stride; period < first + periods;
 	     period += stride) {
-		uint64_t *entry = gmon_list_item(&times, (size_t)(period % GMON_MOST_TIMES));
+		uint64_t *entry = gmon_chunk_list_item(&times, (size_t)(period % GMON_MOST_TIMES));
 
 		if (entry)
 			*entry = time << GMON_NODE_BITS | node;

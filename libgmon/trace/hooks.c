@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/hooks.h"
 
-#include "gates.h"
+#include "record/module_hooks.h"
 #include "trace/dispatch.h"
 
 GMON_INLINE void submit(struct gmon_lane *lane, struct gmon_sighting *sighting,

@@ -3,9 +3,9 @@
 
 #include <fcntl.h>
 
-#include "gates.h"
-#include "paths.h"
-#include "settings.h"
+#include "base/settings.h"
+#include "record/module_hooks.h"
+#include "record/paths.h"
 #include "trace/hooks.h"
 #include "trace/process/process_trace.h"
 #include "trace/thread/handler_queue.h"

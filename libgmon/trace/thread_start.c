@@ -3,13 +3,13 @@
 
 #include <sys/prctl.h>
 
-#include "arena.h"
-#include "gates.h"
-#include "latch.h"
-#include "settings.h"
-#include "store.h"
-#include "thread.h"
-#include "totals.h"
+#include "base/settings.h"
+#include "os/arena.h"
+#include "record/chunks.h"
+#include "record/module_hooks.h"
+#include "record/process_record.h"
+#include "record/record_lock.h"
+#include "record/threads.h"
 #include "trace/events/blocks.h"
 #include "trace/events/events.h"
 #include "trace/process/process_trace.h"
@@ -49,7 +49,7 @@ static struct gmon_lane *make_lane(void)
 
 	if (!lane || !gmon_lane_make_room(lane, 1))
 		return NULL;
-	lane->block = gmon_store_add(GMON_CHUNK_BUFFER, NULL, 0, size);
+	lane->block = gmon_chunks_add(GMON_CHUNK_BUFFER, NULL, 0, size);
 	return lane->block ? lane : NULL;
 }
 
@@ -109,14 +109,14 @@ struct opening {
 	struct gmon_lane *lane;
 };
 
-static void open_with_latch(void *argument)
+static void open_locked(void *argument)
 {
 	struct opening *opening = argument;
 	struct gmon_thread *thread = gmon_self;
-	bool has_account = thread && gmon_account_open(&thread->account);
+	bool has_account = thread && gmon_thread_record_open(&thread->record);
 
-	/* Even without an account, since the trace is what tells of the loss. */
-	if (gmon_totals_are_recorded() && gmon_trace_open(opening->first_hook) && has_account)
+	/* Even without an record, since the trace is what tells of the loss. */
+	if (gmon_record_exists() && gmon_trace_open(opening->first_hook) && has_account)
 		opening->lane = start_lane(thread);
 	has_failed = !opening->lane;
 	if (has_failed)
@@ -136,7 +136,7 @@ GMON_HOOK_PATH struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook)
 
 	/* A signal handler's traced call may have come first. */
 	if (!gmon_own_lane) {
-		gmon_latch_call(open_with_latch, &opening);
+		gmon_with_record_lock(open_locked, &opening);
 		gmon_own_lane = opening.lane;
 	}
 	gmon_signals_restore(mask);

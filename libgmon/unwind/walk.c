@@ -6,11 +6,11 @@
  */
 #include "unwind/walk.h"
 
-#include "arcs.h"
 #include "common/detours.h"
-#include "gates.h"
-#include "kernel.h"
-#include "modules.h"
+#include "count/arcs.h"
+#include "os/linux/kernel.h"
+#include "record/module_hooks.h"
+#include "record/modules.h"
 #include "unwind/rule_step.h"
 
 _Atomic uintptr_t gmon_thread_root;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
-#include "arena.h"
+#include "os/arena.h"
 #include "unit.h"
 
 /* Each is filled before the next is asked for, so an overlap is not zero. */

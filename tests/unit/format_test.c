@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "fixture.h"
-#include "gmon_writer.h"
 #include "input/load.h"
 #include "unit.h"
+#include "write/gmon_writer.h"
 
 enum { TEXT_SIZE = 64 };
 
@@ -35,15 +35,15 @@ static void write_random_profile(void)
 		uint64_t count = 1 + unit_random(unit_random(2) ? 9 : 200000);
 		uint64_t arc_count = 1 + ((uint64_t)unit_random(5) << 31);
 
-		gmon_ledger_add(&written.samples,
-				(struct gmon_entry){ 0, TEXT_START + offset, count });
-		gmon_ledger_add(&written.arcs,
-				(struct gmon_entry){ TEXT_START + offset, TEXT_START, arc_count });
+		gmon_sorted_counts_add(&written.samples,
+				       (struct gmon_entry){ 0, TEXT_START + offset, count });
+		gmon_sorted_counts_add(&written.arcs, (struct gmon_entry){ TEXT_START + offset,
+									   TEXT_START, arc_count });
 		samples[offset] += count;
 		calls += arc_count;
 	}
-	gmon_ledger_settle(&written.samples);
-	gmon_ledger_settle(&written.arcs);
+	gmon_sorted_counts_sort(&written.samples);
+	gmon_sorted_counts_sort(&written.arcs);
 	file = memfd_create("gmon.out", 0);
 	ck_assert_int_eq(gmon_write_profile(file, &written, 1), 0);
 }

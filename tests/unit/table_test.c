@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
-#include "arcs.h"
-#include "table.h"
+#include "count/arcs.h"
+#include "record/arc_table.h"
 #include "unit.h"
 
 enum { KEYS = 300 };
 
 static uint64_t added[KEYS][KEYS], found[KEYS][KEYS];
 static uintptr_t stride;
-static struct gmon_table *table;
+static struct gmon_arc_table *table;
 
 static void collect(struct gmon_slot *slot, void *unused)
 {
@@ -23,8 +23,8 @@ static void add_at_random(uint32_t keys)
 	uintptr_t callee = (key + 1) * stride;
 	uint64_t base = gmon_is_selected(callee) ? 0 : GMON_SLOT_FROZEN;
 
-	while (!table || !gmon_table_add(table, caller * stride, callee, base))
-		table = gmon_table_new(table, 1);
+	while (!table || !gmon_arc_table_add(table, caller * stride, callee, base))
+		table = gmon_arc_table_new(table, 1);
 	added[caller][key] += !base;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
+#include "record/chunks.h"
+#include "sample/stack_tree.h"
 #include "sample/timeline.h"
-#include "sample/tree.h"
-#include "store.h"
 #include "unit.h"
 
 enum { FUNCTIONS = 12, DEPTH = 60 };
@@ -30,9 +30,9 @@ static void fill_stack(struct callers *callers)
 static bool read_callers(uint32_t number, struct callers *callers)
 {
 	*callers = (struct callers){ { 0 } };
-	for (const struct gmon_node *node = gmon_tree_node(number), *parent; node->parent;
+	for (const struct gmon_node *node = gmon_stack_tree_node(number), *parent; node->parent;
 	     node = parent) {
-		parent = gmon_tree_node((uint32_t)node->parent);
+		parent = gmon_stack_tree_node((uint32_t)node->parent);
 		if (node->address == GMON_MARK_CUT)
 			return false;
 		if (node->address != GMON_MARK_FOLDED)
@@ -43,7 +43,7 @@ static bool read_callers(uint32_t number, struct callers *callers)
 
 TEST(a_full_tree_shortens_stacks_but_keeps_all_periods)
 {
-	uint32_t root = gmon_tree_add_root(1), count = 0;
+	uint32_t root = gmon_stack_tree_add_root(1), count = 0;
 	uint64_t periods = 0, cut = 0, folded = 0;
 	const struct gmon_node *node;
 
@@ -53,16 +53,16 @@ TEST(a_full_tree_shortens_stacks_but_keeps_all_periods)
 		fill_stack(&expected);
 
 		uint64_t leaf = stack.frames[0];
-		uint32_t number = gmon_tree_add(root, &stack, 3);
+		uint32_t number = gmon_stack_tree_add(root, &stack, 3);
 
-		if (gmon_tree_node(number)->address != leaf)
+		if (gmon_stack_tree_node(number)->address != leaf)
 			ck_abort_msg("stack %d has another innermost frame", i);
 		if (!read_callers(number, &found))
 			cut++;
 		else if (memcmp(&expected, &found, sizeof(found)) != 0)
 			ck_abort_msg("stack %d has other callers", i);
 	}
-	while ((node = gmon_tree_node(count + 1))) {
+	while ((node = gmon_stack_tree_node(count + 1))) {
 		periods += node->periods;
 		folded += node->address == GMON_MARK_FOLDED;
 		count++;
@@ -90,7 +90,7 @@ REPEATED_TEST(times_are_thinned_evenly_in_bounded_room, 4)
 
 	for (uint64_t period = 0; period < total; period += 4)
 		gmon_timeline_add(period, 4, 1, period * GMON_TIME_UNIT_NS, false);
-	gmon_store_visit(GMON_CHUNK_TIMES, collect, NULL);
+	gmon_chunks_visit(GMON_CHUNK_TIMES, collect, NULL);
 
 	uint64_t stride = gmon_time_stride(total - 1);
 

@@ -68,8 +68,8 @@
 	.cfi_startproc
 	landing_pad
 .Lcount:
-	adrp	x16, gmon_gate
-	ldr	x9, [x16, :lo12:gmon_gate + GMON_GATE_TLS_OFFSET]
+	adrp	x16, gmon_hook_control
+	ldr	x9, [x16, :lo12:gmon_hook_control + GMON_CONTROL_TLS_OFFSET]
 	mrs	x10, tpidr_el0
 	mov	w11, GMON_HASH_FACTOR
 	cbz	x9, 3f
@@ -98,7 +98,7 @@
 4:	add	x9, x9, GMON_SLOT_SIZE
 	cbnz	x10, 1b
 	dmb	ishld
-	ldr	x16, [x16, :lo12:gmon_gate + GMON_GATE_MISS]
+	ldr	x16, [x16, :lo12:gmon_hook_control + GMON_CONTROL_MISS]
 	br	x16
 	finish	_mcount
 
@@ -132,7 +132,7 @@
 	paired	__cyg_profile_func_enter, gmon_hook_enter, gmon_trace_enter
 	paired	__cyg_profile_func_exit, gmon_hook_exit, gmon_trace_exit
 
-	begin	gmon_call_aside
+	begin	gmon_call_on_stack
 	open_frame 16
 	mov	sp, x2
 	mov	x9, x0
@@ -140,10 +140,10 @@
 	blr	x9
 	close_frame 16
 	ret
-	finish	gmon_call_aside
+	finish	gmon_call_on_stack
 #endif
 
-	define_gate .Lhooks_start, .Lhooks_end
+	define_hook_control .Lhooks_start, .Lhooks_end
 
 	/* Tells the linker that this file has landing pads and signs return addresses. */
 	.section .note.gnu.property, "a"

@@ -3,7 +3,7 @@
 #ifndef GMON_FRAME_LAYOUT_H
 #define GMON_FRAME_LAYOUT_H
 
-#include "signal_frame.h"
+#include "os/linux/signal_frame.h"
 
 enum { GMON_FRAME_HEAD = 0 };
 

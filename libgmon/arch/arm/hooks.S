@@ -54,7 +54,7 @@
 	mov	sp, r4
 2:	pop	{r0-r4, ip, lr}
 	bx	ip
-3:	.word	gmon_gate + GMON_GATE_MISS - (1b + 8)
+3:	.word	gmon_hook_control + GMON_CONTROL_MISS - (1b + 8)
 	end	__gnu_mcount_nc
 
 	forward_paired_hooks
@@ -92,7 +92,7 @@
 	paired	__cyg_profile_func_enter, gmon_hook_enter, gmon_trace_enter
 	paired	__cyg_profile_func_exit, gmon_hook_exit, gmon_trace_exit
 
-	begin	gmon_call_aside, 2
+	begin	gmon_call_on_stack, 2
 	.save	{r11, lr}
 	push	{r11, lr}
 	.setfp	r11, sp
@@ -109,7 +109,7 @@
 #endif
 	mov	sp, r11
 	pop	{r11, pc}
-	end	gmon_call_aside
+	end	gmon_call_on_stack
 #endif
 
-	define_gate .Lhooks_start, .Lhooks_end
+	define_hook_control .Lhooks_start, .Lhooks_end

@@ -57,7 +57,7 @@
 	mov	\caller, %edx
 	mov	12(%esp), %ecx
 	call	.Lfind_self
-1:	mov	gmon_gate + GMON_GATE_MISS - 1b(%eax), %eax
+1:	mov	gmon_hook_control + GMON_CONTROL_MISS - 1b(%eax), %eax
 	test	%eax, %eax
 	je	2f
 	call	*%eax
@@ -155,7 +155,7 @@
 2:
 .endm
 
-	begin	gmon_call_aside
+	begin	gmon_call_on_stack
 	open_frame
 	push	%ebx
 	.cfi_offset %ebx, -12
@@ -185,10 +185,10 @@
 	.cfi_restore %ebx
 	close_frame
 	ret
-	finish	gmon_call_aside
+	finish	gmon_call_on_stack
 
 	/* 0 until the CPU has been asked. */
 	.lcomm	features, 4
 #endif
 
-	define_gate .Lhooks_start, .Lhooks_end
+	define_hook_control .Lhooks_start, .Lhooks_end

@@ -51,7 +51,7 @@
 
 	define	_mcount
 	.cfi_startproc
-	ld	t1, gmon_gate + GMON_GATE_MISS
+	ld	t1, gmon_hook_control + GMON_CONTROL_MISS
 	mv	a1, ra
 	beqz	t1, 1f
 	jr	t1
@@ -85,7 +85,7 @@
 	paired	__cyg_profile_func_enter, gmon_hook_enter, gmon_trace_enter
 	paired	__cyg_profile_func_exit, gmon_hook_exit, gmon_trace_exit
 
-	begin	gmon_call_aside, 2
+	begin	gmon_call_on_stack, 2
 	open_frame
 	mv	sp, a2
 	mv	t1, a0
@@ -93,7 +93,7 @@
 	jalr	t1
 	close_frame
 	ret
-	finish	gmon_call_aside
+	finish	gmon_call_on_stack
 #endif
 
-	define_gate .Lhooks_start, .Lhooks_end
+	define_hook_control .Lhooks_start, .Lhooks_end

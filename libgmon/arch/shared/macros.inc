@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* What the assembly of all CPUs shares.  Each defines the macro landing_pad. */
-#include "layout.h"
+#include "arch/hook_layout.h"
 
 /* A module's own copy of the hooks is code like any other. */
 .macro hook_section
@@ -68,14 +68,14 @@
 .endm
 
 /* On a cache line of its own: a neighbour that threads write would slow them all. */
-.macro define_gate hooks_start, hooks_end
+.macro define_hook_control hooks_start, hooks_end
 	.data
 	.p2align 6
-	.hidden	gmon_gate
-	define	gmon_gate, object
-	.zero	GMON_GATE_HOOKS_START
+	.hidden	gmon_hook_control
+	define	gmon_hook_control, object
+	.zero	GMON_CONTROL_HOOKS_START
 	.dc.a	\hooks_start, \hooks_end, 0, 0
-	.size	gmon_gate, . - gmon_gate
+	.size	gmon_hook_control, . - gmon_hook_control
 	.p2align 6
 .endm
 

@@ -47,7 +47,7 @@
 
 .macro go_to_miss
 	restore	RESTORED
-	jmp	*gmon_gate + GMON_GATE_MISS(%rip)
+	jmp	*gmon_hook_control + GMON_CONTROL_MISS(%rip)
 .endm
 
 .macro forward_hook target
@@ -101,7 +101,7 @@ gmon_hook_count:
 	.hidden	__gmon_fentry__
 	.cfi_startproc
 	_CET_ENDBR
-	mov	gmon_gate + GMON_GATE_TRACE_ENTRY(%rip), %r11
+	mov	gmon_hook_control + GMON_CONTROL_TRACE_ENTRY(%rip), %r11
 	test	%r11, %r11
 	je	.Lcount
 	call	*%r11
@@ -113,9 +113,9 @@ gmon_hook_count:
 	.hidden	__return__
 	.cfi_startproc
 	_CET_ENDBR
-	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
+	cmpq	$0, gmon_hook_control + GMON_CONTROL_TRACE_ENTRY(%rip)
 	je	1f
-	jmp	*gmon_gate + GMON_GATE_TRACE_EXIT(%rip)
+	jmp	*gmon_hook_control + GMON_CONTROL_TRACE_EXIT(%rip)
 1:	ret
 	finish	__return__
 
@@ -128,4 +128,4 @@ gmon_hook_count:
 	also_as_glibc _mcount, GLIBC_2.2.5
 	also_as_glibc __fentry__, GLIBC_2.13
 
-	define_gate .Lhooks_start, .Lhooks_end
+	define_hook_control .Lhooks_start, .Lhooks_end

@@ -61,11 +61,11 @@
  */
 .macro count_arc callee, caller, leave, scratch=r11
 .ifc \scratch, rcx
-	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %rcx
+	mov	gmon_hook_control + GMON_CONTROL_TLS_OFFSET(%rip), %rcx
 	jrcxz	2f
 	mov	%fs:(%rcx), %rcx
 .else
-	mov	gmon_gate + GMON_GATE_TLS_OFFSET(%rip), %rax
+	mov	gmon_hook_control + GMON_CONTROL_TLS_OFFSET(%rip), %rax
 	test	%eax, %eax
 	je	2f
 	mov	%fs:(%rax), %\scratch

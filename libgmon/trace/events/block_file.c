@@ -4,13 +4,13 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "files.h"
-#include "kept_file.h"
-#include "libc.h"
-#include "live_file.h"
-#include "message.h"
-#include "settings.h"
-#include "sink.h"
+#include "base/file_writer.h"
+#include "base/message.h"
+#include "base/settings.h"
+#include "os/file.h"
+#include "os/kept_file.h"
+#include "os/loader.h"
+#include "record/live_file.h"
 #include "trace/process/process_trace.h"
 
 static struct gmon_kept_file file;

@@ -2,7 +2,7 @@
 /*
  * The file of full blocks, beside the live record.  It is written and never
  * mapped, which takes no page faults, and at exit it becomes the sealed record,
- * which saves a copy.  All of it needs the latch.
+ * which saves a copy.  All of it needs the record lock.
  */
 #ifndef GMON_TRACE_EVENTS_BLOCK_FILE_H
 #define GMON_TRACE_EVENTS_BLOCK_FILE_H

@@ -3,8 +3,8 @@
 
 #include <stdatomic.h>
 
-#include "latch.h"
-#include "thread.h"
+#include "record/record_lock.h"
+#include "record/threads.h"
 #include "trace/events/block_file.h"
 #include "trace/events/events.h"
 #include "trace/process/process_trace.h"
@@ -50,7 +50,7 @@ void gmon_blocks_start(struct gmon_lane *lane)
 	if (is_first) {
 		block->epoch = lane->epoch = gmon_trace_epoch;
 		block->stream = ++stream_count;
-		block->thread = gmon_self->account.number;
+		block->thread = gmon_self->record.number;
 		block->tid = (uint64_t)gmon_self->tid;
 		block->has_ended = false;
 		lane->block_count = 0;
@@ -91,7 +91,7 @@ static void turn(void *argument)
 
 GMON_HOOK_PATH bool gmon_blocks_turn(struct gmon_lane *lane)
 {
-	return gmon_latch_call(turn, lane);
+	return gmon_with_record_lock(turn, lane);
 }
 
 const struct gmon_block *gmon_blocks_copy(const struct gmon_block *buffer)

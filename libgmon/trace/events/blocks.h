@@ -8,7 +8,7 @@
 /* Hook path.  Makes room for more events; fails in a child of vfork. */
 bool gmon_blocks_turn(struct gmon_lane *lane);
 
-/* The rest need the latch. */
+/* The rest need the record lock. */
 
 /* Each starts with the open calls, so that it can be read without those before it. */
 void gmon_blocks_start(struct gmon_lane *lane);

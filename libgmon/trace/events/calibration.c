@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/events/calibration.h"
 
-#include "settings.h"
-#include "table.h"
+#include "base/settings.h"
+#include "record/arc_table.h"
 #include "trace/events/events.h"
 #include "trace/hooks.h"
 #include "trace/process/process_trace.h"
@@ -20,7 +20,7 @@ static struct {
 	uint32_t words[(CALLS + WARMING_CALLS) * 2 * GMON_LARGEST_EVENT];
 } buffer;
 static struct {
-	struct gmon_table table;
+	struct gmon_arc_table table;
 	struct gmon_slot slots[TABLE_SLOTS];
 } counts = { .table.slot_count = TABLE_SLOTS };
 
@@ -44,7 +44,7 @@ __attribute__((noinline)) static uint64_t measure(void (*function)(void), bool i
 {
 	static const uint64_t never;
 	static const struct gmon_site site = { .has_caller_in_slot = GMON_CALL_PUSHES > 0 };
-	const struct gmon_table *table = gmon_hook_table;
+	const struct gmon_arc_table *table = gmon_hook_table;
 
 	lane = (struct gmon_lane){
 		.frames = frames + GMON_SENTINELS,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Measures what the hooks cost, by running them on a lane of its own.  It needs the latch. */
+/* Measures what the hooks cost, by running them on a lane of its own.  It needs the record lock. */
 #ifndef GMON_TRACE_EVENTS_CALIBRATION_H
 #define GMON_TRACE_EVENTS_CALIBRATION_H
 

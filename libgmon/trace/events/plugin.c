@@ -7,12 +7,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "kernel.h"
-#include "latch.h"
-#include "message.h"
-#include "settings.h"
+#include "base/message.h"
+#include "base/settings.h"
+#include "os/linux/kernel.h"
+#include "os/valgrind.h"
+#include "record/record_lock.h"
 #include "trace/thread/runtime_work.h"
-#include "valgrind.h"
 
 enum { STACK_SIZE = 256 * 1024 };
 
@@ -58,7 +58,7 @@ void gmon_plugin_load(void)
 
 	if (atomic_exchange(&has_tried, true))
 		return;
-	gmon_latch_call(read_path, &path);
+	gmon_with_record_lock(read_path, &path);
 	if (!*path)
 		return;
 
@@ -66,7 +66,7 @@ void gmon_plugin_load(void)
 	const char *problem = load(path);
 
 	if (problem)
-		gmon_latch_call(complain, &problem);
+		gmon_with_record_lock(complain, &problem);
 	errno = error_before;
 }
 
@@ -116,8 +116,9 @@ GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind
 	if (!lane->plugin_stack)
 		lane->plugin_stack = gmon_stack_map(STACK_SIZE);
 	if (lane->plugin_stack)
-		gmon_call_aside(deliver, &event,
-				gmon_valgrind_allow_stack((char *)lane->plugin_stack + STACK_SIZE));
+		gmon_call_on_stack(
+			deliver, &event,
+			gmon_valgrind_allow_stack((char *)lane->plugin_stack + STACK_SIZE));
 	gmon_trace_unsuspend(suspension);
 	gmon_signals_restore(mask);
 }

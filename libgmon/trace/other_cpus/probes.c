@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The library's side of the hooks, on CPUs that trace only with -finstrument-functions. */
-#include "count.h"
+#include "count/count.h"
 #include "trace/events/calibration.h"
 
 /* The hooks themselves, whatever the program may define under their names. */

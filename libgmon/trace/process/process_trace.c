@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/process/process_trace.h"
 
-#include "message.h"
-#include "settings.h"
-#include "store.h"
-#include "thread.h"
-#include "totals.h"
+#include "base/message.h"
+#include "base/settings.h"
+#include "record/chunks.h"
+#include "record/process_record.h"
+#include "record/threads.h"
 #include "trace/events/block_file.h"
 #include "trace/events/calibration.h"
 #include "trace/libc_calls.h"
@@ -98,7 +98,7 @@ bool gmon_trace_open(enum gmon_site_kind first_hook)
 
 	memcpy(chunk.pauses, pauses, sizeof(pauses));
 	note_times(&chunk);
-	gmon_trace = gmon_store_add(GMON_CHUNK_TRACE, &chunk, sizeof(chunk), sizeof(chunk));
+	gmon_trace = gmon_chunks_add(GMON_CHUNK_TRACE, &chunk, sizeof(chunk), sizeof(chunk));
 	return gmon_trace;
 }
 
@@ -179,7 +179,7 @@ void gmon_trace_report(void)
 	const struct gmon_trace_settings *settings = &gmon_settings()->trace;
 	const struct gmon_name_filter *threads = &settings->threads;
 
-	if (gmon_process->flags & GMON_PROCESS_FORKED)
+	if (gmon_process_record->flags & GMON_PROCESS_FORKED)
 		return;
 	if (!gmon_trace) {
 		if (settings->is_asked_for && settings->mode != GMON_TRACE_OFF && !lasting_flags)

@@ -19,7 +19,7 @@ void gmon_trace_lose_call(void);
 /* Hook path.  Some calls of a coroutine could not be followed across a switch. */
 void gmon_trace_lose_stack(void);
 
-/* The rest need the latch. */
+/* The rest need the record lock. */
 
 /* For a thread or a function that there is no memory to trace. */
 void gmon_trace_lose_events(void);

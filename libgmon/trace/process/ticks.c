@@ -4,7 +4,7 @@
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 
-#include "files.h"
+#include "os/file.h"
 #include "trace/sites/function_names.h"
 
 enum gmon_trace_clock gmon_ticks_clock;

@@ -9,7 +9,7 @@
 
 extern GMON_HIDDEN enum gmon_trace_clock gmon_ticks_clock;
 
-/* Needs the latch.  Cycles give way to the monotonic clock where they cannot be trusted. */
+/* Needs the record lock.  Cycles give way to the monotonic clock where they cannot be trusted. */
 void gmon_ticks_choose(enum gmon_trace_clock wanted);
 
 /* The rest is hook path. */

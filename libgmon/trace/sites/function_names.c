@@ -3,8 +3,8 @@
 
 #include <link.h>
 
-#include "arena.h"
-#include "files.h"
+#include "os/arena.h"
+#include "os/file.h"
 
 typedef ElfW(Ehdr) elf_header;
 typedef ElfW(Phdr) elf_segment;

@@ -2,18 +2,18 @@
 #include "trace/sites/site_facts.h"
 
 #include "arch.h"
-#include "gates.h"
-#include "list.h"
-#include "message.h"
-#include "settings.h"
+#include "base/message.h"
+#include "base/settings.h"
+#include "record/chunk_list.h"
+#include "record/module_hooks.h"
 #include "trace/process/process_trace.h"
 #include "trace/sites/function_names.h"
 #include "unwind/rule.h"
 
 static char *_Atomic pieces[GMON_PIECES_FOR(GMON_MOST_FUNCTIONS, struct gmon_function_item)];
-static struct gmon_list functions = { .kind = GMON_CHUNK_FUNCTIONS,
-				      .item_size = sizeof(struct gmon_function_item),
-				      .pieces = pieces };
+static struct gmon_chunk_list functions = { .kind = GMON_CHUNK_FUNCTIONS,
+					    .item_size = sizeof(struct gmon_function_item),
+					    .pieces = pieces };
 static uint32_t function_count;
 
 static gmon_matches matched_modules, matched_functions, matched_triggers;
@@ -91,7 +91,7 @@ static void choose(struct gmon_site *site, struct gmon_module *module)
 static struct gmon_function_item *number(struct gmon_site *site)
 {
 	struct gmon_function_item *item = function_count < GMON_MOST_FUNCTIONS ?
-						  gmon_list_item(&functions, function_count) :
+						  gmon_chunk_list_item(&functions, function_count) :
 						  NULL;
 
 	if (item)

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Works out a new site's function, frame and number, and whether it is chosen.  Needs the latch. */
+/* Works out a new site's function, frame and number, and whether it is chosen.  Needs the record
+ * lock. */
 #ifndef GMON_TRACE_SITES_SITE_FACTS_H
 #define GMON_TRACE_SITES_SITE_FACTS_H
 
-#include "modules.h"
+#include "record/modules.h"
 #include "trace/sites/sites.h"
 
 /* It has its address, kind and any function that its hook was told.  The module may be NULL. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/sites/sites.h"
 
-#include "arena.h"
-#include "latch.h"
+#include "os/arena.h"
+#include "record/record_lock.h"
 #include "trace/process/process_trace.h"
 #include "trace/sites/site_facts.h"
 #include "trace/stacks/stack_walk.h"
@@ -99,7 +99,7 @@ GMON_HOOK_PATH const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon
 	struct request request = { address, function, kind, gmon_site_find(address) };
 
 	if (!request.site)
-		gmon_latch_call(add, &request);
+		gmon_with_record_lock(add, &request);
 	return request.site;
 }
 

@@ -3,9 +3,9 @@
 #ifndef GMON_TRACE_SITES_SITES_H
 #define GMON_TRACE_SITES_SITES_H
 
+#include "arch/hook_layout.h"
 #include "common/annotate.h"
 #include "common/elf/image.h"
-#include "layout.h"
 
 enum gmon_site_kind {
 	GMON_SITE_FENTRY,
@@ -62,7 +62,7 @@ GMON_INLINE const struct gmon_site *gmon_site_find(uintptr_t address)
 const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind,
 				     uintptr_t function);
 
-/* The rest need the latch. */
+/* The rest need the record lock. */
 
 void gmon_sites_unload(struct gmon_range range);
 

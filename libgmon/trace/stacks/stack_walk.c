@@ -3,10 +3,10 @@
 
 #include <sys/auxv.h>
 
-#include "arena.h"
-#include "kernel.h"
-#include "latch.h"
-#include "modules.h"
+#include "os/arena.h"
+#include "os/linux/kernel.h"
+#include "record/modules.h"
+#include "record/record_lock.h"
 #include "unwind/rule.h"
 #include "unwind/walk.h"
 
@@ -215,7 +215,7 @@ GMON_HOOK_PATH bool gmon_walk_step(struct gmon_walk *walk)
 	uintptr_t address = gmon_code_address(walk->at.pc) | (walk->at.pc & 1);
 	const struct caller *caller = find(address);
 
-	if (!caller && gmon_latch_call(add, &address))
+	if (!caller && gmon_with_record_lock(add, &address))
 		caller = find(address);
 	if (caller && caller->can_step && follow(walk, caller))
 		return true;

@@ -48,7 +48,7 @@ void gmon_walk_start(struct gmon_walk *walk, const struct gmon_position *positio
 /* Hook path.  Moves on to the caller, or fails at the end. */
 bool gmon_walk_step(struct gmon_walk *walk);
 
-/* Needs the latch. */
+/* Needs the record lock. */
 void gmon_callers_unload(struct gmon_range range);
 
 #endif

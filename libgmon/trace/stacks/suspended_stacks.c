@@ -3,8 +3,8 @@
 
 #include <stdatomic.h>
 
-#include "arena.h"
-#include "kernel.h"
+#include "os/arena.h"
+#include "os/linux/kernel.h"
 
 enum { BUCKETS = 1 << 16, MOST_STACKS = 1 << 22, FIRST_CAPACITY = 4 };
 

@@ -10,7 +10,7 @@
 #ifndef GMON_TRACE_STACKS_THREAD_STACKS_H
 #define GMON_TRACE_STACKS_THREAD_STACKS_H
 
-#include "kernel.h"
+#include "os/linux/kernel.h"
 #include "trace/stacks/suspended_stacks.h"
 #include "trace/stacks/walk_cache.h"
 

@@ -10,7 +10,7 @@
 #define GMON_TRACE_STACKS_WALK_CACHE_H
 
 #include "arch.h"
-#include "layout.h"
+#include "arch/hook_layout.h"
 
 /* It has a word for each value of 16 bits.  A key is at its own index, or at the one beside it. */
 extern GMON_HIDDEN uintptr_t *const gmon_known_calls;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread/handler_queue.h"
 
-#include "altstack.h"
-#include "thread.h"
+#include "os/linux/signal_stack.h"
+#include "record/threads.h"
 #include "trace/process/process_trace.h"
 
 enum {
@@ -23,7 +23,7 @@ struct gmon_queue {
 /* Whether the handler that interrupted the holder has left by a jump. */
 GMON_HOOK_PATH static bool is_abandoned(uintptr_t busy, uintptr_t slot)
 {
-	struct gmon_range alternate = gmon_altstack_range();
+	struct gmon_range alternate = gmon_signal_stack_range();
 	bool was_alternate = gmon_range_has(alternate, busy),
 	     is_alternate = gmon_range_has(alternate, slot);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread/thread_clock.h"
 
-#include "kernel.h"
+#include "os/linux/kernel.h"
 #include "trace/stacks/thread_stacks.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread/thread_trace.h"
 
-#include "arena.h"
+#include "os/arena.h"
 #include "trace/events/events.h"
 
 enum { FIRST_CAPACITY = 60 };

@@ -125,7 +125,7 @@ extern GMON_HIDDEN _Atomic bool gmon_trace_has_left_out;
 /* NULL until the thread's first traced call, and while the runtime is at work in it. */
 extern GMON_HIDDEN GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
 
-/* All hook path.  None takes the latch, which itself uses lanes. */
+/* All hook path.  None takes the record lock, which itself uses lanes. */
 
 /* For so many open calls.  Fails when memory runs out, or at the limit. */
 bool gmon_lane_make_room(struct gmon_lane *lane, uint32_t depth);

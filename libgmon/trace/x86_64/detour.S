@@ -33,7 +33,7 @@
 .endm
 
 .macro trace function
-	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
+	cmpq	$0, gmon_hook_control + GMON_CONTROL_TRACE_ENTRY(%rip)
 	je	4f
 	lea	SLOT + 24(%rsp), %r11
 	call	\function
@@ -85,7 +85,7 @@
 	/* Most calls have ended by an exit hook of their own, and leave nothing to do. */
 	begin	gmon_detour_returned, 4, exported
 	take_over
-	cmpq	$0, gmon_gate + GMON_GATE_TRACE_ENTRY(%rip)
+	cmpq	$0, gmon_hook_control + GMON_CONTROL_TRACE_ENTRY(%rip)
 	je	1f
 	mov	gmon_own_lane@gottpoff(%rip), %r11
 	mov	%fs:(%r11), %r11

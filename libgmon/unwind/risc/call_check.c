@@ -4,8 +4,8 @@
  * leaves the callee's first argument there: each value of that would take a slot, and a pointer
  * to code would be a false caller.  Clang always makes a frame record, so that comes first.
  */
-#include "count.h"
-#include "kernel.h"
+#include "count/count.h"
+#include "os/linux/kernel.h"
 #include "unwind/risc/instruction.h"
 
 /* From the saving of the return address to the hook, with room to save every argument. */

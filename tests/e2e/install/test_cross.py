@@ -131,7 +131,7 @@ def test_the_hook_path_calls_nothing_in_libc(work):
     defined = set(re.findall(r"^[0-9a-f]+ <(.*)>:", code, re.M))
     targets = set(re.findall(r"\t(?:call|j\w*|b|blx?|b\.w)\s+(?:\w+,)?[0-9a-f]+ <([^+>]*)", code))
     of_libgcc = re.compile(r"__aeabi_u?[il]div|__u?(div|mod|divmod)[sd]i[34]|__x86.get_pc_thunk")
-    assert "gmon_latch_call" in targets
+    assert "gmon_with_record_lock" in targets
     assert {name for name in targets - defined if not of_libgcc.match(name)} == set()
 
 

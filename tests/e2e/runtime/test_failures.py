@@ -22,7 +22,7 @@ CALLS = {"in_main": 20000, "in_thread": 10000, "in_child": 9000, "in_handler": 1
          "from_many_places": 256, "first (first.so)": 110, "second (second.so)": 200}
 PARENT_CALLS = {**CALLS, "in_child": 0, "callback": 300, "first (first.so)": 100}
 
-ALLOCATORS = ("gmon_arena_new", "gmon_store_add")
+ALLOCATORS = ("gmon_arena_new", "gmon_chunks_add")
 # With good arguments, these always succeed.
 INFALLIBLE = {"getpid", "gettid", "rt_sigprocmask", "futex"}
 ERRORS = {"mmap": errno.ENOMEM, "mremap": errno.ENOMEM, "mprotect": errno.ENOMEM,
@@ -75,7 +75,7 @@ class Trial:
         assert result.stdout == "finished\n"
         assert all(line.startswith("libgmon: ") for line in result.stderr.splitlines())
         # The real one says that before it fails.
-        return result.stderr + ("out of memory" if name == "gmon_store_add" else "")
+        return result.stderr + ("out of memory" if name == "gmon_chunks_add" else "")
 
     def census(self):
         made = Counter()

@@ -11,7 +11,7 @@
 #include <signal.h>
 #include <sys/gmon.h>
 
-#include "modules.h"
+#include "record/modules.h"
 #include "unwind/walk.h"
 #include "work.h"
 

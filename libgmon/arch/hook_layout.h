@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* Offsets and constants for the assembly; layout.c checks them against the C. */
+#ifndef GMON_ARCH_HOOK_LAYOUT_H
+#define GMON_ARCH_HOOK_LAYOUT_H
+
+#define GMON_WORD __SIZEOF_POINTER__
+
+#define GMON_CONTROL_TLS_OFFSET 0
+#define GMON_CONTROL_MISS GMON_WORD
+#define GMON_CONTROL_HOOKS_START (3 * GMON_WORD)
+#define GMON_CONTROL_TRACE_ENTRY (5 * GMON_WORD)
+#define GMON_CONTROL_TRACE_EXIT (6 * GMON_WORD)
+
+#define GMON_TABLE_MASK 0
+#define GMON_TABLE_SLOTS 48
+
+#define GMON_SLOT_ADDRESS 0
+#define GMON_SLOT_CALLER 8
+#define GMON_SLOT_COUNT 16
+#define GMON_SLOT_SIZE 32
+
+/*
+ * A key's first slot is at ((caller * FACTOR + address) & mask) * SCALE.  A
+ * better hash costs more in latency than it saves in collisions.
+ */
+#define GMON_HASH_FACTOR 109
+#define GMON_HASH_SHIFT 3
+#define GMON_HASH_SCALE (1 << GMON_HASH_SHIFT)
+
+/* Functions are aligned, and lie close together, so their addresses need no mixing. */
+#define GMON_SITE_SHIFT 4
+
+/* Frames of zeros before a lane's first. */
+#define GMON_SENTINELS 4
+
+/* For the keys of trace/known_calls.h.  It keeps those of nearby code in nearby words. */
+#define GMON_DISTANCE_FACTOR 0x40000001
+
+/* A hook's call ends within this many bytes of its function's start. */
+#define GMON_PROLOGUE_SIZE 16
+
+#define GMON_CHECK_OFFSET(type, member, offset)                                                    \
+	_Static_assert(offsetof(struct type, member) == (size_t)(offset),                          \
+		       "the assembly is wrong about " #member)
+
+#endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+#include "base/settings.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/message.h"
+#include "common/settings/variables.h"
+#include "os/valgrind.h"
+
+static struct gmon_settings settings;
+
+const struct gmon_settings *gmon_settings(void)
+{
+	if (settings.rate_hz)
+		return &settings;
+	settings.program = program_invocation_short_name;
+	gmon_variables_set_defaults(&settings);
+	GMON_FOR_EACH_VARIABLE (variable) {
+		const char *problem = gmon_variable_read(variable, &settings);
+
+		if (problem)
+			gmon_message(GMON_IGNORING_VARIABLE, variable->name,
+				     secure_getenv(variable->name), problem);
+	}
+	/* Times would be Valgrind's, and memcheck loses track of a thread on a signal stack. */
+	if (gmon_valgrind_is_running())
+		settings.clock = GMON_CLOCK_NONE;
+	return &settings;
+}

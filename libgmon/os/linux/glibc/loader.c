@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+#include "os/loader.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+const bool gmon_loader_unloads = true;
+
+bool gmon_loader_find(uintptr_t address, struct gmon_loaded *found)
+{
+	struct dl_find_object object;
+
+	if (_dl_find_object((void *)address, &object))
+		return false;
+	*found = (struct gmon_loaded){
+		.image.code = { (uintptr_t)object.dlfo_map_start, (uintptr_t)object.dlfo_map_end },
+		.image.bias = object.dlfo_link_map->l_addr,
+		.image.unwind_table = object.dlfo_eh_frame,
+		.name = object.dlfo_link_map->l_name,
+	};
+	return true;
+}
+
+const char *gmon_error_text(int error)
+{
+	return strerrordesc_np(error);
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Runs the host's handlers that have SA_ONSTACK.  The kernel delivers their signals on our
+ * alternate stack, so it is given a handler of ours, which takes them to the right one.
+ */
+#ifndef GMON_OS_LINUX_HOST_HANDLERS_H
+#define GMON_OS_LINUX_HOST_HANDLERS_H
+
+#include "os/linux/signal_frame.h"
+
+/* Needs the lock.  Changes an action that the kernel is about to get, if it has such a handler. */
+void gmon_host_handler_wrap(int signal, struct sigaction *action);
+
+/* Turns an action that the kernel has into the host's. */
+void gmon_host_handler_unwrap(int signal, struct sigaction *action);
+
+/*
+ * Go asks the kernel itself for a thread's alternate stack, and aborts unless handlers run
+ * there.  So they are left on ours while its runtime is present.
+ */
+void gmon_host_handlers_stay(bool must_stay);
+
+/* If this succeeds, the host's handler runs when ours returns; if not, ours must call it. */
+bool gmon_host_handler_move(const struct gmon_delivery *delivery);
+
+#endif

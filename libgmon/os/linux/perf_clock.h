@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A perf event on one thread's task clock.  It fires between the kernel's ticks, but only in
+ * user code, so it needs no privilege and interrupts no system call.  A page of it is mapped,
+ * which keeps it alive without any of the host's descriptors.  Fork and exec both drop that.
+ */
+#ifndef GMON_OS_LINUX_PERF_CLOCK_H
+#define GMON_OS_LINUX_PERF_CLOCK_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* All zero is none. */
+struct gmon_perf_clock {
+	long period_ns;
+	void *_Atomic page;
+	_Atomic int fd_plus_one; /* the number that it had, which its signals still carry */
+	int64_t in_charge_from_ns; /* on the thread's CPU clock */
+};
+
+/* For a thread of this process.  The event's period is a little shorter.  It may leave none. */
+void gmon_perf_clock_open(struct gmon_perf_clock *clock, int tid, long period_ns);
+
+/* For that thread itself, with signals blocked, to start using it. */
+void gmon_perf_clock_adopt(struct gmon_perf_clock *own, struct gmon_perf_clock *opened,
+			   long period_ns);
+
+/* Whether it stands for user time when the thread's CPU clock reads this. */
+bool gmon_perf_clock_is_in_charge(const struct gmon_perf_clock *clock, int64_t cpu_ns);
+
+/* Whether the system allows none at all, as far as has been found out. */
+bool gmon_perf_clocks_are_refused(void);
+
+/* Hook path.  From any thread. */
+void gmon_perf_clock_close(struct gmon_perf_clock *clock);
+
+bool gmon_perf_clock_sent(const struct gmon_perf_clock *clock, const siginfo_t *info);
+
+/* For the child of a fork. */
+void gmon_perf_clocks_forget(void);
+
+#endif

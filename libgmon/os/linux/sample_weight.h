@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * How much of a thread's CPU time each signal stands for.
+ *
+ * Every moment belongs to exactly one clock, and a clock's signal weighs that clock's period.
+ * The perf event has user time, and the kernel's tick has the rest: system time, and user time
+ * while there is no event.  So each moment counts the same on average.
+ * The time since the last signal would be an unfair weight, as it was spent somewhere else.
+ *
+ * A thread that shares its CPU meets more or fewer ticks than its time is worth.  What the
+ * weights then owe to its CPU clock is spread thinly over the ticks that follow.
+ */
+#ifndef GMON_OS_LINUX_SAMPLE_WEIGHT_H
+#define GMON_OS_LINUX_SAMPLE_WEIGHT_H
+
+#include <ucontext.h>
+
+#include "os/linux/tick_timer.h"
+
+/* All zero is a thread that has had no signal. */
+struct gmon_weights {
+	uint64_t tick_signals;
+	uint64_t uneven_ticks; /* whose weight was not the CPU time since the one before */
+	int64_t since_tick_ns; /* the perf event's weights since the last of those */
+	int64_t last_tick_wall_ns, owed_ns;
+	uint64_t shares_cpu_until; /* a number of those signals */
+	/* The CPU time less the weights that were due, and the variance that chance gives that. */
+	int64_t error_ns;
+	uint64_t variance_us2;
+	int64_t handled_ns; /* the CPU time up to which the last signal is known to have lasted */
+	uintptr_t event_registers; /* as it found them, if it was the perf event's */
+	bool has_remainder;
+	int64_t remainder_ns; /* of cutting the weights into whole periods */
+};
+
+struct gmon_signal {
+	bool is_tick; /* or else it is the perf event's */
+	int64_t cpu_ns; /* on the thread's clock */
+	const ucontext_t *context;
+};
+
+/* In the handler.  The record counts in periods, so this is often 0. */
+uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *timer,
+			   struct gmon_signal signal, long period_ns);
+
+/* Whether chance can explain a difference of times that has this variance. */
+bool gmon_is_chance(int64_t difference_ns, uint64_t variance_us2);
+
+/* Of the errors in all threads' weights that are not made up for. */
+uint64_t gmon_weights_variance_us2(void);
+void gmon_weights_reset(void);
+
+#endif

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: MIT */
+#include "record/live_file.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+#include "base/file_writer.h"
+#include "os/file.h"
+#include "os/kept_file.h"
+#include "record/loss_message.h"
+#include "record/paths.h"
+
+/* Whoever can write to the file can write to the host's memory, and the host itself may try. */
+enum { MODE = 0444 };
+
+static struct gmon_kept_file file;
+static enum { ABSENT, WHOLE, PARTIAL } state;
+
+struct piece {
+	void *pages;
+	size_t size;
+	uint64_t offset;
+};
+
+/* These return 0 or an error number. */
+
+static int map_in_place(int fd, const void *argument)
+{
+	const struct piece *piece = argument;
+	long size = (long)piece->size;
+	/* It lasts as long as the mapping, and tells readers that the process runs. */
+	struct flock lock = { .l_type = F_RDLCK, .l_whence = SEEK_SET };
+	/* Writing reserves the space, without which a full disk would be a SIGBUS. */
+	int error = gmon_write_at(fd, piece->offset, piece->pages, piece->size);
+
+	if (error)
+		return error;
+	gmon_file_control(fd, F_OFD_SETLK, (long)&lock);
+	/* Not MAP_FIXED, which leaves a hole if the file system cannot map files. */
+	long mapping = gmon_map(NULL, piece->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+				piece->offset);
+
+	if (gmon_syscall_failed(mapping))
+		return (int)-mapping;
+
+	long result = gmon_syscall6(SYS_mremap, mapping, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+				    (long)piece->pages, 0);
+
+	if (!gmon_syscall_failed(result))
+		return 0;
+	gmon_pages_unmap((void *)mapping, piece->size);
+	return (int)-result;
+}
+
+/* It gets its name once it is filled, so that every record opens. */
+static int create(void *pages, size_t size)
+{
+	static char temporary[PATH_MAX];
+
+	if (!gmon_path_of_live_file(file.path) || !gmon_path_of_temporary(temporary, file.path))
+		return ENAMETOOLONG;
+
+	int fd = gmon_kept_file_create(&file, temporary, MODE);
+
+	if (fd < 0)
+		return -fd;
+
+	int error = map_in_place(fd, &(struct piece){ pages, size, 0 });
+
+	gmon_file_close(fd);
+	if (!error)
+		error = -gmon_file_rename(temporary, file.path);
+	if (error)
+		gmon_file_remove(temporary);
+	return error;
+}
+
+void gmon_live_file_create(void *pages, size_t size)
+{
+	state = ABSENT;
+	if (gmon_paths_lead_nowhere())
+		return;
+
+	int error = create(pages, size);
+
+	if (error)
+		gmon_loss_of_live_file(NULL, error);
+	else
+		state = WHOLE;
+}
+
+void gmon_live_file_extend(void *pages, size_t size, uint64_t offset)
+{
+	struct piece piece = { pages, size, offset };
+	int error = state == WHOLE ? gmon_kept_file_use(&file, map_in_place, &piece) : 0;
+
+	if (!error)
+		return;
+	state = PARTIAL;
+	gmon_loss_of_live_file(file.path, error);
+}
+
+const char *gmon_live_file_path(void)
+{
+	return state == WHOLE ? file.path : NULL;
+}
+
+void gmon_live_file_remove(void)
+{
+	if (state != ABSENT)
+		gmon_file_remove(file.path);
+	state = ABSENT;
+}
+
+void gmon_live_file_forget(void)
+{
+	state = ABSENT;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* What a reader needs to find a module's file again.  All of it needs the record lock. */
+#ifndef GMON_RECORD_MODULE_FILE_H
+#define GMON_RECORD_MODULE_FILE_H
+
+#include <limits.h>
+
+#include "common/elf/image.h"
+#include "common/format/record.h"
+
+struct gmon_module_file {
+	struct gmon_module_chunk chunk;
+	char path[PATH_MAX];
+	size_t size; /* of the two above, up to the end of the path */
+};
+
+/* The name is the loader's, or NULL for the executable.  Valid until the next call. */
+const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image *image,
+							 const char *name);
+
+/* For a chunk with the same name, addresses and build id. */
+bool gmon_module_file_is(const struct gmon_module_file *file,
+			 const struct gmon_module_chunk *chunk);
+
+#endif

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+#include "record/record_lock.h"
+
+#include <errno.h>
+
+#include "common/annotate.h"
+#include "os/linux/kernel.h"
+#include "os/mutex.h"
+#include "os/valgrind.h"
+#include "record/arc_table.h"
+#include "trace/thread/runtime_work.h"
+
+enum { STACK_SIZE = 128 * 1024 };
+
+struct call {
+	void (*function)(void *);
+	void *argument;
+};
+
+static gmon_mutex mutex;
+static GMON_THREAD_LOCAL bool held;
+
+/* The host's stack may be nearly full.  Untouched pages cost nothing. */
+static _Alignas(64) char stack[STACK_SIZE];
+
+static void call_keeping_errno(void *argument)
+{
+	const struct call *call = argument;
+	int error_before = errno;
+
+	call->function(call->argument);
+	errno = error_before;
+}
+
+GMON_HOOK_PATH bool gmon_with_record_lock(void (*function)(void *), void *argument)
+{
+	if (held) {
+		function(argument);
+		return true;
+	}
+	if (!gmon_process_is_owner())
+		return false;
+
+	gmon_sigset mask = gmon_signals_block();
+	struct gmon_suspension suspension = gmon_trace_suspend();
+	const struct gmon_arc_table *table = gmon_hook_table;
+	struct call call = { function, argument };
+
+	gmon_mutex_take(&mutex);
+	held = true;
+	/* The host may have a counted memcpy, and our calls of it are not its own. */
+	gmon_hook_table = &gmon_empty_table.table;
+	gmon_call_on_stack(call_keeping_errno, &call,
+			   gmon_valgrind_allow_stack(stack + sizeof(stack)));
+	gmon_hook_table = table;
+	held = false;
+	gmon_mutex_release(&mutex);
+	gmon_trace_unsuspend(suspension);
+	gmon_signals_restore(mask);
+	return true;
+}
+
+GMON_HOOK_PATH bool gmon_record_lock_is_held(void)
+{
+	return held;
+}
+
+void gmon_record_lock_reset(void)
+{
+	mutex = 0;
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: MIT */
+#include "sample/unsampled_time.h"
+
+#include <stdatomic.h>
+
+#include "base/settings.h"
+#include "os/linux/kernel.h"
+#include "os/linux/sample_weight.h"
+#include "os/linux/usage.h"
+#include "record/process_record.h"
+#include "record/record_lock.h"
+#include "sample/ready_time.h"
+#include "trace/process/process_trace.h"
+
+/* A gap within any of these is noise: so many samples, that part of the time, or chance. */
+enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };
+
+enum { UPDATE_NS = 10 * 1000 * 1000 };
+
+struct moment {
+	int64_t cpu_ns, wall_ns, children_ns;
+};
+
+static int64_t opened_cpu_ns;
+static struct moment counted; /* up to here the record has the times */
+static bool recording;
+static _Atomic uint64_t opened_ns, updated_ns, seen_periods;
+
+static struct moment read_clocks(void)
+{
+	struct gmon_usage children = gmon_usage(RUSAGE_CHILDREN);
+
+	return (struct moment){ (int64_t)gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
+				(int64_t)gmon_clock_ns(CLOCK_MONOTONIC),
+				children.user_ns + children.system_ns };
+}
+
+/* The gaps are those of the recorded time, and of all time since the profile opened. */
+static uint64_t periods_beyond_noise(const struct gmon_process_chunk *process, int64_t gap_ns,
+				     int64_t whole_gap_ns, int64_t period_ns)
+{
+	int64_t tick_ns = (int64_t)process->tick_ns;
+
+	/* Between brief pauses, samples fall on either side by chance. */
+	if (whole_gap_ns < gap_ns)
+		gap_ns = whole_gap_ns;
+	if (gap_ns < NOISE_SAMPLES * (tick_ns > period_ns ? tick_ns : period_ns) ||
+	    gap_ns < (int64_t)process->cpu_ns / NOISE_DIVISOR ||
+	    gmon_is_chance(gap_ns, gmon_weights_variance_us2()))
+		return 0;
+	return (uint64_t)(gap_ns / period_ns);
+}
+
+static void compare_with_clock(struct gmon_process_chunk *process, int64_t cpu_ns)
+{
+	int64_t period_ns = GMON_NS_PER_SECOND / (int64_t)(process->rate_hz ? process->rate_hz : 1);
+	int64_t gap_ns = (int64_t)process->cpu_ns -
+			 (int64_t)(process->periods + process->unselected_periods) * period_ns;
+	int64_t whole_gap_ns = cpu_ns - opened_cpu_ns - (int64_t)seen_periods * period_ns;
+
+	process->unsampled_periods = periods_beyond_noise(process, gap_ns, whole_gap_ns, period_ns);
+	process->surplus_periods = periods_beyond_noise(process, -gap_ns, -whole_gap_ns, period_ns);
+}
+
+/* Such a kernel says how much system time there was, but not whether a tick fell in it. */
+static void check_system_time(void)
+{
+	if (gmon_kernel_counts_ticks())
+		return;
+
+	struct gmon_usage usage = gmon_usage(RUSAGE_SELF);
+
+	gmon_process_record_flag(GMON_PROCESS_SYSTEM_TIME_ADRIFT,
+				 usage.system_ns > usage.user_ns / NOISE_DIVISOR);
+}
+
+static void update(void *unused)
+{
+	struct gmon_process_chunk *process = gmon_process_record;
+	struct moment now = read_clocks();
+
+	(void)unused;
+	if (recording) {
+		process->cpu_ns += (uint64_t)(now.cpu_ns - counted.cpu_ns);
+		process->wall_ns += (uint64_t)(now.wall_ns - counted.wall_ns);
+		process->children_cpu_ns += (uint64_t)(now.children_ns - counted.children_ns);
+		compare_with_clock(process, now.cpu_ns);
+	}
+	counted = now;
+	gmon_trace_tend(NULL);
+}
+
+void gmon_unsampled_time_note_periods(uint64_t periods)
+{
+	seen_periods += periods;
+}
+
+uint64_t gmon_unsampled_time_refresh(void)
+{
+	uint64_t now_ns = gmon_clock_ns(CLOCK_MONOTONIC), last_ns = updated_ns;
+
+	if (now_ns > last_ns + UPDATE_NS &&
+	    atomic_compare_exchange_strong(&updated_ns, &last_ns, now_ns)) {
+		gmon_with_record_lock(update, NULL);
+		check_system_time();
+	}
+	return now_ns - opened_ns;
+}
+
+void gmon_unsampled_time_reset(void)
+{
+	counted = read_clocks();
+	opened_cpu_ns = counted.cpu_ns;
+	opened_ns = (uint64_t)counted.wall_ns;
+	seen_periods = 0;
+	gmon_weights_reset();
+	recording = false;
+}
+
+void gmon_unsampled_time_record(bool on)
+{
+	update(NULL);
+	recording = on;
+	gmon_process_record_flag(GMON_PROCESS_MARKS_TICKS, true);
+	gmon_process_record_flag(GMON_PROCESS_NOT_SAMPLED,
+				 gmon_settings()->clock == GMON_CLOCK_NONE);
+}
+
+void gmon_unsampled_time_finish(void)
+{
+	struct gmon_process_chunk *process = gmon_process_record;
+	uint64_t paused_ns = (uint64_t)counted.wall_ns - opened_ns - process->wall_ns;
+
+	/* The scheduler's statistics do not stop for a pause. */
+	gmon_process_record_flag(GMON_PROCESS_HAS_READY_TIME,
+				 paused_ns <= process->wall_ns / NOISE_DIVISOR &&
+					 gmon_ready_time_since_reset(&process->ready_ns));
+}

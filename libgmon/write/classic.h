@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* What gmon.out can hold of the record: the executable's calls and innermost frames. */
+#ifndef GMON_WRITE_CLASSIC_H
+#define GMON_WRITE_CLASSIC_H
+
+#include "common/elf/image.h"
+#include "common/format/gmon_out.h"
+#include "write/sorted_counts.h"
+
+/* Addresses are link-time ones, and the ledgers are settled. */
+struct gmon_classic {
+	uintptr_t image_start;
+	const ElfW(Phdr) * segments;
+	size_t segment_count;
+	struct gmon_range histogram;
+	unsigned rate_hz;
+	uint16_t build_tag;
+	struct gmon_sorted_counts arcs, samples;
+	uint64_t reserved[GMON_RESERVED_COUNT];
+};
+
+/* All of these need the record lock. */
+
+void gmon_classic_reset(void);
+
+/*
+ * Widens the histogram to the executable's code in the range, and fails if there
+ * is none.  If elastic, it also grows to hold whatever that code calls.
+ */
+bool gmon_classic_cover(struct gmon_range range, bool is_elastic);
+
+/* The first link-time range that has bins and ends above the address.  Empty if there is none. */
+struct gmon_range gmon_classic_next_piece(const struct gmon_classic *classic, uintptr_t address);
+
+/* Valid until the next call. */
+const struct gmon_classic *gmon_classic_gather(void);
+
+/* For the child of a fork. */
+void gmon_classic_forget(void);
+
+#endif

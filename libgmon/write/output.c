@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+#include "write/output.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/message.h"
+#include "base/settings.h"
+#include "os/file.h"
+#include "record/live_file.h"
+#include "record/loss_message.h"
+#include "record/paths.h"
+#include "record/process_record.h"
+#include "record/record.h"
+#include "trace/events/block_file.h"
+#include "trace/process/process_trace.h"
+#include "write/final_record.h"
+#include "write/gmon_writer.h"
+
+struct file {
+	int (*write)(int fd, uint64_t profile_id);
+	bool replaces_link, may_be_spool;
+	int error;
+	char path[PATH_MAX]; /* where it is, or else where it belongs */
+};
+
+static int write_new_file(const struct file *file, const char *path, uint64_t profile_id)
+{
+	int fd = file->may_be_spool ? gmon_spool_link(path) : -1;
+
+	if (fd < 0)
+		fd = gmon_file_open(path, O_WRONLY | O_CREAT | O_EXCL, GMON_USUAL_MODE);
+	if (fd < 0)
+		return -fd;
+
+	int error = file->write(fd, profile_id);
+	int late_error = -gmon_file_close(fd);
+
+	return error ? error : late_error;
+}
+
+static int replace_file(const struct file *file, const char *path, uint64_t profile_id)
+{
+	static char temporary[PATH_MAX];
+	gmon_file_status existing = { 0 };
+
+	if (gmon_stat(path, AT_SYMLINK_NOFOLLOW, &existing) && !S_ISREG(existing.st_mode) &&
+	    !(file->replaces_link && S_ISLNK(existing.st_mode)))
+		return GMON_NOT_A_REGULAR_FILE;
+	if (!gmon_path_of_temporary(temporary, path))
+		return ENAMETOOLONG;
+
+	int error = write_new_file(file, temporary, profile_id);
+
+	/* ext4 first writes out a file that replaces another, and a trace is large. */
+	if (!error && file->may_be_spool && gmon_trace)
+		gmon_file_remove(path);
+	if (!error)
+		error = -gmon_file_rename(temporary, path);
+	if (error && error != EEXIST)
+		gmon_file_remove(temporary);
+	return error;
+}
+
+static void save(struct file *file, const char *path, const char *fallback, uint64_t profile_id)
+{
+	file->error = replace_file(file, path, profile_id);
+	if (file->error && !replace_file(file, fallback, profile_id)) {
+		file->error = 0;
+		path = fallback;
+	}
+	gmon_path_from_here(file->path, path);
+	if (!file->error && gmon_settings()->debug)
+		gmon_message("wrote %s", file->path);
+}
+
+static void report(const struct file *profile, const struct file *record)
+{
+	static char consequence[2 * PATH_MAX];
+	const char *copy = record->error ? gmon_live_file_path() : record->path;
+	const struct file *failed = profile->error ? profile : record;
+
+	if (!failed->error)
+		return;
+	if (copy)
+		snprintf(consequence, sizeof(consequence), "gprof-lite can read %s instead", copy);
+	gmon_loss_of_file(failed->path, failed->error,
+			  copy		 ? consequence :
+			  profile->error ? "the profile is lost" :
+					   "libraries, threads and stacks are lost");
+}
+
+static int write_classic(int fd, uint64_t profile_id)
+{
+	return gmon_write_profile(fd, gmon_classic_gather(), profile_id);
+}
+
+void gmon_output_save(bool is_last)
+{
+	static struct file profile = { .write = write_classic };
+	static struct file record = { .write = gmon_final_record_write, .replaces_link = true };
+	static char here[PATH_MAX], at_start[PATH_MAX], record_here[PATH_MAX],
+		record_at_start[PATH_MAX];
+	uint64_t profile_id = gmon_profile_id(gmon_unique_number());
+
+	if (gmon_paths_lead_nowhere() || !gmon_record_ensure())
+		return;
+	gmon_paths_claim(gmon_process_record->run_start_ns);
+	if (!gmon_path_of_profile(here) || !gmon_path_from_start(at_start, here) ||
+	    !gmon_path_of_record(record_here, here) ||
+	    !gmon_path_of_record(record_at_start, at_start)) {
+		gmon_loss_of_file(here, ENAMETOOLONG, "the profile is lost");
+		return;
+	}
+	record.may_be_spool = is_last;
+	/* The record first, so that a reader who finds gmon.out finds that too. */
+	save(&record, record_at_start, record_here, profile_id);
+	save(&profile, here, at_start, profile_id);
+	report(&profile, &record);
+	if (!is_last || record.error)
+		return;
+	gmon_live_file_remove();
+	gmon_spool_remove();
+}
