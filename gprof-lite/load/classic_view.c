@@ -2,6 +2,7 @@
 #include "load/classic_view.h"
 
 #include "base/counter.h"
+#include "common/format/gmon_out_builder.h"
 #include "model/reserved.h"
 
 /* 0 in any other module. */
@@ -12,75 +13,67 @@ static uint64_t own_address(const struct process *process, uint64_t address)
 	return module && !module->match ? module_link_address(module, address) : 0;
 }
 
-static void add_note(struct profile *profile, const struct object *object,
-		     enum gmon_reserved meaning, uint64_t value)
+static void add_arcs(struct profile *profile, struct gmon_out_builder *builder,
+		     const struct process *process, const struct object *object)
 {
-	if (value)
-		ARRAY_PUSH(profile->arcs) = (struct arc){ value, reserved_address(object, meaning),
-							  0 };
-}
-
-static void add_arcs(struct profile *profile, const struct process *process,
-		     const struct object *object)
-{
-	uint64_t library_calls = 0;
-
 	FOR_EACH (thread, process->threads)
 		FOR_EACH (arc, thread->arcs) {
-			uint64_t caller = own_address(process, arc->caller);
-			uint64_t callee = own_address(process, arc->callee);
+			struct arc own = { own_address(process, arc->caller),
+					   own_address(process, arc->callee), arc->count };
 
-			if (callee)
-				ARRAY_PUSH(profile->arcs) =
-					(struct arc){ caller ? caller - 1 : object->image_start,
-						      callee, arc->count };
-			else
-				library_calls += arc->count;
+			if (gmon_out_place_arc(builder, &own.caller, own.callee, own.count))
+				ARRAY_PUSH(profile->arcs) = own;
 		}
-	add_note(profile, object, GMON_NOTE_LIBRARY_CALLS, library_calls);
-	add_note(profile, object, GMON_NOTE_CALLS_LOST, process->chunk.lost_calls);
-	add_note(profile, object, GMON_NOTE_SAMPLES_LEFT_OUT, process->chunk.unselected_periods);
+	for (enum gmon_reserved note = GMON_RESERVED_BINS; note < GMON_RESERVED_COUNT; note++)
+		if (builder->reserved[note])
+			ARRAY_PUSH(profile->arcs) = (struct arc){ builder->reserved[note],
+								  reserved_address(object, note),
+								  0 };
 }
 
-static void add_ranges(struct profile *profile, const struct object *object, uint32_t rate)
+static void add_histogram(struct profile *profile, struct gmon_out_piece piece, uint32_t rate)
 {
+	uint64_t count = (piece.high - piece.low) / GMON_BIN_SIZE;
+
+	if (count > INT32_MAX)
+		count = INT32_MAX;
 	ARRAY_PUSH(profile->histograms) = (struct histogram){
-		.low = object->image_start,
-		.high = reserved_address(object, GMON_RESERVED_BINS),
+		.low = piece.low,
+		.high = piece.low + count * GMON_BIN_SIZE,
+		.bin_count = (uint32_t)count,
+		.rate = rate,
 	};
-	FOR_EACH (section, object->sections) {
-		if (!section->is_code || section->high <= ARRAY_LAST(profile->histograms).high)
-			continue;
-		if (section->low > ARRAY_LAST(profile->histograms).high + GMON_WIDEST_GAP)
-			ARRAY_PUSH(profile->histograms) = (struct histogram){
-				.low = section->low - section->low % GMON_BIN_SIZE
-			};
-		ARRAY_LAST(profile->histograms).high = section->high +
-						       section->high % GMON_BIN_SIZE;
-	}
-	FOR_EACH (histogram, profile->histograms) {
-		uint64_t count = (histogram->high - histogram->low) / GMON_BIN_SIZE;
-
-		histogram->bin_count = count < INT32_MAX ? (uint32_t)count : INT32_MAX;
-		histogram->high = histogram->low + (uint64_t)histogram->bin_count * GMON_BIN_SIZE;
-		histogram->rate = rate;
-	}
 }
 
-/* Its two numbers are those of the histogram and of the bin. */
-static struct counter_key find_bin(const struct profile *profile, const struct process *process,
-				   uint64_t frame)
+static void add_histograms(struct profile *profile, const struct object *object, uint32_t rate)
 {
-	uint64_t address = own_address(process, frame);
+	struct gmon_out_piece piece = gmon_out_first_piece(object->image_start);
 
-	FOR_EACH (histogram, profile->histograms)
-		if (address > histogram->low && address <= histogram->high)
-			return (struct counter_key){
-				(uint64_t)(histogram - profile->histograms.items),
-				(address - 1 - histogram->low) / GMON_BIN_SIZE, 0
-			};
-	return (struct counter_key){ .second = frame == GMON_MARK_PROFILER ? GMON_BIN_PROFILER :
-									     GMON_BIN_LIBRARIES };
+	FOR_EACH (section, object->sections) {
+		struct gmon_out_piece next = gmon_out_piece(section->low, section->high);
+
+		if (section->is_code && !gmon_out_extend_piece(&piece, next)) {
+			add_histogram(profile, piece, rate);
+			piece = next;
+		}
+	}
+	add_histogram(profile, piece, rate);
+}
+
+/* Counts by the numbers of the histogram and of the bin.  Fails if no bin has the address. */
+static bool add_to_bin(struct counter *bins, const struct profile *profile, uint64_t address,
+		       uint64_t periods)
+{
+	for (size_t i = 0; i < profile->histograms.length; i++) {
+		const struct histogram *histogram = &profile->histograms.items[i];
+		struct counter_key key = { i, (address - histogram->low) / GMON_BIN_SIZE, 0 };
+
+		if (address >= histogram->low && address < histogram->high) {
+			counter_add(bins, key, periods);
+			return true;
+		}
+	}
+	return false;
 }
 
 static int by_index(const void *left, const void *right)
@@ -91,16 +84,20 @@ static int by_index(const void *left, const void *right)
 	return 0;
 }
 
-static void add_samples(struct profile *profile, const struct process *process)
+static void add_samples(struct profile *profile, struct gmon_out_builder *builder,
+			const struct process *process)
 {
 	AUTO(counter) struct counter bins = { 0 };
 
-	counter_add(&bins, (struct counter_key){ .second = GMON_BIN_UNSAMPLED },
-		    process->chunk.unsampled_periods);
-	FOR_EACH (node, process->nodes)
-		if (node->periods)
-			counter_add(&bins, find_bin(profile, process, node->address),
-				    node->periods);
+	FOR_EACH (node, process->nodes) {
+		uint64_t address = node->periods ? own_address(process, node->address) : 0;
+
+		if (gmon_out_place_samples(builder, &address, node) &&
+		    !add_to_bin(&bins, profile, address, node->periods))
+			builder->reserved[GMON_BIN_LIBRARIES] += node->periods;
+	}
+	for (size_t i = 0; i < GMON_RESERVED_BINS; i++)
+		counter_add(&bins, (struct counter_key){ .second = i }, builder->reserved[i]);
 	FOR_EACH (bin, bins)
 		if (bin->count)
 			ARRAY_PUSH(profile->histograms.items[bin->key.first].bins) =
@@ -112,10 +109,12 @@ static void add_samples(struct profile *profile, const struct process *process)
 void classic_view(struct profile *profile, const struct process *process,
 		  const struct object *object)
 {
+	struct gmon_out_builder builder = gmon_out_builder(object->image_start, &process->chunk);
+
 	profile->format = PROFILE_TAGGED;
 	profile->stamp.present = true;
 	profile->unit = unit_seconds;
-	add_ranges(profile, object, (uint32_t)process->chunk.rate_hz);
-	add_samples(profile, process);
-	add_arcs(profile, process, object);
+	add_histograms(profile, object, (uint32_t)process->chunk.rate_hz);
+	add_samples(profile, &builder, process);
+	add_arcs(profile, &builder, process, object);
 }

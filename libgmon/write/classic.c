@@ -20,13 +20,12 @@ void gmon_classic_reset(void)
 static void widen_histogram(uintptr_t low, uintptr_t high)
 {
 	struct gmon_range *histogram = &profile.histogram;
+	struct gmon_out_piece bins = gmon_out_piece(low, high);
 
-	low -= low % GMON_BIN_SIZE;
-	high += high % GMON_BIN_SIZE;
-	if (!histogram->high || low < histogram->low)
-		histogram->low = low;
-	if (high > histogram->high)
-		histogram->high = high;
+	if (!histogram->high || bins.low < histogram->low)
+		histogram->low = (uintptr_t)bins.low;
+	if (bins.high > histogram->high)
+		histogram->high = (uintptr_t)bins.high;
 }
 
 bool gmon_classic_cover(struct gmon_range range, bool is_elastic)
@@ -47,65 +46,70 @@ bool gmon_classic_cover(struct gmon_range range, bool is_elastic)
 /* The pieces depend only on the executable, because GNU gprof adds up only equal ranges. */
 struct gmon_range gmon_classic_next_piece(const struct gmon_classic *classic, uintptr_t address)
 {
-	uintptr_t start = classic->image_start;
-	struct gmon_range piece = { start, start + (uintptr_t)GMON_RESERVED_BINS * GMON_BIN_SIZE };
+	struct gmon_out_piece piece = gmon_out_first_piece(classic->builder.image_start);
 
 	/* Loadable segments come in order of address. */
 	for (size_t i = 0; i < classic->segment_count; i++) {
 		const ElfW(Phdr) *segment = &classic->segments[i];
-		uintptr_t low = segment->p_vaddr - segment->p_vaddr % GMON_BIN_SIZE;
+		struct gmon_out_piece next = gmon_out_piece(segment->p_vaddr,
+							    segment->p_vaddr + segment->p_memsz);
 
-		if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+		if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X) ||
+		    gmon_out_extend_piece(&piece, next))
 			continue;
-		if (low > piece.high + GMON_WIDEST_GAP) {
-			if (piece.high > address)
-				break;
-			piece.low = low;
-		}
-		piece.high = gmon_round_up(segment->p_vaddr + segment->p_memsz, GMON_BIN_SIZE);
+		if (piece.high > address)
+			break;
+		piece = next;
 	}
-	return piece.high > address ? piece : (struct gmon_range){ 0 };
+	if (piece.high <= address)
+		return (struct gmon_range){ 0 };
+	return (struct gmon_range){ (uintptr_t)piece.low, (uintptr_t)piece.high };
+}
+
+/* The link-time address of one in a slot, or 0 if it is not in the executable. */
+static uint64_t own_address(uint64_t address)
+{
+	const struct gmon_image *image = gmon_image();
+
+	/* It follows a call, which may be the last instruction of the executable. */
+	if ((address & GMON_PINNED) || !gmon_range_has(image->code, (uintptr_t)address - 1))
+		return 0;
+	return (uintptr_t)address - image->bias;
 }
 
 static void keep_arc(struct gmon_slot *slot, void *unused)
 {
-	const struct gmon_image *image = gmon_image();
-	/* The call may be the last instruction of its function. */
-	uintptr_t caller = (uintptr_t)slot->caller - 1, callee = (uintptr_t)slot->address;
+	uint64_t caller = own_address(slot->caller), callee = own_address(slot->address);
 	uint64_t count = gmon_slot_calls(slot);
 
 	(void)unused;
-	if (!count)
-		return;
-	if ((slot->address & GMON_PINNED) || !gmon_range_has(image->code, callee)) {
-		profile.reserved[GMON_NOTE_LIBRARY_CALLS] += count;
-		return;
-	}
-	if ((slot->caller & GMON_PINNED) || !gmon_range_has(image->code, caller))
-		caller = image->code.low;
-
-	struct gmon_entry arc = { caller - image->bias, callee - image->bias, count };
-
-	if (!gmon_sorted_counts_add(&profile.arcs, arc))
-		profile.reserved[GMON_NOTE_CALLS_LOST] += count;
+	if (count && gmon_out_place_arc(&profile.builder, &caller, callee, count) &&
+	    !gmon_sorted_counts_add(&profile.arcs, (struct gmon_entry){ (uintptr_t)caller,
+									(uintptr_t)callee, count }))
+		profile.builder.reserved[GMON_NOTE_CALLS_LOST] += count;
 }
 
-static void keep_samples(uint64_t frame, uint64_t periods)
+/* Fails if the histogram has no bin for the address, or if memory runs out. */
+static bool add_to_bin(uintptr_t address, uint64_t periods)
 {
-	uintptr_t address = profile.image_start + (uintptr_t)gmon_pinned_offset(frame) - 1;
 	struct gmon_entry bin = { .address = address - address % GMON_BIN_SIZE, .count = periods };
 
-	if (gmon_pinned_module(frame) != EXECUTABLE) {
-		profile.reserved[frame == GMON_MARK_PROFILER ? GMON_BIN_PROFILER :
-							       GMON_BIN_LIBRARIES] += periods;
-		return;
-	}
 	if (elastic)
 		widen_histogram(address, address + 1);
-	if (!gmon_range_has(profile.histogram, address) ||
-	    !gmon_range_has(gmon_classic_next_piece(&profile, address), address) ||
-	    !gmon_sorted_counts_add(&profile.samples, bin))
-		profile.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += periods;
+	return gmon_range_has(profile.histogram, address) &&
+	       gmon_range_has(gmon_classic_next_piece(&profile, address), address) &&
+	       gmon_sorted_counts_add(&profile.samples, bin);
+}
+
+static void keep_samples(const struct gmon_node *node)
+{
+	uint64_t address = 0;
+
+	if (gmon_pinned_module(node->address) == EXECUTABLE)
+		address = profile.builder.image_start + gmon_pinned_offset(node->address);
+	if (gmon_out_place_samples(&profile.builder, &address, node) &&
+	    !add_to_bin((uintptr_t)address, node->periods))
+		profile.builder.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += node->periods;
 }
 
 const struct gmon_classic *gmon_classic_gather(void)
@@ -117,23 +121,18 @@ const struct gmon_classic *gmon_classic_gather(void)
 	gmon_sorted_counts_clear(&profile.arcs);
 	gmon_sorted_counts_clear(&profile.samples);
 	profile = (struct gmon_classic){
-		.image_start = image->code.low - image->bias,
+		.builder = gmon_out_builder(image->code.low - image->bias, process),
 		.segments = image->segments,
 		.segment_count = image->segment_count,
 		.histogram = profile.histogram,
 		.rate_hz = (unsigned)process->rate_hz,
-		.build_tag = image->build_id ? gmon_build_tag(image->build_id, image->build_id_size) :
-					       0,
-		.reserved = {
-			[GMON_BIN_UNSAMPLED] = process->unsampled_periods,
-			[GMON_NOTE_SAMPLES_LEFT_OUT] = process->unselected_periods,
-			[GMON_NOTE_CALLS_LOST] = process->lost_calls,
-		},
+		.build_tag =
+			image->build_id ? gmon_build_tag(image->build_id, image->build_id_size) : 0,
 	};
 	gmon_arcs_visit(keep_arc, NULL);
 	for (uint32_t number = 1; (node = gmon_stack_tree_node(number)); number++)
 		if (node->periods)
-			keep_samples(node->address, node->periods);
+			keep_samples(node);
 	gmon_sorted_counts_sort(&profile.arcs);
 	gmon_sorted_counts_sort(&profile.samples);
 	return &profile;

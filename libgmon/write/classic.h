@@ -4,19 +4,18 @@
 #define GMON_WRITE_CLASSIC_H
 
 #include "common/elf/image.h"
-#include "common/format/gmon_out.h"
+#include "common/format/gmon_out_builder.h"
 #include "write/sorted_counts.h"
 
-/* Addresses are link-time ones, and the ledgers are settled. */
+/* Addresses are link-time ones, and the counts are sorted. */
 struct gmon_classic {
-	uintptr_t image_start;
+	struct gmon_out_builder builder;
 	const ElfW(Phdr) * segments;
 	size_t segment_count;
 	struct gmon_range histogram;
 	unsigned rate_hz;
 	uint16_t build_tag;
 	struct gmon_sorted_counts arcs, samples;
-	uint64_t reserved[GMON_RESERVED_COUNT];
 };
 
 /* All of these need the record lock. */

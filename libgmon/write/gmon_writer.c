@@ -16,13 +16,18 @@ struct bins {
 	size_t next;
 };
 
+static uintptr_t reserved_address(const struct gmon_classic *profile, size_t index)
+{
+	return (uintptr_t)profile->builder.image_start + index * GMON_BIN_SIZE;
+}
+
 static bool bins_peek(struct bins *bins, struct gmon_entry *bin)
 {
 	const struct gmon_classic *profile = bins->profile;
 
 	for (; bins->next < GMON_RESERVED_BINS; bins->next++) {
-		bin->address = profile->image_start + bins->next * GMON_BIN_SIZE;
-		bin->count = profile->reserved[bins->next];
+		bin->address = reserved_address(profile, bins->next);
+		bin->count = profile->builder.reserved[bins->next];
 		if (bin->count)
 			return true;
 	}
@@ -103,16 +108,15 @@ static void put_samples(const struct gmon_classic *profile)
 {
 	struct bins bins = { .profile = profile };
 	struct gmon_range range = profile->histogram;
-	uintptr_t reserved_end = profile->image_start +
-				 (uintptr_t)GMON_RESERVED_BINS * GMON_BIN_SIZE;
+	uintptr_t reserved_end = reserved_address(profile, GMON_RESERVED_BINS);
 	struct gmon_entry first;
 
 	if (range.low <= reserved_end || !range.high) {
-		range.low = profile->image_start;
+		range.low = reserved_address(profile, 0);
 		if (range.high < reserved_end)
 			range.high = reserved_end;
 	} else if (bins_peek(&bins, &first) && first.address < reserved_end) {
-		put_range(&bins, profile->image_start, reserved_end);
+		put_range(&bins, reserved_address(profile, 0), reserved_end);
 	}
 	for (struct gmon_range piece; (piece = gmon_classic_next_piece(profile, range.low)).high;
 	     range.low = piece.high)
@@ -143,9 +147,9 @@ static void put_arcs(const struct gmon_sorted_counts *arcs)
 static void put_notes(const struct gmon_classic *profile)
 {
 	for (size_t i = GMON_RESERVED_BINS; i < GMON_RESERVED_COUNT; i++)
-		for (uint64_t left = profile->reserved[i], part; left; left -= part) {
+		for (uint64_t left = profile->builder.reserved[i], part; left; left -= part) {
 			part = left < UINTPTR_MAX ? left : UINTPTR_MAX;
-			put_arc((uintptr_t)part, profile->image_start + i * GMON_BIN_SIZE, 0);
+			put_arc((uintptr_t)part, reserved_address(profile, i), 0);
 		}
 }
 
