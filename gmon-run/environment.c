@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "os/linux/kernel.h"
+#include "os/clock.h"
 #include "protocol.h"
 
 /* Samples are then the whole cost, and in a virtual machine each takes up to 35 microseconds. */
@@ -78,8 +78,7 @@ void environment_prepare(const struct options *options, const struct program *pr
 
 	AUTO(pointer)
 	char *run = formatted("1:%x:%x:%" PRIx64 ":%" PRIx64 ":%zx:", !options->ignores_children,
-			      options->counts, place->run_id, gmon_clock_ns(CLOCK_REALTIME),
-			      preloaded);
+			      options->counts, place->run_id, gmon_real_time_ns(), preloaded);
 
 	setenv(RUN_VARIABLE, run, true);
 }

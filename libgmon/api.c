@@ -10,6 +10,7 @@
 #include "os/copies.h"
 #include "os/linux/reveal.h"
 #include "os/linux/wrappers.h"
+#include "system_names.h"
 #include "trace/events/plugin.h"
 #include "trace/hooks.h"
 
@@ -204,10 +205,6 @@ GMON_EXPORT bool gmon_module_detach(struct gmon_hook_control *gate)
 {
 	return ask_control(gmon_control_detach, gate);
 }
-
-#ifndef GMON_GLIBC_MONCONTROL
-#define GMON_GLIBC_MONCONTROL GMON_GLIBC_BASE
-#endif
 
 #ifdef PIC
 /*

@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "os/control_lock.h"
 #include "os/copies.h"
+#include "os/file.h"
 #include "os/linux/next.h"
 #include "os/linux/sample_clocks.h"
 #include "os/linux/signal_stack.h"
@@ -95,7 +96,7 @@ void gmon_control_enter_child(void)
 static void note_surroundings(void *unused)
 {
 	(void)unused;
-	gmon_message_init();
+	gmon_error_output_note();
 	gmon_paths_init();
 	gmon_signal_stacks_init();
 }

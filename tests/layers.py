@@ -20,9 +20,10 @@ LAYERS = {
         "write",
         "record",
         "unwind",
+        "base",
         "os",
         "arch",
-        "base include",
+        "include",
     ],
     "gprof-lite": [
         "cli",
@@ -44,7 +45,7 @@ LAYERS = {
     ],
     "common": [
         "settings names",
-        "elf format",
+        "elf format linux",
         ".",
     ],
     "crt": ["."],

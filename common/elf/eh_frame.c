@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "common/elf/eh_frame.h"
-
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 
 /* Encodings of pointers, from the Linux Standard Base. */
 enum {

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "common/elf/image.h"
 
+#include "arch.h"
+#include "os/memory.h"
 #include <string.h>
 #include <sys/auxv.h>
-
-#include "os/linux/kernel.h"
 
 static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 {

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "os/linux/kernel.h"
+#include "os/memory.h"
 
 /* The kernel keeps the lowest addresses unmapped, to catch null pointers. */
 enum { REACH = INT32_MAX - GMON_PAGE_SIZE + 1, LOWEST_ADDRESS = 1 << 20, LEAST_STEP = 1 << 16 };

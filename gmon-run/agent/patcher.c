@@ -12,6 +12,8 @@
 #include "count/uncounted.h"
 #include "os/linux/kernel.h"
 #include "os/linux/program_path.h"
+#include "os/memory.h"
+#include "os/signals.h"
 
 static bool transfer(long call, long fd, void *bytes, size_t size)
 {

@@ -5,7 +5,7 @@
 
 #include "arch.h"
 #include "common/elf/eh_frame.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 #include "unwind/cfi_rule.h"
 
 static enum gmon_reason load(struct survey *survey)

@@ -3,9 +3,6 @@
 #ifndef GMON_BASE_MESSAGE_H
 #define GMON_BASE_MESSAGE_H
 
-/* Notes which file standard error is, before the host can close it. */
-void gmon_message_init(void);
-
 /* One line, which is left out if it is the same as the one before. */
 __attribute__((format(printf, 1, 2))) void gmon_message(const char *format, ...);
 

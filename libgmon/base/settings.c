@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "base/settings.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "base/message.h"
 #include "common/settings/variables.h"
+#include "os/process.h"
 #include "os/valgrind.h"
+#include <string.h>
 
 static struct gmon_settings settings;
 
@@ -14,7 +15,9 @@ const struct gmon_settings *gmon_settings(void)
 {
 	if (settings.rate_hz)
 		return &settings;
-	settings.program = program_invocation_short_name;
+	const char *slash = strrchr(gmon_program_name(), '/');
+
+	settings.program = slash ? slash + 1 : gmon_program_name();
 	gmon_variables_set_defaults(&settings);
 	GMON_FOR_EACH_VARIABLE (variable) {
 		const char *problem = gmon_variable_read(variable, &settings);

@@ -2,6 +2,7 @@
 #include "count/count.h"
 
 #include "count/arcs.h"
+#include "os/process.h"
 #include "record/module_hooks.h"
 #include "record/modules.h"
 #include "record/process_record.h"

@@ -3,8 +3,8 @@
 
 #include "common/annotate.h"
 #include "os/arena.h"
-#include "os/linux/kernel.h"
 #include "os/loader.h"
+#include "os/memory.h"
 #include "record/chunks.h"
 #include "record/modules.h"
 #include "record/process_record.h"

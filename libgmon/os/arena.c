@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "common/annotate.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 
 enum { REGION_SIZE = 256 * 1024, LARGEST_SHARED_BLOCK = REGION_SIZE / 4 };
 

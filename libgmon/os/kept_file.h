@@ -1,38 +1,43 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A file of ours that is opened by its path when need be, because hosts close
- * descriptors.  Another file that takes its name or number is never written to.
+ * A file that the runtime writes to for a long time.  Hosts close descriptors that are not theirs,
+ * so it is opened again by its path when need be.  Another file that has taken its name or its
+ * descriptor is never written to.
  */
 #ifndef GMON_OS_KEPT_FILE_H
 #define GMON_OS_KEPT_FILE_H
 
 #include <limits.h>
 #include <stdbool.h>
-#include <sys/stat.h>
+#include <stdint.h>
 
 struct gmon_kept_file {
 	char path[PATH_MAX];
-	dev_t device;
-	ino_t inode;
-	mode_t mode;
+	uint64_t device, inode; /* which tell it from any other file */
+	unsigned mode;
 	int held_fd; /* or 0 */
 };
 
-/* These take its name for now, and return a descriptor or a negated error number. */
-int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, mode_t mode);
+/*
+ * These take the path that the file has at the moment, and return a descriptor for writing or a
+ * negated error number.  A read-only file is that for everybody but these functions.
+ */
+int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, bool is_read_only);
 int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path);
 
 bool gmon_kept_file_is(const struct gmon_kept_file *file, int fd);
 
-/* It may be called more than once.  It and the next two return 0 or an error number. */
+/* Returns 0 or an error number.  It is called again if the host closes the descriptor meanwhile. */
 typedef int gmon_file_user(int fd, const void *argument);
 
+/* Calls the function with the file open, and returns its result or that of opening. */
 int gmon_kept_file_use(const struct gmon_kept_file *file, gmon_file_user *function,
 		       const void *argument);
 
 /*
- * For a file in constant use: keeps it open, at a number that the host is unlikely
- * to want.  Each time that we take the lowest, another thread may be about to.
+ * The same for a file in constant use, which stays open at a high descriptor until it is let go.
+ * Opening it each time would take the lowest free descriptor, which a thread of the host's may
+ * be counting on.
  */
 int gmon_kept_file_use_and_hold(struct gmon_kept_file *file, gmon_file_user *function,
 				const void *argument);

@@ -1,23 +1,29 @@
 /* SPDX-License-Identifier: MIT */
-/* What differs between C libraries; each has a folder under libc/. */
+/* The modules that the system's loader has mapped: the executable and its libraries. */
 #ifndef GMON_OS_LOADER_H
 #define GMON_OS_LOADER_H
 
-#include "common/elf/image.h"
+#include <limits.h>
 
-/* A module as the loader has it.  Its build id is not filled in. */
+#include "common/elf/image.h"
+#include "common/format/record.h"
+
+/* A module as the loader describes it.  The image's build id is not filled in. */
 struct gmon_loaded {
 	struct gmon_image image;
 	const char *name; /* empty for the executable */
 };
 
-/* It takes no lock. */
+/* Finds the module at an address.  It takes no lock, so a sample may interrupt the loader. */
 bool gmon_loader_find(uintptr_t address, struct gmon_loaded *found);
 
-/* Whether dlclose can make a module go. */
+/* Whether the host can unload a library.  With musl it cannot. */
 extern const bool gmon_loader_unloads;
 
-/* Not translated, and within libc's own image. */
-const char *gmon_error_text(int error);
+/* Tells the system's libraries and the runtime's own from those of the program. */
+enum gmon_module_role gmon_loader_role(struct gmon_range range, const char *name);
+
+/* Finds the absolute path of the executable, given an address in it. */
+bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address);
 
 #endif

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/chunks.h"
 
-#include <sys/mman.h>
-
 #include "os/arena.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 #include "record/live_file.h"
 #include "record/loss_message.h"
 
@@ -115,8 +113,7 @@ void gmon_chunks_visit(enum gmon_chunk_kind kind, gmon_chunk_visitor *visit, voi
 void gmon_chunks_abandon(void)
 {
 	for (const struct region *region = first; region; region = region->next)
-		gmon_map(region->start, region->size, PROT_READ | PROT_WRITE,
-			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+		gmon_pages_replace(region->start, region->size);
 	first = NULL;
 	last = NULL;
 	gmon_live_file_forget();

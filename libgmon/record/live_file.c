@@ -2,16 +2,11 @@
 #include "record/live_file.h"
 
 #include <errno.h>
-#include <sys/mman.h>
 
-#include "base/file_writer.h"
 #include "os/file.h"
 #include "os/kept_file.h"
 #include "record/loss_message.h"
 #include "record/paths.h"
-
-/* Whoever can write to the file can write to the host's memory, and the host itself may try. */
-enum { MODE = 0444 };
 
 static struct gmon_kept_file file;
 static enum { ABSENT, WHOLE, PARTIAL } state;
@@ -27,29 +22,10 @@ struct piece {
 static int map_in_place(int fd, const void *argument)
 {
 	const struct piece *piece = argument;
-	long size = (long)piece->size;
-	/* It lasts as long as the mapping, and tells readers that the process runs. */
-	struct flock lock = { .l_type = F_RDLCK, .l_whence = SEEK_SET };
-	/* Writing reserves the space, without which a full disk would be a SIGBUS. */
+	/* Writing reserves the space.  Without that, a full disk would be a fault in the host. */
 	int error = gmon_write_at(fd, piece->offset, piece->pages, piece->size);
 
-	if (error)
-		return error;
-	gmon_file_control(fd, F_OFD_SETLK, (long)&lock);
-	/* Not MAP_FIXED, which leaves a hole if the file system cannot map files. */
-	long mapping = gmon_map(NULL, piece->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
-				piece->offset);
-
-	if (gmon_syscall_failed(mapping))
-		return (int)-mapping;
-
-	long result = gmon_syscall6(SYS_mremap, mapping, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
-				    (long)piece->pages, 0);
-
-	if (!gmon_syscall_failed(result))
-		return 0;
-	gmon_pages_unmap((void *)mapping, piece->size);
-	return (int)-result;
+	return error ? error : gmon_file_map_over(fd, piece->offset, piece->pages, piece->size);
 }
 
 /* It gets its name once it is filled, so that every record opens. */
@@ -60,7 +36,8 @@ static int create(void *pages, size_t size)
 	if (!gmon_path_of_live_file(file.path) || !gmon_path_of_temporary(temporary, file.path))
 		return ENAMETOOLONG;
 
-	int fd = gmon_kept_file_create(&file, temporary, MODE);
+	/* It is read-only, because whoever writes to it writes to the host's memory. */
+	int fd = gmon_kept_file_create(&file, temporary, true);
 
 	if (fd < 0)
 		return -fd;
@@ -69,7 +46,7 @@ static int create(void *pages, size_t size)
 
 	gmon_file_close(fd);
 	if (!error)
-		error = -gmon_file_rename(temporary, file.path);
+		error = gmon_file_rename(temporary, file.path);
 	if (error)
 		gmon_file_remove(temporary);
 	return error;

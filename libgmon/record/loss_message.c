@@ -6,7 +6,7 @@
 
 #include "base/message.h"
 #include "base/settings.h"
-#include "os/loader.h"
+#include "os/process.h"
 #include "record/paths.h"
 
 static int told_error;

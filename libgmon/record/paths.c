@@ -7,6 +7,7 @@
 #include "base/settings.h"
 #include "common/format/record.h"
 #include "os/file.h"
+#include "os/process.h"
 
 #define FORMAT_PATH(path, ...) (snprintf(path, PATH_MAX, __VA_ARGS__) < PATH_MAX)
 
@@ -14,19 +15,12 @@ static char start_directory[PATH_MAX];
 static bool in_child, claimed;
 static unsigned namesakes;
 
-/* Empty if it has no name, as when it was removed. */
-static void read_directory(char directory[PATH_MAX])
-{
-	if (GMON_SYSCALL(getcwd, directory, PATH_MAX, 0, 0) < 0 || *directory != '/')
-		*directory = '\0';
-}
-
 void gmon_paths_init(void)
 {
 	static bool done;
 
 	if (!done)
-		read_directory(start_directory);
+		gmon_current_directory(start_directory);
 	done = true;
 }
 
@@ -40,10 +34,7 @@ void gmon_paths_enter_child(void)
 /* By the pattern: a child must not turn /dev/null into a file named /dev/null.PID. */
 bool gmon_paths_lead_nowhere(void)
 {
-	gmon_file_status file, null;
-
-	return gmon_stat(gmon_settings()->out.text, 0, &file) && S_ISCHR(file.st_mode) &&
-	       gmon_stat("/dev/null", 0, &null) && file.st_rdev == null.st_rdev;
+	return gmon_path_is_null_device(gmon_settings()->out.text);
 }
 
 bool gmon_path_of_profile(char path[PATH_MAX])
@@ -60,11 +51,11 @@ bool gmon_path_of_profile(char path[PATH_MAX])
 static bool was_written_since(uint64_t time_ns)
 {
 	static char profile[PATH_MAX], absolute[PATH_MAX], record[PATH_MAX];
-	gmon_file_status file;
+	struct gmon_file_status file;
 
 	return gmon_path_of_profile(profile) && gmon_path_from_start(absolute, profile) &&
-	       gmon_path_of_record(record, absolute) && gmon_stat(record, 0, &file) &&
-	       gmon_nanoseconds(file.st_mtim) >= time_ns;
+	       gmon_path_of_record(record, absolute) && gmon_path_status(record, &file) &&
+	       file.modified_ns >= time_ns;
 }
 
 void gmon_paths_claim(uint64_t run_start_ns)
@@ -95,7 +86,7 @@ bool gmon_path_from_here(char absolute[PATH_MAX], const char *path)
 {
 	static char directory[PATH_MAX];
 
-	read_directory(directory);
+	gmon_current_directory(directory);
 	return join(absolute, directory, path);
 }
 

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/record.h"
 
-#include <sys/utsname.h>
-
 #include "count/arcs.h"
-#include "os/linux/kernel.h"
+#include "os/clock.h"
 #include "os/linux/tick_timer.h"
+#include "os/process.h"
 #include "record/chunks.h"
 #include "record/loss_message.h"
 #include "record/modules.h"
@@ -28,17 +27,15 @@ static void describe_process(void)
 		.key = gmon_unique_number(),
 		.run_id = run.id,
 		.run_start_ns = run.start_ns,
-		.start_ns = gmon_clock_ns(CLOCK_REALTIME),
+		.start_ns = gmon_real_time_ns(),
 		.pid = (uint64_t)gmon_process_id(),
 		.flags = lasting_flags |
 			 (gmon_perf_clocks_are_refused() ? GMON_PROCESS_TICKS_ONLY : 0),
 		.rate_hz = run.rate_hz,
 		.tick_ns = (uint64_t)gmon_timers_tick_ns(),
 	};
-	struct utsname system = { 0 };
 
-	if (!GMON_SYSCALL(uname, &system, 0, 0, 0))
-		memcpy(fresh.host, system.nodename, strlen(system.nodename));
+	gmon_host_name(fresh.host, sizeof(fresh.host));
 	*gmon_process_record = fresh;
 }
 
@@ -70,7 +67,7 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 {
 	if (!run.id) {
 		run.id = gmon_unique_number();
-		run.start_ns = gmon_clock_ns(CLOCK_REALTIME);
+		run.start_ns = gmon_real_time_ns();
 	}
 	run.rate_hz = rate_hz;
 	/* The file of an earlier profile, if it had to stay, must not be emptied. */

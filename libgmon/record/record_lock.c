@@ -4,8 +4,9 @@
 #include <errno.h>
 
 #include "common/annotate.h"
-#include "os/linux/kernel.h"
 #include "os/mutex.h"
+#include "os/process.h"
+#include "os/signals.h"
 #include "os/valgrind.h"
 #include "record/arc_table.h"
 #include "trace/thread/runtime_work.h"

@@ -2,10 +2,9 @@
 #include "record/thread_record.h"
 
 #include <pthread.h>
-#include <stdio.h>
-#include <sys/prctl.h>
 
-#include "os/file.h"
+#include "os/process.h"
+#include "os/thread.h"
 #include "record/chunks.h"
 #include "record/record.h"
 #include "sample/ready_time.h"
@@ -27,7 +26,7 @@ void gmon_thread_record_read_name(struct gmon_thread_record *record)
 	struct gmon_thread_chunk *chunk = record->chunk;
 
 	if (chunk && !record->is_shared)
-		GMON_SYSCALL(prctl, PR_GET_NAME, chunk->name, 0, 0);
+		gmon_thread_name(chunk->name);
 }
 
 /* A shared account has a name as long as all its threads end with the same. */
@@ -52,7 +51,7 @@ static void at_thread_end(void *record)
 	gmon_trace_end_thread();
 	gmon_ready_time_end_thread();
 	if (gmon_process_is_owner() && ((struct gmon_thread_record *)record)->chunk &&
-	    !GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0))
+	    gmon_thread_name(name))
 		set_last_name(record, name);
 }
 
@@ -90,7 +89,7 @@ bool gmon_thread_record_open(struct gmon_thread_record *record)
 
 	bool is_shared = ended_bytes > MOST_ENDED_BYTES;
 	struct gmon_thread_chunk chunk = {
-		.tid = is_shared ? 0 : (uint64_t)GMON_SYSCALL(gettid, 0, 0, 0, 0),
+		.tid = is_shared ? 0 : (uint64_t)gmon_thread_id(),
 		.thread_count = 1,
 	};
 
@@ -117,24 +116,10 @@ bool gmon_thread_record_grow(struct gmon_thread_record *record)
 
 void gmon_thread_record_look_up_name(struct gmon_thread_record *record, int tid)
 {
-	char path[64], name[GMON_THREAD_NAME_SIZE] = "";
+	char name[GMON_THREAD_NAME_SIZE] = "";
 
-	if (!record->chunk)
-		return;
-	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", tid);
-
-	int fd = gmon_file_open(path, O_RDONLY, 0);
-
-	if (fd < 0)
-		return;
-
-	long length = GMON_SYSCALL(read, fd, name, sizeof(name), 0);
-
-	gmon_file_close(fd);
-	if (length <= 0)
-		return;
-	name[length - 1] = '\0'; /* in place of the line's end */
-	set_last_name(record, name);
+	if (record->chunk && gmon_thread_name_of(tid, name))
+		set_last_name(record, name);
 }
 
 void gmon_thread_records_forget(void)

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/threads.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 
 #include "os/arena.h"
 #include "os/linux/signal_stack.h"
+#include "os/process.h"
+#include "os/signals.h"
+#include "os/thread.h"
 
 enum { TID_FREE = 0, TID_RESERVED = -1, LAP_YIELD_DIVISOR = 4 };
 
@@ -33,7 +35,7 @@ GMON_HOOK_PATH static bool take_if_ended(struct gmon_thread *thread)
 
 	if (tid == TID_RESERVED)
 		return false;
-	if (tid != TID_FREE && GMON_SYSCALL(tgkill, gmon_process_id(), tid, 0, 0) != -ESRCH)
+	if (tid != TID_FREE && !gmon_thread_has_ended(tid))
 		return false;
 	return atomic_compare_exchange_strong(&thread->tid, &tid, TID_RESERVED);
 }
@@ -97,7 +99,7 @@ GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
 		/* A signal handler's counted call came first. */
 		gmon_thread_release(reserved);
 	} else {
-		int tid = (int)GMON_SYSCALL(gettid, 0, 0, 0, 0);
+		int tid = gmon_thread_id();
 
 		reserved->tid = tid;
 		reserved->samples.are_own = false;

@@ -10,7 +10,6 @@
 #ifndef GMON_RECORD_THREADS_H
 #define GMON_RECORD_THREADS_H
 
-#include "os/linux/kernel.h"
 #include "os/mutex.h"
 #include "record/thread_record.h"
 #include "sample/ready_time.h"

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "sample/ready_time.h"
 
-#include <stdio.h>
 #include <sys/prctl.h>
 
-#include "os/file.h"
+#include "os/clock.h"
+#include "os/linux/kernel.h"
+#include "os/thread.h"
 #include "record/threads.h"
 
 /* Reading takes microseconds, which would show in threads that are briefer than this. */
@@ -19,52 +20,25 @@ GMON_HOOK_PATH void gmon_ready_time_inherit(struct gmon_ready_time *time)
 	time->present_ns = 0;
 }
 
-/* The file has three numbers: the time on a CPU, the time ready, and the turns on a CPU. */
-static bool read_schedstat(int tid, uint64_t *out_ns)
-{
-	char path[64], text[64] = "";
-	const char *at = text;
-	uint64_t ready_ns = 0;
-
-	snprintf(path, sizeof(path), "/proc/self/task/%d/schedstat", tid);
-
-	int fd = gmon_file_open(path, O_RDONLY, 0);
-
-	if (fd < 0)
-		return false;
-	GMON_SYSCALL(read, fd, text, sizeof(text) - 1, 0);
-	gmon_file_close(fd);
-	while (*at && *at++ != ' ')
-		;
-	for (; *at >= '0' && *at <= '9'; at++)
-		ready_ns = ready_ns * 10 + (uint64_t)(*at - '0');
-	/* A kernel that keeps no statistics says that the thread never had a turn. */
-	if (*at != ' ' || at[1] == '0')
-		return false;
-	*out_ns = ready_ns;
-	return true;
-}
-
 void gmon_ready_time_end_thread(void)
 {
 	struct gmon_thread *thread = gmon_self;
 
-	if (!thread ||
-	    gmon_clock_ns(CLOCK_MONOTONIC) - thread->ready_time.started_ns < LEAST_LIFE_NS)
+	if (!thread || gmon_monotonic_ns() - thread->ready_time.started_ns < LEAST_LIFE_NS)
 		return;
 	/* A seccomp filter may kill it for opening a file. */
 	if (GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) > 0 ||
-	    !read_schedstat(thread->tid, &thread->ready_time.present_ns))
+	    !gmon_thread_ready_ns(thread->tid, &thread->ready_time.present_ns))
 		is_incomplete = true;
 }
 
 static uint64_t total_ns(void)
 {
-	int own_tid = (int)GMON_SYSCALL(gettid, 0, 0, 0, 0);
+	int own_tid = gmon_thread_id();
 	uint64_t sum_ns = 0;
 
 	/* The caller may have no entry yet.  Others may have ended, but its file must be there. */
-	if (!read_schedstat(own_tid, &sum_ns))
+	if (!gmon_thread_ready_ns(own_tid, &sum_ns))
 		is_incomplete = true;
 	GMON_FOR_EACH_THREAD (thread) {
 		struct gmon_ready_time *time = &thread->ready_time;
@@ -73,7 +47,7 @@ static uint64_t total_ns(void)
 		if (thread->tid == own_tid)
 			continue;
 		if (thread->tid > 0)
-			read_schedstat(thread->tid, &time->present_ns);
+			gmon_thread_ready_ns(thread->tid, &time->present_ns);
 		sum_ns += time->present_ns;
 	}
 	return sum_ns;

@@ -3,10 +3,12 @@
 
 #include <stdlib.h>
 
+#include "os/clock.h"
 #include "os/linux/host_action.h"
 #include "os/linux/host_mask.h"
 #include "os/linux/sample_clocks.h"
 #include "os/linux/usage.h"
+#include "os/memory.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
 #include "record/threads.h"
@@ -14,6 +16,7 @@
 #include "sample/stack_tree.h"
 #include "sample/timeline.h"
 #include "sample/unsampled_time.h"
+#include "signal_context.h"
 #include "trace/thread/runtime_work.h"
 #include "trace/thread/skipped_call_cost.h"
 #include "trace/thread/thread_clock.h"
@@ -72,8 +75,7 @@ static bool prepare(struct gmon_thread *thread)
 {
 	struct gmon_thread_record *record = &thread->record;
 
-	if (!gmon_record_exists() &&
-	    gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID) < CPU_NS_WITHOUT_RECORD)
+	if (!gmon_record_exists() && gmon_process_cpu_ns() < CPU_NS_WITHOUT_RECORD)
 		return false;
 	if (!record->chunk)
 		gmon_with_record_lock(open_account, record);
@@ -134,7 +136,7 @@ static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *c
 {
 	struct gmon_thread_samples *samples = &thread->samples;
 	struct gmon_rest *rest = is_tick ? &samples->tick_rest : &samples->perf_rest;
-	int64_t start_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	int64_t start_ns = (int64_t)gmon_thread_cpu_ns();
 	struct gmon_signal signal = { is_tick, start_ns, context };
 	long period_ns = gmon_timers_period_ns();
 
@@ -174,7 +176,7 @@ static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *c
 	if (lane)
 		gmon_reckoning_sample(lane, periods, own, (uint64_t)period_ns);
 
-	int64_t cost_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
+	int64_t cost_ns = (int64_t)gmon_thread_cpu_ns() - start_ns;
 
 	samples->handler_ns += cost_ns;
 	samples->weights.handled_ns += cost_ns;

@@ -4,9 +4,10 @@
 #include <stdatomic.h>
 
 #include "base/settings.h"
-#include "os/linux/kernel.h"
+#include "os/clock.h"
 #include "os/linux/sample_weight.h"
 #include "os/linux/usage.h"
+#include "os/process.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
 #include "sample/ready_time.h"
@@ -28,11 +29,9 @@ static _Atomic uint64_t opened_ns, updated_ns, seen_periods;
 
 static struct moment read_clocks(void)
 {
-	struct gmon_usage children = gmon_usage(RUSAGE_CHILDREN);
 
-	return (struct moment){ (int64_t)gmon_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
-				(int64_t)gmon_clock_ns(CLOCK_MONOTONIC),
-				children.user_ns + children.system_ns };
+	return (struct moment){ (int64_t)gmon_process_cpu_ns(), (int64_t)gmon_monotonic_ns(),
+				(int64_t)gmon_children_cpu_ns() };
 }
 
 /* The gaps are those of the recorded time, and of all time since the profile opened. */
@@ -97,7 +96,7 @@ void gmon_unsampled_time_note_periods(uint64_t periods)
 
 uint64_t gmon_unsampled_time_refresh(void)
 {
-	uint64_t now_ns = gmon_clock_ns(CLOCK_MONOTONIC), last_ns = updated_ns;
+	uint64_t now_ns = gmon_monotonic_ns(), last_ns = updated_ns;
 
 	if (now_ns > last_ns + UPDATE_NS &&
 	    atomic_compare_exchange_strong(&updated_ns, &last_ns, now_ns)) {

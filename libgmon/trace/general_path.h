@@ -7,7 +7,7 @@
 #ifndef GMON_TRACE_GENERAL_PATH_H
 #define GMON_TRACE_GENERAL_PATH_H
 
-#include "os/linux/kernel.h"
+#include "common/annotate.h"
 #include "trace/events/events.h"
 #include "trace/stacks/thread_stacks.h"
 #include "trace/thread/hook_event.h"

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/hooks.h"
 
+#include "os/process.h"
+#include "os/signals.h"
 #include "record/module_hooks.h"
 #include "trace/dispatch.h"
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/libc_calls.h"
 
-#include <fcntl.h>
-
 #include "base/settings.h"
+#include "os/file.h"
+#include "os/memory.h"
+#include "os/signals.h"
 #include "record/module_hooks.h"
 #include "record/paths.h"
 #include "trace/hooks.h"
@@ -56,7 +57,6 @@ static void copy_path(char room[ROOM], const char *path)
 
 static const char *describe(char room[ROOM], const struct gmon_libc_call *call)
 {
-	char link[48];
 
 	memset(room, 0, ROOM);
 	if (call->lock)
@@ -64,10 +64,7 @@ static const char *describe(char room[ROOM], const struct gmon_libc_call *call)
 	if (call->path)
 		copy_path(room, call->path);
 	if (call->fd_plus_one > 0)
-		GMON_SYSCALL(readlinkat, AT_FDCWD,
-			     put_number(link + sizeof(link), "/proc/thread-self/fd/",
-					(uintptr_t)call->fd_plus_one - 1, 10),
-			     room, ROOM - 1);
+		gmon_file_path(call->fd_plus_one - 1, room, ROOM);
 
 	char *text = room + (call->path ? 0 : gmon_path_start_length(room));
 	size_t length = strlen(text);

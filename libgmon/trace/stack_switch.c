@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/stack_switch.h"
 
-#include "os/linux/kernel.h"
 #include "trace/events/call_end.h"
 #include "trace/events/events.h"
 #include "trace/process/process_trace.h"

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread_start.h"
 
-#include <sys/prctl.h>
-
 #include "base/settings.h"
 #include "os/arena.h"
+#include "os/signals.h"
+#include "os/thread.h"
 #include "record/chunks.h"
 #include "record/module_hooks.h"
 #include "record/process_record.h"
@@ -29,11 +29,11 @@ GMON_HOOK_PATH void gmon_lane_choose(struct gmon_lane *lane)
 	char name[GMON_THREAD_NAME_SIZE];
 
 	*name = '\0';
-	GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0);
+	gmon_thread_name(name);
 
 	gmon_matches matches = gmon_name_filter_match(choice, name);
 
-	if (gmon_self->tid == gmon_process_id())
+	if (gmon_thread_is_main())
 		matches |= gmon_name_filter_match(choice, "main");
 	lane->is_chosen = gmon_name_filter_admits(choice, matches);
 	lane->calls_before_choice = ++lane->choice_count < EAGER_CHOICES ? 1 :

@@ -8,9 +8,11 @@
 
 #include "common/detours.h"
 #include "count/arcs.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
+#include "os/signals.h"
 #include "record/module_hooks.h"
 #include "record/modules.h"
+#include "signal_context.h"
 #include "unwind/rule_step.h"
 
 _Atomic uintptr_t gmon_thread_root;

@@ -2,7 +2,7 @@
 #include "write/classic.h"
 
 #include "count/arcs.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 #include "record/process_record.h"
 #include "sample/stack_tree.h"
 

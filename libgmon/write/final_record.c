@@ -2,6 +2,7 @@
 #include "write/final_record.h"
 
 #include "base/file_writer.h"
+#include "os/file.h"
 #include "record/chunks.h"
 #include "trace/events/block_file.h"
 #include "trace/events/blocks.h"
@@ -112,7 +113,7 @@ static void put_blocks(void)
 
 	memset(&copy, 0, filler_size);
 	put_copy(GMON_CHUNK_FILLER, filler_size);
-	if (!gmon_file_writer_seek(&writer, (off_t)end))
+	if (!gmon_file_writer_seek(&writer, end))
 		writer.error = gmon_spool_fill(writer.fd, &end);
 	gmon_chunks_visit(GMON_CHUNK_BUFFER, put_buffer, &end);
 
@@ -120,9 +121,9 @@ static void put_blocks(void)
 							      end - GMON_SPOOL_START) };
 
 	chunk.check = gmon_check_words(0, &chunk.label, sizeof(chunk.label));
-	gmon_file_writer_seek(&writer, (off_t)label_offset);
+	gmon_file_writer_seek(&writer, label_offset);
 	gmon_file_writer_put(&writer, &chunk, sizeof(chunk));
-	gmon_file_writer_seek(&writer, (off_t)end);
+	gmon_file_writer_seek(&writer, end);
 	written = end;
 }
 

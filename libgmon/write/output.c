@@ -7,6 +7,7 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "os/file.h"
+#include "os/process.h"
 #include "record/live_file.h"
 #include "record/loss_message.h"
 #include "record/paths.h"
@@ -29,12 +30,12 @@ static int write_new_file(const struct file *file, const char *path, uint64_t pr
 	int fd = file->may_be_spool ? gmon_spool_link(path) : -1;
 
 	if (fd < 0)
-		fd = gmon_file_open(path, O_WRONLY | O_CREAT | O_EXCL, GMON_USUAL_MODE);
+		fd = gmon_file_create(path);
 	if (fd < 0)
 		return -fd;
 
 	int error = file->write(fd, profile_id);
-	int late_error = -gmon_file_close(fd);
+	int late_error = gmon_file_close(fd);
 
 	return error ? error : late_error;
 }
@@ -42,10 +43,10 @@ static int write_new_file(const struct file *file, const char *path, uint64_t pr
 static int replace_file(const struct file *file, const char *path, uint64_t profile_id)
 {
 	static char temporary[PATH_MAX];
-	gmon_file_status existing = { 0 };
+	struct gmon_file_status existing;
 
-	if (gmon_stat(path, AT_SYMLINK_NOFOLLOW, &existing) && !S_ISREG(existing.st_mode) &&
-	    !(file->replaces_link && S_ISLNK(existing.st_mode)))
+	if (gmon_link_status(path, &existing) && existing.kind != GMON_FILE_REGULAR &&
+	    !(file->replaces_link && existing.kind == GMON_FILE_LINK))
 		return GMON_NOT_A_REGULAR_FILE;
 	if (!gmon_path_of_temporary(temporary, path))
 		return ENAMETOOLONG;
@@ -56,7 +57,7 @@ static int replace_file(const struct file *file, const char *path, uint64_t prof
 	if (!error && file->may_be_spool && gmon_trace)
 		gmon_file_remove(path);
 	if (!error)
-		error = -gmon_file_rename(temporary, path);
+		error = gmon_file_rename(temporary, path);
 	if (error && error != EEXIST)
 		gmon_file_remove(temporary);
 	return error;

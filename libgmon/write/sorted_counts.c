@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "write/sorted_counts.h"
 
+#include "os/memory.h"
 #include <string.h>
-
-#include "os/linux/kernel.h"
 
 enum { FIRST_CAPACITY = 512 };
 

@@ -104,7 +104,6 @@
 
 	forward_paired_hooks
 .Lhooks_end:
-	also_as_glibc _mcount, GLIBC_2.18
 
 #ifndef GMON_IN_MODULE
 	begin	gmon_hook_miss

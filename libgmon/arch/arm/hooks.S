@@ -59,7 +59,6 @@
 
 	forward_paired_hooks
 .Lhooks_end:
-	also_as_glibc __gnu_mcount_nc, GLIBC_2.8
 
 #ifndef GMON_IN_MODULE
 	begin	gmon_hook_miss, 2

@@ -90,9 +90,6 @@
 
 	forward_paired_hooks
 .Lhooks_end:
-	also_as_glibc mcount, GLIBC_2.0
-	also_as_glibc _mcount, GLIBC_2.0
-	also_as_glibc __fentry__, GLIBC_2.13
 
 #ifndef GMON_IN_MODULE
 	begin	gmon_hook_miss

@@ -60,7 +60,6 @@
 
 	forward_paired_hooks
 .Lhooks_end:
-	also_as_glibc _mcount, GLIBC_2.27
 
 #ifndef GMON_IN_MODULE
 	begin	gmon_hook_miss, 2

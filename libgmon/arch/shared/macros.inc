@@ -57,16 +57,6 @@
 #endif
 .endm
 
-/* Binaries built with gcc -pg ask for a hook under glibc's version. */
-.macro also_as_glibc name, version
-#if defined PIC && !defined GMON_IN_MODULE
-	.globl	gmon_glibc_\name
-	.type	gmon_glibc_\name, %function
-	.set	gmon_glibc_\name, \name
-	.symver	gmon_glibc_\name, \name\()@\version
-#endif
-.endm
-
 /* On a cache line of its own: a neighbour that threads write would slow them all. */
 .macro define_hook_control hooks_start, hooks_end
 	.data

@@ -3,8 +3,6 @@
 #ifndef GMON_NO_CYCLES_H
 #define GMON_NO_CYCLES_H
 
-#define GMON_CYCLES_SOURCE ""
-
 GMON_INLINE uint64_t gmon_cycles(void)
 {
 	return 0;

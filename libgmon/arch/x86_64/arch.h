@@ -1,18 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* What the portable runtime needs to know about x86-64. */
+/* The facts that the runtime needs about x86-64. */
 #ifndef GMON_ARCH_H
 #define GMON_ARCH_H
-
-/* The symbol versions under which gcc -pg binaries ask for the runtime. */
-#define GMON_GLIBC_BASE "GLIBC_2.2.5"
-
-/* Those in which wrapped functions got their present meanings. */
-#define GMON_GLIBC_CONDITIONS "GLIBC_2.3.2"
-#define GMON_GLIBC_SPAWN "GLIBC_2.15"
-
-/* The kernel's names of the cycle counter, and of its clock_gettime. */
-#define GMON_CYCLES_SOURCE "tsc"
-#define GMON_VDSO_CLOCK "__vdso_clock_gettime"
 
 /* The segment that has the index of the unwind tables. */
 #define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
@@ -22,23 +11,8 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <ucontext.h>
 
 #include "common/annotate.h"
-
-/* Returns a negated error number on failure, and leaves errno alone. */
-GMON_INLINE long gmon_syscall6(long number, long a, long b, long c, long d, long e, long f)
-{
-	register long r10 __asm__("r10") = d;
-	register long r8 __asm__("r8") = e;
-	register long r9 __asm__("r9") = f;
-
-	__asm__ volatile("syscall"
-			 : "+a"(number)
-			 : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-			 : "rcx", "r11", "memory");
-	return number;
-}
 
 /* Valgrind knows these instructions, which change nothing, as a request.  Without it, 0. */
 GMON_INLINE uintptr_t gmon_valgrind_request(uintptr_t request, uintptr_t first, uintptr_t second)
@@ -57,8 +31,6 @@ GMON_INLINE uintptr_t gmon_valgrind_request(uintptr_t request, uintptr_t first, 
 	return answer;
 }
 
-#include "arch/shared/word64.h"
-
 /* The numbers of registers in unwind tables. */
 enum {
 	GMON_DWARF_SP = 7,
@@ -75,16 +47,6 @@ enum { GMON_CALL_PUSHES = 8 };
 /* What code may keep below the stack pointer, and the kernel leaves alone. */
 enum { GMON_RED_ZONE = 128 };
 
-/* Of a register up to GMON_DWARF_PC. */
-static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
-{
-	static const uint8_t places[] = { REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
-					  REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
-					  REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP };
-
-	return (uintptr_t)context->uc_mcontext.gregs[places[number]];
-}
-
 /* Without what else a pointer to code may carry. */
 GMON_INLINE uintptr_t gmon_code_address(uintptr_t pointer)
 {
@@ -96,12 +58,6 @@ static inline unsigned gmon_frame_register(uintptr_t return_address)
 {
 	(void)return_address;
 	return GMON_DWARF_FRAME;
-}
-
-/* Whether 8 bytes of code return from a signal handler.  Not every libc has rules for them. */
-static inline bool gmon_is_signal_return(const void *code)
-{
-	return gmon_code_is(code, "\x48\xc7\xc0\x0f\0\0\0\x0f");
 }
 
 /* Whether 8 bytes of code are in a stub, for which a linker may write no unwind rules. */

@@ -124,8 +124,4 @@ gmon_hook_count:
 #endif
 .Lhooks_end:
 
-	also_as_glibc mcount, GLIBC_2.2.5
-	also_as_glibc _mcount, GLIBC_2.2.5
-	also_as_glibc __fentry__, GLIBC_2.13
-
 	define_hook_control .Lhooks_start, .Lhooks_end

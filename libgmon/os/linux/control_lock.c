@@ -6,6 +6,7 @@
 
 #include "os/linux/kernel.h"
 #include "os/mutex.h"
+#include "os/process.h"
 
 static gmon_mutex mutex;
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "os/linux/host_handlers.h"
 
+#include "arch.h"
 #include "os/linux/signal_stack.h"
 
 static struct {

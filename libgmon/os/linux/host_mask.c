@@ -2,6 +2,7 @@
 #include "os/linux/host_mask.h"
 
 #include "os/linux/host_action.h"
+#include "os/process.h"
 #include "record/threads.h"
 
 static GMON_THREAD_LOCAL volatile bool recorded;

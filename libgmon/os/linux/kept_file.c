@@ -5,11 +5,12 @@
 #include <sys/resource.h>
 
 #include "os/file.h"
+#include "os/linux/raw_file.h"
 
-int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, mode_t mode)
+int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, bool is_read_only)
 {
-	int fd = gmon_file_open(path, O_RDWR | O_CREAT | O_EXCL, mode);
-	gmon_file_status status = { 0 };
+	int fd = gmon_file_open(path, O_RDWR | O_CREAT | O_EXCL, is_read_only ? 0444 : 0666);
+	gmon_kernel_stat status = { 0 };
 
 	if (fd >= 0)
 		gmon_fstat(fd, &status);
@@ -21,7 +22,7 @@ int gmon_kept_file_create(struct gmon_kept_file *file, const char *path, mode_t 
 
 bool gmon_kept_file_is(const struct gmon_kept_file *file, int fd)
 {
-	gmon_file_status status = { 0 };
+	gmon_kernel_stat status = { 0 };
 
 	return gmon_fstat(fd, &status) && status.st_dev == file->device &&
 	       status.st_ino == file->inode;
@@ -59,7 +60,7 @@ static bool is_held(const struct gmon_kept_file *file)
 
 static bool hold(struct gmon_kept_file *file)
 {
-	/* A higher one would make the kernel's table of them grow. */
+	/* A higher descriptor would make the kernel's table of them grow. */
 	enum { MOST_DESCRIPTORS = 1024 };
 	struct rlimit limit = { MOST_DESCRIPTORS, 0 };
 	int fd = gmon_kept_file_open(file, file->path);

@@ -1,74 +1,44 @@
 /* SPDX-License-Identifier: MIT */
-/* Raw system calls, for code that must not enter libc.  All hook path. */
+/* The kernel's own types and calls, for the files of os/linux/.  All hook path. */
 #ifndef GMON_OS_LINUX_KERNEL_H
 #define GMON_OS_LINUX_KERNEL_H
 
 #include <signal.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <time.h>
 
-#include "arch.h"
+#include "common/linux/syscall.h"
+#include "os/signals.h"
 
-#define GMON_SYSCALL(name, a, b, c, d)                                                             \
-	gmon_syscall6(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), 0, 0)
+#if __SIZEOF_POINTER__ == 8
+#include "os/linux/word64.h"
+#else
+#include "os/linux/word32.h"
+#endif
 
-/* Ignored by default, so a stray one never kills; SIGPROF stays the host's. */
+/* The signal of samples.  It is ignored by default, so a stray one never kills. */
 #define GMON_SIGNAL SIGURG
 
-/* The kernel's signal set. */
-typedef uint64_t gmon_sigset;
+/* A gmon_sigset is the kernel's signal set. */
 #define GMON_SIGNAL_BIT(signal) ((gmon_sigset)1 << ((signal)-1))
 
-/* For a call that may return an address. */
-bool gmon_syscall_failed(long result);
+typedef void gmon_signal_handler(int signal, siginfo_t *info, void *context);
 
-#define GMON_NS_PER_SECOND 1000000000L
+/* One call of a signal handler. */
+struct gmon_delivery {
+	gmon_signal_handler *handler;
+	int signal;
+	siginfo_t *info;
+	ucontext_t *context;
+	uintptr_t return_address; /* that the kernel gave */
+	gmon_sigset mask;
+};
 
 uint64_t gmon_nanoseconds(gmon_timespec time);
 uint64_t gmon_clock_ns(clockid_t clock);
 
-/* Differs at each call, also between processes of two hosts or containers. */
-uint64_t gmon_unique_number(void);
-
-/* Whether the 8 bytes there can be read. */
-bool gmon_is_readable(uintptr_t address);
-
-/* Whether the low half of the word there is the value's.  Another thread may be unmapping it. */
-bool gmon_word_still_holds(uintptr_t address, uintptr_t value);
-bool gmon_all_readable(uintptr_t start, size_t size);
-
-/* The smallest of any CPU. */
-enum { GMON_PAGE_SIZE = 4096 };
-
-static inline size_t gmon_round_up(size_t size, size_t unit)
-{
-	return (size + unit - 1) / unit * unit;
-}
-
-/* Returns an address, or a negated error number. */
+/* As mmap, but it returns an address or a negated error number. */
 long gmon_map(void *start, size_t size, int rights, int flags, int fd, uint64_t offset);
-
-/* Zeroed private pages, or NULL. */
-void *gmon_pages_map(size_t size);
-void gmon_pages_unmap(void *pages, size_t size);
-
-/* The lowest address of a stack that has a guard below it, or NULL. */
-void *gmon_stack_map(size_t size);
-
-/* Blocks all that can wait, and returns the mask to restore. */
-gmon_sigset gmon_signals_block(void);
-void gmon_signals_restore(gmon_sigset mask);
-
-/* Declares that the runtime's state belongs to the calling process. */
-void gmon_process_claim(void);
-int gmon_process_id(void);
-
-/*
- * False in a child of vfork, _Fork or clone.  The state that such a child sees
- * is its parent's, and the timer ids in it may name the child's own timers.
- */
-bool gmon_process_is_owner(void);
 
 #endif

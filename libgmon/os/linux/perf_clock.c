@@ -8,7 +8,10 @@
 
 #include "base/settings.h"
 #include "common/annotate.h"
+#include "os/clock.h"
 #include "os/file.h"
+#include "os/linux/raw_file.h"
+#include "os/memory.h"
 
 /* Each takes a page of the memory that the user may lock. */
 enum { MOST_OPEN = 256 };
@@ -91,7 +94,7 @@ static long uneven_period_ns(long period_ns)
 static int64_t handover_ns(long period_ns)
 {
 	int64_t step_ns = (int64_t)PERIOD_SPREAD * period_ns;
-	int64_t first_signal_ns = (int64_t)gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID) + period_ns;
+	int64_t first_signal_ns = (int64_t)gmon_thread_cpu_ns() + period_ns;
 
 	return (first_signal_ns / step_ns + 1) * step_ns;
 }

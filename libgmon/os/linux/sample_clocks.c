@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "os/clock.h"
 #include "os/linux/host_action.h"
 #include "os/linux/kernel.h"
 #include "record/process_record.h"
@@ -60,7 +61,7 @@ static void open_own_event(struct gmon_timer *timer)
 static bool is_flood(void)
 {
 	static _Atomic int64_t used_up_to_ns;
-	int64_t now_ns = (int64_t)gmon_clock_ns(CLOCK_MONOTONIC), used_ns = used_up_to_ns;
+	int64_t now_ns = (int64_t)gmon_monotonic_ns(), used_ns = used_up_to_ns;
 	int64_t oldest_ns = now_ns - (int64_t)THREADS_BEFORE_FLOOD * NS_PER_THREAD_IN_FLOOD;
 
 	if (used_ns > now_ns)

@@ -2,7 +2,10 @@
 #include "os/linux/sample_weight.h"
 
 #include "arch.h"
+#include "os/clock.h"
 #include "os/linux/kernel.h"
+#include "os/process.h"
+#include "signal_context.h"
 
 enum {
 	/* Any thread is this far from its clock at times, by where its ticks happen to fall. */
@@ -42,7 +45,7 @@ static bool shares_cpu(struct gmon_weights *weights, struct gmon_ticks ticks)
 {
 	int64_t before_ns = weights->last_tick_wall_ns;
 
-	weights->last_tick_wall_ns = (int64_t)gmon_clock_ns(CLOCK_MONOTONIC);
+	weights->last_tick_wall_ns = (int64_t)gmon_monotonic_ns();
 	if (weights->last_tick_wall_ns - before_ns - ticks.cpu_ns >
 	    gmon_timers_tick_ns() / UNEVEN_DIVISOR)
 		weights->shares_cpu_until = weights->tick_signals + TICKS_TO_SPREAD_OVER;

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "frame_layout.h"
 #include "os/valgrind.h"
+#include "signal_context.h"
 
 enum {
 	/* The most that any CPU's saved registers need. */

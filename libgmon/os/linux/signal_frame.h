@@ -4,7 +4,7 @@
  * there, and the context in the original is changed, so that returning from our handler starts
  * the host's.  That one returns through the copy, and nothing of it stays on the first stack.
  *
- * Each CPU's frame_layout.h has the details:
+ * Each CPU's signal_context.h has the details:
  *   GMON_FRAME_HEAD      the bytes before the first of the signal's details and its context
  *   gmon_frame_can_move  whether the calling thread allows all this
  *   gmon_frame_relocate  mends the pointers by which a copy refers to itself
@@ -15,18 +15,6 @@
 
 #include "common/elf/image.h"
 #include "os/linux/kernel.h"
-
-typedef void gmon_signal_handler(int signal, siginfo_t *info, void *context);
-
-/* A call of a handler. */
-struct gmon_delivery {
-	gmon_signal_handler *handler;
-	int signal;
-	siginfo_t *info;
-	ucontext_t *context;
-	uintptr_t return_address; /* that the kernel gave */
-	gmon_sigset mask;
-};
 
 /* Whether the calling thread's frames can be moved at all. */
 bool gmon_signal_frames_can_move(void);

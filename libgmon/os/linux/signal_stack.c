@@ -6,6 +6,9 @@
 
 #include "common/annotate.h"
 #include "os/linux/next.h"
+#include "os/memory.h"
+#include "os/process.h"
+#include "signal_context.h"
 
 enum {
 	/* The host's handlers may land here too.  Untouched pages cost nothing. */

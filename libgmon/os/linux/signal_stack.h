@@ -33,7 +33,4 @@ bool gmon_signal_stack_leave(const struct gmon_delivery *delivery);
 /* Whether the caller runs on the stack that the host has set, unknown to the kernel. */
 bool gmon_signal_stack_is_on_hosts(void);
 
-/* Hook path.  Where the calling thread's handlers run; empty if it has no such stack. */
-struct gmon_range gmon_signal_stack_range(void);
-
 #endif

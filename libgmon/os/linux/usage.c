@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "os/linux/usage.h"
 
+#include "os/clock.h"
 #include "os/linux/kernel.h"
 
 /* The kernel's struct rusage, which libc's is not where time_t is wider than a long. */

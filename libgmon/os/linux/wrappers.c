@@ -5,6 +5,7 @@
 #include <link.h>
 
 #include "control.h"
+#include "os/clock.h"
 #include "os/copies.h"
 #include "os/linux/host_action.h"
 #include "os/linux/host_mask.h"
@@ -12,6 +13,7 @@
 #include "os/linux/next.h"
 #include "os/linux/sample_clocks.h"
 #include "os/linux/signal_stack.h"
+#include "os/process.h"
 #include "record/modules.h"
 #include "record/record_lock.h"
 #include "record/threads.h"
@@ -56,7 +58,7 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 
 	if (!thread)
 		return gmon_next()->pthread_create(id, attributes, routine, argument);
-	thread->ready_time.started_ns = gmon_clock_ns(CLOCK_MONOTONIC);
+	thread->ready_time.started_ns = gmon_monotonic_ns();
 	thread->launch.routine = routine;
 	thread->launch.argument = argument;
 	thread->launch.signal_masked = gmon_host_mask_is_recorded();

@@ -4,12 +4,11 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "base/file_writer.h"
 #include "base/message.h"
 #include "base/settings.h"
 #include "os/file.h"
 #include "os/kept_file.h"
-#include "os/loader.h"
+#include "os/process.h"
 #include "record/live_file.h"
 #include "trace/process/process_trace.h"
 
@@ -57,10 +56,10 @@ static int create(void)
 		return ENAMETOOLONG;
 	memcpy(mempcpy(file.path, record, stem), GMON_SPOOL_SUFFIX, sizeof(GMON_SPOOL_SUFFIX));
 
-	int fd = gmon_kept_file_create(&file, file.path, GMON_USUAL_MODE);
+	int fd = gmon_kept_file_create(&file, file.path, false);
 
 	exists = fd >= 0;
-	return exists ? -gmon_file_close(fd) : -fd;
+	return exists ? gmon_file_close(fd) : -fd;
 }
 
 static int write_block(int fd, const void *argument)
@@ -73,7 +72,7 @@ static int write_block(int fd, const void *argument)
 static int cut(int fd, const void *unused)
 {
 	(void)unused;
-	return (int)-gmon_sys_truncate(fd, GMON_SPOOL_START + size);
+	return gmon_file_truncate(fd, GMON_SPOOL_START + size);
 }
 
 /* On a full disk, the host and the rest of the record need the room more. */
@@ -120,8 +119,7 @@ void gmon_spool_add(const struct gmon_block *block)
 
 int gmon_spool_link(const char *path)
 {
-	if (!exists ||
-	    gmon_syscall6(SYS_linkat, AT_FDCWD, (long)file.path, AT_FDCWD, (long)path, 0, 0))
+	if (!exists || gmon_file_link(file.path, path))
 		return -1;
 
 	int fd = gmon_kept_file_open(&file, path);
@@ -161,7 +159,7 @@ int gmon_spool_fill(int fd, uint64_t *end)
 		error = 0;
 	}
 	/* A write that failed may have left a part of a block. */
-	return error || !size ? error : (int)-gmon_sys_truncate(fd, *end);
+	return error || !size ? error : gmon_file_truncate(fd, *end);
 }
 
 void gmon_spool_remove(void)

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "os/memory.h"
 #include "record/record_lock.h"
 #include "record/threads.h"
 #include "trace/events/block_file.h"

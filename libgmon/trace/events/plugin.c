@@ -9,7 +9,9 @@
 
 #include "base/message.h"
 #include "base/settings.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
+#include "os/process.h"
+#include "os/signals.h"
 #include "os/valgrind.h"
 #include "record/record_lock.h"
 #include "trace/thread/runtime_work.h"

@@ -30,6 +30,7 @@
 #include <unistd.h>
 
 #include "common/annotate.h"
+#include "system_names.h"
 #include "trace/hooks.h"
 #include "trace/libc_calls.h"
 

@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "base/settings.h"
+#include "os/clock.h"
 #include "record/chunks.h"
 #include "record/process_record.h"
 #include "record/threads.h"
@@ -92,7 +93,7 @@ bool gmon_trace_open(enum gmon_site_kind first_hook)
 		.flags = lasting_flags,
 		.clock = gmon_ticks_clock,
 		.start_ticks = gmon_ticks(),
-		.start_ns = gmon_clock_ns(CLOCK_REALTIME),
+		.start_ns = gmon_real_time_ns(),
 		.size_limit = settings->ring_size ? settings->ring_size : settings->size,
 	};
 

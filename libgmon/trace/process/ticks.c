@@ -4,7 +4,10 @@
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 
+#include "os/clock.h"
 #include "os/file.h"
+#include "os/linux/raw_file.h"
+#include "system_names.h"
 #include "trace/sites/function_names.h"
 
 enum gmon_trace_clock gmon_ticks_clock;
@@ -49,7 +52,7 @@ GMON_HOOK_PATH __attribute__((noinline)) uint64_t gmon_ticks_of_other_clock(void
 	if (gmon_ticks_clock == GMON_TICKS_NONE)
 		return 0;
 	return read_clock && !read_clock(CLOCK_MONOTONIC, &now) ? gmon_nanoseconds(now) :
-								  gmon_clock_ns(CLOCK_MONOTONIC);
+								  gmon_monotonic_ns();
 }
 
 /* The best of a few tries, since any may be preempted. */
@@ -59,7 +62,7 @@ GMON_HOOK_PATH struct gmon_instant gmon_ticks_instant(void)
 	uint64_t least_ticks = UINT64_MAX;
 
 	for (int tries = 0; tries < 3; tries++) {
-		uint64_t before = gmon_ticks(), ns = gmon_clock_ns(CLOCK_MONOTONIC_RAW);
+		uint64_t before = gmon_ticks(), ns = gmon_raw_monotonic_ns();
 		uint64_t taken = gmon_ticks() - before;
 
 		if (taken < least_ticks) {

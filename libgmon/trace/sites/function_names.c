@@ -3,6 +3,7 @@
 
 #include <link.h>
 
+#include "arch.h"
 #include "os/arena.h"
 #include "os/file.h"
 
@@ -90,13 +91,13 @@ static void read_table(struct gmon_symbols *table, struct file file)
 static struct gmon_symbols *load(const char *path)
 {
 	struct gmon_symbols *table = gmon_arena_new(sizeof(*table));
-	int fd = gmon_file_open(path, O_RDONLY | O_NONBLOCK, 0);
-	gmon_file_status status = { 0 };
+	int fd = gmon_file_open_to_read(path);
+	struct gmon_file_status status;
 
 	if (fd < 0)
 		return table;
-	if (table && gmon_fstat(fd, &status))
-		read_table(table, (struct file){ fd, (uint64_t)status.st_size });
+	if (table && gmon_file_status(fd, &status))
+		read_table(table, (struct file){ fd, status.size });
 	gmon_file_close(fd);
 	return table;
 }

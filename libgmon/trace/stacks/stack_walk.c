@@ -4,7 +4,8 @@
 #include <sys/auxv.h>
 
 #include "os/arena.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
+#include "os/signals.h"
 #include "record/modules.h"
 #include "record/record_lock.h"
 #include "unwind/rule.h"

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "os/arena.h"
-#include "os/linux/kernel.h"
+#include "os/process.h"
 
 enum { BUCKETS = 1 << 16, MOST_STACKS = 1 << 22, FIRST_CAPACITY = 4 };
 

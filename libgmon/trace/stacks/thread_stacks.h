@@ -10,7 +10,9 @@
 #ifndef GMON_TRACE_STACKS_THREAD_STACKS_H
 #define GMON_TRACE_STACKS_THREAD_STACKS_H
 
-#include "os/linux/kernel.h"
+#include "common/annotate.h"
+#include "os/memory.h"
+#include "os/signals.h"
 #include "trace/stacks/suspended_stacks.h"
 #include "trace/stacks/walk_cache.h"
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread/handler_queue.h"
 
-#include "os/linux/signal_stack.h"
+#include "os/memory.h"
+#include "os/signals.h"
 #include "record/threads.h"
 #include "trace/process/process_trace.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread/thread_clock.h"
 
-#include "os/linux/kernel.h"
+#include "os/clock.h"
 #include "trace/stacks/thread_stacks.h"
 
 enum {
@@ -16,9 +16,8 @@ enum {
 /* Since the last call.  Reading the CPU clock may end the time slice, so it comes first. */
 GMON_HOOK_PATH static uint64_t take_wait_ns(struct gmon_lane *lane, uint64_t most_ns)
 {
-	uint64_t cpu_ns = gmon_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	int64_t waited_ns =
-		(int64_t)(gmon_clock_ns(CLOCK_MONOTONIC_RAW) - cpu_ns - lane->off_cpu_ns);
+	uint64_t cpu_ns = gmon_thread_cpu_ns();
+	int64_t waited_ns = (int64_t)(gmon_raw_monotonic_ns() - cpu_ns - lane->off_cpu_ns);
 
 	if (waited_ns > 0 && (uint64_t)waited_ns > most_ns)
 		waited_ns = (int64_t)most_ns;

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The format is that of sections 6, 7 and 10.3 of the Exception Handling ABI for ARM. */
 #include "unwind/arm/exidx.h"
-
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 
 enum { CANNOT_UNWIND = 1, FINISH = 0xb0, WORD = 4 };
 #define IS_COMPACT 0x80000000u

@@ -4,7 +4,7 @@
  * place this follows the code, and what it does to the stack, up to a call or a return.
  */
 #include "common/format/gmon_out.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 #include "unwind/arm/decode.h"
 #include "unwind/arm/exidx.h"
 

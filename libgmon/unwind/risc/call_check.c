@@ -5,7 +5,7 @@
  * to code would be a false caller.  Clang always makes a frame record, so that comes first.
  */
 #include "count/count.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 #include "unwind/risc/instruction.h"
 
 /* From the saving of the return address to the hook, with room to save every argument. */

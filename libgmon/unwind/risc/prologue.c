@@ -4,7 +4,7 @@
  * of a function, and name false callers in its prologue and its epilogues.  So this follows the
  * code to a return, or to a place where the table holds.  With an exact table, both ways agree.
  */
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 #include "unwind/cfi_rule.h"
 #include "unwind/risc/instruction.h"
 

@@ -6,7 +6,7 @@
  */
 #include "common/format/gmon_out.h"
 #include "common/x86_encoding.h"
-#include "os/linux/kernel.h"
+#include "os/memory.h"
 #include "unwind/rule.h"
 #include "unwind/x86_64/decode.h"
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "os/loader.h"
 
+#include "os/process.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>

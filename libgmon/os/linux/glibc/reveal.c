@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "os/loader.h"
+#include "os/process.h"
 
 enum { VERSION_IS_HIDDEN = 0x8000 };
 

@@ -12,6 +12,8 @@
 #include <sys/auxv.h>
 
 #include "os/linux/kernel.h"
+#include "os/memory.h"
+#include "os/process.h"
 
 const bool gmon_loader_unloads = false;
 

@@ -1,9 +1,27 @@
 /* SPDX-License-Identifier: MIT */
-/* The frame in which the kernel delivers a signal on i386; see signal_frame.h. */
-#ifndef GMON_FRAME_LAYOUT_H
-#define GMON_FRAME_LAYOUT_H
+/* The context and the frame in which the kernel delivers a signal on i386; see signal_frame.h. */
+#ifndef GMON_SIGNAL_CONTEXT_H
+#define GMON_SIGNAL_CONTEXT_H
 
-#include "os/linux/signal_frame.h"
+#include <ucontext.h>
+
+#include "arch.h"
+#include "os/linux/kernel.h"
+
+static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
+{
+	static const uint8_t places[] = { REG_EAX, REG_ECX, REG_EDX, REG_EBX, REG_ESP,
+					  REG_EBP, REG_ESI, REG_EDI, REG_EIP };
+
+	return (uintptr_t)context->uc_mcontext.gregs[places[number]];
+}
+
+/* Of the kind with information, and of the kind without. */
+static inline bool gmon_code_is_signal_return(const void *code)
+{
+	return gmon_code_is(code, "\xb8\xad\0\0\0\xcd\x80") ||
+	       gmon_code_is(code, "\x58\xb8\x77\0\0\0\xcd\x80");
+}
 
 /* The return address and the three arguments come before the signal's details. */
 enum { GMON_FRAME_HEAD = 16 };

@@ -1,9 +1,24 @@
 /* SPDX-License-Identifier: MIT */
-/* The frame in which the kernel delivers a signal on RISC-V; see signal_frame.h. */
-#ifndef GMON_FRAME_LAYOUT_H
-#define GMON_FRAME_LAYOUT_H
+/* The context and the frame in which the kernel delivers a signal on RISC-V; see signal_frame.h. */
+#ifndef GMON_SIGNAL_CONTEXT_H
+#define GMON_SIGNAL_CONTEXT_H
 
-#include "os/linux/signal_frame.h"
+#include <ucontext.h>
+
+#include "arch.h"
+#include "os/linux/kernel.h"
+
+/* The program counter has the place of the register that is always 0. */
+static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
+{
+	return context->uc_mcontext.__gregs[number % GMON_DWARF_PC];
+}
+
+static inline bool gmon_code_is_signal_return(const void *code)
+{
+	return gmon_instruction(code) == 0x08b00893 &&
+	       gmon_instruction((const uint16_t *)code + 2) == 0x73;
+}
 
 enum { GMON_FRAME_HEAD = 0 };
 

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* The records of a signal's context are those of Linux's <asm/sigcontext.h>. */
+#include "signal_context.h"
 #include <signal.h>
 #include <stddef.h>
-
-#include "arch.h"
 
 enum { SVE_RECORD = 0x53564501, EXTRA_RECORD = 0x45585401, GRANULE_SIZE = 8 };
 

@@ -1,9 +1,28 @@
 /* SPDX-License-Identifier: MIT */
-/* The frame in which the kernel delivers a signal on x86-64; see signal_frame.h. */
-#ifndef GMON_FRAME_LAYOUT_H
-#define GMON_FRAME_LAYOUT_H
+/* The context and the frame in which the kernel delivers a signal on x86-64; see signal_frame.h. */
+#ifndef GMON_SIGNAL_CONTEXT_H
+#define GMON_SIGNAL_CONTEXT_H
 
-#include "os/linux/signal_frame.h"
+#include <ucontext.h>
+
+#include "arch.h"
+#include "os/linux/kernel.h"
+
+/* A register of the interrupted code, by its number in unwind tables, up to GMON_DWARF_PC. */
+static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
+{
+	static const uint8_t places[] = { REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+					  REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
+					  REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP };
+
+	return (uintptr_t)context->uc_mcontext.gregs[places[number]];
+}
+
+/* Whether 8 bytes of code return from a signal handler. */
+static inline bool gmon_code_is_signal_return(const void *code)
+{
+	return gmon_code_is(code, "\x48\xc7\xc0\x0f\0\0\0\x0f");
+}
 
 /* The return address comes before the context. */
 enum { GMON_FRAME_HEAD = 8 };

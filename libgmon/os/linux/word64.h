@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* The kernel's interface on CPUs with 64-bit words, where libc's structures are its own. */
-#ifndef GMON_WORD64_H
-#define GMON_WORD64_H
+#ifndef GMON_OS_LINUX_WORD64_H
+#define GMON_OS_LINUX_WORD64_H
 
+#include "common/linux/syscall.h"
+#include <stdint.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
 
 typedef struct timespec gmon_timespec;
-typedef struct stat gmon_file_status;
+typedef struct stat gmon_kernel_stat;
 
 #define GMON_SYS_FCNTL SYS_fcntl
 #define GMON_SYS_FSTAT SYS_fstat

@@ -3,10 +3,11 @@
  * The kernel's interface on little-endian CPUs with 32-bit words.  libc's structures
  * differ from it once time_t has 64 bits.  These calls are the ones that old kernels have too.
  */
-#ifndef GMON_WORD32_H
-#define GMON_WORD32_H
+#ifndef GMON_OS_LINUX_WORD32_H
+#define GMON_OS_LINUX_WORD32_H
 
-#include <sys/syscall.h>
+#include "common/linux/syscall.h"
+#include <stdint.h>
 
 /* Without a sign, the seconds last until 2106. */
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 	uint64_t st_blocks;
 	gmon_timespec st_atim, st_mtim, st_ctim;
 	uint64_t st_ino;
-} gmon_file_status;
+} gmon_kernel_stat;
 
 #define GMON_SYS_FCNTL SYS_fcntl64
 #define GMON_SYS_FSTAT SYS_fstat64

@@ -1,9 +1,32 @@
 /* SPDX-License-Identifier: MIT */
-/* The frame in which the kernel delivers a signal on AArch64; see signal_frame.h. */
-#ifndef GMON_FRAME_LAYOUT_H
-#define GMON_FRAME_LAYOUT_H
+/* The context and the frame in which the kernel delivers a signal on AArch64; see signal_frame.h.
+ */
+#ifndef GMON_SIGNAL_CONTEXT_H
+#define GMON_SIGNAL_CONTEXT_H
 
-#include "os/linux/signal_frame.h"
+#include <ucontext.h>
+
+#include "arch.h"
+#include "os/linux/kernel.h"
+
+static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
+{
+	const mcontext_t *state = &context->uc_mcontext;
+
+	return number < GMON_DWARF_SP  ? state->regs[number] :
+	       number == GMON_DWARF_SP ? state->sp :
+					 state->pc;
+}
+
+/* 0 on a CPU without SVE. */
+uintptr_t gmon_context_vector_length(const ucontext_t *context);
+
+static inline bool gmon_code_is_signal_return(const void *code)
+{
+	const uint32_t *words = code;
+
+	return words[0] == 0xd2801168 && words[1] == 0xd4000001;
+}
 
 enum { GMON_FRAME_HEAD = 0 };
 

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/* The part of os/loader.h that is the same for glibc and musl. */
+#include "os/loader.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+
+#include "os/linux/program_path.h"
+#include "os/linux/raw_file.h"
+#include "os/process.h"
+
+/* The kernel says where the loader is only if it has taken that for the interpreter. */
+static bool is_loader(struct gmon_range range, const char *name)
+{
+	gmon_kernel_stat own, started;
+
+	if (!gmon_program_lacks_interpreter())
+		return gmon_range_has(range, getauxval(AT_BASE));
+	return gmon_stat(name, 0, &own) && gmon_stat("/proc/self/exe", 0, &started) &&
+	       own.st_dev == started.st_dev && own.st_ino == started.st_ino;
+}
+
+/* Whether the library is the tracer's wrappers, gmon-run's agent, or another copy of the runtime.
+ */
+static bool is_companion(const char *name)
+{
+	return strstr(name, "/libgmon-calls") || strstr(name, "/libgmon-run.so") ||
+	       strstr(name, "/libgmon.so");
+}
+
+enum gmon_module_role gmon_loader_role(struct gmon_range range, const char *name)
+{
+	if (gmon_range_has(range, getauxval(AT_SYSINFO_EHDR)))
+		return GMON_ROLE_VDSO;
+	/* The text lies in libc, whereas a function's address may be a stub in the executable. */
+	if (gmon_range_has(range, (uintptr_t)gmon_error_text(EPERM)))
+		return GMON_ROLE_LIBC;
+	if (is_loader(range, name))
+		return GMON_ROLE_LOADER;
+	return gmon_range_has(range, (uintptr_t)gmon_loader_role) || is_companion(name) ?
+		       GMON_ROLE_RUNTIME :
+		       GMON_ROLE_LIBRARY;
+}
+
+bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address)
+{
+	return gmon_program_path(path, address);
+}
