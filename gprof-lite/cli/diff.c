@@ -1,47 +1,36 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/diff.h"
 
-#include "cli/reports.h"
-#include "output/destination.h"
+#include "cli/files.h"
+#include "cli/run.h"
 
-struct run {
-	struct options options; /* borrows all that it points to */
+struct compared_profile {
+	struct options options; /* a copy that names this profile, and borrows all else */
 	struct inputs inputs;
-	struct results results;
 };
 
-static void run_fini(struct run *run)
+static void compared_profile_fini(struct compared_profile *profile)
 {
-	results_fini(&run->results);
-	inputs_fini(&run->inputs);
+	inputs_fini(&profile->inputs);
 }
 
-static struct error *analyse(struct run *run, const struct options *options, const char *executable,
-			     const char **profile, enum side side, struct notes *notes)
+/* Later notes are about this profile, until the caller changes their subject. */
+static struct error *read_side(struct compared_profile *profile, const struct options *options,
+			       enum side side, struct notes *notes)
 {
-	run->options = *options;
-	run->options.executable = executable;
-	run->options.profiles.items = profile;
-	run->options.profiles.length = 1;
-	if (side == OLD || !options_want_page(options)) {
-		run->options.top = 0;
-		run->options.reports = REPORT_FLAT;
-		run->options.view.view = VIEW_NONE;
-		run->options.gcov_files.length = 0;
+	const char **operands = options->profiles.items;
+	bool has_two_builds = options->profiles.length == 3;
+
+	profile->options = *options;
+	profile->options.profiles.length = 1;
+	if (side == OLD) {
+		profile->options.gcov_files.length = 0;
+	} else {
+		profile->options.executable = has_two_builds ? operands[1] : options->executable;
+		profile->options.profiles.items = &ARRAY_LAST(options->profiles);
 	}
 	notes->subject = side_name(side);
-
-	struct error *error = inputs_read(&run->inputs, &run->options, notes);
-
-	if (!error && options->output_path &&
-	    inputs_include(&run->inputs, options->output_path, true))
-		error = error_advise(error_new(options->output_path,
-					       "the output would replace this input"),
-				     "Give -o another name.");
-	if (!error)
-		error = results_find(&run->results, &run->inputs);
-	notes->subject = NULL;
-	return error;
+	return inputs_read(&profile->inputs, &profile->options, notes);
 }
 
 /* A growth that looks large beside a function's own time may be small beside the total. */
@@ -76,31 +65,25 @@ static bool exceeds_limit(const struct comparison *comparison, const struct opti
 
 struct error *diff_run(const struct options *options, bool *has_regressed, struct notes *notes)
 {
-	const char **operands = options->profiles.items;
-	bool has_two_builds = options->profiles.length == 3;
-	AUTO(run) struct run old = { 0 }, new = { 0 };
-	AUTO(comparison) struct comparison comparison = { 0 };
-	AUTO(destination) struct destination destination = { 0 };
-	struct error *error = analyse(&old, options, options->executable, operands, OLD, notes);
+	AUTO(compared_profile) struct compared_profile old = { 0 }, new = { 0 };
+	AUTO(job) struct job old_job = { 0 };
+	AUTO(run) struct run run = { 0 };
+	struct error *error = read_side(&old, options, OLD, notes);
 
 	if (!error)
-		error = analyse(&new, options, has_two_builds ? operands[1] : options->executable,
-				operands + 1 + has_two_builds, NEW, notes);
+		error = check_output(&old.inputs, options->output_path, false);
 	if (!error)
-		error = destination_open(&destination, options->output_path);
-	if (error)
-		return error;
-	comparison_init(&comparison,
-			(struct compared[]){ { &old.results.graph, &old.inputs.runs },
-					     { &new.results.graph, &new.inputs.runs } },
-			notes);
-	if (options_want_page(options))
-		reports_write_page(destination.out, &new.results, &comparison, *operands);
-	else
-		comparison_write(destination.out, &comparison, (size_t)options->top,
-				 &options->style);
-	notes_print(notes);
-	error = destination_commit(&destination);
-	*has_regressed = options->has_limit && exceeds_limit(&comparison, options, notes);
+		error = job_init(&old_job, &old.inputs, NEED_GRAPH | NEED_ALL_ROWS);
+	if (!error)
+		error = job_provide(&old_job);
+	if (!error)
+		error = read_side(&new, options, NEW, notes);
+	if (!error)
+		error = run_analyse(&run, &new.inputs, &old_job);
+	notes->subject = NULL;
+	if (!error)
+		error = run_write(&run);
+	if (!error && options->has_limit)
+		*has_regressed = exceeds_limit(&run.job.comparison, options, notes);
 	return error;
 }

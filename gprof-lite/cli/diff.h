@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* --diff: reads and analyses two profiles, each with its own executable, and compares them. */
+/* --diff: reads two profiles, each with its own executable, for a report that compares them. */
 #ifndef CLI_DIFF_H
 #define CLI_DIFF_H
 
-#include "base/notes.h"
 #include "cli/options.h"
 
 /* Sets the flag if --fail-above is exceeded. */

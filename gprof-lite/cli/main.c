@@ -2,8 +2,10 @@
 /* gprof-lite: reads, analyses and reports, in that order. */
 #include <signal.h>
 
+#include "cli/command_line.h"
 #include "cli/diff.h"
-#include "cli/reports.h"
+#include "cli/help.h"
+#include "cli/run.h"
 #include "output/destination.h"
 
 enum { EXIT_REGRESSION = 2 };
@@ -16,31 +18,38 @@ static struct error *describe_self(const struct options *options)
 	if (error)
 		return error;
 	if (options->help)
-		options_write_help(destination.out);
+		help_write(destination.out);
 	else
 		print(destination.out, "gprof-lite " PACKAGE_VERSION "\n");
 	return destination_commit(&destination);
 }
 
-static struct error *run(int argc, char **argv, bool *has_regressed, struct notes *notes)
+static struct error *make_reports(const struct options *options, struct notes *notes)
+{
+	AUTO(inputs) struct inputs inputs = { 0 };
+	AUTO(run) struct run run = { 0 };
+	struct error *error = inputs_read(&inputs, options, notes);
+
+	if (!error)
+		error = run_analyse(&run, &inputs, NULL);
+	return error ? error : run_write(&run);
+}
+
+static struct error *obey(int argc, char **argv, bool *has_regressed, struct notes *notes)
 {
 	AUTO(options) struct options options = { 0 };
-	AUTO(inputs) struct inputs inputs = { 0 };
-	AUTO(results) struct results results = { 0 };
-	struct error *error = options_parse(&options, argc, argv);
+	struct error *error = command_line_parse(&options, argc, argv);
 
+	if (!error)
+		error = choice_check(&options, notes);
 	if (!error && (options.help || options.version))
 		return describe_self(&options);
 	if (!error && options.demangling_style)
 		error = names_choose_style(options.demangling_style);
-	if (!error && options.compares)
-		return diff_run(&options, has_regressed, notes);
-	if (!error)
-		error = inputs_read(&inputs, &options, notes);
-	if (!error)
-		error = results_find(&results, &inputs);
-	notes_print(notes);
-	return error ? error : reports_write(&results);
+	if (error)
+		return error;
+	return options.reports & REPORT_DIFF ? diff_run(&options, has_regressed, notes) :
+					       make_reports(&options, notes);
 }
 
 int main(int argc, char **argv)
@@ -52,7 +61,7 @@ int main(int argc, char **argv)
 
 	bool has_regressed = false;
 	AUTO(notes) struct notes notes = { 0 };
-	struct error *error = run(argc, argv, &has_regressed, &notes);
+	struct error *error = obey(argc, argv, &has_regressed, &notes);
 
 	notes_print(&notes);
 	if (!error)

@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "cli/report_table.h"
+
 /* The parameters of every function that applies an option. */
 #define APPLY(function)                                                                            \
 	static struct error *function(struct options *options,                                     \
@@ -50,11 +52,42 @@ APPLY(set_number)
 	return NULL;
 }
 
+static void add_selector(struct options *options, const struct option_definition *option,
+			 enum selector selector)
+{
+	if (selector)
+		ARRAY_PUSH(options->selectors) = (struct used_selector){ selector, option->letter,
+									 option->name };
+}
+
+struct error *option_apply(struct options *options, const struct option_definition *option,
+			   const char *argument)
+{
+	add_selector(options, option, option->selector);
+	return option->apply(options, option, argument);
+}
+
+/* A symspec of -A or -C has none, because it belongs to the report that its option turns on. */
+static enum selector selector_of_topics(unsigned topics)
+{
+	if (topics & TOPIC_WEIGHTS)
+		return BY_WEIGHTS;
+	if (topics & TOPIC_ENTRIES)
+		return BY_ENTRIES;
+	if (topics & TOPIC_CALLS)
+		return BY_CALLS;
+	return topics & TOPIC_SAMPLES ? BY_SAMPLES : 0;
+}
+
 APPLY(add_filter)
 {
 	/* Of the options for reports, only the call graph's take FROM/TO. */
 	bool may_name_calls = option->report == REPORT_GRAPH || option->topics == TOPIC_CALLS;
 
+	add_selector(options, option,
+		     may_name_calls && symspec_find_slash(argument) ?
+			     BY_CALLS :
+			     selector_of_topics(option->topics));
 	ARRAY_PUSH(options->filters) = (struct filter){ option->letter, argument, option->topics,
 							option->verdict, may_name_calls };
 	return NULL;
@@ -135,10 +168,10 @@ APPLY(set_profile_format)
 
 APPLY(set_output_format)
 {
-	AUTO(pointer) char *names = format_names();
+	AUTO(pointer) char *names = report_format_names();
 
-	options->format = format_named(argument);
-	return options->format ?
+	options->format = argument;
+	return report_format_named(argument) ?
 		       NULL :
 		       error_advise(error_new(NULL, "unknown report format '%s'", argument),
 				    "The formats are %s.", names);
@@ -162,7 +195,7 @@ APPLY(set_first_view)
 
 	for (size_t i = 0; i < ARRAY_SIZE(page_views); i++)
 		if (!strcasecmp(page_views[i], argument)) {
-			options->view.first_page_view = page_views[i];
+			options->style.first_view = page_views[i];
 			return NULL;
 		}
 	return error_advise(error_new(NULL, "unknown view '%s'", argument), "The views are %s.",
@@ -235,8 +268,8 @@ static const struct option_definition definitions[] = {
 	{ 'Q', "no-graph", "[SPEC]", NULL, REPORT(GRAPH), EXCLUDES(TOPIC_ENTRIES) },
 	{ 'B', NULL, NULL, NULL, REPORT(GRAPH) },
 	{ 'A', "annotated-source", "[SPEC]", "source listing, with times and counts",
-	  REPORT(LISTING), INCLUDES(TOPIC_LISTING) },
-	{ 'J', "no-annotated-source", "[SPEC]", NULL, REPORT(LISTING), EXCLUDES(TOPIC_LISTING) },
+	  REPORT(SOURCE), INCLUDES(TOPIC_LISTING) },
+	{ 'J', "no-annotated-source", "[SPEC]", NULL, REPORT(SOURCE), EXCLUDES(TOPIC_LISTING) },
 	{ 'C', "exec-counts", "[SPEC]", NULL, REPORT(COUNTS), INCLUDES(TOPIC_COUNTS) },
 	{ 'Z', "no-exec-counts", "[SPEC]", NULL, REPORT(COUNTS), EXCLUDES(TOPIC_COUNTS) },
 	{ 0, "modules", NULL, "time and calls of the program and each library", REPORT(MODULES),
@@ -247,12 +280,14 @@ static const struct option_definition definitions[] = {
 	{ 'r', "function-ordering", NULL, NULL, REPORT(FUNCTION_ORDER) },
 	{ 'R', "file-ordering", "MAP", NULL, TEXT(file_map), .report = REPORT_FILE_ORDER },
 
-	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(by_line) },
+	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(by_line),
+	  .selector = BY_LINE },
 	{ 0, "inlines", NULL, "give inlined functions their own rows", SWITCH(by_inlining),
-	  .is_new = true },
+	  .selector = BY_INLINING, .is_new = true },
 	{ 'a', "no-static", NULL, NULL, SWITCH(symbol_rules.without_static) },
 	{ 'D', "ignore-non-functions", NULL, NULL, SWITCH(symbol_rules.functions_only) },
-	{ 'c', "static-call-graph", NULL, NULL, SWITCH(with_static_calls) },
+	{ 'c', "static-call-graph", NULL, NULL, SWITCH(with_static_calls),
+	  .selector = WITH_UNUSED },
 	{ 'k', NULL, "FROM/TO", NULL, FILTER, EXCLUDES(TOPIC_CALLS) },
 	{ 'n', "time", "SPEC", NULL, FILTER, INCLUDES(TOPIC_WEIGHTS) },
 	{ 'N', "no-time", "SPEC", NULL, FILTER, EXCLUDES(TOPIC_WEIGHTS) },
@@ -261,28 +296,29 @@ static const struct option_definition definitions[] = {
 	{ 'f', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES) },
 	{ 'F', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
 
-	{ 0, "thread", "IDS|NAMES", "only these threads", NAMES(threads), .is_new = true,
-	  .heading = "Threads and libraries (a NAME may have * and ?)" },
+	{ 0, "thread", "IDS|NAMES", "only these threads", NAMES(threads), .selector = BY_THREAD,
+	  .is_new = true, .heading = "Threads and libraries (a NAME may have * and ?)" },
 	{ 0, "per-thread", NULL, "reports for each thread on its own", SWITCH(per_thread),
-	  .is_new = true },
+	  .selector = BY_EACH_THREAD, .is_new = true },
 	{ 0, "module", "NAMES", "show only the functions of these modules", NAMES(included_modules),
-	  .is_new = true },
+	  .selector = BY_MODULE, .is_new = true },
 	{ 0, "exclude-module", "NAMES", "hide the functions of these modules",
-	  NAMES(excluded_modules), .is_new = true },
+	  NAMES(excluded_modules), .selector = BY_MODULE, .is_new = true },
 	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(sysroot), .is_new = true },
 
-	{ 0, "function", "SPEC", "only calls of SPEC, and what they call", PATTERN(view.roots),
-	  .is_new = true,
+	{ 0, "function", "SPEC", "only calls of SPEC, and what they call", PATTERN(roots),
+	  .selector = BY_STACK, .is_new = true,
 	  .heading = "With --format=stats, nesting, tree, stacks, chrome, folded or pprof" },
-	{ 0, "depth", "N", "only N calls deep", NUMBER(view.limits.depth, 1, UINT32_MAX),
+	{ 0, "depth", "N", "only N calls deep", NUMBER(limits.depth, 1, UINT32_MAX),
+	  .selector = BY_STACK, .is_new = true },
+	{ 0, "since", "TIME", "from TIME into the run, as in 1.5 or 20ms", TIME(limits.since_ns),
+	  .selector = BY_TIME, .is_new = true },
+	{ 0, "until", "TIME", "up to TIME", TIME(limits.until_ns), .selector = BY_TIME,
 	  .is_new = true },
-	{ 0, "since", "TIME", "from TIME into the run, as in 1.5 or 20ms",
-	  TIME(view.limits.since_ns), .is_new = true },
-	{ 0, "until", "TIME", "up to TIME", TIME(view.limits.until_ns), .is_new = true },
 	{ 0, "no-fold", NULL, "in the nesting, list repeated calls one by one",
-	  SWITCH(view.is_unfolded), .is_new = true },
+	  SWITCH(style.lists_repeats), .selector = WITH_REPEATS, .is_new = true },
 
-	{ 0, "diff", NULL, "compare two profiles", SWITCH(compares), .is_new = true,
+	{ 0, "diff", NULL, "compare two profiles", REPORT(DIFF), .is_new = true,
 	  .heading = "Comparison, of EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE" },
 	{ 0, "fail-above", "PERCENT", "status 2 if it grew by that share of the total",
 	  .apply = set_limit, .is_new = true },
@@ -291,9 +327,10 @@ static const struct option_definition definitions[] = {
 
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),
 	  .heading = "Output" },
-	{ 0, "top", "N", "only the first N rows and entries", NUMBER(top, 1, UINT32_MAX),
+	{ 0, "top", "N", "only the first N rows and entries", NUMBER(style.top, 1, UINT32_MAX),
 	  .is_new = true },
-	{ 'z', "display-unused-functions", NULL, NULL, SWITCH(with_unused) },
+	{ 'z', "display-unused-functions", NULL, NULL, SWITCH(with_unused),
+	  .selector = WITH_UNUSED },
 	{ 0, "format", "FORMAT", "one of the formats below", .apply = set_output_format,
 	  .is_new = true },
 	{ 'o', "output", "FILE", "write to FILE, whose name may imply a format", TEXT(output_path),
@@ -310,7 +347,7 @@ static const struct option_definition definitions[] = {
 	{ 'I', "directory-path", "DIRS", "where to look for sources; also GPROF_PATH",
 	  .apply = add_source_directories, .heading = "Input" },
 	{ 0, "gcov", "FILE", "list lines' counts, from gcov --json-format", PATTERN(gcov_files),
-	  .report = REPORT_LISTING, .is_new = true },
+	  .report = REPORT_SOURCE, .is_new = true },
 	{ 'y', "separate-files", NULL, NULL, SWITCH(separate_files) },
 	{ 'x', "all-lines", NULL, NULL, SWITCH(repeats_counts) },
 	{ 't', "table-length", "N", NULL, NUMBER(style.top_lines, 0, UINT32_MAX) },
@@ -325,7 +362,7 @@ static const struct option_definition definitions[] = {
 	{ 0, "force", NULL, "read a profile that seems to be another's", SWITCH(force),
 	  .is_new = true },
 
-	{ 'd', "debug", "[N]", NULL, NUMBER(debug_bits, 0, UINT32_MAX) },
+	{ 'd', "debug", "[N]", NULL, NUMBER(style.debug_bits, 0, UINT32_MAX) },
 	{ 'h', "help", NULL, "print this help", SWITCH(help), .heading = "Other" },
 	{ 'v', "version", NULL, "print the version", SWITCH(version) },
 };

@@ -15,7 +15,8 @@ struct option_definition {
 
 	/* What apply is to set. */
 	size_t member;
-	enum report report;
+	enum report_option report;
+	enum selector selector;
 	unsigned topics;
 	enum verdict verdict;
 	uint64_t least, most;
@@ -28,6 +29,15 @@ extern const struct option_table {
 	const struct option_definition *items;
 	size_t length;
 } option_table;
+
+static inline bool option_is_optional(const struct option_definition *option)
+{
+	return option->argument && *option->argument == '[';
+}
+
+/* The argument is NULL if there is none. */
+struct error *option_apply(struct options *options, const struct option_definition *option,
+			   const char *argument);
 
 /* What --view takes, with commas; for the caller to free. */
 char *option_view_names(void);

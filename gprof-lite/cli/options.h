@@ -1,24 +1,51 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The command line.  Parsing fills the struct and does nothing else. */
+/* What the command line asks for. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "cli/formats.h"
-#include "model/choices.h"
+#include "analysis/trace/traces.h"
+#include "output/output.h"
 
-enum report {
+/* The reports that have an option of their own.  All others are named by --format. */
+enum report_option {
 	REPORT_FLAT = 1 << 0,
 	REPORT_GRAPH = 1 << 1,
 	REPORT_COUNTS = 1 << 2,
-	REPORT_LISTING = 1 << 3,
+	REPORT_SOURCE = 1 << 3,
 	REPORT_FUNCTION_ORDER = 1 << 4,
 	REPORT_FILE_ORDER = 1 << 5,
 	REPORT_FILE_INFO = 1 << 6,
 	REPORT_SUM = 1 << 7,
 	REPORT_MODULES = 1 << 8,
 	REPORT_THREADS = 1 << 9,
-	REPORT_VIEW = 1 << 10,
-	REPORT_EXPORT = 1 << 11,
+	REPORT_DIFF = 1 << 10,
+	/* These two are never in struct options: they follow from -y and -d. */
+	REPORT_SOURCE_FILES = 1 << 11,
+	REPORT_DEBUG = 1 << 12,
+};
+
+/* The ways of selecting what a report shows.  Each row of the table of reports lists its own. */
+enum selector {
+	BY_THREAD = 1 << 0, /* --thread */
+	BY_EACH_THREAD = 1 << 1, /* --per-thread */
+	BY_MODULE = 1 << 2, /* --module, --exclude-module */
+	BY_TIME = 1 << 3, /* --since, --until */
+	BY_STACK = 1 << 4, /* --function, --depth */
+	BY_LINE = 1 << 5, /* -l */
+	BY_INLINING = 1 << 6, /* --inlines */
+	BY_SAMPLES = 1 << 7, /* -pSPEC, -PSPEC */
+	BY_CALLS = 1 << 8, /* -k, and -q or -Q with FROM/TO */
+	BY_ENTRIES = 1 << 9, /* -qSPEC, -QSPEC, -e, -f */
+	BY_WEIGHTS = 1 << 10, /* -n, -N, -E, -F */
+	WITH_UNUSED = 1 << 11, /* -z, -c */
+	WITH_REPEATS = 1 << 12, /* --no-fold */
+};
+
+/* An option that selects, as the command line has it. */
+struct used_selector {
+	enum selector selector;
+	char letter; /* or 0 */
+	const char *name; /* the long one, or NULL */
 };
 
 struct options {
@@ -43,41 +70,32 @@ struct options {
 	struct filters filters;
 	struct patterns threads, included_modules, excluded_modules;
 	bool per_thread;
-	struct view_settings view;
+	struct patterns roots; /* from --function */
+	struct replay_limits limits;
+	ARRAY(struct used_selector) selectors;
 
 	/* Comparison. */
-	bool compares, has_limit, fails_on_calls;
+	bool has_limit, fails_on_calls;
 	double limit_percent;
 
 	/* Output. */
-	unsigned reports, mentioned_reports;
-	const struct format *format; /* NULL for the usual text */
+	unsigned reports; /* those that are turned on, as enum report_option */
+	unsigned mentioned_reports; /* those that are turned on or off */
+	const char *format; /* the name of a row in the table of reports, or NULL */
 	const char *output_path;
 	const char *file_map;
 	char *source_directories; /* with colons between them, or NULL */
 	bool demangles;
 	const char *demangling_style;
 	bool shows_positions, separate_files, repeats_counts;
-	uint64_t top, debug_bits;
-	struct text_style style;
+	struct style style;
 
 	char **arguments; /* with @file expanded; the strings above point into it */
 };
 
-/* The options are all zero, and are the caller's to finish whatever the result. */
-struct error *options_parse(struct options *options, int argc, char **argv);
 void options_fini(struct options *options);
 
-static inline bool options_want_prof(const struct options *options)
-{
-	return options->format && options->format->is_prof;
-}
-
-static inline bool options_want_page(const struct options *options)
-{
-	return options->view.view == VIEW_PAGE;
-}
-
-void options_write_help(struct printer *out);
+/* Whether any of these ways of selecting is used. */
+bool options_select(const struct options *options, unsigned selectors);
 
 #endif

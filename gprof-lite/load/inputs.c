@@ -12,12 +12,12 @@
 /* -i alone is for looking at files that may not belong to the executable. */
 static bool only_describes(const struct options *options)
 {
-	return options->reports == REPORT_FILE_INFO && !options->debug_bits;
+	return options->reports == REPORT_FILE_INFO && !options->style.debug_bits;
 }
 
 static bool needs_classic_sum(const struct options *options)
 {
-	return (options->reports & REPORT_SUM) || options->debug_bits;
+	return (options->reports & REPORT_SUM) || options->style.debug_bits;
 }
 
 static struct error *read_symbols(struct inputs *inputs)
@@ -181,34 +181,13 @@ static struct error *read_profiles(struct inputs *inputs)
 	return only_describes(inputs->options) ? NULL : add_runs(inputs);
 }
 
-static struct error *choose(struct inputs *inputs)
+struct error *inputs_select(struct inputs *inputs)
 {
 	const struct options *options = inputs->options;
-	bool needs_threads = options->threads.length || options->per_thread ||
-			     (options->reports & REPORT_THREADS);
 
-	if (needs_threads && inputs->sum.profile_count)
-		return error_advise(
-			error_new(
-				NULL,
-				"threads are known only from records, and %zu of the profiles have none",
-				inputs->sum.profile_count),
-			"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
-
-	bool has_range = options->view.view && limits_have_range(options->view.limits);
-
-	if ((options->view.view == VIEW_TREE ||
-	     (view_is_sampled(options->view.view, &inputs->threads) && has_range)) &&
-	    inputs->sum.profile_count)
-		return error_advise(
-			error_new(
-				*inputs->paths.items,
-				"stacks are known only from records, and %zu of the profiles have none",
-				inputs->sum.profile_count),
-			"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
-	if (has_range)
-		runs_keep_samples(&inputs->runs, options->view.limits.since_ns,
-				  options->view.limits.until_ns);
+	if (options_select(options, BY_TIME))
+		runs_keep_samples(&inputs->runs, options->limits.since_ns,
+				  options->limits.until_ns);
 
 	struct error *error = choose_threads(&inputs->threads, &inputs->runs, &options->threads,
 					     inputs->notes);
@@ -252,7 +231,7 @@ struct error *inputs_read(struct inputs *inputs, const struct options *options, 
 	if (error)
 		return error;
 	sum_finish(&inputs->classic_sum);
-	return choose(inputs);
+	return NULL;
 }
 
 void inputs_fini(struct inputs *inputs)

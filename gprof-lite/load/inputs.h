@@ -4,7 +4,10 @@
 #define LOAD_INPUTS_H
 
 #include "cli/options.h"
+#include "input/gcov.h"
 #include "load/discovery.h"
+#include "load/file_info.h"
+#include "symbols/nm.h"
 
 struct inputs {
 	const struct options *options;
@@ -20,13 +23,16 @@ struct inputs {
 	struct sum sum; /* of the profiles that have no record */
 	struct sum classic_sum; /* of all, as gmon.out would have them; only for -s and -d */
 	const char *first_without_record;
-	ARRAY(struct file_info) files;
+	struct file_infos files;
 	bool is_doubtful; /* a profile was forced, or is not as libgmon wrote it */
 };
 
 /* The inputs are all zero, and are the caller's to finish whatever the result. */
 struct error *inputs_read(struct inputs *inputs, const struct options *options,
 			  struct notes *notes);
+
+/* Applies the choice of threads, modules and time. */
+struct error *inputs_select(struct inputs *inputs);
 void inputs_fini(struct inputs *inputs);
 
 /* Whether the path leads to one of the files that were read. */

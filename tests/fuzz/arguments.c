@@ -2,6 +2,7 @@
 /* Options and symspecs, one a line. */
 #include <getopt.h>
 
+#include "cli/command_line.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -22,8 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	fuzz_make_object(&inputs.object, 0);
 	fuzz_make_profile(&profile);
 	optind = 0;
-	if (!fuzz_succeeds(options_parse(&options, argc, argv)) ||
-	    (options.format && options.format->write_graph == svg_write))
+	if (!fuzz_succeeds(command_line_parse(&options, argc, argv)) ||
+	    !fuzz_succeeds(choice_check(&options, &notes)) || (options.reports & REPORT_DIFF))
 		return 0;
 	/* No file that the arguments name is read or written. */
 	options.reports &= ~(unsigned)(REPORT_SUM | REPORT_FILE_ORDER);

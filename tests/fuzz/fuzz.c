@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/reports.h"
 #include "output/graphviz.h"
 
 enum { FUNCTIONS = 16, FUNCTION_SIZE = FUZZ_TEXT_SIZE / FUNCTIONS };
@@ -126,12 +125,12 @@ static bool is_quick_to_write(const struct profile *sum)
 	return true;
 }
 
-void fuzz_write_reports(const struct inputs *inputs)
+void fuzz_write_reports(struct inputs *inputs)
 {
-	AUTO(results) struct results results = { 0 };
+	AUTO(run) struct run run = { 0 };
 
-	if (fuzz_succeeds(results_find(&results, inputs)) && is_quick_to_write(&results.sum))
-		fuzz_succeeds(reports_write(&results));
+	if (fuzz_succeeds(run_analyse(&run, inputs, NULL)) && is_quick_to_write(&run.job.sum))
+		fuzz_succeeds(run_write(&run));
 }
 
 static bool sum_one(struct sum *sum, const struct symtab *symtab, const struct profile *profile)

@@ -3,7 +3,7 @@
 #ifndef FUZZ_H
 #define FUZZ_H
 
-#include "cli/results.h"
+#include "cli/run.h"
 
 enum { FUZZ_TEXT_START = 0x1000, FUZZ_TEXT_SIZE = 0x400 };
 
@@ -19,7 +19,7 @@ void fuzz_make_object(struct object *object, uint8_t variant);
 void fuzz_make_profile(struct profile *profile);
 
 /* Writes the reports that the options choose to nowhere. */
-void fuzz_write_reports(const struct inputs *inputs);
+void fuzz_write_reports(struct inputs *inputs);
 
 /* The same, after summing the profile. */
 void fuzz_report(struct inputs *inputs, const struct profile *profile);

@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct options options = {
-		.reports = REPORT_LISTING,
+		.reports = REPORT_SOURCE,
 		.output_path = "/dev/null",
 		.source_directories = (char[]){ "" },
 		.style = { .least_count = 1, .top_lines = 3 },

@@ -77,27 +77,25 @@ static bool read_runs(struct inputs *inputs, const char *path)
 	       fuzz_succeeds(runs_add_totals(&inputs->runs, &inputs->sum));
 }
 
-static void choose_view(struct options *options, uint8_t choice)
+static void choose_format(struct options *options, uint8_t choice)
 {
 	static const char *const names[] = { "stats",  "nesting",   "tree",  "stacks",
 					     "chrome", "folded",    "pprof", "json",
 					     "csv",    "callgrind", "dot",   "html" };
-	const struct format *format =
-		format_named(names[(choice % 4U + choice / 32U % 4 * 4) % ARRAY_SIZE(names)]);
 
 	*options = (struct options){
-		.reports = format->view ? REPORT_VIEW : REPORT_EXPORT,
-		.format = format,
-		.by_line = format->needs_lines,
+		.format = names[(choice % 4U + choice / 32U % 4 * 4) % ARRAY_SIZE(names)],
 		.output_path = "/dev/null",
-		.view = { .view = format->view, .limits = NO_VIEW_LIMITS },
+		.limits = NO_REPLAY_LIMITS,
 	};
-	if (options_want_page(options))
-		options->reports |= REPORT_LISTING;
-	else if (choice & 4)
-		options->view.limits.depth = 2;
-	if (choice & 8)
-		options->view.limits = (struct view_limits){ options->view.limits.depth, 20, 2e9 };
+	if (choice & 4) {
+		options->limits.depth = 2;
+		ARRAY_PUSH(options->selectors) = (struct used_selector){ .selector = BY_STACK };
+	}
+	if (choice & 8) {
+		options->limits = (struct replay_limits){ options->limits.depth, 20, 2e9 };
+		ARRAY_PUSH(options->selectors) = (struct used_selector){ .selector = BY_TIME };
+	}
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -106,6 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 
 	AUTO(pointer) uint8_t *bytes = xmemdup(data + 1, size - 1, size);
+	AUTO(options)
 	struct options options = {
 		.reports = *data & 1 ? REPORT_SUM :
 			   *data & 2 ? REPORT_MODULES | REPORT_THREADS | REPORT_FILE_INFO |
@@ -119,7 +118,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
 
 	if (*data & 128)
-		choose_view(&options, *data);
+		choose_format(&options, *data);
 	if (!(*data & 16))
 		mend_checks(bytes, size - 1);
 	fuzz_make_object(&inputs.object, 0);
@@ -134,11 +133,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			return 0;
 	}
 	sum_finish(&inputs.classic_sum);
-	if (options.view.view && limits_have_range(options.view.limits))
-		runs_keep_samples(&inputs.runs, options.view.limits.since_ns,
-				  options.view.limits.until_ns);
-	fuzz_succeeds(
-		choose_threads(&inputs.threads, &inputs.runs, &options.threads, inputs.notes));
 	fuzz_write_reports(&inputs);
 	return 0;
 }

@@ -411,7 +411,8 @@ void comparison_init(struct comparison *comparison, const struct compared sides[
 	AUTO(counter) struct counter index = { 0 };
 	struct noise noises[SIDES] = { find_noise(sides[OLD]), find_noise(sides[NEW]) };
 
-	*comparison = (struct comparison){ .total.name = "<total>",
+	*comparison = (struct comparison){ .paths = { sides[OLD].path, sides[NEW].path },
+					   .total.name = "<total>",
 					   .knows_spread = noises[OLD].knows_spread &&
 							   noises[NEW].knows_spread };
 	add_side(comparison, &index, sides[OLD].graph, &noises[OLD], OLD);

@@ -24,12 +24,14 @@ struct change {
 };
 
 struct compared {
+	const char *path; /* of the profile */
 	const struct graph *graph;
 	const struct runs *runs;
 };
 
 /* It keeps pointers into both graphs. */
 struct comparison {
+	const char *paths[SIDES];
 	ARRAY(struct change) changes; /* those beyond noise first, each kind by size */
 	struct change total; /* without the profiler's time, and calls that one side lacks */
 	bool knows_spread; /* between runs, which is then part of the noise */

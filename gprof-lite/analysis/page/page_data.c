@@ -125,9 +125,13 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 	}
 	if (sample->address && !is_hidden && !data->has_cut_functions)
 		place_from(&locator, sample->address, &place);
-	return sample_set_add(&data->cpu, (struct sample_bucket){
-						  stack, sample->node ? sample->thread : NO_THREAD,
-						  place.line, place.path, sample->time_ns });
+	return sample_set_add(&data->cpu,
+			      (struct sample_bucket){ .stack = stack,
+						      .thread = sample->node ? sample->thread :
+									       NO_THREAD,
+						      .line = place.line,
+						      .path = place.path,
+						      .time_ns = sample->time_ns });
 }
 
 static int by_time(const void *left, const void *right)

@@ -17,6 +17,7 @@ struct page_stack {
 struct sample_bucket {
 	uint32_t stack, thread;
 	uint32_t line;
+	int32_t file; /* a position in the annotation, or -1; see page.h */
 	const char *path; /* or NULL */
 	double time_ns;
 };
@@ -103,8 +104,7 @@ void page_data_init(struct page_data *data, const struct run_threads *threads,
 		    struct function_list *functions, struct replay_limits limits, double scale);
 
 /* Lowers the budget's marks to what a page can hold. */
-void page_data_add_traces(struct page_data *data, const struct traces *traces,
-			  struct replay_limits limits, struct timeline_budget *budget);
+void page_data_add_traces(struct page_data *data, struct timeline_budget *budget);
 void page_data_fini(struct page_data *data);
 
 /* What a usual limit comes to; at least 1. */
@@ -113,7 +113,7 @@ static inline uint64_t page_data_limit(const struct page_data *data, uint64_t us
 	return (uint64_t)ceil((double)usual * data->scale);
 }
 
-/* For data.c and page_data_trace.c. */
+/* What follows is shared by page_data.c and page_trace.c. */
 
 /* Returns 0 if there is no room for a new one. */
 uint32_t page_stack_under(struct page_data *data, uint32_t parent, uint32_t function);

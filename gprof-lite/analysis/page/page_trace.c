@@ -193,7 +193,7 @@ static void walk_track(struct walk *walk)
 	walk->lost_ns[STALL_WAIT] = walk->lost_ns[STALL_OWN] = 0;
 	walk->probes = 0;
 	plan_probe(walk);
-	replay_init(&replay, thread, walk->data->functions, walk->limits, SIZE_MAX);
+	replay_init(&replay, walk->budget->traces, thread, SIZE_MAX);
 	for (struct step step; replay_next(&replay, &step);) {
 		pass_time(walk, &replay);
 		if (step.kind == STEP_ENTER)
@@ -213,26 +213,22 @@ static void add_tracks(struct page_data *data, const struct traces *traces)
 
 	FOR_EACH (thread, *data->threads)
 		counter_position(&positions, counter_key_of(thread->thread));
-	FOR_EACH (thread, traces->threads) {
-		const struct recorded_thread *recorded =
-			&thread->process->file.process->threads
-				 .items[thread->stream.items->thread - 1];
-
+	FOR_EACH (thread, traces->threads)
 		ARRAY_PUSH(data->tracks) = (struct page_track){
 			.traced = thread,
-			.thread = (uint32_t)counter_position(&positions, counter_key_of(recorded))
+			.thread = (uint32_t)counter_position(&positions,
+							     counter_key_of(thread->recorded))
 		};
-	}
 }
 
-void page_data_add_traces(struct page_data *data, const struct traces *traces,
-			  struct replay_limits limits, struct timeline_budget *budget)
+void page_data_add_traces(struct page_data *data, struct timeline_budget *budget)
 {
-	struct walk walk = { data, limits, budget, .room = UINT64_MAX,
+	const struct traces *traces = budget->traces;
+	struct walk walk = { data, traces->limits, budget, .room = UINT64_MAX,
 			     .probe_ns = fmax(
 				     budget->span_ns / (double)page_data_limit(data, PROBES), 1) };
 
-	if (!traces_have_times(traces)) {
+	if (!traces->has_times) {
 		walk.room = budget->most_calls;
 		budget->least_ns = -INFINITY;
 		budget->kept_calls = budget->calls < walk.room ? budget->calls : walk.room;

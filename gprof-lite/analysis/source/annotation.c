@@ -160,9 +160,8 @@ static bool was_run(const struct annotated_file *file)
 }
 
 static bool can_be_listed(struct annotation *annotation, const struct annotated_file *file,
-			  struct notes *notes)
+			  const struct object *object, struct notes *notes)
 {
-	const struct object *object = annotation->tally->locator->source->newest;
 	struct stat status;
 
 	if (!file->path || stat(file->path, &status)) {
@@ -182,14 +181,16 @@ void annotation_init(struct annotation *annotation, const struct tally *tally,
 	struct line_figures figures = { 0 };
 	size_t kept = 0;
 
-	*annotation = (struct annotation){ .tally = tally, .directories = settings.directories };
+	*annotation = (struct annotation){ .unit = tally->sum->unit,
+					   .total_ns = tally->sampled_ns - tally->counting_ns,
+					   .directories = settings.directories };
 	collect_figures(&figures, tally, settings);
 	assign_files(annotation, &figures, settings.directories);
 	fill_lines(annotation, &figures);
 	free(figures.items);
 	FOR_EACH (file, annotation->files)
 		if ((settings.with_unused || file->has_gcov || was_run(file)) &&
-		    can_be_listed(annotation, file, notes))
+		    can_be_listed(annotation, file, tally->locator->source->newest, notes))
 			annotation->files.items[kept++] = *file;
 		else
 			free(file->lines.items);
@@ -224,11 +225,11 @@ static uint64_t *number_of_file(struct file_finder *finder, const char *path)
 	return counter_count(&finder->numbers, counter_key_of(strings_keep(&finder->paths, path)));
 }
 
-int64_t file_finder_find(struct file_finder *finder, const char *recorded_path)
+int32_t file_finder_find(struct file_finder *finder, const char *recorded_path)
 {
 	const struct annotation *annotation = finder->annotation;
 
-	if (!recorded_path || !annotation->files.length)
+	if (!recorded_path || !annotation || !annotation->files.length)
 		return -1;
 	if (!finder->numbers.length)
 		FOR_EACH (file, annotation->files)
@@ -244,7 +245,7 @@ int64_t file_finder_find(struct file_finder *finder, const char *recorded_path)
 
 		finder->numbers.items[position].count = number;
 	}
-	return (int64_t)finder->numbers.items[position].count - 1;
+	return (int32_t)finder->numbers.items[position].count - 1;
 }
 
 void file_finder_fini(struct file_finder *finder)

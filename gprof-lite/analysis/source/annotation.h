@@ -34,7 +34,8 @@ struct annotation_settings {
 };
 
 struct annotation {
-	const struct tally *tally;
+	struct unit unit;
+	double total_ns; /* of the whole profile */
 	ARRAY(struct annotated_file) files; /* by path */
 	ARRAY(const char *) missing; /* the recorded paths of those that were not found */
 	const char *directories;
@@ -55,7 +56,7 @@ struct file_finder {
 };
 
 /* The file's position in the annotation, or -1.  The path may be NULL. */
-int64_t file_finder_find(struct file_finder *finder, const char *recorded_path);
+int32_t file_finder_find(struct file_finder *finder, const char *recorded_path);
 void file_finder_fini(struct file_finder *finder);
 
 #endif

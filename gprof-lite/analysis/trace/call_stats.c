@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/trace/call_stats.h"
 
+#include "base/progress.h"
+
 static void enter(struct call_stats *stats, const struct step *step)
 {
 	struct function_stats *function = &stats->functions.items[step->function];
@@ -97,20 +99,21 @@ static void add_row(struct call_stats *stats, struct function_stats *function)
 		ARRAY_PUSH(stats->candidates) = function;
 }
 
-void call_stats_init(struct call_stats *stats, const struct traces *traces,
-		     const struct function_list *functions, struct replay_limits limits)
+void call_stats_init(struct call_stats *stats, const struct traces *traces)
 {
 	AUTO(pointer) bool *has_module = XCNEWVEC(bool, NO_MODULE + 1);
 
-	*stats = (struct call_stats){ .has_times = traces_have_times(traces) };
-	FOR_EACH (function, *functions)
+	*stats = (struct call_stats){ .has_times = traces->has_times };
+	FOR_EACH (function, *traces->functions)
 		ARRAY_PUSH(stats->functions) = (struct function_stats){ .function = function };
+	progress_start("reading the trace", traces->size);
 	FOR_EACH (thread, traces->threads) {
 		AUTO(replay) struct replay replay;
 
-		replay_init(&replay, thread, functions, limits, SIZE_MAX);
+		replay_init(&replay, traces, thread, SIZE_MAX);
 		add_thread(stats, &replay);
 	}
+	progress_stop();
 	has_module[NO_MODULE] = true;
 	FOR_EACH (function, stats->functions) {
 		if (!function->is_seen)

@@ -35,8 +35,7 @@ struct call_stats {
 /* What makes a candidate for inlining. */
 enum { CANDIDATE_LEAST_CALLS = 1000, CANDIDATE_LONGEST_NS = 100 };
 
-void call_stats_init(struct call_stats *stats, const struct traces *traces,
-		     const struct function_list *functions, struct replay_limits limits);
+void call_stats_init(struct call_stats *stats, const struct traces *traces);
 void call_stats_fini(struct call_stats *stats);
 
 #endif

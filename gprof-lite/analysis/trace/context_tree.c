@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/trace/context_tree.h"
 
+#include "base/progress.h"
+
 /* Returns the parent itself if the tree is full. */
 static uint32_t child_of(struct context_tree *tree, uint32_t parent, uint32_t function)
 {
@@ -82,17 +84,18 @@ static void add_thread(struct context_tree *tree, struct replay *replay)
 	}
 }
 
-void context_tree_from_traces(struct context_tree *tree, const struct traces *traces,
-			      const struct function_list *functions, struct replay_limits limits)
+void context_tree_from_traces(struct context_tree *tree, const struct traces *traces)
 {
-	*tree = (struct context_tree){ .has_times = traces_have_times(traces) };
+	*tree = (struct context_tree){ traces->functions, .has_times = traces->has_times };
 	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
+	progress_start("reading the trace", traces->size);
 	FOR_EACH (thread, traces->threads) {
 		AUTO(replay) struct replay replay;
 
-		replay_init(&replay, thread, functions, limits, SIZE_MAX);
+		replay_init(&replay, traces, thread, SIZE_MAX);
 		add_thread(tree, &replay);
 	}
+	progress_stop();
 	finish(tree);
 }
 
@@ -130,7 +133,7 @@ void context_tree_from_stacks(struct context_tree *tree, const struct tally *tal
 	const struct stacks *stacks = tally->stacks;
 	AUTO(pointer) struct placed *places = XCNEWVEC(struct placed, stacks->frames.length + 1);
 
-	*tree = (struct context_tree){ .is_sampled = true, .has_times = true };
+	*tree = (struct context_tree){ functions, .is_sampled = true, .has_times = true };
 	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
 	for (size_t i = 1; i < stacks->frames.length; i++) {
 		const struct frame *frame = &stacks->frames.items[i];

@@ -17,13 +17,13 @@ struct context {
 
 /* The first context is the root, and stands for no function.  Parents come first. */
 struct context_tree {
+	const struct function_list *functions;
 	ARRAY(struct context) contexts;
 	struct counter index;
 	bool is_sampled, has_times, is_cut;
 };
 
-void context_tree_from_traces(struct context_tree *tree, const struct traces *traces,
-			      const struct function_list *functions, struct replay_limits limits);
+void context_tree_from_traces(struct context_tree *tree, const struct traces *traces);
 
 /* The stacks are already those of the range of time.  Time without stacks has one frame. */
 void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,

@@ -31,15 +31,14 @@ static bool is_event(const struct step *step)
 	       step->ending == ENDING_SWITCH;
 }
 
-static void find_state(struct last_state *state, const struct traced_thread *thread,
-		       const struct function_list *functions, struct replay_limits limits,
-		       size_t most_events, size_t last_blocks)
+static void find_state(struct last_state *state, const struct traces *traces,
+		       const struct traced_thread *thread, size_t most_events, size_t last_blocks)
 {
 	AUTO(replay) struct replay replay;
 	struct spent at_last_event = { 0, 0 };
 
 	*state = (struct last_state){ 0 };
-	replay_init(&replay, thread, functions, limits, last_blocks);
+	replay_init(&replay, traces, thread, last_blocks);
 	for (struct step step; replay_next(&replay, &step);) {
 		if (step.kind == STEP_LEAVE && step.ending == ENDING_NONE)
 			keep(&state->open, step);
@@ -53,7 +52,7 @@ static void find_state(struct last_state *state, const struct traced_thread *thr
 	drop_oldest(&state->events, most_events);
 
 	const struct gmon_block *block = replay.reader.block;
-	bool is_at_end = replay.time_ns < limits.until_ns && replay.reader.place;
+	bool is_at_end = replay.time_ns < traces->limits.until_ns && replay.reader.place;
 
 	state->unlisted = replay.unlisted;
 	state->has_ended = is_at_end && block->has_ended;
@@ -63,17 +62,15 @@ static void find_state(struct last_state *state, const struct traced_thread *thr
 	state->quiet = spent_less(replay.spent, at_last_event);
 }
 
-void last_state_init(struct last_state *state, const struct traced_thread *thread,
-		     const struct function_list *functions, struct replay_limits limits,
-		     size_t most_events)
+void last_state_init(struct last_state *state, const struct traces *traces,
+		     const struct traced_thread *thread, size_t most_events)
 {
-	find_state(state, thread, functions, limits, most_events,
-		   2 + most_events / EVENTS_IN_BLOCK);
+	find_state(state, traces, thread, most_events, 2 + most_events / EVENTS_IN_BLOCK);
 	if (!state->unlisted)
 		return;
 	/* Only earlier blocks name the outer calls of a deep stack. */
 	last_state_fini(state);
-	find_state(state, thread, functions, limits, most_events, SIZE_MAX);
+	find_state(state, traces, thread, most_events, SIZE_MAX);
 }
 
 void last_state_fini(struct last_state *state)

@@ -20,9 +20,8 @@ struct last_state {
 	struct spent quiet; /* since the last event */
 };
 
-void last_state_init(struct last_state *state, const struct traced_thread *thread,
-		     const struct function_list *functions, struct replay_limits limits,
-		     size_t most_events);
+void last_state_init(struct last_state *state, const struct traces *traces,
+		     const struct traced_thread *thread, size_t most_events);
 void last_state_fini(struct last_state *state);
 
 #endif

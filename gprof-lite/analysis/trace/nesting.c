@@ -3,10 +3,9 @@
 
 enum { MOST_LINES = 16 * 1024, FEWEST_LINES = 64, LINES_OF_ALL = 256 * 1024 };
 
-void nesting_init(struct nesting *lines, const struct traces *traces,
-		  const struct function_list *functions, struct replay_limits limits, bool folds)
+void nesting_init(struct nesting *lines, const struct traces *traces, bool folds)
 {
-	*lines = (struct nesting){ traces, functions, limits, folds, .current = NULL };
+	*lines = (struct nesting){ traces, folds, .current = NULL };
 }
 
 static void thread_lines_free(struct thread_lines *thread)
@@ -82,7 +81,7 @@ static void start_thread(struct nesting *lines)
 							 share;
 
 	thread->thread = &lines->traces->threads.items[lines->started++];
-	repeat_finder_init(&thread->finder, thread->thread, lines->functions, lines->limits,
+	repeat_finder_init(&thread->finder, lines->traces, thread->thread,
 			   lines->folds ? most_lines : 1);
 	if (advance(thread))
 		add_waiting(lines, thread);

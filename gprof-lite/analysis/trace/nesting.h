@@ -15,16 +15,13 @@ struct thread_lines {
 
 struct nesting {
 	const struct traces *traces;
-	const struct function_list *functions;
-	struct replay_limits limits;
 	bool folds;
 	size_t started; /* of the threads; each is read only from its first event on */
 	ARRAY(struct thread_lines *) waiting;
 	struct thread_lines *current;
 };
 
-void nesting_init(struct nesting *lines, const struct traces *traces,
-		  const struct function_list *functions, struct replay_limits limits, bool folds);
+void nesting_init(struct nesting *lines, const struct traces *traces, bool folds);
 void nesting_fini(struct nesting *lines);
 
 /* The thread with the next line, or NULL at the end.  Valid until the next call. */

@@ -3,12 +3,11 @@
 
 enum { ITEMS_HELD = 2 * LONGEST_PERIOD };
 
-void repeat_finder_init(struct repeat_finder *finder, const struct traced_thread *thread,
-			const struct function_list *functions, struct replay_limits limits,
-			size_t most_lines)
+void repeat_finder_init(struct repeat_finder *finder, const struct traces *traces,
+			const struct traced_thread *thread, size_t most_lines)
 {
 	*finder = (struct repeat_finder){ .most_lines = most_lines };
-	replay_init(&finder->replay, thread, functions, limits, SIZE_MAX);
+	replay_init(&finder->replay, traces, thread, SIZE_MAX);
 	ARRAY_PUSH(finder->levels) = (struct repeat_level){ 0 };
 }
 

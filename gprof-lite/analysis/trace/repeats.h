@@ -58,9 +58,8 @@ struct repeat_finder {
 	ARRAY(struct repeat_level) levels;
 };
 
-void repeat_finder_init(struct repeat_finder *finder, const struct traced_thread *thread,
-			const struct function_list *functions, struct replay_limits limits,
-			size_t most_lines);
+void repeat_finder_init(struct repeat_finder *finder, const struct traces *traces,
+			const struct traced_thread *thread, size_t most_lines);
 void repeat_finder_fini(struct repeat_finder *finder);
 
 /* NULL at the end.  Valid until the next call. */

@@ -12,11 +12,12 @@ static size_t blocks_until(const struct traced_thread *thread, double time_ns)
 	return count;
 }
 
-void replay_init(struct replay *replay, const struct traced_thread *thread,
-		 const struct function_list *functions, struct replay_limits limits,
-		 size_t last_blocks)
+void replay_init(struct replay *replay, const struct traces *traces,
+		 const struct traced_thread *thread, size_t last_blocks)
 {
 	const struct traced_process *process = thread->process;
+	const struct function_list *functions = traces->functions;
+	struct replay_limits limits = traces->limits;
 	struct stream stream = thread->stream;
 	bool is_narrowed = functions->roots->length || limits.depth < UINT32_MAX;
 	size_t first = blocks_until(thread, limits.since_ns),

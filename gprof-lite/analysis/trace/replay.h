@@ -11,18 +11,6 @@
 #include "analysis/trace/traces.h"
 #include "input/events.h"
 
-struct replay_limits {
-	uint64_t depth; /* the most calls that are shown inside each other */
-	double since_ns, until_ns;
-};
-
-#define NO_REPLAY_LIMITS ((struct replay_limits){ UINT32_MAX, -INFINITY, INFINITY })
-
-static inline bool limits_have_range(struct replay_limits limits)
-{
-	return limits.since_ns > -INFINITY || limits.until_ns < INFINITY;
-}
-
 enum ending {
 	ENDING_RETURN,
 	ENDING_JUMP, /* by an exception, a longjmp or the thread's end */
@@ -42,6 +30,10 @@ struct step {
 	double time_ns, start_ns;
 	struct spent total, self; /* of a call that is left */
 };
+
+/* What reports show for a STEP_GAP and a STEP_PAUSE. */
+#define GAP_TEXT "<events are missing here>"
+#define PAUSE_TEXT "<tracing is paused here>"
 
 struct replayed_call {
 	uint32_t function;
@@ -80,9 +72,8 @@ struct replay {
 };
 
 /* It starts so many blocks before the end of the range; with SIZE_MAX, at the range's start. */
-void replay_init(struct replay *replay, const struct traced_thread *thread,
-		 const struct function_list *functions, struct replay_limits limits,
-		 size_t last_blocks);
+void replay_init(struct replay *replay, const struct traces *traces,
+		 const struct traced_thread *thread, size_t last_blocks);
 void replay_fini(struct replay *replay);
 
 static inline double spent_ns(struct spent spent)

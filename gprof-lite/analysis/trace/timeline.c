@@ -22,18 +22,17 @@ static int class_of(double time_ns)
 			      0;
 }
 
-struct timeline_budget timeline_plan(const struct traces *traces,
-				     const struct function_list *functions,
-				     struct replay_limits limits, uint64_t most_calls)
+struct timeline_budget timeline_plan(const struct traces *traces, uint64_t most_calls)
 {
-	struct timeline_budget budget = { .most_calls = most_calls };
+	struct replay_limits limits = traces->limits;
+	struct timeline_budget budget = { .traces = traces, .most_calls = most_calls };
 	uint64_t counts[CLASSES] = { 0 };
 	int rank = CLASSES;
 
 	FOR_EACH (thread, traces->threads) {
 		AUTO(replay) struct replay replay;
 
-		replay_init(&replay, thread, functions, limits, SIZE_MAX);
+		replay_init(&replay, traces, thread, SIZE_MAX);
 		for (struct step step; replay_next(&replay, &step);)
 			if (step.kind == STEP_LEAVE)
 				counts[class_of(timeline_length_ns(&step, limits))]++;
@@ -46,17 +45,18 @@ struct timeline_budget timeline_plan(const struct traces *traces,
 		budget.kept_calls += counts[rank - 1];
 	for (int i = 0; i < CLASSES; i++)
 		budget.calls += counts[i];
+	if (traces->threads.length)
+		budget.origin_ns = fmax(traced_start_ns(traces->threads.items), limits.since_ns);
 	budget.least_ns = least_of(rank);
 	budget.mark_stride = budget.marks > most_calls ? (budget.marks - 1) / most_calls + 1 : 1;
 	return budget;
 }
 
 void timeline_init(struct timeline *line, const struct traced_thread *thread,
-		   const struct function_list *functions, struct replay_limits limits,
 		   const struct timeline_budget *budget, uint64_t *marks)
 {
 	*line = (struct timeline){ .budget = budget, .marks = marks };
-	replay_init(&line->replay, thread, functions, limits, SIZE_MAX);
+	replay_init(&line->replay, budget->traces, thread, SIZE_MAX);
 }
 
 void timeline_fini(struct timeline *line)

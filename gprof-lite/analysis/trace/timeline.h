@@ -5,7 +5,10 @@
 
 #include "analysis/trace/replay.h"
 
+/* Which calls and marks of the traces there is room for. */
 struct timeline_budget {
+	const struct traces *traces;
+	double origin_ns; /* where the time line starts */
 	double least_ns; /* of the calls that are kept */
 	uint64_t calls, kept_calls, most_calls;
 	double span_ns; /* from first step to last, summed over the threads */
@@ -19,9 +22,7 @@ static inline double timeline_length_ns(const struct step *exit, struct replay_l
 }
 
 /* Reads all the events, to find what fits. */
-struct timeline_budget timeline_plan(const struct traces *traces,
-				     const struct function_list *functions,
-				     struct replay_limits limits, uint64_t most_calls);
+struct timeline_budget timeline_plan(const struct traces *traces, uint64_t most_calls);
 
 struct timeline {
 	struct replay replay;
@@ -35,7 +36,6 @@ struct timeline {
 
 /* The count of marks runs on from thread to thread, or each would keep its first. */
 void timeline_init(struct timeline *line, const struct traced_thread *thread,
-		   const struct function_list *functions, struct replay_limits limits,
 		   const struct timeline_budget *budget, uint64_t *marks);
 void timeline_fini(struct timeline *line);
 

@@ -68,10 +68,10 @@ static void add_threads(struct traces *traces, struct traced_process *traced,
 		if (!is_chosen[stream->items->thread])
 			continue;
 
-		struct traced_thread thread = {
-			traced, *stream, process->threads.items[stream->items->thread - 1].chunk,
-			XCNEW(struct replayed_time)
-		};
+		const struct recorded_thread *recorded =
+			&process->threads.items[stream->items->thread - 1];
+		struct traced_thread thread = { traced, *stream, recorded->chunk, recorded,
+						XCNEW(struct replayed_time) };
 
 		thread.chunk.tid = stream->items->tid;
 		ARRAY_PUSH(traces->threads) = thread;
@@ -91,12 +91,22 @@ static int by_start(const void *left, const void *right)
 	return 0;
 }
 
+bool threads_have_trace(const struct run_threads *threads)
+{
+	FOR_EACH (thread, *threads)
+		if (thread->process->trace.exists)
+			return true;
+	return false;
+}
+
 struct error *traces_open(struct traces *traces, const struct runs *runs,
-			  const struct run_threads *threads, struct function_list *functions)
+			  const struct run_threads *threads, struct function_list *functions,
+			  struct replay_limits limits)
 {
 	struct timespec now;
 	size_t next = 0;
 
+	*traces = (struct traces){ .functions = functions, .limits = limits, .has_times = true };
 	if (!threads->length)
 		return NULL;
 	FOR_EACH_PROCESS (process, *runs) {
@@ -119,11 +129,21 @@ struct error *traces_open(struct traces *traces, const struct runs *runs,
 		if (error)
 			return error;
 		set_clock(traced, now);
+		traces->has_times &= traced->has_times;
 		name_functions(traced, runs, functions);
 		add_threads(traces, traced, own);
 	}
 	ARRAY_SORT(traces->threads, by_start);
 	return NULL;
+}
+
+void traces_of_thread(struct traces *part, const struct traces *all, struct run_thread thread)
+{
+	*part = (struct traces){ all->functions, all->limits, .has_times = all->has_times,
+				 .has_chosen_threads = true, .is_borrowed = true };
+	FOR_EACH (traced, all->threads)
+		if (traced->recorded == thread.thread)
+			ARRAY_PUSH(part->threads) = *traced;
 }
 
 void traces_fini(struct traces *traces)
@@ -134,55 +154,8 @@ void traces_fini(struct traces *traces)
 		free(*process);
 	}
 	FOR_EACH (thread, traces->threads)
-		free(thread->replayed);
+		if (!traces->is_borrowed)
+			free(thread->replayed);
 	free(traces->processes.items);
 	free(traces->threads.items);
-}
-
-bool traces_have_times(const struct traces *traces)
-{
-	FOR_EACH (process, traces->processes)
-		if (!(*process)->has_times)
-			return false;
-	return true;
-}
-
-static void diagnose_file(const struct trace_file *file, struct notes *notes)
-{
-	const struct gmon_trace_chunk *chunk = &file->process->trace.chunk;
-	const char *path = file->recording->path;
-
-	if (file->damage)
-		note_error(notes, file->damage,
-			   "events are missing, so counts and times may be too low");
-	if (chunk->flags & GMON_TRACE_FULL)
-		note(notes,
-		     "%s: the trace reached its limit of %" PRIu64
-		     " KB, so it has only its start and each thread's last events; raise GMON_TRACE_SIZE, or set GMON_TRACE_RING or a filter",
-		     path, chunk->size_limit >> 10);
-	if (chunk->flags & GMON_TRACE_WRAPPED)
-		note(notes,
-		     "%s: the trace is a ring of %" PRIu64 " KB, so it has only the end of the run",
-		     path, chunk->size_limit >> 10);
-	if (chunk->flags & GMON_TRACE_UNWRITABLE)
-		note(notes, "%s: the trace could not all be written, so events are missing", path);
-	if (chunk->flags & GMON_TRACE_DISTURBED)
-		note(notes,
-		     "%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
-		     path);
-	if (chunk->flags & GMON_TRACE_LOST_STACK)
-		note(notes,
-		     "%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
-		     path);
-	if (chunk->lost_calls)
-		note(notes,
-		     "%s: %" PRIu64
-		     " calls are missing from the trace: over a million deep, in a long signal handler, or for lack of memory",
-		     path, chunk->lost_calls);
-}
-
-void traces_diagnose(const struct traces *traces, struct notes *notes)
-{
-	FOR_EACH (process, traces->processes)
-		diagnose_file(&(*process)->file, notes);
 }

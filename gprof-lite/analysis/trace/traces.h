@@ -3,9 +3,24 @@
 #ifndef ANALYSIS_TRACE_TRACES_H
 #define ANALYSIS_TRACE_TRACES_H
 
+#include <math.h>
+
 #include "analysis/trace/function_list.h"
 #include "base/notes.h"
 #include "input/trace_file.h"
+
+/* The part of a trace that --depth, --since and --until choose. */
+struct replay_limits {
+	uint64_t depth; /* the most calls that are shown inside each other */
+	double since_ns, until_ns;
+};
+
+#define NO_REPLAY_LIMITS ((struct replay_limits){ UINT32_MAX, -INFINITY, INFINITY })
+
+static inline bool limits_have_range(struct replay_limits limits)
+{
+	return limits.since_ns > -INFINITY || limits.until_ns < INFINITY;
+}
 
 /* Times are in nanoseconds since the start of the process's run. */
 struct traced_process {
@@ -40,15 +55,22 @@ struct traced_thread {
 	const struct traced_process *process;
 	struct stream stream;
 	struct gmon_thread_chunk chunk; /* with its own id, even if it shares an entry */
+	const struct recorded_thread *recorded;
 	struct replayed_time *replayed;
 };
 
 /* All zero is empty. */
 struct traces {
+	const struct function_list
+		*functions; /* that the events name, and which of them are shown */
+	struct replay_limits limits;
 	ARRAY(struct traced_process *) processes;
 	ARRAY(struct traced_thread) threads; /* in the order of their first events */
-	uint64_t size; /* of their blocks */
-	uint64_t counted_calls;
+	bool has_times; /* every process has time stamps */
+	bool has_chosen_threads; /* the user has asked for these threads */
+	bool is_borrowed; /* the processes and threads belong to other traces */
+	uint64_t size; /* of the threads' blocks, in bytes */
+	uint64_t counted_calls; /* by the counting hooks of the same threads */
 };
 
 static inline double traced_time_ns(const struct traced_process *process, uint64_t ticks)
@@ -63,14 +85,20 @@ static inline double traced_start_ns(const struct traced_thread *thread)
 	return traced_time_ns(thread->process, thread->stream.items->start_ticks);
 }
 
-/* The traces are the caller's to finish whatever the result. */
+/* Whether any of the threads belongs to a process that was traced. */
+bool threads_have_trace(const struct run_threads *threads);
+
+/*
+ * Opens the threads' traces, if they have any, and adds the traced functions to the list.  The
+ * traces are the caller's to finish whatever the result.
+ */
 struct error *traces_open(struct traces *traces, const struct runs *runs,
-			  const struct run_threads *threads, struct function_list *functions);
+			  const struct run_threads *threads, struct function_list *functions,
+			  struct replay_limits limits);
+
+/* Borrows one thread's part of traces that are open. */
+void traces_of_thread(struct traces *part, const struct traces *all, struct run_thread thread);
+
 void traces_fini(struct traces *traces);
-
-bool traces_have_times(const struct traces *traces);
-
-/* After they have been read: tells of all that they lack. */
-void traces_diagnose(const struct traces *traces, struct notes *notes);
 
 #endif

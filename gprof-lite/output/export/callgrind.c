@@ -2,7 +2,6 @@
 /* --format=callgrind.  The graph is by line. */
 #include <inttypes.h>
 
-#include "diagnostics/missing_counts.h"
 #include "output/escape.h"
 #include "output/export/exports.h"
 
@@ -59,19 +58,19 @@ static void write_arc(struct printer *out, struct counter *numbers, const struct
 		     whole_ns(times_total_ns(call->times)));
 }
 
-static void write_missing_counts(struct printer *out, const struct tally *tally)
+static void write_missing_counts(struct printer *out, const struct missing_counts *missing)
 {
-	AUTO(missing_counts) struct missing_counts missing;
-
-	missing_counts_init(&missing, tally);
-	FOR_EACH (sentence, missing.sentences) {
+	FOR_EACH (sentence, missing->sentences) {
 		print(out, "\ndesc: Note: ");
 		print_plain_text(out, *sentence, 0);
 	}
 }
 
-struct error *callgrind_write(struct printer *out, const struct graph *graph, struct notes *notes)
+struct error *callgrind_write(struct output *output, const void *result)
 {
+	const struct graph_export *export = result;
+	const struct graph *graph = export->graph;
+	struct printer *out = output->out;
 	AUTO(counter) struct counter numbers = { 0 };
 	uint64_t total_ns = 0;
 	bool has_uncounted = false;
@@ -81,7 +80,7 @@ struct error *callgrind_write(struct printer *out, const struct graph *graph, st
 	print(out,
 	      "# callgrind format\nversion: 1\ncreator: gprof-lite " PACKAGE_VERSION "\ncmd: ");
 	print_plain_text(out, graph->tally->sum->symtab->object->path, 0);
-	write_missing_counts(out, graph->tally);
+	write_missing_counts(out, &export->missing);
 	print_format(
 		out,
 		"\npositions: line\nevent: ns : CPU time in nanoseconds\nevents: ns\nsummary: %" PRIu64
@@ -99,7 +98,7 @@ struct error *callgrind_write(struct printer *out, const struct graph *graph, st
 				has_uncounted |= !(*call)->count;
 			}
 	if (has_uncounted)
-		note(notes,
+		note(output->notes,
 		     "the callgrind format has no unknown count, so each call that was not counted has a count of 1");
 	return NULL;
 }

@@ -2,6 +2,7 @@
 /* --format=chrome: the Trace Event Format, which Perfetto and Chromium open. */
 #include <inttypes.h>
 
+#include "analysis/trace/timeline.h"
 #include "base/progress.h"
 #include "output/escape.h"
 #include "output/export/exports.h"
@@ -36,56 +37,56 @@ static void write_exit(struct printer *out, const struct step *step)
 	print(out, "}");
 }
 
-static const char *step_name(const struct views *views, const struct step *step)
+static const char *step_name(const struct function_list *functions, const struct step *step)
 {
 	if (step->kind == STEP_ENTER || step->kind == STEP_LEAVE)
-		return views->functions.items[step->function].name;
+		return functions->items[step->function].name;
 	return step->kind == STEP_MARK ? step->text :
 	       step->kind == STEP_GAP  ? GAP_TEXT :
 					 PAUSE_TEXT;
 }
 
 /* DevTools know a mark only by the older "I", and drop an "i". */
-static void write_step(const struct view_page *page, const char *owner, const struct step *step)
+static void write_step(struct printer *out, const struct timeline_budget *budget, const char *owner,
+		       const struct step *step)
 {
-	struct printer *out = page->out;
-
 	print(out, step->kind == STEP_ENTER ? ",\n{\"ph\":\"B\"," :
 		   step->kind == STEP_LEAVE ? ",\n{\"ph\":\"E\"," :
 					      ",\n{\"ph\":\"I\",\"s\":\"t\",");
 	print(out, owner);
 	print(out, ",\"ts\":");
-	print_decimal(out, 0, 3,
-		      fmin(fmax(step->time_ns - page->views->origin_ns, 0), 1e18) / 1000);
+	print_decimal(out, 0, 3, fmin(fmax(step->time_ns - budget->origin_ns, 0), 1e18) / 1000);
 	/* The format lets an end go without a name, but Chromium's DevTools do not. */
 	print(out, ",\"name\":");
-	print_json_string(out, step_name(page->views, step));
+	print_json_string(out, step_name(budget->traces->functions, step));
 	if (step->kind == STEP_LEAVE)
 		write_exit(out, step);
 	print(out, "}");
 }
 
-void chrome_write(const struct view_page *page)
+struct error *chrome_write(struct output *output, const void *result)
 {
-	const struct views *views = page->views;
+	const struct timeline_budget *budget = result;
+	const struct traces *traces = budget->traces;
+	struct printer *out = output->out;
 	uint64_t marks = 0;
 
-	print(page->out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
-	progress_start("writing the trace", views->traces.size);
-	FOR_EACH (thread, views->traces.threads) {
+	print(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+	progress_start("writing the trace", traces->size);
+	FOR_EACH (thread, traces->threads) {
 		AUTO(timeline) struct timeline line;
 		/* Processes of several runs or hosts may have one id, so they go by number. */
 		AUTO(pointer)
 		char *owner = text_format("\"pid\":%zu,\"tid\":%" PRIu64, thread->process->number,
 					  thread->chunk.tid);
 
-		print(page->out, thread == views->traces.threads.items ? "" : ",\n");
-		write_names(page->out, owner, thread);
-		timeline_init(&line, thread, &views->functions, views->settings->limits,
-			      &views->budget, &marks);
+		print(out, thread == traces->threads.items ? "" : ",\n");
+		write_names(out, owner, thread);
+		timeline_init(&line, thread, budget, &marks);
 		for (struct step step; timeline_next(&line, &step);)
-			write_step(page, owner, &step);
+			write_step(out, budget, owner, &step);
 	}
 	progress_stop();
-	print(page->out, "\n]}\n");
+	print(out, "\n]}\n");
+	return NULL;
 }

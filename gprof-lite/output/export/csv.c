@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* --format=csv: the rows of the flat profile, as RFC 4180 has them. */
-#include "diagnostics/missing_counts.h"
 #include "output/escape.h"
 #include "output/export/exports.h"
 
@@ -11,9 +10,9 @@ static void write_count(struct printer *out, uint64_t count)
 		print_count(out, 0, count);
 }
 
-static void write_row(struct printer *out, const struct graph *graph, const struct row *row,
-		      const struct missing_counts *missing)
+static void write_row(struct printer *out, const struct graph_export *export, const struct row *row)
 {
+	const struct graph *graph = export->graph;
 	const struct module *module = node_module(graph, row->node);
 	bool is_divided = locator_divides_functions(graph->tally->locator);
 	const struct place *place = is_divided ? &row->part->place : &row->node->place;
@@ -29,22 +28,23 @@ static void write_row(struct printer *out, const struct graph *graph, const stru
 		     row->part->self_ns / NS_PER_UNIT);
 	if (!is_divided)
 		print_format(out, "%.6f", times_total_ns(row->node->times) / NS_PER_UNIT);
-	if (graph->tally->sum->uncounted.was_patching) {
+	if (export->was_patched) {
 		print(out, ",");
-		print_csv_cell(out, missing_counts_reason(missing, row->node->place.symbol));
+		print_csv_cell(out,
+			       missing_counts_reason(&export->missing, row->node->place.symbol));
 	}
 	print(out, "\r\n");
 }
 
-struct error *csv_write(struct printer *out, const struct graph *graph,
-			__attribute__((unused)) struct notes *notes)
+struct error *csv_write(struct output *output, const void *result)
 {
-	AUTO(missing_counts) struct missing_counts missing;
+	const struct graph_export *export = result;
+	const struct graph *graph = export->graph;
+	struct printer *out = output->out;
 
-	missing_counts_init(&missing, graph->tally);
 	print(out, "name,module,file,line,calls,percent,self_seconds,total_seconds");
-	print(out, graph->tally->sum->uncounted.was_patching ? ",uncounted\r\n" : "\r\n");
+	print(out, export->was_patched ? ",uncounted\r\n" : "\r\n");
 	FOR_EACH (row, graph->rows)
-		write_row(out, graph, row, &missing);
+		write_row(out, export, row);
 	return NULL;
 }

@@ -2,8 +2,6 @@
 /* --format=dot and svg: the heaviest functions of the call graph, for Graphviz. */
 #include <inttypes.h>
 
-#include "analysis/graph/pruning.h"
-#include "diagnostics/missing_counts.h"
 #include "output/escape.h"
 #include "output/export/exports.h"
 #include "output/graphviz.h"
@@ -58,60 +56,58 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 		print(out, ", style=dashed];\n");
 }
 
-static void write_missing_counts(struct printer *out, const struct tally *tally)
+static void write_missing_counts(struct printer *out, const struct missing_counts *missing)
 {
-	AUTO(missing_counts) struct missing_counts missing;
-
-	missing_counts_init(&missing, tally);
-	FOR_EACH (sentence, missing.sentences) {
+	FOR_EACH (sentence, missing->sentences) {
 		print(out, "Note: ");
 		print_dot_text(out, *sentence);
 		print(out, ".\\l");
 	}
 }
 
-struct error *dot_write(struct printer *out, const struct graph *graph,
-			__attribute__((unused)) struct notes *notes)
+struct error *dot_write(struct output *output, const void *result)
 {
-	AUTO(pruned_graph) struct pruned_graph pruned;
+	const struct graph_export *export = result;
+	const struct graph *graph = export->graph;
+	struct printer *out = output->out;
+	const struct pruned_graph *pruned = &export->pruned;
 
-	pruned_graph_init(&pruned, graph, graph->settings.top);
 	print(out,
 	      "digraph profile {\n"
 	      "\tgraph [fontname=\"sans-serif\", fontsize=11, labeljust=l, nodesep=0.25, ranksep=0.4];\n"
 	      "\tnode [shape=box, style=\"filled,rounded\", color=\"#8a8a8a\", fontname=\"sans-serif\", fontsize=11];\n"
 	      "\tedge [fontname=\"sans-serif\", fontsize=9];\n");
-	FOR_EACH (node, pruned.nodes)
+	FOR_EACH (node, pruned->nodes)
 		write_node(out, graph, *node);
-	FOR_EACH (arc, pruned.arcs)
+	FOR_EACH (arc, pruned->arcs)
 		write_arc(out, graph, *arc);
 	print(out, "\tlabel=\"\\l");
 	print_dot_text(out, graph->tally->sum->symtab->object->path);
 	print_format(out,
 		     ": %.2f s of CPU time, %.0f%% of it in the profiler; %zu of %zu functions",
-		     graph->total_ns / NS_PER_UNIT, percent_of(pruned.profiler_ns, graph->total_ns),
-		     pruned.nodes.length, graph->functions.length);
-	if (pruned.lighter_arcs)
-		print_format(out, ", without the %zu lightest arcs", pruned.lighter_arcs);
+		     graph->total_ns / NS_PER_UNIT,
+		     percent_of(pruned->profiler_ns, graph->total_ns), pruned->nodes.length,
+		     graph->functions.length);
+	if (pruned->lighter_arcs)
+		print_format(out, ", without the %zu lightest arcs", pruned->lighter_arcs);
 	print(out, graph->stackless_ns > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
-	write_missing_counts(out, graph->tally);
+	write_missing_counts(out, &export->missing);
 	print(out,
 	      "A function is taller and darker with its self time, and wider with its total.\\l"
 	      "An arc is darker with its calls, thicker with its time, and dashed if it was not counted.\\l\";\n}\n");
 	return NULL;
 }
 
-struct error *svg_write(struct printer *out, const struct graph *graph,
-			__attribute__((unused)) struct notes *notes)
+struct error *svg_write(struct output *output, const void *result)
 {
 	AUTO(graphviz) struct graphviz graphviz = { 0 };
 	struct error *error = graphviz_open(&graphviz);
 
 	if (!error)
-		error = dot_write(graphviz.source, graph, notes);
+		error = dot_write(&(struct output){ .out = graphviz.source }, result);
 	if (!error)
 		error = graphviz_run(&graphviz, "-Tsvg");
 	if (!error)
-		print(out, graphviz.result);
+		print(output->out, graphviz.result);
 	return error;
 }

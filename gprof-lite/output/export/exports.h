@@ -3,23 +3,14 @@
 #ifndef OUTPUT_EXPORT_EXPORTS_H
 #define OUTPUT_EXPORT_EXPORTS_H
 
-#include "base/notes.h"
-#include "output/text/trace_fields.h"
+#include "analysis/export/export.h"
+#include "output/output.h"
 
-/* None of these fails but the last, which runs Graphviz. */
-struct error *json_write(struct printer *out, const struct graph *graph, struct notes *notes);
-struct error *csv_write(struct printer *out, const struct graph *graph, struct notes *notes);
-struct error *callgrind_write(struct printer *out, const struct graph *graph, struct notes *notes);
-struct error *dot_write(struct printer *out, const struct graph *graph, struct notes *notes);
-struct error *svg_write(struct printer *out, const struct graph *graph, struct notes *notes);
-
-void folded_write(const struct view_page *page);
-void pprof_write(const struct view_page *page);
-void chrome_write(const struct view_page *page);
-void html_write(const struct view_page *page);
-
-/* As a multiple of what the page's data takes. */
-double html_room_for_page_data(const struct view_page *page);
+/* Each writer takes the struct that is named beside it. */
+report_writer json_write, csv_write, callgrind_write, dot_write, svg_write; /* graph_export */
+report_writer folded_write; /* context_tree */
+report_writer pprof_write; /* stack_export */
+report_writer chrome_write; /* timeline_budget */
 
 static inline const struct module *node_module(const struct graph *graph, const struct node *node)
 {

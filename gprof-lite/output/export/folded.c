@@ -5,9 +5,10 @@
 #include "output/escape.h"
 #include "output/export/exports.h"
 
-void folded_write(const struct view_page *page)
+struct error *folded_write(struct output *output, const void *result)
 {
-	const struct context_tree *tree = &page->views->tree;
+	const struct context_tree *tree = result;
+	struct printer *out = output->out;
 	AUTO(pointer) uint32_t *path = XNEWVEC(uint32_t, tree->contexts.length);
 
 	for (uint32_t number = 1; number < tree->contexts.length; number++) {
@@ -16,10 +17,10 @@ void folded_write(const struct view_page *page)
 		if (!weight)
 			continue;
 		for (size_t depth = context_path(tree, number, path); depth--;) {
-			print_plain_text(page->out, page->views->functions.items[path[depth]].name,
-					 ';');
-			print(page->out, depth ? ";" : " ");
+			print_plain_text(out, tree->functions->items[path[depth]].name, ';');
+			print(out, depth ? ";" : " ");
 		}
-		print_format(page->out, "%" PRIu64 "\n", weight);
+		print_format(out, "%" PRIu64 "\n", weight);
 	}
+	return NULL;
 }

@@ -2,7 +2,6 @@
 /* --format=json. */
 #include <inttypes.h>
 
-#include "diagnostics/missing_counts.h"
 #include "output/escape.h"
 #include "output/export/exports.h"
 
@@ -64,45 +63,14 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 	print(out, "}");
 }
 
-static void write_omission(struct printer *out, size_t position, const char *module,
-			   const char *name, enum gmon_reason reason)
+struct error *json_write(struct output *output, const void *result)
 {
-	print(out, position ? ",\n{\"module\": " : "\n{\"module\": ");
-	print_json_string(out, module);
-	write_text(out, "name", name);
-	write_text(out, "reason", gmon_reason_text(reason));
-	print(out, "}");
-}
-
-/* Also those that no sample saw, and so are not among the functions. */
-static void write_omissions(struct printer *out, const struct uncounted *uncounted)
-{
-	const struct symtab *symtab = uncounted->symtab;
-	size_t position = 0;
-
-	FOR_EACH (module, uncounted->modules)
-		write_omission(out, position++, module->recorded->path, NULL, module->reason);
-	for (size_t id = 0; uncounted->was_patching && id < symtab->symbols.length; id++) {
-		const struct symbol *symbol = &symtab->symbols.items[id];
-		enum gmon_reason reason = uncounted->symbol_reasons[id];
-
-		if (!reason || (symbol->kind != SYMBOL_FUNCTION && symbol->kind != SYMBOL_UNNAMED))
-			continue;
-
-		AUTO(pointer) char *name = symbol_display_name(symtab, symbol, NAME_DEMANGLED);
-
-		write_omission(out, position++, symbol_module(symtab, symbol)->path, name, reason);
-	}
-}
-
-struct error *json_write(struct printer *out, const struct graph *graph,
-			 __attribute__((unused)) struct notes *notes)
-{
+	const struct graph_export *export = result;
+	const struct graph *graph = export->graph;
+	struct printer *out = output->out;
 	const struct sum *sum = graph->tally->sum;
 	const char *separator = "";
-	AUTO(missing_counts) struct missing_counts missing;
 
-	missing_counts_init(&missing, graph->tally);
 	print_format(out, "{\"format\": \"gprof-lite\", \"version\": %d", SCHEMA_VERSION);
 	write_text(out, "program", sum->symtab->object->path);
 	write_number(out, "total_ns", whole_ns(graph->total_ns), true);
@@ -112,7 +80,7 @@ struct error *json_write(struct printer *out, const struct graph *graph,
 	FOR_EACH (node, graph->functions)
 		if (!node->is_hidden) {
 			print(out, separator);
-			write_function(out, graph, node, &missing);
+			write_function(out, graph, node, &export->missing);
 			separator = ",";
 		}
 	print(out, "],\n\"calls\": [");
@@ -124,10 +92,17 @@ struct error *json_write(struct printer *out, const struct graph *graph,
 			separator = ",";
 		}
 	print(out, "],\n\"uncounted\": [");
-	write_omissions(out, &sum->uncounted);
+	FOR_EACH (omission, export->omissions) {
+		print(out,
+		      omission == export->omissions.items ? "\n{\"module\": " : ",\n{\"module\": ");
+		print_json_string(out, omission->module);
+		write_text(out, "name", omission->function);
+		write_text(out, "reason", omission->reason);
+		print(out, "}");
+	}
 	print(out, "],\n\"notes_on_counts\": [");
-	FOR_EACH (sentence, missing.sentences) {
-		print(out, sentence == missing.sentences.items ? "\n" : ",\n");
+	FOR_EACH (sentence, export->missing.sentences) {
+		print(out, sentence == export->missing.sentences.items ? "\n" : ",\n");
 		print_json_string(out, *sentence);
 	}
 	print(out, "]}\n");

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* --format=pprof: the messages of pprof's profile.proto, in gzip. */
-#include "diagnostics/missing_counts.h"
 #include "output/export/exports.h"
 
 #if HAVE_ZLIB
@@ -92,32 +91,27 @@ static void write_type(struct profile_writer *writer, unsigned field, const char
 	write_inner(writer, field);
 }
 
-static void write_missing_counts(struct profile_writer *writer, const struct tally *tally)
+static void write_missing_counts(struct profile_writer *writer,
+				 const struct missing_counts *missing)
 {
-	AUTO(missing_counts) struct missing_counts missing;
-
-	missing_counts_init(&missing, tally);
-	FOR_EACH (sentence, missing.sentences)
+	FOR_EACH (sentence, missing->sentences)
 		put_number(&writer->field, COMMENT, write_string(writer, *sentence));
 }
 
-static void write_start(struct profile_writer *writer, const struct views *views)
+static void write_start(struct profile_writer *writer, const struct stack_export *export)
 {
-	const struct sum *sum = views->functions.graph->tally->sum;
-
 	write_string(writer, "");
-	if (views->has_calls) {
+	if (export->calls.length) {
 		write_type(writer, SAMPLE_TYPE, "calls", "count");
 		put_number(&writer->field, COMMENT,
 			   write_string(writer, "A function with 0 calls was not counted."));
 	}
-	write_missing_counts(writer, views->functions.graph->tally);
+	write_missing_counts(writer, &export->missing);
 	write_type(writer, SAMPLE_TYPE, "cpu", "nanoseconds");
 	write_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
-	put_number(&writer->field, PERIOD,
-		   sum->lowest_rate ? whole_ns(NS_PER_UNIT / sum->lowest_rate) : 0);
+	put_number(&writer->field, PERIOD, export->rate ? whole_ns(NS_PER_UNIT / export->rate) : 0);
 	put_number(&writer->inner, ID, 1);
-	put_number(&writer->inner, MAPPING_FILE, write_string(writer, sum->symtab->object->path));
+	put_number(&writer->inner, MAPPING_FILE, write_string(writer, export->program));
 	for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_LINES; field++)
 		put_number(&writer->inner, field, true);
 	write_inner(writer, MAPPING);
@@ -144,43 +138,44 @@ static void write_function(struct profile_writer *writer, uint64_t id,
 	write_inner(writer, LOCATION);
 }
 
-static void write_sample(struct profile_writer *writer, const struct views *views,
+static void write_sample(struct profile_writer *writer, const struct stack_export *export,
 			 const uint32_t *path, size_t depth, uint64_t calls, double time_ns)
 {
 	for (size_t i = 0; i < depth; i++)
 		put_varint(&writer->innermost, (uint64_t)path[i] + 1);
 	put_part(&writer->inner, SAMPLE_LOCATION, &writer->innermost);
-	if (views->has_calls)
+	if (export->calls.length)
 		put_varint(&writer->innermost, calls);
 	put_varint(&writer->innermost, whole_ns(time_ns));
 	put_part(&writer->inner, SAMPLE_VALUE, &writer->innermost);
 	write_inner(writer, SAMPLE);
 }
 
-void pprof_write(const struct view_page *page)
+struct error *pprof_write(struct output *output, const void *result)
 {
+	const struct stack_export *export = result;
 	enum { WINDOW_WITH_GZIP = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
-	const struct views *views = page->views;
-	const struct context_tree *tree = &views->tree;
+	const struct context_tree *tree = export->tree;
 	AUTO(pointer) uint32_t *path = XNEWVEC(uint32_t, tree->contexts.length);
-	struct profile_writer writer = { .out = page->out };
+	struct profile_writer writer = { .out = output->out };
 
 	if (deflateInit2(&writer.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, WINDOW_WITH_GZIP,
 			 MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
 		xmalloc_failed(sizeof(writer));
-	write_start(&writer, views);
-	for (size_t i = 0; i < views->functions.length; i++)
-		write_function(&writer, i + 1, &views->functions.items[i]);
+	write_start(&writer, export);
+	for (size_t i = 0; i < tree->functions->length; i++)
+		write_function(&writer, i + 1, &tree->functions->items[i]);
 	for (uint32_t number = 1; number < tree->contexts.length; number++)
 		if (tree->contexts.items[number].self.cpu_ns > 0)
-			write_sample(&writer, views, path, context_path(tree, number, path), 0,
+			write_sample(&writer, export, path, context_path(tree, number, path), 0,
 				     tree->contexts.items[number].self.cpu_ns);
-	FOR_EACH (call, views->calls)
-		write_sample(&writer, views, call->path, call->depth, call->count, 0);
+	FOR_EACH (call, export->calls)
+		write_sample(&writer, export, call->path, call->depth, call->count, 0);
 	compress_field(&writer, Z_FINISH);
 	deflateEnd(&writer.gzip);
 	free(writer.field.items);
 	free(writer.inner.items);
 	free(writer.innermost.items);
+	return NULL;
 }
 #endif

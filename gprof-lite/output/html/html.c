@@ -2,6 +2,8 @@
 /* --format=html: the page around its data, and the figures of the whole profile. */
 #include "output/html/html.h"
 
+#include "output/html/parts.h"
+
 /* Sizes in bytes.  The source and the scripts take the rest of a page. */
 enum {
 	MOST_PAGE_BYTES = 20 * 1000 * 1000,
@@ -46,9 +48,9 @@ static size_t find_longest_name(const struct function_list *functions)
 	}
 }
 
-static void write_functions(struct json_writer *json, const struct function_list *functions,
-			    struct file_finder *files)
+static void write_functions(struct json_writer *json, const struct page *page)
 {
+	const struct function_list *functions = page->functions;
 	const struct symtab *symtab = functions->graph->tally->locator->symtab;
 
 	JSON_COLUMN(json, "modules", text, module, symtab->modules, module->name);
@@ -57,8 +59,7 @@ static void write_functions(struct json_writer *json, const struct function_list
 	JSON_COLUMN(json, "kind", text, each, *functions, kind_of(symtab, each));
 	JSON_COLUMN(json, "module", number, each, *functions,
 		    each->module == NO_MODULE ? -1 : (double)each->module);
-	JSON_COLUMN(json, "file", number, each, *functions,
-		    (double)file_finder_find(files, each->path));
+	JSON_COLUMN(json, "file", number, file, page->function_files, *file);
 	JSON_COLUMN(json, "line", number, each, *functions, each->line);
 	JSON_COLUMN(json, "self", number, each, *functions, node_or_nothing(each).times.self_ns);
 	JSON_COLUMN(json, "total", number, each, *functions,
@@ -71,7 +72,7 @@ static void write_functions(struct json_writer *json, const struct function_list
 	json_close(json, '}');
 }
 
-/* The view's list starts with the graph's functions. */
+/* The page's list of functions starts with the graph's functions. */
 static void write_arcs(struct json_writer *json, const struct graph *graph)
 {
 	const struct node *first = graph->functions.items;
@@ -101,15 +102,15 @@ static void write_change(struct json_writer *json, const char *key, const struct
 	json_close(json, '}');
 }
 
-static void write_comparison(struct json_writer *json, const struct view_page *page)
+static void write_comparison(struct json_writer *json, const struct comparison *comparison,
+			     struct notes *notes)
 {
-	const struct comparison *comparison = page->comparison;
 	uint64_t end = printer_position(json->out) + MOST_CHANGE_BYTES;
 	size_t count = 0;
 
 	json_open(json, "comparison", '{');
-	json_put_text(json, "oldProfile", page->compared_paths[OLD]);
-	json_put_text(json, "newProfile", page->compared_paths[NEW]);
+	json_put_text(json, "oldProfile", comparison->paths[OLD]);
+	json_put_text(json, "newProfile", comparison->paths[NEW]);
 	json_put_flag(json, "knowsSpread", comparison->knows_spread);
 	write_change(json, "total", &comparison->total);
 	json_open(json, "changes", '[');
@@ -118,47 +119,45 @@ static void write_comparison(struct json_writer *json, const struct view_page *p
 	json_close(json, ']');
 	json_close(json, '}');
 	if (count < comparison->changes.length)
-		note(page->notes,
+		note(notes,
 		     "the comparison has the %zu largest changes of %zu; as text it has them all",
 		     count, comparison->changes.length);
 }
 
-static void write_summary(struct json_writer *json, const struct views *views)
+static void write_summary(struct json_writer *json, const struct page *page, const char *first_view)
 {
-	const struct graph *graph = views->functions.graph;
+	const struct graph *graph = page->graph;
 	const struct sum *sum = graph->tally->sum;
 
 	json_put_text(json, "version", PACKAGE_VERSION);
 	json_put_text(json, "program", sum->symtab->object->path);
-	json_put_text(json, "firstView", views->settings->first_page_view);
+	json_put_text(json, "firstView", first_view);
 	json_put_number(json, "total", graph->total_ns);
 	json_put_number(json, "rate", sum->lowest_rate);
 	json_put_flag(json, "isEstimated", sum->profile_count > 0);
-	json_put_flag(json, "isExcerpt", limits_have_range(views->settings->limits));
+	json_put_flag(json, "isExcerpt", limits_have_range(page->traces->limits));
 }
 
-/* What cannot be left out. */
-static void write_tables(struct json_writer *json, const struct views *views,
-			 struct file_finder *files)
+/* The tables are what no page can do without. */
+static void write_tables(struct json_writer *json, const struct page *page, const char *first_view)
 {
-	json->longest_name = find_longest_name(&views->functions);
-	write_summary(json, views);
-	write_functions(json, &views->functions, files);
-	write_arcs(json, views->functions.graph);
-	html_write_threads(json, views->data.threads);
+	json->longest_name = find_longest_name(page->functions);
+	write_summary(json, page, first_view);
+	write_functions(json, page);
+	write_arcs(json, page->graph);
+	html_write_threads(json, page->threads);
 }
 
-double html_room_for_page_data(const struct view_page *page)
+double html_room_for_samples(const struct page *page)
 {
 	AUTO(pointer) struct printer *byte_counter = printer_new_byte_counter();
-	AUTO(file_finder) struct file_finder files = { .annotation = page->annotation };
 	struct json_writer json = { .out = byte_counter };
 
-	write_tables(&json, page->views, &files);
+	write_tables(&json, page, NULL);
 
 	double tables = (double)printer_position(byte_counter);
 
-	html_write_page_data(&json, page->views, &files);
+	html_write_samples(&json, page);
 	return fmax(MOST_DATA_BYTES - tables, LEAST_SAMPLE_BYTES) /
 	       ((double)printer_position(byte_counter) - tables);
 }
@@ -196,22 +195,23 @@ static void write_notes(struct json_writer *json, const struct notes *notes)
 	json_close(json, ']');
 }
 
-void html_write(const struct view_page *page)
+struct error *html_write(struct output *output, const void *result)
 {
-	const struct views *views = page->views;
-	struct json_writer json = { .out = page->out };
-	AUTO(file_finder) struct file_finder files = { .annotation = page->annotation };
+	const struct page *page = result;
+	struct json_writer json = { .out = output->out };
 
-	print(page->out, (const char *)html_head);
+	print(output->out, (const char *)html_head);
 	json_open(&json, NULL, '{');
-	write_tables(&json, views, &files);
-	html_write_page_data(&json, views, &files);
-	html_write_layout(&json, &views->functions, page->notes);
-	html_write_source(&json, page->annotation, page->notes);
+	write_tables(&json, page, output->style->first_view);
+	html_write_samples(&json, page);
+	html_write_layout(&json, page, output->notes);
+	if (page->annotation)
+		html_write_source(&json, page->annotation, output->notes);
 	if (page->comparison)
-		write_comparison(&json, page);
-	diagnose_size(&json, page->notes);
-	write_notes(&json, page->notes);
+		write_comparison(&json, page->comparison, output->notes);
+	diagnose_size(&json, output->notes);
+	write_notes(&json, output->notes);
 	json_close(&json, '}');
-	print(page->out, (const char *)html_tail);
+	print(output->out, (const char *)html_tail);
+	return NULL;
 }

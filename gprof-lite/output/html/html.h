@@ -1,21 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The parts of the HTML report's data; page/data.js describes them. */
+/* The HTML report. */
 #ifndef OUTPUT_HTML_HTML_H
 #define OUTPUT_HTML_HTML_H
 
-#include "base/notes.h"
-#include "output/export/exports.h"
-#include "output/json_writer.h"
+#include "analysis/page/page.h"
+#include "output/output.h"
 
-/* What comes before and after the data.  They are made from page/. */
-extern const unsigned char html_head[], html_tail[];
+/* It takes a struct page. */
+report_writer html_write;
 
-void html_write_threads(struct json_writer *json, const struct run_threads *threads);
-void html_write_page_data(struct json_writer *json, const struct views *views,
-			  struct file_finder *files);
-void html_write_layout(struct json_writer *json, const struct function_list *functions,
-		       struct notes *notes);
-void html_write_source(struct json_writer *json, const struct annotation *annotation,
-		       struct notes *notes);
+/* The room that the page has for samples and calls, as a multiple of what they take now. */
+double html_room_for_samples(const struct page *page);
 
 #endif

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The places of the HTML report's call graph.  dot sees only numbers; the page draws. */
-#include "analysis/graph/pruning.h"
 #include "output/graphviz.h"
-#include "output/html/html.h"
+#include "output/html/parts.h"
 
 static void write_boxes(struct printer *out, const struct graph *graph,
 			const struct pruned_graph *pruned)
@@ -21,16 +20,13 @@ static void write_boxes(struct printer *out, const struct graph *graph,
 	print(out, "}\n");
 }
 
-void html_write_layout(struct json_writer *json, const struct function_list *functions,
-		       struct notes *notes)
+void html_write_layout(struct json_writer *json, const struct page *page, struct notes *notes)
 {
-	AUTO(pruned_graph) struct pruned_graph pruned;
 	AUTO(graphviz) struct graphviz graphviz = { 0 };
 	struct error *error = graphviz_open(&graphviz);
 
-	pruned_graph_init(&pruned, functions->graph, 0);
 	if (!error) {
-		write_boxes(graphviz.source, functions->graph, &pruned);
+		write_boxes(graphviz.source, page->graph, &page->pruned);
 		error = graphviz_run(&graphviz, "-Tplain");
 	}
 	if (error) {
@@ -39,7 +35,7 @@ void html_write_layout(struct json_writer *json, const struct function_list *fun
 		return;
 	}
 	json_open(json, "layout", '{');
-	json_put_number(json, "lighterArcs", (double)pruned.lighter_arcs);
+	json_put_number(json, "lighterArcs", (double)page->pruned.lighter_arcs);
 	json_open(json, "lines", '[');
 	for (char *rest = graphviz.result; rest;)
 		json_put_text(json, NULL, strsep(&rest, "\n"));

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The threads, samples and trace of the HTML report. */
-#include "output/html/html.h"
+#include "output/html/parts.h"
 
 /* Times are written as steps from the one before, which are short. */
 static double step_to(double *last_ns, double time_ns)
@@ -31,14 +31,12 @@ void html_write_threads(struct json_writer *json, const struct run_threads *thre
 	json_close(json, ']');
 }
 
-static void write_samples(struct json_writer *json, const char *key, const struct sample_set *set,
-			  struct file_finder *files)
+static void write_samples(struct json_writer *json, const char *key, const struct sample_set *set)
 {
 	json_open(json, key, '{');
 	JSON_COLUMN(json, "stack", number, bucket, set->buckets, bucket->stack);
 	JSON_COLUMN(json, "thread", number, bucket, set->buckets, or_none(bucket->thread));
-	JSON_COLUMN(json, "file", number, bucket, set->buckets,
-		    (double)file_finder_find(files, bucket->path));
+	JSON_COLUMN(json, "file", number, bucket, set->buckets, bucket->file);
 	JSON_COLUMN(json, "line", number, bucket, set->buckets, bucket->line);
 	JSON_COLUMN(json, "time", number, bucket, set->buckets, bucket->time_ns);
 	json_open(json, "series", '[');
@@ -120,35 +118,34 @@ static void write_track(struct json_writer *json, const struct page_track *track
 	json_close(json, '}');
 }
 
-static void write_trace(struct json_writer *json, const struct views *views)
+static void write_trace(struct json_writer *json, const struct page *page)
 {
 	json_open(json, "trace", '{');
-	json_put_flag(json, "hasTimes", traces_have_times(&views->traces));
-	json_put_number(json, "calls", (double)views->budget.calls);
-	json_put_number(json, "keptCalls", (double)views->budget.kept_calls);
-	json_put_number(json, "shortest", fmax(views->budget.least_ns, 0));
+	json_put_flag(json, "hasTimes", page->traces->has_times);
+	json_put_number(json, "calls", (double)page->budget.calls);
+	json_put_number(json, "keptCalls", (double)page->budget.kept_calls);
+	json_put_number(json, "shortest", fmax(page->budget.least_ns, 0));
 	json_open(json, "lanes", '[');
-	FOR_EACH (track, views->data.tracks)
-		if (views->data.scale == 1 || track->calls.length ||
+	FOR_EACH (track, page->data.tracks)
+		if (page->data.scale == 1 || track->calls.length ||
 		    track->stalls[STALL_WAIT].length || track->marks.length)
 			write_track(json, track);
 	json_close(json, ']');
 	json_close(json, '}');
 }
 
-void html_write_page_data(struct json_writer *json, const struct views *views,
-			  struct file_finder *files)
+void html_write_samples(struct json_writer *json, const struct page *page)
 {
-	const struct page_data *data = &views->data;
+	const struct page_data *data = &page->data;
 
 	json_open(json, "stacks", '{');
 	JSON_COLUMN(json, "parent", number, stack, data->stacks, stack->parent);
 	JSON_COLUMN(json, "function", number, stack, data->stacks, stack->function);
 	json_close(json, '}');
-	write_samples(json, "cpu", &data->cpu, files);
-	write_samples(json, "elapsed", &data->elapsed, files);
+	write_samples(json, "cpu", &data->cpu);
+	write_samples(json, "elapsed", &data->elapsed);
 	if (data->has_thread_calls)
 		write_thread_calls(json, data);
 	if (data->tracks.length)
-		write_trace(json, views);
+		write_trace(json, page);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The source files of the HTML report: the hottest first, and of long ones only what ran. */
 #include "base/text_file.h"
-#include "output/html/html.h"
+#include "output/html/parts.h"
 
 enum {
 	MOST_SOURCE_BYTES = 3 * 1000 * 1000,
@@ -121,8 +121,6 @@ void html_write_source(struct json_writer *json, const struct annotation *annota
 	ARRAY(struct timed_file) order = { 0 };
 	uint64_t end = printer_position(json->out) + MOST_SOURCE_BYTES;
 
-	if (!annotation->tally)
-		return;
 	FOR_EACH (file, annotation->files)
 		if (file->lines.length)
 			ARRAY_PUSH(order) = (struct timed_file){ file, time_of(file) };

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 
 #include "base/text_file.h"
-#include "output/text/fields.h"
+#include "output/text/text.h"
 
 enum { MARGIN_WIDTH = 16, COUNTS_WIDTH = 12 };
 
 static void write_margin(struct printer *out, const struct annotated_line *line, char unit,
-			 const struct text_style *style)
+			 const struct style *style)
 {
 	uint64_t start = printer_position(out);
 	AUTO(pointer) char *counts = NULL;
@@ -53,7 +53,7 @@ static int by_time(const void *left, const void *right)
 	return 0;
 }
 
-static void write_top_lines(struct printer *out, const struct tally *tally,
+static void write_top_lines(struct printer *out, const struct annotation *annotation,
 			    const struct annotated_file *file, uint64_t top)
 {
 	size_t count = file->lines.length, size = count * sizeof(*file->lines.items);
@@ -69,11 +69,11 @@ static void write_top_lines(struct printer *out, const struct tally *tally,
 	if (lines->time_ns > 0)
 		print_format(out,
 			     "\nTop %" PRIu64 " Lines by Time:\n\n     Line %10s   %% time\n\n",
-			     top, tally->sum->unit.name);
+			     top, annotation->unit.name);
 	for (size_t i = 0; i < count && i < top && lines[i].time_ns > 0; i++)
 		print_format(out, "%9" PRIu32 " %10.3f %8.2f\n", lines[i].number,
 			     lines[i].time_ns / NS_PER_UNIT,
-			     percent_of(lines[i].time_ns, tally->sampled_ns - tally->counting_ns));
+			     percent_of(lines[i].time_ns, annotation->total_ns));
 }
 
 static void write_summary(struct printer *out, const struct annotated_file *file)
@@ -97,33 +97,51 @@ static void write_summary(struct printer *out, const struct annotated_file *file
 		     counted ? total / (double)counted : 0);
 }
 
-void annotated_file_write(struct printer *out, const struct annotation *annotation,
-			  const struct annotated_file *file, const struct text_style *style,
-			  struct notes *notes)
+void annotated_file_write(struct output *output, const struct annotation *annotation,
+			  const struct annotated_file *file)
 {
+	const struct style *style = output->style;
+	struct printer *out = output->out;
 	AUTO(text_file) struct text_file source = { 0 };
 	struct error *error = text_file_open(&source, file->path);
 	size_t next = 0;
 
 	if (error) {
-		note(notes, "%s is not listed: %s", file->path, error->cause);
+		note(output->notes, "%s is not listed: %s", file->path, error->cause);
 		error_free(error);
 		return;
 	}
 	for (const char *text; (text = text_file_line(&source));) {
 		if (next < file->lines.length &&
 		    file->lines.items[next].number == source.line_number)
-			write_margin(out, &file->lines.items[next++],
-				     annotation->tally->sum->unit.letter, style);
+			write_margin(out, &file->lines.items[next++], annotation->unit.letter,
+				     style);
 		else
 			print_spaces(out, MARGIN_WIDTH);
 		print(out, text);
 		print(out, "\n");
 	}
 	if (next < file->lines.length)
-		note(notes, "%s has no line %" PRIu32 ", so it is not the file that was compiled",
+		note(output->notes,
+		     "%s has no line %" PRIu32 ", so it is not the file that was compiled",
 		     file->path, ARRAY_LAST(file->lines).number);
 	if (style->top_lines)
-		write_top_lines(out, annotation->tally, file, style->top_lines);
+		write_top_lines(out, annotation, file, style->top_lines);
 	write_summary(out, file);
+}
+
+struct error *annotation_write(struct output *output, const void *result)
+{
+	const struct annotation *annotation = result;
+	struct printer *out = output->out;
+
+	FOR_EACH (file, annotation->files) {
+		if (file > annotation->files.items)
+			print(out, "\n");
+		print(output_new_page(output), "*** File ");
+		print_printable(out, file->recorded_path);
+		print(out, ":\n");
+		annotated_file_write(output, annotation, file);
+	}
+	return NULL;
 }

@@ -43,40 +43,41 @@ static const char traditional_heading[] =
 	"                                  called/total       children\n\n";
 
 /* BSD's column for the children's time is this much wider. */
-static int widening(const struct page *page)
+static int widening(const struct graph_text *text)
 {
-	return page->style->traditional ? 4 : 0;
+	return text->style->traditional ? 4 : 0;
 }
 
-static void write_node(const struct page *page, const struct node *node, const struct place *place)
+static void write_node(const struct graph_text *text, const struct node *node,
+		       const struct place *place)
 {
 	if (node->symbol) {
-		write_name(page, node->name, place);
+		write_name(text, node->name, place);
 	} else {
-		print(page->out, "<cycle ");
-		print_count(page->out, 0, node->cycle_number);
-		print(page->out, " as a whole>");
+		print(text->out, "<cycle ");
+		print_count(text->out, 0, node->cycle_number);
+		print(text->out, " as a whole>");
 	}
-	write_references(page->out, node);
-	print(page->out, "\n");
+	write_references(text->out, node);
+	print(text->out, "\n");
 }
 
-static void write_times(const struct page *page, struct times times)
+static void write_times(const struct graph_text *text, struct times times)
 {
-	print(page->out, " ");
-	print_decimal(page->out, 7, 2, times.self_ns / NS_PER_UNIT);
-	print(page->out, " ");
-	print_decimal(page->out, 7 + widening(page), 2, times.children_ns / NS_PER_UNIT);
-	print(page->out, " ");
+	print(text->out, " ");
+	print_decimal(text->out, 7, 2, times.self_ns / NS_PER_UNIT);
+	print(text->out, " ");
+	print_decimal(text->out, 7 + widening(text), 2, times.children_ns / NS_PER_UNIT);
+	print(text->out, " ");
 }
 
-static void write_figures(const struct page *page, const struct node *node)
+static void write_figures(const struct graph_text *text, const struct node *node)
 {
-	struct printer *out = page->out;
+	struct printer *out = text->out;
 
-	write_times(page, node->weighted);
+	write_times(text, node->weighted);
 	/* What calls itself was called from elsewhere too, but GNU gprof has a 0 for that. */
-	if (node->calls || (node->inner_calls && page->graph->tally->sum->has_foreign))
+	if (node->calls || (node->inner_calls && text->graph->tally->sum->has_foreign))
 		print_count(out, 7, node->calls);
 	else
 		print_spaces(out, 7);
@@ -88,30 +89,30 @@ static void write_figures(const struct page *page, const struct node *node)
 	}
 }
 
-static void write_call(const struct page *page, const struct call *call,
+static void write_call(const struct graph_text *text, const struct call *call,
 		       const struct node *other_end)
 {
-	struct printer *out = page->out;
+	struct printer *out = text->out;
 
 	if (call->is_uncounted && call->is_inner) {
-		print_spaces(out, 49 + widening(page));
+		print_spaces(out, 49 + widening(text));
 	} else if (call->is_uncounted) {
 		print_spaces(out, 12);
-		write_times(page, call->times);
+		write_times(text, call->times);
 		print_spaces(out, 20);
 	} else if (call->is_inner) {
-		print_spaces(out, 29 + widening(page));
+		print_spaces(out, 29 + widening(text));
 		print_count(out, 7, call->count);
 		print_spaces(out, 13);
 	} else {
 		print_spaces(out, 12);
-		write_times(page, call->times);
+		write_times(text, call->times);
 		print_count(out, 7, call->count);
 		print(out, "/");
 		print_count(out, -7, node_or_its_cycle(call->callee)->calls);
 		print(out, "     ");
 	}
-	write_node(page, other_end, call->site ? call->site : &other_end->place);
+	write_node(text, other_end, call->site ? call->site : &other_end->place);
 }
 
 /* GNU gprof cuts this field to 6 columns; we do so too while no digit is lost. */
@@ -127,33 +128,33 @@ static void write_own_number(struct printer *out, const struct node *node)
 	print_spaces(out, WIDTH - width);
 }
 
-static void write_entry(const struct page *page, const struct node *node)
+static void write_entry(const struct graph_text *text, const struct node *node)
 {
-	struct printer *out = page->out;
+	struct printer *out = text->out;
 
 	if (node->symbol && (node->outside_calls || !node->callers.length)) {
-		print_spaces(out, 49 + widening(page));
+		print_spaces(out, 49 + widening(text));
 		print(out, "<spontaneous>\n");
 	}
 	FOR_EACH (call, node->callers)
-		write_call(page, *call, (*call)->caller);
+		write_call(text, *call, (*call)->caller);
 
 	write_own_number(out, node);
 	print(out, " ");
 	print_decimal(out, 5, 1,
-		      percent_of(times_total_ns(node->weighted), page->graph->weighted_total_ns));
-	write_figures(page, node);
+		      percent_of(times_total_ns(node->weighted), text->graph->weighted_total_ns));
+	write_figures(text, node);
 	print(out, " ");
-	write_node(page, node, &node->place);
+	write_node(text, node, &node->place);
 
 	FOR_EACH (member, node->members) {
 		print_spaces(out, 12);
-		write_figures(page, *member);
+		write_figures(text, *member);
 		print(out, "     ");
-		write_node(page, *member, &(*member)->place);
+		write_node(text, *member, &(*member)->place);
 	}
 	FOR_EACH (call, node->callees)
-		write_call(page, *call, (*call)->callee);
+		write_call(text, *call, (*call)->callee);
 }
 
 /*
@@ -186,29 +187,32 @@ static void prefetch(struct node *const *entry, size_t later_entries)
 		__builtin_prefetch((*call)->callee->name);
 }
 
-void call_graph_write(struct printer *out, const struct graph *graph,
-		      const struct text_style *style)
+struct error *call_graph_write(struct output *output, const void *result)
 {
-	struct page page = { out, graph, style };
+	const struct graph *graph = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
+	struct graph_text text = { out, graph, style };
 	const char *space = style->traditional ? "\n" : "";
 
 	if (!style->traditional)
 		print(out, style->brief ? "\t\t\tCall graph\n\n" :
 					  "\t\t     Call graph (explanation follows)\n\n");
-	write_granularity(&page, graph->weighted_total_ns, "no time propagated\n\n");
+	write_granularity(&text, graph->weighted_total_ns, "no time propagated\n\n");
 	print(out, style->traditional ? traditional_heading :
 					"index % time    self  children    called     name\n");
 	FOR_EACH (entry, graph->entries) {
 		prefetch(entry, (size_t)(&ARRAY_LAST(graph->entries) - entry));
-		write_entry(&page, *entry);
+		write_entry(&text, *entry);
 		print(out, space);
 		print(out, "-----------------------------------------------\n");
 		print(out, space);
 	}
 	if (style->brief)
-		return;
+		return NULL;
 	print(out, explanation);
 	print(out,
 	      graph->tally->frames.length && graph->stackless_ns <= 0 ? on_measures : on_estimates);
 	print(out, explanation_end);
+	return NULL;
 }

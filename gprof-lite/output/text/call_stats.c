@@ -2,6 +2,7 @@
 /* --format=stats. */
 #include <inttypes.h>
 
+#include "analysis/trace/call_stats.h"
 #include "output/text/trace_fields.h"
 
 enum { USUAL_CANDIDATES = 10 };
@@ -75,34 +76,29 @@ static void write_durations(struct printer *out, const struct durations *duratio
 	write_moment(out, durations->longest_start_ns);
 }
 
-static void write_name_of(const struct view_page *page, const struct function_stats *function)
+static void write_name_of(struct printer *out, const struct function_stats *function)
 {
-	print(page->out, "  ");
-	write_call(page, (uint32_t)(function - page->views->stats.functions.items), NULL);
-	print(page->out, function->is_recursive ? " *\n" : "\n");
+	print(out, "  ");
+	write_call(out, function->function, NULL);
+	print(out, function->is_recursive ? " *\n" : "\n");
 }
 
-static void write_row(const struct view_page *page, const struct function_stats *function)
+static void write_row(struct printer *out, const struct call_stats *stats,
+		      const struct function_stats *function)
 {
-	const struct call_stats *stats = &page->views->stats;
-
-	print_count(page->out, 12, function->calls);
+	print_count(out, 12, function->calls);
 	if (stats->has_times) {
-		write_share(page->out, function->self.cpu_ns, stats);
-		write_share(page->out, function->on_stack.cpu_ns, stats);
-		write_waiting(page->out, function->self.wait_ns);
-		write_waiting(page->out, function->on_stack.wait_ns);
-		write_durations(page->out, &function->durations);
+		write_share(out, function->self.cpu_ns, stats);
+		write_share(out, function->on_stack.cpu_ns, stats);
+		write_waiting(out, function->self.wait_ns);
+		write_waiting(out, function->on_stack.wait_ns);
+		write_durations(out, &function->durations);
 	}
-	write_name_of(page, function);
+	write_name_of(out, function);
 }
 
-static void write_candidates(const struct view_page *page)
+static void write_candidates(struct printer *out, const struct call_stats *stats, uint64_t most)
 {
-	const struct call_stats *stats = &page->views->stats;
-	struct printer *out = page->out;
-	size_t most = page->top ? page->top : USUAL_CANDIDATES;
-
 	print_format(out, "\nInlining candidates, with at least %d calls of at most %d ns:",
 		     CANDIDATE_LEAST_CALLS, CANDIDATE_LONGEST_NS);
 	if (!stats->candidates.length) {
@@ -119,23 +115,26 @@ static void write_candidates(const struct view_page *page)
 		write_duration(out, saving_ns);
 		print(out, " ");
 		print_decimal(out, 5, 1, percent_of(saving_ns, stats->total.cpu_ns));
-		write_name_of(page, function);
+		write_name_of(out, function);
 	}
 	print(out, "\nThe saving is estimated at ");
 	write_duration_in_text(out, stats->call_ns);
 	print(out, " a call, from what an empty function took in this run.\n");
 }
 
-void call_stats_write(const struct view_page *page)
+struct error *call_stats_write(struct output *output, const void *result)
 {
-	const struct call_stats *stats = &page->views->stats;
+	const struct call_stats *stats = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
 
-	write_totals(page->out, stats);
-	for (size_t i = 0; i < stats->rows.length && (!page->top || i < page->top); i++)
-		write_row(page, stats->rows.items[i]);
+	write_totals(out, stats);
+	for (size_t i = 0; i < stats->rows.length && (!style->top || i < style->top); i++)
+		write_row(out, stats, stats->rows.items[i]);
 	if (!stats->has_times)
-		return;
-	if (!page->style->brief)
-		print(page->out, explanation);
-	write_candidates(page);
+		return NULL;
+	if (!style->brief)
+		print(out, explanation);
+	write_candidates(out, stats, style->top ? style->top : USUAL_CANDIDATES);
+	return NULL;
 }

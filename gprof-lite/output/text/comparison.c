@@ -2,7 +2,8 @@
 /* --diff. */
 #include <inttypes.h>
 
-#include "output/text/fields.h"
+#include "analysis/compare/comparison.h"
+#include "output/text/text.h"
 
 static const char explanation[] =
 	"\n"
@@ -49,21 +50,25 @@ static void write_change(struct printer *out, const struct change *change)
 	print(out, "\n");
 }
 
-void comparison_write(struct printer *out, const struct comparison *comparison, size_t top,
-		      const struct text_style *style)
+struct error *comparison_write(struct output *output, const void *result)
 {
+	const struct comparison *comparison = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
+
 	print(out,
 	      "Comparison:\n\n"
 	      "--------------- seconds --------------- --------------- calls ----------------\n"
 	      "      old       new    change         %          old          new       change  name\n");
 	write_change(out, &comparison->total);
-	for (size_t i = 0; i < comparison->changes.length && (!top || i < top); i++)
+	for (size_t i = 0; i < comparison->changes.length && (!style->top || i < style->top); i++)
 		write_change(out, &comparison->changes.items[i]);
 	if (style->brief)
-		return;
+		return NULL;
 	print(out, explanation);
 	print(out,
 	      comparison->knows_spread ?
 		      "\nThe * also allows for the spread between the runs of each profile.\n" :
 		      without_spread);
+	return NULL;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* --format=tree. */
+#include "analysis/trace/context_tree.h"
 #include "output/text/trace_fields.h"
 
 static const char explanation[] =
@@ -12,12 +13,9 @@ static const char explanation_of_trace[] =
 	"  waiting  Further time without a CPU, in it and its callees.\n"
 	"  calls    Those that begin in the trace.\n";
 
-static void write_context(const struct view_page *page, const struct context *context,
-			  uint64_t depth)
+static void write_context(struct printer *out, const struct context_tree *tree,
+			  const struct context *context, uint64_t depth)
 {
-	const struct context_tree *tree = &page->views->tree;
-	struct printer *out = page->out;
-
 	if (tree->has_times) {
 		write_duration(out, context->total.cpu_ns);
 		print(out, " ");
@@ -31,49 +29,52 @@ static void write_context(const struct view_page *page, const struct context *co
 	if (!tree->is_sampled)
 		print_count(out, 13, context->calls);
 	write_indent(out, depth);
-	write_call(page, context->function, NULL);
+	write_call(out, &tree->functions->items[context->function], NULL);
 	print(out, "\n");
 }
 
-static void write_contexts(const struct view_page *page)
+static void write_contexts(struct printer *out, const struct context_tree *tree,
+			   uint64_t most_callees)
 {
-	const struct context_tree *tree = &page->views->tree;
 	const struct context *contexts = tree->contexts.items;
 	/* By depth: how many siblings have been written. */
 	AUTO(pointer) uint32_t *ranks = XCNEWVEC(uint32_t, tree->contexts.length);
 	uint64_t depth = 0;
 
 	for (uint32_t number = contexts->first_child; number;) {
-		write_context(page, &contexts[number], depth);
+		write_context(out, tree, &contexts[number], depth);
 		ranks[depth]++;
 		if (contexts[number].first_child) {
 			number = contexts[number].first_child;
 			ranks[++depth] = 0;
 			continue;
 		}
-		for (; number && (!contexts[number].next_sibling || ranks[depth] == page->top);
+		for (; number && (!contexts[number].next_sibling || ranks[depth] == most_callees);
 		     depth -= depth > 0)
 			number = contexts[number].parent;
 		number = contexts[number].next_sibling;
 	}
 }
 
-void context_tree_write(const struct view_page *page)
+struct error *context_tree_write(struct output *output, const void *result)
 {
-	const struct context_tree *tree = &page->views->tree;
+	const struct context_tree *tree = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
 
-	print(page->out,
+	print(out,
 	      tree->is_sampled ?
 		      "Calling contexts, from samples:\n\n     total     %      self  function\n" :
 	      tree->has_times ? "Calling contexts, from the trace:\n\n"
 				"     total     %      self   waiting        calls  function\n" :
 				"Calling contexts, from the trace:\n\n        calls  function\n");
-	write_contexts(page);
-	if (page->style->brief || !tree->has_times)
-		return;
-	print(page->out, explanation);
-	print(page->out,
+	write_contexts(out, tree, style->top);
+	if (style->brief || !tree->has_times)
+		return NULL;
+	print(out, explanation);
+	print(out,
 	      tree->is_sampled ?
 		      "\ngmon-run --trace, or a build with gmon-cc --trace, gives calls and waiting too.\n" :
 		      explanation_of_trace);
+	return NULL;
 }

@@ -5,6 +5,8 @@
 #include "output/text/text.h"
 #include "symbols/names.h"
 
+enum { DEBUG_SYMBOLS = 1, DEBUG_SAMPLES = 2, DEBUG_ARCS = 4 };
+
 static void write_owner(struct printer *out, const struct symtab *symtab, uint64_t address)
 {
 	const struct span *span = symtab_find(symtab, address);
@@ -47,12 +49,17 @@ static void write_arcs(struct printer *out, const struct sum *sum)
 	}
 }
 
-void debug_write(struct printer *out, const struct sum *sum, uint64_t bits)
+struct error *debug_write(struct output *output, const void *result)
 {
+	const struct sum *sum = result;
+	struct printer *out = output->out;
+	uint64_t bits = output->style->debug_bits;
+
 	if (bits & DEBUG_SYMBOLS)
 		write_symbols(out, sum->symtab);
 	if (bits & DEBUG_SAMPLES)
 		write_samples(out, sum);
 	if (bits & DEBUG_ARCS)
 		write_arcs(out, sum);
+	return NULL;
 }

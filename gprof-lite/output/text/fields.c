@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
-void write_path(const struct page *page, const char *path)
+void write_path(const struct graph_text *text, const char *path)
 {
-	print_printable(page->out, page->style->whole_paths ? path : basename(path));
+	print_printable(text->out, text->style->whole_paths ? path : basename(path));
 }
 
 static void write_address(struct printer *out, uint64_t address)
@@ -30,27 +30,27 @@ static uint64_t address_in_module(const struct locator *locator, const struct pl
 	return place->low - module->shift;
 }
 
-void write_name(const struct page *page, const char *name, const struct place *place)
+void write_name(const struct graph_text *text, const char *name, const struct place *place)
 {
-	struct printer *out = page->out;
+	struct printer *out = text->out;
 
 	print(out, name);
-	if (!page->graph->settings.shows_positions || !place->path)
+	if (!text->graph->settings.shows_positions || !place->path)
 		return;
 	print(out, " (");
-	write_path(page, place->path);
+	write_path(text, place->path);
 	print(out, ":");
 	print_count(out, 0, place->line);
-	if (page->graph->tally->locator->by_line) {
+	if (text->graph->tally->locator->by_line) {
 		print(out, " @ ");
-		write_address(out, address_in_module(page->graph->tally->locator, place));
+		write_address(out, address_in_module(text->graph->tally->locator, place));
 	}
 	print(out, ")");
 }
 
-void write_row_name(const struct page *page, const struct row *row)
+void write_row_name(const struct graph_text *text, const struct row *row)
 {
-	write_name(page, row->inlined_name ? row->inlined_name : row->node->name,
+	write_name(text, row->inlined_name ? row->inlined_name : row->node->name,
 		   &row->part->place);
 }
 
@@ -77,16 +77,16 @@ void write_references(struct printer *out, const struct node *node)
 	write_entry_number(out, node);
 }
 
-void write_granularity(const struct page *page, double total_ns, const char *without_time)
+void write_granularity(const struct graph_text *text, double total_ns, const char *without_time)
 {
-	const struct sum *sum = page->graph->tally->sum;
+	const struct sum *sum = text->graph->tally->sum;
 
-	print_format(page->out, "\ngranularity: each sample hit covers %" PRIu64 " byte(s) ",
+	print_format(text->out, "\ngranularity: each sample hit covers %" PRIu64 " byte(s) ",
 		     sum->bin_width);
 	if (total_ns > 0)
-		print_format(page->out, "for %.2f%% of %.2f %s\n\n",
+		print_format(text->out, "for %.2f%% of %.2f %s\n\n",
 			     percent_of(NS_PER_UNIT / sum->highest_rate, total_ns),
 			     total_ns / NS_PER_UNIT, sum->unit.name);
 	else
-		print(page->out, without_time);
+		print(text->out, without_time);
 }

@@ -3,19 +3,21 @@
 #ifndef OUTPUT_TEXT_FIELDS_H
 #define OUTPUT_TEXT_FIELDS_H
 
+#include "analysis/graph/graph.h"
 #include "output/text/text.h"
 
-struct page {
+/* One of the text reports of a graph, while it is printed. */
+struct graph_text {
 	struct printer *out;
 	const struct graph *graph;
-	const struct text_style *style;
+	const struct style *style;
 };
 
-void write_path(const struct page *page, const char *path);
+void write_path(const struct graph_text *text, const char *path);
 
 /* With the place's position, if names are to have one. */
-void write_name(const struct page *page, const char *name, const struct place *place);
-void write_row_name(const struct page *page, const struct row *row);
+void write_name(const struct graph_text *text, const char *name, const struct place *place);
+void write_row_name(const struct graph_text *text, const struct row *row);
 
 /* [n], or (n) if the entry is left out. */
 void write_entry_number(struct printer *out, const struct node *node);
@@ -24,11 +26,6 @@ int entry_number_width(const struct node *node);
 /* What follows a name in the call graph: its cycle and its entry. */
 void write_references(struct printer *out, const struct node *node);
 
-void write_granularity(const struct page *page, double total_ns, const char *without_time);
-
-static inline double percent_of(double part, double whole)
-{
-	return whole > 0 ? 100 * part / whole : 0;
-}
+void write_granularity(const struct graph_text *text, double total_ns, const char *without_time);
 
 #endif

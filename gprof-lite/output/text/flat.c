@@ -35,7 +35,7 @@ struct scale {
 };
 
 /* The one in which the longest average call is from 1 up to 1000. */
-static struct scale per_call_scale(const struct page *page)
+static struct scale per_call_scale(const struct graph_text *text)
 {
 	static const struct scale scales[] = {
 		{ 'T', 1e21 }, { 'G', 1e18 }, { 'M', 1e15 }, { 'K', 1e12 },
@@ -45,9 +45,9 @@ static struct scale per_call_scale(const struct page *page)
 	double longest_ns = 0;
 	size_t i = 0;
 
-	if (page->style->traditional)
+	if (text->style->traditional)
 		return (struct scale){ 'm', 1e6 };
-	FOR_EACH (row, page->graph->rows) {
+	FOR_EACH (row, text->graph->rows) {
 		double total_ns = times_total_ns(row->node->times);
 
 		if (row->calls && total_ns / (double)row->calls > longest_ns)
@@ -58,22 +58,22 @@ static struct scale per_call_scale(const struct page *page)
 	return scales[i];
 }
 
-static void write_heading(const struct page *page, char prefix)
+static void write_heading(const struct graph_text *text, char prefix)
 {
-	const struct sum *sum = page->graph->tally->sum;
-	struct printer *out = page->out;
+	const struct sum *sum = text->graph->tally->sum;
+	struct printer *out = text->out;
 	const char *unit = sum->unit.name;
 
-	if (page->style->traditional) {
-		write_granularity(page, page->graph->total_ns, "");
+	if (text->style->traditional) {
+		write_granularity(text, text->graph->total_ns, "");
 	} else {
 		print(out, "Flat profile:\n\n");
 		if (sum->highest_rate)
 			print_format(out, "Each sample counts as %g %s.\n", 1.0 / sum->highest_rate,
 				     unit);
 	}
-	if (page->graph->total_ns <= 0)
-		print(out, &" no time accumulated\n\n"[page->style->traditional]);
+	if (text->graph->total_ns <= 0)
+		print(out, &" no time accumulated\n\n"[text->style->traditional]);
 	print(out, "  %   cumulative   self              self     total           \n");
 	print_format(out, " time %9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n", unit,
 		     unit, prefix, sum->unit.letter, prefix, sum->unit.letter);
@@ -85,15 +85,15 @@ static void write_column(struct printer *out, int width, double value)
 	print_decimal(out, width, 2, value);
 }
 
-static void write_row(const struct page *page, const struct row *row, double cumulative_ns,
+static void write_row(const struct graph_text *text, const struct row *row, double cumulative_ns,
 		      struct scale scale)
 {
-	struct printer *out = page->out;
-	int traditional = page->style->traditional;
+	struct printer *out = text->out;
+	int traditional = text->style->traditional;
 	double self_ns = row->part->self_ns;
 
 	print_decimal(out, 6 - traditional, 2 - traditional,
-		      percent_of(self_ns, page->graph->total_ns));
+		      percent_of(self_ns, text->graph->total_ns));
 	write_column(out, 9 + traditional, cumulative_ns / NS_PER_UNIT);
 	write_column(out, 8, self_ns / NS_PER_UNIT);
 	if (row->calls) {
@@ -107,23 +107,27 @@ static void write_row(const struct page *page, const struct row *row, double cum
 		print_spaces(out, 27);
 	}
 	print(out, "  ");
-	write_row_name(page, row);
+	write_row_name(text, row);
 	if (traditional)
 		write_references(out, row->node);
 	print(out, "\n");
 }
 
-void flat_write(struct printer *out, const struct graph *graph, const struct text_style *style)
+struct error *flat_write(struct output *output, const void *result)
 {
-	struct page page = { out, graph, style };
-	struct scale scale = per_call_scale(&page);
+	const struct graph *graph = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
+	struct graph_text text = { out, graph, style };
+	struct scale scale = per_call_scale(&text);
 	double cumulative_ns = 0;
 
-	write_heading(&page, scale.prefix);
+	write_heading(&text, scale.prefix);
 	FOR_EACH (row, graph->rows) {
 		cumulative_ns += row->part->self_ns;
-		write_row(&page, row, cumulative_ns, scale);
+		write_row(&text, row, cumulative_ns, scale);
 	}
 	if (!style->brief)
 		print(out, explanation);
+	return NULL;
 }

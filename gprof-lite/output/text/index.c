@@ -27,11 +27,11 @@ static void write_traditional_item(struct printer *out, const struct node *node,
 }
 
 /* The two spaces around each number do not count toward the position. */
-static void write_item(const struct page *page, const struct node *node, int64_t column,
+static void write_item(const struct graph_text *text, const struct node *node, int64_t column,
 		       uint64_t row_start)
 {
-	struct printer *out = page->out;
-	int64_t pitch = ((int64_t)page->style->index_width - 1) / COLUMNS;
+	struct printer *out = text->out;
+	int64_t pitch = ((int64_t)text->style->index_width - 1) / COLUMNS;
 	int64_t position = (int64_t)(printer_position(out) - row_start) - 2 * column;
 
 	print_spaces(out, column * pitch + NUMBER_WIDTH - position - entry_number_width(node));
@@ -42,18 +42,21 @@ static void write_item(const struct page *page, const struct node *node, int64_t
 		write_cycle(out, node);
 		return;
 	}
-	write_name(page, node->name, &node->place);
+	write_name(text, node->name, &node->place);
 	if (node->symbol->is_local && node->place.path && !node->name_has_file &&
-	    !node->symbol->module && !page->graph->tally->locator->by_line) {
+	    !node->symbol->module && !text->graph->tally->locator->by_line) {
 		print(out, " (");
-		write_path(page, node->place.path);
+		write_path(text, node->place.path);
 		print(out, ")");
 	}
 }
 
-void index_write(struct printer *out, const struct graph *graph, const struct text_style *style)
+struct error *index_write(struct output *output, const void *result)
 {
-	struct page page = { out, graph, style };
+	const struct graph *graph = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
+	struct graph_text text = { out, graph, style };
 	size_t rows = (graph->index.length + COLUMNS - 1) / COLUMNS;
 
 	print(out, "Index by function name\n\n");
@@ -65,7 +68,8 @@ void index_write(struct printer *out, const struct graph *graph, const struct te
 			if (style->traditional)
 				write_traditional_item(out, graph->index.items[i], column);
 			else
-				write_item(&page, graph->index.items[i], column, row_start);
+				write_item(&text, graph->index.items[i], column, row_start);
 		print(out, "\n");
 	}
+	return NULL;
 }

@@ -34,10 +34,9 @@ static void write_activity(struct printer *out, const struct traced_thread *thre
 	print(out, "\n");
 }
 
-static void write_open_calls(const struct view_page *page, const struct last_state *state,
-			     bool has_times)
+static void write_open_calls(struct printer *out, const struct traces *traces,
+			     const struct last_state *state, bool has_times)
 {
-	struct printer *out = page->out;
 
 	if (!state->open.length)
 		return;
@@ -54,7 +53,7 @@ static void write_open_calls(const struct view_page *page, const struct last_sta
 			write_duration(out, state->end_ns - next[-1].start_ns);
 		}
 		print(out, "  ");
-		write_call(page, call->function, call->text);
+		write_call(out, &traces->functions->items[call->function], call->text);
 		if (next - call > 1)
 			print_format(out, "  [%td deep]", next - call);
 		if (call == state->open.items && state->has_jumped)
@@ -75,9 +74,9 @@ static const char *verb_of(const struct step *step)
 					       "  exit   ";
 }
 
-static void write_event(const struct view_page *page, const struct step *step, bool has_times)
+static void write_event(struct printer *out, const struct traces *traces, const struct step *step,
+			bool has_times)
 {
-	struct printer *out = page->out;
 
 	if (has_times) {
 		write_moment(out, step->time_ns);
@@ -93,50 +92,51 @@ static void write_event(const struct view_page *page, const struct step *step, b
 		print_printable(out, step->text);
 	} else {
 		print(out, verb_of(step));
-		write_call(page, step->function, step->text);
+		write_call(out, &traces->functions->items[step->function], step->text);
 	}
 	print(out, "\n");
 }
 
-static void write_state(const struct view_page *page, const struct traced_thread *thread,
-			const struct last_state *state)
+static void write_state(struct printer *out, const struct traces *traces,
+			const struct traced_thread *thread, const struct last_state *state)
 {
 	bool has_times = thread->process->has_times;
 
-	print(page->out, "\n");
-	write_traced_thread(page->out, thread);
-	write_activity(page->out, thread, state);
-	write_open_calls(page, state, has_times);
+	print(out, "\n");
+	write_traced_thread(out, thread);
+	write_activity(out, thread, state);
+	write_open_calls(out, traces, state, has_times);
 	if (state->events.length)
-		print(page->out, has_times ? "\n          time  duration  last events\n" :
-					     "\n  last events\n");
+		print(out, has_times ? "\n          time  duration  last events\n" :
+				       "\n  last events\n");
 	FOR_EACH (step, state->events)
-		write_event(page, step, has_times);
+		write_event(out, traces, step, has_times);
 }
 
-void last_states_write(const struct view_page *page)
+struct error *last_states_write(struct output *output, const void *result)
 {
-	const struct views *views = page->views;
+	const struct traces *traces = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
 	size_t ended = 0;
 
-	print(page->out, "Stacks:\n");
-	progress_start("reading the trace", views->traces.size);
-	FOR_EACH (thread, views->traces.threads) {
+	print(out, "Stacks:\n");
+	progress_start("reading the trace", traces->size);
+	FOR_EACH (thread, traces->threads) {
 		AUTO(last_state) struct last_state state;
 
-		last_state_init(&state, thread, &views->functions, views->settings->limits,
-				page->top ? page->top : USUAL_EVENTS);
+		last_state_init(&state, traces, thread, style->top ? style->top : USUAL_EVENTS);
 		progress_hide();
-		if (state.has_ended && !page->has_chosen_threads)
+		if (state.has_ended && !traces->has_chosen_threads)
 			ended++;
 		else if (state.open.length || state.events.length)
-			write_state(page, thread, &state);
+			write_state(out, traces, thread, &state);
 	}
 	progress_stop();
 	if (ended)
-		print_format(page->out,
-			     "\nThreads that had ended: %zu; --thread='*' shows them too.\n",
+		print_format(out, "\nThreads that had ended: %zu; --thread='*' shows them too.\n",
 			     ended);
-	if (!page->style->brief)
-		print(page->out, explanation);
+	if (!style->brief)
+		print(out, explanation);
+	return NULL;
 }

@@ -2,10 +2,16 @@
 /* The reports that are a plain line for each item. */
 #include <inttypes.h>
 
+#include "analysis/classic/link_order.h"
+#include "analysis/source/executions.h"
+#include "load/file_info.h"
 #include "output/text/text.h"
 
-void counts_write(struct printer *out, const struct executions *executions)
+struct error *counts_write(struct output *output, const void *result)
 {
+	const struct executions *executions = result;
+	struct printer *out = output_new_page(output);
+
 	FOR_EACH (execution, *executions) {
 		const struct symbol *symbol = execution->symbol;
 
@@ -17,14 +23,19 @@ void counts_write(struct printer *out, const struct executions *executions)
 		print_format(out, ":0x%" PRIx64 ") %" PRIu64 " executions\n",
 			     execution->address - execution->module->shift, execution->count);
 	}
+	return NULL;
 }
 
-void link_order_write(struct printer *out, const struct link_order *order)
+struct error *link_order_write(struct output *output, const void *result)
 {
+	const struct link_order *order = result;
+	struct printer *out = output->out;
+
 	FOR_EACH (name, *order) {
 		print_printable(out, *name);
 		print(out, "\n");
 	}
+	return NULL;
 }
 
 static void write_records(struct printer *out, size_t count, const char *kind)
@@ -51,7 +62,7 @@ static void write_process(struct printer *out, const struct process *process)
 		print_format(out, "\ta trace of %zu functions\n", process->trace.functions.length);
 }
 
-void file_info_write(struct printer *out, const struct file_info *info)
+static void write_file_info(struct printer *out, const struct file_info *info)
 {
 	print(out, "File `");
 	print_printable(out, info->path);
@@ -66,4 +77,13 @@ void file_info_write(struct printer *out, const struct file_info *info)
 	write_records(out, info->histograms, "histogram");
 	write_records(out, info->arcs, "call-graph");
 	write_records(out, info->block_records, "basic-block count");
+}
+
+struct error *file_info_write(struct output *output, const void *result)
+{
+	const struct file_infos *files = result;
+
+	FOR_EACH (file, *files)
+		write_file_info(output->out, file);
+	return NULL;
 }

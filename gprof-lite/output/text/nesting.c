@@ -32,7 +32,8 @@ static void write_times(struct printer *out, const struct line *line)
 	write_waiting(out, line->spent.wait_ns);
 }
 
-static void write_call_line(const struct view_page *page, const struct line *line, bool has_times)
+static void write_call_line(struct printer *out, const struct traces *traces,
+			    const struct line *line, bool has_times)
 {
 	static const char *const endings[] = {
 		[ENDING_RETURN] = "",
@@ -41,10 +42,9 @@ static void write_call_line(const struct view_page *page, const struct line *lin
 		[ENDING_UNKNOWN] = "  [end not known]",
 		[ENDING_SWITCH] = "  [suspended]",
 	};
-	struct printer *out = page->out;
 
 	print(out, line->kind == LINE_CLOSE ? "} " : "");
-	write_call(page, line->function, line->text);
+	write_call(out, &traces->functions->items[line->function], line->text);
 	print(out, line->kind == LINE_OPEN ? " {" : "");
 	if (line->is_resumed && line->kind != LINE_CLOSE)
 		print(out, line->follows_switch ? "  [resumed]" : "  [began earlier]");
@@ -56,11 +56,10 @@ static void write_call_line(const struct view_page *page, const struct line *lin
 	print(out, "]");
 }
 
-static void write_line(const struct view_page *page, const struct thread_lines *thread,
-		       bool has_times, uint64_t turns)
+static void write_line(struct printer *out, const struct traces *traces,
+		       const struct thread_lines *thread, bool has_times, uint64_t turns)
 {
 	const struct line *line = thread->line;
-	struct printer *out = page->out;
 
 	if (has_times)
 		write_times(out, line);
@@ -77,7 +76,7 @@ static void write_line(const struct view_page *page, const struct thread_lines *
 		print(out, "<mark> ");
 		print_printable(out, line->text);
 	} else {
-		write_call_line(page, line, has_times);
+		write_call_line(out, traces, line, has_times);
 	}
 	print(out, "\n");
 }
@@ -90,32 +89,33 @@ static bool is_watched(int fd)
 	return isatty(fd) || (!fstat(fd, &status) && S_ISFIFO(status.st_mode));
 }
 
-void nesting_write(const struct view_page *page)
+struct error *nesting_write(struct output *output, const void *result)
 {
-	const struct views *views = page->views;
+	const struct traces *traces = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
 	AUTO(nesting) struct nesting lines;
 	const struct traced_thread *previous = NULL;
-	bool has_times = traces_have_times(&views->traces);
+	bool has_times = traces->has_times;
 	uint64_t turns = 0;
 	size_t count = 0;
 
-	nesting_init(&lines, &views->traces, &views->functions, views->settings->limits,
-		     !views->settings->is_unfolded);
-	print(page->out,
+	nesting_init(&lines, traces, !style->lists_repeats);
+	print(out,
 	      has_times ?
 		      "Call nesting:\n\n          time  duration   waiting  call\n" :
 		      "Call nesting, without time stamps, and so one thread after the other:\n\n");
-	progress_start("reading the trace", is_watched(page->out->fd) ? 0 : views->traces.size);
+	progress_start("reading the trace", is_watched(out->fd) ? 0 : traces->size);
 	for (const struct thread_lines *thread;
-	     !page->out->error_number && (!page->top || count < page->top) &&
+	     !out->error_number && (!style->top || count < style->top) &&
 	     (thread = nesting_next(&lines));
 	     previous = thread->thread) {
 		if (thread->thread != previous) {
-			write_traced_thread(page->out, thread->thread);
-			print(page->out, ":\n");
+			write_traced_thread(out, thread->thread);
+			print(out, ":\n");
 		}
 		if (!thread->line->is_single)
-			write_line(page, thread, has_times, turns);
+			write_line(out, traces, thread, has_times, turns);
 		count += !thread->line->is_single;
 		/* A single line says itself how often it repeats. */
 		turns = thread->line->is_single && thread->line->kind == LINE_REPEAT ?
@@ -123,6 +123,7 @@ void nesting_write(const struct view_page *page)
 				0;
 	}
 	progress_stop();
-	if (has_times && !page->style->brief)
-		print(page->out, explanation);
+	if (has_times && !style->brief)
+		print(out, explanation);
+	return NULL;
 }

@@ -8,10 +8,13 @@ static void write_column(struct printer *out, int width, int decimals, double va
 	print_decimal(out, width - 1, decimals, value);
 }
 
-void prof_write(struct printer *out, const struct graph *graph, const struct text_style *style)
+struct error *prof_write(struct output *output, const void *result)
 {
+	const struct graph *graph = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
 	const struct unit *unit = &graph->tally->sum->unit;
-	struct page page = { out, graph, style };
+	struct graph_text text = { out, graph, style };
 	double cumulative_ns = 0;
 
 	if (unit_equals(unit, &unit_seconds))
@@ -34,7 +37,8 @@ void prof_write(struct printer *out, const struct graph *graph, const struct tex
 			print_spaces(out, 20);
 		}
 		print(out, "  ");
-		write_row_name(&page, row);
+		write_row_name(&text, row);
 		print(out, "\n");
 	}
+	return NULL;
 }

@@ -1,56 +1,31 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The text reports, in the layout of GNU gprof, which scripts depend on. */
+/* The text reports.  Those that GNU gprof has keep its layout, which scripts depend on. */
 #ifndef OUTPUT_TEXT_TEXT_H
 #define OUTPUT_TEXT_TEXT_H
 
-#include "analysis/classic/link_order.h"
-#include "analysis/compare/comparison.h"
-#include "analysis/graph/graph.h"
 #include "analysis/graph/totals.h"
 #include "analysis/source/annotation.h"
-#include "analysis/source/executions.h"
-#include "base/notes.h"
-#include "output/printer.h"
+#include "output/output.h"
 
-struct text_style {
-	bool brief; /* without the explanations */
-	bool traditional; /* the layout of BSD */
-	bool whole_paths;
-	uint64_t index_width;
-	uint64_t top_lines; /* in a listing's tables */
-	uint64_t least_count; /* that a listing shows as a number */
-};
+/* Each writer takes the struct that is named beside it. */
+report_writer flat_write, prof_write, call_graph_write, index_write; /* graph */
+report_writer modules_write; /* module_totals */
+report_writer threads_write; /* thread_totals */
+report_writer counts_write; /* executions */
+report_writer annotation_write; /* annotation */
+report_writer link_order_write; /* link_order */
+report_writer file_info_write; /* file_infos */
+report_writer debug_write; /* sum */
+report_writer comparison_write; /* comparison */
+report_writer call_stats_write; /* call_stats */
+report_writer context_tree_write; /* context_tree */
+/* A trace never fits in memory, so these two pull its calls one by one as they print. */
+report_writer nesting_write, last_states_write; /* traces */
 
-/* What -i says about a file. */
-struct file_info {
-	const char *path;
-	uint32_t version;
-	size_t histograms, arcs, block_records;
-	const struct recording *recording; /* if it is one; the rest is then unused */
-};
+void thread_heading_write(struct output *output, struct run_thread thread);
 
-enum debug_bits { DEBUG_SYMBOLS = 1, DEBUG_SAMPLES = 2, DEBUG_ARCS = 4 };
-
-void flat_write(struct printer *out, const struct graph *graph, const struct text_style *style);
-void prof_write(struct printer *out, const struct graph *graph, const struct text_style *style);
-void call_graph_write(struct printer *out, const struct graph *graph,
-		      const struct text_style *style);
-void index_write(struct printer *out, const struct graph *graph, const struct text_style *style);
-void modules_write(struct printer *out, const struct module_totals *totals,
-		   const struct text_style *style);
-void threads_write(struct printer *out, const struct thread_totals *totals,
-		   const struct text_style *style);
-void comparison_write(struct printer *out, const struct comparison *comparison, size_t top,
-		      const struct text_style *style);
-void thread_heading_write(struct printer *out, struct run_thread thread);
-void counts_write(struct printer *out, const struct executions *executions);
-void link_order_write(struct printer *out, const struct link_order *order);
-void file_info_write(struct printer *out, const struct file_info *info);
-void debug_write(struct printer *out, const struct sum *sum, uint64_t bits);
-
-/* Writes a note instead if the source cannot be read. */
-void annotated_file_write(struct printer *out, const struct annotation *annotation,
-			  const struct annotated_file *file, const struct text_style *style,
-			  struct notes *notes);
+/* One file of the annotation.  If its source cannot be read, there is a note instead. */
+void annotated_file_write(struct output *output, const struct annotation *annotation,
+			  const struct annotated_file *file);
 
 #endif

@@ -2,7 +2,7 @@
 /* The tables of modules and of threads. */
 #include <inttypes.h>
 
-#include "output/text/fields.h"
+#include "output/text/text.h"
 
 static const char modules_explanation[] =
 	"\n"
@@ -35,9 +35,12 @@ static void write_calls(struct printer *out, uint64_t calls)
 		print_spaces(out, 12);
 }
 
-void modules_write(struct printer *out, const struct module_totals *totals,
-		   const struct text_style *style)
+struct error *modules_write(struct output *output, const void *result)
 {
+	const struct module_totals *totals = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
+
 	print(out, "Modules:\n\n"
 		   "  %      self    total\n"
 		   " time   seconds  seconds        calls  module\n");
@@ -57,6 +60,7 @@ void modules_write(struct printer *out, const struct module_totals *totals,
 	}
 	if (!style->brief)
 		print(out, modules_explanation);
+	return NULL;
 }
 
 static void write_thread_name(struct printer *out, const struct gmon_thread_chunk *thread)
@@ -67,9 +71,12 @@ static void write_thread_name(struct printer *out, const struct gmon_thread_chun
 			     thread->thread_count);
 }
 
-void threads_write(struct printer *out, const struct thread_totals *totals,
-		   const struct text_style *style)
+struct error *threads_write(struct output *output, const void *result)
 {
+	const struct thread_totals *totals = result;
+	const struct style *style = output->style;
+	struct printer *out = output_new_page(output);
+
 	print(out, "Threads:\n\n"
 		   "% time  seconds        calls    first     last  process   thread  name\n");
 	FOR_EACH (total, *totals) {
@@ -94,10 +101,13 @@ void threads_write(struct printer *out, const struct thread_totals *totals,
 	}
 	if (!style->brief)
 		print(out, threads_explanation);
+	return NULL;
 }
 
-void thread_heading_write(struct printer *out, struct run_thread thread)
+void thread_heading_write(struct output *output, struct run_thread thread)
 {
+	struct printer *out = output_new_page(output);
+
 	print_format(out, "Thread %" PRIu64 " (", thread.thread->chunk.tid);
 	write_thread_name(out, &thread.thread->chunk);
 	print_format(out, ") of process %" PRIu64 " on ", thread.process->chunk.pid);

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The pieces that several views of a trace have. */
 #include <inttypes.h>
 
 #include "output/text/trace_fields.h"
@@ -56,16 +55,14 @@ void write_indent(struct printer *out, uint64_t depth)
 		print_format(out, "[%" PRIu64 "] ", depth);
 }
 
-void write_call(const struct view_page *page, uint32_t position, const char *detail)
+void write_call(struct printer *out, const struct shown_function *function, const char *detail)
 {
-	const struct shown_function *function = &page->views->functions.items[position];
-
-	print(page->out, function->name);
+	print(out, function->name);
 	if (!function->is_libc)
 		return;
-	print(page->out, "(");
-	print_printable(page->out, detail ? detail : "");
-	print(page->out, ")");
+	print(out, "(");
+	print_printable(out, detail ? detail : "");
+	print(out, ")");
 }
 
 void write_traced_thread(struct printer *out, const struct traced_thread *thread)

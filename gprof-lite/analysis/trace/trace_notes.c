@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/trace/trace_notes.h"
+
+#include <inttypes.h>
+
+#include "symbols/instrumentation.h"
+
+/* gmon-run --trace is no advice where it cannot work, or may be what has just been tried. */
+static const char *advise_on_tracing(const struct sum *sum)
+{
+	const struct object *object = sum->symtab->object;
+
+	if (object_starts_profile(object) || object->cpu != CPU_X86_64)
+		return "A trace needs code that is compiled and linked with gmon-cc --trace, and a run without GMON_TRACE=off.";
+	if (sum->uncounted.was_patching)
+		return "Under gmon-run that takes --trace, not --count alone or --trace=off, and a call of a function that it can trace.";
+	return "Run the program with gmon-run --trace; or compile and link with gmon-cc --trace, and run it again.";
+}
+
+struct error *trace_missing_error(const struct runs *runs, const struct sum *sum)
+{
+	const struct recording *recording = runs->recordings.length ? *runs->recordings.items :
+								      NULL;
+
+	if (recording && recording->header.form == GMON_FORM_SUM)
+		return error_advise(error_new(recording->path,
+					      "this view needs a trace, and a sum keeps none"),
+				    "Name the profiles that it was made from.");
+	return error_advise(error_new(recording ? recording->path : NULL,
+				      "this view needs a trace, and %s",
+				      recording ? "this record has none" :
+						  "the profile has no record that could hold one"),
+			    "%s", advise_on_tracing(sum));
+}
+
+static void diagnose_file(const struct trace_file *file, struct notes *notes)
+{
+	const struct gmon_trace_chunk *chunk = &file->process->trace.chunk;
+	const char *path = file->recording->path;
+
+	if (file->damage)
+		note_error(notes, file->damage,
+			   "events are missing, so counts and times may be too low");
+	if (chunk->flags & GMON_TRACE_FULL)
+		note(notes,
+		     "%s: the trace reached its limit of %" PRIu64
+		     " KB, so it has only its start and each thread's last events; raise GMON_TRACE_SIZE, or set GMON_TRACE_RING or a filter",
+		     path, chunk->size_limit >> 10);
+	if (chunk->flags & GMON_TRACE_WRAPPED)
+		note(notes,
+		     "%s: the trace is a ring of %" PRIu64 " KB, so it has only the end of the run",
+		     path, chunk->size_limit >> 10);
+	if (chunk->flags & GMON_TRACE_UNWRITABLE)
+		note(notes, "%s: the trace could not all be written, so events are missing", path);
+	if (chunk->flags & GMON_TRACE_DISTURBED)
+		note(notes,
+		     "%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
+		     path);
+	if (chunk->flags & GMON_TRACE_LOST_STACK)
+		note(notes,
+		     "%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
+		     path);
+	if (chunk->lost_calls)
+		note(notes,
+		     "%s: %" PRIu64
+		     " calls are missing from the trace: over a million deep, in a long signal handler, or for lack of memory",
+		     path, chunk->lost_calls);
+}
+
+void diagnose_trace_files(const struct traces *traces, struct notes *notes)
+{
+	FOR_EACH (process, traces->processes)
+		diagnose_file(&(*process)->file, notes);
+	if (traces->processes.length && !traces->threads.length)
+		note(notes,
+		     "the trace has no events of these threads: it was paused, or its filters chose nothing");
+}
+
+static bool is_notable(double part_ns, double whole_ns)
+{
+	const double least_ns = 1e6, least_share = 0.05;
+
+	return part_ns > least_ns && part_ns > least_share * whole_ns;
+}
+
+static void diagnose_switches(struct spent doubtful, struct spent total, struct notes *notes)
+{
+	if (is_notable(doubtful.cpu_ns, total.cpu_ns))
+		note(notes,
+		     "%.0f%% of the CPU time is next to switches between coroutines, with no traced entry or exit to tell on which side; the flat profile will show where it belongs, as will a traced function around each switch",
+		     fmin(100 * doubtful.cpu_ns / total.cpu_ns, 100));
+	if (is_notable(doubtful.wait_ns, total.wait_ns))
+		note(notes,
+		     "%.0f%% of the waiting is next to switches between coroutines, and may belong to the calls on either side",
+		     fmin(100 * doubtful.wait_ns / total.wait_ns, 100));
+}
+
+static void diagnose_ends(struct spent doubtful, struct spent total, struct notes *notes)
+{
+	if (is_notable(doubtful.cpu_ns, total.cpu_ns))
+		note(notes,
+		     "%.0f%% of the CPU time is at the ends of calls that did not return; part of it may belong where their exceptions or jumps landed, as the flat profile will show",
+		     fmin(100 * doubtful.cpu_ns / total.cpu_ns, 100));
+	if (is_notable(doubtful.wait_ns, total.wait_ns))
+		note(notes,
+		     "%.0f%% of the waiting is next to calls whose ends were not seen, after a tail call of untraced code or a jump; it may belong to them or to their callers",
+		     fmin(100 * doubtful.wait_ns / total.wait_ns, 100));
+}
+
+/* Time ready to run is known only for whole processes, of which a report may show a part. */
+static void diagnose_ready_time(const struct traces *traces, struct spent total,
+				struct notes *notes)
+{
+	const double least_ns = 50e6;
+	double ready_ns = 0;
+
+	FOR_EACH (process, traces->processes) {
+		const struct gmon_process_chunk *chunk = &(*process)->file.process->chunk;
+
+		if (chunk->flags & GMON_PROCESS_HAS_READY_TIME)
+			ready_ns += (double)chunk->ready_ns;
+	}
+	ready_ns = fmin(ready_ns, total.wait_ns);
+	if (ready_ns >= least_ns && is_notable(ready_ns, fmin(total.cpu_ns, total.wait_ns)))
+		note(notes,
+		     "up to %.2f s of the %.2f s of waiting was not blocked but ready to run, with no CPU free",
+		     ready_ns / NS_PER_UNIT, total.wait_ns / NS_PER_UNIT);
+}
+
+void diagnose_trace_times(const struct traces *traces, const struct spent *total,
+			  struct notes *notes)
+{
+	struct doubtful_time doubtful = { 0 };
+	struct spent replayed = { 0 };
+
+	FOR_EACH (thread, traces->threads) {
+		doubtful_time_add(&doubtful, thread->replayed->doubtful);
+		spent_add(&replayed, thread->replayed->spent);
+	}
+	if (!total)
+		total = &replayed;
+	diagnose_ends(doubtful.at_ends, *total, notes);
+	diagnose_switches(doubtful.at_switches, *total, notes);
+	diagnose_ready_time(traces, *total, notes);
+}
+
+void diagnose_trace_range(const struct traces *traces, struct notes *notes)
+{
+	double end_ns = 0;
+
+	FOR_EACH (process, traces->processes)
+		end_ns = fmax(end_ns, (*process)->end_ns);
+	if (traces->processes.length && traces->limits.since_ns > end_ns)
+		note(notes, "--since is later than the last known time of the run, %.6f s",
+		     end_ns / NS_PER_UNIT);
+}
+
+void diagnose_call_stats(const struct call_stats *stats, const struct traces *traces,
+			 struct notes *notes)
+{
+	const double least_subtracted_ns = 2e6;
+	uint64_t traced = stats->entries - stats->libc_entries, counted = traces->counted_calls;
+	bool is_filtered = traces->functions->roots->length || traces->functions->has_hidden ||
+			   traces->limits.depth < UINT32_MAX || limits_have_range(traces->limits);
+
+	/* A process may die between the two hooks of a call. */
+	if (!is_filtered && traced + traces->threads.length < counted)
+		note(notes,
+		     "the trace has %" PRIu64 " of the %" PRIu64
+		     " calls that were counted; the others were not traced, and their time is their traced callers'",
+		     traced, counted);
+	if (stats->parts.is_cut)
+		note(notes,
+		     "over %d calls of coroutines were unfinished or had moved between threads, so the figures for one call leave some of those out; choose less with --since and --until",
+		     MOST_SPLIT_CALLS);
+	if (stats->subtracted_ns > 2 * stats->total.cpu_ns &&
+	    stats->subtracted_ns > least_subtracted_ns)
+		note(notes,
+		     "the hooks took longer than the program, so times are uncertain by about %.0f ns for each call, traced or filtered, and a callee may seem longer than its caller; the flat profile's samples do not depend on that",
+		     fmax(1, stats->hook_ns / 10));
+}
+
+void diagnose_timeline(const struct timeline_budget *budget, const char *holder,
+		       struct notes *notes)
+{
+	if (budget->kept_calls < budget->calls && budget->least_ns == -INFINITY)
+		note(notes,
+		     "the call nesting has the first %" PRIu64 " calls of %" PRIu64
+		     "; for more, raise --top",
+		     budget->kept_calls, budget->calls);
+	else if (budget->kept_calls < budget->calls)
+		note(notes,
+		     "%s the %" PRIu64 " calls of %.3f us or more, of %" PRIu64
+		     "; for shorter ones, choose less with --since and --until, or raise --top",
+		     holder, budget->kept_calls, budget->least_ns / 1000, budget->calls);
+	if (budget->mark_stride > 1)
+		note(notes, "%s one in %" PRIu64 " of the %" PRIu64 " marks", holder,
+		     budget->mark_stride, budget->marks);
+}

@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/analyses.h"
+
+#include "analysis/trace/trace_notes.h"
+#include "base/progress.h"
+#include "output/html/html.h"
+
+struct error *analyse_graph(struct job *job, const void **result)
+{
+	*result = &job->graph;
+	return NULL;
+}
+
+struct error *analyse_modules(struct job *job, const void **result)
+{
+	module_totals_init(&job->module_totals, &job->tally);
+	*result = &job->module_totals;
+	return NULL;
+}
+
+struct error *analyse_threads(struct job *job, const void **result)
+{
+	thread_totals_init(&job->thread_totals, &job->threads,
+			   job->options->threads.length ? 0 :
+							  runs_unsampled_ns(&job->inputs->runs));
+	*result = &job->thread_totals;
+	return NULL;
+}
+
+static const struct tally *costs_by_line(const struct job *job)
+{
+	return job->whole->locator.by_line ? &job->tally : &job->line_tally;
+}
+
+struct error *analyse_counts(struct job *job, const void **result)
+{
+	executions_init(&job->executions, costs_by_line(job), TOPIC_COUNTS,
+			job->whole->locator.by_line);
+	executions_order(&job->executions, job->options->with_unused,
+			 (size_t)job->options->style.top);
+	*result = &job->executions;
+	return NULL;
+}
+
+static void annotate(struct job *job, bool is_for_page)
+{
+	struct annotation_settings settings = {
+		.directories = job->options->source_directories,
+		.gcov = &job->inputs->gcov,
+		.with_recursion = job->whole->locator.by_line || is_for_page,
+		.with_unused = job->options->with_unused,
+		.is_quiet = is_for_page,
+		.repeats_counts = job->options->repeats_counts,
+	};
+
+	annotation_init(&job->annotation, costs_by_line(job), settings, job->notes);
+}
+
+struct error *analyse_source(struct job *job, const void **result)
+{
+	annotate(job, false);
+	*result = &job->annotation;
+	return NULL;
+}
+
+struct error *analyse_function_order(struct job *job, const void **result)
+{
+	link_order_of_functions(&job->link_order, &job->tally);
+	*result = &job->link_order;
+	return NULL;
+}
+
+struct error *analyse_file_order(struct job *job, const void **result)
+{
+	link_order_of_files(&job->link_order, &job->tally, &job->inputs->file_map, job->notes);
+	*result = &job->link_order;
+	return NULL;
+}
+
+struct error *analyse_files(struct job *job, const void **result)
+{
+	*result = &job->inputs->files;
+	return NULL;
+}
+
+struct error *analyse_addresses(struct job *job, const void **result)
+{
+	*result = &job->inputs->classic_sum;
+	return NULL;
+}
+
+static struct compared side_of(const struct job *job)
+{
+	return (struct compared){ *job->inputs->paths.items, &job->graph, &job->inputs->runs };
+}
+
+static const struct comparison *compare(struct job *job)
+{
+	/* These notes are about both profiles, so they must not start with "new profile". */
+	const char *subject = job->notes->subject;
+
+	job->notes->subject = NULL;
+	comparison_init(&job->comparison, (struct compared[]){ side_of(job->old), side_of(job) },
+			job->notes);
+	job->notes->subject = subject;
+	return &job->comparison;
+}
+
+struct error *analyse_comparison(struct job *job, const void **result)
+{
+	*result = compare(job);
+	return NULL;
+}
+
+struct error *analyse_graph_export(struct job *job, const void **result)
+{
+	graph_export_init(&job->graph_export, &job->graph);
+	*result = &job->graph_export;
+	return NULL;
+}
+
+struct error *analyse_picture(struct job *job, const void **result)
+{
+	graph_export_init(&job->graph_export, &job->graph);
+	pruned_graph_init(&job->graph_export.pruned, &job->graph, (size_t)job->options->style.top);
+	*result = &job->graph_export;
+	return NULL;
+}
+
+struct error *analyse_tree(struct job *job, const void **result)
+{
+	*result = &job->tree;
+	if (needs_include(job->needs, NEED_TRACE)) {
+		context_tree_from_traces(&job->tree, &job->traces);
+		return NULL;
+	}
+	context_tree_from_stacks(&job->tree, &job->tally, &job->functions,
+				 job->options->limits.depth);
+	return job == job->whole ? function_list_check(&job->functions) : NULL;
+}
+
+void review_tree(const struct job *job)
+{
+	diagnose_trace_files(&job->traces, job->notes);
+	if (job->tree.is_sampled && job->graph.stackless_ns > 0)
+		note(job->notes,
+		     "%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
+		     job->graph.stackless_ns / NS_PER_UNIT);
+	diagnose_trace_times(&job->traces, &job->tree.contexts.items->total, job->notes);
+	diagnose_trace_range(&job->traces, job->notes);
+	if (job->tree.is_cut)
+		note(job->notes,
+		     "the tree is cut at %d contexts, and the time of later ones is their callers'; narrow it with --depth or --function",
+		     MOST_CONTEXTS);
+}
+
+struct error *analyse_stack_export(struct job *job, const void **result)
+{
+	struct error *error = analyse_tree(job, result);
+
+	stack_export_init(&job->stack_export, &job->tree, &job->functions,
+			  !options_select(job->options, BY_TIME | BY_STACK));
+	*result = &job->stack_export;
+	return error;
+}
+
+struct error *analyse_call_stats(struct job *job, const void **result)
+{
+	call_stats_init(&job->stats, &job->traces);
+	*result = &job->stats;
+	return NULL;
+}
+
+void review_call_stats(const struct job *job)
+{
+	diagnose_trace_files(&job->traces, job->notes);
+	diagnose_call_stats(&job->stats, &job->traces, job->notes);
+	diagnose_trace_times(&job->traces, &job->stats.total, job->notes);
+	diagnose_trace_range(&job->traces, job->notes);
+}
+
+struct error *analyse_events(struct job *job, const void **result)
+{
+	*result = &job->traces;
+	return NULL;
+}
+
+void review_nesting(const struct job *job)
+{
+	diagnose_trace_files(&job->traces, job->notes);
+	diagnose_trace_times(&job->traces, NULL, job->notes);
+	diagnose_trace_range(&job->traces, job->notes);
+}
+
+void review_last_states(const struct job *job)
+{
+	diagnose_trace_files(&job->traces, job->notes);
+	diagnose_trace_range(&job->traces, job->notes);
+}
+
+struct error *analyse_timeline(struct job *job, const void **result)
+{
+	/* About 60 MB, which viewers open in seconds. */
+	enum { USUAL_CALLS = 500 * 1000 };
+	uint64_t top = job->options->style.top;
+	struct error *error = job_check_time_stamps(job);
+
+	if (error)
+		return error;
+	progress_start("reading the trace", job->traces.size);
+	job->timeline = timeline_plan(&job->traces, top ? top : USUAL_CALLS);
+	progress_stop();
+	*result = &job->timeline;
+	return NULL;
+}
+
+void review_timeline(const struct job *job)
+{
+	diagnose_trace_files(&job->traces, job->notes);
+	diagnose_trace_times(&job->traces, NULL, job->notes);
+	diagnose_timeline(&job->timeline, "the time line has", job->notes);
+	diagnose_trace_range(&job->traces, job->notes);
+}
+
+/* The page repeats all notes, so it has no review: they must be known before it is written. */
+struct error *analyse_page(struct job *job, const void **result)
+{
+	struct page *page = &job->page;
+
+	*page = (struct page){ &job->functions, &job->threads, &job->traces,
+			       .most_calls = (size_t)job->options->style.top };
+	if (needs_include(job->needs, NEED_LINE_COSTS)) {
+		annotate(job, true);
+		page->annotation = &job->annotation;
+	}
+	FOR_EACH (node, job->graph.functions)
+		function_list_add_node(&job->functions, node);
+
+	struct error *error = job_open_traces(job);
+
+	if (error)
+		return error;
+	if (job->old)
+		page->comparison = compare(job);
+	page_init(page);
+	for (double room; (room = html_room_for_samples(page)) < 1;)
+		if (!page_shrink(page, room))
+			break;
+	page_diagnose(page, job->notes);
+	*result = page;
+	return NULL;
+}

@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/choice.h"
+
+/* Why a report may not take a way of selecting.  Each text follows "which". */
+static const struct reason {
+	unsigned selectors;
+	const char *text;
+} reasons[] = {
+	{ BY_THREAD, "always covers all threads" },
+	{ BY_EACH_THREAD, "is not made for each thread; --thread chooses some" },
+	{ BY_MODULE, "has no rows that a module could hide" },
+	{ BY_TIME, "shows what was counted over the whole run" },
+	{ BY_STACK, "is not made from stacks" },
+	{ BY_LINE, "has no place for anything but whole functions" },
+	{ BY_INLINING, "has no place for inlined functions" },
+	{ BY_SAMPLES, "does not choose among samples" },
+	{ BY_CALLS, "has no counted calls between functions to delete" },
+	{ BY_ENTRIES, "has no entries of a call graph to choose from" },
+	{ BY_WEIGHTS, "has no times that a call graph passes up to callers" },
+	{ WITH_UNUSED, "has no place for code that did not run" },
+	{ WITH_REPEATS, "folds no calls that repeat" },
+};
+
+static const char *reason_for(enum selector selector)
+{
+	const struct reason *reason = reasons;
+
+	while (!(reason->selectors & selector))
+		reason++;
+	return reason->text;
+}
+
+/* The format, or else --diff, which takes the place of the usual tables; or NULL. */
+static const struct report *lead_report(const struct options *options)
+{
+	const struct report *format = options->format ? report_format_named(options->format) : NULL;
+
+	if (format && (format->write || format->lacks))
+		return format;
+	FOR_EACH (report, report_table)
+		if (report->replaces && (report->option & options->reports))
+			return report;
+	return NULL;
+}
+
+static unsigned default_reports(const struct sum *sum)
+{
+	if (sum && sum->blocks.length && !sum->highest_rate && !sum->arcs.length)
+		return REPORT_COUNTS;
+	return sum && sum->lacks_callers ? REPORT_FLAT : REPORT_FLAT | REPORT_GRAPH;
+}
+
+/* As enum report_option. */
+static unsigned wanted_reports(const struct options *options, const struct report *lead,
+			       const struct sum *sum)
+{
+	unsigned wanted = options->reports;
+
+	if (lead)
+		wanted &= ~lead->replaces;
+	else if (!wanted)
+		wanted = default_reports(sum) & ~options->mentioned_reports;
+	if ((wanted & REPORT_SOURCE) && options->separate_files)
+		wanted ^= REPORT_SOURCE | REPORT_SOURCE_FILES;
+	return options->style.debug_bits ? wanted | REPORT_DEBUG : wanted;
+}
+
+/* A format with a file name of its own is for another program, so no text may be added to it. */
+static bool is_file_format(const struct report *report)
+{
+	return report && *report->files;
+}
+
+static bool holds_source(const struct report *report)
+{
+	return report && (report->replaces & REPORT_SOURCE);
+}
+
+void choice_init(struct choice *choice, const struct options *options, const struct sum *sum)
+{
+	const struct report *lead = lead_report(options);
+	unsigned wanted = wanted_reports(options, lead, sum);
+
+	if (is_file_format(lead))
+		wanted &= ~(unsigned)REPORT_DEBUG;
+	*choice = (struct choice){ 0 };
+	FOR_EACH (report, report_table) {
+		if (report != lead && !(report->option & wanted))
+			continue;
+		ARRAY_PUSH(*choice) = (struct chosen_report){ report, NULL };
+		choice->needs |= report->needs;
+	}
+	/* The page has the source unless -J turns that off. */
+	if (holds_source(lead) &&
+	    ((options->reports | ~options->mentioned_reports) & REPORT_SOURCE))
+		choice->needs |= NEED_LINE_COSTS;
+	/* BSD has the call graph before the flat profile. */
+	for (size_t i = 1; options->style.traditional && i < choice->length; i++)
+		if (choice->items[i - 1].report->option == REPORT_FLAT &&
+		    choice->items[i].report->option == REPORT_GRAPH) {
+			struct chosen_report flat = choice->items[i - 1];
+
+			choice->items[i - 1] = choice->items[i];
+			choice->items[i] = flat;
+			break;
+		}
+}
+
+void choice_fini(struct choice *choice)
+{
+	free(choice->items);
+}
+
+/* For the caller to free. */
+static char *spell_report(const struct report *report)
+{
+	return concat(report->option ? "" : "--format=", report->name, NULL);
+}
+
+static struct error *conflict(const char *first, const char *second)
+{
+	return error_advise(error_new(NULL, "%s and %s cannot be used together", first, second),
+			    "Run gprof-lite once for each.");
+}
+
+/* A selector must suit each of the reports, and gets a note unless one of them takes it. */
+static struct error *check_selector(const struct choice *choice, const struct used_selector *used,
+				    struct notes *notes)
+{
+	AUTO(pointer)
+	char *option = used->letter ? text_format("-%c", used->letter) :
+				      concat("--", used->name, NULL);
+	unsigned taken = 0;
+
+	FOR_EACH (chosen, *choice) {
+		AUTO(pointer) char *name = spell_report(chosen->report);
+
+		taken |= chosen->report->takes;
+		if (!((chosen->report->takes | chosen->report->ignores) & used->selector))
+			return error_advise(
+				error_new(NULL, "%s cannot be used together with %s, which %s",
+					  option, name, reason_for(used->selector)),
+				"Leave it out, or choose another report; gprof-lite(1) lists what each takes.");
+	}
+	if (choice->length && !(taken & used->selector)) {
+		AUTO(pointer) char *name = spell_report(ARRAY_LAST(*choice).report);
+
+		note(notes, "%s has no effect on %s, which %s", option, name,
+		     reason_for(used->selector));
+	}
+	return NULL;
+}
+
+static struct error *check_view(const struct options *options, const struct report *lead)
+{
+	const char *view = options->style.first_view;
+
+	if (view && (!lead || lead->analyse != analyse_page))
+		return error_advise(error_new(NULL, "--view is for the HTML report"),
+				    "Add -o report.html.");
+	if (view && !strcmp(view, "comparison") && !(options->reports & REPORT_DIFF))
+		return error_advise(error_new(NULL, "--view=comparison needs --diff"),
+				    "Add --diff, and name both profiles.");
+	return NULL;
+}
+
+static struct error *check_lead_report(const struct choice *choice, const struct options *options,
+				       const struct report *lead)
+{
+	AUTO(pointer) char *name = spell_report(lead);
+
+	FOR_EACH (chosen, *choice)
+		if (chosen->report != lead &&
+		    !(chosen->report->option & (lead->allows | REPORT_DEBUG)))
+			return conflict(name, chosen->report->name);
+	return holds_source(lead) && options->separate_files ? conflict(name, "-y") : NULL;
+}
+
+struct error *choice_check(const struct options *options, struct notes *notes)
+{
+	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
+	const struct report *lead = lead_report(options);
+	AUTO(choice) struct choice choice;
+
+	choice_init(&choice, options, NULL);
+	if (lead && lead->lacks)
+		return error_advise(error_new(NULL, "this build has no --format=%s", lead->name),
+				    "Install %s, and build again.", lead->lacks);
+	if ((options->reports & orders) == orders)
+		return conflict("-r", "-R");
+
+	struct error *error = check_view(options, lead);
+
+	FOR_EACH (used, options->selectors)
+		if (!error)
+			error = check_selector(&choice, used, notes);
+	if (!error && lead)
+		error = check_lead_report(&choice, options, lead);
+	if (!error && is_file_format(lead) && options->style.debug_bits)
+		note(notes, "-d has no effect on --format=%s, which has no place for its text",
+		     lead->name);
+	return error;
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/report_table.h"
+
+#include <fnmatch.h>
+#include <strings.h>
+
+#include "cli/files.h"
+#include "output/export/exports.h"
+#include "output/html/html.h"
+#include "output/text/text.h"
+
+/* The sets of selectors that several reports take. */
+enum {
+	ANY_SELECTOR = 2 * WITH_REPEATS - 1,
+	/* These are the options of GNU gprof, and those that the first release took beside them. */
+	CLASSIC = ANY_SELECTOR & ~(BY_TIME | BY_STACK | WITH_REPEATS),
+	SYMSPECS = BY_SAMPLES | BY_CALLS | BY_ENTRIES | BY_WEIGHTS,
+	FINER = BY_LINE | BY_INLINING,
+	OF_COUNTS = BY_THREAD | BY_MODULE | BY_CALLS,
+	OF_SAMPLES = OF_COUNTS | BY_SAMPLES,
+	OF_GRAPH = OF_SAMPLES | BY_WEIGHTS | WITH_UNUSED,
+	OF_TRACE = BY_THREAD | BY_MODULE | BY_TIME | BY_STACK,
+};
+
+/* The sets of needs that several reports have. */
+enum {
+	TABLE = NEED_GRAPH | NEED_TABLE_NAMES,
+	EXPORT = NEED_POSITIONS | NEED_SECONDS,
+};
+
+/* clang-format off */
+static const struct report reports[] = {
+	{ "-s", NEED_BY_LINE, analyse_sum, sum_write, .option = REPORT_SUM,
+	  .takes = BY_CALLS | BY_LINE, .ignores = CLASSIC & ~(BY_THREAD | BY_EACH_THREAD) },
+	{ "-y", NEED_LINE_COSTS, analyse_source_files, source_files_write,
+	  .option = REPORT_SOURCE_FILES, .takes = OF_SAMPLES | BY_LINE | WITH_UNUSED,
+	  .ignores = CLASSIC & ~BY_EACH_THREAD },
+	{ "-d", 0, analyse_addresses, debug_write, .option = REPORT_DEBUG,
+	  .ignores = ANY_SELECTOR },
+	{ "-i", 0, analyse_files, file_info_write, .option = REPORT_FILE_INFO,
+	  .ignores = CLASSIC },
+	{ "--threads", NEED_COSTS | NEED_THREADS, analyse_threads, threads_write,
+	  .option = REPORT_THREADS, .takes = BY_THREAD, .ignores = CLASSIC },
+	{ "--modules", NEED_COSTS, analyse_modules, modules_write, .option = REPORT_MODULES,
+	  .takes = OF_SAMPLES | BY_EACH_THREAD, .ignores = CLASSIC },
+	{ "-p", TABLE, analyse_graph, flat_write, .option = REPORT_FLAT,
+	  .takes = OF_GRAPH | BY_EACH_THREAD | FINER, .ignores = CLASSIC },
+	{ "-q", TABLE | NEED_CALLERS, analyse_graph, call_graph_write, .option = REPORT_GRAPH,
+	  .takes = OF_GRAPH | BY_EACH_THREAD | BY_LINE | BY_ENTRIES, .ignores = CLASSIC },
+	/* The index is a row of its own, because -T puts the flat profile before it. */
+	{ "-q", TABLE, analyse_graph, index_write, .option = REPORT_GRAPH,
+	  .takes = BY_EACH_THREAD, .ignores = ANY_SELECTOR },
+	{ "-C", NEED_LINE_COSTS, analyse_counts, counts_write, .option = REPORT_COUNTS,
+	  .takes = OF_COUNTS | BY_EACH_THREAD | BY_LINE | WITH_UNUSED, .ignores = CLASSIC },
+	{ "-A", NEED_LINE_COSTS, analyse_source, annotation_write, .option = REPORT_SOURCE,
+	  .takes = OF_SAMPLES | BY_EACH_THREAD | BY_LINE | WITH_UNUSED, .ignores = CLASSIC },
+	{ "-r", NEED_COSTS, analyse_function_order, link_order_write,
+	  .option = REPORT_FUNCTION_ORDER,
+	  .takes = BY_THREAD | BY_EACH_THREAD | BY_CALLS | WITH_UNUSED, .ignores = CLASSIC },
+	{ "-R", NEED_COSTS, analyse_file_order, link_order_write, .option = REPORT_FILE_ORDER,
+	  .takes = BY_THREAD | BY_EACH_THREAD | BY_CALLS | WITH_UNUSED, .ignores = CLASSIC },
+	{ "--diff", NEED_GRAPH | NEED_ALL_ROWS, analyse_comparison, comparison_write,
+	  .option = REPORT_DIFF, .replaces = REPORT_FLAT,
+	  .takes = OF_SAMPLES | WITH_UNUSED, .ignores = SYMSPECS },
+
+	/* This format is no report of its own: it leaves the choice to the options above. */
+	{ .name = "text" },
+	{ "prof", TABLE, analyse_graph, prof_write, .replaces = REPORT_FLAT, .allows = REPORT_SUM,
+	  .takes = OF_SAMPLES | BY_EACH_THREAD | FINER | WITH_UNUSED, .ignores = CLASSIC },
+	{ "stats", NEED_TRACE, analyse_call_stats, call_stats_write, review_call_stats,
+	  .takes = OF_TRACE | BY_EACH_THREAD, .ignores = WITH_REPEATS },
+	{ "nesting", NEED_TRACE, analyse_events, nesting_write, review_nesting,
+	  .takes = OF_TRACE | BY_EACH_THREAD | WITH_REPEATS },
+	{ "tree", NEED_TRACE_OR_STACKS, analyse_tree, context_tree_write, review_tree,
+	  .replaces = REPORT_FLAT, .takes = OF_TRACE | BY_EACH_THREAD, .ignores = WITH_REPEATS },
+	{ "stacks", NEED_TRACE, analyse_events, last_states_write, review_last_states,
+	  .takes = OF_TRACE | BY_EACH_THREAD, .ignores = WITH_REPEATS },
+	{ "html", NEED_FUNCTIONS | NEED_ALL_ROWS | NEED_SECONDS, analyse_page, html_write,
+	  .files = { "*.html", "*.htm" }, .replaces = REPORT_FLAT | REPORT_SOURCE | REPORT_DIFF,
+	  .takes = BY_THREAD | BY_MODULE | BY_TIME },
+	{ "chrome", NEED_TRACE, analyse_timeline, chrome_write, review_timeline,
+	  .files = { "*.trace.json" }, .takes = OF_TRACE, .ignores = WITH_REPEATS },
+	{ "folded", NEED_FUNCTIONS | EXPORT, analyse_tree, folded_write, review_tree,
+	  .files = { "*.folded" }, .replaces = REPORT_FLAT,
+	  .takes = OF_TRACE, .ignores = WITH_REPEATS },
+#if HAVE_ZLIB
+	{ "pprof", NEED_FUNCTIONS | EXPORT, analyse_stack_export, pprof_write, review_tree,
+	  .files = { "*.pprof", "*.pb.gz" }, .replaces = REPORT_FLAT,
+	  .takes = OF_TRACE, .ignores = WITH_REPEATS },
+#else
+	{ "pprof", .files = { "*.pprof", "*.pb.gz" }, .lacks = "zlib1g-dev" },
+#endif
+	{ "json", NEED_GRAPH | EXPORT, analyse_graph_export, json_write, .files = { "*.json" },
+	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH, .ignores = BY_ENTRIES },
+	{ "csv", NEED_GRAPH | EXPORT, analyse_graph_export, csv_write, .files = { "*.csv" },
+	  .replaces = REPORT_FLAT | REPORT_GRAPH,
+	  .takes = OF_GRAPH | FINER, .ignores = BY_ENTRIES },
+	{ "callgrind", NEED_GRAPH | EXPORT | NEED_BY_LINE, analyse_graph_export, callgrind_write,
+	  .files = { "callgrind.*", "*.callgrind" }, .replaces = REPORT_FLAT | REPORT_GRAPH,
+	  .takes = OF_GRAPH | BY_LINE, .ignores = BY_ENTRIES },
+	{ "dot", NEED_GRAPH | EXPORT, analyse_picture, dot_write, .files = { "*.dot", "*.gv" },
+	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH | BY_ENTRIES },
+	{ "svg", NEED_GRAPH | EXPORT, analyse_picture, svg_write, .files = { "*.svg" },
+	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH | BY_ENTRIES },
+};
+/* clang-format on */
+
+const struct report_table report_table = { reports, ARRAY_SIZE(reports) };
+
+const struct report *report_format_named(const char *name)
+{
+	FOR_EACH (report, report_table)
+		if (!report->option && !strcasecmp(report->name, name))
+			return report;
+	return NULL;
+}
+
+const char *report_format_of_file(const char *path)
+{
+	FOR_EACH (report, report_table)
+		for (const char *const *pattern = report->files; *pattern; pattern++)
+			if (!fnmatch(*pattern, lbasename(path), FNM_CASEFOLD))
+				return report->name;
+	return NULL;
+}
+
+char *report_format_names(void)
+{
+	char *names = NULL;
+
+	FOR_EACH (report, report_table)
+		if (!report->option)
+			names = reconcat(names, names ? names : "", names ? ", " : "", report->name,
+					 NULL);
+	return names;
+}

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/run.h"
+
+#include "cli/files.h"
+#include "output/text/text.h"
+
+static struct error *analyse(struct job *job, const struct report *report, const void **result)
+{
+	/* A report that needs no costs, such as the sum, has its notes before those on the costs.
+	 */
+	struct error *error = report->needs & NEED_COSTS ? job_provide(job) : NULL;
+
+	return error ? error : report->analyse(job, result);
+}
+
+struct error *run_analyse(struct run *run, struct inputs *inputs, const struct job *old)
+{
+	choice_init(&run->choice, inputs->options, &inputs->sum);
+
+	struct error *error = job_init(&run->job, inputs, run->choice.needs);
+
+	run->job.old = old;
+	FOR_EACH (chosen, run->choice)
+		if (!error)
+			error = analyse(&run->job, chosen->report, &chosen->result);
+	return error;
+}
+
+static bool is_per_thread(const struct run *run, const struct report *report)
+{
+	return run->job.options->per_thread && (report->takes & BY_EACH_THREAD);
+}
+
+static struct error *write_thread(struct run *run, struct output *output, struct run_thread thread)
+{
+	AUTO(job) struct job job;
+	struct error *error = NULL;
+
+	job_init_for_thread(&job, &run->job, &thread);
+	thread_heading_write(output, thread);
+	FOR_EACH (chosen, run->choice) {
+		const void *result = NULL;
+
+		if (!is_per_thread(run, chosen->report))
+			continue;
+		error = analyse(&job, chosen->report, &result);
+		if (!error)
+			error = chosen->report->write(output, result);
+		if (error)
+			break;
+	}
+	return error;
+}
+
+static struct error *write_threads(struct run *run, struct output *output)
+{
+	struct thread_totals threads = { 0 };
+	struct error *error = NULL;
+
+	thread_totals_init(&threads, &run->job.threads, 0);
+	FOR_EACH (total, threads)
+		if (!error)
+			error = write_thread(run, output, total->thread);
+	free(threads.items);
+	return error;
+}
+
+struct error *run_write(struct run *run)
+{
+	const struct options *options = run->job.options;
+	/* With -s alone, -o names the sum. */
+	const char *path = options->reports == REPORT_SUM ? NULL : options->output_path;
+	AUTO(destination) struct destination destination = { 0 };
+	struct error *error = open_output(&destination, run->job.inputs, path, false);
+	struct output output = { destination.out, &options->style, .notes = run->job.notes };
+
+	notes_print(output.notes);
+	FOR_EACH (chosen, run->choice)
+		if (!error && !is_per_thread(run, chosen->report))
+			error = chosen->report->write(&output, chosen->result);
+	if (!error && options->per_thread)
+		error = write_threads(run, &output);
+	if (error)
+		return error;
+	FOR_EACH (chosen, run->choice)
+		if (chosen->report->review)
+			chosen->report->review(&run->job);
+	return destination_commit(&destination);
+}
+
+void run_fini(struct run *run)
+{
+	job_fini(&run->job);
+	choice_fini(&run->choice);
+}
