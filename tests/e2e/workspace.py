@@ -40,6 +40,11 @@ class Workspace:
     def names(self, pattern):
         return sorted(path.name for path in self.directory.glob(pattern))
 
+    def copy_source(self, source, name=None):
+        """For a build system that wants the test program in its own directory."""
+        text = source_of(source).read_text().replace("../work.h", str(PROGRAMS / "work.h"))
+        (self / (name or source)).write_text(text)
+
     def for_target(self, command):
         """A program that is named by its path is the target's, and so needs its emulator."""
         words = [str(word) for word in command]

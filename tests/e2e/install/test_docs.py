@@ -16,7 +16,7 @@ import views
 from interface import SETTINGS
 from report import Report
 from targets import BUILD
-from workspace import PROGRAMS, SOURCE, STAGE, need, source_of
+from workspace import PROGRAMS, SOURCE, STAGE, need
 
 PAGES = {str(path.relative_to(SOURCE)): path.read_text()
          for path in [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]}
@@ -375,7 +375,7 @@ def test_cmake(work, page):
 @follows("docs/setups.md", "Profile a Python or Java extension")
 def test_a_python_extension(work, page):
     need("python3-config")
-    shutil.copy(source_of("python_extension.c"), work / "spin.c")
+    work.copy_source("python_extension.c", "spin.c")
     for compiler, launcher in ("gmon-cc gcc", "python3"), ("gcc", "gmon-run"):
         page.do("rm -f gmon*")
         page.next(compiler)

@@ -122,8 +122,7 @@ def test_steps_that_do_not_link(work, cc):
 @pytest.fixture(params=["gcc", "clang"])
 def project(work, request):
     need(request.param)
-    for name in ("nested_calls.c", "work.h"):
-        (work / name).write_text(source_of(name).read_text())
+    work.copy_source("nested_calls.c")
     return {"CC": f"gmon-cc {request.param}"}
 
 

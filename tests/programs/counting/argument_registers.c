@@ -2,7 +2,7 @@
 /* Counting a call disturbs no way of passing arguments.  Needs the flags for the widest vectors. */
 #include <stdarg.h>
 
-#include "work.h"
+#include "../work.h"
 
 #ifdef __AVX__
 #define LANES 8

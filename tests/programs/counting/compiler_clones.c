@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* GCC renames these functions: scale.constprop.0 and total.isra.0. */
-#include "work.h"
+#include "../work.h"
 
 struct pair {
 	long a, b, unused[8];

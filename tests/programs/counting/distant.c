@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Has a function in a section that the linker is told to put far away. */
-#include "work.h"
+#include "../work.h"
 
 FN __attribute__((section(".far"))) static void distant(void)
 {

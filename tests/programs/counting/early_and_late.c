@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Counted code runs before thread-local storage exists, and after main. */
-#include "work.h"
+#include "../work.h"
 
 FN void step(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* All the work is in main. */
-#include "work.h"
+#include "../work.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Little code and many arcs: each of 64 callers calls each of 64 callees. */
-#include "work.h"
+#include "../work.h"
 
 // clang-format off
 #define ROW(each, n) each(n##0) each(n##1) each(n##2) each(n##3) \

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* A quick run: main calls outer 3 times, which calls inner twice each time. */
-#include "work.h"
+#include "../work.h"
 
 FN void inner(void)
 {

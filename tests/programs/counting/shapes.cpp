@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "work.h"
+#include "../work.h"
 
 namespace shapes
 {

@@ -10,7 +10,7 @@
 #include <threads.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 FN void tick(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Makes as many calls, all from one place, as each line of its input says. */
-#include "work.h"
+#include "../work.h"
 
 FN void tick(void)
 {

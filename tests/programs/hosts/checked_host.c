@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 enum { THREADS = 4, FORMATS = 2000, STACK_SIZE = 256 * 1024 };
 

@@ -4,7 +4,7 @@
 #include <mon.h>
 #include <pthread.h>
 
-#include "work.h"
+#include "../work.h"
 
 extern char __executable_start[], etext[], __start_chosen[], __stop_chosen[];
 

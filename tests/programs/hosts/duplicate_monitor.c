@@ -2,7 +2,7 @@
 /* An old program calls monitor(), though the startup object already has. */
 #include <mon.h>
 
-#include "work.h"
+#include "../work.h"
 
 extern int etext;
 static WORD counters[65536];

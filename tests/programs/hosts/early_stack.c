@@ -2,7 +2,7 @@
 /* Sets an alternate stack that cannot hold a sample, before the runtime has started. */
 #include <signal.h>
 
-#include "work.h"
+#include "../work.h"
 
 enum { GUARD = 8192, SIZE = 2048 };
 

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 FN void serve(void)
 {

@@ -20,7 +20,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 enum { CALL_START = SIGTRAP | PTRACE_EVENT_SECCOMP << 8, CALL_END = SIGTRAP | 0x80 };
 

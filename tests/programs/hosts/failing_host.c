@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define EMPTY(name)                                                                                \
 	FN static void name(void)                                                                  \

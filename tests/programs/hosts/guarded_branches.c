@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 #ifdef __aarch64__
 /* The loader would not, since Debian's startup files have no landing pads. */

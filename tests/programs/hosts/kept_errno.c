@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-#include "work.h"
+#include "../work.h"
 
 int main(void)
 {

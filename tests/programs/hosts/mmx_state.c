@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* For i386.  Hooks that run while MMX has filled the x87's stack must not overflow it. */
-#include "work.h"
+#include "../work.h"
 
 FN void amid_mmx(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* First arguments that a hook must not take for return addresses. */
-#include "work.h"
+#include "../work.h"
 
 static volatile long sink;
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "work.h"
+#include "../work.h"
 
 static _Alignas(16) char heap[1 << 24];
 static _Atomic size_t used;

@@ -2,7 +2,7 @@
 /* An MPI job in which rank r solves 5 * (r + 1) times. */
 #include <mpi.h>
 
-#include "work.h"
+#include "../work.h"
 
 FN void solve(void)
 {

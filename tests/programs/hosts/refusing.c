@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 static void refuse(unsigned call, unsigned argument, unsigned short test, unsigned value,
 		   unsigned answer)

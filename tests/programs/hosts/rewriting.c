@@ -3,7 +3,7 @@
 #include <dirent.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define TEN_TIMES(call) call, call, call, call, call, call, call, call, call, call
 #define TEN_STEPS() TEN_TIMES(step())

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 static volatile sig_atomic_t received;
 

@@ -23,7 +23,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define COUNTED extern "C" __attribute__((noinline, used))
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Built twice, with -DNAME=first and -DNAME=second, so two builds take turns at one address. */
-#include "work.h"
+#include "../work.h"
 
 #ifndef NAME
 #define NAME first

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The native half of Spin.java.  It uses neither argument, and so needs no jni.h. */
-#include "work.h"
+#include "../work.h"
 
 FN void in_library(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* With -DLIBRARY a library that calls back 7 times; without, its user. */
-#include "work.h"
+#include "../work.h"
 
 void call_back(void (*function)(void));
 

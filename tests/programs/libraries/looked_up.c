@@ -2,7 +2,7 @@
 /* Pauses the profile through dlsym, in the library that is named or else anywhere. */
 #include <dlfcn.h>
 
-#include "work.h"
+#include "../work.h"
 
 FN void counted(void)
 {

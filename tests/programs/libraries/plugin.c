@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* A library.  -DINNER=NAME makes another with the same code at the same offsets. */
-#include "work.h"
+#include "../work.h"
 
 #ifndef INNER
 #define INNER inner

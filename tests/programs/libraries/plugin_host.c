@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "work.h"
+#include "../work.h"
 
 FN void use_plugin(const char *name, int rounds)
 {

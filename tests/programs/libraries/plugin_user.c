@@ -2,7 +2,7 @@
 /* Linked with plugin.c's library, which does three quarters of the work. */
 #include <mon.h>
 
-#include "work.h"
+#include "../work.h"
 
 void plugin_run(int rounds);
 

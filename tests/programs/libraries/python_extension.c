@@ -2,7 +2,7 @@
 /* The Python module "spin". */
 #include <Python.h>
 
-#include "work.h"
+#include "../work.h"
 
 FN void in_extension(void)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Code in three sections that call each other, for a linker to put in segments of their own. */
-#include "work.h"
+#include "../work.h"
 
 static volatile int calls;
 

@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 void called_early(void);
 

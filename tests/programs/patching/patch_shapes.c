@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Calls each function of patch_shapes.S 100 times, or twice that, and checks its result. */
-#include "work.h"
+#include "../work.h"
 
 typedef int shape(int);
 

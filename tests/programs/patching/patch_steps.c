@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <x86intrin.h>
 
-#include "work.h"
+#include "../work.h"
 
 enum { TRAP_FLAG = 0x100, LONG_JUMP = 0xe9, MOST_FRAMES = 32 };
 

@@ -2,7 +2,7 @@
 /* To preload into gmon-run: its decoder crashes if CRASH is set, and otherwise never ends. */
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 int cs_open(void);
 

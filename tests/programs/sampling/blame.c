@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Time in code that has no symbol of its own, or not the expected one. */
-#include "work.h"
+#include "../work.h"
 
 static volatile int sink, is_bad = 1;
 

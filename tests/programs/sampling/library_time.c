@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Half of the time is in the C library, which also calls back. */
-#include "work.h"
+#include "../work.h"
 
 static long comparisons;
 

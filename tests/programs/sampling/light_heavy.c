@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* light has 10 calls and a quarter of the time; heavy has 10 and the rest. */
-#include "work.h"
+#include "../work.h"
 
 #ifdef EDITED
 FN void added(void)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Four inlined functions with two names between them, and names with a * in them. */
-#include "work.h"
+#include "../work.h"
 
 #define INLINE __attribute__((always_inline))
 

@@ -2,7 +2,7 @@
 /* Prints the counts that profil() gathers in half a second, then after it is off. */
 #include <gmon.h>
 
-#include "work.h"
+#include "../work.h"
 
 extern char __start_chosen[], __stop_chosen[];
 static unsigned short bins[1000];

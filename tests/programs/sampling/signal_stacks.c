@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 enum { SIZE = 64 * 1024, PATTERN = 0x5a };
 

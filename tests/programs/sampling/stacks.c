@@ -8,7 +8,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define FOR_MS(ms) for (long stop_ = cpu_us() + 1000L * (ms); cpu_us() < stop_;)
 

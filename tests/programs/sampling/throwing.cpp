@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "work.h"
+#include "../work.h"
 
 extern "C" FN void thrower(int depth) // NOLINT(misc-no-recursion)
 {

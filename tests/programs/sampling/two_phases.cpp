@@ -8,7 +8,7 @@
 #include <thread>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 namespace job
 {

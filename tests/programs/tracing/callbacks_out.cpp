@@ -8,7 +8,7 @@
 #include <thread>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 enum { NAP_US = 30000 };
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The hooks disturb none of Clang's other calling conventions.  It prints a sum for each. */
-#include "work.h"
+#include "../work.h"
 
 #define TWELVE(f, x)                                                                               \
 	f((x) + 1, (x) + 2, (x) + 3, (x) + 4, (x) + 5, (x) + 6, (x) + 7, (x) + 8, (x) + 9,         \

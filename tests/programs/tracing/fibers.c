@@ -8,7 +8,7 @@
 #include <setjmp.h>
 #include <sys/mman.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define UNTRACED __attribute__((noinline, no_instrument_function))
 #define INLINED static inline __attribute__((always_inline, no_instrument_function))

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <gmon.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define UNTRACED __attribute__((noinline, no_instrument_function))
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* An ifunc whose address is in data, so that its resolver runs before the PLT is relocated. */
-#include "work.h"
+#include "../work.h"
 
 FN int triple(int value)
 {

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 enum { ROUNDS = 4, NAP_US = 5000, CLEARS = 2000, SIZE = 256 * 1024 };
 

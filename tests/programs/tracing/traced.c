@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define UNTRACED __attribute__((noinline, no_instrument_function))
 

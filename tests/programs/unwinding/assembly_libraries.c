@@ -4,7 +4,7 @@
 #include <openssl/bn.h>
 #include <openssl/evp.h>
 
-#include "work.h"
+#include "../work.h"
 
 #define FOR_A_SHARE for (long stop_ = cpu_us() + 150000; cpu_us() < stop_;)
 

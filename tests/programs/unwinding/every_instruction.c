@@ -13,7 +13,7 @@
 
 #include "record/modules.h"
 #include "unwind/walk.h"
-#include "work.h"
+#include "../work.h"
 
 enum { TRAP_FLAG = 0x100, LONGEST_CALL = 8, MOST_STEPS = 20000 };
 

@@ -2,7 +2,7 @@
 /* Brief functions with frames of many shapes, so that samples fall in prologues and epilogues. */
 #include <stdarg.h>
 
-#include "work.h"
+#include "../work.h"
 
 static volatile long sink;
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "unwind/rule.h"
-#include "work.h"
+#include "../work.h"
 
 /* Lays the file's segments out as the loader would. */
 static struct gmon_image map_file(const char *path)

@@ -2,7 +2,7 @@
 /* Frames of AArch64 whose sizes depend on the length of SVE's vectors. */
 #include <arm_sve.h>
 
-#include "work.h"
+#include "../work.h"
 
 FN void inner(void *vector)
 {

@@ -2,7 +2,7 @@
 /* Spends its time in the function of unusual_frames.S that the argument names. */
 #include <dlfcn.h>
 
-#include "work.h"
+#include "../work.h"
 
 /* Its frame hangs from %rbp, which its callee must therefore give back. */
 FN void caller(void (*spin)(long), int length)
