@@ -43,10 +43,10 @@ def block_sum(words):
     return check(struct.pack("<Q", (low - 1) & MASK)) ^ high
 
 
-def block(record, words, stream=1, sequence=0, start=0, depth=0, cost=0, ended=1):
+def block(record, words, stream=1, sequence=0, start=0, depth=0, cost=0, ended=1, thread=1):
     content = struct.pack(f"{record.order}{len(words)}I", *words) + bytes(len(words) % 2 * 4)
-    header = record.words(128 + len(content), 1, stream, sequence, 1, 4242 + stream, start, depth,
-                          len(words), 0, 0, 0, ended, cost << 8, block_sum(words))
+    header = record.words(128 + len(content), 1, stream, sequence, thread, 4242 + stream, start,
+                          depth, len(words), 0, 0, 0, ended, cost << 8, block_sum(words))
     return header + record.words(check(header)) + content
 
 
