@@ -11,15 +11,16 @@
 #include "os/linux/reveal.h"
 #include "os/linux/wrappers.h"
 #include "system_names.h"
-#include "trace/events/plugin.h"
 #include "trace/hooks.h"
+#include "trace/stacks/entry_sp.h"
+#include "trace/tracer.h"
 
 /* The calling thread joins after unlocking, when its own mask is back. */
 static void unlock_and_join(void)
 {
 	gmon_control_unlock();
 	gmon_wrappers_join_thread();
-	gmon_plugin_load();
+	gmon_tracer_after_open();
 }
 
 static struct gmon_range range_of(uintptr_t low, uintptr_t high)
@@ -46,12 +47,12 @@ static void pause_profile(bool paused)
 
 static void close_profile(void)
 {
-	gmon_trace_settle();
+	gmon_trace_flush_thread();
 	if (!gmon_control_lock())
 		return;
 	gmon_control_close();
 	gmon_control_unlock();
-	gmon_plugin_finish();
+	gmon_tracer_after_close();
 }
 
 static void select_range(struct gmon_range range)
@@ -151,7 +152,7 @@ GMON_EXPORT void gmon_trace_pause(void)
 
 GMON_EXPORT void gmon_trace_mark(const char *text)
 {
-	gmon_first_copy()->mark_trace(text ? text : "", gmon_return_slot());
+	gmon_first_copy()->mark_trace(text ? text : "", gmon_entry_sp());
 }
 
 static bool is_launched;

@@ -21,7 +21,6 @@
 #include "record/threads.h"
 #include "sample/sampler.h"
 #include "trace/process/process_trace.h"
-#include "trace/thread_start.h"
 
 static enum state {
 	CLOSED,
@@ -83,7 +82,6 @@ void gmon_control_enter_child(void)
 	gmon_record_lock_reset();
 	if (!gmon_control_lock())
 		return;
-	gmon_lane_forget();
 	gmon_threads_forget();
 	gmon_profil_forget_threads();
 	gmon_with_record_lock(start_child, NULL);

@@ -15,6 +15,7 @@
 #include "sample/sampler.h"
 #include "sample/unsampled_time.h"
 #include "trace/process/process_trace.h"
+#include "trace/tracer.h"
 #include "write/classic.h"
 #include "write/output.h"
 
@@ -27,7 +28,7 @@ void gmon_profile_reset(bool was_closed)
 	gmon_arcs_select((struct gmon_range){ 0, UINTPTR_MAX });
 	gmon_classic_reset();
 	if (was_closed)
-		gmon_trace_restart();
+		gmon_tracer_restart();
 	gmon_ready_time_reset();
 	gmon_unsampled_time_reset();
 }
@@ -67,9 +68,7 @@ void gmon_profile_save(bool is_last)
 		gmon_thread_record_look_up_name(&thread->record, thread->tid);
 	gmon_unsampled_time_finish();
 	gmon_process_record_flag(GMON_PROCESS_FINISHED, true);
-	gmon_trace_tend(NULL);
-	if (is_last)
-		gmon_trace_report();
+	gmon_tracer_save(is_last);
 	gmon_output_save(is_last);
 }
 
@@ -79,7 +78,7 @@ void gmon_profile_abandon(void)
 	gmon_hooks_count(false);
 	gmon_sampler_record(false);
 	gmon_paths_enter_child();
-	gmon_trace_forget();
+	gmon_tracer_fork_child();
 	gmon_record_abandon();
 	gmon_classic_forget();
 	gmon_ready_time_forget();

@@ -27,18 +27,6 @@
 #define GMON_HASH_SHIFT 3
 #define GMON_HASH_SCALE (1 << GMON_HASH_SHIFT)
 
-/* Functions are aligned, and lie close together, so their addresses need no mixing. */
-#define GMON_SITE_SHIFT 4
-
-/* Frames of zeros before a lane's first. */
-#define GMON_SENTINELS 4
-
-/* For the keys of trace/known_calls.h.  It keeps those of nearby code in nearby words. */
-#define GMON_DISTANCE_FACTOR 0x40000001
-
-/* A hook's call ends within this many bytes of its function's start. */
-#define GMON_PROLOGUE_SIZE 16
-
 #define GMON_CHECK_OFFSET(type, member, offset)                                                    \
 	_Static_assert(offsetof(struct type, member) == (size_t)(offset),                          \
 		       "the assembly is wrong about " #member)

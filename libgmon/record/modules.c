@@ -12,7 +12,7 @@
 #include "record/module_hooks.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
-#include "trace/sites/sites.h"
+#include "trace/tracer.h"
 
 /* Readers walk the loaded ones without the record lock; a wrong turn only makes them take it. */
 static struct gmon_module *all, *_Atomic loaded, *_Atomic executable;
@@ -62,7 +62,7 @@ static void unload(struct gmon_module *module)
 	gmon_process_record->module_changes++;
 	if (module->is_in_arcs)
 		gmon_arcs_pin(module->number, module->image.code);
-	gmon_sites_unload(module->image.code);
+	gmon_tracer_unload(module->image.code);
 	module->chunk->is_loaded = false;
 }
 

@@ -9,7 +9,7 @@
 #include "os/signals.h"
 #include "os/valgrind.h"
 #include "record/arc_table.h"
-#include "trace/thread/runtime_work.h"
+#include "trace/thread/current_trace.h"
 
 enum { STACK_SIZE = 128 * 1024 };
 
@@ -43,10 +43,10 @@ GMON_HOOK_PATH bool gmon_with_record_lock(void (*function)(void *), void *argume
 		return false;
 
 	gmon_sigset mask = gmon_signals_block();
-	struct gmon_suspension suspension = gmon_trace_suspend();
 	const struct gmon_arc_table *table = gmon_hook_table;
 	struct call call = { function, argument };
 
+	gmon_trace_enter_runtime();
 	gmon_mutex_take(&mutex);
 	held = true;
 	/* The host may have a counted memcpy, and our calls of it are not its own. */
@@ -56,7 +56,7 @@ GMON_HOOK_PATH bool gmon_with_record_lock(void (*function)(void *), void *argume
 	gmon_hook_table = table;
 	held = false;
 	gmon_mutex_release(&mutex);
-	gmon_trace_unsuspend(suspension);
+	gmon_trace_leave_runtime();
 	gmon_signals_restore(mask);
 	return true;
 }

@@ -27,7 +27,7 @@ struct gmon_thread {
 	uint64_t profil_carry_ns;
 	struct gmon_timer timer;
 	void *altstack;
-	struct gmon_lane *lane; /* from its first traced call on; or an earlier thread's */
+	struct gmon_thread_trace *trace; /* from its first traced call on; or an earlier thread's */
 	/* What pthread_create hands to the thread that it starts. */
 	struct {
 		void *(*routine)(void *);

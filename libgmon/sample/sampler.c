@@ -17,9 +17,8 @@
 #include "sample/timeline.h"
 #include "sample/unsampled_time.h"
 #include "signal_context.h"
-#include "trace/thread/runtime_work.h"
-#include "trace/thread/skipped_call_cost.h"
-#include "trace/thread/thread_clock.h"
+#include "trace/thread/current_trace.h"
+#include "trace/tracer.h"
 
 enum {
 	/* A child that uses less, and counts no call, is taken to be on its way to exec. */
@@ -131,8 +130,7 @@ static uint64_t record_sample(struct gmon_thread *thread, struct gmon_signal sig
 	return is_profiler ? periods : own;
 }
 
-static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *context,
-		   struct gmon_lane *lane)
+static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *context)
 {
 	struct gmon_thread_samples *samples = &thread->samples;
 	struct gmon_rest *rest = is_tick ? &samples->tick_rest : &samples->perf_rest;
@@ -150,9 +148,8 @@ static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *c
 	gmon_clocks_review(&thread->timer, is_tick, samples->weights.tick_signals);
 	if (!periods)
 		return;
-	if (lane)
-		gmon_gap_sample(lane, gmon_context_register(context, GMON_DWARF_SP),
-				periods * (uint64_t)period_ns);
+	gmon_tracer_sample(gmon_context_register(context, GMON_DWARF_SP),
+			   periods * (uint64_t)period_ns);
 	gmon_profil_sample(gmon_code_address(gmon_context_register(context, GMON_DWARF_PC)),
 			   periods * (uint64_t)period_ns, &thread->profil_carry_ns);
 	if (!recording) {
@@ -173,8 +170,7 @@ static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *c
 
 	uint64_t own = record_sample(thread, signal, periods);
 
-	if (lane)
-		gmon_reckoning_sample(lane, periods, own, (uint64_t)period_ns);
+	gmon_tracer_sample_recorded(periods, own, (uint64_t)period_ns);
 
 	int64_t cost_ns = (int64_t)gmon_thread_cpu_ns() - start_ns;
 
@@ -191,11 +187,10 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 	(void)signal;
 	if (gmon_timer_sent(info) || (thread && gmon_perf_clock_sent(&thread->timer.perf, info))) {
-		struct gmon_suspension suspension = gmon_trace_suspend();
-
+		gmon_trace_enter_runtime();
 		if (thread)
-			sample(thread, gmon_timer_sent(info), context, suspension.lane);
-		gmon_trace_unsuspend(suspension);
+			sample(thread, gmon_timer_sent(info), context);
+		gmon_trace_leave_runtime();
 	} else if (gmon_host_mask_is_recorded()) {
 		gmon_host_mask_defer(info, context);
 	} else {

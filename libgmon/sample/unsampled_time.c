@@ -86,7 +86,7 @@ static void update(void *unused)
 		compare_with_clock(process, now.cpu_ns);
 	}
 	counted = now;
-	gmon_trace_tend(NULL);
+	gmon_trace_refresh();
 }
 
 void gmon_unsampled_time_note_periods(uint64_t periods)

@@ -1,175 +1,185 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Does what nesting.c and events.c would for a plain call or return, but inline
- * and in one piece.  All hook path.
+ * Does what general_path.c would for an ordinary entry or exit, but inline.  Anything else it
+ * hands on with nothing changed.  All hook path.
+ *
+ * This copy of the logic serves what x86_64/fast_path.S does not: Clang's hooks, gmon-run, other
+ * CPUs and clocks, and GMON_TRACE_MIN.  Without it a call with Clang or gmon-run takes 1,290
+ * instructions in place of 380, and two and a half times as long.
  */
 #ifndef GMON_TRACE_FAST_PATH_H
 #define GMON_TRACE_FAST_PATH_H
 
-#include "trace/hooks.h"
-#include "trace/process/process_trace.h"
-#include "trace/thread/handler_queue.h"
+#include "trace/dispatch.h"
+#include "trace/events/events.h"
+#include "trace/sites/site_table.h"
+#include "trace/thread_start.h"
 
 #define GMON_RARELY(condition) __builtin_expect(!!(condition), 0)
 
-/* Moves the lane's time on and writes the event's first word, unless there is more to say. */
-GMON_INLINE uint32_t *gmon_put_quickly(struct gmon_lane *lane, enum gmon_word_kind kind)
+/*
+ * Moves the clock on and writes an event's first word.  Returns where the next word goes, or NULL
+ * if the event needs more than the time and the overhead.
+ */
+GMON_INLINE uint32_t *gmon_try_put(struct gmon_thread_trace *thread, enum gmon_word_kind kind)
 {
-	uint64_t ticks = gmon_ticks_clock ? gmon_cycles() : 0, step = ticks - lane->written.ticks;
-	uint64_t own = lane->now.own_ticks - lane->written.own_ticks;
-	uint32_t *at = gmon_lane_words(lane) + lane->fill.used;
+	struct gmon_event_buffer *buffer = &thread->buffer;
+	uint64_t ticks = gmon_ticks_clock ? gmon_cycles() : 0, step = ticks - buffer->written.ticks;
+	uint64_t overhead = thread->clock.now.overhead_ticks - buffer->written.overhead_ticks;
+	uint32_t *at = gmon_buffer_words(buffer) + buffer->fill.used;
 
-	if (GMON_RARELY(step > lane->measured_gap_ticks || lane->queued ||
-			lane->fill.used >= lane->quick_limit))
+	if (GMON_RARELY(step > thread->clock.checked_gap_ticks || thread->queue.count ||
+			buffer->fill.used >= thread->limits.words))
 		return NULL;
-	if (GMON_RARELY(own)) {
-		if (own > GMON_LARGEST_VALUE)
+	if (GMON_RARELY(overhead)) {
+		if (overhead > GMON_LARGEST_VALUE)
 			return NULL;
-		lane->written.own_ticks += own;
-		*at++ = gmon_word(GMON_WORD_OWN, own);
+		buffer->written.overhead_ticks += overhead;
+		*at++ = gmon_word(GMON_WORD_OWN, overhead);
 	}
-	lane->now.ticks = lane->written.ticks = ticks;
+	thread->clock.now.ticks = buffer->written.ticks = ticks;
 	*at = gmon_word(kind, step);
 	return at + 1;
 }
 
-/* For a trace that is not plain, whose events are written by events.c. */
-GMON_INLINE bool gmon_try_clock(struct gmon_lane *lane)
+/* Moves the clock on, unless the gap is to be checked for a wait, or older events are queued. */
+GMON_INLINE bool gmon_try_clock(struct gmon_thread_trace *thread)
 {
 	uint64_t ticks = gmon_ticks();
 
-	if (gmon_trace_is_plain || ticks - lane->now.ticks > lane->measured_gap_ticks ||
-	    lane->queued)
+	if (ticks - thread->clock.now.ticks > thread->clock.checked_gap_ticks ||
+	    thread->queue.count)
 		return false;
-	lane->now.ticks = ticks;
+	thread->clock.now.ticks = ticks;
 	return true;
 }
 
-/* Whether the innermost call has jumped straight here.  Long chains need the general way. */
-GMON_INLINE bool gmon_is_jumped_to(const struct gmon_frame *frame, const struct gmon_site *site,
-				   uintptr_t slot, uintptr_t return_address)
+/* Whether the next event is written here.  If not, events.c writes it. */
+GMON_INLINE bool gmon_may_put_inline(const struct gmon_thread_trace *thread, uint32_t depth)
 {
-	return frame[-1].slot == slot && frame[-1].return_address == return_address &&
-	       site->address - frame[-1].jump_target < GMON_PROLOGUE_SIZE &&
-	       frame[-GMON_SENTINELS].slot != slot;
+	return thread->limits.words && thread->buffer.fill.depth == depth;
 }
 
-GMON_INLINE bool gmon_try_entry(struct gmon_lane *lane, const struct gmon_site *site,
-				uintptr_t slot, uintptr_t return_address)
+/* Whether the innermost call has jumped straight to the site, and its chain is still short. */
+GMON_INLINE bool gmon_is_jumped_to(const struct gmon_open_call *top, const struct gmon_site *site,
+				   uintptr_t entry_sp, uintptr_t return_address)
 {
-	uint32_t depth = lane->depth;
-	struct gmon_frame *frame = lane->frames + depth;
+	return top->entry_sp == entry_sp && top->return_address == return_address &&
+	       site->address - top->jump_target < GMON_PROLOGUE_SIZE &&
+	       top[1 - GMON_SENTINELS].entry_sp != entry_sp;
+}
 
-	if (GMON_RARELY(lane->calls_before_choice || gmon_lane_has_pause_changed(lane)))
+GMON_INLINE bool gmon_try_entry(struct gmon_thread_trace *thread, const struct gmon_site *site,
+				uintptr_t entry_sp, uintptr_t return_address)
+{
+	struct gmon_open_calls *calls = &thread->calls;
+	uint32_t depth = calls->depth;
+	struct gmon_open_call *call = calls->items + depth;
+
+	if (GMON_RARELY(thread->filter.calls_until_name_check ||
+			gmon_filter_pause_has_changed(&thread->filter)))
 		return false;
-	if (GMON_RARELY(!gmon_lane_wants(lane, site))) {
-		if (!gmon_is_in_place(lane, slot, return_address))
+	if (GMON_RARELY(!gmon_filter_wants(&thread->filter, site, depth))) {
+		if (!gmon_changes_no_calls(&thread->stacks, calls, entry_sp, return_address))
 			return false;
-		gmon_nesting_leave_out(lane, slot, depth);
+		gmon_thread_trace_leave_out(thread, entry_sp, depth);
 		return true;
 	}
-	if (GMON_RARELY(depth >= lane->capacity || lane->fill.depth > depth))
+	if (GMON_RARELY(depth >= calls->capacity || thread->buffer.fill.depth > depth))
 		return false;
 	if (GMON_RARELY(!depth)) {
-		if (!gmon_is_known_outermost(lane, slot, return_address))
+		if (!gmon_is_known_outermost(&thread->stacks, entry_sp, return_address))
 			return false;
-		gmon_stacks_occupy(lane, slot);
-	} else if (GMON_RARELY(!gmon_is_known_inside(frame - 1, slot, return_address))) {
-		if (!lane->quick_limit || lane->fill.depth != depth ||
-		    !gmon_is_jumped_to(frame, site, slot, return_address))
+		gmon_stacks_push(&thread->stacks, calls, entry_sp);
+	} else if (GMON_RARELY(!gmon_is_known_inside(call - 1, entry_sp, return_address))) {
+		if (!gmon_may_put_inline(thread, depth) ||
+		    !gmon_is_jumped_to(call - 1, site, entry_sp, return_address))
 			return false;
 	}
-	if (GMON_RARELY(!lane->quick_limit || lane->fill.depth != depth)) {
-		if (!gmon_try_clock(lane))
+	if (GMON_RARELY(!gmon_may_put_inline(thread, depth))) {
+		if (gmon_trace_is_plain || !gmon_try_clock(thread))
 			return false;
-		gmon_nesting_push(lane, depth, site, slot, return_address);
-		gmon_events_enter(lane);
+		gmon_open_calls_push(calls, site, entry_sp, return_address, &thread->clock.now);
+		gmon_events_enter(thread);
 		return true;
 	}
-	frame->slot = slot;
-	frame->return_address = return_address;
-	frame->site = site;
-	frame->jump_target = 0;
+	call->entry_sp = entry_sp;
+	call->return_address = return_address;
+	call->site = site;
+	call->jump_target = 0;
 
-	uint32_t *at = gmon_put_quickly(lane, GMON_WORD_ENTRY);
+	uint32_t *at = gmon_try_put(thread, GMON_WORD_ENTRY);
 
 	if (GMON_RARELY(!at))
 		return false;
-	if (GMON_RARELY(frame[-1].slot == frame->slot))
-		frame[-1].jump_target = 0;
-	*at = frame->site->number;
-	frame->entered.ticks = lane->now.ticks;
-	lane->depth = ++depth;
-	gmon_lane_commit(lane, (uint32_t)(at + 1 - gmon_lane_words(lane)), depth);
+	if (GMON_RARELY(call[-1].entry_sp == call->entry_sp))
+		call[-1].jump_target = 0;
+	*at = call->site->number;
+	call->entered.ticks = thread->clock.now.ticks;
+	calls->depth = ++depth;
+	gmon_buffer_commit(&thread->buffer, at + 1, depth);
 	return true;
 }
 
-GMON_INLINE bool gmon_try_exit(struct gmon_lane *lane, uintptr_t slot, uintptr_t return_address,
-			       uintptr_t function)
+GMON_INLINE bool gmon_try_exit(struct gmon_thread_trace *thread, uintptr_t function,
+			       uintptr_t entry_sp, uintptr_t return_address)
 {
-	uint32_t depth = lane->depth;
-	const struct gmon_frame *top = lane->frames + depth - 1;
+	uint32_t depth = thread->calls.depth;
+	const struct gmon_open_call *top = gmon_innermost(&thread->calls);
 
-	if (GMON_RARELY(top->slot != slot))
-		return lane->has_left_out && gmon_is_in_place(lane, slot, return_address);
-	if (GMON_RARELY(top[-1].slot == slot || top->jump_target ||
+	if (GMON_RARELY(top->entry_sp != entry_sp))
+		return thread->filter.has_left_out &&
+		       gmon_changes_no_calls(&thread->stacks, &thread->calls, entry_sp,
+					     return_address);
+	if (GMON_RARELY(top[-1].entry_sp == entry_sp || top->jump_target ||
 			(function && top->site->function != function)))
 		return false;
-	if (GMON_RARELY(!lane->quick_limit || lane->fill.depth != depth)) {
-		if (!gmon_try_clock(lane))
+	if (GMON_RARELY(!gmon_may_put_inline(thread, depth))) {
+		if (gmon_trace_is_plain || !gmon_try_clock(thread))
 			return false;
-		gmon_events_leave(lane, GMON_WORD_EXIT);
+		gmon_events_leave(thread, GMON_WORD_EXIT);
 		return true;
 	}
 
-	const uint32_t *at = gmon_put_quickly(lane, GMON_WORD_EXIT);
+	const uint32_t *end = gmon_try_put(thread, GMON_WORD_EXIT);
 
-	if (GMON_RARELY(!at))
+	if (GMON_RARELY(!end))
 		return false;
-	/* The call goes before its event comes, or a jump in between would bring it back. */
-	lane->depth = --depth;
-	lane->exit_count++;
-	gmon_lane_commit(lane, (uint32_t)(at - gmon_lane_words(lane)), depth);
+	/* The call is popped first, or a handler that jumps out here would have it entered again.
+	 */
+	thread->calls.depth = --depth;
+	thread->buffer.exit_count++;
+	gmon_buffer_commit(&thread->buffer, end, depth);
 	return true;
 }
 
-/* For an exit that is a tail call. */
-GMON_INLINE bool gmon_try_jump(struct gmon_lane *lane, uintptr_t slot, uintptr_t jump_target)
+/* Releases the trace after a try, and passes on whether that has done the hook's work. */
+GMON_INLINE bool gmon_end_try(struct gmon_thread_trace *thread, uintptr_t entry_sp, bool is_done)
 {
-	struct gmon_frame *top = lane->frames + lane->depth - 1;
-	uint64_t ticks = gmon_ticks();
-
-	if (top->slot != slot || top->jump_target || lane->queued ||
-	    ticks - lane->now.ticks > lane->measured_gap_ticks)
-		return false;
-	lane->now.ticks = ticks;
-	top->jump_target = jump_target;
-	lane->block->jump_word_count = lane->block->word_count;
-	return true;
+	if (gmon_queue_release(&thread->queue) && is_done)
+		gmon_dispatch_drain(thread, entry_sp);
+	return is_done;
 }
 
-GMON_INLINE enum gmon_outcome gmon_end_quickly(struct gmon_lane *lane, bool is_done)
-{
-	bool has_queue = gmon_lane_release(lane);
+/* These two are what a hook calls.  The arguments are as in dispatch.h. */
 
-	return !is_done ? GMON_NOT_DONE : has_queue ? GMON_DONE_BUT_QUEUED : GMON_DONE;
+GMON_INLINE void gmon_enter(struct gmon_thread_trace *thread, const struct gmon_site *site,
+			    uintptr_t entry_sp, uintptr_t return_address, const uintptr_t *stack,
+			    uintptr_t frame)
+{
+	if (!gmon_queue_hold(&thread->queue, entry_sp) ||
+	    !gmon_end_try(thread, entry_sp, gmon_try_entry(thread, site, entry_sp, return_address)))
+		gmon_dispatch_entry(site, entry_sp, return_address, stack, frame, thread);
 }
 
-GMON_INLINE enum gmon_outcome gmon_enter_quickly(struct gmon_lane *lane,
-						 const struct gmon_site *site, uintptr_t slot,
-						 uintptr_t return_address)
+GMON_INLINE void gmon_leave(struct gmon_thread_trace *thread, uintptr_t function,
+			    uintptr_t entry_sp, uintptr_t return_address, const uintptr_t *stack,
+			    uintptr_t frame)
 {
-	return gmon_lane_take(lane, slot) ?
-		       gmon_end_quickly(lane, gmon_try_entry(lane, site, slot, return_address)) :
-		       GMON_NOT_DONE;
-}
-
-GMON_INLINE enum gmon_outcome gmon_leave_quickly(struct gmon_lane *lane, uintptr_t slot,
-						 uintptr_t return_address, uintptr_t function)
-{
-	return gmon_lane_take(lane, slot) ?
-		       gmon_end_quickly(lane, gmon_try_exit(lane, slot, return_address, function)) :
-		       GMON_NOT_DONE;
+	if (!gmon_queue_hold(&thread->queue, entry_sp) ||
+	    !gmon_end_try(thread, entry_sp,
+			  gmon_try_exit(thread, function, entry_sp, return_address)))
+		gmon_dispatch_exit(function, entry_sp, return_address, stack, frame, thread);
 }
 
 #endif

@@ -1,28 +1,30 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/general_path.h"
 
-#include "trace/events/call_end.h"
+#include "trace/events/events.h"
 #include "trace/locate.h"
-#include "trace/process/process_trace.h"
 #include "trace/stack_switch.h"
-#include "trace/thread_start.h"
 
-/* Mutual tail recursion takes no stack, so it must take no more frames than this. */
+/* Mutual tail recursion takes no stack, so it must not take more open calls than this. */
 enum { LONGEST_TAIL_CHAIN = 16 };
 
-/* The calls from there on that share the slot are a chain of tail calls, or inlined. */
-GMON_HOOK_PATH static uint32_t end_of_chain(const struct gmon_lane *lane, uint32_t depth,
-					    uintptr_t slot)
+/* Calls that share an entry_sp are a *chain*: each was inlined into, or jumped to from, the last.
+ */
+GMON_HOOK_PATH static uint32_t end_of_chain(const struct gmon_open_calls *calls, uint32_t depth,
+					    uintptr_t entry_sp)
 {
-	while (depth < lane->depth && lane->frames[depth].slot == slot)
+	while (depth < calls->depth && calls->items[depth].entry_sp == entry_sp)
 		depth++;
 	return depth;
 }
 
-/* It may also be the next call from the same place, after one that had no hooks. */
-GMON_HOOK_PATH static bool is_tail_call(const struct gmon_frame *first,
-					const struct gmon_frame *last,
-					const struct gmon_sighting *entry)
+/*
+ * Whether the chain's last call has jumped to the entry.  The entry may also be the next call from
+ * the same place, after a jump to code without hooks.
+ */
+GMON_HOOK_PATH static bool is_tail_call(const struct gmon_open_call *first,
+					const struct gmon_open_call *last,
+					const struct gmon_hook_event *entry)
 {
 	if (!last->jump_target || last->return_address != entry->return_address)
 		return false;
@@ -31,178 +33,176 @@ GMON_HOOK_PATH static bool is_tail_call(const struct gmon_frame *first,
 	       (entry->site != first->site && gmon_follows_direct_call(entry->return_address));
 }
 
-GMON_HOOK_PATH static void find_caller(struct gmon_step *step)
+/* Ends the calls that the entry shows to be over, so that its caller is the innermost. */
+GMON_HOOK_PATH static void unwind_to_caller(const struct gmon_update *update, uint32_t outside)
 {
-	struct gmon_lane *lane = step->lane;
-	const struct gmon_sighting *entry = step->sighting;
-	uint32_t outside = gmon_place(step);
-	uint32_t end = end_of_chain(lane, outside, entry->slot);
+	struct gmon_open_calls *calls = &update->thread->calls;
+	uint32_t end = end_of_chain(calls, outside, update->hook->entry_sp);
 
 	if (end == outside ||
-	    !is_tail_call(&lane->frames[outside], &lane->frames[end - 1], entry)) {
-		gmon_drop_down_to(step, outside);
+	    !is_tail_call(&calls->items[outside], &calls->items[end - 1], update->hook)) {
+		gmon_drop_calls(update, outside);
 		return;
 	}
-	gmon_drop_down_to(step, end);
-	lane->frames[end - 1].jump_target = 0;
-	lane->block->jump_word_count = 0;
+	gmon_drop_calls(update, end);
+	calls->items[end - 1].jump_target = 0;
+	update->thread->buffer.block->jump_word_count = 0;
 	if (end - outside >= LONGEST_TAIL_CHAIN)
-		gmon_leave_down_to(step, end - 1, GMON_WORD_EXIT);
+		gmon_end_calls(update, end - 1, GMON_WORD_EXIT);
 }
 
-GMON_HOOK_PATH static void keep_detail(struct gmon_lane *lane, const char *text)
+GMON_HOOK_PATH static void refresh_filter(const struct gmon_update *update)
 {
-	size_t length = 0;
+	struct gmon_thread_filter *filter = &update->thread->filter;
 
-	for (; text && length < GMON_LONGEST_TEXT && text[length]; length++)
-		((volatile char *)lane->detail)[length] = text[length];
-	lane->detail[length] = '\0';
-	lane->detail_depth = length ? lane->depth : 0;
-}
-
-GMON_HOOK_PATH static void note_pause(const struct gmon_step *step)
-{
-	struct gmon_lane *lane = step->lane;
-
-	lane->is_in_pause = !lane->is_in_pause;
-	gmon_lane_set_limits(lane);
-	if (!lane->is_in_pause || !lane->is_chosen)
+	if (filter->calls_until_name_check && !--filter->calls_until_name_check)
+		gmon_filter_check_name(filter);
+	if (!gmon_filter_pause_has_changed(filter))
 		return;
-	gmon_step_take_time(step);
-	gmon_events_note(lane, GMON_WORD_PAUSE, NULL);
-}
-
-GMON_HOOK_PATH static void enter(struct gmon_step *step)
-{
-	struct gmon_lane *lane = step->lane;
-	const struct gmon_sighting *entry = step->sighting;
-
-	find_caller(step);
-	if (lane->calls_before_choice && !--lane->calls_before_choice)
-		gmon_lane_choose(lane);
-	if (gmon_lane_has_pause_changed(lane))
-		note_pause(step);
-	if (!gmon_lane_wants(lane, entry->site) ||
-	    (entry->site->kind == GMON_SITE_LIBC && !entry->text)) {
-		if (entry->site->kind == GMON_SITE_LIBC)
-			gmon_lane_estimate_own(lane, lane->skipped_ticks);
-		else
-			gmon_nesting_leave_out(lane, entry->slot, !step->is_outermost);
-		return;
+	filter->is_in_pause = !filter->is_in_pause;
+	gmon_thread_trace_set_limits(update->thread);
+	if (filter->is_in_pause && filter->is_chosen) {
+		gmon_update_clock(update);
+		gmon_events_note(update->thread, GMON_WORD_PAUSE, NULL);
 	}
+}
 
-	uint32_t depth = lane->depth;
+GMON_HOOK_PATH static void push_call(const struct gmon_update *update)
+{
+	struct gmon_thread_trace *thread = update->thread;
+	const struct gmon_hook_event *entry = update->hook;
+	uint32_t depth = thread->calls.depth;
 
-	gmon_step_take_time(step);
-	if (!gmon_events_catch_up(lane) || !gmon_lane_make_room(lane, depth + 1)) {
+	gmon_update_clock(update);
+	if (!gmon_events_catch_up(thread) || !gmon_thread_trace_make_room(thread, depth + 1)) {
 		gmon_trace_lose_call();
 		return;
 	}
-	if (step->is_outermost && lane->vacant.first == depth)
-		gmon_stacks_occupy(lane, entry->slot);
-	gmon_nesting_push(lane, depth, entry->site, entry->slot, entry->return_address);
-	if (entry->site->kind == GMON_SITE_LIBC)
-		keep_detail(lane, entry->text);
-	gmon_events_enter(lane);
+	if (update->is_outermost && thread->stacks.empty.first == depth)
+		gmon_stacks_push(&thread->stacks, &thread->calls, entry->entry_sp);
+	gmon_open_calls_push(&thread->calls, entry->site, entry->entry_sp, entry->return_address,
+			     &thread->clock.now);
+	if (entry->text) {
+		gmon_copy_text(thread->buffer.subject, entry->text, sizeof(thread->buffer.subject));
+		thread->buffer.subject_depth = *entry->text ? depth + 1 : 0;
+	}
+	gmon_events_enter(thread);
+}
+
+GMON_HOOK_PATH static void enter(const struct gmon_update *update, uint32_t outside)
+{
+	struct gmon_thread_trace *thread = update->thread;
+	const struct gmon_hook_event *entry = update->hook;
+	bool is_libc = entry->site->kind == GMON_SITE_LIBC;
+
+	unwind_to_caller(update, outside);
+	refresh_filter(update);
+	/* A call of libc has a text, if only an empty one, when GMON_TRACE_LIBC asks for it. */
+	if (gmon_filter_wants(&thread->filter, entry->site, thread->calls.depth) &&
+	    (!is_libc || entry->text))
+		push_call(update);
+	else if (is_libc)
+		gmon_skipped_call_charge(&thread->skipped, &thread->clock.now,
+					 thread->skipped.filtered_ticks);
+	else
+		gmon_thread_trace_leave_out(thread, entry->entry_sp, !update->is_outermost);
 }
 
 /* If every call is traced, one that returns without being open was on a stack that got lost. */
-GMON_HOOK_PATH static void check_stray_exit(const struct gmon_step *step)
+GMON_HOOK_PATH static void check_stray_exit(const struct gmon_update *update)
 {
-	const struct gmon_lane *lane = step->lane;
+	const struct gmon_thread_stacks *stacks = &update->thread->stacks;
 
-	if (gmon_trace_has_left_out || !step->sighting->return_address)
+	if (gmon_trace_has_left_out || !update->hook->return_address)
 		return;
 
-	enum gmon_stack_kind kind = step->is_outermost || !lane->stack_count ?
-					    lane->vacant.kind :
-					    lane->stacks[lane->stack_count - 1].kind;
+	enum gmon_stack_kind kind = update->is_outermost || !stacks->count ?
+					    stacks->empty.id.kind :
+					    stacks->items[stacks->count - 1].id.kind;
 
-	if (kind == GMON_STACK_COROUTINE || (kind != GMON_STACK_THREAD && gmon_has_parked))
-		gmon_trace_lose_stack();
+	if (kind == GMON_STACK_COROUTINE ||
+	    (kind != GMON_STACK_THREAD && gmon_has_suspended_stacks))
+		gmon_trace_flag(GMON_TRACE_LOST_STACK);
 }
 
-GMON_HOOK_PATH static void leave(struct gmon_step *step)
+GMON_HOOK_PATH static void leave(const struct gmon_update *update, uint32_t outside)
 {
-	struct gmon_lane *lane = step->lane;
-	const struct gmon_sighting *exit = step->sighting;
-	uint32_t outside = gmon_place(step);
-	uint32_t end = end_of_chain(lane, outside, exit->slot);
+	struct gmon_thread_trace *thread = update->thread;
+	const struct gmon_hook_event *exit = update->hook;
+	struct gmon_open_call *calls = thread->calls.items;
+	uint32_t end = end_of_chain(&thread->calls, outside, exit->entry_sp);
 
-	gmon_drop_down_to(step, end);
+	gmon_drop_calls(update, end);
+	while (exit->function && end > outside && calls[end - 1].site->function != exit->function)
+		end--;
 	if (end == outside) {
-		check_stray_exit(step);
-		return;
-	}
-	if (exit->jump_target) {
-		gmon_step_take_time(step);
-		lane->frames[end - 1].jump_target = exit->jump_target;
-		lane->block->jump_word_count = lane->block->word_count;
-		return;
-	}
-	/* An inlined function ends only itself, and what was inlined into it. */
-	if (exit->function) {
-		while (end > outside && lane->frames[end - 1].site->function != exit->function)
-			end--;
-		if (end == outside) {
-			check_stray_exit(step);
-			return;
-		}
-		if (lane->frames[end - 1].site->is_inlined)
-			outside = end - 1;
-	}
-	gmon_leave_down_to(step, outside, GMON_WORD_EXIT);
-}
+		check_stray_exit(update);
+	} else if (exit->jump_target) {
+		gmon_update_clock(update);
+		calls[end - 1].jump_target = exit->jump_target;
+		thread->buffer.block->jump_word_count = thread->buffer.block->word_count;
+	} else {
+		/* An inlined function ends only itself, and what was inlined into it. */
+		bool is_inlined = exit->function && calls[end - 1].site->is_inlined;
 
-GMON_HOOK_PATH static void mark(struct gmon_step *step)
-{
-	struct gmon_lane *lane = step->lane;
-
-	gmon_drop_down_to(step, gmon_place(step));
-	if (lane->calls_before_choice)
-		gmon_lane_choose(lane);
-	if (step->sighting->text ? !lane->is_chosen || *lane->is_paused : !lane->depth)
-		return;
-	gmon_step_take_time(step);
-	gmon_events_note(lane, step->sighting->text ? GMON_WORD_MARK : GMON_WORD_TIME,
-			 step->sighting->text);
-}
-
-GMON_HOOK_PATH void gmon_nesting_apply(struct gmon_lane *lane, const struct gmon_sighting *sighting)
-{
-	struct gmon_step step = { lane, sighting,
-				  sighting->is_late ? sighting->ticks : gmon_ticks(), false };
-	uint64_t own_ticks = lane->now.own_ticks;
-
-	if (sighting->kind == GMON_SAW_ENTRY)
-		enter(&step);
-	else if (sighting->kind == GMON_SAW_EXIT)
-		leave(&step);
-	else if (sighting->kind == GMON_SAW_MARK)
-		mark(&step);
-	/* Where most events take the quick way, that is the one whose cost is calibrated. */
-	if (lane->quick_limit && !sighting->is_late) {
-		uint64_t taken = gmon_ticks() - step.ticks;
-
-		/* What takes longer is a wait, or has been timed already. */
-		if (taken < lane->long_gap_ticks && own_ticks + taken > lane->now.own_ticks)
-			lane->now.own_ticks = own_ticks + taken;
+		gmon_end_calls(update, is_inlined ? end - 1 : outside, GMON_WORD_EXIT);
 	}
 }
 
-GMON_HOOK_PATH void gmon_nesting_leave_all(struct gmon_lane *lane)
+GMON_HOOK_PATH static void mark(const struct gmon_update *update, uint32_t outside)
 {
-	static const struct gmon_sighting nothing;
-	struct gmon_step step = { lane, &nothing, gmon_ticks(), false };
-	bool had_calls = lane->depth;
+	struct gmon_thread_trace *thread = update->thread;
+	const char *text = update->hook->text;
 
-	gmon_stacks_trim(lane);
-	gmon_switch_away(&step, 0);
-	gmon_drop_down_to(&step, 0);
+	gmon_drop_calls(update, outside);
+	if (thread->filter.calls_until_name_check)
+		gmon_filter_check_name(&thread->filter);
+	if (text ? !thread->filter.is_chosen || *thread->filter.pauses : !thread->calls.depth)
+		return;
+	gmon_update_clock(update);
+	gmon_events_note(thread, text ? GMON_WORD_MARK : GMON_WORD_TIME, text);
+}
+
+GMON_HOOK_PATH void gmon_general_path_apply(struct gmon_thread_trace *thread,
+					    const struct gmon_hook_event *hook)
+{
+	struct gmon_update update = { thread, hook, hook->is_queued ? hook->ticks : gmon_ticks(),
+				      false };
+	struct gmon_moment *now = &thread->clock.now;
+	uint64_t overhead_before = now->overhead_ticks;
+	uint32_t outside = gmon_locate_hook(&update);
+
+	if (hook->kind == GMON_HOOK_ENTRY)
+		enter(&update, outside);
+	else if (hook->kind == GMON_HOOK_EXIT)
+		leave(&update, outside);
+	else
+		mark(&update, outside);
+	/* Where the fast paths write events, the calibrated cost is theirs, so this work is timed.
+	 */
+	if (thread->limits.words && !hook->is_queued) {
+		uint64_t taken = gmon_ticks() - update.ticks;
+
+		/* Work that takes longer has had a wait in it, or has been timed already. */
+		if (taken < thread->clock.long_gap_ticks &&
+		    overhead_before + taken > now->overhead_ticks)
+			now->overhead_ticks = overhead_before + taken;
+	}
+}
+
+GMON_HOOK_PATH void gmon_general_path_end_thread(struct gmon_thread_trace *thread)
+{
+	static const struct gmon_hook_event no_hook;
+	struct gmon_update update = { thread, &no_hook, gmon_ticks(), false };
+	bool had_calls = thread->calls.depth;
+
+	gmon_stacks_trim(&thread->stacks, &thread->calls);
+	gmon_switch_away(&update, 0);
+	gmon_drop_calls(&update, 0);
 	/* If their end was guessed, this tells the reader how much later it may have been. */
-	if (had_calls && lane->now.ticks < step.ticks) {
-		gmon_step_take_time(&step);
-		gmon_events_note(lane, GMON_WORD_TIME, NULL);
+	if (had_calls && thread->clock.now.ticks < update.ticks) {
+		gmon_update_clock(&update);
+		gmon_events_note(thread, GMON_WORD_TIME, NULL);
 	}
-	lane->block->has_ended = true;
+	thread->buffer.block->has_ended = true;
 }

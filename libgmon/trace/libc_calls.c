@@ -7,13 +7,12 @@
 #include "os/signals.h"
 #include "record/module_hooks.h"
 #include "record/paths.h"
-#include "trace/hooks.h"
-#include "trace/process/process_trace.h"
-#include "trace/thread/handler_queue.h"
-#include "trace/thread/runtime_work.h"
+#include "trace/dispatch.h"
+#include "trace/sites/site_table.h"
+#include "trace/stacks/entry_sp.h"
 #include "trace/thread_start.h"
 
-/* The host's stack may be small. */
+/* The room for a path is less than PATH_MAX, since the host's stack may be small. */
 enum { ROOM = 512 };
 
 static bool has_wrappers;
@@ -38,7 +37,7 @@ static char *put_number(char *end, const char *prefix, uintptr_t number, unsigne
 	return memcpy(end - strlen(prefix), prefix, strlen(prefix));
 }
 
-/* A bad pointer is the kernel's to refuse. */
+/* Keeps the path's end.  A bad pointer must get EFAULT from the call, and not crash here. */
 static void copy_path(char room[ROOM], const char *path)
 {
 	size_t length = 0;
@@ -55,6 +54,7 @@ static void copy_path(char room[ROOM], const char *path)
 	memcpy(room, path + skipped, length - skipped);
 }
 
+/* Returns the call's subject as a text, which may be empty. */
 static const char *describe(char room[ROOM], const struct gmon_libc_call *call)
 {
 
@@ -74,60 +74,64 @@ static const char *describe(char room[ROOM], const struct gmon_libc_call *call)
 					     memset(text + length - GMON_LONGEST_TEXT, '.', 3);
 }
 
-__attribute__((noinline)) static void enter(struct gmon_lane *lane,
+/* It is not inlined, so that the calls that skip it take little stack. */
+__attribute__((noinline)) static void enter(struct gmon_thread_trace *thread,
 					    const struct gmon_libc_call *call, bool is_wanted)
 {
 	char room[ROOM];
-	struct gmon_sighting entry = {
-		.kind = GMON_SAW_ENTRY,
+	struct gmon_hook_event entry = {
+		.kind = GMON_HOOK_ENTRY,
 		.site = gmon_site_at((uintptr_t)call->name, GMON_SITE_LIBC, 0),
-		.slot = call->slot,
-		.return_address = gmon_return_at(call->slot),
+		.entry_sp = call->entry_sp,
+		.return_address = gmon_return_address_at(call->entry_sp),
 	};
 
 	if (!entry.site)
 		return;
-	if (is_wanted && !*lane->is_paused) {
+	if (is_wanted && !*thread->filter.pauses) {
 		gmon_sigset mask = gmon_signals_block();
-		struct gmon_suspension suspension = gmon_trace_suspend();
 
+		gmon_trace_enter_runtime();
 		entry.text = describe(room, call);
-		gmon_trace_unsuspend(suspension);
+		gmon_trace_leave_runtime();
 		gmon_signals_restore(mask);
 	}
-	GMON_SIGHT_FROM_HERE(&entry);
-	gmon_queue_submit(lane, &entry);
+	gmon_position_here(&entry.position);
+	gmon_dispatch(thread, &entry);
 }
 
-static bool may_have_ended(const struct gmon_lane *lane, uintptr_t slot)
+static bool may_end_calls(const struct gmon_thread_trace *thread, uintptr_t entry_sp)
 {
-	return lane->depth && !gmon_is_above_floor(lane, slot) &&
-	       !gmon_is_known_inside(&lane->frames[lane->depth - 1], slot, gmon_return_at(slot));
+	return thread->calls.depth &&
+	       !gmon_changes_no_calls(&thread->stacks, &thread->calls, entry_sp,
+				      gmon_return_address_at(entry_sp));
 }
 
-/* Even a call that is not asked for shows which calls are over, before it waits. */
 GMON_EXPORT bool gmon_libc_enter(const struct gmon_libc_call *call)
 {
 	if (!gmon_trace || !gmon_is_tracing)
 		return false;
 
 	bool is_wanted = gmon_settings()->trace.libc_groups & call->group;
-	struct gmon_lane *lane = gmon_own_lane || !is_wanted ? gmon_own_lane :
-							       gmon_lane_open(GMON_SITE_LIBC);
+	struct gmon_thread_trace *thread = is_wanted ? gmon_trace_for_hook(GMON_SITE_LIBC) :
+						       gmon_current_trace;
 
-	if (!lane || (!is_wanted && !may_have_ended(lane, call->slot)))
+	/* Even a call that is not asked for shows which calls are over, before it waits. */
+	if (!thread || (!is_wanted && !may_end_calls(thread, call->entry_sp)))
 		return false;
-	enter(lane, call, is_wanted);
+	enter(thread, call, is_wanted);
 	return true;
 }
 
 GMON_EXPORT void gmon_libc_leave(const struct gmon_libc_call *call)
 {
-	if (!gmon_own_lane || !gmon_is_tracing)
+	struct gmon_thread_trace *thread = gmon_current_trace;
+
+	if (!thread || !gmon_is_tracing)
 		return;
 
-	struct gmon_sighting exit = { .kind = GMON_SAW_EXIT, .slot = call->slot };
+	struct gmon_hook_event exit = { .kind = GMON_HOOK_EXIT, .entry_sp = call->entry_sp };
 
-	GMON_SIGHT_FROM_HERE(&exit);
-	gmon_queue_submit(gmon_own_lane, &exit);
+	gmon_position_here(&exit.position);
+	gmon_dispatch(thread, &exit);
 }

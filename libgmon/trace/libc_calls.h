@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Between the runtime and the wrappers of libc in libgmon-calls, which ship together. */
+/* What the wrappers of libc in libgmon-calls tell the tracer.  The two are installed together. */
 #ifndef GMON_LIBC_CALLS_H
 #define GMON_LIBC_CALLS_H
 
@@ -14,10 +14,10 @@ enum gmon_libc_group {
 };
 
 struct gmon_libc_call {
-	const char *name; /* one address for each wrapper */
+	const char *name; /* its address stands for the wrapper's site */
 	enum gmon_libc_group group;
-	uintptr_t slot; /* of the wrapper's return address */
-	/* What it is about: at most one of these. */
+	uintptr_t entry_sp; /* the wrapper's own */
+	/* At most one of these is set, and is the call's subject. */
 	const char *path; /* may be any pointer at all */
 	int fd_plus_one;
 	const void *lock;
@@ -27,7 +27,7 @@ struct gmon_libc_call {
 bool gmon_libc_enter(const struct gmon_libc_call *call);
 void gmon_libc_leave(const struct gmon_libc_call *call);
 
-/* The wrappers' library tells that it is in front of libc. */
+/* The wrappers' library calls the first if the program's calls of libc reach it. */
 void gmon_libc_attach(void);
 bool gmon_libc_has_wrappers(void);
 

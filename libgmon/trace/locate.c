@@ -2,163 +2,164 @@
 #include "trace/locate.h"
 
 #include "trace/stack_switch.h"
-#include "trace/stacks/thread_stacks.h"
 
-/* Of the calls that a walk has passed; with these, a later one from deeper in can stop early. */
-enum { MOST_LEARNT = 4 };
+/* So many of the frames that a walk passes are cached, so that later walks can stop early. */
+enum { MOST_CACHED = 4 };
 
 #define NOT_FOUND UINT32_MAX
 
 /* The open calls of one stack, the outermost first. */
 struct calls {
-	const struct gmon_frame *frames;
+	const struct gmon_open_call *items;
 	uint32_t count;
 };
 
 struct search {
 	struct gmon_walk walk;
-	bool has_met_vacant;
+	bool is_on_empty_stack; /* the cache has shown that the walk is on stacks.empty */
 	uint32_t passed_count;
 	struct passed {
-		uintptr_t slot, return_address;
-	} passed[MOST_LEARNT];
+		uintptr_t entry_sp, return_address;
+	} passed[MOST_CACHED];
 };
 
-GMON_HOOK_PATH static struct calls calls_on(const struct gmon_lane *lane, uint32_t index)
+GMON_HOOK_PATH static struct calls calls_on(const struct gmon_thread_trace *thread, uint32_t index)
 {
-	uint32_t first = lane->stacks[index].first;
-	uint32_t end = index + 1 < lane->stack_count ? lane->stacks[index + 1].first : lane->depth;
+	const struct gmon_active_stack *stack = &thread->stacks.items[index];
+	uint32_t end = index + 1 < thread->stacks.count ? stack[1].first : thread->calls.depth;
 
-	return (struct calls){ lane->frames + first, end - first };
+	return (struct calls){ thread->calls.items + stack->first, end - stack->first };
 }
 
-/* An inlined call is inside the one whose slot it has, and so is a mark that was jumped to. */
-GMON_HOOK_PATH static bool shares_slot(const struct gmon_sighting *sighting)
-{
-	return sighting->kind == GMON_SAW_MARK || (sighting->site && sighting->site->is_inlined);
-}
-
-GMON_HOOK_PATH static bool is_call(const struct gmon_frame *frame, uintptr_t slot,
+GMON_HOOK_PATH static bool is_call(const struct gmon_open_call *call, uintptr_t entry_sp,
 				   uintptr_t return_address)
 {
-	return frame->slot == slot &&
-	       (!frame->return_address || !return_address ||
-		gmon_code_address(frame->return_address) == gmon_code_address(return_address));
+	return call->entry_sp == entry_sp &&
+	       (!call->return_address || !return_address ||
+		gmon_code_address(call->return_address) == gmon_code_address(return_address));
 }
 
-/* How many of the calls have their slots at the address or above. */
+/* Returns how many of the calls have their entry_sp at the address or above. */
 GMON_HOOK_PATH static uint32_t count_from(struct calls calls, uintptr_t address)
 {
-	while (calls.count && calls.frames[calls.count - 1].slot < address)
+	while (calls.count && calls.items[calls.count - 1].entry_sp < address)
 		calls.count--;
 	return calls.count;
 }
 
 GMON_HOOK_PATH static uint32_t count_by_address(struct calls calls,
-						const struct gmon_sighting *sighting)
+						const struct gmon_hook_event *hook)
 {
-	return count_from(calls, sighting->slot + !shares_slot(sighting));
+	/* An inlined call is inside the one whose entry_sp it has, as is a mark that was jumped to.
+	 */
+	bool shares_entry_sp = hook->kind == GMON_HOOK_MARK ||
+			       (hook->site && hook->site->is_inlined);
+
+	return count_from(calls, hook->entry_sp + !shares_entry_sp);
 }
 
-/* These return how many of the calls are around the hook, or NOT_FOUND. */
-
+/* Returns how many of the calls are around the hook, or NOT_FOUND. */
 GMON_HOOK_PATH static uint32_t find_without_walk(struct calls calls,
-						 const struct gmon_sighting *sighting)
+						 const struct gmon_hook_event *hook)
 {
-	calls.count = count_from(calls, sighting->slot);
+	calls.count = count_from(calls, hook->entry_sp);
 	if (calls.count &&
-	    is_call(&calls.frames[calls.count - 1], sighting->slot, sighting->return_address))
-		return count_by_address(calls, sighting);
+	    is_call(&calls.items[calls.count - 1], hook->entry_sp, hook->return_address))
+		return count_by_address(calls, hook);
 
-	uint32_t count = count_from(calls, sighting->slot + 1);
+	uint32_t count = count_from(calls, hook->entry_sp + 1);
 
-	return count && !sighting->is_late &&
-			       gmon_is_known_inside(&calls.frames[count - 1], sighting->slot,
-						    sighting->return_address) ?
-		       count :
-		       NOT_FOUND;
-}
-
-GMON_HOOK_PATH static void pass(struct search *search, uintptr_t slot, uintptr_t return_address)
-{
-	if (search->passed_count == MOST_LEARNT)
-		return;
-	search->passed[search->passed_count].slot = slot;
-	search->passed[search->passed_count++].return_address = return_address;
-}
-
-GMON_HOOK_PATH static uint32_t learn_inside(const struct search *search, struct calls calls)
-{
-	const struct gmon_frame *frame = &calls.frames[calls.count - 1];
-
-	for (const struct passed *call = search->passed;
-	     call < search->passed + search->passed_count && call->slot < frame->slot; call++)
-		gmon_call_learn(gmon_key_inside(frame, call->slot, call->return_address));
-	return calls.count;
-}
-
-/* If it finds none, the search has the stack's end, or has met the vacant stack if given that. */
-GMON_HOOK_PATH static uint32_t find_by_walk(struct search *search, struct calls calls,
-					    const struct gmon_sighting *sighting,
-					    const struct gmon_lane_stack *vacant)
-{
-	search->has_met_vacant = false;
-	search->passed_count = 0;
-	pass(search, sighting->slot, sighting->return_address);
-	gmon_walk_start(&search->walk, &sighting->position);
-	do {
-		uintptr_t slot = search->walk.at.sp - sizeof(slot), pc = search->walk.at.pc;
-
-		if (slot <= sighting->slot || sighting->is_late)
-			continue;
-		calls.count = count_from(calls, slot);
-
-		const struct gmon_frame *next = calls.count ? &calls.frames[calls.count - 1] : NULL;
-
-		if (next && (is_call(next, slot, pc) || gmon_is_known_inside(next, slot, pc)))
-			return learn_inside(search, calls);
-		search->has_met_vacant = vacant &&
-					 gmon_call_is_known(gmon_key_outermost(vacant, slot, pc));
-		pass(search, slot, pc);
-	} while (!search->has_met_vacant && gmon_walk_step(&search->walk));
+	if (count && !hook->is_queued &&
+	    gmon_is_known_inside(&calls.items[count - 1], hook->entry_sp, hook->return_address))
+		return count;
 	return NOT_FOUND;
 }
 
-/* For calls that are known to be on the hook's stack. */
-GMON_HOOK_PATH static uint32_t count_around(struct calls calls,
-					    const struct gmon_sighting *sighting)
+GMON_HOOK_PATH static void pass(struct search *search, uintptr_t entry_sp, uintptr_t return_address)
 {
-	if (sighting->is_late)
-		return count_by_address(calls, sighting);
+	if (search->passed_count == MOST_CACHED)
+		return;
+	search->passed[search->passed_count].entry_sp = entry_sp;
+	search->passed[search->passed_count++].return_address = return_address;
+}
+
+GMON_HOOK_PATH static void cache_as_inside(const struct search *search,
+					   const struct gmon_open_call *outer)
+{
+	for (const struct passed *call = search->passed;
+	     call < search->passed + search->passed_count && call->entry_sp < outer->entry_sp;
+	     call++)
+		gmon_walk_cache_add(gmon_key_inside(outer, call->entry_sp, call->return_address));
+}
+
+/*
+ * Returns how many of the calls are around the hook.  If it returns NOT_FOUND, the walk has
+ * reached the stack's end, or has turned out to be on the empty stack, which may be NULL.
+ */
+GMON_HOOK_PATH static uint32_t find_by_walk(struct search *search, struct calls calls,
+					    const struct gmon_hook_event *hook,
+					    const struct gmon_active_stack *empty)
+{
+	search->is_on_empty_stack = false;
+	search->passed_count = 0;
+	pass(search, hook->entry_sp, hook->return_address);
+	gmon_walk_start(&search->walk, &hook->position);
+	do {
+		uintptr_t entry_sp = search->walk.at.sp - sizeof(entry_sp), pc = search->walk.at.pc;
+
+		if (entry_sp <= hook->entry_sp || hook->is_queued)
+			continue;
+		calls.count = count_from(calls, entry_sp);
+
+		const struct gmon_open_call *next = calls.count ? &calls.items[calls.count - 1] :
+								  NULL;
+
+		if (next &&
+		    (is_call(next, entry_sp, pc) || gmon_is_known_inside(next, entry_sp, pc))) {
+			cache_as_inside(search, next);
+			return calls.count;
+		}
+		search->is_on_empty_stack =
+			empty && gmon_walk_cache_has(gmon_key_outermost(empty, entry_sp, pc));
+		pass(search, entry_sp, pc);
+	} while (!search->is_on_empty_stack && gmon_walk_step(&search->walk));
+	return NOT_FOUND;
+}
+
+/* Returns how many of the calls are around the hook, which is known to be on their stack. */
+GMON_HOOK_PATH static uint32_t count_around(struct calls calls, const struct gmon_hook_event *hook)
+{
+	if (hook->is_queued)
+		return count_by_address(calls, hook);
 
 	struct search search;
-	uint32_t count = find_without_walk(calls, sighting);
+	uint32_t count = find_without_walk(calls, hook);
 
 	if (count == NOT_FOUND)
-		count = find_by_walk(&search, calls, sighting, NULL);
+		count = find_by_walk(&search, calls, hook, NULL);
 	return count == NOT_FOUND ? 0 : count;
 }
 
-/* For a hook that is inside so many calls of one of the lane's stacks. */
-GMON_HOOK_PATH static uint32_t return_to(struct gmon_step *step, uint32_t index, uint32_t count)
+/* The hook is inside so many calls of the thread's stack of that index.  Returns its depth. */
+GMON_HOOK_PATH static uint32_t return_to(struct gmon_update *update, uint32_t index, uint32_t count)
 {
-	struct gmon_lane *lane = step->lane;
-	const struct gmon_lane_stack *stack = &lane->stacks[index];
+	struct gmon_thread_stacks *stacks = &update->thread->stacks;
+	const struct gmon_active_stack *stack = &stacks->items[index];
 
-	/* Those of a handler that has jumped out may lie below the stack pointer. */
-	if (index + 1 < lane->stack_count &&
-	    lane->stacks[lane->stack_count - 1].kind != GMON_STACK_SIGNAL)
-		gmon_drop_overwritten(step, stack[1].first);
-	gmon_switch_away(step, index + 1);
-	step->is_outermost = !count;
-	if (step->is_outermost)
-		gmon_copy_words(&lane->vacant, stack, sizeof(*stack));
+	/* The calls of a handler that has jumped out may lie below the stack pointer, unread. */
+	if (index + 1 < stacks->count &&
+	    stacks->items[stacks->count - 1].id.kind != GMON_STACK_SIGNAL)
+		gmon_drop_overwritten_calls(update, stack[1].first);
+	gmon_switch_away(update, index + 1);
+	update->is_outermost = !count;
+	if (update->is_outermost)
+		gmon_copy_words(&stacks->empty, stack, sizeof(*stack));
 	return stack->first + count;
 }
 
 /* Whether a thread that is on the one stack cannot also be on the other. */
-GMON_HOOK_PATH static bool are_siblings(const struct gmon_lane_stack *one,
-					const struct gmon_lane_stack *other)
+GMON_HOOK_PATH static bool are_siblings(const struct gmon_stack_id *one,
+					const struct gmon_stack_id *other)
 {
 	if (one->kind == GMON_STACK_SIGNAL || other->kind == GMON_STACK_SIGNAL)
 		return false;
@@ -166,146 +167,151 @@ GMON_HOOK_PATH static bool are_siblings(const struct gmon_lane_stack *one,
 	       (one->origin && one->origin == other->origin);
 }
 
-/* How many of the lane's stacks stay around the vacant one. */
-GMON_HOOK_PATH static uint32_t count_kept(const struct gmon_lane *lane)
+/* Returns how many of the thread's stacks stay around the empty one, which it has moved to. */
+GMON_HOOK_PATH static uint32_t count_kept(const struct gmon_thread_stacks *stacks)
 {
-	const struct gmon_lane_stack *vacant = &lane->vacant;
+	const struct gmon_stack_id *empty = &stacks->empty.id;
 	uint32_t count = 0;
 
-	while (vacant->kind != GMON_STACK_THREAD && count < lane->stack_count &&
-	       !are_siblings(&lane->stacks[count], vacant))
+	while (empty->kind != GMON_STACK_THREAD && count < stacks->count &&
+	       !are_siblings(&stacks->items[count].id, empty))
 		count++;
 	/* Beyond code without rules the stack may go on, but only upwards. */
-	while (vacant->kind == GMON_STACK_UNKNOWN && count &&
-	       lane->stacks[count - 1].kind != GMON_STACK_THREAD &&
-	       lane->stacks[count - 1].first_slot < vacant->base)
+	while (empty->kind == GMON_STACK_UNKNOWN && count &&
+	       stacks->items[count - 1].id.kind != GMON_STACK_THREAD &&
+	       stacks->items[count - 1].first_entry_sp < empty->base)
 		count--;
 	return count;
 }
 
-/* Otherwise they are of a coroutine that was given up, and whose stack has been used again. */
-GMON_HOOK_PATH static bool are_alive(struct calls calls, uint32_t count_around_hook,
-				     const struct gmon_step *step)
+/*
+ * Whether suspended calls go on although none is around the hook.  If not, they are of a coroutine
+ * that was given up, and whose stack has been used again.
+ */
+GMON_HOOK_PATH static bool are_returning(struct calls calls, const struct gmon_update *update)
 {
-	const struct gmon_sighting *sighting = step->sighting;
-	const struct gmon_frame *top = &calls.frames[calls.count - 1];
+	const struct gmon_hook_event *hook = update->hook;
+	const struct gmon_open_call *top = &calls.items[calls.count - 1];
 
-	if (count_around_hook)
-		return true;
-	if (sighting->kind == GMON_SAW_EXIT &&
-	    is_call(calls.frames, sighting->slot, sighting->return_address))
+	if (hook->kind == GMON_HOOK_EXIT &&
+	    is_call(calls.items, hook->entry_sp, hook->return_address))
 		return true;
 	/* These have just returned, from a switch that they made by a tail call. */
-	return top->jump_target && top->slot == calls.frames->slot &&
-	       step->lane->vacant.kind != GMON_STACK_SIGNAL;
+	return top->jump_target && top->entry_sp == calls.items->entry_sp &&
+	       update->thread->stacks.empty.id.kind != GMON_STACK_SIGNAL;
 }
 
-/* Returns NOT_FOUND unless the vacant stack has parked calls that go on. */
-GMON_HOOK_PATH static uint32_t try_resuming(struct gmon_step *step)
+/* Returns the hook's depth, or NOT_FOUND unless the empty stack has suspended calls that go on. */
+GMON_HOOK_PATH static uint32_t try_resuming(struct gmon_update *update)
 {
-	struct gmon_lane *lane = step->lane;
-	struct gmon_parked *parked = gmon_parking_take(&lane->vacant, lane);
+	struct gmon_thread_trace *thread = update->thread;
+	struct gmon_thread_stacks *stacks = &thread->stacks;
+	struct gmon_suspended_stack *suspended = gmon_suspended_stack_take(&stacks->empty.id,
+									   thread->buffer.block);
 
-	if (!parked)
+	if (!suspended)
 		return NOT_FOUND;
 
-	struct calls calls = { parked->frames, parked->count };
-	uint32_t count = count_around(calls, step->sighting);
-	bool is_resumed = lane->is_chosen && are_alive(calls, count, step);
+	struct calls calls = { suspended->calls, suspended->count };
+	uint32_t count = count_around(calls, update->hook);
+	bool is_resumed = thread->filter.is_chosen && (count || are_returning(calls, update));
 
 	if (is_resumed) {
-		lane->vacant.kind = GMON_STACK_COROUTINE;
-		is_resumed = gmon_switch_back(step, count_kept(lane), parked);
+		stacks->empty.id.kind = GMON_STACK_COROUTINE;
+		is_resumed = gmon_switch_back(update, count_kept(stacks), suspended);
 	}
-	if (lane->is_chosen)
-		parked->count = 0;
-	gmon_parking_release(parked);
-	return is_resumed ? return_to(step, lane->stack_count - 1, count) : NOT_FOUND;
+	if (thread->filter.is_chosen)
+		suspended->count = 0;
+	gmon_suspended_stack_release(suspended);
+	return is_resumed ? return_to(update, stacks->count - 1, count) : NOT_FOUND;
 }
 
 /* Where no walk is possible, or there is no room for another stack, addresses must do. */
-GMON_HOOK_PATH static bool must_go_by_address(const struct gmon_step *step)
+GMON_HOOK_PATH static bool must_go_by_address(const struct gmon_thread_stacks *stacks,
+					      const struct gmon_hook_event *hook)
 {
-	const struct gmon_lane *lane = step->lane;
-	const struct gmon_site *site = step->sighting->site;
+	enum gmon_stack_kind kind = stacks->empty.id.kind;
 
-	if (!lane->stack_count || lane->vacant.kind == GMON_STACK_THREAD ||
-	    step->sighting->slot > lane->stacks[lane->stack_count - 1].first_slot)
+	if (!stacks->count || kind == GMON_STACK_THREAD ||
+	    hook->entry_sp > stacks->items[stacks->count - 1].first_entry_sp)
 		return false;
-	return lane->stack_count == GMON_MOST_STACKS ||
-	       (lane->vacant.kind == GMON_STACK_UNKNOWN && site && !site->has_unwind_rules);
+	return stacks->count == GMON_MOST_STACKS ||
+	       (kind == GMON_STACK_UNKNOWN && hook->site && !hook->site->has_unwind_rules);
 }
 
-GMON_HOOK_PATH static uint32_t go_by_address(struct gmon_step *step, const struct search *search)
+GMON_HOOK_PATH static uint32_t go_by_address(struct gmon_update *update,
+					     const struct search *search)
 {
-	uint32_t index = step->lane->stack_count - 1;
-	struct calls calls = calls_on(step->lane, index);
+	uint32_t index = update->thread->stacks.count - 1;
+	struct calls calls = calls_on(update->thread, index);
+	uint32_t count = count_by_address(calls, update->hook);
 
-	calls.count = count_by_address(calls, step->sighting);
-	if (calls.count)
-		learn_inside(search, calls);
-	return return_to(step, index, calls.count);
+	if (count)
+		cache_as_inside(search, &calls.items[count - 1]);
+	return return_to(update, index, count);
 }
 
-/* For a stack that is not one of the lane's. */
-GMON_HOOK_PATH static uint32_t arrive(struct gmon_step *step, const struct search *search)
+/* The hook is on stacks.empty, which has none of the thread's open calls.  Returns its depth. */
+GMON_HOOK_PATH static uint32_t enter_empty_stack(struct gmon_update *update,
+						 const struct search *search)
 {
-	struct gmon_lane *lane = step->lane;
+	struct gmon_thread_stacks *stacks = &update->thread->stacks;
 
-	/* A function that jumps to its exit hook frees its slot first, unless calls push. */
-	if (GMON_CALL_PUSHES > 0 || lane->vacant.kind != GMON_STACK_SIGNAL)
-		gmon_drop_overwritten(step, 0);
+	/*
+	 * Unless calls push, a function that jumps to its exit hook frees its frame first.  A
+	 * signal may then overwrite the return address of a call whose exit is still to come.
+	 */
+	if (GMON_CALL_PUSHES > 0 || stacks->empty.id.kind != GMON_STACK_SIGNAL)
+		gmon_drop_overwritten_calls(update, 0);
 
-	uint32_t depth = try_resuming(step);
+	uint32_t depth = try_resuming(update);
 
 	if (depth != NOT_FOUND)
 		return depth;
-	if (must_go_by_address(step))
-		return go_by_address(step, search);
-	gmon_switch_away(step, count_kept(lane));
+	if (must_go_by_address(stacks, update->hook))
+		return go_by_address(update, search);
+	gmon_switch_away(update, count_kept(stacks));
 	for (const struct passed *call = search->passed;
 	     call < search->passed + search->passed_count; call++)
-		gmon_call_learn(
-			gmon_key_outermost(&lane->vacant, call->slot, call->return_address));
-	step->is_outermost = true;
-	return lane->vacant.first = lane->depth;
+		gmon_walk_cache_add(
+			gmon_key_outermost(&stacks->empty, call->entry_sp, call->return_address));
+	update->is_outermost = true;
+	return stacks->empty.first = update->thread->calls.depth;
 }
 
-GMON_HOOK_PATH static uint32_t place_by_walk(struct gmon_step *step)
+GMON_HOOK_PATH static uint32_t locate_by_walk(struct gmon_update *update)
 {
-	struct gmon_lane *lane = step->lane;
-	struct gmon_lane_stack *vacant = &lane->vacant;
-	struct calls innermost = lane->stack_count ? calls_on(lane, lane->stack_count - 1) :
-						     (struct calls){ NULL, 0 };
+	struct gmon_thread_trace *thread = update->thread;
+	struct gmon_thread_stacks *stacks = &thread->stacks;
+	struct calls innermost = stacks->count ? calls_on(thread, stacks->count - 1) :
+						 (struct calls){ NULL, 0 };
 	struct search search;
-	uint32_t count = find_by_walk(&search, innermost, step->sighting, vacant);
+	uint32_t count = find_by_walk(&search, innermost, update->hook, &stacks->empty);
 
 	if (count != NOT_FOUND)
-		return return_to(step, lane->stack_count - 1, count);
+		return return_to(update, stacks->count - 1, count);
 
-	uintptr_t base = search.has_met_vacant ? vacant->base : search.walk.at.sp;
+	const struct gmon_stack_id *id = search.is_on_empty_stack ? &stacks->empty.id :
+								    &search.walk.end;
 
-	for (uint32_t i = lane->stack_count; i--;)
-		if (lane->stacks[i].base == base)
-			return return_to(step, i, count_around(calls_on(lane, i), step->sighting));
-	if (!search.has_met_vacant) {
-		vacant->base = base;
-		vacant->origin = search.walk.is_in_module ? search.walk.at.pc : 0;
-		vacant->kind = search.walk.kind;
-	}
-	return arrive(step, &search);
+	for (uint32_t i = stacks->count; i--;)
+		if (stacks->items[i].id.base == id->base)
+			return return_to(update, i,
+					 count_around(calls_on(thread, i), update->hook));
+	gmon_copy_words(&stacks->empty.id, id, sizeof(*id));
+	return enter_empty_stack(update, &search);
 }
 
-GMON_HOOK_PATH uint32_t gmon_place(struct gmon_step *step)
+GMON_HOOK_PATH uint32_t gmon_locate_hook(struct gmon_update *update)
 {
-	struct gmon_lane *lane = step->lane;
+	struct gmon_thread_trace *thread = update->thread;
 
-	gmon_stacks_trim(lane);
-	for (uint32_t i = lane->stack_count; i--;) {
-		uint32_t count = find_without_walk(calls_on(lane, i), step->sighting);
+	gmon_stacks_trim(&thread->stacks, &thread->calls);
+	for (uint32_t i = thread->stacks.count; i--;) {
+		uint32_t count = find_without_walk(calls_on(thread, i), update->hook);
 
 		if (count != NOT_FOUND)
-			return return_to(step, i, count);
+			return return_to(update, i, count);
 	}
-	return place_by_walk(step);
+	return locate_by_walk(update);
 }

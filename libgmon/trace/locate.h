@@ -7,12 +7,12 @@
 #ifndef GMON_TRACE_LOCATE_H
 #define GMON_TRACE_LOCATE_H
 
-#include "trace/thread/hook_event.h"
+#include "trace/update.h"
 
 /*
- * Switches the lane to the hook's stack, and returns how many calls are open around the hook's.
- * Any further ones are on the same stack, and are over unless they have the hook's slot.
+ * Switches the trace to the hook's stack, and returns how many calls are open around the hook's.
+ * Any further ones are on the same stack, and are over unless they have the hook's entry_sp.
  */
-uint32_t gmon_place(struct gmon_step *step);
+uint32_t gmon_locate_hook(struct gmon_update *update);
 
 #endif

@@ -1,152 +1,130 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread_start.h"
 
-#include "base/settings.h"
 #include "os/arena.h"
 #include "os/signals.h"
-#include "os/thread.h"
 #include "record/chunks.h"
 #include "record/module_hooks.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
 #include "record/threads.h"
 #include "trace/events/blocks.h"
-#include "trace/events/events.h"
-#include "trace/process/process_trace.h"
-#include "trace/stacks/suspended_stacks.h"
-#include "trace/thread/runtime_work.h"
-#include "trace/thread/thread_clock.h"
+#include "trace/events/calibration.h"
+#include "trace/sites/site_table.h"
 
-/* Threads are named just after they start, as a rule. */
-enum { EAGER_CHOICES = 1024, CALLS_BETWEEN_CHOICES = 256 };
+static GMON_THREAD_LOCAL const struct gmon_thread_trace *before_fork;
 
-static GMON_THREAD_LOCAL bool has_failed;
-static GMON_THREAD_LOCAL const struct gmon_lane *before_fork;
-
-GMON_HOOK_PATH void gmon_lane_choose(struct gmon_lane *lane)
+static struct gmon_thread_trace *allocate(void)
 {
-	const struct gmon_name_filter *choice = gmon_trace_threads;
-	char name[GMON_THREAD_NAME_SIZE];
-
-	*name = '\0';
-	gmon_thread_name(name);
-
-	gmon_matches matches = gmon_name_filter_match(choice, name);
-
-	if (gmon_thread_is_main())
-		matches |= gmon_name_filter_match(choice, "main");
-	lane->is_chosen = gmon_name_filter_admits(choice, matches);
-	lane->calls_before_choice = ++lane->choice_count < EAGER_CHOICES ? 1 :
-									   CALLS_BETWEEN_CHOICES;
-	__atomic_fetch_or(&gmon_trace_matched_threads, matches, __ATOMIC_RELAXED);
-}
-
-static struct gmon_lane *make_lane(void)
-{
-	/* With room for what the hook of a retired lane may still write. */
+	/* The block has extra room for what the hook of a retired trace may still write. */
 	size_t size = GMON_BLOCK_SIZE + GMON_LARGEST_EVENT * sizeof(uint32_t);
-	struct gmon_lane *lane = gmon_arena_new(sizeof(*lane));
+	struct gmon_thread_trace *thread = gmon_arena_new(sizeof(*thread));
 
-	if (!lane || !gmon_lane_make_room(lane, 1))
+	if (!thread || !gmon_thread_trace_make_room(thread, 1))
 		return NULL;
-	lane->block = gmon_chunks_add(GMON_CHUNK_BUFFER, NULL, 0, size);
-	return lane->block ? lane : NULL;
+	thread->buffer.block = gmon_chunks_add(GMON_CHUNK_BUFFER, NULL, 0, size);
+	return thread->buffer.block ? thread : NULL;
 }
 
-/* The functions have other numbers in the child's record. */
-static void take_over_calls(struct gmon_lane *lane, const struct gmon_lane *old)
+static void inherit_calls(struct gmon_thread_trace *thread, const struct gmon_thread_trace *parent)
 {
-	for (uint32_t i = 0; i < old->depth && i < old->fill.depth; i++) {
-		const struct gmon_site *site = old->frames[i].site;
+	for (uint32_t i = 0; i < parent->calls.depth && i < parent->buffer.fill.depth; i++) {
+		const struct gmon_site *site = parent->calls.items[i].site;
 
 		if (site->kind == GMON_SITE_LIBC)
 			break;
+		/* The functions have other numbers in the child's record. */
 		site = gmon_site_at(site->address, site->kind, site->function);
-		if (!site || !gmon_lane_make_room(lane, i + 1))
+		if (!site || !gmon_thread_trace_make_room(thread, i + 1))
 			break;
-		lane->frames[i] = old->frames[i];
-		lane->frames[i].site = site;
-		lane->depth = lane->fill.depth = i + 1;
+		thread->calls.items[i] = parent->calls.items[i];
+		thread->calls.items[i].site = site;
+		thread->calls.depth = thread->buffer.fill.depth = i + 1;
 	}
-	for (; lane->stack_count < old->stack_count; lane->stack_count++) {
-		struct gmon_lane_stack *stack = &lane->stacks[lane->stack_count];
-
-		*stack = old->stacks[lane->stack_count];
-		gmon_parking_visit(stack, lane);
+	for (uint32_t i = 0; i < parent->stacks.count; i++) {
+		thread->stacks.items[thread->stacks.count++] = parent->stacks.items[i];
+		gmon_suspended_stack_visit(&parent->stacks.items[i].id, thread->buffer.block);
 	}
 }
 
-static struct gmon_lane *start_lane(struct gmon_thread *thread)
+static struct gmon_thread_trace *start(struct gmon_thread *entry)
 {
-	if (thread->lane)
-		gmon_blocks_put_away(thread->lane);
+	struct gmon_thread_trace *thread = entry->trace;
+
+	/* An entry that has a trace is that of a thread that has ended, whose memory is used again.
+	 */
+	if (thread)
+		gmon_blocks_write_out(&thread->buffer);
 	else
-		thread->lane = make_lane();
-
-	struct gmon_lane *lane = thread->lane;
-
-	if (!lane)
+		entry->trace = thread = allocate();
+	if (!thread)
 		return NULL;
-	*lane = (struct gmon_lane){ .frames = lane->frames,
-				    .capacity = lane->capacity,
-				    .block = lane->block,
-				    .floor = UINTPTR_MAX,
-				    .queue = lane->queue,
-				    .next_retired = lane->next_retired,
-				    .retired_count = lane->retired_count,
-				    .plugin_stack = lane->plugin_stack };
-	gmon_trace_set_rules(lane);
+	*thread = (struct gmon_thread_trace){
+		.queue.events = thread->queue.events,
+		.calls = { .items = thread->calls.items, .capacity = thread->calls.capacity },
+		.buffer.block = thread->buffer.block,
+		.stacks.lowest_known_sp = UINTPTR_MAX,
+		.retired = thread->retired,
+		.plugin_stack = thread->plugin_stack,
+	};
+	gmon_filter_start(&thread->filter);
+	gmon_calibration_start_thread(thread);
 	if (before_fork)
-		take_over_calls(lane, before_fork);
-	gmon_gap_start(lane);
-	lane->written = lane->now;
-	gmon_blocks_start(lane);
-	return lane;
+		inherit_calls(thread, before_fork);
+	gmon_thread_clock_start(&thread->clock);
+	gmon_blocks_start(thread);
+	return thread;
 }
 
-struct opening {
+static bool open_trace(enum gmon_site_kind first_hook)
+{
+	if (gmon_trace_choose_clock())
+		gmon_calibration_start(first_hook);
+	return gmon_trace_open();
+}
+
+struct request {
 	enum gmon_site_kind first_hook;
-	struct gmon_lane *lane;
+	struct gmon_thread_trace *thread;
 };
 
-static void open_locked(void *argument)
+static void start_locked(void *argument)
 {
-	struct opening *opening = argument;
-	struct gmon_thread *thread = gmon_self;
-	bool has_account = thread && gmon_thread_record_open(&thread->record);
+	struct request *request = argument;
+	bool has_record = gmon_self && gmon_thread_record_open(&gmon_self->record);
 
-	/* Even without an record, since the trace is what tells of the loss. */
-	if (gmon_record_exists() && gmon_trace_open(opening->first_hook) && has_account)
-		opening->lane = start_lane(thread);
-	has_failed = !opening->lane;
-	if (has_failed)
+	/* The trace is opened even for a thread that has no room, since it tells of the loss. */
+	if (gmon_record_exists() && open_trace(request->first_hook) && has_record)
+		request->thread = start(gmon_self);
+	if (!request->thread) {
+		gmon_trace_stop_thread(false);
 		gmon_trace_lose_events();
+	}
 }
 
-GMON_HOOK_PATH struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook)
+GMON_HOOK_PATH struct gmon_thread_trace *gmon_trace_start_thread(enum gmon_site_kind first_hook)
 {
-	struct opening opening = { first_hook, NULL };
+	struct request request = { first_hook, NULL };
 
-	/* The gate of a module that has been finished stays open. */
-	if (gmon_trace_is_suspended() || has_failed || !gmon_is_tracing)
+	/* The hooks of a module whose destructors have run still come here after tracing stops. */
+	if (!gmon_trace_may_start_thread() || !gmon_is_tracing)
 		return NULL;
 	gmon_thread_self();
 
 	gmon_sigset mask = gmon_signals_block();
 
 	/* A signal handler's traced call may have come first. */
-	if (!gmon_own_lane) {
-		gmon_with_record_lock(open_locked, &opening);
-		gmon_own_lane = opening.lane;
+	if (!gmon_current_trace) {
+		gmon_with_record_lock(start_locked, &request);
+		gmon_current_trace = request.thread;
 	}
 	gmon_signals_restore(mask);
-	return gmon_own_lane;
+	return gmon_current_trace;
 }
 
-void gmon_lane_forget(void)
+void gmon_trace_forget_thread(void)
 {
-	if (gmon_own_lane)
-		before_fork = gmon_own_lane;
-	gmon_own_lane = NULL;
-	has_failed = false;
+	if (gmon_trace_hidden())
+		before_fork = gmon_trace_hidden();
+	gmon_trace_stop_thread(true);
 }

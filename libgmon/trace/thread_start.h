@@ -1,17 +1,24 @@
 /* SPDX-License-Identifier: MIT */
-/* Lets the calling thread into the trace: gives it a lane, and decides whether it is chosen. */
+/* Gives a thread its trace at its first traced call, and opens the process's trace if need be. */
 #ifndef GMON_TRACE_THREAD_START_H
 #define GMON_TRACE_THREAD_START_H
 
-#include "trace/thread/thread_trace.h"
+#include "trace/thread/current_trace.h"
 
-/* Hook path.  NULL if the thread can have none now. */
-struct gmon_lane *gmon_lane_open(enum gmon_site_kind first_hook);
+/* Hook path.  Returns NULL if the calling thread cannot be traced now. */
+struct gmon_thread_trace *gmon_trace_start_thread(enum gmon_site_kind first_hook);
 
-/* Hook path.  Decides again whether the thread is chosen. */
-void gmon_lane_choose(struct gmon_lane *lane);
+GMON_INLINE struct gmon_thread_trace *gmon_trace_for_hook(enum gmon_site_kind hook)
+{
+	struct gmon_thread_trace *thread = gmon_current_trace;
 
-/* For the child of a fork, whose first traced call takes over the open calls. */
-void gmon_lane_forget(void);
+	return thread ? thread : gmon_trace_start_thread(hook);
+}
+
+/*
+ * For the child of a fork, whose first traced call starts a trace with the parent's open calls.
+ * It needs the record lock.
+ */
+void gmon_trace_forget_thread(void);
 
 #endif

@@ -114,7 +114,7 @@ static void put_blocks(void)
 	memset(&copy, 0, filler_size);
 	put_copy(GMON_CHUNK_FILLER, filler_size);
 	if (!gmon_file_writer_seek(&writer, end))
-		writer.error = gmon_spool_fill(writer.fd, &end);
+		writer.error = gmon_block_file_fill(writer.fd, &end);
 	gmon_chunks_visit(GMON_CHUNK_BUFFER, put_buffer, &end);
 
 	struct gmon_chunk chunk = { .label = gmon_chunk_label(GMON_CHUNK_BLOCKS,

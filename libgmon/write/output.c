@@ -27,7 +27,7 @@ struct file {
 
 static int write_new_file(const struct file *file, const char *path, uint64_t profile_id)
 {
-	int fd = file->may_be_spool ? gmon_spool_link(path) : -1;
+	int fd = file->may_be_spool ? gmon_block_file_link(path) : -1;
 
 	if (fd < 0)
 		fd = gmon_file_create(path);
@@ -121,5 +121,5 @@ void gmon_output_save(bool is_last)
 	if (!is_last || record.error)
 		return;
 	gmon_live_file_remove();
-	gmon_spool_remove();
+	gmon_block_file_remove();
 }

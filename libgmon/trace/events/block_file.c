@@ -16,20 +16,20 @@ static struct gmon_kept_file file;
 static bool exists, is_closed;
 static uint64_t size, position;
 
-/* Where the latest blocks start, so that they can be given up. */
+/* The offsets of the latest blocks are kept, so that the file can be cut back to one. */
 enum { MOST_GIVEN_UP = 256 };
 static uint64_t starts[MOST_GIVEN_UP], block_count;
 
-bool gmon_spool_is_ring(void)
+bool gmon_block_file_is_ring(void)
 {
 	return gmon_settings()->trace.ring_size;
 }
 
-bool gmon_spool_has_room(void)
+bool gmon_block_file_has_room(void)
 {
 	uint64_t limit = gmon_settings()->trace.size;
 
-	if (is_closed || gmon_spool_is_ring() || size + GMON_BLOCK_SIZE <= limit)
+	if (is_closed || gmon_block_file_is_ring() || size + GMON_BLOCK_SIZE <= limit)
 		return !is_closed;
 	is_closed = true;
 	gmon_trace->flags |= GMON_TRACE_FULL;
@@ -41,7 +41,7 @@ bool gmon_spool_has_room(void)
 	return false;
 }
 
-/* These return 0 or an error number. */
+/* The next three return 0 or an error number. */
 
 static int create(void)
 {
@@ -75,17 +75,17 @@ static int cut(int fd, const void *unused)
 	return gmon_file_truncate(fd, GMON_SPOOL_START + size);
 }
 
-/* On a full disk, the host and the rest of the record need the room more. */
+/* On a full disk this frees some blocks, since the host and the record need the room more. */
 static void give_up(int error)
 {
 	uint64_t count = block_count / 2 < MOST_GIVEN_UP ? block_count / 2 : MOST_GIVEN_UP;
 
 	gmon_trace->flags |= GMON_TRACE_UNWRITABLE;
-	/* These may pass, and then only this block is lost. */
+	/* These errors may pass, and then only this block is lost. */
 	if (error == EMFILE || error == ENFILE || error == ENOMEM)
 		return;
 	is_closed = true;
-	/* The loss of the live record has had its message. */
+	/* If the live record is lost too, the user has been told already. */
 	if (gmon_live_file_path())
 		gmon_message(
 			"cannot write %s: %s; from here on the trace keeps only each thread's last events",
@@ -96,7 +96,7 @@ static void give_up(int error)
 	gmon_kept_file_use(&file, cut, NULL);
 }
 
-void gmon_spool_add(const struct gmon_block *block)
+void gmon_block_file_add(const struct gmon_block *block)
 {
 	uint64_t ring_size = gmon_settings()->trace.ring_size;
 	int error = exists ? 0 : create();
@@ -117,7 +117,7 @@ void gmon_spool_add(const struct gmon_block *block)
 		gmon_trace->spooled_size = size = position;
 }
 
-int gmon_spool_link(const char *path)
+int gmon_block_file_link(const char *path)
 {
 	if (!exists || gmon_file_link(file.path, path))
 		return -1;
@@ -145,7 +145,7 @@ static int copy_blocks(int from, const void *to)
 	return error;
 }
 
-int gmon_spool_fill(int fd, uint64_t *end)
+int gmon_block_file_fill(int fd, uint64_t *end)
 {
 	int error = !size || gmon_kept_file_is(&file, fd) ?
 			    0 :
@@ -162,15 +162,15 @@ int gmon_spool_fill(int fd, uint64_t *end)
 	return error || !size ? error : gmon_file_truncate(fd, *end);
 }
 
-void gmon_spool_remove(void)
+void gmon_block_file_remove(void)
 {
 	if (exists)
 		gmon_file_remove(file.path);
-	gmon_spool_forget();
+	gmon_block_file_forget();
 	is_closed = true;
 }
 
-void gmon_spool_forget(void)
+void gmon_block_file_forget(void)
 {
 	gmon_kept_file_let_go(&file);
 	exists = is_closed = false;

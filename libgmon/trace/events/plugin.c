@@ -14,7 +14,7 @@
 #include "os/signals.h"
 #include "os/valgrind.h"
 #include "record/record_lock.h"
-#include "trace/thread/runtime_work.h"
+#include "trace/thread/current_trace.h"
 
 enum { STACK_SIZE = 256 * 1024 };
 
@@ -93,10 +93,10 @@ static void deliver(void *event)
 	errno = error_before;
 }
 
-/* A handler must not find the plugin half way, nor jump out of it. */
-GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind kind,
+GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_thread_trace *thread, enum gmon_word_kind kind,
 				     const struct gmon_site *site, const char *text)
 {
+	/* The calibration's calls have no number. */
 	if (site && !site->number)
 		return;
 
@@ -105,22 +105,23 @@ GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_lane *lane, enum gmon_word_kind
 			kind == GMON_WORD_EXIT	? GMON_EVENT_EXIT :
 			kind == GMON_WORD_LEFT	? GMON_EVENT_UNWOUND :
 						  GMON_EVENT_MARK,
-		.depth = lane->fill.depth - (kind == GMON_WORD_ENTRY),
-		.thread = (long)lane->block->tid,
-		.time_ns = lane->written.ticks,
+		.depth = thread->buffer.fill.depth - (kind == GMON_WORD_ENTRY),
+		.thread = (long)thread->buffer.block->tid,
+		.time_ns = thread->buffer.written.ticks,
 		.function = site ? (const void *)site->function : NULL,
 		.name = site ? site->name : NULL,
 		.text = text,
 	};
+	/* A signal handler must not find the plugin half way, nor jump out of it. */
 	gmon_sigset mask = gmon_signals_block();
-	struct gmon_suspension suspension = gmon_trace_suspend();
 
-	if (!lane->plugin_stack)
-		lane->plugin_stack = gmon_stack_map(STACK_SIZE);
-	if (lane->plugin_stack)
+	gmon_trace_enter_runtime();
+	if (!thread->plugin_stack)
+		thread->plugin_stack = gmon_stack_map(STACK_SIZE);
+	if (thread->plugin_stack)
 		gmon_call_on_stack(
 			deliver, &event,
-			gmon_valgrind_allow_stack((char *)lane->plugin_stack + STACK_SIZE));
-	gmon_trace_unsuspend(suspension);
+			gmon_valgrind_allow_stack((char *)thread->plugin_stack + STACK_SIZE));
+	gmon_trace_leave_runtime();
 	gmon_signals_restore(mask);
 }

@@ -31,11 +31,11 @@
 
 #include "common/annotate.h"
 #include "system_names.h"
-#include "trace/hooks.h"
 #include "trace/libc_calls.h"
+#include "trace/stacks/entry_sp.h"
 
 #ifdef __GLIBC__
-/* What _FORTIFY_SOURCE calls instead, and declares only then. */
+/* Programs built with _FORTIFY_SOURCE call these, and the headers declare them only then. */
 int __open_2(const char *path, int flags);
 int __open64_2(const char *path, int flags);
 int __openat_2(int fd, const char *path, int flags);
@@ -85,7 +85,7 @@ static bool is_in_another_copy(void *address)
 
 struct next_function {
 	void *_Atomic address;
-	_Atomic bool is_traced; /* by the copy of this library that the program is linked with */
+	_Atomic bool is_traced; /* it is a wrapper in another copy of this library */
 };
 
 static struct {
@@ -110,7 +110,7 @@ static void find(struct next_function *function, const char *name)
 
 #define NEXT(name) (__extension__(__typeof__(&(name))) next.name.address)
 
-/* Ahead of time, since dlsym is not safe in a signal handler. */
+/* All are found ahead of time, since dlsym is not safe in a signal handler. */
 static void find_all(void)
 {
 #define CALL(group, type, name, ...) find(&next.name, #name);
@@ -135,12 +135,12 @@ static int descriptor_of(FILE *stream)
 #define LOCK(address) .lock = (const void *)(address)
 #define NOTHING .path = NULL
 
-/* Other libraries' constructors may come before ours. */
+/* A wrapper finds its function too, since another library's constructor may run before ours. */
 #define FORWARD(kind, type, function, shown, subject, arguments)                                   \
 	find(&next.function, #function);                                                           \
                                                                                                    \
 	const struct gmon_libc_call call = {                                                       \
-		.name = (shown), .group = GMON_LIBC_##kind, .slot = gmon_return_slot(), subject    \
+		.name = (shown), .group = GMON_LIBC_##kind, .entry_sp = gmon_entry_sp(), subject   \
 	};                                                                                         \
 	bool is_traced = !next.function.is_traced && gmon_libc_enter(&call);                       \
 	type result = NEXT(function) arguments; /* NOLINT(bugprone-macro-parentheses) */           \

@@ -1,48 +1,53 @@
 /* SPDX-License-Identifier: MIT */
-/* The process's trace as a whole.  It is made by the first traced call. */
+/* What all threads share of the trace: its chunk in the record, its pauses and its losses. */
 #ifndef GMON_TRACE_PROCESS_PROCESS_TRACE_H
 #define GMON_TRACE_PROCESS_PROCESS_TRACE_H
 
-#include "common/settings/name_filter.h"
-#include "trace/thread/thread_trace.h"
+#include "trace/process/ticks.h"
 
-/* For the hook path, which cannot ask the settings. */
-extern GMON_HIDDEN const struct gmon_name_filter *gmon_trace_threads;
-extern GMON_HIDDEN gmon_matches gmon_trace_matched_threads;
-
-/* NULL until it is open. */
+/* It is NULL until the process's first traced call. */
 extern GMON_HIDDEN struct gmon_trace_chunk *_Atomic gmon_trace;
 
-/* Hook path. */
-void gmon_trace_lose_call(void);
+/* Counts the restarts of the profile.  A block of an earlier epoch is thrown away. */
+extern GMON_HIDDEN _Atomic uint64_t gmon_trace_epoch;
 
-/* Hook path.  Some calls of a coroutine could not be followed across a switch. */
-void gmon_trace_lose_stack(void);
+/* A plain trace has no plugin, minimum duration or monotonic clock, so an event is just stores. */
+extern GMON_HIDDEN bool gmon_trace_is_plain;
+
+/* Whether any call has been left out by a filter, or lost. */
+extern GMON_HIDDEN _Atomic bool gmon_trace_has_left_out;
+
+/* Hook path.  These note a defect in the record, so that the reader can warn of it. */
+void gmon_trace_flag(enum gmon_trace_flag flag);
+void gmon_trace_lose_call(void);
 
 /* The rest need the record lock. */
 
-/* For a thread or a function that there is no memory to trace. */
+/* Notes that a thread or a function stays untraced for good, because memory has run out. */
 void gmon_trace_lose_events(void);
 
-/* Repeats do nothing.  Fails when memory runs out. */
-bool gmon_trace_open(enum gmon_site_kind first_hook);
+/* Returns true the first time, and does nothing after that. */
+bool gmon_trace_choose_clock(void);
 
-/* For the calling thread's new lane. */
-void gmon_trace_set_rules(struct gmon_lane *lane);
+/* Makes the chunk unless it exists.  Fails when memory runs out. */
+bool gmon_trace_open(void);
 
-/* Brings the clock's rate and latest time up to date and, with a lane, the hooks' costs. */
-void gmon_trace_tend(struct gmon_lane *lane);
+/* Brings the chunk's latest time and the length of a tick up to date. */
+void gmon_trace_refresh(void);
 
-/* No new call is traced while either holds. */
+/* Converts a time of up to a day.  The trace must be open. */
+uint64_t gmon_trace_ticks_in(uint64_t ns);
+
+/* No new call is traced while the trace is paused for any cause. */
 void gmon_trace_set_paused(enum gmon_trace_pause cause, bool is_paused);
 
-/* For a profile that is opened again: drops all events. */
-void gmon_trace_restart(void);
+/* Starts a new epoch of the open trace. */
+void gmon_trace_next_epoch(void);
 
-/* At the last save: warns of settings that have had no effect. */
-void gmon_trace_report(void);
+/* Warns if the settings asked for a trace, and no traced code has run. */
+void gmon_trace_warn_if_missing(void);
 
-/* For the child of a fork. */
+/* For the child of a fork, which opens a trace of its own at its first traced call. */
 void gmon_trace_forget(void);
 
 #endif

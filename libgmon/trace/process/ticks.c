@@ -12,6 +12,11 @@
 
 enum gmon_trace_clock gmon_ticks_clock;
 
+/* The length of a tick is measured from this instant on. */
+static struct instant {
+	uint64_t ticks, ns;
+} start;
+
 /* The vDSO's, since libc's may be the host's own.  Like all the kernel, it has no vectors. */
 static int (*read_clock)(clockid_t, gmon_timespec *);
 
@@ -35,30 +40,10 @@ static bool cycles_are_sound(void)
 	return mode == PR_TSC_ENABLE && strstr(names, " " GMON_CYCLES_SOURCE " ");
 }
 
-void gmon_ticks_choose(enum gmon_trace_clock wanted)
+/* Reads both clocks at once.  It keeps the best of a few tries, since any may be preempted. */
+static struct instant read_both_clocks(void)
 {
-	if (wanted == GMON_TICKS_CYCLES && !cycles_are_sound())
-		wanted = GMON_TICKS_MONOTONIC;
-	if (wanted == GMON_TICKS_MONOTONIC)
-		read_clock = (__typeof__(read_clock))gmon_symbols_in_vdso(
-			getauxval(AT_SYSINFO_EHDR), GMON_VDSO_CLOCK);
-	gmon_ticks_clock = wanted;
-}
-
-GMON_HOOK_PATH __attribute__((noinline)) uint64_t gmon_ticks_of_other_clock(void)
-{
-	gmon_timespec now;
-
-	if (gmon_ticks_clock == GMON_TICKS_NONE)
-		return 0;
-	return read_clock && !read_clock(CLOCK_MONOTONIC, &now) ? gmon_nanoseconds(now) :
-								  gmon_monotonic_ns();
-}
-
-/* The best of a few tries, since any may be preempted. */
-GMON_HOOK_PATH struct gmon_instant gmon_ticks_instant(void)
-{
-	struct gmon_instant best = { 0, 0 };
+	struct instant best = { 0, 0 };
 	uint64_t least_ticks = UINT64_MAX;
 
 	for (int tries = 0; tries < 3; tries++) {
@@ -74,12 +59,33 @@ GMON_HOOK_PATH struct gmon_instant gmon_ticks_instant(void)
 	return best;
 }
 
-GMON_HOOK_PATH uint64_t gmon_ticks_length(struct gmon_instant start)
+void gmon_ticks_choose(enum gmon_trace_clock wanted)
+{
+	if (wanted == GMON_TICKS_CYCLES && !cycles_are_sound())
+		wanted = GMON_TICKS_MONOTONIC;
+	if (wanted == GMON_TICKS_MONOTONIC)
+		read_clock = (__typeof__(read_clock))gmon_symbols_in_vdso(
+			getauxval(AT_SYSINFO_EHDR), GMON_VDSO_CLOCK);
+	gmon_ticks_clock = wanted;
+	start = read_both_clocks();
+}
+
+GMON_HOOK_PATH __attribute__((noinline)) uint64_t gmon_ticks_of_other_clock(void)
+{
+	gmon_timespec now;
+
+	if (gmon_ticks_clock == GMON_TICKS_NONE)
+		return 0;
+	return read_clock && !read_clock(CLOCK_MONOTONIC, &now) ? gmon_nanoseconds(now) :
+								  gmon_monotonic_ns();
+}
+
+uint64_t gmon_ticks_length(void)
 {
 	if (gmon_ticks_clock != GMON_TICKS_CYCLES)
 		return UINT64_C(1) << GMON_TICK_LENGTH_BITS;
 
-	struct gmon_instant now = gmon_ticks_instant();
+	struct instant now = read_both_clocks();
 	uint64_t ns = now.ns - start.ns, ticks = now.ticks - start.ticks;
 
 	for (; ns >> (64 - GMON_TICK_LENGTH_BITS); ns /= 2)

@@ -1,34 +1,33 @@
 /* SPDX-License-Identifier: MIT */
-/* The clock of the time stamps. */
+/* The clock of the trace's time stamps, whose unit is the *tick*: a CPU cycle or a nanosecond. */
 #ifndef GMON_TRACE_PROCESS_TICKS_H
 #define GMON_TRACE_PROCESS_TICKS_H
 
 #include "arch.h"
-#include "common/annotate.h"
 #include "common/format/trace.h"
+
+/* A thread's time, with how much of all the time before it was not the program's work. */
+struct gmon_moment {
+	uint64_t ticks, overhead_ticks, waited_ns;
+};
 
 extern GMON_HIDDEN enum gmon_trace_clock gmon_ticks_clock;
 
-/* Needs the record lock.  Cycles give way to the monotonic clock where they cannot be trusted. */
-void gmon_ticks_choose(enum gmon_trace_clock wanted);
-
-/* The rest is hook path. */
-
+/* Hook path.  This is the part of gmon_ticks that is not inline. */
 uint64_t gmon_ticks_of_other_clock(void);
 
+/* Hook path.  Returns 0 in a trace without time stamps. */
 GMON_INLINE uint64_t gmon_ticks(void)
 {
 	return gmon_ticks_clock == GMON_TICKS_CYCLES ? gmon_cycles() : gmon_ticks_of_other_clock();
 }
 
-/* A time on both clocks. */
-struct gmon_instant {
-	uint64_t ticks, ns;
-};
+/* The rest need the record lock. */
 
-struct gmon_instant gmon_ticks_instant(void);
+/* Cycles give way to the monotonic clock where they cannot be trusted. */
+void gmon_ticks_choose(enum gmon_trace_clock wanted);
 
-/* As in struct gmon_trace_chunk.  It gets more exact as the start gets older. */
-uint64_t gmon_ticks_length(struct gmon_instant start);
+/* Returns the tick_length of struct gmon_trace_chunk.  It gets more exact as time goes on. */
+uint64_t gmon_ticks_length(void);
 
 #endif

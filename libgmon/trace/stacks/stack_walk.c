@@ -3,6 +3,7 @@
 
 #include <sys/auxv.h>
 
+#include "base/copy.h"
 #include "os/arena.h"
 #include "os/memory.h"
 #include "os/signals.h"
@@ -18,13 +19,16 @@ struct saved_register {
 	int32_t offset;
 };
 
-/* What the tables say of one return address. */
+/*
+ * The unwind rule for one return address.  Its *base* is the caller's stack pointer.  Rules are
+ * looked up under the record lock, and kept in a table that hooks read without it.
+ */
 struct caller {
 	struct caller *_Atomic next;
 	uintptr_t address;
 	int32_t base_offset, return_offset;
 	struct saved_register frame, other_frame;
-	enum gmon_stack_kind kind; /* of a stack that ends here */
+	enum gmon_stack_kind kind; /* that of a stack whose walk ends here */
 	bool can_step, base_is_from_frame, base_is_saved, is_in_module;
 };
 
@@ -45,6 +49,7 @@ GMON_HOOK_PATH static const struct caller *find(uintptr_t address)
 	return caller;
 }
 
+/* Returns whether the rule is simple enough for this walk. */
 static bool take_rule(struct caller *caller, const struct gmon_rule *rule)
 {
 	unsigned frame_register = gmon_frame_register(caller->address);
@@ -75,7 +80,7 @@ static bool starts_thread(const struct gmon_module *module, uintptr_t address)
 			  start == gmon_function_start(&module->image, root - 1)));
 }
 
-/* Returns whether a stack ends there for certain. */
+/* Returns whether the caller is certain to be the base of a stack. */
 static bool find_kind(struct caller *caller, const struct gmon_module *module,
 		      const struct gmon_rule *rule)
 {
@@ -128,12 +133,12 @@ static void add(void *argument)
 	*bucket_of(address) = caller;
 }
 
-void gmon_callers_unload(struct gmon_range range)
+void gmon_walk_unload(struct gmon_range code)
 {
 	for (size_t i = 0; has_any && i < BUCKETS; i++)
 		for (struct caller *caller = buckets[i], *kept = NULL; caller;
 		     caller = caller->next)
-			if (!gmon_range_has(range, caller->address - 1))
+			if (!gmon_range_has(code, caller->address - 1))
 				kept = caller;
 			else if (kept)
 				kept->next = caller->next;
@@ -152,10 +157,7 @@ GMON_HOOK_PATH __attribute__((noinline)) void gmon_position_take(struct gmon_pos
 
 GMON_HOOK_PATH void gmon_walk_start(struct gmon_walk *walk, const struct gmon_position *position)
 {
-	walk->at.pc = position->pc;
-	walk->at.sp = position->sp;
-	walk->at.frame = position->frame;
-	walk->at.other_frame = position->other_frame;
+	gmon_copy_words(&walk->at, position, sizeof(*position));
 	walk->readable_page = (position->sp - 1) / GMON_PAGE_SIZE;
 }
 
@@ -165,7 +167,7 @@ GMON_HOOK_PATH static bool read_stack(struct gmon_walk *walk, uintptr_t address,
 	uintptr_t page = address / GMON_PAGE_SIZE;
 
 	if (address % sizeof(*value) || address < walk->at.sp ||
-	    (page != walk->readable_page && !gmon_is_readable(address & -sizeof(gmon_sigset))))
+	    (page != walk->readable_page && !gmon_is_readable(address & -sizeof(uint64_t))))
 		return false;
 	walk->readable_page = page;
 	*value = *(const uintptr_t *)address;
@@ -212,7 +214,7 @@ GMON_HOOK_PATH static bool follow(struct gmon_walk *walk, const struct caller *c
 
 GMON_HOOK_PATH bool gmon_walk_step(struct gmon_walk *walk)
 {
-	/* A signature differs with the stack pointer; the lowest bit may tell the kind of code. */
+	/* A signature in the pointer is dropped, but not the lowest bit, which marks Thumb code. */
 	uintptr_t address = gmon_code_address(walk->at.pc) | (walk->at.pc & 1);
 	const struct caller *caller = find(address);
 
@@ -220,7 +222,8 @@ GMON_HOOK_PATH bool gmon_walk_step(struct gmon_walk *walk)
 		caller = find(address);
 	if (caller && caller->can_step && follow(walk, caller))
 		return true;
-	walk->kind = caller ? caller->kind : GMON_STACK_UNKNOWN;
-	walk->is_in_module = caller && caller->is_in_module;
+	walk->end.base = walk->at.sp;
+	walk->end.origin = caller && caller->is_in_module ? walk->at.pc : 0;
+	walk->end.kind = caller ? caller->kind : GMON_STACK_UNKNOWN;
 	return false;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Walks from a hook towards the start of its stack, by the unwind tables.  Unlike the
- * sampler's walk it is hook path, and it starts at a call, so few registers matter.
+ * Walks from a hook towards the base of its stack, by the unwind tables.  Unlike the sampler's
+ * unwinder it is hook path, and it always starts at a call, so few registers matter.
  */
 #ifndef GMON_TRACE_STACKS_STACK_WALK_H
 #define GMON_TRACE_STACKS_STACK_WALK_H
@@ -17,12 +17,19 @@
 #define gmon_other_frame_of_hook(stack) 0
 #endif
 
-/* By where a walk of it ends. */
+/* The code in which a walk ends shows what kind of stack it was on. */
 enum gmon_stack_kind {
-	GMON_STACK_UNKNOWN, /* in code without unwind rules, so it may be a part of another */
+	GMON_STACK_UNKNOWN, /* the code has no unwind rules, so the stack may go on beyond it */
 	GMON_STACK_THREAD,
 	GMON_STACK_COROUTINE,
 	GMON_STACK_SIGNAL,
+};
+
+/* Every walk of one stack ends at the same place, which so tells it from all other stacks. */
+struct gmon_stack_id {
+	uintptr_t base; /* the stack pointer there */
+	uintptr_t origin; /* the code there, or 0 if that is in no module */
+	enum gmon_stack_kind kind;
 };
 
 /* A function's registers as they will be when the call that it is making returns. */
@@ -33,22 +40,31 @@ struct gmon_position {
 
 struct gmon_walk {
 	struct gmon_position at;
-	uintptr_t readable_page;
-	/* Once it has ended. */
-	enum gmon_stack_kind kind;
-	bool is_in_module;
+	uintptr_t readable_page; /* the last one that the kernel was asked about */
+	struct gmon_stack_id end; /* set when a step fails */
 };
 
-/* Hook path.  The position of the calling function, which passes its own frame address. */
+/* Hook path.  Takes the position of the calling function, which must not return before the walk. */
+#define gmon_position_here(position) gmon_position_take(position, __builtin_frame_address(0))
 void gmon_position_take(struct gmon_position *position, const void *frame);
 
-/* Hook path.  The word below the position's stack pointer is readable. */
+/* Hook path.  The stack starts with a return address, and the frame register is that code's. */
+GMON_INLINE void gmon_position_from_stack(struct gmon_position *position, const uintptr_t *stack,
+					  uintptr_t frame)
+{
+	position->pc = *stack;
+	position->sp = (uintptr_t)(stack + 1);
+	position->frame = frame;
+	position->other_frame = gmon_other_frame_of_hook(stack);
+}
+
+/* Hook path.  The word below the position's stack pointer must be readable. */
 void gmon_walk_start(struct gmon_walk *walk, const struct gmon_position *position);
 
-/* Hook path.  Moves on to the caller, or fails at the end. */
+/* Hook path.  Moves on to the caller, or fails at the end of the stack. */
 bool gmon_walk_step(struct gmon_walk *walk);
 
-/* Needs the record lock. */
-void gmon_callers_unload(struct gmon_range range);
+/* Forgets the unwind rules of a module's code.  It needs the record lock. */
+void gmon_walk_unload(struct gmon_range code);
 
 #endif

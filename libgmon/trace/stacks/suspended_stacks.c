@@ -5,94 +5,87 @@
 
 #include "os/arena.h"
 #include "os/process.h"
+#include "trace/sites/site_table.h"
 
 enum { BUCKETS = 1 << 16, MOST_STACKS = 1 << 22, FIRST_CAPACITY = 4 };
 
-_Atomic bool gmon_has_parked;
+_Atomic bool gmon_has_suspended_stacks;
 
 /* Untouched pages cost nothing. */
-static struct gmon_parked *_Atomic buckets[BUCKETS];
+static struct gmon_suspended_stack *_Atomic buckets[BUCKETS];
 static _Atomic uint32_t stack_count;
 
-GMON_HOOK_PATH static struct gmon_parked *find(uintptr_t base, bool may_add)
+GMON_HOOK_PATH static struct gmon_suspended_stack *find(uintptr_t base, bool may_add)
 {
 	/* The bases of stacks differ mostly in their upper bits. */
-	struct gmon_parked *_Atomic *bucket = &buckets[(uint32_t)(base / 16) * 0x9e3779b1U >> 16];
-	struct gmon_parked *first = *bucket, *added = NULL;
+	uint32_t hash = (uint32_t)(base / 16) * 0x9e3779b1U >> 16;
+	struct gmon_suspended_stack *first = buckets[hash], *added = NULL;
 
 	do {
-		for (struct gmon_parked *parked = first; parked; parked = parked->next)
-			if (parked->base == base)
-				return parked;
+		for (struct gmon_suspended_stack *stack = first; stack; stack = stack->next)
+			if (stack->base == base)
+				return stack;
 		if (!added && may_add && stack_count < MOST_STACKS)
 			added = gmon_arena_new(sizeof(*added));
 		if (!added)
 			return NULL;
 		added->base = base;
 		added->next = first;
-	} while (!atomic_compare_exchange_strong(bucket, &first, added));
+	} while (!atomic_compare_exchange_strong(&buckets[hash], &first, added));
 	stack_count++;
 	return added;
 }
 
-GMON_HOOK_PATH static struct gmon_parked *visit(const struct gmon_lane_stack *stack,
-						const struct gmon_lane *lane)
+GMON_HOOK_PATH struct gmon_suspended_stack *
+gmon_suspended_stack_visit(const struct gmon_stack_id *id, const void *runner)
 {
-	bool is_coroutine = stack->kind == GMON_STACK_COROUTINE;
-
-	if (stack->kind == GMON_STACK_THREAD || (!is_coroutine && !gmon_has_parked))
+	if (id->kind == GMON_STACK_THREAD ||
+	    (id->kind != GMON_STACK_COROUTINE && !gmon_has_suspended_stacks))
 		return NULL;
 
-	struct gmon_parked *parked = find(stack->base, stack->kind != GMON_STACK_SIGNAL);
+	struct gmon_suspended_stack *stack = find(id->base, id->kind != GMON_STACK_SIGNAL);
 
-	/* Unlike the lane itself, its buffer stays the same for as long as the thread lives. */
-	if (parked)
-		atomic_store_explicit(&parked->runner, lane->block, memory_order_relaxed);
-	return parked;
-}
-
-GMON_HOOK_PATH void gmon_parking_visit(const struct gmon_lane_stack *stack,
-				       const struct gmon_lane *lane)
-{
-	visit(stack, lane);
+	if (stack)
+		atomic_store_explicit(&stack->runner, runner, memory_order_relaxed);
+	return stack;
 }
 
 /* The functions have other numbers in the record of a forked child. */
-GMON_HOOK_PATH static void renew_sites(struct gmon_parked *parked)
+GMON_HOOK_PATH static void renew_sites(struct gmon_suspended_stack *stack)
 {
-	for (uint32_t i = 0; i < parked->count; i++) {
-		const struct gmon_site *old = parked->frames[i].site;
+	for (uint32_t i = 0; i < stack->count; i++) {
+		const struct gmon_site *old = stack->calls[i].site;
 
-		parked->frames[i].site = gmon_site_at(old->address, old->kind, old->function);
-		if (!parked->frames[i].site)
-			parked->count = i;
+		stack->calls[i].site = gmon_site_at(old->address, old->kind, old->function);
+		if (!stack->calls[i].site)
+			stack->count = i;
 	}
-	parked->pid = gmon_process_id();
+	stack->pid = gmon_process_id();
 }
 
-GMON_HOOK_PATH struct gmon_parked *gmon_parking_take(const struct gmon_lane_stack *stack,
-						     const struct gmon_lane *lane)
+GMON_HOOK_PATH struct gmon_suspended_stack *
+gmon_suspended_stack_take(const struct gmon_stack_id *id, const void *runner)
 {
-	struct gmon_parked *parked = visit(stack, lane);
+	struct gmon_suspended_stack *stack = gmon_suspended_stack_visit(id, runner);
 
-	if (!parked || atomic_exchange(&parked->is_held, true))
+	if (!stack || atomic_exchange(&stack->is_held, true))
 		return NULL;
-	if (parked->pid != gmon_process_id())
-		renew_sites(parked);
-	if (parked->count)
-		return parked;
-	gmon_parking_release(parked);
+	if (stack->pid != gmon_process_id())
+		renew_sites(stack);
+	if (stack->count)
+		return stack;
+	gmon_suspended_stack_release(stack);
 	return NULL;
 }
 
-GMON_HOOK_PATH void gmon_parking_release(struct gmon_parked *parked)
+GMON_HOOK_PATH void gmon_suspended_stack_release(struct gmon_suspended_stack *stack)
 {
-	atomic_store_explicit(&parked->is_held, false, memory_order_release);
+	atomic_store_explicit(&stack->is_held, false, memory_order_release);
 }
 
-GMON_HOOK_PATH static bool make_room(struct gmon_parked *parked, uint32_t count)
+GMON_HOOK_PATH static bool make_room(struct gmon_suspended_stack *stack, uint32_t count)
 {
-	if (count <= parked->capacity)
+	if (count <= stack->capacity)
 		return true;
 
 	uint32_t capacity = FIRST_CAPACITY;
@@ -100,33 +93,33 @@ GMON_HOOK_PATH static bool make_room(struct gmon_parked *parked, uint32_t count)
 	while (capacity < count)
 		capacity *= 2;
 
-	struct gmon_frame *frames = gmon_arena_new(capacity * sizeof(*frames));
+	struct gmon_open_call *calls = gmon_arena_new(capacity * sizeof(*calls));
 
-	if (frames) {
-		parked->frames = frames;
-		parked->capacity = capacity;
+	if (calls) {
+		stack->calls = calls;
+		stack->capacity = capacity;
 	}
-	return frames;
+	return calls;
 }
 
-GMON_HOOK_PATH bool gmon_parking_keep(const struct gmon_lane_stack *stack,
-				      const struct gmon_lane *lane)
+GMON_HOOK_PATH bool gmon_suspended_stack_save(const struct gmon_stack_id *id, const void *runner,
+					      const struct gmon_open_call *calls, uint32_t count)
 {
-	struct gmon_parked *parked = find(stack->base, true);
-	const void *runner = parked ? parked->runner : NULL;
-	uint32_t count = lane->depth - stack->first;
+	struct gmon_suspended_stack *stack = find(id->base, true);
+	const void *last_runner = stack ? stack->runner : NULL;
 
-	if (!gmon_has_parked)
-		gmon_has_parked = true;
-	if (!parked || (runner && runner != lane->block) || atomic_exchange(&parked->is_held, true))
+	/* All threads read the flag often, so its cache line is written only once. */
+	if (!gmon_has_suspended_stacks)
+		gmon_has_suspended_stacks = true;
+	if (!stack || (last_runner && last_runner != runner) ||
+	    atomic_exchange(&stack->is_held, true))
 		return false;
 
-	bool has_room = make_room(parked, count);
+	bool has_room = make_room(stack, count);
 
-	parked->count = has_room ? count : 0;
-	parked->pid = gmon_process_id();
-	gmon_copy_words(parked->frames, lane->frames + stack->first,
-			parked->count * sizeof(*parked->frames));
-	gmon_parking_release(parked);
+	stack->count = has_room ? count : 0;
+	stack->pid = gmon_process_id();
+	gmon_copy_words(stack->calls, calls, stack->count * sizeof(*calls));
+	gmon_suspended_stack_release(stack);
 	return has_room;
 }

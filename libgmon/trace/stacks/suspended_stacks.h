@@ -1,35 +1,41 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Keeps the open calls of the stacks that no thread is running on, by their bases.  Any thread
- * may be the one to resume them.  It takes no lock, and frees nothing.  All hook path.
+ * Keeps the open calls of the stacks that no thread is running on, such as those of coroutines.
+ * Any thread may be the one to resume them.  It takes no lock, and frees nothing.  All hook path.
+ *
+ * A *runner* is any pointer that stands for one thread for as long as that lives.
  */
 #ifndef GMON_TRACE_STACKS_SUSPENDED_STACKS_H
 #define GMON_TRACE_STACKS_SUSPENDED_STACKS_H
 
-#include "trace/thread/thread_trace.h"
+#include "base/copy.h"
+#include "trace/stacks/open_calls.h"
+#include "trace/stacks/stack_walk.h"
 
-struct gmon_parked {
-	struct gmon_parked *next;
+struct gmon_suspended_stack {
+	struct gmon_suspended_stack *next; /* in the same bucket */
 	uintptr_t base;
-	const void *_Atomic runner; /* stands for the thread that was last seen on it */
+	const void *_Atomic runner; /* of the thread that was last seen on the stack */
 	_Atomic int is_held;
-	int pid; /* of the process whose sites the frames have */
+	int pid; /* of the process whose sites the calls point to */
 	uint32_t count, capacity;
-	struct gmon_frame *frames;
+	struct gmon_open_call *calls;
 };
 
-/* Whether any calls have ever been parked. */
-extern GMON_HIDDEN _Atomic bool gmon_has_parked;
+/* Whether any calls have ever been suspended. */
+extern GMON_HIDDEN _Atomic bool gmon_has_suspended_stacks;
 
-/* Notes that the lane's thread runs on the stack. */
-void gmon_parking_visit(const struct gmon_lane_stack *stack, const struct gmon_lane *lane);
+/* Notes which thread runs on the stack.  Returns NULL if the stack has no entry here. */
+struct gmon_suspended_stack *gmon_suspended_stack_visit(const struct gmon_stack_id *id,
+							const void *runner);
 
-/* The same, and returns its calls if it has any; the caller must then release them. */
-struct gmon_parked *gmon_parking_take(const struct gmon_lane_stack *stack,
-				      const struct gmon_lane *lane);
-void gmon_parking_release(struct gmon_parked *parked);
+/* Visits the stack, and returns its entry if that has calls.  The caller must then release it. */
+struct gmon_suspended_stack *gmon_suspended_stack_take(const struct gmon_stack_id *id,
+						       const void *runner);
+void gmon_suspended_stack_release(struct gmon_suspended_stack *stack);
 
-/* Copies the lane's innermost calls.  Fails without memory, or if another thread has gone on. */
-bool gmon_parking_keep(const struct gmon_lane_stack *stack, const struct gmon_lane *lane);
+/* Keeps a copy of the calls.  Fails without memory, or if another thread has run there since. */
+bool gmon_suspended_stack_save(const struct gmon_stack_id *id, const void *runner,
+			       const struct gmon_open_call *calls, uint32_t count);
 
 #endif

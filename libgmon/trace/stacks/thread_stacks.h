@@ -1,123 +1,126 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The stacks that a lane's open calls are on, and what a hook can tell of its own without a walk.
- *
- * The thread's own stack comes first, then the coroutine that runs, then any signal handlers.
- * The *vacant* stack is the last on which a hook had no call open around it.  The *floor* is the
- * lowest slot that is known to be on the stack of the innermost call; it is kept only while that is
- * the thread's own and there is no other, which might lie in between.  All hook path.
+ * The stacks that a thread's open calls are on, and what a hook can tell of its own stack
+ * without a walk.  All hook path.
  */
 #ifndef GMON_TRACE_STACKS_THREAD_STACKS_H
 #define GMON_TRACE_STACKS_THREAD_STACKS_H
 
-#include "common/annotate.h"
-#include "os/memory.h"
-#include "os/signals.h"
 #include "trace/stacks/suspended_stacks.h"
 #include "trace/stacks/walk_cache.h"
 
-/* The slot must be readable. */
-GMON_INLINE bool gmon_frame_is_overwritten(const struct gmon_frame *frame)
+enum { GMON_MOST_STACKS = 16 };
+
+/* A stack, or as much of one as can be walked in one go. */
+struct gmon_active_stack {
+	struct gmon_stack_id id;
+	uint32_t first; /* the index of its outermost call among the thread's open calls */
+	uintptr_t first_entry_sp; /* that call's */
+	uint64_t resumed_ticks; /* when the thread came back to its suspended calls, or 0 */
+};
+
+struct gmon_thread_stacks {
+	/*
+	 * Addresses from this one up to the innermost call are on that call's stack.  It is known
+	 * only while the thread has no stack but its own, since another might lie in between.
+	 */
+	uintptr_t lowest_known_sp;
+	uint32_t count;
+	bool has_switched; /* the thread has suspended or resumed calls */
+	/* The latest stack on which a hook had no open call around it. */
+	struct gmon_active_stack empty;
+	/* The thread's own stack comes first, then the running coroutine, then signal handlers. */
+	struct gmon_active_stack items[GMON_MOST_STACKS];
+};
+
+GMON_INLINE struct gmon_walk_key gmon_key_inside(const struct gmon_open_call *outer,
+						 uintptr_t entry_sp, uintptr_t return_address)
 {
-	return frame->site->has_caller_in_slot &&
-	       *(const uintptr_t *)frame->slot != frame->return_address;
+	return gmon_walk_key(entry_sp, return_address, outer->entry_sp, (uintptr_t)outer->site);
 }
 
-/* For a stack that the thread may have left, and that another may be freeing. */
-GMON_INLINE bool gmon_frame_has_lasted(const struct gmon_frame *frame)
+GMON_INLINE struct gmon_walk_key gmon_key_outermost(const struct gmon_active_stack *stack,
+						    uintptr_t entry_sp, uintptr_t return_address)
 {
-	return frame->site->has_caller_in_slot ?
-		       gmon_word_still_holds(frame->slot, frame->return_address) :
-		       gmon_is_readable(frame->slot & -sizeof(gmon_sigset));
+	return gmon_walk_key(entry_sp, return_address, stack->id.base, stack->id.base);
 }
 
-GMON_INLINE struct gmon_call_key gmon_key_inside(const struct gmon_frame *frame, uintptr_t slot,
-						 uintptr_t return_address)
-{
-	return gmon_call_key(slot, return_address, frame->slot, (uintptr_t)frame->site);
-}
-
-GMON_INLINE struct gmon_call_key gmon_key_outermost(const struct gmon_lane_stack *stack,
-						    uintptr_t slot, uintptr_t return_address)
-{
-	return gmon_call_key(slot, return_address, stack->base, stack->base);
-}
-
-/* The key shows that both are on one stack, so the frame's slot can be read. */
-GMON_INLINE bool gmon_is_known_inside(const struct gmon_frame *frame, uintptr_t slot,
+/* A hit in the cache shows that the outer call is on the hook's stack, and so can be read. */
+GMON_INLINE bool gmon_is_known_inside(const struct gmon_open_call *outer, uintptr_t entry_sp,
 				      uintptr_t return_address)
 {
-	return gmon_call_is_known(gmon_key_inside(frame, slot, return_address)) &&
-	       !gmon_frame_is_overwritten(frame);
+	return gmon_walk_cache_has(gmon_key_inside(outer, entry_sp, return_address)) &&
+	       !gmon_call_is_overwritten(outer);
 }
 
-/* For a lane without open calls.  Another thread may have left some on a coroutine's stack. */
-GMON_INLINE bool gmon_is_known_outermost(const struct gmon_lane *lane, uintptr_t slot,
-					 uintptr_t return_address)
+/* For a thread without open calls.  On a coroutine's stack, another thread may have left some. */
+GMON_INLINE bool gmon_is_known_outermost(const struct gmon_thread_stacks *stacks,
+					 uintptr_t entry_sp, uintptr_t return_address)
 {
-	const struct gmon_lane_stack *stack = &lane->vacant;
+	const struct gmon_active_stack *stack = &stacks->empty;
 
-	return (stack->kind == GMON_STACK_THREAD ||
-		(stack->kind == GMON_STACK_UNKNOWN && !gmon_has_parked)) &&
-	       !stack->first && gmon_call_is_known(gmon_key_outermost(stack, slot, return_address));
+	return (stack->id.kind == GMON_STACK_THREAD ||
+		(stack->id.kind == GMON_STACK_UNKNOWN && !gmon_has_suspended_stacks)) &&
+	       !stack->first &&
+	       gmon_walk_cache_has(gmon_key_outermost(stack, entry_sp, return_address));
 }
 
-/* For a lane with open calls. */
-GMON_INLINE bool gmon_is_above_floor(const struct gmon_lane *lane, uintptr_t slot)
+/* Whether a call that is not traced is certain to end no open call, and to resume none. */
+GMON_INLINE bool gmon_changes_no_calls(const struct gmon_thread_stacks *stacks,
+				       const struct gmon_open_calls *calls, uintptr_t entry_sp,
+				       uintptr_t return_address)
 {
-	const struct gmon_frame *top = &lane->frames[lane->depth - 1];
+	const struct gmon_open_call *top = gmon_innermost(calls);
 
-	return slot >= lane->floor && slot < top->slot && !gmon_frame_is_overwritten(top);
+	if (!calls->depth)
+		return !gmon_has_suspended_stacks ||
+		       gmon_is_known_outermost(stacks, entry_sp, return_address);
+	return (entry_sp >= stacks->lowest_known_sp && entry_sp < top->entry_sp &&
+		!gmon_call_is_overwritten(top)) ||
+	       gmon_is_known_inside(top, entry_sp, return_address);
 }
 
-/* For a call that is left out: whether it is certain to end or to resume no other. */
-GMON_INLINE bool gmon_is_in_place(const struct gmon_lane *lane, uintptr_t slot,
-				  uintptr_t return_address)
+/* Notes that the address is on the stack of the innermost call. */
+GMON_INLINE void gmon_stacks_note_sp(struct gmon_thread_stacks *stacks, uintptr_t sp)
 {
-	if (!lane->depth)
-		return !gmon_has_parked || gmon_is_known_outermost(lane, slot, return_address);
-	return gmon_is_above_floor(lane, slot) ||
-	       gmon_is_known_inside(&lane->frames[lane->depth - 1], slot, return_address);
+	if (sp < stacks->lowest_known_sp && stacks->count == 1 && !stacks->has_switched &&
+	    stacks->items->id.kind == GMON_STACK_THREAD)
+		stacks->lowest_known_sp = sp;
 }
 
-/* The slot is on the stack of the innermost call. */
-GMON_INLINE void gmon_stacks_lower_floor(struct gmon_lane *lane, uintptr_t slot)
+/* Forgets the stacks whose calls have all returned.  The fast paths leave that undone. */
+GMON_INLINE void gmon_stacks_trim(struct gmon_thread_stacks *stacks,
+				  const struct gmon_open_calls *calls)
 {
-	if (slot < lane->floor && lane->stack_count == 1 && !lane->has_switched &&
-	    lane->stacks->kind == GMON_STACK_THREAD)
-		lane->floor = slot;
-}
+	for (; stacks->count; stacks->count--) {
+		const struct gmon_active_stack *stack = &stacks->items[stacks->count - 1];
 
-/* Forgets the stacks whose calls have all returned, which the quick ways do not. */
-GMON_INLINE void gmon_stacks_trim(struct gmon_lane *lane)
-{
-	for (; lane->stack_count; lane->stack_count--) {
-		const struct gmon_lane_stack *stack = &lane->stacks[lane->stack_count - 1];
-
-		if (stack->first < lane->depth &&
-		    (!stack->first || lane->frames[stack->first].slot == stack->first_slot))
+		if (stack->first < calls->depth &&
+		    (!stack->first || calls->items[stack->first].entry_sp == stack->first_entry_sp))
 			break;
 	}
 }
 
-/* Before the first call on the vacant stack is added.  Without room, it joins the one outside. */
-GMON_INLINE void gmon_stacks_occupy(struct gmon_lane *lane, uintptr_t slot)
+/*
+ * Adds the empty stack to the list, before its first call is pushed.  If the list is full, its
+ * calls count as those of the stack outside it.
+ */
+GMON_INLINE void gmon_stacks_push(struct gmon_thread_stacks *stacks,
+				  const struct gmon_open_calls *calls, uintptr_t entry_sp)
 {
-	gmon_stacks_trim(lane);
-	if (lane->stack_count == GMON_MOST_STACKS)
+	gmon_stacks_trim(stacks, calls);
+	if (stacks->count == GMON_MOST_STACKS)
 		return;
 
-	struct gmon_lane_stack *stack = &lane->stacks[lane->stack_count];
+	struct gmon_active_stack *stack = &stacks->items[stacks->count];
 
-	if (lane->stack_count || stack->base != lane->vacant.base)
-		lane->floor = UINTPTR_MAX;
-	stack->base = lane->vacant.base;
-	stack->origin = lane->vacant.origin;
-	stack->kind = lane->vacant.kind;
-	stack->first = lane->depth;
-	stack->first_slot = slot;
+	if (stacks->count || stack->id.base != stacks->empty.id.base)
+		stacks->lowest_known_sp = UINTPTR_MAX;
+	gmon_copy_words(&stack->id, &stacks->empty.id, sizeof(stack->id));
+	stack->first = calls->depth;
+	stack->first_entry_sp = entry_sp;
 	stack->resumed_ticks = 0;
-	lane->stack_count++;
+	stacks->count++;
 }
 
 #endif

@@ -3,13 +3,14 @@
 
 /* Untouched pages cost nothing. */
 static _Alignas(2 * sizeof(uintptr_t)) uintptr_t keys[UINT16_MAX + 1];
-uintptr_t *const gmon_known_calls = keys;
+uintptr_t *const gmon_walk_cache = keys;
 
-GMON_HOOK_PATH void gmon_call_learn(struct gmon_call_key key)
+GMON_HOOK_PATH void gmon_walk_cache_add(struct gmon_walk_key key)
 {
-	if (gmon_call_is_known(key))
+	if (gmon_walk_cache_has(key))
 		return;
 
+	/* The key that was at this index moves over, and so outlives one more collision. */
 	uintptr_t older = __atomic_load_n(&keys[key.index], __ATOMIC_RELAXED);
 
 	if (older)

@@ -1,83 +1,67 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread/skipped_call_cost.h"
 
-#include "trace/process/process_trace.h"
-
 enum {
 	ONE = 1 << GMON_COST_BITS,
+	LEAST_FACTOR = ONE / 4,
+	MOST_FACTOR = 8 * ONE,
 	LEAST_SHARE_DIVISOR = 8,
 	LEAST_SAMPLES = 20,
-	LEAST = ONE / 4,
-	MOST = 8 * ONE
 };
 
-void gmon_reckoning_set_costs(struct gmon_lane *lane, uint64_t skipped_ticks,
-			      uint64_t dropped_ticks)
+void gmon_skipped_call_cost_calibrate(struct gmon_skipped_call_cost *cost, uint64_t filtered_ticks,
+				      uint64_t too_short_ticks)
 {
-	struct gmon_reckoning *reckoning = &lane->reckoning;
-
-	if (!reckoning->factor)
-		reckoning->factor = ONE;
-	reckoning->skipped_ticks = skipped_ticks;
-	reckoning->dropped_ticks = dropped_ticks;
-	lane->skipped_ticks = (skipped_ticks * reckoning->factor + ONE / 2) / ONE;
-	lane->dropped_ticks = (dropped_ticks * reckoning->factor + ONE / 2) / ONE;
+	if (!cost->factor)
+		cost->factor = ONE;
+	cost->calibrated_filtered_ticks = filtered_ticks;
+	cost->calibrated_too_short_ticks = too_short_ticks;
+	cost->filtered_ticks = (filtered_ticks * cost->factor + ONE / 2) / ONE;
+	cost->too_short_ticks = (too_short_ticks * cost->factor + ONE / 2) / ONE;
 }
 
-/* For the gaps that are too short for samples of their own. */
-static void learn(struct gmon_lane *lane, int64_t estimate, int64_t error, int64_t sample_ticks)
+/* The factor serves where events are too close together to have samples between them. */
+static void learn_factor(struct gmon_skipped_call_cost *cost, int64_t charged, int64_t error,
+			 int64_t sample_ticks)
 {
-	struct gmon_reckoning *reckoning = &lane->reckoning;
-
-	reckoning->calibrated_sum += estimate * ONE / (int64_t)reckoning->factor;
-	reckoning->sampled_sum += estimate + error;
-	if (reckoning->calibrated_sum < LEAST_SAMPLES * sample_ticks)
+	cost->calibrated_sum += charged * ONE / (int64_t)cost->factor;
+	cost->sampled_sum += charged + error;
+	if (cost->calibrated_sum < LEAST_SAMPLES * sample_ticks)
 		return;
+
+	int64_t factor = cost->sampled_sum * ONE / cost->calibrated_sum;
 
 	/* What has been charged wrongly so far is made up for over the next samples. */
-	int64_t factor = reckoning->sampled_sum * ONE / reckoning->calibrated_sum;
-
-	factor += factor * reckoning->error_sum / (LEAST_SAMPLES * sample_ticks);
-	reckoning->factor = (uint64_t)(factor < LEAST ? LEAST : factor > MOST ? MOST : factor);
-	gmon_reckoning_set_costs(lane, reckoning->skipped_ticks, reckoning->dropped_ticks);
+	factor += factor * cost->error_sum / (LEAST_SAMPLES * sample_ticks);
+	if (factor < LEAST_FACTOR)
+		factor = LEAST_FACTOR;
+	cost->factor = factor > MOST_FACTOR ? MOST_FACTOR : (uint64_t)factor;
+	gmon_skipped_call_cost_calibrate(cost, cost->calibrated_filtered_ticks,
+					 cost->calibrated_too_short_ticks);
 }
 
-static void compare(struct gmon_lane *lane, int64_t all_ticks, int64_t profiler_ticks)
+void gmon_skipped_call_cost_sample(struct gmon_skipped_call_cost *cost, struct gmon_moment *now,
+				   const struct gmon_event_buffer *buffer, uint64_t whole_cost,
+				   struct gmon_sampled_ticks sample)
 {
-	const struct gmon_reckoning *last = &lane->reckoning;
-	int64_t estimate = (int64_t)(lane->estimated_ticks - last->estimated_ticks);
-	uint64_t hook_ticks = (lane->exit_count - last->exit_count) * lane->whole_cost / ONE;
-	int64_t error = profiler_ticks -
-			(int64_t)(lane->now.own_ticks - last->own_ticks + hook_ticks);
+	int64_t charged = (int64_t)(cost->charged_ticks - cost->at_last_sample.charged_ticks);
+	uint64_t traced = (buffer->exit_count - cost->at_last_sample.exit_count) * whole_cost / ONE;
+	uint64_t overhead = now->overhead_ticks - cost->at_last_sample.overhead_ticks;
+	int64_t error = sample.profiler - (int64_t)(overhead + traced);
 
-	if (estimate <= all_ticks / LEAST_SHARE_DIVISOR)
-		return;
-	/* Within one gap, the sample simply takes the estimate's place. */
-	if (lane->written.ticks == last->written_ticks &&
-	    error >= -(int64_t)(lane->now.own_ticks - lane->written.own_ticks))
-		lane->now.own_ticks += (uint64_t)error;
-	else
-		lane->reckoning.error_sum += error;
-	learn(lane, estimate, error, all_ticks);
-}
-
-void gmon_reckoning_sample(struct gmon_lane *lane, uint64_t periods, uint64_t profiler_periods,
-			   uint64_t period_ns)
-{
-	const struct gmon_trace_chunk *trace = gmon_trace;
-	uint64_t tick_length = trace ? trace->tick_length : 0;
-
-	lane->periods += (uint32_t)periods;
-	lane->profiler_periods += (uint32_t)profiler_periods;
-	if (!tick_length || !period_ns)
-		return;
-
-	uint64_t period_ticks = (period_ns << GMON_TICK_LENGTH_BITS) / tick_length;
-
-	compare(lane, (int64_t)(periods * period_ticks),
-		(int64_t)(profiler_periods * period_ticks));
-	lane->reckoning.written_ticks = lane->written.ticks;
-	lane->reckoning.own_ticks = lane->now.own_ticks;
-	lane->reckoning.estimated_ticks = lane->estimated_ticks;
-	lane->reckoning.exit_count = lane->exit_count;
+	/* Where the charges are a small share of the time, the error is not theirs. */
+	if (charged > sample.all / LEAST_SHARE_DIVISOR) {
+		/* If no event has been written since the last sample, the charge can be replaced.
+		 */
+		if (buffer->written.ticks == cost->at_last_sample.written_ticks &&
+		    error >= -(int64_t)(now->overhead_ticks - buffer->written.overhead_ticks))
+			now->overhead_ticks += (uint64_t)error;
+		else
+			cost->error_sum += error;
+		learn_factor(cost, charged, error, sample.all);
+	}
+	cost->at_last_sample.written_ticks = buffer->written.ticks;
+	cost->at_last_sample.overhead_ticks = now->overhead_ticks;
+	cost->at_last_sample.charged_ticks = cost->charged_ticks;
+	cost->at_last_sample.exit_count = buffer->exit_count;
 }

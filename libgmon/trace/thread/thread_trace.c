@@ -2,92 +2,72 @@
 #include "trace/thread/thread_trace.h"
 
 #include "os/arena.h"
-#include "trace/events/events.h"
 
-enum { FIRST_CAPACITY = 60 };
+enum { FIRST_CAPACITY = 60, MOST_RETIRED = 4096 };
 
-_Atomic uint64_t gmon_trace_epoch = 1;
-bool gmon_trace_is_plain;
-_Atomic bool gmon_trace_has_left_out;
-GMON_THREAD_LOCAL struct gmon_lane *gmon_own_lane;
-
-GMON_HOOK_PATH void gmon_lane_set_limits(struct gmon_lane *lane)
+GMON_HOOK_PATH void gmon_thread_trace_set_limits(struct gmon_thread_trace *thread)
 {
-	uint32_t depth = lane->capacity < lane->most_depth ? lane->capacity : lane->most_depth;
-	bool is_quick = gmon_trace_is_plain && lane->epoch == gmon_trace_epoch;
+	const struct gmon_thread_filter *filter = &thread->filter;
+	struct gmon_fast_limits *limits = &thread->limits;
+	uint32_t capacity = thread->calls.capacity;
+	uint32_t depth = capacity < filter->most_depth ? capacity : filter->most_depth;
+	bool may_write = gmon_trace_is_plain && thread->buffer.epoch == gmon_trace_epoch;
 
-	lane->quick_limit = is_quick ? GMON_BLOCK_WORDS - GMON_LARGEST_EVENT : 0;
-	lane->cycles_limit = gmon_ticks_clock == GMON_TICKS_CYCLES ? lane->quick_limit : 0;
-	lane->quick_depth = lane->calls_before_choice || lane->is_in_pause ? 0 : depth;
-	lane->skipped_depth = lane->quick_depth ? lane->most_depth : UINT32_MAX;
-	lane->brief_ticks = lane->measured_gap_ticks < GMON_BRIEF_TICKS ? lane->measured_gap_ticks :
-									  GMON_BRIEF_TICKS;
+	limits->words = may_write ? GMON_FULL_BLOCK_WORDS : 0;
+	limits->assembly_words = gmon_ticks_clock == GMON_TICKS_CYCLES ? limits->words : 0;
+	limits->assembly_depth = filter->calls_until_name_check || filter->is_in_pause ? 0 : depth;
+	limits->left_out_depth = limits->assembly_depth ? filter->most_depth : UINT32_MAX;
 }
 
-/* Volatile, or the compiler would call memcpy. */
-GMON_HOOK_PATH void gmon_copy_words(void *to, const void *from, size_t size)
+GMON_HOOK_PATH static bool grow(struct gmon_open_calls *calls)
 {
-	typedef uintptr_t word __attribute__((may_alias));
-
-	for (size_t i = 0; i < size / sizeof(word); i++)
-		((volatile word *)to)[i] = ((const word *)from)[i];
-}
-
-GMON_HOOK_PATH static bool grow(struct gmon_lane *lane)
-{
-	uint32_t capacity = lane->capacity ? 4 * lane->capacity : FIRST_CAPACITY;
+	uint32_t capacity = calls->capacity ? 4 * calls->capacity : FIRST_CAPACITY;
 
 	if (capacity > GMON_DEEPEST_TRACE)
 		capacity = GMON_DEEPEST_TRACE;
 
-	struct gmon_frame *frames = gmon_arena_new((capacity + GMON_SENTINELS) * sizeof(*frames));
+	struct gmon_open_call *items = gmon_arena_new((capacity + GMON_SENTINELS) * sizeof(*items));
 
-	if (!frames)
+	if (!items)
 		return false;
-	gmon_copy_words(frames + GMON_SENTINELS, lane->frames, lane->capacity * sizeof(*frames));
-	lane->frames = frames + GMON_SENTINELS;
-	lane->capacity = capacity;
-	gmon_lane_set_limits(lane);
+	gmon_copy_words(items + GMON_SENTINELS, calls->items, calls->capacity * sizeof(*items));
+	calls->items = items + GMON_SENTINELS;
+	calls->capacity = capacity;
 	return true;
 }
 
-GMON_HOOK_PATH bool gmon_lane_make_room(struct gmon_lane *lane, uint32_t depth)
+GMON_HOOK_PATH bool gmon_thread_trace_make_room(struct gmon_thread_trace *thread, uint32_t depth)
 {
-	while (depth > lane->capacity)
-		if (depth > GMON_DEEPEST_TRACE || !grow(lane))
+	while (depth > thread->calls.capacity) {
+		if (depth > GMON_DEEPEST_TRACE || !grow(&thread->calls))
 			return false;
+		gmon_thread_trace_set_limits(thread);
+	}
 	return true;
 }
 
-/* Lanes that were retired longest ago are used again, so that they take no more than this. */
-GMON_HOOK_PATH static struct gmon_lane *find_spare(struct gmon_lane *lane)
+GMON_HOOK_PATH struct gmon_thread_trace *gmon_thread_trace_retire(struct gmon_thread_trace *thread)
 {
-	enum { MOST_RETIRED = 4096 };
-	struct gmon_lane *spare = lane->retired_count < MOST_RETIRED ?
-					  gmon_arena_new(sizeof(*lane)) :
-					  NULL;
+	struct gmon_thread_trace *oldest = thread->retired.next;
+	struct gmon_thread_trace *copy = thread->retired.count < MOST_RETIRED ?
+						 gmon_arena_new(sizeof(*copy)) :
+						 NULL;
 
-	lane->retired_count += spare != NULL;
-	return spare ? spare : lane->next_retired;
-}
-
-/* The lane and those that were retired before it are a ring, in which the oldest comes next. */
-GMON_HOOK_PATH struct gmon_lane *gmon_lane_retire(struct gmon_lane *lane)
-{
-	struct gmon_lane *heir = find_spare(lane);
-
-	if (!heir)
-		return lane;
-
-	struct gmon_lane *oldest = heir == lane->next_retired ? heir->next_retired :
-				   lane->next_retired	      ? lane->next_retired :
-								lane;
-
-	gmon_copy_words(heir, lane, sizeof(*lane));
-	heir->next_retired = oldest;
-	lane->next_retired = heir;
-	lane->is_retired = true;
-	lane->queue = NULL;
-	lane->queued = 1;
-	return heir;
+	if (copy) {
+		thread->retired.count++;
+	} else if (oldest) {
+		/* The trace that was retired longest ago is used again, which bounds the memory. */
+		copy = oldest;
+		oldest = oldest->retired.next;
+	} else {
+		return thread;
+	}
+	gmon_copy_words(copy, thread, sizeof(*copy));
+	copy->retired.next = oldest ? oldest : thread;
+	thread->retired.next = copy;
+	thread->is_retired = true;
+	/* A queue that is never empty sends the old hook to gmon_dispatch_drain, if it goes on. */
+	thread->queue.events = NULL;
+	thread->queue.count = 1;
+	return copy;
 }

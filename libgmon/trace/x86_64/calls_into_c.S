@@ -2,7 +2,7 @@
 /*
  * The ways from the trace's hooks into C, which uses no vector register.
  *
- * The first two are called by quick.S, with any stack alignment.  Their arguments
+ * The first two are called by fast_path.S, with any stack alignment.  Their arguments
  * are in %rdx, %eax and %r11, and they keep all registers that it has not saved.
  */
 #include "arch/x86_64/macros.inc"
@@ -20,7 +20,7 @@
 .endm
 
 /* The hooks of -finstrument-functions are ordinary calls. */
-.macro paired name, function
+.macro instrument_hook name, function
 	.p2align 4
 	.weak	\name
 	.type	\name, @function
@@ -37,8 +37,8 @@
 	.section gmon_text, "ax", @progbits
 	into_c	gmon_hook_finish_fentry, gmon_trace_fentry
 	into_c	gmon_hook_finish_return, gmon_trace_return
-	paired	__cyg_profile_func_enter, gmon_trace_enter
-	paired	__cyg_profile_func_exit, gmon_trace_exit
+	instrument_hook __cyg_profile_func_enter, gmon_trace_enter
+	instrument_hook __cyg_profile_func_exit, gmon_trace_exit
 
 /* Empty functions as compilers make them, for the calibration. */
 	begin	gmon_probe_plain
@@ -51,16 +51,16 @@
 	ret
 	finish	gmon_probe_fentry
 
-	begin	gmon_probe_paired
+	begin	gmon_probe_instrumented
 	call	gmon_hook_count
 	push	%rbx
 	.cfi_def_cfa_offset 16
 .irp hook, enter, exit
-	lea	gmon_probe_paired(%rip), %rdi
+	lea	gmon_probe_instrumented(%rip), %rdi
 	mov	8(%rsp), %rsi
 	call	.L__cyg_profile_func_\hook
 .endr
 	pop	%rbx
 	.cfi_def_cfa_offset 8
 	ret
-	finish	gmon_probe_paired
+	finish	gmon_probe_instrumented

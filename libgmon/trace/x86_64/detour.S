@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The hooks of code that gmon-run has patched; see detours.h.
+ * The hooks of code that gmon-run has patched; see common/detours.h.
  *
  * Such code expects no call here, so every register, the flags and the red zone
  * are live.  The stub has stepped over the red zone, pushed %rax, put the hook's
@@ -10,11 +10,11 @@
 #include "trace/x86_64/offsets.h"
 
 #define RED_ZONE 128
-/* From the hook's return address to the function's. */
-#define SLOT (16 + RED_ZONE)
+/* The distance from the hook's return address to the function's. */
+#define TO_ENTRY_SP (16 + RED_ZONE)
 #define RELAY_FRAME 16
 
-/* Leaves the argument at (%rsp), and the function's return address at SLOT + 24(%rsp). */
+/* Leaves the argument at (%rsp), and the function's return address at TO_ENTRY_SP + 24(%rsp). */
 .macro take_over
 	save	r11
 	mov	%rax, %r11
@@ -35,7 +35,7 @@
 .macro trace function
 	cmpq	$0, gmon_hook_control + GMON_CONTROL_TRACE_ENTRY(%rip)
 	je	4f
-	lea	SLOT + 24(%rsp), %r11
+	lea	TO_ENTRY_SP + 24(%rsp), %r11
 	call	\function
 4:
 .endm
@@ -57,13 +57,13 @@
 	begin	gmon_detour_count, 6, exported
 	take_over
 .Lcount:
-	count_arc (%rsp), SLOT + 24(%rsp), hand_back
-	mov	SLOT + 24(%rsp), %r11
+	count_arc (%rsp), TO_ENTRY_SP + 24(%rsp), hand_back
+	mov	TO_ENTRY_SP + 24(%rsp), %r11
 	/* A relayed call counts as the jump that it stands for, and so always comes here. */
 	lea	gmon_detour_relayed(%rip), %rax
 	cmp	%rax, %r11
 	jne	5f
-	mov	SLOT + 24 + RELAY_FRAME(%rsp), %r11
+	mov	TO_ENTRY_SP + 24 + RELAY_FRAME(%rsp), %r11
 5:	call	gmon_hook_detour_miss
 	hand_back
 	finish	gmon_detour_count
@@ -87,16 +87,16 @@
 	take_over
 	cmpq	$0, gmon_hook_control + GMON_CONTROL_TRACE_ENTRY(%rip)
 	je	1f
-	mov	gmon_own_lane@gottpoff(%rip), %r11
+	mov	gmon_current_trace@gottpoff(%rip), %r11
 	mov	%fs:(%r11), %r11
 	test	%r11, %r11
 	je	1f
-	mov	GMON_LANE_DEPTH(%r11), %eax
-	shl	$GMON_FRAME_SHIFT, %eax
+	mov	.LDEPTH(%r11), %eax
+	shl	$.LCALL_SHIFT, %eax
 	je	1f
-	add	GMON_LANE_FRAMES(%r11), %rax
-	lea	SLOT + 16(%rsp), %r11
-	cmp	%r11, GMON_FRAME_SLOT - GMON_FRAME_SIZE(%rax)
+	add	.LCALLS(%r11), %rax
+	lea	TO_ENTRY_SP + 16(%rsp), %r11
+	cmp	%r11, .LCALL_ENTRY_SP - .LCALL_SIZE(%rax)
 	ja	1f
 	call	gmon_hook_detour_return
 1:	hand_back
@@ -107,6 +107,7 @@
 	into_c	gmon_hook_detour_exit, gmon_trace_detour_exit
 	into_c	gmon_hook_detour_return, gmon_trace_detour_return
 
+/* Calls a hook as the stubs of gmon-run do. */
 .macro as_stub hook, argument:vararg
 	lea	-RED_ZONE(%rsp), %rsp
 	.cfi_adjust_cfa_offset RED_ZONE

@@ -1,52 +1,62 @@
 /* SPDX-License-Identifier: MIT */
-/* Offsets and constants for quick.S; trace_layout.c checks them against the C. */
+/*
+ * The offsets of members, and the constants, that the tracer's assembly uses.  Each row defines
+ * a symbol for the assembler, and offsets.c includes the same rows to check them against the C.
+ */
 #ifndef GMON_TRACE_X86_64_OFFSETS_H
 #define GMON_TRACE_X86_64_OFFSETS_H
 
-#define GMON_LANE_BUSY 0
-#define GMON_LANE_FRAMES 8
-#define GMON_LANE_DEPTH 16
-#define GMON_LANE_USED 24
-#define GMON_LANE_QUEUED 36
-#define GMON_LANE_BLOCK 40
-#define GMON_LANE_NOW_TICKS 48
-#define GMON_LANE_NOW_OWN 56
-#define GMON_LANE_WRITTEN_TICKS 72
-#define GMON_LANE_WRITTEN_OWN 80
-#define GMON_LANE_BRIEF_TICKS 96
-#define GMON_LANE_CYCLES_LIMIT 104
-#define GMON_LANE_QUICK_DEPTH 108
-#define GMON_LANE_EXIT_COUNT 112
-#define GMON_LANE_SKIPPED_DEPTH 120
-#define GMON_LANE_SKIPPED_TICKS 128
-#define GMON_LANE_ESTIMATED_TICKS 136
-#define GMON_LANE_SEEN_OPEN_TICKS 144
-#define GMON_LANE_FLOOR 152
-#define GMON_LANE_IS_PAUSED 160
+#include "trace/process/constants.h"
 
-#define GMON_FRAME_SHIFT 6
-#define GMON_FRAME_SIZE (1 << GMON_FRAME_SHIFT)
-#define GMON_FRAME_SLOT 0
-#define GMON_FRAME_RETURN 8
-#define GMON_FRAME_SITE 16
-#define GMON_FRAME_TICKS 24
-#define GMON_FRAME_JUMP 48
+/* clang-format off */
+#ifdef __ASSEMBLER__
+#define OFFSET(name, type, member, offset) .L##name = offset
+#define CONSTANT(name, expression, value) .L##name = value
+#endif
 
-#define GMON_SITES_MASK 0
-#define GMON_SITES_SLOTS 8
-#define GMON_SITE_KEY 0
-#define GMON_SITE_BRIEF_WORD 8
-#define GMON_SITE_IS_CHOSEN 12
+OFFSET(HOLDER, gmon_thread_trace, queue.holder, 0)
+OFFSET(QUEUED, gmon_thread_trace, queue.count, 8)
+OFFSET(WORD_LIMIT, gmon_thread_trace, limits.assembly_words, 28)
+OFFSET(DEPTH_LIMIT, gmon_thread_trace, limits.assembly_depth, 32)
+OFFSET(LEFT_OUT_DEPTH, gmon_thread_trace, limits.left_out_depth, 36)
+OFFSET(CALLS, gmon_thread_trace, calls.items, 40)
+OFFSET(DEPTH, gmon_thread_trace, calls.depth, 48)
+OFFSET(SEEN_OPEN_TICKS, gmon_thread_trace, calls.seen_open_ticks, 56)
+OFFSET(NOW_TICKS, gmon_thread_trace, clock.now.ticks, 72)
+OFFSET(NOW_OVERHEAD, gmon_thread_trace, clock.now.overhead_ticks, 80)
+OFFSET(BRIEF_GAP_TICKS, gmon_thread_trace, clock.brief_gap_ticks, 104)
+OFFSET(PAUSES, gmon_thread_trace, filter.pauses, 136)
+OFFSET(BLOCK, gmon_thread_trace, buffer.block, 168)
+OFFSET(FILL, gmon_thread_trace, buffer.fill.used, 176)
+OFFSET(WRITTEN_TICKS, gmon_thread_trace, buffer.written.ticks, 184)
+OFFSET(WRITTEN_OVERHEAD, gmon_thread_trace, buffer.written.overhead_ticks, 192)
+OFFSET(EXIT_COUNT, gmon_thread_trace, buffer.exit_count, 208)
+OFFSET(FILTERED_TICKS, gmon_thread_trace, skipped.filtered_ticks, 368)
+OFFSET(CHARGED_TICKS, gmon_thread_trace, skipped.charged_ticks, 376)
+OFFSET(LOWEST_KNOWN_SP, gmon_thread_trace, stacks.lowest_known_sp, 472)
 
-#define GMON_BLOCK_WORD_COUNT 64
-#define GMON_BLOCK_JUMP_WORD_COUNT 72
-#define GMON_BLOCK_HEADER 128
-#define GMON_EXIT_WORD 2
-#define GMON_OWN_WORD 10
-#define GMON_GUESS_WORD 12
-#define GMON_LARGEST_WORD_VALUE 0xfffffff
+CONSTANT(CALL_SIZE, sizeof(struct gmon_open_call), 64)
+CONSTANT(CALL_SHIFT, __builtin_ctz(sizeof(struct gmon_open_call)), 6)
+OFFSET(CALL_ENTRY_SP, gmon_open_call, entry_sp, 0)
+OFFSET(CALL_RETURN, gmon_open_call, return_address, 8)
+OFFSET(CALL_SITE, gmon_open_call, site, 16)
+OFFSET(CALL_TICKS, gmon_open_call, entered.ticks, 24)
+OFFSET(CALL_JUMP, gmon_open_call, jump_target, 48)
 
-#define GMON_OUTCOME_NOT_DONE 1
-#define GMON_OUTCOME_QUEUED 2
+OFFSET(SITES_MASK, gmon_site_table, mask, 0)
+OFFSET(SITES_SLOTS, gmon_site_table, slots, 8)
+OFFSET(SITE_KEY, gmon_site, key, 0)
+OFFSET(SITE_BRIEF_WORD, gmon_site, brief_word, 8)
+OFFSET(SITE_IS_CHOSEN, gmon_site, is_chosen, 12)
+
+CONSTANT(BLOCK_HEADER_SIZE, sizeof(struct gmon_block), 128)
+OFFSET(BLOCK_WORD_COUNT, gmon_block, word_count, 64)
+OFFSET(BLOCK_JUMP_WORD_COUNT, gmon_block, jump_word_count, 72)
+CONSTANT(KIND_BITS, GMON_WORD_KIND_BITS, 4)
+CONSTANT(EXIT_WORD, GMON_WORD_EXIT, 2)
+CONSTANT(OVERHEAD_WORD, GMON_WORD_OWN, 10)
+CONSTANT(GUESS_WORD, GMON_WORD_GUESS, 12)
+CONSTANT(LARGEST_VALUE, GMON_LARGEST_VALUE, 0xfffffff)
+/* clang-format on */
 
 #endif

@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-#include "trace/sites/sites.h"
+#include "trace/sites/site_table.h"
 
 #include "os/arena.h"
 #include "record/record_lock.h"
 #include "trace/process/process_trace.h"
-#include "trace/sites/site_facts.h"
-#include "trace/stacks/stack_walk.h"
 
 enum { FIRST_SLOTS = 1024, SLOTS_PER_SITE = 16 };
 
-/* With one empty slot. */
+/* The table before the first site has one empty slot, so that a search needs no check. */
 static union {
 	struct gmon_site_table table;
 	uintptr_t words[2];
@@ -47,7 +45,7 @@ static bool make_room(void)
 	return true;
 }
 
-/* Another thread may have added it, or its module may be back. */
+/* Another thread may have added the site meanwhile, or its module may have come back. */
 static struct gmon_site *find_again(uintptr_t address, uint64_t pinned)
 {
 	const struct gmon_site_table *table = gmon_site_table;
@@ -73,6 +71,7 @@ static void add(void *argument)
 	struct gmon_site *site = find_again(request->address, pinned);
 
 	if (!site) {
+		/* A library that the record has no room for could not be named by the reader. */
 		bool has_name = module || request->kind == GMON_SITE_LIBC ||
 				!gmon_is_in_library(request->address - 1);
 
@@ -93,32 +92,30 @@ static void add(void *argument)
 	request->site = site;
 }
 
-GMON_HOOK_PATH const struct gmon_site *gmon_site_at(uintptr_t address, enum gmon_site_kind kind,
-						    uintptr_t function)
+GMON_HOOK_PATH const struct gmon_site *gmon_site_add(uintptr_t address, enum gmon_site_kind kind,
+						     uintptr_t function)
 {
-	struct request request = { address, function, kind, gmon_site_find(address) };
+	struct request request = { address, function, kind, NULL };
 
-	if (!request.site)
-		gmon_with_record_lock(add, &request);
+	gmon_with_record_lock(add, &request);
 	return request.site;
 }
 
-void gmon_sites_unload(struct gmon_range range)
+void gmon_site_table_unload(struct gmon_range code)
 {
 	const struct gmon_site_table *table = gmon_site_table;
 
 	for (size_t i = 0; i <= table->mask; i++) {
 		struct gmon_site *site = (struct gmon_site *)(uintptr_t)table->slots[i];
 
-		if (site && gmon_range_has(range, site->address - 1))
+		if (site && gmon_range_has(code, site->address - 1))
 			site->key = 0;
 	}
-	gmon_callers_unload(range);
 }
 
-void gmon_sites_forget(void)
+void gmon_site_table_forget(void)
 {
 	gmon_site_table = &none.table;
 	site_count = 0;
-	gmon_site_facts_forget();
+	gmon_sites_forget_numbers();
 }

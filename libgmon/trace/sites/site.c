@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "trace/sites/site_facts.h"
+#include "trace/sites/site.h"
 
 #include "arch.h"
 #include "base/message.h"
@@ -18,21 +18,22 @@ static uint32_t function_count;
 
 static gmon_matches matched_modules, matched_functions, matched_triggers;
 
-/* For the hooks that are called from the middle of a function. */
-static void find_slot(struct gmon_site *site, const struct gmon_module *module)
+/* The hooks of -finstrument-functions are called from the middle of a function. */
+static void find_sp_rule(struct gmon_site *site, const struct gmon_module *module)
 {
 	struct gmon_rule rule = gmon_rule_find(&module->image, site->address, true);
 
-	site->slot_offset = rule.base_offset;
+	site->sp_offset = rule.base_offset;
 	if (!rule.is_known || rule.base_addend)
 		return;
 	if (rule.base_register == gmon_frame_register(site->address))
-		site->slot_base = rule.base_is_saved ? GMON_SAVED_IN_FRAME : GMON_FROM_FRAME;
+		site->sp_rule = rule.base_is_saved ? GMON_SP_SAVED_IN_FRAME : GMON_SP_FROM_FRAME;
 	else if (rule.base_register == GMON_DWARF_SP && !rule.base_is_saved)
-		site->slot_base = GMON_FROM_STACK;
-	site->has_caller_in_slot = site->slot_base != GMON_NOT_KNOWN && !rule.is_signed &&
-				   rule.savings[GMON_FOLLOW_RETURN] == GMON_SAVED_FROM_BASE &&
-				   rule.offsets[GMON_FOLLOW_RETURN] == -(int32_t)sizeof(uintptr_t);
+		site->sp_rule = GMON_SP_FROM_STACK;
+	site->has_return_at_entry_sp = site->sp_rule != GMON_SP_NOT_KNOWN && !rule.is_signed &&
+				       rule.savings[GMON_FOLLOW_RETURN] == GMON_SAVED_FROM_BASE &&
+				       rule.offsets[GMON_FOLLOW_RETURN] ==
+					       -(int32_t)sizeof(uintptr_t);
 }
 
 static void find_frame(struct gmon_site *site, const struct gmon_module *module)
@@ -42,17 +43,18 @@ static void find_frame(struct gmon_site *site, const struct gmon_module *module)
 				   0;
 
 	site->has_unwind_rules = start;
-	site->has_caller_in_slot = site->kind == GMON_SITE_FENTRY || site->kind == GMON_SITE_DETOUR;
+	site->has_return_at_entry_sp = site->kind == GMON_SITE_FENTRY ||
+				       site->kind == GMON_SITE_DETOUR;
 	if (site->kind == GMON_SITE_FENTRY) {
 		site->function = start ? start : gmon_fentry_function(site->address);
-		site->slot_offset = gmon_fentry_pushed(site->address);
+		site->sp_offset = gmon_fentry_pushed(site->address);
 	} else if (start && site->kind != GMON_SITE_DETOUR) {
-		find_slot(site, module);
+		find_sp_rule(site, module);
 		site->is_inlined = start != site->function;
-		/* The first of the module's hooks is the one that only counts. */
-		site->is_double = !site->is_inlined &&
-				  gmon_range_has(module->hooks,
-						 (uintptr_t)gmon_first_callee(start) - 1);
+		/* A module's hooks start with the one that only counts, which the 1 leaves out. */
+		site->is_redundant = !site->is_inlined &&
+				     gmon_range_has(module->hooks,
+						    (uintptr_t)gmon_first_callee(start) - 1);
 	}
 }
 
@@ -87,8 +89,8 @@ static void choose(struct gmon_site *site, struct gmon_module *module)
 	matched_triggers |= of_trigger;
 }
 
-/* The caller fills it in before any event has its number. */
-static struct gmon_function_item *number(struct gmon_site *site)
+/* Returns the function's item in the record, which must be filled in before its first event. */
+static struct gmon_function_item *give_number(struct gmon_site *site)
 {
 	struct gmon_function_item *item = function_count < GMON_MOST_FUNCTIONS ?
 						  gmon_chunk_list_item(&functions, function_count) :
@@ -102,14 +104,14 @@ static struct gmon_function_item *number(struct gmon_site *site)
 static bool describe_libc(struct gmon_site *site)
 {
 	const struct gmon_name_filter *choice = &gmon_settings()->trace.functions;
-	struct gmon_function_item *item = number(site);
+	struct gmon_function_item *item = give_number(site);
 
 	site->has_unwind_rules = true;
-	site->has_caller_in_slot = GMON_CALL_PUSHES > 0;
+	site->has_return_at_entry_sp = GMON_CALL_PUSHES > 0;
 	if (!item)
 		return false;
 	site->name = (const char *)site->address;
-	/* Its group was asked for, so only an exclusion counts. */
+	/* GMON_TRACE_LIBC has asked for the call, so only an exclusion by name counts. */
 	gmon_matches matches = gmon_name_filter_match(choice, site->name);
 
 	site->is_chosen = !matches || gmon_name_filter_admits(choice, matches);
@@ -119,14 +121,15 @@ static bool describe_libc(struct gmon_site *site)
 	return true;
 }
 
+/* Fails if the function needs a number, and gets none. */
 static bool describe(struct gmon_site *site, struct gmon_module *module)
 {
 	if (site->kind == GMON_SITE_LIBC)
 		return describe_libc(site);
 	find_frame(site, module);
-	/* Those of the calibration have no function in the record. */
 	site->is_chosen = true;
-	if (site->kind == GMON_SITE_EXIT || site->is_double || gmon_is_hook_path(site->address))
+	/* These need no function in the record.  Those in the hook path are the calibration's. */
+	if (site->kind == GMON_SITE_EXIT || site->is_redundant || gmon_is_hook_path(site->address))
 		return true;
 	if (site->is_inlined)
 		module = gmon_module_at(site->function);
@@ -134,7 +137,7 @@ static bool describe(struct gmon_site *site, struct gmon_module *module)
 	if (!site->is_chosen)
 		return true;
 
-	struct gmon_function_item *item = number(site);
+	struct gmon_function_item *item = give_number(site);
 
 	if (item)
 		item->address = gmon_module_pin(module, site->function + 1);
@@ -143,13 +146,13 @@ static bool describe(struct gmon_site *site, struct gmon_module *module)
 
 void gmon_site_describe(struct gmon_site *site, struct gmon_module *module)
 {
-	site->slot_base = GMON_NOT_KNOWN;
-	/* One that the record has no room for is not traced. */
+	site->sp_rule = GMON_SP_NOT_KNOWN;
+	/* A function that the record has no room for is not traced. */
 	if (!describe(site, module)) {
 		site->is_chosen = site->is_trigger = false;
 		gmon_trace_lose_events();
 	}
-	if (site->is_chosen && !site->slot_offset && site->number < GMON_BRIEF_FUNCTIONS)
+	if (site->is_chosen && !site->sp_offset && site->number < GMON_BRIEF_FUNCTIONS)
 		site->brief_word = site->number << GMON_BRIEF_FUNCTION_SHIFT | GMON_WORD_BRIEF;
 }
 
@@ -178,10 +181,8 @@ void gmon_sites_report_unmatched(void)
 	       "traced function that this process ran");
 }
 
-void gmon_site_facts_forget(void)
+void gmon_sites_forget_numbers(void)
 {
 	functions.piece_count = 0;
 	function_count = 0;
-	/* Its parent is the one to tell. */
-	matched_modules = matched_functions = matched_triggers = ~(gmon_matches)0;
 }

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* The calling thread's trace, which is hidden from hooks while the runtime works.  All hook path.
+ */
+#ifndef GMON_TRACE_THREAD_CURRENT_TRACE_H
+#define GMON_TRACE_THREAD_CURRENT_TRACE_H
+
+#include "trace/thread/thread_trace.h"
+
+/* It is NULL until the thread's first traced call, and while the runtime is at work. */
+extern GMON_HIDDEN GMON_THREAD_LOCAL struct gmon_thread_trace *gmon_current_trace;
+
+/* In between, no call is traced and the time is overhead.  They nest, and need signals blocked. */
+void gmon_trace_enter_runtime(void);
+void gmon_trace_leave_runtime(void);
+
+/* Returns the trace that the last gmon_trace_enter_runtime has hidden, or NULL. */
+struct gmon_thread_trace *gmon_trace_hidden(void);
+
+/* Whether a hook that finds no current trace may make one. */
+bool gmon_trace_may_start_thread(void);
+
+/* Takes the thread's trace away, for good unless it may start again. */
+void gmon_trace_stop_thread(bool may_start_again);
+
+#endif
