@@ -39,10 +39,4 @@ void gmon_detour_returned(void);
 /* Jumped to in place of a tail call: it calls the function in %r11, and then leaves as a return. */
 void gmon_detour_relay(void);
 
-/* Where that call returns, on the CPUs that have it. */
-extern const char gmon_detour_relayed[] __attribute__((weak, visibility("hidden")));
-
-/* Where the instruction would be without them; 0 if it is one of the profiler's. */
-uintptr_t gmon_detours_origin(uintptr_t address);
-
 #endif

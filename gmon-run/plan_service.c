@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "child.h"
+#include "mapped_file.h"
 #include "plan/plan.h"
 
 enum plan_state { NOT_MADE, MADE, FAILED };
@@ -27,14 +28,14 @@ struct answer {
 	int client;
 	unsigned long interruptions; /* as they were when the request came */
 	struct plan_request request;
-	struct elf_file module;
+	struct mapped_file module;
 	int file; /* that keeps the plan, locked */
 	struct kept_plan kept;
 };
 
 static bool is_needed_by_hooks(const struct answer *answer)
 {
-	const char *soname = elf_dynamic_name(&answer->module, DT_SONAME, "");
+	const char *soname = gmon_elf_dynamic_name(&answer->module.elf, DT_SONAME, "");
 
 	/* Valgrind sends libc's own calls of its string functions to these libraries. */
 	return (soname && rules_forbid_module(soname)) ||
@@ -43,13 +44,12 @@ static bool is_needed_by_hooks(const struct answer *answer)
 		       basename(answer->request.path));
 }
 
-static bool counts_by_itself(const struct elf_file *file)
+static bool counts_by_itself(const struct gmon_elf *file)
 {
-	const elf_section *section = elf_section_of_type(file, SHT_DYNSYM);
-	ELF_TABLE(symbols, Elf64_Sym, file, section);
+	struct gmon_elf_symbols symbols = gmon_elf_symbols(file, SHT_DYNSYM);
 
 	FOR_EACH (symbol, symbols) {
-		const char *name = elf_string(file, section->sh_link, symbol->st_name);
+		const char *name = gmon_elf_symbol_name(&symbols, symbol);
 
 		if (symbol->st_shndx == SHN_UNDEF &&
 		    (!strcmp(name, "mcount") || !strcmp(name, "__fentry__") ||
@@ -76,13 +76,13 @@ static _Noreturn void make_plan(struct answer *answer)
 
 	if (!out || fseek(out, sizeof(answer->kept), SEEK_SET))
 		_exit(EXIT_FAILURE);
-	if (!answer->module.bytes)
+	if (!answer->module.content.bytes)
 		plan_refuse(out, GMON_REASON_UNREADABLE);
-	else if (counts_by_itself(&answer->module))
+	else if (counts_by_itself(&answer->module.elf))
 		plan_refuse(out, GMON_REASON_COUNTS_ITSELF);
 	else
 		answer->kept.counts = plan_write(&(struct plan_job){
-			&answer->module, answer->request.path, &service->options->functions,
+			&answer->module.elf, answer->request.path, &service->options->functions,
 			service->options->traces, out, service->log });
 	answer->kept.state = MADE;
 	_exit(!fflush(out) && !ferror(out) && save_start(answer) ? EXIT_SUCCESS : EXIT_FAILURE);
@@ -239,11 +239,11 @@ void plan_service_answer(const struct plan_service *service, int client)
 	enum gmon_reason reason = rules_judge_module(&service->options->modules, request->path,
 						     request->is_executable);
 
-	if (elf_file_open(&answer.module, request->path) && is_needed_by_hooks(&answer))
+	if (mapped_file_open(&answer.module, request->path) && is_needed_by_hooks(&answer))
 		reason = GMON_REASON_NEEDED_BY_HOOKS;
 	if (reason)
 		send_refusal(&answer, reason);
 	else
 		answer_for_chosen(&answer);
-	elf_file_fini(&answer.module);
+	mapped_file_fini(&answer.module);
 }

@@ -6,7 +6,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "elf_file.h"
+#include "mapped_file.h"
 
 /* The kernel's limits. */
 enum { MOST_INTERPRETERS = 5, LONGEST_FIRST_LINE = 256 };
@@ -58,10 +58,11 @@ static char *search(const char *name)
 }
 
 /* NULL unless it is a script. */
-static char *find_interpreter(const char *path, const struct elf_file *file)
+static char *find_interpreter(const char *path, const struct mapped_file *file)
 {
-	size_t size = file->size < LONGEST_FIRST_LINE ? file->size : LONGEST_FIRST_LINE;
-	AUTO(pointer) char *line = formatted("%.*s", (int)size, (const char *)file->bytes);
+	size_t size = file->content.size < LONGEST_FIRST_LINE ? file->content.size :
+								LONGEST_FIRST_LINE;
+	AUTO(pointer) char *line = formatted("%.*s", (int)size, (const char *)file->content.bytes);
 
 	if (starts_with(line, BYTE_ORDER_MARK "#!"))
 		errx(EXIT_CANNOT_RUN, "%s has a byte order mark before its #!; save it without one",
@@ -96,8 +97,10 @@ static _Noreturn void refuse_unread(const char *path)
 /* Whether a path or a soname is that of the loader that gmon-run itself has. */
 static bool is_own_loader(const char *name)
 {
-	AUTO(elf_file) struct elf_file own = { 0 };
-	const char *loader = elf_file_open(&own, "/proc/self/exe") ? elf_interpreter(&own) : NULL;
+	AUTO(mapped_file) struct mapped_file own = { 0 };
+	const char *loader = mapped_file_open(&own, "/proc/self/exe") ?
+				     gmon_elf_interpreter(&own.elf) :
+				     NULL;
 
 	return loader ? !strcmp(basename(name), basename(loader)) :
 			starts_with(basename(name), "ld-");
@@ -132,31 +135,32 @@ static char *find_loaded_program(char *const *command)
 	return formatted("%s", *word);
 }
 
-static bool has_runtime(const struct elf_file *file)
+static bool has_runtime(const struct gmon_elf *elf)
 {
-	FOR_EACH (section, file->sections)
-		if (!strcmp(elf_section_name(file, section), "gmon_text"))
+	FOR_EACH (section, elf->sections)
+		if (!strcmp(gmon_elf_section_name(elf, section), "gmon_text"))
 			return true;
-	return elf_dynamic_name(file, DT_NEEDED, "libgmon.so");
+	return gmon_elf_dynamic_name(elf, DT_NEEDED, "libgmon.so");
 }
 
 /* The kernel gives no rights to a program that the loader has opened. */
-static void check_executable(const char *path, const struct elf_file *file, bool is_run_by_loader)
+static void check_executable(const char *path, const struct mapped_file *file,
+			     bool is_run_by_loader)
 {
-	const char *loader = elf_interpreter(file);
+	const char *loader = gmon_elf_interpreter(&file->elf);
 	struct stat status;
 
-	if (file->size < SELFMAG || memcmp(file->bytes, ELFMAG, SELFMAG) != 0)
+	if (file->content.size < SELFMAG || memcmp(file->content.bytes, ELFMAG, SELFMAG) != 0)
 		refuse(path, "it is neither a Linux executable nor a script with a #! line",
 		       "If it is a script, name its interpreter first, as in: gmon-run sh script.");
-	if (!file->header)
+	if (!file->elf.header)
 		refuse(path, "it is not an executable for this CPU and word size",
 		       "Run it with a gmon-run that is built for it, or build it with gmon-cc.");
-	if (file->header->e_type != ET_EXEC && file->header->e_type != ET_DYN)
+	if (file->elf.header->e_type != ET_EXEC && file->elf.header->e_type != ET_DYN)
 		refuse(path, "it is an object or a core file", "Name the linked program.");
-	if (!loader && elf_dynamic_name(file, DT_SONAME, ""))
+	if (!loader && gmon_elf_dynamic_name(&file->elf, DT_SONAME, ""))
 		refuse(path, "it is a library, or another loader", "Name a program that loads it.");
-	if ((!loader || !is_own_loader(loader)) && !is_run_by_loader && has_runtime(file))
+	if ((!loader || !is_own_loader(loader)) && !is_run_by_loader && has_runtime(&file->elf))
 		refuse(path,
 		       loader ? "it is for another C library" :
 				"it is linked statically, or is a library",
@@ -177,23 +181,23 @@ static void check_executable(const char *path, const struct elf_file *file, bool
 		       "Profile a plain copy of it, from cp, as a user who has the rights that it needs.");
 }
 
-static void examine_executable(struct program *program, const struct elf_file *file,
+static void examine_executable(struct program *program, const struct mapped_file *file,
 			       char *const *command)
 {
-	const char *soname = elf_dynamic_name(file, DT_SONAME, "");
+	const char *soname = gmon_elf_dynamic_name(&file->elf, DT_SONAME, "");
 	bool is_loader = program->executable == program->path && soname && is_own_loader(soname);
-	AUTO(elf_file) struct elf_file loaded = { 0 };
+	AUTO(mapped_file) struct mapped_file loaded = { 0 };
 
 	if (is_loader) {
 		program->executable = find_loaded_program(command);
 		if (access(program->executable, F_OK))
 			err(EXIT_NOT_FOUND, "cannot run %s", program->executable);
-		if (!elf_file_open(&loaded, program->executable))
+		if (!mapped_file_open(&loaded, program->executable))
 			refuse_unread(program->executable);
 		file = &loaded;
 	}
 	check_executable(program->executable, file, is_loader);
-	program->needs_asan = elf_dynamic_name(file, DT_NEEDED, "libasan");
+	program->needs_asan = gmon_elf_dynamic_name(&file->elf, DT_NEEDED, "libasan");
 }
 
 struct program program_find(char *const *command)
@@ -205,13 +209,13 @@ struct program program_find(char *const *command)
 	refuse_shell_syntax(program.path);
 	program.executable = program.path;
 	for (int depth = 0; depth < MOST_INTERPRETERS; depth++) {
-		AUTO(elf_file) struct elf_file file = { 0 };
+		AUTO(mapped_file) struct mapped_file file = { 0 };
 
 		if (!can_run(program.executable))
 			err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s%s%s",
 			    program.executable, depth ? ", the interpreter of " : "",
 			    depth ? name : "");
-		if (!elf_file_open(&file, program.executable))
+		if (!mapped_file_open(&file, program.executable))
 			refuse_unread(program.executable);
 
 		char *interpreter = find_interpreter(program.executable, &file);

@@ -11,6 +11,7 @@
 #include "os/linux/next.h"
 #include "os/linux/sample_clocks.h"
 #include "os/linux/signal_stack.h"
+#include "os/own_image.h"
 #include "os/valgrind.h"
 #include "profile.h"
 #include "record/module_hooks.h"

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "common/elf/eh_frame.h"
-#include "os/memory.h"
+
+#include "common/elf/eh_frame_hdr.h"
 
 /* Encodings of pointers, from the Linux Standard Base. */
 enum {
@@ -15,11 +16,24 @@ enum {
 	SIGNED_4 = 0x0b,
 	SIGNED_8 = 0x0c,
 	FROM_HERE = 0x10,
-	FROM_TABLE = 0x30,
 	OMITTED = 0xff,
 };
 
 enum { LONGEST_ENTRY = 16 << 20 };
+
+struct gmon_cfi_bytes gmon_cfi_read(const struct gmon_image *image, uintptr_t address, size_t size)
+{
+	const uint8_t *start = gmon_memory_read(image->memory, address, size);
+
+	if (!start)
+		return (struct gmon_cfi_bytes){ .failed = true };
+	return (struct gmon_cfi_bytes){ start, start + size, address - (uintptr_t)start, false };
+}
+
+static uintptr_t address_of(const struct gmon_cfi_bytes *bytes)
+{
+	return (uintptr_t)bytes->at + bytes->shift;
+}
 
 uint64_t gmon_cfi_fixed(struct gmon_cfi_bytes *bytes, size_t size)
 {
@@ -60,7 +74,8 @@ struct gmon_cfi_bytes gmon_cfi_block(struct gmon_cfi_bytes *bytes, uint64_t size
 
 	bytes->failed |= size > (uint64_t)(bytes->end - start);
 	bytes->at = bytes->failed ? bytes->end : start + size;
-	return (struct gmon_cfi_bytes){ start, bytes->failed ? start : bytes->at, bytes->failed };
+	return (struct gmon_cfi_bytes){ start, bytes->failed ? start : bytes->at, bytes->shift,
+					bytes->failed };
 }
 
 uint64_t gmon_cfi_encoded(struct gmon_cfi_bytes *bytes, uint64_t encoding)
@@ -89,27 +104,34 @@ uint64_t gmon_cfi_encoded(struct gmon_cfi_bytes *bytes, uint64_t encoding)
 	}
 }
 
-/* What follows an entry's length.  Tools that edit binaries leave broken tables. */
-static struct gmon_cfi_bytes open_entry(const uint8_t *start)
+uintptr_t gmon_cfi_pointer(struct gmon_cfi_bytes *bytes, uint64_t encoding)
 {
-	struct gmon_cfi_bytes bytes = { start, start + 4, false };
-	uint64_t length = gmon_is_readable((uintptr_t)start) ? gmon_cfi_fixed(&bytes, 4) : 0;
+	uintptr_t here = address_of(bytes);
+	uintptr_t value = encoding == OMITTED ? 0 : (uintptr_t)gmon_cfi_encoded(bytes, encoding);
 
-	if (length < 4 || length > LONGEST_ENTRY ||
-	    !gmon_all_readable((uintptr_t)bytes.at, (size_t)length))
-		return (struct gmon_cfi_bytes){ .failed = true };
-	bytes.end = bytes.at + length;
-	return bytes;
+	return value && (encoding & FROM_HERE) ? here + value : value;
 }
 
+/* Returns what follows an entry's length.  Tools that edit binaries leave broken tables. */
+static struct gmon_cfi_bytes open_entry(const struct gmon_image *image, uintptr_t address)
+{
+	struct gmon_cfi_bytes field = gmon_cfi_read(image, address, 4);
+	uint64_t length = gmon_cfi_fixed(&field, 4);
+
+	if (length < 4 || length > LONGEST_ENTRY)
+		return (struct gmon_cfi_bytes){ .failed = true };
+	return gmon_cfi_read(image, address + 4, (size_t)length);
+}
+
+/* What a common entry says about the layout of the entries that refer to it. */
 struct common {
 	uint64_t encoding, handlers_encoding;
-	bool has_sizes; /* of the data that the letters announce */
+	bool has_sizes; /* of the extra data that the letters of its augmentation string announce */
 };
 
-static bool read_common(struct gmon_cfi_entry *entry, struct common *common, const uint8_t *start)
+static bool read_common(struct gmon_cfi_entry *entry, struct common *common,
+			struct gmon_cfi_bytes bytes)
 {
-	struct gmon_cfi_bytes bytes = open_entry(start);
 	bool is_common = !gmon_cfi_fixed(&bytes, 4);
 	uint64_t version = gmon_cfi_fixed(&bytes, 1);
 	const uint8_t *letters = bytes.at;
@@ -141,52 +163,27 @@ static bool read_common(struct gmon_cfi_entry *entry, struct common *common, con
 	return !bytes.failed && !data.failed;
 }
 
-/* The sorted table that linkers put in .eh_frame_hdr. */
-struct table {
-	uint8_t version, frames_encoding, count_encoding, row_encoding;
-	int32_t frames;
-	uint32_t count;
-	struct {
-		int32_t start, entry;
-	} rows[];
-};
-
-static bool is_usable(const struct table *table)
+/* Every CPU whose stacks are walked is little-endian. */
+static struct gmon_eh_index index_of(const struct gmon_image *image)
 {
-	return gmon_all_readable((uintptr_t)table, sizeof(*table)) && table->version == 1 &&
-	       table->frames_encoding == (FROM_HERE | SIGNED_4) &&
-	       table->count_encoding == UNSIGNED_4 &&
-	       table->row_encoding == (FROM_TABLE | SIGNED_4) && table->count &&
-	       gmon_is_readable((uintptr_t)&table->rows[table->count - 1]);
+	if (!image->unwind_table)
+		return (struct gmon_eh_index){ 0 };
+	return gmon_eh_index(image->memory, image->unwind_table, false);
 }
 
-uintptr_t gmon_cfi_pointer(struct gmon_cfi_bytes *bytes, uint64_t encoding)
+static bool read_entry(struct gmon_cfi_entry *entry, const struct gmon_image *image,
+		       const struct gmon_eh_index *index, size_t row)
 {
-	uintptr_t here = (uintptr_t)bytes->at;
-	uintptr_t value = encoding == OMITTED ? 0 : (uintptr_t)gmon_cfi_encoded(bytes, encoding);
-
-	return value && (encoding & FROM_HERE) ? here + value : value;
-}
-
-size_t gmon_cfi_entry_count(const struct gmon_image *image)
-{
-	const struct table *table = (const void *)image->unwind_table;
-
-	return is_usable(table) ? table->count : 0;
-}
-
-bool gmon_cfi_entry_at(struct gmon_cfi_entry *entry, const struct gmon_image *image, size_t index)
-{
-	const struct table *table = (const void *)image->unwind_table;
-	struct gmon_cfi_bytes bytes = open_entry(image->unwind_table + table->rows[index].entry);
-	uintptr_t link = (uintptr_t)bytes.at;
+	uintptr_t address = image->unwind_table + (uintptr_t)gmon_eh_index_entry(index, row);
+	struct gmon_cfi_bytes bytes = open_entry(image, address);
+	uintptr_t common_address = address_of(&bytes);
 	struct common common;
 
-	if (bytes.failed ||
-	    !read_common(entry, &common,
-			 (const uint8_t *)(link - (uintptr_t)gmon_cfi_fixed(&bytes, 4))))
+	/* The first field is the distance from itself back to the common entry. */
+	common_address -= (uintptr_t)gmon_cfi_fixed(&bytes, 4);
+	if (bytes.failed || !read_common(entry, &common, open_entry(image, common_address)))
 		return false;
-	entry->start = (uintptr_t)(image->unwind_table + table->rows[index].start);
+	entry->start = image->unwind_table + (uintptr_t)gmon_eh_index_function(index, row);
 	gmon_cfi_encoded(&bytes, common.encoding);
 	entry->size = (uintptr_t)gmon_cfi_encoded(&bytes, common.encoding);
 	entry->encoding = common.encoding;
@@ -200,20 +197,33 @@ bool gmon_cfi_entry_at(struct gmon_cfi_entry *entry, const struct gmon_image *im
 	return !bytes.failed;
 }
 
+size_t gmon_cfi_entry_count(const struct gmon_image *image)
+{
+	return index_of(image).count;
+}
+
+bool gmon_cfi_entry_at(struct gmon_cfi_entry *entry, const struct gmon_image *image, size_t row)
+{
+	struct gmon_eh_index index = index_of(image);
+
+	return row < index.count && read_entry(entry, image, &index, row);
+}
+
 bool gmon_cfi_entry_find(struct gmon_cfi_entry *entry, const struct gmon_image *image,
 			 uintptr_t address)
 {
-	const struct table *table = (const void *)image->unwind_table;
-	intptr_t offset = (intptr_t)(address - (uintptr_t)table);
-	size_t low = 0, high = gmon_cfi_entry_count(image);
+	struct gmon_eh_index index = index_of(image);
+	intptr_t offset = (intptr_t)(address - image->unwind_table);
+	size_t low = 0, high = index.count;
 
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		if (table->rows[middle].start <= offset)
+		if (gmon_eh_index_function(&index, middle) <= offset)
 			low = middle;
 		else
 			high = middle;
 	}
-	return high && gmon_cfi_entry_at(entry, image, low) && address - entry->start < entry->size;
+	return high && read_entry(entry, image, &index, low) &&
+	       address - entry->start < entry->size;
 }

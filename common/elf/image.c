@@ -1,25 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 #include "common/elf/image.h"
 
-#include "arch.h"
-#include "os/memory.h"
 #include <string.h>
-#include <sys/auxv.h>
 
-static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
+#include "common/elf/cpu_abi.h"
+
+static uint64_t align_up(uint64_t offset, uint64_t alignment)
+{
+	return (offset + alignment - 1) & ~(alignment - 1);
+}
+
+static void find_build_id(struct gmon_image *image, const gmon_elf_segment *segment)
 {
 	static const char owner[] = "GNU";
-	const uint8_t *notes = (const uint8_t *)(image->bias + segment->p_vaddr);
-	size_t alignment = segment->p_align == 8 ? 8 : 4;
+	const uint8_t *notes = gmon_memory_read(image->memory, image->bias + segment->p_vaddr,
+						segment->p_filesz);
+	uint64_t alignment = segment->p_align == 8 ? 8 : 4;
 	ElfW(Nhdr) note;
 
-	if (segment->p_type != PT_NOTE || !gmon_all_readable((uintptr_t)notes, segment->p_filesz))
-		return;
-	for (size_t at = 0; at + sizeof(note) <= segment->p_filesz && !image->build_id;) {
+	for (uint64_t at = 0;
+	     notes && at + sizeof(note) <= segment->p_filesz && !image->build_id;) {
 		memcpy(&note, notes + at, sizeof(note));
 
-		size_t name = at + sizeof(note);
-		size_t value = gmon_round_up(name + note.n_namesz, alignment);
+		uint64_t name = at + sizeof(note),
+			 value = align_up(name + note.n_namesz, alignment);
 
 		if (value + note.n_descsz > segment->p_filesz)
 			break;
@@ -28,78 +32,55 @@ static void read_notes(struct gmon_image *image, const ElfW(Phdr) * segment)
 			image->build_id = notes + value;
 			image->build_id_size = note.n_descsz;
 		}
-		at = gmon_round_up(value + note.n_descsz, alignment);
+		at = align_up(value + note.n_descsz, alignment);
 	}
 }
 
-static void read_segment(struct gmon_image *image, const ElfW(Phdr) * segment)
+static void read_segment(struct gmon_image *image, const gmon_elf_segment *segment)
 {
-	const uint8_t *start = (const uint8_t *)(image->bias + segment->p_vaddr);
+	if (segment->p_type == PT_NOTE) {
+		find_build_id(image, segment);
+	} else if (segment->p_type == PT_DYNAMIC) {
+		image->dynamic = image->bias + segment->p_vaddr;
+	} else if (segment->p_type == GMON_UNWIND_SEGMENT) {
+		image->unwind_table = image->bias + segment->p_vaddr;
+		image->unwind_size = segment->p_memsz;
+	}
+}
 
-	read_notes(image, segment);
-	if (segment->p_type == PT_DYNAMIC)
-		image->dynamic = start;
-	if (segment->p_type != GMON_UNWIND_SEGMENT)
-		return;
-	image->unwind_table = start;
-	image->unwind_size = segment->p_memsz;
+struct gmon_image gmon_image_of_segments(const struct gmon_memory *memory, uintptr_t bias,
+					 struct gmon_elf_segments segments)
+{
+	struct gmon_image image = { memory, .code.low = UINTPTR_MAX, .bias = bias,
+				    .segments = segments };
+
+	for (size_t i = 0; i < segments.length; i++) {
+		const gmon_elf_segment *segment = &segments.items[i];
+		uintptr_t start = bias + segment->p_vaddr;
+
+		read_segment(&image, segment);
+		if (segment->p_type != PT_LOAD)
+			continue;
+		/* Loadable segments come in order of address. */
+		if (image.code.low == UINTPTR_MAX)
+			image.code.low = start - segment->p_offset;
+		if (segment->p_flags & PF_X)
+			image.code.high = start + segment->p_memsz;
+	}
+	return image;
 }
 
 void gmon_image_complete(struct gmon_image *image)
 {
-	const ElfW(Ehdr) *header = (const void *)image->code.low;
-
-	if (!gmon_all_readable(image->code.low, sizeof(*header)) ||
-	    memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
-		return;
-
-	const ElfW(Phdr) *segments = (const void *)(image->code.low + header->e_phoff);
+	struct gmon_elf_segments segments =
+		gmon_elf_of_module(image->memory, image->code.low).segments;
 	bool needs_end = !image->code.high;
 
-	if (!gmon_all_readable((uintptr_t)segments, header->e_phnum * sizeof(*segments)))
-		return;
-	for (size_t i = 0; i < header->e_phnum; i++) {
-		read_segment(image, &segments[i]);
-		if (needs_end && segments[i].p_type == PT_LOAD)
-			image->code.high = image->bias + segments[i].p_vaddr + segments[i].p_memsz;
-	}
-}
-
-static int describe_first(struct dl_phdr_info *module, size_t size, void *out)
-{
-	struct gmon_image *image = out;
-
-	(void)size;
-	image->bias = module->dlpi_addr;
-	image->segments = module->dlpi_phdr;
-	image->segment_count = module->dlpi_phnum;
-	image->code.low = UINTPTR_MAX;
-	for (size_t i = 0; i < module->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-		uintptr_t start = image->bias + segment->p_vaddr;
+	for (size_t i = 0; i < segments.length; i++) {
+		const gmon_elf_segment *segment = &segments.items[i];
 
 		read_segment(image, segment);
-		if (segment->p_type != PT_LOAD)
-			continue;
-		/* Loadable segments come in order of address. */
-		if (image->code.low == UINTPTR_MAX)
-			image->code.low = start - segment->p_offset;
-		if (segment->p_flags & PF_X)
-			image->code.high = start + segment->p_memsz;
+		if (needs_end && segment->p_type == PT_LOAD)
+			image->code.high = image->bias + segment->p_vaddr + segment->p_memsz;
 	}
-	return 1;
-}
-
-const struct gmon_image *gmon_image(void)
-{
-	static struct gmon_image image;
-
-	if (!image.code.high)
-		dl_iterate_phdr(describe_first, &image);
-	return &image;
-}
-
-bool gmon_image_is_executable(void)
-{
-	return gmon_range_has(gmon_image()->code, getauxval(AT_ENTRY));
 }

@@ -1,44 +1,32 @@
 /* SPDX-License-Identifier: MIT */
-/* An executable or a library, as it lies in memory. */
+/* An executable or a library, as it lies in the memory of a process.  All of it is signal-safe. */
 #ifndef GMON_ELF_IMAGE_H
 #define GMON_ELF_IMAGE_H
 
-#include <link.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "common/elf/elf.h"
+#include "common/range.h"
 
-/* Run-time addresses from low up to, but without, high. */
-struct gmon_range {
-	uintptr_t low, high;
-};
-
-static inline __attribute__((always_inline)) bool gmon_range_has(struct gmon_range range,
-								 uintptr_t address)
-{
-	return address >= range.low && address < range.high;
-}
-
+/* Addresses are run-time ones, in the image's memory. */
 struct gmon_image {
+	const struct gmon_memory *memory;
 	struct gmon_range code; /* from the ELF header to the last instruction, or further */
 	uintptr_t bias; /* a run-time address less its link-time address */
-	const uint8_t *unwind_table; /* the index of its unwind tables, or NULL */
+	uintptr_t unwind_table; /* the index of its unwind tables, or 0 */
 	size_t unwind_size;
-	const ElfW(Phdr) * segments; /* known only of the first module */
-	size_t segment_count;
-	const void *dynamic; /* its dynamic section, or NULL */
+	uintptr_t dynamic; /* its dynamic section, or 0 */
+	struct gmon_elf_segments segments; /* kept only by gmon_image_of_segments */
 	const uint8_t *build_id;
 	size_t build_id_size; /* 0 if it has none */
 };
 
-/* The first module.  Needs the lock, and not the latch, the first time. */
-const struct gmon_image *gmon_image(void);
+/* Describes a module from its program headers, as the kernel gives those of an executable. */
+struct gmon_image gmon_image_of_segments(const struct gmon_memory *memory, uintptr_t bias,
+					 struct gmon_elf_segments segments);
 
-/* False in a copy of the runtime that dlmopen has loaded, where that is a library. */
-bool gmon_image_is_executable(void);
-
-/* For a library whose start and bias are known.  An end that is not yet known is that of its last
- * segment. */
+/*
+ * Fills in the rest of an image whose memory, start and bias are known, from its ELF header.  If
+ * its end is still 0, that becomes the end of its last segment.
+ */
 void gmon_image_complete(struct gmon_image *image);
 
 #endif

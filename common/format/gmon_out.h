@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/mix.h"
+
 #define GMON_FILE_MAGIC "gmon"
 #define GMON_STAMP_MARK "\xa7gl"
 
@@ -50,12 +52,6 @@ enum gmon_reserved {
 	GMON_RESERVED_COUNT,
 	GMON_RESERVED_BINS = GMON_NOTE_SAMPLES_LEFT_OUT,
 };
-
-static inline uint64_t gmon_mix(uint64_t value)
-{
-	value = (value ^ value >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-	return value ^ value >> 29;
-}
 
 /*
  * The content check is the sum of one term for each arc, for each histogram

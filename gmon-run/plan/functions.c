@@ -4,14 +4,14 @@
 #include "plan/survey.h"
 
 /* Not the linker's stubs, nor _init and _fini, which are pieced together. */
-static const elf_section *section_of_functions(const struct survey *survey, uint64_t address)
+static const gmon_elf_section *section_of_functions(const struct survey *survey, uint64_t address)
 {
 	FOR_EACH (section, survey->file->sections) {
 		if (!(section->sh_flags & SHF_EXECINSTR) ||
 		    address - section->sh_addr >= section->sh_size)
 			continue;
 
-		const char *name = elf_section_name(survey->file, section);
+		const char *name = gmon_elf_section_name(survey->file, section);
 		const struct code_segment *segment = survey_segment_at(survey, address);
 
 		if (strstr(name, "plt") || !strcmp(name, ".init") || !strcmp(name, ".fini"))
@@ -26,7 +26,7 @@ static const elf_section *section_of_functions(const struct survey *survey, uint
 static void add(struct survey *survey, uint64_t address, uint64_t size, const char *name,
 		bool is_resolver)
 {
-	const elf_section *section = section_of_functions(survey, address);
+	const gmon_elf_section *section = section_of_functions(survey, address);
 
 	if (section && size <= section->sh_addr + section->sh_size - address)
 		ARRAY_PUSH(survey->functions) = (struct function){
@@ -41,12 +41,11 @@ static void add(struct survey *survey, uint64_t address, uint64_t size, const ch
 
 static void add_symbols(struct survey *survey, uint32_t type)
 {
-	const elf_section *section = elf_section_of_type(survey->file, type);
-	ELF_TABLE(symbols, Elf64_Sym, survey->file, section);
+	struct gmon_elf_symbols symbols = gmon_elf_symbols(survey->file, type);
 
 	FOR_EACH (symbol, symbols) {
 		int kind = ELF64_ST_TYPE(symbol->st_info);
-		const char *name = elf_string(survey->file, section->sh_link, symbol->st_name);
+		const char *name = gmon_elf_symbol_name(&symbols, symbol);
 
 		if (symbol->st_shndx == SHN_UNDEF || kind == STT_TLS)
 			continue;
@@ -64,8 +63,7 @@ static void add_unwind_entries(struct survey *survey)
 		struct gmon_cfi_entry entry;
 
 		if (gmon_cfi_entry_at(&entry, &survey->image, i) && entry.size)
-			add(survey, entry.start - (uintptr_t)survey->memory, entry.size, NULL,
-			    false);
+			add(survey, entry.start, entry.size, NULL, false);
 	}
 }
 

@@ -43,14 +43,13 @@ static bool is_callable(const char *name)
 }
 
 /* A symbol without a version may be the program's own function of that name. */
-static void add_imports(struct survey *survey, const elf_section *section)
+static void add_imports(struct survey *survey, const gmon_elf_section *section)
 {
-	const struct elf_file *file = survey->file;
-	const elf_section *symbol_section = elf_section_of_type(file, SHT_DYNSYM);
-	const elf_section *version_section = elf_section_of_type(file, SHT_GNU_versym);
-	ELF_TABLE(symbols, Elf64_Sym, file, symbol_section);
-	ELF_TABLE(versions, Elf64_Versym, file, version_section);
-	ELF_TABLE(relocations, Elf64_Rela, file, section);
+	const struct gmon_elf *file = survey->file;
+	const gmon_elf_section *version_section = gmon_elf_section_of_type(file, SHT_GNU_versym);
+	struct gmon_elf_symbols symbols = gmon_elf_symbols(file, SHT_DYNSYM);
+	GMON_ELF_TABLE(versions, Elf64_Versym, file, version_section);
+	GMON_ELF_TABLE(relocations, Elf64_Rela, file, section);
 
 	FOR_EACH (relocation, relocations) {
 		size_t index = ELF64_R_SYM(relocation->r_info);
@@ -60,8 +59,7 @@ static void add_imports(struct survey *survey, const elf_section *section)
 		    index < symbols.length && index < versions.length &&
 		    versions.items[index] > VER_NDX_GLOBAL &&
 		    symbols.items[index].st_shndx == SHN_UNDEF &&
-		    is_callable(elf_string(file, symbol_section->sh_link,
-					   symbols.items[index].st_name)))
+		    is_callable(gmon_elf_symbol_name(&symbols, &symbols.items[index])))
 			ARRAY_PUSH(survey->callable_imports) = (uint32_t)relocation->r_offset;
 	}
 }

@@ -28,7 +28,7 @@ static void judge_jumps(struct survey *survey, struct function *function)
 	struct code code = code_of(survey, function);
 	unsigned marks = marks_at(survey, function->low);
 	bool is_program_start = function->low == survey->file->header->e_entry &&
-				elf_interpreter(survey->file);
+				gmon_elf_interpreter(survey->file);
 	bool jumps_back = false;
 
 	FOR_EACH (instruction, code)

@@ -5,12 +5,12 @@
 
 #include <stdio.h>
 
+#include "common/elf/elf.h"
 #include "common/format/uncounted.h"
-#include "elf_file.h"
 #include "rules.h"
 
 struct plan_job {
-	const struct elf_file *file;
+	const struct gmon_elf *file;
 	const char *path;
 	const struct rules *rules;
 	bool traces;

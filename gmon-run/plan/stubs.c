@@ -236,7 +236,7 @@ struct plan_header stubs_finish(struct stubs *stubs, const struct survey *survey
 		if (!segment->is_writable)
 			ARRAY_PUSH(stubs->segments) = describe(survey, segment);
 	return (struct plan_header){
-		.low = (uint32_t)elf_segment_of_type(survey->file, PT_LOAD)->p_vaddr,
+		.low = (uint32_t)gmon_elf_segment_of_type(survey->file, PT_LOAD)->p_vaddr,
 		.high = (uint32_t)survey->memory_size,
 		.stubs_size = here(stubs),
 		.segment_count = (uint32_t)stubs->segments.length,

@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "plan/survey.h"
 
-#include <sys/mman.h>
-
-#include "arch.h"
+#include "common/elf/cfi_rule.h"
 #include "common/elf/eh_frame.h"
-#include "os/memory.h"
-#include "unwind/cfi_rule.h"
+
+/* Zeros after the module, so that a few words can be read at any address in it. */
+enum { SPARE_BYTES = 64 };
 
 static enum gmon_reason load(struct survey *survey)
 {
-	const struct elf_file *file = survey->file;
-	const elf_segment *unwind_table = elf_segment_of_type(file, PT_GNU_EH_FRAME);
+	const struct gmon_elf *file = survey->file;
+	const gmon_elf_segment *unwind_table = gmon_elf_segment_of_type(file, PT_GNU_EH_FRAME);
 	size_t size = 0;
 
 	FOR_EACH (segment, file->segments) {
@@ -20,7 +19,7 @@ static enum gmon_reason load(struct survey *survey)
 		if (segment->p_vaddr > INT32_MAX || segment->p_memsz > INT32_MAX - segment->p_vaddr)
 			return GMON_REASON_TOO_LARGE;
 		if (segment->p_filesz > segment->p_memsz || segment->p_vaddr < size ||
-		    !elf_bytes(file, segment->p_offset, segment->p_filesz))
+		    !gmon_elf_bytes(file, segment->p_offset, segment->p_filesz))
 			return GMON_REASON_DAMAGED;
 		size = segment->p_vaddr + segment->p_memsz;
 		if ((segment->p_flags & PF_X) && segment->p_filesz)
@@ -34,29 +33,30 @@ static enum gmon_reason load(struct survey *survey)
 		return GMON_REASON_NO_FUNCTIONS;
 	survey->low = survey->segments.items->low;
 	survey->high = ARRAY_LAST(survey->segments).high;
-	/* With room to read a word at any address. */
 	survey->memory_size = size;
-	survey->memory = gmon_pages_map(size + GMON_PAGE_SIZE);
+	survey->memory = calloc(1, size + SPARE_BYTES);
 	if (!survey->memory)
 		return GMON_REASON_PLANNER_FAILED;
 	FOR_EACH (segment, file->segments)
 		if (segment->p_type == PT_LOAD)
-			memcpy(survey->memory + segment->p_vaddr, file->bytes + segment->p_offset,
+			memcpy(survey->memory + segment->p_vaddr,
+			       gmon_elf_bytes(file, segment->p_offset, segment->p_filesz),
 			       segment->p_filesz);
-	if (unwind_table && unwind_table->p_vaddr < size)
-		survey->image.unwind_table = survey->memory + unwind_table->p_vaddr;
+	survey->buffer = gmon_buffer(survey->memory, size);
+	survey->image.memory = &survey->buffer.memory;
+	survey->image.unwind_table = unwind_table ? unwind_table->p_vaddr : 0;
 	return GMON_REASON_NONE;
 }
 
-static enum gmon_reason find_obstacle(const struct elf_file *file)
+static enum gmon_reason find_obstacle(const struct gmon_elf *file)
 {
 	if (!file->header)
 		return GMON_REASON_DAMAGED;
 	if (!file->sections.length)
 		return GMON_REASON_NO_SECTIONS;
 	FOR_EACH (section, file->sections)
-		if (starts_with(elf_section_name(file, section), ".note.go.buildid") ||
-		    strstr(elf_section_name(file, section), ".gopclntab"))
+		if (starts_with(gmon_elf_section_name(file, section), ".note.go.buildid") ||
+		    strstr(gmon_elf_section_name(file, section), ".gopclntab"))
 			return GMON_REASON_GO;
 	return GMON_REASON_NONE;
 }
@@ -64,12 +64,12 @@ static enum gmon_reason find_obstacle(const struct elf_file *file)
 static bool hides_handlers(const struct survey *survey)
 {
 	FOR_EACH (section, survey->file->sections)
-		if (!strcmp(elf_section_name(survey->file, section), ".gcc_except_table"))
+		if (!strcmp(gmon_elf_section_name(survey->file, section), ".gcc_except_table"))
 			return !gmon_cfi_entry_count(&survey->image);
 	return false;
 }
 
-enum gmon_reason survey_init(struct survey *survey, const struct elf_file *file,
+enum gmon_reason survey_init(struct survey *survey, const struct gmon_elf *file,
 			     const struct rules *rules)
 {
 	survey->file = file;
@@ -93,8 +93,7 @@ enum gmon_reason survey_init(struct survey *survey, const struct elf_file *file,
 
 void survey_fini(struct survey *survey)
 {
-	if (survey->memory)
-		gmon_pages_unmap(survey->memory, survey->memory_size + GMON_PAGE_SIZE);
+	free(survey->memory);
 	free(survey->segments.items);
 	free(survey->strays.items);
 	free(survey->callable_imports.items);
@@ -120,14 +119,10 @@ struct function *survey_function_at(const struct survey *survey, uint64_t addres
 		       NULL;
 }
 
-static struct gmon_rule rule_at(const struct survey *survey, uint32_t address)
-{
-	return gmon_cfi_find(&survey->image, (uintptr_t)survey->memory + address);
-}
-
 bool survey_frames_agree(const struct survey *survey, uint32_t one, uint32_t other)
 {
-	struct gmon_rule a = rule_at(survey, one), b = rule_at(survey, other);
+	struct gmon_rule a = gmon_cfi_find(&survey->image, one),
+			 b = gmon_cfi_find(&survey->image, other);
 
 	if (!a.is_known || !b.is_known)
 		return a.is_known == b.is_known;
@@ -139,7 +134,7 @@ bool survey_frames_agree(const struct survey *survey, uint32_t one, uint32_t oth
 
 enum stack_state survey_stack_at(const struct survey *survey, uint32_t address)
 {
-	struct gmon_rule rule = rule_at(survey, address);
+	struct gmon_rule rule = gmon_cfi_find(&survey->image, address);
 
 	if (!rule.is_known)
 		return STACK_UNKNOWN;

@@ -6,9 +6,9 @@
 #ifndef GMON_RUN_SURVEY_H
 #define GMON_RUN_SURVEY_H
 
+#include "common/elf/elf.h"
 #include "common/elf/image.h"
 #include "common/format/uncounted.h"
-#include "elf_file.h"
 #include "plan/instruction.h"
 #include "rules.h"
 
@@ -61,10 +61,11 @@ struct code_segment {
 
 /* All zero is empty. */
 struct survey {
-	const struct elf_file *file;
+	const struct gmon_elf *file;
 	uint8_t *memory; /* the file as it is loaded, from address 0 */
 	size_t memory_size;
-	struct gmon_image image; /* of that memory */
+	struct gmon_buffer buffer; /* of that memory */
+	struct gmon_image image; /* in that buffer, for its unwind tables */
 	ARRAY(struct code_segment) segments; /* in order */
 	uint32_t low, high; /* from the first of them to the last */
 	uint8_t *marks; /* for those bytes */
@@ -77,7 +78,7 @@ struct survey {
 };
 
 /* Returns why nothing in the file can be patched, or no reason. */
-enum gmon_reason survey_init(struct survey *survey, const struct elf_file *file,
+enum gmon_reason survey_init(struct survey *survey, const struct gmon_elf *file,
 			     const struct rules *rules);
 void survey_fini(struct survey *survey);
 

@@ -11,7 +11,7 @@ static uint64_t word_at(const struct survey *survey, uint64_t address)
 	return word;
 }
 
-static void mark_words(struct survey *survey, const elf_section *section)
+static void mark_words(struct survey *survey, const gmon_elf_section *section)
 {
 	if (section->sh_addr > survey->memory_size ||
 	    section->sh_size > survey->memory_size - section->sh_addr)
@@ -23,11 +23,10 @@ static void mark_words(struct survey *survey, const elf_section *section)
 }
 
 /* It is also applied, as for a load at address 0, so that tables of labels can be read. */
-static void mark_relocations(struct survey *survey, const elf_section *section)
+static void mark_relocations(struct survey *survey, const gmon_elf_section *section)
 {
-	const elf_section *symbol_section = elf_section_of_type(survey->file, SHT_DYNSYM);
-	ELF_TABLE(symbols, Elf64_Sym, survey->file, symbol_section);
-	ELF_TABLE(relocations, Elf64_Rela, survey->file, section);
+	struct gmon_elf_symbols symbols = gmon_elf_symbols(survey->file, SHT_DYNSYM);
+	GMON_ELF_TABLE(relocations, Elf64_Rela, survey->file, section);
 
 	FOR_EACH (relocation, relocations) {
 		size_t symbol = ELF64_R_SYM(relocation->r_info);
@@ -45,11 +44,11 @@ static void mark_relocations(struct survey *survey, const elf_section *section)
 /* Movable code has pointers only where it is relocated; packed relocations keep them in place. */
 static void mark_pointers(struct survey *survey)
 {
-	const struct elf_file *file = survey->file;
+	const struct gmon_elf *file = survey->file;
 	bool is_fixed = file->header->e_type == ET_EXEC, is_packed = false;
 
 	FOR_EACH (section, file->sections)
-		is_packed |= starts_with(elf_section_name(file, section), ".relr");
+		is_packed |= starts_with(gmon_elf_section_name(file, section), ".relr");
 	FOR_EACH (section, file->sections) {
 		if (!(section->sh_flags & SHF_ALLOC) || (section->sh_flags & SHF_EXECINSTR))
 			continue;
@@ -130,13 +129,8 @@ static void mark_tables(struct survey *survey)
 static bool mark_handlers_of(struct survey *survey, const struct gmon_cfi_entry *entry)
 {
 	enum { OMITTED = 0xff };
-	uintptr_t memory = (uintptr_t)survey->memory;
-
-	if (entry->handlers - memory >= survey->memory_size)
-		return false;
-
-	struct gmon_cfi_bytes bytes = { (const uint8_t *)entry->handlers,
-					survey->memory + survey->memory_size, false };
+	struct gmon_cfi_bytes bytes = gmon_cfi_read(&survey->image, entry->handlers,
+						    survey->memory_size - entry->handlers);
 
 	if (gmon_cfi_fixed(&bytes, 1) != OMITTED)
 		return false;
@@ -153,7 +147,7 @@ static bool mark_handlers_of(struct survey *survey, const struct gmon_cfi_entry 
 		uint64_t pad = gmon_cfi_encoded(&sites, encoding);
 
 		if (pad)
-			mark(survey, entry->start - memory + pad, MARK_TARGET | MARK_INNER);
+			mark(survey, entry->start + pad, MARK_TARGET | MARK_INNER);
 		gmon_cfi_unsigned(&sites);
 	}
 	return !sites.failed;
@@ -168,8 +162,7 @@ static void mark_handlers(struct survey *survey)
 		    mark_handlers_of(survey, &entry))
 			continue;
 
-		struct function *function =
-			survey_function_at(survey, entry.start - (uintptr_t)survey->memory);
+		struct function *function = survey_function_at(survey, entry.start);
 
 		if (function)
 			function->is_decoded = false;

@@ -2,29 +2,23 @@
 #include "symbols/unwind.h"
 
 #include "base/bytes.h"
+#include "common/elf/eh_frame_hdr.h"
 
-enum { FIELD_SIZE = 4, EH_HEADER_SIZE = 12, EH_ENTRY_SIZE = 8, PDATA_ENTRY_SIZE = 12 };
+enum { FIELD_SIZE = 4, PDATA_ENTRY_SIZE = 12 };
 
 static struct unwind_table eh_frame_table(const struct object *object,
 					  const struct section *section)
 {
-	/* Version 1, with the encodings that all linkers use: 4 bytes a field. */
-	static const uint8_t usual_start[] = { 1, 0x1b, 0x03, 0x3b };
-	uint64_t size = section->high - section->low;
-	bool big_endian = object->target.big_endian;
-
-	if (size < EH_HEADER_SIZE || memcmp(section->bytes, usual_start, sizeof(usual_start)) != 0)
-		return (struct unwind_table){ 0 };
-
-	uint64_t claimed = bytes_load(section->bytes + EH_HEADER_SIZE - FIELD_SIZE, FIELD_SIZE,
-				      big_endian);
+	struct gmon_buffer content = gmon_buffer(section->bytes,
+						 (size_t)(section->high - section->low));
+	struct gmon_eh_index index = gmon_eh_index(&content.memory, 0, object->target.big_endian);
 
 	return (struct unwind_table){
-		.entries = section->bytes + EH_HEADER_SIZE,
-		.length = claimed <= (size - EH_HEADER_SIZE) / EH_ENTRY_SIZE ? (size_t)claimed : 0,
-		.entry_size = EH_ENTRY_SIZE,
+		.entries = index.rows,
+		.length = index.count,
+		.entry_size = GMON_EH_INDEX_ROW_SIZE,
 		.base = section->low,
-		.big_endian = big_endian,
+		.big_endian = index.is_big_endian,
 	};
 }
 

@@ -11,9 +11,9 @@ GMON_HOOK_PATH bool gmon_is_selected(uintptr_t address)
 	return address >= selected_low && address < selected_high;
 }
 
-bool gmon_all_is_selected(void)
+struct gmon_range gmon_selection(void)
 {
-	return !selected_low && selected_high == UINTPTR_MAX;
+	return (struct gmon_range){ selected_low, selected_high };
 }
 
 struct visit {

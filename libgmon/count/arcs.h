@@ -8,7 +8,7 @@
 
 /* Hook path.  Whether the address is in the range that is being profiled. */
 bool gmon_is_selected(uintptr_t address);
-bool gmon_all_is_selected(void);
+struct gmon_range gmon_selection(void);
 
 /* The rest need the record lock. */
 

@@ -5,6 +5,7 @@
 #include "os/arena.h"
 #include "os/loader.h"
 #include "os/memory.h"
+#include "os/own_image.h"
 #include "record/chunks.h"
 #include "record/modules.h"
 #include "record/process_record.h"

@@ -12,9 +12,9 @@ extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
 static struct gmon_hook_control *_Atomic gates;
 _Atomic bool gmon_is_counting, gmon_is_tracing;
 
-bool gmon_is_hook_path(uintptr_t address)
+struct gmon_range gmon_hook_path(void)
 {
-	return address >= (uintptr_t)__start_gmon_text && address < (uintptr_t)__stop_gmon_text;
+	return (struct gmon_range){ (uintptr_t)__start_gmon_text, (uintptr_t)__stop_gmon_text };
 }
 
 struct gmon_range gmon_hooks_code(const struct gmon_hook_control *gate)

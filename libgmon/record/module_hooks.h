@@ -10,7 +10,12 @@
 extern GMON_HIDDEN _Atomic bool gmon_is_counting, gmon_is_tracing;
 
 /* Whether the address is in the runtime's own hook path. */
-bool gmon_is_hook_path(uintptr_t address);
+struct gmon_range gmon_hook_path(void);
+
+static inline bool gmon_is_hook_path(uintptr_t address)
+{
+	return gmon_range_has(gmon_hook_path(), address);
+}
 
 struct gmon_range gmon_hooks_code(const struct gmon_hook_control *gate);
 

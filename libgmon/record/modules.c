@@ -7,6 +7,7 @@
 #include "os/arena.h"
 #include "os/loader.h"
 #include "os/memory.h"
+#include "os/own_image.h"
 #include "record/chunks.h"
 #include "record/module_file.h"
 #include "record/module_hooks.h"

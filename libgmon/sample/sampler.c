@@ -13,6 +13,7 @@
 #include "record/record_lock.h"
 #include "record/threads.h"
 #include "sample/profil.h"
+#include "sample/sampled_stack.h"
 #include "sample/stack_tree.h"
 #include "sample/timeline.h"
 #include "sample/unsampled_time.h"
@@ -114,7 +115,7 @@ static uint64_t record_sample(struct gmon_thread *thread, struct gmon_signal sig
 	if (own > periods)
 		own = periods;
 	thread->samples.handler_ns -= (int64_t)own * period_ns;
-	gmon_unwind(thread->unwinder, signal.context);
+	gmon_unwind_context(thread->unwinder, signal.context);
 
 	bool is_profiler = *stack->frames == GMON_MARK_PROFILER;
 

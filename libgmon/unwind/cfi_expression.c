@@ -88,7 +88,7 @@ static uintptr_t read_memory(struct evaluation *evaluation, uintptr_t address, u
 		bool is_allowed = gmon_is_on_stack(scope->registers->values[GMON_DWARF_SP], at) ||
 				  gmon_range_has(scope->image->code, at);
 
-		if (!is_allowed || !gmon_memory_word(scope->memory, at - at % WORD, &word))
+		if (!is_allowed || !gmon_page_cache_word(scope->stack, at - at % WORD, &word))
 			return fail(evaluation, GMON_NOT_FOUND);
 		value = value << 8 | (uint8_t)(word >> at % WORD * 8);
 	}

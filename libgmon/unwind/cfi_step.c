@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* Steps to a caller by a whole row, with every register that it has a rule for. */
+/*
+ * The functions of rule.h for the CPUs that use .eh_frame.  Most of this file steps to a caller by
+ * a whole row, and restores every register that the row has a column for.
+ */
+#include "common/elf/cfi_row.h"
+#include "common/elf/cfi_rule.h"
 #include "unwind/cfi_expression.h"
-#include "unwind/cfi_row.h"
 #include "unwind/rule.h"
 
 static enum gmon_outcome copy_register(const struct gmon_cfi_scope *scope, unsigned index,
@@ -50,7 +54,7 @@ static enum gmon_outcome recover(const struct gmon_cfi_row *row, const struct gm
 					    value);
 	if (outcome != GMON_FOUND || (kind != GMON_CFI_AT_OFFSET && kind != GMON_CFI_AT_EXPRESSION))
 		return outcome;
-	return gmon_stack_word(scope->memory, scope->registers->values[GMON_DWARF_SP], *value,
+	return gmon_stack_word(scope->stack, scope->registers->values[GMON_DWARF_SP], *value,
 			       value) ?
 		       GMON_FOUND :
 		       GMON_NOT_FOUND;
@@ -89,9 +93,9 @@ static enum gmon_outcome finish(const struct gmon_cfi_row *row, struct gmon_regi
 }
 
 static enum gmon_outcome apply(const struct gmon_cfi_row *row, const struct gmon_image *image,
-			       struct gmon_registers *registers, struct gmon_memory *memory)
+			       struct gmon_registers *registers, struct gmon_page_cache *stack)
 {
-	const struct gmon_cfi_scope scope = { registers, memory, image };
+	const struct gmon_cfi_scope scope = { registers, stack, image };
 	struct gmon_registers caller = { 0 };
 	uintptr_t cfa = 0;
 	enum gmon_outcome outcome = find_cfa(row, &scope, &cfa);
@@ -109,10 +113,24 @@ static enum gmon_outcome apply(const struct gmon_cfi_row *row, const struct gmon
 }
 
 enum gmon_outcome gmon_table_step(const struct gmon_image *image, uintptr_t address,
-				  struct gmon_registers *registers, struct gmon_memory *memory)
+				  struct gmon_registers *registers, struct gmon_page_cache *stack)
 {
 	struct gmon_cfi_row row;
 
-	return gmon_cfi_row_find(&row, image, address) ? apply(&row, image, registers, memory) :
+	return gmon_cfi_row_find(&row, image, address) ? apply(&row, image, registers, stack) :
 							 GMON_NOT_FOUND;
+}
+
+/* A call may be the last instruction of its function, so look up the byte before its return. */
+struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointer,
+				bool follows_call)
+{
+	return gmon_cfi_find(image, gmon_code_address(pointer) - follows_call);
+}
+
+uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address)
+{
+	struct gmon_cfi_entry entry;
+
+	return gmon_cfi_entry_find(&entry, image, address) ? entry.start : 0;
 }

@@ -1,16 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "common/detours.h"
-
-#include "common/annotate.h"
-
-static struct gmon_detours *_Atomic listed;
-
-/* The loader's lock lets one thread at a time come here. */
-GMON_EXPORT void gmon_detours_list(struct gmon_detours *detours)
-{
-	detours->next = listed;
-	listed = detours;
-}
+#include "unwind/detours.h"
 
 static uintptr_t look_up(const struct gmon_detours *detours, uintptr_t offset)
 {
@@ -19,14 +8,17 @@ static uintptr_t look_up(const struct gmon_detours *detours, uintptr_t offset)
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		*(detours->rows[middle].offset <= offset ? &low : &high) = middle;
+		if (detours->rows[middle].offset <= offset)
+			low = middle;
+		else
+			high = middle;
 	}
 	return detours->rows[low].origin ? detours->rows[low].origin + detours->bias : 0;
 }
 
-uintptr_t gmon_detours_origin(uintptr_t address)
+uintptr_t gmon_detours_origin(const struct gmon_detours *list, uintptr_t address)
 {
-	for (const struct gmon_detours *detours = listed; detours; detours = detours->next) {
+	for (const struct gmon_detours *detours = list; detours; detours = detours->next) {
 		size_t size = detours->size;
 
 		if (address - detours->start < size)

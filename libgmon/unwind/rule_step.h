@@ -7,7 +7,7 @@
 
 GMON_INLINE enum gmon_outcome gmon_rule_read(const struct gmon_rule *rule, enum gmon_followed which,
 					     const struct gmon_registers *registers,
-					     struct gmon_memory *memory, uintptr_t base,
+					     struct gmon_page_cache *stack, uintptr_t base,
 					     uintptr_t *value)
 {
 	uintptr_t origin = base;
@@ -19,7 +19,7 @@ GMON_INLINE enum gmon_outcome gmon_rule_read(const struct gmon_rule *rule, enum 
 			return GMON_LACKS_REGISTER;
 		origin = registers->values[GMON_DWARF_FRAME];
 	}
-	return gmon_stack_word(memory, registers->values[GMON_DWARF_SP],
+	return gmon_stack_word(stack, registers->values[GMON_DWARF_SP],
 			       origin + (uintptr_t)rule->offsets[which], value) ?
 		       GMON_FOUND :
 		       GMON_NOT_FOUND;
@@ -28,11 +28,11 @@ GMON_INLINE enum gmon_outcome gmon_rule_read(const struct gmon_rule *rule, enum 
 /* Returns the register's bit if the caller's value is known. */
 GMON_INLINE uint64_t gmon_rule_restore(const struct gmon_rule *rule, enum gmon_followed which,
 				       unsigned index, struct gmon_registers *registers,
-				       struct gmon_memory *memory, uintptr_t base)
+				       struct gmon_page_cache *stack, uintptr_t base)
 {
 	if (rule->savings[which] == GMON_UNCHANGED)
 		return registers->known & GMON_REGISTER_BIT(index);
-	return gmon_rule_read(rule, which, registers, memory, base, &registers->values[index]) ==
+	return gmon_rule_read(rule, which, registers, stack, base, &registers->values[index]) ==
 			       GMON_FOUND ?
 		       GMON_REGISTER_BIT(index) :
 		       0;
@@ -41,7 +41,7 @@ GMON_INLINE uint64_t gmon_rule_restore(const struct gmon_rule *rule, enum gmon_f
 /* The registers change only if the caller is found.  Those that a rule does not follow are lost. */
 GMON_INLINE enum gmon_outcome gmon_rule_step(const struct gmon_rule *rule,
 					     struct gmon_registers *registers,
-					     struct gmon_memory *memory)
+					     struct gmon_page_cache *stack)
 {
 	uint64_t known = GMON_REGISTER_BIT(GMON_DWARF_SP) | GMON_REGISTER_BIT(GMON_DWARF_PC);
 	uintptr_t sp = registers->values[GMON_DWARF_SP], pc;
@@ -54,7 +54,7 @@ GMON_INLINE enum gmon_outcome gmon_rule_step(const struct gmon_rule *rule,
 	uintptr_t base = registers->values[rule->base_register] + (uintptr_t)rule->base_offset;
 
 	if (rule->base_is_saved) {
-		if (!gmon_stack_word(memory, sp, base, &base))
+		if (!gmon_stack_word(stack, sp, base, &base))
 			return GMON_NOT_FOUND;
 		base += (uintptr_t)rule->base_addend;
 	}
@@ -68,7 +68,7 @@ GMON_INLINE enum gmon_outcome gmon_rule_step(const struct gmon_rule *rule,
 	} else {
 		enum gmon_outcome outcome = base > sp ?
 						    gmon_rule_read(rule, GMON_FOLLOW_RETURN,
-								   registers, memory, base, &pc) :
+								   registers, stack, base, &pc) :
 						    GMON_NOT_FOUND;
 
 		if (outcome != GMON_FOUND)
@@ -76,8 +76,8 @@ GMON_INLINE enum gmon_outcome gmon_rule_step(const struct gmon_rule *rule,
 	}
 	/* The frame register comes last, since the other may be saved at an offset from it. */
 	known |= gmon_rule_restore(rule, GMON_FOLLOW_SPARE_FRAME, GMON_DWARF_SPARE_FRAME, registers,
-				   memory, base);
-	known |= gmon_rule_restore(rule, GMON_FOLLOW_FRAME, GMON_DWARF_FRAME, registers, memory,
+				   stack, base);
+	known |= gmon_rule_restore(rule, GMON_FOLLOW_FRAME, GMON_DWARF_FRAME, registers, stack,
 				   base);
 #ifdef GMON_DWARF_VECTOR_LENGTH
 	known |= registers->known & GMON_REGISTER_BIT(GMON_VECTOR_LENGTH);

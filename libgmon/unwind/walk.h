@@ -1,48 +1,42 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Walks the stack of a thread.  It trusts nothing that it reads there: the kernel is asked
- * about each page before it is touched, and a caller must follow a call.
+ * Walks one stack, from a set of registers.  It trusts nothing that it reads: all memory is read
+ * through the address space, and a caller must follow a call.  It is signal-safe if the address
+ * space is.  libgcc's unwinder would not do, as it takes locks, trusts the stack and caches
+ * nothing.
  */
 #ifndef GMON_UNWIND_WALK_H
 #define GMON_UNWIND_WALK_H
 
-#include <ucontext.h>
-
-#include "unwind/rule.h"
+#include "common/elf/frame_rule.h"
+#include "unwind/address_space.h"
+#include "unwind/registers.h"
 
 enum { GMON_DEEPEST_STACK = 4096, GMON_RULE_BITS = 11 };
 
 struct gmon_stack {
-	size_t depth;
+	size_t depth; /* 0 if the innermost frame is in no module */
 	bool is_cut; /* there are further frames, which are not known */
-	bool is_selected; /* a frame is in the range that is being profiled */
-	uint64_t frames[GMON_DEEPEST_STACK]; /* innermost first, as nodes have them */
+	bool is_selected; /* a frame is in the selection */
+	bool is_profiler; /* a hook of the profiler is at work; then the frames mean nothing */
+	/*
+	 * Innermost first, and named as struct gmon_code_module says.  A caller is named by its
+	 * return address, and the innermost frame by the program counter plus 1.
+	 */
+	uint64_t frames[GMON_DEEPEST_STACK];
 };
 
-/* One thread's.  All zero is ready. */
+/* For one walk at a time, and for one address space.  All zero is ready. */
 struct gmon_unwinder {
-	struct gmon_stack stack;
-	struct gmon_remembered_rule {
-		uint64_t key; /* the frame, inverted if it is the innermost */
+	struct gmon_stack stack; /* the result of the latest walk */
+	struct gmon_cached_rule {
+		uint64_t key; /* the name of the frame, inverted if it is the innermost */
 		struct gmon_rule rule;
 	} rules[1 << GMON_RULE_BITS];
 };
 
-/* Where libc calls the routines of threads; a stack that gets there is whole. */
-extern GMON_HIDDEN _Atomic uintptr_t gmon_thread_root;
-
-/*
- * The record must exist.  A sample in a hook has the profiler as its only frame.  Of the
- * registers, the stack pointer and the program counter must be known.  The stack is read only
- * through the memory, while code and tables are those of this process's modules.
- */
-void gmon_unwind_from(struct gmon_unwinder *unwinder, const struct gmon_registers *registers,
-		      struct gmon_memory *memory);
-
-/* The same, for the code that a signal has interrupted. */
-void gmon_unwind(struct gmon_unwinder *unwinder, const ucontext_t *context);
-
-/* Leaves the stack with that one frame. */
-void gmon_stack_give_to_profiler(struct gmon_stack *stack);
+/* Of the registers, at least the stack pointer and the program counter must be known. */
+void gmon_unwind(struct gmon_unwinder *unwinder, const struct gmon_address_space *space,
+		 const struct gmon_registers *registers, struct gmon_range selection);
 
 #endif

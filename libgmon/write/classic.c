@@ -2,7 +2,7 @@
 #include "write/classic.h"
 
 #include "count/arcs.h"
-#include "os/memory.h"
+#include "os/own_image.h"
 #include "record/process_record.h"
 #include "sample/stack_tree.h"
 
@@ -49,8 +49,8 @@ struct gmon_range gmon_classic_next_piece(const struct gmon_classic *classic, ui
 	struct gmon_out_piece piece = gmon_out_first_piece(classic->builder.image_start);
 
 	/* Loadable segments come in order of address. */
-	for (size_t i = 0; i < classic->segment_count; i++) {
-		const ElfW(Phdr) *segment = &classic->segments[i];
+	for (size_t i = 0; i < classic->segments.length; i++) {
+		const gmon_elf_segment *segment = &classic->segments.items[i];
 		struct gmon_out_piece next = gmon_out_piece(segment->p_vaddr,
 							    segment->p_vaddr + segment->p_memsz);
 
@@ -123,7 +123,6 @@ const struct gmon_classic *gmon_classic_gather(void)
 	profile = (struct gmon_classic){
 		.builder = gmon_out_builder(image->code.low - image->bias, process),
 		.segments = image->segments,
-		.segment_count = image->segment_count,
 		.histogram = profile.histogram,
 		.rate_hz = (unsigned)process->rate_hz,
 		.build_tag =

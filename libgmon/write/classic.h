@@ -10,8 +10,7 @@
 /* Addresses are link-time ones, and the counts are sorted. */
 struct gmon_classic {
 	struct gmon_out_builder builder;
-	const ElfW(Phdr) * segments;
-	size_t segment_count;
+	struct gmon_elf_segments segments;
 	struct gmon_range histogram;
 	unsigned rate_hz;
 	uint16_t build_tag;

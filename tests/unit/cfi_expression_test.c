@@ -14,16 +14,15 @@ enum { STACK = 0x10000, IMAGE = 0x1000, BIAS = 0x800, WORD = sizeof(uintptr_t) }
 static uintptr_t result;
 
 /* Everything below twice the stack's address can be read, and each byte has its address. */
-static bool read_word(struct gmon_memory *memory, uintptr_t address)
+static const struct gmon_memory *numbered_memory(void)
 {
-	static uintptr_t word;
+	static _Alignas(uintptr_t) uint8_t bytes[2 * STACK];
+	static struct gmon_buffer buffer;
 
-	if (address >= 2 * (uintptr_t)STACK)
-		return false;
-	for (size_t i = WORD; i-- > 0;)
-		word = word << 8 | (uint8_t)(address + i);
-	*memory = (struct gmon_memory){ read_word, address, WORD, &word };
-	return true;
+	for (size_t i = 0; !buffer.size && i < sizeof(bytes); i++)
+		bytes[i] = (uint8_t)i;
+	buffer = gmon_buffer(bytes, sizeof(bytes));
+	return &buffer.memory;
 }
 
 static enum gmon_outcome evaluate(const uint8_t *bytes, size_t size, const uintptr_t *operand)
@@ -32,11 +31,11 @@ static enum gmon_outcome evaluate(const uint8_t *bytes, size_t size, const uintp
 								 GMON_REGISTER_BIT(GMON_DWARF_SP),
 							 { [0] = 100, [GMON_DWARF_SP] = STACK } };
 	static const struct gmon_image image = { .code = { IMAGE, IMAGE + 256 }, .bias = BIAS };
-	struct gmon_memory memory = { .read = read_word };
-	const struct gmon_cfi_scope scope = { &registers, &memory, &image };
+	struct gmon_page_cache stack = { .memory = numbered_memory() };
+	const struct gmon_cfi_scope scope = { &registers, &stack, &image };
 
-	return gmon_cfi_evaluate((struct gmon_cfi_bytes){ bytes, bytes + size, false }, &scope,
-				 operand, &result);
+	return gmon_cfi_evaluate((struct gmon_cfi_bytes){ .at = bytes, .end = bytes + size },
+				 &scope, operand, &result);
 }
 
 static intptr_t value_of(const uint8_t *bytes, size_t size)

@@ -3,20 +3,17 @@
 #ifndef GMON_ARCH_H
 #define GMON_ARCH_H
 
-#define GMON_UNWIND_SEGMENT PT_ARM_EXIDX
-
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "common/annotate.h"
+#include "common/elf/cpu_abi.h"
 
 #include "arch/shared/no_cycles.h"
 #include "arch/shared/no_valgrind.h"
 #include "arch/shared/paired.h"
 
-/* Thumb code has r7 as its frame register, and ARM code r11. */
-enum { GMON_DWARF_SP = 13, GMON_DWARF_FRAME = 7, GMON_DWARF_SPARE_FRAME = 11, GMON_DWARF_PC = 15 };
-enum { GMON_DWARF_LINK = 14, GMON_CALL_PUSHES = 0, GMON_RED_ZONE = 0 };
+enum { GMON_CALL_PUSHES = 0, GMON_RED_ZONE = 0 };
 
 /* In a pointer to Thumb code, and in the status register while that runs. */
 enum { GMON_THUMB = 1, GMON_STATUS_THUMB = 1 << 5 };

@@ -3,18 +3,16 @@
 #ifndef GMON_ARCH_H
 #define GMON_ARCH_H
 
-#define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
-
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "common/annotate.h"
+#include "common/elf/cpu_abi.h"
 
 #include "arch/shared/no_valgrind.h"
 #include "arch/shared/paired.h"
 
-enum { GMON_DWARF_SP = 4, GMON_DWARF_FRAME = 5, GMON_DWARF_SPARE_FRAME = 3, GMON_DWARF_PC = 8 };
-enum { GMON_DWARF_LINK = GMON_DWARF_PC, GMON_CALL_PUSHES = 4, GMON_RED_ZONE = 0 };
+enum { GMON_CALL_PUSHES = 4, GMON_RED_ZONE = 0 };
 
 GMON_INLINE uintptr_t gmon_code_address(uintptr_t pointer)
 {

@@ -3,20 +3,19 @@
 #ifndef GMON_ARCH_H
 #define GMON_ARCH_H
 
-#define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
 #define GMON_LOOKS_PAST_EDGES
 
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "common/annotate.h"
+#include "common/elf/cpu_abi.h"
 
 #include "arch/shared/no_cycles.h"
 #include "arch/shared/no_valgrind.h"
 #include "arch/shared/paired.h"
 
-enum { GMON_DWARF_SP = 2, GMON_DWARF_FRAME = 8, GMON_DWARF_SPARE_FRAME = 9, GMON_DWARF_PC = 32 };
-enum { GMON_DWARF_LINK = 1, GMON_CALL_PUSHES = 0, GMON_RED_ZONE = 0 };
+enum { GMON_CALL_PUSHES = 0, GMON_RED_ZONE = 0 };
 
 /* How instructions are aligned, and where a frame record has the return address. */
 enum { GMON_CODE_UNIT = 2, GMON_LINK_IN_FRAME = -8 };

@@ -3,9 +3,6 @@
 #ifndef GMON_ARCH_H
 #define GMON_ARCH_H
 
-/* The segment that has the index of the unwind tables. */
-#define GMON_UNWIND_SEGMENT PT_GNU_EH_FRAME
-
 /* Code without a table gets its rules from lookahead.c. */
 #define GMON_FINDS_RULES_IN_CODE
 
@@ -13,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/annotate.h"
+#include "common/elf/cpu_abi.h"
 
 /* Valgrind knows these instructions, which change nothing, as a request.  Without it, 0. */
 GMON_INLINE uintptr_t gmon_valgrind_request(uintptr_t request, uintptr_t first, uintptr_t second)
@@ -30,16 +28,6 @@ GMON_INLINE uintptr_t gmon_valgrind_request(uintptr_t request, uintptr_t first, 
 			 : "cc", "memory");
 	return answer;
 }
-
-/* The numbers of registers in unwind tables. */
-enum {
-	GMON_DWARF_SP = 7,
-	GMON_DWARF_FRAME = 6,
-	GMON_DWARF_SPARE_FRAME = 3, /* the dynamic loader's frames hang from %rbx */
-	GMON_DWARF_PC = 16, /* the highest that matters */
-	GMON_DWARF_LINK =
-		GMON_DWARF_PC, /* where a call leaves its return address, if not on the stack */
-};
 
 /* The bytes that a call puts on the stack. */
 enum { GMON_CALL_PUSHES = 8 };

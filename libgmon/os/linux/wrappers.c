@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <link.h>
 
+#include "arch.h"
 #include "control.h"
 #include "os/clock.h"
 #include "os/copies.h"
@@ -15,6 +16,7 @@
 #include "os/linux/signal_stack.h"
 #include "os/process.h"
 #include "record/modules.h"
+#include "record/own_address_space.h"
 #include "record/record_lock.h"
 #include "record/threads.h"
 

@@ -8,9 +8,9 @@
 #include "os/memory.h"
 #include "os/signals.h"
 #include "record/modules.h"
+#include "record/own_address_space.h"
 #include "record/record_lock.h"
 #include "unwind/rule.h"
-#include "unwind/walk.h"
 
 enum { BUCKETS = 1 << 14 };
 
@@ -84,13 +84,15 @@ static bool starts_thread(const struct gmon_module *module, uintptr_t address)
 static bool find_kind(struct caller *caller, const struct gmon_module *module,
 		      const struct gmon_rule *rule)
 {
+	const struct gmon_address_space space = gmon_own_address_space();
 	uintptr_t address = gmon_code_address(caller->address);
 	bool is_outermost = rule->is_known && rule->savings[GMON_FOLLOW_RETURN] == GMON_UNDEFINED;
 	bool is_system = module->chunk->role == GMON_ROLE_LIBC ||
 			 module->chunk->role == GMON_ROLE_LOADER;
 	/* As makecontext does, the maker of a stack has put a function there to be returned to. */
 	bool is_planted = gmon_function_start(&module->image, address) == address &&
-			  (!rule->is_known || is_outermost || !gmon_follows_call(caller->address));
+			  (!rule->is_known || is_outermost ||
+			   !gmon_follows_call(&space, caller->address));
 
 	if (rule->is_signal_frame)
 		caller->kind = GMON_STACK_SIGNAL;

@@ -171,10 +171,10 @@ static instruction decode_wide(uint32_t code)
 	return code >> 28 == ALWAYS ? decode_common(code) : only(GMON_NO_EFFECT, 0);
 }
 
-struct gmon_instruction gmon_decode(uintptr_t pointer)
+struct gmon_instruction gmon_decode(const void *code, bool is_thumb)
 {
-	const uint16_t *halves = (const uint16_t *)gmon_code_address(pointer);
-	bool is_thumb = pointer & GMON_THUMB, is_narrow = is_thumb && *halves < 0xe800;
+	const uint16_t *halves = code;
+	bool is_narrow = is_thumb && *halves < 0xe800;
 	instruction decoded = is_narrow ? decode_narrow(*halves) :
 			      is_thumb	? decode_wide((uint32_t)halves[0] << 16 | halves[1]) :
 					  decode_arm((uint32_t)halves[1] << 16 | halves[0]);

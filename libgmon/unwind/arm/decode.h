@@ -25,7 +25,7 @@ struct gmon_instruction {
 	int32_t amount;
 };
 
-/* The pointer has bit 0 set for Thumb code, and four bytes there can be read. */
-struct gmon_instruction gmon_decode(uintptr_t pointer);
+/* It reads four bytes. */
+struct gmon_instruction gmon_decode(const void *code, bool is_thumb);
 
 #endif

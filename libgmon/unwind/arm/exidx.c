@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /* The format is that of sections 6, 7 and 10.3 of the Exception Handling ABI for ARM. */
 #include "unwind/arm/exidx.h"
-#include "os/memory.h"
 
 enum { CANNOT_UNWIND = 1, FINISH = 0xb0, WORD = 4 };
 #define IS_COMPACT 0x80000000u
 
+/* A row of the table.  Both words may be offsets of 31 bits, which count from the word itself. */
 struct row {
 	uint32_t start, content;
+};
+
+/* What a row says, with the addresses worked out. */
+struct function {
+	uintptr_t start, program;
 };
 
 /* The bytes of each word come highest first. */
@@ -16,46 +21,61 @@ struct program {
 	unsigned at, end;
 };
 
-static uintptr_t follow_offset(const uint32_t *word)
+static uintptr_t follow_offset(uintptr_t address, uint32_t word)
 {
-	return (uintptr_t)word + (uintptr_t)((int32_t)(*word << 1) >> 1);
+	return address + (uintptr_t)((int32_t)(word << 1) >> 1);
 }
 
-static const struct row *find_row(const struct gmon_image *image, uintptr_t address)
+static bool find_function(struct function *function, const struct gmon_image *image,
+			  uintptr_t address)
 {
-	const struct row *rows = (const void *)image->unwind_table;
-	size_t low = 0, high = rows ? image->unwind_size / sizeof(*rows) : 0;
+	const uintptr_t table = image->unwind_table;
+	size_t low = 0, high = table ? image->unwind_size / sizeof(struct row) : 0;
+	const struct row *rows = high ? gmon_memory_read(image->memory, table, sizeof(*rows)) :
+					NULL;
 
-	if (!high || !gmon_is_readable((uintptr_t)&rows[high - 1]))
-		return NULL;
+	/* Checking each page would cost more than the search.  The table lies in one segment. */
+	if (!rows ||
+	    !gmon_memory_read(image->memory, table + (high - 1) * sizeof(*rows), sizeof(*rows)))
+		return false;
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		*(follow_offset(&rows[middle].start) <= address ? &low : &high) = middle;
+		if (follow_offset(table + middle * sizeof(*rows), rows[middle].start) <= address)
+			low = middle;
+		else
+			high = middle;
 	}
-	return follow_offset(&rows[low].start) <= address && rows[low].content != CANNOT_UNWIND ?
-		       &rows[low] :
-		       NULL;
+
+	const uintptr_t row_at = table + low * sizeof(*rows), content_at = row_at + WORD;
+	const uint32_t content = rows[low].content;
+
+	function->start = follow_offset(row_at, rows[low].start);
+	function->program = content & IS_COMPACT ? content_at : follow_offset(content_at, content);
+	return function->start <= address && content != CANNOT_UNWIND;
 }
 
 /* GCC's personality routines have the same instructions behind them, with their number first. */
-static bool open_program(struct program *program, const struct row *row)
+static bool open_program(struct program *program, const struct gmon_memory *memory,
+			 uintptr_t address)
 {
-	const uint32_t *words = row->content & IS_COMPACT ?
-					&row->content :
-					(const uint32_t *)follow_offset(&row->content);
+	const uint32_t *first = gmon_memory_read(memory, address, WORD);
 
-	if (!gmon_all_readable((uintptr_t)words, WORD))
+	if (!first)
 		return false;
-	if (*words >> 24 == IS_COMPACT >> 24)
-		*program = (struct program){ words, 1, WORD };
-	else if (*words & IS_COMPACT)
-		*program = (struct program){ words, 2, WORD * (1 + (*words >> 16 & 0xff)) };
-	else if (gmon_all_readable((uintptr_t)++words, WORD))
-		*program = (struct program){ words, 1, WORD * (1 + (*words >> 24)) };
-	else
-		return false;
-	return gmon_all_readable((uintptr_t)words, program->end);
+	if (*first >> 24 == IS_COMPACT >> 24) {
+		*program = (struct program){ .at = 1, .end = WORD };
+	} else if (*first & IS_COMPACT) {
+		*program = (struct program){ .at = 2, .end = WORD * (1 + (*first >> 16 & 0xff)) };
+	} else {
+		address += WORD;
+		first = gmon_memory_read(memory, address, WORD);
+		if (!first)
+			return false;
+		*program = (struct program){ .at = 1, .end = WORD * (1 + (*first >> 24)) };
+	}
+	program->words = gmon_memory_read(memory, address, program->end);
+	return program->words;
 }
 
 static unsigned next_byte(struct program *program)
@@ -129,10 +149,12 @@ static void run(struct gmon_rule *rule, unsigned code, struct program *program)
 
 struct gmon_rule gmon_exidx_find(const struct gmon_image *image, uintptr_t address)
 {
-	const struct row *row = find_row(image, address);
+	struct function function;
 	struct program program;
 	struct gmon_rule rule = { .base_register = GMON_DWARF_SP,
-				  .is_known = row && open_program(&program, row) };
+				  .is_known = find_function(&function, image, address) &&
+					      open_program(&program, image->memory,
+							   function.program) };
 
 	for (unsigned code; rule.is_known && (code = next_byte(&program)) != FINISH;)
 		run(&rule, code, &program);
@@ -143,15 +165,15 @@ struct gmon_rule gmon_exidx_find(const struct gmon_image *image, uintptr_t addre
 
 uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address)
 {
-	const struct row *row = find_row(image, address);
+	struct function function;
 
-	return row ? gmon_code_address(follow_offset(&row->start)) : 0;
+	return find_function(&function, image, address) ? gmon_code_address(function.start) : 0;
 }
 
 /* These tables have no rows that say more than a rule does. */
 enum gmon_outcome gmon_table_step(const struct gmon_image *image, uintptr_t address,
-				  struct gmon_registers *registers, struct gmon_memory *memory)
+				  struct gmon_registers *registers, struct gmon_page_cache *stack)
 {
-	(void)image, (void)address, (void)registers, (void)memory;
+	(void)image, (void)address, (void)registers, (void)stack;
 	return GMON_NOT_FOUND;
 }

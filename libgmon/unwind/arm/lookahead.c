@@ -3,8 +3,7 @@
  * Rules for ARM.  Its tables hold only at calls, and much of libc has none.  So from any other
  * place this follows the code, and what it does to the stack, up to a call or a return.
  */
-#include "common/format/gmon_out.h"
-#include "os/memory.h"
+#include "common/mix.h"
 #include "unwind/arm/decode.h"
 #include "unwind/arm/exidx.h"
 
@@ -30,7 +29,8 @@ struct content {
 
 struct future {
 	const struct gmon_image *image;
-	uintptr_t pointer, readable_page;
+	struct gmon_page_cache code;
+	uintptr_t pointer;
 	struct place places[PC]; /* of which only the stack's and the frames' are kept up */
 	struct content contents[GMON_FOLLOWED_COUNT];
 	unsigned conditional_count;
@@ -46,15 +46,16 @@ static struct place moved(struct place place, int32_t amount)
 
 static bool fetch(struct future *future, uintptr_t pointer, struct gmon_instruction *instruction)
 {
-	uintptr_t address = gmon_code_address(pointer), page = address / GMON_PAGE_SIZE;
+	uintptr_t address = gmon_code_address(pointer);
 
 	if (!gmon_range_has(future->image->code, address))
 		return false;
-	if ((page != future->readable_page || (address + WORD - 1) / GMON_PAGE_SIZE != page) &&
-	    !gmon_all_readable(address, WORD))
+
+	const void *code = gmon_page_cache_read(&future->code, address, WORD);
+
+	if (!code)
 		return false;
-	future->readable_page = page;
-	*instruction = gmon_decode(pointer);
+	*instruction = gmon_decode(code, pointer & GMON_THUMB);
 	return true;
 }
 
@@ -218,7 +219,7 @@ struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointe
 	struct gmon_rule rule = follows_call ?
 					gmon_exidx_find(image, gmon_code_address(pointer) - 1) :
 					unknown;
-	struct future future = { .image = image, .pointer = pointer, .readable_page = UINTPTR_MAX };
+	struct future future = { .image = image, .pointer = pointer, .code.memory = image->memory };
 
 	for (unsigned number = 0; number < PC; number++)
 		future.places[number].base = (uint8_t)number;
@@ -232,26 +233,33 @@ struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointe
 	return rule;
 }
 
-static bool is_call(uintptr_t pointer, unsigned size)
+/* Whether a call of that size ends at the pointer. */
+static bool ends_call(const struct gmon_memory *memory, uintptr_t pointer, unsigned size)
 {
-	if (!gmon_all_readable(gmon_code_address(pointer), WORD))
+	const void *code = gmon_memory_read(memory, gmon_code_address(pointer) - size, WORD);
+
+	if (!code)
 		return false;
 
-	struct gmon_instruction instruction = gmon_decode(pointer);
+	struct gmon_instruction instruction = gmon_decode(code, pointer & GMON_THUMB);
 
 	return instruction.effect == GMON_CALLS && instruction.size == size;
 }
 
-bool gmon_follows_call(uintptr_t pointer)
+bool gmon_follows_call(const struct gmon_address_space *space, uintptr_t pointer)
 {
 	/* Older code calls by "mov lr, pc", under any condition, and then a jump. */
 	enum { SETS_LINK = 0x01a0e00f, WITHOUT_CONDITION = 0x0fffffff };
-	const uint32_t *words = (const uint32_t *)pointer;
 
 	if (pointer & GMON_THUMB)
-		return is_call(pointer - WORD, WORD) || is_call(pointer - 2, 2);
+		return ends_call(space->memory, pointer, WORD) ||
+		       ends_call(space->memory, pointer, 2);
 	if (pointer % WORD)
 		return false;
-	return is_call(pointer - WORD, WORD) || (gmon_is_readable((uintptr_t)&words[-2]) &&
-						 (words[-2] & WITHOUT_CONDITION) == SETS_LINK);
+	if (ends_call(space->memory, pointer, WORD))
+		return true;
+
+	const uint32_t *move = gmon_memory_read(space->memory, pointer - 2 * (uintptr_t)WORD, WORD);
+
+	return move && (*move & WITHOUT_CONDITION) == SETS_LINK;
 }

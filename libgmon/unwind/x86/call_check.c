@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /* Tells a return address of i386 or x86-64 from other pointers, by the bytes before it. */
-#include "common/detours.h"
-#include "os/memory.h"
+#include "unwind/detours.h"
 #include "unwind/rule.h"
 
 enum { CALL = 0xe8, JUMP = 0xe9, SHORT_JUMP = 0xeb, INDIRECT = 0xff, CALL_EXTENSION = 2 };
-enum { DIRECT_SIZE = 5, LONGEST_INDIRECT = 7 };
+enum { DIRECT_SIZE = 5, SHORT_JUMP_SIZE = 2, LONGEST_INDIRECT = 7 };
 
 /* The most that gmon-run replaces with one jump: less than the jump's size, and then a call. */
 enum { LONGEST_PATCH = DIRECT_SIZE - 1 + 15 };
 
-/* Without its prefixes; 0 if it is no such call.  The third byte is read only if it is a part. */
+/*
+ * The size of an indirect call without its prefixes, or 0 if the code is no such call.  The third
+ * byte is read only if it belongs to the instruction, and there is room for it.
+ */
 static unsigned indirect_call_size(const uint8_t *code, unsigned room)
 {
 	static const uint8_t displacement_sizes[] = { 0, 1, 4, 0 };
@@ -24,49 +26,65 @@ static unsigned indirect_call_size(const uint8_t *code, unsigned room)
 	return 2u + has_index + (!mode && base == 5 ? 4u : displacement_sizes[mode]);
 }
 
-static bool jumps_to_detour(const uint8_t *code)
+/* The code is that at the address, and has as many bytes as a jump. */
+static bool jumps_to_detour(const struct gmon_address_space *space, const uint8_t *code,
+			    uintptr_t address)
 {
 	typedef int32_t unaligned __attribute__((aligned(1), may_alias));
 
-	if (*code != JUMP)
+	if (!code || *code != JUMP)
 		return false;
 
-	uintptr_t target = (uintptr_t)code + DIRECT_SIZE +
-			   (uintptr_t) * (const unaligned *)(code + 1);
+	int32_t distance = *(const unaligned *)(code + 1);
+	uintptr_t target = address + DIRECT_SIZE + (uintptr_t)distance;
 
-	return gmon_detours_origin(target) != target;
+	return gmon_detours_origin(space->detours, target) != target;
 }
 
-/* A call that gmon-run has moved keeps its return address, and leaves a jump in its place. */
-static bool follows_moved_call(const uint8_t *end)
+/*
+ * A call that gmon-run has moved keeps its return address, and leaves a jump to a stub in its
+ * place, or a short jump to such a jump.  The end points to the code at the return address.
+ */
+static bool follows_moved_call(const struct gmon_address_space *space, const uint8_t *end,
+			       uintptr_t pointer)
 {
-	for (const uint8_t *at = end - LONGEST_PATCH; at <= end - DIRECT_SIZE; at++)
-		if (jumps_to_detour(at))
+	for (unsigned back = DIRECT_SIZE; back <= LONGEST_PATCH; back++)
+		if (jumps_to_detour(space, end - back, pointer - back))
 			return true;
-	for (const uint8_t *at = end - (DIRECT_SIZE - 1); at <= end - 2; at++) {
-		const uint8_t *next = at + 2 + (int8_t)at[1];
+	for (unsigned back = SHORT_JUMP_SIZE; back < DIRECT_SIZE; back++) {
+		const uint8_t *jump = end - back;
+		uintptr_t next = pointer - back + SHORT_JUMP_SIZE + (uintptr_t)(int8_t)jump[1];
 
-		if (*at == SHORT_JUMP && gmon_all_readable((uintptr_t)next, DIRECT_SIZE) &&
-		    jumps_to_detour(next))
+		if (*jump == SHORT_JUMP &&
+		    jumps_to_detour(space, gmon_memory_read(space->memory, next, DIRECT_SIZE),
+				    next))
 			return true;
 	}
 	return false;
 }
 
-bool gmon_follows_call(uintptr_t pointer)
+/* Returns the end of that many bytes before the address, or NULL if they cannot be read. */
+static const uint8_t *read_before(const struct gmon_memory *memory, uintptr_t address, size_t size)
 {
-	const uint8_t *end = (const uint8_t *)pointer;
+	const uint8_t *start = gmon_memory_read(memory, address - size, size);
 
-	if (!gmon_all_readable(pointer - DIRECT_SIZE, DIRECT_SIZE))
+	return start ? start + size : NULL;
+}
+
+bool gmon_follows_call(const struct gmon_address_space *space, uintptr_t pointer)
+{
+	const uint8_t *end = read_before(space->memory, pointer, LONGEST_PATCH);
+	bool has_room = end;
+
+	/* The first function of a segment may have nothing before it. */
+	if (!has_room)
+		end = read_before(space->memory, pointer, DIRECT_SIZE);
+	if (!end)
 		return false;
 	if (end[-DIRECT_SIZE] == CALL)
 		return true;
-
-	/* The first function of a segment may have nothing before it. */
-	bool has_room = gmon_all_readable(pointer - LONGEST_PATCH, LONGEST_PATCH);
-
 	for (unsigned size = 2; size <= (has_room ? LONGEST_INDIRECT : DIRECT_SIZE); size++)
 		if (indirect_call_size(end - size, size) == size)
 			return true;
-	return has_room && follows_moved_call(end);
+	return has_room && follows_moved_call(space, end, pointer);
 }

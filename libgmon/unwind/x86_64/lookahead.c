@@ -4,9 +4,8 @@
  * most codecs.  This follows the code to a return, and keeps each register as a formula of the
  * values at the start.  Every way to a return gives the same rule, so any branch may be taken.
  */
-#include "common/format/gmon_out.h"
+#include "common/mix.h"
 #include "common/x86_encoding.h"
-#include "os/memory.h"
 #include "unwind/rule.h"
 #include "unwind/x86_64/decode.h"
 
@@ -39,7 +38,7 @@ struct future {
 /* What all tries share. */
 struct search {
 	const struct gmon_image *image;
-	uintptr_t readable_page;
+	struct gmon_page_cache code;
 	unsigned steps;
 	uint8_t taken[BRANCH_BITS / 8];
 };
@@ -215,15 +214,19 @@ static bool carry_out(struct future *future, struct gmon_x86_instruction next)
 static struct gmon_x86_instruction fetch(struct search *search, uintptr_t address)
 {
 	static const struct gmon_x86_instruction stop = { .effect = GMON_X86_STOPS };
-	uintptr_t page = address - address % GMON_PAGE_SIZE, room = page + GMON_PAGE_SIZE - address;
+	size_t room = LONGEST_INSTRUCTION;
 
-	if (!gmon_range_has(search->image->code, address) ||
-	    (page != search->readable_page && !gmon_is_readable(page)))
+	if (!gmon_range_has(search->image->code, address))
 		return stop;
-	search->readable_page = page;
-	if (room < LONGEST_INSTRUCTION && gmon_is_readable(page + GMON_PAGE_SIZE))
-		room = LONGEST_INSTRUCTION;
-	return gmon_x86_decode((const uint8_t *)address, room);
+
+	const uint8_t *code = gmon_page_cache_read(&search->code, address, room);
+
+	/* The last instructions of a segment may have no page after them. */
+	if (!code) {
+		room = GMON_CACHED_PAGE_SIZE - address % GMON_CACHED_PAGE_SIZE;
+		code = gmon_page_cache_read(&search->code, address, room);
+	}
+	return code ? gmon_x86_decode(code, room) : stop;
 }
 
 static bool reach_return(struct search *search, struct future *future)
@@ -303,7 +306,7 @@ static bool make_rule(struct gmon_rule *rule, struct future *future)
 bool gmon_rule_from_code(struct gmon_rule *rule, const struct gmon_image *image, uintptr_t pointer,
 			 bool follows_call)
 {
-	struct search search = { .image = image, .readable_page = UINTPTR_MAX };
+	struct search search = { .image = image, .code.memory = image->memory };
 
 	for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
 		struct future future = { .address = pointer,

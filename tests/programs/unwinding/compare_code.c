@@ -5,8 +5,8 @@
  * each rule that contradicts the file's table.
  * The last line has the numbers of instructions, of rules sought and of rules found.
  */
+#include "common/elf/cfi_rule.h"
 #include "mapped_file.h"
-#include "unwind/cfi_rule.h"
 
 /* Finding a rule takes far longer than decoding. */
 enum { INSTRUCTIONS_PER_RULE = 7 };
@@ -39,8 +39,9 @@ static void check_rule(const struct gmon_image *image, uintptr_t address, const 
 
 static void check(const struct gmon_image *image, const char *line)
 {
+	const struct gmon_address_space space = { .memory = image->memory };
 	char *bytes;
-	uintptr_t address = image->bias + strtoul(line, &bytes, 16);
+	uintptr_t address = strtoul(line, &bytes, 16);
 	const char *text = strncmp(bytes, ":\t", 2) ? NULL : strchr(bytes + 2, '\t');
 	unsigned size = 0;
 
@@ -50,7 +51,7 @@ static void check(const struct gmon_image *image, const char *line)
 		return;
 	for (bytes += 2; *bytes != ' ' && bytes < text; bytes += 3)
 		size++;
-	if (!strncmp(text, "\tcall", 5) && !gmon_follows_call(address + size))
+	if (!strncmp(text, "\tcall", 5) && !gmon_follows_call(&space, address + size))
 		printf("call: %s", line);
 	/* Padding never runs. */
 	if (!strstr(text, "nop") && !strstr(text, "%ax,%ax") && !strstr(text, "int3") &&

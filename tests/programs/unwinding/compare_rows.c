@@ -4,10 +4,10 @@
  * standard input.  The arguments are the file, and readelf's names of the registers in order.
  * It prints each difference, and then the numbers of rows and of those with expressions.
  */
+#include "common/elf/cfi_row.h"
+#include "common/elf/cfi_rule.h"
 #include "mapped_file.h"
 #include "unwind/cfi_expression.h"
-#include "unwind/cfi_row.h"
-#include "unwind/cfi_rule.h"
 #include "unwind/rule_step.h"
 
 enum { MOST_COLUMNS = 160, STACK = 1 << 24, LINE_SIZE = 4096 };
@@ -99,14 +99,16 @@ static bool row_agrees(const struct gmon_cfi_row *row)
 }
 
 /* Every word can be read, and points a little further up the stack. */
-static bool make_up_word(struct gmon_memory *memory, uintptr_t address)
+static const void *make_up_word(const struct gmon_memory *memory, uintptr_t address, size_t size)
 {
 	static uintptr_t word;
 
+	(void)memory;
 	word = address + 4096;
-	*memory = (struct gmon_memory){ make_up_word, address, sizeof(word), &word };
-	return true;
+	return size == sizeof(word) ? &word : NULL;
 }
+
+static const struct gmon_memory made_up_memory = { make_up_word };
 
 static struct gmon_registers made_up_registers(uintptr_t address)
 {
@@ -123,8 +125,8 @@ static bool can_evaluate(const struct gmon_cfi_row *row, int32_t expression, uin
 			 const uintptr_t *cfa)
 {
 	struct gmon_registers registers = made_up_registers(address);
-	struct gmon_memory memory = { .read = make_up_word };
-	const struct gmon_cfi_scope scope = { &registers, &memory, &image };
+	struct gmon_page_cache stack = { .memory = &made_up_memory };
+	const struct gmon_cfi_scope scope = { &registers, &stack, &image };
 	uintptr_t result;
 
 	expression_count++;
@@ -147,12 +149,12 @@ static bool can_evaluate_all(const struct gmon_cfi_row *row, uintptr_t address)
 static bool rule_agrees(uintptr_t address)
 {
 	struct gmon_registers by_rule = made_up_registers(address), by_row = by_rule;
-	struct gmon_memory memory = { .read = make_up_word };
+	struct gmon_page_cache stack = { .memory = &made_up_memory };
 	struct gmon_rule rule = gmon_cfi_find(&image, address);
 
-	if (!rule.has_row || gmon_rule_step(&rule, &by_rule, &memory) != GMON_FOUND)
+	if (!rule.has_row || gmon_rule_step(&rule, &by_rule, &stack) != GMON_FOUND)
 		return true;
-	if (gmon_table_step(&image, address, &by_row, &memory) != GMON_FOUND)
+	if (gmon_table_step(&image, address, &by_row, &stack) != GMON_FOUND)
 		return false;
 	for (unsigned i = 0; i < GMON_REGISTER_COUNT; i++)
 		if (gmon_register_is_known(&by_rule, i) &&
@@ -182,9 +184,9 @@ static void end_row(uintptr_t end)
 	if (end > entry.end)
 		end = entry.end;
 	if (*entry.waiting && start < end) {
-		const char *fault = find_fault(image.bias + start, true);
+		const char *fault = find_fault(start, true);
 
-		if (fault || (fault = find_fault(image.bias + end - 1, false)))
+		if (fault || (fault = find_fault(end - 1, false)))
 			printf("the row %s: %s", fault, entry.waiting);
 		row_count++;
 	}

@@ -11,9 +11,9 @@
 #include <signal.h>
 #include <sys/gmon.h>
 
-#include "record/modules.h"
-#include "unwind/walk.h"
 #include "../work.h"
+#include "record/modules.h"
+#include "sample/sampled_stack.h"
 
 enum { TRAP_FLAG = 0x100, LONGEST_CALL = 8, MOST_STEPS = 20000 };
 
@@ -63,7 +63,7 @@ static void on_trap(int number, siginfo_t *info, void *context)
 	}
 	registers[REG_EFL] |= TRAP_FLAG;
 	follow((uintptr_t)registers[REG_RIP], (uintptr_t)registers[REG_RSP]);
-	gmon_unwind(&unwinder, context);
+	gmon_unwind_context(&unwinder, context);
 	++*(!is_true(&unwinder.stack) ? &wrong : unwinder.stack.is_cut ? &cut : &whole);
 }
 

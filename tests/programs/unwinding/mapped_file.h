@@ -4,43 +4,39 @@
 #define MAPPED_FILE_H
 
 #include <fcntl.h>
-#include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "unwind/rule.h"
 #include "../work.h"
+#include "unwind/rule.h"
 
-/* Lays the file's segments out as the loader would. */
+/* Lays the file's segments out as the loader would at address 0, in a memory of their own. */
 static struct gmon_image map_file(const char *path)
 {
-	struct gmon_image image = { 0 };
+	static struct gmon_buffer loaded;
 	int fd = open(path, O_RDONLY);
-	ElfW(Phdr) segments[64];
-	ElfW(Ehdr) header;
-	uintptr_t end = 0;
+	size_t size = (size_t)lseek(fd, 0, SEEK_END), end = 0;
+	struct gmon_buffer file = gmon_buffer(mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0),
+					      size);
 
-	EXPECT(read(fd, &header, sizeof(header)) == sizeof(header) && header.e_phnum <= 64);
-	EXPECT(pread(fd, segments, sizeof(segments), (off_t)header.e_phoff) >=
-	       (ssize_t)(header.e_phnum * sizeof(*segments)));
-	for (size_t i = 0; i < header.e_phnum; i++)
-		if (segments[i].p_type == PT_LOAD)
-			end = segments[i].p_vaddr + segments[i].p_filesz;
+	EXPECT(file.bytes != MAP_FAILED);
 
-	uint8_t *memory = mmap(NULL, end, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
-			       0);
+	struct gmon_elf_segments segments = gmon_elf_of_file(&file.memory, 0).segments;
+	const gmon_elf_segment *last = segments.items + segments.length;
 
-	EXPECT(memory != MAP_FAILED);
-	for (const ElfW(Phdr) *at = segments; at < segments + header.e_phnum; at++) {
+	for (const gmon_elf_segment *at = segments.items; at < last; at++)
 		if (at->p_type == PT_LOAD)
-			EXPECT(pread(fd, memory + at->p_vaddr, at->p_filesz, (off_t)at->p_offset) ==
-			       (ssize_t)at->p_filesz);
-		if (at->p_type == PT_GNU_EH_FRAME)
-			image.unwind_table = memory + at->p_vaddr;
-	}
-	image.bias = (uintptr_t)memory;
-	image.code = (struct gmon_range){ image.bias, image.bias + end };
-	return image;
+			end = at->p_vaddr + at->p_filesz;
+
+	uint8_t *bytes = mmap(NULL, end, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+			      0);
+
+	EXPECT(bytes != MAP_FAILED);
+	for (const gmon_elf_segment *at = segments.items; at < last; at++)
+		if (at->p_type == PT_LOAD)
+			memcpy(bytes + at->p_vaddr, file.bytes + at->p_offset, at->p_filesz);
+	loaded = gmon_buffer(bytes, end);
+	return gmon_image_of_segments(&loaded.memory, 0, segments);
 }
 
 #endif

@@ -13,6 +13,7 @@
 
 #include "os/linux/kernel.h"
 #include "os/memory.h"
+#include "os/own_image.h"
 #include "os/process.h"
 
 const bool gmon_loader_unloads = false;
@@ -20,7 +21,7 @@ const bool gmon_loader_unloads = false;
 /* NULL in a static program. */
 static const struct link_map *first_module(void)
 {
-	const ElfW(Dyn) *entry = gmon_image()->dynamic;
+	const ElfW(Dyn) *entry = (const void *)gmon_image()->dynamic;
 
 	for (; entry && entry->d_tag != DT_NULL; entry++)
 		if (entry->d_tag == DT_DEBUG && entry->d_un.d_ptr)
@@ -31,7 +32,8 @@ static const struct link_map *first_module(void)
 /* A library's header is at its bias, since its first segment is linked at 0. */
 static bool has(uintptr_t bias, uintptr_t address, struct gmon_loaded *found)
 {
-	found->image = (struct gmon_image){ .code.low = bias, .bias = bias };
+	found->image =
+		(struct gmon_image){ .memory = &gmon_own_memory, .code.low = bias, .bias = bias };
 	if (address < bias)
 		return false;
 	gmon_image_complete(&found->image);

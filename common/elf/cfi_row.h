@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* All that .eh_frame says about one address: a row of the table of section 6.4 of DWARF 5. */
-#ifndef GMON_UNWIND_CFI_ROW_H
-#define GMON_UNWIND_CFI_ROW_H
+#ifndef GMON_ELF_CFI_ROW_H
+#define GMON_ELF_CFI_ROW_H
 
+#include "common/elf/cpu_abi.h"
 #include "common/elf/eh_frame.h"
-#include "unwind/registers.h"
 
 /* Where the caller's value of a register is. */
 enum gmon_cfi_kind {

@@ -6,7 +6,7 @@
  */
 #include "count/count.h"
 #include "os/memory.h"
-#include "unwind/risc/instruction.h"
+#include "unwind/risc/decode.h"
 
 /* From the saving of the return address to the hook, with room to save every argument. */
 enum { LONGEST_PROLOGUE = 256, WORD = sizeof(uintptr_t) };
@@ -19,20 +19,20 @@ GMON_INLINE bool makes_record(uintptr_t at, uintptr_t callee, int32_t offset)
 	bool has_frame = false;
 
 	while (at < callee) {
-		struct gmon_step step = gmon_step_at(at);
-		bool adds = step.kind == GMON_STEP_ADDS;
+		struct gmon_risc_instruction next = gmon_risc_decode((const void *)at);
+		bool adds = next.kind == GMON_RISC_ADDS;
 
-		at += step.size;
-		if (step.kind == GMON_STEP_CALLS)
+		at += next.size;
+		if (next.kind == GMON_RISC_CALLS)
 			return has_frame && at == callee && offset == GMON_LINK_IN_FRAME;
-		if (step.kind == GMON_STEP_BRANCHES || step.kind == GMON_STEP_JUMPS)
+		if (next.kind == GMON_RISC_BRANCHES || next.kind == GMON_RISC_JUMPS)
 			return false;
 		if (has_frame)
 			continue;
-		if (step.kind == GMON_STEP_STOPS || (adds && step.first == GMON_DWARF_SP))
+		if (next.kind == GMON_RISC_STOPS || (adds && next.first == GMON_DWARF_SP))
 			return false;
-		has_frame = adds && step.first == GMON_DWARF_FRAME && step.base == GMON_DWARF_SP;
-		offset -= has_frame ? step.offset : step.advance;
+		has_frame = adds && next.first == GMON_DWARF_FRAME && next.base == GMON_DWARF_SP;
+		offset -= has_frame ? next.offset : next.advance;
 	}
 	return false;
 }
@@ -42,13 +42,13 @@ GMON_INLINE bool has_record(uintptr_t callee)
 	if (!gmon_all_readable(callee - LONGEST_PROLOGUE, LONGEST_PROLOGUE))
 		return false;
 	for (uintptr_t at = callee - 4; at >= callee - LONGEST_PROLOGUE; at -= GMON_CODE_UNIT) {
-		struct gmon_step step = gmon_step_at(at);
-		int32_t offset = step.offset - step.advance +
-				 (step.second == GMON_DWARF_LINK ? WORD : 0);
+		struct gmon_risc_instruction next = gmon_risc_decode((const void *)at);
+		int32_t offset = next.offset - next.advance +
+				 (next.second == GMON_DWARF_LINK ? WORD : 0);
 
-		if (step.kind == GMON_STEP_STORES && step.base == GMON_DWARF_SP &&
-		    (step.first == GMON_DWARF_LINK || step.second == GMON_DWARF_LINK))
-			return makes_record(at + step.size, callee, offset);
+		if (next.kind == GMON_RISC_STORES && next.base == GMON_DWARF_SP &&
+		    (next.first == GMON_DWARF_LINK || next.second == GMON_DWARF_LINK))
+			return makes_record(at + next.size, callee, offset);
 	}
 	return false;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-#include "unwind/cfi_rule.h"
+#include "common/elf/cfi_rule.h"
 
-#include "unwind/cfi_expression.h"
-#include "unwind/cfi_row.h"
+#include "common/elf/cfi_operations.h"
+#include "common/elf/cfi_row.h"
 
 static bool next_is(struct gmon_cfi_bytes *bytes, uint8_t operation)
 {
@@ -119,18 +119,4 @@ struct gmon_rule gmon_cfi_find(const struct gmon_image *image, uintptr_t address
 		rule.savings[GMON_FOLLOW_RETURN] = GMON_UNTRACEABLE;
 	include_return_address(&rule);
 	return rule;
-}
-
-/* The call may be the last instruction of its function. */
-struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointer,
-				bool follows_call)
-{
-	return gmon_cfi_find(image, gmon_code_address(pointer) - follows_call);
-}
-
-uintptr_t gmon_function_start(const struct gmon_image *image, uintptr_t address)
-{
-	struct gmon_cfi_entry entry;
-
-	return gmon_cfi_entry_find(&entry, image, address) ? entry.start : 0;
 }

@@ -4,9 +4,9 @@
  * of a function, and name false callers in its prologue and its epilogues.  So this follows the
  * code to a return, or to a place where the table holds.  With an exact table, both ways agree.
  */
-#include "os/memory.h"
-#include "unwind/cfi_rule.h"
-#include "unwind/risc/instruction.h"
+#include "common/elf/cfi_rule.h"
+#include "unwind/risc/decode.h"
+#include "unwind/rule.h"
 
 enum { SP = GMON_DWARF_SP, FRAME = GMON_DWARF_FRAME, LINK = GMON_DWARF_LINK };
 enum { MOST_STEPS = 48, WORD = sizeof(uintptr_t) };
@@ -84,47 +84,48 @@ static void transfer(struct future *future, bool loads, unsigned number, struct 
 	}
 }
 
-static void carry_out(struct future *future, struct gmon_step step)
+static void carry_out(struct future *future, struct gmon_risc_instruction next)
 {
-	bool loads = step.kind == GMON_STEP_LOADS;
-	struct place first = place_of(future, step.base, step.offset);
-	struct place second = place_of(future, step.base, step.offset + WORD);
+	bool loads = next.kind == GMON_RISC_LOADS;
+	struct place first = place_of(future, next.base, next.offset);
+	struct place second = place_of(future, next.base, next.offset + WORD);
 
-	if (step.kind == GMON_STEP_ADDS)
-		set(future, step.first, first);
-	if (loads || step.kind == GMON_STEP_STORES) {
-		set(future, step.base, place_of(future, step.base, step.advance));
-		transfer(future, loads, step.first, first);
-		transfer(future, loads, step.second, second);
+	if (next.kind == GMON_RISC_ADDS)
+		set(future, next.first, first);
+	if (loads || next.kind == GMON_RISC_STORES) {
+		set(future, next.base, place_of(future, next.base, next.advance));
+		transfer(future, loads, next.first, first);
+		transfer(future, loads, next.second, second);
 	}
-	future->address += step.kind == GMON_STEP_BRANCHES ? (uintptr_t)step.offset : step.size;
+	future->address += next.kind == GMON_RISC_BRANCHES ? (uintptr_t)next.offset : next.size;
 }
 
 /* Returns whether the function has left, by a return or a tail call. */
 static bool look_ahead(struct future *future, const struct gmon_image *image)
 {
-	uintptr_t start = gmon_function_start(image, future->address), readable_page = 0;
+	uintptr_t start = gmon_function_start(image, future->address);
+	struct gmon_page_cache page = { .memory = image->memory };
 
 	for (unsigned count = 0; count < MOST_STEPS; count++) {
-		uintptr_t page = (future->address + 3) / GMON_PAGE_SIZE;
+		const void *code = gmon_page_cache_read(&page, future->address, 4);
 
-		if (page != readable_page && !gmon_all_readable(future->address, 4))
+		if (!code)
 			return false;
-		readable_page = page;
 
-		struct gmon_step step = gmon_step_at(future->address);
+		struct gmon_risc_instruction next = gmon_risc_decode(code);
 
-		if (step.kind == GMON_STEP_CALLS || step.kind == GMON_STEP_STOPS)
+		if (next.kind == GMON_RISC_CALLS || next.kind == GMON_RISC_STOPS)
 			return false;
-		if (step.kind == GMON_STEP_JUMPS)
-			return step.base == LINK;
-		carry_out(future, step);
-		if (step.kind != GMON_STEP_BRANCHES)
+		if (next.kind == GMON_RISC_JUMPS)
+			return next.base == LINK;
+		carry_out(future, next);
+		if (next.kind != GMON_RISC_BRANCHES)
 			continue;
 		/* The entry of another function has an exact rule, and a stub may have none. */
-		if (gmon_function_start(image, future->address) != start)
-			return gmon_is_readable(future->address) &&
-			       gmon_is_stub((const void *)future->address);
+		if (gmon_function_start(image, future->address) != start) {
+			code = gmon_page_cache_read(&page, future->address, 8);
+			return code && gmon_is_stub(code);
+		}
 	}
 	return false;
 }
@@ -193,17 +194,19 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 }
 
 /* It looks for the call at each size that an instruction may have. */
-bool gmon_follows_call(uintptr_t pointer)
+bool gmon_follows_call(const struct gmon_address_space *space, uintptr_t pointer)
 {
 	uintptr_t end = gmon_code_address(pointer);
 
 	for (unsigned size = 4; size; size -= GMON_CODE_UNIT) {
-		if (end % GMON_CODE_UNIT || !gmon_all_readable(end - size, 4))
+		const void *code = gmon_memory_read(space->memory, end - size, 4);
+
+		if (end % GMON_CODE_UNIT || !code)
 			continue;
 
-		struct gmon_step step = gmon_step_at(end - size);
+		struct gmon_risc_instruction next = gmon_risc_decode(code);
 
-		if (step.kind == GMON_STEP_CALLS && step.size == size)
+		if (next.kind == GMON_RISC_CALLS && next.size == size)
 			return true;
 	}
 	return false;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "unwind/cfi_row.h"
+#include "common/elf/cfi_row.h"
 
 /* Instructions, from section 6.4.2 of DWARF 5.  The first three hold an operand. */
 enum {
@@ -61,7 +61,7 @@ struct gmon_cfi_bytes gmon_cfi_row_expression(const struct gmon_cfi_row *row, in
 	struct gmon_cfi_bytes program = row->entry.program;
 	struct gmon_cfi_bytes bytes = { program.at + operand,
 					operand < 0 ? row->entry.common_program.end : program.end,
-					false };
+					program.shift, false };
 
 	return gmon_cfi_block(&bytes, gmon_cfi_unsigned(&bytes));
 }

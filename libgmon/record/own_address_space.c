@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+#include "record/own_address_space.h"
+
+#include "os/own_image.h"
+#include "os/signals.h"
+#include "record/module_hooks.h"
+#include "record/modules.h"
+
+/* A label in gmon_detour_relay, on the CPUs that have it. */
+extern const char gmon_detour_relayed[] __attribute__((weak, visibility("hidden")));
+
+_Atomic uintptr_t gmon_thread_root;
+static struct gmon_detours *_Atomic all_detours;
+
+/* The loader's lock lets one thread at a time come here. */
+GMON_EXPORT void gmon_detours_list(struct gmon_detours *detours)
+{
+	detours->next = all_detours;
+	all_detours = detours;
+}
+
+static bool find_module(const struct gmon_address_space *space, uintptr_t address,
+			struct gmon_code_module *found)
+{
+	const struct gmon_module *module = gmon_module_at(address);
+
+	(void)space;
+	if (module)
+		*found = (struct gmon_code_module){ &module->image, gmon_pin(module->number, 0),
+						    module->hooks };
+	return module;
+}
+
+struct gmon_address_space gmon_own_address_space(void)
+{
+	return (struct gmon_address_space){
+		.memory = &gmon_own_memory,
+		.find_module = find_module,
+		.is_signal_return = gmon_is_signal_return,
+		.thread_root = gmon_thread_root,
+		.hook_path = gmon_hook_path(),
+		.detours = all_detours,
+		.relay_return = (uintptr_t)gmon_detour_relayed,
+	};
+}

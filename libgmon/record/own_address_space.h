@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* This process, as the unwinder sees it. */
+#ifndef GMON_RECORD_OWN_ADDRESS_SPACE_H
+#define GMON_RECORD_OWN_ADDRESS_SPACE_H
+
+#include "unwind/address_space.h"
+
+/* Where libc calls the routines of threads, once a thread has been started. */
+extern GMON_HIDDEN _Atomic uintptr_t gmon_thread_root;
+
+/* Its frames are named by the pinned addresses of the record, which must exist. */
+struct gmon_address_space gmon_own_address_space(void);
+
+#endif

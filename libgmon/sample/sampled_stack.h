@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Takes the stack of the code that a signal has interrupted, in the form that the record has. */
+#ifndef GMON_SAMPLE_SAMPLED_STACK_H
+#define GMON_SAMPLE_SAMPLED_STACK_H
+
+#include <ucontext.h>
+
+#include "unwind/walk.h"
+
+/* The stack gets at least one frame, which may be a mark.  The record must exist. */
+void gmon_unwind_context(struct gmon_unwinder *unwinder, const ucontext_t *context);
+
+/* Leaves the stack with the profiler as its only frame. */
+void gmon_stack_give_to_profiler(struct gmon_stack *stack);
+
+#endif

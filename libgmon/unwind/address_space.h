@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * All that the unwinder needs to know about the process whose stacks it walks.  That need not be
+ * the process in which the unwinder runs.
+ */
+#ifndef GMON_UNWIND_ADDRESS_SPACE_H
+#define GMON_UNWIND_ADDRESS_SPACE_H
+
+#include "common/detours.h"
+#include "common/elf/image.h"
+
+/* An executable or a library, as the unwinder sees it. */
+struct gmon_code_module {
+	const struct gmon_image *image;
+	/*
+	 * A frame in the module is named by this number plus its distance from the start of the
+	 * image.  Rules are cached by that name, so no other code may ever get the same one.
+	 */
+	uint64_t first_name;
+	struct gmon_range hooks; /* its own copy of the profiler's hooks, if it has one */
+};
+
+/* All but the first three members may be zero. */
+struct gmon_address_space {
+	const struct gmon_memory *memory;
+	/* Returns false for an address in no module. */
+	bool (*find_module)(const struct gmon_address_space *space, uintptr_t address,
+			    struct gmon_code_module *module);
+	/* Whether 8 bytes are the system's code for returning from a signal handler. */
+	bool (*is_signal_return)(const void *code);
+	uintptr_t thread_root; /* where libc calls the routines of threads; a stack ends there */
+	struct gmon_range hook_path; /* the code that the profiler's hooks run */
+	const struct gmon_detours *detours; /* the list of gmon-run's stubs */
+	uintptr_t relay_return; /* where the call that gmon_detour_relay makes returns */
+};
+
+#endif
