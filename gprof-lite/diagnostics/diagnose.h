@@ -4,7 +4,7 @@
 #define DIAGNOSTICS_DIAGNOSE_H
 
 #include "base/notes.h"
-#include "model/tally.h"
+#include "query/costs.h"
 
 /* NULL unless the executable has no names for its functions. */
 struct error *diagnose_stripped(const struct object *object);

@@ -4,7 +4,7 @@
 #define DIAGNOSTICS_DIAGNOSE_RUNS_H
 
 #include "base/notes.h"
-#include "model/tally.h"
+#include "query/costs.h"
 
 /* Those that did not finish, or are damaged. */
 void diagnose_endings(const struct runs *runs, struct notes *notes);

@@ -4,7 +4,7 @@
 #define DIAGNOSTICS_DIAGNOSE_SAMPLING_H
 
 #include "base/notes.h"
-#include "load/runs.h"
+#include "load/record_match.h"
 
 void diagnose_sampling(const struct runs *runs, struct notes *notes);
 

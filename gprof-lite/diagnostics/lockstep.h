@@ -6,7 +6,7 @@
 #ifndef DIAGNOSTICS_LOCKSTEP_H
 #define DIAGNOSTICS_LOCKSTEP_H
 
-#include "input/recording.h"
+#include "input/record_chunks.h"
 
 /* The CPU time of such threads. */
 struct lockstep {

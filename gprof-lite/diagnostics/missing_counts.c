@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "model/counting.h"
+#include "query/hooks.h"
 #include "symbols/instrumentation.h"
 #include "symbols/names.h"
 

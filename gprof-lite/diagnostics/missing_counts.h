@@ -3,7 +3,7 @@
 #ifndef DIAGNOSTICS_MISSING_COUNTS_H
 #define DIAGNOSTICS_MISSING_COUNTS_H
 
-#include "model/tally.h"
+#include "query/costs.h"
 
 struct missing_counts {
 	const struct tally *tally;

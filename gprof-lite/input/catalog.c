@@ -4,7 +4,7 @@
 #include <dirent.h>
 #include <sys/stat.h>
 
-#include "input/load.h"
+#include "input/read.h"
 
 static int has_suffix(const struct dirent *entry)
 {

@@ -6,7 +6,7 @@
 #include "base/counter.h"
 #include "base/notes.h"
 #include "base/strings.h"
-#include "input/recording.h"
+#include "input/record_chunks.h"
 
 /* All zero is empty.  It owns the recordings, each of one process without contents. */
 struct catalog {

@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "input/profile.h"
+#include "input/classic_file.h"
 
 enum { CURSOR_WINDOW = 64 * 1024, WORD_SIZE = 4 };
 

@@ -4,7 +4,7 @@
 #define INPUT_RECORD_FILE_H
 
 #include "input/cursor.h"
-#include "input/recording.h"
+#include "input/record_chunks.h"
 
 enum record_extent { RECORD_WHOLE, RECORD_FIRST_PROCESS_CHUNK };
 

@@ -3,7 +3,7 @@
 #ifndef INPUT_RECORD_LINKS_H
 #define INPUT_RECORD_LINKS_H
 
-#include "input/recording.h"
+#include "input/record_chunks.h"
 
 /*
  * Pins all addresses, and gives each thread its nodes.  What refers to nothing

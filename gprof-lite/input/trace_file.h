@@ -3,7 +3,7 @@
 #ifndef INPUT_TRACE_FILE_H
 #define INPUT_TRACE_FILE_H
 
-#include "input/recording.h"
+#include "input/record_chunks.h"
 
 struct block_place {
 	uint64_t stream, sequence, thread, tid, start_ticks;

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "base/file_time.h"
-#include "input/load.h"
-#include "symbols/identity.h"
+#include "input/read.h"
+#include "load/identity.h"
 
 #define USUAL_PROFILE "gmon.out"
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "load/match.h"
+#include "load/classic_match.h"
 
 enum {
 	PAGE_SIZE_LEAST = 4096,

@@ -4,7 +4,7 @@
 #define MODEL_UNCOUNTED_H
 
 #include "base/counter.h"
-#include "input/recording.h"
+#include "input/record_chunks.h"
 #include "symbols/symtab.h"
 
 struct uncounted_module {

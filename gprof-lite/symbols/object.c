@@ -10,7 +10,7 @@
 
 #include "base/bytes.h"
 #include "base/file_time.h"
-#include "input/load.h"
+#include "input/read.h"
 
 enum { PE_IMAGE_ALIGNMENT = 64 * 1024 };
 

@@ -4,7 +4,7 @@
 #define SYMBOLS_OBJECT_H
 
 #include "base/error.h"
-#include "input/profile.h"
+#include "input/classic_file.h"
 
 #define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
 

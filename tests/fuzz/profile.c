@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Profiles of every format.  The first byte chooses machine, format and reports. */
 #include "fuzz.h"
-#include "input/load.h"
-#include "load/match.h"
+#include "input/read.h"
+#include "load/classic_match.h"
 #include "load/rebase.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,8 +2,8 @@
 /* Records, live and sealed.  The first byte chooses the reports. */
 #include "base/bytes.h"
 #include "fuzz.h"
-#include "input/load.h"
-#include "load/classic_view.h"
+#include "input/read.h"
+#include "input/record_to_classic.h"
 
 /* No mutation would get past a check by chance. */
 static void mend_blocks(uint8_t *bytes, size_t size)

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "fixture.h"
-#include "input/load.h"
+#include "input/read.h"
 #include "unit.h"
 #include "write/gmon_writer.h"
 

@@ -4,7 +4,7 @@
 #define ANALYSIS_CLASSIC_LINK_ORDER_H
 
 #include "base/notes.h"
-#include "model/tally.h"
+#include "query/costs.h"
 #include "symbols/nm.h"
 
 /* The names belong to the symbol table, or to the map. */

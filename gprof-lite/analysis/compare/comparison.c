@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "model/counting.h"
-#include "symbols/identity.h"
+#include "load/identity.h"
+#include "query/hooks.h"
 
 /* For all the functions together. */
 #define FALSE_ALARM_RATE 0.02

@@ -2,11 +2,11 @@
 #include "analysis/graph/graph.h"
 
 #include "analysis/graph/cycles.h"
+#include "analysis/graph/filtering.h"
 #include "analysis/graph/labels.h"
-#include "analysis/graph/measure.h"
 #include "analysis/graph/order.h"
 #include "analysis/graph/propagate.h"
-#include "analysis/graph/weights.h"
+#include "analysis/graph/stack_costs.h"
 #include "symbols/symbol_set.h"
 
 /* Returns, for the caller to free, the node of each symbol that has one.  The rest is not set. */

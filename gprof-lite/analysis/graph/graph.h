@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_GRAPH_GRAPH_H
 #define ANALYSIS_GRAPH_GRAPH_H
 
-#include "model/tally.h"
+#include "query/costs.h"
 #include "symbols/names.h"
 
 struct times {

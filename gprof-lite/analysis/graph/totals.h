@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_GRAPH_TOTALS_H
 #define ANALYSIS_GRAPH_TOTALS_H
 
-#include "model/tally.h"
+#include "query/costs.h"
 
 struct module_total {
 	const char *name, *path; /* a placeholder has no path */

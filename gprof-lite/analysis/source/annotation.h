@@ -5,7 +5,7 @@
 
 #include "base/notes.h"
 #include "input/gcov.h"
-#include "model/tally.h"
+#include "query/costs.h"
 
 struct annotated_line {
 	uint32_t number;

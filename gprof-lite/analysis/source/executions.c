@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/source/executions.h"
 
-#include "model/counting.h"
+#include "query/hooks.h"
 
 static int by_address(const void *left, const void *right)
 {

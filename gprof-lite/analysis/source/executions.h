@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_SOURCE_EXECUTIONS_H
 #define ANALYSIS_SOURCE_EXECUTIONS_H
 
-#include "model/tally.h"
+#include "query/costs.h"
 
 struct execution {
 	struct place place;

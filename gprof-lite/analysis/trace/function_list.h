@@ -5,7 +5,7 @@
 
 #include "analysis/graph/graph.h"
 #include "base/strings.h"
-#include "model/choices.h"
+#include "query/selection.h"
 
 /* Stands for the callers of a sampled stack that does not reach its start. */
 #define STACK_CUT_NAME "<stack cut>"

@@ -3,7 +3,7 @@
 #ifndef OUTPUT_EXPORT_PROFILE_FILE_H
 #define OUTPUT_EXPORT_PROFILE_FILE_H
 
-#include "input/profile.h"
+#include "input/classic_file.h"
 #include "output/printer.h"
 
 /* In the profile's format, which is the tagged one or that of 4.4BSD. */

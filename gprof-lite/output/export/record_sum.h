@@ -3,7 +3,7 @@
 #ifndef OUTPUT_EXPORT_RECORD_SUM_H
 #define OUTPUT_EXPORT_RECORD_SUM_H
 
-#include "load/runs.h"
+#include "load/record_match.h"
 #include "output/printer.h"
 
 void record_sum_write(struct printer *out, const struct runs *runs, uint64_t profile_id);

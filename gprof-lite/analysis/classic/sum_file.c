@@ -1,0 +1,302 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/classic/sum_file.h"
+
+#include <math.h>
+
+#include "input/special_addresses.h"
+
+enum {
+	CELL_SIZE = GMON_BIN_SIZE,
+	MOST_REPEATED_BINS = 8 << 20, /* beyond this, records are repeated for single cells */
+	LONGEST_EMPTY_RUN = 64 * 1024, /* bytes of code, after which a new record is shorter */
+};
+
+/* Of numbers that are not 0. */
+static uint64_t least_common_multiple(uint64_t a, uint64_t b)
+{
+	uint64_t divisor = a, rest = b;
+
+	do {
+		uint64_t next = divisor % rest;
+
+		divisor = rest;
+		rest = next;
+	} while (rest);
+	return a / divisor * b;
+}
+
+/* The least at which every sample is a whole number of samples; 0 if too high. */
+static uint32_t common_rate(const struct sum *sum)
+{
+	uint64_t rate = sum->highest_rate;
+
+	FOR_EACH (bin, sum->bins) {
+		rate = least_common_multiple(rate, bin->rate);
+		if (rate > INT32_MAX && rate != sum->highest_rate)
+			return 0;
+	}
+	return (uint32_t)rate;
+}
+
+struct cells {
+	struct summed_bin *items;
+	size_t length, capacity;
+};
+
+static int by_address(const void *left, const void *right)
+{
+	const struct summed_bin *a = left, *b = right;
+
+	ORDER_BY(a->low, b->low);
+	ORDER_BY(a->high, b->high);
+	return 0;
+}
+
+/* Sorts them, and adds up those of one range. */
+static void settle(struct cells *cells)
+{
+	size_t kept = 0;
+
+	ARRAY_SORT(*cells, by_address);
+	FOR_EACH (cell, *cells)
+		if (kept && !by_address(cell, &cells->items[kept - 1]))
+			cells->items[kept - 1].count += cell->count;
+		else
+			cells->items[kept++] = *cell;
+	cells->length = kept;
+}
+
+static bool convert_bins(const struct sum *sum, uint32_t rate, struct cells *bins)
+{
+	uint64_t total = 0;
+
+	FOR_EACH (bin, sum->bins) {
+		struct summed_bin converted = { bin->low, bin->high, 0, rate };
+
+		if (__builtin_mul_overflow(bin->count, rate / bin->rate, &converted.count) ||
+		    __builtin_add_overflow(total, converted.count, &total))
+			return false;
+		ARRAY_PUSH(*bins) = converted;
+	}
+	settle(bins);
+	return true;
+}
+
+/* As GNU gprof works it out and compares it. */
+static bool have_one_scale(const struct histogram *a, const struct histogram *b)
+{
+	uint64_t a_units = (a->high - a->low) / 2, b_units = (b->high - b->low) / 2;
+
+	return fabs((double)a_units / a->bin_count - (double)b_units / b->bin_count) <= 1e-6;
+}
+
+static int by_low(const void *left, const void *right)
+{
+	const struct histogram *a = left, *b = right;
+
+	ORDER_BY(a->low, b->low);
+	return 0;
+}
+
+static uint32_t bin_index(const struct histogram *histogram, uint64_t address)
+{
+	uint32_t low = 0, high = histogram->bin_count - 1;
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (histogram_bin_start(histogram, middle) < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* If the profiles agree on their bins, the sum can have the very same. */
+static bool keep_shapes(const struct sum *sum, const struct cells *bins, uint32_t rate,
+			struct profile *profile)
+{
+	uint64_t repeated_bins = 0;
+	size_t next = 0;
+
+	FOR_EACH (shape, sum->shapes)
+		ARRAY_PUSH(profile->histograms) = *shape;
+	ARRAY_SORT(profile->histograms, by_low);
+	FOR_EACH (histogram, profile->histograms) {
+		if (!have_one_scale(histogram, profile->histograms.items) ||
+		    (histogram > profile->histograms.items && histogram->low < histogram[-1].high))
+			return false;
+		histogram->rate = rate;
+		for (; next < bins->length && bins->items[next].low < histogram->high; next++)
+			ARRAY_PUSH(histogram->bins) = (struct bin){
+				bin_index(histogram, bins->items[next].low), bins->items[next].count
+			};
+
+		uint64_t repeats = histogram_record_count(histogram) - 1;
+
+		if (histogram->bin_count > 1 &&
+		    (repeats > MOST_REPEATED_BINS ||
+		     (repeated_bins += repeats * histogram->bin_count) > MOST_REPEATED_BINS))
+			return false;
+	}
+	return next == bins->length;
+}
+
+static void add_cell(struct cells *cells, uint64_t address, uint64_t count)
+{
+	address -= address % CELL_SIZE;
+	ARRAY_PUSH(*cells) =
+		(struct summed_bin){ .low = address, .high = address + CELL_SIZE, .count = count };
+}
+
+/*
+ * Returns how many bytes of the bin are in functions.  Given that number and
+ * the cells, it also shares the samples evenly among those bytes.
+ */
+static uint64_t spread(const struct symtab *symtab, const struct summed_bin *bin, uint64_t bytes,
+		       struct cells *cells)
+{
+	uint64_t seen = 0, given = 0;
+
+	for (size_t i = symtab_seek(symtab, bin->low);
+	     i < symtab->spans.length && symtab->spans.items[i].low < bin->high; i++) {
+		const struct span *span = &symtab->spans.items[i];
+		uint64_t low = span->low > bin->low ? span->low : bin->low;
+		uint64_t high = span->high < bin->high ? span->high : bin->high;
+
+		if (span_symbol(symtab, span)->kind == SYMBOL_GAP)
+			continue;
+		if (!cells)
+			seen += high - low;
+		for (uint64_t address = low; cells && address < high; address++) {
+			uint64_t due = ++seen == bytes ? bin->count :
+							 (uint64_t)((long double)bin->count *
+									    (long double)seen /
+									    (long double)bytes +
+								    0.5L);
+
+			if (due > given)
+				add_cell(cells, address, due - given);
+			given = due;
+		}
+	}
+	return seen;
+}
+
+static void split_into_cells(const struct sum *sum, const struct cells *bins, struct cells *cells)
+{
+	/* Empty cells keep the ends of the ranges, by which a reader checks them. */
+	FOR_EACH (shape, sum->shapes) {
+		add_cell(cells, shape->low, 0);
+		add_cell(cells, shape->high - 1, 0);
+	}
+	FOR_EACH (bin, *bins) {
+		uint64_t bytes = spread(sum->symtab, bin, 0, NULL);
+
+		if (bytes && bytes <= MOST_REPEATED_BINS)
+			spread(sum->symtab, bin, bytes, cells);
+		else
+			add_cell(cells, bin->low, bin->count);
+	}
+	settle(cells);
+}
+
+/* A cell that needs several records has a histogram to itself. */
+static void gather_cells(const struct cells *cells, uint32_t rate, struct profile *profile)
+{
+	bool follows_large = true;
+
+	FOR_EACH (cell, *cells) {
+		bool is_large = cell->count > UINT16_MAX;
+
+		if (is_large || follows_large ||
+		    cell->low - ARRAY_LAST(profile->histograms).high > LONGEST_EMPTY_RUN ||
+		    ARRAY_LAST(profile->histograms).bin_count > INT32_MAX / 2)
+			ARRAY_PUSH(profile->histograms) = (struct histogram){ .low = cell->low,
+									      .rate = rate };
+
+		struct histogram *histogram = &ARRAY_LAST(profile->histograms);
+
+		histogram->high = cell->high;
+		histogram->bin_count = (uint32_t)((cell->high - histogram->low) / CELL_SIZE);
+		if (cell->count)
+			ARRAY_PUSH(histogram->bins) = (struct bin){ histogram->bin_count - 1,
+								    cell->count };
+		follows_large = is_large;
+	}
+}
+
+static bool add_histograms(const struct sum *sum, uint32_t rate, struct profile *profile)
+{
+	const char *path = profile->path;
+	struct cells bins = { 0 }, cells = { 0 };
+	bool fits = convert_bins(sum, rate, &bins);
+
+	if (fits && !keep_shapes(sum, &bins, rate, profile)) {
+		profile_clear(profile);
+		profile->path = path;
+		split_into_cells(sum, &bins, &cells);
+		gather_cells(&cells, rate, profile);
+	}
+	free(bins.items);
+	free(cells.items);
+	return fits;
+}
+
+static void add_note(const struct object *object, struct profile *profile,
+		     enum gmon_reserved meaning, uint64_t value)
+{
+	uint64_t most = object->target.address_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
+
+	while (value) {
+		uint64_t part = value < most ? value : most;
+
+		ARRAY_PUSH(profile->arcs) = (struct arc){ part, reserved_address(object, meaning),
+							  0 };
+		value -= part;
+	}
+}
+
+/* Rounded callers stay so if they can, for a later reader to have the same doubts. */
+static void add_counts(const struct sum *sum, const struct selection *selection, uint32_t rate,
+		       struct profile *profile)
+{
+	const struct object *object = sum->symtab->object;
+	AUTO(counter) struct counter arcs = { 0 };
+	double left_out = sum->unselected_ns / NS_PER_UNIT * rate + 0.5;
+
+	FOR_EACH (arc, sum->arcs)
+		if (selection_keeps_arc(selection, arc->caller, arc->callee))
+			counter_add(&arcs,
+				    (struct counter_key){ sum->has_exact_callers ?
+								  arc->caller :
+								  arc->recorded_caller,
+							  arc->callee, 0 },
+				    arc->count);
+	FOR_EACH (arc, arcs)
+		ARRAY_PUSH(profile->arcs) = (struct arc){ arc->key.first, arc->key.second,
+							  arc->count };
+	add_note(object, profile, GMON_NOTE_SAMPLES_LEFT_OUT,
+		 left_out < (double)INT64_MAX ? (uint64_t)left_out : INT64_MAX);
+	add_note(object, profile, GMON_NOTE_LIBRARY_CALLS, sum->library_calls);
+	add_note(object, profile, GMON_NOTE_CALLS_LOST, sum->lost_calls);
+	FOR_EACH (block, sum->blocks)
+		ARRAY_PUSH(profile->blocks) = *block;
+}
+
+struct error *flatten_sum(const struct sum *sum, const struct selection *selection,
+			  struct profile *profile)
+{
+	uint32_t rate = common_rate(sum);
+
+	if (sum->highest_rate && (!rate || !add_histograms(sum, rate, profile)))
+		return error_advise(
+			error_new(
+				profile->path,
+				"the profiles' sampling rates have no common multiple that the format can hold"),
+			"Sum the profiles of each rate on their own, and name all the sums for a report.");
+	profile->unit = sum->unit;
+	add_counts(sum, selection, rate, profile);
+	return NULL;
+}

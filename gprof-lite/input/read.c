@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/read.h"
+
+#include <errno.h>
+
+#include "input/bsd.h"
+#include "input/mon_out.h"
+#include "input/tagged.h"
+
+static const struct file_type *sniff_start(struct cursor *cursor)
+{
+	const uint8_t *bytes;
+	size_t size = cursor_peek(cursor, SNIFF_SIZE, &bytes);
+
+	return sniff(bytes, size);
+}
+
+static struct error *not_this_format(const struct cursor *cursor, const char *format)
+{
+	return error_advise(error_at(cursor->path, 0,
+				     "this is not a profile in %s, as -O says it is", format),
+			    "Leave out -O, and the format will be recognised.");
+}
+
+/* For a file that starts like no profile of the executable's machine. */
+static struct error *not_a_profile(struct cursor *cursor, const struct file_type *type)
+{
+	struct target swapped = cursor->target, resized = cursor->target;
+
+	swapped.big_endian = !swapped.big_endian;
+	resized.address_size = resized.address_size == 8 ? 4 : 8;
+	if (bsd_has_version(cursor, swapped))
+		return cursor_other_byte_order(cursor, 0);
+	if (bsd_has_version(cursor, resized))
+		return cursor_other_address_size(cursor, 0);
+	return error_advise(error_at(cursor->path, 0, "this is %s, not a profile",
+				     type->description),
+			    "%s", type->advice);
+}
+
+static struct error *read_old_bsd(struct cursor *cursor, struct profile *profile)
+{
+	struct error *error = bsd_read(cursor, profile);
+
+	return error ? error_advise(
+			       error,
+			       "It was read as an old BSD profile, which has no mark to tell it by.  A System V mon.out needs -O prof.") :
+		       NULL;
+}
+
+static struct error *read_format(struct cursor *cursor, struct profile *profile,
+				 enum profile_format format)
+{
+	const struct file_type *type = sniff_start(cursor);
+	bool is_bsd44 = bsd_has_version(cursor, cursor->target);
+
+	if (type->kind == FILE_PROFILE) {
+		if (format == PROFILE_ANY || format == PROFILE_TAGGED)
+			return tagged_read(cursor, profile);
+		return not_this_format(cursor, format == PROFILE_MON ? "System V's format" :
+								       "a BSD format");
+	}
+	if (type->kind != FILE_UNKNOWN && !is_bsd44)
+		return not_a_profile(cursor, type);
+	if (format == PROFILE_TAGGED)
+		return not_this_format(cursor, "the tagged format");
+	if (format == PROFILE_MON)
+		return mon_out_read(cursor, profile);
+	if (is_bsd44)
+		return bsd_read(cursor, profile);
+	if (format == PROFILE_BSD44)
+		return not_this_format(cursor, "the format of 4.4BSD");
+	if (bsd_header_is_plausible(cursor))
+		return read_old_bsd(cursor, profile);
+	return not_a_profile(cursor, type);
+}
+
+static struct error *decode(struct cursor *cursor, struct profile *profile,
+			    enum profile_format format)
+{
+	struct error *error = read_format(cursor, profile, format);
+
+	if (!error || profile->format == PROFILE_ANY || !cursor->saw_crlf || cursor->saw_bare_lf)
+		return error;
+	free(error->cause);
+	error->cause = xstrdup(
+		"the file makes no sense from here on, and has a carriage return "
+		"before every line feed: it was copied in text mode (CRLF line ends)");
+	return error_advise(error, "Copy it again in binary mode; in Git, mark it as binary.");
+}
+
+static struct error *unreadable(const char *path, int error_number)
+{
+	return error_advise(error_new(path, "%s", strerror(error_number)),
+			    "Name a readable profile after the executable.");
+}
+
+static struct error *check_reads(const struct cursor *cursor, struct error *error)
+{
+	if (!cursor->read_error)
+		return error;
+	error_free(error);
+	return unreadable(cursor->path, cursor->read_error);
+}
+
+static struct error *read_record(struct cursor *cursor, struct recording **out,
+				 enum record_extent extent, struct notes *notes)
+{
+	enum { MOST_TRIES = 20 };
+	struct recording *recording = NULL;
+	struct error *error = record_read(cursor, extent, &recording);
+
+	for (int tries = 1;
+	     !error && extent == RECORD_WHOLE && record_has_moved_on(cursor, recording); tries++) {
+		if (tries == MOST_TRIES || !cursor_rewind(cursor)) {
+			note(notes,
+			     "%s: its process unloaded libraries while it was read, so their calls may be misplaced",
+			     cursor->path);
+			break;
+		}
+		recording_free(recording);
+		recording = NULL;
+		error = record_read(cursor, extent, &recording);
+	}
+	error = check_reads(cursor, error);
+	if (error)
+		recording_free(recording);
+	else
+		*out = recording;
+	return error;
+}
+
+struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
+			   struct target target, enum profile_format format, struct notes *notes)
+{
+	AUTO(cursor) struct cursor cursor = { 0 };
+
+	if (!cursor_open(&cursor, path, target))
+		return unreadable(path, errno);
+	if (sniff_start(&cursor)->kind == FILE_RECORD)
+		return format == PROFILE_ANY ?
+			       read_record(&cursor, recording, RECORD_WHOLE, notes) :
+			       not_this_format(&cursor, "a classic format");
+	profile->path = path;
+	profile->modified = cursor.modified;
+	return check_reads(&cursor, decode(&cursor, profile, format));
+}
+
+struct error *recording_load(struct recording **recording, const char *path,
+			     enum record_extent extent, struct notes *notes)
+{
+	AUTO(cursor) struct cursor cursor = { 0 };
+
+	if (!cursor_open(&cursor, path, (struct target){ 0 }))
+		return unreadable(path, errno);
+
+	const struct file_type *type = sniff_start(&cursor);
+
+	if (type->kind != FILE_RECORD)
+		return advise_fresh_profile(
+			error_at(path, 0, "this is %s, or a damaged record", type->description));
+	return read_record(&cursor, recording, extent, notes);
+}
+
+struct stamp stamp_of_file(const char *path)
+{
+	AUTO(cursor) struct cursor cursor = { 0 };
+
+	return cursor_open(&cursor, path, (struct target){ 0 }) ? tagged_peek_stamp(&cursor) :
+								  (struct stamp){ 0 };
+}
+
+const struct file_type *file_type_of(const char *path)
+{
+	AUTO(cursor) struct cursor cursor = { 0 };
+
+	return cursor_open(&cursor, path, (struct target){ 0 }) ? sniff_start(&cursor) :
+								  sniff(NULL, 0);
+}

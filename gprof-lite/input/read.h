@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Reads a profile file of whatever format it turns out to have. */
+#ifndef INPUT_READ_H
+#define INPUT_READ_H
+
+#include "base/notes.h"
+#include "input/record_file.h"
+#include "input/sniff.h"
+
+/*
+ * The profile is empty, and is the caller's to finish whatever the result.  If
+ * the file is a record, the profile stays empty and *recording is set instead.
+ */
+struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
+			   struct target target, enum profile_format format, struct notes *notes);
+
+struct error *recording_load(struct recording **recording, const char *path,
+			     enum record_extent extent, struct notes *notes);
+
+/* As far as the header tells. */
+struct stamp stamp_of_file(const char *path);
+
+/* For a file that is not a profile, or cannot be read, as well. */
+const struct file_type *file_type_of(const char *path);
+
+#endif

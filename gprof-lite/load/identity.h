@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Judges whether a file is the very one that a process had loaded. */
+#ifndef LOAD_IDENTITY_H
+#define LOAD_IDENTITY_H
+
+#include "input/record_chunks.h"
+#include "symbols/object.h"
+
+enum likeness {
+	LIKENESS_NONE,
+	LIKENESS_NAME, /* another build */
+	LIKENESS_POSSIBLE, /* an executable of that name, where neither has a build id */
+	LIKENESS_SAME,
+};
+
+enum likeness module_likeness(const struct recorded_module *module, const struct object *object);
+
+/* That of its closest module. */
+enum likeness process_likeness(const struct process *process, const struct object *object);
+
+#endif

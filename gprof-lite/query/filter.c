@@ -1,0 +1,292 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "query/filter.h"
+
+struct side {
+	struct symspec spec;
+	/* For each symbol: whether any of its code matches, and whether it does itself. */
+	bool *matches, *matches_whole;
+	bool matches_any, matches_any_whole;
+};
+
+/* One reading of a filter.  Only a rule about calls has a second side. */
+struct rule {
+	const struct filter *filter;
+	unsigned topics;
+	struct side sides[2];
+	size_t side_count;
+};
+
+static void add_rule(struct selection *selection, const struct filter *filter, const char *slash)
+{
+	const char *text = filter->text;
+	struct rule rule = { filter, slash ? TOPIC_CALLS : filter->topics,
+			     .side_count = slash ? 2 : 1 };
+
+	symspec_parse(&rule.sides[0].spec, text, slash ? (size_t)(slash - text) : strlen(text));
+	if (slash)
+		symspec_parse(&rule.sides[1].spec, slash + 1, strlen(slash + 1));
+	ARRAY_PUSH(selection->rules) = rule;
+}
+
+/* A slash may be in a path or between FROM and TO: the first reading that matches holds. */
+static void add_readings(struct selection *selection, const struct filters *filters)
+{
+	FOR_EACH (filter, *filters) {
+		const char *slash = filter->may_name_calls ? symspec_find_slash(filter->text) :
+							     NULL;
+
+		if (filter->topics != TOPIC_CALLS || !slash)
+			add_rule(selection, filter, NULL);
+		for (; slash; slash = symspec_find_slash(slash + 1))
+			add_rule(selection, filter, slash);
+	}
+}
+
+static void rule_fini(struct rule *rule)
+{
+	for (size_t i = 0; i < rule->side_count; i++) {
+		symspec_fini(&rule->sides[i].spec);
+		free(rule->sides[i].matches);
+		free(rule->sides[i].matches_whole);
+	}
+}
+
+bool filters_name_lines(const struct filters *filters)
+{
+	AUTO(selection) struct selection readings = { 0 };
+
+	add_readings(&readings, filters);
+	FOR_EACH (rule, readings.rules)
+		if (rule->sides[0].spec.line || rule->sides[1].spec.line)
+			return true;
+	return false;
+}
+
+static void subject_set(struct subject *subject, const struct locator *locator,
+			const struct place *place)
+{
+	const struct symbol *symbol = place_symbol(locator, place);
+	bool is_named = symbol->kind != SYMBOL_GAP && symbol->kind != SYMBOL_UNNAMED;
+
+	spellings_set(&subject->function, is_named ? symbol->name : NULL);
+	spellings_set(&subject->inlined, place->inlined);
+	subject->path = place->path;
+	subject->unit = symbol->unit;
+	subject->module = symbol->kind == SYMBOL_PLACEHOLDER ?
+				  NULL :
+				  symbol_module(locator->symtab, symbol)->name;
+	subject->line = place->line;
+}
+
+static void subject_fini(struct subject *subject)
+{
+	spellings_fini(&subject->function);
+	spellings_fini(&subject->inlined);
+}
+
+/* Code that a function has from a header, or by inlining, does not make it match as a whole. */
+static void match_side(struct side *side, const struct subject *subject, uint32_t symbol,
+		       bool is_whole)
+{
+	is_whole |= side->spec.line != 0;
+	if ((is_whole ? side->matches_whole : side->matches)[symbol] ||
+	    !symspec_matches(&side->spec, subject))
+		return;
+	side->matches[symbol] = side->matches_any = true;
+	if (is_whole)
+		side->matches_whole[symbol] = side->matches_any_whole = true;
+}
+
+static void match_place(struct selection *selection, struct subject *subject,
+			const struct place *place, bool is_whole)
+{
+	subject_set(subject, selection->locator, place);
+	FOR_EACH (rule, selection->rules)
+		for (size_t i = 0; i < rule->side_count; i++)
+			match_side(&rule->sides[i], subject, place->symbol, is_whole);
+}
+
+static void match_all_places(struct selection *selection)
+{
+	AUTO(subject) struct subject subject = { 0 };
+
+	const struct locator *locator = selection->locator;
+
+	for (uint32_t id = 0; id < locator->symtab->symbols.length; id++) {
+		struct place place = place_of_symbol(locator, id);
+
+		if (locator->symtab->symbols.items[id].kind != SYMBOL_MERGED)
+			match_place(selection, &subject, &place, true);
+	}
+	if (locator_divides_functions(locator))
+		FOR_EACH_PLACE (place, locator, 0, UINT64_MAX)
+			match_place(selection, &subject, &place, false);
+}
+
+/* A name that matches as it stands is no glob.  Returns whether any is one. */
+static bool allow_globs(struct selection *selection)
+{
+	bool any = false;
+
+	FOR_EACH (rule, selection->rules)
+		for (struct side *side = rule->sides; side < rule->sides + rule->side_count;
+		     side++) {
+			side->spec.is_glob =
+				side->spec.function &&
+				(!side->matches_any ||
+				 (side->spec.is_either && strpbrk(side->spec.function, "*?[")));
+			any |= side->spec.is_glob;
+		}
+	return any;
+}
+
+static const char *hint(const struct selection *selection, const struct symspec *spec)
+{
+	if ((spec->line || (spec->file && !spec->is_either)) &&
+	    !selection->locator->source->lines.length)
+		return "; files and lines need a build with -g";
+	return spec->line && !selection->locator->by_line ?
+		       "; without -l, only the line where a function's code starts can match" :
+		       "";
+}
+
+/* NULL if all match. */
+static const struct side *unmatched_side(const struct rule *rule)
+{
+	bool needs_whole = rule->topics & (TOPIC_ENTRIES | TOPIC_WEIGHTS);
+
+	for (size_t i = 0; i < rule->side_count; i++)
+		if (i || needs_whole ? !rule->sides[i].matches_any_whole :
+				       !rule->sides[i].matches_any)
+			return &rule->sides[i];
+	return NULL;
+}
+
+/* Only the last reading of a filter explains itself. */
+static bool is_usable(const struct selection *selection, const struct rule *rule, bool is_last,
+		      struct notes *notes)
+{
+	const struct filter *filter = rule->filter;
+	const struct side *side = unmatched_side(rule);
+
+	if (rule->topics == TOPIC_CALLS && rule->side_count == 1) {
+		note(notes, "-%c %s is ignored: it has no slash, as in CALLER/CALLEE",
+		     filter->option, filter->text);
+		return false;
+	}
+	if (side && is_last)
+		note(notes, "the symspec '%s' of -%c matches %s in %s, and is ignored%s",
+		     filter->text, filter->option,
+		     side->matches_any ? "no whole function" : "nothing",
+		     selection->locator->symtab->object->path, hint(selection, &side->spec));
+	return !side;
+}
+
+void selection_init(struct selection *selection, const struct filters *filters,
+		    const struct locator *locator, struct notes *notes)
+{
+	size_t kept = 0, symbol_count = locator->symtab->symbols.length;
+
+	*selection = (struct selection){ .locator = locator };
+	add_readings(selection, filters);
+	FOR_EACH (rule, selection->rules)
+		for (size_t i = 0; i < rule->side_count; i++) {
+			rule->sides[i].matches = XCNEWVEC(bool, symbol_count);
+			rule->sides[i].matches_whole = XCNEWVEC(bool, symbol_count);
+		}
+	if (filters->length)
+		match_all_places(selection);
+	if (allow_globs(selection))
+		match_all_places(selection);
+	FOR_EACH (rule, selection->rules) {
+		bool is_last = rule == &ARRAY_LAST(selection->rules) ||
+			       rule[1].filter != rule->filter;
+
+		if ((kept && selection->rules.items[kept - 1].filter == rule->filter) ||
+		    !is_usable(selection, rule, is_last, notes)) {
+			rule_fini(rule);
+			continue;
+		}
+		selection->topics |= rule->topics;
+		if (rule->filter->verdict == VERDICT_INCLUDED)
+			selection->included_topics |= rule->topics;
+		selection->rules.items[kept++] = *rule;
+	}
+	selection->rules.length = kept;
+}
+
+void selection_fini(struct selection *selection)
+{
+	FOR_EACH (rule, selection->rules)
+		rule_fini(rule);
+	free(selection->rules.items);
+}
+
+static bool side_matches(const struct selection *selection, const struct side *side,
+			 const struct place *place, bool as_a_whole)
+{
+	AUTO(subject) struct subject subject = { 0 };
+
+	if (!place)
+		return !side->spec.file && !side->spec.function && !side->spec.line;
+	if (as_a_whole)
+		return side->matches_whole[place->symbol];
+	if (!side->matches[place->symbol] || !locator_divides_functions(selection->locator))
+		return side->matches[place->symbol];
+	subject_set(&subject, selection->locator, place);
+	return symspec_matches(&side->spec, &subject);
+}
+
+static enum verdict judge(const struct selection *selection, enum topic topic,
+			  const struct place *place, bool as_a_whole, uint32_t callee)
+{
+	enum verdict verdict = selection->included_topics & topic ? VERDICT_NOT_INCLUDED :
+								    VERDICT_NONE;
+
+	FOR_EACH (rule, selection->rules)
+		if ((rule->topics & topic) && rule->filter->verdict > verdict &&
+		    (rule->side_count == 1 || rule->sides[1].matches_whole[callee]) &&
+		    side_matches(selection, &rule->sides[0], place, as_a_whole))
+			verdict = rule->filter->verdict;
+	return verdict;
+}
+
+enum verdict selection_judge(const struct selection *selection, enum topic topic, uint32_t symbol)
+{
+	return judge(selection, topic, &(struct place){ .symbol = symbol }, true, 0);
+}
+
+static bool is_kept(enum verdict verdict)
+{
+	return verdict == VERDICT_NONE || verdict == VERDICT_INCLUDED;
+}
+
+bool selection_keeps(const struct selection *selection, enum topic topic, const struct place *place)
+{
+	const struct locator *locator = selection->locator;
+
+	/* Samples in a hidden module still count toward its callers. */
+	if (topic != TOPIC_SAMPLES &&
+	    !symbol_is_shown(locator->symtab, place_symbol(locator, place)))
+		return false;
+	return is_kept(judge(selection, topic, place, false, 0));
+}
+
+bool selection_keeps_call(const struct selection *selection, const struct place *site,
+			  uint32_t callee)
+{
+	return is_kept(judge(selection, TOPIC_CALLS, site, false, callee));
+}
+
+bool selection_keeps_arc(const struct selection *selection, uint64_t return_address,
+			 uint64_t callee)
+{
+	if (!(selection->topics & TOPIC_CALLS))
+		return true;
+
+	struct place site;
+
+	return selection_keeps_call(
+		selection, place_of_call(selection->locator, return_address, &site) ? &site : NULL,
+		symtab_callee_of_arc(selection->locator->symtab, callee));
+}
