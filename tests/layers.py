@@ -33,9 +33,9 @@ LAYERS = {
         "analysis",
         "diagnostics",
         "load",
+        "input query",
         "model",
         "symbols",
-        "input",
         "base",
     ],
     "gmon-run": [

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/counter.h"
 
-#include "common/format/gmon_out.h"
-
 void counter_fini(struct counter *counter)
 {
 	free(counter->items);
@@ -56,6 +54,15 @@ size_t counter_position(struct counter *counter, struct counter_key key)
 		*place = (uint32_t)counter->length;
 	}
 	return *place - 1;
+}
+
+uint64_t hash_bytes(const void *bytes, size_t size)
+{
+	uint64_t value = 0;
+
+	for (size_t i = 0; i < size; i++)
+		value = gmon_mix(value + ((const uint8_t *)bytes)[i] + 1);
+	return value;
 }
 
 bool counter_has(const struct counter *counter, struct counter_key key)

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "base/memory.h"
+#include "common/mix.h"
 
 struct counter_key {
 	uint64_t first, second, third;
@@ -49,6 +50,9 @@ static inline struct counter_key counter_key_of(const void *pointer)
 {
 	return (struct counter_key){ .first = (uintptr_t)pointer };
 }
+
+/* For a key that has more to it than three numbers. */
+uint64_t hash_bytes(const void *bytes, size_t size);
 
 bool counter_has(const struct counter *counter, struct counter_key key);
 

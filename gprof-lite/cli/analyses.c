@@ -13,29 +13,27 @@ struct error *analyse_graph(struct job *job, const void **result)
 
 struct error *analyse_modules(struct job *job, const void **result)
 {
-	module_totals_init(&job->module_totals, &job->tally);
+	module_totals_init(&job->module_totals, &job->costs);
 	*result = &job->module_totals;
 	return NULL;
 }
 
 struct error *analyse_threads(struct job *job, const void **result)
 {
-	thread_totals_init(&job->thread_totals, &job->threads,
-			   job->options->threads.length ? 0 :
-							  runs_unsampled_ns(&job->inputs->runs));
+	thread_totals_init(&job->thread_totals, &job->costs);
 	*result = &job->thread_totals;
 	return NULL;
 }
 
-static const struct tally *costs_by_line(const struct job *job)
+static const struct costs *costs_by_line(const struct job *job)
 {
-	return job->whole->locator.by_line ? &job->tally : &job->line_tally;
+	return job->selection.locator.by_line ? &job->costs : &job->line_costs;
 }
 
 struct error *analyse_counts(struct job *job, const void **result)
 {
 	executions_init(&job->executions, costs_by_line(job), TOPIC_COUNTS,
-			job->whole->locator.by_line);
+			job->selection.locator.by_line);
 	executions_order(&job->executions, job->options->with_unused,
 			 (size_t)job->options->style.top);
 	*result = &job->executions;
@@ -47,7 +45,7 @@ static void annotate(struct job *job, bool is_for_page)
 	struct annotation_settings settings = {
 		.directories = job->options->source_directories,
 		.gcov = &job->inputs->gcov,
-		.with_recursion = job->whole->locator.by_line || is_for_page,
+		.with_recursion = job->selection.locator.by_line || is_for_page,
 		.with_unused = job->options->with_unused,
 		.is_quiet = is_for_page,
 		.repeats_counts = job->options->repeats_counts,
@@ -65,14 +63,14 @@ struct error *analyse_source(struct job *job, const void **result)
 
 struct error *analyse_function_order(struct job *job, const void **result)
 {
-	link_order_of_functions(&job->link_order, &job->tally);
+	link_order_of_functions(&job->link_order, &job->costs);
 	*result = &job->link_order;
 	return NULL;
 }
 
 struct error *analyse_file_order(struct job *job, const void **result)
 {
-	link_order_of_files(&job->link_order, &job->tally, &job->inputs->file_map, job->notes);
+	link_order_of_files(&job->link_order, &job->costs, &job->inputs->file_map, job->notes);
 	*result = &job->link_order;
 	return NULL;
 }
@@ -85,13 +83,13 @@ struct error *analyse_files(struct job *job, const void **result)
 
 struct error *analyse_addresses(struct job *job, const void **result)
 {
-	*result = &job->inputs->classic_sum;
+	*result = &job->inputs->sum;
 	return NULL;
 }
 
 static struct compared side_of(const struct job *job)
 {
-	return (struct compared){ *job->inputs->paths.items, &job->graph, &job->inputs->runs };
+	return (struct compared){ *job->inputs->paths.items, &job->graph };
 }
 
 static const struct comparison *compare(struct job *job)
@@ -134,7 +132,7 @@ struct error *analyse_tree(struct job *job, const void **result)
 		context_tree_from_traces(&job->tree, &job->traces);
 		return NULL;
 	}
-	context_tree_from_stacks(&job->tree, &job->tally, &job->functions,
+	context_tree_from_stacks(&job->tree, &job->costs, &job->functions,
 				 job->options->limits.depth);
 	return job == job->whole ? function_list_check(&job->functions) : NULL;
 }
@@ -142,10 +140,10 @@ struct error *analyse_tree(struct job *job, const void **result)
 void review_tree(const struct job *job)
 {
 	diagnose_trace_files(&job->traces, job->notes);
-	if (job->tree.is_sampled && job->graph.stackless_ns > 0)
+	if (job->tree.is_sampled && job->graph.from_bins > 0)
 		note(job->notes,
 		     "%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
-		     job->graph.stackless_ns / NS_PER_UNIT);
+		     job->graph.from_bins / NS_PER_SECOND);
 	diagnose_trace_times(&job->traces, &job->tree.contexts.items->total, job->notes);
 	diagnose_trace_range(&job->traces, job->notes);
 	if (job->tree.is_cut)
@@ -227,7 +225,7 @@ struct error *analyse_page(struct job *job, const void **result)
 {
 	struct page *page = &job->page;
 
-	*page = (struct page){ &job->functions, &job->threads, &job->traces,
+	*page = (struct page){ &job->functions, &job->selection.threads, &job->traces,
 			       .most_calls = (size_t)job->options->style.top };
 	if (needs_include(job->needs, NEED_LINE_COSTS)) {
 		annotate(job, true);

@@ -43,23 +43,24 @@ static const struct report *lead_report(const struct options *options)
 	return NULL;
 }
 
-static unsigned default_reports(const struct sum *sum)
+static unsigned default_reports(const struct profile *profile)
 {
-	if (sum && sum->blocks.length && !sum->highest_rate && !sum->arcs.length)
+	if (profile && profile->blocks.length &&
+	    !profile->sampling[MEASURE_CPU_TIME].highest_rate && !profile->unattributed.arcs.length)
 		return REPORT_COUNTS;
-	return sum && sum->lacks_callers ? REPORT_FLAT : REPORT_FLAT | REPORT_GRAPH;
+	return profile && profile->lacks_callers ? REPORT_FLAT : REPORT_FLAT | REPORT_GRAPH;
 }
 
 /* As enum report_option. */
 static unsigned wanted_reports(const struct options *options, const struct report *lead,
-			       const struct sum *sum)
+			       const struct profile *profile)
 {
 	unsigned wanted = options->reports;
 
 	if (lead)
 		wanted &= ~lead->replaces;
 	else if (!wanted)
-		wanted = default_reports(sum) & ~options->mentioned_reports;
+		wanted = default_reports(profile) & ~options->mentioned_reports;
 	if ((wanted & REPORT_SOURCE) && options->separate_files)
 		wanted ^= REPORT_SOURCE | REPORT_SOURCE_FILES;
 	return options->style.debug_bits ? wanted | REPORT_DEBUG : wanted;
@@ -76,10 +77,11 @@ static bool holds_source(const struct report *report)
 	return report && (report->replaces & REPORT_SOURCE);
 }
 
-void choice_init(struct choice *choice, const struct options *options, const struct sum *sum)
+void choice_init(struct choice *choice, const struct options *options,
+		 const struct profile *profile)
 {
 	const struct report *lead = lead_report(options);
-	unsigned wanted = wanted_reports(options, lead, sum);
+	unsigned wanted = wanted_reports(options, lead, profile);
 
 	if (is_file_format(lead))
 		wanted &= ~(unsigned)REPORT_DEBUG;

@@ -18,7 +18,8 @@ struct choice {
 };
 
 /* The default reports depend on what the profile holds.  Before it is read, the sum is NULL. */
-void choice_init(struct choice *choice, const struct options *options, const struct sum *sum);
+void choice_init(struct choice *choice, const struct options *options,
+		 const struct profile *profile);
 void choice_fini(struct choice *choice);
 
 /* Refuses options that do not go with the reports, and notes those that have no effect. */

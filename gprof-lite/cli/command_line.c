@@ -133,7 +133,7 @@ static struct error *check_comparison(const struct options *options)
 	if (options->has_limit && !compares)
 		return error_advise(error_new(NULL, "--fail-above needs --diff"),
 				    "Add that, and name two profiles.");
-	if (compares && options->profiles.length != 2 && options->profiles.length != 3)
+	if (compares && options->load.profiles.length != 2 && options->load.profiles.length != 3)
 		return error_advise(
 			error_new(
 				NULL,
@@ -147,12 +147,17 @@ static void complete(struct options *options, char **operands)
 	const char *path = getenv("GPROF_PATH");
 	char *given = options->source_directories;
 
-	options->executable = *operands ? *operands++ : "a.out";
+	/* -i alone is for looking at files that may not belong to the executable. */
+	options->load.only_describes = options->reports == REPORT_FILE_INFO &&
+				       !options->style.debug_bits;
+	options->load.needs_sum = (options->reports & REPORT_SUM) || options->style.debug_bits;
+	options->load.executable = *operands ? *operands++ : "a.out";
 	while (*operands)
-		ARRAY_PUSH(options->profiles) = *operands++;
-	if (!options->profiles.length && options->profile_format != PROFILE_ANY)
-		ARRAY_PUSH(options->profiles) = options->profile_format == PROFILE_MON ? "mon.out" :
-											 "gmon.out";
+		ARRAY_PUSH(options->load.profiles) = *operands++;
+	if (!options->load.profiles.length && options->load.format != CLASSIC_ANY)
+		ARRAY_PUSH(options->load.profiles) = options->load.format == CLASSIC_MON ?
+							     "mon.out" :
+							     "gmon.out";
 	options->source_directories = reconcat(given, given ? given : "", ":", path ? path : "",
 					       NULL);
 	if (!options->format && options->output_path && !(options->reports & REPORT_SUM))

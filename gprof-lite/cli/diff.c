@@ -6,31 +6,32 @@
 
 struct compared_profile {
 	struct options options; /* a copy that names this profile, and borrows all else */
-	struct inputs inputs;
+	struct loaded inputs;
 };
 
 static void compared_profile_fini(struct compared_profile *profile)
 {
-	inputs_fini(&profile->inputs);
+	loaded_fini(&profile->inputs);
 }
 
 /* Later notes are about this profile, until the caller changes their subject. */
 static struct error *read_side(struct compared_profile *profile, const struct options *options,
 			       enum side side, struct notes *notes)
 {
-	const char **operands = options->profiles.items;
-	bool has_two_builds = options->profiles.length == 3;
+	const char **operands = options->load.profiles.items;
+	bool has_two_builds = options->load.profiles.length == 3;
 
 	profile->options = *options;
-	profile->options.profiles.length = 1;
+	profile->options.load.profiles.length = 1;
 	if (side == OLD) {
-		profile->options.gcov_files.length = 0;
+		profile->options.load.gcov_files.length = 0;
 	} else {
-		profile->options.executable = has_two_builds ? operands[1] : options->executable;
-		profile->options.profiles.items = &ARRAY_LAST(options->profiles);
+		profile->options.load.executable = has_two_builds ? operands[1] :
+								    options->load.executable;
+		profile->options.load.profiles.items = &ARRAY_LAST(options->load.profiles);
 	}
 	notes->subject = side_name(side);
-	return inputs_read(&profile->inputs, &profile->options, notes);
+	return load(&profile->inputs, &profile->options.load, notes);
 }
 
 /* A growth that looks large beside a function's own time may be small beside the total. */
@@ -73,13 +74,13 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	if (!error)
 		error = check_output(&old.inputs, options->output_path, false);
 	if (!error)
-		error = job_init(&old_job, &old.inputs, NEED_GRAPH | NEED_ALL_ROWS);
+		error = job_init(&old_job, &old.options, &old.inputs, NEED_GRAPH | NEED_ALL_ROWS);
 	if (!error)
 		error = job_provide(&old_job);
 	if (!error)
 		error = read_side(&new, options, NEW, notes);
 	if (!error)
-		error = run_analyse(&run, &new.inputs, &old_job);
+		error = run_analyse(&run, &new.options, &new.inputs, &old_job);
 	notes->subject = NULL;
 	if (!error)
 		error = run_write(&run);

@@ -5,20 +5,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/classic/flatten.h"
+#include "analysis/classic/sum_file.h"
+#include "input/record_file.h"
 #include "output/export/profile_file.h"
 #include "output/export/record_sum.h"
 #include "output/text/text.h"
 
-struct error *check_output(const struct inputs *inputs, const char *path, bool is_sum)
+struct error *check_output(const struct loaded *inputs, const char *path, bool is_sum)
 {
-	if (!path || !inputs_include(inputs, path, !is_sum))
+	if (!path || !loaded_includes(inputs, path, !is_sum))
 		return NULL;
 	return error_advise(error_new(path, "the output would replace this input"),
 			    "Give -o another name.");
 }
 
-struct error *open_output(struct destination *destination, const struct inputs *inputs,
+struct error *open_output(struct destination *destination, const struct loaded *inputs,
 			  const char *path, bool is_sum)
 {
 	struct error *error = check_output(inputs, path, is_sum);
@@ -29,15 +30,15 @@ struct error *open_output(struct destination *destination, const struct inputs *
 /* A record must hold all that the sum does, or a reader would miss the rest. */
 static void plan_sum_record(struct job *job)
 {
-	const struct inputs *inputs = job->inputs;
-	struct profile *sum = &job->sum;
+	const struct loaded *inputs = job->inputs;
+	struct classic_file *sum = &job->sum;
 	struct stat status;
 	uint64_t random;
 
-	if (!inputs->runs.recordings.length)
+	if (!inputs->profile.records.length)
 		return;
-	if (inputs->sum.profile_count || !sum->stamp.present || sum->format != PROFILE_TAGGED ||
-	    (job->selection.topics & TOPIC_CALLS) || !strcmp(sum->path, "-") ||
+	if (inputs->profile.classic_files || !sum->stamp.present || sum->format != CLASSIC_TAGGED ||
+	    (job->selection.filter->topics & TOPIC_CALLS) || !strcmp(sum->path, "-") ||
 	    (!stat(sum->path, &status) && !S_ISREG(status.st_mode)) ||
 	    getentropy(&random, sizeof(random))) {
 		note(job->notes,
@@ -45,34 +46,34 @@ static void plan_sum_record(struct job *job)
 		     sum->path);
 		return;
 	}
-	sum->stamp.profile_id = gmon_profile_id(random);
+	sum->stamp.profile_id = stamp_profile_id(random);
 	job->sum_record_path = record_path_of(sum->path);
-	FOR_EACH_PROCESS (process, inputs->runs)
-		if (process->trace.exists) {
+	FOR_EACH_PROCESS (process, inputs->profile)
+		if (process->has_trace) {
 			note(job->notes, "%s keeps no trace; that stays in %s", sum->path,
-			     (*recording_)->path);
+			     process->record->path);
 			return;
 		}
 }
 
 struct error *analyse_sum(struct job *job, const void **result)
 {
-	const struct inputs *inputs = job->inputs;
-	const struct options *options = inputs->options;
-	struct profile *sum = &job->sum;
-	bool is_bsd = options->profile_format == PROFILE_ANY_BSD ||
-		      options->profile_format == PROFILE_BSD44;
+	const struct loaded *inputs = job->inputs;
+	const struct options *options = job->options;
+	struct classic_file *sum = &job->sum;
+	bool is_bsd = options->load.format == CLASSIC_ANY_BSD ||
+		      options->load.format == CLASSIC_BSD44;
 
 	sum->path = options->reports == REPORT_SUM && options->output_path ? options->output_path :
 									     "gmon.sum";
 
-	struct error *error = flatten_sum(&inputs->classic_sum, &job->selection, sum);
+	struct error *error = sum_file_make(&inputs->sum, job->selection.filter, sum);
 
-	sum->format = is_bsd ? PROFILE_BSD44 : PROFILE_TAGGED;
+	sum->format = is_bsd ? CLASSIC_BSD44 : CLASSIC_TAGGED;
 	/* A stamp tells later readers that they need not check the file. */
-	sum->stamp.present = !inputs->is_doubtful && !options->symbol_table &&
-			     unit_equals(&sum->unit, &unit_seconds);
-	sum->stamp.build_tag = inputs->object.build_tag;
+	sum->stamp.present = !inputs->is_doubtful && !options->load.symbol_table &&
+			     unit_is_seconds(&sum->unit);
+	sum->stamp.build_tag = stamp_build_tag(&inputs->object);
 	plan_sum_record(job);
 	*result = job;
 	return error;
@@ -82,7 +83,7 @@ struct error *analyse_sum(struct job *job, const void **result)
 struct error *sum_write(__attribute__((unused)) struct output *output, const void *result)
 {
 	const struct job *job = result;
-	const struct inputs *inputs = job->inputs;
+	const struct loaded *inputs = job->inputs;
 	AUTO(destination) struct destination classic = { 0 }, record = { 0 };
 	struct error *error = open_output(&classic, inputs, job->sum.path, true);
 
@@ -91,7 +92,7 @@ struct error *sum_write(__attribute__((unused)) struct output *output, const voi
 	if (!error && job->sum_record_path)
 		error = open_output(&record, inputs, job->sum_record_path, true);
 	if (!error && record.out && printer_flush(classic.out)) {
-		record_sum_write(record.out, &inputs->runs, job->sum.stamp.profile_id);
+		record_sum_write(record.out, &inputs->profile, job->sum.stamp.profile_id);
 		error = destination_commit(&record);
 	}
 	return error ? error : destination_commit(&classic);

@@ -7,10 +7,10 @@
 #include "output/destination.h"
 
 /* Fails if the path is that of an input.  Only a sum may replace the profiles that it is from. */
-struct error *check_output(const struct inputs *inputs, const char *path, bool is_sum);
+struct error *check_output(const struct loaded *inputs, const char *path, bool is_sum);
 
 /* Opens the path after that check. */
-struct error *open_output(struct destination *destination, const struct inputs *inputs,
+struct error *open_output(struct destination *destination, const struct loaded *inputs,
 			  const char *path, bool is_sum);
 
 /* -s and -y.  Their writers choose and open files, and so take the whole job as their result. */

@@ -5,39 +5,30 @@
 #include "diagnostics/diagnose.h"
 #include "diagnostics/diagnose_runs.h"
 #include "diagnostics/diagnose_sampling.h"
-#include "symbols/static_calls.h"
-
-static struct error *lacks_records(const struct inputs *inputs, const char *path, const char *what)
-{
-	return error_advise(
-		error_new(path, "%s are known only from records, and %zu of the profiles have none",
-			  what, inputs->sum.profile_count),
-		"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
-}
+#include "query/query.h"
+#include "query/static_calls.h"
 
 static struct error *check_inputs(const struct job *job)
 {
-	const struct inputs *inputs = job->inputs;
+	const struct loaded *inputs = job->inputs;
 	const char *path = *inputs->paths.items;
-	bool needs_stacks = needs_include(job->needs, NEED_TRACE_OR_STACKS) ||
-			    (options_select(job->options, BY_TIME) &&
-			     !needs_include(job->needs, NEED_TRACE));
 
-	if (!inputs->sum.profile_count)
+	if (!inputs->profile.classic_files)
 		return NULL;
-	if ((job->needs & NEED_THREADS) || options_select(job->options, BY_THREAD | BY_EACH_THREAD))
-		return lacks_records(inputs, NULL, "threads");
-	if (needs_stacks)
-		return lacks_records(inputs, path, "stacks");
-	if ((job->needs & NEED_CALLERS) && inputs->sum.lacks_callers)
+	if ((job->needs & NEED_THREADS) || options_select(job->options, BY_EACH_THREAD))
+		return profile_check_records(&inputs->profile, "threads");
+	if (needs_include(job->needs, NEED_TRACE_OR_STACKS))
+		return profile_check_records(&inputs->profile, "stacks");
+	if ((job->needs & NEED_CALLERS) && inputs->profile.lacks_callers)
 		return error_advise(
 			error_new(path, "a mon.out has no callers, so there is no call graph"),
 			"Ask for the flat profile, with -p or --format=prof.");
-	if ((job->needs & NEED_SECONDS) && !unit_equals(&inputs->sum.unit, &unit_seconds) &&
-	    inputs->sum.highest_rate)
+	if ((job->needs & NEED_SECONDS) &&
+	    !unit_is_seconds(&inputs->profile.sampling[MEASURE_CPU_TIME].measure.unit) &&
+	    inputs->profile.sampling[MEASURE_CPU_TIME].highest_rate)
 		return error_advise(
 			error_new(path, "this format is for CPU time, and the profile counts %s",
-				  inputs->sum.unit.name),
+				  inputs->profile.sampling[MEASURE_CPU_TIME].measure.unit.name),
 			"Leave out --format.");
 	return NULL;
 }
@@ -45,18 +36,18 @@ static struct error *check_inputs(const struct job *job)
 static void read_source(struct job *job)
 {
 	const struct options *options = job->options;
-	bool wants_lines = job->locator.by_line || options->shows_positions ||
+	bool wants_lines = job->selection.locator.by_line || options->shows_positions ||
 			   needs_include(job->needs, NEED_LINE_COSTS);
 	struct source_needs needs = {
 		.lines = wants_lines || (job->needs & NEED_POSITIONS) ||
-			 filters_name_lines(&options->filters),
-		.inlinings = locator_divides_functions(&job->locator),
+			 symspec_options_name_lines(&options->selection.symspecs),
+		.inlinings = locator_divides_functions(&job->selection.locator),
 	};
 
 	source_read(&job->source, &job->inputs->symtab, needs, job->notes);
-	if (job->source.lines.length || !(wants_lines || options->by_inlining))
+	if (job->source.lines.length || !(wants_lines || options->selection.by_inlining))
 		return;
-	if (options->symbol_table)
+	if (options->load.symbol_table)
 		note(job->notes, "the symbols of -S have no files, lines or inlined functions");
 	else
 		note(job->notes,
@@ -64,44 +55,56 @@ static void read_source(struct job *job)
 		     job->inputs->object.path);
 }
 
-struct error *job_init(struct job *job, struct inputs *inputs, unsigned needs)
+static struct selection_settings find_settings(const struct options *options, unsigned needs)
+{
+	struct selection_settings settings = options->selection;
+
+	settings.range = (struct time_range){ options->limits.since_ns, options->limits.until_ns };
+	settings.by_line |= (needs & NEED_BY_LINE) != 0;
+	/* These reports take the names of functions from the graph, but no counts for a range. */
+	settings.keeps_whole_run_counts = needs_include(needs, NEED_FUNCTIONS);
+	settings.with_moments = settings.with_thread_calls = needs & NEED_MOMENTS;
+	return settings;
+}
+
+struct error *job_init(struct job *job, const struct options *options, const struct loaded *inputs,
+		       unsigned needs)
 {
 	const unsigned only_for_samples = BY_LINE | BY_INLINING | BY_SAMPLES | BY_CALLS;
-	const struct options *options = inputs->options;
 
-	*job = (struct job){ options, inputs, inputs->notes, needs, .whole = job };
+	*job = (struct job){ options, inputs,	    inputs->notes,
+			     needs,   .whole = job, .settings = find_settings(options, needs) };
 
 	struct error *error = check_inputs(job);
 
 	if (!error)
-		error = inputs_select(inputs);
+		error = selection_init(&job->selection, &inputs->profile, &job->settings,
+				       job->notes);
 	if (error)
 		return error;
-	job->threads = inputs->threads;
-	if (needs_include(needs, NEED_TRACE_OR_STACKS) && threads_have_trace(&job->threads) &&
+	if (needs_include(needs, NEED_TRACE_OR_STACKS) &&
+	    threads_have_trace(&job->selection.threads) &&
 	    !options_select(options, only_for_samples))
 		job->needs |= NEED_TRACE;
-	job->locator = (struct locator){ &inputs->symtab, &job->source,
-					 options->by_line || (needs & NEED_BY_LINE),
-					 options->by_inlining };
-	if ((needs & NEED_COSTS) || options->filters.length)
+	if ((needs & NEED_COSTS) || options->selection.symspecs.length)
 		read_source(job);
-	selection_init(&job->selection, &options->filters, &job->locator, job->notes);
-	tail_calls_init(&job->tail_calls, &inputs->symtab);
-	diagnose_endings(&inputs->runs, job->notes);
+	selection_match_code(&job->selection, &job->source, job->notes);
+	diagnose_endings(&inputs->profile, job->notes);
 	return NULL;
 }
 
-void job_init_for_thread(struct job *job, struct job *whole, struct run_thread *thread)
+void job_init_for_thread(struct job *job, struct job *whole, const struct thread **thread)
 {
 	*job = (struct job){ whole->options, whole->inputs,  whole->notes,
-			     whole->needs,   .whole = whole, .threads = { thread, 1, 1 } };
+			     whole->needs,   .whole = whole, .selection = whole->selection };
+	job->selection.threads = (struct thread_list){ thread, 1, 1 };
+	job->selection.with_unattributed = false;
 }
 
 void job_fini(struct job *job)
 {
 	free(job->sum_record_path);
-	profile_fini(&job->sum);
+	classic_file_fini(&job->sum);
 	page_fini(&job->page);
 	comparison_fini(&job->comparison);
 	call_stats_fini(&job->stats);
@@ -116,67 +119,57 @@ void job_fini(struct job *job)
 	traces_fini(&job->traces);
 	function_list_fini(&job->functions);
 	graph_fini(&job->graph);
-	tally_fini(&job->line_tally);
-	tally_fini(&job->tally);
-	stacks_fini(&job->stacks);
-	tail_calls_fini(&job->tail_calls);
-	selection_fini(&job->selection);
+	costs_fini(&job->line_costs);
+	costs_fini(&job->costs);
+	if (job == job->whole)
+		selection_fini(&job->selection);
 	source_fini(&job->source);
 }
 
 static void diagnose_samples(const struct job *job)
 {
-	const struct inputs *inputs = job->inputs;
+	const struct loaded *inputs = job->inputs;
 
-	if (inputs->first_without_record)
+	if (inputs->profile.first_without_record)
 		note(job->notes,
 		     "%s has no record beside it (another run may have replaced that), so time in libraries is one row and callers' times are estimated from calls",
-		     inputs->first_without_record);
-	else if (inputs->sum.profile_count && inputs->runs.recordings.length)
+		     inputs->profile.first_without_record);
+	else if (inputs->profile.classic_files && inputs->profile.records.length)
 		note(job->notes,
 		     "%zu of the profiles have no record, so their callers' times are estimated from calls",
-		     inputs->sum.profile_count);
-	if (inputs->options->with_unused && inputs->sum.may_lack_counts)
+		     inputs->profile.classic_files);
+	if (job->options->with_unused && inputs->profile.is_launched)
 		note(job->notes, "under gmon-run, a function without calls may have run uncounted");
-	diagnose_uncounted_runs(&inputs->runs, job->notes);
-	diagnose_coverage(&inputs->runs, job->notes);
-	diagnose_sampling(&inputs->runs, job->notes);
-	diagnose_stacks(&job->tally, job->notes);
-	diagnose_tally(&job->tally, job->notes);
+	diagnose_uncounted_runs(&inputs->profile, job->notes);
+	diagnose_coverage(&job->selection, job->notes);
+	diagnose_sampling(&inputs->profile, job->notes);
+	diagnose_stacks(&job->costs, job->notes);
+	diagnose_costs(&job->costs, job->notes);
 }
 
 static void find_costs(struct job *job)
 {
-	const struct inputs *inputs = job->inputs;
-	const struct options *options = job->options;
-	struct job *whole = job->whole;
-	AUTO(static_calls) struct static_calls calls = { 0 };
-
-	stacks_init(&job->stacks, &inputs->runs, &job->threads,
-		    job == whole && !options->threads.length, &whole->tail_calls);
-	tally_init(&job->tally, &inputs->sum, &job->stacks, &whole->locator, &whole->selection);
+	query(&job->costs, &job->selection, MEASURE_CPU_TIME);
 	/* The times of a trace do not depend on the samples. */
-	if (job == whole && !needs_include(job->needs, NEED_TRACE))
+	if (job == job->whole && !needs_include(job->needs, NEED_TRACE))
 		diagnose_samples(job);
-	if (job == whole)
-		diagnose_missing_counts(&job->tally, job->notes);
-	if (options->with_static_calls)
-		static_calls_find(&calls, &inputs->symtab, job->notes);
-	FOR_EACH (call, calls)
-		tally_add_arc(&job->tally, call);
-	if (calls.length)
-		missing_counts_mark_calls(&job->tally);
-	if (options->with_unused)
-		tally_add_unused(&job->tally);
-	tally_close(&job->tally);
+	if (job == job->whole)
+		diagnose_missing_counts(&job->costs, job->notes);
+	if (job->options->with_static_calls && costs_add_static_calls(&job->costs, job->notes))
+		missing_counts_mark_calls(&job->costs);
+	if (job->options->with_unused)
+		costs_add_unused(&job->costs);
+	costs_close(&job->costs);
 }
 
 static void find_line_costs(struct job *job)
 {
-	job->line_locator = (struct locator){ &job->inputs->symtab, &job->whole->source,
-					      .by_line = true };
-	tally_init(&job->line_tally, &job->inputs->sum, &job->stacks, &job->line_locator,
-		   &job->whole->selection);
+	struct selection by_line = job->selection;
+
+	by_line.locator.by_line = true;
+	by_line.locator.by_inlining = false;
+	query(&job->line_costs, &by_line, job->costs.measure);
+	costs_close(&job->line_costs);
 }
 
 static void find_graph(struct job *job)
@@ -185,12 +178,12 @@ static void find_graph(struct job *job)
 	struct graph_settings settings = {
 		.name_form = options->demangles ? NAME_DEMANGLED : NAME_MANGLED,
 		.shows_positions = (job->needs & NEED_TABLE_NAMES) &&
-				   (job->whole->locator.by_line || options->shows_positions),
+				   (job->selection.locator.by_line || options->shows_positions),
 		.with_unused = options->with_unused,
 		.top = job->needs & NEED_ALL_ROWS ? 0 : (size_t)options->style.top,
 	};
 
-	graph_init(&job->graph, &job->tally, settings);
+	graph_init(&job->graph, &job->costs, settings);
 }
 
 struct error *job_check_time_stamps(const struct job *job)
@@ -206,8 +199,8 @@ struct error *job_check_time_stamps(const struct job *job)
 
 struct error *job_open_traces(struct job *job)
 {
-	struct error *error = traces_open(&job->traces, &job->inputs->runs, &job->threads,
-					  &job->functions, job->options->limits);
+	struct error *error = traces_open(&job->traces, &job->selection, &job->functions,
+					  job->options->limits);
 
 	job->traces.has_chosen_threads = options_select(job->options, BY_THREAD);
 	return error || !options_select(job->options, BY_TIME) ? error : job_check_time_stamps(job);
@@ -216,11 +209,11 @@ struct error *job_open_traces(struct job *job)
 static struct error *find_traces(struct job *job)
 {
 	if (job != job->whole) {
-		traces_of_thread(&job->traces, &job->whole->traces, *job->threads.items);
+		traces_of_thread(&job->traces, &job->whole->traces, *job->selection.threads.items);
 		return NULL;
 	}
-	if (!threads_have_trace(&job->threads))
-		return trace_missing_error(&job->inputs->runs, &job->inputs->sum);
+	if (!threads_have_trace(&job->selection.threads))
+		return trace_missing_error(&job->inputs->profile);
 
 	struct error *error = job_open_traces(job);
 
@@ -235,7 +228,7 @@ struct error *job_provide(struct job *job)
 	find_costs(job);
 	if (needs_include(job->needs, NEED_GRAPH))
 		find_graph(job);
-	if (needs_include(job->needs, NEED_LINE_COSTS) && !job->whole->locator.by_line)
+	if (needs_include(job->needs, NEED_LINE_COSTS) && !job->selection.locator.by_line)
 		find_line_costs(job);
 	if (needs_include(job->needs, NEED_FUNCTIONS))
 		function_list_init(&job->functions, &job->graph, &job->options->roots);

@@ -13,7 +13,7 @@
 #include "analysis/source/executions.h"
 #include "analysis/trace/call_stats.h"
 #include "cli/options.h"
-#include "load/inputs.h"
+#include "load/load.h"
 
 /* What a report needs before its analysis. */
 enum need {
@@ -35,12 +35,13 @@ enum need {
 	NEED_BY_LINE = 1 << 10, /* as with -l */
 	NEED_TABLE_NAMES = 1 << 11, /* the writer adds positions that tell equal names apart */
 	NEED_ALL_ROWS = 1 << 12, /* --top is not about the graph */
+	NEED_MOMENTS = 1 << 13, /* when each sample was taken, and which thread made each call */
 };
 
 /* Whatever no report needs stays all zero. */
 struct job {
 	const struct options *options;
-	struct inputs *inputs;
+	const struct loaded *inputs;
 	struct notes *notes;
 	unsigned needs; /* of all its reports together */
 	bool is_provided; /* they have been worked out */
@@ -49,15 +50,12 @@ struct job {
 	/* With --per-thread each thread has a job, which uses these of the job for all threads. */
 	struct job *whole; /* that job, which may be this one */
 	struct source source;
-	struct locator locator;
-	struct selection selection;
-	struct tail_calls tail_calls;
+	struct selection_settings settings;
 
 	/* What the needs stand for. */
-	struct run_threads threads;
-	struct stacks stacks;
-	struct tally tally, line_tally;
-	struct locator line_locator;
+	struct selection selection; /* that of a thread's job is a copy */
+	struct costs costs, line_costs;
+
 	struct graph graph;
 	struct function_list functions;
 	struct traces traces;
@@ -75,7 +73,7 @@ struct job {
 	struct timeline_budget timeline;
 	struct comparison comparison;
 	struct page page;
-	struct profile sum;
+	struct classic_file sum;
 	char *sum_record_path; /* NULL if the sum gets no record */
 };
 
@@ -83,10 +81,11 @@ struct job {
  * Checks that the inputs have what is needed, and applies the selection to them.  The job is the
  * caller's to finish whatever the result.
  */
-struct error *job_init(struct job *job, struct inputs *inputs, unsigned needs);
+struct error *job_init(struct job *job, const struct options *options, const struct loaded *inputs,
+		       unsigned needs);
 
 /* The thread must outlive the job. */
-void job_init_for_thread(struct job *job, struct job *whole, struct run_thread *thread);
+void job_init_for_thread(struct job *job, struct job *whole, const struct thread **thread);
 
 void job_fini(struct job *job);
 

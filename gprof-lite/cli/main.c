@@ -26,12 +26,12 @@ static struct error *describe_self(const struct options *options)
 
 static struct error *make_reports(const struct options *options, struct notes *notes)
 {
-	AUTO(inputs) struct inputs inputs = { 0 };
+	AUTO(loaded) struct loaded inputs = { 0 };
 	AUTO(run) struct run run = { 0 };
-	struct error *error = inputs_read(&inputs, options, notes);
+	struct error *error = load(&inputs, &options->load, notes);
 
 	if (!error)
-		error = run_analyse(&run, &inputs, NULL);
+		error = run_analyse(&run, options, &inputs, NULL);
 	return error ? error : run_write(&run);
 }
 

@@ -88,8 +88,9 @@ APPLY(add_filter)
 		     may_name_calls && symspec_find_slash(argument) ?
 			     BY_CALLS :
 			     selector_of_topics(option->topics));
-	ARRAY_PUSH(options->filters) = (struct filter){ option->letter, argument, option->topics,
-							option->verdict, may_name_calls };
+	ARRAY_PUSH(options->selection.symspecs) = (struct symspec_option){
+		option->letter, argument, option->topics, option->verdict, may_name_calls
+	};
 	return NULL;
 }
 
@@ -122,7 +123,7 @@ APPLY(add_source_directories)
 
 APPLY(add_debug_directory)
 {
-	ARRAY_PUSH(options->debug_directories) = argument;
+	ARRAY_PUSH(options->load.debug_directories) = argument;
 	return NULL;
 }
 
@@ -143,8 +144,8 @@ APPLY(add_pattern)
 
 APPLY(set_load_address)
 {
-	options->has_load_address = true;
-	if (parse_number(argument, 16, &options->load_address))
+	options->load.has_load_address = true;
+	if (parse_number(argument, 16, &options->load.load_address))
 		return NULL;
 	return error_advise(error_new(NULL, "--load-address cannot be '%s'", argument),
 			    "Give a hexadecimal address, such as 0x555555554000.");
@@ -153,13 +154,13 @@ APPLY(set_load_address)
 APPLY(set_profile_format)
 {
 	static const char *const names[] = {
-		[PROFILE_ANY] = "auto",	    [PROFILE_TAGGED] = "magic", [PROFILE_ANY_BSD] = "bsd",
-		[PROFILE_BSD44] = "4.4bsd", [PROFILE_MON] = "prof",
+		[CLASSIC_ANY] = "auto",	    [CLASSIC_TAGGED] = "magic", [CLASSIC_ANY_BSD] = "bsd",
+		[CLASSIC_BSD44] = "4.4bsd", [CLASSIC_MON] = "prof",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names) && *argument; i++)
 		if (names[i] && !strncasecmp(names[i], argument, strlen(argument))) {
-			options->profile_format = (enum profile_format)i;
+			options->load.format = (enum classic_format)i;
 			return NULL;
 		}
 	return error_advise(error_new(NULL, "unknown file format '%s'", argument),
@@ -278,14 +279,14 @@ static const struct option_definition definitions[] = {
 	{ 'i', "file-info", NULL, NULL, REPORT(FILE_INFO) },
 	{ 's', "sum", NULL, "write the sum of the profiles to gmon.sum", REPORT(SUM) },
 	{ 'r', "function-ordering", NULL, NULL, REPORT(FUNCTION_ORDER) },
-	{ 'R', "file-ordering", "MAP", NULL, TEXT(file_map), .report = REPORT_FILE_ORDER },
+	{ 'R', "file-ordering", "MAP", NULL, TEXT(load.file_map), .report = REPORT_FILE_ORDER },
 
-	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(by_line),
+	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(selection.by_line),
 	  .selector = BY_LINE },
-	{ 0, "inlines", NULL, "give inlined functions their own rows", SWITCH(by_inlining),
-	  .selector = BY_INLINING, .is_new = true },
-	{ 'a', "no-static", NULL, NULL, SWITCH(symbol_rules.without_static) },
-	{ 'D', "ignore-non-functions", NULL, NULL, SWITCH(symbol_rules.functions_only) },
+	{ 0, "inlines", NULL, "give inlined functions their own rows",
+	  SWITCH(selection.by_inlining), .selector = BY_INLINING, .is_new = true },
+	{ 'a', "no-static", NULL, NULL, SWITCH(load.symbol_rules.without_static) },
+	{ 'D', "ignore-non-functions", NULL, NULL, SWITCH(load.symbol_rules.functions_only) },
 	{ 'c', "static-call-graph", NULL, NULL, SWITCH(with_static_calls),
 	  .selector = WITH_UNUSED },
 	{ 'k', NULL, "FROM/TO", NULL, FILTER, EXCLUDES(TOPIC_CALLS) },
@@ -296,15 +297,17 @@ static const struct option_definition definitions[] = {
 	{ 'f', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES) },
 	{ 'F', NULL, "SPEC", NULL, FILTER, INCLUDES(TOPIC_ENTRIES | TOPIC_WEIGHTS) },
 
-	{ 0, "thread", "IDS|NAMES", "only these threads", NAMES(threads), .selector = BY_THREAD,
-	  .is_new = true, .heading = "Threads and libraries (a NAME may have * and ?)" },
+	{ 0, "thread", "IDS|NAMES", "only these threads", NAMES(selection.threads),
+	  .selector = BY_THREAD, .is_new = true,
+	  .heading = "Threads and libraries (a NAME may have * and ?)" },
 	{ 0, "per-thread", NULL, "reports for each thread on its own", SWITCH(per_thread),
 	  .selector = BY_EACH_THREAD, .is_new = true },
-	{ 0, "module", "NAMES", "show only the functions of these modules", NAMES(included_modules),
-	  .selector = BY_MODULE, .is_new = true },
+	{ 0, "module", "NAMES", "show only the functions of these modules",
+	  NAMES(selection.included_modules), .selector = BY_MODULE, .is_new = true },
 	{ 0, "exclude-module", "NAMES", "hide the functions of these modules",
-	  NAMES(excluded_modules), .selector = BY_MODULE, .is_new = true },
-	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(sysroot), .is_new = true },
+	  NAMES(selection.excluded_modules), .selector = BY_MODULE, .is_new = true },
+	{ 0, "sysroot", "DIR", "where to look for libraries first", TEXT(load.sysroot),
+	  .is_new = true },
 
 	{ 0, "function", "SPEC", "only calls of SPEC, and what they call", PATTERN(roots),
 	  .selector = BY_STACK, .is_new = true,
@@ -346,20 +349,20 @@ static const struct option_definition definitions[] = {
 
 	{ 'I', "directory-path", "DIRS", "where to look for sources; also GPROF_PATH",
 	  .apply = add_source_directories, .heading = "Input" },
-	{ 0, "gcov", "FILE", "list lines' counts, from gcov --json-format", PATTERN(gcov_files),
-	  .report = REPORT_SOURCE, .is_new = true },
+	{ 0, "gcov", "FILE", "list lines' counts, from gcov --json-format",
+	  PATTERN(load.gcov_files), .report = REPORT_SOURCE, .is_new = true },
 	{ 'y', "separate-files", NULL, NULL, SWITCH(separate_files) },
 	{ 'x', "all-lines", NULL, NULL, SWITCH(repeats_counts) },
 	{ 't', "table-length", "N", NULL, NUMBER(style.top_lines, 0, UINT32_MAX) },
 	{ 'm', "min-count", "N", NULL, NUMBER(style.least_count, 0, UINT64_MAX) },
 
 	{ 'O', "file-format", "KIND", NULL, .apply = set_profile_format },
-	{ 'S', "external-symbol-table", "FILE", NULL, TEXT(symbol_table) },
+	{ 'S', "external-symbol-table", "FILE", NULL, TEXT(load.symbol_table) },
 	{ 0, "debug-dir", "DIR", "where to look for a separate debug file",
 	  .apply = add_debug_directory, .is_new = true },
 	{ 0, "load-address", "HEX", "where the executable was when it ran",
 	  .apply = set_load_address, .is_new = true },
-	{ 0, "force", NULL, "read a profile that seems to be another's", SWITCH(force),
+	{ 0, "force", NULL, "read a profile that seems to be another's", SWITCH(load.force),
 	  .is_new = true },
 
 	{ 'd', "debug", "[N]", NULL, NUMBER(style.debug_bits, 0, UINT32_MAX) },

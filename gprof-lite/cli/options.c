@@ -3,15 +3,15 @@
 
 void options_fini(struct options *options)
 {
-	free(options->profiles.items);
-	free(options->debug_directories.items);
-	free(options->filters.items);
+	free(options->load.profiles.items);
+	free(options->load.debug_directories.items);
+	free(options->selection.symspecs.items);
 	free(options->selectors.items);
-	free(options->threads.items);
-	free(options->gcov_files.items);
+	free(options->selection.threads.items);
+	free(options->load.gcov_files.items);
 	free(options->roots.items);
-	free(options->included_modules.items);
-	free(options->excluded_modules.items);
+	free(options->selection.included_modules.items);
+	free(options->selection.excluded_modules.items);
 	free(options->source_directories);
 	freeargv(options->arguments);
 }

@@ -4,6 +4,7 @@
 #define CLI_OPTIONS_H
 
 #include "analysis/trace/traces.h"
+#include "load/settings.h"
 #include "output/output.h"
 
 /* The reports that have an option of their own.  All others are named by --format. */
@@ -50,25 +51,11 @@ struct used_selector {
 
 struct options {
 	bool help, version;
-	const char *executable;
-	ARRAY(const char *) profiles; /* empty if none is named */
-
-	/* Reading. */
-	enum profile_format profile_format;
-	bool force;
-	bool has_load_address;
-	uint64_t load_address;
-	const char *symbol_table;
-	struct symbol_rules symbol_rules;
-	struct directories debug_directories;
-	const char *sysroot;
-	struct patterns gcov_files;
+	struct load_settings load;
 
 	/* Analysis. */
-	bool by_line, by_inlining;
+	struct selection_settings selection; /* a job adds the range, and what its reports need */
 	bool with_static_calls, with_unused;
-	struct filters filters;
-	struct patterns threads, included_modules, excluded_modules;
 	bool per_thread;
 	struct patterns roots; /* from --function */
 	struct replay_limits limits;
@@ -83,7 +70,6 @@ struct options {
 	unsigned mentioned_reports; /* those that are turned on or off */
 	const char *format; /* the name of a row in the table of reports, or NULL */
 	const char *output_path;
-	const char *file_map;
 	char *source_directories; /* with colons between them, or NULL */
 	bool demangles;
 	const char *demangling_style;

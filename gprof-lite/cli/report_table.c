@@ -75,7 +75,7 @@ static const struct report reports[] = {
 	  .replaces = REPORT_FLAT, .takes = OF_TRACE | BY_EACH_THREAD, .ignores = WITH_REPEATS },
 	{ "stacks", NEED_TRACE, analyse_events, last_states_write, review_last_states,
 	  .takes = OF_TRACE | BY_EACH_THREAD, .ignores = WITH_REPEATS },
-	{ "html", NEED_FUNCTIONS | NEED_ALL_ROWS | NEED_SECONDS, analyse_page, html_write,
+	{ "html", NEED_FUNCTIONS | NEED_MOMENTS | NEED_ALL_ROWS | NEED_SECONDS, analyse_page, html_write,
 	  .files = { "*.html", "*.htm" }, .replaces = REPORT_FLAT | REPORT_SOURCE | REPORT_DIFF,
 	  .takes = BY_THREAD | BY_MODULE | BY_TIME },
 	{ "chrome", NEED_TRACE, analyse_timeline, chrome_write, review_timeline,

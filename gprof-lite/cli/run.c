@@ -13,11 +13,12 @@ static struct error *analyse(struct job *job, const struct report *report, const
 	return error ? error : report->analyse(job, result);
 }
 
-struct error *run_analyse(struct run *run, struct inputs *inputs, const struct job *old)
+struct error *run_analyse(struct run *run, const struct options *options,
+			  const struct loaded *inputs, const struct job *old)
 {
-	choice_init(&run->choice, inputs->options, &inputs->sum);
+	choice_init(&run->choice, options, &inputs->profile);
 
-	struct error *error = job_init(&run->job, inputs, run->choice.needs);
+	struct error *error = job_init(&run->job, options, inputs, run->choice.needs);
 
 	run->job.old = old;
 	FOR_EACH (chosen, run->choice)
@@ -31,7 +32,8 @@ static bool is_per_thread(const struct run *run, const struct report *report)
 	return run->job.options->per_thread && (report->takes & BY_EACH_THREAD);
 }
 
-static struct error *write_thread(struct run *run, struct output *output, struct run_thread thread)
+static struct error *write_thread(struct run *run, struct output *output,
+				  const struct thread *thread)
 {
 	AUTO(job) struct job job;
 	struct error *error = NULL;
@@ -57,7 +59,7 @@ static struct error *write_threads(struct run *run, struct output *output)
 	struct thread_totals threads = { 0 };
 	struct error *error = NULL;
 
-	thread_totals_init(&threads, &run->job.threads, 0);
+	thread_totals_init(&threads, &run->job.costs);
 	FOR_EACH (total, threads)
 		if (!error)
 			error = write_thread(run, output, total->thread);

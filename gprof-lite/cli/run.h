@@ -13,7 +13,8 @@ struct run {
 };
 
 /* With --diff, the old profile's job is given; else NULL. */
-struct error *run_analyse(struct run *run, struct inputs *inputs, const struct job *old);
+struct error *run_analyse(struct run *run, const struct options *options,
+			  const struct loaded *inputs, const struct job *old);
 
 struct error *run_write(struct run *run);
 void run_fini(struct run *run);

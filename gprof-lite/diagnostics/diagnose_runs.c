@@ -6,15 +6,13 @@
 /* The processes that have something in common. */
 struct group {
 	size_t count;
-	const struct recording *recording;
 	const struct process *first;
 };
 
-static void join(struct group *group, const struct recording *recording,
-		 const struct process *process)
+static void join(struct group *group, const struct process *process)
 {
 	if (!group->count++)
-		*group = (struct group){ 1, recording, process };
+		*group = (struct group){ 1, process };
 }
 
 static void tell(struct group group, const char *what, struct notes *notes)
@@ -25,28 +23,27 @@ static void tell(struct group group, const char *what, struct notes *notes)
 	AUTO(pointer)
 	char *others = group.count > 1 ? text_format(" (like %zu more)", group.count - 1) : NULL;
 
-	note(notes, "%s: process %" PRIu64 "%s %s", group.recording->path, group.first->chunk.pid,
+	note(notes, "%s: process %" PRIu64 "%s %s", group.first->record->path, group.first->pid,
 	     others ? others : "", what);
 }
 
-void diagnose_endings(const struct runs *runs, struct notes *notes)
+void diagnose_endings(const struct profile *profile, struct notes *notes)
 {
 	struct group running = { 0 }, unfinished = { 0 }, damaged = { 0 };
 
-	FOR_EACH (recording, runs->recordings) {
-		if ((*recording)->is_repeat)
-			continue;
-		if ((*recording)->damage)
+	FOR_EACH (record, profile->records) {
+
+		if ((*record)->damage)
 			note_error(
-				notes, (*recording)->damage,
+				notes, (*record)->damage,
 				"it is read up to the damage, so counts and times may be too low");
-		FOR_EACH (process, (*recording)->processes) {
-			if ((*recording)->is_running)
-				join(&running, *recording, process);
-			else if (!(process->chunk.flags & GMON_PROCESS_FINISHED))
-				join(&unfinished, *recording, process);
-			if ((process->chunk.flags & GMON_PROCESS_DAMAGED) && !(*recording)->damage)
-				join(&damaged, *recording, process);
+		FOR_EACH (process, (*record)->processes) {
+			if ((*record)->is_running)
+				join(&running, process);
+			else if (!process->is_finished)
+				join(&unfinished, process);
+			if (process->is_damaged && !(*record)->damage)
+				join(&damaged, process);
 		}
 	}
 	tell(running, "is still running, so the run did not finish yet; this is its profile so far",
@@ -57,17 +54,17 @@ void diagnose_endings(const struct runs *runs, struct notes *notes)
 	tell(damaged, "came from a damaged record, so its counts and times may be too low", notes);
 }
 
-void diagnose_uncounted_runs(const struct runs *runs, struct notes *notes)
+void diagnose_uncounted_runs(const struct profile *profile, struct notes *notes)
 {
 	AUTO(counter) struct counter calls = { 0 };
 	size_t uncounted = 0;
 
-	FOR_EACH_PROCESS (process, *runs)
-		counter_add(&calls, (struct counter_key){ .first = process->chunk.run_id },
+	FOR_EACH_PROCESS (process, *profile)
+		counter_add(&calls, (struct counter_key){ .first = process->run_id },
 			    process->calls > 0);
 	FOR_EACH (run, calls)
 		uncounted += !run->count;
-	if (uncounted && uncounted < calls.length && runs_were_launched(runs))
+	if (uncounted && uncounted < calls.length && profile->is_launched)
 		note(notes,
 		     "%zu of the %zu runs counted no calls, so counts are too low for the times, and times per call too high",
 		     uncounted, calls.length);
@@ -85,38 +82,34 @@ struct coverage {
 
 static void add_process(struct coverage *coverage, const struct process *process)
 {
-	const struct gmon_process_chunk *chunk = &process->chunk;
-	double sampled_ns = (double)chunk->periods * process_period_ns(process);
-	double cpu_ns = (double)chunk->cpu_ns;
+	double sampled_ns = (double)process->periods * process_period_ns(process);
+	double cpu_ns = (double)process->cpu_ns;
 	uint32_t rate = process_real_rate(process);
 
 	/* The clocks are read less often than samples are taken. */
-	if (!(chunk->flags & GMON_PROCESS_FINISHED) && sampled_ns > cpu_ns)
+	if (!process->is_finished && sampled_ns > cpu_ns)
 		cpu_ns = sampled_ns;
-	coverage->is_unfinished |= !(chunk->flags & GMON_PROCESS_FINISHED);
-	coverage->lacks_ready_time |= coverage->is_unfinished ||
-				      !(chunk->flags & GMON_PROCESS_HAS_READY_TIME);
-	coverage->ready_ns += (double)chunk->ready_ns;
+	coverage->is_unfinished |= !process->is_finished;
+	coverage->lacks_ready_time |= coverage->is_unfinished || !process->has_ready_time;
+	coverage->ready_ns += (double)process->ready_ns;
 	coverage->cpu_ns += cpu_ns;
 	coverage->sampled_ns += sampled_ns;
 	/* A forked child's time, and its children's, is in what its parent was told. */
-	coverage->children_ns += chunk->flags & GMON_PROCESS_FORKED ?
-					 -cpu_ns :
-					 (double)chunk->children_cpu_ns;
-	coverage->samples += chunk->samples;
-	if ((double)chunk->wall_ns > coverage->wall_ns)
-		coverage->wall_ns = (double)chunk->wall_ns;
+	coverage->children_ns += process->is_forked ? -cpu_ns : (double)process->children_cpu_ns;
+	coverage->samples += process->samples;
+	if ((double)process->wall_ns > coverage->wall_ns)
+		coverage->wall_ns = (double)process->wall_ns;
 	if (!coverage->processes++ || rate < coverage->lowest_rate)
 		coverage->lowest_rate = rate;
 	if (rate > coverage->highest_rate)
 		coverage->highest_rate = rate;
-	if (rate < chunk->rate_hz)
-		coverage->wanted_rate = (uint32_t)chunk->rate_hz;
+	if (rate < process->rate_hz)
+		coverage->wanted_rate = (uint32_t)process->rate_hz;
 }
 
 static bool is_worth_telling(double part_ns, const struct coverage *coverage)
 {
-	return part_ns >= 0.05 * NS_PER_UNIT && part_ns >= coverage->wall_ns / 20;
+	return part_ns >= 0.05 * NS_PER_SECOND && part_ns >= coverage->wall_ns / 20;
 }
 
 /* Waiting is what is left of the wall time, so with several threads it is a lower bound. */
@@ -130,20 +123,20 @@ static char *describe_time_off_cpu(const struct coverage *coverage)
 	if (has_waited && coverage->lacks_ready_time)
 		return text_format(", so %s%.2f s waiting or ready to run",
 				   coverage->is_unfinished ? "at least " : "",
-				   waiting_ns / NS_PER_UNIT);
+				   waiting_ns / NS_PER_SECOND);
 	if (has_waited && is_worth_telling(ready_ns, coverage))
 		return text_format(", so %.2f s waiting (blocked) and %.2f s %s",
-				   waiting_ns / NS_PER_UNIT, ready_ns / NS_PER_UNIT, ready);
+				   waiting_ns / NS_PER_SECOND, ready_ns / NS_PER_SECOND, ready);
 	if (has_waited)
-		return text_format(", so %.2f s waiting (blocked)", waiting_ns / NS_PER_UNIT);
+		return text_format(", so %.2f s waiting (blocked)", waiting_ns / NS_PER_SECOND);
 	if (is_worth_telling(ready_ns, coverage))
-		return text_format(", and %.2f s %s", ready_ns / NS_PER_UNIT, ready);
+		return text_format(", and %.2f s %s", ready_ns / NS_PER_SECOND, ready);
 	return xstrdup("");
 }
 
 static char *describe_wall_time(const struct coverage *coverage)
 {
-	double wall = coverage->wall_ns / NS_PER_UNIT;
+	double wall = coverage->wall_ns / NS_PER_SECOND;
 	const char *least = coverage->is_unfinished ? "at least " : "";
 	AUTO(pointer) char *off_cpu = describe_time_off_cpu(coverage);
 
@@ -155,10 +148,10 @@ static char *describe_wall_time(const struct coverage *coverage)
 
 static char *describe_rate(const struct coverage *coverage)
 {
-	const double least_sampled_ns = 0.1 * NS_PER_UNIT, least_share = 0.75;
+	const double least_sampled_ns = 0.1 * NS_PER_SECOND, least_share = 0.75;
 	double mean_rate = coverage->sampled_ns < least_sampled_ns ?
 				   coverage->highest_rate :
-				   (double)coverage->samples * NS_PER_UNIT / coverage->sampled_ns;
+				   (double)coverage->samples * NS_PER_SECOND / coverage->sampled_ns;
 	AUTO(pointer)
 	char *rate = coverage->lowest_rate == coverage->highest_rate ?
 			     text_format("%" PRIu32, coverage->lowest_rate) :
@@ -176,59 +169,62 @@ static char *describe_rate(const struct coverage *coverage)
 }
 
 /* The reports' total is not the clock's, so a reader who sees both is told. */
-static char *describe_total(const struct coverage *coverage, const struct runs *runs)
+static char *describe_total(const struct coverage *coverage, double unsampled_ns)
 {
-	AUTO(pointer) char *by_clock = text_format("%.2f", coverage->cpu_ns / NS_PER_UNIT);
+	AUTO(pointer) char *by_clock = text_format("%.2f", coverage->cpu_ns / NS_PER_SECOND);
 	AUTO(pointer)
-	char *by_samples =
-		text_format("%.2f", (coverage->sampled_ns + runs_unsampled_ns(runs)) / NS_PER_UNIT);
+	char *by_samples = text_format("%.2f",
+				       (coverage->sampled_ns + unsampled_ns) / NS_PER_SECOND);
 
-	if (runs->has_time_range || !coverage->samples || !strcmp(by_clock, by_samples))
+	if (!coverage->samples || !strcmp(by_clock, by_samples))
 		return xstrdup("");
 	return text_format("; the reports total %s s", by_samples);
 }
 
-void diagnose_coverage(const struct runs *runs, struct notes *notes)
+void diagnose_coverage(const struct selection *selection, struct notes *notes)
 {
-	const double least_children_ns = 0.02 * NS_PER_UNIT, least_share = 0.02;
+	const struct profile *profile = selection->profile;
+	bool is_whole = time_range_is_whole(selection->settings->range);
+	double unsampled_ns = is_whole ? profile->sampling[MEASURE_CPU_TIME].unsampled : 0;
+	const double least_children_ns = 0.02 * NS_PER_SECOND, least_share = 0.02;
 	struct coverage coverage = { 0 };
 
-	FOR_EACH_PROCESS (process, *runs)
+	FOR_EACH_PROCESS (process, *profile)
 		add_process(&coverage, process);
 	if (!coverage.processes)
 		return;
 
 	AUTO(pointer) char *wall = describe_wall_time(&coverage);
 	AUTO(pointer) char *rate = describe_rate(&coverage);
-	AUTO(pointer) char *total = describe_total(&coverage, runs);
-	double unsampled_ns = runs_unsampled_ns(runs);
+	AUTO(pointer)
+	char *total = is_whole ? describe_total(&coverage, unsampled_ns) : xstrdup("");
 
 	note(notes, "%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s",
-	     coverage.cpu_ns / NS_PER_UNIT, wall, coverage.samples, rate, total);
+	     coverage.cpu_ns / NS_PER_SECOND, wall, coverage.samples, rate, total);
 	if (unsampled_ns > 0)
 		note(notes,
 		     "no sample saw %.2f s of it, which is the row <unsampled>: brief threads and processes, or threads that cannot be sampled",
-		     unsampled_ns / NS_PER_UNIT);
+		     unsampled_ns / NS_PER_SECOND);
 	if (coverage.children_ns > least_children_ns &&
 	    coverage.children_ns > least_share * coverage.cpu_ns)
 		note(notes,
 		     "child processes used %.2f s more, which is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
-		     coverage.children_ns / NS_PER_UNIT);
+		     coverage.children_ns / NS_PER_SECOND);
 }
 
-void diagnose_stacks(const struct tally *tally, struct notes *notes)
+void diagnose_stacks(const struct costs *costs, struct notes *notes)
 {
-	AUTO(pointer) bool *is_cut = XCNEWVEC(bool, tally->frames.length);
+	AUTO(pointer) bool *is_cut = XCNEWVEC(bool, costs->frames.length);
 	double cut_ns = 0;
 
-	for (size_t i = 1; i < tally->frames.length; i++) {
-		const struct tallied_frame *frame = &tally->frames.items[i];
+	for (size_t i = 1; i < costs->frames.length; i++) {
+		const struct frame *frame = &costs->stacks.items[i];
 
 		is_cut[i] = frame->is_cut || is_cut[frame->parent];
-		cut_ns += is_cut[i] ? frame->self_ns : 0;
+		cut_ns += is_cut[i] ? costs->frames.items[i].self : 0;
 	}
-	if (cut_ns > tally->sampled_ns / 100)
+	if (cut_ns > costs->sampled / 100)
 		note(notes,
 		     "the stacks of %.2f s (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls",
-		     cut_ns / NS_PER_UNIT, 100 * cut_ns / tally->sampled_ns);
+		     cut_ns / NS_PER_SECOND, 100 * cut_ns / costs->sampled);
 }

@@ -7,14 +7,14 @@
 #include "query/costs.h"
 
 /* Those that did not finish, or are damaged. */
-void diagnose_endings(const struct runs *runs, struct notes *notes);
+void diagnose_endings(const struct profile *profile, struct notes *notes);
 
 /* Those that have only times, beside others that have counts. */
-void diagnose_uncounted_runs(const struct runs *runs, struct notes *notes);
+void diagnose_uncounted_runs(const struct profile *profile, struct notes *notes);
 
 /* Their CPU time, wall time and samples. */
-void diagnose_coverage(const struct runs *runs, struct notes *notes);
+void diagnose_coverage(const struct selection *selection, struct notes *notes);
 
-void diagnose_stacks(const struct tally *tally, struct notes *notes);
+void diagnose_stacks(const struct costs *costs, struct notes *notes);
 
 #endif

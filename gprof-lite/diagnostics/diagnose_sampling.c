@@ -13,25 +13,25 @@ struct doubts {
 	bool has_unsampled_process;
 };
 
-static void add_process(struct doubts *doubts, const struct process *process)
+static void add_process(struct doubts *doubts, const struct process *process,
+			const struct stack_tree *stacks)
 {
-	const struct gmon_process_chunk *chunk = &process->chunk;
 	double period_ns = process_period_ns(process);
-	double missing_ns = (double)chunk->unsampled_periods * period_ns;
-	double all_ns = (double)chunk->periods * period_ns + missing_ns;
+	double missing_ns = (double)process->unsampled_periods * period_ns;
+	double all_ns = (double)process->periods * period_ns + missing_ns;
 
-	if (chunk->flags & GMON_PROCESS_NOT_SAMPLED) {
+	if (process->is_not_sampled) {
 		doubts->has_unsampled_process = true;
 		return;
 	}
 	doubts->all_ns += all_ns;
 	doubts->missing_ns += missing_ns;
-	doubts->surplus_ns += (double)chunk->surplus_periods * period_ns;
-	if (chunk->flags & GMON_PROCESS_TICKS_ONLY)
+	doubts->surplus_ns += (double)process->surplus_periods * period_ns;
+	if (process->is_ticks_only)
 		doubts->ticks_only_ns += all_ns;
-	if (chunk->flags & GMON_PROCESS_SYSTEM_TIME_ADRIFT)
+	if (process->has_system_time_adrift)
 		doubts->adrift_ns += all_ns;
-	lockstep_add(&doubts->lockstep, process);
+	lockstep_add(&doubts->lockstep, process, stacks);
 }
 
 /* Returns NULL if no doubt is about enough of the time to move a share by much. */
@@ -47,7 +47,7 @@ static char *describe_cause(const struct doubts *doubts)
 	if (doubts->surplus_ns > least_ns)
 		return text_format(
 			"the samples add up to %.2f s more than the CPU time, as when work starts in step with the kernel's tick",
-			doubts->surplus_ns / NS_PER_UNIT);
+			doubts->surplus_ns / NS_PER_SECOND);
 	if (doubts->missing_ns > least_ns)
 		return text_format(
 			"the samples missed %.0f%% of the CPU time, as when work fits between the kernel's ticks",
@@ -55,12 +55,12 @@ static char *describe_cause(const struct doubts *doubts)
 	return NULL;
 }
 
-void diagnose_sampling(const struct runs *runs, struct notes *notes)
+void diagnose_sampling(const struct profile *profile, struct notes *notes)
 {
 	struct doubts doubts = { 0 };
 
-	FOR_EACH_PROCESS (process, *runs)
-		add_process(&doubts, process);
+	FOR_EACH_PROCESS (process, *profile)
+		add_process(&doubts, process, &profile->stacks);
 
 	AUTO(pointer) char *cause = describe_cause(&doubts);
 	const char *advice = doubts.ticks_only_ns > doubts.all_ns / 2 ?

@@ -6,6 +6,6 @@
 #include "base/notes.h"
 #include "load/record_match.h"
 
-void diagnose_sampling(const struct runs *runs, struct notes *notes);
+void diagnose_sampling(const struct profile *profile, struct notes *notes);
 
 #endif

@@ -30,9 +30,9 @@ struct tick_samples {
 	double weight_ns;
 };
 
-/* What is known of each node; item 0 is unused. */
+/* A frame of one thread.  The frames are numbered from 1, and 0 stands for the whole thread. */
 struct node_facts {
-	uint32_t thread; /* its index */
+	uint32_t parent;
 	uint64_t total_periods;
 	bool is_in_call;
 };
@@ -126,19 +126,17 @@ static bool calls_in_step(struct tick_samples samples, int64_t length,
 }
 
 /* Such a call has much of its thread's time, but clearly less than its caller. */
-static bool is_phase(const struct process *process, const struct node_facts *nodes, uint32_t node,
-		     uint64_t thread_periods)
+static bool is_phase(const struct node_facts *nodes, uint32_t node)
 {
-	uint64_t parent = process->nodes.items[node - 1].parent, own = nodes[node].total_periods;
+	uint64_t own = nodes[node].total_periods, least = nodes[0].total_periods / 20;
 
-	return parent && own > thread_periods / 20 &&
-	       nodes[parent].total_periods - own > thread_periods / 20;
+	return own > least && nodes[nodes[node].parent].total_periods - own > least;
 }
 
 /* The time that one entry in the list of sample times stands for. */
 static double entry_ns(const struct process *process)
 {
-	return (double)process_time_stride(process) * process_period_ns(process);
+	return (double)process->size.periods_per_moment * process_period_ns(process);
 }
 
 /* Sorts and numbers them, and returns those that are looked at. */
@@ -150,13 +148,13 @@ static struct tick_samples choose_samples(const struct process *process,
 		samples.items += (samples.length - MOST_SAMPLES) / 2;
 		samples.length = MOST_SAMPLES;
 	}
-	number_ticks(samples, (double)process->chunk.tick_ns);
+	number_ticks(samples, (double)process->tick_ns);
 	return samples;
 }
 
 static bool wakes_in_any_step(const struct process *process, struct tick_samples samples)
 {
-	int64_t longest_gap = (int64_t)ceil(entry_ns(process) / (double)process->chunk.tick_ns);
+	int64_t longest_gap = (int64_t)ceil(entry_ns(process) / (double)process->tick_ns);
 
 	for (int64_t length = 2; length <= LONGEST_ROUND; length++)
 		if (wakes_in_step(samples, length, longest_gap) ||
@@ -165,23 +163,22 @@ static bool wakes_in_any_step(const struct process *process, struct tick_samples
 	return false;
 }
 
-static bool repeats_in_step(const struct process *process, const struct recorded_thread *thread,
+static bool repeats_in_step(const struct process *process, const struct thread *thread,
 			    struct tick_samples samples, struct node_facts *nodes)
 {
-	uint64_t thread_periods = nodes[*thread->nodes.items].total_periods;
+	uint32_t count = thread->end_frame - thread->first_frame;
 	/* Gaps between the samples of a thread that seldom sleeps are other threads' turns. */
-	bool sleeps = thread->chunk.sleeps >= samples.length / MOST_POINTS + LEAST_ROUNDS_OF_WAKING;
+	bool sleeps = thread->sleeps >= samples.length / MOST_POINTS + LEAST_ROUNDS_OF_WAKING;
 
 	samples = choose_samples(process, samples);
 	if (sleeps && wakes_in_any_step(process, samples))
 		return true;
-	FOR_EACH (call, thread->nodes) {
-		if (!is_phase(process, nodes, *call, thread_periods))
+	for (uint32_t call = 1; call <= count; call++) {
+		if (!is_phase(nodes, call))
 			continue;
-		FOR_EACH (node, thread->nodes)
-			nodes[*node].is_in_call =
-				*node == *call ||
-				nodes[process->nodes.items[*node - 1].parent].is_in_call;
+		for (uint32_t node = 1; node <= count; node++)
+			nodes[node].is_in_call = node == call ||
+						 nodes[nodes[node].parent].is_in_call;
 		for (int64_t length = 2; length <= MOST_POINTS; length++)
 			if (calls_in_step(samples, length, nodes))
 				return true;
@@ -189,91 +186,82 @@ static bool repeats_in_step(const struct process *process, const struct recorded
 	return false;
 }
 
-static bool is_ticks_only(const struct process *process, const struct recorded_thread *thread)
-{
-	return thread->chunk.is_ticks_only || (process->chunk.flags & GMON_PROCESS_TICKS_ONLY);
-}
-
 /* If it sleeps much more or much less often, its waking has little to do with the ticks. */
-static bool sleeps_as_often_as_ticks(const struct process *process,
-				     const struct recorded_thread *thread, double thread_ns)
+static bool sleeps_as_often_as_ticks(const struct process *process, const struct thread *thread,
+				     double thread_ns)
 {
 	const double least_sleeps_per_tick = 0.05, most_sleeps_per_tick = 50;
-	double sleeps_per_tick = (double)thread->chunk.sleeps * (double)process->chunk.tick_ns /
-				 thread_ns;
+	double sleeps_per_tick = (double)thread->sleeps * (double)process->tick_ns / thread_ns;
 
-	return thread->chunk.sleeps >= LEAST_ROUNDS_OF_WAKING &&
+	return thread->sleeps >= LEAST_ROUNDS_OF_WAKING &&
 	       sleeps_per_tick > least_sleeps_per_tick && sleeps_per_tick < most_sleeps_per_tick;
 }
 
 /* A thread that wakes at any moment gets as many ticks as its time is worth. */
-static bool has_unfair_ticks(const struct recorded_thread *thread, double thread_ns)
+static bool has_unfair_ticks(const struct thread *thread, double thread_ns)
 {
 	const double least_error = 0.05;
 
-	return (double)thread->chunk.tick_error_ns > least_error * thread_ns;
+	return (double)thread->tick_error_ns > least_error * thread_ns;
 }
 
 /* After a brief preemption, the next turn starts between ticks too, which is fair. */
-static bool is_crowded(const struct process *process, const struct recorded_thread *thread)
+static bool is_crowded(const struct process *process, const struct thread *thread)
 {
 	enum { LEAST_PREEMPTED_PERCENT = 10 };
-	const struct gmon_process_chunk *chunk = &process->chunk;
 
-	return is_ticks_only(process, thread) &&
-	       thread->chunk.preempted_percent > LEAST_PREEMPTED_PERCENT &&
-	       (!(chunk->flags & GMON_PROCESS_HAS_READY_TIME) ||
-		chunk->ready_ns > chunk->cpu_ns / 4);
+	return thread->is_ticks_only && thread->preempted_percent > LEAST_PREEMPTED_PERCENT &&
+	       (!process->has_ready_time || process->ready_ns > process->cpu_ns / 4);
+}
+
+static uint32_t node_of(const struct thread *thread, uint32_t frame)
+{
+	return frame == FRAME_TOP ? 0 : frame - thread->first_frame + 1;
 }
 
 /* For the caller to free. */
-static struct node_facts *describe_nodes(const struct process *process)
+static struct node_facts *describe_nodes(const struct thread *thread,
+					 const struct stack_tree *stacks)
 {
-	struct node_facts *nodes = XCNEWVEC(struct node_facts, process->nodes.length + 1);
+	uint32_t count = thread->end_frame - thread->first_frame;
+	struct node_facts *nodes = XCNEWVEC(struct node_facts, count + 1);
 
-	FOR_EACH (thread, process->threads)
-		FOR_EACH (node, thread->nodes)
-			nodes[*node].thread = (uint32_t)(thread - process->threads.items);
-	for (size_t number = process->nodes.length; number; number--) {
-		const struct gmon_node *node = &process->nodes.items[number - 1];
-
-		nodes[number].total_periods += node->periods;
-		nodes[node->parent].total_periods += nodes[number].total_periods;
+	FOR_EACH (sample, thread->series[MEASURE_CPU_TIME].samples)
+		nodes[node_of(thread, sample->stack)].total_periods +=
+			(uint64_t)(sample->value / process_period_ns(thread->process) + 0.5);
+	for (uint32_t node = count; node; node--) {
+		nodes[node].parent = node_of(thread,
+					     stacks->items[thread->first_frame + node - 1].parent);
+		nodes[nodes[node].parent].total_periods += nodes[node].total_periods;
 	}
 	return nodes;
 }
 
-/* One array for each thread, all for the caller to free. */
-static struct tick_samples *gather_samples(const struct process *process,
-					   const struct node_facts *nodes)
+/* The items are the caller's to free. */
+static struct tick_samples gather_samples(const struct thread *thread)
 {
-	struct tick_samples *by_thread = XCNEWVEC(struct tick_samples, process->threads.length);
+	const struct series *series = &thread->series[MEASURE_CPU_TIME];
+	struct tick_samples samples = { 0 };
 
-	for (uint64_t i = 0, count = process_time_count(process); i < count; i++) {
-		uint64_t entry = process_time_entry(process, i);
-		struct tick_sample sample = { (double)(entry >> GMON_NODE_BITS) * GMON_TIME_UNIT_NS,
-					      .node = entry & GMON_MOST_NODES };
-		uint32_t thread = nodes[sample.node].thread;
-		struct tick_samples *samples = &by_thread[thread];
-		bool is_tick = process->chunk.flags & GMON_PROCESS_MARKS_TICKS ?
-				       entry >> GMON_NODE_BITS & 1 :
-				       process->chunk.flags & GMON_PROCESS_TICKS_ONLY;
-
-		if (!entry || !is_tick || !process->nodes.items[sample.node - 1].address)
+	FOR_EACH (moment, series->moments) {
+		if (!moment->is_tick)
 			continue;
-		samples->weight_ns += entry_ns(process);
-		/* A sample has an entry for each of its periods. */
-		if (!samples->length || ARRAY_LAST(*samples).time_ns != sample.time_ns)
-			ARRAY_PUSH(*samples) = sample;
+		samples.weight_ns += series->value_per_moment;
+		/* A sample has a moment for each of its periods. */
+		if (!samples.length || ARRAY_LAST(samples).time_ns != moment->time_ns)
+			ARRAY_PUSH(samples) = (struct tick_sample){
+				moment->time_ns,
+				.node = node_of(thread, series->samples.items[moment->sample].stack)
+			};
 	}
-	return by_thread;
+	return samples;
 }
 
 static void add_thread(struct lockstep *lockstep, const struct process *process,
-		       const struct recorded_thread *thread, struct tick_samples samples,
+		       const struct thread *thread, struct tick_samples samples,
 		       struct node_facts *nodes)
 {
-	uint64_t periods = nodes[*thread->nodes.items].total_periods;
+	uint64_t periods = nodes->total_periods;
 	double thread_ns = (double)periods * process_period_ns(process);
 	bool is_on_crowded_cpu = is_crowded(process, thread);
 
@@ -286,27 +274,28 @@ static void add_thread(struct lockstep *lockstep, const struct process *process,
 		lockstep->crowded_ns += thread_ns;
 }
 
-void lockstep_add(struct lockstep *lockstep, const struct process *process)
+void lockstep_add(struct lockstep *lockstep, const struct process *process,
+		  const struct stack_tree *stacks)
 {
-	if (!process->threads.length || process->chunk.tick_ns < GMON_TIME_UNIT_NS)
+	enum { SHORTEST_TICK_NS = 10000 }; /* the moments of samples are no finer */
+
+	if (process->tick_ns < SHORTEST_TICK_NS)
 		return;
 
-	AUTO(pointer) struct node_facts *nodes = describe_nodes(process);
-	AUTO(pointer) struct tick_samples *by_thread = gather_samples(process, nodes);
 	/* A program may start a thread for each round, so brief threads are taken as one. */
 	struct tick_samples brief = { 0 };
 
 	FOR_EACH (thread, process->threads) {
-		struct tick_samples samples = by_thread[thread - process->threads.items];
-		bool is_brief = samples.length < LEAST_ROUNDS_OF_WAKING ||
-				thread->chunk.thread_count > 1;
+		AUTO(pointer) struct node_facts *nodes = describe_nodes(thread, stacks);
+		struct tick_samples samples = gather_samples(thread);
+		bool is_brief = samples.length < LEAST_ROUNDS_OF_WAKING || thread->thread_count > 1;
 
 		if (is_brief) {
 			FOR_EACH (sample, samples)
 				ARRAY_PUSH(brief) = *sample;
 			brief.weight_ns += samples.weight_ns;
 		}
-		if (thread->nodes.length && nodes[*thread->nodes.items].total_periods)
+		if (nodes->total_periods)
 			add_thread(lockstep, process, thread,
 				   is_brief ? (struct tick_samples){ 0 } : samples, nodes);
 		free(samples.items);

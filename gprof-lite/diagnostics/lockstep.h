@@ -6,7 +6,7 @@
 #ifndef DIAGNOSTICS_LOCKSTEP_H
 #define DIAGNOSTICS_LOCKSTEP_H
 
-#include "input/record_chunks.h"
+#include "model/profile.h"
 
 /* The CPU time of such threads. */
 struct lockstep {
@@ -19,6 +19,7 @@ struct lockstep {
 	double crowded_ns;
 };
 
-void lockstep_add(struct lockstep *lockstep, const struct process *process);
+void lockstep_add(struct lockstep *lockstep, const struct process *process,
+		  const struct stack_tree *stacks);
 
 #endif

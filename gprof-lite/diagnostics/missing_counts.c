@@ -45,12 +45,14 @@ static void add_activity(struct survey *survey, uint32_t id, struct activity add
 	}
 }
 
-static void find_activity(struct survey *survey, const struct tally *tally)
+static void find_activity(struct survey *survey, const struct costs *costs)
 {
-	for (size_t i = 1; i < tally->frames.length; i++)
-		add_activity(survey, tally->frames.items[i].symbol,
-			     (struct activity){ tally->frames.items[i].self_ns, .has_run = true });
-	FOR_EACH (call, tally->calls) {
+	for (size_t i = 1; i < costs->frames.length; i++)
+		if (!costs->stacks.items[i].is_from_bin)
+			add_activity(survey, costs->stacks.items[i].function,
+				     (struct activity){ costs->frames.items[i].self,
+							.has_run = true });
+	FOR_EACH (call, costs->calls) {
 		bool was_made = call->count > 0;
 
 		add_activity(survey, call->callee,
@@ -63,26 +65,26 @@ static void find_activity(struct survey *survey, const struct tally *tally)
 
 static bool has_notable_time(const struct survey *survey, const struct activity *activity)
 {
-	const double least_share = 0.02, least_ns = 0.01 * NS_PER_UNIT;
+	const double least_share = 0.02, least_ns = 0.01 * NS_PER_SECOND;
 
 	return activity->self_ns >= least_ns &&
-	       activity->self_ns >= least_share * survey->missing->tally->sampled_ns;
+	       activity->self_ns >= least_share * survey->missing->costs->sampled;
 }
 
 /* In a module that counts its own calls, some object files may have been compiled without hooks. */
 static void find_functions_without_hooks(const struct survey *survey)
 {
-	AUTO(counting) struct counting counting;
+	AUTO(hooks) struct hooks hooks;
 
-	counting_init(&counting, survey->missing->tally);
+	hooks_init(&hooks, survey->missing->costs);
 	for (uint32_t id = 0; id < survey->symtab->symbols.length; id++) {
 		const struct symbol *symbol = &survey->symtab->symbols.items[id];
 		const struct activity *activity = &survey->symbols[id];
 
 		if (!survey->missing->reasons[id] && symbol->kind == SYMBOL_FUNCTION &&
 		    (activity->has_run || activity->is_callee) && !activity->has_calls &&
-		    counting_knows_hooks(&counting, symbol->module) &&
-		    !strstr(symbol->name, ".cold") && !counting_has_hook(&counting, symbol))
+		    hooks_are_known(&hooks, symbol->module) && !strstr(symbol->name, ".cold") &&
+		    !hooks_found_in(&hooks, symbol))
 			survey->missing->reasons[id] = GMON_REASON_NOT_BUILT;
 	}
 }
@@ -132,7 +134,7 @@ static char *name_symbol(const struct survey *survey, const void *thing)
 static char *name_module(const struct survey *survey, const void *module)
 {
 	(void)survey;
-	return xstrdup(lbasename(((const struct uncounted_module *)module)->recorded->path));
+	return xstrdup(lbasename(((const struct uncounted_module *)module)->mapping->path));
 }
 
 static void add_sentence(const struct survey *survey, const struct group *group, namer *name_of,
@@ -160,8 +162,8 @@ static void add_sentence(const struct survey *survey, const struct group *group,
 static char *add_name_for_option(char *text, const char *separator,
 				 const struct uncounted_module *module)
 {
-	AUTO(pointer) char *real = realpath(module->recorded->path, NULL);
-	const char *name = lbasename(real ? real : module->recorded->path);
+	AUTO(pointer) char *real = realpath(module->mapping->path, NULL);
+	const char *name = lbasename(real ? real : module->mapping->path);
 	const char *suffix = strstr(name, ".so");
 	AUTO(pointer) char *stem = xstrndup(name, suffix ? (size_t)(suffix - name) : strlen(name));
 
@@ -216,7 +218,7 @@ static char *advise_on_modules(const struct survey *survey, const struct group *
 static bool module_is_notable(const struct survey *survey, const struct uncounted_module *module,
 			      const struct activity *activity)
 {
-	if (module->recorded->chunk.role > GMON_ROLE_EXECUTABLE)
+	if (module->mapping->role > ROLE_EXECUTABLE)
 		return false;
 	switch (module->reason) {
 	case GMON_REASON_NEEDED_BY_HOOKS:
@@ -224,13 +226,12 @@ static bool module_is_notable(const struct survey *survey, const struct uncounte
 	case GMON_REASON_NOT_ASKED:
 	case GMON_REASON_NOT_BUILT:
 		/* A profile without any counts has a note of its own. */
-		return survey->missing->tally->stacks->arcs.length &&
-		       has_notable_time(survey, activity);
+		return survey->missing->costs->arcs.length && has_notable_time(survey, activity);
 	case GMON_REASON_SYSTEM_LIBRARY:
 	case GMON_REASON_NO_FUNCTIONS:
 		return activity->has_run;
 	case GMON_REASON_MODULE_EXCLUDED:
-		return activity->has_run || module->recorded->chunk.role == GMON_ROLE_EXECUTABLE;
+		return activity->has_run || module->mapping->role == ROLE_EXECUTABLE;
 	default:
 		return true;
 	}
@@ -241,7 +242,7 @@ static void tell_of_modules(const struct survey *survey, enum gmon_reason reason
 	AUTO(group) struct group group = { .reason = reason, .has_calls = has_calls };
 
 	FOR_EACH (module, survey->uncounted->modules) {
-		uint32_t match = module->recorded->match;
+		uint32_t match = module->mapping->module;
 		struct activity activity = match == NO_MODULE ? (struct activity){ 0 } :
 								survey->modules[match];
 
@@ -307,17 +308,17 @@ static void tell_of_symbols(const struct survey *survey)
 
 static void tell_of_recorded(struct missing_counts *missing)
 {
-	const struct tally *tally = missing->tally;
-	const struct symtab *symtab = tally->sum->symtab;
+	const struct costs *costs = missing->costs;
+	const struct symtab *symtab = costs->symtab;
 	AUTO(survey)
-	struct survey survey = { missing, symtab, &tally->sum->uncounted,
+	struct survey survey = { missing, symtab, &costs->profile->uncounted,
 				 XCNEWVEC(struct activity, symtab->symbols.length),
 				 XCNEWVEC(struct activity, symtab->modules.length) };
 
 	missing->reasons = XNEWVEC(uint8_t, symtab->symbols.length);
 	for (uint32_t id = 0; id < symtab->symbols.length; id++)
 		missing->reasons[id] = (uint8_t)uncounted_reason(survey.uncounted, id);
-	find_activity(&survey, tally);
+	find_activity(&survey, costs);
 	find_functions_without_hooks(&survey);
 	for (enum gmon_reason reason = 0; reason <= GMON_REASONS; reason++) {
 		tell_of_modules(&survey, reason, false);
@@ -327,31 +328,31 @@ static void tell_of_recorded(struct missing_counts *missing)
 }
 
 /* Our profile of a program that starts none must be gmon-run's. */
-static bool has_patched_profile_without_record(const struct sum *sum)
+static bool has_patched_profile_without_record(const struct profile *profile)
 {
-	const struct object *object = sum->symtab->object;
+	const struct object *object = profile->symtab->object;
 
-	return sum->arcs.length && sum->profile_count && !sum->has_foreign &&
-	       !object->symbol_table && !object_starts_profile(object);
+	return profile->unattributed.arcs.length && profile->classic_files &&
+	       !profile->has_foreign && !object->symbol_table && !object_starts_profile(object);
 }
 
-void missing_counts_init(struct missing_counts *missing, const struct tally *tally)
+void missing_counts_init(struct missing_counts *missing, const struct costs *costs)
 {
-	const struct sum *sum = tally->sum;
+	const struct profile *profile = costs->profile;
 
-	*missing = (struct missing_counts){ tally,
-					    .is_untold = sum->uncounted.is_untold ||
-							 has_patched_profile_without_record(sum) };
-	if (sum->uncounted.is_known)
+	*missing = (struct missing_counts){ costs, .is_untold = profile->uncounted.is_untold ||
+								has_patched_profile_without_record(
+									profile) };
+	if (profile->uncounted.is_known)
 		tell_of_recorded(missing);
 	if (missing->is_untold)
 		ARRAY_PUSH(missing->sentences) = xstrdup(
 			"a function without calls may have run uncounted: not every profile has a record that says what gmon-run patched");
-	if (sum->lost_calls)
+	if (profile->lost_calls)
 		ARRAY_PUSH(missing->sentences) = text_format(
 			"%" PRIu64
 			" calls could not be counted, for lack of memory; counts are too low",
-			sum->lost_calls);
+			profile->lost_calls);
 }
 
 void missing_counts_fini(struct missing_counts *missing)
@@ -369,14 +370,14 @@ const char *missing_counts_reason(const struct missing_counts *missing, uint32_t
 		       NULL;
 }
 
-void missing_counts_mark_calls(struct tally *tally)
+void missing_counts_mark_calls(struct costs *costs)
 {
 	AUTO(missing_counts) struct missing_counts missing;
 
-	missing_counts_init(&missing, tally);
-	FOR_EACH (call, tally->calls)
-		call->may_lack_count |= missing.is_untold || tally->sum->lost_calls ||
+	missing_counts_init(&missing, costs);
+	FOR_EACH (call, costs->calls)
+		call->may_lack_count |= missing.is_untold || costs->profile->lost_calls ||
 					missing_counts_reason(&missing, call->callee);
-	FOR_EACH (site, tally->sites)
-		site->may_lack_count |= tally->calls.items[site->call].may_lack_count;
+	FOR_EACH (site, costs->sites)
+		site->may_lack_count |= costs->calls.items[site->call].may_lack_count;
 }

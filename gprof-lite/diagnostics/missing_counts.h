@@ -6,7 +6,7 @@
 #include "query/costs.h"
 
 struct missing_counts {
-	const struct tally *tally;
+	const struct costs *costs;
 	uint8_t *reasons; /* by symbol; NULL if no record says what it counted */
 	bool is_untold; /* gmon-run has patched the code, and some profile does not say where */
 	/* They leave out what nobody expects to be counted, such as libc. */
@@ -14,13 +14,13 @@ struct missing_counts {
 };
 
 /* The tally must outlive it. */
-void missing_counts_init(struct missing_counts *missing, const struct tally *tally);
+void missing_counts_init(struct missing_counts *missing, const struct costs *costs);
 void missing_counts_fini(struct missing_counts *missing);
 
 /* Why calls of the symbol are missing, or NULL. */
 const char *missing_counts_reason(const struct missing_counts *missing, uint32_t symbol);
 
 /* So that a call which was only found in the code shows no count of 0 unless that is known. */
-void missing_counts_mark_calls(struct tally *tally);
+void missing_counts_mark_calls(struct costs *costs);
 
 #endif

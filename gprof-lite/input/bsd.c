@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/bsd.h"
 
+#include "common/format/gmon_out.h"
 #include "input/histogram.h"
 
 enum { WIDEST_LIKELY_BIN = 1024 };
@@ -61,7 +62,7 @@ static struct bin_type decode_bin_type(const struct cursor *cursor, const uint8_
  * A 64-bit compiler pads the old header by one word, and nothing says whether
  * the writer did.  Without it, bins that do not divide the range give it away.
  */
-static bool old_header_is_padded(const struct cursor *cursor, struct profile *profile,
+static bool old_header_is_padded(const struct cursor *cursor, struct classic_file *file,
 				 uint64_t range, uint64_t size)
 {
 	enum { PADDING_BINS = WORD_SIZE / GMON_BIN_SIZE, GLIBC_ROUNDING = 8 };
@@ -71,14 +72,14 @@ static bool old_header_is_padded(const struct cursor *cursor, struct profile *pr
 	    bins <= PADDING_BINS || !(range % bins) || range % (bins - PADDING_BINS))
 		return false;
 	/* So do the bins of a profile from glibc that was converted. */
-	profile->padding_is_unsure = bins * GMON_BIN_SIZE == range / 2 + WORD_SIZE &&
-				     !(bins * GMON_BIN_SIZE % GLIBC_ROUNDING);
-	return !profile->padding_is_unsure;
+	file->padding_is_unsure = bins * GMON_BIN_SIZE == range / 2 + WORD_SIZE &&
+				  !(bins * GMON_BIN_SIZE % GLIBC_ROUNDING);
+	return !file->padding_is_unsure;
 }
 
-static struct error *read_histogram(struct cursor *cursor, struct profile *profile)
+static struct error *read_histogram(struct cursor *cursor, struct classic_file *file)
 {
-	bool is_old = profile->format == PROFILE_OLD_BSD;
+	bool is_old = file->format == CLASSIC_OLD_BSD;
 	struct bin_type type = usual_bin_type;
 	struct histogram fields = { 0 };
 	const uint8_t *bytes = cursor_take(cursor, old_header_size(cursor->target));
@@ -90,7 +91,7 @@ static struct error *read_histogram(struct cursor *cursor, struct profile *profi
 
 	if (!is_old)
 		bytes = cursor_take(cursor, 2 * WORD_SIZE + BSD44_SPARE_SIZE);
-	else if (old_header_is_padded(cursor, profile, fields.high - fields.low, size))
+	else if (old_header_is_padded(cursor, file, fields.high - fields.low, size))
 		bytes = cursor_take(cursor, WORD_SIZE);
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
@@ -105,20 +106,20 @@ static struct error *read_histogram(struct cursor *cursor, struct profile *profi
 			"the size in the header, %u bytes, is not that of a header and whole bins",
 			size));
 	fields.bin_count = (uint32_t)((size - cursor->offset) / type.size);
-	profile->rate_is_assumed = !fields.rate;
+	file->rate_is_assumed = !fields.rate;
 	if (!fields.rate)
 		fields.rate = ASSUMED_RATE;
-	return histogram_read(cursor, profile, fields, type);
+	return histogram_read(cursor, file, fields, type);
 }
 
-static bool starts_second_profile(const struct profile *profile, const struct arc *arc)
+static bool starts_second_profile(const struct classic_file *file, const struct arc *arc)
 {
-	const struct histogram *histogram = profile->histograms.items;
+	const struct histogram *histogram = file->histograms.items;
 
 	return arc->caller == histogram->low && arc->callee == histogram->high;
 }
 
-static struct error *read_arc(struct cursor *cursor, struct profile *profile)
+static struct error *read_arc(struct cursor *cursor, struct classic_file *file)
 {
 	struct target target = cursor->target;
 	uint64_t offset = cursor->offset;
@@ -132,20 +133,20 @@ static struct error *read_arc(struct cursor *cursor, struct profile *profile)
 	/* It is a long.  After a short one comes padding that is not cleared. */
 	arc.count = cursor_decode(cursor, &bytes,
 				  target.has_short_long ? WORD_SIZE : target.address_size);
-	if (starts_second_profile(profile, &arc))
+	if (starts_second_profile(file, &arc))
 		return cursor_second_profile(cursor, offset);
-	ARRAY_PUSH(profile->arcs) = arc;
+	ARRAY_PUSH(file->arcs) = arc;
 	return NULL;
 }
 
-struct error *bsd_read(struct cursor *cursor, struct profile *profile)
+struct error *bsd_read(struct cursor *cursor, struct classic_file *file)
 {
-	profile->format = bsd_has_version(cursor, cursor->target) ? PROFILE_BSD44 : PROFILE_OLD_BSD;
-	profile->unit = unit_seconds;
+	file->format = bsd_has_version(cursor, cursor->target) ? CLASSIC_BSD44 : CLASSIC_OLD_BSD;
+	file->unit = measures[MEASURE_CPU_TIME].unit;
 
-	struct error *error = read_histogram(cursor, profile);
+	struct error *error = read_histogram(cursor, file);
 
 	while (!error && !cursor_at_end(cursor))
-		error = read_arc(cursor, profile);
+		error = read_arc(cursor, file);
 	return error;
 }

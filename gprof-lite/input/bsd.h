@@ -11,6 +11,6 @@ enum { BSD44_VERSION = 0x00051879, BSD44_SPARE_SIZE = 12 };
 bool bsd_has_version(struct cursor *cursor, struct target target);
 bool bsd_header_is_plausible(struct cursor *cursor);
 
-struct error *bsd_read(struct cursor *cursor, struct profile *profile);
+struct error *bsd_read(struct cursor *cursor, struct classic_file *file);
 
 #endif

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <sys/stat.h>
 
+#include "common/format/record.h"
 #include "input/read.h"
 
 static int has_suffix(const struct dirent *entry)
@@ -23,7 +24,7 @@ static struct counted *position_of(struct catalog *catalog, uint64_t profile_id)
 
 static void add_file(struct catalog *catalog, const char *path, struct notes *notes)
 {
-	struct recording *start = NULL;
+	struct record *start = NULL;
 	struct stat status;
 
 	/* Other programs use the suffix too, and opening a pipe would wait. */
@@ -32,7 +33,7 @@ static void add_file(struct catalog *catalog, const char *path, struct notes *no
 	     !text_starts_with(lbasename(path), "gmon-")))
 		return;
 
-	struct error *error = recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes);
+	struct error *error = read_record_file(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes);
 
 	if (error) {
 		note_error(notes, error, "it is passed over");
@@ -40,7 +41,7 @@ static void add_file(struct catalog *catalog, const char *path, struct notes *no
 		return;
 	}
 	ARRAY_PUSH(catalog->records) = start;
-	position_of(catalog, start->header.profile_id)->count = catalog->records.length;
+	position_of(catalog, start->profile_id)->count = catalog->records.length;
 }
 
 void catalog_add(struct catalog *catalog, const char *directory, struct notes *notes)
@@ -63,7 +64,7 @@ void catalog_add(struct catalog *catalog, const char *directory, struct notes *n
 	free(entries);
 }
 
-const struct recording *catalog_find(struct catalog *catalog, uint64_t profile_id)
+const struct record *catalog_find(struct catalog *catalog, uint64_t profile_id)
 {
 	uint64_t position = profile_id ? position_of(catalog, profile_id)->count : 0;
 
@@ -73,7 +74,7 @@ const struct recording *catalog_find(struct catalog *catalog, uint64_t profile_i
 void catalog_fini(struct catalog *catalog)
 {
 	FOR_EACH (record, catalog->records)
-		recording_free(*record);
+		record_free(*record);
 	free(catalog->records.items);
 	strings_fini(&catalog->names);
 	counter_fini(&catalog->directories);

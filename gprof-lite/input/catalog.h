@@ -6,11 +6,11 @@
 #include "base/counter.h"
 #include "base/notes.h"
 #include "base/strings.h"
-#include "input/record_chunks.h"
+#include "model/process.h"
 
-/* All zero is empty.  It owns the recordings, each of one process without contents. */
+/* All zero is empty.  It owns the records, each of one process without contents. */
 struct catalog {
-	ARRAY(struct recording *) records;
+	struct records records;
 	struct strings names;
 	struct counter directories, positions; /* the latter by profile id */
 };
@@ -19,7 +19,7 @@ struct catalog {
 void catalog_add(struct catalog *catalog, const char *directory, struct notes *notes);
 
 /* The record that was written with the gmon.out that has this id, or NULL. */
-const struct recording *catalog_find(struct catalog *catalog, uint64_t profile_id);
+const struct record *catalog_find(struct catalog *catalog, uint64_t profile_id);
 
 void catalog_fini(struct catalog *catalog);
 

@@ -1,45 +1,44 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/classic_file.h"
 
+#include "common/format/gmon_out.h"
+
 enum { PROFIL_SCALE_ONE = 65536, MOST_PADDING_BYTES = 15 };
 
-const struct unit unit_seconds = { "seconds", 's' };
-
-void profile_fini(struct profile *profile)
+void classic_file_fini(struct classic_file *file)
 {
-	profile_clear(profile);
-	free(profile->arcs.items);
+	classic_file_clear(file);
+	free(file->arcs.items);
 }
 
-void profile_clear(struct profile *profile)
+void classic_file_clear(struct classic_file *file)
 {
-	FOR_EACH (histogram, profile->histograms)
+	FOR_EACH (histogram, file->histograms)
 		free(histogram->bins.items);
-	free(profile->histograms.items);
-	free(profile->blocks.items);
-	*profile = (struct profile){ .arcs = profile->arcs };
-	profile->arcs.length = 0;
+	free(file->histograms.items);
+	free(file->blocks.items);
+	*file = (struct classic_file){ .arcs = file->arcs };
+	file->arcs.length = 0;
 }
 
-void profile_move(struct profile *profile, uint64_t bias)
+void classic_file_move(struct classic_file *file, uint64_t bias)
 {
-	FOR_EACH (histogram, profile->histograms) {
+	FOR_EACH (histogram, file->histograms) {
 		histogram->low -= bias;
 		histogram->high -= bias;
 	}
-	FOR_EACH (arc, profile->arcs) {
+	FOR_EACH (arc, file->arcs) {
 		if (arc->caller != NO_CALLER)
 			arc->caller -= bias;
 		arc->callee -= bias;
 	}
-	FOR_EACH (block, profile->blocks)
+	FOR_EACH (block, file->blocks)
 		block->address -= bias;
 }
 
-bool profile_has_exact_callers(const struct profile *profile)
+bool classic_file_has_exact_callers(const struct classic_file *file)
 {
-	return profile->stamp.present || profile->format == PROFILE_LD ||
-	       profile->format == PROFILE_MON;
+	return file->stamp.present || file->format == CLASSIC_LD || file->format == CLASSIC_MON;
 }
 
 /*
@@ -86,7 +85,12 @@ uint64_t histogram_record_count(const struct histogram *histogram)
 	return (greatest - 1) / UINT16_MAX + 1;
 }
 
-bool unit_equals(const struct unit *a, const struct unit *b)
+uint64_t stamp_profile_id(uint64_t random)
 {
-	return a->letter == b->letter && !strcmp(a->name, b->name);
+	return gmon_profile_id(random);
+}
+
+uint16_t stamp_build_tag(const struct object *object)
+{
+	return object->build_id_size ? gmon_build_tag(object->build_id, object->build_id_size) : 0;
 }

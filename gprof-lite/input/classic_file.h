@@ -1,42 +1,28 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What one file holds, in terms of addresses.  Every format fills this. */
+/*
+ * What one classic file holds: a gmon.out, a BSD profile, a mon.out or a profile of the loader.
+ * They all come down to histograms and arcs, at the addresses of one executable.
+ */
 #ifndef INPUT_CLASSIC_FILE_H
 #define INPUT_CLASSIC_FILE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/memory.h"
-#include "common/format/gmon_out.h"
+#include "model/profile.h"
 
-/* No profile says these; they are the executable's. */
-struct target {
-	unsigned address_size;
-	bool big_endian;
-	bool is_windows;
-	bool has_short_long; /* 4 bytes, whatever the size of an address */
-};
-
-enum profile_format {
-	PROFILE_ANY,
-	PROFILE_TAGGED,
-	PROFILE_ANY_BSD,
-	PROFILE_BSD44,
-	PROFILE_OLD_BSD,
-	PROFILE_LD,
-	PROFILE_MON,
+enum classic_format {
+	CLASSIC_ANY,
+	CLASSIC_TAGGED,
+	CLASSIC_ANY_BSD,
+	CLASSIC_BSD44,
+	CLASSIC_OLD_BSD,
+	CLASSIC_LD,
+	CLASSIC_MON,
 };
 
 /* For formats that do not state one: the clock tick of most systems. */
 enum { ASSUMED_RATE = 100 };
-
-/* What the samples measure: "seconds" and 's', unless a file says otherwise. */
-struct unit {
-	char name[GMON_UNIT_NAME_SIZE + 1];
-	char letter;
-};
-
-extern const struct unit unit_seconds;
 
 struct bin {
 	uint32_t index;
@@ -51,17 +37,6 @@ struct histogram {
 	ARRAY(struct bin) bins; /* only those that are not empty, in order */
 };
 
-/* The caller where a format has none: no call returns to this address. */
-enum { NO_CALLER = 0 };
-
-struct arc {
-	uint64_t caller, callee, count;
-};
-
-struct block {
-	uint64_t address, count;
-};
-
 /* What libgmon adds to the header; see gmon.out(5). */
 struct stamp {
 	bool present;
@@ -71,31 +46,31 @@ struct stamp {
 };
 
 /* All zero is empty.  It owns its arrays, but not its path. */
-struct profile {
+struct classic_file {
 	const char *path;
 	double modified; /* seconds since 1970, or 0 if not known */
-	enum profile_format format;
+	enum classic_format format;
 	uint32_t version;
 	struct stamp stamp;
 	struct unit unit;
 	bool rate_is_assumed;
 	bool padding_is_unsure; /* it may have a longer header, and two bins fewer */
 	ARRAY(struct histogram) histograms;
-	ARRAY(struct arc) arcs;
-	ARRAY(struct block) blocks;
+	struct arcs arcs;
+	struct blocks blocks;
 	size_t block_records;
 };
 
-void profile_fini(struct profile *profile);
+void classic_file_fini(struct classic_file *file);
 
 /* Empties it, but keeps the room for arcs, which the next file will need too. */
-void profile_clear(struct profile *profile);
+void classic_file_clear(struct classic_file *file);
 
 /* Takes the bias off every address. */
-void profile_move(struct profile *profile, uint64_t bias);
+void classic_file_move(struct classic_file *file, uint64_t bias);
 
 /* False if the writer may have rounded return addresses down. */
-bool profile_has_exact_callers(const struct profile *profile);
+bool classic_file_has_exact_callers(const struct classic_file *file);
 
 /* Where a bin starts; the index may be bin_count, for where the last ends. */
 uint64_t histogram_bin_start(const struct histogram *histogram, uint64_t index);
@@ -106,6 +81,10 @@ uint64_t histogram_bin_width(const struct histogram *histogram);
 /* How many records of 16-bit bins it takes; at least 1. */
 uint64_t histogram_record_count(const struct histogram *histogram);
 
-bool unit_equals(const struct unit *a, const struct unit *b);
+/* Cuts a random number to an id that fits a stamp, and is never 0. */
+uint64_t stamp_profile_id(uint64_t random);
+
+/* What libgmon puts in a stamp for this executable; 0 if it has no build id. */
+uint16_t stamp_build_tag(const struct object *object);
 
 #endif

@@ -1,21 +1,34 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/events.h"
 
+#include <math.h>
+
 #include "base/progress.h"
 
 void event_reader_init(struct event_reader *reader, struct stream stream)
 {
 	*reader = (struct event_reader){
-		.function_count = (uint32_t)stream.file->process->trace.functions.length,
+		.function_count = (uint32_t)stream.file->functions.length,
 		.rest = stream,
 		.block = xmalloc(GMON_BLOCK_SIZE),
 	};
-	*reader->block = (struct gmon_block){ 0 };
 }
 
 void event_reader_fini(struct event_reader *reader)
 {
 	free(reader->block);
+}
+
+static struct block_facts find_facts(const struct gmon_block *block)
+{
+	return (struct block_facts){
+		.start_depth = block->start_depth,
+		.quiet_ticks = block->quiet_ticks,
+		.quiet_cpu_ns = block->quiet_cpu_ns,
+		.whole_ticks = ldexp((double)block->whole_cost, -GMON_COST_BITS),
+		.has_ended = block->has_ended,
+		.has_jumped = block->jump_word_count == block->word_count,
+	};
 }
 
 static void take_block(struct event_reader *reader)
@@ -28,9 +41,10 @@ static void take_block(struct event_reader *reader)
 			     place->start_ticks == reader->ticks;
 	reader->place = trace_file_read(reader->rest.file, place, reader->block) ? place : NULL;
 	if (!reader->place) {
-		*reader->block = (struct gmon_block){ 0 };
+		reader->facts = (struct block_facts){ 0 };
 		return;
 	}
+	reader->facts = find_facts(reader->block);
 	reader->at = (const uint32_t *)(reader->block + 1);
 	reader->end = reader->at + reader->block->word_count;
 	reader->ticks = reader->block->start_ticks;

@@ -3,6 +3,7 @@
 #ifndef INPUT_EVENTS_H
 #define INPUT_EVENTS_H
 
+#include "common/format/trace.h"
 #include "input/trace_file.h"
 
 enum event_kind {
@@ -26,6 +27,16 @@ struct event {
 	const char *text; /* or NULL; valid until the next event that has one */
 };
 
+enum { LONGEST_EVENT_TEXT = GMON_LONGEST_TEXT, CALL_PART_BITS = GMON_PART_BITS };
+
+/* What the header of a block says of its thread; see gmon.rec(5). */
+struct block_facts {
+	uint64_t start_depth, quiet_ticks, quiet_cpu_ns;
+	double whole_ticks; /* what both hooks of a call cost, as measured around this block */
+	bool has_ended;
+	bool has_jumped; /* the innermost call has made a tail call since the last event */
+};
+
 struct event_reader {
 	const uint32_t *at, *end;
 	uint64_t ticks;
@@ -33,8 +44,9 @@ struct event_reader {
 	struct stream rest; /* the blocks that are still to come */
 	const struct block_place *place; /* of the current one, or NULL after a failure */
 	struct gmon_block *block;
+	struct block_facts facts; /* of that block */
 	bool follows_on; /* from the block before, so its open calls are known */
-	char text[GMON_LONGEST_TEXT + 1];
+	char text[LONGEST_EVENT_TEXT + 1];
 };
 
 void event_reader_init(struct event_reader *reader, struct stream stream);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/histogram.h"
 
+#include "common/format/gmon_out.h"
+
 #include <inttypes.h>
 
 const struct bin_type usual_bin_type = { GMON_BIN_SIZE, false };
@@ -65,10 +67,10 @@ static void keep_bins(const struct cursor *cursor, struct histogram *histogram,
 }
 
 /* Adds the histogram with as many bins as the file has, up to the limit. */
-static struct histogram *read_bins(struct cursor *cursor, struct profile *profile,
+static struct histogram *read_bins(struct cursor *cursor, struct classic_file *file,
 				   struct histogram fields, struct bin_type type, uint32_t limit)
 {
-	struct histogram *histogram = &ARRAY_PUSH(profile->histograms);
+	struct histogram *histogram = &ARRAY_PUSH(file->histograms);
 
 	*histogram = fields;
 	histogram->bin_count = 0;
@@ -85,7 +87,7 @@ static struct histogram *read_bins(struct cursor *cursor, struct profile *profil
 	}
 }
 
-struct error *histogram_read(struct cursor *cursor, struct profile *profile,
+struct error *histogram_read(struct cursor *cursor, struct classic_file *file,
 			     struct histogram fields, struct bin_type type)
 {
 	if (!cursor_may_hold(cursor, (uint64_t)fields.bin_count * type.size))
@@ -99,19 +101,18 @@ struct error *histogram_read(struct cursor *cursor, struct profile *profile,
 
 	if (error)
 		return advise_fresh_profile(error);
-	if (read_bins(cursor, profile, fields, type, fields.bin_count)->bin_count <
-	    fields.bin_count)
+	if (read_bins(cursor, file, fields, type, fields.bin_count)->bin_count < fields.bin_count)
 		return cursor_cut_short(cursor, fields.file_offset, "a histogram");
 	return NULL;
 }
 
-struct error *histogram_read_to_end(struct cursor *cursor, struct profile *profile,
+struct error *histogram_read_to_end(struct cursor *cursor, struct classic_file *file,
 				    struct histogram fields)
 {
 	uint64_t range = fields.low < fields.high ? fields.high - fields.low : 0;
 	/* One too many is enough for the check to see. */
 	struct error *error = check_fields(
-		cursor, read_bins(cursor, profile, fields, usual_bin_type,
+		cursor, read_bins(cursor, file, fields, usual_bin_type,
 				  range < UINT32_MAX ? (uint32_t)range + 1 : UINT32_MAX));
 
 	if (error)
@@ -132,12 +133,13 @@ static bool has_other_address_size(struct cursor *cursor)
 	       !memcmp(bytes + unit_offset, seconds, sizeof(seconds));
 }
 
-static struct error *adopt_unit(const struct cursor *cursor, struct profile *profile,
+static struct error *adopt_unit(const struct cursor *cursor, struct classic_file *file,
 				const uint8_t *bytes, uint64_t offset)
 {
 	struct unit unit = { .letter = (char)bytes[GMON_UNIT_NAME_SIZE] };
 	bool readable = unit.letter >= ' ' && unit.letter <= '~';
 
+	_Static_assert(sizeof(unit.name) > GMON_UNIT_NAME_SIZE, "the name must fit with its NUL");
 	memcpy(unit.name, bytes, GMON_UNIT_NAME_SIZE);
 	for (const char *c = unit.name; *c; c++)
 		readable = readable && *c >= ' ' && *c <= '~';
@@ -145,16 +147,17 @@ static struct error *adopt_unit(const struct cursor *cursor, struct profile *pro
 		return advise_fresh_profile(error_at(
 			cursor->path, offset,
 			"this histogram has no readable unit; the file is damaged, or has stray bytes at its end"));
-	if (profile->histograms.length && !unit_equals(&unit, &profile->unit))
+	if (file->histograms.length && !unit_equals(&unit, &file->unit))
 		return advise_fresh_profile(
 			error_at(cursor->path, offset,
 				 "this histogram counts %s, but an earlier one counts %s",
-				 unit.name, profile->unit.name));
-	profile->unit = unit;
+				 unit.name, file->unit.name));
+	file->unit = unit;
 	return NULL;
 }
 
-struct error *histogram_read_record(struct cursor *cursor, struct profile *profile, uint64_t offset)
+struct error *histogram_read_record(struct cursor *cursor, struct classic_file *file,
+				    uint64_t offset)
 {
 	unsigned address_size = cursor->target.address_size;
 
@@ -172,9 +175,9 @@ struct error *histogram_read_record(struct cursor *cursor, struct profile *profi
 	fields.bin_count = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
 	fields.rate = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
 
-	struct error *error = adopt_unit(cursor, profile, bytes, offset);
+	struct error *error = adopt_unit(cursor, file, bytes, offset);
 
-	return error ? error : histogram_read(cursor, profile, fields, usual_bin_type);
+	return error ? error : histogram_read(cursor, file, fields, usual_bin_type);
 }
 
 static int compare_histograms(const void *left, const void *right)
@@ -187,17 +190,17 @@ static int compare_histograms(const void *left, const void *right)
 	return 0;
 }
 
-struct error *histograms_check_overlap(struct profile *profile)
+struct error *histograms_check_overlap(struct classic_file *file)
 {
-	ARRAY_SORT(profile->histograms, compare_histograms);
-	for (size_t i = 1; i < profile->histograms.length; i++) {
-		const struct histogram *b = &profile->histograms.items[i];
+	ARRAY_SORT(file->histograms, compare_histograms);
+	for (size_t i = 1; i < file->histograms.length; i++) {
+		const struct histogram *b = &file->histograms.items[i];
 		const struct histogram *a = b - 1;
 
 		if (b->low >= a->high || (a->low == b->low && a->high == b->high))
 			continue;
 		return advise_fresh_profile(error_at(
-			profile->path,
+			file->path,
 			a->file_offset > b->file_offset ? a->file_offset : b->file_offset,
 			"two histograms overlap (0x%" PRIx64 " to 0x%" PRIx64 " and 0x%" PRIx64
 			" to 0x%" PRIx64 "); were profiles of different builds merged?",

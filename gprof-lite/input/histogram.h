@@ -13,18 +13,18 @@ struct bin_type {
 extern const struct bin_type usual_bin_type;
 
 /* Checks the fields of a histogram without bins, and adds it with its bins. */
-struct error *histogram_read(struct cursor *cursor, struct profile *profile,
+struct error *histogram_read(struct cursor *cursor, struct classic_file *file,
 			     struct histogram fields, struct bin_type type);
 
 /* The same where the bins are the rest of the file, and so are not counted. */
-struct error *histogram_read_to_end(struct cursor *cursor, struct profile *profile,
+struct error *histogram_read_to_end(struct cursor *cursor, struct classic_file *file,
 				    struct histogram fields);
 
 /* The tagged format's record, whose tag was at the offset. */
-struct error *histogram_read_record(struct cursor *cursor, struct profile *profile,
+struct error *histogram_read_record(struct cursor *cursor, struct classic_file *file,
 				    uint64_t offset);
 
 /* Sorts them by address.  Two must have the same range or be disjoint. */
-struct error *histograms_check_overlap(struct profile *profile);
+struct error *histograms_check_overlap(struct classic_file *file);
 
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/ld_profile.h"
 
+#include "common/format/gmon_out.h"
 #include "input/histogram.h"
 
 static struct error *expect_tag(struct cursor *cursor, enum gmon_record_tag tag)
@@ -18,9 +19,9 @@ static struct error *expect_tag(struct cursor *cursor, enum gmon_record_tag tag)
 }
 
 /* Unused slots follow, up to the file's fixed size. */
-static struct error *read_arcs(struct cursor *cursor, struct profile *profile)
+static struct error *read_arcs(struct cursor *cursor, struct classic_file *file)
 {
-	uint64_t offset = cursor->offset, low = profile->histograms.items[0].low;
+	uint64_t offset = cursor->offset, low = file->histograms.items[0].low;
 	const uint8_t *bytes = cursor_take(cursor, WORD_SIZE);
 
 	if (!bytes)
@@ -36,20 +37,20 @@ static struct error *read_arcs(struct cursor *cursor, struct profile *profile)
 		arc.caller = arc.caller ? low + arc.caller : NO_CALLER;
 		arc.callee = low + cursor_decode_address(cursor, &bytes);
 		arc.count = cursor_decode(cursor, &bytes, WORD_SIZE);
-		ARRAY_PUSH(profile->arcs) = arc;
+		ARRAY_PUSH(file->arcs) = arc;
 	}
 	return NULL;
 }
 
-struct error *ld_profile_read(struct cursor *cursor, struct profile *profile)
+struct error *ld_profile_read(struct cursor *cursor, struct classic_file *file)
 {
 	uint64_t offset = cursor->offset;
 	struct error *error = expect_tag(cursor, GMON_RECORD_HISTOGRAM);
 
-	profile->format = PROFILE_LD;
+	file->format = CLASSIC_LD;
 	if (!error)
-		error = histogram_read_record(cursor, profile, offset);
+		error = histogram_read_record(cursor, file, offset);
 	if (!error)
 		error = expect_tag(cursor, GMON_RECORD_ARC);
-	return error ? error : read_arcs(cursor, profile);
+	return error ? error : read_arcs(cursor, file);
 }

@@ -8,6 +8,6 @@
 enum { LD_PROFILE_VERSION = 0x1ffff };
 
 /* The cursor is after the header, which is that of the tagged format. */
-struct error *ld_profile_read(struct cursor *cursor, struct profile *profile);
+struct error *ld_profile_read(struct cursor *cursor, struct classic_file *file);
 
 #endif

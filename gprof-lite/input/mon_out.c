@@ -13,7 +13,7 @@ static uint64_t decode_slot_count(const struct cursor *cursor, const uint8_t *by
 	return count ? count : cursor_decode_address(cursor, &bytes);
 }
 
-static struct error *read_slots(struct cursor *cursor, struct profile *profile, uint64_t count)
+static struct error *read_slots(struct cursor *cursor, struct classic_file *file, uint64_t count)
 {
 	for (; count; count--) {
 		uint64_t offset = cursor->offset;
@@ -25,28 +25,28 @@ static struct error *read_slots(struct cursor *cursor, struct profile *profile, 
 		arc.callee = cursor_decode_address(cursor, &bytes);
 		arc.count = cursor_decode_address(cursor, &bytes);
 		if (arc.callee && arc.count)
-			ARRAY_PUSH(profile->arcs) = arc;
+			ARRAY_PUSH(file->arcs) = arc;
 	}
 	return NULL;
 }
 
-struct error *mon_out_read(struct cursor *cursor, struct profile *profile)
+struct error *mon_out_read(struct cursor *cursor, struct classic_file *file)
 {
 	struct histogram fields = { .rate = ASSUMED_RATE };
 	const uint8_t *bytes = cursor_take(cursor, 3 * (size_t)cursor->target.address_size);
 
-	profile->format = PROFILE_MON;
-	profile->unit = unit_seconds;
-	profile->rate_is_assumed = true;
+	file->format = CLASSIC_MON;
+	file->unit = measures[MEASURE_CPU_TIME].unit;
+	file->rate_is_assumed = true;
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
 	fields.low = cursor_decode_address(cursor, &bytes);
 	fields.high = cursor_decode_address(cursor, &bytes);
 
-	struct error *error = read_slots(cursor, profile, decode_slot_count(cursor, bytes));
+	struct error *error = read_slots(cursor, file, decode_slot_count(cursor, bytes));
 
 	if (error || cursor_at_end(cursor))
 		return error;
 	fields.file_offset = cursor->offset;
-	return histogram_read_to_end(cursor, profile, fields);
+	return histogram_read_to_end(cursor, file, fields);
 }

@@ -5,6 +5,6 @@
 
 #include "input/cursor.h"
 
-struct error *mon_out_read(struct cursor *cursor, struct profile *profile);
+struct error *mon_out_read(struct cursor *cursor, struct classic_file *file);
 
 #endif

@@ -38,9 +38,9 @@ static struct error *not_a_profile(struct cursor *cursor, const struct file_type
 			    "%s", type->advice);
 }
 
-static struct error *read_old_bsd(struct cursor *cursor, struct profile *profile)
+static struct error *read_old_bsd(struct cursor *cursor, struct classic_file *file)
 {
-	struct error *error = bsd_read(cursor, profile);
+	struct error *error = bsd_read(cursor, file);
 
 	return error ? error_advise(
 			       error,
@@ -48,39 +48,39 @@ static struct error *read_old_bsd(struct cursor *cursor, struct profile *profile
 		       NULL;
 }
 
-static struct error *read_format(struct cursor *cursor, struct profile *profile,
-				 enum profile_format format)
+static struct error *read_format(struct cursor *cursor, struct classic_file *file,
+				 enum classic_format format)
 {
 	const struct file_type *type = sniff_start(cursor);
 	bool is_bsd44 = bsd_has_version(cursor, cursor->target);
 
 	if (type->kind == FILE_PROFILE) {
-		if (format == PROFILE_ANY || format == PROFILE_TAGGED)
-			return tagged_read(cursor, profile);
-		return not_this_format(cursor, format == PROFILE_MON ? "System V's format" :
+		if (format == CLASSIC_ANY || format == CLASSIC_TAGGED)
+			return tagged_read(cursor, file);
+		return not_this_format(cursor, format == CLASSIC_MON ? "System V's format" :
 								       "a BSD format");
 	}
 	if (type->kind != FILE_UNKNOWN && !is_bsd44)
 		return not_a_profile(cursor, type);
-	if (format == PROFILE_TAGGED)
+	if (format == CLASSIC_TAGGED)
 		return not_this_format(cursor, "the tagged format");
-	if (format == PROFILE_MON)
-		return mon_out_read(cursor, profile);
+	if (format == CLASSIC_MON)
+		return mon_out_read(cursor, file);
 	if (is_bsd44)
-		return bsd_read(cursor, profile);
-	if (format == PROFILE_BSD44)
+		return bsd_read(cursor, file);
+	if (format == CLASSIC_BSD44)
 		return not_this_format(cursor, "the format of 4.4BSD");
 	if (bsd_header_is_plausible(cursor))
-		return read_old_bsd(cursor, profile);
+		return read_old_bsd(cursor, file);
 	return not_a_profile(cursor, type);
 }
 
-static struct error *decode(struct cursor *cursor, struct profile *profile,
-			    enum profile_format format)
+static struct error *decode(struct cursor *cursor, struct classic_file *file,
+			    enum classic_format format)
 {
-	struct error *error = read_format(cursor, profile, format);
+	struct error *error = read_format(cursor, file, format);
 
-	if (!error || profile->format == PROFILE_ANY || !cursor->saw_crlf || cursor->saw_bare_lf)
+	if (!error || file->format == CLASSIC_ANY || !cursor->saw_crlf || cursor->saw_bare_lf)
 		return error;
 	free(error->cause);
 	error->cause = xstrdup(
@@ -103,51 +103,51 @@ static struct error *check_reads(const struct cursor *cursor, struct error *erro
 	return unreadable(cursor->path, cursor->read_error);
 }
 
-static struct error *read_record(struct cursor *cursor, struct recording **out,
+static struct error *read_record(struct cursor *cursor, struct record **out,
 				 enum record_extent extent, struct notes *notes)
 {
 	enum { MOST_TRIES = 20 };
-	struct recording *recording = NULL;
-	struct error *error = record_read(cursor, extent, &recording);
+	struct record *record = NULL;
+	struct error *error = record_read(cursor, extent, &record);
 
-	for (int tries = 1;
-	     !error && extent == RECORD_WHOLE && record_has_moved_on(cursor, recording); tries++) {
+	for (int tries = 1; !error && extent == RECORD_WHOLE && record_has_moved_on(cursor, record);
+	     tries++) {
 		if (tries == MOST_TRIES || !cursor_rewind(cursor)) {
 			note(notes,
 			     "%s: its process unloaded libraries while it was read, so their calls may be misplaced",
 			     cursor->path);
 			break;
 		}
-		recording_free(recording);
-		recording = NULL;
-		error = record_read(cursor, extent, &recording);
+		record_free(record);
+		record = NULL;
+		error = record_read(cursor, extent, &record);
 	}
 	error = check_reads(cursor, error);
 	if (error)
-		recording_free(recording);
+		record_free(record);
 	else
-		*out = recording;
+		*out = record;
 	return error;
 }
 
-struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
-			   struct target target, enum profile_format format, struct notes *notes)
+struct error *read_any_profile(struct classic_file *file, struct record **record, const char *path,
+			       struct target target, enum classic_format format,
+			       struct notes *notes)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
 	if (!cursor_open(&cursor, path, target))
 		return unreadable(path, errno);
 	if (sniff_start(&cursor)->kind == FILE_RECORD)
-		return format == PROFILE_ANY ?
-			       read_record(&cursor, recording, RECORD_WHOLE, notes) :
-			       not_this_format(&cursor, "a classic format");
-	profile->path = path;
-	profile->modified = cursor.modified;
-	return check_reads(&cursor, decode(&cursor, profile, format));
+		return format == CLASSIC_ANY ? read_record(&cursor, record, RECORD_WHOLE, notes) :
+					       not_this_format(&cursor, "a classic format");
+	file->path = path;
+	file->modified = cursor.modified;
+	return check_reads(&cursor, decode(&cursor, file, format));
 }
 
-struct error *recording_load(struct recording **recording, const char *path,
-			     enum record_extent extent, struct notes *notes)
+struct error *read_record_file(struct record **record, const char *path, enum record_extent extent,
+			       struct notes *notes)
 {
 	AUTO(cursor) struct cursor cursor = { 0 };
 
@@ -159,7 +159,7 @@ struct error *recording_load(struct recording **recording, const char *path,
 	if (type->kind != FILE_RECORD)
 		return advise_fresh_profile(
 			error_at(path, 0, "this is %s, or a damaged record", type->description));
-	return read_record(&cursor, recording, extent, notes);
+	return read_record(&cursor, record, extent, notes);
 }
 
 struct stamp stamp_of_file(const char *path)

@@ -11,11 +11,12 @@
  * The profile is empty, and is the caller's to finish whatever the result.  If
  * the file is a record, the profile stays empty and *recording is set instead.
  */
-struct error *profile_load(struct profile *profile, struct recording **recording, const char *path,
-			   struct target target, enum profile_format format, struct notes *notes);
+struct error *read_any_profile(struct classic_file *file, struct record **record, const char *path,
+			       struct target target, enum classic_format format,
+			       struct notes *notes);
 
-struct error *recording_load(struct recording **recording, const char *path,
-			     enum record_extent extent, struct notes *notes);
+struct error *read_record_file(struct record **record, const char *path, enum record_extent extent,
+			       struct notes *notes);
 
 /* As far as the header tells. */
 struct stamp stamp_of_file(const char *path);

@@ -1,64 +1,43 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/record_chunks.h"
 
-static void process_fini(struct process *process)
+void chunks_drop_samples(struct process_chunks *chunks)
 {
-	FOR_EACH (module, process->modules)
-		free(module->path);
-	FOR_EACH (thread, process->threads) {
+	FOR_EACH (thread, chunks->threads) {
 		free(thread->arcs.items);
 		free(thread->nodes.items);
 	}
-	FOR_EACH (uncounted, process->uncounted)
-		free(uncounted->ranges.items);
-	free(process->uncounted.items);
-	free(process->modules.items);
-	free(process->threads.items);
-	free(process->nodes.items);
-	free(process->times.items);
-	free(process->trace.functions.items);
-	free(process->trace.buffer_offsets.items);
+	free(chunks->threads.items);
+	free(chunks->nodes.items);
+	free(chunks->times.items);
+	*chunks = (struct process_chunks){ chunks->process, chunks->modules,
+					   .trace = chunks->trace };
 }
 
-void recording_free(struct recording *recording)
+void chunks_free(struct process_chunks *chunks)
 {
-	if (!recording)
-		return;
-	FOR_EACH (process, recording->processes)
-		process_fini(process);
-	free(recording->processes.items);
-	free(recording->path);
-	error_free(recording->damage);
-	free(recording);
+	chunks_drop_samples(chunks);
+	free(chunks->modules.items);
+	free(chunks->trace.functions.items);
+	free(chunks->trace.buffer_offsets.items);
+	free(chunks);
 }
 
-char *record_path_of(const char *profile_path)
+uint64_t pinned_in_symtab(const struct symtab *symtab, const struct process *process,
+			  uint64_t address)
 {
-	size_t size = strlen(profile_path) + 1;
-	char *path = xmemdup(profile_path, size, size + strlen(GMON_RECORD_SUFFIX));
+	const struct mapping *mapping = pinned_mapping(process, address);
 
-	gmon_name_record(path);
-	return path;
-}
+	if (!mapping || mapping->module == NO_MODULE)
+		return 0;
 
-uint64_t process_time_stride(const struct process *process)
-{
-	return gmon_time_stride(process->chunk.periods ? process->chunk.periods - 1 : 0);
-}
+	const struct module *modules = symtab->modules.items;
+	uint64_t placed = modules[mapping->module].shift + mapping->low +
+			  gmon_pinned_offset(address);
 
-uint64_t process_time_count(const struct process *process)
-{
-	uint64_t periods = process->chunk.periods;
-	uint64_t count = periods ? (periods - 1) / process_time_stride(process) + 1 : 0;
-
-	return count < process->times.length ? count : process->times.length;
-}
-
-uint64_t process_time_entry(const struct process *process, uint64_t strides)
-{
-	uint64_t index = strides * process_time_stride(process) % GMON_MOST_TIMES;
-	uint64_t entry = index < process->times.length ? process->times.items[index] : 0;
-	uint64_t node = entry & GMON_MOST_NODES;
-
-	return node && node <= process->nodes.length ? entry : 0;
+	/* The first module has no bounds of its own, but must not reach into the second. */
+	if (!mapping->module && symtab->modules.length > 1 &&
+	    placed > modules[1].shift + modules[1].low)
+		return 0;
+	return placed;
 }

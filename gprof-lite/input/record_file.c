@@ -5,28 +5,53 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "common/format/uncounted.h"
 #include "common/liveness.h"
+#include "input/record_chunks.h"
 #include "input/record_links.h"
+#include "input/record_to_model.h"
 
 enum { WORD = sizeof(uint64_t), HIGHEST_RATE_HZ = 1000 * 1000 * 1000 };
 
 struct reader {
 	struct cursor *cursor;
-	struct recording *recording;
+	struct record *record;
+	uint64_t size; /* of the record, as its header has it */
 	uint64_t offset; /* of the chunk */
 	enum gmon_chunk_kind kind;
 	ARRAY(uint8_t) content;
 };
 
+static void process_fini(struct process *process)
+{
+	FOR_EACH (mapping, process->mappings)
+		free(mapping->path);
+	FOR_EACH (code, process->uncounted)
+		free(code->ranges.items);
+	FOR_EACH (thread, process->threads)
+		thread_fini(thread);
+	free(process->mappings.items);
+	free(process->uncounted.items);
+	free(process->threads.items);
+	chunks_free(process->chunks);
+}
+
+void record_free(struct record *record)
+{
+	if (!record)
+		return;
+	FOR_EACH (process, record->processes)
+		process_fini(process);
+	free(record->processes.items);
+	free(record->path);
+	error_free(record->damage);
+	free(record);
+}
+
 static void reader_fini(struct reader *reader)
 {
 	free(reader->content.items);
-	recording_free(reader->recording);
-}
-
-static bool is_live(const struct reader *reader)
-{
-	return reader->recording->header.form == GMON_FORM_LIVE;
+	record_free(reader->record);
 }
 
 /* Copies a structure whose first bytes are numbers from the content, if it is all there. */
@@ -35,7 +60,7 @@ static bool take(const struct reader *reader, size_t at, void *out, size_t size,
 	if (size > reader->content.length - at)
 		return false;
 	memcpy(out, reader->content.items + at, size);
-	bytes_decode_words(out, numbers, reader->recording->big_endian);
+	bytes_decode_words(out, numbers, reader->record->big_endian);
 	return true;
 }
 
@@ -48,8 +73,7 @@ static bool take_around_text(const struct reader *reader, void *out, size_t size
 		size = reader->content.length;
 	if (size < text_end || !take(reader, 0, out, size, text_start))
 		return false;
-	bytes_decode_words((uint8_t *)out + text_end, size - text_end,
-			   reader->recording->big_endian);
+	bytes_decode_words((uint8_t *)out + text_end, size - text_end, reader->record->big_endian);
 	return true;
 }
 
@@ -64,15 +88,16 @@ static bool take_around_text(const struct reader *reader, void *out, size_t size
 
 static bool read_process(struct reader *reader)
 {
-	struct recording *recording = reader->recording;
+	struct record *record = reader->record;
 	struct gmon_process_chunk chunk;
 
 	if (!TAKE_AROUND(reader, chunk, host) || !chunk.rate_hz ||
-	    chunk.rate_hz > HIGHEST_RATE_HZ ||
-	    (recording->processes.length && recording->header.form != GMON_FORM_SUM))
+	    chunk.rate_hz > HIGHEST_RATE_HZ || (record->processes.length && !record->is_sum))
 		return false;
 	chunk.host[sizeof(chunk.host) - 1] = '\0';
-	ARRAY_PUSH(recording->processes) = (struct process){ .chunk = chunk };
+	ARRAY_PUSH(record->processes) = (struct process){ record,
+							  .chunks = XCNEW(struct process_chunks) };
+	ARRAY_LAST(record->processes).chunks->process = chunk;
 	return true;
 }
 
@@ -83,10 +108,10 @@ static bool read_module(const struct reader *reader, struct process *process)
 	if (!TAKE_UP_TO(reader, chunk, build_id) || chunk.low >= chunk.high ||
 	    (chunk.high - chunk.low) >> GMON_OFFSET_BITS ||
 	    chunk.build_id_size > GMON_BUILD_ID_SIZE ||
-	    process->modules.length == GMON_MOST_MODULES)
+	    process->mappings.length == GMON_MOST_MODULES)
 		return false;
-	ARRAY_PUSH(process->modules) = (struct recorded_module){
-		.chunk = chunk,
+	ARRAY_PUSH(process->chunks->modules) = chunk;
+	ARRAY_PUSH(process->mappings) = (struct mapping){
 		.path = text_copy_at_most((const char *)reader->content.items + sizeof(chunk),
 					  reader->content.length - sizeof(chunk)),
 	};
@@ -95,17 +120,19 @@ static bool read_module(const struct reader *reader, struct process *process)
 
 static bool read_uncounted(const struct reader *reader, struct process *process)
 {
-	struct recorded_uncounted uncounted = { 0 };
+	struct gmon_uncounted_chunk chunk;
 	struct gmon_uncounted_range range;
 
-	if (!TAKE_WORDS(reader, 0, uncounted.chunk) ||
-	    uncounted.chunk.module > process->modules.length)
+	if (!TAKE_WORDS(reader, 0, chunk) || chunk.module > process->mappings.length)
 		return false;
-	for (size_t at = sizeof(uncounted.chunk); TAKE_WORDS(reader, at, range);
-	     at += sizeof(range))
+
+	struct uncounted_code code = { (uint32_t)chunk.module, .reason = chunk.reason };
+
+	for (size_t at = sizeof(chunk); TAKE_WORDS(reader, at, range); at += sizeof(range))
 		if (range.reason)
-			ARRAY_PUSH(uncounted.ranges) = range;
-	ARRAY_PUSH(process->uncounted) = uncounted;
+			ARRAY_PUSH(code.ranges) = (struct uncounted_range){ range.low, range.high,
+									    range.reason };
+	ARRAY_PUSH(process->uncounted) = code;
 	return true;
 }
 
@@ -116,7 +143,7 @@ static bool read_thread(const struct reader *reader, struct process *process)
 	if (!TAKE_AROUND(reader, chunk, name))
 		return false;
 	chunk.name[sizeof(chunk.name) - 1] = '\0';
-	ARRAY_PUSH(process->threads) = (struct recorded_thread){ .chunk = chunk };
+	ARRAY_PUSH(process->chunks->threads) = (struct thread_chunks){ .thread = chunk };
 	return true;
 }
 
@@ -127,10 +154,10 @@ static bool read_arcs(const struct reader *reader, struct process *process)
 	struct gmon_arcs_chunk chunk;
 	struct gmon_slot slot;
 
-	if (!TAKE_WORDS(reader, 0, chunk) || chunk.thread - 1 >= process->threads.length)
+	if (!TAKE_WORDS(reader, 0, chunk) || chunk.thread - 1 >= process->chunks->threads.length)
 		return false;
 
-	struct recorded_thread *thread = &process->threads.items[chunk.thread - 1];
+	struct thread_chunks *thread = &process->chunks->threads.items[chunk.thread - 1];
 
 	for (size_t at = sizeof(chunk); TAKE_WORDS(reader, at, slot); at += sizeof(slot)) {
 		uint64_t calls = gmon_slot_calls(&slot);
@@ -149,10 +176,10 @@ static bool read_nodes(const struct reader *reader, struct process *process)
 	struct gmon_node node;
 
 	for (size_t at = 0; TAKE_WORDS(reader, at, node); at += sizeof(node)) {
-		if (node.parent > process->nodes.length ||
-		    (node.address && process->nodes.length >= GMON_MOST_NODES))
+		if (node.parent > process->chunks->nodes.length ||
+		    (node.address && process->chunks->nodes.length >= GMON_MOST_NODES))
 			return false;
-		ARRAY_PUSH(process->nodes) = node;
+		ARRAY_PUSH(process->chunks->nodes) = node;
 	}
 	return true;
 }
@@ -162,14 +189,14 @@ static bool read_times(const struct reader *reader, struct process *process)
 	uint64_t entry;
 
 	for (size_t at = 0; TAKE_WORDS(reader, at, entry); at += sizeof(entry))
-		ARRAY_PUSH(process->times) = entry;
+		ARRAY_PUSH(process->chunks->times) = entry;
 	return true;
 }
 
 static bool read_trace(const struct reader *reader, struct process *process)
 {
-	process->trace.exists = TAKE_WORDS(reader, 0, process->trace.chunk);
-	return process->trace.exists;
+	process->has_trace = TAKE_WORDS(reader, 0, process->chunks->trace.trace);
+	return process->has_trace;
 }
 
 static bool read_functions(const struct reader *reader, struct process *process)
@@ -179,7 +206,7 @@ static bool read_functions(const struct reader *reader, struct process *process)
 	for (size_t at = 0; take(reader, at, &item, sizeof(item), sizeof(item.address));
 	     at += sizeof(item)) {
 		item.name[sizeof(item.name) - 1] = '\0';
-		ARRAY_PUSH(process->trace.functions) = item;
+		ARRAY_PUSH(process->chunks->trace.functions) = item;
 	}
 	return true;
 }
@@ -187,10 +214,10 @@ static bool read_functions(const struct reader *reader, struct process *process)
 /* Events are only skipped here.  The cursor is at the chunk's content. */
 static bool note_events(const struct reader *reader, uint64_t size)
 {
-	if (!reader->recording->processes.length)
+	if (!reader->record->processes.length)
 		return false;
 
-	struct recorded_trace *trace = &ARRAY_LAST(reader->recording->processes).trace;
+	struct trace_chunks *trace = &ARRAY_LAST(reader->record->processes).chunks->trace;
 
 	if (reader->kind == GMON_CHUNK_BUFFER) {
 		ARRAY_PUSH(trace->buffer_offsets) = reader->cursor->offset;
@@ -214,8 +241,8 @@ static bool read_content(struct reader *reader)
 		return read_process(reader);
 	if (reader->kind >= ARRAY_SIZE(readers) || !readers[reader->kind])
 		return true;
-	return reader->recording->processes.length &&
-	       readers[reader->kind](reader, &ARRAY_LAST(reader->recording->processes));
+	return reader->record->processes.length &&
+	       readers[reader->kind](reader, &ARRAY_LAST(reader->record->processes));
 }
 
 /* Memory grows with the bytes that are really there, not with the size that is claimed. */
@@ -254,18 +281,17 @@ static const char *read_chunk(struct reader *reader)
 
 	uint64_t check = gmon_check_words(0, &chunk.label, WORD);
 
-	bytes_decode_words(&chunk, sizeof(chunk), reader->recording->big_endian);
-	if (!chunk.label && is_live(reader) && reader->offset >= reader->recording->header.size)
+	bytes_decode_words(&chunk, sizeof(chunk), reader->record->big_endian);
+	if (!chunk.label && reader->record->is_live && reader->offset >= reader->size)
 		return NULL;
 	if (!bytes)
 		return cut;
 
 	uint64_t size = chunk.label >> GMON_KIND_BITS;
 
-	if (size % WORD ||
-	    (is_live(reader) ? check != chunk.check : size > reader->recording->header.size))
+	if (size % WORD || (reader->record->is_live ? check != chunk.check : size > reader->size))
 		return damaged;
-	if (!cursor_may_hold(reader->cursor, size) && !reader->recording->is_running)
+	if (!cursor_may_hold(reader->cursor, size) && !reader->record->is_running)
 		return cut;
 	reader->kind = (enum gmon_chunk_kind)(chunk.label - (size << GMON_KIND_BITS));
 	if (reader->kind == GMON_CHUNK_BUFFER || reader->kind == GMON_CHUNK_BLOCKS) {
@@ -275,7 +301,7 @@ static const char *read_chunk(struct reader *reader)
 	}
 	if (!take_content(reader, size))
 		return cut;
-	if (!is_live(reader) &&
+	if (!reader->record->is_live &&
 	    gmon_check_words(check, reader->content.items, (size_t)size) != chunk.check)
 		return damaged;
 	return reader->kind && read_content(reader) ? NULL : damaged;
@@ -288,11 +314,11 @@ static const char *read_chunks(struct reader *reader, enum record_extent extent)
 	do
 		problem = read_chunk(reader);
 	while (!problem && extent == RECORD_WHOLE && reader->kind &&
-	       (reader->kind != GMON_CHUNK_END || is_live(reader)));
-	if (problem || extent != RECORD_WHOLE || is_live(reader))
+	       (reader->kind != GMON_CHUNK_END || reader->record->is_live));
+	if (problem || extent != RECORD_WHOLE || reader->record->is_live)
 		return problem;
 	reader->offset = reader->cursor->offset;
-	if (reader->offset != reader->recording->header.size)
+	if (reader->offset != reader->size)
 		return "the record is damaged: it is not of the size that its header states";
 	return cursor_at_end(reader->cursor) ?
 		       NULL :
@@ -301,81 +327,110 @@ static const char *read_chunks(struct reader *reader, enum record_extent extent)
 
 static struct error *read_header(struct reader *reader)
 {
-	struct recording *recording = reader->recording;
-	struct gmon_record_header *header = &recording->header;
-	const uint8_t *bytes = cursor_take(reader->cursor, sizeof(*header));
+	struct record *record = reader->record;
+	struct gmon_record_header header;
+	const uint8_t *bytes = cursor_take(reader->cursor, sizeof(header));
 
 	if (!bytes)
 		return cursor_cut_short(reader->cursor, 0, "the header");
-	memcpy(header, bytes, sizeof(*header));
+	memcpy(&header, bytes, sizeof(header));
 
-	uint64_t check = gmon_header_check(header);
+	uint64_t check = gmon_header_check(&header);
 
-	recording->big_endian = bytes_load(bytes + sizeof(header->magic), WORD, true) ==
-				GMON_BYTE_ORDER;
-	bytes_decode_words((uint8_t *)header + sizeof(header->magic),
-			   sizeof(*header) - sizeof(header->magic), recording->big_endian);
-	if (header->byte_order != GMON_BYTE_ORDER || header->check != check)
+	record->big_endian = bytes_load(bytes + sizeof(header.magic), WORD, true) ==
+			     GMON_BYTE_ORDER;
+	bytes_decode_words((uint8_t *)&header + sizeof(header.magic),
+			   sizeof(header) - sizeof(header.magic), record->big_endian);
+	if (header.byte_order != GMON_BYTE_ORDER || header.check != check)
 		return advise_fresh_profile(
-			error_at(recording->path, 0, "the record's header is damaged"));
-	if (header->version != GMON_RECORD_VERSION || header->form - 1 >= GMON_FORM_SUM)
-		return error_advise(error_at(recording->path, 0,
+			error_at(record->path, 0, "the record's header is damaged"));
+	if (header.version != GMON_RECORD_VERSION || header.form - 1 >= GMON_FORM_SUM)
+		return error_advise(error_at(record->path, 0,
 					     "this record is of format version %" PRIu64
 					     ", from a later release",
-					     header->version),
+					     header.version),
 				    "Read it with that release's gprof-lite.");
+	reader->size = header.size;
+	record->version = header.version;
+	record->address_size = header.address_size;
+	record->profile_id = header.profile_id;
+	record->header_check = header.check;
+	record->is_live = header.form == GMON_FORM_LIVE;
+	record->is_sum = header.form == GMON_FORM_SUM;
 	return NULL;
 }
 
-static void link_processes(struct recording *recording)
+static void link_processes(struct record *record)
 {
-	FOR_EACH (process, recording->processes)
-		if (!process_link(process, recording->header.form == GMON_FORM_LIVE) &&
-		    !recording->damage && !recording->is_running)
-			recording->damage = error_new(
-				recording->path, "the record is damaged: its parts do not agree");
-	if (recording->damage)
-		ARRAY_LAST(recording->processes).chunk.flags |= GMON_PROCESS_DAMAGED;
+	FOR_EACH (process, record->processes)
+		if (!process_link(process) && !record->damage && !record->is_running)
+			record->damage = error_new(record->path,
+						   "the record is damaged: its parts do not agree");
+	if (record->damage)
+		ARRAY_LAST(record->processes).chunks->process.flags |= GMON_PROCESS_DAMAGED;
 }
 
-struct error *record_read(struct cursor *cursor, enum record_extent extent, struct recording **out)
+struct error *record_read(struct cursor *cursor, enum record_extent extent, struct record **out)
 {
-	AUTO(reader) struct reader reader = { cursor, .recording = XCNEW(struct recording) };
-	struct recording *recording = reader.recording;
+	AUTO(reader) struct reader reader = { cursor, .record = XCNEW(struct record) };
+	struct record *record = reader.record;
 
-	recording->path = xstrdup(cursor->path);
-	recording->modified = cursor->modified;
-	recording->is_file = cursor->size != UINT64_MAX && strcmp(cursor->path, "-") != 0;
+	record->path = xstrdup(cursor->path);
+	record->modified = cursor->modified;
+	record->is_file = cursor->size != UINT64_MAX && strcmp(cursor->path, "-") != 0;
 
 	struct error *error = read_header(&reader);
 
 	if (error)
 		return error;
-	recording->is_running = is_live(&reader) && live_record_is_in_use(cursor->fd);
+	record->is_running = record->is_live && live_record_is_in_use(cursor->fd);
 
 	const char *problem = read_chunks(&reader, extent);
 
-	if (!recording->processes.length ||
-	    (extent == RECORD_WHOLE && !recording->processes.items->modules.length))
+	if (!record->processes.length ||
+	    (extent == RECORD_WHOLE && !record->processes.items->mappings.length))
 		return advise_fresh_profile(error_at(cursor->path, reader.offset, "%s",
 						     problem ? problem : "the record is empty"));
 	if (problem)
-		recording->damage = error_at(cursor->path, reader.offset, "%s", problem);
+		record->damage = error_at(cursor->path, reader.offset, "%s", problem);
 	if (extent == RECORD_WHOLE)
-		link_processes(recording);
-	*out = recording;
-	reader.recording = NULL;
+		link_processes(record);
+	FOR_EACH (process, record->processes)
+		process_describe(process);
+	*out = record;
+	reader.record = NULL;
 	return NULL;
 }
 
-bool record_has_moved_on(const struct cursor *cursor, const struct recording *recording)
+bool record_has_moved_on(const struct cursor *cursor, const struct record *record)
 {
 	uint8_t word[WORD];
 
-	return recording->is_running &&
+	return record->is_running &&
 	       pread(cursor->fd, word, sizeof(word),
 		     sizeof(struct gmon_record_header) + sizeof(struct gmon_chunk) +
 			     offsetof(struct gmon_process_chunk, module_changes)) == sizeof(word) &&
-	       bytes_load(word, WORD, recording->big_endian) !=
-		       recording->processes.items->chunk.module_changes;
+	       bytes_load(word, WORD, record->big_endian) !=
+		       record->processes.items->chunks->process.module_changes;
+}
+
+char *record_path_of(const char *profile_path)
+{
+	size_t size = strlen(profile_path) + 1;
+	char *path = xmemdup(profile_path, size, size + strlen(GMON_RECORD_SUFFIX));
+
+	gmon_name_record(path);
+	return path;
+}
+
+uint64_t record_progress(const struct record *record)
+{
+	const struct process *process = record->processes.items;
+	uint64_t rank = 1;
+
+	/* A live record goes on from where it was finalized, but may lack what the final one has.
+	 */
+	if (record->is_live)
+		rank = process->is_finished ? 0 : 2 + record->is_running;
+	return 1 + ((process->wall_ns & UINT64_MAX >> 3) << 2 | rank);
 }

@@ -9,6 +9,6 @@
  * Pins all addresses, and gives each thread its nodes.  What refers to nothing
  * becomes unknown or is dropped; returns whether there was none of that.
  */
-bool process_link(struct process *process, bool is_live);
+bool process_link(struct process *process);
 
 #endif

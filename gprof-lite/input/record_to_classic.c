@@ -3,41 +3,41 @@
 
 #include "base/counter.h"
 #include "common/format/gmon_out_builder.h"
-#include "model/reserved.h"
+#include "input/record_chunks.h"
+#include "input/special_addresses.h"
 
 /* 0 in any other module. */
 static uint64_t own_address(const struct process *process, uint64_t address)
 {
-	const struct recorded_module *module = process_module(process, address);
+	const struct mapping *mapping = pinned_mapping(process, address);
 
-	return module && !module->match ? module_link_address(module, address) : 0;
+	return mapping && !mapping->module ? mapping->low + gmon_pinned_offset(address) : 0;
 }
 
-static void add_arcs(struct profile *profile, struct gmon_out_builder *builder,
+static void add_arcs(struct classic_file *file, struct gmon_out_builder *builder,
 		     const struct process *process, const struct object *object)
 {
-	FOR_EACH (thread, process->threads)
+	FOR_EACH (thread, process->chunks->threads)
 		FOR_EACH (arc, thread->arcs) {
 			struct arc own = { own_address(process, arc->caller),
 					   own_address(process, arc->callee), arc->count };
 
 			if (gmon_out_place_arc(builder, &own.caller, own.callee, own.count))
-				ARRAY_PUSH(profile->arcs) = own;
+				ARRAY_PUSH(file->arcs) = own;
 		}
 	for (enum gmon_reserved note = GMON_RESERVED_BINS; note < GMON_RESERVED_COUNT; note++)
 		if (builder->reserved[note])
-			ARRAY_PUSH(profile->arcs) = (struct arc){ builder->reserved[note],
-								  reserved_address(object, note),
-								  0 };
+			ARRAY_PUSH(file->arcs) = (struct arc){ builder->reserved[note],
+							       special_address(object, note), 0 };
 }
 
-static void add_histogram(struct profile *profile, struct gmon_out_piece piece, uint32_t rate)
+static void add_histogram(struct classic_file *file, struct gmon_out_piece piece, uint32_t rate)
 {
 	uint64_t count = (piece.high - piece.low) / GMON_BIN_SIZE;
 
 	if (count > INT32_MAX)
 		count = INT32_MAX;
-	ARRAY_PUSH(profile->histograms) = (struct histogram){
+	ARRAY_PUSH(file->histograms) = (struct histogram){
 		.low = piece.low,
 		.high = piece.low + count * GMON_BIN_SIZE,
 		.bin_count = (uint32_t)count,
@@ -45,7 +45,7 @@ static void add_histogram(struct profile *profile, struct gmon_out_piece piece, 
 	};
 }
 
-static void add_histograms(struct profile *profile, const struct object *object, uint32_t rate)
+static void add_histograms(struct classic_file *file, const struct object *object, uint32_t rate)
 {
 	struct gmon_out_piece piece = gmon_out_first_piece(object->image_start);
 
@@ -53,19 +53,19 @@ static void add_histograms(struct profile *profile, const struct object *object,
 		struct gmon_out_piece next = gmon_out_piece(section->low, section->high);
 
 		if (section->is_code && !gmon_out_extend_piece(&piece, next)) {
-			add_histogram(profile, piece, rate);
+			add_histogram(file, piece, rate);
 			piece = next;
 		}
 	}
-	add_histogram(profile, piece, rate);
+	add_histogram(file, piece, rate);
 }
 
 /* Counts by the numbers of the histogram and of the bin.  Fails if no bin has the address. */
-static bool add_to_bin(struct counter *bins, const struct profile *profile, uint64_t address,
+static bool add_to_bin(struct counter *bins, const struct classic_file *file, uint64_t address,
 		       uint64_t periods)
 {
-	for (size_t i = 0; i < profile->histograms.length; i++) {
-		const struct histogram *histogram = &profile->histograms.items[i];
+	for (size_t i = 0; i < file->histograms.length; i++) {
+		const struct histogram *histogram = &file->histograms.items[i];
 		struct counter_key key = { i, (address - histogram->low) / GMON_BIN_SIZE, 0 };
 
 		if (address >= histogram->low && address < histogram->high) {
@@ -84,37 +84,39 @@ static int by_index(const void *left, const void *right)
 	return 0;
 }
 
-static void add_samples(struct profile *profile, struct gmon_out_builder *builder,
+static void add_samples(struct classic_file *file, struct gmon_out_builder *builder,
 			const struct process *process)
 {
 	AUTO(counter) struct counter bins = { 0 };
 
-	FOR_EACH (node, process->nodes) {
+	FOR_EACH (node, process->chunks->nodes) {
 		uint64_t address = node->periods ? own_address(process, node->address) : 0;
 
 		if (gmon_out_place_samples(builder, &address, node) &&
-		    !add_to_bin(&bins, profile, address, node->periods))
+		    !add_to_bin(&bins, file, address, node->periods))
 			builder->reserved[GMON_BIN_LIBRARIES] += node->periods;
 	}
 	for (size_t i = 0; i < GMON_RESERVED_BINS; i++)
 		counter_add(&bins, (struct counter_key){ .second = i }, builder->reserved[i]);
 	FOR_EACH (bin, bins)
 		if (bin->count)
-			ARRAY_PUSH(profile->histograms.items[bin->key.first].bins) =
+			ARRAY_PUSH(file->histograms.items[bin->key.first].bins) =
 				(struct bin){ (uint32_t)bin->key.second, bin->count };
-	FOR_EACH (histogram, profile->histograms)
+	FOR_EACH (histogram, file->histograms)
 		ARRAY_SORT(histogram->bins, by_index);
 }
 
-void classic_view(struct profile *profile, const struct process *process,
-		  const struct object *object)
+void record_to_classic(struct classic_file *file, const struct process *process,
+		       const struct object *object)
 {
-	struct gmon_out_builder builder = gmon_out_builder(object->image_start, &process->chunk);
+	struct gmon_out_builder builder = gmon_out_builder(object->image_start,
+							   &process->chunks->process);
 
-	profile->format = PROFILE_TAGGED;
-	profile->stamp.present = true;
-	profile->unit = unit_seconds;
-	add_histograms(profile, object, (uint32_t)process->chunk.rate_hz);
-	add_samples(profile, &builder, process);
-	add_arcs(profile, &builder, process, object);
+	file->path = process->record->path;
+	file->format = CLASSIC_TAGGED;
+	file->stamp.present = true;
+	file->unit = measures[MEASURE_CPU_TIME].unit;
+	add_histograms(file, object, (uint32_t)process->rate_hz);
+	add_samples(file, &builder, process);
+	add_arcs(file, &builder, process, object);
 }

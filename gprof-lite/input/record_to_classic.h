@@ -3,11 +3,10 @@
 #ifndef INPUT_RECORD_TO_CLASSIC_H
 #define INPUT_RECORD_TO_CLASSIC_H
 
-#include "input/record_chunks.h"
-#include "symbols/object.h"
+#include "input/classic_file.h"
 
-/* For the modules whose match is 0.  The profile is empty but for its path. */
-void classic_view(struct profile *profile, const struct process *process,
-		  const struct object *object);
+/* That module is the object, and has the position 0.  The file is empty at first. */
+void record_to_classic(struct classic_file *file, const struct process *process,
+		       const struct object *object);
 
 #endif

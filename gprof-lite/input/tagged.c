@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "common/format/gmon_out.h"
 #include "input/histogram.h"
 #include "input/ld_profile.h"
 
@@ -11,7 +12,7 @@ static bool is_known_version(uint32_t version)
 	return version <= GMON_FILE_VERSION || version == LD_PROFILE_VERSION;
 }
 
-static struct error *read_header(struct cursor *cursor, struct profile *profile,
+static struct error *read_header(struct cursor *cursor, struct classic_file *file,
 				 struct gmon_stamp *stamp)
 {
 	const uint8_t *bytes = cursor_take(cursor,
@@ -20,17 +21,17 @@ static struct error *read_header(struct cursor *cursor, struct profile *profile,
 	if (!bytes)
 		return cursor_cut_short(cursor, 0, "the header");
 	bytes += GMON_FILE_MAGIC_SIZE;
-	profile->format = PROFILE_TAGGED;
-	profile->version = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
+	file->format = CLASSIC_TAGGED;
+	file->version = (uint32_t)cursor_decode(cursor, &bytes, WORD_SIZE);
 	memcpy(stamp, bytes, sizeof(*stamp));
-	if (is_known_version(profile->version))
+	if (is_known_version(file->version))
 		return NULL;
-	if (is_known_version(__builtin_bswap32(profile->version)))
+	if (is_known_version(__builtin_bswap32(file->version)))
 		return cursor_other_byte_order(cursor, GMON_FILE_MAGIC_SIZE);
 	return advise_fresh_profile(error_at(cursor->path, GMON_FILE_MAGIC_SIZE,
 					     "the format version is %" PRIu32
 					     ", and only 0 and 1 exist; the header is damaged",
-					     profile->version));
+					     file->version));
 }
 
 static struct arc decode_arc(const uint8_t *bytes, unsigned address_size, bool big_endian)
@@ -43,7 +44,7 @@ static struct arc decode_arc(const uint8_t *bytes, unsigned address_size, bool b
 }
 
 /* Also those that follow at once, since most of a file's records are arcs. */
-static struct error *read_arcs(struct cursor *cursor, struct profile *profile, uint64_t offset)
+static struct error *read_arcs(struct cursor *cursor, struct classic_file *file, uint64_t offset)
 {
 	struct target target = cursor->target;
 	size_t size = 2 * target.address_size + WORD_SIZE, used = 0;
@@ -53,8 +54,8 @@ static struct error *read_arcs(struct cursor *cursor, struct profile *profile, u
 	if (available < size)
 		return cursor_cut_short(cursor, offset, "a call record");
 	do {
-		ARRAY_PUSH(profile->arcs) = decode_arc(bytes + used, target.address_size,
-						       target.big_endian);
+		ARRAY_PUSH(file->arcs) = decode_arc(bytes + used, target.address_size,
+						    target.big_endian);
 		used += size + 1;
 	} while (used + size <= available && bytes[used - 1] == GMON_RECORD_ARC);
 	cursor_take(cursor, used - 1);
@@ -73,9 +74,9 @@ static bool skip_strings(struct cursor *cursor, unsigned count)
 	return true;
 }
 
-static bool read_block(struct cursor *cursor, struct profile *profile)
+static bool read_block(struct cursor *cursor, struct classic_file *file)
 {
-	unsigned size = profile->version ? cursor->target.address_size : 8;
+	unsigned size = file->version ? cursor->target.address_size : 8;
 	const uint8_t *bytes = cursor_take(cursor, 2 * (size_t)size);
 
 	if (!bytes)
@@ -84,12 +85,12 @@ static bool read_block(struct cursor *cursor, struct profile *profile)
 	uint64_t first = cursor_decode(cursor, &bytes, size);
 	uint64_t second = cursor_decode(cursor, &bytes, size);
 
-	if (profile->version) {
-		ARRAY_PUSH(profile->blocks) = (struct block){ first, second };
+	if (file->version) {
+		ARRAY_PUSH(file->blocks) = (struct block){ first, second };
 		return true;
 	}
 	/* Version 0 has the count first, and then a file, a function and a line. */
-	ARRAY_PUSH(profile->blocks) = (struct block){ second, first };
+	ARRAY_PUSH(file->blocks) = (struct block){ second, first };
 	return skip_strings(cursor, 2) && cursor_take(cursor, WORD_SIZE);
 }
 
@@ -112,16 +113,16 @@ static unsigned block_count_size(struct cursor *cursor, uint32_t version)
 		       WORD_SIZE;
 }
 
-static struct error *read_blocks(struct cursor *cursor, struct profile *profile, uint64_t offset)
+static struct error *read_blocks(struct cursor *cursor, struct classic_file *file, uint64_t offset)
 {
-	unsigned size = block_count_size(cursor, profile->version);
+	unsigned size = block_count_size(cursor, file->version);
 	const uint8_t *bytes = cursor_take(cursor, size);
 	uint64_t left = bytes ? cursor_decode(cursor, &bytes, size) : 0;
-	bool whole = bytes && (profile->version || skip_strings(cursor, 1));
+	bool whole = bytes && (file->version || skip_strings(cursor, 1));
 
 	for (; whole && left; left--)
-		whole = read_block(cursor, profile);
-	profile->block_records++;
+		whole = read_block(cursor, file);
+	file->block_records++;
 	return whole ? NULL : cursor_cut_short(cursor, offset, "a basic-block record");
 }
 
@@ -139,34 +140,34 @@ static struct error *refuse_tag(struct cursor *cursor, uint8_t tag, uint64_t off
 		tag));
 }
 
-static struct error *read_record(struct cursor *cursor, struct profile *profile)
+static struct error *read_record(struct cursor *cursor, struct classic_file *file)
 {
 	uint64_t offset = cursor->offset;
 	uint8_t tag = *cursor_take(cursor, 1);
 
 	switch (tag) {
 	case GMON_RECORD_HISTOGRAM:
-		return histogram_read_record(cursor, profile, offset);
+		return histogram_read_record(cursor, file, offset);
 	case GMON_RECORD_ARC:
-		return read_arcs(cursor, profile, offset);
+		return read_arcs(cursor, file, offset);
 	case GMON_RECORD_BLOCKS:
-		return read_blocks(cursor, profile, offset);
+		return read_blocks(cursor, file, offset);
 	default:
 		return refuse_tag(cursor, tag, offset);
 	}
 }
 
-static uint16_t content_check(const struct profile *profile)
+static uint16_t content_check(const struct classic_file *file)
 {
 	uint16_t check = 0;
 
-	FOR_EACH (histogram, profile->histograms) {
+	FOR_EACH (histogram, file->histograms) {
 		check += gmon_check_term(histogram->low, histogram->high, histogram->rate);
 		FOR_EACH (bin, histogram->bins)
 			check += gmon_check_term(0, histogram_bin_start(histogram, bin->index),
 						 bin->count);
 	}
-	FOR_EACH (arc, profile->arcs)
+	FOR_EACH (arc, file->arcs)
 		check += gmon_check_term(arc->caller, arc->callee, arc->count);
 	return check;
 }
@@ -186,13 +187,13 @@ static struct stamp decode_stamp(const struct gmon_stamp *stamp)
 	};
 }
 
-static void read_stamp(struct profile *profile, const struct gmon_stamp *stamp)
+static void read_stamp(struct classic_file *file, const struct gmon_stamp *stamp)
 {
-	profile->stamp = decode_stamp(stamp);
-	profile->stamp.content_intact = profile->stamp.present &&
-					bytes_load(stamp->content_check, 2, false) ==
-						content_check(profile) &&
-					unit_equals(&profile->unit, &unit_seconds);
+	file->stamp = decode_stamp(stamp);
+	file->stamp.content_intact = file->stamp.present &&
+				     bytes_load(stamp->content_check, 2, false) ==
+					     content_check(file) &&
+				     unit_is_seconds(&file->unit);
 }
 
 struct stamp tagged_peek_stamp(struct cursor *cursor)
@@ -206,21 +207,21 @@ struct stamp tagged_peek_stamp(struct cursor *cursor)
 	return decode_stamp(&stamp);
 }
 
-struct error *tagged_read(struct cursor *cursor, struct profile *profile)
+struct error *tagged_read(struct cursor *cursor, struct classic_file *file)
 {
 	struct gmon_stamp stamp = { 0 };
-	struct error *error = read_header(cursor, profile, &stamp);
+	struct error *error = read_header(cursor, file, &stamp);
 
-	if (!error && profile->version == LD_PROFILE_VERSION)
-		return ld_profile_read(cursor, profile);
+	if (!error && file->version == LD_PROFILE_VERSION)
+		return ld_profile_read(cursor, file);
 	if (!error && cursor_at_end(cursor))
 		return advise_fresh_profile(
 			error_at(cursor->path, cursor->offset,
 				 "the file is truncated: it has a header and nothing else"));
 	while (!error && !cursor_at_end(cursor))
-		error = read_record(cursor, profile);
+		error = read_record(cursor, file);
 	if (error)
 		return error;
-	read_stamp(profile, &stamp);
-	return histograms_check_overlap(profile);
+	read_stamp(file, &stamp);
+	return histograms_check_overlap(file);
 }

@@ -6,7 +6,7 @@
 #include "input/cursor.h"
 
 /* The cursor is at the start of a file that begins with the magic. */
-struct error *tagged_read(struct cursor *cursor, struct profile *profile);
+struct error *tagged_read(struct cursor *cursor, struct classic_file *file);
 
 /* From the header alone, so the content is never found intact. */
 struct stamp tagged_peek_stamp(struct cursor *cursor);

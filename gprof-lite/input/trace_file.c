@@ -3,10 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
+#include "input/record_chunks.h"
 
 static bool read_at(int fd, void *bytes, size_t size, uint64_t offset)
 {
@@ -18,7 +20,7 @@ static bool decode_header(const struct trace_file *file, struct gmon_block *bloc
 {
 	uint64_t check = gmon_block_check(block);
 
-	bytes_decode_words(block, sizeof(*block), file->recording->big_endian);
+	bytes_decode_words(block, sizeof(*block), file->process->record->big_endian);
 	return check == block->check;
 }
 
@@ -27,14 +29,15 @@ static bool is_sound(const struct trace_file *file, const struct gmon_block *blo
 	return block->size <= GMON_BLOCK_SIZE && block->word_count <= GMON_BLOCK_WORDS &&
 	       block->size >= sizeof(*block) + block->word_count * sizeof(uint32_t) &&
 	       block->thread && block->start_depth <= GMON_DEEPEST_TRACE &&
-	       (block->thread <= file->process->threads.length || file->recording->is_running);
+	       (block->thread <= file->process->threads.length ||
+		file->process->record->is_running);
 }
 
 static void decode_events(const struct trace_file *file, struct gmon_block *block)
 {
 	uint32_t *words = (uint32_t *)(block + 1);
 
-	if (file->recording->big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
+	if (file->process->record->big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
 		for (size_t i = 0; i < block->word_count; i++)
 			words[i] = __builtin_bswap32(words[i]);
 }
@@ -49,7 +52,7 @@ void trace_file_set_damage(struct trace_file *file, const struct block_place *pl
 {
 	/* A running process may have overwritten it, or named functions since the record was read.
 	 */
-	if (!file->recording->is_running)
+	if (!file->process->record->is_running)
 		set_damage_at(file, place->offset);
 }
 
@@ -58,7 +61,7 @@ static void add_place(struct trace_file *file, const struct gmon_block *block, u
 {
 	size_t size = sizeof(*block) + (size_t)block->word_count * sizeof(uint32_t);
 
-	if (block->epoch == file->process->trace.chunk.epoch && block->word_count &&
+	if (block->epoch == file->process->chunks->trace.trace.epoch && block->word_count &&
 	    block->thread <= file->process->threads.length)
 		ARRAY_PUSH(file->blocks) =
 			(struct block_place){ block->stream,
@@ -96,8 +99,8 @@ static void add_buffers(struct trace_file *file)
 {
 	AUTO(pointer) struct gmon_block *block = xmalloc(GMON_BLOCK_SIZE);
 
-	FOR_EACH (offset, file->process->trace.buffer_offsets) {
-		if (!read_still(file->fd, *offset, block, file->recording->is_running)) {
+	FOR_EACH (offset, file->process->chunks->trace.buffer_offsets) {
+		if (!read_still(file->fd, *offset, block, file->process->record->is_running)) {
 			set_damage_at(file, *offset);
 			return;
 		}
@@ -140,12 +143,12 @@ static char *spool_path_of(const char *record_path)
 /* What the process was writing as it died is in a buffer too. */
 static void add_spool(struct trace_file *file)
 {
-	uint64_t known_end = GMON_SPOOL_START + file->process->trace.chunk.spooled_size;
+	uint64_t known_end = GMON_SPOOL_START + file->process->chunks->trace.trace.spooled_size;
 	struct stat status;
 
 	close(file->fd);
 	free(file->path);
-	file->path = spool_path_of(file->recording->path);
+	file->path = spool_path_of(file->process->record->path);
 	file->fd = open(file->path, O_RDONLY | O_NONBLOCK);
 	if (file->fd < 0 || fstat(file->fd, &status)) {
 		if (known_end > GMON_SPOOL_START && !file->damage)
@@ -156,7 +159,7 @@ static void add_spool(struct trace_file *file)
 
 	uint64_t end = add_blocks(file, GMON_SPOOL_START, (uint64_t)status.st_size);
 
-	if (end < known_end && !file->recording->is_running)
+	if (end < known_end && !file->process->record->is_running)
 		set_damage_at(file, end);
 }
 
@@ -192,32 +195,63 @@ static bool is_same_record(const struct trace_file *file)
 
 	if (!read_at(file->fd, &header, sizeof(header), 0))
 		return false;
-	bytes_decode_words(&header, sizeof(header), file->recording->big_endian);
-	return header.check == file->recording->header.check;
+	bytes_decode_words(&header, sizeof(header), file->process->record->big_endian);
+	return header.check == file->process->record->header_check;
 }
 
-struct error *trace_file_open(struct trace_file *file, const struct recording *recording,
-			      const struct process *process)
+static struct trace_facts find_facts(const struct gmon_trace_chunk *chunk)
 {
-	const struct recorded_trace *trace = &process->trace;
+	return (struct trace_facts){
+		.has_times = chunk->clock != GMON_TICKS_NONE,
+		.has_wrapped = chunk->flags & GMON_TRACE_WRAPPED,
+		.is_full = chunk->flags & GMON_TRACE_FULL,
+		.was_unwritable = chunk->flags & GMON_TRACE_UNWRITABLE,
+		.was_disturbed = chunk->flags & GMON_TRACE_DISTURBED,
+		.has_lost_stack = chunk->flags & GMON_TRACE_LOST_STACK,
+		.start_ns = chunk->start_ns,
+		.start_ticks = chunk->start_ticks,
+		.latest_ticks = chunk->latest_ticks,
+		.tick_ns = ldexp((double)chunk->tick_length, -GMON_TICK_LENGTH_BITS),
+		.inner_ticks = ldexp((double)chunk->inner_cost, -GMON_COST_BITS),
+		.whole_ticks = ldexp((double)chunk->whole_cost, -GMON_COST_BITS),
+		.call_ticks = ldexp((double)chunk->call_cost, -GMON_COST_BITS),
+		.cost_factor =
+			chunk->cost_factor ? ldexp((double)chunk->cost_factor, -GMON_COST_BITS) : 1,
+		.size_limit = chunk->size_limit,
+		.lost_calls = chunk->lost_calls,
+	};
+}
 
-	*file = (struct trace_file){ recording, process, xstrdup(recording->path), .fd = -1 };
-	if (!recording->is_file)
+struct error *trace_file_open(struct trace_file *file, const struct process *process,
+			      const struct symtab *symtab)
+{
+	const struct record *record = process->record;
+	const struct trace_chunks *trace = &process->chunks->trace;
+
+	*file = (struct trace_file){ process, find_facts(&trace->trace),
+				     .path = xstrdup(record->path), .fd = -1 };
+	FOR_EACH (item, trace->functions)
+		ARRAY_PUSH(file->functions) = (struct traced_function){
+			symtab_symbol_before(symtab,
+					     pinned_in_symtab(symtab, process, item->address)),
+			*item->name ? item->name : NULL,
+		};
+	if (!record->is_file)
 		return error_advise(
-			error_new(recording->path,
+			error_new(record->path,
 				  "a trace cannot be read from a pipe or standard input"),
 			"Save the record in a file, and name that.");
-	file->fd = open(recording->path, O_RDONLY | O_NONBLOCK);
+	file->fd = open(record->path, O_RDONLY | O_NONBLOCK);
 	if (file->fd < 0 && errno != ENOENT)
 		return error_advise(
-			error_new(recording->path, "%s", strerror(errno)),
+			error_new(record->path, "%s", strerror(errno)),
 			"Choose fewer processes, or raise the limit on open files with ulimit -n.");
 	if (file->fd < 0 || !is_same_record(file))
 		return error_advise(
-			error_new(recording->path,
+			error_new(record->path,
 				  "the record was removed or replaced while it was read"),
 			"Try again.");
-	if (recording->header.form == GMON_FORM_LIVE) {
+	if (record->is_live) {
 		add_buffers(file);
 		add_spool(file);
 	} else {
@@ -237,6 +271,7 @@ void trace_file_fini(struct trace_file *file)
 		close(file->fd);
 	FOR_EACH (place, file->blocks)
 		free(place->copy);
+	free(file->functions.items);
 	free(file->blocks.items);
 	free(file->streams.items);
 	free(file->path);

@@ -3,7 +3,7 @@
 #ifndef INPUT_TRACE_FILE_H
 #define INPUT_TRACE_FILE_H
 
-#include "input/record_chunks.h"
+#include "model/process.h"
 
 struct block_place {
 	uint64_t stream, sequence, thread, tid, start_ticks;
@@ -18,10 +18,27 @@ struct stream {
 	size_t length;
 };
 
+/* What holds for a whole trace; see the trace chunk in gmon.rec(5). */
+struct trace_facts {
+	bool has_times;
+	bool has_wrapped, is_full, was_unwritable, was_disturbed, has_lost_stack;
+	uint64_t start_ns, start_ticks, latest_ticks;
+	double tick_ns;
+	double inner_ticks, whole_ticks, call_ticks; /* what hooks and calls cost */
+	double cost_factor; /* by which samples have found the hooks dearer than that */
+	uint64_t size_limit, lost_calls;
+};
+
+struct traced_function {
+	uint32_t symbol;
+	const char *libc_name; /* set instead for a call of libc; else NULL */
+};
+
 /* It owns the copies. */
 struct trace_file {
-	const struct recording *recording;
 	const struct process *process;
+	struct trace_facts facts;
+	ARRAY(struct traced_function) functions; /* the one with the number 1 comes first */
 	char *path; /* of the file with the blocks */
 	int fd;
 	ARRAY(struct block_place) blocks;
@@ -30,8 +47,8 @@ struct trace_file {
 };
 
 /* The process has a trace.  The file is the caller's to finish whatever the result. */
-struct error *trace_file_open(struct trace_file *file, const struct recording *recording,
-			      const struct process *process);
+struct error *trace_file_open(struct trace_file *file, const struct process *process,
+			      const struct symtab *symtab);
 void trace_file_fini(struct trace_file *file);
 
 /* Into GMON_BLOCK_SIZE bytes, in our byte order.  Fails if it is damaged or has been replaced. */

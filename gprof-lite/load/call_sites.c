@@ -5,14 +5,14 @@
 
 enum { BSD_WINDOW = 4, WIDEST_WINDOW = 16 };
 
-uint64_t call_site_window(const struct profile *profile, const struct object *object)
+uint64_t call_site_window(const struct classic_file *file, const struct object *object)
 {
-	uint64_t low = profile->histograms.length ? profile->histograms.items[0].low : 0;
+	uint64_t low = file->histograms.length ? file->histograms.items[0].low : 0;
 	uint64_t glibc_window = 2 * (uint64_t)object->target.address_size, offsets = 0;
 
-	if (profile_has_exact_callers(profile))
+	if (classic_file_has_exact_callers(file))
 		return 0;
-	FOR_EACH (arc, profile->arcs)
+	FOR_EACH (arc, file->arcs)
 		offsets |= arc->caller - low;
 	return !(offsets % glibc_window) ? glibc_window : !(offsets % BSD_WINDOW) ? BSD_WINDOW : 1;
 }

@@ -6,6 +6,7 @@
 #ifndef LOAD_CALL_SITES_H
 #define LOAD_CALL_SITES_H
 
+#include "input/classic_file.h"
 #include "symbols/symtab.h"
 
 /* Return addresses: the byte before each is in the caller.  Mostly the same. */
@@ -14,7 +15,7 @@ struct call_site {
 };
 
 /* How many addresses the profile may have rounded to one; 0 if it is exact. */
-uint64_t call_site_window(const struct profile *profile, const struct object *object);
+uint64_t call_site_window(const struct classic_file *file, const struct object *object);
 
 struct call_site call_site_find(const struct symtab *symtab, const struct arc *arc,
 				uint64_t window);

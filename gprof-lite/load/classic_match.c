@@ -17,7 +17,7 @@ enum {
 struct trial {
 	const struct symtab *symtab;
 	const struct object *object;
-	const struct profile *profile;
+	const struct classic_file *file;
 	uint64_t bias;
 };
 
@@ -41,19 +41,18 @@ static bool is_likely_end(const struct symtab *symtab, uint64_t address)
 static char *test_range(const struct trial *trial)
 {
 	const struct object *object = trial->object;
-	const struct profile *profile = trial->profile;
+	const struct classic_file *file = trial->file;
 
 	/* The loader rounds its range to pages. */
-	if (!profile->histograms.length || !object->sections.length ||
-	    profile->format == PROFILE_LD)
+	if (!file->histograms.length || !object->sections.length || file->format == CLASSIC_LD)
 		return NULL;
 
-	uint64_t low = profile->histograms.items[0].low - trial->bias;
-	uint64_t high = ARRAY_LAST(profile->histograms).high - trial->bias;
+	uint64_t low = file->histograms.items[0].low - trial->bias;
+	uint64_t high = ARRAY_LAST(file->histograms).high - trial->bias;
 	uint64_t end = ARRAY_LAST(object->sections).high;
 
 	/* With no samples or calls to go by, a range in the header is libgmon's. */
-	if (low == object->image_start && reserved_meaning(object, high) < GMON_RESERVED_COUNT)
+	if (low == object->image_start && special_meaning(object, high) < GMON_RESERVED_COUNT)
 		return NULL;
 
 	bool is_odd = low < object->image_start || (high > end && !rounds_to(end, high)) ||
@@ -72,14 +71,14 @@ static char *test_samples(const struct trial *trial)
 {
 	const struct object *object = trial->object;
 
-	FOR_EACH (histogram, trial->profile->histograms)
+	FOR_EACH (histogram, trial->file->histograms)
 		FOR_EACH (bin, histogram->bins) {
 			uint64_t low = histogram_bin_start(histogram, bin->index) - trial->bias;
 			uint64_t high = histogram_bin_start(histogram, (uint64_t)bin->index + 1) -
 					trial->bias;
 
 			if (!object_find_code(object, low, high) &&
-			    !bin_is_reserved(object, low, high))
+			    !bin_is_special(object, low, high))
 				return text_format("it has samples at 0x%" PRIx64
 						   ", where %s has no code",
 						   low, object->path);
@@ -89,7 +88,7 @@ static char *test_samples(const struct trial *trial)
 
 static struct arc arc_at(const struct trial *trial, size_t index)
 {
-	struct arc arc = trial->profile->arcs.items[index];
+	struct arc arc = trial->file->arcs.items[index];
 
 	arc.callee -= trial->bias;
 	return arc;
@@ -99,11 +98,11 @@ static char *test_callees_are_code(const struct trial *trial)
 {
 	struct section last = { 0 };
 
-	for (size_t i = 0; i < trial->profile->arcs.length; i++) {
+	for (size_t i = 0; i < trial->file->arcs.length; i++) {
 		struct arc arc = arc_at(trial, i);
 
 		if ((arc.callee >= last.low && arc.callee < last.high) ||
-		    arc_is_note(trial->object, &arc))
+		    arc_is_special(trial->object, &arc))
 			continue;
 
 		const struct section *section = object_code_at(trial->object, arc.callee);
@@ -121,12 +120,12 @@ static bool may_be_callee(const struct trial *trial, uint64_t address, uint64_t 
 	const struct object *object = trial->object;
 
 	/* The loader counts calls at the function's very start. */
-	if (!distance || trial->profile->format == PROFILE_LD)
+	if (!distance || trial->file->format == CLASSIC_LD)
 		return !distance;
 	if (object->cpu == CPU_ARM)
 		address &= ~UINT64_C(1);
 	return !calls_are_known(object, address) || call_ending_at(object, address).kind ||
-	       (trial->profile->format != PROFILE_TAGGED && distance <= LONGEST_PROLOGUE);
+	       (trial->file->format != CLASSIC_TAGGED && distance <= LONGEST_PROLOGUE);
 }
 
 /*
@@ -135,11 +134,11 @@ static bool may_be_callee(const struct trial *trial, uint64_t address, uint64_t 
  */
 static char *test_callees_follow_hooks(const struct trial *trial)
 {
-	size_t step = trial->profile->arcs.length / MOST_ARCS_EXAMINED + 1;
+	size_t step = trial->file->arcs.length / MOST_ARCS_EXAMINED + 1;
 	uint64_t misplaced = 0, first_distance = UINT64_MAX;
 	bool uniform = true;
 
-	for (size_t i = 0; i < trial->profile->arcs.length; i += step) {
+	for (size_t i = 0; i < trial->file->arcs.length; i += step) {
 		uint64_t callee = arc_at(trial, i).callee;
 		const struct span *span = symtab_find(trial->symtab, callee);
 
@@ -161,7 +160,8 @@ static char *test_callees_follow_hooks(const struct trial *trial)
 			   misplaced, trial->object->path);
 }
 
-static char *find_reason(const struct symtab *symtab, const struct profile *profile, uint64_t bias)
+static char *find_reason(const struct symtab *symtab, const struct classic_file *file,
+			 uint64_t bias)
 {
 	static char *(*const tests[])(const struct trial *) = {
 		test_range,
@@ -169,7 +169,7 @@ static char *find_reason(const struct symtab *symtab, const struct profile *prof
 		test_callees_are_code,
 		test_callees_follow_hooks,
 	};
-	struct trial trial = { symtab, symtab->object, profile, bias };
+	struct trial trial = { symtab, symtab->object, file, bias };
 	char *reason = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(tests) && !reason; i++)
@@ -189,38 +189,38 @@ struct error *match_error(const char *path, char *reason)
 	return error;
 }
 
-static bool is_other_build(const struct object *object, const struct profile *profile)
+static bool is_other_build(const struct object *object, const struct classic_file *file)
 {
-	return profile->stamp.present && profile->stamp.build_tag != object->build_tag;
+	return file->stamp.present && file->stamp.build_tag != stamp_build_tag(object);
 }
 
-struct error *match_build(const struct object *object, const struct profile *profile)
+struct error *match_build(const struct object *object, const struct classic_file *file)
 {
-	return is_other_build(object, profile) ?
-		       match_error(profile->path,
+	return is_other_build(object, file) ?
+		       match_error(file->path,
 				   text_format("its build id is not that of %s", object->path)) :
 		       NULL;
 }
 
-struct error *match_content(const struct symtab *symtab, const struct profile *profile)
+struct error *match_content(const struct symtab *symtab, const struct classic_file *file)
 {
-	char *reason = find_reason(symtab, profile, 0);
+	char *reason = find_reason(symtab, file, 0);
 
-	return reason ? match_error(profile->path, reason) : NULL;
+	return reason ? match_error(file->path, reason) : NULL;
 }
 
-struct error *match_profile(const struct symtab *symtab, const struct profile *profile)
+struct error *match_profile(const struct symtab *symtab, const struct classic_file *file)
 {
-	struct error *error = match_build(symtab->object, profile);
+	struct error *error = match_build(symtab->object, file);
 
-	if (error || (profile->stamp.build_tag && profile->stamp.content_intact))
+	if (error || (file->stamp.build_tag && file->stamp.content_intact))
 		return error;
-	return match_content(symtab, profile);
+	return match_content(symtab, file);
 }
 
-bool match_when_moved(const struct symtab *symtab, const struct profile *profile, uint64_t bias)
+bool match_when_moved(const struct symtab *symtab, const struct classic_file *file, uint64_t bias)
 {
-	AUTO(pointer) char *reason = find_reason(symtab, profile, bias);
+	AUTO(pointer) char *reason = find_reason(symtab, file, bias);
 
-	return !reason && !is_other_build(symtab->object, profile);
+	return !reason && !is_other_build(symtab->object, file);
 }

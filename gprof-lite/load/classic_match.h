@@ -3,21 +3,22 @@
 #ifndef LOAD_CLASSIC_MATCH_H
 #define LOAD_CLASSIC_MATCH_H
 
+#include "input/classic_file.h"
 #include "symbols/symtab.h"
 
 /* NULL if nothing speaks against it. */
-struct error *match_profile(const struct symtab *symtab, const struct profile *profile);
+struct error *match_profile(const struct symtab *symtab, const struct classic_file *file);
 
 /* The same by the build id alone, for symbols that are not the executable's. */
-struct error *match_build(const struct object *object, const struct profile *profile);
+struct error *match_build(const struct object *object, const struct classic_file *file);
 
 /* The same by its addresses alone. */
-struct error *match_content(const struct symtab *symtab, const struct profile *profile);
+struct error *match_content(const struct symtab *symtab, const struct classic_file *file);
 
 /* The error for a profile of something else.  It frees the reason. */
 struct error *match_error(const char *path, char *reason);
 
 /* Whether it would pass a stricter test with the bias taken off its addresses. */
-bool match_when_moved(const struct symtab *symtab, const struct profile *profile, uint64_t bias);
+bool match_when_moved(const struct symtab *symtab, const struct classic_file *file, uint64_t bias);
 
 #endif

@@ -1,61 +1,47 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The sum of all profiles, still in terms of addresses. */
+/*
+ * The sum of any number of classic files, by address.  Memory grows with the variety of their
+ * bins and arcs, and not with the number of files.
+ */
 #ifndef LOAD_CLASSIC_SUM_H
 #define LOAD_CLASSIC_SUM_H
 
-#include "model/uncounted.h"
-
-/* Times are in billionths of the unit, so that usual rates add up exactly. */
-#define NS_PER_UNIT 1e9
+#include "input/classic_file.h"
+#include "model/profile.h"
 
 struct summed_bin {
 	uint64_t low, high, count;
 	uint32_t rate;
 };
 
-struct summed_arc {
-	uint64_t caller; /* the return address */
-	uint64_t other_caller; /* another that fits the profile as well, or the same */
-	uint64_t callee, count;
-	uint64_t recorded_caller; /* as the profile has it, perhaps rounded */
-};
-
-struct sum {
+struct classic_sum {
 	const struct symtab *symtab;
-	struct unit unit;
-	uint32_t lowest_rate, highest_rate; /* 0 without a histogram */
-	uint64_t bin_width;
-	bool has_exact_callers; /* in any profile */
-	bool may_lack_counts; /* so a function without calls may have run */
-	bool only_starts_others; /* the named program, like a shell, has next to no time */
-	bool has_foreign; /* a profile that is not from libgmon */
-	bool lacks_callers; /* in every profile, by its format */
+	struct sampling sampling;
+	bool has_exact_callers; /* at least one file does not round return addresses */
+	uint64_t library_calls, lost_calls; /* the files say that their arcs lack so many */
+	uint64_t total_count; /* if that fits 64 bits, no sum of some of the counts can wrap */
 
-	/* What the profiles say is not in them. */
-	double unselected_ns;
-	uint64_t library_calls, lost_calls;
-	struct uncounted uncounted;
-
-	/* From sum_finish on; each oldest first. */
-	ARRAY(struct summed_bin) bins;
-	ARRAY(struct summed_arc) arcs;
-	ARRAY(struct block) blocks;
-	ARRAY(struct histogram) shapes; /* the histograms' ranges, without bins */
-
-	/* Until then. */
+	/* The sums while files are being added. */
 	struct counter bin_counts, arc_counts, block_counts, shape_counts;
-	uint64_t total_count;
-	size_t profile_count;
+
+	/* classic_sum_finish turns those into these lists, each with the oldest item first. */
+	ARRAY(struct summed_bin) bins;
+	struct arcs arcs; /* each with the likeliest return address, if the file has rounded it */
+	ARRAY(uint64_t) recorded_callers; /* for each arc, that address as the file has it */
+	struct unsure_sites unsure_sites;
+	struct blocks blocks;
+	ARRAY(struct histogram) shapes; /* the histograms' ranges, without their bins */
 };
 
-void sum_init(struct sum *sum, const struct symtab *symtab);
-struct error *sum_add(struct sum *sum, const struct profile *profile);
+void classic_sum_init(struct classic_sum *sum, const struct symtab *symtab);
+struct error *classic_sum_add(struct classic_sum *sum, const struct classic_file *file);
+void classic_sum_finish(struct classic_sum *sum);
+void classic_sum_fini(struct classic_sum *sum);
 
-/* For a process of a record, whose calls and samples are added up elsewhere. */
-struct error *sum_admit(struct sum *sum, const char *path, uint64_t calls);
-void sum_add_rate(struct sum *sum, uint32_t rate, uint64_t bin_width);
+/* Fails if the process cannot be in one report with the sum: for its unit, or for its counts. */
+struct error *classic_sum_check_process(struct classic_sum *sum, const struct process *process);
 
-void sum_finish(struct sum *sum);
-void sum_fini(struct sum *sum);
+/* Gives the finished sum to an empty profile.  Each bin becomes a stack of one frame. */
+void classic_sum_move_to(struct profile *profile, struct classic_sum *sum);
 
 #endif

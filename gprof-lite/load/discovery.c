@@ -10,25 +10,25 @@
 #define USUAL_PROFILE "gmon.out"
 
 struct starts {
-	const struct recording **items;
+	const struct record **items;
 	size_t length;
 };
 
-static const struct gmon_process_chunk *process_of(const struct recording *start)
+static const struct process *process_of(const struct record *start)
 {
-	return &start->processes.items->chunk;
+	return start->processes.items;
 }
 
 /* The newest run first, and in it the oldest process. */
 static int by_run(const void *left, const void *right)
 {
-	const struct recording *const *a = left, *const *b = right;
+	const struct record *const *a = left, *const *b = right;
 
 	ORDER_BY(process_of(*b)->run_start_ns, process_of(*a)->run_start_ns);
 	ORDER_BY(process_of(*a)->run_id, process_of(*b)->run_id);
 	ORDER_BY(process_of(*a)->start_ns, process_of(*b)->start_ns);
 	ORDER_BY(process_of(*a)->key, process_of(*b)->key);
-	ORDER_BY(recording_progress(*b), recording_progress(*a));
+	ORDER_BY(record_progress(*b), record_progress(*a));
 	return strcmp((*a)->path, (*b)->path);
 }
 
@@ -37,9 +37,9 @@ static enum likeness judge_run(struct starts run, const struct object *object, s
 	enum likeness best = LIKENESS_NONE;
 
 	for (size_t i = 0; i < run.length && best < LIKENESS_POSSIBLE; i++) {
-		AUTO(recording) struct recording *whole = NULL;
+		AUTO(record) struct record *whole = NULL;
 
-		error_free(recording_load(&whole, run.items[i]->path, RECORD_WHOLE, notes));
+		error_free(read_record_file(&whole, run.items[i]->path, RECORD_WHOLE, notes));
 
 		/* One that is refused must be named, so that the user hears of it. */
 		enum likeness likeness = whole ? process_likeness(whole->processes.items, object) :
@@ -83,14 +83,14 @@ static bool outdates(const struct stat *profile, struct starts run)
 	return true;
 }
 
-static void list_run(struct paths *paths, struct starts run, const struct recording *paired,
+static void list_run(struct paths *paths, struct starts run, const struct record *paired,
 		     struct notes *notes)
 {
 	for (size_t i = 0; i < run.length; i++)
 		/* The others are earlier states of the same process. */
 		if (!i || process_of(run.items[i])->key != process_of(run.items[i - 1])->key)
-			ARRAY_PUSH(*paths) = paired && run.items[i]->header.profile_id ==
-								     paired->header.profile_id ?
+			ARRAY_PUSH(*paths) = paired && run.items[i]->profile_id ==
+								     paired->profile_id ?
 						     USUAL_PROFILE :
 						     run.items[i]->path;
 	if (paths->length > 1)
@@ -99,7 +99,7 @@ static void list_run(struct paths *paths, struct starts run, const struct record
 		     paths->length > 2 ? " and others" : "");
 	else if (strcmp(*paths->items, USUAL_PROFILE) != 0)
 		note(notes, "reading the newest run, from %s", *paths->items);
-	if (process_of(*run.items)->flags & GMON_PROCESS_FORKED)
+	if (process_of(*run.items)->is_forked)
 		note(notes,
 		     "only forked children of that run are here: the record of its first process was replaced or moved; run the program again");
 }
@@ -117,21 +117,21 @@ void discover_run(struct paths *paths, struct catalog *catalog, const struct obj
 	}
 
 	AUTO(pointer)
-	const struct recording **room = XNEWVEC(const struct recording *, catalog->records.length);
+	const struct record **room = XNEWVEC(const struct record *, catalog->records.length);
 	struct starts all = { room, 0 };
 	struct stat status;
 	bool is_own = false, has_profile = !stat(USUAL_PROFILE, &status);
 
 	FOR_EACH (start, catalog->records)
-		if ((*start)->header.form != GMON_FORM_SUM)
+		if (!(*start)->is_sum)
 			all.items[all.length++] = *start;
 	ARRAY_SORT(all, by_run);
 
 	struct starts run = choose_run(all, object, &is_own, notes);
 	struct stamp stamp = has_profile && S_ISREG(status.st_mode) ? stamp_of_file(USUAL_PROFILE) :
 								      (struct stamp){ 0 };
-	const struct recording *paired = catalog_find(catalog, stamp.profile_id);
-	bool may_be_own = !paired && (!stamp.present || stamp.build_tag == object->build_tag);
+	const struct record *paired = catalog_find(catalog, stamp.profile_id);
+	bool may_be_own = !paired && (!stamp.present || stamp.build_tag == stamp_build_tag(object));
 
 	if (!run.length || (has_profile && (!is_own || (may_be_own && outdates(&status, run)))))
 		ARRAY_PUSH(*paths) = USUAL_PROFILE;
@@ -141,48 +141,49 @@ void discover_run(struct paths *paths, struct catalog *catalog, const struct obj
 
 static bool has_id(const char *path, uint64_t profile_id, struct notes *notes)
 {
-	AUTO(recording) struct recording *start = NULL;
+	AUTO(record) struct record *start = NULL;
 	struct stat status;
 
 	if (!stat(path, &status) && S_ISREG(status.st_mode))
-		error_free(recording_load(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes));
-	return start && start->header.profile_id == profile_id;
+		error_free(read_record_file(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes));
+	return start && start->profile_id == profile_id;
 }
 
 /* The profile may have been renamed, or written in another directory than its record. */
-static const char *search(struct catalog *catalog, const struct profile *profile,
+static const char *search(struct catalog *catalog, const struct classic_file *file,
 			  struct notes *notes)
 {
-	AUTO(pointer) char *directory = text_directory_of(profile->path);
+	AUTO(pointer) char *directory = text_directory_of(file->path);
 
 	catalog_add(catalog, directory, notes);
-	if (!catalog_find(catalog, profile->stamp.profile_id))
+	if (!catalog_find(catalog, file->stamp.profile_id))
 		catalog_add(catalog, "", notes);
 
-	const struct recording *start = catalog_find(catalog, profile->stamp.profile_id);
+	const struct record *start = catalog_find(catalog, file->stamp.profile_id);
 
 	return start ? start->path : NULL;
 }
 
-struct recording *discover_record(struct catalog *catalog, const struct profile *profile,
-				  struct notes *notes)
+struct record *discover_record(struct catalog *catalog, const struct classic_file *file,
+			       struct notes *notes)
 {
-	if (!profile->stamp.content_intact || !profile->stamp.profile_id ||
-	    !strcmp(profile->path, "-"))
+	if (!file->stamp.content_intact || !file->stamp.profile_id || !strcmp(file->path, "-"))
 		return NULL;
 
-	AUTO(pointer) char *usual = record_path_of(profile->path);
-	const char *path = has_id(usual, profile->stamp.profile_id, notes) ?
+	AUTO(pointer) char *usual = record_path_of(file->path);
+	const char *path = has_id(usual, file->stamp.profile_id, notes) ?
 				   usual :
-				   search(catalog, profile, notes);
-	struct recording *whole = NULL;
-	struct error *error = path ? recording_load(&whole, path, RECORD_WHOLE, notes) : NULL;
+				   search(catalog, file, notes);
+	struct record *whole = NULL;
+	struct error *error = path ? read_record_file(&whole, path, RECORD_WHOLE, notes) : NULL;
 
-	if (whole && !whole->damage && whole->header.profile_id == profile->stamp.profile_id)
+	if (whole && !whole->damage && whole->profile_id == file->stamp.profile_id) {
+		whole->profile_path = file->path;
 		return whole;
+	}
 	if (error || (whole && whole->damage))
 		note_error(notes, error ? error : whole->damage, "its profile is read without it");
 	error_free(error);
-	recording_free(whole);
+	record_free(whole);
 	return NULL;
 }

@@ -5,12 +5,7 @@
 
 #include "base/notes.h"
 #include "input/catalog.h"
-#include "symbols/object.h"
-
-struct paths {
-	const char **items;
-	size_t length, capacity;
-};
+#include "load/settings.h"
 
 /*
  * Lists the files of the newest run of the object in the current directory, or
@@ -20,7 +15,7 @@ void discover_run(struct paths *paths, struct catalog *catalog, const struct obj
 		  struct notes *notes);
 
 /* The whole record that belongs to a gmon.out, for the caller to free; or NULL. */
-struct recording *discover_record(struct catalog *catalog, const struct profile *profile,
-				  struct notes *notes);
+struct record *discover_record(struct catalog *catalog, const struct classic_file *file,
+			       struct notes *notes);
 
 #endif

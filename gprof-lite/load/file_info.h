@@ -3,13 +3,13 @@
 #ifndef LOAD_FILE_INFO_H
 #define LOAD_FILE_INFO_H
 
-#include "input/recording.h"
+#include "model/process.h"
 
 struct file_info {
 	const char *path;
 	uint32_t version;
 	size_t histograms, arcs, block_records;
-	const struct recording *recording; /* if it is one; the rest is then unused */
+	const struct record *record; /* if it is one; the rest is then unused */
 };
 
 struct file_infos {

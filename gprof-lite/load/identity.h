@@ -3,7 +3,7 @@
 #ifndef LOAD_IDENTITY_H
 #define LOAD_IDENTITY_H
 
-#include "input/record_chunks.h"
+#include "model/process.h"
 #include "symbols/object.h"
 
 enum likeness {
@@ -13,7 +13,7 @@ enum likeness {
 	LIKENESS_SAME,
 };
 
-enum likeness module_likeness(const struct recorded_module *module, const struct object *object);
+enum likeness mapping_likeness(const struct mapping *mapping, const struct object *object);
 
 /* That of its closest module. */
 enum likeness process_likeness(const struct process *process, const struct object *object);

@@ -3,62 +3,71 @@
 
 #include "symbols/tail_calls.h"
 
-static void name_chosen_variants(struct runs *runs)
+/* Several public names may lead to one variant.  That of its heaviest sample holds. */
+struct candidate {
+	const char *name;
+	double value;
+};
+
+static void find_candidates(struct candidate *candidates, const struct profile *profile,
+			    const struct series *series, struct tail_calls *calls)
 {
-	struct symtab *symtab = runs->symtab;
-	AUTO(pointer) uint64_t *most_periods = XCNEWVEC(uint64_t, symtab->symbols.length);
-	AUTO(pointer) const char **names = XCNEWVEC(const char *, symtab->symbols.length);
+	FOR_EACH (sample, series->samples) {
+		const struct frame *frame = &profile->stacks.items[sample->stack];
+		const struct symbol *symbol = &profile->symtab->symbols.items[frame->function];
+
+		if (sample->value <= candidates[frame->function].value ||
+		    !symbol_may_be_variant(profile->symtab, symbol))
+			continue;
+
+		const char *name =
+			tail_calls_route(calls, frame->site, frame->function)->chosen_name;
+
+		if (name)
+			candidates[frame->function] = (struct candidate){ name, sample->value };
+	}
+}
+
+static void name_variants(struct symtab *symtab, const struct profile *profile)
+{
+	AUTO(pointer)
+	struct candidate *candidates = XCNEWVEC(struct candidate, symtab->symbols.length);
 	AUTO(tail_calls) struct tail_calls calls;
 
 	tail_calls_init(&calls, symtab);
-	FOR_EACH_PROCESS (process, *runs)
-		FOR_EACH (node, process->nodes) {
-			const struct span *span =
-				node->periods ? symtab_find(symtab, runs_address(runs, process,
-										 node->address) -
-									    1) :
-						NULL;
-
-			if (!span || node->periods <= most_periods[span->symbol] ||
-			    !symbol_may_be_variant(symtab, span_symbol(symtab, span)))
-				continue;
-
-			uint64_t site = runs_address(
-				runs, process, process->nodes.items[node->parent - 1].address);
-			const char *name =
-				tail_calls_route(&calls, site, span->symbol)->chosen_name;
-
-			if (name) {
-				names[span->symbol] = name;
-				most_periods[span->symbol] = node->periods;
-			}
-		}
+	FOR_EACH_PROCESS (process, *profile)
+		FOR_EACH (thread, process->threads)
+			find_candidates(candidates, profile, &thread->series[MEASURE_CPU_TIME],
+					&calls);
 	for (size_t id = 0; id < symtab->symbols.length; id++)
-		if (names[id]) {
-			symtab->symbols.items[id].name = names[id];
+		if (candidates[id].name) {
+			symtab->symbols.items[id].name = candidates[id].name;
 			symtab->symbols.items[id].kind = SYMBOL_FUNCTION;
 		}
 }
 
 /* libbfd calls the stub for such a function *ABS*+0x9be70@plt. */
-static void name_stubs_of_variants(struct runs *runs)
+static void name_stubs(struct symtab *symtab, struct strings *strings)
 {
-	AUTO(exports) struct exports exports = { .symtab = runs->symtab };
+	AUTO(exports) struct exports exports = { .symtab = symtab };
 
-	FOR_EACH (symbol, runs->symtab->symbols) {
-		const char *name = symbol->kind == SYMBOL_STUB && symbol->module &&
-						   *symbol->name == '*' ?
-					   exports_find(&exports, symbol, symbol->module).name :
-					   NULL;
+	FOR_EACH (symbol, symtab->symbols) {
+		if (symbol->kind != SYMBOL_STUB || !symbol->module || *symbol->name != '*')
+			continue;
+
+		const char *name = exports_find(&exports, symbol, symbol->module).name;
 		AUTO(pointer) char *stub_name = name ? concat(name, "@plt", NULL) : NULL;
 
 		if (stub_name)
-			symbol->name = strings_keep(&runs->libraries.strings, stub_name);
+			symbol->name = strings_keep(strings, stub_name);
 	}
 }
 
-void variants_name(struct runs *runs)
+void ifunc_names_assign(struct symtab *symtab, const struct profile *profile,
+			struct strings *strings)
 {
-	name_chosen_variants(runs);
-	name_stubs_of_variants(runs);
+	if (symtab->modules.length == 1)
+		return;
+	name_variants(symtab, profile);
+	name_stubs(symtab, strings);
 }

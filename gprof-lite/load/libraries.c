@@ -16,9 +16,9 @@ static void object_free(struct object *object)
 }
 
 /* The search for one library's file. */
-struct hunt {
+struct search {
 	struct libraries *libraries;
-	const struct recorded_module *module;
+	const struct mapping *mapping;
 	enum cpu cpu;
 	struct directories debug_directories;
 	struct object *best; /* of the copies of the file that ran */
@@ -32,32 +32,32 @@ static int detail_of(const struct object *object)
 }
 
 /* A device's copy is often stripped, so a later one may tell more. */
-static bool is_settled(const struct hunt *hunt)
+static bool is_settled(const struct search *search)
 {
-	return hunt->best && !hunt->best->is_stripped && hunt->best->has_debug_information;
+	return search->best && !search->best->is_stripped && search->best->has_debug_information;
 }
 
-static void try_path(struct hunt *hunt, const char *start, const char *rest)
+static void try_path(struct search *search, const char *start, const char *rest)
 {
 	AUTO(pointer) char *path = concat(start, rest, NULL);
 	struct stat status;
 
-	if (is_settled(hunt) || stat(path, &status) ||
-	    (hunt->best && status.st_dev == hunt->best_status.st_dev &&
-	     status.st_ino == hunt->best_status.st_ino))
+	if (is_settled(search) || stat(path, &status) ||
+	    (search->best && status.st_dev == search->best_status.st_dev &&
+	     status.st_ino == search->best_status.st_ino))
 		return;
 
 	struct object *object = XCNEW(struct object);
-	struct error *error = object_open(object, strings_keep(&hunt->libraries->strings, path),
-					  &hunt->debug_directories);
-	bool is_same = !error && module_likeness(hunt->module, object) == LIKENESS_SAME;
+	struct error *error = object_open(object, strings_keep(&search->libraries->strings, path),
+					  &search->debug_directories);
+	bool is_same = !error && mapping_likeness(search->mapping, object) == LIKENESS_SAME;
 
-	if (is_same && (!hunt->best || detail_of(object) > detail_of(hunt->best))) {
-		object_free(hunt->best);
-		hunt->best = object;
-		hunt->best_status = status;
-	} else if (!error && !is_same && !hunt->other && object->cpu == hunt->cpu) {
-		hunt->other = object;
+	if (is_same && (!search->best || detail_of(object) > detail_of(search->best))) {
+		object_free(search->best);
+		search->best = object;
+		search->best_status = status;
+	} else if (!error && !is_same && !search->other && object->cpu == search->cpu) {
+		search->other = object;
 	} else {
 		object_free(object);
 	}
@@ -103,34 +103,35 @@ static char *resolve_in_root(const char *root, const char *path)
 	return xstrdup(done);
 }
 
-static void try_in_root(struct hunt *hunt, const char *root, const char *start, const char *rest)
+static void try_in_root(struct search *search, const char *root, const char *start,
+			const char *rest)
 {
 	AUTO(pointer) char *path = concat(start, "/", rest, NULL);
 	AUTO(pointer) char *resolved = resolve_in_root(root, path);
 
 	if (resolved && !access(resolved, F_OK)) {
-		try_path(hunt, resolved, "");
+		try_path(search, resolved, "");
 	} else {
 		/* A folder that was put together here may have links to this machine's files. */
 		AUTO(pointer) char *with_slash = concat(root, "/", NULL);
 
-		try_path(hunt, with_slash, path + strspn(path, "/"));
+		try_path(search, with_slash, path + strspn(path, "/"));
 	}
 }
 
 /* A toolchain's sysroot is seldom laid out as the device is, and only one may merge /usr. */
-static void try_sysroot(struct hunt *hunt, const char *root)
+static void try_sysroot(struct search *search, const char *root)
 {
 	static const char *const usual[] = { "", "lib", "usr/lib", "lib64", "usr/lib64" };
-	const char *path = hunt->module->path;
+	const char *path = search->mapping->path;
 
-	try_in_root(hunt, root, "", path);
+	try_in_root(search, root, "", path);
 	if (!strncmp(path, "/usr/", strlen("/usr/")))
-		try_in_root(hunt, root, "", path + strlen("/usr/"));
+		try_in_root(search, root, "", path + strlen("/usr/"));
 	else
-		try_in_root(hunt, root, "usr", path);
+		try_in_root(search, root, "usr", path);
 	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
-		try_in_root(hunt, root, usual[i], lbasename(path));
+		try_in_root(search, root, usual[i], lbasename(path));
 }
 
 /* As of a library that is loaded from a memfd.  The name would lead to a file of our own. */
@@ -140,28 +141,28 @@ static bool is_descriptor(const char *path)
 	       (text_starts_with(path, "/proc/") && strstr(path, "/fd/"));
 }
 
-static void note_absence(const struct recorded_module *module, const struct object *other,
-			 const struct library_search *search, struct notes *notes)
+static void note_absence(const struct mapping *mapping, const struct object *other,
+			 const struct load_settings *settings, struct notes *notes)
 {
-	const char *difference = module->chunk.build_id_size ? "build id" : "size or time";
+	const char *difference = mapping->build_id_size ? "build id" : "size or time";
 
-	if (is_descriptor(module->path))
+	if (is_descriptor(mapping->path))
 		note(notes,
 		     "%s was a descriptor of the program, so its time and calls are shown as unnamed; load that library by the name of a file that stays",
-		     module->path);
-	else if (!other && search->sysroot)
+		     mapping->path);
+	else if (!other && settings->sysroot)
 		note(notes,
 		     "%s is missing, also under %s, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable",
-		     module->path, search->sysroot);
+		     mapping->path, settings->sysroot);
 	else if (!other)
 		note(notes,
 		     "%s is missing, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable, or use --sysroot",
-		     module->path);
-	else if (search->force)
+		     mapping->path);
+	else if (settings->force)
 		note(notes,
 		     "%s has changed since the run (its %s differs); the names in it may be wrong",
 		     other->path, difference);
-	else if (search->sysroot && !module->chunk.build_id_size)
+	else if (settings->sysroot && !mapping->build_id_size)
 		note(notes,
 		     "%s may not be the file that ran (that had no build id, and the size or time differs), so its time and calls are shown as unnamed; if it is a copy, use --force",
 		     other->path);
@@ -169,48 +170,50 @@ static void note_absence(const struct recorded_module *module, const struct obje
 		note(notes,
 		     "%s has changed since the run (its %s differs), so its time and calls are shown as unnamed; run the program again, or %s",
 		     other->path, difference,
-		     search->sysroot ? "put the old file in the sysroot" :
-				       "find the old file with --sysroot");
+		     settings->sysroot ? "put the old file in the sysroot" :
+					 "find the old file with --sysroot");
 }
 
 static struct object *find_file(struct libraries *libraries, const struct symtab *symtab,
-				const struct recorded_module *module, const char *record_path,
-				const struct library_search *search, struct notes *notes)
+				const struct mapping *mapping, const char *record_path,
+				const struct load_settings *settings, struct notes *notes)
 {
 	AUTO(pointer) char *beside_executable = text_directory_of(symtab->object->path);
 	AUTO(pointer) char *beside_record = text_directory_of(record_path);
 	AUTO(pointer)
-	char *debug_in_root = search->sysroot ?
-				      resolve_in_root(search->sysroot, SYSTEM_DEBUG_DIRECTORY) :
+	char *debug_in_root = settings->sysroot ?
+				      resolve_in_root(settings->sysroot, SYSTEM_DEBUG_DIRECTORY) :
 				      NULL;
-	const char *name = lbasename(module->path);
-	struct hunt hunt = { .libraries = libraries, .module = module, .cpu = symtab->object->cpu };
+	const char *name = lbasename(mapping->path);
+	struct search search = { .libraries = libraries,
+				 .mapping = mapping,
+				 .cpu = symtab->object->cpu };
 
-	FOR_EACH (directory, *search->debug_directories)
-		ARRAY_PUSH(hunt.debug_directories) = *directory;
+	FOR_EACH (directory, settings->debug_directories)
+		ARRAY_PUSH(search.debug_directories) = *directory;
 	if (debug_in_root)
-		ARRAY_PUSH(hunt.debug_directories) = debug_in_root;
+		ARRAY_PUSH(search.debug_directories) = debug_in_root;
 
-	if (search->sysroot)
-		try_sysroot(&hunt, search->sysroot);
-	if (!is_descriptor(module->path))
-		try_path(&hunt, "", module->path);
-	try_path(&hunt, beside_executable, name);
-	try_path(&hunt, beside_record, name);
-	FOR_EACH (directory, *search->debug_directories) {
+	if (settings->sysroot)
+		try_sysroot(&search, settings->sysroot);
+	if (!is_descriptor(mapping->path))
+		try_path(&search, "", mapping->path);
+	try_path(&search, beside_executable, name);
+	try_path(&search, beside_record, name);
+	FOR_EACH (directory, settings->debug_directories) {
 		AUTO(pointer) char *with_slash = concat(*directory, "/", NULL);
 
-		try_path(&hunt, with_slash, name);
+		try_path(&search, with_slash, name);
 	}
-	free(hunt.debug_directories.items);
+	free(search.debug_directories.items);
 
-	if (!hunt.best) {
-		note_absence(module, hunt.other, search, notes);
-		if (search->force)
-			return hunt.other;
+	if (!search.best) {
+		note_absence(mapping, search.other, settings, notes);
+		if (settings->force)
+			return search.other;
 	}
-	object_free(hunt.other);
-	return hunt.best;
+	object_free(search.other);
+	return search.best;
 }
 
 /* Of a library's names for one function, the shortest is the public one: free, not cfree. */
@@ -240,29 +243,26 @@ static const char *unique_name(struct libraries *libraries, const char *path)
 	return use == 1 ? name : strings_keep(&libraries->strings, numbered);
 }
 
-/* What is the same in every process that loads the file. */
-static struct counter_key key_of(struct libraries *libraries, const struct recorded_module *module)
+/* The key has what is the same in every process that loads the file. */
+static struct counter_key key_of(struct libraries *libraries, const struct mapping *mapping)
 {
-	struct gmon_module_chunk chunk = module->chunk;
+	const char *name = mapping->build_id_size ? lbasename(mapping->path) : mapping->path;
+	uint64_t facts[] = { mapping->role, mapping->low, mapping->size, mapping->file_size,
+			     mapping->file_time_ns };
 
-	chunk.high -= chunk.bias;
-	chunk.low -= chunk.bias;
-	chunk.bias = chunk.is_loaded = 0;
-	return (struct counter_key){ (uintptr_t)strings_keep(&libraries->strings,
-							     chunk.build_id_size ?
-								     lbasename(module->path) :
-								     module->path),
-				     gmon_check_words(0, &chunk, sizeof(chunk)), 0 };
+	return (struct counter_key){ (uintptr_t)strings_keep(&libraries->strings, name),
+				     hash_bytes(facts, sizeof(facts)),
+				     hash_bytes(mapping->build_id, mapping->build_id_size) };
 }
 
 static uint32_t add_new(struct libraries *libraries, struct symtab *symtab,
-			const struct recorded_module *module, const char *record_path,
-			const struct library_search *search, struct notes *notes)
+			const struct mapping *mapping, const char *record_path,
+			const struct load_settings *settings, struct notes *notes)
 {
-	const struct gmon_module_chunk *chunk = &module->chunk;
-	bool needs_file = chunk->role != GMON_ROLE_VDSO && chunk->role != GMON_ROLE_RUNTIME;
-	struct object *object = needs_file ? find_file(libraries, symtab, module, record_path,
-						       search, notes) :
+
+	bool needs_file = mapping->role != ROLE_VDSO && mapping->role != ROLE_RUNTIME;
+	struct object *object = needs_file ? find_file(libraries, symtab, mapping, record_path,
+						       settings, notes) :
 					     NULL;
 
 	if (object) {
@@ -272,27 +272,45 @@ static uint32_t add_new(struct libraries *libraries, struct symtab *symtab,
 	return symtab_append(
 		symtab, object,
 		(struct module){
-			.name = unique_name(libraries, module->path),
+			.name = unique_name(libraries, mapping->path),
 			.path = object ? object->path :
-					 strings_keep(&libraries->strings, module->path),
-			.role = (enum gmon_module_role)chunk->role,
-			.low = chunk->low - chunk->bias,
-			.size = chunk->high - chunk->low,
+					 strings_keep(&libraries->strings, mapping->path),
+			.role = mapping->role,
+			.low = mapping->low,
+			.size = mapping->size,
 		},
-		search->rules, notes);
+		settings->symbol_rules, notes);
 }
 
-uint32_t libraries_add(struct libraries *libraries, struct symtab *symtab,
-		       const struct recorded_module *module, const char *record_path,
-		       const struct library_search *search, struct notes *notes)
+static uint32_t find_or_add(struct libraries *libraries, struct symtab *symtab,
+			    const struct mapping *mapping, const char *record_path,
+			    const struct load_settings *settings, struct notes *notes)
 {
 	size_t known = libraries->modules.length;
-	size_t position = counter_position(&libraries->modules, key_of(libraries, module));
-	struct counted *entry = &libraries->modules.items[position];
+	uint64_t *module = counter_count(&libraries->modules, key_of(libraries, mapping));
 
-	if (position == known)
-		entry->count = add_new(libraries, symtab, module, record_path, search, notes);
-	return (uint32_t)entry->count;
+	if (libraries->modules.length > known)
+		*module = add_new(libraries, symtab, mapping, record_path, settings, notes);
+	return (uint32_t)*module;
+}
+
+void libraries_add_all(struct libraries *libraries, struct symtab *symtab,
+		       const struct records *records, const struct load_settings *settings,
+		       struct notes *notes)
+{
+	FOR_EACH (record, *records)
+		FOR_EACH (process, (*record)->processes)
+			FOR_EACH (mapping, process->mappings) {
+				if (mapping->module && mapping->is_used)
+					mapping->module = find_or_add(libraries, symtab, mapping,
+								      (*record)->path, settings,
+								      notes);
+				if (mapping->module != NO_MODULE)
+					symtab->modules.items[mapping->module].has_calls |=
+						mapping->has_calls;
+			}
+	if (symtab->modules.length > 1)
+		symtab_index(symtab);
 }
 
 void libraries_fini(struct libraries *libraries)

@@ -6,15 +6,7 @@
 #include "base/counter.h"
 #include "base/notes.h"
 #include "base/strings.h"
-#include "input/record_chunks.h"
-#include "symbols/symtab.h"
-
-struct library_search {
-	const char *sysroot; /* or NULL */
-	const struct directories *debug_directories;
-	struct symbol_rules rules;
-	bool force; /* takes a file that has changed */
-};
+#include "load/settings.h"
 
 /* All zero is empty.  It must outlive the symbol table. */
 struct libraries {
@@ -24,12 +16,12 @@ struct libraries {
 };
 
 /*
- * Returns the module's place in the table, where it is added if it is new, or
- * NO_MODULE.  Notes a file that is missing or has changed.
+ * Gives a module to each mapping that is used and has none yet.  A new one is added to the symbol
+ * table, with a note if its file is missing or has changed.
  */
-uint32_t libraries_add(struct libraries *libraries, struct symtab *symtab,
-		       const struct recorded_module *module, const char *record_path,
-		       const struct library_search *search, struct notes *notes);
+void libraries_add_all(struct libraries *libraries, struct symtab *symtab,
+		       const struct records *records, const struct load_settings *settings,
+		       struct notes *notes);
 
 void libraries_fini(struct libraries *libraries);
 

@@ -3,199 +3,14 @@
 
 #include <sys/stat.h>
 
-#include "diagnostics/diagnose.h"
 #include "input/read.h"
 #include "input/record_to_classic.h"
-#include "load/classic_match.h"
-#include "load/rebase.h"
-
-/* -i alone is for looking at files that may not belong to the executable. */
-static bool only_describes(const struct options *options)
-{
-	return options->reports == REPORT_FILE_INFO && !options->style.debug_bits;
-}
-
-static bool needs_classic_sum(const struct options *options)
-{
-	return (options->reports & REPORT_SUM) || options->style.debug_bits;
-}
-
-static struct error *read_symbols(struct inputs *inputs)
-{
-	const struct options *options = inputs->options;
-	struct error *error = NULL;
-
-	if (options->symbol_table) {
-		error = nm_listing_read(&inputs->symbol_table, options->symbol_table, false);
-		if (!error)
-			error = nm_listing_replace_symbols(&inputs->symbol_table, &inputs->object);
-	}
-	if (!error)
-		symtab_init(&inputs->symtab, &inputs->object, options->symbol_rules, inputs->notes);
-	return error;
-}
-
-/* Takes the result of reading the profiles.  A mere host of libraries needs no names. */
-static struct error *check_symbols(const struct inputs *inputs, struct error *error)
-{
-	const struct options *options = inputs->options;
-	bool is_host = !error && !inputs->sum.profile_count &&
-		       !inputs->symtab.modules.items->has_calls;
-
-	if (options->symbol_table || only_describes(options) || is_host)
-		return error;
-	if (runs_were_launched(&inputs->runs)) {
-		if (!inputs->sum.only_starts_others)
-			diagnose_symbols(&inputs->object, inputs->notes);
-		return error;
-	}
-
-	struct error *stripped = diagnose_stripped(&inputs->object);
-
-	if (!stripped) {
-		diagnose_symbols(&inputs->object, inputs->notes);
-		return error;
-	}
-	error_free(error);
-	return stripped;
-}
-
-static struct error *check_profile(struct inputs *inputs, struct profile *profile)
-{
-	const struct options *options = inputs->options;
-	const struct object *object = &inputs->object;
-
-	if (options->has_load_address)
-		rebase_to_given(object, profile, options->load_address, inputs->notes);
-
-	struct error *error = options->symbol_table ? match_build(object, profile) :
-						      match_profile(&inputs->symtab, profile);
-
-	if (error && options->has_load_address && !options->force)
-		error = rebase_undo_if_better(&inputs->symtab, profile, options->load_address,
-					      error, inputs->notes);
-	if (error && !options->has_load_address && !options->symbol_table)
-		error = rebase_if_unambiguous(&inputs->symtab, profile, error, inputs->notes);
-	if (error && !options->force)
-		return diagnose_mismatch(object, error);
-	if (error)
-		note(inputs->notes, "%s: %s; the names below may be wrong", profile->path,
-		     error->cause);
-	inputs->is_doubtful |= error || !profile->stamp.content_intact;
-	error_free(error);
-	diagnose_profile(object, profile, inputs->notes);
-	return NULL;
-}
-
-static struct error *add_classic(struct inputs *inputs, struct profile *profile)
-{
-	struct error *error = check_profile(inputs, profile);
-
-	if (!inputs->first_without_record && profile->stamp.content_intact)
-		inputs->first_without_record = profile->path;
-	if (!error && needs_classic_sum(inputs->options))
-		error = sum_add(&inputs->classic_sum, profile);
-	return error ? error : sum_add(&inputs->sum, profile);
-}
-
-static struct error *add_file(struct inputs *inputs, struct profile *profile, const char *path)
-{
-	struct recording *recording = NULL;
-	struct error *error = diagnose_missing(&inputs->object, path);
-
-	profile_clear(profile);
-	if (!error)
-		error = profile_load(profile, &recording, path, inputs->object.target,
-				     inputs->options->profile_format, inputs->notes);
-	if (error)
-		return error;
-	ARRAY_PUSH(inputs->files) = (struct file_info){ path,
-							profile->version,
-							profile->histograms.length,
-							profile->arcs.length,
-							profile->block_records,
-							recording };
-	if (!recording && !only_describes(inputs->options)) {
-		recording = discover_record(&inputs->catalog, profile, inputs->notes);
-		if (!recording)
-			return add_classic(inputs, profile);
-		recording->profile_path = path;
-	}
-	if (recording)
-		ARRAY_PUSH(inputs->runs.recordings) = recording;
-	return NULL;
-}
-
-static struct error *add_classic_views(struct inputs *inputs)
-{
-	AUTO(profile) struct profile view = { 0 };
-
-	FOR_EACH_PROCESS (process, inputs->runs) {
-		profile_clear(&view);
-		view.path = (*recording_)->path;
-		classic_view(&view, process, &inputs->object);
-
-		struct error *error = sum_add(&inputs->classic_sum, &view);
-
-		if (error)
-			return error;
-	}
-	return NULL;
-}
-
-static struct error *add_runs(struct inputs *inputs)
-{
-	const struct options *options = inputs->options;
-	struct library_search search = { options->sysroot, &options->debug_directories,
-					 options->symbol_rules, options->force };
-	struct error *error = runs_resolve(&inputs->runs, &inputs->symtab, &search,
-					   &inputs->is_doubtful, inputs->notes);
-
-	if (!error)
-		error = runs_add_totals(&inputs->runs, &inputs->sum);
-	if (error)
-		return error;
-	uncounted_init(&inputs->sum.uncounted, &inputs->symtab);
-	FOR_EACH_PROCESS (process, inputs->runs)
-		uncounted_add(&inputs->sum.uncounted, process);
-	return needs_classic_sum(options) ? add_classic_views(inputs) : NULL;
-}
-
-static struct error *read_profiles(struct inputs *inputs)
-{
-	AUTO(profile) struct profile profile = { 0 };
-
-	FOR_EACH (path, inputs->options->profiles)
-		ARRAY_PUSH(inputs->paths) = *path;
-	if (!inputs->paths.length)
-		discover_run(&inputs->paths, &inputs->catalog, &inputs->object, inputs->notes);
-	sum_init(&inputs->sum, &inputs->symtab);
-	sum_init(&inputs->classic_sum, &inputs->symtab);
-	FOR_EACH (path, inputs->paths) {
-		struct error *error = add_file(inputs, &profile, *path);
-
-		if (error)
-			return error;
-	}
-	sum_finish(&inputs->sum);
-	return only_describes(inputs->options) ? NULL : add_runs(inputs);
-}
-
-struct error *inputs_select(struct inputs *inputs)
-{
-	const struct options *options = inputs->options;
-
-	if (options_select(options, BY_TIME))
-		runs_keep_samples(&inputs->runs, options->limits.since_ns,
-				  options->limits.until_ns);
-
-	struct error *error = choose_threads(&inputs->threads, &inputs->runs, &options->threads,
-					     inputs->notes);
-
-	return error ? error :
-		       choose_modules(&inputs->symtab, &options->included_modules,
-				      &options->excluded_modules, inputs->notes);
-}
+#include "load/advice.h"
+#include "load/classic_check.h"
+#include "load/discovery.h"
+#include "load/ifunc_names.h"
+#include "load/record_match.h"
+#include "load/records.h"
 
 static struct error *check_directory(const char *path, const char *option)
 {
@@ -207,47 +22,212 @@ static struct error *check_directory(const char *path, const char *option)
 			    "Give %s one that exists.", option);
 }
 
-struct error *inputs_read(struct inputs *inputs, const struct options *options, struct notes *notes)
+static struct error *open_executable(struct loaded *loaded, const struct load_settings *settings)
 {
-	struct error *error = check_directory(options->sysroot, "--sysroot");
+	struct error *error = check_directory(settings->sysroot, "--sysroot");
 
-	inputs->options = options;
-	inputs->notes = notes;
-	FOR_EACH (directory, options->debug_directories)
+	FOR_EACH (directory, settings->debug_directories)
 		if (!error)
 			error = check_directory(*directory, "--debug-dir");
 	if (!error)
-		error = object_open(&inputs->object, options->executable,
-				    &options->debug_directories);
+		error = object_open(&loaded->object, settings->executable,
+				    &settings->debug_directories);
+	if (error || !settings->symbol_table)
+		return error;
+	error = nm_listing_read(&loaded->symbol_table, settings->symbol_table, false);
+	return error ? error : nm_listing_replace_symbols(&loaded->symbol_table, &loaded->object);
+}
+
+void load_start(struct loaded *loaded, const struct load_settings *settings, struct notes *notes)
+{
+	loaded->settings = settings;
+	loaded->notes = notes;
+	symtab_init(&loaded->symtab, &loaded->object, settings->symbol_rules, notes);
+	profile_init(&loaded->profile, &loaded->symtab);
+	classic_sum_init(&loaded->without_records, &loaded->symtab);
+	classic_sum_init(&loaded->sum, &loaded->symtab);
+}
+
+struct error *load_add_classic(struct loaded *loaded, const struct classic_file *file)
+{
+	struct profile *profile = &loaded->profile;
+	struct error *error = loaded->settings->needs_sum ? classic_sum_add(&loaded->sum, file) :
+							    NULL;
+
 	if (!error)
-		error = read_symbols(inputs);
-	FOR_EACH (path, options->gcov_files)
-		if (!error)
-			error = line_counts_read(&inputs->gcov, *path);
-	if (!error && options->file_map)
-		error = nm_listing_read(&inputs->file_map, options->file_map, true);
-	if (!error)
-		error = check_symbols(inputs, read_profiles(inputs));
+		error = classic_sum_add(&loaded->without_records, file);
 	if (error)
 		return error;
-	sum_finish(&inputs->classic_sum);
+	if (!profile->first_without_record && file->stamp.content_intact)
+		profile->first_without_record = file->path;
+	profile->lacks_callers = file->format == CLASSIC_MON &&
+				 (profile->lacks_callers || !profile->classic_files);
+	profile->has_foreign |= !file->stamp.present;
+	profile->classic_files++;
 	return NULL;
 }
 
-void inputs_fini(struct inputs *inputs)
+/* A gmon.out whose record is found is not used, since the record has all that it has and more. */
+static struct error *add_file(struct loaded *loaded, struct classic_file *file, const char *path)
 {
-	free(inputs->files.items);
-	free(inputs->paths.items);
-	free(inputs->threads.items);
-	sum_fini(&inputs->sum);
-	sum_fini(&inputs->classic_sum);
-	symtab_fini(&inputs->symtab);
-	runs_fini(&inputs->runs);
-	catalog_fini(&inputs->catalog);
-	object_fini(&inputs->object);
-	nm_listing_fini(&inputs->symbol_table);
-	nm_listing_fini(&inputs->file_map);
-	line_counts_fini(&inputs->gcov);
+	const struct load_settings *settings = loaded->settings;
+	struct record *record = NULL;
+	struct error *error = explain_missing_profile(&loaded->object, path);
+
+	classic_file_clear(file);
+	if (!error)
+		error = read_any_profile(file, &record, path, loaded->object.target,
+					 settings->format, loaded->notes);
+	if (error)
+		return error;
+	ARRAY_PUSH(loaded->files) = (struct file_info){
+		path,
+		file->version,
+		file->histograms.length,
+		file->arcs.length,
+		file->block_records,
+		record,
+	};
+	if (!record && !settings->only_describes)
+		record = discover_record(&loaded->catalog, file, loaded->notes);
+	if (record)
+		ARRAY_PUSH(loaded->records) = record;
+	if (record || settings->only_describes)
+		return NULL;
+	error = classic_check(&loaded->symtab, file, settings, &loaded->is_doubtful, loaded->notes);
+	return error ? error : load_add_classic(loaded, file);
+}
+
+static struct error *add_files(struct loaded *loaded)
+{
+	AUTO(classic_file) struct classic_file file = { 0 };
+	struct error *error = NULL;
+
+	FOR_EACH (path, loaded->settings->profiles)
+		ARRAY_PUSH(loaded->paths) = *path;
+	if (!loaded->paths.length)
+		discover_run(&loaded->paths, &loaded->catalog, &loaded->object, loaded->notes);
+	for (size_t i = 0; i < loaded->paths.length && !error; i++)
+		error = add_file(loaded, &file, loaded->paths.items[i]);
+	return error;
+}
+
+static struct error *add_records_to_sum(struct loaded *loaded)
+{
+	AUTO(classic_file) struct classic_file file = { 0 };
+
+	FOR_EACH_PROCESS (process, loaded->profile) {
+		classic_file_clear(&file);
+		record_to_classic(&file, process, &loaded->object);
+
+		struct error *error = classic_sum_add(&loaded->sum, &file);
+
+		if (error)
+			return error;
+	}
+	classic_sum_finish(&loaded->sum);
+	return NULL;
+}
+
+struct error *load_finish(struct loaded *loaded)
+{
+	const struct load_settings *settings = loaded->settings;
+	struct profile *profile = &loaded->profile;
+
+	if (settings->only_describes) {
+		FOR_EACH (record, loaded->records)
+			ARRAY_PUSH(profile->records) = *record;
+		return NULL;
+	}
+	classic_sum_finish(&loaded->without_records);
+	classic_sum_move_to(profile, &loaded->without_records);
+	records_without_repeats(&profile->records, &loaded->records, loaded->notes);
+
+	struct error *error = records_match(profile, settings->force, &loaded->is_doubtful,
+					    loaded->notes);
+
+	if (error)
+		return error;
+	libraries_add_all(&loaded->libraries, &loaded->symtab, &profile->records, settings,
+			  loaded->notes);
+	FOR_EACH_PROCESS (process, *profile)
+		if (!error)
+			error = classic_sum_check_process(&loaded->without_records, process);
+	if (!error && settings->needs_sum)
+		error = add_records_to_sum(loaded);
+	if (error)
+		return error;
+	records_add_to_profile(profile, settings->needs_sum);
+	ifunc_names_assign(&loaded->symtab, profile, &loaded->libraries.strings);
+	return NULL;
+}
+
+/*
+ * Takes the result of reading the profiles, and returns the final one.  If the executable is
+ * stripped, that is the better explanation of any failure.
+ */
+static struct error *check_symbols(const struct loaded *loaded, struct error *error)
+{
+	const struct profile *profile = &loaded->profile;
+	/* A program that only hosts profiled libraries needs no names. */
+	bool is_host = !error && !profile->classic_files &&
+		       !loaded->symtab.modules.items->has_calls;
+	bool is_launched = false;
+
+	if (loaded->settings->symbol_table || loaded->settings->only_describes || is_host)
+		return error;
+	FOR_EACH (record, loaded->records)
+		FOR_EACH (process, (*record)->processes)
+			is_launched |= process->is_launched;
+
+	struct error *stripped = is_launched ? NULL : explain_stripped(&loaded->object);
+
+	if (stripped) {
+		error_free(error);
+		return stripped;
+	}
+	if (!profile->only_starts_others)
+		note_missing_symbols(&loaded->object, loaded->notes);
+	return error;
+}
+
+struct error *load(struct loaded *loaded, const struct load_settings *settings, struct notes *notes)
+{
+	struct error *error = open_executable(loaded, settings);
+
+	if (error)
+		return error;
+	load_start(loaded, settings, notes);
+	FOR_EACH (path, settings->gcov_files)
+		if (!error)
+			error = line_counts_read(&loaded->gcov, *path);
+	if (!error && settings->file_map)
+		error = nm_listing_read(&loaded->file_map, settings->file_map, true);
+	if (error)
+		return error;
+	error = add_files(loaded);
+	if (!error)
+		error = load_finish(loaded);
+	return check_symbols(loaded, error);
+}
+
+void loaded_fini(struct loaded *loaded)
+{
+	profile_fini(&loaded->profile);
+	classic_sum_fini(&loaded->without_records);
+	classic_sum_fini(&loaded->sum);
+	FOR_EACH (record, loaded->records)
+		record_free(*record);
+	free(loaded->records.items);
+	free(loaded->files.items);
+	free(loaded->paths.items);
+	catalog_fini(&loaded->catalog);
+	symtab_fini(&loaded->symtab);
+	libraries_fini(&loaded->libraries);
+	object_fini(&loaded->object);
+	nm_listing_fini(&loaded->symbol_table);
+	nm_listing_fini(&loaded->file_map);
+	line_counts_fini(&loaded->gcov);
 }
 
 static bool is_file(const char *path, const struct stat *file)
@@ -258,25 +238,25 @@ static bool is_file(const char *path, const struct stat *file)
 	       status.st_ino == file->st_ino;
 }
 
-bool inputs_include(const struct inputs *inputs, const char *path, bool with_profiles)
+bool loaded_includes(const struct loaded *loaded, const char *path, bool with_profiles)
 {
-	const struct options *options = inputs->options;
+	const struct load_settings *settings = loaded->settings;
 	struct stat file;
 
 	if (stat(path, &file) || !S_ISREG(file.st_mode))
 		return false;
-	FOR_EACH (profile, inputs->paths)
+	FOR_EACH (profile, loaded->paths)
 		if (with_profiles && is_file(*profile, &file))
 			return true;
-	FOR_EACH (recording, inputs->runs.recordings)
-		if (with_profiles && is_file((*recording)->path, &file))
+	FOR_EACH (record, loaded->records)
+		if (with_profiles && is_file((*record)->path, &file))
 			return true;
-	FOR_EACH (counts, options->gcov_files)
+	FOR_EACH (counts, settings->gcov_files)
 		if (is_file(*counts, &file))
 			return true;
-	FOR_EACH (module, inputs->symtab.modules)
+	FOR_EACH (module, loaded->symtab.modules)
 		if (is_file(module->path, &file))
 			return true;
-	return is_file(options->symbol_table, &file) || is_file(options->file_map, &file) ||
-	       is_file(inputs->object.dwarf_path, &file);
+	return is_file(settings->symbol_table, &file) || is_file(settings->file_map, &file) ||
+	       is_file(loaded->object.dwarf_path, &file);
 }

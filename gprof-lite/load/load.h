@@ -1,41 +1,47 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Reads everything that the command line names, and sums the profiles. */
+/* Reads the executable and every profile file, checks that they fit, and fills the model. */
 #ifndef LOAD_LOAD_H
 #define LOAD_LOAD_H
 
-#include "cli/options.h"
+#include "input/catalog.h"
 #include "input/gcov.h"
-#include "load/discovery.h"
+#include "load/classic_sum.h"
 #include "load/file_info.h"
+#include "load/libraries.h"
 #include "symbols/nm.h"
 
-struct inputs {
-	const struct options *options;
+/* The profile, and the owner of all that it points to. */
+struct loaded {
+	const struct load_settings *settings;
 	struct notes *notes;
+	struct profile profile;
+
+	struct object object;
 	struct nm_listing symbol_table, file_map;
 	struct line_counts gcov;
-	struct object object;
+	struct libraries libraries;
 	struct symtab symtab;
+
 	struct catalog catalog;
-	struct paths paths; /* of the profiles, named or found */
-	struct runs runs;
-	struct run_threads threads; /* those that are chosen */
-	struct sum sum; /* of the profiles that have no record */
-	struct sum classic_sum; /* of all, as gmon.out would have them; only for -s and -d */
-	const char *first_without_record;
+	struct paths paths; /* of the profile files, whether named or found */
 	struct file_infos files;
-	bool is_doubtful; /* a profile was forced, or is not as libgmon wrote it */
+	struct records records; /* with any repeats, which the profile leaves out */
+	struct classic_sum without_records; /* of the classic files, until the profile takes it */
+	struct classic_sum sum; /* of all files, as gmon.out would have them; see needs_sum */
+	bool is_doubtful; /* a file was forced, or is not as libgmon wrote it */
 };
 
-/* The inputs are all zero, and are the caller's to finish whatever the result. */
-struct error *inputs_read(struct inputs *inputs, const struct options *options,
-			  struct notes *notes);
+/* The result is all zero at first, and is the caller's to finish whatever happens. */
+struct error *load(struct loaded *loaded, const struct load_settings *settings,
+		   struct notes *notes);
+void loaded_fini(struct loaded *loaded);
 
-/* Applies the choice of threads, modules and time. */
-struct error *inputs_select(struct inputs *inputs);
-void inputs_fini(struct inputs *inputs);
+/* The steps of load, for tests that make up the object and the files.  The object is set first. */
+void load_start(struct loaded *loaded, const struct load_settings *settings, struct notes *notes);
+struct error *load_add_classic(struct loaded *loaded, const struct classic_file *file);
+struct error *load_finish(struct loaded *loaded);
 
 /* Whether the path leads to one of the files that were read. */
-bool inputs_include(const struct inputs *inputs, const char *path, bool with_profiles);
+bool loaded_includes(const struct loaded *loaded, const char *path, bool with_profiles);
 
 #endif

@@ -34,51 +34,43 @@ static bool is_new(struct uncounted *uncounted, struct counter_key key)
 	return !(*counter_count(&uncounted->seen, key))++;
 }
 
-static uint64_t check_text(const char *text)
-{
-	uint64_t check = 0;
-
-	while (*text)
-		check = gmon_mix(check + (uint8_t)*text++);
-	return check;
-}
-
 /* The runtime does not know which modules were compiled with the flag, but their files show it. */
-static bool counts_by_itself(const struct uncounted *uncounted,
-			     const struct recorded_module *recorded)
+static bool counts_by_itself(const struct uncounted *uncounted, const struct mapping *mapping)
 {
 	const struct object *object =
-		recorded->match == NO_MODULE ?
+		mapping->module == NO_MODULE ?
 			NULL :
-			uncounted->symtab->modules.items[recorded->match].object;
+			uncounted->symtab->modules.items[mapping->module].object;
 
-	return recorded->chunk.role <= GMON_ROLE_EXECUTABLE && object &&
+	return mapping->role <= ROLE_EXECUTABLE && object &&
 	       (object_counts_calls(object) ||
 		(object->is_stripped && object_starts_profile(object)));
 }
 
-static void add_module(struct uncounted *uncounted, const struct recorded_module *recorded,
+static void add_module(struct uncounted *uncounted, const struct mapping *mapping,
 		       enum gmon_reason reason)
 {
 	/* gmon-run leaves alone all that is linked with the flag, however it was compiled. */
 	if (reason == GMON_REASON_COUNTS_ITSELF)
 		reason = GMON_REASON_NOT_BUILT;
 	/* Only hooks can have counted these. */
-	if (recorded->has_calls && reason <= GMON_REASON_UNSEEN)
+	if (mapping->has_calls && reason <= GMON_REASON_UNSEEN)
 		return;
-	if (recorded->chunk.role > GMON_ROLE_EXECUTABLE)
+	if (mapping->role > ROLE_EXECUTABLE)
 		reason = reason == GMON_REASON_NOT_BUILT ? reason : GMON_REASON_NEEDED_BY_HOOKS;
-	if (!is_new(uncounted, (struct counter_key){ SEEN_MODULE, check_text(recorded->path),
-						     (uint64_t)recorded->match << 8 | reason }) ||
-	    counts_by_itself(uncounted, recorded))
+	if (!is_new(uncounted,
+		    (struct counter_key){ SEEN_MODULE,
+					  hash_bytes(mapping->path, strlen(mapping->path)),
+					  (uint64_t)mapping->module << 8 | reason }) ||
+	    counts_by_itself(uncounted, mapping))
 		return;
-	ARRAY_PUSH(uncounted->modules) = (struct uncounted_module){ recorded, reason };
-	if (recorded->match != NO_MODULE)
-		uncounted->module_reasons[recorded->match] = (uint8_t)reason;
+	ARRAY_PUSH(uncounted->modules) = (struct uncounted_module){ mapping, reason };
+	if (mapping->module != NO_MODULE)
+		uncounted->module_reasons[mapping->module] = (uint8_t)reason;
 }
 
 static void add_range(struct uncounted *uncounted, uint32_t number,
-		      const struct gmon_uncounted_range *range)
+		      const struct uncounted_range *range)
 {
 	const struct symtab *symtab = uncounted->symtab;
 	uint64_t shift = symtab->modules.items[number].shift;
@@ -98,45 +90,44 @@ static void add_range(struct uncounted *uncounted, uint32_t number,
 	}
 }
 
-static void add_ranges(struct uncounted *uncounted, const struct recorded_module *recorded,
-		       const struct recorded_uncounted *chunk)
+static void add_ranges(struct uncounted *uncounted, const struct mapping *mapping,
+		       const struct uncounted_code *code)
 {
-	uint64_t check = gmon_check_words(0, chunk->ranges.items,
-					  chunk->ranges.length * sizeof(*chunk->ranges.items));
+	uint64_t check = hash_bytes(code->ranges.items,
+				    code->ranges.length * sizeof(*code->ranges.items));
 
-	if (recorded->match != NO_MODULE &&
-	    is_new(uncounted, (struct counter_key){ SEEN_RANGES, recorded->match, check }))
-		FOR_EACH (range, chunk->ranges)
-			add_range(uncounted, recorded->match, range);
+	if (mapping->module != NO_MODULE &&
+	    is_new(uncounted, (struct counter_key){ SEEN_RANGES, mapping->module, check }))
+		FOR_EACH (range, code->ranges)
+			add_range(uncounted, mapping->module, range);
 }
 
 void uncounted_add(struct uncounted *uncounted, const struct process *process)
 {
-	AUTO(pointer) bool *has_chunk = XCNEWVEC(bool, process->modules.length + 1);
+	AUTO(pointer) bool *has_entry = XCNEWVEC(bool, process->mappings.length + 1);
 	enum gmon_reason usual = GMON_REASON_NONE;
 
 	FOR_EACH (each, process->uncounted) {
-		enum gmon_reason reason = known_reason(each->chunk.reason);
+		enum gmon_reason reason = known_reason(each->reason);
 
-		has_chunk[each->chunk.module] = true;
-		if (!each->chunk.module) {
+		has_entry[each->mapping] = true;
+		if (!each->mapping) {
 			usual = reason;
 			continue;
 		}
 
-		const struct recorded_module *recorded =
-			&process->modules.items[each->chunk.module - 1];
+		const struct mapping *mapping = &process->mappings.items[each->mapping - 1];
 
 		if (reason)
-			add_module(uncounted, recorded, reason);
-		add_ranges(uncounted, recorded, each);
+			add_module(uncounted, mapping, reason);
+		add_ranges(uncounted, mapping, each);
 	}
-	for (size_t i = 0; usual && i < process->modules.length; i++)
-		if (!has_chunk[i + 1])
-			add_module(uncounted, &process->modules.items[i], usual);
+	for (size_t i = 0; usual && i < process->mappings.length; i++)
+		if (!has_entry[i + 1])
+			add_module(uncounted, &process->mappings.items[i], usual);
 	uncounted->is_known |= process->uncounted.length > 0;
 	uncounted->is_untold |= !process->uncounted.length && process->calls &&
-				(process->chunk.flags & GMON_PROCESS_LAUNCHED);
+				process->is_launched;
 	uncounted->was_patching |= usual == GMON_REASON_UNSEEN;
 }
 

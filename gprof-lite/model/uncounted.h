@@ -4,12 +4,12 @@
 #define MODEL_UNCOUNTED_H
 
 #include "base/counter.h"
-#include "input/record_chunks.h"
-#include "symbols/symtab.h"
+#include "common/format/uncounted.h"
+#include "model/process.h"
 
 struct uncounted_module {
 	/* In the first process that has this reason for it. */
-	const struct recorded_module *recorded;
+	const struct mapping *mapping;
 	enum gmon_reason reason;
 };
 

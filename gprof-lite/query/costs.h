@@ -1,74 +1,94 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The sum of all profiles, in terms of symbols and of places in them. */
+/* The answer to a query: what each stack, each piece of code and each pair of functions cost. */
 #ifndef QUERY_COSTS_H
 #define QUERY_COSTS_H
 
-#include "query/filter.h"
-#include "query/stacks.h"
+#include "query/selection.h"
 
-/* The caller of a function that was called from outside the executable. */
+/* The caller of a function that was called from code that the profile does not cover. */
 #define CALLER_OUTSIDE UINT32_MAX
+#define NO_POSITION UINT32_MAX
 
-#define NO_POSITION SIZE_MAX
-
-/* A function, a stretch of one line, or what is inlined from one function. */
+/* A function, a stretch of one line, or the code that was inlined from one function. */
 struct part {
 	struct place place;
-	double self_ns;
-	double stackless_ns; /* the part of that which is from histograms */
-	bool is_entry; /* the one that takes the function's calls */
+	double self;
+	double from_bins; /* the share of that which is from histograms, and so has no callers */
+	bool is_entry; /* the function starts here, so this part is shown with its calls */
 };
 
-struct tallied_call {
+/* The calls from one function to another, by the ids of their symbols. */
+struct call_count {
 	uint32_t caller, callee;
 	uint64_t count;
-	bool may_lack_count; /* a stack shows it, or its callee was not counted */
+	uint32_t thread; /* only in the list by thread: a position in the selection's threads */
+	bool may_lack_count; /* a stack shows the call, or the callee's calls were not counted */
 };
 
-/* The calls of one pair that come from one stretch of a line. */
-struct tallied_site {
-	size_t call;
-	struct place place;
-	uint64_t count;
+/* Those calls of a pair of functions that come from one stretch of a line. */
+struct site_count {
+	uint32_t call; /* a position in the calls */
 	bool may_lack_count;
+	uint64_t count;
+	struct place place;
 };
 
-/* A frame of the stacks, at the same position. */
-struct tallied_frame {
-	uint32_t parent, symbol; /* the parent is FRAME_TOP where the call is deleted */
-	size_t call, site; /* that lead to it, or NO_POSITION */
-	double self_ns;
-	bool is_cut;
+/* The positions of a call and of its site in the lists below.  Either may be NO_POSITION. */
+struct call_position {
+	uint32_t call, site;
 };
 
-/* Its arrays are oldest first, and have only what the selection keeps. */
-struct tally {
-	const struct sum *sum;
-	const struct stacks *stacks;
-	const struct locator *locator;
-	const struct selection *selection;
+struct frame_cost {
+	double self; /* 0 in a frame from a bin, whose value only the parts and the samples have */
+	struct call_position from; /* the call that leads to the frame */
+};
+
+/* Each list has its items in the order in which the query first met them. */
+struct costs {
+	struct selection selection; /* a copy, which borrows from the original */
+	const struct profile *profile;
+	const struct symtab *symtab;
+	enum measure_id measure;
+	const struct sampling *sampling;
+
+	bool has_stacks; /* there are records, and not only classic files */
+	struct stack_tree stacks; /* as query/stacks.h has rewritten them */
+	ARRAY(struct frame_cost) frames; /* one for each frame of that tree */
+	ARRAY(struct sample) samples; /* the thread is NO_POSITION where none is known */
+	ARRAY(struct moment) moments; /* only if the settings ask for them */
+
 	ARRAY(struct part) parts;
-	ARRAY(struct tallied_call) calls;
-	ARRAY(struct tallied_site) sites; /* if the locator is by line */
-	ARRAY(struct tallied_frame) frames;
-	double sampled_ns; /* before anything is left out */
-	double counting_ns; /* in glibc's mcount, and left out */
+	double sampled; /* the total, before any symspec has left something out */
+	double in_mcount; /* the share of that in glibc's counting function, which is left out */
+
+	bool has_counts; /* if not, as for a range of time, all counts are 0 and mean nothing */
+	struct arcs arcs; /* those of the selected threads, summed */
+	ARRAY(struct call_count) calls;
+	ARRAY(struct call_count) thread_calls; /* only if the settings ask for them */
+	ARRAY(struct site_count) sites; /* only by line */
 	uint64_t calls_of_unsure_site;
+
 	struct counter part_index, call_index, site_index;
 };
 
-/* All four must outlive it. */
-void tally_init(struct tally *tally, const struct sum *sum, const struct stacks *stacks,
-		const struct locator *locator, const struct selection *selection);
-void tally_fini(struct tally *tally);
+void costs_init(struct costs *costs, const struct selection *selection, enum measure_id measure);
+void costs_fini(struct costs *costs);
 
-/* The caller is a return address. */
-void tally_add_arc(struct tally *tally, const struct arc *arc);
+/* Returns the part for the place, which is added if it is new, or NULL if it is filtered out. */
+struct part *costs_add_part(struct costs *costs, const struct place *place);
 
-/* Adds a part for all code that has none. */
-void tally_add_unused(struct tally *tally);
+/* The sample is in the place.  Returns its position, or NO_POSITION if it is filtered out. */
+uint32_t costs_add_sample(struct costs *costs, struct sample sample, const struct place *place);
 
-/* Frees what only adding needs. */
-void tally_close(struct tally *tally);
+/* The callee is a symbol.  A call that is filtered out has no position. */
+struct call_position costs_add_call(struct costs *costs, uint64_t return_address, uint32_t callee,
+				    uint64_t count);
+struct call_position costs_add_arc(struct costs *costs, const struct arc *arc);
+
+/* Adds a part for all of the program's own code that has none. */
+void costs_add_unused(struct costs *costs);
+
+/* Frees the indexes.  Nothing can be added afterwards. */
+void costs_close(struct costs *costs);
 
 #endif

@@ -8,37 +8,37 @@ struct side {
 	bool matches_any, matches_any_whole;
 };
 
-/* One reading of a filter.  Only a rule about calls has a second side. */
+/* One reading of a symspec.  Only a rule about calls has a second side. */
 struct rule {
-	const struct filter *filter;
+	const struct symspec_option *option;
 	unsigned topics;
 	struct side sides[2];
 	size_t side_count;
 };
 
-static void add_rule(struct selection *selection, const struct filter *filter, const char *slash)
+static void add_rule(struct filter *filter, const struct symspec_option *option, const char *slash)
 {
-	const char *text = filter->text;
-	struct rule rule = { filter, slash ? TOPIC_CALLS : filter->topics,
+	const char *text = option->text;
+	struct rule rule = { option, slash ? TOPIC_CALLS : option->topics,
 			     .side_count = slash ? 2 : 1 };
 
 	symspec_parse(&rule.sides[0].spec, text, slash ? (size_t)(slash - text) : strlen(text));
 	if (slash)
 		symspec_parse(&rule.sides[1].spec, slash + 1, strlen(slash + 1));
-	ARRAY_PUSH(selection->rules) = rule;
+	ARRAY_PUSH(filter->rules) = rule;
 }
 
 /* A slash may be in a path or between FROM and TO: the first reading that matches holds. */
-static void add_readings(struct selection *selection, const struct filters *filters)
+static void add_readings(struct filter *filter, const struct symspec_options *options)
 {
-	FOR_EACH (filter, *filters) {
-		const char *slash = filter->may_name_calls ? symspec_find_slash(filter->text) :
+	FOR_EACH (option, *options) {
+		const char *slash = option->may_name_calls ? symspec_find_slash(option->text) :
 							     NULL;
 
-		if (filter->topics != TOPIC_CALLS || !slash)
-			add_rule(selection, filter, NULL);
+		if (option->topics != TOPIC_CALLS || !slash)
+			add_rule(filter, option, NULL);
 		for (; slash; slash = symspec_find_slash(slash + 1))
-			add_rule(selection, filter, slash);
+			add_rule(filter, option, slash);
 	}
 }
 
@@ -51,11 +51,11 @@ static void rule_fini(struct rule *rule)
 	}
 }
 
-bool filters_name_lines(const struct filters *filters)
+bool symspec_options_name_lines(const struct symspec_options *options)
 {
-	AUTO(selection) struct selection readings = { 0 };
+	AUTO(filter) struct filter readings = { 0 };
 
-	add_readings(&readings, filters);
+	add_readings(&readings, options);
 	FOR_EACH (rule, readings.rules)
 		if (rule->sides[0].spec.line || rule->sides[1].spec.line)
 			return true;
@@ -97,38 +97,38 @@ static void match_side(struct side *side, const struct subject *subject, uint32_
 		side->matches_whole[symbol] = side->matches_any_whole = true;
 }
 
-static void match_place(struct selection *selection, struct subject *subject,
-			const struct place *place, bool is_whole)
+static void match_place(struct filter *filter, struct subject *subject, const struct place *place,
+			bool is_whole)
 {
-	subject_set(subject, selection->locator, place);
-	FOR_EACH (rule, selection->rules)
+	subject_set(subject, &filter->locator, place);
+	FOR_EACH (rule, filter->rules)
 		for (size_t i = 0; i < rule->side_count; i++)
 			match_side(&rule->sides[i], subject, place->symbol, is_whole);
 }
 
-static void match_all_places(struct selection *selection)
+static void match_all_places(struct filter *filter)
 {
 	AUTO(subject) struct subject subject = { 0 };
 
-	const struct locator *locator = selection->locator;
+	const struct locator *locator = &filter->locator;
 
 	for (uint32_t id = 0; id < locator->symtab->symbols.length; id++) {
 		struct place place = place_of_symbol(locator, id);
 
 		if (locator->symtab->symbols.items[id].kind != SYMBOL_MERGED)
-			match_place(selection, &subject, &place, true);
+			match_place(filter, &subject, &place, true);
 	}
 	if (locator_divides_functions(locator))
 		FOR_EACH_PLACE (place, locator, 0, UINT64_MAX)
-			match_place(selection, &subject, &place, false);
+			match_place(filter, &subject, &place, false);
 }
 
 /* A name that matches as it stands is no glob.  Returns whether any is one. */
-static bool allow_globs(struct selection *selection)
+static bool allow_globs(struct filter *filter)
 {
 	bool any = false;
 
-	FOR_EACH (rule, selection->rules)
+	FOR_EACH (rule, filter->rules)
 		for (struct side *side = rule->sides; side < rule->sides + rule->side_count;
 		     side++) {
 			side->spec.is_glob =
@@ -140,12 +140,12 @@ static bool allow_globs(struct selection *selection)
 	return any;
 }
 
-static const char *hint(const struct selection *selection, const struct symspec *spec)
+static const char *hint(const struct filter *filter, const struct symspec *spec)
 {
 	if ((spec->line || (spec->file && !spec->is_either)) &&
-	    !selection->locator->source->lines.length)
+	    !filter->locator.source->lines.length)
 		return "; files and lines need a build with -g";
-	return spec->line && !selection->locator->by_line ?
+	return spec->line && !filter->locator.by_line ?
 		       "; without -l, only the line where a function's code starts can match" :
 		       "";
 }
@@ -162,67 +162,67 @@ static const struct side *unmatched_side(const struct rule *rule)
 	return NULL;
 }
 
-/* Only the last reading of a filter explains itself. */
-static bool is_usable(const struct selection *selection, const struct rule *rule, bool is_last,
+/* Only the last reading of a symspec explains itself. */
+static bool is_usable(const struct filter *filter, const struct rule *rule, bool is_last,
 		      struct notes *notes)
 {
-	const struct filter *filter = rule->filter;
+	const struct symspec_option *option = rule->option;
 	const struct side *side = unmatched_side(rule);
 
 	if (rule->topics == TOPIC_CALLS && rule->side_count == 1) {
 		note(notes, "-%c %s is ignored: it has no slash, as in CALLER/CALLEE",
-		     filter->option, filter->text);
+		     option->letter, option->text);
 		return false;
 	}
 	if (side && is_last)
 		note(notes, "the symspec '%s' of -%c matches %s in %s, and is ignored%s",
-		     filter->text, filter->option,
+		     option->text, option->letter,
 		     side->matches_any ? "no whole function" : "nothing",
-		     selection->locator->symtab->object->path, hint(selection, &side->spec));
+		     filter->locator.symtab->object->path, hint(filter, &side->spec));
 	return !side;
 }
 
-void selection_init(struct selection *selection, const struct filters *filters,
-		    const struct locator *locator, struct notes *notes)
+void filter_match(struct filter *filter, const struct symspec_options *options,
+		  struct locator locator, struct notes *notes)
 {
-	size_t kept = 0, symbol_count = locator->symtab->symbols.length;
+	size_t kept = 0, symbol_count = locator.symtab->symbols.length;
 
-	*selection = (struct selection){ .locator = locator };
-	add_readings(selection, filters);
-	FOR_EACH (rule, selection->rules)
+	filter->locator = locator;
+	add_readings(filter, options);
+	FOR_EACH (rule, filter->rules)
 		for (size_t i = 0; i < rule->side_count; i++) {
 			rule->sides[i].matches = XCNEWVEC(bool, symbol_count);
 			rule->sides[i].matches_whole = XCNEWVEC(bool, symbol_count);
 		}
-	if (filters->length)
-		match_all_places(selection);
-	if (allow_globs(selection))
-		match_all_places(selection);
-	FOR_EACH (rule, selection->rules) {
-		bool is_last = rule == &ARRAY_LAST(selection->rules) ||
-			       rule[1].filter != rule->filter;
+	if (options->length)
+		match_all_places(filter);
+	if (allow_globs(filter))
+		match_all_places(filter);
+	FOR_EACH (rule, filter->rules) {
+		bool is_last = rule == &ARRAY_LAST(filter->rules) || rule[1].option != rule->option;
 
-		if ((kept && selection->rules.items[kept - 1].filter == rule->filter) ||
-		    !is_usable(selection, rule, is_last, notes)) {
+		if ((kept && filter->rules.items[kept - 1].option == rule->option) ||
+		    !is_usable(filter, rule, is_last, notes)) {
 			rule_fini(rule);
 			continue;
 		}
-		selection->topics |= rule->topics;
-		if (rule->filter->verdict == VERDICT_INCLUDED)
-			selection->included_topics |= rule->topics;
-		selection->rules.items[kept++] = *rule;
+		filter->topics |= rule->topics;
+		if (rule->option->verdict == VERDICT_INCLUDED)
+			filter->included_topics |= rule->topics;
+		filter->rules.items[kept++] = *rule;
 	}
-	selection->rules.length = kept;
+	filter->rules.length = kept;
 }
 
-void selection_fini(struct selection *selection)
+void filter_fini(struct filter *filter)
 {
-	FOR_EACH (rule, selection->rules)
+	FOR_EACH (rule, filter->rules)
 		rule_fini(rule);
-	free(selection->rules.items);
+	free(filter->rules.items);
+	free(filter->hides_module);
 }
 
-static bool side_matches(const struct selection *selection, const struct side *side,
+static bool side_matches(const struct filter *filter, const struct side *side,
 			 const struct place *place, bool as_a_whole)
 {
 	AUTO(subject) struct subject subject = { 0 };
@@ -231,29 +231,29 @@ static bool side_matches(const struct selection *selection, const struct side *s
 		return !side->spec.file && !side->spec.function && !side->spec.line;
 	if (as_a_whole)
 		return side->matches_whole[place->symbol];
-	if (!side->matches[place->symbol] || !locator_divides_functions(selection->locator))
+	if (!side->matches[place->symbol] || !locator_divides_functions(&filter->locator))
 		return side->matches[place->symbol];
-	subject_set(&subject, selection->locator, place);
+	subject_set(&subject, &filter->locator, place);
 	return symspec_matches(&side->spec, &subject);
 }
 
-static enum verdict judge(const struct selection *selection, enum topic topic,
-			  const struct place *place, bool as_a_whole, uint32_t callee)
+static enum verdict judge(const struct filter *filter, enum topic topic, const struct place *place,
+			  bool as_a_whole, uint32_t callee)
 {
-	enum verdict verdict = selection->included_topics & topic ? VERDICT_NOT_INCLUDED :
-								    VERDICT_NONE;
+	enum verdict verdict = filter->included_topics & topic ? VERDICT_NOT_INCLUDED :
+								 VERDICT_NONE;
 
-	FOR_EACH (rule, selection->rules)
-		if ((rule->topics & topic) && rule->filter->verdict > verdict &&
+	FOR_EACH (rule, filter->rules)
+		if ((rule->topics & topic) && rule->option->verdict > verdict &&
 		    (rule->side_count == 1 || rule->sides[1].matches_whole[callee]) &&
-		    side_matches(selection, &rule->sides[0], place, as_a_whole))
-			verdict = rule->filter->verdict;
+		    side_matches(filter, &rule->sides[0], place, as_a_whole))
+			verdict = rule->option->verdict;
 	return verdict;
 }
 
-enum verdict selection_judge(const struct selection *selection, enum topic topic, uint32_t symbol)
+enum verdict filter_judge(const struct filter *filter, enum topic topic, uint32_t symbol)
 {
-	return judge(selection, topic, &(struct place){ .symbol = symbol }, true, 0);
+	return judge(filter, topic, &(struct place){ .symbol = symbol }, true, 0);
 }
 
 static bool is_kept(enum verdict verdict)
@@ -261,32 +261,29 @@ static bool is_kept(enum verdict verdict)
 	return verdict == VERDICT_NONE || verdict == VERDICT_INCLUDED;
 }
 
-bool selection_keeps(const struct selection *selection, enum topic topic, const struct place *place)
+bool filter_keeps(const struct filter *filter, enum topic topic, const struct place *place)
 {
-	const struct locator *locator = selection->locator;
+	const struct locator *locator = &filter->locator;
 
 	/* Samples in a hidden module still count toward its callers. */
-	if (topic != TOPIC_SAMPLES &&
-	    !symbol_is_shown(locator->symtab, place_symbol(locator, place)))
+	if (topic != TOPIC_SAMPLES && !filter_shows(filter, place_symbol(locator, place)))
 		return false;
-	return is_kept(judge(selection, topic, place, false, 0));
+	return is_kept(judge(filter, topic, place, false, 0));
 }
 
-bool selection_keeps_call(const struct selection *selection, const struct place *site,
-			  uint32_t callee)
+bool filter_keeps_call(const struct filter *filter, const struct place *site, uint32_t callee)
 {
-	return is_kept(judge(selection, TOPIC_CALLS, site, false, callee));
+	return is_kept(judge(filter, TOPIC_CALLS, site, false, callee));
 }
 
-bool selection_keeps_arc(const struct selection *selection, uint64_t return_address,
-			 uint64_t callee)
+bool filter_keeps_arc(const struct filter *filter, uint64_t return_address, uint64_t callee)
 {
-	if (!(selection->topics & TOPIC_CALLS))
+	if (!(filter->topics & TOPIC_CALLS))
 		return true;
 
 	struct place site;
 
-	return selection_keeps_call(
-		selection, place_of_call(selection->locator, return_address, &site) ? &site : NULL,
-		symtab_callee_of_arc(selection->locator->symtab, callee));
+	return filter_keeps_call(
+		filter, place_of_call(&filter->locator, return_address, &site) ? &site : NULL,
+		symtab_callee_of_arc(filter->locator.symtab, callee));
 }

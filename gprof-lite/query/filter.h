@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Which functions and calls the symspecs on the command line choose. */
+/*
+ * Which code and which calls the user has chosen, by module and by symspec.  A symspec has a say
+ * only on the topics of its option: that of -p on samples, that of -k on calls, and so on.
+ */
 #ifndef QUERY_FILTER_H
 #define QUERY_FILTER_H
 
@@ -8,15 +11,15 @@
 #include "symbols/symspec.h"
 
 enum topic {
-	TOPIC_SAMPLES = 1 << 0,
-	TOPIC_ENTRIES = 1 << 1,
-	TOPIC_WEIGHTS = 1 << 2,
-	TOPIC_CALLS = 1 << 3,
-	TOPIC_LISTING = 1 << 4,
-	TOPIC_COUNTS = 1 << 5,
+	TOPIC_SAMPLES = 1 << 0, /* whose samples count */
+	TOPIC_ENTRIES = 1 << 1, /* who gets an entry in the call graph */
+	TOPIC_WEIGHTS = 1 << 2, /* whose cost passes on to callers */
+	TOPIC_CALLS = 1 << 3, /* which calls stay in the graph */
+	TOPIC_LISTING = 1 << 4, /* what the annotated source shows */
+	TOPIC_COUNTS = 1 << 5, /* whose counts are listed */
 };
 
-/* Of two for one function, the later in this list holds. */
+/* If several symspecs match one function, the verdict that is later in this list holds. */
 enum verdict {
 	VERDICT_NONE,
 	VERDICT_NOT_INCLUDED, /* though others are */
@@ -26,42 +29,50 @@ enum verdict {
 };
 
 /* One symspec, as it was given. */
-struct filter {
-	char option;
+struct symspec_option {
+	char letter;
 	const char *text;
 	unsigned topics;
 	enum verdict verdict;
 	bool may_name_calls; /* as FROM/TO */
 };
 
-struct filters {
-	struct filter *items;
+struct symspec_options {
+	struct symspec_option *items;
 	size_t length, capacity;
 };
 
-struct selection {
-	const struct locator *locator;
+/* query/selection.c sets the first two fields. */
+struct filter {
+	bool *hides_module; /* by position in the symbol table */
+	bool hides_placeholders;
+	struct locator locator;
 	ARRAY(struct rule) rules;
 	unsigned topics, included_topics; /* of all its rules */
 };
 
-bool filters_name_lines(const struct filters *filters);
+bool symspec_options_name_lines(const struct symspec_options *options);
 
-/* Leaves out, with a note, each filter that matches nothing. */
-void selection_init(struct selection *selection, const struct filters *filters,
-		    const struct locator *locator, struct notes *notes);
-void selection_fini(struct selection *selection);
+/* Leaves out, with a note, each symspec that matches nothing. */
+void filter_match(struct filter *filter, const struct symspec_options *options,
+		  struct locator locator, struct notes *notes);
+void filter_fini(struct filter *filter);
+
+/* Whether its module is among those that reports show. */
+static inline bool filter_shows(const struct filter *filter, const struct symbol *symbol)
+{
+	if (symbol->kind == SYMBOL_PLACEHOLDER)
+		return !filter->hides_placeholders;
+	return !filter->hides_module[symbol->module];
+}
 
 /* For a function as a whole, which its name, its file or one of its lines may match. */
-enum verdict selection_judge(const struct selection *selection, enum topic topic, uint32_t symbol);
+enum verdict filter_judge(const struct filter *filter, enum topic topic, uint32_t symbol);
 
-bool selection_keeps(const struct selection *selection, enum topic topic,
-		     const struct place *place);
+bool filter_keeps(const struct filter *filter, enum topic topic, const struct place *place);
 
 /* The site is NULL for a call from outside the executable. */
-bool selection_keeps_call(const struct selection *selection, const struct place *site,
-			  uint32_t callee);
-bool selection_keeps_arc(const struct selection *selection, uint64_t return_address,
-			 uint64_t callee);
+bool filter_keeps_call(const struct filter *filter, const struct place *site, uint32_t callee);
+bool filter_keeps_arc(const struct filter *filter, uint64_t return_address, uint64_t callee);
 
 #endif

@@ -9,23 +9,23 @@
 
 #include "query/costs.h"
 
-struct counting {
+struct hooks {
 	const struct symtab *symtab;
 	bool is_on; /* some call was counted, and the program did not limit that to a range */
 	bool *has_run; /* by symbol: it is on a stack, or in a counted call */
-	struct counter hooks; /* a module, and the kind and target of a call in it */
+	struct counter calls; /* a module, and the kind and target of a call in it */
 };
 
-/* The tally's symbol table must outlive it. */
-void counting_init(struct counting *counting, const struct tally *tally);
-void counting_fini(struct counting *counting);
+/* The costs' symbol table must outlive it. */
+void hooks_init(struct hooks *hooks, const struct costs *costs);
+void hooks_fini(struct hooks *hooks);
 
 /* Whether the module was built with hooks, and calls of those can be told in its code. */
-bool counting_knows_hooks(const struct counting *counting, size_t module);
+bool hooks_are_known(const struct hooks *hooks, size_t module);
 
-bool counting_has_hook(const struct counting *counting, const struct symbol *symbol);
+bool hooks_found_in(const struct hooks *hooks, const struct symbol *symbol);
 
 /* Whether the function is known to have had no calls. */
-bool counting_proves_unused(const struct counting *counting, uint32_t symbol);
+bool hooks_prove_unused(const struct hooks *hooks, uint32_t symbol);
 
 #endif

@@ -9,35 +9,34 @@ static bool fits(const char *pattern, const char *text)
 	return !strcmp(pattern, text) || !fnmatch(pattern, text, 0);
 }
 
-static bool names_thread(const char *pattern, const struct gmon_thread_chunk *thread, uint64_t pid)
+static bool names_thread(const char *pattern, const struct thread *thread)
 {
 	AUTO(pointer) char *id = text_format("%" PRIu64, thread->tid);
 
 	/* The kernel keeps only the start of a long name. */
 	return !strcmp(pattern, id) || fits(pattern, thread->name) ||
-	       (!strcmp(pattern, "main") && thread->tid == pid) ||
+	       (!strcmp(pattern, "main") && thread->tid == thread->process->pid) ||
 	       (strlen(thread->name) == sizeof(thread->name) - 1 &&
 		text_starts_with(pattern, thread->name));
 }
 
-struct error *choose_threads(struct run_threads *threads, const struct runs *runs,
-			     const struct patterns *patterns, struct notes *notes)
+static struct error *choose_threads(struct selection *selection, struct notes *notes)
 {
+	const struct patterns *patterns = &selection->settings->threads;
 	AUTO(pointer) bool *has_match = XCNEWVEC(bool, patterns->length);
 	uint64_t shared = 0;
 
-	FOR_EACH_PROCESS (process, *runs)
+	FOR_EACH_PROCESS (process, *selection->profile)
 		FOR_EACH (thread, process->threads) {
 			bool is_chosen = !patterns->length;
 
 			for (size_t i = 0; i < patterns->length; i++)
-				if (names_thread(patterns->items[i], &thread->chunk,
-						 process->chunk.pid))
+				if (names_thread(patterns->items[i], thread))
 					is_chosen = has_match[i] = true;
 			if (is_chosen)
-				ARRAY_PUSH(*threads) = (struct run_thread){ process, thread };
-			else if (!thread->chunk.tid)
-				shared += thread->chunk.thread_count;
+				ARRAY_PUSH(selection->threads) = thread;
+			else if (!thread->tid)
+				shared += thread->thread_count;
 		}
 	if (shared)
 		note(notes,
@@ -52,40 +51,97 @@ struct error *choose_threads(struct run_threads *threads, const struct runs *run
 	return NULL;
 }
 
-/* libc stands for libc.so.6 as well. */
+/* A name may stop at any dot, so that libc stands for libc.so.6 as well. */
 static bool names_module(const char *pattern, const struct module *module)
 {
 	return fits(pattern, module->name) || fits(pattern, module->path) ||
 	       (text_starts_with(module->name, pattern) && module->name[strlen(pattern)] == '.');
 }
 
-static bool set_hidden(struct symtab *symtab, const char *pattern, bool is_hidden)
+/* Returns whether the pattern names any module. */
+static bool set_hidden(struct selection *selection, const char *pattern, bool is_hidden)
 {
+	const struct symtab *symtab = selection->profile->symtab;
 	bool has_match = false;
 
-	FOR_EACH (module, symtab->modules)
-		if (names_module(pattern, module)) {
-			module->is_hidden = is_hidden;
+	for (size_t i = 0; i < symtab->modules.length; i++)
+		if (names_module(pattern, &symtab->modules.items[i])) {
+			selection->filter->hides_module[i] = is_hidden;
 			has_match = true;
 		}
 	return has_match;
 }
 
-struct error *choose_modules(struct symtab *symtab, const struct patterns *included,
-			     const struct patterns *excluded, struct notes *notes)
+static struct error *choose_modules(struct selection *selection, struct notes *notes)
 {
-	symtab->hides_placeholders = included->length;
-	FOR_EACH (module, symtab->modules)
-		module->is_hidden = included->length;
-	FOR_EACH (pattern, *included)
-		if (!set_hidden(symtab, *pattern, false))
+	const struct selection_settings *settings = selection->settings;
+	size_t count = selection->profile->symtab->modules.length;
+	struct filter *filter = selection->filter;
+
+	filter->hides_placeholders = settings->included_modules.length;
+	filter->hides_module = XNEWVEC(bool, count);
+	for (size_t i = 0; i < count; i++)
+		filter->hides_module[i] = settings->included_modules.length;
+	FOR_EACH (pattern, settings->included_modules)
+		if (!set_hidden(selection, *pattern, false))
 			return error_advise(error_new(NULL,
 						      "no module with time or calls is named '%s'",
 						      *pattern),
 					    "--modules lists them.");
-	FOR_EACH (pattern, *excluded)
-		if (!set_hidden(symtab, *pattern, true))
+	FOR_EACH (pattern, settings->excluded_modules)
+		if (!set_hidden(selection, *pattern, true))
 			note(notes, "--exclude-module=%s matches no module with time or calls",
 			     *pattern);
 	return NULL;
+}
+
+struct error *profile_check_records(const struct profile *profile, const char *needed)
+{
+	if (!profile->classic_files)
+		return NULL;
+	return error_advise(
+		error_new(NULL, "%s are known only from records, and %zu of the profiles have none",
+			  needed, profile->classic_files),
+		"Build with gmon-cc, and keep each gmon.out with its record, gmon-out.rec.");
+}
+
+struct error *selection_init(struct selection *selection, const struct profile *profile,
+			     const struct selection_settings *settings, struct notes *notes)
+{
+	struct error *error = NULL;
+
+	*selection = (struct selection){
+		.with_unattributed = !settings->threads.length,
+		.locator = { profile->symtab, NULL, settings->by_line, settings->by_inlining },
+		.profile = profile,
+		.settings = settings,
+		.filter = XCNEW(struct filter),
+		.tail_calls = XNEW(struct tail_calls),
+	};
+	tail_calls_init(selection->tail_calls, profile->symtab);
+	if (settings->threads.length)
+		error = profile_check_records(profile, "threads");
+	if (!error && !time_range_is_whole(settings->range))
+		error = profile_check_records(profile, "the moments of samples");
+	if (!error)
+		error = choose_threads(selection, notes);
+	return error ? error : choose_modules(selection, notes);
+}
+
+void selection_match_code(struct selection *selection, const struct source *source,
+			  struct notes *notes)
+{
+	selection->locator.source = source;
+	filter_match(selection->filter, &selection->settings->symspecs, selection->locator, notes);
+}
+
+void selection_fini(struct selection *selection)
+{
+	if (!selection->profile)
+		return;
+	filter_fini(selection->filter);
+	tail_calls_fini(selection->tail_calls);
+	free(selection->filter);
+	free(selection->tail_calls);
+	free(selection->threads.items);
 }

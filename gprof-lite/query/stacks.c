@@ -2,214 +2,203 @@
 #include "query/stacks.h"
 
 #include "symbols/instrumentation.h"
-#include "symbols/symbol_set.h"
 
-/* What a node's children hang from. */
-struct link {
+/* What the children of a frame of the model hang from, in the new tree. */
+struct ancestry {
 	uint32_t frame;
-	bool is_cut, has_time;
+	bool is_cut; /* callers further out are missing */
+	bool is_parent; /* the new frame stands for their own parent, so their own sites hold */
+	bool has_value; /* the model's frame or a descendant has a sample; if not, it is dropped */
 	uint64_t site;
 };
 
-struct builder {
-	struct stacks *stacks;
-	const struct runs *runs;
-	struct tail_calls *tail_calls;
-	struct counter frame_index;
-	ARRAY(struct link) links; /* by node number */
-	uint32_t thread, node; /* that are being added */
-	struct symbol_set with_callers; /* a stack shows who called them */
-};
-
-static enum gmon_module_role role_of(const struct symtab *symtab, uint32_t symbol)
+void stack_rewriter_fini(struct stack_rewriter *rewriter)
 {
-	return symtab->modules.items[symtab->symbols.items[symbol].module].role;
+	symbol_set_fini(&rewriter->with_callers);
+	free(rewriter->ancestries);
+	free(rewriter->inlined.items);
+}
+
+static enum module_role role_of(const struct symtab *symtab, uint32_t symbol)
+{
+	return symbol_module(symtab, &symtab->symbols.items[symbol])->role;
 }
 
 static bool is_profiler(const struct symtab *symtab, uint32_t id)
 {
 	const struct symbol *symbol = &symtab->symbols.items[id];
 
-	return role_of(symtab, id) == GMON_ROLE_RUNTIME ||
+	return id == SYMBOL_ID_PROFILER || role_of(symtab, id) == ROLE_RUNTIME ||
 	       (symbol->kind == SYMBOL_STUB && is_hook(symbol->name));
 }
 
-/* What starts programs and threads, and runs constructors and handlers. */
-static bool is_scaffolding(const struct symtab *symtab, uint32_t symbol)
+/* Such code starts programs and threads, and runs constructors and signal handlers. */
+static bool is_startup_code(const struct symtab *symtab, uint32_t symbol)
 {
-	enum gmon_module_role role = role_of(symtab, symbol);
+	enum module_role role = role_of(symtab, symbol);
 
-	return role == GMON_ROLE_LIBC || role == GMON_ROLE_LOADER || role == GMON_ROLE_RUNTIME ||
-	       role == GMON_ROLE_VDSO || !strcmp(symtab->symbols.items[symbol].name, "_start");
+	return role == ROLE_LIBC || role == ROLE_LOADER || role == ROLE_RUNTIME ||
+	       role == ROLE_VDSO || !strcmp(symtab->symbols.items[symbol].name, "_start");
 }
 
-/* The code that calls it may have no unwind tables, but is no part of the program. */
 static bool is_main(const struct symtab *symtab, uint32_t symbol)
 {
-	return role_of(symtab, symbol) == GMON_ROLE_EXECUTABLE &&
+	return role_of(symtab, symbol) == ROLE_EXECUTABLE &&
 	       !strcmp(symtab->symbols.items[symbol].name, "main");
 }
 
-static uint32_t find_frame(struct builder *builder, struct link from, uint32_t symbol)
+/*
+ * An inlined frame keeps the function that it is part of.  So whatever sums by function, as the
+ * call graph does, gets the same figures with these frames as without them.
+ */
+uint32_t stacks_enter_inlined(struct stack_rewriter *rewriter, uint32_t frame, uint64_t address)
 {
-	struct frame frame = { from.frame, symbol, from.site,
-			       from.is_cut && from.frame == FRAME_TOP };
-	size_t position =
-		counter_position(&builder->frame_index,
-				 (struct counter_key){ (uint64_t)frame.parent << 1 | frame.is_cut,
-						       frame.site, symbol });
+	const struct locator *locator = &rewriter->costs->selection.locator;
+	struct stack_tree *tree = &rewriter->costs->stacks;
 
-	if (position + 1 == builder->stacks->frames.length)
-		ARRAY_PUSH(builder->stacks->frames) = frame;
-	if (from.frame != FRAME_TOP)
-		symbol_set_add(&builder->with_callers, symbol);
-	return (uint32_t)position + 1;
+	if (!locator->by_inlining)
+		return frame;
+	for (const struct inlined_call *call = source_inlined_call_at(locator->source, address);
+	     call; call = source_outer_call(locator->source, call))
+		if (call->function)
+			ARRAY_PUSH(rewriter->inlined) = call->function;
+	while (rewriter->inlined.length)
+		frame = stack_tree_add(
+			tree,
+			(struct frame){
+				.parent = frame,
+				.function = tree->items[frame].function,
+				.inlined = rewriter->inlined.items[--rewriter->inlined.length],
+				.is_from_bin = tree->items[frame].is_from_bin,
+			});
+	return frame;
 }
 
-static uint32_t enter(struct builder *builder, struct link from, uint32_t symbol)
+static uint32_t add_frame(struct stack_rewriter *rewriter, struct ancestry from, uint32_t function)
 {
-	const struct route *route = tail_calls_route(builder->tail_calls, from.site, symbol);
+	struct frame frame = { .parent = from.frame, .function = function, .site = from.site };
+
+	if (from.frame == FRAME_TOP) {
+		frame.is_cut = from.is_cut;
+	} else {
+		symbol_set_add(&rewriter->with_callers, function);
+		if (from.site)
+			frame.parent = stacks_enter_inlined(rewriter, from.frame, from.site - 1);
+	}
+	return stack_tree_add(&rewriter->costs->stacks, frame);
+}
+
+/* Adds the function's frame, after those of any functions that reached it by tail calls. */
+static uint32_t enter(struct stack_rewriter *rewriter, struct ancestry from, uint32_t function)
+{
+	const struct costs *costs = rewriter->costs;
+	const struct route *route = tail_calls_route(costs->selection.tail_calls, from.site,
+						     function);
 
 	for (size_t i = 0; i < route->length; i++) {
-		from.frame =
-			find_frame(builder, from,
-				   symtab_symbol_before(builder->runs->symtab, route->sites[i]));
+		from.frame = add_frame(rewriter, from,
+				       symtab_symbol_before(costs->symtab, route->sites[i]));
 		from.site = route->sites[i];
 	}
-	return find_frame(builder, from, symbol);
+	return add_frame(rewriter, from, function);
 }
 
-static void add_sample(struct builder *builder, uint32_t frame, uint64_t address, double time_ns)
+/* Sets the ancestry for the frame's children.  If it has samples, returns their new stack. */
+static uint32_t rewrite_frame(struct stack_rewriter *rewriter, uint32_t number, bool has_samples)
 {
-	ARRAY_PUSH(builder->stacks->samples) = (struct sample){ frame, builder->thread,
-								builder->node, address, time_ns };
-}
+	static const struct ancestry top = { .frame = FRAME_TOP };
+	const struct symtab *symtab = rewriter->costs->symtab;
+	const struct frame *frame = &rewriter->costs->profile->stacks.items[number];
+	struct ancestry from = frame->parent == FRAME_TOP ? top :
+							    rewriter->ancestries[frame->parent];
+	struct ancestry *for_children = &rewriter->ancestries[number];
 
-static void add_placeholder(struct builder *builder, uint32_t symbol, double time_ns)
-{
-	if (time_ns > 0)
-		add_sample(builder,
-			   find_frame(builder, (struct link){ .frame = FRAME_TOP }, symbol), 0,
-			   time_ns);
-}
+	if (from.is_parent)
+		from.site = frame->site;
+	from.is_parent = false;
+	from.is_cut |= frame->is_cut;
+	*for_children = from;
 
-static struct link add_node(struct builder *builder, const struct process *process,
-			    const struct gmon_node *node)
-{
-	const struct symtab *symtab = builder->runs->symtab;
-	struct link from = builder->links.items[node->parent];
-	uint64_t address = runs_address(builder->runs, process, node->address);
-	uint32_t symbol = symtab_symbol_before(symtab, address);
-	double time_ns = (double)node->periods * process_period_ns(process);
-
-	from.is_cut |= node->address == GMON_MARK_CUT;
-	if (node->address == GMON_MARK_PROFILER || is_profiler(symtab, symbol)) {
-		add_placeholder(builder, SYMBOL_ID_PROFILER, time_ns);
-		return from;
+	/* These two kinds of frame are skipped, and their own samples get no callers. */
+	if (is_profiler(symtab, frame->function))
+		return has_samples ? add_frame(rewriter, top, SYMBOL_ID_PROFILER) : FRAME_TOP;
+	if (frame->function == SYMBOL_ID_UNKNOWN) {
+		for_children->site = 0;
+		return has_samples ? add_frame(rewriter, top, SYMBOL_ID_UNKNOWN) : FRAME_TOP;
 	}
-	if (symbol == SYMBOL_ID_UNKNOWN) {
-		add_placeholder(builder, SYMBOL_ID_UNKNOWN, time_ns);
-		from.site = 0;
-		return from;
-	}
-	if (from.is_cut && is_main(symtab, symbol))
-		from = (struct link){ .frame = FRAME_TOP };
-
-	bool is_left_out = from.frame == FRAME_TOP && is_scaffolding(symtab, symbol);
-	uint32_t frame = is_left_out && !node->periods ? FRAME_TOP : enter(builder, from, symbol);
-
-	if (node->periods)
-		add_sample(builder, frame, address - 1, time_ns);
-	return is_left_out ?
-		       from :
-		       (struct link){ .frame = frame, .site = address, .is_cut = from.is_cut };
+	/* The code that calls main may have no unwind tables, but is no part of the program. */
+	if (from.is_cut && is_main(symtab, frame->function))
+		from = top;
+	if (from.frame == FRAME_TOP && is_startup_code(symtab, frame->function))
+		return has_samples ? enter(rewriter, from, frame->function) : FRAME_TOP;
+	*for_children = (struct ancestry){ .frame = enter(rewriter, from, frame->function),
+					   .is_cut = from.is_cut,
+					   .is_parent = true };
+	return for_children->frame;
 }
 
-static void add_thread(struct builder *builder, struct run_thread thread)
+/* A range of time leaves frames without samples, and so does emptying a running profile. */
+static void find_frames_with_values(struct stack_rewriter *rewriter, const struct thread *thread,
+				    const struct sample *samples, size_t count)
 {
-	const struct gmon_node *nodes = thread.process->nodes.items;
-	const uint32_t *numbers = thread.thread->nodes.items;
+	const struct stack_tree *stacks = &rewriter->costs->profile->stacks;
 
-	if (builder->links.capacity <= thread.process->nodes.length)
-		ARRAY_RESERVE(builder->links, thread.process->nodes.length + 1);
+	if (!rewriter->ancestries)
+		rewriter->ancestries = XNEWVEC(struct ancestry, stacks->length);
 
-	struct link *links = builder->links.items;
+	struct ancestry *ancestries = rewriter->ancestries;
 
-	/* A profile that was emptied keeps its nodes. */
-	FOR_EACH (number, thread.thread->nodes)
-		links[*number] = (struct link){ .has_time = nodes[*number - 1].periods };
-	for (size_t i = thread.thread->nodes.length; i-- > 0;)
-		if (links[numbers[i]].has_time)
-			links[nodes[numbers[i] - 1].parent].has_time = true;
-	FOR_EACH (number, thread.thread->nodes)
-		if (links[*number].has_time && nodes[*number - 1].parent) {
-			builder->node = *number;
-			links[*number] = add_node(builder, thread.process, &nodes[*number - 1]);
+	for (uint32_t number = thread->first_frame; number < thread->end_frame; number++)
+		ancestries[number].has_value = false;
+	for (size_t i = 0; i < count; i++)
+		if (samples[i].value > 0)
+			ancestries[samples[i].stack].has_value = true;
+	for (uint32_t number = thread->end_frame; number-- > thread->first_frame;)
+		if (ancestries[number].has_value)
+			ancestries[stacks->items[number].parent].has_value = true;
+}
+
+void stacks_rewrite(struct stack_rewriter *rewriter, const struct thread *thread,
+		    struct sample *samples, size_t count)
+{
+	size_t next = 0;
+
+	find_frames_with_values(rewriter, thread, samples, count);
+	for (uint32_t number = thread->first_frame; number < thread->end_frame; number++) {
+		size_t first = next;
+		bool has_samples = false;
+
+		for (; next < count && samples[next].stack == number; next++)
+			has_samples |= samples[next].value > 0;
+		if (!rewriter->ancestries[number].has_value)
+			continue;
+
+		uint32_t frame = rewrite_frame(rewriter, number, has_samples);
+		uint32_t function = rewriter->costs->stacks.items[frame].function;
+
+		for (struct sample *sample = samples + first; sample < samples + next; sample++) {
+			sample->stack = frame;
+			if (function <= SYMBOL_ID_UNKNOWN)
+				sample->address = 0;
+			else if (sample->value > 0)
+				sample->stack = stacks_enter_inlined(rewriter, frame,
+								     sample->address);
 		}
-	builder->node = 0;
-	builder->thread++;
-}
-
-static void add_arcs(struct builder *builder, const struct run_threads *threads)
-{
-	const struct symtab *symtab = builder->runs->symtab;
-	AUTO(counter) struct counter arcs = { 0 };
-
-	FOR_EACH (thread, *threads)
-		FOR_EACH (arc, thread->thread->arcs) {
-			size_t position = counter_add(
-				&arcs,
-				(struct counter_key){
-					runs_address(builder->runs, thread->process, arc->caller),
-					runs_address(builder->runs, thread->process, arc->callee),
-					0 },
-				arc->count);
-
-			ARRAY_PUSH(builder->stacks->arc_shares) = (struct arc_share){
-				(uint32_t)(thread - threads->items), (uint32_t)position, arc->count
-			};
-		}
-	FOR_EACH (item, arcs) {
-		struct arc arc = { item->key.first, item->key.second, item->count };
-		const struct route *route = tail_calls_route(
-			builder->tail_calls, arc.caller, symtab_symbol_before(symtab, arc.callee));
-
-		if (route->length)
-			arc.caller = route->sites[route->length - 1];
-
-		uint32_t caller = symtab_symbol_before(symtab, arc.caller);
-
-		/* qsort belongs in the graph, but not what starts main. */
-		if (is_scaffolding(symtab, caller) &&
-		    !symbol_set_has(&builder->with_callers, caller))
-			arc.caller = NO_CALLER;
-		ARRAY_PUSH(builder->stacks->arcs) = arc;
 	}
 }
 
-void stacks_init(struct stacks *stacks, const struct runs *runs, const struct run_threads *threads,
-		 bool are_all, struct tail_calls *tail_calls)
+uint64_t stacks_rewrite_caller(const struct stack_rewriter *rewriter, const struct arc *arc)
 {
-	struct builder builder = { .stacks = stacks, .runs = runs, .tail_calls = tail_calls };
+	const struct costs *costs = rewriter->costs;
+	const struct route *route =
+		tail_calls_route(costs->selection.tail_calls, arc->caller,
+				 symtab_symbol_before(costs->symtab, arc->callee));
+	uint64_t site = route->length ? route->sites[route->length - 1] : arc->caller;
+	uint32_t caller = symtab_symbol_before(costs->symtab, site);
 
-	*stacks = (struct stacks){ 0 };
-	if (!runs->recordings.length)
-		return;
-	ARRAY_PUSH(stacks->frames) = (struct frame){ 0 };
-	FOR_EACH (thread, *threads)
-		add_thread(&builder, *thread);
-	if (are_all)
-		add_placeholder(&builder, SYMBOL_ID_UNSAMPLED, runs_unsampled_ns(runs));
-	add_arcs(&builder, threads);
-	counter_fini(&builder.frame_index);
-	free(builder.links.items);
-	symbol_set_fini(&builder.with_callers);
-}
-
-void stacks_fini(struct stacks *stacks)
-{
-	free(stacks->frames.items);
-	free(stacks->samples.items);
-	free(stacks->arcs.items);
-	free(stacks->arc_shares.items);
+	/* qsort belongs in the graph as the caller of a callback, but what starts main does not. */
+	if (is_startup_code(costs->symtab, caller) &&
+	    !symbol_set_has(&rewriter->with_callers, caller))
+		return NO_CALLER;
+	return site;
 }

@@ -1,48 +1,38 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The calls and stacks of some threads, merged, at the addresses of the symbol
- * table.  Tail calls are put back, and the frames that start a thread left out.
+ * The rules that turn the stacks of the model into those of a report.  They merge frames by
+ * function and call site, put back the callers that tail calls have removed, and leave out the
+ * profiler's frames and those that start a thread.  If the selection asks, they also give every
+ * inlined call a frame.
  */
 #ifndef QUERY_STACKS_H
 #define QUERY_STACKS_H
 
-#include "load/record_match.h"
-#include "symbols/tail_calls.h"
+#include "query/costs.h"
+#include "symbols/symbol_set.h"
 
-/* The parent of an outermost frame.  It is the first frame, and stands for no code. */
-enum { FRAME_TOP = 0 };
-
-/* A function, as it was called from one place in one chain of callers. */
-struct frame {
-	uint32_t parent, symbol;
-	uint64_t site; /* the return address in the parent; 0 where frames are left out */
-	bool is_cut; /* it is outermost only because its callers are not known */
+/* All zero but for the costs, which get the new frames. */
+struct stack_rewriter {
+	struct costs *costs;
+	struct symbol_set with_callers; /* the functions that some stack shows a caller of */
+	struct ancestry *ancestries; /* by frame of the model */
+	ARRAY(const char *) inlined; /* room for one chain of inlined calls */
 };
 
-struct sample {
-	uint32_t frame;
-	uint32_t thread, node; /* a position in the list, and a number; 0 for unsampled time */
-	uint64_t address; /* 0 if the frame's symbol is a placeholder */
-	double time_ns;
-};
+void stack_rewriter_fini(struct stack_rewriter *rewriter);
 
-/* Some of the calls of an arc, which one thread made. */
-struct arc_share {
-	uint32_t thread, arc;
-	uint64_t count;
-};
+/*
+ * Rewrites the stacks of one thread.  The samples are copies of the thread's, in the same order.
+ * Each one that has a value gets its new stack, and its address is cleared if that is a
+ * placeholder.
+ */
+void stacks_rewrite(struct stack_rewriter *rewriter, const struct thread *thread,
+		    struct sample *samples, size_t count);
 
-/* All zero is empty.  Frames follow their parents. */
-struct stacks {
-	ARRAY(struct frame) frames;
-	ARRAY(struct sample) samples;
-	ARRAY(struct arc) arcs;
-	ARRAY(struct arc_share) arc_shares;
-};
+/* Returns the frame under the given one for the code at the address, which may be inlined. */
+uint32_t stacks_enter_inlined(struct stack_rewriter *rewriter, uint32_t frame, uint64_t address);
 
-/* With all threads, the time that no thread saw is included too. */
-void stacks_init(struct stacks *stacks, const struct runs *runs, const struct run_threads *threads,
-		 bool are_all, struct tail_calls *tail_calls);
-void stacks_fini(struct stacks *stacks);
+/* The return address that the same rules give to an arc.  All stacks must be rewritten first. */
+uint64_t stacks_rewrite_caller(const struct stack_rewriter *rewriter, const struct arc *arc);
 
 #endif

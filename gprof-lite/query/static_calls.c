@@ -6,8 +6,8 @@
 #include "symbols/instrumentation.h"
 
 /* Calls of the hook, and of other modules, would only be noise in every entry. */
-static void consider(struct static_calls *calls, const struct symtab *symtab,
-		     const struct module *module, uint64_t end)
+static void consider(struct arcs *calls, const struct symtab *symtab, const struct module *module,
+		     uint64_t end)
 {
 	struct call_instruction call = call_ending_at(module->object, end - module->shift);
 	const struct span *callee =
@@ -28,8 +28,10 @@ static bool is_readable_function(const struct symtab *symtab, const struct span 
 	       calls_are_known(module->object, span->high - module->shift);
 }
 
-void static_calls_find(struct static_calls *calls, const struct symtab *symtab, struct notes *notes)
+bool costs_add_static_calls(struct costs *costs, struct notes *notes)
 {
+	const struct symtab *symtab = costs->symtab;
+	struct arcs calls = { 0 };
 	AUTO(branches) struct branches branches = { 0 };
 	enum cpu cpu = symtab->object->cpu;
 
@@ -47,14 +49,13 @@ void static_calls_find(struct static_calls *calls, const struct symtab *symtab, 
 			continue;
 		if (!branches_find(&branches, symtab, span))
 			for (uint64_t address = span->low; address < span->high; address++)
-				consider(calls, symtab, module, address + 1);
+				consider(&calls, symtab, module, address + 1);
 		FOR_EACH (branch, branches)
 			if (!branch->target)
-				consider(calls, symtab, module, branch->end);
+				consider(&calls, symtab, module, branch->end);
 	}
-}
-
-void static_calls_fini(struct static_calls *calls)
-{
-	free(calls->items);
+	FOR_EACH (call, calls)
+		costs_add_arc(costs, call);
+	free(calls.items);
+	return calls.length;
 }

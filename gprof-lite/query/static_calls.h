@@ -3,17 +3,9 @@
 #ifndef QUERY_STATIC_CALLS_H
 #define QUERY_STATIC_CALLS_H
 
-#include "base/notes.h"
-#include "symbols/symtab.h"
+#include "query/costs.h"
 
-/* Each has a return address, the start of a function and a count of 0. */
-struct static_calls {
-	struct arc *items;
-	size_t length, capacity;
-};
-
-void static_calls_find(struct static_calls *calls, const struct symtab *symtab,
-		       struct notes *notes);
-void static_calls_fini(struct static_calls *calls);
+/* Adds them with counts of 0.  Returns whether the code has any. */
+bool costs_add_static_calls(struct costs *costs, struct notes *notes);
 
 #endif

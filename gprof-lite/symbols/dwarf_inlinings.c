@@ -86,43 +86,41 @@ static const char **name_all(struct dwarf_reader *reader)
 	return names;
 }
 
-struct open_call {
-	uint64_t high;
-	const char *function;
-};
-
-struct open_calls {
-	struct open_call *items;
-	size_t length, capacity;
-};
-
-static void close_calls(struct source *source, struct open_calls *open, uint64_t address)
+/* Ends the calls, from this one outward, that end by the address.  Returns the one left open. */
+static size_t close_calls(struct source *source, size_t open, uint64_t address)
 {
-	while (open->length && ARRAY_LAST(*open).high <= address) {
-		uint64_t end = open->items[--open->length].high;
+	const struct inlined_call *calls = source->inlined_calls.items;
 
+	while (open && calls[open - 1].high <= address) {
+		uint64_t end = calls[open - 1].high;
+
+		open = calls[open - 1].outer;
 		source_add_inlining(source, (struct source_inlining){
-						    end, open->length ? ARRAY_LAST(*open).function :
-									NULL });
+						    end, open ? calls[open - 1].function : NULL });
 	}
+	return open;
 }
 
-/* Inlined calls nest, and each address is to have the innermost. */
+/* Lists the inlined calls, and gives each address the innermost of them. */
 void dwarf_add_inlinings(struct dwarf_reader *reader)
 {
-	struct open_calls open = { 0 };
+	struct source *source = reader->source;
 	AUTO(pointer) const char **names = name_all(reader);
+	size_t open = 0; /* the position of the innermost call so far, plus 1 */
 
 	FOR_EACH (range, reader->inlinings) {
-		struct open_call call = { range->high, names[range - reader->inlinings.items] };
+		struct inlined_call *calls = source->inlined_calls.items;
+		struct inlined_call call = { range->low, range->high,
+					     names[range - reader->inlinings.items],
+					     close_calls(source, open, range->low) };
 
-		close_calls(reader->source, &open, range->low);
-		for (size_t i = open.length; i-- > 0 && open.items[i].high < call.high;)
-			open.items[i].high = call.high;
-		ARRAY_PUSH(open) = call;
-		source_add_inlining(reader->source,
-				    (struct source_inlining){ range->low, call.function });
+		/* A call must not reach beyond those that it is in, whatever the compiler says. */
+		for (size_t i = call.outer; i && calls[i - 1].high < call.high;
+		     i = calls[i - 1].outer)
+			calls[i - 1].high = call.high;
+		ARRAY_PUSH(source->inlined_calls) = call;
+		open = source->inlined_calls.length;
+		source_add_inlining(source, (struct source_inlining){ call.low, call.function });
 	}
-	close_calls(reader->source, &open, UINT64_MAX);
-	free(open.items);
+	close_calls(source, open, UINT64_MAX);
 }

@@ -114,7 +114,6 @@ static void read_machine(struct object *object)
 		return;
 	object->build_id = file->build_id->data;
 	object->build_id_size = file->build_id->size;
-	object->build_tag = gmon_build_tag(object->build_id, object->build_id_size);
 }
 
 static struct error *not_an_executable(const struct object *object)

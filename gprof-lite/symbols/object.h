@@ -4,7 +4,8 @@
 #define SYMBOLS_OBJECT_H
 
 #include "base/error.h"
-#include "input/classic_file.h"
+#include "base/memory.h"
+#include "base/target.h"
 
 #define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
 
@@ -54,7 +55,7 @@ struct object {
 	bool is_stripped; /* it has at most the symbols that it exports */
 	bool has_debug_information;
 	uint64_t image_start; /* the link-time address of its first byte */
-	uint16_t build_tag;
+
 	ARRAY(struct section) sections; /* loaded and read-only, by address */
 	struct raw_symbols defined, undefined;
 	const char *symbol_table; /* the file that the defined ones are from instead, or NULL */

@@ -48,6 +48,14 @@ static void probe_all_code(struct source *source, const struct object *object)
 			probe(source, object, address);
 		probe(source, object, address);
 	}
+	/* libbfd was asked only for the innermost function, so these calls have no outer ones. */
+	for (size_t i = 1; i < source->inlinings.length; i++) {
+		const struct source_inlining *inlining = &source->inlinings.items[i - 1];
+
+		ARRAY_PUSH(source->inlined_calls) = (struct inlined_call){ inlining->address,
+									   inlining[1].address,
+									   inlining->function, 0 };
+	}
 }
 
 static void read_object(struct source *source, const struct object *object,
@@ -82,6 +90,24 @@ static bool is_worth_reading(const struct module *module, struct source_needs ne
 				     !text_starts_with(object->dwarf_path, SYSTEM_DEBUG_DIRECTORY));
 }
 
+static void add_inlined_calls(struct source *source, const struct source *own,
+			      const struct module *module)
+{
+	size_t first = 0, earlier = source->inlined_calls.length;
+
+	FOR_EACH (call, own->inlined_calls) {
+		first += call->low < module->low;
+		if (call->low - module->low >= module->size)
+			continue;
+		ARRAY_PUSH(source->inlined_calls) = (struct inlined_call){
+			call->low + module->shift,
+			call->high + module->shift,
+			keep(source, call->function),
+			call->outer > first ? call->outer - first + earlier : 0,
+		};
+	}
+}
+
 static void add_module(struct source *source, const struct module *module,
 		       struct source_needs needs, struct notes *notes)
 {
@@ -98,6 +124,7 @@ static void add_module(struct source *source, const struct module *module,
 			source_add_inlining(source, (struct source_inlining){
 							    inlining->address + module->shift,
 							    keep(source, inlining->function) });
+	add_inlined_calls(source, &own, module);
 	if (module->object->modified > source->newest->modified)
 		source->newest = module->object;
 }
@@ -121,9 +148,32 @@ void source_read(struct source *source, const struct symtab *symtab, struct sour
 	}
 }
 
+const struct inlined_call *source_inlined_call_at(const struct source *source, uint64_t address)
+{
+	size_t low = 0, high = source->inlined_calls.length;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (source->inlined_calls.items[middle].low <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+
+	/* Calls nest, so any that has the address is the last to start before it, or is around
+	 * that. */
+	const struct inlined_call *call = low ? &source->inlined_calls.items[low - 1] : NULL;
+
+	while (call && call->high <= address)
+		call = source_outer_call(source, call);
+	return call;
+}
+
 void source_fini(struct source *source)
 {
 	free(source->lines.items);
 	free(source->inlinings.items);
+	free(source->inlined_calls.items);
 	strings_fini(&source->strings);
 }

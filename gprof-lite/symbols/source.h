@@ -19,6 +19,13 @@ struct source_inlining {
 	const char *function; /* the innermost; NULL where none is inlined */
 };
 
+/* Some of the code of one inlined call. */
+struct inlined_call {
+	uint64_t low, high;
+	const char *function; /* or NULL */
+	size_t outer; /* the position, plus 1, of the call that it is in; or 0 */
+};
+
 /* These are costly.  Without lines, only the files of functions are known. */
 struct source_needs {
 	bool lines, inlinings;
@@ -28,6 +35,7 @@ struct source_needs {
 struct source {
 	ARRAY(struct source_line) lines;
 	ARRAY(struct source_inlining) inlinings;
+	ARRAY(struct inlined_call) inlined_calls; /* by address, and each after its outer one */
 	struct strings strings;
 	const struct object *newest; /* of those that it was read from */
 };
@@ -36,6 +44,15 @@ struct source {
 void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs,
 		 struct notes *notes);
 void source_fini(struct source *source);
+
+/* The innermost inlined call that has the address, or NULL. */
+const struct inlined_call *source_inlined_call_at(const struct source *source, uint64_t address);
+
+static inline const struct inlined_call *source_outer_call(const struct source *source,
+							   const struct inlined_call *call)
+{
+	return call->outer ? &source->inlined_calls.items[call->outer - 1] : NULL;
+}
 
 /* For readers.  Addresses never fall, and of two equal ones the later holds. */
 void source_add_line(struct source *source, struct source_line line);

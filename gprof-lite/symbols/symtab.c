@@ -153,7 +153,7 @@ void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rul
 
 	*symtab = (struct symtab){ .object = object };
 	ARRAY_PUSH(symtab->modules) = (struct module){ object, lbasename(object->path),
-						       object->path, .role = GMON_ROLE_EXECUTABLE };
+						       object->path, .role = ROLE_EXECUTABLE };
 	for (size_t i = 0; i < ARRAY_SIZE(placeholders); i++)
 		ARRAY_PUSH(symtab->symbols) = (struct symbol){ .name = placeholders[i],
 							       .kind = SYMBOL_PLACEHOLDER };
@@ -200,7 +200,7 @@ uint32_t symtab_append(struct symtab *symtab, struct object *object, struct modu
 	const struct object *named = symtab->object;
 	uint64_t named_end = named->sections.length ? ARRAY_LAST(named->sections).high : 0;
 	uint32_t position = (uint32_t)symtab->modules.length;
-	uint64_t start = ((named_end >> GMON_OFFSET_BITS) + 1 + position) << GMON_OFFSET_BITS;
+	uint64_t start = ((named_end >> MODULE_SPACING_BITS) + 1 + position) << MODULE_SPACING_BITS;
 
 	if (position == NO_MODULE || named_end > INT64_MAX)
 		return NO_MODULE;
@@ -214,8 +214,7 @@ uint32_t symtab_append(struct symtab *symtab, struct object *object, struct modu
 		copy_spans(symtab, &own, &ARRAY_LAST(symtab->modules));
 	} else {
 		add_span(symtab,
-			 (struct symbol){ .name = module.role == GMON_ROLE_VDSO ? "<vdso>" :
-										  "<unnamed>",
+			 (struct symbol){ .name = module.role == ROLE_VDSO ? "<vdso>" : "<unnamed>",
 					  .address = start,
 					  .kind = SYMBOL_MODULE,
 					  .module = (uint16_t)position },

@@ -7,7 +7,6 @@
 #define SYMBOLS_SYMTAB_H
 
 #include "base/notes.h"
-#include "common/format/record.h"
 #include "symbols/object.h"
 
 enum symbol_kind {
@@ -20,11 +19,11 @@ enum symbol_kind {
 	SYMBOL_MERGED, /* its code counts toward another symbol */
 };
 
-/* The first symbols of every table.  The first three are the reserved bins. */
+/* The first symbols of every table are placeholders, for samples that are in no known code. */
 enum {
-	SYMBOL_ID_LIBRARIES = GMON_BIN_LIBRARIES,
-	SYMBOL_ID_PROFILER = GMON_BIN_PROFILER,
-	SYMBOL_ID_UNSAMPLED = GMON_BIN_UNSAMPLED,
+	SYMBOL_ID_LIBRARIES,
+	SYMBOL_ID_PROFILER,
+	SYMBOL_ID_UNSAMPLED,
 	SYMBOL_ID_UNKNOWN,
 };
 
@@ -37,15 +36,29 @@ struct symbol {
 	uint16_t module;
 };
 
+/* The roles from ROLE_LIBC on are those of the system and of the profiler itself. */
+enum module_role {
+	ROLE_LIBRARY,
+	ROLE_EXECUTABLE,
+	ROLE_LIBC,
+	ROLE_LOADER,
+	ROLE_RUNTIME,
+	ROLE_VDSO,
+	ROLE_UNKNOWN, /* one of a later release */
+};
+
+/* No module is larger than this power of 2, so that is how far apart they are placed. */
+enum { MODULE_SPACING_BITS = 40 };
+
 enum { NO_MODULE = UINT16_MAX };
 
 struct module {
 	const struct object *object; /* NULL if its file is not at hand */
 	const char *name, *path;
-	enum gmon_module_role role;
+	enum module_role role;
 	uint64_t low, size; /* its link-time addresses; not set for the named file */
 	uint64_t shift; /* from those to the table's */
-	bool has_calls, is_hidden;
+	bool has_calls;
 };
 
 struct span {
@@ -57,7 +70,7 @@ struct span {
 struct symtab {
 	const struct object *object; /* the named file, which is the first module */
 	ARRAY(struct module) modules;
-	bool hides_placeholders;
+
 	ARRAY(struct symbol) symbols;
 	ARRAY(struct span) spans;
 	/* For each equal slice of the code, the first span that ends after its start. */
@@ -88,12 +101,6 @@ static inline const struct module *symbol_module(const struct symtab *symtab,
 						 const struct symbol *symbol)
 {
 	return &symtab->modules.items[symbol->module];
-}
-
-static inline bool symbol_is_shown(const struct symtab *symtab, const struct symbol *symbol)
-{
-	return symbol->kind == SYMBOL_PLACEHOLDER ? !symtab->hides_placeholders :
-						    !symbol_module(symtab, symbol)->is_hidden;
 }
 
 /* Whether it is a function that reports can list although it never ran. */

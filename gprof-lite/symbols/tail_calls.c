@@ -155,7 +155,7 @@ static bool surely_ran(const struct search *search, uint32_t target, uint32_t fi
 
 	return first == target ||
 	       (modules[symbol_of(search, first)->module].has_calls &&
-		modules[callee->module].role != GMON_ROLE_LOADER &&
+		modules[callee->module].role != ROLE_LOADER &&
 		(callee->kind == SYMBOL_FUNCTION ?
 			 strcmp(callee->name, symbol_of(search, first)->name) != 0 :
 			 callee->kind == SYMBOL_STUB));

@@ -17,8 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	AUTO(options) struct options options = { 0 };
 	AUTO(notes) struct notes notes = { 0 };
-	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
-	AUTO(profile) struct profile profile;
+	AUTO(loaded) struct loaded inputs = { 0 };
+	AUTO(classic_file) struct classic_file profile;
 
 	fuzz_make_object(&inputs.object, 0);
 	fuzz_make_profile(&profile);
@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* No file that the arguments name is read or written. */
 	options.reports &= ~(unsigned)(REPORT_SUM | REPORT_FILE_ORDER);
 	options.output_path = "/dev/null";
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
-	fuzz_report(&inputs, &profile);
+	load_start(&inputs, &options.load, &notes);
+	fuzz_report(&inputs, &options, &profile);
 	return 0;
 }

@@ -11,10 +11,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (size < 2)
 		return 0;
 
-	struct options options = { .output_path = "/dev/null", .with_static_calls = true };
+	struct options options = { .output_path = "/dev/null",
+				   .limits = NO_REPLAY_LIMITS,
+				   .with_static_calls = true };
 	AUTO(notes) struct notes notes = { 0 };
-	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
-	AUTO(profile) struct profile profile;
+	AUTO(loaded) struct loaded inputs = { 0 };
+	AUTO(classic_file) struct classic_file profile;
 	struct object *object = &inputs.object;
 
 	AUTO(pointer) uint8_t *line_tables = xmemdup(data + 1, size - 1, size - 1);
@@ -32,8 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		.high = TABLE_START + size - 1,
 		.bytes = data + 1,
 	};
-	symtab_init(&inputs.symtab, object, options.symbol_rules, inputs.notes);
+	load_start(&inputs, &options.load, &notes);
 	object_counts_calls(object);
-	fuzz_report(&inputs, &profile);
+	fuzz_report(&inputs, &options, &profile);
 	return 0;
 }

@@ -90,14 +90,15 @@ void fuzz_make_object(struct object *object, uint8_t variant)
 	}
 }
 
-void fuzz_make_profile(struct profile *profile)
+void fuzz_make_profile(struct classic_file *profile)
 {
 	struct histogram histogram = { .low = FUZZ_TEXT_START,
 				       .high = FUZZ_TEXT_START + FUZZ_TEXT_SIZE,
 				       .bin_count = FUNCTIONS,
 				       .rate = ASSUMED_RATE };
 
-	*profile = (struct profile){ .path = "gmon.out", .unit = unit_seconds };
+	*profile = (struct classic_file){ .path = "gmon.out",
+					  .unit = measures[MEASURE_CPU_TIME].unit };
 	for (uint32_t i = 0; i < FUNCTIONS; i++) {
 		ARRAY_PUSH(histogram.bins) = (struct bin){ i, i + 1 };
 		ARRAY_PUSH(profile->arcs) =
@@ -109,7 +110,7 @@ void fuzz_make_profile(struct profile *profile)
 }
 
 /* Large counts rightly take up to a gigabyte of repeated records. */
-static bool is_quick_to_write(const struct profile *sum)
+static bool is_quick_to_write(const struct classic_file *sum)
 {
 	enum { MOST_RECORDS = 16 };
 
@@ -125,29 +126,22 @@ static bool is_quick_to_write(const struct profile *sum)
 	return true;
 }
 
-void fuzz_write_reports(struct inputs *inputs)
+void fuzz_write_reports(struct loaded *inputs, const struct options *options)
 {
 	AUTO(run) struct run run = { 0 };
 
-	if (fuzz_succeeds(run_analyse(&run, inputs, NULL)) && is_quick_to_write(&run.job.sum))
+	if (fuzz_succeeds(load_finish(inputs)) &&
+	    fuzz_succeeds(run_analyse(&run, options, inputs, NULL)) &&
+	    is_quick_to_write(&run.job.sum))
 		fuzz_succeeds(run_write(&run));
 }
 
-static bool sum_one(struct sum *sum, const struct symtab *symtab, const struct profile *profile)
-{
-	sum_init(sum, symtab);
-	if (!fuzz_succeeds(sum_add(sum, profile)))
-		return false;
-	sum_finish(sum);
-	return true;
-}
-
-void fuzz_report(struct inputs *inputs, const struct profile *profile)
+void fuzz_report(struct loaded *inputs, const struct options *options,
+		 const struct classic_file *profile)
 {
 	ARRAY_PUSH(inputs->paths) = profile->path;
-	if (sum_one(&inputs->sum, &inputs->symtab, profile) &&
-	    sum_one(&inputs->classic_sum, &inputs->symtab, profile))
-		fuzz_write_reports(inputs);
+	if (fuzz_succeeds(load_add_classic(inputs, profile)))
+		fuzz_write_reports(inputs, options);
 }
 
 bool fuzz_succeeds(struct error *error)

@@ -16,13 +16,14 @@ const char *fuzz_file(const uint8_t *data, size_t size);
 void fuzz_make_object(struct object *object, uint8_t variant);
 
 /* A profile of that executable, with samples and calls in each function. */
-void fuzz_make_profile(struct profile *profile);
+void fuzz_make_profile(struct classic_file *profile);
 
-/* Writes the reports that the options choose to nowhere. */
-void fuzz_write_reports(struct inputs *inputs);
+/* Finishes loading, and writes the reports that the options choose to nowhere. */
+void fuzz_write_reports(struct loaded *inputs, const struct options *options);
 
-/* The same, after summing the profile. */
-void fuzz_report(struct inputs *inputs, const struct profile *profile);
+/* The same, after adding the profile. */
+void fuzz_report(struct loaded *inputs, const struct options *options,
+		 const struct classic_file *profile);
 
 /* Frees the error, and tells whether there was none. */
 bool fuzz_succeeds(struct error *error);

@@ -7,18 +7,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct options options = {
 		.reports = REPORT_SOURCE,
 		.output_path = "/dev/null",
+		.limits = NO_REPLAY_LIMITS,
 		.source_directories = (char[]){ "" },
 		.style = { .least_count = 1, .top_lines = 3 },
 	};
 	AUTO(notes) struct notes notes = { 0 };
-	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
-	AUTO(profile) struct profile profile;
+	AUTO(loaded) struct loaded inputs = { 0 };
+	AUTO(classic_file) struct classic_file profile;
 
 	fuzz_make_object(&inputs.object, 0);
 	fuzz_make_profile(&profile);
 	if (!fuzz_succeeds(line_counts_read(&inputs.gcov, fuzz_file(data, size))))
 		return 0;
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
-	fuzz_report(&inputs, &profile);
+	load_start(&inputs, &options.load, &notes);
+	fuzz_report(&inputs, &options, &profile);
 	return 0;
 }

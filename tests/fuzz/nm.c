@@ -7,11 +7,12 @@ static void read_as(const char *path, bool is_map)
 	struct options options = {
 		.reports = is_map ? REPORT_FILE_ORDER : 0,
 		.output_path = "/dev/null",
+		.limits = NO_REPLAY_LIMITS,
 		.with_unused = true,
 	};
 	AUTO(notes) struct notes notes = { 0 };
-	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
-	AUTO(profile) struct profile profile;
+	AUTO(loaded) struct loaded inputs = { 0 };
+	AUTO(classic_file) struct classic_file profile;
 	struct nm_listing *listing = is_map ? &inputs.file_map : &inputs.symbol_table;
 
 	fuzz_make_object(&inputs.object, 0);
@@ -19,8 +20,8 @@ static void read_as(const char *path, bool is_map)
 	if (!fuzz_succeeds(nm_listing_read(listing, path, is_map)) ||
 	    (!is_map && !fuzz_succeeds(nm_listing_replace_symbols(listing, &inputs.object))))
 		return;
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
-	fuzz_report(&inputs, &profile);
+	load_start(&inputs, &options.load, &notes);
+	fuzz_report(&inputs, &options, &profile);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

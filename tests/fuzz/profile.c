@@ -12,31 +12,32 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	const char *path = fuzz_file(data + 1, size - 1);
 	struct options options = {
-		.profile_format = *data & 8 ? PROFILE_MON : PROFILE_ANY,
+		.load.needs_sum = true,
+		.load.format = *data & 8 ? CLASSIC_MON : CLASSIC_ANY,
 		.reports = *data & 16 ? REPORT_SUM :
 			   *data & 32 ? REPORT_COUNTS | REPORT_FUNCTION_ORDER :
 					0,
 		.output_path = "/dev/null",
-		.by_line = *data & 64,
+		.limits = NO_REPLAY_LIMITS,
+		.selection.by_line = *data & 64,
 	};
 	AUTO(notes) struct notes notes = { 0 };
-	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
-	AUTO(profile) struct profile profile = { 0 };
-	AUTO(recording) struct recording *recording = NULL;
+	AUTO(loaded) struct loaded inputs = { 0 };
+	AUTO(classic_file) struct classic_file profile = { 0 };
+	AUTO(record) struct record *record = NULL;
 
 	fuzz_make_object(&inputs.object, *data);
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
-	if (!fuzz_succeeds(profile_load(&profile, &recording, path, inputs.object.target,
-					options.profile_format, inputs.notes)) ||
-	    recording)
+	load_start(&inputs, &options.load, &notes);
+	if (!fuzz_succeeds(read_any_profile(&profile, &record, path, inputs.object.target,
+					    options.load.format, &notes)) ||
+	    record)
 		return 0;
 
 	struct error *mismatch = match_profile(&inputs.symtab, &profile);
 
 	/* It goes on regardless, as with --force. */
 	if (mismatch)
-		fuzz_succeeds(
-			rebase_if_unambiguous(&inputs.symtab, &profile, mismatch, inputs.notes));
-	fuzz_report(&inputs, &profile);
+		fuzz_succeeds(rebase_if_unambiguous(&inputs.symtab, &profile, mismatch, &notes));
+	fuzz_report(&inputs, &options, &profile);
 	return 0;
 }

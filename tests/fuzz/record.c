@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Records, live and sealed.  The first byte chooses the reports. */
 #include "base/bytes.h"
+#include "common/format/trace.h"
 #include "fuzz.h"
 #include "input/read.h"
-#include "input/record_to_classic.h"
 
 /* No mutation would get past a check by chance. */
 static void mend_blocks(uint8_t *bytes, size_t size)
@@ -54,27 +54,21 @@ static void mend_checks(uint8_t *bytes, size_t size)
 	}
 }
 
-static bool read_runs(struct inputs *inputs, const char *path)
+static bool add_record(struct loaded *inputs, const char *path)
 {
-	struct library_search search = { .debug_directories = &inputs->options->debug_directories,
-					 .force = true };
-	struct recording *recording = NULL;
+	struct record *record = NULL;
 
-	if (!fuzz_succeeds(recording_load(&recording, path, RECORD_WHOLE, inputs->notes)))
+	if (!fuzz_succeeds(read_record_file(&record, path, RECORD_WHOLE, inputs->notes)))
 		return false;
-	ARRAY_PUSH(inputs->runs.recordings) = recording;
+	ARRAY_PUSH(inputs->records) = record;
 	ARRAY_PUSH(inputs->paths) = path;
-	ARRAY_PUSH(inputs->files) = (struct file_info){ .path = path, .recording = recording };
+	ARRAY_PUSH(inputs->files) = (struct file_info){ .path = path, .record = record };
 	/* The parser is under test, not the files of this machine. */
-	FOR_EACH (process, recording->processes)
-		FOR_EACH (module, process->modules)
-			for (char *slash; (slash = strchr(module->path, '/'));)
+	FOR_EACH (process, record->processes)
+		FOR_EACH (mapping, process->mappings)
+			for (char *slash; (slash = strchr(mapping->path, '/'));)
 				*slash = '_';
-	sum_init(&inputs->sum, &inputs->symtab);
-	sum_init(&inputs->classic_sum, &inputs->symtab);
-	return fuzz_succeeds(runs_resolve(&inputs->runs, &inputs->symtab, &search,
-					  &inputs->is_doubtful, inputs->notes)) &&
-	       fuzz_succeeds(runs_add_totals(&inputs->runs, &inputs->sum));
+	return true;
 }
 
 static void choose_format(struct options *options, uint8_t choice)
@@ -111,28 +105,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 					       REPORT_COUNTS | REPORT_FUNCTION_ORDER :
 				       0,
 		.output_path = "/dev/null",
-		.by_line = *data & 4,
+		.selection.by_line = *data & 4,
+		.limits = NO_REPLAY_LIMITS,
 		.per_thread = (*data & 9) == 8,
 	};
 	AUTO(notes) struct notes notes = { 0 };
-	AUTO(inputs) struct inputs inputs = { .notes = &notes, .options = &options };
+	AUTO(loaded) struct loaded inputs = { 0 };
 
 	if (*data & 128)
 		choose_format(&options, *data);
 	if (!(*data & 16))
 		mend_checks(bytes, size - 1);
 	fuzz_make_object(&inputs.object, 0);
-	symtab_init(&inputs.symtab, &inputs.object, options.symbol_rules, inputs.notes);
-	if (!read_runs(&inputs, fuzz_file(bytes, size - 1)))
-		return 0;
-	FOR_EACH_PROCESS (process, inputs.runs) {
-		AUTO(profile) struct profile view = { .path = "view" };
-
-		classic_view(&view, process, &inputs.object);
-		if (!fuzz_succeeds(sum_add(&inputs.classic_sum, &view)))
-			return 0;
-	}
-	sum_finish(&inputs.classic_sum);
-	fuzz_write_reports(&inputs);
+	options.load.force = options.load.needs_sum = true;
+	load_start(&inputs, &options.load, &notes);
+	if (add_record(&inputs, fuzz_file(bytes, size - 1)))
+		fuzz_write_reports(&inputs, &options);
 	return 0;
 }

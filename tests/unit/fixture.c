@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "fixture.h"
 
+#include "load/classic_sum.h"
+#include "query/query.h"
 #include "unit.h"
-
-static const struct stacks no_stacks;
 
 struct object object = { .path = "prog", .target.address_size = 8 };
 struct symtab symtab;
-struct profile profile = { .unit = { "seconds", 's' } };
-struct filters filters;
-struct tally tally;
+struct classic_file profile = { .unit = { "seconds", 's' } };
+struct selection_settings settings = { .range = { -INFINITY, INFINITY } };
+struct costs costs;
 struct graph graph;
 struct notes notes;
 
@@ -74,17 +74,20 @@ void add_calls(uint32_t caller, uint32_t callee, uint64_t count)
 
 void analyse(void)
 {
-	static struct sum sum;
+	static struct classic_sum sum;
+	static struct profile model;
 	static struct source source;
-	static struct locator locator = { &symtab, &source };
 	static struct selection selection;
 
-	sum_init(&sum, &symtab);
-	ck_assert_ptr_null(sum_add(&sum, &profile));
-	sum_finish(&sum);
-	selection_init(&selection, &filters, &locator, &notes);
-	tally_init(&tally, &sum, &no_stacks, &locator, &selection);
-	graph_init(&graph, &tally, (struct graph_settings){ 0 });
+	classic_sum_init(&sum, &symtab);
+	ck_assert_ptr_null(classic_sum_add(&sum, &profile));
+	classic_sum_finish(&sum);
+	profile_init(&model, &symtab);
+	classic_sum_move_to(&model, &sum);
+	ck_assert_ptr_null(selection_init(&selection, &model, &settings, &notes));
+	selection_match_code(&selection, &source, &notes);
+	query(&costs, &selection, MEASURE_CPU_TIME);
+	graph_init(&graph, &costs, (struct graph_settings){ 0 });
 }
 
 const struct node *node_named(const char *name)

@@ -4,14 +4,15 @@
 #define FIXTURE_H
 
 #include "analysis/graph/graph.h"
+#include "input/classic_file.h"
 
 enum { TEXT_START = 0x1000, FUNCTION_SIZE = 16 };
 
 extern struct object object;
 extern struct symtab symtab;
-extern struct profile profile;
-extern struct filters filters;
-extern struct tally tally;
+extern struct classic_file profile;
+extern struct selection_settings settings;
+extern struct costs costs;
 extern struct graph graph;
 extern struct notes notes;
 
@@ -28,7 +29,7 @@ void add_histogram(uint64_t text_size, uint32_t bin_count);
 void add_samples(uint32_t bin, uint32_t count);
 void add_calls(uint32_t caller, uint32_t callee, uint64_t count);
 
-/* Makes the tally and the graph. */
+/* Makes the costs and the graph. */
 void analyse(void);
 
 const struct node *node_named(const char *name);

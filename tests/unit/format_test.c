@@ -53,10 +53,10 @@ static struct error *load(void)
 	static char path[32];
 
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
-	profile_fini(&profile);
-	profile = (struct profile){ 0 };
-	return profile_load(&profile, &(struct recording *){ NULL }, path, object.target,
-			    PROFILE_ANY, &notes);
+	classic_file_fini(&profile);
+	profile = (struct classic_file){ 0 };
+	return read_any_profile(&profile, &(struct record *){ NULL }, path, object.target,
+				CLASSIC_ANY, &notes);
 }
 
 REPEATED_TEST(large_counts_survive_the_file, 50)

@@ -10,8 +10,8 @@ TEST(time_passes_up_by_share_of_calls)
 	add_calls(2, 2, 50);
 	add_samples(2, 400);
 	analyse();
-	ck_assert_double_eq(node_named("f0")->times.children_ns, 100e6);
-	ck_assert_double_eq(node_named("f1")->times.children_ns, 300e6);
+	ck_assert_double_eq(node_named("f0")->cost.children, 100e6);
+	ck_assert_double_eq(node_named("f1")->cost.children, 300e6);
 	ck_assert_uint_eq(node_named("f2")->calls, 4);
 	ck_assert_uint_eq(node_named("f2")->inner_calls, 50);
 }
@@ -25,7 +25,7 @@ TEST(a_chain_of_a_million_calls_needs_no_recursion)
 		add_calls(i - 1, i, 1);
 	add_samples(DEPTH - 1, 7);
 	analyse();
-	ck_assert_double_eq(node_named("f0")->times.children_ns, 7e6);
+	ck_assert_double_eq(node_named("f0")->cost.children, 7e6);
 	ck_assert_uint_eq(graph.cycles.length, 0);
 }
 
@@ -42,7 +42,7 @@ TEST(a_cycle_of_a_hundred_thousand_functions_is_one_cycle)
 	ck_assert_uint_eq(graph.cycles.length, 1);
 	ck_assert_uint_eq(graph.cycles.items[0].members.length, SIZE);
 	ck_assert_uint_eq(graph.cycles.items[0].inner_calls, 2UL * SIZE);
-	ck_assert_double_eq(node_named("f0")->times.children_ns, 7e6);
+	ck_assert_double_eq(node_named("f0")->cost.children, 7e6);
 }
 
 enum { NODES = 24 };
@@ -81,9 +81,9 @@ REPEATED_TEST(cycles_are_who_reach_each_other_and_no_time_is_lost, 100)
 				  (nodes[a].cycle && nodes[a].cycle == nodes[b].cycle));
 	FOR_EACH (node, graph.functions)
 		if (!node->cycle && !node->calls)
-			roots_ns += times_total_ns(node->times);
+			roots_ns += cost_total(node->cost);
 	FOR_EACH (cycle, graph.cycles)
 		if (!cycle->calls)
-			roots_ns += times_total_ns(cycle->times);
-	ck_assert_double_eq_tol(roots_ns, graph.total_ns, 1);
+			roots_ns += cost_total(cycle->cost);
+	ck_assert_double_eq_tol(roots_ns, graph.total, 1);
 }

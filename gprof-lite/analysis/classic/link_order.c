@@ -19,7 +19,7 @@ struct link {
 
 static int most_calls_first(const void *left, const void *right)
 {
-	const struct tallied_call *a = left, *b = right;
+	const struct call_count *a = left, *b = right;
 
 	ORDER_BY(b->count, a->count);
 	ORDER_BY(a->caller, b->caller);
@@ -44,7 +44,7 @@ static struct link *head_of(struct link *links, uint32_t id)
 	return &links[id];
 }
 
-static void join(struct link *links, const struct tallied_call *call)
+static void join(struct link *links, const struct call_count *call)
 {
 	if (call->caller == CALLER_OUTSIDE || !call->count || call->callee <= SYMBOL_ID_UNKNOWN ||
 	    links[call->caller].use != USE_CALLED)
@@ -60,33 +60,33 @@ static void join(struct link *links, const struct tallied_call *call)
 	back->head = front->id;
 }
 
-static void mark_uses(struct link *links, const struct tally *tally)
+static void mark_uses(struct link *links, const struct costs *costs)
 {
-	FOR_EACH (part, tally->parts)
-		if (part->self_ns > 0)
+	FOR_EACH (part, costs->parts)
+		if (part->self > 0)
 			links[part->place.symbol].use = USE_RUN;
-	FOR_EACH (call, tally->calls)
+	FOR_EACH (call, costs->calls)
 		if (call->count && call->caller != CALLER_OUTSIDE)
 			links[call->caller].use = USE_RUN;
-	FOR_EACH (call, tally->calls)
+	FOR_EACH (call, costs->calls)
 		if (call->count) {
 			links[call->callee].use = USE_CALLED;
 			links[call->callee].calls += call->count;
 		}
 }
 
-void link_order_of_functions(struct link_order *order, const struct tally *tally)
+void link_order_of_functions(struct link_order *order, const struct costs *costs)
 {
-	const struct symtab *symtab = tally->locator->symtab;
+	const struct symtab *symtab = costs->symtab;
 	size_t count = symtab->symbols.length;
 	AUTO(pointer) struct link *links = XNEWVEC(struct link, count);
-	ARRAY(struct tallied_call) calls = { 0 };
+	ARRAY(struct call_count) calls = { 0 };
 	ARRAY(struct link) heads = { 0 };
 
 	for (uint32_t id = 0; id < count; id++)
 		links[id] = (struct link){ .id = id, .head = id, .use = USE_NONE, .last = id };
-	mark_uses(links, tally);
-	FOR_EACH (call, tally->calls)
+	mark_uses(links, costs);
+	FOR_EACH (call, costs->calls)
 		ARRAY_PUSH(calls) = *call;
 	ARRAY_SORT(calls, most_calls_first);
 	FOR_EACH (call, calls)
@@ -123,7 +123,7 @@ static void index_map(struct counter *index, struct strings *strings, const stru
 	}
 }
 
-void link_order_of_files(struct link_order *order, const struct tally *tally,
+void link_order_of_files(struct link_order *order, const struct costs *costs,
 			 const struct nm_listing *map, struct notes *notes)
 {
 	AUTO(link_order) struct link_order functions = { 0 };
@@ -132,7 +132,7 @@ void link_order_of_files(struct link_order *order, const struct tally *tally,
 	AUTO(counter) struct counter listed = { 0 };
 
 	index_map(&index, &strings, map);
-	link_order_of_functions(&functions, tally);
+	link_order_of_functions(&functions, costs);
 	FOR_EACH (name, functions) {
 		size_t position = counter_position(&index, key_of(&strings, *name));
 		uint64_t place = index.items[position].count;
@@ -144,7 +144,7 @@ void link_order_of_files(struct link_order *order, const struct tally *tally,
 	if (!order->length)
 		note(notes,
 		     "%s has no function of %s, so its files keep their order; run nm without -C",
-		     map->text.path, tally->locator->symtab->object->path);
+		     map->text.path, costs->symtab->object->path);
 	FOR_EACH (symbol, map->symbols)
 		if (counter_position(&listed, key_of(&strings, symbol->file)) == order->length)
 			ARRAY_PUSH(*order) = symbol->file;

@@ -13,8 +13,8 @@ struct link_order {
 	size_t length, capacity;
 };
 
-void link_order_of_functions(struct link_order *order, const struct tally *tally);
-void link_order_of_files(struct link_order *order, const struct tally *tally,
+void link_order_of_functions(struct link_order *order, const struct costs *costs);
+void link_order_of_files(struct link_order *order, const struct costs *costs,
 			 const struct nm_listing *map, struct notes *notes);
 void link_order_fini(struct link_order *order);
 

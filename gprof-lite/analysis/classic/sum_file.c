@@ -26,13 +26,13 @@ static uint64_t least_common_multiple(uint64_t a, uint64_t b)
 }
 
 /* The least at which every sample is a whole number of samples; 0 if too high. */
-static uint32_t common_rate(const struct sum *sum)
+static uint32_t common_rate(const struct classic_sum *sum)
 {
-	uint64_t rate = sum->highest_rate;
+	uint64_t rate = sum->sampling.highest_rate;
 
 	FOR_EACH (bin, sum->bins) {
 		rate = least_common_multiple(rate, bin->rate);
-		if (rate > INT32_MAX && rate != sum->highest_rate)
+		if (rate > INT32_MAX && rate != sum->sampling.highest_rate)
 			return 0;
 	}
 	return (uint32_t)rate;
@@ -66,7 +66,7 @@ static void settle(struct cells *cells)
 	cells->length = kept;
 }
 
-static bool convert_bins(const struct sum *sum, uint32_t rate, struct cells *bins)
+static bool convert_bins(const struct classic_sum *sum, uint32_t rate, struct cells *bins)
 {
 	uint64_t total = 0;
 
@@ -114,18 +114,18 @@ static uint32_t bin_index(const struct histogram *histogram, uint64_t address)
 }
 
 /* If the profiles agree on their bins, the sum can have the very same. */
-static bool keep_shapes(const struct sum *sum, const struct cells *bins, uint32_t rate,
-			struct profile *profile)
+static bool keep_shapes(const struct classic_sum *sum, const struct cells *bins, uint32_t rate,
+			struct classic_file *file)
 {
 	uint64_t repeated_bins = 0;
 	size_t next = 0;
 
 	FOR_EACH (shape, sum->shapes)
-		ARRAY_PUSH(profile->histograms) = *shape;
-	ARRAY_SORT(profile->histograms, by_low);
-	FOR_EACH (histogram, profile->histograms) {
-		if (!have_one_scale(histogram, profile->histograms.items) ||
-		    (histogram > profile->histograms.items && histogram->low < histogram[-1].high))
+		ARRAY_PUSH(file->histograms) = *shape;
+	ARRAY_SORT(file->histograms, by_low);
+	FOR_EACH (histogram, file->histograms) {
+		if (!have_one_scale(histogram, file->histograms.items) ||
+		    (histogram > file->histograms.items && histogram->low < histogram[-1].high))
 			return false;
 		histogram->rate = rate;
 		for (; next < bins->length && bins->items[next].low < histogram->high; next++)
@@ -184,7 +184,8 @@ static uint64_t spread(const struct symtab *symtab, const struct summed_bin *bin
 	return seen;
 }
 
-static void split_into_cells(const struct sum *sum, const struct cells *bins, struct cells *cells)
+static void split_into_cells(const struct classic_sum *sum, const struct cells *bins,
+			     struct cells *cells)
 {
 	/* Empty cells keep the ends of the ranges, by which a reader checks them. */
 	FOR_EACH (shape, sum->shapes) {
@@ -203,7 +204,7 @@ static void split_into_cells(const struct sum *sum, const struct cells *bins, st
 }
 
 /* A cell that needs several records has a histogram to itself. */
-static void gather_cells(const struct cells *cells, uint32_t rate, struct profile *profile)
+static void gather_cells(const struct cells *cells, uint32_t rate, struct classic_file *file)
 {
 	bool follows_large = true;
 
@@ -211,12 +212,12 @@ static void gather_cells(const struct cells *cells, uint32_t rate, struct profil
 		bool is_large = cell->count > UINT16_MAX;
 
 		if (is_large || follows_large ||
-		    cell->low - ARRAY_LAST(profile->histograms).high > LONGEST_EMPTY_RUN ||
-		    ARRAY_LAST(profile->histograms).bin_count > INT32_MAX / 2)
-			ARRAY_PUSH(profile->histograms) = (struct histogram){ .low = cell->low,
-									      .rate = rate };
+		    cell->low - ARRAY_LAST(file->histograms).high > LONGEST_EMPTY_RUN ||
+		    ARRAY_LAST(file->histograms).bin_count > INT32_MAX / 2)
+			ARRAY_PUSH(file->histograms) = (struct histogram){ .low = cell->low,
+									   .rate = rate };
 
-		struct histogram *histogram = &ARRAY_LAST(profile->histograms);
+		struct histogram *histogram = &ARRAY_LAST(file->histograms);
 
 		histogram->high = cell->high;
 		histogram->bin_count = (uint32_t)((cell->high - histogram->low) / CELL_SIZE);
@@ -227,76 +228,78 @@ static void gather_cells(const struct cells *cells, uint32_t rate, struct profil
 	}
 }
 
-static bool add_histograms(const struct sum *sum, uint32_t rate, struct profile *profile)
+static bool add_histograms(const struct classic_sum *sum, uint32_t rate, struct classic_file *file)
 {
-	const char *path = profile->path;
+	const char *path = file->path;
 	struct cells bins = { 0 }, cells = { 0 };
 	bool fits = convert_bins(sum, rate, &bins);
 
-	if (fits && !keep_shapes(sum, &bins, rate, profile)) {
-		profile_clear(profile);
-		profile->path = path;
+	if (fits && !keep_shapes(sum, &bins, rate, file)) {
+		classic_file_clear(file);
+		file->path = path;
 		split_into_cells(sum, &bins, &cells);
-		gather_cells(&cells, rate, profile);
+		gather_cells(&cells, rate, file);
 	}
 	free(bins.items);
 	free(cells.items);
 	return fits;
 }
 
-static void add_note(const struct object *object, struct profile *profile,
-		     enum gmon_reserved meaning, uint64_t value)
+static void add_special_arc(const struct object *object, struct classic_file *file,
+			    enum gmon_reserved meaning, uint64_t value)
 {
 	uint64_t most = object->target.address_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
 
 	while (value) {
 		uint64_t part = value < most ? value : most;
 
-		ARRAY_PUSH(profile->arcs) = (struct arc){ part, reserved_address(object, meaning),
-							  0 };
+		ARRAY_PUSH(file->arcs) = (struct arc){ part, special_address(object, meaning), 0 };
 		value -= part;
 	}
 }
 
 /* Rounded callers stay so if they can, for a later reader to have the same doubts. */
-static void add_counts(const struct sum *sum, const struct selection *selection, uint32_t rate,
-		       struct profile *profile)
+static void add_counts(const struct classic_sum *sum, const struct filter *filter, uint32_t rate,
+		       struct classic_file *file)
 {
 	const struct object *object = sum->symtab->object;
 	AUTO(counter) struct counter arcs = { 0 };
-	double left_out = sum->unselected_ns / NS_PER_UNIT * rate + 0.5;
+	double left_out =
+		measure_in_units(&sum->sampling.measure, sum->sampling.unselected) * rate + 0.5;
 
 	FOR_EACH (arc, sum->arcs)
-		if (selection_keeps_arc(selection, arc->caller, arc->callee))
-			counter_add(&arcs,
-				    (struct counter_key){ sum->has_exact_callers ?
-								  arc->caller :
-								  arc->recorded_caller,
-							  arc->callee, 0 },
-				    arc->count);
+		if (filter_keeps_arc(filter, arc->caller, arc->callee))
+			counter_add(
+				&arcs,
+				(struct counter_key){
+					sum->has_exact_callers ?
+						arc->caller :
+						sum->recorded_callers.items[arc - sum->arcs.items],
+					arc->callee, 0 },
+				arc->count);
 	FOR_EACH (arc, arcs)
-		ARRAY_PUSH(profile->arcs) = (struct arc){ arc->key.first, arc->key.second,
-							  arc->count };
-	add_note(object, profile, GMON_NOTE_SAMPLES_LEFT_OUT,
-		 left_out < (double)INT64_MAX ? (uint64_t)left_out : INT64_MAX);
-	add_note(object, profile, GMON_NOTE_LIBRARY_CALLS, sum->library_calls);
-	add_note(object, profile, GMON_NOTE_CALLS_LOST, sum->lost_calls);
+		ARRAY_PUSH(file->arcs) = (struct arc){ arc->key.first, arc->key.second,
+						       arc->count };
+	add_special_arc(object, file, GMON_NOTE_SAMPLES_LEFT_OUT,
+			left_out < (double)INT64_MAX ? (uint64_t)left_out : INT64_MAX);
+	add_special_arc(object, file, GMON_NOTE_LIBRARY_CALLS, sum->library_calls);
+	add_special_arc(object, file, GMON_NOTE_CALLS_LOST, sum->lost_calls);
 	FOR_EACH (block, sum->blocks)
-		ARRAY_PUSH(profile->blocks) = *block;
+		ARRAY_PUSH(file->blocks) = *block;
 }
 
-struct error *flatten_sum(const struct sum *sum, const struct selection *selection,
-			  struct profile *profile)
+struct error *sum_file_make(const struct classic_sum *sum, const struct filter *filter,
+			    struct classic_file *file)
 {
 	uint32_t rate = common_rate(sum);
 
-	if (sum->highest_rate && (!rate || !add_histograms(sum, rate, profile)))
+	if (sum->sampling.highest_rate && (!rate || !add_histograms(sum, rate, file)))
 		return error_advise(
 			error_new(
-				profile->path,
+				file->path,
 				"the profiles' sampling rates have no common multiple that the format can hold"),
 			"Sum the profiles of each rate on their own, and name all the sums for a report.");
-	profile->unit = sum->unit;
-	add_counts(sum, selection, rate, profile);
+	file->unit = sum->sampling.measure.unit;
+	add_counts(sum, filter, rate, file);
 	return NULL;
 }

@@ -10,7 +10,7 @@
 #include "query/filter.h"
 
 /* The profile is empty but for its path, and is the caller's to finish. */
-struct error *flatten_sum(const struct sum *sum, const struct selection *selection,
-			  struct profile *profile);
+struct error *sum_file_make(const struct classic_sum *sum, const struct filter *filter,
+			    struct classic_file *file);
 
 #endif

@@ -58,41 +58,36 @@ static double find_spread(const struct noise *noise, struct moments moments)
 }
 
 /* The keys are a run and a symbol. */
-static void add_self_times(struct counter *times, const struct runs *runs,
+static void add_self_times(struct counter *times, const struct costs *costs,
 			   const struct process *process)
 {
-	FOR_EACH (node, process->nodes) {
-		if (!node->periods)
-			continue;
+	FOR_EACH (thread, process->threads)
+		FOR_EACH (sample, thread->series[costs->measure].samples) {
+			uint32_t symbol = costs->profile->stacks.items[sample->stack].function;
 
-		uint32_t symbol =
-			node->address == GMON_MARK_PROFILER ?
-				SYMBOL_ID_PROFILER :
-				symtab_symbol_before(runs->symtab,
-						     runs_address(runs, process, node->address));
-
-		counter_add(times, (struct counter_key){ process->chunk.run_id, symbol, 0 },
-			    (uint64_t)fmin((double)node->periods * process_period_ns(process),
-					   1e18));
-	}
+			counter_add(times, (struct counter_key){ process->run_id, symbol, 0 },
+				    (uint64_t)fmin(sample->value, 1e18));
+		}
 }
 
 static struct noise find_noise(struct compared side)
 {
-	const struct sum *sum = side.graph->tally->sum;
+	const struct profile *profile = side.graph->profile;
 	AUTO(counter) struct counter totals = { 0 }, times = { 0 };
 
-	FOR_EACH_PROCESS (process, *side.runs) {
-		counter_add(&totals, (struct counter_key){ .first = process->chunk.run_id },
-			    process->chunk.cpu_ns);
-		add_self_times(&times, side.runs, process);
+	FOR_EACH_PROCESS (process, *profile) {
+		counter_add(&totals, (struct counter_key){ .first = process->run_id },
+			    process->cpu_ns);
+		add_self_times(&times, side.graph->costs, process);
 	}
 
 	struct noise noise = {
-		.period_ns = sum->lowest_rate ? NS_PER_UNIT / sum->lowest_rate : 0,
-		.run_count = totals.length + sum->profile_count,
-		.knows_spread = totals.length >= LEAST_RUNS && !sum->profile_count,
-		.symbols = XCNEWVEC(struct moments, sum->symtab->symbols.length),
+		.period_ns = side.graph->sampling->lowest_rate ?
+				     NS_PER_SECOND / side.graph->sampling->lowest_rate :
+				     0,
+		.run_count = totals.length + profile->classic_files,
+		.knows_spread = totals.length >= LEAST_RUNS && !profile->classic_files,
+		.symbols = XCNEWVEC(struct moments, profile->symtab->symbols.length),
 	};
 
 	FOR_EACH (run, totals)
@@ -118,7 +113,7 @@ static void add_side(struct comparison *comparison, struct counter *index,
 
 		struct change *change = &comparison->changes.items[position];
 
-		change->time_ns[side] += row->part->self_ns;
+		change->time_ns[side] += row->part->self;
 		change->calls[side] += calls;
 		change->knows_calls[side] |= calls > 0;
 		if (calls)
@@ -128,14 +123,14 @@ static void add_side(struct comparison *comparison, struct counter *index,
 			fmax(change->spread[side],
 			     find_spread(noise, moments.sum > 0 ? moments : noise->total));
 		if (row->part->place.symbol != SYMBOL_ID_PROFILER)
-			comparison->total.time_ns[side] += row->part->self_ns;
+			comparison->total.time_ns[side] += row->part->self;
 	}
 }
 
 /* What one side shows of the functions that have calls only on the other. */
 struct search {
 	struct compared side;
-	struct counting counting;
+	struct hooks hooks;
 	struct strings names;
 	struct counter doubts; /* by module and name: the functions that may have been called */
 	bool *lacks_names; /* by module */
@@ -143,7 +138,7 @@ struct search {
 
 static void search_fini(struct search *search)
 {
-	counting_fini(&search->counting);
+	hooks_fini(&search->hooks);
 	strings_fini(&search->names);
 	counter_fini(&search->doubts);
 	free(search->lacks_names);
@@ -156,10 +151,10 @@ static struct counter_key name_key(struct search *search, size_t module, const c
 
 static void search_init(struct search *search, struct compared side)
 {
-	const struct symtab *symtab = side.graph->tally->sum->symtab;
+	const struct symtab *symtab = side.graph->symtab;
 
 	*search = (struct search){ side, .lacks_names = XCNEWVEC(bool, symtab->modules.length) };
-	counting_init(&search->counting, side.graph->tally);
+	hooks_init(&search->hooks, side.graph->costs);
 	for (size_t i = 0; i < symtab->modules.length; i++) {
 		const struct object *object = symtab->modules.items[i].object;
 
@@ -167,10 +162,10 @@ static void search_init(struct search *search, struct compared side)
 	}
 	FOR_EACH (symbol, symtab->symbols)
 		if (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_MERGED)
-			counter_add(&search->doubts, name_key(search, symbol->module, symbol->name),
-				    !counting_proves_unused(
-					    &search->counting,
-					    (uint32_t)(symbol - symtab->symbols.items)));
+			counter_add(
+				&search->doubts, name_key(search, symbol->module, symbol->name),
+				!hooks_prove_unused(&search->hooks,
+						    (uint32_t)(symbol - symtab->symbols.items)));
 	FOR_EACH (node, side.graph->functions)
 		if (node->symbol->kind == SYMBOL_UNNAMED && node->calls)
 			search->lacks_names[node->symbol->module] = true;
@@ -192,35 +187,35 @@ static bool has_same_library(const struct search *search, const struct module *l
 {
 	bool is_listed = false;
 
-	FOR_EACH_PROCESS (process, *search->side.runs)
-		FOR_EACH (module, process->modules) {
-			enum likeness likeness = module_likeness(module, library->object);
+	FOR_EACH_PROCESS (process, *search->side.graph->profile)
+		FOR_EACH (module, process->mappings) {
+			enum likeness likeness = mapping_likeness(module, library->object);
 
 			if (likeness == LIKENESS_NAME)
 				return false;
 			is_listed |= likeness == LIKENESS_SAME && !module->is_used;
 		}
-	return is_listed && !search->side.graph->tally->sum->profile_count;
+	return is_listed && !search->side.graph->profile->classic_files;
 }
 
 /* The node is of the other side. */
 static bool was_unused(struct search *search, const struct search *other, const struct node *node)
 {
-	const struct sum *sum = search->side.graph->tally->sum;
+	const struct profile *profile = search->side.graph->profile;
 	const struct symbol *symbol = node->symbol;
-	const struct module *module = symbol_module(other->counting.symtab, symbol);
+	const struct module *module = symbol_module(other->hooks.symtab, symbol);
 	size_t number = 0;
 
 	/* Other runtimes drop the calls that come from outside the executable. */
-	if (!search->counting.is_on || symbol->kind != SYMBOL_FUNCTION ||
-	    (sum->has_foreign && is_called_from_elsewhere(node)))
+	if (!search->hooks.is_on || symbol->kind != SYMBOL_FUNCTION ||
+	    (profile->has_foreign && is_called_from_elsewhere(node)))
 		return false;
 	if (symbol->module) {
-		for (number = 1; number < sum->symtab->modules.length; number++)
-			if (!strcmp(sum->symtab->modules.items[number].name, module->name))
+		for (number = 1; number < profile->symtab->modules.length; number++)
+			if (!strcmp(profile->symtab->modules.items[number].name, module->name))
 				break;
-		if (number == sum->symtab->modules.length)
-			return counting_has_hook(&other->counting, symbol) &&
+		if (number == profile->symtab->modules.length)
+			return hooks_found_in(&other->hooks, symbol) &&
 			       has_same_library(search, module);
 	}
 

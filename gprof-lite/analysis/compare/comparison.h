@@ -26,7 +26,6 @@ struct change {
 struct compared {
 	const char *path; /* of the profile */
 	const struct graph *graph;
-	const struct runs *runs;
 };
 
 /* It keeps pointers into both graphs. */

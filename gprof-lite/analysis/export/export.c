@@ -7,7 +7,7 @@ static void list_omissions(struct graph_export *export, const struct uncounted *
 
 	FOR_EACH (module, uncounted->modules)
 		ARRAY_PUSH(export->omissions) = (struct omission){
-			module->recorded->path, NULL, gmon_reason_text(module->reason)
+			module->mapping->path, NULL, gmon_reason_text(module->reason)
 		};
 	for (size_t id = 0; uncounted->was_patching && id < symtab->symbols.length; id++) {
 		const struct symbol *symbol = &symtab->symbols.items[id];
@@ -24,10 +24,10 @@ static void list_omissions(struct graph_export *export, const struct uncounted *
 
 void graph_export_init(struct graph_export *export, const struct graph *graph)
 {
-	const struct uncounted *uncounted = &graph->tally->sum->uncounted;
+	const struct uncounted *uncounted = &graph->profile->uncounted;
 
 	*export = (struct graph_export){ graph, .was_patched = uncounted->was_patching };
-	missing_counts_init(&export->missing, graph->tally);
+	missing_counts_init(&export->missing, graph->costs);
 	list_omissions(export, uncounted);
 }
 
@@ -41,7 +41,7 @@ void graph_export_fini(struct graph_export *export)
 }
 
 static void add_call(struct stack_export *export, struct function_list *functions,
-		     const struct tallied_call *call)
+		     const struct call_count *call)
 {
 	struct exported_call exported = { { function_list_add_symbol(functions, call->callee) },
 					  1,
@@ -58,13 +58,13 @@ static void add_call(struct stack_export *export, struct function_list *function
 void stack_export_init(struct stack_export *export, const struct context_tree *tree,
 		       struct function_list *functions, bool with_calls)
 {
-	const struct tally *tally = functions->graph->tally;
+	const struct costs *costs = functions->graph->costs;
 
-	*export = (struct stack_export){ tree, tally->sum->symtab->object->path,
-					 .rate = tally->sum->lowest_rate };
-	missing_counts_init(&export->missing, tally);
+	*export = (struct stack_export){ tree, costs->symtab->object->path,
+					 .rate = costs->sampling->lowest_rate };
+	missing_counts_init(&export->missing, costs);
 	if (with_calls)
-		FOR_EACH (call, tally->calls)
+		FOR_EACH (call, costs->calls)
 			add_call(export, functions, call);
 }
 

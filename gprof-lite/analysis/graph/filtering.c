@@ -10,7 +10,7 @@ struct heritage {
 
 struct pass {
 	const struct graph *graph;
-	const struct selection *selection;
+	const struct filter *filter;
 	unsigned *cut_topics; /* for each function */
 };
 
@@ -22,7 +22,7 @@ static unsigned *cut_topics_of(const struct pass *pass, const struct node *node)
 static struct heritage inherit(const struct pass *pass, struct node *group)
 {
 	struct node_list members = group->symbol ? (struct node_list){ &group, 1 } : group->members;
-	unsigned included = pass->selection->included_topics;
+	unsigned included = pass->filter->included_topics;
 	struct heritage heritage = { .cut_topics = group->outside_calls ? 0 : ~0U };
 	double weighted_calls = included & TOPIC_WEIGHTS ? 0 : (double)group->outside_calls;
 	bool has_callers = false;
@@ -59,7 +59,7 @@ static void reach(const struct pass *pass, struct node *member, enum topic topic
 		  struct node_list *pending)
 {
 	if (!(*cut_topics_of(pass, member) & topic) ||
-	    selection_judge(pass->selection, topic, member->place.symbol) ==
+	    filter_judge(pass->filter, topic, member->place.symbol) ==
 		    VERDICT_EXCLUDED_WITH_DESCENDANTS)
 		return;
 	*cut_topics_of(pass, member) &= ~(unsigned)topic;
@@ -69,7 +69,7 @@ static void reach(const struct pass *pass, struct node *member, enum topic topic
 /* Cuts the members that are reached only through one that is cut. */
 static void cut_inside(const struct pass *pass, const struct node *cycle, enum topic topic)
 {
-	if (!cycle->calls || !(pass->selection->topics & topic))
+	if (!cycle->calls || !(pass->filter->topics & topic))
 		return;
 
 	AUTO(pointer) struct node **room = XNEWVEC(struct node *, cycle->members.length);
@@ -93,7 +93,7 @@ static void cut_inside(const struct pass *pass, const struct node *cycle, enum t
 static double decide(const struct pass *pass, const struct node *node, enum topic topic,
 		     double inherited, unsigned inherited_cuts)
 {
-	enum verdict verdict = selection_judge(pass->selection, topic, node->place.symbol);
+	enum verdict verdict = filter_judge(pass->filter, topic, node->place.symbol);
 	bool is_cut = verdict == VERDICT_EXCLUDED_WITH_DESCENDANTS ||
 		      (verdict != VERDICT_INCLUDED && (inherited_cuts & topic));
 
@@ -104,10 +104,10 @@ static double decide(const struct pass *pass, const struct node *node, enum topi
 	return inherited > 0 || verdict == VERDICT_NOT_INCLUDED ? inherited : 1;
 }
 
-void weights_assign(struct graph *graph, struct node *const *callees_first)
+void filtering_apply(struct graph *graph, struct node *const *callees_first)
 {
 	AUTO(pointer) unsigned *cut_topics = XCNEWVEC(unsigned, graph->functions.length);
-	struct pass pass = { graph, graph->tally->selection, cut_topics };
+	struct pass pass = { graph, graph->costs->selection.filter, cut_topics };
 	struct heritage heritage = { 0 };
 	struct node *group = NULL;
 

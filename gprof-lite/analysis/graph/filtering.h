@@ -9,6 +9,6 @@
 #include "analysis/graph/graph.h"
 
 /* The order is the one from cycles_find. */
-void weights_assign(struct graph *graph, struct node *const *callees_first);
+void filtering_apply(struct graph *graph, struct node *const *callees_first);
 
 #endif

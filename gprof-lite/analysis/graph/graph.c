@@ -12,16 +12,17 @@
 /* Returns, for the caller to free, the node of each symbol that has one.  The rest is not set. */
 static struct node **add_functions(struct graph *graph)
 {
-	const struct tally *tally = graph->tally;
-	const struct symtab *symtab = tally->locator->symtab;
+	const struct costs *costs = graph->costs;
+	const struct symtab *symtab = costs->symtab;
 	struct node **nodes = XNEWVEC(struct node *, symtab->symbols.length);
 	AUTO(symbol_set) struct symbol_set needed = { 0 };
 
-	FOR_EACH (part, tally->parts)
+	FOR_EACH (part, costs->parts)
 		symbol_set_add(&needed, part->place.symbol);
-	for (size_t i = 1; i < tally->frames.length; i++)
-		symbol_set_add(&needed, tally->frames.items[i].symbol);
-	FOR_EACH (call, tally->calls) {
+	for (size_t i = 1; i < costs->stacks.length; i++)
+		if (!costs->stacks.items[i].is_from_bin)
+			symbol_set_add(&needed, costs->stacks.items[i].function);
+	FOR_EACH (call, costs->calls) {
 		symbol_set_add(&needed, call->callee);
 		if (call->caller != CALLER_OUTSIDE)
 			symbol_set_add(&needed, call->caller);
@@ -36,21 +37,21 @@ static struct node **add_functions(struct graph *graph)
 
 		ARRAY_PUSH(graph->functions) =
 			(struct node){ .symbol = symbol,
-				       .is_hidden = !symbol_is_shown(symtab, symbol),
-				       .place = place_of_symbol(tally->locator, id) };
+				       .is_hidden = !filter_shows(costs->selection.filter, symbol),
+				       .place = place_of_symbol(&costs->selection.locator, id) };
 	}
 	FOR_EACH (node, graph->functions)
 		nodes[node->place.symbol] = node;
 	return nodes;
 }
 
-/* Returns, for the caller to free, what each tallied call became, or NULL. */
+/* Returns, for the caller to free, what each of the query's calls became, or NULL. */
 static struct call **add_calls(struct graph *graph, struct node *const *nodes)
 {
-	struct call **calls = XCNEWVEC(struct call *, graph->tally->calls.length);
+	struct call **calls = XCNEWVEC(struct call *, graph->costs->calls.length);
 
-	ARRAY_RESERVE(graph->calls, graph->tally->calls.length);
-	FOR_EACH (call, graph->tally->calls) {
+	ARRAY_RESERVE(graph->calls, graph->costs->calls.length);
+	FOR_EACH (call, graph->costs->calls) {
 		struct node *callee = nodes[call->callee];
 
 		if (call->caller == call->callee)
@@ -66,27 +67,26 @@ static struct call **add_calls(struct graph *graph, struct node *const *nodes)
 							  .count = call->count,
 							  .is_uncounted = call->may_lack_count &&
 									  !call->count };
-		calls[call - graph->tally->calls.items] = &ARRAY_LAST(graph->calls);
+		calls[call - graph->costs->calls.items] = &ARRAY_LAST(graph->calls);
 	}
 	return calls;
 }
 
 static void add_rows(struct graph *graph, struct node *const *nodes)
 {
-	ARRAY_RESERVE(graph->rows, graph->tally->parts.length);
-	FOR_EACH (part, graph->tally->parts) {
+	ARRAY_RESERVE(graph->rows, graph->costs->parts.length);
+	FOR_EACH (part, graph->costs->parts) {
 		struct node *node = nodes[part->place.symbol];
 		struct row row = { .node = node, .part = part };
 
 		/* A line's count is how often it ran, whoever called. */
 		if (part->is_entry)
-			row.calls = node->calls +
-				    (graph->tally->locator->by_line ? node->inner_calls : 0);
-		node->times.self_ns += part->stackless_ns;
-		graph->stackless_ns += part->stackless_ns;
-		graph->total_ns += part->self_ns;
+			row.calls = node->calls + (graph->by_line ? node->inner_calls : 0);
+		node->cost.self += part->from_bins;
+		graph->from_bins += part->from_bins;
+		graph->total += part->self;
 		if (!node->is_hidden &&
-		    (row.calls || part->self_ns > 0 || graph->settings.with_unused))
+		    (row.calls || part->self > 0 || graph->settings.with_unused))
 			ARRAY_PUSH(graph->rows) = row;
 	}
 }
@@ -124,27 +124,36 @@ static void list_calls(struct graph *graph, struct call *calls, size_t count, bo
 /* Each site takes its share of the estimate for the pair of functions. */
 static void list_callers_by_site(struct graph *graph, struct call *const *calls)
 {
-	const struct tally *tally = graph->tally;
+	const struct costs *costs = graph->costs;
 
-	ARRAY_RESERVE(graph->calls_by_site, tally->sites.length);
-	FOR_EACH (site, tally->sites) {
+	ARRAY_RESERVE(graph->calls_by_site, costs->sites.length);
+	FOR_EACH (site, costs->sites) {
 		struct call call = *calls[site->call];
 
-		call.times = times_scaled(
-			call.times, call.count ? (double)site->count / (double)call.count : 0);
+		call.cost = cost_scaled(call.cost,
+					call.count ? (double)site->count / (double)call.count : 0);
 		call.count = site->count;
 		call.is_uncounted = site->may_lack_count && !site->count;
 		call.site = &site->place;
 		ARRAY_PUSH(graph->calls_by_site) = call;
 	}
-	graph->site_storage = XNEWVEC(struct call *, tally->sites.length);
+	graph->site_storage = XNEWVEC(struct call *, costs->sites.length);
 	list_calls(graph, graph->calls_by_site.items, graph->calls_by_site.length, true,
 		   graph->site_storage);
 }
 
-void graph_init(struct graph *graph, const struct tally *tally, struct graph_settings settings)
+void graph_init(struct graph *graph, const struct costs *costs, struct graph_settings settings)
 {
-	*graph = (struct graph){ .tally = tally, .settings = settings };
+	*graph = (struct graph){
+		.costs = costs,
+		.profile = costs->profile,
+		.symtab = costs->symtab,
+		.sampling = costs->sampling,
+		.by_line = costs->selection.locator.by_line,
+		.has_stacks = costs->has_stacks,
+		.has_counts = costs->has_counts,
+		.settings = settings,
+	};
 
 	AUTO(pointer) struct node **nodes = add_functions(graph);
 	AUTO(pointer) struct call **calls = add_calls(graph, nodes);
@@ -159,14 +168,14 @@ void graph_init(struct graph *graph, const struct tally *tally, struct graph_set
 
 	AUTO(pointer) struct node **callees_first = cycles_find(graph);
 
-	AUTO(measure) struct measure measure;
+	AUTO(stack_costs) struct stack_costs stacks;
 
-	measure_init(&measure, graph, nodes);
-	weights_assign(graph, callees_first);
-	propagate_times(graph, callees_first);
-	if (tally->locator->by_line)
+	stack_costs_init(&stacks, graph, nodes);
+	filtering_apply(graph, callees_first);
+	propagate_costs(graph, callees_first);
+	if (costs->selection.locator.by_line)
 		list_callers_by_site(graph, calls);
-	measure_add_times(&measure, calls);
+	stack_costs_add(&stacks, calls);
 	labels_assign(graph);
 	order_graph(graph);
 }

@@ -6,8 +6,8 @@
 #include "query/costs.h"
 #include "symbols/names.h"
 
-struct times {
-	double self_ns, children_ns;
+struct cost {
+	double self, children;
 };
 
 struct call {
@@ -15,7 +15,7 @@ struct call {
 	uint64_t count;
 	bool is_uncounted; /* its count of 0 stands for an unknown one */
 	bool is_inner; /* to itself, or inside a cycle; it carries no time */
-	struct times times; /* the callee's, that this caller is charged */
+	struct cost cost; /* the callee's, that this caller is charged */
 	const struct place *site; /* in a list of callers by line; else NULL */
 };
 
@@ -44,8 +44,8 @@ struct node {
 	uint32_t name_rank;
 	uint32_t cycle_number;
 	double weight; /* the part of its times that counts in the call graph */
-	struct times times, weighted;
-	struct times rootless; /* of stacks that are cut here, for its callers to share */
+	struct cost cost, weighted;
+	struct cost rootless; /* of stacks that are cut here, for its callers to share */
 	uint64_t inner_calls; /* to itself, or between a cycle's members */
 	uint64_t outside_calls; /* from code that is not in the executable */
 	struct call_list callers, callees;
@@ -69,10 +69,16 @@ struct graph_settings {
 };
 
 struct graph {
-	const struct tally *tally;
+	const struct costs *costs;
+	/* These are the query's, and are here so that writers need nothing but the graph. */
+	const struct profile *profile;
+	const struct symtab *symtab;
+	const struct sampling *sampling;
+	bool by_line, has_stacks, has_counts;
+
 	struct graph_settings settings;
-	double total_ns, weighted_total_ns;
-	double stackless_ns; /* the part of the total whose callers are estimated */
+	double total, weighted_total;
+	double from_bins; /* the part of the total whose callers are estimated */
 
 	ARRAY(struct node) functions; /* by address */
 	ARRAY(struct node) cycles; /* by number */
@@ -85,18 +91,18 @@ struct graph {
 	struct node **member_storage;
 };
 
-/* The tally must outlive the graph. */
-void graph_init(struct graph *graph, const struct tally *tally, struct graph_settings settings);
+/* The costs must outlive the graph. */
+void graph_init(struct graph *graph, const struct costs *costs, struct graph_settings settings);
 void graph_fini(struct graph *graph);
 
-static inline double times_total_ns(struct times times)
+static inline double cost_total(struct cost cost)
 {
-	return times.self_ns + times.children_ns;
+	return cost.self + cost.children;
 }
 
-static inline struct times times_scaled(struct times times, double factor)
+static inline struct cost cost_scaled(struct cost cost, double factor)
 {
-	return (struct times){ times.self_ns * factor, times.children_ns * factor };
+	return (struct cost){ cost.self * factor, cost.children * factor };
 }
 
 /* What takes the node's place when time is propagated. */

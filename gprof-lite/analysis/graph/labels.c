@@ -62,14 +62,13 @@ static void tell_apart(const struct graph *graph, struct named *group, size_t si
 
 		/* The position that follows the name has the file, and under -l the address. */
 		if (graph->settings.shows_positions && node->place.path &&
-		    (mark == MARK_FILE || graph->tally->locator->by_line))
+		    (mark == MARK_FILE || graph->by_line))
 			continue;
 		if (mark == MARK_ADDRESS)
 			node->name = text_format(
 				"%s (%s%s@ %" PRIx64 ")", name, file, *file ? " " : "",
 				node->symbol->address -
-					symbol_module(graph->tally->locator->symtab, node->symbol)
-						->shift);
+					symbol_module(graph->symtab, node->symbol)->shift);
 		else
 			node->name = *file ? text_format("%s (%s)", name, file) : xstrdup(name);
 		node->name_has_file = true;
@@ -98,7 +97,7 @@ static void tell_variants_apart(const struct graph *graph, struct named *all)
 
 static char *with_module(const struct graph *graph, const struct node *node, char *name)
 {
-	const struct module *module = symbol_module(graph->tally->locator->symtab, node->symbol);
+	const struct module *module = symbol_module(graph->symtab, node->symbol);
 
 	return node->symbol->module ? reconcat(name, name, " (", module->name, ")", NULL) : name;
 }
@@ -107,7 +106,7 @@ static void name_inlined(const struct graph *graph, struct row *row)
 {
 	char *name = name_in_form(row->part->place.inlined, graph->settings.name_form);
 
-	row->inlined_name = graph->tally->locator->by_inlining ?
+	row->inlined_name = graph->costs->selection.locator.by_inlining ?
 				    reconcat(name, name, " (inlined in ", row->node->name, ")",
 					     NULL) :
 				    with_module(graph, row->node, name);
@@ -121,7 +120,7 @@ void labels_assign(struct graph *graph)
 	for (size_t i = 0; i < count; i++) {
 		struct node *node = &graph->functions.items[i];
 
-		node->name = symbol_display_name(graph->tally->locator->symtab, node->symbol,
+		node->name = symbol_display_name(graph->symtab, node->symbol,
 						 graph->settings.name_form);
 		all[i] = (struct named){ node->symbol->name, node };
 	}

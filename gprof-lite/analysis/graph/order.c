@@ -6,10 +6,10 @@
 #define NODE_AT(place) (*(struct node *const *)(place))
 
 /* Rises with the time.  Rounding in the shares must not decide between equal times. */
-static uint64_t settled(double time_ns)
+static uint64_t settled(double value)
 {
-	enum { STEPS_PER_NS = 16 };
-	double steps = time_ns * STEPS_PER_NS;
+	enum { STEPS_PER_VALUE = 16 };
+	double steps = value * STEPS_PER_VALUE;
 	uint64_t bits;
 
 	if (steps < (double)INT64_MAX)
@@ -20,11 +20,11 @@ static uint64_t settled(double time_ns)
 }
 
 /* While members are sorted, entry_number is the order in which they joined. */
-static int by_member_time(const void *left, const void *right)
+static int by_member_cost(const void *left, const void *right)
 {
 	const struct node *a = NODE_AT(left), *b = NODE_AT(right);
 
-	ORDER_BY(settled(times_total_ns(b->weighted)), settled(times_total_ns(a->weighted)));
+	ORDER_BY(settled(cost_total(b->weighted)), settled(cost_total(a->weighted)));
 	ORDER_BY(b->calls + b->inner_calls, a->calls + a->inner_calls);
 	ORDER_BY(a->entry_number, b->entry_number);
 	return 0;
@@ -33,7 +33,7 @@ static int by_member_time(const void *left, const void *right)
 /* The most time first; then cycles, names without an underscore, and most calls. */
 static struct key entry_key(struct node *node)
 {
-	uint64_t time = ~settled(times_total_ns(node->weighted));
+	uint64_t time = ~settled(cost_total(node->weighted));
 
 	if (!node->symbol)
 		return (struct key){ { time << 1, 0, 0 }, node };
@@ -48,9 +48,9 @@ static struct key call_key(struct call *call, bool heaviest_first)
 	uint64_t flip = heaviest_first ? UINT64_MAX : 0;
 	uint64_t kind = (uint64_t)(call->caller != call->callee) + !call->is_inner;
 
-	return (struct key){ { kind ^ flip, settled(times_total_ns(call->times)) ^ flip,
-			       call->count ^ flip },
-			     call };
+	return (struct key){
+		{ kind ^ flip, settled(cost_total(call->cost)) ^ flip, call->count ^ flip }, call
+	};
 }
 
 static void order_calls(struct call_list *calls, bool heaviest_first, struct keys *keys)
@@ -71,7 +71,7 @@ static void order_members(struct node *cycle)
 
 	FOR_EACH (member, cycle->members)
 		(*member)->entry_number = joined++;
-	ARRAY_SORT(cycle->members, by_member_time);
+	ARRAY_SORT(cycle->members, by_member_cost);
 }
 
 static const char *mangled_name(const struct row *row)
@@ -95,7 +95,7 @@ static void order_rows(struct graph *graph, struct keys *keys)
 {
 	size_t size = graph->rows.length * sizeof(*graph->rows.items);
 	/* Only whole functions have their names ranked already. */
-	bool is_ranked = !locator_divides_functions(graph->tally->locator);
+	bool is_ranked = !locator_divides_functions(&graph->costs->selection.locator);
 
 	if (!size)
 		return;
@@ -105,7 +105,7 @@ static void order_rows(struct graph *graph, struct keys *keys)
 	AUTO(pointer) struct row *rows = xmemdup(graph->rows.items, size, size);
 
 	for (struct row *row = rows; row < rows + graph->rows.length; row++)
-		ARRAY_PUSH(*keys) = (struct key){ { ~settled(row->part->self_ns), ~row->calls,
+		ARRAY_PUSH(*keys) = (struct key){ { ~settled(row->part->self), ~row->calls,
 						    is_ranked ? row->node->name_rank : 0 },
 						  row };
 	keys_sort(keys);
@@ -119,7 +119,7 @@ static void order_rows(struct graph *graph, struct keys *keys)
 static bool merits_entry(const struct graph *graph, const struct node *node)
 {
 	return graph->settings.with_unused || node->calls || node->inner_calls ||
-	       times_total_ns(node->weighted) > 0 ||
+	       cost_total(node->weighted) > 0 ||
 	       (node->symbol && node->weight > 0 && !strcmp(node->symbol->name, "main"));
 }
 
@@ -135,10 +135,9 @@ static bool merits_index(const struct graph *graph, const struct node *node)
 {
 	if (is_hidden(node))
 		return false;
-	if (graph->settings.top || graph->tally->frames.length)
+	if (graph->settings.top || graph->has_stacks)
 		return (node->is_selected || !graph->settings.top) && merits_entry(graph, node);
-	return graph->settings.with_unused || !node->symbol || node->calls ||
-	       node->times.self_ns > 0;
+	return graph->settings.with_unused || !node->symbol || node->calls || node->cost.self > 0;
 }
 
 /* All have a number, but only some get an entry. */

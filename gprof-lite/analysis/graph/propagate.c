@@ -3,13 +3,13 @@
 
 static void weigh_self(struct node *node)
 {
-	node->weighted.self_ns = node->weight * node->times.self_ns;
+	node->weighted.self = node->weight * node->cost.self;
 }
 
-static void add_children(struct node *node, double time_ns, double weight)
+static void add_children(struct node *node, double value, double weight)
 {
-	node->times.children_ns += time_ns;
-	node->weighted.children_ns += weight * time_ns;
+	node->cost.children += value;
+	node->weighted.children += weight * value;
 }
 
 static void charge_caller(struct call *call)
@@ -20,23 +20,23 @@ static void charge_caller(struct call *call)
 	if (call->is_inner || !call->count || caller->weight <= 0 || call->callee->weight <= 0)
 		return;
 
-	struct times whole = { callee->times.self_ns + callee->rootless.self_ns,
-			       callee->times.children_ns + callee->rootless.children_ns };
-	struct times share = times_scaled(whole, (double)call->count / (double)callee->calls);
+	struct cost whole = { callee->cost.self + callee->rootless.self,
+			      callee->cost.children + callee->rootless.children };
+	struct cost share = cost_scaled(whole, (double)call->count / (double)callee->calls);
 
-	call->times = times_scaled(share, caller->weight);
-	add_children(caller, times_total_ns(share), caller->weight);
+	call->cost = cost_scaled(share, caller->weight);
+	add_children(caller, cost_total(share), caller->weight);
 	if (caller->cycle)
-		add_children(caller->cycle, times_total_ns(share), caller->weight);
+		add_children(caller->cycle, cost_total(share), caller->weight);
 }
 
-void propagate_times(struct graph *graph, struct node *const *callees_first)
+void propagate_costs(struct graph *graph, struct node *const *callees_first)
 {
 	FOR_EACH (node, graph->functions) {
 		weigh_self(node);
-		graph->weighted_total_ns += node->weighted.self_ns;
+		graph->weighted_total += node->weighted.self;
 		if (node->cycle && node->weight > 0)
-			node->cycle->times.self_ns += node->times.self_ns;
+			node->cycle->cost.self += node->cost.self;
 	}
 	FOR_EACH (cycle, graph->cycles)
 		weigh_self(cycle);

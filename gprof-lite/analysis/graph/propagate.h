@@ -10,6 +10,6 @@
 #include "analysis/graph/graph.h"
 
 /* The order is the one from cycles_find. */
-void propagate_times(struct graph *graph, struct node *const *callees_first);
+void propagate_costs(struct graph *graph, struct node *const *callees_first);
 
 #endif

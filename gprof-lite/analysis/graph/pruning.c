@@ -13,9 +13,9 @@ static double weight_of(const struct call *call)
 	double calls = (double)callee->calls + (double)callee->inner_calls;
 
 	if (!call->is_inner)
-		return times_total_ns(call->times);
-	return fmin(times_total_ns(call->caller->times),
-		    times_total_ns(callee->times) * (calls > 0 ? (double)call->count / calls : 1));
+		return cost_total(call->cost);
+	return fmin(cost_total(call->caller->cost),
+		    cost_total(callee->cost) * (calls > 0 ? (double)call->count / calls : 1));
 }
 
 static int by_weight(const void *left, const void *right)
@@ -57,15 +57,14 @@ static void choose_arcs(struct pruned_graph *pruned, const struct graph *graph,
 
 void pruned_graph_init(struct pruned_graph *pruned, const struct graph *graph, size_t most_nodes)
 {
-	const struct symbol *profiler =
-		&graph->tally->locator->symtab->symbols.items[SYMBOL_ID_PROFILER];
+	const struct symbol *profiler = &graph->symtab->symbols.items[SYMBOL_ID_PROFILER];
 	AUTO(pointer) bool *is_shown = XCNEWVEC(bool, graph->functions.length + 1);
 	size_t most = most_nodes ? most_nodes : USUAL_NODES;
 
 	*pruned = (struct pruned_graph){ 0 };
 	FOR_EACH (entry, graph->entries)
 		if ((*entry)->symbol == profiler) {
-			pruned->profiler_ns = (*entry)->times.self_ns;
+			pruned->profiler = (*entry)->cost.self;
 		} else if ((*entry)->symbol && pruned->nodes.length < most) {
 			ARRAY_PUSH(pruned->nodes) = *entry;
 			is_shown[*entry - graph->functions.items] = true;

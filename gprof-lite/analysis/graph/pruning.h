@@ -10,7 +10,7 @@ struct pruned_graph {
 	ARRAY(const struct node *) nodes;
 	ARRAY(const struct call *) arcs;
 	size_t lighter_arcs; /* between those nodes, and left out */
-	double profiler_ns;
+	double profiler;
 };
 
 /* With 0 for the usual number of nodes. */

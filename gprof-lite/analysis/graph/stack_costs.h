@@ -5,18 +5,18 @@
 
 #include "analysis/graph/graph.h"
 
-struct measure {
+struct stack_costs {
 	struct graph *graph;
 	struct node *const *nodes; /* by symbol */
-	struct measured_frame *frames;
+	struct frame_total *frames;
 };
 
 /* Before propagation, to which it leaves the callers of stacks that are cut. */
-void measure_init(struct measure *measure, struct graph *graph, struct node *const *nodes);
+void stack_costs_init(struct stack_costs *stacks, struct graph *graph, struct node *const *nodes);
 
 /* After propagation.  The calls are the graph's, by their position in the tally. */
-void measure_add_times(const struct measure *measure, struct call *const *calls);
+void stack_costs_add(const struct stack_costs *stacks, struct call *const *calls);
 
-void measure_fini(struct measure *measure);
+void stack_costs_fini(struct stack_costs *stacks);
 
 #endif

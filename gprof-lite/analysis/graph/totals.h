@@ -7,21 +7,21 @@
 
 struct module_total {
 	const char *name, *path; /* a placeholder has no path */
-	double self_ns, stack_ns; /* in it, and with it anywhere on the stack */
+	double self, on_stack; /* in it, and with it anywhere on the stack */
 	uint64_t calls;
 };
 
 struct module_totals {
 	struct module_total *items;
 	size_t length, capacity;
-	double total_ns;
+	double total;
 };
 
-void module_totals_init(struct module_totals *totals, const struct tally *tally);
+void module_totals_init(struct module_totals *totals, const struct costs *costs);
 
 struct thread_total {
-	struct run_thread thread;
-	double time_ns;
+	const struct thread *thread;
+	double self;
 	uint64_t calls;
 	bool has_times;
 	double first_ns, last_ns; /* of its samples, since its process's profile opened */
@@ -30,11 +30,9 @@ struct thread_total {
 struct thread_totals {
 	struct thread_total *items;
 	size_t length, capacity;
-	double total_ns, unsampled_ns; /* the latter is part of the former, and no thread's */
+	double total, unsampled; /* the latter is part of the former, and no thread's */
 };
 
-/* The threads of one process are together in the list. */
-void thread_totals_init(struct thread_totals *totals, const struct run_threads *threads,
-			double unsampled_ns);
+void thread_totals_init(struct thread_totals *totals, const struct costs *costs);
 
 #endif

@@ -24,7 +24,7 @@ static void find_files(struct page *page)
 
 static void make_data(struct page *page, double scale)
 {
-	page_data_init(&page->data, page->threads, page->functions, page->traces->limits, scale);
+	page_data_init(&page->data, page->threads, page->functions, scale);
 
 	uint64_t room = page_data_limit(&page->data, USUAL_CALLS), asked = page->most_calls;
 

@@ -11,7 +11,7 @@
 /* It keeps pointers to the first group of members, which the caller sets before page_init. */
 struct page {
 	struct function_list *functions; /* starts with the graph's functions, in their order */
-	const struct run_threads *threads;
+	const struct thread_list *threads;
 	const struct traces *traces;
 	const struct annotation *annotation; /* NULL for a page without source */
 	const struct comparison *comparison; /* or NULL */

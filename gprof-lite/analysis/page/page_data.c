@@ -52,7 +52,7 @@ uint32_t sample_set_add(struct sample_set *set, struct sample_bucket bucket)
 
 struct builder {
 	struct page_data *data;
-	const struct tally *tally;
+	const struct costs *costs;
 	uint32_t *stacks; /* by frame, plus 1; 0 until it is known; or NO_ROOM */
 	ARRAY(uint32_t) path;
 };
@@ -75,7 +75,7 @@ static uint32_t extend(struct page_data *data, uint32_t known, uint32_t function
 /* Without the frames of hidden modules.  Fails if there is no room. */
 static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 {
-	const struct frame *frames = builder->tally->stacks->frames.items;
+	const struct frame *frames = builder->costs->stacks.items;
 	struct page_data *data = builder->data;
 
 	builder->path.length = 0;
@@ -87,7 +87,8 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 	while (builder->path.length) {
 		frame = builder->path.items[--builder->path.length];
 
-		uint32_t function = function_list_add_symbol(data->functions, frames[frame].symbol);
+		uint32_t function = function_list_add_symbol(data->functions,
+							     frames[frame].function);
 
 		if (frames[frame].is_cut)
 			known = extend(data, known,
@@ -104,9 +105,9 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 {
 	struct page_data *data = builder->data;
-	const struct locator *coarse = builder->tally->locator;
+	const struct locator *coarse = &builder->costs->selection.locator;
 	const struct locator locator = { coarse->symtab, coarse->source, .by_line = true };
-	uint32_t symbol = builder->tally->stacks->frames.items[sample->frame].symbol, stack = 0;
+	uint32_t symbol = builder->costs->stacks.items[sample->stack].function, stack = 0;
 	bool is_hidden = function_of(data, symbol)->is_hidden;
 	uint32_t function = is_hidden ? function_list_add_placeholder(data->functions,
 								      "<hidden modules>") :
@@ -118,48 +119,47 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 		data->has_cut_functions = true;
 		stack = add_stack(data, 0, data->cut_function);
 	} else if (buckets >= page_data_limit(data, MOST_BUCKETS) ||
-		   !find_stack(builder, sample->frame, &stack)) {
+		   !find_stack(builder, sample->stack, &stack)) {
 		stack = page_cut_stack(data, function);
 	} else if (is_hidden) {
 		stack = add_stack(data, stack, function);
 	}
 	if (sample->address && !is_hidden && !data->has_cut_functions)
 		place_from(&locator, sample->address, &place);
-	return sample_set_add(&data->cpu,
-			      (struct sample_bucket){ .stack = stack,
-						      .thread = sample->node ? sample->thread :
-									       NO_THREAD,
-						      .line = place.line,
-						      .path = place.path,
-						      .time_ns = sample->time_ns });
+	return sample_set_add(&data->cpu, (struct sample_bucket){ .stack = stack,
+								  .thread = sample->thread,
+								  .line = place.line,
+								  .path = place.path,
+								  .time_ns = sample->value });
 }
 
 static int by_time(const void *left, const void *right)
 {
 	const struct sample *const *a = left, *const *b = right;
 
-	ORDER_BY((*b)->time_ns, (*a)->time_ns);
+	ORDER_BY((*b)->value, (*a)->value);
 	ORDER_BY(*a, *b);
 	return 0;
 }
 
 /* The heaviest first, while there is room.  Returns each one's bucket, for the caller to free. */
-static uint32_t *add_samples(struct page_data *data, const struct tally *tally)
+static uint32_t *add_samples(struct page_data *data, const struct costs *costs)
 {
-	const struct stacks *stacks = tally->stacks;
-	size_t count = stacks->samples.length;
+
+	size_t count = costs->samples.length;
 	AUTO(pointer) const struct sample **order = XNEWVEC(const struct sample *, count + 1);
 	struct builder builder = {
-		data, tally, XCNEWVEC(uint32_t, stacks->frames.length + 1), { 0 }
+		data, costs, XCNEWVEC(uint32_t, costs->stacks.length + 1), { 0 }
 	};
 	uint32_t *buckets = XNEWVEC(uint32_t, count + 1);
 
 	builder.stacks[FRAME_TOP] = 1;
 	for (size_t i = 0; i < count; i++)
-		order[i] = &stacks->samples.items[i];
+		order[i] = &costs->samples.items[i];
 	qsort(order, count, sizeof(*order), by_time);
 	for (size_t i = 0; i < count; i++)
-		buckets[order[i] - stacks->samples.items] = add_sample(&builder, order[i]);
+		if (!costs->stacks.items[order[i]->stack].is_from_bin)
+			buckets[order[i] - costs->samples.items] = add_sample(&builder, order[i]);
 	free(builder.stacks);
 	free(builder.path.items);
 	return buckets;
@@ -170,30 +170,8 @@ static int by_moment(const void *left, const void *right)
 	const struct moment *a = left, *b = right;
 
 	ORDER_BY(a->time_ns, b->time_ns);
-	ORDER_BY(a->bucket, b->bucket);
+	ORDER_BY(a->sample, b->sample);
 	return 0;
-}
-
-/* The buckets are by node number, plus 1. */
-static void add_moments(struct page_data *data, const struct process *process,
-			const uint32_t *buckets, struct replay_limits limits)
-{
-	double weight_ns = process_period_ns(process) * (double)process_time_stride(process);
-
-	for (uint64_t i = 0, end = process_time_count(process); i < end; i++) {
-		uint64_t entry = process_time_entry(process, i);
-		uint32_t bucket = buckets[entry & GMON_MOST_NODES];
-		double time_ns = process_entry_time_ns(process, entry);
-
-		if (!bucket-- || time_ns < limits.since_ns || time_ns > limits.until_ns)
-			continue;
-
-		struct moment_series *series =
-			&data->cpu.series.items[data->cpu.buckets.items[bucket].thread];
-
-		series->weight_ns = weight_ns;
-		ARRAY_PUSH(series->moments) = (struct moment){ bucket, time_ns };
-	}
 }
 
 /* Not every so-manieth, which would fall in step with a loop. */
@@ -221,75 +199,55 @@ static void thin_moments(struct page_data *data)
 	}
 }
 
-/* The samples of one process are together. */
-static void add_series(struct page_data *data, const struct stacks *stacks, const uint32_t *buckets,
-		       struct replay_limits limits)
+static void add_series(struct page_data *data, const struct costs *costs, const uint32_t *buckets)
 {
-	const struct run_thread *threads = data->threads->items;
-	const struct sample *samples = stacks->samples.items;
-
 	for (uint32_t thread = 0; thread < data->threads->length; thread++)
 		ARRAY_PUSH(data->cpu.series) = (struct moment_series){ .thread = thread };
-	for (size_t i = 0; i < stacks->samples.length && samples[i].node;) {
-		const struct process *process = threads[samples[i].thread].process;
-		AUTO(pointer) uint32_t *by_node = XCNEWVEC(uint32_t, process->nodes.length + 1);
+	FOR_EACH (moment, costs->moments) {
+		uint32_t position = costs->samples.items[moment->sample].thread;
+		const struct thread *thread = data->threads->items[position];
+		struct moment_series *series = &data->cpu.series.items[position];
 
-		for (; i < stacks->samples.length && samples[i].node &&
-		       threads[samples[i].thread].process == process;
-		     i++)
-			by_node[samples[i].node] = buckets[i] + 1;
-		add_moments(data, process, by_node, limits);
+		series->weight_ns = thread->series[costs->measure].value_per_moment;
+		ARRAY_PUSH(series->moments) = (struct moment){
+			.sample = buckets[moment->sample],
+			.time_ns = process_time_in_run(thread->process, moment->time_ns),
+		};
 	}
 	thin_moments(data);
 	FOR_EACH (series, data->cpu.series)
 		ARRAY_SORT(series->moments, by_moment);
 }
 
-static void add_thread_calls(struct page_data *data, const struct tally *tally)
+static void add_thread_calls(struct page_data *data, const struct costs *costs)
 {
-	AUTO(counter) struct counter calls = { 0 };
+	data->has_thread_calls = costs->thread_calls.length <=
+				 page_data_limit(data, MOST_THREAD_CALLS);
+	if (!data->has_thread_calls)
+		return;
+	FOR_EACH (each, costs->thread_calls) {
+		struct call_count call = *each;
 
-	FOR_EACH (share, tally->stacks->arc_shares) {
-		const struct arc *arc = &tally->stacks->arcs.items[share->arc];
-		uint32_t callee = symtab_callee_of_arc(tally->locator->symtab, arc->callee);
-		struct place site;
-		bool has_site = place_of_call(tally->locator, arc->caller, &site);
-
-		if (!share->count)
-			continue;
-
-		uint32_t caller = has_site ?
-					  function_list_add_symbol(data->functions, site.symbol) :
-					  CALLER_OUTSIDE;
-
-		counter_add(
-			&calls,
-			(struct counter_key){ share->thread, caller,
-					      function_list_add_symbol(data->functions, callee) },
-			share->count);
+		if (call.caller != CALLER_OUTSIDE)
+			call.caller = function_list_add_symbol(data->functions, call.caller);
+		call.callee = function_list_add_symbol(data->functions, call.callee);
+		ARRAY_PUSH(data->thread_calls) = call;
 	}
-	data->has_thread_calls = calls.length <= page_data_limit(data, MOST_THREAD_CALLS);
-	if (data->has_thread_calls)
-		FOR_EACH (call, calls)
-			ARRAY_PUSH(data->thread_calls) =
-				(struct thread_call){ (uint32_t)call->key.first,
-						      (uint32_t)call->key.second,
-						      (uint32_t)call->key.third, call->count };
 }
 
-void page_data_init(struct page_data *data, const struct run_threads *threads,
-		    struct function_list *functions, struct replay_limits limits, double scale)
+void page_data_init(struct page_data *data, const struct thread_list *threads,
+		    struct function_list *functions, double scale)
 {
-	const struct tally *tally = functions->graph->tally;
+	const struct costs *costs = functions->graph->costs;
 
 	*data = (struct page_data){ .threads = threads, .functions = functions, .scale = scale };
 	ARRAY_PUSH(data->stacks) = (struct page_stack){ 0 };
 	data->cut_function = function_list_add_placeholder(functions, "<callers left out>");
 
-	AUTO(pointer) uint32_t *buckets = add_samples(data, tally);
+	AUTO(pointer) uint32_t *buckets = add_samples(data, costs);
 
-	add_series(data, tally->stacks, buckets, limits);
-	add_thread_calls(data, tally);
+	add_series(data, costs, buckets);
+	add_thread_calls(data, costs);
 }
 
 static void sample_set_fini(struct sample_set *set)

@@ -22,11 +22,6 @@ struct sample_bucket {
 	double time_ns;
 };
 
-struct moment {
-	uint32_t bucket;
-	double time_ns;
-};
-
 /* The moments of one thread, in order.  Each stands for the time up to it. */
 struct moment_series {
 	uint32_t thread;
@@ -38,11 +33,6 @@ struct sample_set {
 	ARRAY(struct sample_bucket) buckets;
 	ARRAY(struct moment_series) series;
 	struct counter index;
-};
-
-struct thread_call {
-	uint32_t thread, caller, callee; /* the caller may be CALLER_OUTSIDE */
-	uint64_t count;
 };
 
 struct kept_call {
@@ -80,7 +70,7 @@ struct page_track {
 
 /* All zero is empty.  A thread is a position in the list of the chosen ones. */
 struct page_data {
-	const struct run_threads *threads;
+	const struct thread_list *threads;
 	struct function_list *functions;
 	double scale; /* of the usual limits, up to 1 */
 	ARRAY(struct page_stack) stacks;
@@ -90,18 +80,18 @@ struct page_data {
 	struct sample_set cpu, elapsed; /* the latter is read off the trace */
 	uint64_t sample_stride; /* one of so many CPU samples has its moment */
 	bool has_thread_calls;
-	ARRAY(struct thread_call) thread_calls;
+	ARRAY(struct call_count) thread_calls; /* with positions in the list of functions */
 	ARRAY(struct page_track) tracks;
 	double least_stall_ns[STALL_KINDS]; /* of those that are kept, if some are not */
 	struct strings texts;
 };
 
 /* The thread of time that no thread's samples saw. */
-#define NO_THREAD UINT32_MAX
+#define NO_THREAD NO_POSITION
 
 /* From the tally's stacks.  Both lists must outlive the page's data. */
-void page_data_init(struct page_data *data, const struct run_threads *threads,
-		    struct function_list *functions, struct replay_limits limits, double scale);
+void page_data_init(struct page_data *data, const struct thread_list *threads,
+		    struct function_list *functions, double scale);
 
 /* Lowers the budget's marks to what a page can hold. */
 void page_data_add_traces(struct page_data *data, struct timeline_budget *budget);

@@ -78,7 +78,8 @@ static void probe_until(struct walk *walk, double time_ns)
 							     .time_ns = walk->probe_ns });
 
 			ARRAY_PUSH(ARRAY_LAST(set->series).moments) = (struct moment){
-				bucket, walk->origin_ns + (double)walk->probes * walk->probe_ns
+				.sample = bucket,
+				.time_ns = walk->origin_ns + (double)walk->probes * walk->probe_ns
 			};
 		}
 }
@@ -212,13 +213,12 @@ static void add_tracks(struct page_data *data, const struct traces *traces)
 	AUTO(counter) struct counter positions = { 0 };
 
 	FOR_EACH (thread, *data->threads)
-		counter_position(&positions, counter_key_of(thread->thread));
+		counter_position(&positions, counter_key_of(*thread));
 	FOR_EACH (thread, traces->threads)
-		ARRAY_PUSH(data->tracks) = (struct page_track){
-			.traced = thread,
-			.thread = (uint32_t)counter_position(&positions,
-							     counter_key_of(thread->recorded))
-		};
+		ARRAY_PUSH(data->tracks) =
+			(struct page_track){ .traced = thread,
+					     .thread = (uint32_t)counter_position(
+						     &positions, counter_key_of(thread->thread)) };
 }
 
 void page_data_add_traces(struct page_data *data, struct timeline_budget *budget)

@@ -45,12 +45,12 @@ static void repeat_count(struct line_figures *figures, const struct locator *loc
 	}
 }
 
-static void collect_figures(struct line_figures *figures, const struct tally *tally,
+static void collect_figures(struct line_figures *figures, const struct costs *costs,
 			    struct annotation_settings settings)
 {
 	AUTO(executions) struct executions all;
 
-	executions_init(&all, tally, TOPIC_LISTING, settings.with_recursion);
+	executions_init(&all, costs, TOPIC_LISTING, settings.with_recursion);
 	FOR_EACH (execution, all) {
 		add_figure(figures, &execution->place,
 			   (struct line_figure){
@@ -59,20 +59,20 @@ static void collect_figures(struct line_figures *figures, const struct tally *ta
 				   .count = execution->count,
 			   });
 		if (settings.repeats_counts)
-			repeat_count(figures, tally->locator, execution,
+			repeat_count(figures, &costs->selection.locator, execution,
 				     execution == &ARRAY_LAST(all) ? UINT64_MAX :
 								     execution[1].address);
 	}
 	FOR_EACH (line, *settings.gcov)
 		add_figure(figures, &(struct place){ .path = line->path, .line = line->line },
 			   (struct line_figure){ .kind = FIGURE_GCOV, .count = line->count });
-	FOR_EACH (part, tally->parts)
-		if (part->self_ns > 0 &&
-		    selection_keeps(tally->selection, TOPIC_LISTING, &part->place))
+	FOR_EACH (part, costs->parts)
+		if (part->self > 0 &&
+		    filter_keeps(costs->selection.filter, TOPIC_LISTING, &part->place))
 			add_figure(figures, &part->place,
 				   (struct line_figure){ .kind = FIGURE_TIME,
 							 .address = part->place.low,
-							 .time_ns = part->self_ns });
+							 .time_ns = part->self });
 }
 
 static int by_path(const void *left, const void *right)
@@ -175,22 +175,22 @@ static bool can_be_listed(struct annotation *annotation, const struct annotated_
 	return true;
 }
 
-void annotation_init(struct annotation *annotation, const struct tally *tally,
+void annotation_init(struct annotation *annotation, const struct costs *costs,
 		     struct annotation_settings settings, struct notes *notes)
 {
 	struct line_figures figures = { 0 };
 	size_t kept = 0;
 
-	*annotation = (struct annotation){ .unit = tally->sum->unit,
-					   .total_ns = tally->sampled_ns - tally->counting_ns,
+	*annotation = (struct annotation){ .unit = costs->sampling->measure.unit,
+					   .total_ns = costs->sampled - costs->in_mcount,
 					   .directories = settings.directories };
-	collect_figures(&figures, tally, settings);
+	collect_figures(&figures, costs, settings);
 	assign_files(annotation, &figures, settings.directories);
 	fill_lines(annotation, &figures);
 	free(figures.items);
 	FOR_EACH (file, annotation->files)
 		if ((settings.with_unused || file->has_gcov || was_run(file)) &&
-		    can_be_listed(annotation, file, tally->locator->source->newest, notes))
+		    can_be_listed(annotation, file, costs->selection.locator.source->newest, notes))
 			annotation->files.items[kept++] = *file;
 		else
 			free(file->lines.items);
@@ -205,7 +205,7 @@ void annotation_init(struct annotation *annotation, const struct tally *tally,
 			note(notes,
 			     "--gcov has no counts for %s, so its listing and summary count functions, not lines",
 			     file->path);
-	if (settings.repeats_counts && !tally->sum->blocks.length)
+	if (settings.repeats_counts && !costs->profile->blocks.length)
 		note(notes,
 		     "the profile has no basic-block counts, so -x gives each line its function's calls, not its own executions");
 }

@@ -44,7 +44,7 @@ struct annotation {
 };
 
 /* The tally is by line.  Writes notes on files that are missing or newer. */
-void annotation_init(struct annotation *annotation, const struct tally *tally,
+void annotation_init(struct annotation *annotation, const struct costs *costs,
 		     struct annotation_settings settings, struct notes *notes);
 void annotation_fini(struct annotation *annotation);
 

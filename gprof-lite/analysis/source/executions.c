@@ -30,59 +30,59 @@ static int by_count(const void *left, const void *right)
 	return by_position(left, right);
 }
 
-static void add(struct executions *executions, const struct tally *tally, enum topic topic,
+static void add(struct executions *executions, const struct costs *costs, enum topic topic,
 		struct execution execution)
 {
-	execution.symbol = place_symbol(tally->locator, &execution.place);
-	execution.module = symbol_module(tally->locator->symtab, execution.symbol);
-	if (selection_keeps(tally->selection, topic, &execution.place))
+	execution.symbol = place_symbol(&costs->selection.locator, &execution.place);
+	execution.module = symbol_module(costs->symtab, execution.symbol);
+	if (filter_keeps(costs->selection.filter, topic, &execution.place))
 		ARRAY_PUSH(*executions) = execution;
 }
 
 /* With a profile of another runtime every function has a count, as in GNU gprof. */
-static bool shows_zero(const struct tally *tally, const struct counting *counting, uint32_t id)
+static bool shows_zero(const struct costs *costs, const struct hooks *hooks, uint32_t id)
 {
-	const struct symtab *symtab = tally->locator->symtab;
+	const struct symtab *symtab = costs->symtab;
 
 	return symbol_is_own_function(symtab, &symtab->symbols.items[id]) &&
-	       ((tally->sum->has_foreign && !tally->sum->may_lack_counts) ||
-		counting_proves_unused(counting, id));
+	       ((costs->profile->has_foreign && !costs->profile->is_launched) ||
+		hooks_prove_unused(hooks, id));
 }
 
-void executions_init(struct executions *executions, const struct tally *tally, enum topic topic,
+void executions_init(struct executions *executions, const struct costs *costs, enum topic topic,
 		     bool with_recursion)
 {
-	const struct locator *locator = tally->locator;
+	const struct locator *locator = &costs->selection.locator;
 	const struct symtab *symtab = locator->symtab;
 	AUTO(pointer) uint64_t *calls = XCNEWVEC(uint64_t, symtab->symbols.length);
 	/* One that ran uncounted, as main does under glibc, must not be given a count of 0. */
 	AUTO(pointer) bool *has_run = XCNEWVEC(bool, symtab->symbols.length);
-	AUTO(counting) struct counting counting;
+	AUTO(hooks) struct hooks hooks;
 
-	counting_init(&counting, tally);
+	hooks_init(&hooks, costs);
 	*executions = (struct executions){ 0 };
-	FOR_EACH (part, tally->parts)
-		has_run[part->place.symbol] |= part->self_ns > part->stackless_ns;
-	FOR_EACH (call, tally->calls) {
+	FOR_EACH (part, costs->parts)
+		has_run[part->place.symbol] |= part->self > part->from_bins;
+	FOR_EACH (call, costs->calls) {
 		if (with_recursion || call->caller != call->callee)
 			calls[call->callee] += call->count;
 		if (call->count && call->caller != CALLER_OUTSIDE)
 			has_run[call->caller] = true;
 	}
 	for (uint32_t id = 0; id < symtab->symbols.length; id++)
-		if (calls[id] || (!has_run[id] && shows_zero(tally, &counting, id)))
-			add(executions, tally, topic,
+		if (calls[id] || (!has_run[id] && shows_zero(costs, &hooks, id)))
+			add(executions, costs, topic,
 			    (struct execution){
 				    .place = place_of_symbol(locator, id),
 				    .address = symtab->symbols.items[id].address,
 				    .count = calls[id],
 			    });
-	FOR_EACH (block, tally->sum->blocks) {
+	FOR_EACH (block, costs->profile->blocks) {
 		struct place place = { .symbol = SYMBOL_ID_UNKNOWN };
 
 		if (symtab_find(symtab, block->address))
 			place_from(locator, block->address, &place);
-		add(executions, tally, topic,
+		add(executions, costs, topic,
 		    (struct execution){ .place = place,
 					.address = block->address,
 					.count = block->count,

@@ -22,7 +22,7 @@ struct executions {
  * Lists each function and block that the topic keeps, by address, whether or
  * not it ran, but no function that may have run uncounted.  The tally is by line.
  */
-void executions_init(struct executions *executions, const struct tally *tally, enum topic topic,
+void executions_init(struct executions *executions, const struct costs *costs, enum topic topic,
 		     bool with_recursion);
 void executions_fini(struct executions *executions);
 

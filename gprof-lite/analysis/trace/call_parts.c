@@ -12,7 +12,7 @@ struct split_call {
 	bool has_first, has_last;
 };
 
-_Static_assert(GMON_PART_MASK == UINT16_MAX, "the counts of parts must wrap together");
+_Static_assert((1 << CALL_PART_BITS) - 1 == UINT16_MAX, "the counts of parts must wrap together");
 
 /* Returns the link to the call, which is NULL if there is no room for a new one. */
 static struct split_call **find(struct call_parts *parts, uint64_t number, uint32_t process)
@@ -39,7 +39,7 @@ bool call_parts_add(struct call_parts *parts, const struct step *step, size_t pr
 	if (step->ending == ENDING_NONE || step->ending == ENDING_UNKNOWN)
 		return false;
 
-	struct split_call **link = find(parts, step->part >> GMON_PART_BITS, (uint32_t)process);
+	struct split_call **link = find(parts, step->part >> CALL_PART_BITS, (uint32_t)process);
 	struct split_call *call = *link;
 
 	if (!call) {

@@ -127,30 +127,23 @@ static struct placed place_under(struct context_tree *tree, struct placed place,
 	return descend(tree, place, position, functions, most_depth);
 }
 
-void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,
+void context_tree_from_stacks(struct context_tree *tree, const struct costs *costs,
 			      struct function_list *functions, uint64_t most_depth)
 {
-	const struct stacks *stacks = tally->stacks;
-	AUTO(pointer) struct placed *places = XCNEWVEC(struct placed, stacks->frames.length + 1);
+	const struct stack_tree *stacks = &costs->stacks;
+	AUTO(pointer) struct placed *places = XCNEWVEC(struct placed, stacks->length + 1);
 
 	*tree = (struct context_tree){ functions, .is_sampled = true, .has_times = true };
 	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
-	for (size_t i = 1; i < stacks->frames.length; i++) {
-		const struct frame *frame = &stacks->frames.items[i];
+	for (size_t i = 1; i < stacks->length; i++) {
+		const struct frame *frame = &stacks->items[i];
 		struct placed parent = places[frame->parent];
 
 		parent.is_cut |= frame->is_cut;
-		places[i] = place_under(tree, parent, frame->symbol, functions, most_depth);
+		places[i] = place_under(tree, parent, frame->function, functions, most_depth);
 	}
-	FOR_EACH (sample, stacks->samples)
-		tree->contexts.items[places[sample->frame].context].self.cpu_ns += sample->time_ns;
-	FOR_EACH (part, tally->parts)
-		if (part->stackless_ns > 0) {
-			struct placed place = place_under(tree, *places, part->place.symbol,
-							  functions, most_depth);
-
-			tree->contexts.items[place.context].self.cpu_ns += part->stackless_ns;
-		}
+	FOR_EACH (sample, costs->samples)
+		tree->contexts.items[places[sample->stack].context].self.cpu_ns += sample->value;
 	finish(tree);
 }
 

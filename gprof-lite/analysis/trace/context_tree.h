@@ -26,7 +26,7 @@ struct context_tree {
 void context_tree_from_traces(struct context_tree *tree, const struct traces *traces);
 
 /* The stacks are already those of the range of time.  Time without stacks has one frame. */
-void context_tree_from_stacks(struct context_tree *tree, const struct tally *tally,
+void context_tree_from_stacks(struct context_tree *tree, const struct costs *costs,
 			      struct function_list *functions, uint64_t most_depth);
 
 /* Lists the functions of a context, the innermost first, and returns their number. */

@@ -66,7 +66,7 @@ static int by_symbol(const void *symbol, const void *node)
 uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 {
 	const struct graph *graph = functions->graph;
-	const struct symtab *symtab = graph->tally->locator->symtab;
+	const struct symtab *symtab = graph->symtab;
 	const struct symbol *symbol = &symtab->symbols.items[id];
 	const struct module *module = symbol_module(symtab, symbol);
 	size_t position = counter_position(&functions->index, (struct counter_key){ .first = id });
@@ -91,7 +91,7 @@ uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 		    .path = node ? node->place.path : NULL,
 		    .line = node ? node->place.line : 0,
 		    .module = symbol->kind == SYMBOL_PLACEHOLDER ? NO_MODULE : symbol->module,
-		    .is_hidden = !symbol_is_shown(symtab, symbol) },
+		    .is_hidden = !filter_shows(graph->costs->selection.filter, symbol) },
 	    symbol->name,
 	    (struct subject){ .path = node ? node->place.path : NULL,
 			      .unit = symbol->unit,
@@ -101,7 +101,7 @@ uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 
 uint32_t function_list_add_node(struct function_list *functions, const struct node *node)
 {
-	const struct symtab *symtab = functions->graph->tally->locator->symtab;
+	const struct symtab *symtab = functions->graph->symtab;
 
 	return function_list_add_symbol(functions,
 					(uint32_t)(node->symbol - symtab->symbols.items));

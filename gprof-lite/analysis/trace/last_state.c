@@ -51,13 +51,12 @@ static void find_state(struct last_state *state, const struct traces *traces,
 	}
 	drop_oldest(&state->events, most_events);
 
-	const struct gmon_block *block = replay.reader.block;
+	const struct block_facts *block = &replay.reader.facts;
 	bool is_at_end = replay.time_ns < traces->limits.until_ns && replay.reader.place;
 
 	state->unlisted = replay.unlisted;
 	state->has_ended = is_at_end && block->has_ended;
-	state->has_jumped = is_at_end && block->jump_word_count == block->word_count &&
-			    state->open.length == replay.level;
+	state->has_jumped = is_at_end && block->has_jumped && state->open.length == replay.level;
 	state->end_ns = replay.time_ns;
 	state->quiet = spent_less(replay.spent, at_last_event);
 }

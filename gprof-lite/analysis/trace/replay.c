@@ -89,7 +89,7 @@ static void finish(struct replay *replay)
 static void pass_to_end(struct replay *replay)
 {
 	const struct traced_process *process = replay->thread->process;
-	const struct gmon_block *last = replay->reader.block;
+	const struct block_facts *last = &replay->reader.facts;
 
 	if (replay->reader.place && !last->has_ended && process->end_ns > replay->time_ns) {
 		/* The open calls come first, and then this is called again. */
@@ -203,7 +203,7 @@ static void start_anew(struct replay *replay, const struct event *event)
 	replay->owes_gap = replay->is_in_range && replay->has_begun;
 	replay->has_begun = true;
 	replay->level = replay->detail_level = 0;
-	replay->unlisted = replay->reader.block->start_depth;
+	replay->unlisted = replay->reader.facts.start_depth;
 	replay->restart_ns = traced_time_ns(replay->thread->process, event->ticks);
 }
 
@@ -288,7 +288,7 @@ static bool catch_up(struct replay *replay, struct step *step)
 static void set_costs(struct replay *replay)
 {
 	const struct traced_process *process = replay->thread->process;
-	double hook_ns = (double)replay->reader.block->whole_cost * process->cost_unit_ns / 2;
+	double hook_ns = replay->reader.facts.whole_ticks * process->cost_unit_ns / 2;
 
 	replay->inside_ns = hook_ns * process->inner_share;
 	replay->outside_ns = hook_ns - replay->inside_ns;

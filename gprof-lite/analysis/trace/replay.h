@@ -68,7 +68,7 @@ struct replay {
 	enum ending closing; /* of all open calls, unless it is ENDING_RETURN */
 	struct event event;
 	uint64_t detail_level;
-	char detail[GMON_LONGEST_TEXT + 1];
+	char detail[LONGEST_EVENT_TEXT + 1];
 };
 
 /* It starts so many blocks before the end of the range; with SIZE_MAX, at the range's start. */

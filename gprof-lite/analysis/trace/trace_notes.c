@@ -6,65 +6,64 @@
 #include "symbols/instrumentation.h"
 
 /* gmon-run --trace is no advice where it cannot work, or may be what has just been tried. */
-static const char *advise_on_tracing(const struct sum *sum)
+static const char *advise_on_tracing(const struct profile *profile)
 {
-	const struct object *object = sum->symtab->object;
+	const struct object *object = profile->symtab->object;
 
 	if (object_starts_profile(object) || object->cpu != CPU_X86_64)
 		return "A trace needs code that is compiled and linked with gmon-cc --trace, and a run without GMON_TRACE=off.";
-	if (sum->uncounted.was_patching)
+	if (profile->uncounted.was_patching)
 		return "Under gmon-run that takes --trace, not --count alone or --trace=off, and a call of a function that it can trace.";
 	return "Run the program with gmon-run --trace; or compile and link with gmon-cc --trace, and run it again.";
 }
 
-struct error *trace_missing_error(const struct runs *runs, const struct sum *sum)
+struct error *trace_missing_error(const struct profile *profile)
 {
-	const struct recording *recording = runs->recordings.length ? *runs->recordings.items :
-								      NULL;
+	const struct record *record = profile->records.length ? *profile->records.items : NULL;
 
-	if (recording && recording->header.form == GMON_FORM_SUM)
-		return error_advise(error_new(recording->path,
+	if (record && record->is_sum)
+		return error_advise(error_new(record->path,
 					      "this view needs a trace, and a sum keeps none"),
 				    "Name the profiles that it was made from.");
-	return error_advise(error_new(recording ? recording->path : NULL,
+	return error_advise(error_new(record ? record->path : NULL,
 				      "this view needs a trace, and %s",
-				      recording ? "this record has none" :
-						  "the profile has no record that could hold one"),
-			    "%s", advise_on_tracing(sum));
+				      record ? "this record has none" :
+					       "the profile has no record that could hold one"),
+			    "%s", advise_on_tracing(profile));
 }
 
 static void diagnose_file(const struct trace_file *file, struct notes *notes)
 {
-	const struct gmon_trace_chunk *chunk = &file->process->trace.chunk;
-	const char *path = file->recording->path;
+	const struct trace_facts *facts = &file->facts;
+	const char *path = file->process->record->path;
 
 	if (file->damage)
 		note_error(notes, file->damage,
 			   "events are missing, so counts and times may be too low");
-	if (chunk->flags & GMON_TRACE_FULL)
+	if (facts->is_full)
 		note(notes,
 		     "%s: the trace reached its limit of %" PRIu64
 		     " KB, so it has only its start and each thread's last events; raise GMON_TRACE_SIZE, or set GMON_TRACE_RING or a filter",
-		     path, chunk->size_limit >> 10);
-	if (chunk->flags & GMON_TRACE_WRAPPED)
+		     path, facts->size_limit >> 10);
+	if (facts->has_wrapped)
 		note(notes,
 		     "%s: the trace is a ring of %" PRIu64 " KB, so it has only the end of the run",
-		     path, chunk->size_limit >> 10);
-	if (chunk->flags & GMON_TRACE_UNWRITABLE)
+		     path, facts->size_limit >> 10);
+	if (facts->was_unwritable)
 		note(notes, "%s: the trace could not all be written, so events are missing", path);
-	if (chunk->flags & GMON_TRACE_DISTURBED)
+	if (facts->was_disturbed)
 		note(notes,
 		     "%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
 		     path);
-	if (chunk->flags & GMON_TRACE_LOST_STACK)
+	if (facts->has_lost_stack)
 		note(notes,
 		     "%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
 		     path);
-	if (chunk->lost_calls)
+	if (facts->lost_calls)
 		note(notes,
 		     "%s: %" PRIu64
 		     " calls are missing from the trace: over a million deep, in a long signal handler, or for lack of memory",
-		     path, chunk->lost_calls);
+		     path, facts->lost_calls);
 }
 
 void diagnose_trace_files(const struct traces *traces, struct notes *notes)
@@ -115,16 +114,14 @@ static void diagnose_ready_time(const struct traces *traces, struct spent total,
 	double ready_ns = 0;
 
 	FOR_EACH (process, traces->processes) {
-		const struct gmon_process_chunk *chunk = &(*process)->file.process->chunk;
-
-		if (chunk->flags & GMON_PROCESS_HAS_READY_TIME)
-			ready_ns += (double)chunk->ready_ns;
+		if ((*process)->file.process->has_ready_time)
+			ready_ns += (double)(*process)->file.process->ready_ns;
 	}
 	ready_ns = fmin(ready_ns, total.wait_ns);
 	if (ready_ns >= least_ns && is_notable(ready_ns, fmin(total.cpu_ns, total.wait_ns)))
 		note(notes,
 		     "up to %.2f s of the %.2f s of waiting was not blocked but ready to run, with no CPU free",
-		     ready_ns / NS_PER_UNIT, total.wait_ns / NS_PER_UNIT);
+		     ready_ns / NS_PER_SECOND, total.wait_ns / NS_PER_SECOND);
 }
 
 void diagnose_trace_times(const struct traces *traces, const struct spent *total,
@@ -152,7 +149,7 @@ void diagnose_trace_range(const struct traces *traces, struct notes *notes)
 		end_ns = fmax(end_ns, (*process)->end_ns);
 	if (traces->processes.length && traces->limits.since_ns > end_ns)
 		note(notes, "--since is later than the last known time of the run, %.6f s",
-		     end_ns / NS_PER_UNIT);
+		     end_ns / NS_PER_SECOND);
 }
 
 void diagnose_call_stats(const struct call_stats *stats, const struct traces *traces,

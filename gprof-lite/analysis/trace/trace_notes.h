@@ -7,7 +7,7 @@
 #include "analysis/trace/timeline.h"
 
 /* The error for a report that needs a trace, when the runs have none. */
-struct error *trace_missing_error(const struct runs *runs, const struct sum *sum);
+struct error *trace_missing_error(const struct profile *profile);
 
 /* Tells of events that are missing. */
 void diagnose_trace_files(const struct traces *traces, struct notes *notes);

@@ -30,7 +30,7 @@ struct traced_process {
 	bool has_times;
 	double tick_ns, start_ns;
 	double end_ns; /* when it ended; for a killed one, when it was last known to live */
-	double whole_ns, call_ns; /* as in struct gmon_trace_chunk */
+	double whole_ns, call_ns; /* of both hooks, and of a call without them */
 	double cost_unit_ns, inner_share; /* of a block's cost */
 };
 
@@ -54,8 +54,8 @@ struct replayed_time {
 struct traced_thread {
 	const struct traced_process *process;
 	struct stream stream;
-	struct gmon_thread_chunk chunk; /* with its own id, even if it shares an entry */
-	const struct recorded_thread *recorded;
+	const struct thread *thread;
+	uint64_t tid; /* its own, even if it shares that thread with others */
 	struct replayed_time *replayed;
 };
 
@@ -76,8 +76,7 @@ struct traces {
 static inline double traced_time_ns(const struct traced_process *process, uint64_t ticks)
 {
 	return process->start_ns +
-	       (double)(int64_t)(ticks - process->file.process->trace.chunk.start_ticks) *
-		       process->tick_ns;
+	       (double)(int64_t)(ticks - process->file.facts.start_ticks) * process->tick_ns;
 }
 
 static inline double traced_start_ns(const struct traced_thread *thread)
@@ -86,18 +85,17 @@ static inline double traced_start_ns(const struct traced_thread *thread)
 }
 
 /* Whether any of the threads belongs to a process that was traced. */
-bool threads_have_trace(const struct run_threads *threads);
+bool threads_have_trace(const struct thread_list *threads);
 
 /*
  * Opens the threads' traces, if they have any, and adds the traced functions to the list.  The
  * traces are the caller's to finish whatever the result.
  */
-struct error *traces_open(struct traces *traces, const struct runs *runs,
-			  const struct run_threads *threads, struct function_list *functions,
-			  struct replay_limits limits);
+struct error *traces_open(struct traces *traces, const struct selection *selection,
+			  struct function_list *functions, struct replay_limits limits);
 
 /* Borrows one thread's part of traces that are open. */
-void traces_of_thread(struct traces *part, const struct traces *all, struct run_thread thread);
+void traces_of_thread(struct traces *part, const struct traces *all, const struct thread *thread);
 
 void traces_fini(struct traces *traces);
 

@@ -55,7 +55,7 @@ static void write_arc(struct printer *out, struct counter *numbers, const struct
 	write_position(out, numbers, "cfn", call->callee->name);
 	print_format(out, "calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %" PRIu64 "\n",
 		     call->count ? call->count : 1, call->callee->place.line, site->line,
-		     whole_ns(times_total_ns(call->times)));
+		     whole_ns(cost_total(call->cost)));
 }
 
 static void write_missing_counts(struct printer *out, const struct missing_counts *missing)
@@ -76,10 +76,10 @@ struct error *callgrind_write(struct output *output, const void *result)
 	bool has_uncounted = false;
 
 	FOR_EACH (row, graph->rows)
-		total_ns += whole_ns(row->part->self_ns);
+		total_ns += whole_ns(row->part->self);
 	print(out,
 	      "# callgrind format\nversion: 1\ncreator: gprof-lite " PACKAGE_VERSION "\ncmd: ");
-	print_plain_text(out, graph->tally->sum->symtab->object->path, 0);
+	print_plain_text(out, graph->symtab->object->path, 0);
 	write_missing_counts(out, &export->missing);
 	print_format(
 		out,
@@ -89,7 +89,7 @@ struct error *callgrind_write(struct output *output, const void *result)
 	FOR_EACH (row, graph->rows) {
 		write_function(out, &numbers, graph, row->node, &row->part->place);
 		print_format(out, "%" PRIu32 " %" PRIu64 "\n", row->part->place.line,
-			     whole_ns(row->part->self_ns));
+			     whole_ns(row->part->self));
 	}
 	FOR_EACH (node, graph->functions)
 		FOR_EACH (call, node->callers)

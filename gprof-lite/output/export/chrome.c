@@ -11,14 +11,14 @@ static void write_names(struct printer *out, const char *owner, const struct tra
 {
 	const struct process *process = thread->process->file.process;
 	AUTO(pointer)
-	char *name = text_format("%s %" PRIu64, lbasename(process->modules.items->path),
-				 process->chunk.pid);
+	char *name = text_format("%s %" PRIu64, lbasename(process->mappings.items->path),
+				 process->pid);
 
 	print_format(out, "{\"ph\":\"M\",%s,\"name\":\"process_name\",\"args\":{\"name\":", owner);
 	print_json_string(out, name);
 	print_format(out,
 		     "}},\n{\"ph\":\"M\",%s,\"name\":\"thread_name\",\"args\":{\"name\":", owner);
-	print_json_string(out, thread->chunk.name);
+	print_json_string(out, thread->thread->name);
 	print(out, "}}");
 }
 
@@ -78,7 +78,7 @@ struct error *chrome_write(struct output *output, const void *result)
 		/* Processes of several runs or hosts may have one id, so they go by number. */
 		AUTO(pointer)
 		char *owner = text_format("\"pid\":%zu,\"tid\":%" PRIu64, thread->process->number,
-					  thread->chunk.tid);
+					  thread->tid);
 
 		print(out, thread == traces->threads.items ? "" : ",\n");
 		write_names(out, owner, thread);

@@ -14,7 +14,7 @@ static void write_row(struct printer *out, const struct graph_export *export, co
 {
 	const struct graph *graph = export->graph;
 	const struct module *module = node_module(graph, row->node);
-	bool is_divided = locator_divides_functions(graph->tally->locator);
+	bool is_divided = locator_divides_functions(&graph->costs->selection.locator);
 	const struct place *place = is_divided ? &row->part->place : &row->node->place;
 
 	print_csv_cell(out, row->inlined_name ? row->inlined_name : row->node->name);
@@ -24,10 +24,10 @@ static void write_row(struct printer *out, const struct graph_export *export, co
 	print_csv_cell(out, place->path);
 	write_count(out, place->line);
 	write_count(out, row->calls);
-	print_format(out, ",%.2f,%.6f,", percent_of(row->part->self_ns, graph->total_ns),
-		     row->part->self_ns / NS_PER_UNIT);
+	print_format(out, ",%.2f,%.6f,", percent_of(row->part->self, graph->total),
+		     row->part->self / NS_PER_SECOND);
 	if (!is_divided)
-		print_format(out, "%.6f", times_total_ns(row->node->times) / NS_PER_UNIT);
+		print_format(out, "%.6f", cost_total(row->node->cost) / NS_PER_SECOND);
 	if (export->was_patched) {
 		print(out, ",");
 		print_csv_cell(out,

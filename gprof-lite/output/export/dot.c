@@ -26,8 +26,8 @@ static void write_label(struct printer *out, const char *name)
 
 static void write_node(struct printer *out, const struct graph *graph, const struct node *node)
 {
-	double self = percent_of(node->times.self_ns, graph->total_ns);
-	double total = percent_of(times_total_ns(node->times), graph->total_ns);
+	double self = percent_of(node->cost.self, graph->total);
+	double total = percent_of(cost_total(node->cost), graph->total);
 	int colour = COLOURS - 1;
 
 	while (colour && self < least_percents[colour])
@@ -49,7 +49,7 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 		colour--;
 	print_format(out, "\tn%" PRIu32 " -> n%" PRIu32 " [color=\"%s\", penwidth=%.2f",
 		     call->caller->entry_number, call->callee->entry_number, strokes[colour],
-		     1 + percent_of(times_total_ns(call->times), graph->total_ns) * 0.04);
+		     1 + percent_of(cost_total(call->cost), graph->total) * 0.04);
 	if (call->count)
 		print_format(out, ", label=\" %" PRIu64 "\"];\n", call->count);
 	else
@@ -82,15 +82,14 @@ struct error *dot_write(struct output *output, const void *result)
 	FOR_EACH (arc, pruned->arcs)
 		write_arc(out, graph, *arc);
 	print(out, "\tlabel=\"\\l");
-	print_dot_text(out, graph->tally->sum->symtab->object->path);
+	print_dot_text(out, graph->symtab->object->path);
 	print_format(out,
 		     ": %.2f s of CPU time, %.0f%% of it in the profiler; %zu of %zu functions",
-		     graph->total_ns / NS_PER_UNIT,
-		     percent_of(pruned->profiler_ns, graph->total_ns), pruned->nodes.length,
-		     graph->functions.length);
+		     graph->total / NS_PER_SECOND, percent_of(pruned->profiler, graph->total),
+		     pruned->nodes.length, graph->functions.length);
 	if (pruned->lighter_arcs)
 		print_format(out, ", without the %zu lightest arcs", pruned->lighter_arcs);
-	print(out, graph->stackless_ns > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
+	print(out, graph->from_bins > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
 	write_missing_counts(out, &export->missing);
 	print(out,
 	      "A function is taller and darker with its self time, and wider with its total.\\l"

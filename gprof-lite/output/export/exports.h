@@ -16,7 +16,7 @@ static inline const struct module *node_module(const struct graph *graph, const 
 {
 	return node->symbol->kind == SYMBOL_PLACEHOLDER ?
 		       NULL :
-		       symbol_module(graph->tally->locator->symtab, node->symbol);
+		       symbol_module(graph->symtab, node->symbol);
 }
 
 static inline uint64_t whole_ns(double time_ns)

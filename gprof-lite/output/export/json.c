@@ -22,10 +22,10 @@ static void write_number(struct printer *out, const char *key, uint64_t number, 
 		print(out, "null");
 }
 
-static void write_times(struct printer *out, struct times times)
+static void write_times(struct printer *out, struct cost times)
 {
-	write_number(out, "self_ns", whole_ns(times.self_ns), true);
-	write_number(out, "total_ns", whole_ns(times_total_ns(times)), true);
+	write_number(out, "self_ns", whole_ns(times.self), true);
+	write_number(out, "total_ns", whole_ns(cost_total(times)), true);
 }
 
 static size_t id_of(const struct graph *graph, const struct node *node)
@@ -50,7 +50,7 @@ static void write_function(struct printer *out, const struct graph *graph, const
 	write_number(out, "recursive_calls", node->inner_calls, is_counted);
 	write_text(out, "uncounted", missing_counts_reason(missing, node->place.symbol));
 	write_number(out, "cycle", node->cycle ? node->cycle->cycle_number : 0, node->cycle);
-	write_times(out, node->times);
+	write_times(out, node->cost);
 	print(out, "}");
 }
 
@@ -59,7 +59,7 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 	print_format(out, "\n{\"caller\": %zu", id_of(graph, call->caller));
 	write_number(out, "callee", id_of(graph, call->callee), true);
 	write_number(out, "calls", call->count, call->count);
-	write_times(out, call->times);
+	write_times(out, call->cost);
 	print(out, "}");
 }
 
@@ -68,14 +68,14 @@ struct error *json_write(struct output *output, const void *result)
 	const struct graph_export *export = result;
 	const struct graph *graph = export->graph;
 	struct printer *out = output->out;
-	const struct sum *sum = graph->tally->sum;
 	const char *separator = "";
 
 	print_format(out, "{\"format\": \"gprof-lite\", \"version\": %d", SCHEMA_VERSION);
-	write_text(out, "program", sum->symtab->object->path);
-	write_number(out, "total_ns", whole_ns(graph->total_ns), true);
-	write_number(out, "estimated_ns", whole_ns(graph->stackless_ns), true);
-	write_number(out, "sample_rate", sum->lowest_rate, sum->lowest_rate);
+	write_text(out, "program", graph->symtab->object->path);
+	write_number(out, "total_ns", whole_ns(graph->total), true);
+	write_number(out, "estimated_ns", whole_ns(graph->from_bins), true);
+	write_number(out, "sample_rate", graph->sampling->lowest_rate,
+		     graph->sampling->lowest_rate);
 	print(out, ",\n\"functions\": [");
 	FOR_EACH (node, graph->functions)
 		if (!node->is_hidden) {

@@ -109,7 +109,8 @@ static void write_start(struct profile_writer *writer, const struct stack_export
 	write_missing_counts(writer, &export->missing);
 	write_type(writer, SAMPLE_TYPE, "cpu", "nanoseconds");
 	write_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
-	put_number(&writer->field, PERIOD, export->rate ? whole_ns(NS_PER_UNIT / export->rate) : 0);
+	put_number(&writer->field, PERIOD,
+		   export->rate ? whole_ns(NS_PER_SECOND / export->rate) : 0);
 	put_number(&writer->inner, ID, 1);
 	put_number(&writer->inner, MAPPING_FILE, write_string(writer, export->program));
 	for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_LINES; field++)

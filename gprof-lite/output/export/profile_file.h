@@ -7,7 +7,7 @@
 #include "output/printer.h"
 
 /* In the profile's format, which is the tagged one or that of 4.4BSD. */
-struct error *profile_file_write(struct printer *out, const struct profile *profile,
+struct error *profile_file_write(struct printer *out, const struct classic_file *file,
 				 struct target target);
 
 #endif

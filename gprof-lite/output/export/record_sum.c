@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/export/record_sum.h"
 
+#include "common/format/uncounted.h"
+#include "input/record_chunks.h"
+
 enum { WORD = sizeof(uint64_t) };
 
 /* Without a printer it only adds up the size, which the header needs first. */
@@ -46,22 +49,34 @@ static void put_chunk(struct writer *writer, enum gmon_chunk_kind kind, const vo
 	end_chunk(writer, kind);
 }
 
+static void put_uncounted(struct writer *writer, const struct uncounted_code *code)
+{
+	struct gmon_uncounted_chunk chunk = { code->mapping, code->reason };
+
+	add(writer, &chunk, sizeof(chunk));
+	FOR_EACH (range, code->ranges)
+		add(writer,
+		    &(struct gmon_uncounted_range){ range->low, range->high, range->reason },
+		    sizeof(struct gmon_uncounted_range));
+	end_chunk(writer, GMON_CHUNK_UNCOUNTED);
+}
+
 static void put_process(struct writer *writer, const struct process *process)
 {
+	const struct process_chunks *chunks = process->chunks;
 	uint64_t number = 0;
 
-	put_chunk(writer, GMON_CHUNK_PROCESS, &process->chunk, sizeof(process->chunk));
-	FOR_EACH (module, process->modules) {
-		add(writer, &module->chunk, sizeof(module->chunk));
-		put_chunk(writer, GMON_CHUNK_MODULE, module->path, strlen(module->path) + 1);
+	put_chunk(writer, GMON_CHUNK_PROCESS, &chunks->process, sizeof(chunks->process));
+	for (size_t i = 0; i < chunks->modules.length; i++) {
+		const char *path = process->mappings.items[i].path;
+
+		add(writer, &chunks->modules.items[i], sizeof(*chunks->modules.items));
+		put_chunk(writer, GMON_CHUNK_MODULE, path, strlen(path) + 1);
 	}
-	FOR_EACH (each, process->uncounted) {
-		add(writer, &each->chunk, sizeof(each->chunk));
-		put_chunk(writer, GMON_CHUNK_UNCOUNTED, each->ranges.items,
-			  each->ranges.length * sizeof(*each->ranges.items));
-	}
-	FOR_EACH (thread, process->threads) {
-		put_chunk(writer, GMON_CHUNK_THREAD, &thread->chunk, sizeof(thread->chunk));
+	FOR_EACH (code, process->uncounted)
+		put_uncounted(writer, code);
+	FOR_EACH (thread, chunks->threads) {
+		put_chunk(writer, GMON_CHUNK_THREAD, &thread->thread, sizeof(thread->thread));
 		add(writer, &(struct gmon_arcs_chunk){ .thread = ++number },
 		    sizeof(struct gmon_arcs_chunk));
 		FOR_EACH (arc, thread->arcs)
@@ -69,28 +84,28 @@ static void put_process(struct writer *writer, const struct process *process)
 			    sizeof(struct gmon_slot));
 		end_chunk(writer, GMON_CHUNK_ARCS);
 	}
-	put_chunk(writer, GMON_CHUNK_NODES, process->nodes.items,
-		  process->nodes.length * sizeof(*process->nodes.items));
-	put_chunk(writer, GMON_CHUNK_TIMES, process->times.items, process->times.length * WORD);
+	put_chunk(writer, GMON_CHUNK_NODES, chunks->nodes.items,
+		  chunks->nodes.length * sizeof(*chunks->nodes.items));
+	put_chunk(writer, GMON_CHUNK_TIMES, chunks->times.items, chunks->times.length * WORD);
 }
 
-static void put_runs(struct writer *writer, const struct runs *runs)
+static void put_processes(struct writer *writer, const struct profile *profile)
 {
-	FOR_EACH_PROCESS (process, *runs)
+	FOR_EACH_PROCESS (process, *profile)
 		put_process(writer, process);
 	end_chunk(writer, GMON_CHUNK_END);
 }
 
-void record_sum_write(struct printer *out, const struct runs *runs, uint64_t profile_id)
+void record_sum_write(struct printer *out, const struct profile *profile, uint64_t profile_id)
 {
 	struct gmon_record_header header = gmon_record_header(
-		GMON_FORM_SUM, runs->symtab->object->target.address_size, profile_id);
+		GMON_FORM_SUM, profile->symtab->object->target.address_size, profile_id);
 	struct writer writer = { .size = sizeof(header) };
 
-	put_runs(&writer, runs);
+	put_processes(&writer, profile);
 	header.size = writer.size;
 	print_bytes(out, &header, sizeof(header));
 	writer.out = out;
-	put_runs(&writer, runs);
+	put_processes(&writer, profile);
 	free(writer.content.items);
 }

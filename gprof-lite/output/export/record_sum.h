@@ -6,6 +6,6 @@
 #include "load/record_match.h"
 #include "output/printer.h"
 
-void record_sum_write(struct printer *out, const struct runs *runs, uint64_t profile_id);
+void record_sum_write(struct printer *out, const struct profile *profile, uint64_t profile_id);
 
 #endif

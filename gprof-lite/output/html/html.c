@@ -51,7 +51,7 @@ static size_t find_longest_name(const struct function_list *functions)
 static void write_functions(struct json_writer *json, const struct page *page)
 {
 	const struct function_list *functions = page->functions;
-	const struct symtab *symtab = functions->graph->tally->locator->symtab;
+	const struct symtab *symtab = functions->graph->symtab;
 
 	JSON_COLUMN(json, "modules", text, module, symtab->modules, module->name);
 	json_open(json, "functions", '{');
@@ -61,9 +61,9 @@ static void write_functions(struct json_writer *json, const struct page *page)
 		    each->module == NO_MODULE ? -1 : (double)each->module);
 	JSON_COLUMN(json, "file", number, file, page->function_files, *file);
 	JSON_COLUMN(json, "line", number, each, *functions, each->line);
-	JSON_COLUMN(json, "self", number, each, *functions, node_or_nothing(each).times.self_ns);
+	JSON_COLUMN(json, "self", number, each, *functions, node_or_nothing(each).cost.self);
 	JSON_COLUMN(json, "total", number, each, *functions,
-		    times_total_ns(node_or_nothing(each).times));
+		    cost_total(node_or_nothing(each).cost));
 	JSON_COLUMN(json, "calls", number, each, *functions,
 		    (double)node_or_nothing(each).calls +
 			    (double)node_or_nothing(each).inner_calls);
@@ -81,7 +81,7 @@ static void write_arcs(struct json_writer *json, const struct graph *graph)
 	JSON_COLUMN(json, "caller", number, call, graph->calls, (double)(call->caller - first));
 	JSON_COLUMN(json, "callee", number, call, graph->calls, (double)(call->callee - first));
 	JSON_COLUMN(json, "calls", number, call, graph->calls, (double)call->count);
-	JSON_COLUMN(json, "time", number, call, graph->calls, times_total_ns(call->times));
+	JSON_COLUMN(json, "time", number, call, graph->calls, cost_total(call->cost));
 	json_close(json, '}');
 }
 
@@ -127,14 +127,13 @@ static void write_comparison(struct json_writer *json, const struct comparison *
 static void write_summary(struct json_writer *json, const struct page *page, const char *first_view)
 {
 	const struct graph *graph = page->graph;
-	const struct sum *sum = graph->tally->sum;
 
 	json_put_text(json, "version", PACKAGE_VERSION);
-	json_put_text(json, "program", sum->symtab->object->path);
+	json_put_text(json, "program", graph->symtab->object->path);
 	json_put_text(json, "firstView", first_view);
-	json_put_number(json, "total", graph->total_ns);
-	json_put_number(json, "rate", sum->lowest_rate);
-	json_put_flag(json, "isEstimated", sum->profile_count > 0);
+	json_put_number(json, "total", graph->total);
+	json_put_number(json, "rate", graph->sampling->lowest_rate);
+	json_put_flag(json, "isEstimated", graph->profile->classic_files > 0);
 	json_put_flag(json, "isExcerpt", limits_have_range(page->traces->limits));
 }
 

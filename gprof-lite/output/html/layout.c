@@ -12,9 +12,8 @@ static void write_boxes(struct printer *out, const struct graph *graph,
 		   "node [shape=box, fixedsize=true, label=\"\"];\nedge [arrowsize=0.8];\n");
 	FOR_EACH (node, pruned->nodes)
 		print_format(out, "%td [height=%.2f, width=%.2f];\n", *node - first,
-			     0.55 + 0.04 * percent_of((*node)->times.self_ns, graph->total_ns),
-			     2.3 + 0.025 * percent_of(times_total_ns((*node)->times),
-						      graph->total_ns));
+			     0.55 + 0.04 * percent_of((*node)->cost.self, graph->total),
+			     2.3 + 0.025 * percent_of(cost_total((*node)->cost), graph->total));
 	FOR_EACH (arc, pruned->arcs)
 		print_format(out, "%td -> %td;\n", (*arc)->caller - first, (*arc)->callee - first);
 	print(out, "}\n");

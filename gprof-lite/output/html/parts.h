@@ -10,7 +10,7 @@
 /* What comes before and after the data.  They are made from page/. */
 extern const unsigned char html_head[], html_tail[];
 
-void html_write_threads(struct json_writer *json, const struct run_threads *threads);
+void html_write_threads(struct json_writer *json, const struct thread_list *threads);
 void html_write_samples(struct json_writer *json, const struct page *page);
 void html_write_layout(struct json_writer *json, const struct page *page, struct notes *notes);
 void html_write_source(struct json_writer *json, const struct annotation *annotation,

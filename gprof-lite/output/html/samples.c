@@ -16,16 +16,18 @@ static double or_none(uint32_t position)
 	return position == UINT32_MAX ? -1 : (double)position;
 }
 
-void html_write_threads(struct json_writer *json, const struct run_threads *threads)
+void html_write_threads(struct json_writer *json, const struct thread_list *threads)
 {
 	json_open(json, "threads", '[');
-	FOR_EACH (thread, *threads) {
+	FOR_EACH (each, *threads) {
+		const struct thread *thread = *each;
+
 		json_open(json, NULL, '{');
-		json_put_text(json, "name", thread->thread->chunk.name);
-		json_put_number(json, "tid", (double)thread->thread->chunk.tid);
-		json_put_number(json, "count", (double)thread->thread->chunk.thread_count);
-		json_put_number(json, "pid", (double)thread->process->chunk.pid);
-		json_put_number(json, "tick", NS_PER_UNIT / process_real_rate(thread->process));
+		json_put_text(json, "name", thread->name);
+		json_put_number(json, "tid", (double)thread->tid);
+		json_put_number(json, "count", (double)thread->thread_count);
+		json_put_number(json, "pid", (double)thread->process->pid);
+		json_put_number(json, "tick", NS_PER_SECOND / process_real_rate(thread->process));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -48,7 +50,7 @@ static void write_samples(struct json_writer *json, const char *key, const struc
 		json_open(json, NULL, '{');
 		json_put_number(json, "thread", series->thread);
 		json_put_number(json, "weight", series->weight_ns);
-		JSON_COLUMN(json, "spot", number, moment, series->moments, moment->bucket);
+		JSON_COLUMN(json, "spot", number, moment, series->moments, moment->sample);
 		JSON_COLUMN(json, "time", number, moment, series->moments,
 			    step_to(&last_ns, moment->time_ns));
 		json_close(json, '}');
@@ -98,7 +100,7 @@ static void write_track(struct json_writer *json, const struct page_track *track
 
 	json_open(json, NULL, '{');
 	json_put_number(json, "thread", track->thread);
-	json_put_number(json, "tid", (double)track->traced->chunk.tid);
+	json_put_number(json, "tid", (double)track->traced->tid);
 	JSON_COLUMN(json, "function", number, call, track->calls, call->function);
 	JSON_COLUMN(json, "depth", number, call, track->calls, call->depth);
 	JSON_COLUMN(json, "start", number, call, track->calls, step_to(&last_ns, call->start_ns));

@@ -14,7 +14,7 @@ static void write_margin(struct printer *out, const struct annotated_line *line,
 	AUTO(pointer) char *counts = NULL;
 
 	if (line->time_ns > 0)
-		print_format(out, "%.3f%c ", line->time_ns / NS_PER_UNIT, unit);
+		print_format(out, "%.3f%c ", line->time_ns / NS_PER_SECOND, unit);
 
 	int64_t used = (int64_t)(printer_position(out) - start);
 
@@ -72,7 +72,7 @@ static void write_top_lines(struct printer *out, const struct annotation *annota
 			     top, annotation->unit.name);
 	for (size_t i = 0; i < count && i < top && lines[i].time_ns > 0; i++)
 		print_format(out, "%9" PRIu32 " %10.3f %8.2f\n", lines[i].number,
-			     lines[i].time_ns / NS_PER_UNIT,
+			     lines[i].time_ns / NS_PER_SECOND,
 			     percent_of(lines[i].time_ns, annotation->total_ns));
 }
 

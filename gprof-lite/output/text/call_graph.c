@@ -62,12 +62,12 @@ static void write_node(const struct graph_text *text, const struct node *node,
 	print(text->out, "\n");
 }
 
-static void write_times(const struct graph_text *text, struct times times)
+static void write_times(const struct graph_text *text, struct cost times)
 {
 	print(text->out, " ");
-	print_decimal(text->out, 7, 2, times.self_ns / NS_PER_UNIT);
+	print_decimal(text->out, 7, 2, times.self / NS_PER_SECOND);
 	print(text->out, " ");
-	print_decimal(text->out, 7 + widening(text), 2, times.children_ns / NS_PER_UNIT);
+	print_decimal(text->out, 7 + widening(text), 2, times.children / NS_PER_SECOND);
 	print(text->out, " ");
 }
 
@@ -77,7 +77,7 @@ static void write_figures(const struct graph_text *text, const struct node *node
 
 	write_times(text, node->weighted);
 	/* What calls itself was called from elsewhere too, but GNU gprof has a 0 for that. */
-	if (node->calls || (node->inner_calls && text->graph->tally->sum->has_foreign))
+	if (node->calls || (node->inner_calls && text->graph->profile->has_foreign))
 		print_count(out, 7, node->calls);
 	else
 		print_spaces(out, 7);
@@ -98,7 +98,7 @@ static void write_call(const struct graph_text *text, const struct call *call,
 		print_spaces(out, 49 + widening(text));
 	} else if (call->is_uncounted) {
 		print_spaces(out, 12);
-		write_times(text, call->times);
+		write_times(text, call->cost);
 		print_spaces(out, 20);
 	} else if (call->is_inner) {
 		print_spaces(out, 29 + widening(text));
@@ -106,7 +106,7 @@ static void write_call(const struct graph_text *text, const struct call *call,
 		print_spaces(out, 13);
 	} else {
 		print_spaces(out, 12);
-		write_times(text, call->times);
+		write_times(text, call->cost);
 		print_count(out, 7, call->count);
 		print(out, "/");
 		print_count(out, -7, node_or_its_cycle(call->callee)->calls);
@@ -142,7 +142,7 @@ static void write_entry(const struct graph_text *text, const struct node *node)
 	write_own_number(out, node);
 	print(out, " ");
 	print_decimal(out, 5, 1,
-		      percent_of(times_total_ns(node->weighted), text->graph->weighted_total_ns));
+		      percent_of(cost_total(node->weighted), text->graph->weighted_total));
 	write_figures(text, node);
 	print(out, " ");
 	write_node(text, node, &node->place);
@@ -198,7 +198,7 @@ struct error *call_graph_write(struct output *output, const void *result)
 	if (!style->traditional)
 		print(out, style->brief ? "\t\t\tCall graph\n\n" :
 					  "\t\t     Call graph (explanation follows)\n\n");
-	write_granularity(&text, graph->weighted_total_ns, "no time propagated\n\n");
+	write_granularity(&text, graph->weighted_total, "no time propagated\n\n");
 	print(out, style->traditional ? traditional_heading :
 					"index % time    self  children    called     name\n");
 	FOR_EACH (entry, graph->entries) {
@@ -212,7 +212,7 @@ struct error *call_graph_write(struct output *output, const void *result)
 		return NULL;
 	print(out, explanation);
 	print(out,
-	      graph->tally->frames.length && graph->stackless_ns <= 0 ? on_measures : on_estimates);
+	      graph->costs->frames.length && graph->from_bins <= 0 ? on_measures : on_estimates);
 	print(out, explanation_end);
 	return NULL;
 }

@@ -37,8 +37,8 @@ static void write_change(struct printer *out, const struct change *change)
 {
 	double growth_ns = change_growth(change, MEASURE_TIME);
 
-	print_format(out, "%9.3f %9.3f %+9.3f %c", change->time_ns[OLD] / NS_PER_UNIT,
-		     change->time_ns[NEW] / NS_PER_UNIT, growth_ns / NS_PER_UNIT,
+	print_format(out, "%9.3f %9.3f %+9.3f %c", change->time_ns[OLD] / NS_PER_SECOND,
+		     change->time_ns[NEW] / NS_PER_SECOND, growth_ns / NS_PER_SECOND,
 		     change->is_beyond_noise ? '*' : ' ');
 	if (change->time_ns[OLD] > 0)
 		print_format(out, " %+7.1f", percent_of(growth_ns, change->time_ns[OLD]));

@@ -2,6 +2,7 @@
 /* What -d shows: how addresses become names. */
 #include <inttypes.h>
 
+#include "load/classic_sum.h"
 #include "output/text/text.h"
 #include "symbols/names.h"
 
@@ -26,7 +27,7 @@ static void write_symbols(struct printer *out, const struct symtab *symtab)
 	}
 }
 
-static void write_samples(struct printer *out, const struct sum *sum)
+static void write_samples(struct printer *out, const struct classic_sum *sum)
 {
 	FOR_EACH (bin, sum->bins) {
 		print_format(out,
@@ -37,7 +38,7 @@ static void write_samples(struct printer *out, const struct sum *sum)
 	}
 }
 
-static void write_arcs(struct printer *out, const struct sum *sum)
+static void write_arcs(struct printer *out, const struct classic_sum *sum)
 {
 	FOR_EACH (arc, sum->arcs) {
 		print_format(out, "[arc] 0x%" PRIx64 " -> 0x%" PRIx64 " count %" PRIu64,
@@ -51,7 +52,7 @@ static void write_arcs(struct printer *out, const struct sum *sum)
 
 struct error *debug_write(struct output *output, const void *result)
 {
-	const struct sum *sum = result;
+	const struct classic_sum *sum = result;
 	struct printer *out = output->out;
 	uint64_t bits = output->style->debug_bits;
 

@@ -41,9 +41,10 @@ void write_name(const struct graph_text *text, const char *name, const struct pl
 	write_path(text, place->path);
 	print(out, ":");
 	print_count(out, 0, place->line);
-	if (text->graph->tally->locator->by_line) {
+	if (text->graph->by_line) {
 		print(out, " @ ");
-		write_address(out, address_in_module(text->graph->tally->locator, place));
+		write_address(out,
+			      address_in_module(&text->graph->costs->selection.locator, place));
 	}
 	print(out, ")");
 }
@@ -79,14 +80,14 @@ void write_references(struct printer *out, const struct node *node)
 
 void write_granularity(const struct graph_text *text, double total_ns, const char *without_time)
 {
-	const struct sum *sum = text->graph->tally->sum;
+	const struct sampling *sampling = text->graph->sampling;
 
 	print_format(text->out, "\ngranularity: each sample hit covers %" PRIu64 " byte(s) ",
-		     sum->bin_width);
+		     sampling->bin_width);
 	if (total_ns > 0)
 		print_format(text->out, "for %.2f%% of %.2f %s\n\n",
-			     percent_of(NS_PER_UNIT / sum->highest_rate, total_ns),
-			     total_ns / NS_PER_UNIT, sum->unit.name);
+			     percent_of(NS_PER_SECOND / sampling->highest_rate, total_ns),
+			     total_ns / NS_PER_SECOND, sampling->measure.unit.name);
 	else
 		print(text->out, without_time);
 }

@@ -48,7 +48,7 @@ static struct scale per_call_scale(const struct graph_text *text)
 	if (text->style->traditional)
 		return (struct scale){ 'm', 1e6 };
 	FOR_EACH (row, text->graph->rows) {
-		double total_ns = times_total_ns(row->node->times);
+		double total_ns = cost_total(row->node->cost);
 
 		if (row->calls && total_ns / (double)row->calls > longest_ns)
 			longest_ns = total_ns / (double)row->calls;
@@ -60,23 +60,24 @@ static struct scale per_call_scale(const struct graph_text *text)
 
 static void write_heading(const struct graph_text *text, char prefix)
 {
-	const struct sum *sum = text->graph->tally->sum;
+	const struct sampling *sampling = text->graph->sampling;
 	struct printer *out = text->out;
-	const char *unit = sum->unit.name;
+	const char *unit = sampling->measure.unit.name;
 
 	if (text->style->traditional) {
-		write_granularity(text, text->graph->total_ns, "");
+		write_granularity(text, text->graph->total, "");
 	} else {
 		print(out, "Flat profile:\n\n");
-		if (sum->highest_rate)
-			print_format(out, "Each sample counts as %g %s.\n", 1.0 / sum->highest_rate,
-				     unit);
+		if (sampling->highest_rate)
+			print_format(out, "Each sample counts as %g %s.\n",
+				     1.0 / sampling->highest_rate, unit);
 	}
-	if (text->graph->total_ns <= 0)
+	if (text->graph->total <= 0)
 		print(out, &" no time accumulated\n\n"[text->style->traditional]);
 	print(out, "  %   cumulative   self              self     total           \n");
 	print_format(out, " time %9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n", unit,
-		     unit, prefix, sum->unit.letter, prefix, sum->unit.letter);
+		     unit, prefix, sampling->measure.unit.letter, prefix,
+		     sampling->measure.unit.letter);
 }
 
 static void write_column(struct printer *out, int width, double value)
@@ -90,19 +91,19 @@ static void write_row(const struct graph_text *text, const struct row *row, doub
 {
 	struct printer *out = text->out;
 	int traditional = text->style->traditional;
-	double self_ns = row->part->self_ns;
+	double self_ns = row->part->self;
 
 	print_decimal(out, 6 - traditional, 2 - traditional,
-		      percent_of(self_ns, text->graph->total_ns));
-	write_column(out, 9 + traditional, cumulative_ns / NS_PER_UNIT);
-	write_column(out, 8, self_ns / NS_PER_UNIT);
+		      percent_of(self_ns, text->graph->total));
+	write_column(out, 9 + traditional, cumulative_ns / NS_PER_SECOND);
+	write_column(out, 8, self_ns / NS_PER_SECOND);
 	if (row->calls) {
 		double divisor = (double)row->calls * scale.ns;
 
 		print(out, " ");
 		print_count(out, 8, row->calls);
 		write_column(out, 8, self_ns / divisor);
-		write_column(out, 8, times_total_ns(row->node->times) / divisor);
+		write_column(out, 8, cost_total(row->node->cost) / divisor);
 	} else {
 		print_spaces(out, 27);
 	}
@@ -124,7 +125,7 @@ struct error *flat_write(struct output *output, const void *result)
 
 	write_heading(&text, scale.prefix);
 	FOR_EACH (row, graph->rows) {
-		cumulative_ns += row->part->self_ns;
+		cumulative_ns += row->part->self;
 		write_row(&text, row, cumulative_ns, scale);
 	}
 	if (!style->brief)

@@ -44,7 +44,7 @@ static void write_item(const struct graph_text *text, const struct node *node, i
 	}
 	write_name(text, node->name, &node->place);
 	if (node->symbol->is_local && node->place.path && !node->name_has_file &&
-	    !node->symbol->module && !text->graph->tally->locator->by_line) {
+	    !node->symbol->module && !text->graph->by_line) {
 		print(out, " (");
 		write_path(text, node->place.path);
 		print(out, ")");

@@ -19,8 +19,7 @@ static void write_activity(struct printer *out, const struct traced_thread *thre
 			   const struct last_state *state)
 {
 	const struct trace_file *file = &thread->process->file;
-	bool is_dead = !file->recording->is_running &&
-		       !(file->process->chunk.flags & GMON_PROCESS_FINISHED);
+	bool is_dead = !file->process->record->is_running && !file->process->is_finished;
 
 	if (state->has_ended) {
 		print(out, ": ended");

@@ -45,31 +45,28 @@ static void write_records(struct printer *out, size_t count, const char *kind)
 
 static void write_process(struct printer *out, const struct process *process)
 {
-	size_t arcs = 0;
 
-	FOR_EACH (thread, process->threads)
-		arcs += thread->arcs.length;
-	print_format(out, "\tprocess %" PRIu64 " on ", process->chunk.pid);
-	print_printable(out, process->chunk.host);
-	print(out, process->chunk.flags & GMON_PROCESS_FINISHED ? ":\n" : ", not finished:\n");
-	write_records(out, process->modules.length, "module");
+	print_format(out, "\tprocess %" PRIu64 " on ", process->pid);
+	print_printable(out, process->host);
+	print(out, process->is_finished ? ":\n" : ", not finished:\n");
+	write_records(out, process->mappings.length, "module");
 	write_records(out, process->threads.length, "thread");
-	write_records(out, arcs, "call-graph");
-	write_records(out, process->nodes.length, "stack frame");
+	write_records(out, process->size.arcs, "call-graph");
+	write_records(out, process->size.nodes, "stack frame");
 	print_format(out, "\t%" PRIu64 " sample times, one in %" PRIu64 "\n",
-		     process_time_count(process), process_time_stride(process));
-	if (process->trace.exists)
-		print_format(out, "\ta trace of %zu functions\n", process->trace.functions.length);
+		     (uint64_t)process->size.moments, process->size.periods_per_moment);
+	if (process->has_trace)
+		print_format(out, "\ta trace of %zu functions\n", process->size.traced_functions);
 }
 
 static void write_file_info(struct printer *out, const struct file_info *info)
 {
 	print(out, "File `");
 	print_printable(out, info->path);
-	if (info->recording) {
+	if (info->record) {
 		print_format(out, "' (record version %" PRIu64 ") contains:\n",
-			     info->recording->header.version);
-		FOR_EACH (process, info->recording->processes)
+			     info->record->version);
+		FOR_EACH (process, info->record->processes)
 			write_process(out, process);
 		return;
 	}

@@ -13,26 +13,27 @@ struct error *prof_write(struct output *output, const void *result)
 	const struct graph *graph = result;
 	const struct style *style = output->style;
 	struct printer *out = output_new_page(output);
-	const struct unit *unit = &graph->tally->sum->unit;
+	const struct unit *unit = &graph->sampling->measure.unit;
 	struct graph_text text = { out, graph, style };
 	double cumulative_ns = 0;
 
-	if (unit_equals(unit, &unit_seconds))
+	if (unit_equals(unit, &measures[MEASURE_CPU_TIME].unit))
 		print(out, " %Time Seconds Cumsecs  #Calls   msec/call  Name\n");
 	else
 		print_format(out, " %%Time %7.7s   Cumul  #Calls     m%c/call  Name\n", unit->name,
 			     unit->letter);
 	FOR_EACH (row, graph->rows) {
-		double self_ns = row->part->self_ns;
+		double self_ns = row->part->self;
 
 		cumulative_ns += self_ns;
-		write_column(out, 6, 1, percent_of(self_ns, graph->total_ns));
-		write_column(out, 8, 2, self_ns / NS_PER_UNIT);
-		write_column(out, 8, 2, cumulative_ns / NS_PER_UNIT);
+		write_column(out, 6, 1, percent_of(self_ns, graph->total));
+		write_column(out, 8, 2, self_ns / NS_PER_SECOND);
+		write_column(out, 8, 2, cumulative_ns / NS_PER_SECOND);
 		if (row->calls) {
 			print(out, " ");
 			print_count(out, 7, row->calls);
-			write_column(out, 12, 4, 1000 * self_ns / NS_PER_UNIT / (double)row->calls);
+			write_column(out, 12, 4,
+				     1000 * self_ns / NS_PER_SECOND / (double)row->calls);
 		} else {
 			print_spaces(out, 20);
 		}

@@ -22,7 +22,7 @@ report_writer context_tree_write; /* context_tree */
 /* A trace never fits in memory, so these two pull its calls one by one as they print. */
 report_writer nesting_write, last_states_write; /* traces */
 
-void thread_heading_write(struct output *output, struct run_thread thread);
+void thread_heading_write(struct output *output, const struct thread *thread);
 
 /* One file of the annotation.  If its source cannot be read, there is a note instead. */
 void annotated_file_write(struct output *output, const struct annotation *annotation,

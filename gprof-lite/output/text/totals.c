@@ -23,7 +23,7 @@ static const char threads_explanation[] =
 static void write_seconds(struct printer *out, double time_ns)
 {
 	print(out, " ");
-	print_decimal(out, 8, 2, time_ns / NS_PER_UNIT);
+	print_decimal(out, 8, 2, time_ns / NS_PER_SECOND);
 }
 
 static void write_calls(struct printer *out, uint64_t calls)
@@ -45,9 +45,9 @@ struct error *modules_write(struct output *output, const void *result)
 		   "  %      self    total\n"
 		   " time   seconds  seconds        calls  module\n");
 	FOR_EACH (total, *totals) {
-		print_decimal(out, 6, 2, percent_of(total->self_ns, totals->total_ns));
-		write_seconds(out, total->self_ns);
-		write_seconds(out, total->stack_ns);
+		print_decimal(out, 6, 2, percent_of(total->self, totals->total));
+		write_seconds(out, total->self);
+		write_seconds(out, total->on_stack);
 		write_calls(out, total->calls);
 		print(out, "  ");
 		print_printable(out, total->name);
@@ -63,7 +63,7 @@ struct error *modules_write(struct output *output, const void *result)
 	return NULL;
 }
 
-static void write_thread_name(struct printer *out, const struct gmon_thread_chunk *thread)
+static void write_thread_name(struct printer *out, const struct thread *thread)
 {
 	print_printable(out, thread->name);
 	if (!thread->tid)
@@ -80,8 +80,8 @@ struct error *threads_write(struct output *output, const void *result)
 	print(out, "Threads:\n\n"
 		   "% time  seconds        calls    first     last  process   thread  name\n");
 	FOR_EACH (total, *totals) {
-		print_decimal(out, 6, 2, percent_of(total->time_ns, totals->total_ns));
-		write_seconds(out, total->time_ns);
+		print_decimal(out, 6, 2, percent_of(total->self, totals->total));
+		write_seconds(out, total->self);
 		write_calls(out, total->calls);
 		if (total->has_times) {
 			write_seconds(out, total->first_ns);
@@ -89,14 +89,14 @@ struct error *threads_write(struct output *output, const void *result)
 		} else {
 			print_spaces(out, 18);
 		}
-		print_format(out, " %8" PRIu64 " %8" PRIu64 "  ", total->thread.process->chunk.pid,
-			     total->thread.thread->chunk.tid);
-		write_thread_name(out, &total->thread.thread->chunk);
+		print_format(out, " %8" PRIu64 " %8" PRIu64 "  ", total->thread->process->pid,
+			     total->thread->tid);
+		write_thread_name(out, total->thread);
 		print(out, "\n");
 	}
-	if (totals->unsampled_ns > 0) {
-		print_decimal(out, 6, 2, percent_of(totals->unsampled_ns, totals->total_ns));
-		write_seconds(out, totals->unsampled_ns);
+	if (totals->unsampled > 0) {
+		print_decimal(out, 6, 2, percent_of(totals->unsampled, totals->total));
+		write_seconds(out, totals->unsampled);
 		print_format(out, "%62s\n", "<unsampled>");
 	}
 	if (!style->brief)
@@ -104,13 +104,13 @@ struct error *threads_write(struct output *output, const void *result)
 	return NULL;
 }
 
-void thread_heading_write(struct output *output, struct run_thread thread)
+void thread_heading_write(struct output *output, const struct thread *thread)
 {
 	struct printer *out = output_new_page(output);
 
-	print_format(out, "Thread %" PRIu64 " (", thread.thread->chunk.tid);
-	write_thread_name(out, &thread.thread->chunk);
-	print_format(out, ") of process %" PRIu64 " on ", thread.process->chunk.pid);
-	print_printable(out, thread.process->chunk.host);
+	print_format(out, "Thread %" PRIu64 " (", thread->tid);
+	write_thread_name(out, thread);
+	print_format(out, ") of process %" PRIu64 " on ", thread->process->pid);
+	print_printable(out, thread->process->host);
 	print(out, ":\n");
 }

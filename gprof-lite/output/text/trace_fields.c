@@ -36,12 +36,11 @@ void write_duration_in_text(struct printer *out, double duration_ns)
 
 void write_moment(struct printer *out, double time_ns)
 {
-	enum { DECIMALS = 9, NS_PER_SECOND = 1000000000 };
+	enum { DECIMALS = 9, BILLION = 1000000000 };
 	/* Rounded down, so that a range that starts here has the event. */
-	uint64_t whole_ns = (uint64_t)fmin(fmax(time_ns, 0), 1e18),
-		 fraction = whole_ns % NS_PER_SECOND;
+	uint64_t whole_ns = (uint64_t)fmin(fmax(time_ns, 0), 1e18), fraction = whole_ns % BILLION;
 
-	print_count(out, MOMENT_WIDTH - DECIMALS - 1, whole_ns / NS_PER_SECOND);
+	print_count(out, MOMENT_WIDTH - DECIMALS - 1, whole_ns / BILLION);
 	print_bytes(out, ".00000000", (size_t)(1 + DECIMALS - count_digits(fraction)));
 	print_count(out, 0, fraction);
 }
@@ -67,7 +66,7 @@ void write_call(struct printer *out, const struct shown_function *function, cons
 
 void write_traced_thread(struct printer *out, const struct traced_thread *thread)
 {
-	print_format(out, "Thread %" PRIu64 " (", thread->chunk.tid);
-	print_printable(out, thread->chunk.name);
-	print_format(out, ") of process %" PRIu64, thread->process->file.process->chunk.pid);
+	print_format(out, "Thread %" PRIu64 " (", thread->tid);
+	print_printable(out, thread->thread->name);
+	print_format(out, ") of process %" PRIu64, thread->process->file.process->pid);
 }

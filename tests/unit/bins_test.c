@@ -10,8 +10,8 @@ TEST(a_bin_is_shared_by_bytes_and_padding_gets_none)
 	add_histogram(16, 1);
 	add_samples(0, 100);
 	analyse();
-	ck_assert_double_eq(node_named("small")->times.self_ns, 25e6);
-	ck_assert_double_eq(node_named("large")->times.self_ns, 75e6);
+	ck_assert_double_eq(node_named("small")->cost.self, 25e6);
+	ck_assert_double_eq(node_named("large")->cost.self, 75e6);
 }
 
 REPEATED_TEST(every_sample_counts_once_whatever_the_bin_width, 100)
@@ -28,7 +28,7 @@ REPEATED_TEST(every_sample_counts_once_whatever_the_bin_width, 100)
 		expected_ns += (1 + bin % 7) * 1e6;
 	}
 	analyse();
-	ck_assert_double_eq_tol(graph.total_ns, expected_ns, 1);
+	ck_assert_double_eq_tol(graph.total, expected_ns, 1);
 }
 
 /* 5384 bytes in 1348 bins: glibc still fills one bin for every four bytes. */
@@ -50,7 +50,7 @@ TEST(each_histogram_counts_at_its_own_rate)
 	profile.histograms.items[1].rate = 100;
 	add_samples(0, 150);
 	analyse();
-	ck_assert_double_eq(node_named("f0")->times.self_ns, 2.5e9);
+	ck_assert_double_eq(node_named("f0")->cost.self, 2.5e9);
 }
 
 TEST(calls_add_up_in_64_bits_and_from_outside)

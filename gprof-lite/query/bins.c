@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "query/bins.h"
+
+#include "symbols/instrumentation.h"
+
+static void add_share(struct stack_rewriter *rewriter, const struct place *place, uint64_t address,
+		      double value)
+{
+	struct costs *costs = rewriter->costs;
+
+	if (is_counting_function(costs->symtab->symbols.items[place->symbol].name)) {
+		costs->in_mcount += value;
+		return;
+	}
+
+	uint32_t frame = stack_tree_add(&costs->stacks, (struct frame){ .function = place->symbol,
+									.is_from_bin = true });
+
+	if (address)
+		frame = stacks_enter_inlined(rewriter, frame, address);
+	costs_add_sample(costs, (struct sample){ frame, NO_POSITION, address, 0, value }, place);
+}
+
+/*
+ * Moves the start or end of a place into the bin.  A sample is at the start of an instruction.
+ * The last byte of a line is seldom that, so an odd edge inside a function is rounded down.  The
+ * last byte of a function often is, as x86's ret, so an edge between functions stays.
+ */
+static uint64_t edge_in_bin(const struct symtab *symtab, uint64_t address, const struct sample *bin)
+{
+	if (address <= bin->address)
+		return bin->address;
+	if (address >= bin->address + bin->width)
+		return bin->address + bin->width;
+
+	const struct span *span = symtab_find(symtab, address);
+
+	return span && span->low < address ? address & ~UINT64_C(1) : address;
+}
+
+static uint64_t bytes_in_bin(const struct symtab *symtab, const struct place *place,
+			     const struct sample *bin)
+{
+	return edge_in_bin(symtab, place->high, bin) - edge_in_bin(symtab, place->low, bin);
+}
+
+static bool is_gap(const struct symtab *symtab, const struct place *place)
+{
+	return symtab->symbols.items[place->symbol].kind == SYMBOL_GAP;
+}
+
+void bin_share_out(struct stack_rewriter *rewriter, const struct sample *bin)
+{
+	const struct costs *costs = rewriter->costs;
+	const struct locator *locator = &costs->selection.locator;
+	const struct symtab *symtab = costs->symtab;
+	uint64_t low = bin->address, high = low + bin->width;
+	uint64_t function_bytes = 0, gap_bytes = 0;
+
+	FOR_EACH_PLACE (place, locator, low, high)
+		if (is_gap(symtab, &place))
+			gap_bytes += bytes_in_bin(symtab, &place, bin);
+		else
+			function_bytes += bytes_in_bin(symtab, &place, bin);
+
+	/* Padding never runs, so it gets a share only of a bin that touches no function. */
+	uint64_t bytes = function_bytes ? function_bytes : gap_bytes;
+
+	if (!bytes) {
+		uint32_t placeholder = costs->profile->stacks.items[bin->stack].function;
+
+		add_share(rewriter, &(struct place){ .symbol = placeholder }, 0, bin->value);
+		return;
+	}
+	FOR_EACH_PLACE (place, locator, low, high) {
+		double share = (double)bytes_in_bin(symtab, &place, bin) / (double)bytes;
+
+		if (is_gap(symtab, &place) == !function_bytes)
+			add_share(rewriter, &place, place.low > low ? place.low : low,
+				  bin->value * share);
+	}
+}

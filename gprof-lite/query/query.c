@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "query/query.h"
+
+#include "query/bins.h"
+
+struct sample *query_samples(const struct thread *thread, const struct series *series,
+			     struct time_range range)
+{
+	size_t size = series->samples.length * sizeof(struct sample);
+	struct sample *samples = size ? xmemdup(series->samples.items, size, size) : NULL;
+
+	if (time_range_is_whole(range))
+		return samples;
+	for (size_t i = 0; i < series->samples.length; i++)
+		samples[i].value = 0;
+	FOR_EACH (moment, series->moments)
+		if (time_range_has(range, process_time_in_run(thread->process, moment->time_ns)))
+			samples[moment->sample].value++;
+	for (size_t i = 0; i < series->samples.length; i++)
+		samples[i].value *= series->value_per_moment;
+	return samples;
+}
+
+static uint32_t add_sample(struct costs *costs, struct sample sample, uint32_t thread)
+{
+	struct place place = { .symbol = costs->stacks.items[sample.stack].function };
+
+	if (sample.value <= 0)
+		return NO_POSITION;
+	if (sample.address)
+		place_from(&costs->selection.locator, sample.address, &place);
+	costs->sampled += sample.value;
+	sample.thread = thread;
+	return costs_add_sample(costs, sample, &place);
+}
+
+/* The positions say what each of the series' samples has become in the costs. */
+static void add_moments(struct costs *costs, const struct thread *thread,
+			const struct series *series, const uint32_t *positions)
+{
+	FOR_EACH (moment, series->moments)
+		if (positions[moment->sample] != NO_POSITION &&
+		    time_range_has(costs->selection.settings->range,
+				   process_time_in_run(thread->process, moment->time_ns)))
+			ARRAY_PUSH(costs->moments) = (struct moment){ positions[moment->sample],
+								      moment->is_tick,
+								      moment->time_ns };
+}
+
+static void add_thread(struct stack_rewriter *rewriter, uint32_t position)
+{
+	struct costs *costs = rewriter->costs;
+	const struct thread *thread = costs->selection.threads.items[position];
+	const struct series *series = &thread->series[costs->measure];
+	size_t count = series->samples.length;
+
+	if (!count)
+		return;
+
+	AUTO(pointer)
+	struct sample *samples = query_samples(thread, series, costs->selection.settings->range);
+	AUTO(pointer) uint32_t *positions = XNEWVEC(uint32_t, count);
+
+	stacks_rewrite(rewriter, thread, samples, count);
+	for (size_t i = 0; i < count; i++)
+		positions[i] = add_sample(costs, samples[i], position);
+	if (costs->selection.settings->with_moments)
+		add_moments(costs, thread, series, positions);
+}
+
+/* These samples have no moments, so no range of time has any of them. */
+static void add_unattributed(struct stack_rewriter *rewriter)
+{
+	struct costs *costs = rewriter->costs;
+
+	if (!time_range_is_whole(costs->selection.settings->range))
+		return;
+	FOR_EACH (each, costs->profile->unattributed.series[costs->measure].samples) {
+		struct frame frame = costs->profile->stacks.items[each->stack];
+		struct sample sample = *each;
+
+		if (frame.is_from_bin) {
+			costs->sampled += sample.value;
+			bin_share_out(rewriter, &sample);
+		} else {
+			sample.stack = stack_tree_add(&costs->stacks, frame);
+			add_sample(costs, sample, NO_POSITION);
+		}
+	}
+}
+
+/* Two sites that fit an arc matter only if the report tells them apart. */
+static bool sites_differ(const struct locator *locator, const struct unsure_site *site)
+{
+	struct place first, last;
+
+	return place_of_call(locator, site->first, &first) &&
+	       place_of_call(locator, site->last, &last) &&
+	       (first.symbol != last.symbol || first.path != last.path || first.line != last.line);
+}
+
+static void add_unattributed_arcs(struct costs *costs)
+{
+	FOR_EACH (arc, costs->profile->unattributed.arcs)
+		costs_add_arc(costs, arc);
+	FOR_EACH (site, costs->profile->unsure_sites)
+		if (sites_differ(&costs->selection.locator, site))
+			costs->calls_of_unsure_site += site->count;
+}
+
+static struct counter_key key_of(const struct arc *arc)
+{
+	return (struct counter_key){ arc->caller, arc->callee, 0 };
+}
+
+/* The counter has, for each arc, the position of its pair of functions in the calls. */
+static void add_thread_calls(struct costs *costs, struct counter *call_of_arc)
+{
+	const struct thread_list *threads = &costs->selection.threads;
+	AUTO(counter) struct counter counts = { 0 };
+
+	for (uint32_t thread = 0; thread < threads->length; thread++)
+		FOR_EACH (arc, threads->items[thread]->arcs) {
+			uint64_t call = *counter_count(call_of_arc, key_of(arc));
+
+			if (call != NO_POSITION)
+				counter_add(&counts, (struct counter_key){ thread, call, 0 },
+					    arc->count);
+		}
+	FOR_EACH (item, counts) {
+		const struct call_count *call = &costs->calls.items[item->key.second];
+
+		ARRAY_PUSH(costs->thread_calls) = (struct call_count){
+			call->caller, call->callee, item->count, .thread = (uint32_t)item->key.first
+		};
+	}
+}
+
+/* Threads mostly have the same arcs, and rewriting one reads code, so they are summed first. */
+static void add_thread_arcs(const struct stack_rewriter *rewriter)
+{
+	struct costs *costs = rewriter->costs;
+	AUTO(counter) struct counter arcs = { 0 };
+
+	FOR_EACH (thread, costs->selection.threads)
+		FOR_EACH (arc, (*thread)->arcs)
+			counter_add(&arcs, key_of(arc), arc->count);
+	FOR_EACH (item, arcs) {
+		struct arc arc = { item->key.first, item->key.second, item->count };
+
+		arc.caller = stacks_rewrite_caller(rewriter, &arc);
+		ARRAY_PUSH(costs->arcs) = arc;
+		item->count = costs_add_arc(costs, &arc).call;
+	}
+	if (costs->selection.settings->with_thread_calls)
+		add_thread_calls(costs, &arcs);
+}
+
+/*
+ * A call that only stacks show gets a count of 0, except for recursion, which needs no line of its
+ * own.  Where the filter deletes the call, the frame loses its callers.
+ */
+static struct call_position add_call_of_frame(struct costs *costs, struct frame *frame)
+{
+	struct call_position position = { NO_POSITION, NO_POSITION };
+
+	if (frame->parent == FRAME_TOP || !frame->site ||
+	    frame->function == costs->stacks.items[frame->parent].function)
+		return position;
+	position = costs_add_call(costs, frame->site, frame->function, 0);
+	if (position.call == NO_POSITION)
+		frame->parent = FRAME_TOP;
+	else
+		costs->calls.items[position.call].may_lack_count = true;
+	if (position.site != NO_POSITION)
+		costs->sites.items[position.site].may_lack_count = true;
+	return position;
+}
+
+static void add_frame_costs(struct costs *costs)
+{
+	counter_fini(&costs->stacks.index);
+	ARRAY_RESERVE(costs->frames, costs->stacks.length);
+	FOR_EACH (frame, costs->stacks)
+		ARRAY_PUSH(costs->frames) = (struct frame_cost){ 0,
+								 add_call_of_frame(costs, frame) };
+	FOR_EACH (sample, costs->samples)
+		if (!costs->stacks.items[sample->stack].is_from_bin)
+			costs->frames.items[sample->stack].self += sample->value;
+}
+
+/* A function that was called needs a part to show its calls with, even if it has no samples. */
+static void add_parts_of_callees(struct costs *costs)
+{
+	AUTO(symbol_set) struct symbol_set called = { 0 };
+
+	FOR_EACH (call, costs->calls)
+		symbol_set_add(&called, call->callee);
+	for (uint32_t id = 0; symbol_set_seek(&called, &id); id++) {
+		struct place place = place_of_symbol(&costs->selection.locator, id);
+
+		costs_add_part(costs, &place);
+	}
+}
+
+void query(struct costs *costs, const struct selection *selection, enum measure_id measure)
+{
+	AUTO(stack_rewriter) struct stack_rewriter rewriter = { .costs = costs };
+
+	costs_init(costs, selection, measure);
+	for (uint32_t thread = 0; thread < selection->threads.length; thread++)
+		add_thread(&rewriter, thread);
+	if (selection->with_unattributed)
+		add_unattributed(&rewriter);
+	if (costs->has_counts && selection->with_unattributed)
+		add_unattributed_arcs(costs);
+	if (costs->has_counts)
+		add_thread_arcs(&rewriter);
+	add_frame_costs(costs);
+	add_parts_of_callees(costs);
+}
