@@ -1,95 +1,57 @@
 /* SPDX-License-Identifier: MIT */
 #include "control.h"
 
-#include <pthread.h>
+#include <inttypes.h>
 
 #include "base/message.h"
 #include "base/settings.h"
 #include "os/control_lock.h"
 #include "os/copies.h"
+#include "os/events.h"
 #include "os/file.h"
-#include "os/linux/next.h"
-#include "os/linux/sample_clocks.h"
-#include "os/linux/signal_stack.h"
 #include "os/own_image.h"
+#include "os/process.h"
 #include "os/valgrind.h"
-#include "profile.h"
+#include "record/collector.h"
 #include "record/module_hooks.h"
 #include "record/modules.h"
 #include "record/paths.h"
+#include "record/process_record.h"
 #include "record/record.h"
 #include "record/record_lock.h"
+#include "record/selection.h"
 #include "record/threads.h"
-#include "sample/sampler.h"
-#include "trace/process/process_trace.h"
+#include "write/classic.h"
+#include "write/output.h"
 
-static enum state {
-	CLOSED,
-	RUNNING,
-	PAUSED, /* by moncontrol */
-	STOPPED, /* by monitor */
-} state;
+static const struct gmon_range all_code = { 0, UINTPTR_MAX };
 
-/* The first profile counts as automatic until it closes or monitor is called. */
+static enum gmon_profile_state state;
+
+/* The first profile counts as automatic until it is saved or monitor is called. */
 static bool automatic = true;
 
-static bool ignores_children;
+/* These two are for a process that gmon-run has launched. */
+static bool ignores_children, closes_at_exit;
 
-/* What may wait for the loader's lock is done before the record lock is taken. */
-static void with_record_lock(void (*step)(void *), void *argument)
+/* Runs one step under both locks.  Fails in a process that does not own the profile. */
+static bool run_locked(void (*step)(void *), void *argument)
 {
-	gmon_image();
-	gmon_with_record_lock(step, argument);
-}
-
-static void read_settings(void *rate_hz)
-{
-	*(unsigned *)rate_hz = gmon_settings()->clock == GMON_CLOCK_NONE ? 0 :
-									   gmon_settings()->rate_hz;
-}
-
-static void update_timers(void)
-{
-	unsigned rate_hz = 0;
-
-	if (state != CLOSED || gmon_profil_is_on())
-		with_record_lock(read_settings, &rate_hz);
-	gmon_sampler_run(rate_hz);
-}
-
-static void enter(enum state next)
-{
-	state = next;
-	gmon_profile_record(state == RUNNING);
-	/* Calls that are open still end while it is paused. */
-	gmon_hooks_trace(state != CLOSED && gmon_settings()->trace.mode != GMON_TRACE_OFF);
-}
-
-static void start_child(void *unused)
-{
-	(void)unused;
-	gmon_profile_abandon();
-	enter(ignores_children ? CLOSED : state);
-}
-
-/*
- * The lock is not held across fork, which waits for locks of the host's whose
- * holders may be waiting for ours.  So another thread may have been in the
- * middle of a move, and the child trusts nothing but the state itself.
- */
-void gmon_control_enter_child(void)
-{
-	gmon_control_lock_reset();
-	gmon_record_lock_reset();
 	if (!gmon_control_lock())
-		return;
-	gmon_threads_forget();
-	gmon_profil_forget_threads();
-	gmon_with_record_lock(start_child, NULL);
-	update_timers();
+		return false;
+	gmon_process_prepare();
+	gmon_with_record_lock(step, argument);
 	gmon_control_unlock();
-	if (gmon_thread_self())
-		gmon_clocks_start_thread(&gmon_self->timer);
+	return true;
+}
+
+/* The calling thread joins the profile after unlocking, when its own signal mask is back. */
+static void run_opening(void (*step)(void *), void *argument)
+{
+	if (!run_locked(step, argument))
+		return;
+	gmon_thread_self();
+	GMON_TELL_COLLECTORS(after_open, ());
 }
 
 static void note_surroundings(void *unused)
@@ -97,7 +59,6 @@ static void note_surroundings(void *unused)
 	(void)unused;
 	gmon_error_output_note();
 	gmon_paths_init();
-	gmon_signal_stacks_init();
 }
 
 /* Ordinary. */
@@ -108,151 +69,265 @@ static void initialize(void)
 	if (is_done || gmon_is_spare_copy())
 		return;
 	is_done = true;
-	gmon_valgrind_ignore_own_races();
-	pthread_atfork(NULL, NULL, gmon_control_enter_child);
-	gmon_thread_records_init();
-	with_record_lock(note_surroundings, NULL);
+	gmon_process_start();
+	gmon_process_prepare();
+	gmon_with_record_lock(note_surroundings, NULL);
 }
 GMON_RUN_FIRST(initialize);
 
+static void enter(enum gmon_profile_state next)
+{
+	state = next;
+	if (state == GMON_PROFILE_RUNNING)
+		gmon_process_record_flag(GMON_PROCESS_FINISHED, false);
+	GMON_TELL_COLLECTORS(set_state, (state));
+}
+
+/* Drops everything gathered so far, and selects all code. */
+static void start_over(void)
+{
+	bool was_closed = state == GMON_PROFILE_CLOSED;
+
+	if (!was_closed)
+		enter(GMON_PROFILE_PAUSED);
+	gmon_paths_init();
+	gmon_record_restart(gmon_settings()->rate_hz, was_closed);
+	gmon_select(all_code);
+	gmon_classic_reset();
+	GMON_TELL_COLLECTORS(start, (was_closed));
+}
+
+static bool ends_in_library(struct gmon_range range)
+{
+	return range.low < range.high && gmon_record_ensure() &&
+	       (gmon_module_at(range.low) || gmon_module_at(range.high - 1));
+}
+
+/* Adds the range to the histogram of gmon.out, and warns if it holds no code. */
+static void cover(struct gmon_range range, bool with_callees)
+{
+	if (!gmon_classic_cover(range, with_callees) && !ends_in_library(range))
+		gmon_message("the range 0x%" PRIxPTR " to 0x%" PRIxPTR " holds no code; "
+			     "give run-time addresses, the lower one first",
+			     range.low, range.high);
+}
+
 static void open_profile(void *range)
 {
+	if (state != GMON_PROFILE_CLOSED)
+		return;
+
 	const struct gmon_settings *settings = gmon_settings();
 	bool paused = automatic && !settings->start;
 
-	gmon_profile_reset(true);
-	gmon_profile_select(*(struct gmon_range *)range, false);
+	start_over();
+	cover(*(const struct gmon_range *)range, false);
 	if (settings->debug)
 		gmon_message("profile open%s, at %u samples per second",
 			     paused ? " but paused" : "", settings->rate_hz);
-	enter(paused ? PAUSED : RUNNING);
+	enter(paused ? GMON_PROFILE_PAUSED : GMON_PROFILE_RUNNING);
 }
 
 void gmon_control_open(struct gmon_range range)
 {
-	if (state != CLOSED)
-		return;
-	with_record_lock(open_profile, &range);
-	update_timers();
+	run_opening(open_profile, &range);
 }
 
-static void join_run(void *launch)
+static void pause_profile(void *argument)
 {
-	gmon_record_join(launch);
-	if (!((const struct gmon_launch *)launch)->is_first)
-		gmon_paths_enter_child();
+	bool paused = *(bool *)argument;
+
+	enter(paused ? GMON_PROFILE_PAUSED : GMON_PROFILE_RUNNING);
 }
 
-void gmon_control_launch(struct gmon_launch launch)
-{
-	gmon_next();
-	initialize();
-	ignores_children = !launch.follows_children;
-	with_record_lock(join_run, &launch);
-	gmon_control_open((struct gmon_range){ 0, UINTPTR_MAX });
-}
-
-static void pause_profile(void *paused)
-{
-	enter(*(bool *)paused ? PAUSED : RUNNING);
-}
-
+/* Programs call this often, so a call that changes nothing spares itself the record lock. */
 void gmon_control_pause(bool paused)
 {
-	if (state == (paused ? RUNNING : PAUSED))
-		with_record_lock(pause_profile, &paused);
-}
-
-static void pause_trace(void *paused)
-{
-	gmon_trace_set_paused(GMON_PAUSED_BY_REQUEST, *(bool *)paused);
-}
-
-void gmon_control_pause_trace(bool paused)
-{
-	with_record_lock(pause_trace, &paused);
-}
-
-static void select_range(void *range)
-{
-	/* A profile that is kept must not stop, or other threads' calls would be lost. */
-	if (state == CLOSED || automatic) {
-		gmon_profile_record(false);
-		gmon_profile_reset(state == CLOSED);
-	}
-	automatic = false;
-	gmon_profile_select(*(struct gmon_range *)range, true);
-	enter(RUNNING);
-}
-
-void gmon_control_select(struct gmon_range range)
-{
-	with_record_lock(select_range, &range);
-	update_timers();
-}
-
-static void save(void *next)
-{
-	automatic = false;
-	enter(*(enum state *)next);
-	gmon_profile_save(state == CLOSED);
-}
-
-static void save_and_enter(enum state next)
-{
-	if (state == CLOSED)
+	if (!gmon_control_lock())
 		return;
-	with_record_lock(save, &next);
-	update_timers();
+	if (state == (paused ? GMON_PROFILE_RUNNING : GMON_PROFILE_PAUSED))
+		gmon_with_record_lock(pause_profile, &paused);
+	gmon_control_unlock();
 }
 
-void gmon_control_stop(void)
+static void save_and_enter(void *next)
 {
-	save_and_enter(STOPPED);
+	if (state == GMON_PROFILE_CLOSED)
+		return;
+	automatic = false;
+	enter(*(enum gmon_profile_state *)next);
+
+	struct gmon_save save = { .is_last = state == GMON_PROFILE_CLOSED };
+
+	GMON_FOR_EACH_THREAD (thread)
+		gmon_thread_record_look_up_name(&thread->record, thread->tid);
+	GMON_TELL_COLLECTORS(save, (&save));
+	gmon_process_record_flag(GMON_PROCESS_FINISHED, true);
+	gmon_output_save(&save);
 }
 
 void gmon_control_close(void)
 {
-	save_and_enter(CLOSED);
+	enum gmon_profile_state next = GMON_PROFILE_CLOSED;
+
+	GMON_TELL_COLLECTORS(before_close, ());
+	if (run_locked(save_and_enter, &next))
+		GMON_TELL_COLLECTORS(after_close, ());
 }
 
-void gmon_control_profil(const struct gmon_profil_buffer *buffer)
+/* For a program that has opened a profile without a startup object. */
+static void close_with_library(void)
 {
-	gmon_profil_set(buffer);
-	update_timers();
+	if (!closes_at_exit && !gmon_is_spare_copy())
+		gmon_control_close();
+}
+GMON_RUN_LAST(close_with_library);
+
+static void select_range(void *argument)
+{
+	const struct gmon_range *range = argument;
+
+	/* A profile that is kept goes on running, or other threads' calls would be lost. */
+	if (state == GMON_PROFILE_CLOSED || automatic)
+		start_over();
+	automatic = false;
+	gmon_select(*range);
+	cover(*range, true);
+	enter(GMON_PROFILE_RUNNING);
 }
 
-static bool is_executable(const struct gmon_hook_control *gate)
+void gmon_control_select(struct gmon_range range)
 {
-	return gmon_range_has(gmon_image()->code, gate->hooks_start);
+	enum gmon_profile_state next = GMON_PROFILE_STOPPED;
+
+	if (range.low)
+		run_opening(select_range, &range);
+	else
+		run_opening(save_and_enter, &next);
 }
 
-static void attach(void *gate)
+static void open_launched(void *argument)
 {
-	gmon_valgrind_ignore_races(gate, sizeof(struct gmon_hook_control));
-	gmon_hooks_attach(gate);
-	gmon_modules_trust(gmon_hooks_code(gate), true);
+	const struct gmon_launch *launch = argument;
+	struct gmon_range range = all_code;
+
+	ignores_children = !launch->follows_children;
+	gmon_record_join(launch);
+	if (!launch->is_first)
+		gmon_paths_enter_child();
+	open_profile(&range);
+}
+
+static void close_at_exit(void *unused)
+{
+	(void)unused;
+	gmon_control_close();
+}
+
+void gmon_control_launch(struct gmon_launch launch)
+{
+	closes_at_exit = gmon_process_launched(close_at_exit);
+	initialize();
+	run_opening(open_launched, &launch);
+}
+
+/* A startup object's call, and whether the answer is to open, or to close, the profile. */
+struct module_call {
+	struct gmon_hook_control *control;
+	bool answer;
+};
+
+static bool is_in_executable(const struct gmon_hook_control *control)
+{
+	return gmon_range_has(gmon_image()->code, control->hooks_start);
 }
 
 /* A library opens the first profile, but never one that the program has closed. */
-bool gmon_control_attach(struct gmon_hook_control *gate)
+static void attach(void *argument)
 {
-	with_record_lock(attach, gate);
-	return gmon_image_is_executable() && (is_executable(gate) || automatic);
+	struct module_call *call = argument;
+
+	gmon_valgrind_ignore_races(call->control, sizeof(*call->control));
+	gmon_hooks_attach(call->control);
+	gmon_modules_trust(gmon_hooks_code(call->control), true);
+	call->answer = gmon_image_is_executable() && (is_in_executable(call->control) || automatic);
 }
 
-static void detach(void *gate)
+bool gmon_control_attach(struct gmon_hook_control *control)
 {
-	gmon_hooks_detach(gate);
-	gmon_modules_trust(gmon_hooks_code(gate), false);
+	struct module_call call = { control, false };
+
+	run_locked(attach, &call);
+	return call.answer;
 }
 
-/* At exit, the destructors of libraries run after those of the executable. */
-bool gmon_control_detach(struct gmon_hook_control *gate)
+/* At exit, the destructors of libraries run after the executable's.  The last module closes. */
+static void detach(void *argument)
 {
 	static bool is_exiting;
+	struct module_call *call = argument;
 
-	with_record_lock(detach, gate);
-	is_exiting |= is_executable(gate);
-	return is_exiting && !gmon_hooks_any_attached();
+	gmon_hooks_detach(call->control);
+	gmon_modules_trust(gmon_hooks_code(call->control), false);
+	is_exiting |= is_in_executable(call->control);
+	call->answer = is_exiting && !gmon_hooks_any_attached();
+}
+
+bool gmon_control_detach(struct gmon_hook_control *control)
+{
+	struct module_call call = { control, false };
+
+	run_locked(detach, &call);
+	return call.answer;
+}
+
+bool gmon_on_thread(void)
+{
+	return gmon_thread_self();
+}
+
+void gmon_on_thread_end(void)
+{
+	struct gmon_thread *thread = gmon_self;
+
+	if (!thread)
+		return;
+	GMON_TELL_COLLECTORS(thread_end, (thread));
+	gmon_thread_record_end(&thread->record);
+}
+
+static void review_modules(void *unused)
+{
+	(void)unused;
+	gmon_modules_review();
+}
+
+void gmon_on_library_closed(void)
+{
+	gmon_with_record_lock(review_modules, NULL);
+}
+
+static void start_child(void *unused)
+{
+	(void)unused;
+	gmon_threads_forget();
+	gmon_record_abandon();
+	gmon_classic_forget();
+	GMON_TELL_COLLECTORS(fork_child, ());
+	enter(ignores_children ? GMON_PROFILE_CLOSED : state);
+}
+
+/*
+ * The child keeps the state and the selection, and has gathered nothing.  Our locks are not held
+ * across fork, which waits for locks of the host's whose holders may be waiting for ours.  So
+ * another thread may have been in the middle of a step, and the child trusts nothing else.
+ */
+void gmon_on_fork_child(void)
+{
+	gmon_record_lock_reset();
+	if (!gmon_control_lock())
+		return;
+	gmon_with_record_lock(start_child, NULL);
+	gmon_control_unlock();
+	gmon_thread_self();
 }

@@ -1,40 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "count/arcs.h"
 
-#include "common/annotate.h"
+#include "record/arc_table.h"
 #include "record/chunks.h"
-
-static _Atomic uintptr_t selected_low, selected_high = UINTPTR_MAX;
-
-GMON_HOOK_PATH bool gmon_is_selected(uintptr_t address)
-{
-	return address >= selected_low && address < selected_high;
-}
-
-struct gmon_range gmon_selection(void)
-{
-	return (struct gmon_range){ selected_low, selected_high };
-}
-
-struct visit {
-	gmon_slot_visitor *function;
-	void *argument;
-};
-
-static void visit_table(void *content, size_t size, void *argument)
-{
-	const struct visit *visit = argument;
-	struct gmon_slot *slots = (void *)((struct gmon_arcs_chunk *)content + 1);
-
-	for (size_t i = 0; i < (size - sizeof(struct gmon_arcs_chunk)) / sizeof(*slots); i++)
-		if (slots[i].address)
-			visit->function(&slots[i], visit->argument);
-}
-
-void gmon_arcs_visit(gmon_slot_visitor *visit, void *argument)
-{
-	gmon_chunks_visit(GMON_CHUNK_ARCS, visit_table, &(struct visit){ visit, argument });
-}
+#include "record/selection.h"
+#include "write/final_record.h"
 
 static void apply_selection(struct gmon_slot *slot, void *unused)
 {
@@ -47,13 +17,15 @@ static void apply_selection(struct gmon_slot *slot, void *unused)
 		slot->base = is_frozen ? slot->count - calls : calls | GMON_SLOT_FROZEN;
 }
 
-void gmon_arcs_select(struct gmon_range range)
+void gmon_arcs_follow_selection(void)
 {
-	if (range.low == selected_low && range.high == selected_high)
+	static struct gmon_range followed = { 0, UINTPTR_MAX };
+	struct gmon_range range = gmon_selection();
+
+	if (range.low == followed.low && range.high == followed.high)
 		return;
-	selected_low = range.low;
-	selected_high = range.high;
-	gmon_arcs_visit(apply_selection, NULL);
+	followed = range;
+	gmon_arc_tables_visit(apply_selection, NULL);
 }
 
 static void drop(struct gmon_slot *slot, void *unused)
@@ -64,7 +36,7 @@ static void drop(struct gmon_slot *slot, void *unused)
 
 void gmon_arcs_drop(void)
 {
-	gmon_arcs_visit(drop, NULL);
+	gmon_arc_tables_visit(drop, NULL);
 }
 
 struct move {
@@ -86,12 +58,46 @@ static void move_slot(struct gmon_slot *slot, void *argument)
 
 void gmon_arcs_pin(uint64_t module, struct gmon_range range)
 {
-	gmon_arcs_visit(move_slot,
-			&(struct move){ range.low, gmon_pin(module, 0), range.high - range.low });
+	gmon_arc_tables_visit(move_slot, &(struct move){ range.low, gmon_pin(module, 0),
+							 range.high - range.low });
 }
 
 void gmon_arcs_unpin(uint64_t module, struct gmon_range range)
 {
-	gmon_arcs_visit(move_slot,
-			&(struct move){ gmon_pin(module, 0), range.low, range.high - range.low });
+	gmon_arc_tables_visit(move_slot, &(struct move){ gmon_pin(module, 0), range.low,
+							 range.high - range.low });
+}
+
+/* A table becomes any number of chunks without empty slots. */
+static void write_table(void *content, size_t size, void *unused)
+{
+	enum { SLOTS_IN_CHUNK = 480 };
+	static struct {
+		struct gmon_arcs_chunk start;
+		struct gmon_slot slots[SLOTS_IN_CHUNK];
+	} chunk;
+	const struct gmon_arcs_chunk *table = content;
+	const struct gmon_slot *slots = (const void *)(table + 1);
+	size_t count = (size - sizeof(*table)) / sizeof(*slots), used = 0;
+
+	_Static_assert(sizeof(chunk) <= GMON_LARGEST_FINAL_CHUNK, "the chunk must fit");
+	(void)unused;
+	chunk.start = (struct gmon_arcs_chunk){ .thread = table->thread };
+	for (size_t i = 0; i < count; i++) {
+		uint64_t calls = gmon_slot_calls(&slots[i]);
+
+		if (calls)
+			chunk.slots[used++] = (struct gmon_slot){ slots[i].address, slots[i].caller,
+								  calls, 0 };
+		if (used == SLOTS_IN_CHUNK || (used && i + 1 == count)) {
+			gmon_final_record_add(GMON_CHUNK_ARCS, &chunk,
+					      sizeof(*table) + used * sizeof(*slots));
+			used = 0;
+		}
+	}
+}
+
+void gmon_arcs_write(void)
+{
+	gmon_chunks_visit(GMON_CHUNK_ARCS, write_table, NULL);
 }

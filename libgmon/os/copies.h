@@ -11,11 +11,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "sample/profil.h"
+#include "common/annotate.h"
+#include "common/range.h"
 
 struct sigaction;
 
-/* What a spare asks of the first copy.  Members may only be added at the end. */
+/* The arguments of profil(3). */
+struct gmon_profil_buffer {
+	unsigned short *bins;
+	size_t size_bytes;
+	uintptr_t offset;
+	unsigned scale; /* 65536 is one bin for two bytes of code */
+};
+
+/* What a spare asks of the first copy, which may be older.  Add members only at the end. */
 struct gmon_api {
 	void (*open)(struct gmon_range range);
 	void (*pause)(bool paused);
@@ -28,9 +37,20 @@ struct gmon_api {
 			     struct sigaction *previous);
 };
 
-/* Those of the first copy, because the loader binds this name to that one. */
+/* The calls of this copy, which collectors.c lists. */
+extern GMON_HIDDEN const struct gmon_api gmon_own_api;
+
+/* The calls of the first copy: each copy exports this name, and the loader binds it to the first.
+ */
 const struct gmon_api *gmon_first_copy(void);
 
-bool gmon_is_spare_copy(void);
+static inline bool gmon_is_spare_copy(void)
+{
+	return gmon_first_copy() != &gmon_own_api;
+}
+
+/* What the system's wrapper of sigaction does in the first copy. */
+int gmon_change_signal_action(int number, const struct sigaction *action,
+			      struct sigaction *previous);
 
 #endif

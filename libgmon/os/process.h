@@ -7,6 +7,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Ordinary.  Once, as the runtime starts: arranges for the events of os/events.h. */
+void gmon_process_start(void);
+
+/* Looks up all that os/ needs from the loader.  That takes its lock, so no record lock may be held.
+ */
+void gmon_process_prepare(void);
+
+/*
+ * Ordinary.  For a process that gmon-run has launched: has the function called at exit, after all
+ * destructors, and lets dlsym find the runtime's calls.  Fails if the function will not be called.
+ */
+bool gmon_process_launched(void (*at_exit)(void *unused));
+
 /* Hook path.  The id of the process that the runtime's state belongs to. */
 int gmon_process_id(void);
 

@@ -6,12 +6,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/annotate.h"
 #include "common/format/record.h"
 
 /* Hook path.  These are about the calling thread.  A failure leaves the name as it was. */
 int gmon_thread_id(void);
 bool gmon_thread_is_main(void);
 bool gmon_thread_name(char name[GMON_THREAD_NAME_SIZE]);
+
+/* Has gmon_on_thread_end called when the calling thread ends, if that needs no allocation. */
+void gmon_thread_watch_end(void);
 
 /* Hook path.  Whether a thread of this process has run its last instruction. */
 bool gmon_thread_has_ended(int id);
@@ -21,5 +25,11 @@ bool gmon_thread_name_of(int id, char name[GMON_THREAD_NAME_SIZE]);
 
 /* The time for which a thread has been ready to run but had no CPU.  Fails if that is not known. */
 bool gmon_thread_ready_ns(int id, uint64_t *ready_ns);
+
+/* The same for the calling thread as it ends.  A very brief thread's time is left as it is. */
+bool gmon_thread_final_ready_ns(uint64_t *ready_ns);
+
+/* Where libc calls the routines of threads, or 0.  A stack that reaches it is whole. */
+extern GMON_HIDDEN _Atomic uintptr_t gmon_thread_root;
 
 #endif

@@ -104,3 +104,23 @@ GMON_HOOK_PATH bool gmon_arc_table_add(struct gmon_arc_table *table, uintptr_t c
 	}
 	return false;
 }
+
+struct visit {
+	gmon_slot_visitor *function;
+	void *argument;
+};
+
+static void visit_table(void *content, size_t size, void *argument)
+{
+	const struct visit *visit = argument;
+	struct gmon_slot *slots = (void *)((struct gmon_arcs_chunk *)content + 1);
+
+	for (size_t i = 0; i < (size - sizeof(struct gmon_arcs_chunk)) / sizeof(*slots); i++)
+		if (slots[i].address)
+			visit->function(&slots[i], visit->argument);
+}
+
+void gmon_arc_tables_visit(gmon_slot_visitor *visit, void *argument)
+{
+	gmon_chunks_visit(GMON_CHUNK_ARCS, visit_table, &(struct visit){ visit, argument });
+}

@@ -31,6 +31,11 @@ extern GMON_THREAD_LOCAL const struct gmon_arc_table *gmon_hook_table;
 /* Needs the record lock.  The table to follow a full one, which may be NULL; or NULL. */
 struct gmon_arc_table *gmon_arc_table_new(const struct gmon_arc_table *full, uint64_t thread);
 
+typedef void gmon_slot_visitor(struct gmon_slot *slot, void *argument);
+
+/* Needs the record lock.  Visits the slots of all tables that are not empty. */
+void gmon_arc_tables_visit(gmon_slot_visitor *visit, void *argument);
+
 /* For the child of a fork. */
 void gmon_arc_tables_forget(void);
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/module_hooks.h"
 
-#include "arch.h"
 #include "record/arc_table.h"
 
 /* The library's own hooks, which serve code built with plain -pg. */
@@ -10,6 +9,7 @@ GMON_HIDDEN void gmon_hook_miss(void);
 extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
 
 static struct gmon_hook_control *_Atomic gates;
+static void (*trace_entry)(void), (*trace_exit)(void);
 _Atomic bool gmon_is_counting, gmon_is_tracing;
 
 struct gmon_range gmon_hook_path(void)
@@ -25,11 +25,11 @@ struct gmon_range gmon_hooks_code(const struct gmon_hook_control *gate)
 static void set_gate(struct gmon_hook_control *gate)
 {
 	gate->miss = gmon_hook_miss;
-	gate->trace_exit = gmon_hook_trace_exit;
+	gate->trace_exit = trace_exit;
 	gate->tls_offset = gmon_is_counting ? (intptr_t)((uintptr_t)&gmon_hook_table -
 							 (uintptr_t)__builtin_thread_pointer()) :
 					      0;
-	gate->trace_entry = gmon_is_tracing ? gmon_hook_trace_entry : NULL;
+	gate->trace_entry = gmon_is_tracing ? trace_entry : NULL;
 }
 
 static void set_gates(void)
@@ -67,8 +67,10 @@ void gmon_hooks_count(bool on)
 	set_gates();
 }
 
-void gmon_hooks_trace(bool on)
+void gmon_hooks_trace(bool on, void (*entry)(void), void (*exit)(void))
 {
+	trace_entry = entry;
+	trace_exit = exit;
 	gmon_is_tracing = on;
 	set_gates();
 }

@@ -26,7 +26,9 @@ bool gmon_hooks_any_attached(void);
 void gmon_hooks_attach(struct gmon_hook_control *gate);
 void gmon_hooks_detach(struct gmon_hook_control *gate);
 void gmon_hooks_count(bool on);
-void gmon_hooks_trace(bool on);
+
+/* The hooks of -mfentry go on to these functions, which are NULL on a CPU that has none. */
+void gmon_hooks_trace(bool on, void (*entry)(void), void (*exit)(void));
 
 /* Those of the attached module that lies in the range, if there is one. */
 bool gmon_hooks_find_code(struct gmon_range module, struct gmon_range *hooks);

@@ -2,18 +2,16 @@
 #include "record/modules.h"
 
 #include "common/annotate.h"
-#include "count/arcs.h"
-#include "count/uncounted.h"
 #include "os/arena.h"
 #include "os/loader.h"
 #include "os/memory.h"
 #include "os/own_image.h"
 #include "record/chunks.h"
+#include "record/collector.h"
 #include "record/module_file.h"
 #include "record/module_hooks.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
-#include "trace/tracer.h"
 
 /* Readers walk the loaded ones without the record lock; a wrong turn only makes them take it. */
 static struct gmon_module *all, *_Atomic loaded, *_Atomic executable;
@@ -61,9 +59,7 @@ static void unload(struct gmon_module *module)
 	*link = module->next_loaded;
 	module->is_trusted = false;
 	gmon_process_record->module_changes++;
-	if (module->is_in_arcs)
-		gmon_arcs_pin(module->number, module->image.code);
-	gmon_tracer_unload(module->image.code);
+	GMON_TELL_COLLECTORS(module_unload, (module));
 	module->chunk->is_loaded = false;
 }
 
@@ -78,10 +74,7 @@ static void unload_overlapping(struct gmon_range range)
 static void load(struct gmon_module *module)
 {
 	module->chunk->is_loaded = true;
-	if (module->is_in_arcs) {
-		gmon_process_record->module_changes++;
-		gmon_arcs_unpin(module->number, module->image.code);
-	}
+	GMON_TELL_COLLECTORS(module_load, (module));
 	module->is_trusted = gmon_hooks_find_code(module->image.code, &module->hooks) ||
 			     !gmon_loader_unloads;
 	module->next_loaded = loaded;
@@ -106,7 +99,6 @@ static struct gmon_module *add(const struct gmon_image *image, const char *loade
 	module->image.build_id_size = (size_t)file->chunk.build_id_size;
 	memcpy(module->build_id, file->chunk.build_id, sizeof(module->build_id));
 	memcpy(module->loader_name, loader_name, name_size);
-	gmon_uncounted_describe(module);
 	module->next = all;
 	return all = module;
 }
@@ -214,11 +206,10 @@ bool gmon_modules_add_executable(void)
 	struct gmon_module *module = add(gmon_image(), "",
 					 gmon_module_file_describe(gmon_image(), NULL));
 
-	if (module)
-		load(module);
+	/* It is set first, so that a collector that hears of it can look up other modules. */
 	executable = module;
 	if (module)
-		gmon_uncounted_start_record();
+		load(module);
 	return module;
 }
 

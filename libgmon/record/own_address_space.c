@@ -3,13 +3,13 @@
 
 #include "os/own_image.h"
 #include "os/signals.h"
+#include "os/thread.h"
 #include "record/module_hooks.h"
 #include "record/modules.h"
 
 /* A label in gmon_detour_relay, on the CPUs that have it. */
 extern const char gmon_detour_relayed[] __attribute__((weak, visibility("hidden")));
 
-_Atomic uintptr_t gmon_thread_root;
 static struct gmon_detours *_Atomic all_detours;
 
 /* The loader's lock lets one thread at a time come here. */

@@ -5,9 +5,6 @@
 
 #include "unwind/address_space.h"
 
-/* Where libc calls the routines of threads, once a thread has been started. */
-extern GMON_HIDDEN _Atomic uintptr_t gmon_thread_root;
-
 /* Its frames are named by the pinned addresses of the record, which must exist. */
 struct gmon_address_space gmon_own_address_space(void);
 

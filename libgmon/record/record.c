@@ -1,16 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/record.h"
 
-#include "count/arcs.h"
 #include "os/clock.h"
-#include "os/linux/tick_timer.h"
 #include "os/process.h"
 #include "record/chunks.h"
 #include "record/loss_message.h"
 #include "record/modules.h"
+#include "record/paths.h"
 #include "record/process_record.h"
-#include "sample/stack_tree.h"
-#include "sample/timeline.h"
 
 static struct gmon_process_chunk *reserved;
 
@@ -29,10 +26,9 @@ static void describe_process(void)
 		.run_start_ns = run.start_ns,
 		.start_ns = gmon_real_time_ns(),
 		.pid = (uint64_t)gmon_process_id(),
-		.flags = lasting_flags |
-			 (gmon_perf_clocks_are_refused() ? GMON_PROCESS_TICKS_ONLY : 0),
+		.flags = lasting_flags,
 		.rate_hz = run.rate_hz,
-		.tick_ns = (uint64_t)gmon_timers_tick_ns(),
+
 	};
 
 	gmon_host_name(fresh.host, sizeof(fresh.host));
@@ -73,9 +69,6 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 	/* The file of an earlier profile, if it had to stay, must not be emptied. */
 	if (was_closed && gmon_record_exists())
 		gmon_chunks_persist();
-	gmon_arcs_drop();
-	gmon_stack_tree_drop();
-	gmon_timeline_drop();
 	describe_process();
 	gmon_record_ensure();
 }
@@ -86,8 +79,7 @@ void gmon_record_abandon(void)
 	reserved = NULL;
 	gmon_chunks_abandon();
 	gmon_modules_forget();
-	gmon_stack_tree_forget();
-	gmon_timeline_forget();
+	gmon_paths_enter_child();
 	lasting_flags |= GMON_PROCESS_FORKED;
 	describe_process();
 }

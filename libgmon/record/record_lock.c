@@ -9,7 +9,7 @@
 #include "os/signals.h"
 #include "os/valgrind.h"
 #include "record/arc_table.h"
-#include "trace/thread/current_trace.h"
+#include "record/collector.h"
 
 enum { STACK_SIZE = 128 * 1024 };
 
@@ -33,6 +33,16 @@ static void call_keeping_errno(void *argument)
 	errno = error_before;
 }
 
+GMON_HOOK_PATH void gmon_enter_runtime(void)
+{
+	GMON_TELL_COLLECTORS(enter_runtime, ());
+}
+
+GMON_HOOK_PATH void gmon_leave_runtime(void)
+{
+	GMON_TELL_COLLECTORS(leave_runtime, ());
+}
+
 GMON_HOOK_PATH bool gmon_with_record_lock(void (*function)(void *), void *argument)
 {
 	if (held) {
@@ -46,17 +56,17 @@ GMON_HOOK_PATH bool gmon_with_record_lock(void (*function)(void *), void *argume
 	const struct gmon_arc_table *table = gmon_hook_table;
 	struct call call = { function, argument };
 
-	gmon_trace_enter_runtime();
+	gmon_enter_runtime();
 	gmon_mutex_take(&mutex);
 	held = true;
-	/* The host may have a counted memcpy, and our calls of it are not its own. */
+	/* The host may have a counted memcpy, and our calls of it must not count as its own. */
 	gmon_hook_table = &gmon_empty_table.table;
 	gmon_call_on_stack(call_keeping_errno, &call,
 			   gmon_valgrind_allow_stack(stack + sizeof(stack)));
 	gmon_hook_table = table;
 	held = false;
 	gmon_mutex_release(&mutex);
-	gmon_trace_leave_runtime();
+	gmon_leave_runtime();
 	gmon_signals_restore(mask);
 	return true;
 }
@@ -69,4 +79,5 @@ GMON_HOOK_PATH bool gmon_record_lock_is_held(void)
 void gmon_record_lock_reset(void)
 {
 	mutex = 0;
+	gmon_hook_table = &gmon_empty_table.table;
 }

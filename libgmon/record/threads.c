@@ -4,12 +4,9 @@
 #include <stdatomic.h>
 
 #include "os/arena.h"
-#include "os/linux/signal_stack.h"
 #include "os/process.h"
 #include "os/signals.h"
 #include "os/thread.h"
-
-enum { TID_FREE = 0, TID_RESERVED = -1, LAP_YIELD_DIVISOR = 4 };
 
 GMON_THREAD_LOCAL struct gmon_thread *gmon_self;
 
@@ -17,10 +14,11 @@ static struct gmon_thread *_Atomic threads;
 static _Atomic long thread_count;
 
 /*
- * The search for ended threads goes round the list in laps.  A lap that found
- * few earns the right to add entries without searching, which keeps the cost
- * per new thread constant.  Races here only make the search less even.
+ * The search for ended threads goes round the list in laps.  If a lap finds less than a quarter of
+ * the entries free, the rest of that quarter is added without searching.  That keeps the cost for
+ * each new thread constant.  Races here only make the search less even.
  */
+enum { LAP_YIELD_DIVISOR = 4 };
 static struct gmon_thread *_Atomic cursor;
 static _Atomic long reused_in_lap, unsearched_additions;
 
@@ -29,18 +27,28 @@ GMON_HOOK_PATH struct gmon_thread *gmon_thread_first(void)
 	return threads;
 }
 
-GMON_HOOK_PATH static bool take_if_ended(struct gmon_thread *thread)
+GMON_INLINE size_t aligned(size_t size)
 {
-	int tid = thread->tid;
-
-	if (tid == TID_RESERVED)
-		return false;
-	if (tid != TID_FREE && !gmon_thread_has_ended(tid))
-		return false;
-	return atomic_compare_exchange_strong(&thread->tid, &tid, TID_RESERVED);
+	return (size + _Alignof(max_align_t) - 1) & -_Alignof(max_align_t);
 }
 
-GMON_HOOK_PATH static struct gmon_thread *reuse_entry(void)
+/* Where a collector's state starts in an entry.  For NULL, that is the size of the entry. */
+GMON_HOOK_PATH static size_t state_offset(const struct gmon_thread_room *room)
+{
+	size_t offset = aligned(sizeof(struct gmon_thread));
+
+	for (size_t i = 0; gmon_collectors[i] && gmon_collectors[i]->thread_room != room; i++)
+		offset += aligned(gmon_collectors[i]->thread_room->size);
+	return offset;
+}
+
+GMON_HOOK_PATH void *gmon_thread_state(struct gmon_thread *thread,
+				       const struct gmon_thread_room *room)
+{
+	return (char *)thread + state_offset(room);
+}
+
+GMON_HOOK_PATH static struct gmon_thread *reuse_entry(int tid)
 {
 	while (unsearched_additions <= 0) {
 		struct gmon_thread *thread = cursor;
@@ -49,11 +57,15 @@ GMON_HOOK_PATH static struct gmon_thread *reuse_entry(void)
 			long wanted = thread_count / LAP_YIELD_DIVISOR + 1;
 
 			unsearched_additions = wanted - atomic_exchange(&reused_in_lap, 0);
-			cursor = gmon_thread_first();
+			cursor = threads;
 			continue;
 		}
+
+		int earlier_tid = thread->tid;
+
 		cursor = thread->next;
-		if (take_if_ended(thread)) {
+		if (gmon_thread_has_ended(earlier_tid) &&
+		    atomic_compare_exchange_strong(&thread->tid, &earlier_tid, tid)) {
 			reused_in_lap++;
 			return thread;
 		}
@@ -62,13 +74,13 @@ GMON_HOOK_PATH static struct gmon_thread *reuse_entry(void)
 	return NULL;
 }
 
-GMON_HOOK_PATH static struct gmon_thread *add_entry(void)
+GMON_HOOK_PATH static struct gmon_thread *add_entry(int tid)
 {
-	struct gmon_thread *thread = gmon_arena_new(sizeof(*thread));
+	struct gmon_thread *thread = gmon_arena_new(state_offset(NULL));
 
 	if (!thread)
 		return NULL;
-	thread->tid = TID_RESERVED;
+	thread->tid = tid;
 	thread->next = threads;
 	while (!atomic_compare_exchange_weak(&threads, &thread->next, thread))
 		;
@@ -76,59 +88,31 @@ GMON_HOOK_PATH static struct gmon_thread *add_entry(void)
 	return thread;
 }
 
-GMON_HOOK_PATH struct gmon_thread *gmon_thread_reserve(void)
-{
-	if (!gmon_process_is_owner())
-		return NULL;
-
-	struct gmon_thread *thread = reuse_entry();
-
-	return thread ? thread : add_entry();
-}
-
-GMON_HOOK_PATH void gmon_thread_release(struct gmon_thread *reserved)
-{
-	reserved->tid = TID_FREE;
-}
-
-GMON_HOOK_PATH void gmon_thread_adopt(struct gmon_thread *reserved)
-{
-	gmon_sigset mask = gmon_signals_block();
-
-	if (gmon_self) {
-		/* A signal handler's counted call came first. */
-		gmon_thread_release(reserved);
-	} else {
-		int tid = gmon_thread_id();
-
-		reserved->tid = tid;
-		reserved->samples.are_own = false;
-		gmon_ready_time_inherit(&reserved->ready_time);
-		gmon_thread_record_inherit(&reserved->record);
-		gmon_self = reserved;
-		gmon_timer_fini(&reserved->timer);
-		if (gmon_signal_stack_install(&reserved->altstack))
-			gmon_timer_init(&reserved->timer, tid, mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
-	}
-	gmon_signals_restore(mask);
-}
-
 GMON_HOOK_PATH struct gmon_thread *gmon_thread_self(void)
 {
-	if (!gmon_self) {
-		struct gmon_thread *reserved = gmon_thread_reserve();
+	if (gmon_self || !gmon_process_is_owner())
+		return gmon_self;
 
-		if (reserved)
-			gmon_thread_adopt(reserved);
+	gmon_sigset mask = gmon_signals_block();
+
+	/* A signal handler's counted call may have come first. */
+	if (!gmon_self) {
+		int tid = gmon_thread_id();
+		struct gmon_thread *thread = reuse_entry(tid);
+
+		gmon_self = thread ? thread : add_entry(tid);
+		if (gmon_self) {
+			gmon_thread_record_inherit(&gmon_self->record);
+			GMON_TELL_COLLECTORS(thread_start, (gmon_self, mask));
+		}
 	}
+	gmon_signals_restore(mask);
 	return gmon_self;
 }
 
 void gmon_threads_forget(void)
 {
 	gmon_thread_records_forget();
-	gmon_perf_clocks_forget();
-	gmon_hook_table = &gmon_empty_table.table;
 	gmon_self = NULL;
 	threads = NULL;
 	cursor = NULL;

@@ -1,45 +1,33 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the runtime keeps for each thread.  Entries stay in one list for good.
- * A new thread takes over the entry of one that has ended, so
- * memory follows the number of live threads.
+ * The list of the threads that the runtime has met.  Entries stay in it for good, so it can be read
+ * without a lock.  A new thread takes over the entry of one that has ended, so memory follows the
+ * number of live threads.
  *
- * Nothing is freed when a thread ends, because its key destructors run counted
- * code after any of ours; the kernel is asked later whether it is gone.
+ * Nothing is freed when a thread ends, because its key destructors run counted code after any of
+ * ours.  The system is asked later whether it is gone.
  */
 #ifndef GMON_RECORD_THREADS_H
 #define GMON_RECORD_THREADS_H
 
-#include "os/mutex.h"
+#include "record/collector.h"
 #include "record/thread_record.h"
-#include "sample/ready_time.h"
-#include "sample/sampler.h"
-#include "unwind/walk.h"
 
+/* The collectors' states follow it in memory. */
 struct gmon_thread {
 	struct gmon_thread *next;
 	_Atomic int tid;
 	struct gmon_thread_record record;
-	unsigned losses_before_try;
-	struct gmon_unwinder *unwinder; /* from its first sample on */
-	struct gmon_thread_samples samples;
-	struct gmon_ready_time ready_time;
-	uint64_t profil_carry_ns;
-	struct gmon_timer timer;
-	void *altstack;
-	struct gmon_thread_trace *trace; /* from its first traced call on; or an earlier thread's */
-	/* What pthread_create hands to the thread that it starts. */
-	struct {
-		void *(*routine)(void *);
-		void *argument;
-		bool signal_masked;
-		gmon_mutex preparing; /* held by the creator until the event is there */
-		struct gmon_perf_clock event;
-	} launch;
 };
 
-/* NULL until the thread has joined. */
+/* The calling thread's entry, or NULL if it has none yet. */
 extern GMON_THREAD_LOCAL struct gmon_thread *gmon_self;
+
+/* Hook path.  The same, but it makes one and tells the collectors.  NULL if there can be none. */
+struct gmon_thread *gmon_thread_self(void);
+
+/* Hook path.  A collector's state for the thread.  In a new entry it is all zeros. */
+void *gmon_thread_state(struct gmon_thread *thread, const struct gmon_thread_room *room);
 
 struct gmon_thread *gmon_thread_first(void);
 
@@ -47,17 +35,7 @@ struct gmon_thread *gmon_thread_first(void);
 	for (struct gmon_thread * (thread) = gmon_thread_first(); (thread);                        \
 	     (thread) = (thread)->next)
 
-/* These are hook path, and return NULL when there is no entry to be had. */
-
-/* The calling thread's entry; its first call starts the thread's timer. */
-struct gmon_thread *gmon_thread_self(void);
-
-/* An entry for a thread to come, which adopts it unless it is released. */
-struct gmon_thread *gmon_thread_reserve(void);
-void gmon_thread_adopt(struct gmon_thread *reserved);
-void gmon_thread_release(struct gmon_thread *reserved);
-
-/* For the child of a fork: leave the parent's entries behind, untouched. */
+/* For the child of a fork: leaves the parent's entries behind, untouched. */
 void gmon_threads_forget(void);
 
 #endif

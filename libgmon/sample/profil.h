@@ -3,16 +3,9 @@
 #ifndef GMON_PROFIL_H
 #define GMON_PROFIL_H
 
+#include "os/copies.h"
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-
-struct gmon_profil_buffer {
-	unsigned short *bins;
-	size_t size_bytes;
-	uintptr_t offset;
-	unsigned scale; /* 65536 is one bin for two bytes of code */
-};
 
 /*
  * Needs the lock.  Null bins or a zero scale turn it off.  No handler touches

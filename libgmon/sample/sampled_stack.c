@@ -2,9 +2,8 @@
 #include "sample/sampled_stack.h"
 
 #include "common/format/record.h"
-#include "count/arcs.h"
 #include "record/own_address_space.h"
-#include "signal_context.h"
+#include "record/selection.h"
 
 void gmon_stack_give_to_profiler(struct gmon_stack *stack)
 {
@@ -13,7 +12,7 @@ void gmon_stack_give_to_profiler(struct gmon_stack *stack)
 	stack->is_cut = false;
 }
 
-void gmon_unwind_context(struct gmon_unwinder *unwinder, const ucontext_t *context)
+void gmon_unwind_sample(struct gmon_unwinder *unwinder, const struct gmon_sample *sample)
 {
 	const struct gmon_address_space space = gmon_own_address_space();
 	struct gmon_stack *stack = &unwinder->stack;
@@ -21,9 +20,10 @@ void gmon_unwind_context(struct gmon_unwinder *unwinder, const ucontext_t *conte
 
 	registers.known = GMON_REGISTER_BIT(GMON_DWARF_PC + 1) - 1;
 	for (unsigned number = 0; number <= GMON_DWARF_PC; number++)
-		registers.values[number] = gmon_context_register(context, number);
+		registers.values[number] = gmon_sample_register(sample, number);
 #ifdef GMON_DWARF_VECTOR_LENGTH
-	registers.values[GMON_VECTOR_LENGTH] = gmon_context_vector_length(context);
+	registers.values[GMON_VECTOR_LENGTH] = gmon_sample_register(sample,
+								    GMON_DWARF_VECTOR_LENGTH);
 	if (registers.values[GMON_VECTOR_LENGTH])
 		registers.known |= GMON_REGISTER_BIT(GMON_VECTOR_LENGTH);
 #endif

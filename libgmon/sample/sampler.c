@@ -1,217 +1,217 @@
 /* SPDX-License-Identifier: MIT */
 #include "sample/sampler.h"
 
-#include <stdlib.h>
-
+#include "arch.h"
+#include "base/settings.h"
 #include "os/clock.h"
-#include "os/linux/host_action.h"
-#include "os/linux/host_mask.h"
-#include "os/linux/sample_clocks.h"
-#include "os/linux/usage.h"
-#include "os/memory.h"
+#include "os/control_lock.h"
+#include "os/process.h"
+#include "os/thread.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
-#include "record/threads.h"
 #include "sample/profil.h"
-#include "sample/sampled_stack.h"
 #include "sample/stack_tree.h"
+#include "sample/thread_samples.h"
 #include "sample/timeline.h"
 #include "sample/unsampled_time.h"
-#include "signal_context.h"
-#include "trace/thread/current_trace.h"
-#include "trace/tracer.h"
+#include "write/final_record.h"
 
-enum {
-	/* A child that uses less, and counts no call, is taken to be on its way to exec. */
-	CPU_NS_WITHOUT_RECORD = 20 * 1000 * 1000,
-	SAMPLES_BETWEEN_DESCRIPTIONS = 16,
-	LEAST_TIME_PER_COST = 5,
-	LONGEST_REST_NS = 20 * 1000 * 1000,
+struct thread_state {
+	struct gmon_sample_source *source;
+	struct gmon_thread_samples samples;
+	uint64_t profil_carry_ns;
+
+	/* The time ready to run, of the entry's present thread and of all that had it before. */
+	uint64_t ready_ns, earlier_ready_ns;
 };
 
-static _Atomic bool recording;
+static const struct gmon_thread_room room = { sizeof(struct thread_state) };
 
-static void open_account(void *record)
+static _Atomic enum gmon_profile_state state;
+
+/* The system keeps ready time by thread, so it is read as each ends, or else at a save. */
+static uint64_t ready_at_start_ns;
+static _Atomic bool lacks_ready_time;
+
+GMON_INLINE struct thread_state *state_of(struct gmon_thread *thread)
 {
-	gmon_thread_record_open(record);
+	return gmon_thread_state(thread, &room);
 }
 
-static uint64_t preempted_percent(const struct gmon_weights *weights, struct gmon_usage usage)
+static void note_kind_of_clock(void)
 {
-	uint64_t count = (uint64_t)usage.preemptions;
+	bool is_ticks_only = gmon_samples_are_ticks_only();
 
-	if (count > weights->uneven_ticks)
-		count = weights->uneven_ticks;
-	return count ? 100 * count / weights->tick_signals : 0;
+	if (is_ticks_only == !(gmon_process_record->flags & GMON_PROCESS_TICKS_ONLY))
+		gmon_process_record_flag(GMON_PROCESS_TICKS_ONLY, is_ticks_only);
 }
 
-static void describe(struct gmon_thread *thread)
+static void use_sample(struct gmon_thread *thread, const struct gmon_sample *sample)
 {
-	struct gmon_thread_chunk *chunk = thread->record.chunk;
-	const struct gmon_weights *weights = &thread->samples.weights;
-	struct gmon_usage usage = gmon_usage(RUSAGE_THREAD);
+	struct thread_state *own = state_of(thread);
+	struct gmon_sample_note note = {
+		.stack_pointer = gmon_sample_register(sample, GMON_DWARF_SP),
+		.period_ns = (uint64_t)sample->period_ns,
+		.periods = sample->periods,
+	};
 
-	/* Sleeps while a thread starts say nothing about the rest of its life. */
-	if (thread->samples.sample_count == 1)
-		thread->samples.early_sleeps = usage.sleeps;
-	usage.sleeps -= thread->samples.early_sleeps;
-	gmon_thread_record_read_name(&thread->record);
-	chunk->is_ticks_only = !thread->timer.perf.page;
-	chunk->tick_error_ns = gmon_is_chance(weights->error_ns, weights->variance_us2) ?
-				       0 :
-				       (uint64_t)llabs(weights->error_ns);
-	chunk->sleeps = (uint64_t)usage.sleeps;
-	chunk->preempted_percent = preempted_percent(weights, usage);
+	GMON_TELL_COLLECTORS(sample_taken, (&note));
+	gmon_profil_sample(gmon_code_address(gmon_sample_register(sample, GMON_DWARF_PC)),
+			   note.periods * note.period_ns, &own->profil_carry_ns);
+	if (state == GMON_PROFILE_RUNNING)
+		gmon_thread_samples_add(thread, &own->samples, sample, &note);
+	else
+		gmon_unsampled_time_note_periods(note.periods);
 }
 
-static bool is_due_for_description(uint64_t samples)
+static void on_sample(struct gmon_sample *sample)
 {
-	bool is_power_of_two = !(samples & (samples - 1));
-
-	return is_power_of_two || samples % SAMPLES_BETWEEN_DESCRIPTIONS == 0;
+	gmon_enter_runtime();
+	gmon_sample_weigh(sample);
+	note_kind_of_clock();
+	if (sample->periods)
+		use_sample(gmon_self, sample);
+	gmon_leave_runtime();
 }
 
-static bool prepare(struct gmon_thread *thread)
+/* Needs both locks.  The clocks go on during a pause, so that it can end at any moment. */
+static void update_clocks(void *unused)
 {
-	struct gmon_thread_record *record = &thread->record;
-
-	if (!gmon_record_exists() && gmon_process_cpu_ns() < CPU_NS_WITHOUT_RECORD)
-		return false;
-	if (!record->chunk)
-		gmon_with_record_lock(open_account, record);
-	if (record->chunk && !record->root)
-		record->root = gmon_stack_tree_add_root(record->number);
-	if (!thread->unwinder)
-		thread->unwinder = gmon_pages_map(sizeof(*thread->unwinder));
-	if (record->chunk && is_due_for_description(++thread->samples.sample_count))
-		describe(thread);
-	return record->root && thread->unwinder;
-}
-
-/* What finds no room is not seen, and so is reported as unsampled. */
-static void keep(struct gmon_thread *thread, uint64_t periods, uint64_t time_ns, bool is_tick)
-{
-	uint32_t node = periods ? gmon_stack_tree_add(thread->record.root, &thread->unwinder->stack,
-						      periods) :
-				  0;
-
-	if (!node)
-		return;
-	gmon_unsampled_time_note_periods(periods);
-	gmon_timeline_add(GMON_ADD(gmon_process_record->periods, periods), periods, node, time_ns,
-			  is_tick);
-}
-
-/* Returns the profiler's part of the periods. */
-static uint64_t record_sample(struct gmon_thread *thread, struct gmon_signal signal,
-			      uint64_t periods)
-{
-	struct gmon_stack *stack = &thread->unwinder->stack;
-	uint64_t time_ns = gmon_unsampled_time_refresh();
-	int64_t period_ns = gmon_timers_period_ns();
-	/* The time in this handler is in the periods too, and is not the program's. */
-	uint64_t own = period_ns ? (uint64_t)(thread->samples.handler_ns / period_ns) : 0;
-
-	if (own > periods)
-		own = periods;
-	thread->samples.handler_ns -= (int64_t)own * period_ns;
-	gmon_unwind_context(thread->unwinder, signal.context);
-
-	bool is_profiler = *stack->frames == GMON_MARK_PROFILER;
-
-	if (!stack->is_selected) {
-		GMON_ADD(gmon_process_record->unselected_periods, periods);
-		gmon_unsampled_time_note_periods(periods);
-		return is_profiler ? periods : own;
-	}
-	GMON_ADD(gmon_process_record->samples, 1);
-	keep(thread, periods - own, time_ns, signal.is_tick);
-	gmon_stack_give_to_profiler(stack);
-	keep(thread, own, time_ns, signal.is_tick);
-	return is_profiler ? periods : own;
-}
-
-static void sample(struct gmon_thread *thread, bool is_tick, const ucontext_t *context)
-{
-	struct gmon_thread_samples *samples = &thread->samples;
-	struct gmon_rest *rest = is_tick ? &samples->tick_rest : &samples->perf_rest;
-	int64_t start_ns = (int64_t)gmon_thread_cpu_ns();
-	struct gmon_signal signal = { is_tick, start_ns, context };
-	long period_ns = gmon_timers_period_ns();
-
-	if (!samples->are_own)
-		*samples = (struct gmon_thread_samples){ .are_own = true };
-
-	uint64_t periods = period_ns ? gmon_weigh_signal(&samples->weights, &thread->timer, signal,
-							 period_ns) :
-				       0;
-
-	gmon_clocks_review(&thread->timer, is_tick, samples->weights.tick_signals);
-	if (!periods)
-		return;
-	gmon_tracer_sample(gmon_context_register(context, GMON_DWARF_SP),
-			   periods * (uint64_t)period_ns);
-	gmon_profil_sample(gmon_code_address(gmon_context_register(context, GMON_DWARF_PC)),
-			   periods * (uint64_t)period_ns, &thread->profil_carry_ns);
-	if (!recording) {
-		gmon_unsampled_time_note_periods(periods);
+	(void)unused;
+	if (state == GMON_PROFILE_CLOSED && !gmon_profil_is_on()) {
+		gmon_sample_sources_run(0, GMON_CLOCK_NONE, on_sample);
 		return;
 	}
-	rest->periods += periods;
-	if (start_ns < rest->until_ns && rest->until_ns - start_ns < LONGEST_REST_NS)
-		return;
-	periods = rest->periods;
-	rest->periods = 0;
 
-	/* A thread's first sample makes room for the others, which is no reason to rest. */
-	bool is_first = !samples->sample_count;
+	const struct gmon_settings *settings = gmon_settings();
+	long period_ns = GMON_NS_PER_SECOND / (long)settings->rate_hz;
 
-	if (!prepare(thread))
-		return;
-
-	uint64_t own = record_sample(thread, signal, periods);
-
-	gmon_tracer_sample_recorded(periods, own, (uint64_t)period_ns);
-
-	int64_t cost_ns = (int64_t)gmon_thread_cpu_ns() - start_ns;
-
-	samples->handler_ns += cost_ns;
-	samples->weights.handled_ns += cost_ns;
-	if (!is_first)
-		rest->until_ns = start_ns + cost_ns * LEAST_TIME_PER_COST;
+	gmon_sample_sources_run(settings->clock == GMON_CLOCK_NONE ? 0 : period_ns, settings->clock,
+				on_sample);
 }
 
-/* Nothing that this calls changes errno. */
-static void on_signal(int signal, siginfo_t *info, void *context)
+static void after_open(void)
 {
-	struct gmon_thread *thread = gmon_self;
+	gmon_sample_source_complete();
+	note_kind_of_clock();
+}
 
-	(void)signal;
-	if (gmon_timer_sent(info) || (thread && gmon_perf_clock_sent(&thread->timer.perf, info))) {
-		gmon_trace_enter_runtime();
-		if (thread)
-			sample(thread, gmon_timer_sent(info), context);
-		gmon_trace_leave_runtime();
-	} else if (gmon_host_mask_is_recorded()) {
-		gmon_host_mask_defer(info, context);
-	} else {
-		gmon_host_action_run(info, context);
+void gmon_sampler_set_profil(const struct gmon_profil_buffer *buffer)
+{
+	if (!gmon_control_lock())
+		return;
+	gmon_process_prepare();
+	gmon_profil_set(buffer);
+	gmon_with_record_lock(update_clocks, NULL);
+	gmon_control_unlock();
+	gmon_thread_self();
+	after_open();
+}
+
+static uint64_t total_ready_ns(void)
+{
+	int own_tid = gmon_thread_id();
+	uint64_t sum_ns = 0;
+
+	/* The caller may have no entry yet.  Other threads may have ended, but this one has not. */
+	if (!gmon_thread_ready_ns(own_tid, &sum_ns))
+		lacks_ready_time = true;
+	GMON_FOR_EACH_THREAD (thread) {
+		struct thread_state *other = state_of(thread);
+
+		sum_ns += other->earlier_ready_ns;
+		if (thread->tid == own_tid)
+			continue;
+		gmon_thread_ready_ns(thread->tid, &other->ready_ns);
+		sum_ns += other->ready_ns;
 	}
+	return sum_ns;
 }
 
-void gmon_sampler_run(unsigned rate_hz)
+static void reset_times(void)
 {
-	long period_ns = rate_hz ? GMON_NS_PER_SECOND / (long)rate_hz : 0;
-
-	if (period_ns == gmon_timers_period_ns())
-		return;
-	gmon_host_action_take(on_signal);
-	gmon_timers_configure(period_ns);
-	GMON_FOR_EACH_THREAD (thread)
-		gmon_timer_update(&thread->timer);
+	gmon_sample_sources_reset(gmon_settings()->clock);
+	gmon_process_record->tick_ns = gmon_samples_tick_ns();
+	note_kind_of_clock();
+	gmon_unsampled_time_reset();
 }
 
-void gmon_sampler_record(bool on)
+static void start(bool was_closed)
 {
-	recording = on;
+	(void)was_closed;
+	gmon_stack_tree_drop();
+	gmon_timeline_drop();
+	lacks_ready_time = false;
+	ready_at_start_ns = total_ready_ns();
+	reset_times();
 }
+
+static void set_state(enum gmon_profile_state next)
+{
+	state = next;
+	gmon_unsampled_time_record(next == GMON_PROFILE_RUNNING);
+	update_clocks(NULL);
+}
+
+/* Ready time does not stop for a pause, so it means nothing after a long one. */
+static void save(struct gmon_save *unused)
+{
+	bool has_ready_time = false;
+
+	(void)unused;
+	note_kind_of_clock();
+	if (!gmon_unsampled_time_had_long_pause()) {
+		uint64_t now_ns = total_ready_ns();
+
+		gmon_process_record->ready_ns = now_ns > ready_at_start_ns ?
+							now_ns - ready_at_start_ns :
+							0;
+		has_ready_time = !lacks_ready_time;
+	}
+	gmon_process_record_flag(GMON_PROCESS_HAS_READY_TIME, has_ready_time);
+}
+
+static void write_chunks(void)
+{
+	gmon_final_record_copy_list(GMON_CHUNK_NODES, sizeof(struct gmon_node));
+	gmon_final_record_copy_list(GMON_CHUNK_TIMES, sizeof(uint64_t));
+}
+
+/* The child's ready time starts from 0. */
+static void fork_child(void)
+{
+	gmon_profil_forget_threads();
+	gmon_stack_tree_forget();
+	gmon_timeline_forget();
+	lacks_ready_time = false;
+	ready_at_start_ns = 0;
+	reset_times();
+}
+
+GMON_HOOK_PATH static void thread_start(struct gmon_thread *thread, gmon_sigset mask)
+{
+	struct thread_state *own = state_of(thread);
+
+	own->earlier_ready_ns += own->ready_ns;
+	own->ready_ns = 0;
+	gmon_thread_samples_inherit(&own->samples, thread);
+	gmon_sample_source_attach(&own->source, mask);
+}
+
+static void thread_end(struct gmon_thread *thread)
+{
+	if (!gmon_thread_final_ready_ns(&state_of(thread)->ready_ns))
+		lacks_ready_time = true;
+}
+
+const struct gmon_collector gmon_sampler = {
+	.thread_room = &room,
+	.start = start,
+	.set_state = set_state,
+	.save = save,
+	.write = write_chunks,
+	.fork_child = fork_child,
+	.thread_start = thread_start,
+	.thread_end = thread_end,
+	.after_open = after_open,
+};

@@ -5,13 +5,11 @@
 
 #include "base/settings.h"
 #include "os/clock.h"
-#include "os/linux/sample_weight.h"
-#include "os/linux/usage.h"
 #include "os/process.h"
+#include "os/sample_source.h"
+#include "record/collector.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
-#include "sample/ready_time.h"
-#include "trace/process/process_trace.h"
 
 /* A gap within any of these is noise: so many samples, that part of the time, or chance. */
 enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };
@@ -45,7 +43,7 @@ static uint64_t periods_beyond_noise(const struct gmon_process_chunk *process, i
 		gap_ns = whole_gap_ns;
 	if (gap_ns < NOISE_SAMPLES * (tick_ns > period_ns ? tick_ns : period_ns) ||
 	    gap_ns < (int64_t)process->cpu_ns / NOISE_DIVISOR ||
-	    gmon_is_chance(gap_ns, gmon_weights_variance_us2()))
+	    gmon_samples_error_is_chance(gap_ns))
 		return 0;
 	return (uint64_t)(gap_ns / period_ns);
 }
@@ -61,18 +59,6 @@ static void compare_with_clock(struct gmon_process_chunk *process, int64_t cpu_n
 	process->surplus_periods = periods_beyond_noise(process, -gap_ns, -whole_gap_ns, period_ns);
 }
 
-/* Such a kernel says how much system time there was, but not whether a tick fell in it. */
-static void check_system_time(void)
-{
-	if (gmon_kernel_counts_ticks())
-		return;
-
-	struct gmon_usage usage = gmon_usage(RUSAGE_SELF);
-
-	gmon_process_record_flag(GMON_PROCESS_SYSTEM_TIME_ADRIFT,
-				 usage.system_ns > usage.user_ns / NOISE_DIVISOR);
-}
-
 static void update(void *unused)
 {
 	struct gmon_process_chunk *process = gmon_process_record;
@@ -86,7 +72,7 @@ static void update(void *unused)
 		compare_with_clock(process, now.cpu_ns);
 	}
 	counted = now;
-	gmon_trace_refresh();
+	GMON_TELL_COLLECTORS(refresh, ());
 }
 
 void gmon_unsampled_time_note_periods(uint64_t periods)
@@ -101,7 +87,8 @@ uint64_t gmon_unsampled_time_refresh(void)
 	if (now_ns > last_ns + UPDATE_NS &&
 	    atomic_compare_exchange_strong(&updated_ns, &last_ns, now_ns)) {
 		gmon_with_record_lock(update, NULL);
-		check_system_time();
+		gmon_process_record_flag(GMON_PROCESS_SYSTEM_TIME_ADRIFT,
+					 gmon_samples_misplace_system_time(NOISE_DIVISOR));
 	}
 	return now_ns - opened_ns;
 }
@@ -112,12 +99,14 @@ void gmon_unsampled_time_reset(void)
 	opened_cpu_ns = counted.cpu_ns;
 	opened_ns = (uint64_t)counted.wall_ns;
 	seen_periods = 0;
-	gmon_weights_reset();
+
 	recording = false;
 }
 
 void gmon_unsampled_time_record(bool on)
 {
+	if (on == recording)
+		return;
 	update(NULL);
 	recording = on;
 	gmon_process_record_flag(GMON_PROCESS_MARKS_TICKS, true);
@@ -125,13 +114,9 @@ void gmon_unsampled_time_record(bool on)
 				 gmon_settings()->clock == GMON_CLOCK_NONE);
 }
 
-void gmon_unsampled_time_finish(void)
+bool gmon_unsampled_time_had_long_pause(void)
 {
-	struct gmon_process_chunk *process = gmon_process_record;
-	uint64_t paused_ns = (uint64_t)counted.wall_ns - opened_ns - process->wall_ns;
+	uint64_t wall_ns = gmon_process_record->wall_ns;
 
-	/* The scheduler's statistics do not stop for a pause. */
-	gmon_process_record_flag(GMON_PROCESS_HAS_READY_TIME,
-				 paused_ns <= process->wall_ns / NOISE_DIVISOR &&
-					 gmon_ready_time_since_reset(&process->ready_ns));
+	return (uint64_t)counted.wall_ns - opened_ns - wall_ns > wall_ns / NOISE_DIVISOR;
 }

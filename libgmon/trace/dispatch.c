@@ -11,7 +11,8 @@
 GMON_HOOK_PATH static void drain(struct gmon_thread_trace *thread, uintptr_t entry_sp)
 {
 	if (thread->queue.holder)
-		thread = gmon_self->trace = gmon_current_trace = gmon_thread_trace_retire(thread);
+		thread = *gmon_trace_of(gmon_self) = gmon_current_trace =
+			gmon_thread_trace_retire(thread);
 
 	struct gmon_handler_queue *queue = &thread->queue;
 	struct gmon_queued_events *events = queue->events;

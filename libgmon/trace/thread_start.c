@@ -49,14 +49,14 @@ static void inherit_calls(struct gmon_thread_trace *thread, const struct gmon_th
 
 static struct gmon_thread_trace *start(struct gmon_thread *entry)
 {
-	struct gmon_thread_trace *thread = entry->trace;
+	struct gmon_thread_trace *thread = *gmon_trace_of(entry);
 
 	/* An entry that has a trace is that of a thread that has ended, whose memory is used again.
 	 */
 	if (thread)
 		gmon_blocks_write_out(&thread->buffer);
 	else
-		entry->trace = thread = allocate();
+		*gmon_trace_of(entry) = thread = allocate();
 	if (!thread)
 		return NULL;
 	*thread = (struct gmon_thread_trace){

@@ -1,22 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* What the rest of the runtime tells the tracer. */
+/* The collector that traces the entry and exit of calls. */
 #ifndef GMON_TRACE_TRACER_H
 #define GMON_TRACE_TRACER_H
 
-#include "common/elf/image.h"
+#include "record/collector.h"
 
-/* These need all locks released. */
-void gmon_tracer_after_open(void);
-void gmon_tracer_after_close(void);
+extern GMON_HIDDEN const struct gmon_collector gmon_tracer;
 
-/* These need the record lock. */
-void gmon_tracer_restart(void);
-void gmon_tracer_save(bool is_last);
-void gmon_tracer_fork_child(void);
-void gmon_tracer_unload(struct gmon_range code);
-
-/* These are for the sampler's handler, after gmon_trace_enter_runtime. */
-void gmon_tracer_sample(uintptr_t sp, uint64_t cpu_ns);
-void gmon_tracer_sample_recorded(uint64_t periods, uint64_t profiler_periods, uint64_t period_ns);
+/* What gmon_trace_pause and gmon_trace_resume do in the first copy of the runtime. */
+void gmon_tracer_pause(bool paused);
 
 #endif

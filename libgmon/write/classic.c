@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "write/classic.h"
 
-#include "count/arcs.h"
 #include "os/own_image.h"
+#include "record/arc_table.h"
+#include "record/chunks.h"
 #include "record/process_record.h"
-#include "sample/stack_tree.h"
 
 enum { EXECUTABLE = 1 };
 
@@ -112,11 +112,20 @@ static void keep_samples(const struct gmon_node *node)
 		profile.builder.reserved[GMON_NOTE_SAMPLES_LEFT_OUT] += node->periods;
 }
 
+static void keep_nodes(void *content, size_t size, void *unused)
+{
+	const struct gmon_node *nodes = content;
+
+	(void)unused;
+	for (size_t i = 0; i < size / sizeof(*nodes); i++)
+		if (nodes[i].periods)
+			keep_samples(&nodes[i]);
+}
+
 const struct gmon_classic *gmon_classic_gather(void)
 {
 	const struct gmon_image *image = gmon_image();
 	const struct gmon_process_chunk *process = gmon_process_record;
-	const struct gmon_node *node;
 
 	gmon_sorted_counts_clear(&profile.arcs);
 	gmon_sorted_counts_clear(&profile.samples);
@@ -128,10 +137,8 @@ const struct gmon_classic *gmon_classic_gather(void)
 		.build_tag =
 			image->build_id ? gmon_build_tag(image->build_id, image->build_id_size) : 0,
 	};
-	gmon_arcs_visit(keep_arc, NULL);
-	for (uint32_t number = 1; (node = gmon_stack_tree_node(number)); number++)
-		if (node->periods)
-			keep_samples(node);
+	gmon_arc_tables_visit(keep_arc, NULL);
+	gmon_chunks_visit(GMON_CHUNK_NODES, keep_nodes, NULL);
 	gmon_sorted_counts_sort(&profile.arcs);
 	gmon_sorted_counts_sort(&profile.samples);
 	return &profile;

@@ -13,28 +13,28 @@
 #include "record/paths.h"
 #include "record/process_record.h"
 #include "record/record.h"
-#include "trace/events/block_file.h"
-#include "trace/process/process_trace.h"
 #include "write/final_record.h"
 #include "write/gmon_writer.h"
 
 struct file {
-	int (*write)(int fd, uint64_t profile_id);
-	bool replaces_link, may_be_spool;
+	int (*write)(const struct file *file, int fd, uint64_t profile_id);
+	const struct gmon_block_source *blocks; /* or NULL */
+	bool takes_block_file; /* no more blocks will come, so their file can become this one */
+	bool replaces_link;
 	int error;
 	char path[PATH_MAX]; /* where it is, or else where it belongs */
 };
 
 static int write_new_file(const struct file *file, const char *path, uint64_t profile_id)
 {
-	int fd = file->may_be_spool ? gmon_block_file_link(path) : -1;
+	int fd = file->takes_block_file ? file->blocks->link(path) : -1;
 
 	if (fd < 0)
 		fd = gmon_file_create(path);
 	if (fd < 0)
 		return -fd;
 
-	int error = file->write(fd, profile_id);
+	int error = file->write(file, fd, profile_id);
 	int late_error = gmon_file_close(fd);
 
 	return error ? error : late_error;
@@ -53,8 +53,8 @@ static int replace_file(const struct file *file, const char *path, uint64_t prof
 
 	int error = write_new_file(file, temporary, profile_id);
 
-	/* ext4 first writes out a file that replaces another, and a trace is large. */
-	if (!error && file->may_be_spool && gmon_trace)
+	/* ext4 first writes out a file that replaces another, which takes long for a trace. */
+	if (!error && file->takes_block_file)
 		gmon_file_remove(path);
 	if (!error)
 		error = gmon_file_rename(temporary, path);
@@ -63,7 +63,8 @@ static int replace_file(const struct file *file, const char *path, uint64_t prof
 	return error;
 }
 
-static void save(struct file *file, const char *path, const char *fallback, uint64_t profile_id)
+static void save_file(struct file *file, const char *path, const char *fallback,
+		      uint64_t profile_id)
 {
 	file->error = replace_file(file, path, profile_id);
 	if (file->error && !replace_file(file, fallback, profile_id)) {
@@ -91,15 +92,21 @@ static void report(const struct file *profile, const struct file *record)
 					   "libraries, threads and stacks are lost");
 }
 
-static int write_classic(int fd, uint64_t profile_id)
+static int write_record(const struct file *file, int fd, uint64_t profile_id)
 {
+	return gmon_final_record_write(fd, profile_id, file->blocks);
+}
+
+static int write_classic(const struct file *file, int fd, uint64_t profile_id)
+{
+	(void)file;
 	return gmon_write_profile(fd, gmon_classic_gather(), profile_id);
 }
 
-void gmon_output_save(bool is_last)
+void gmon_output_save(const struct gmon_save *save)
 {
 	static struct file profile = { .write = write_classic };
-	static struct file record = { .write = gmon_final_record_write, .replaces_link = true };
+	static struct file record = { .write = write_record, .replaces_link = true };
 	static char here[PATH_MAX], at_start[PATH_MAX], record_here[PATH_MAX],
 		record_at_start[PATH_MAX];
 	uint64_t profile_id = gmon_profile_id(gmon_unique_number());
@@ -113,13 +120,15 @@ void gmon_output_save(bool is_last)
 		gmon_loss_of_file(here, ENAMETOOLONG, "the profile is lost");
 		return;
 	}
-	record.may_be_spool = is_last;
+	record.blocks = save->blocks;
+	record.takes_block_file = save->blocks && save->is_last;
 	/* The record first, so that a reader who finds gmon.out finds that too. */
-	save(&record, record_at_start, record_here, profile_id);
-	save(&profile, here, at_start, profile_id);
+	save_file(&record, record_at_start, record_here, profile_id);
+	save_file(&profile, here, at_start, profile_id);
 	report(&profile, &record);
-	if (!is_last || record.error)
+	if (!save->is_last || record.error)
 		return;
 	gmon_live_file_remove();
-	gmon_block_file_remove();
+	if (save->blocks)
+		save->blocks->remove();
 }

@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: MIT */
-/* Puts the record and gmon.out on disk, each whole or not at all. */
+/* Puts the final record and gmon.out on disk, each whole or not at all. */
 #ifndef GMON_WRITE_OUTPUT_H
 #define GMON_WRITE_OUTPUT_H
 
-#include <stdbool.h>
+#include "write/final_record.h"
+
+/* One saving of the profile, which the collectors see first. */
+struct gmon_save {
+	bool is_last; /* the profile is closing */
+	const struct gmon_block_source *blocks; /* a collector that has some sets this */
+};
 
 /*
- * Needs the record lock, and recording must be off.  A failure gives one message, and
- * leaves any earlier file as it was.  The last save removes the live file,
- * unless that is the only copy.
+ * Needs the record lock, and the profile must not be running.  A failure gives one message, and
+ * leaves any earlier file as it was.  The last save removes the live file, unless that is the only
+ * copy.
  */
-void gmon_output_save(bool is_last);
+void gmon_output_save(const struct gmon_save *save);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "count/arcs.h"
 #include "record/arc_table.h"
+#include "record/selection.h"
 #include "unit.h"
 
 enum { KEYS = 300 };
@@ -38,12 +39,13 @@ REPEATED_TEST(slots_add_up_to_the_selected_calls, 8)
 		for (int i = 0; i < 20000; i++)
 			add_at_random(keys);
 		memset(found, 0, sizeof(found));
-		gmon_arcs_visit(collect, NULL);
+		gmon_arc_tables_visit(collect, NULL);
 		ck_assert_int_eq(memcmp(added, found, sizeof(added)), 0);
 
 		uintptr_t low = unit_random(keys / 2) * stride;
 
-		gmon_arcs_select((struct gmon_range){ low, low + unit_random(keys) * stride });
+		gmon_select((struct gmon_range){ low, low + unit_random(keys) * stride });
+		gmon_arcs_follow_selection();
 		if (unit_random(4))
 			continue;
 		gmon_arcs_drop();

@@ -42,5 +42,4 @@ void gmon_control_unlock(void)
 void gmon_control_lock_reset(void)
 {
 	mutex = 0;
-	gmon_process_claim();
 }

@@ -2,17 +2,18 @@
 #include "os/linux/host_mask.h"
 
 #include "os/linux/host_action.h"
+#include "os/linux/tick_timer.h"
 #include "os/process.h"
-#include "record/threads.h"
+#include <string.h>
 
 static GMON_THREAD_LOCAL volatile bool recorded;
 
 static void mute_own_timer(bool muted)
 {
-	struct gmon_thread *thread = gmon_self;
+	struct gmon_timer *timer = gmon_own_timer;
 
-	if (thread && thread->timer.muted != muted && gmon_process_is_owner())
-		gmon_timer_mute(&thread->timer, muted);
+	if (timer && timer->muted != muted && gmon_process_is_owner())
+		gmon_timer_mute(timer, muted);
 }
 
 /* Blocks or unblocks for real.  Returns whether the signal was blocked. */
@@ -63,7 +64,7 @@ int gmon_host_mask_change(__typeof__(sigprocmask) *next, int how, const sigset_t
 		set = &adjusted;
 	} else if (listed ? how == SIG_UNBLOCK : set && how == SIG_SETMASK) {
 		unblock();
-	} else if (gmon_self && gmon_self->timer.muted) {
+	} else if (gmon_own_timer && gmon_own_timer->muted) {
 		mute_own_timer(really_blocked());
 	}
 

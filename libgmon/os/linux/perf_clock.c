@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include "base/settings.h"
 #include "common/annotate.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -21,11 +20,16 @@ enum { PERIOD_SPREAD = 8 };
 
 static _Atomic int open_count;
 static _Atomic bool refused;
+static _Atomic enum gmon_clock_choice choice;
+
+void gmon_perf_clocks_choose(enum gmon_clock_choice wanted)
+{
+	choice = wanted;
+}
 
 /* A seccomp filter may kill a process for asking. */
 static bool may_ask(void)
 {
-	enum gmon_clock_choice choice = gmon_settings()->clock;
 
 	return choice == GMON_CLOCK_PERF ||
 	       (choice == GMON_CLOCK_AUTO && GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) <= 0);

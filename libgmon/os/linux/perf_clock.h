@@ -7,6 +7,7 @@
 #ifndef GMON_OS_LINUX_PERF_CLOCK_H
 #define GMON_OS_LINUX_PERF_CLOCK_H
 
+#include "common/settings/variables.h"
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,6 +19,9 @@ struct gmon_perf_clock {
 	_Atomic int fd_plus_one; /* the number that it had, which its signals still carry */
 	int64_t in_charge_from_ns; /* on the thread's CPU clock */
 };
+
+/* Takes the setting of GMON_CLOCK, which says whether events may be asked for. */
+void gmon_perf_clocks_choose(enum gmon_clock_choice wanted);
 
 /* For a thread of this process.  The event's period is a little shorter.  It may leave none. */
 void gmon_perf_clock_open(struct gmon_perf_clock *clock, int tid, long period_ns);

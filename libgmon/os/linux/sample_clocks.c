@@ -6,7 +6,7 @@
 #include "os/clock.h"
 #include "os/linux/host_action.h"
 #include "os/linux/kernel.h"
-#include "record/process_record.h"
+#include "os/sample_source.h"
 
 enum {
 	/* An event costs as much as a thread, so a flood of threads waits for a tick to get one. */
@@ -17,6 +17,19 @@ enum {
 	TICKS_BETWEEN_TRIES = 256,
 };
 
+/* Whether the latest thread that needed an event could not have one. */
+static _Atomic bool ticks_only;
+
+void gmon_clocks_reset(void)
+{
+	ticks_only = gmon_perf_clocks_are_refused();
+}
+
+bool gmon_samples_are_ticks_only(void)
+{
+	return ticks_only;
+}
+
 /* A SIGURG of the host's own would be lost if one of the event's were pending. */
 static bool may_have_event(void)
 {
@@ -25,7 +38,7 @@ static bool may_have_event(void)
 
 static bool lacks_event(const struct gmon_timer *timer)
 {
-	return timer->id_plus_one && !timer->perf.page && !timer->muted;
+	return timer && timer->id_plus_one && !timer->perf.page && !timer->muted;
 }
 
 static void open_event(struct gmon_perf_clock *event, int tid)
@@ -34,8 +47,7 @@ static void open_event(struct gmon_perf_clock *event, int tid)
 
 	if (period_ns && may_have_event())
 		gmon_perf_clock_open(event, tid, period_ns);
-	gmon_process_record_flag(GMON_PROCESS_TICKS_ONLY,
-				 gmon_perf_clocks_are_refused() || !gmon_host_action_is_idle());
+	ticks_only = gmon_perf_clocks_are_refused() || !gmon_host_action_is_idle();
 }
 
 static void adopt_event(struct gmon_timer *timer, struct gmon_perf_clock *event)
@@ -77,9 +89,11 @@ bool gmon_clocks_admit_thread(void)
 	return period_ns && (period_ns < USUAL_PERIOD_NS || !is_flood());
 }
 
-void gmon_clocks_start_thread(struct gmon_timer *timer)
+void gmon_clocks_start_thread(void)
 {
-	if (timer->perf.page || !gmon_clocks_admit_thread())
+	struct gmon_timer *timer = gmon_own_timer;
+
+	if (!timer || timer->perf.page || !gmon_clocks_admit_thread())
 		return;
 
 	gmon_sigset mask = gmon_signals_block();
@@ -98,14 +112,14 @@ void gmon_clocks_open_for(pthread_t thread, struct gmon_perf_clock *event)
 	gmon_signals_restore(mask);
 }
 
-void gmon_clocks_start_with(struct gmon_timer *timer, struct gmon_perf_clock *event)
+void gmon_clocks_start_with(struct gmon_perf_clock *event)
 {
 	if (!event->page)
 		return;
 
 	gmon_sigset mask = gmon_signals_block();
 
-	adopt_event(timer, event);
+	adopt_event(gmon_own_timer, event);
 	gmon_signals_restore(mask);
 }
 
@@ -113,7 +127,7 @@ void gmon_clocks_review(struct gmon_timer *timer, bool is_tick, uint64_t ticks)
 {
 	if (timer->perf.page && !may_have_event()) {
 		gmon_perf_clock_close(&timer->perf);
-		gmon_process_record_flag(GMON_PROCESS_TICKS_ONLY, !gmon_host_action_is_idle());
+		ticks_only = !gmon_host_action_is_idle();
 	}
 	if (is_tick && ticks % TICKS_BETWEEN_TRIES == 1 && gmon_timers_period_ns())
 		open_own_event(timer);

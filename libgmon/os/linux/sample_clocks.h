@@ -7,18 +7,26 @@
 
 #include "os/linux/tick_timer.h"
 
-/* A thread that keeps in step with the tick may never have one, so it cannot wait for that. */
-void gmon_clocks_start_thread(struct gmon_timer *timer);
+/* For a new profile; see gmon_samples_are_ticks_only. */
+void gmon_clocks_reset(void);
+
+/*
+ * Gives the calling thread an event.  That cannot be left to its first tick, because a thread that
+ * sleeps in step with the ticks may never meet one.
+ */
+void gmon_clocks_start_thread(void);
 
 /*
  * The same in three steps, for pthread_create.  An event takes a descriptor for a moment, which
- * neither thread may see.  So the creator opens it, while the new thread waits.
+ * neither thread may see.  So the creator asks whether there is to be one and opens it, while the
+ * new thread waits to start with it.
  */
 bool gmon_clocks_admit_thread(void);
 void gmon_clocks_open_for(pthread_t thread, struct gmon_perf_clock *event);
-void gmon_clocks_start_with(struct gmon_timer *timer, struct gmon_perf_clock *event);
+void gmon_clocks_start_with(struct gmon_perf_clock *event);
 
-/* In the handler, for each signal of ours.  The count is of all the thread's ticks. */
+/* For each signal of ours: closes the event, or tries again for one.  Ticks are the thread's so
+ * far. */
 void gmon_clocks_review(struct gmon_timer *timer, bool is_tick, uint64_t ticks);
 
 #endif

@@ -99,22 +99,23 @@ static uintptr_t sum_of_registers(const ucontext_t *context)
 }
 
 /* Delivering the event's signal is system time, but the event's period has that already. */
-static bool fell_in_event_signal(const struct gmon_weights *weights, struct gmon_signal signal)
+static bool fell_in_event_signal(const struct gmon_weights *weights,
+				 const struct gmon_sample *sample)
 {
-	return signal.cpu_ns - weights->handled_ns < LONGEST_DELIVERY_NS &&
-	       sum_of_registers(signal.context) == weights->event_registers;
+	return sample->cpu_ns - weights->handled_ns < LONGEST_DELIVERY_NS &&
+	       sum_of_registers(sample->context) == weights->event_registers;
 }
 
 uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *timer,
-			   struct gmon_signal signal, long period_ns)
+			   const struct gmon_sample *sample)
 {
-	bool perf_has_user_time = gmon_perf_clock_is_in_charge(&timer->perf, signal.cpu_ns);
+	bool perf_has_user_time = gmon_perf_clock_is_in_charge(&timer->perf, sample->cpu_ns);
 	int64_t weight_ns = 0;
 
-	if (signal.is_tick) {
+	if (sample->is_tick) {
 		/* All the ticks in a system call have one signal, which comes as it returns. */
-		struct gmon_ticks ticks = gmon_timer_take_ticks(timer, signal.cpu_ns);
-		int64_t system_ns = fell_in_event_signal(weights, signal) ? 0 : ticks.system_ns;
+		struct gmon_ticks ticks = gmon_timer_take_ticks(timer, sample->cpu_ns);
+		int64_t system_ns = fell_in_event_signal(weights, sample) ? 0 : ticks.system_ns;
 
 		weight_ns = weigh_ticks(weights, ticks,
 					system_ns + (perf_has_user_time ? 0 : ticks.user_ns));
@@ -122,10 +123,10 @@ uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *time
 	} else if (perf_has_user_time) {
 		weight_ns = timer->perf.period_ns;
 		weights->since_tick_ns += weight_ns;
-		weights->event_registers = sum_of_registers(signal.context);
+		weights->event_registers = sum_of_registers(sample->context);
 	}
-	weights->handled_ns = signal.cpu_ns;
-	return whole_periods(weights, weight_ns, period_ns);
+	weights->handled_ns = sample->cpu_ns;
+	return whole_periods(weights, weight_ns, sample->period_ns);
 }
 
 bool gmon_is_chance(int64_t difference_ns, uint64_t variance_us2)

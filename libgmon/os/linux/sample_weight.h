@@ -13,9 +13,8 @@
 #ifndef GMON_OS_LINUX_SAMPLE_WEIGHT_H
 #define GMON_OS_LINUX_SAMPLE_WEIGHT_H
 
-#include <ucontext.h>
-
 #include "os/linux/tick_timer.h"
+#include "os/sample_source.h"
 
 /* All zero is a thread that has had no signal. */
 struct gmon_weights {
@@ -33,15 +32,9 @@ struct gmon_weights {
 	int64_t remainder_ns; /* of cutting the weights into whole periods */
 };
 
-struct gmon_signal {
-	bool is_tick; /* or else it is the perf event's */
-	int64_t cpu_ns; /* on the thread's clock */
-	const ucontext_t *context;
-};
-
-/* In the handler.  The record counts in periods, so this is often 0. */
+/* In the handler.  Returns the whole periods that the signal stands for, which is often 0. */
 uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *timer,
-			   struct gmon_signal signal, long period_ns);
+			   const struct gmon_sample *sample);
 
 /* Whether chance can explain a difference of times that has this variance. */
 bool gmon_is_chance(int64_t difference_ns, uint64_t variance_us2);

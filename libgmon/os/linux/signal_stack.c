@@ -23,7 +23,8 @@ enum {
 /* The kernel's SS_AUTODISARM, which glibc's headers lack. */
 #define DISARMS_ITSELF (1U << 31)
 
-static GMON_THREAD_LOCAL void *installed;
+/* The calling thread's stack of ours, and the one that the kernel was last given. */
+static GMON_THREAD_LOCAL void *reserved, *installed;
 
 /* What the host has set through our wrapper, or else what ours has replaced. */
 static GMON_THREAD_LOCAL struct gmon_range hosts;
@@ -99,6 +100,7 @@ GMON_HOOK_PATH bool gmon_signal_stack_install(void **memory)
 	/* Even beside one that stays, which the host may give up when there is no memory left. */
 	if (!*memory)
 		*memory = gmon_stack_map(ALTSTACK_SIZE);
+	reserved = *memory;
 	return *memory && read_current(&current) && stand_in(*memory, &current);
 }
 
@@ -159,7 +161,7 @@ static long pass_on(const stack_t *stack, stack_t *previous)
 }
 
 /* Signals are blocked, so none can find the host's stack in place while the kernel checks it. */
-static long change(void *memory, const stack_t *stack, stack_t *previous)
+static long change(const stack_t *stack, stack_t *previous)
 {
 	stack_t old = { 0 };
 
@@ -173,19 +175,20 @@ static long change(void *memory, const stack_t *stack, stack_t *previous)
 	if (is_ours(&old))
 		old = as_hosts(&old);
 	/* A child of vfork shares our variables with its parent. */
-	if (stack && gmon_process_is_owner())
+	if (stack && gmon_process_is_owner()) {
 		hosts = range_of(stack);
-	if (stack && memory)
-		stand_in(memory, stack);
+		if (reserved)
+			stand_in(reserved, stack);
+	}
 	if (previous)
 		*previous = old;
 	return 0;
 }
 
-int gmon_signal_stack_change(void *memory, const stack_t *stack, stack_t *previous)
+int gmon_signal_stack_change(const stack_t *stack, stack_t *previous)
 {
 	gmon_sigset mask = gmon_signals_block();
-	long result = change(memory, stack, previous);
+	long result = change(stack, previous);
 
 	gmon_signals_restore(mask);
 	if (result)

@@ -21,8 +21,8 @@ void gmon_signal_stacks_init(void);
  */
 bool gmon_signal_stack_install(void **memory);
 
-/* As sigaltstack, for a host that must not see our stack; memory may be NULL. */
-int gmon_signal_stack_change(void *memory, const stack_t *stack, stack_t *previous);
+/* As sigaltstack, for a host that must not see our stack. */
+int gmon_signal_stack_change(const stack_t *stack, stack_t *previous);
 
 /*
  * For a handler with SA_ONSTACK that the kernel has called.  Returns true if the signal came on

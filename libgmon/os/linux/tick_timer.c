@@ -22,6 +22,8 @@ enum cpu_clock { USER_AND_SYSTEM, USER };
 /* Its address tells our signals from those of the host's timers. */
 static char signature;
 
+GMON_THREAD_LOCAL struct gmon_timer *gmon_own_timer;
+
 static _Atomic long period_ns;
 static _Atomic long tick_ns;
 
@@ -106,6 +108,7 @@ GMON_HOOK_PATH void gmon_timer_init(struct gmon_timer *timer, int tid, bool mute
 	struct timer_event event;
 	int id = 0;
 
+	gmon_own_timer = timer;
 	timer->muted = muted;
 	timer->tid = tid;
 	timer->taken_user_ns = 0;

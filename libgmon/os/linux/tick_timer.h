@@ -11,6 +11,7 @@
 #include <stdint.h>
 #include <time.h>
 
+#include "common/annotate.h"
 #include "os/linux/perf_clock.h"
 
 /* CPU time as the ticks count it: each adds its whole length to the mode that it found. */
@@ -27,6 +28,9 @@ struct gmon_timer {
 	_Atomic int64_t taken_user_ns, taken_system_ns, taken_cpu_ns;
 	struct gmon_perf_clock perf; /* which ends whenever the timer is set */
 };
+
+/* The calling thread's timer, or NULL. */
+extern GMON_THREAD_LOCAL struct gmon_timer *gmon_own_timer;
 
 /* The period of samples from each timer's next update on; 0 stops the timers. */
 void gmon_timers_configure(long period_ns);

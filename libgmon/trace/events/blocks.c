@@ -8,6 +8,7 @@
 #include "record/threads.h"
 #include "trace/events/block_file.h"
 #include "trace/events/calibration.h"
+#include "trace/thread/current_trace.h"
 
 /* A longer list of open calls would leave deep recursion no room for events. */
 enum { MOST_LISTED_CALLS = 1024 };
@@ -78,7 +79,7 @@ static void next_locked(void *argument)
 	struct gmon_thread_trace *thread = argument;
 
 	/* A signal handler has forked, and this hook is all that is left of the parent's trace. */
-	if (!gmon_self || gmon_self->trace != thread) {
+	if (!gmon_self || *gmon_trace_of(gmon_self) != thread) {
 		thread->buffer.fill.used = 0;
 		return;
 	}

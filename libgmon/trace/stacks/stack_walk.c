@@ -7,6 +7,7 @@
 #include "os/arena.h"
 #include "os/memory.h"
 #include "os/signals.h"
+#include "os/thread.h"
 #include "record/modules.h"
 #include "record/own_address_space.h"
 #include "record/record_lock.h"

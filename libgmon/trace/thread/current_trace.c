@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/thread/current_trace.h"
 
+const struct gmon_thread_room gmon_trace_room = { sizeof(struct gmon_thread_trace *) };
+
 GMON_THREAD_LOCAL struct gmon_thread_trace *gmon_current_trace;
 
 static GMON_THREAD_LOCAL struct {

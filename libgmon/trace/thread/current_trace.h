@@ -4,7 +4,16 @@
 #ifndef GMON_TRACE_THREAD_CURRENT_TRACE_H
 #define GMON_TRACE_THREAD_CURRENT_TRACE_H
 
+#include "record/threads.h"
 #include "trace/thread/thread_trace.h"
+
+/* Each entry of the list of threads points to its trace, which may be an earlier thread's. */
+extern GMON_HIDDEN const struct gmon_thread_room gmon_trace_room;
+
+GMON_INLINE struct gmon_thread_trace **gmon_trace_of(struct gmon_thread *entry)
+{
+	return gmon_thread_state(entry, &gmon_trace_room);
+}
 
 /* It is NULL until the thread's first traced call, and while the runtime is at work. */
 extern GMON_HIDDEN GMON_THREAD_LOCAL struct gmon_thread_trace *gmon_current_trace;

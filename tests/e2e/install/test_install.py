@@ -152,9 +152,12 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     defined = set(re.findall(r"^[0-9a-f]+ <(.*)>:", code, re.M))
     targets = set(re.findall(r"\t(?:call|j\w+) +[0-9a-f]+ <([^+>]*)", code))
     assert "gmon_count_arc" in targets and targets <= defined
-    # The ways out: one that saves the vector registers, the kernel's clock, the gate,
+    # The ways out: one that saves the vector registers, the kernel's clock, the hook control,
     # and the host's own tail call.
     ways_out = ("gmon_call_on_stack|gmon_with_record_lock|gmon_ticks_of_other_clock|__gmon_fentry__"
                 "|gmon_detour_relay")
     code = re.sub(rf"<({ways_out})>:\n(.+\n)+", "", code)
-    assert not re.search(r"%[xyz]mm|call +\*", code)
+    assert not re.search("%[xyz]mm", code)
+    # These call the collectors, whose functions a unit test finds in the same section.
+    code = re.sub(r"<gmon_(thread_self|enter_runtime|leave_runtime)\b.*>:\n(.+\n)+", "", code)
+    assert not re.search(r"call +\*", code)

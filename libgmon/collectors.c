@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* The one file that names the collectors: their table, and the exported calls that they serve. */
+#include "control.h"
+#include "count/counter.h"
+#include "os/copies.h"
+#include "record/collector.h"
+#include "sample/sampler.h"
+#include "trace/hooks.h"
+#include "trace/tracer.h"
+
+const struct gmon_collector *const gmon_collectors[] = {
+	&gmon_counter,
+	&gmon_sampler,
+	&gmon_tracer,
+	NULL,
+};
+
+const struct gmon_api gmon_own_api = {
+	.open = gmon_control_open,
+	.pause = gmon_control_pause,
+	.close = gmon_control_close,
+	.select = gmon_control_select,
+	.profil = gmon_sampler_set_profil,
+	.pause_trace = gmon_tracer_pause,
+	.mark_trace = gmon_trace_add_mark,
+	.change_action = gmon_change_signal_action,
+};

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A collector gathers one kind of data into the record: counts, samples or a trace.  It is a row
+ * of the table in collectors.c, through which the rest of the runtime tells it what happens.
+ * Nothing else includes a collector, and collectors do not include each other.
+ */
+#ifndef GMON_RECORD_COLLECTOR_H
+#define GMON_RECORD_COLLECTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/annotate.h"
+#include "os/signals.h"
+
+struct gmon_module;
+struct gmon_save;
+struct gmon_thread;
+
+/* monitor(3) has the table of these states. */
+enum gmon_profile_state {
+	GMON_PROFILE_CLOSED,
+	GMON_PROFILE_RUNNING,
+	GMON_PROFILE_PAUSED, /* by moncontrol */
+	GMON_PROFILE_STOPPED, /* by monitor */
+};
+
+/* What a collector that takes samples tells the others about one. */
+struct gmon_sample_note {
+	uintptr_t stack_pointer;
+	uint64_t period_ns;
+	uint64_t periods; /* of the thread's CPU time that the sample stands for */
+	uint64_t profiler_periods; /* the runtime's own part of them, once it is recorded */
+};
+
+/* Room in the entry of every thread.  Its address is the key that gmon_thread_state takes. */
+struct gmon_thread_room {
+	size_t size;
+};
+
+/* Any function may be NULL.  They run under the record lock unless their comments say otherwise. */
+struct gmon_collector {
+	/* For the state that it keeps for each thread.  This is never NULL. */
+	const struct gmon_thread_room *thread_room;
+
+	/* A profile starts, or starts over: drop all that was gathered.  It is not running yet. */
+	void (*start)(bool was_closed);
+
+	/* Gather only in the running state.  This follows every control call, and so may repeat. */
+	void (*set_state)(enum gmon_profile_state state);
+
+	/* Bring the record up to date before it is saved, and then copy your chunks to the file. */
+	void (*save)(struct gmon_save *save);
+	void (*write)(void);
+
+	/*
+	 * In the child of a fork, whose record is empty: forget all that points into the parent's.
+	 * Other threads may have been anywhere in your code.  set_state follows.
+	 */
+	void (*fork_child)(void);
+
+	/*
+	 * In the thread itself, without the lock.  The first is hook path, and signals are blocked
+	 * for it; the mask is the thread's own.  Your state may be that of a thread that has ended.
+	 */
+	void (*thread_start)(struct gmon_thread *thread, gmon_sigset mask);
+	void (*thread_end)(struct gmon_thread *thread);
+
+	/* The record has met a module, perhaps not for the first time; or has found it gone. */
+	void (*module_load)(struct gmon_module *module);
+	void (*module_unload)(struct gmon_module *module);
+
+	/* For calls of the host's code, such as a plugin.  No lock is held around these. */
+	void (*after_open)(void);
+	void (*before_close)(void);
+	void (*after_close)(void);
+
+	/*
+	 * Hook path, without the lock.  Between these, the calling thread works for the runtime
+	 * with signals blocked, so its calls and its time are not the host's.  They nest.
+	 */
+	void (*enter_runtime)(void);
+	void (*leave_runtime)(void);
+
+	/* Between those two, without the lock: a sample of this thread was taken, or recorded. */
+	void (*sample_taken)(const struct gmon_sample_note *note);
+	void (*sample_recorded)(const struct gmon_sample_note *note);
+
+	/* Now and then: update what the reader of a running or killed process should find. */
+	void (*refresh)(void);
+};
+
+/* It ends with NULL. */
+extern GMON_HIDDEN const struct gmon_collector *const gmon_collectors[];
+
+#define GMON_FOR_EACH_COLLECTOR(row)                                                               \
+	for (const struct gmon_collector *const *(row) = gmon_collectors; *(row); (row)++)
+
+/* Makes the call on each collector that has the function: GMON_TELL_COLLECTORS(start, (true)). */
+#define GMON_TELL_COLLECTORS(function, arguments)                                                  \
+	do {                                                                                       \
+		GMON_FOR_EACH_COLLECTOR (row)                                                      \
+			if ((*row)->function)                                                      \
+				(*row)->function                                                   \
+					arguments; /* NOLINT(bugprone-macro-parentheses) */        \
+	} while (0)
+
+#endif
