@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Offsets and constants for the assembly; layout.c checks them against the C. */
+/* Offsets and constants for the assembly; count/layout_check.c checks them against the C. */
 #ifndef GMON_ARCH_HOOK_LAYOUT_H
 #define GMON_ARCH_HOOK_LAYOUT_H
 
@@ -20,8 +20,8 @@
 #define GMON_SLOT_SIZE 32
 
 /*
- * A key's first slot is at ((caller * FACTOR + address) & mask) * SCALE.  A
- * better hash costs more in latency than it saves in collisions.
+ * The search for a call starts ((caller * FACTOR + callee) & mask) * SCALE bytes into the slots.
+ * A better hash costs more in latency than it saves in collisions.
  */
 #define GMON_HASH_FACTOR 109
 #define GMON_HASH_SHIFT 3

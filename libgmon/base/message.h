@@ -3,7 +3,7 @@
 #ifndef GMON_BASE_MESSAGE_H
 #define GMON_BASE_MESSAGE_H
 
-/* One line, which is left out if it is the same as the one before. */
+/* Prints one line, which is left out if it is the same as the one before. */
 __attribute__((format(printf, 1, 2))) void gmon_message(const char *format, ...);
 
 #endif

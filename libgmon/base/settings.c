@@ -26,7 +26,8 @@ const struct gmon_settings *gmon_settings(void)
 			gmon_message(GMON_IGNORING_VARIABLE, variable->name,
 				     secure_getenv(variable->name), problem);
 	}
-	/* Times would be Valgrind's, and memcheck loses track of a thread on a signal stack. */
+	/* Under Valgrind, times would be its own, and memcheck loses track of a thread on a signal
+	 * stack. */
 	if (gmon_valgrind_is_running())
 		settings.clock = GMON_CLOCK_NONE;
 	return &settings;

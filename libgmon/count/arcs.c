@@ -6,6 +6,10 @@
 #include "record/selection.h"
 #include "write/final_record.h"
 
+/*
+ * A slot stands for its count less its base.  That of a function that is not selected is frozen:
+ * its base then holds the calls so far, and its count goes on rising unseen.
+ */
 static void apply_selection(struct gmon_slot *slot, void *unused)
 {
 	bool is_frozen = slot->base & GMON_SLOT_FROZEN;
@@ -43,7 +47,7 @@ struct move {
 	uint64_t from, to, size;
 };
 
-/* Each address follows a call, and so may be the module's end but not its start. */
+/* Each address of a slot follows a call, and so may be the module's end but not its start. */
 static void move_slot(struct gmon_slot *slot, void *argument)
 {
 	const struct move *move = argument;

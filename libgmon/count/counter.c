@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "count/counter.h"
 
+#include "arch/hook_calls.h"
 #include "count/arcs.h"
 #include "count/uncounted.h"
 #include "os/process.h"
@@ -13,7 +14,7 @@
 #include "record/threads.h"
 #include "write/final_record.h"
 
-/* After a failure, so many calls are lost before memory is asked for again. */
+/* When memory has run out, a thread loses this many calls before it asks for more again. */
 enum { LOSSES_BETWEEN_TRIES = 4096 };
 
 struct thread_counts {

@@ -4,7 +4,7 @@
  * leaves the callee's first argument there: each value of that would take a slot, and a pointer
  * to code would be a false caller.  Clang always makes a frame record, so that comes first.
  */
-#include "count/counter.h"
+#include "arch/hook_calls.h"
 #include "os/memory.h"
 #include "unwind/risc/decode.h"
 

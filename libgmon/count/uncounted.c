@@ -11,7 +11,7 @@
 #include "record/process_record.h"
 #include "record/record_lock.h"
 
-/* So many fit the buffer through which a chunk is copied at exit. */
+/* A chunk with this many ranges still fits the buffer through which it is copied at a save. */
 enum { MOST_RANGES_IN_CHUNK = 256 };
 
 struct report {
@@ -43,7 +43,7 @@ static void add_chunk(struct gmon_uncounted_chunk start, const struct gmon_uncou
 		memcpy(chunk + 1, ranges, size);
 }
 
-/* A plugin that comes and goes is described once for each thing that becomes of it. */
+/* A plugin that comes and goes is described only once for each reason. */
 static void describe(struct gmon_module *module, const struct gmon_uncounted *uncounted)
 {
 	const uint64_t bit = UINT64_C(1) << uncounted->reason;
@@ -70,7 +70,10 @@ void gmon_uncounted_describe(struct gmon_module *module)
 			describe(module, &report->uncounted);
 }
 
-/* The executable's data lies outside its entry, and the check of its empty name is 0. */
+/*
+ * The executable, whose empty name has a check of 0, is looked up by its start.  The report's
+ * address may be in its data, which the record's range for it leaves out.
+ */
 static struct gmon_module *module_of(const struct report *report)
 {
 	return gmon_module_at(report->name_check ? report->uncounted.address :
@@ -108,7 +111,7 @@ static bool has_gone(const struct report *report)
 				      check_name(found.name) != report->name_check);
 }
 
-/* That of the same module, or else of one that has gone, or else a new one. */
+/* Returns the report of the same module, or else of one that has gone, or else a new one. */
 static struct report *find_room(const struct report *fresh)
 {
 	struct report *report = reports;
@@ -163,7 +166,7 @@ static void keep(void *argument)
 		return;
 	replace(report, fresh);
 	fresh->uncounted.ranges = NULL;
-	/* A sample may have met the module already, so this is done for any. */
+	/* A sample may have put the module in the record already, so every report is recorded. */
 	if (gmon_record_exists())
 		record(report);
 }

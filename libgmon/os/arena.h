@@ -11,7 +11,7 @@
 /* Blocks share no cache line, so threads do not slow each other down. */
 #define GMON_ARENA_ALIGNMENT 64
 
-/* Zeroed memory, or NULL. */
+/* Returns zeroed memory, or NULL. */
 void *gmon_arena_new(size_t size);
 
 #endif

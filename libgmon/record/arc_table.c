@@ -4,18 +4,20 @@
 #include "record/chunks.h"
 
 enum {
+	/* A home slot is one at which a search can start. */
 	FIRST_HOME_SLOTS = 128,
 	GROWTH_FACTOR = 4,
-	/* Probes run on into these rather than wrap.  The last stays empty. */
+	/* Searches run on into these further slots rather than wrap.  The last stays empty. */
 	OVERFLOW_SLOTS = 32,
-	/* A collision costs the hook a mispredicted branch, so stay sparse... */
+	/*
+	 * A collision costs the hook a mispredicted branch, so tables stay sparse until they are so
+	 * large that cache misses matter more.
+	 */
 	SPARSE_SLOTS_PER_KEY = 8,
-	/* ...until a table is so large that cache misses matter more. */
 	LARGEST_SPARSE_TABLE = 32 * 1024,
 	DENSE_SLOTS_PER_KEY = 2,
-	/* Memory matters most for a table of this size or more... */
+	/* Once all threads' large tables take the budget, those are filled to three quarters. */
 	SMALLEST_LARGE_TABLE = 8 * 1024,
-	/* ...once all threads' tables above that size take this much. */
 	BUDGET_BYTES = 32 << 20,
 };
 

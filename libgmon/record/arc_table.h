@@ -2,7 +2,7 @@
 /*
  * A thread's counts, keyed on caller and callee: an open-addressed table in the
  * record.  A full one is followed by a larger one and none ever moves, so a key
- * may have several slots.  One thread adds, its signal handlers included.
+ * may have several slots.  Only one thread adds to it, with its signal handlers.
  */
 #ifndef GMON_RECORD_ARC_TABLE_H
 #define GMON_RECORD_ARC_TABLE_H
@@ -13,7 +13,7 @@
 
 /* How the runtime sees a struct gmon_arcs_chunk.  The slots follow. */
 struct gmon_arc_table {
-	uint64_t mask; /* see layout.h */
+	uint64_t mask; /* see arch/hook_layout.h */
 	uint64_t slot_count, used;
 	uint64_t spare[2];
 	uint64_t thread;
@@ -25,10 +25,13 @@ extern const struct gmon_empty_table {
 	struct gmon_slot slot;
 } gmon_empty_table;
 
-/* Where the hooks look; never NULL. */
+/* The table that the calling thread's hooks search; never NULL. */
 extern GMON_THREAD_LOCAL const struct gmon_arc_table *gmon_hook_table;
 
-/* Needs the record lock.  The table to follow a full one, which may be NULL; or NULL. */
+/*
+ * Needs the record lock.  Makes the table that follows a full one, or the thread's first if that is
+ * NULL.  Returns NULL when memory runs out.
+ */
 struct gmon_arc_table *gmon_arc_table_new(const struct gmon_arc_table *full, uint64_t thread);
 
 typedef void gmon_slot_visitor(struct gmon_slot *slot, void *argument);
@@ -43,6 +46,7 @@ void gmon_arc_tables_forget(void);
 bool gmon_arc_table_add(struct gmon_arc_table *table, uintptr_t caller, uintptr_t callee,
 			uint64_t base);
 
+/* The index of the slot at which the search for a call starts. */
 GMON_INLINE size_t gmon_arc_table_home(const struct gmon_arc_table *table, uintptr_t caller,
 				       uintptr_t callee)
 {

@@ -5,7 +5,7 @@
 
 #include "common/format/record.h"
 
-/* With its header and the padding after it, a piece takes 8 KB. */
+/* A piece is the content of one chunk of a list.  With its header, it takes 8 KB. */
 enum { GMON_PIECE_SIZE = 8192 - sizeof(struct gmon_chunk) };
 
 #define GMON_PIECES_FOR(count, type) ((count) / (GMON_PIECE_SIZE / sizeof(type)) + 1)
@@ -17,10 +17,11 @@ struct gmon_chunk_list {
 	_Atomic size_t piece_count;
 };
 
-/* An item starts as zeros.  NULL when memory runs out. */
+/* Returns the item, growing the list if need be; or NULL when memory runs out.  It starts as zeros.
+ */
 void *gmon_chunk_list_item(struct gmon_chunk_list *list, size_t index);
 
-/* NULL if the list has not come that far. */
+/* The same without growing: NULL if the list is too short. */
 void *gmon_chunk_list_peek(const struct gmon_chunk_list *list, size_t index);
 
 #endif

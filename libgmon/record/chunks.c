@@ -12,7 +12,7 @@ enum {
 	LARGEST_STEP = 4 << 20, /* writing more at once would stall the host */
 };
 
-/* A mapping, and the next piece of the file.  No chunk lies in two. */
+/* One mapping.  Regions follow each other in the live file, and no chunk lies in two of them. */
 struct region {
 	struct region *_Atomic next;
 	char *start;
@@ -23,7 +23,8 @@ struct region {
 static struct region *_Atomic first;
 static struct region *last;
 
-/* The label comes last, because the process may die at any instruction. */
+/* Ends the used part with a chunk.  Its label comes last, since the process may die at any point.
+ */
 static void publish(enum gmon_chunk_kind kind, size_t whole_size)
 {
 	struct gmon_chunk *chunk = (void *)(last->start + last->used);
@@ -100,7 +101,7 @@ void gmon_chunks_visit(enum gmon_chunk_kind kind, gmon_chunk_visitor *visit, voi
 			struct gmon_chunk *chunk = (void *)(region->start + at);
 			uint64_t size = chunk->label >> GMON_KIND_BITS;
 
-			/* Somebody has written to the file. */
+			/* Only another writer of the file can have made a size so wrong. */
 			if (size > region->used - at - sizeof(*chunk))
 				break;
 			if (chunk->label == gmon_chunk_label(kind, size))
@@ -109,7 +110,10 @@ void gmon_chunks_visit(enum gmon_chunk_kind kind, gmon_chunk_visitor *visit, voi
 		}
 }
 
-/* Zeros take their place, since the fork may have come from a handler in a hook. */
+/*
+ * The regions become zeros and are not unmapped.  A signal handler may have forked in the middle of
+ * a hook, which will go on to write there.
+ */
 void gmon_chunks_abandon(void)
 {
 	for (const struct region *region = first; region; region = region->next)

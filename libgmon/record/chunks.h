@@ -20,7 +20,7 @@ void gmon_chunks_persist(void);
 
 typedef void gmon_chunk_visitor(void *content, size_t size, void *argument);
 
-/* Oldest first.  The size may be more than was asked for. */
+/* Visits the chunks of a kind, oldest first.  A chunk's size may be more than was asked for. */
 void gmon_chunks_visit(enum gmon_chunk_kind kind, gmon_chunk_visitor *visit, void *argument);
 
 /* For the child of a fork: lets go of the parent's file, and starts with no chunks. */

@@ -9,7 +9,7 @@
 #include "record/paths.h"
 
 static struct gmon_kept_file file;
-static enum { ABSENT, WHOLE, PARTIAL } state;
+static enum { ABSENT, WHOLE, PARTIAL /* later regions could not be added */ } state;
 
 struct piece {
 	void *pages;
@@ -17,7 +17,7 @@ struct piece {
 	uint64_t offset;
 };
 
-/* These return 0 or an error number. */
+/* This and the next return 0 or an error number. */
 
 static int map_in_place(int fd, const void *argument)
 {
@@ -28,7 +28,7 @@ static int map_in_place(int fd, const void *argument)
 	return error ? error : gmon_file_map_over(fd, piece->offset, piece->pages, piece->size);
 }
 
-/* It gets its name once it is filled, so that every record opens. */
+/* The file gets its name only once it is filled, so that a reader never finds half a header. */
 static int create(void *pages, size_t size)
 {
 	static char temporary[PATH_MAX];

@@ -17,7 +17,7 @@ void gmon_live_file_extend(void *pages, size_t size, uint64_t offset);
 /* NULL unless there is a file, and it has all that it was given. */
 const char *gmon_live_file_path(void);
 
-/* The memory stays usable. */
+/* Removes the file.  The record's memory stays usable. */
 void gmon_live_file_remove(void);
 
 /* For the child of a fork. */

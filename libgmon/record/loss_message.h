@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Beside error numbers: the name is taken by something we must not replace. */
+/* An error of our own, used like an error number: the path names something not to be replaced. */
 enum { GMON_NOT_A_REGULAR_FILE = -1 };
 
 void gmon_loss_of_memory(bool has_record);

@@ -14,11 +14,11 @@ struct gmon_module_file {
 	size_t size; /* of the two above, up to the end of the path */
 };
 
-/* The name is the loader's, or NULL for the executable.  Valid until the next call. */
+/* The name is the loader's, or NULL for the executable.  The result lasts until the next call. */
 const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image *image,
 							 const char *name);
 
-/* For a chunk with the same name, addresses and build id. */
+/* Whether a chunk, whose name and addresses are known to match, is of the same build. */
 bool gmon_module_file_is(const struct gmon_module_file *file,
 			 const struct gmon_module_chunk *chunk);
 

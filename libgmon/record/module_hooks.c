@@ -8,7 +8,7 @@ extern GMON_HIDDEN struct gmon_hook_control gmon_hook_control;
 GMON_HIDDEN void gmon_hook_miss(void);
 extern GMON_HIDDEN const char __start_gmon_text[], __stop_gmon_text[];
 
-static struct gmon_hook_control *_Atomic gates;
+static struct gmon_hook_control *_Atomic controls;
 static void (*trace_entry)(void), (*trace_exit)(void);
 _Atomic bool gmon_is_counting, gmon_is_tracing;
 
@@ -17,54 +17,54 @@ struct gmon_range gmon_hook_path(void)
 	return (struct gmon_range){ (uintptr_t)__start_gmon_text, (uintptr_t)__stop_gmon_text };
 }
 
-struct gmon_range gmon_hooks_code(const struct gmon_hook_control *gate)
+struct gmon_range gmon_hooks_code(const struct gmon_hook_control *control)
 {
-	return (struct gmon_range){ gate->hooks_start, gate->hooks_end };
+	return (struct gmon_range){ control->hooks_start, control->hooks_end };
 }
 
-static void set_gate(struct gmon_hook_control *gate)
+static void update_control(struct gmon_hook_control *control)
 {
-	gate->miss = gmon_hook_miss;
-	gate->trace_exit = trace_exit;
-	gate->tls_offset = gmon_is_counting ? (intptr_t)((uintptr_t)&gmon_hook_table -
-							 (uintptr_t)__builtin_thread_pointer()) :
-					      0;
-	gate->trace_entry = gmon_is_tracing ? trace_entry : NULL;
+	control->miss = gmon_hook_miss;
+	control->trace_exit = trace_exit;
+	control->tls_offset = gmon_is_counting ? (intptr_t)((uintptr_t)&gmon_hook_table -
+							    (uintptr_t)__builtin_thread_pointer()) :
+						 0;
+	control->trace_entry = gmon_is_tracing ? trace_entry : NULL;
 }
 
-static void set_gates(void)
+static void update_controls(void)
 {
-	set_gate(&gmon_hook_control);
-	for (struct gmon_hook_control *gate = gates; gate; gate = gate->next)
-		set_gate(gate);
+	update_control(&gmon_hook_control);
+	for (struct gmon_hook_control *control = controls; control; control = control->next)
+		update_control(control);
 }
 
-void gmon_hooks_attach(struct gmon_hook_control *gate)
+void gmon_hooks_attach(struct gmon_hook_control *control)
 {
-	if (gate->miss)
+	if (control->miss)
 		return;
-	gate->next = gates;
-	gates = gate;
-	set_gate(gate);
+	control->next = controls;
+	controls = control;
+	update_control(control);
 }
 
 /*
- * The gate keeps its state: at exit, other threads and later destructors may
+ * The hooks stay as they are: at exit, other threads and later destructors may
  * still be running the module's code.
  */
-void gmon_hooks_detach(struct gmon_hook_control *gate)
+void gmon_hooks_detach(struct gmon_hook_control *control)
 {
-	if (gates == gate)
-		gates = gate->next;
-	for (struct gmon_hook_control *other = gates; other; other = other->next)
-		if (other->next == gate)
-			other->next = gate->next;
+	if (controls == control)
+		controls = control->next;
+	for (struct gmon_hook_control *other = controls; other; other = other->next)
+		if (other->next == control)
+			other->next = control->next;
 }
 
 void gmon_hooks_count(bool on)
 {
 	gmon_is_counting = on;
-	set_gates();
+	update_controls();
 }
 
 void gmon_hooks_trace(bool on, void (*entry)(void), void (*exit)(void))
@@ -72,19 +72,19 @@ void gmon_hooks_trace(bool on, void (*entry)(void), void (*exit)(void))
 	trace_entry = entry;
 	trace_exit = exit;
 	gmon_is_tracing = on;
-	set_gates();
+	update_controls();
 }
 
 bool gmon_hooks_any_attached(void)
 {
-	return gates;
+	return controls;
 }
 
 bool gmon_hooks_find_code(struct gmon_range module, struct gmon_range *hooks)
 {
-	for (const struct gmon_hook_control *gate = gates; gate; gate = gate->next)
-		if (gmon_range_has(module, gate->hooks_start)) {
-			*hooks = gmon_hooks_code(gate);
+	for (const struct gmon_hook_control *control = controls; control; control = control->next)
+		if (gmon_range_has(module, control->hooks_start)) {
+			*hooks = gmon_hooks_code(control);
 			return true;
 		}
 	return false;

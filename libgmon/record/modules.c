@@ -13,13 +13,13 @@
 #include "record/process_record.h"
 #include "record/record_lock.h"
 
-/* Readers walk the loaded ones without the record lock; a wrong turn only makes them take it. */
+/* The loaded modules are searched without the record lock, and again with it if none is found. */
 static struct gmon_module *all, *_Atomic loaded, *_Atomic executable;
 
 #define FOR_EACH_LOADED(module)                                                                    \
 	for (struct gmon_module * (module) = loaded; (module); (module) = (module)->next_loaded)
 
-/* Not strcmp or memcmp, of which the host may have counted ones. */
+/* This runs without the record lock, where the host's own counted strcmp would come back here. */
 static bool same_bytes(const void *left, const void *right, size_t size, bool stops_at_nul)
 {
 	for (const volatile char *a = left, *b = right; size; size--, a++, b++)
@@ -33,7 +33,7 @@ static bool is_what_was_found(const struct gmon_module *module, const struct gmo
 	const struct gmon_image *image = &module->image;
 	uintptr_t id_end = (uintptr_t)image->build_id + image->build_id_size;
 
-	/* Of another build of the file, only the first page is sure to be readable. */
+	/* Another build may lie there now, of which only the first page is sure to be readable. */
 	return image->code.low == found->image.code.low &&
 	       image->code.high == found->image.code.high &&
 	       image->unwind_table == found->image.unwind_table &&
@@ -155,7 +155,7 @@ GMON_HOOK_PATH static struct gmon_module *find_trusted(uintptr_t address)
 	return NULL;
 }
 
-/* The executable's data has no name, and holds no code of any module. */
+/* The loader also finds the executable, by its data.  That has an empty name, and is no library. */
 static bool find_library(uintptr_t address, struct gmon_loaded *found)
 {
 	return gmon_loader_find(address, found) && *found->name;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The modules that the record refers to.  Each is entered when an address in it
+ * The modules that the record refers to.  Each is added when an address in it
  * is first met.  The loader does not say when one has gone, so only those with
  * a startup object are trusted to be there; others are checked at each use.
  */
@@ -16,40 +16,47 @@ struct gmon_module {
 	uint64_t number;
 	struct gmon_image image;
 	struct gmon_range hooks; /* its own copy of them, if it has one */
-	_Atomic bool is_trusted, is_in_arcs;
+	_Atomic bool is_trusted; /* it cannot go without our being told */
+
+	/* The collectors keep these. */
+	_Atomic bool is_in_arcs; /* slots may hold addresses in it */
 	uint64_t described_reasons; /* a bit for each that an uncounted chunk gives for it */
 	struct gmon_symbols *symbols; /* once the trace has needed names */
+
 	uint8_t build_id[GMON_BUILD_ID_SIZE];
 	char loader_name[];
 };
 
-/* NULL outside all modules, or when memory runs out. */
+/* Finds the module at an address, and adds it if it is new.  NULL if there is none, or no memory.
+ */
 struct gmon_module *gmon_module_at(uintptr_t address);
 
-/* Where that gave NULL: true if memory ran out, and false for code that is in no module. */
+/* Whether the loader has a library there.  If so, gmon_module_at fails only for lack of memory. */
 bool gmon_is_in_library(uintptr_t address);
 
-/* The module may be NULL. */
+/* Pins an address: gives it as the module's number and an offset.  The module may be NULL. */
 static inline uint64_t gmon_module_pin(const struct gmon_module *module, uintptr_t address)
 {
 	return module ? gmon_pin(module->number, address - module->image.code.low) :
 			GMON_MARK_UNKNOWN;
 }
 
-/* Hook path.  Whether a slot can take the address as it is. */
+/* Hook path.  Whether a slot may hold the address, because its module is known and will pin it. */
 bool gmon_modules_cover(uintptr_t address);
 
 /* The rest need the record lock. */
 
-/* Makes that so, as far as it can be.  This and the next fail when memory runs out. */
+/* Does what it takes before a slot may hold the address.  Fails when memory runs out. */
 bool gmon_modules_prepare_arc(uintptr_t address);
+
+/* The executable must be the first module.  Fails when memory runs out. */
 
 bool gmon_modules_add_executable(void);
 
-/* For the startup object of the module that has these hooks. */
+/* Says that the startup object with these hooks has attached its module, or has detached it. */
 void gmon_modules_trust(struct gmon_range hooks, bool is_trusted);
 
-/* Looks for those that have gone.  Also needs the lock that dl_iterate_phdr takes. */
+/* Looks for modules that have gone.  The loader must not change meanwhile. */
 void gmon_modules_review(void);
 
 /* For the child of a fork. */

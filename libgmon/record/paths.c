@@ -13,7 +13,7 @@
 
 static char start_directory[PATH_MAX];
 static bool in_child, claimed;
-static unsigned namesakes;
+static unsigned namesakes; /* earlier children of the run that had this process id */
 
 void gmon_paths_init(void)
 {
@@ -31,7 +31,7 @@ void gmon_paths_enter_child(void)
 	namesakes = 0;
 }
 
-/* By the pattern: a child must not turn /dev/null into a file named /dev/null.PID. */
+/* This asks about the setting as written, or a child would make a file named /dev/null.PID. */
 bool gmon_paths_lead_nowhere(void)
 {
 	return gmon_path_is_null_device(gmon_settings()->out.text);

@@ -9,9 +9,10 @@
 #include "record/paths.h"
 #include "record/process_record.h"
 
+/* The chunk for the process's totals.  It is kept for the next try if making the record fails. */
 static struct gmon_process_chunk *reserved;
 
-/* What a child keeps.  It cannot trust the record, which its parent goes on changing. */
+/* A forked child takes these from here, because its parent goes on changing the record. */
 static struct {
 	uint64_t id, start_ns;
 	unsigned rate_hz;

@@ -5,10 +5,10 @@
 
 #include "common/launch.h"
 
-/* Makes it empty, and gives it a live file if it was closed.  Recording must be off. */
+/* Clears the totals for a new profile, which gets a new live file if the last was closed. */
 void gmon_record_restart(unsigned rate_hz, bool was_closed);
 
-/* Fails when memory runs out. */
+/* Makes the record if there is none yet.  Fails when memory runs out. */
 bool gmon_record_ensure(void);
 
 /* For the child of a fork, which has no record until it has something to put there. */

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 /*
- * Needs the lock.  Null bins or a zero scale turn it off.  No handler touches
+ * Needs the control lock.  Null bins or a zero scale turn it off.  No handler touches
  * the earlier buffer once this returns.
  */
 void gmon_profil_set(const struct gmon_profil_buffer *buffer);
@@ -17,7 +17,7 @@ bool gmon_profil_is_on(void);
 /* For the child of a fork, which lacks the threads that were in a handler. */
 void gmon_profil_forget_threads(void);
 
-/* The carry is the thread's time that has not yet made up a whole count. */
+/* Adds time at an address.  The carry is the thread's time that has not yet made a whole count. */
 void gmon_profil_sample(uintptr_t pc, uint64_t time_ns, uint64_t *carry_ns);
 
 #endif

@@ -7,9 +7,9 @@
 #include "record/process_record.h"
 
 enum {
-	/* Recursion makes nearly every stack a new one, so it is the first to go. */
+	/* Recursion makes nearly every stack a new one, so beyond this many nodes it is folded. */
 	MOST_NODES_UNFOLDED = 1 << 18,
-	/* The rest are for the innermost frames alone, of which code has only so many. */
+	/* Beyond this many, a new stack keeps only its innermost frame, of which there are few. */
 	MOST_NODES_UNCUT = 1 << 20,
 };
 
@@ -84,8 +84,8 @@ static bool has_frame(const uint64_t *frames, size_t count, uint64_t frame)
 }
 
 /*
- * Keeps the outermost of equal frames, and the frame that called it.  That is
- * all that times by function and by caller depend on.
+ * Folds recursion: keeps the outermost of equal frames, and the caller of each frame that is kept.
+ * That is all that times by function and by caller depend on.
  */
 static void fold(struct gmon_stack *stack)
 {

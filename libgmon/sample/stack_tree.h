@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The sampled stacks, as a tree in which they share their outer frames.  Each
- * account has a root, and only its thread adds below that.
+ * thread record has a root, and only its thread adds below that.
  */
 #ifndef GMON_SAMPLE_STACK_TREE_H
 #define GMON_SAMPLE_STACK_TREE_H
@@ -11,10 +11,10 @@
 /* These return the number of a node, or 0 when there is no room. */
 uint32_t gmon_stack_tree_add_root(uint64_t thread);
 
-/* As the tree fills, stacks are shortened; their periods are kept all the same. */
+/* Adds periods to a stack.  As the tree fills, stacks are shortened, but their periods are kept. */
 uint32_t gmon_stack_tree_add(uint32_t root, struct gmon_stack *stack, uint64_t periods);
 
-/* NULL past the last. */
+/* Nodes are numbered from 1.  Returns NULL past the last. */
 const struct gmon_node *gmon_stack_tree_node(uint32_t number);
 
 /* Makes all periods 0. */

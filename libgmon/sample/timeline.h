@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* When the samples were taken: all of them at first, and then an even choice. */
+/*
+ * When the samples were taken, counted from the profile's start.  The list has an entry for every
+ * period until it is full, and then for an even choice of them.
+ */
 #ifndef GMON_TIMELINE_H
 #define GMON_TIMELINE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The periods are numbered from first on.  The time is since the profile opened. */
+/* Notes a sample.  The process's periods are numbered, and it has those from first on. */
 void gmon_timeline_add(uint64_t first, uint64_t periods, uint32_t node, uint64_t time_ns,
 		       bool is_tick);
 

@@ -11,7 +11,8 @@
 #include "record/process_record.h"
 #include "record/record_lock.h"
 
-/* A gap within any of these is noise: so many samples, that part of the time, or chance. */
+/* A gap is noise if it is below three samples or a fiftieth of the time, or if chance explains it.
+ */
 enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };
 
 enum { UPDATE_NS = 10 * 1000 * 1000 };
@@ -21,7 +22,7 @@ struct moment {
 };
 
 static int64_t opened_cpu_ns;
-static struct moment counted; /* up to here the record has the times */
+static struct moment counted; /* the record has the times up to this moment */
 static bool recording;
 static _Atomic uint64_t opened_ns, updated_ns, seen_periods;
 
@@ -32,7 +33,8 @@ static struct moment read_clocks(void)
 				(int64_t)gmon_children_cpu_ns() };
 }
 
-/* The gaps are those of the recorded time, and of all time since the profile opened. */
+/* A gap is CPU time less sampled time: once while recording, and once for all time since the start.
+ */
 static uint64_t periods_beyond_noise(const struct gmon_process_chunk *process, int64_t gap_ns,
 				     int64_t whole_gap_ns, int64_t period_ns)
 {

@@ -47,7 +47,7 @@
 	.cfi_restore %ebp
 .endm
 
-/* Calls the gate's way into C with the caller in %edx and the callee in %ecx. */
+/* Calls the miss function of the hook control, with the caller in %edx and the callee in %ecx. */
 .macro counting_hook name, caller
 	.p2align 4
 	define	\name

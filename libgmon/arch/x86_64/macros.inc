@@ -56,8 +56,8 @@
 .endm
 
 /*
- * Counts a call and goes on with the macro that leaves, as it also does while the
- * gate is closed; or falls through.  It changes %rax, the scratch register and the flags.
+ * Counts a call and goes on with the macro that leaves, as it also does while counting is off.
+ * Falls through if the call has no slot.  It changes %rax, the scratch register and the flags.
  */
 .macro count_arc callee, caller, leave, scratch=r11
 .ifc \scratch, rcx

@@ -11,15 +11,17 @@
 
 static gmon_signal_handler *_Atomic our_handler;
 
-/* Where handlers return to. */
+/* The code in libc or the kernel that signal handlers return to. */
 static _Atomic uintptr_t signal_return;
 
 /*
- * The host's action.  Handlers read it without the lock, so a writer fills the
+ * The host's action.  Handlers read it without the control lock, so a writer fills the
  * copy that is not in use and then counts the version up.
  */
 static struct sigaction host_actions[2];
 static _Atomic unsigned version;
+
+/* The host's action has SA_RESETHAND, and has run. */
 static _Atomic bool one_shot_spent;
 
 /*
@@ -30,7 +32,7 @@ static _Atomic bool one_shot_spent;
  */
 static _Atomic gmon_sigset opened;
 
-/* And those whose masks we add it to: see is_fault_handler. */
+/* The signals to whose handlers' masks we have added ours; see is_fault_handler. */
 static _Atomic gmon_sigset closed;
 
 static struct sigaction host_action(void)
@@ -122,8 +124,8 @@ void gmon_host_action_take(gmon_signal_handler *handler)
 }
 
 /*
- * One that runs on an alternate stack may need all of it, to print a backtrace.
- * Unless it has SA_NODEFER, it must restore the mask when it jumps out.
+ * A fault's handler on an alternate stack may need all of it to print a backtrace, so it gets no
+ * samples.  That is safe only without SA_NODEFER, where it must restore the mask if it jumps out.
  */
 static bool is_fault_handler(int signal, const struct sigaction *action)
 {
@@ -157,7 +159,7 @@ static int read_action(int signal, struct sigaction *action)
 	return 0;
 }
 
-/* Needs the lock, and a signal that exists. */
+/* Needs the control lock, and a signal that exists. */
 static int write_action(int signal, const struct sigaction *action)
 {
 	if (signal == GMON_SIGNAL && our_handler) {

@@ -8,7 +8,7 @@
 
 #include "os/linux/signal_frame.h"
 
-/* Needs the lock.  Installs our handler for good; repeats do nothing. */
+/* Needs the control lock.  Installs our handler for good; repeats do nothing. */
 void gmon_host_action_take(gmon_signal_handler *handler);
 
 /*

@@ -16,7 +16,7 @@ void gmon_host_handlers_stay(bool must_stay)
 	handlers_stay = must_stay;
 }
 
-/* Not so if a sanitizer's handler calls ours, or another that has replaced it. */
+/* Our handler may also be called by a sanitizer's, or by one that has replaced it. */
 static bool is_from_kernel(const struct gmon_delivery *delivery)
 {
 	return gmon_is_signal_return((const void *)gmon_code_address(delivery->return_address));
@@ -27,7 +27,7 @@ bool gmon_host_handler_move(const struct gmon_delivery *delivery)
 	return !handlers_stay && is_from_kernel(delivery) && gmon_signal_stack_leave(delivery);
 }
 
-/* It is apart so that the caller can end in a tail call, and leave no frame of ours in stacks. */
+/* This is not inlined, so that on_signal can end in a tail call and leave no frame in stacks. */
 __attribute__((noinline)) static bool move(gmon_signal_handler *handler, int signal,
 					   siginfo_t *info, ucontext_t *context,
 					   uintptr_t return_address)

@@ -8,7 +8,8 @@
 
 #include "os/linux/signal_frame.h"
 
-/* Needs the lock.  Changes an action that the kernel is about to get, if it has such a handler. */
+/* Needs the control lock.  Changes an action that the kernel is about to get, if it has such a
+ * handler. */
 void gmon_host_handler_wrap(int signal, struct sigaction *action);
 
 /* Turns an action that the kernel has into the host's. */
@@ -20,7 +21,8 @@ void gmon_host_handler_unwrap(int signal, struct sigaction *action);
  */
 void gmon_host_handlers_stay(bool must_stay);
 
-/* If this succeeds, the host's handler runs when ours returns; if not, ours must call it. */
+/* Moves a signal to the host's stack, where its handler runs once ours returns.  Else ours calls
+ * it. */
 bool gmon_host_handler_move(const struct gmon_delivery *delivery);
 
 #endif

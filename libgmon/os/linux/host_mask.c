@@ -6,6 +6,7 @@
 #include "os/process.h"
 #include <string.h>
 
+/* The host believes that it blocks our signal in this thread, but the kernel has not been told. */
 static GMON_THREAD_LOCAL volatile bool recorded;
 
 static void mute_own_timer(bool muted)
@@ -30,7 +31,7 @@ static bool really_blocked(void)
 	return really(SIG_BLOCK, 0);
 }
 
-/* Returns whether the kernel is to be told. */
+/* For a host that blocks our signal.  Returns whether the kernel is to be told. */
 static bool block(void)
 {
 	/* Whoever blocked it, perhaps the kernel for a handler, will undo that. */
@@ -41,7 +42,7 @@ static bool block(void)
 	return !recorded;
 }
 
-/* Before the kernel is told: that may deliver a signal, which may block again. */
+/* This comes before the kernel is told, which may deliver a signal whose handler blocks again. */
 static void unblock(void)
 {
 	if (recorded && gmon_process_is_owner())

@@ -18,12 +18,14 @@
 #include <stdbool.h>
 #include <ucontext.h>
 
-/* All of these are about the calling thread, and are used without the lock. */
+/* All of these are about the calling thread, and are used without the control lock. */
 
-/* As the function that it calls, which is a sigprocmask or a pthread_sigmask. */
+/* Wraps a call of next, which is libc's sigprocmask or pthread_sigmask, and returns as that does.
+ */
 int gmon_host_mask_change(__typeof__(sigprocmask) *next, int how, const sigset_t *set,
 			  sigset_t *previous);
 
+/* Whether the host blocks the signal only as far as it can tell. */
 bool gmon_host_mask_is_recorded(void);
 
 /* For our handler: makes the blocking real, and leaves the signal pending. */

@@ -18,7 +18,7 @@ struct gmon_next {
 	__typeof__(sigaction) *sigaction;
 	__typeof__(sigaltstack) *sigaltstack; /* NULL in a static program */
 	__typeof__(signal) *signal;
-	__typeof__(sigprocmask) *sigprocmask; /* likewise */
+	__typeof__(sigprocmask) *sigprocmask; /* NULL in a static program too */
 	/*
 	 * libc's own, for the sampler's handler.  Another wrapper may not have started yet, and
 	 * ThreadSanitizer's delays signals until the stack that they were to sample has gone.
@@ -26,7 +26,8 @@ struct gmon_next {
 	__typeof__(sigaction) *libc_sigaction;
 };
 
-/* Ordinary the first time, which is no later than the library's constructor. */
+/* Looks them up the first time, which is ordinary and is no later than the library's constructor.
+ */
 const struct gmon_next *gmon_next(void);
 
 #endif

@@ -12,7 +12,7 @@
 #include "os/linux/raw_file.h"
 #include "os/memory.h"
 
-/* Each takes a page of the memory that the user may lock. */
+/* Each event takes a page of the memory that the user may lock. */
 enum { MOST_OPEN = 256 };
 
 /* Periods are up to an eighth short, so after eight of them any phase is as likely as another. */
@@ -67,7 +67,8 @@ static void *map_and_aim(int fd, int tid)
 {
 	struct f_owner_ex owner = { F_OWNER_TID, tid };
 
-	/* The signal comes first, because the usual one, SIGIO, kills. */
+	/* Our signal is chosen before signals are turned on, because the usual one, SIGIO, kills.
+	 */
 	if (gmon_file_control(fd, F_SETSIG, GMON_SIGNAL) ||
 	    gmon_file_control(fd, F_SETOWN_EX, (long)&owner) ||
 	    gmon_file_control(fd, F_SETFL, O_ASYNC))

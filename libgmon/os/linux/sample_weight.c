@@ -38,7 +38,8 @@ static void note_noise(struct gmon_weights *weights, int64_t noise_ns, bool is_m
 }
 
 /*
- * Called once for each tick.  A signal that comes late has an error that the next one takes back,
+ * Whether the thread shares its CPU with others; called once for each tick.
+ * A signal that comes late has an error that the next one takes back,
  * so the answer must stay the same for many ticks.
  */
 static bool shares_cpu(struct gmon_weights *weights, struct gmon_ticks ticks)
@@ -59,7 +60,8 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 	int64_t error_ns = ticks.cpu_ns ? ticks.cpu_ns - weights->since_tick_ns - due_ns : 0;
 	int64_t excess_ns = weights->owed_ns - within(weights->owed_ns, slack_ns);
 	int64_t paid_ns = spread_ns ? excess_ns * within(due_ns, spread_ns) / spread_ns : 0;
-	/* Any other error is chance, or from signals that were held up somewhere unknown. */
+	/* Only sharing is made up for.  Any other error is chance, or from signals that were held
+	 * up. */
 	bool is_owed = shares_cpu(weights, ticks);
 
 	weights->tick_signals++;
@@ -70,7 +72,8 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 		   is_owed);
 	if (is_owed)
 		weights->owed_ns += error_ns;
-	/* More than this would reach work that has nothing to do with it, so it stays unsampled. */
+	/* A larger debt would reach work that has nothing to do with it, so the rest stays
+	 * unsampled. */
 	weights->owed_ns = within(weights->owed_ns - paid_ns, slack_ns + spread_ns);
 	return due_ns + paid_ns;
 }

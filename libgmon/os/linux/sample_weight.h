@@ -19,17 +19,17 @@
 /* All zero is a thread that has had no signal. */
 struct gmon_weights {
 	uint64_t tick_signals;
-	uint64_t uneven_ticks; /* whose weight was not the CPU time since the one before */
-	int64_t since_tick_ns; /* the perf event's weights since the last of those */
+	uint64_t uneven_ticks; /* ticks whose weight was not the CPU time since the one before */
+	int64_t since_tick_ns; /* the sum of the perf event's weights since the last tick */
 	int64_t last_tick_wall_ns, owed_ns;
-	uint64_t shares_cpu_until; /* a number of those signals */
+	uint64_t shares_cpu_until; /* the thread counts as sharing up to this tick signal */
 	/* The CPU time less the weights that were due, and the variance that chance gives that. */
 	int64_t error_ns;
 	uint64_t variance_us2;
 	int64_t handled_ns; /* the CPU time up to which the last signal is known to have lasted */
-	uintptr_t event_registers; /* as it found them, if it was the perf event's */
+	uintptr_t event_registers; /* their hash at the last signal, if that was the event's */
 	bool has_remainder;
-	int64_t remainder_ns; /* of cutting the weights into whole periods */
+	int64_t remainder_ns; /* what is left of the weights beyond whole periods */
 };
 
 /* In the handler.  Returns the whole periods that the signal stands for, which is often 0. */
@@ -39,7 +39,7 @@ uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *time
 /* Whether chance can explain a difference of times that has this variance. */
 bool gmon_is_chance(int64_t difference_ns, uint64_t variance_us2);
 
-/* Of the errors in all threads' weights that are not made up for. */
+/* The variance of the errors in all threads' weights that are not made up for later. */
 uint64_t gmon_weights_variance_us2(void);
 void gmon_weights_reset(void);
 

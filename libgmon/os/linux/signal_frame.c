@@ -7,13 +7,13 @@
 #include "signal_context.h"
 
 enum {
-	/* The most that any CPU's saved registers need. */
+	/* The strictest alignment that any CPU's saved registers need. */
 	FRAME_ALIGNMENT = 64,
-	/* For the handler, and the hooks that it calls. */
+	/* The stack that the handler needs, with the hooks that it calls. */
 	LEAST_ROOM_LEFT = 4096,
 };
 
-/* Valgrind keeps a second context in its frames. */
+/* Valgrind's frames have a second context, which a copy would not get right. */
 bool gmon_signal_frames_can_move(void)
 {
 	return gmon_frame_can_move() && !gmon_valgrind_is_running();

@@ -12,8 +12,9 @@
 
 enum {
 	/* The host's handlers may land here too.  Untouched pages cost nothing. */
-	ALTSTACK_SIZE = 256 * 1024,
-	/* What the kernel puts on the stack, where it does not say, and what we do. */
+	SIGNAL_STACK_SIZE = 256 * 1024,
+	/* The stack that the kernel's frame takes if the kernel does not say, and that a sample
+	   takes. */
 	USUAL_FRAME_SIZE = 3584,
 	SAMPLER_STACK_SIZE = 2048,
 	/* A sample may come on top of a handler of the host's. */
@@ -26,7 +27,7 @@ enum {
 /* The calling thread's stack of ours, and the one that the kernel was last given. */
 static GMON_THREAD_LOCAL void *reserved, *installed;
 
-/* What the host has set through our wrapper, or else what ours has replaced. */
+/* The host's stack: what it has set through our wrapper, or else what ours has replaced. */
 static GMON_THREAD_LOCAL struct gmon_range hosts;
 
 /* Whether the last of the host's handlers was moved there. */
@@ -69,6 +70,7 @@ GMON_HOOK_PATH static bool must_stay(const stack_t *current)
 		((unsigned)current->ss_flags & DISARMS_ITSELF));
 }
 
+/* Gives the kernel our stack in place of the current one, unless that must stay. */
 GMON_HOOK_PATH static bool stand_in(void *memory, const stack_t *current)
 {
 	stack_t stack;
@@ -76,7 +78,7 @@ GMON_HOOK_PATH static bool stand_in(void *memory, const stack_t *current)
 	if (must_stay(current))
 		return true;
 	stack.ss_sp = memory;
-	stack.ss_size = ALTSTACK_SIZE;
+	stack.ss_size = SIGNAL_STACK_SIZE;
 	stack.ss_flags = 0;
 	if (GMON_SYSCALL(sigaltstack, &stack, 0, 0, 0))
 		return false;
@@ -97,9 +99,10 @@ GMON_HOOK_PATH bool gmon_signal_stack_install(void **memory)
 {
 	stack_t current;
 
-	/* Even beside one that stays, which the host may give up when there is no memory left. */
+	/* Ours is mapped even if the host's stays, which it may give up when there is no memory
+	 * left. */
 	if (!*memory)
-		*memory = gmon_stack_map(ALTSTACK_SIZE);
+		*memory = gmon_stack_map(SIGNAL_STACK_SIZE);
 	reserved = *memory;
 	return *memory && read_current(&current) && stand_in(*memory, &current);
 }
@@ -117,7 +120,7 @@ GMON_HOOK_PATH struct gmon_range gmon_signal_stack_range(void)
 
 bool gmon_signal_stack_leave(const struct gmon_delivery *delivery)
 {
-	struct gmon_range ours = { (uintptr_t)installed, (uintptr_t)installed + ALTSTACK_SIZE };
+	struct gmon_range ours = { (uintptr_t)installed, (uintptr_t)installed + SIGNAL_STACK_SIZE };
 	struct gmon_range room = hosts;
 
 	if (!frames_can_move || !installed || !gmon_range_has(ours, (uintptr_t)delivery->context))
@@ -125,7 +128,8 @@ bool gmon_signal_stack_leave(const struct gmon_delivery *delivery)
 
 	uintptr_t interrupted = gmon_context_register(delivery->context, GMON_DWARF_SP);
 
-	/* The frames above this one must stay, and a sample would overwrite them. */
+	/* If it interrupted a handler on our stack, that must stay in use, or a sample would
+	 * overwrite it. */
 	if (gmon_range_has(ours, interrupted))
 		return false;
 	if (!room.low || gmon_range_has(room, interrupted))

@@ -4,15 +4,16 @@
  * knows, because one of the host's may be small, or freed without a word.  The host reads back
  * the stack that it set, and its handlers are moved to where the kernel would have put them.
  *
- * The host's stack stays with the kernel if it is large enough, and either frames cannot be
- * moved, or it has SS_AUTODISARM, or it was set by a raw system call, as Go's are.
+ * There is one exception.  A stack of the host's that is large enough for samples stays with the
+ * kernel if frames cannot be moved, if it has SS_AUTODISARM, or if it was set by a raw system
+ * call, as Go's are.
  */
 #ifndef GMON_OS_LINUX_SIGNAL_STACK_H
 #define GMON_OS_LINUX_SIGNAL_STACK_H
 
 #include "os/linux/signal_frame.h"
 
-/* Before any thread joins.  It may change errno. */
+/* Once, as the runtime starts.  It may change errno. */
 void gmon_signal_stacks_init(void);
 
 /*

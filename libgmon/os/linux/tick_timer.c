@@ -133,7 +133,8 @@ GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
 	gmon_perf_clock_close(&timer->perf);
 	if (id < 0)
 		return;
-	/* Its own thread and a control call may both be here: the last wins. */
+	/* The timer's thread and a control call may both be here, so each repeats until it is
+	 * right. */
 	do {
 		struct {
 			gmon_timespec it_interval, it_value;

@@ -20,7 +20,7 @@ struct gmon_ticks {
 	int64_t cpu_ns; /* the exact time that they are for, or 0 if the timer was set meanwhile */
 };
 
-/* All zero is no timer.  Not every CPU can exchange less than an int. */
+/* All zero is no timer.  Its flag is an int, because not every CPU can exchange less than that. */
 struct gmon_timer {
 	_Atomic int id_plus_one;
 	_Atomic int muted; /* the thread really blocks the signal */
@@ -38,21 +38,25 @@ long gmon_timers_period_ns(void);
 
 long gmon_timers_tick_ns(void);
 
-/* False where the kernel times each system call instead, as on the CPUs of nohz_full. */
+/* Whether the kernel splits CPU time by ticks.  With nohz_full it times each system call instead.
+ */
 bool gmon_kernel_counts_ticks(void);
 
 /* Makes a timer for the calling thread, where there is none. */
 void gmon_timer_init(struct gmon_timer *timer, int tid, bool muted);
 void gmon_timer_fini(struct gmon_timer *timer);
+
+/* Starts or stops the timer, as the period and its muting ask. */
 void gmon_timer_update(struct gmon_timer *timer);
 void gmon_timer_mute(struct gmon_timer *timer, bool muted);
 
 bool gmon_timer_sent(const siginfo_t *info);
 
-/* Those since the last call, or since the timer was set.  The CPU time is the thread's. */
+/* Returns the ticks since the last call, or since the timer was set.  cpu_ns is the thread's clock.
+ */
 struct gmon_ticks gmon_timer_take_ticks(struct gmon_timer *timer, int64_t cpu_ns);
 
-/* Of the thread whose CPU clock that is. */
+/* The id of the thread that a CPU clock belongs to. */
 int gmon_tid_of_clock(clockid_t clock);
 
 #endif
