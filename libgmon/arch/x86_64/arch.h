@@ -77,7 +77,7 @@ GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
 	return !before;
 }
 
-/* Where a gate sends the trace hooks of -mfentry; see quick.S. */
+/* Where the trace hooks of -mfentry go on to; see trace/x86_64/fast_path.S. */
 GMON_HIDDEN void gmon_hook_trace_entry(void);
 GMON_HIDDEN void gmon_hook_trace_exit(void);
 

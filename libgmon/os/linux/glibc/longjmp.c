@@ -7,8 +7,8 @@
 #include <setjmp.h>
 
 #include "common/annotate.h"
-#include "os/linux/next.h"
-#include "os/linux/signal_stack.h"
+#include "os/linux/host/next.h"
+#include "os/linux/host/signal_stack.h"
 
 __typeof__(siglongjmp) __longjmp_chk;
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/next.h"
+#include "os/linux/host/next.h"
 
 #include "os/linux/kernel.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/sample_weight.h"
+#include "os/linux/sampling/sample_weight.h"
 
 #include "arch.h"
 #include "os/clock.h"

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/signal_stack.h"
+#include "os/linux/host/signal_stack.h"
 
 #include <errno.h>
 #include <sys/auxv.h>
 
 #include "common/annotate.h"
-#include "os/linux/next.h"
+#include "os/linux/host/next.h"
 #include "os/memory.h"
 #include "os/process.h"
 #include "signal_context.h"

@@ -10,10 +10,10 @@
  * A thread that shares its CPU meets more or fewer ticks than its time is worth.  What the
  * weights then owe to its CPU clock is spread thinly over the ticks that follow.
  */
-#ifndef GMON_OS_LINUX_SAMPLE_WEIGHT_H
-#define GMON_OS_LINUX_SAMPLE_WEIGHT_H
+#ifndef GMON_OS_LINUX_SAMPLING_SAMPLE_WEIGHT_H
+#define GMON_OS_LINUX_SAMPLING_SAMPLE_WEIGHT_H
 
-#include "os/linux/tick_timer.h"
+#include "os/linux/sampling/tick_timer.h"
 #include "os/sample_source.h"
 
 /* All zero is a thread that has had no signal. */

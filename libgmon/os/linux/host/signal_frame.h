@@ -10,8 +10,8 @@
  *   gmon_frame_relocate  mends the pointers by which a copy refers to itself
  *   gmon_frame_enter     makes a context that of a handler at its first instruction
  */
-#ifndef GMON_OS_LINUX_SIGNAL_FRAME_H
-#define GMON_OS_LINUX_SIGNAL_FRAME_H
+#ifndef GMON_OS_LINUX_HOST_SIGNAL_FRAME_H
+#define GMON_OS_LINUX_HOST_SIGNAL_FRAME_H
 
 #include "common/elf/image.h"
 #include "os/linux/kernel.h"

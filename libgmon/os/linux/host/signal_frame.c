@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/signal_frame.h"
+#include "os/linux/host/signal_frame.h"
 
 #include <string.h>
 

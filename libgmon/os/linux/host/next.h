@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The functions that our wrappers stand in front of. */
-#ifndef GMON_OS_LINUX_NEXT_H
-#define GMON_OS_LINUX_NEXT_H
+#ifndef GMON_OS_LINUX_HOST_NEXT_H
+#define GMON_OS_LINUX_HOST_NEXT_H
 
 #include <dlfcn.h>
 #include <pthread.h>

@@ -3,10 +3,10 @@
  * Runs the host's handlers that have SA_ONSTACK.  The kernel delivers their signals on our
  * alternate stack, so it is given a handler of ours, which takes them to the right one.
  */
-#ifndef GMON_OS_LINUX_HOST_HANDLERS_H
-#define GMON_OS_LINUX_HOST_HANDLERS_H
+#ifndef GMON_OS_LINUX_HOST_HOST_HANDLERS_H
+#define GMON_OS_LINUX_HOST_HOST_HANDLERS_H
 
-#include "os/linux/signal_frame.h"
+#include "os/linux/host/signal_frame.h"
 
 /* Needs the control lock.  Changes an action that the kernel is about to get, if it has such a
  * handler. */

@@ -11,8 +11,8 @@
  * A thread that really blocks the signal has its timer muted, so that sigwait
  * never returns one of ours.
  */
-#ifndef GMON_OS_LINUX_HOST_MASK_H
-#define GMON_OS_LINUX_HOST_MASK_H
+#ifndef GMON_OS_LINUX_HOST_HOST_MASK_H
+#define GMON_OS_LINUX_HOST_HOST_MASK_H
 
 #include <signal.h>
 #include <stdbool.h>

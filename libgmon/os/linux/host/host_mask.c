@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/host_mask.h"
+#include "os/linux/host/host_mask.h"
 
-#include "os/linux/host_action.h"
-#include "os/linux/tick_timer.h"
+#include "os/linux/host/host_action.h"
+#include "os/linux/sampling/tick_timer.h"
 #include "os/process.h"
 #include <string.h>
 

@@ -3,8 +3,8 @@
  * A POSIX timer that fires at each of the kernel's ticks that finds one thread running.  Its
  * signal waits for the return to user code, and it does not survive fork or exec.  All hook path.
  */
-#ifndef GMON_OS_LINUX_TICK_TIMER_H
-#define GMON_OS_LINUX_TICK_TIMER_H
+#ifndef GMON_OS_LINUX_SAMPLING_TICK_TIMER_H
+#define GMON_OS_LINUX_SAMPLING_TICK_TIMER_H
 
 #include <signal.h>
 #include <stdbool.h>
@@ -12,7 +12,7 @@
 #include <time.h>
 
 #include "common/annotate.h"
-#include "os/linux/perf_clock.h"
+#include "os/linux/sampling/perf_clock.h"
 
 /* CPU time as the ticks count it: each adds its whole length to the mode that it found. */
 struct gmon_ticks {

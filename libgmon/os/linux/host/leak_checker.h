@@ -3,8 +3,8 @@
  * Shows LeakSanitizer a pointer of the host's that we hold in mapped memory, where it does not
  * look.  Both functions are ordinary, and do nothing without it.
  */
-#ifndef GMON_OS_LINUX_LEAK_CHECKER_H
-#define GMON_OS_LINUX_LEAK_CHECKER_H
+#ifndef GMON_OS_LINUX_HOST_LEAK_CHECKER_H
+#define GMON_OS_LINUX_HOST_LEAK_CHECKER_H
 
 #include <stddef.h>
 

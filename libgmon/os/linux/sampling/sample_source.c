@@ -3,18 +3,18 @@
  * A thread has two clocks, a timer and a perf event, which both send it GMON_SIGNAL.  The handler
  * runs on a stack of ours, and passes any signal that is from neither on to the host.
  */
-#include "os/linux/sample_source.h"
+#include "os/linux/sampling/sample_source.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "os/arena.h"
 #include "os/clock.h"
-#include "os/linux/host_action.h"
-#include "os/linux/host_mask.h"
-#include "os/linux/sample_clocks.h"
-#include "os/linux/sample_weight.h"
-#include "os/linux/signal_stack.h"
+#include "os/linux/host/host_action.h"
+#include "os/linux/host/host_mask.h"
+#include "os/linux/host/signal_stack.h"
+#include "os/linux/sampling/sample_clocks.h"
+#include "os/linux/sampling/sample_weight.h"
 #include "os/linux/usage.h"
 #include "os/thread.h"
 #include "signal_context.h"

@@ -3,10 +3,10 @@
  * Shares the sampling signal's action with the host, which reads back what it
  * set and gets every signal that is not from our timers.
  */
-#ifndef GMON_OS_LINUX_HOST_ACTION_H
-#define GMON_OS_LINUX_HOST_ACTION_H
+#ifndef GMON_OS_LINUX_HOST_HOST_ACTION_H
+#define GMON_OS_LINUX_HOST_HOST_ACTION_H
 
-#include "os/linux/signal_frame.h"
+#include "os/linux/host/signal_frame.h"
 
 /* Needs the control lock.  Installs our handler for good; repeats do nothing. */
 void gmon_host_action_take(gmon_signal_handler *handler);

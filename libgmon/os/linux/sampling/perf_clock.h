@@ -4,8 +4,8 @@
  * user code, so it needs no privilege and interrupts no system call.  A page of it is mapped,
  * which keeps it alive without any of the host's descriptors.  Fork and exec both drop that.
  */
-#ifndef GMON_OS_LINUX_PERF_CLOCK_H
-#define GMON_OS_LINUX_PERF_CLOCK_H
+#ifndef GMON_OS_LINUX_SAMPLING_PERF_CLOCK_H
+#define GMON_OS_LINUX_SAMPLING_PERF_CLOCK_H
 
 #include "common/settings/variables.h"
 #include <signal.h>

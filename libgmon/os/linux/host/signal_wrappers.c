@@ -3,10 +3,10 @@
 #include <errno.h>
 
 #include "os/copies.h"
-#include "os/linux/host_action.h"
-#include "os/linux/host_mask.h"
-#include "os/linux/next.h"
-#include "os/linux/signal_stack.h"
+#include "os/linux/host/host_action.h"
+#include "os/linux/host/host_mask.h"
+#include "os/linux/host/next.h"
+#include "os/linux/host/signal_stack.h"
 
 int gmon_change_signal_action(int number, const struct sigaction *action,
 			      struct sigaction *previous)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/perf_clock.h"
+#include "os/linux/sampling/perf_clock.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/thread_wrapper.h"
+#include "os/linux/host/thread_wrapper.h"
 
 #include <stdatomic.h>
 #include <sys/prctl.h>
@@ -9,11 +9,11 @@
 #include "os/clock.h"
 #include "os/copies.h"
 #include "os/events.h"
-#include "os/linux/host_mask.h"
+#include "os/linux/host/host_mask.h"
+#include "os/linux/host/leak_checker.h"
+#include "os/linux/host/next.h"
 #include "os/linux/kernel.h"
-#include "os/linux/leak_checker.h"
-#include "os/linux/next.h"
-#include "os/linux/sample_clocks.h"
+#include "os/linux/sampling/sample_clocks.h"
 #include "os/mutex.h"
 #include "os/process.h"
 #include "os/thread.h"

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/host_handlers.h"
+#include "os/linux/host/host_handlers.h"
 
 #include "arch.h"
-#include "os/linux/signal_stack.h"
+#include "os/linux/host/signal_stack.h"
 
 static struct {
 	gmon_signal_handler *_Atomic function;

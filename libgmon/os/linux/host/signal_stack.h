@@ -8,10 +8,10 @@
  * kernel if frames cannot be moved, if it has SS_AUTODISARM, or if it was set by a raw system
  * call, as Go's are.
  */
-#ifndef GMON_OS_LINUX_SIGNAL_STACK_H
-#define GMON_OS_LINUX_SIGNAL_STACK_H
+#ifndef GMON_OS_LINUX_HOST_SIGNAL_STACK_H
+#define GMON_OS_LINUX_HOST_SIGNAL_STACK_H
 
-#include "os/linux/signal_frame.h"
+#include "os/linux/host/signal_frame.h"
 
 /* Once, as the runtime starts.  It may change errno. */
 void gmon_signal_stacks_init(void);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Decides when a thread gets a perf event beside its timer, and when it loses it. */
-#ifndef GMON_OS_LINUX_SAMPLE_CLOCKS_H
-#define GMON_OS_LINUX_SAMPLE_CLOCKS_H
+#ifndef GMON_OS_LINUX_SAMPLING_SAMPLE_CLOCKS_H
+#define GMON_OS_LINUX_SAMPLING_SAMPLE_CLOCKS_H
 
 #include <pthread.h>
 
-#include "os/linux/tick_timer.h"
+#include "os/linux/sampling/tick_timer.h"
 
 /* For a new profile; see gmon_samples_are_ticks_only. */
 void gmon_clocks_reset(void);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/sample_clocks.h"
+#include "os/linux/sampling/sample_clocks.h"
 
 #include <stdatomic.h>
 
 #include "os/clock.h"
-#include "os/linux/host_action.h"
+#include "os/linux/host/host_action.h"
 #include "os/linux/kernel.h"
 #include "os/sample_source.h"
 

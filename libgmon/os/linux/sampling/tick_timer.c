@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/tick_timer.h"
+#include "os/linux/sampling/tick_timer.h"
 
 #include <stdatomic.h>
 #include <time.h>

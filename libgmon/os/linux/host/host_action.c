@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-#include "os/linux/host_action.h"
+#include "os/linux/host/host_action.h"
 
 #include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include "os/control_lock.h"
-#include "os/linux/host_handlers.h"
-#include "os/linux/next.h"
+#include "os/linux/host/host_handlers.h"
+#include "os/linux/host/next.h"
 
 static gmon_signal_handler *_Atomic our_handler;
 

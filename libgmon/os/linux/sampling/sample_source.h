@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the rest of os/linux/ needs of the source of samples. */
-#ifndef GMON_OS_LINUX_SAMPLE_SOURCE_H
-#define GMON_OS_LINUX_SAMPLE_SOURCE_H
+#ifndef GMON_OS_LINUX_SAMPLING_SAMPLE_SOURCE_H
+#define GMON_OS_LINUX_SAMPLING_SAMPLE_SOURCE_H
 
 #include "os/sample_source.h"
 
