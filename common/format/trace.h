@@ -14,6 +14,7 @@ enum gmon_trace_flag {
 	GMON_TRACE_UNWRITABLE = 1 << 2,
 	GMON_TRACE_DISTURBED = 1 << 3, /* two hooks of one thread were at work at once */
 	GMON_TRACE_LOST_STACK = 1 << 4, /* a coroutine could not be followed across a switch */
+	GMON_TRACE_SHARED_STORAGE = 1 << 5, /* a thread was given up, as a clone had its storage */
 };
 
 /* Another process may write the first of these bytes. */

@@ -17,6 +17,12 @@ bool gmon_thread_name(char name[GMON_THREAD_NAME_SIZE]);
 /* Has gmon_on_thread_end called when the calling thread ends, if that needs no allocation. */
 void gmon_thread_watch_end(void);
 
+/*
+ * Hook path.  Whether the caller is not the thread of this id, whose thread-local storage it has,
+ * and may be running at the same time as that one.  A raw clone can make such a task.
+ */
+bool gmon_thread_intrudes_on(int id);
+
 /* Hook path.  Whether a thread of this process has run its last instruction. */
 bool gmon_thread_has_ended(int id);
 

@@ -10,6 +10,7 @@
 #ifndef GMON_RECORD_THREADS_H
 #define GMON_RECORD_THREADS_H
 
+#include "os/thread.h"
 #include "record/collector.h"
 #include "record/thread_record.h"
 
@@ -28,6 +29,14 @@ struct gmon_thread *gmon_thread_self(void);
 
 /* Hook path.  A collector's state for the thread.  In a new entry it is all zeros. */
 void *gmon_thread_state(struct gmon_thread *thread, const struct gmon_thread_room *room);
+
+/* Hook path.  Whether the caller is another task that has gmon_self's thread-local storage. */
+GMON_INLINE bool gmon_is_intruder(void)
+{
+	const struct gmon_thread *self = gmon_self;
+
+	return self && gmon_thread_intrudes_on(self->tid);
+}
 
 struct gmon_thread *gmon_thread_first(void);
 

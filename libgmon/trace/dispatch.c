@@ -39,6 +39,9 @@ GMON_HOOK_PATH static void drain(struct gmon_thread_trace *thread, uintptr_t ent
 
 GMON_HOOK_PATH static void drain_current(uintptr_t entry_sp, bool by_force)
 {
+	if (gmon_trace_stop_if_shared())
+		return;
+
 	gmon_sigset mask = gmon_signals_block();
 	struct gmon_thread_trace *thread = gmon_current_trace;
 
@@ -62,6 +65,10 @@ GMON_HOOK_PATH void gmon_dispatch_drain_by_force(void)
 GMON_HOOK_PATH static struct gmon_thread_trace *queue_or_free(const struct gmon_hook_event *hook)
 {
 	uint64_t ticks = gmon_ticks();
+
+	if (gmon_trace_stop_if_shared())
+		return NULL;
+
 	gmon_sigset mask = gmon_signals_block();
 	struct gmon_thread_trace *thread = gmon_current_trace;
 	bool is_free = thread && (!thread->queue.holder ||

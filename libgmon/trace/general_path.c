@@ -172,6 +172,8 @@ GMON_HOOK_PATH void gmon_general_path_apply(struct gmon_thread_trace *thread,
 	uint64_t overhead_before = now->overhead_ticks;
 	uint32_t outside = gmon_locate_hook(&update);
 
+	if (outside == GMON_NO_DEPTH)
+		return;
 	if (hook->kind == GMON_HOOK_ENTRY)
 		enter(&update, outside);
 	else if (hook->kind == GMON_HOOK_EXIT)

@@ -2,11 +2,10 @@
 #include "trace/locate.h"
 
 #include "trace/stack_switch.h"
+#include "trace/thread/current_trace.h"
 
 /* So many of the frames that a walk passes are cached, so that later walks can stop early. */
 enum { MOST_CACHED = 4 };
-
-#define NOT_FOUND UINT32_MAX
 
 /* The open calls of one stack, the outermost first. */
 struct calls {
@@ -58,7 +57,7 @@ GMON_HOOK_PATH static uint32_t count_by_address(struct calls calls,
 	return count_from(calls, hook->entry_sp + !shares_entry_sp);
 }
 
-/* Returns how many of the calls are around the hook, or NOT_FOUND. */
+/* Returns how many of the calls are around the hook, or GMON_NO_DEPTH. */
 GMON_HOOK_PATH static uint32_t find_without_walk(struct calls calls,
 						 const struct gmon_hook_event *hook)
 {
@@ -72,7 +71,7 @@ GMON_HOOK_PATH static uint32_t find_without_walk(struct calls calls,
 	if (count && !hook->is_queued &&
 	    gmon_is_known_inside(&calls.items[count - 1], hook->entry_sp, hook->return_address))
 		return count;
-	return NOT_FOUND;
+	return GMON_NO_DEPTH;
 }
 
 GMON_HOOK_PATH static void pass(struct search *search, uintptr_t entry_sp, uintptr_t return_address)
@@ -93,7 +92,7 @@ GMON_HOOK_PATH static void cache_as_inside(const struct search *search,
 }
 
 /*
- * Returns how many of the calls are around the hook.  If it returns NOT_FOUND, the walk has
+ * Returns how many of the calls are around the hook.  If it returns GMON_NO_DEPTH, the walk has
  * reached the stack's end, or has turned out to be on the empty stack, which may be NULL.
  */
 GMON_HOOK_PATH static uint32_t find_by_walk(struct search *search, struct calls calls,
@@ -123,7 +122,7 @@ GMON_HOOK_PATH static uint32_t find_by_walk(struct search *search, struct calls 
 			empty && gmon_walk_cache_has(gmon_key_outermost(empty, entry_sp, pc));
 		pass(search, entry_sp, pc);
 	} while (!search->is_on_empty_stack && gmon_walk_step(&search->walk));
-	return NOT_FOUND;
+	return GMON_NO_DEPTH;
 }
 
 /* Returns how many of the calls are around the hook, which is known to be on their stack. */
@@ -135,9 +134,9 @@ GMON_HOOK_PATH static uint32_t count_around(struct calls calls, const struct gmo
 	struct search search;
 	uint32_t count = find_without_walk(calls, hook);
 
-	if (count == NOT_FOUND)
+	if (count == GMON_NO_DEPTH)
 		count = find_by_walk(&search, calls, hook, NULL);
-	return count == NOT_FOUND ? 0 : count;
+	return count == GMON_NO_DEPTH ? 0 : count;
 }
 
 /* The hook is inside so many calls of the thread's stack of that index.  Returns its depth. */
@@ -201,7 +200,8 @@ GMON_HOOK_PATH static bool are_returning(struct calls calls, const struct gmon_u
 	       update->thread->stacks.empty.id.kind != GMON_STACK_SIGNAL;
 }
 
-/* Returns the hook's depth, or NOT_FOUND unless the empty stack has suspended calls that go on. */
+/* Returns the hook's depth, or GMON_NO_DEPTH unless the empty stack has suspended calls that go on.
+ */
 GMON_HOOK_PATH static uint32_t try_resuming(struct gmon_update *update)
 {
 	struct gmon_thread_trace *thread = update->thread;
@@ -210,7 +210,7 @@ GMON_HOOK_PATH static uint32_t try_resuming(struct gmon_update *update)
 									   thread->buffer.block);
 
 	if (!suspended)
-		return NOT_FOUND;
+		return GMON_NO_DEPTH;
 
 	struct calls calls = { suspended->calls, suspended->count };
 	uint32_t count = count_around(calls, update->hook);
@@ -223,7 +223,7 @@ GMON_HOOK_PATH static uint32_t try_resuming(struct gmon_update *update)
 	if (thread->filter.is_chosen)
 		suspended->count = 0;
 	gmon_suspended_stack_release(suspended);
-	return is_resumed ? return_to(update, stacks->count - 1, count) : NOT_FOUND;
+	return is_resumed ? return_to(update, stacks->count - 1, count) : GMON_NO_DEPTH;
 }
 
 /* Where no walk is possible, or there is no room for another stack, addresses must do. */
@@ -266,7 +266,7 @@ GMON_HOOK_PATH static uint32_t enter_empty_stack(struct gmon_update *update,
 
 	uint32_t depth = try_resuming(update);
 
-	if (depth != NOT_FOUND)
+	if (depth != GMON_NO_DEPTH)
 		return depth;
 	if (must_go_by_address(stacks, update->hook))
 		return go_by_address(update, search);
@@ -288,7 +288,7 @@ GMON_HOOK_PATH static uint32_t locate_by_walk(struct gmon_update *update)
 	struct search search;
 	uint32_t count = find_by_walk(&search, innermost, update->hook, &stacks->empty);
 
-	if (count != NOT_FOUND)
+	if (count != GMON_NO_DEPTH)
 		return return_to(update, stacks->count - 1, count);
 
 	const struct gmon_stack_id *id = search.is_on_empty_stack ? &stacks->empty.id :
@@ -310,8 +310,10 @@ GMON_HOOK_PATH uint32_t gmon_locate_hook(struct gmon_update *update)
 	for (uint32_t i = thread->stacks.count; i--;) {
 		uint32_t count = find_without_walk(calls_on(thread, i), update->hook);
 
-		if (count != NOT_FOUND)
+		if (count != GMON_NO_DEPTH)
 			return return_to(update, i, count);
 	}
+	if (!update->hook->is_queued && gmon_trace_stop_if_shared())
+		return GMON_NO_DEPTH;
 	return locate_by_walk(update);
 }

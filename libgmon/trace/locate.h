@@ -9,9 +9,12 @@
 
 #include "trace/update.h"
 
+#define GMON_NO_DEPTH UINT32_MAX
+
 /*
  * Switches the trace to the hook's stack, and returns how many calls are open around the hook's.
  * Any further ones are on the same stack, and are over unless they have the hook's entry_sp.
+ * Returns GMON_NO_DEPTH if the thread can no longer be traced.
  */
 uint32_t gmon_locate_hook(struct gmon_update *update);
 

@@ -107,7 +107,7 @@ GMON_HOOK_PATH struct gmon_thread_trace *gmon_trace_start_thread(enum gmon_site_
 	struct request request = { first_hook, NULL };
 
 	/* The hooks of a module whose destructors have run still come here after tracing stops. */
-	if (!gmon_trace_may_start_thread() || !gmon_is_tracing)
+	if (!gmon_is_tracing || !gmon_trace_may_start_thread())
 		return NULL;
 	gmon_thread_self();
 

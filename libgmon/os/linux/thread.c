@@ -7,6 +7,7 @@
 
 #include "os/linux/raw_file.h"
 #include "os/process.h"
+#include "os/signals.h"
 
 GMON_HOOK_PATH int gmon_thread_id(void)
 {
@@ -21,6 +22,15 @@ GMON_HOOK_PATH bool gmon_thread_is_main(void)
 GMON_HOOK_PATH bool gmon_thread_name(char name[GMON_THREAD_NAME_SIZE])
 {
 	return !GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0);
+}
+
+/*
+ * A child of vfork has its parent's storage too, but the parent waits meanwhile.  The kernel lets
+ * only such a child keep the alternate signal stack, which every thread that we know has.
+ */
+GMON_HOOK_PATH bool gmon_thread_intrudes_on(int id)
+{
+	return gmon_thread_id() != id && !gmon_signal_stack_range().high;
 }
 
 GMON_HOOK_PATH bool gmon_thread_has_ended(int id)

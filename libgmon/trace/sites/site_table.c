@@ -3,6 +3,7 @@
 
 #include "os/arena.h"
 #include "record/record_lock.h"
+#include "record/threads.h"
 #include "trace/process/process_trace.h"
 
 enum { FIRST_SLOTS = 1024, SLOTS_PER_SITE = 16 };
@@ -97,7 +98,9 @@ GMON_HOOK_PATH const struct gmon_site *gmon_site_add(uintptr_t address, enum gmo
 {
 	struct request request = { address, function, kind, NULL };
 
-	gmon_with_record_lock(add, &request);
+	/* The lock would not keep an intruder and its creator apart. */
+	if (!gmon_is_intruder())
+		gmon_with_record_lock(add, &request);
 	return request.site;
 }
 

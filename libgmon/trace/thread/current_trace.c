@@ -14,6 +14,8 @@ static GMON_THREAD_LOCAL struct {
 
 GMON_HOOK_PATH void gmon_trace_enter_runtime(void)
 {
+	if (gmon_current_trace)
+		gmon_trace_stop_if_shared();
 	if (own.runtime_depth++)
 		return;
 	own.hidden = gmon_current_trace;
@@ -41,9 +43,18 @@ GMON_HOOK_PATH struct gmon_thread_trace *gmon_trace_hidden(void)
 	return own.runtime_depth == 1 && !own.is_stopped ? own.hidden : NULL;
 }
 
+GMON_HOOK_PATH bool gmon_trace_stop_if_shared(void)
+{
+	if (!gmon_is_intruder())
+		return false;
+	gmon_trace_stop_thread(false);
+	gmon_trace_flag(GMON_TRACE_SHARED_STORAGE);
+	return true;
+}
+
 GMON_HOOK_PATH bool gmon_trace_may_start_thread(void)
 {
-	return !own.runtime_depth && !own.is_stopped;
+	return !own.runtime_depth && !own.is_stopped && !gmon_is_intruder();
 }
 
 GMON_HOOK_PATH void gmon_trace_stop_thread(bool may_start_again)

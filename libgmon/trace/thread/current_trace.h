@@ -28,6 +28,14 @@ struct gmon_thread_trace *gmon_trace_hidden(void);
 /* Whether a hook that finds no current trace may make one. */
 bool gmon_trace_may_start_thread(void);
 
+/*
+ * A task that clone has made without thread-local storage of its own finds its creator's trace,
+ * and the two would corrupt it.  If the caller is such a task, this stops the tracing of both and
+ * returns true.  It takes a system call, so hooks ask only where such a task soon shows itself:
+ * when the trace has a holder, before a walk, and on entering the runtime.
+ */
+bool gmon_trace_stop_if_shared(void);
+
 /* Takes the thread's trace away, for good unless it may start again. */
 void gmon_trace_stop_thread(bool may_start_again);
 

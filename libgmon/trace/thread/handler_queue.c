@@ -55,6 +55,6 @@ GMON_HOOK_PATH void gmon_queue_add(struct gmon_handler_queue *queue,
 	if (hook->text)
 		item->text = keep_text(queue->events, hook->text);
 	queue->count++;
-	/* Two system calls have been made since the ticks, and a third will restore the mask. */
-	queue->events->overhead_ticks = (gmon_ticks() - ticks) / 2 * 3;
+	/* Three system calls have been made since the ticks, and a fourth will restore the mask. */
+	queue->events->overhead_ticks = (gmon_ticks() - ticks) / 3 * 4;
 }
