@@ -60,6 +60,19 @@ USES = {
     "crt": {"libgmon", "common"},
 }
 
+# The reader's files that may know how profiles lie on disk.  All others get the model.  The
+# reasons for missing counts are words that every part shares, so that header is open to all.
+KNOW_FORMATS = (
+    "gprof-lite/input/",
+    "gprof-lite/base/sniff.c",
+    "gprof-lite/analysis/classic/sum_file.c",
+    "gprof-lite/output/export/profile_file.c",
+    "gprof-lite/output/export/record_sum.c",
+)
+FORMATS = Path("common/format")
+OPEN_FORMATS = {FORMATS / "uncounted.h"}
+PRIVATE_TO_INPUT = {Path("gprof-lite/input/record_chunks.h")}
+
 MOST_FILES = 42
 GENERATED = {"config.h"}
 SOURCES = {".c", ".h", ".S", ".inc"}
@@ -115,6 +128,19 @@ def cycles(includes: dict[Path, list[Path]]) -> Iterator[str]:
             yield "cycle of includes: " + " -> ".join(map(str, cycle))
 
 
+def format_leaks(top: Path, includes: dict[Path, list[Path]]) -> Iterator[str]:
+    """Files of the reader that include a file format, or use one of its structs."""
+    headers = {path for path in includes if path.parent == FORMATS}
+    closed = headers - OPEN_FORMATS | PRIVATE_TO_INPUT
+    structs = {name for path in headers
+               for name in re.findall(r"^struct \w+(?= {)", (top / path).read_text(), re.M)}
+    for source, targets in includes.items():
+        if source.parts[0] == "gprof-lite" and not str(source).startswith(KNOW_FORMATS):
+            used = structs.intersection(re.findall(r"struct \w+", (top / source).read_text()))
+            for leak in sorted(used | set(map(str, closed.intersection(targets)))):
+                yield f"{source}: uses {leak}, which only input/ and that format's writer may know"
+
+
 def faults(top: Path) -> Iterator[str]:
     sources = set()
     for folder, names in folders(top):
@@ -137,6 +163,7 @@ def faults(top: Path) -> Iterator[str]:
             if not may_include(source, target):
                 yield f"{source}: includes {target}, which is not below it"
     yield from cycles(includes)
+    yield from format_leaks(top, includes)
 
 
 def main() -> int:

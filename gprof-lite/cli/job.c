@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/job.h"
 
+#include "analysis/graph/build.h"
 #include "analysis/trace/trace_notes.h"
 #include "diagnostics/diagnose.h"
 #include "diagnostics/diagnose_runs.h"
 #include "diagnostics/diagnose_sampling.h"
 #include "query/query.h"
 #include "query/static_calls.h"
+#include "symbols/source_read.h"
 
 static struct error *check_inputs(const struct job *job)
 {

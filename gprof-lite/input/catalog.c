@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <sys/stat.h>
 
+#include "base/sniff.h"
 #include "common/format/record.h"
 #include "input/read.h"
 

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "base/sniff.h"
 #include "input/bsd.h"
 #include "input/mon_out.h"
 #include "input/tagged.h"
@@ -168,12 +169,4 @@ struct stamp stamp_of_file(const char *path)
 
 	return cursor_open(&cursor, path, (struct target){ 0 }) ? tagged_peek_stamp(&cursor) :
 								  (struct stamp){ 0 };
-}
-
-const struct file_type *file_type_of(const char *path)
-{
-	AUTO(cursor) struct cursor cursor = { 0 };
-
-	return cursor_open(&cursor, path, (struct target){ 0 }) ? sniff_start(&cursor) :
-								  sniff(NULL, 0);
 }

@@ -5,7 +5,6 @@
 
 #include "base/notes.h"
 #include "input/record_file.h"
-#include "input/sniff.h"
 
 /*
  * The profile is empty, and is the caller's to finish whatever the result.  If
@@ -20,8 +19,5 @@ struct error *read_record_file(struct record **record, const char *path, enum re
 
 /* As far as the header tells. */
 struct stamp stamp_of_file(const char *path);
-
-/* For a file that is not a profile, or cannot be read, as well. */
-const struct file_type *file_type_of(const char *path);
 
 #endif

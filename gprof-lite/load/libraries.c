@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "load/identity.h"
+#include "symbols/object_open.h"
 
 static void object_free(struct object *object)
 {

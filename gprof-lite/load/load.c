@@ -11,6 +11,7 @@
 #include "load/ifunc_names.h"
 #include "load/record_match.h"
 #include "load/records.h"
+#include "symbols/object_open.h"
 
 static struct error *check_directory(const char *path, const char *option)
 {

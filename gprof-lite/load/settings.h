@@ -4,7 +4,7 @@
 #define LOAD_SETTINGS_H
 
 #include "input/classic_file.h"
-#include "symbols/symtab.h"
+#include "symbols/symtab_build.h"
 
 struct paths {
 	const char **items;

@@ -12,6 +12,9 @@ static void add_share(struct stack_rewriter *rewriter, const struct place *place
 		costs->in_mcount += value;
 		return;
 	}
+	/* Code that the filter leaves out gets no frame either. */
+	if (!costs_add_part(costs, place))
+		return;
 
 	uint32_t frame = stack_tree_add(&costs->stacks, (struct frame){ .function = place->symbol,
 									.is_from_bin = true });

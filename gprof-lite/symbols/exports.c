@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/exports.h"
 
+#include "symbols/object_symbols.h"
+
 /* libbfd's name for a stub of a function that its own module chooses at run time. */
 #define CHOSEN_PREFIX "*ABS*+"
 

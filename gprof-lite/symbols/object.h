@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* An executable file, as libbfd sees it.  Only object*.c use libbfd. */
+/* An executable or a library: its machine, its sections and its symbols. */
 #ifndef SYMBOLS_OBJECT_H
 #define SYMBOLS_OBJECT_H
 
@@ -61,20 +61,8 @@ struct object {
 	const char *symbol_table; /* the file that the defined ones are from instead, or NULL */
 	const char *dwarf_path; /* the ELF file with its debug information, or NULL */
 	char *missing_debug_file; /* what its debug link names in vain, or NULL */
-	struct object_files *files;
+	struct bfd_files *files;
 };
-
-/*
- * Looks for a separate debug file under the directories, and in the usual
- * places. The object is all zero, and is the caller's to finish whatever the
- * result.
- */
-struct error *object_open(struct object *object, const char *path,
-			  const struct directories *debug_directories);
-void object_fini(struct object *object);
-
-/* Adds the functions that other modules can call. */
-void object_list_exports(const struct object *object, struct raw_symbols *exports);
 
 /* The code section that has any of the addresses from low up to high, or NULL. */
 static inline const struct section *object_find_code(const struct object *object, uint64_t low,
@@ -90,15 +78,5 @@ static inline const struct section *object_code_at(const struct object *object, 
 {
 	return object_find_code(object, address, address + 1);
 }
-
-/* Strings belong to libbfd, and last until the next call. */
-struct position {
-	const char *path;
-	const char *inlined; /* the function, if it is inlined here */
-	uint32_t line;
-};
-
-/* Slow; for the files that libdw cannot read.  The line is 0 if not known. */
-struct position object_find_position(const struct object *object, uint64_t address);
 
 #endif

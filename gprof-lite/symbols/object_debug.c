@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds an executable's debug information, and reads it where libdw cannot. */
-#include "symbols/object_files.h"
+#include "symbols/object_debug.h"
+
+#include "symbols/bfd_files.h"
 
 #include <sys/stat.h>
 
@@ -36,7 +38,7 @@ static char *search_beside_real_file(const char *path)
 
 void object_find_debug_file(struct object *object, const struct directories *directories)
 {
-	struct object_files *files = object->files;
+	struct bfd_files *files = object->files;
 	bfd *file = files->executable;
 
 	if (!has_dwarf(file)) {

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Reads the symbols of an executable, or those of its debug file. */
-#include "symbols/object_files.h"
+#include "symbols/object_symbols.h"
 
 #include "base/text.h"
+#include "symbols/bfd_files.h"
 
 /*
  * libbfd has no call for a symbol's size, but its ELF symbols have always
@@ -104,7 +105,7 @@ static bool read_table(struct symbol_table *table, bfd *file, bool dynamic)
 /* libbfd names the stubs of the PLT, on the machines that it knows. */
 static void take_stubs(struct object *object, uint32_t position)
 {
-	struct object_files *files = object->files;
+	struct bfd_files *files = object->files;
 	struct reading reading = { object, &object->defined, .position = position };
 	long count = bfd_get_synthetic_symtab(
 		files->executable,
@@ -118,7 +119,7 @@ static void take_stubs(struct object *object, uint32_t position)
 
 bool object_read_symbols(struct object *object)
 {
-	struct object_files *files = object->files;
+	struct bfd_files *files = object->files;
 	struct reading reading = { .object = object, &object->defined, &object->undefined };
 
 	files->symbol_file = files->debug && (files->debug->flags & HAS_SYMS) ? files->debug :

@@ -3,7 +3,6 @@
 #ifndef SYMBOLS_SOURCE_H
 #define SYMBOLS_SOURCE_H
 
-#include "base/notes.h"
 #include "base/strings.h"
 #include "symbols/symtab.h"
 
@@ -40,9 +39,6 @@ struct source {
 	const struct object *newest; /* of those that it was read from */
 };
 
-/* Of the named file, and of the libraries that are not the system's. */
-void source_read(struct source *source, const struct symtab *symtab, struct source_needs needs,
-		 struct notes *notes);
 void source_fini(struct source *source);
 
 /* The innermost inlined call that has the address, or NULL. */

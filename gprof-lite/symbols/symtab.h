@@ -6,7 +6,6 @@
 #ifndef SYMBOLS_SYMTAB_H
 #define SYMBOLS_SYMTAB_H
 
-#include "base/notes.h"
 #include "symbols/object.h"
 
 enum symbol_kind {
@@ -79,23 +78,9 @@ struct symtab {
 	unsigned slice_shift;
 };
 
-struct symbol_rules {
-	bool without_static; /* their code goes to the global function before */
-	bool functions_only; /* of the local symbols */
-};
-
-/* Sorts the object's symbols.  The object must outlive the table. */
-void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rules rules,
-		 struct notes *notes);
-void symtab_fini(struct symtab *symtab);
-
-/*
- * Adds a module, and returns its position or NO_MODULE.  The object may be NULL.
- * Nothing can be looked up until the table is indexed again.
- */
-uint32_t symtab_append(struct symtab *symtab, struct object *object, struct module module,
-		       struct symbol_rules rules, struct notes *notes);
+/* Prepares for looking up addresses, after spans have been added. */
 void symtab_index(struct symtab *symtab);
+void symtab_fini(struct symtab *symtab);
 
 static inline const struct module *symbol_module(const struct symtab *symtab,
 						 const struct symbol *symbol)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What we decode of an executable ourselves: its calls, unwind table and line tables. */
 #include "fuzz.h"
-#include "symbols/dwarf_reader.h"
+#include "symbols/dwarf/reader.h"
 #include "symbols/instrumentation.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "fixture.h"
 
+#include "analysis/graph/build.h"
 #include "load/classic_sum.h"
 #include "query/query.h"
+#include "symbols/symtab_build.h"
 #include "unit.h"
 
 struct object object = { .path = "prog", .target.address_size = 8 };

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "common/format/gmon_out.h"
 #include "input/special_addresses.h"
 
 enum {

@@ -91,10 +91,6 @@ struct graph {
 	struct node **member_storage;
 };
 
-/* The costs must outlive the graph. */
-void graph_init(struct graph *graph, const struct costs *costs, struct graph_settings settings);
-void graph_fini(struct graph *graph);
-
 static inline double cost_total(struct cost cost)
 {
 	return cost.self + cost.children;

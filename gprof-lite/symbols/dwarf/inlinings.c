@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Which function the code at each address was inlined from. */
-#include "symbols/dwarf_reader.h"
+#include "symbols/dwarf/reader.h"
 
 #include "base/counter.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What the parts of the object module share, and no other module sees. */
-#ifndef SYMBOLS_OBJECT_FILES_H
-#define SYMBOLS_OBJECT_FILES_H
+/* libbfd's own view of an object.  Only the object_*.c files include this. */
+#ifndef SYMBOLS_BFD_FILES_H
+#define SYMBOLS_BFD_FILES_H
 
 #include "symbols/object.h"
 
@@ -12,7 +12,7 @@ struct symbol_table {
 	size_t length;
 };
 
-struct object_files {
+struct bfd_files {
 	bfd *executable;
 	bfd *debug; /* the separate file, or NULL */
 	char *debug_path;
@@ -23,14 +23,19 @@ struct object_files {
 	size_t mapping_size;
 };
 
-/* NULL on failure, when bfd_get_error tells why. */
-bfd *object_open_file(const char *path);
+/* Returns NULL on failure, and bfd_get_error then tells why. */
+static inline bfd *object_open_file(const char *path)
+{
+	bfd *file = bfd_openr(path, NULL);
 
-/* Opens the separate debug file, if there is one. */
-void object_find_debug_file(struct object *object, const struct directories *directories);
-
-/* On failure bfd_get_error tells why. */
-bool object_read_symbols(struct object *object);
+	if (!file)
+		return NULL;
+	file->flags |= BFD_DECOMPRESS;
+	if (bfd_check_format(file, bfd_object))
+		return file;
+	bfd_close(file);
+	return NULL;
+}
 
 static inline bool is_elf(const bfd *file)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Tells what a file is from its first bytes, so that an error can say so. */
-#ifndef INPUT_SNIFF_H
-#define INPUT_SNIFF_H
+#ifndef BASE_SNIFF_H
+#define BASE_SNIFF_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -29,5 +29,8 @@ struct file_type {
 };
 
 const struct file_type *sniff(const uint8_t *bytes, size_t size);
+
+/* The same for a regular file.  One that cannot be read counts as empty. */
+const struct file_type *file_type_of(const char *path);
 
 #endif

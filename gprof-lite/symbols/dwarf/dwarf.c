@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "symbols/dwarf_reader.h"
+#include "symbols/dwarf/reader.h"
 
 static void add_ranges(struct dwarf_reader *reader, struct code_ranges *ranges, Dwarf_Die *entry)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The line tables. */
-#include "symbols/dwarf_reader.h"
+#include "symbols/dwarf/reader.h"
 
 #include <gelf.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/graph/graph.h"
+#include "analysis/graph/build.h"
 
 #include "analysis/graph/cycles.h"
 #include "analysis/graph/filtering.h"
@@ -20,8 +20,7 @@ static struct node **add_functions(struct graph *graph)
 	FOR_EACH (part, costs->parts)
 		symbol_set_add(&needed, part->place.symbol);
 	for (size_t i = 1; i < costs->stacks.length; i++)
-		if (!costs->stacks.items[i].is_from_bin)
-			symbol_set_add(&needed, costs->stacks.items[i].function);
+		symbol_set_add(&needed, costs->stacks.items[i].function);
 	FOR_EACH (call, costs->calls) {
 		symbol_set_add(&needed, call->callee);
 		if (call->caller != CALLER_OUTSIDE)

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/sniff.h"
+#include "base/sniff.h"
 
+#include <fcntl.h>
 #include <stdbool.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "common/format/record.h"
@@ -64,4 +66,15 @@ const struct file_type *sniff(const uint8_t *bytes, size_t size)
 		    !memcmp(bytes, signatures[i].magic, signatures[i].size))
 			return &signatures[i].type;
 	return is_text(bytes, size) ? &text : &unknown;
+}
+
+const struct file_type *file_type_of(const char *path)
+{
+	uint8_t bytes[SNIFF_SIZE];
+	int fd = open(path, O_RDONLY);
+	ssize_t size = fd < 0 ? 0 : read(fd, bytes, sizeof(bytes));
+
+	if (fd >= 0)
+		close(fd);
+	return sniff(bytes, size < 0 ? 0 : (size_t)size);
 }

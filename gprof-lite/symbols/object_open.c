@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Opens the executable, and finds its machine and its sections. */
-#include "symbols/object_files.h"
+#include "symbols/object_open.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -10,7 +10,10 @@
 
 #include "base/bytes.h"
 #include "base/file_time.h"
-#include "input/read.h"
+#include "base/sniff.h"
+#include "symbols/bfd_files.h"
+#include "symbols/object_debug.h"
+#include "symbols/object_symbols.h"
 
 enum { PE_IMAGE_ALIGNMENT = 64 * 1024 };
 
@@ -30,7 +33,7 @@ static int compare_sections(const void *left, const void *right)
 	return 0;
 }
 
-static const uint8_t *section_bytes(const struct object_files *files, const asection *section)
+static const uint8_t *section_bytes(const struct bfd_files *files, const asection *section)
 {
 	uint64_t offset = (uint64_t)section->filepos;
 
@@ -140,19 +143,6 @@ static struct error *inaccessible(const struct object *object)
 	return error_advise(error_new(object->path, "%s", strerror(errno)), EXECUTABLE_FIRST);
 }
 
-bfd *object_open_file(const char *path)
-{
-	bfd *file = bfd_openr(path, NULL);
-
-	if (!file)
-		return NULL;
-	file->flags |= BFD_DECOMPRESS;
-	if (bfd_check_format(file, bfd_object))
-		return file;
-	bfd_close(file);
-	return NULL;
-}
-
 /* Code is read a few bytes at a time, all over, which is slow through libbfd. */
 static struct error *map_file(struct object *object, size_t size)
 {
@@ -208,7 +198,7 @@ struct error *object_open(struct object *object, const char *path,
 			  const struct directories *debug_directories)
 {
 	object->path = path;
-	object->files = XCNEW(struct object_files);
+	object->files = XCNEW(struct bfd_files);
 	if (bfd_init() != BFD_INIT_MAGIC)
 		return error_advise(
 			error_new(NULL,
@@ -228,7 +218,7 @@ struct error *object_open(struct object *object, const char *path,
 
 void object_fini(struct object *object)
 {
-	struct object_files *files = object->files;
+	struct bfd_files *files = object->files;
 
 	free(object->sections.items);
 	free(object->defined.items);

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Opens an executable or a library with libbfd, and reads its sections and symbols. */
+#ifndef SYMBOLS_OBJECT_OPEN_H
+#define SYMBOLS_OBJECT_OPEN_H
+
+#include "symbols/object.h"
+
+/*
+ * Looks for a separate debug file under the directories, and in the usual
+ * places. The object is all zero, and is the caller's to finish whatever the
+ * result.
+ */
+struct error *object_open(struct object *object, const char *path,
+			  const struct directories *debug_directories);
+void object_fini(struct object *object);
+
+#endif
