@@ -5,11 +5,10 @@ import shutil
 
 import pytest
 
+NEEDS_BROWSER = pytest.mark.needs("chromium", "chromedriver")
+
 
 def open_browser():
-    for tool in ("chromium", "chromedriver"):
-        if not shutil.which(tool):
-            pytest.skip(f"{tool} is not installed")
     webdriver = pytest.importorskip("selenium.webdriver")
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")

@@ -7,16 +7,24 @@ import pytest
 
 pytest.register_assert_rewrite("workspace", "report", "made_up", "views")
 
+import suites  # noqa: E402
 from targets import FOREIGN, NATIVE  # noqa: E402
 from workspace import Workspace  # noqa: E402
 
 
+def pytest_addoption(parser):
+    parser.addoption("--suite", choices=["native", "rest"], help="only that one; see suites.py")
+
+
 def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*names): beyond the native packages; see suites.py")
+    config.addinivalue_line("markers", "slow: not in the native suite")
     config.addinivalue_line("markers", "portable(*but): runs on all targets, but see is_left_out")
     config.addinivalue_line("markers", "targets(*names): runs on those, or on all foreign ones")
-    # A shell starts its background jobs with these ignored, and programs would inherit that.
+    # Background jobs and nohup start with these ignored, and programs would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_generate_tests(metafunc):
@@ -33,17 +41,30 @@ def pytest_generate_tests(metafunc):
 
 def is_left_out(item):
     """A foreign case is, if its id has all the words of one argument of its mark."""
-    case = getattr(item, "callspec", None)
-    if not case or case.params.get("platform", NATIVE) is NATIVE:
+    if suites.target_of(item) is NATIVE:
         return False
     mark = item.get_closest_marker("portable")
     # Debian has only a C compiler for musl.
     rules = ["musl clang", "musl g++", *(mark.args if mark else ())]
-    return any(all(word in case.id for word in rule.split()) for rule in rules)
+    return any(all(word in item.callspec.id for word in rule.split()) for rule in rules)
 
 
-def pytest_collection_modifyitems(items):
-    items[:] = [item for item in items if not is_left_out(item)]
+def pytest_collection_modifyitems(config, items):
+    suite = config.getoption("suite")
+    items[:] = [item for item in items
+                if not is_left_out(item) and suite in (None, suites.suite_of(item))]
+
+
+def pytest_runtest_setup(item):
+    for name in suites.needs_of(item):
+        if not suites.is_installed(name):
+            pytest.skip(f'{name} is not installed; "./dev check --all" installs it')
+
+
+@pytest.fixture(scope="session", autouse=True)
+def commands(pytestconfig, tmp_path_factory):
+    if pytestconfig.getoption("suite") == "native":
+        suites.use_only_native_commands(tmp_path_factory.mktemp("commands"))
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,6 @@
 import struct
 
 from gmon_file import Arc, Histogram, Tagged
-from workspace import need
 
 EM_ARM = 40
 
@@ -68,7 +67,6 @@ def call_shapes(work, *flags):
 
 
 def cross_built(work, target, *flags):
-    need("ld.lld")
     (work / "start.c").write_text("void __main(void) {}\n")
     work.compile_plain("call_shapes.c", "start.c", f"--target={target}", "-O0", "-gdwarf-4",
                        "-nostdlib", "-static", "-fuse-ld=lld", "-Wl,-e,main", *flags, cc="clang",

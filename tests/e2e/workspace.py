@@ -71,7 +71,8 @@ class Workspace:
         """The source is the name of a test program, or else a Path."""
         path = source if isinstance(source, Path) else source_of(source)
         compiler = self.target.compiler(cc)
-        need(compiler[0])
+        if self.target is not NATIVE:
+            need(compiler[0])
         if not {"-c", "-static", "-static-pie"} & set(flags):
             compiler += self.target.link_flags
         result = self.run(*wrapper, *compiler, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}",
@@ -82,7 +83,6 @@ class Workspace:
         self.compile(source, *flags, wrapper=(), **options)
 
     def link_flags(self):
-        need("pkg-config")
         return self.run("pkg-config", "--cflags", "--libs", "libgmon",
                         env={"PKG_CONFIG_PATH": f"{self.prefix}/lib/pkgconfig"}).stdout.split()
 
@@ -101,9 +101,7 @@ class Workspace:
         return self.run("gprof-lite", *arguments, **options).stdout
 
     def read_gnu(self, *arguments):
-        gprof = self.target.tool("gprof")
-        need(gprof)
-        return Report(self.run(gprof, "-b", *(arguments or ["prog"])).stdout)
+        return Report(self.run(self.target.tool("gprof"), "-b", *(arguments or ["prog"])).stdout)
 
     def read_both(self, *arguments):
         """Our report, once GNU gprof has found the same calls in the file."""

@@ -8,7 +8,7 @@ import struct
 import pytest
 
 from report import Report
-from targets import SOURCE, need
+from targets import SOURCE
 from workspace import source_of
 
 
@@ -118,9 +118,9 @@ def test_large_pages(work, size):
     assert work.read_both().calls["inner"] == work.stats()["inner"].calls == 6
 
 
+@pytest.mark.needs("qemu-x86_64")
 @pytest.mark.targets("musl")
 def test_samples_keep_errno_without_a_vdso(work):
-    need("qemu-x86_64")
     work.compile("kept_errno.c")
     work.run("qemu-x86_64", "./prog")
 
@@ -176,10 +176,10 @@ def test_musl_loads_a_profiled_library_only_beside_the_runtime(work):
     assert work.read().calls["inner (a.so)"] == 3
 
 
+@pytest.mark.needs("musl-gcc")
 @pytest.mark.portable("thumb", "ia32")
 def test_gmon_cc_refuses_the_compiler_of_another_target(work):
     other = "musl-gcc" if work.target.name == "native" else "x86_64-linux-gnu-gcc"
-    need(other)
     message = work.run("gmon-cc", other, source_of("nested_calls.c"), status=1).stderr
     assert f"which {other} does not build for" in message and "--host=" in message
 
@@ -191,10 +191,10 @@ def test_configure_says_what_another_cpu_lacks(work):
     assert "no port to mips-unknown-linux-gnu" in message and "libgmon/arch" in message
 
 
+@pytest.mark.needs("i686-linux-gnu-gcc")
 @pytest.mark.parametrize("host, cc", [("aarch64-linux-gnu", "gcc"),
                                       ("arm-linux-gnueabihf", "i686-linux-gnu-gcc")])
 def test_configure_refuses_the_compiler_of_another_cpu(work, host, cc):
-    need(cc)
     if (SOURCE / "config.status").exists():
         pytest.skip("this needs a source tree that is not itself configured")
     message = work.run(SOURCE / "configure", f"--host={host}", f"CC={cc}", "--disable-reader",

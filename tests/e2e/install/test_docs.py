@@ -16,7 +16,7 @@ import views
 from interface import SETTINGS
 from report import Report
 from targets import BUILD
-from workspace import PROGRAMS, SOURCE, STAGE, need
+from workspace import PROGRAMS, SOURCE, STAGE
 
 PAGES = {str(path.relative_to(SOURCE)): path.read_text()
          for path in [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]}
@@ -170,7 +170,6 @@ def follows(name, heading):
     """Gives a test the session of that section, all of whose commands it must run."""
     def decorate(steps):
         def test(work, tmp_path_factory):
-            need("bash")
             page = Session(work, sections(PAGES[name])[heading], tmp_path_factory.mktemp("logs"))
             with contextlib.closing(page):
                 steps(work, page)
@@ -226,9 +225,9 @@ def test_the_messages_that_troubleshooting_quotes_exist():
     assert quoted and [words for words in quoted if words.encode() not in tools] == []
 
 
+@pytest.mark.needs("autoreconf", "libtoolize")
 @follows("README.md", "gmon")
 def test_from_the_distribution_to_a_profile_and_back(work, page):
-    need("autoreconf", "libtoolize")
     source, home = work / "source", work / "home de José"
     work.run("make", "-C", BUILD, "distdir", f"distdir={source}", f"top_distdir={source}")
     if (SOURCE / ".git").exists() and shutil.which("git"):
@@ -364,17 +363,17 @@ def test_a_regression(work, page):
     assert "parse" in page.next("--fail-above=5", status=2).stdout
 
 
+@pytest.mark.needs("cmake")
 @follows("docs/setups.md", "Profile a CMake project")
 def test_cmake(work, page):
-    need("cmake")
     (work / "CMakeLists.txt").write_text(page.blocks["cmake"])
     page.next("cmake")
     assert has_calls(page.report("gprof-lite"))
 
 
+@pytest.mark.needs("python3-config")
 @follows("docs/setups.md", "Profile a Python or Java extension")
 def test_a_python_extension(work, page):
-    need("python3-config")
     work.copy_source("python_extension.c", "spin.c")
     for compiler, launcher in ("gmon-cc gcc", "python3"), ("gcc", "gmon-run"):
         page.do("rm -f gmon*")
@@ -383,9 +382,9 @@ def test_a_python_extension(work, page):
         assert page.report("gprof-lite").calls["in_extension"] == 1
 
 
+@pytest.mark.needs("mpiexec.mpich")
 @follows("docs/setups.md", "Profile an MPI job")
 def test_an_mpi_job(work, page):
-    need("mpiexec.mpich")
     page.do("gmon-cc gcc -O2 -DREQUESTS=1 prog.c -o solver")
     for start in "GMON_OUT=", "gmon-run":
         page.do("rm -f rank*")
@@ -409,7 +408,6 @@ def test_a_build(work, page):
 
 @follows("docs/setups.md", "See which lines ran")
 def test_line_counts(work, page):
-    need("gcov")
     page.next("--coverage")
     page.next("gcov")
     assert re.search(r" 360 .*void parse_header", page.next("--gcov").stdout)

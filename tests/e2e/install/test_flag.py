@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from targets import LINKS
-from workspace import need, source_of
+from workspace import source_of
 
 CALLS = {"main": 1, "outer": 3, "inner": 6}
 
@@ -20,7 +20,6 @@ def check_run(work, program="./prog"):
 
 @pytest.mark.parametrize("cc, linker, mode", LINKS)
 def test_link_modes(work, cc, linker, mode):
-    need(f"ld.{linker}")
     report = work.profile("light_heavy.c", f"-fuse-ld={linker}", mode, cc=cc)
     assert report.calls == {"main": 1, "light": 10, "heavy": 10}
     assert report.has_share("light", 25) and report.has_share("heavy", 75)
@@ -68,7 +67,6 @@ def test_the_flag_extends_only_specs_that_gcc_defines(work):
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 @pytest.mark.parametrize("times", [1, 2])
 def test_the_bare_flag_serves_both_steps_without_a_warning(work, cc, times):
-    need(cc)
     flag = shlex.split(work.run("gmon-cc", "--flag", cc).stdout)
     command = [cc, *flag] if times == 1 else ["gmon-cc", cc, *flag]
     work.compile_plain("nested_calls.c", *flag, "-c", "-Werror", cc=cc, output="prog.o")
@@ -108,7 +106,6 @@ def test_shared_libraries(work, cc):
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_steps_that_do_not_link(work, cc):
-    need(cc)
     (work / "empty.s").write_text("")
     source = source_of("nested_calls.c")
     for step in (["-E", source], ["-MM", source], ["-fsyntax-only", source], ["--version"],
@@ -121,7 +118,6 @@ def test_steps_that_do_not_link(work, cc):
 
 @pytest.fixture(params=["gcc", "clang"])
 def project(work, request):
-    need(request.param)
     work.copy_source("nested_calls.c")
     return {"CC": f"gmon-cc {request.param}"}
 
@@ -132,7 +128,6 @@ def test_as_cc_for_make(work, project):
 
 
 def test_as_cc_for_autoconf(work, project):
-    need("autoconf")
     (work / "configure.ac").write_text(
         "AC_INIT([p], [1])\nAC_PROG_CC\nAC_CHECK_FUNCS([qsort no_such_function])\n"
         "AC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n")
@@ -144,8 +139,8 @@ def test_as_cc_for_autoconf(work, project):
     check_run(work, "./nested_calls")
 
 
+@pytest.mark.needs("cmake")
 def test_as_cc_for_cmake(work, project):
-    need("cmake")
     (work / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.10)\nproject(p C)\nadd_executable(prog nested_calls.c)\n")
     work.run("cmake", "-B", "out", env=project)

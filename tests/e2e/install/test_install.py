@@ -6,7 +6,7 @@ import pytest
 
 from interface import TRACED_CALLS
 from targets import BUILD
-from workspace import SOURCE, STAGE, Workspace, need, source_of
+from workspace import SOURCE, STAGE, Workspace, source_of
 
 EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monstartup _mcleanup
     _mcount gmon_module_attach gmon_module_detach gmon_trace_mark gmon_trace_pause
@@ -64,12 +64,12 @@ def test_a_prefix_with_a_space_and_an_accent(elsewhere, cc):
 
 
 def configure_with_cmake(work, project, status=0, **compilers):
-    need("cmake", *compilers.values())
     (work / "CMakeLists.txt").write_text(project)
     return work.run("cmake", "-B", "out", f"-DCMAKE_PREFIX_PATH={work.prefix}", env=compilers,
                     status=status).stderr
 
 
+@pytest.mark.needs("cmake")
 @pytest.mark.parametrize("cc, cxx", [("gcc", "g++"), ("clang", "clang++"), ("gcc", "clang++")])
 def test_the_cmake_package(elsewhere, cc, cxx):
     work = elsewhere
@@ -87,6 +87,7 @@ def test_the_cmake_package(elsewhere, cc, cxx):
     assert "libgmon" not in work.run("ldd", "out/plain").stdout
 
 
+@pytest.mark.needs("cmake", "gfortran")
 def test_the_cmake_package_serves_fortran(work):
     configure_with_cmake(work, f"""cmake_minimum_required(VERSION 3.10)
         project(example Fortran)
@@ -98,6 +99,7 @@ def test_the_cmake_package_serves_fortran(work):
     assert "__grid_MOD_relax" in work.read("out/prog").calls
 
 
+@pytest.mark.needs("cmake")
 def test_the_cmake_package_is_no_later_version(work):
     assert "compatible" in configure_with_cmake(
         work, "project(example NONE)\nfind_package(gmon 99 REQUIRED)\n", status=1)
@@ -107,7 +109,6 @@ def test_the_cmake_package_is_no_later_version(work):
     *((cc, f"c{year}") for cc in ("gcc", "clang") for year in ("89", "99", "11", "2x")),
     *((cc, f"c++{year}") for cc in ("g++", "clang++") for year in ("98", "11", "20"))])
 def test_headers_suit_every_dialect(work, cc, standard):
-    need(cc)
     language = ["-x", "c++"] if "+" in cc else ["-Wstrict-prototypes"]
     for order in ("-DGLIBC_FIRST", "-DGLIBC_LAST"):
         result = work.run(cc, f"-std={standard}", order, "-D_DEFAULT_SOURCE", "-pedantic", "-Wall",

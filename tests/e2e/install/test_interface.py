@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from interface import OPTIONS, SETTINGS, VALUES, option_names
-from workspace import SOURCE, STAGE, need
+from workspace import SOURCE, STAGE
 
 # Readline's key for inserting every candidate.
 ALL = "\x1b*"
@@ -18,7 +18,6 @@ def manual(page):
 
 def typed(work, keys):
     """The words of the line, once an interactive Bash has taken the keys."""
-    need("bash")
     script = STAGE / "share/bash-completion/completions" / keys.split()[0]
     return work.run("bash", "--norc", "-i", start_new_session=True,
                     env={"HISTFILE": "", "INPUTRC": "/dev/null", "TERM": "dumb"},

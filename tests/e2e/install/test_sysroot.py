@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from report import Report
-from targets import SOURCE, need
+from targets import SOURCE
 from workspace import Workspace, source_of
 
 
@@ -95,8 +95,8 @@ def test_a_sysroot_has_debug_files(device, desk):
     assert has_names(desk)
 
 
+@pytest.mark.needs("aarch64-linux-gnu-gcc")
 def test_not_even_force_takes_a_library_of_another_cpu(desk):
-    need("aarch64-linux-gnu-gcc")
     desk.run("aarch64-linux-gnu-gcc", "-shared", "-fPIC", "-D_GNU_SOURCE", source_of("plugin.c"),
              "-o", "libw.so")
     report = desk.read("--force", "prog")
@@ -115,7 +115,6 @@ def test_a_copy_without_a_build_id_needs_force(work):
 
 
 def refuses(work, *command):
-    need(command[0])
     message = work.run("gmon-cc", *command, source_of("nested_calls.c"), status=1).stderr
     return message.startswith("gmon-cc: this copy is for")
 
@@ -126,8 +125,8 @@ def test_a_targets_gmon_cc_refuses_the_workstations_compiler(work, cc):
     assert refuses(work, cc)
 
 
+@pytest.mark.needs("aarch64-linux-gnu-gcc", "clang")
 def test_gmon_cc_asks_a_compiler_whose_name_does_not_tell(work):
-    need("aarch64-linux-gnu-gcc")
     link(shutil.which("aarch64-linux-gnu-gcc"), work / "aarch64-poky-linux-gcc")
     assert refuses(work, str(work / "aarch64-poky-linux-gcc"), "-c")
     assert refuses(work, "gcc", "-m32")

@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from workspace import SOURCE, need
+from workspace import SOURCE
 
 ROUNDS = int(os.environ.get("GMON_TEST_ENCODINGS", "1"))
 # Whatever objdump makes of the bytes before, it is in step again after these.
@@ -26,7 +26,6 @@ Decoded = collections.namedtuple("Decoded", "size kind target operand_at")
 
 @pytest.fixture(scope="module")
 def decode(shared_work):
-    need("pkg-config")
     plan = SOURCE / "gmon-run" / "plan"
     capstone = shared_work.run("pkg-config", "--cflags", "--libs", "capstone", status=None)
     if capstone.returncode:
@@ -44,7 +43,6 @@ def decode(shared_work):
 
 def disassemble(work, *arguments):
     """The bytes and the text at each address."""
-    need("objdump")
     text = work.run("objdump", "--insn-width=16", *arguments).stdout
     return {int(address, 16): (bytes.fromhex(code), PREFIX_WORDS.sub("", words))
             for address, code, words in re.findall(r"^ *(\w+):\t(.*)\t(.*)$", text, re.M)}

@@ -14,7 +14,7 @@ import pytest
 
 from patched import NESTED, own
 from report import Report
-from workspace import STAGE, need, source_of
+from workspace import STAGE, source_of
 
 
 @pytest.fixture
@@ -447,7 +447,6 @@ def test_the_program_dies_with_a_killed_launcher(work):
 
 @pytest.mark.parametrize("command", [["./prog"], ["--no-children", "./prog"], ["env", "./prog"]])
 def test_with_address_sanitizer(work, command):
-    need("gcc")
     work.run("gcc", "-O2", "-fsanitize=address", source_of("nested_calls.c"), "-o", "prog")
     work.run("gmon-run", "--count", *command)
     assert work.read().calls["inner"] == 6

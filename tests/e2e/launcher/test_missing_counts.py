@@ -10,7 +10,7 @@ import signal
 import pytest
 
 from patched import NESTED, SKIPPED, build_arrivals, own
-from workspace import need, source_of
+from workspace import source_of
 
 EXCLUDED = "calls of heavy are not counted: the option --include-function or --exclude-function"
 
@@ -111,8 +111,8 @@ def test_a_planner_that_crashes_costs_only_the_counts(work):
     assert "--count" not in notes
 
 
+@pytest.mark.needs("unshare")
 def test_out_of_the_planners_reach_only_the_users_code_is_named(work):
-    need("unshare")
     if work.run("unshare", "-n", "true", status=None).returncode:
         pytest.skip("there are no network namespaces")
     work.compile_plain("light_heavy.c")

@@ -9,7 +9,7 @@ import pytest
 import callgrind_file
 import views
 from patched import NESTED, SKIPPED, build_arrivals, own
-from workspace import Workspace, need, source_of
+from workspace import Workspace, source_of
 
 COUNTED = {"tiny_with_padding": 100, "with_landing_pad": 100, "reads_by_rip": 100,
            "branches_at_once": 200, "calls_at_once": 100, "calls_through_pointer": 100,
@@ -161,8 +161,8 @@ def test_threads_count_exactly(work):
     assert own(work.read().calls) == expected and max(expected.values()) >= 10 ** 6
 
 
+@pytest.mark.needs("valgrind")
 def test_counts_are_those_of_callgrind(work):
-    need("valgrind")
     work.compile_plain("call_shapes.c")
     work.run("valgrind", *callgrind_file.OPTIONS, "./prog")
     theirs = callgrind_file.calls_in(work / "callgrind.out")
@@ -267,11 +267,17 @@ REAL = {
     "g++": ["g++", "-O2", "-S", "-o", "-", source_of("namesakes.cpp")]}
 
 
-@pytest.mark.parametrize("name, mode", [*((name, "--count") for name in REAL), *(
-    (name, "--trace") for name in ("gzip", "xz", "sqlite3", "perl", "python3", "git", "bash"))])
+def real_case(name, mode):
+    if name in ("xz", "sqlite3", "git"):
+        return pytest.param(name, mode, marks=pytest.mark.needs(name))
+    return pytest.param(name, mode, marks=pytest.mark.slow if name in ("python3", "g++") else ())
+
+
+@pytest.mark.parametrize("name, mode", [*(real_case(name, "--count") for name in REAL),
+                                        *(real_case(name, "--trace") for name in REAL
+                                          if name != "g++")])
 def test_real_programs_do_the_same(tmp_path, name, mode):
     command, work = REAL[name], Workspace(tmp_path)
-    need(command[0])
     (work / "text").write_text(TEXT)
     (work / "other").write_text(TEXT.replace("77 ", "78 "))
     plain = work.run(*command, status=None)

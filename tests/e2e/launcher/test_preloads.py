@@ -1,7 +1,5 @@
 # SPDX-License-Identifier: MIT
 """gmon-run beside other preloaded libraries, in front of them and behind."""
-from pathlib import Path
-
 import pytest
 
 THREADS, FORMATS = 8, 2000
@@ -36,11 +34,11 @@ def test_another_wrapper_gets_its_calls(work, built, name, is_first):
 
 
 @ORDERS
-@pytest.mark.parametrize("name", ["libjemalloc.so.2", "libasan.so", "libtsan.so"])
+@pytest.mark.parametrize("name", [
+    pytest.param("libjemalloc.so.2", marks=pytest.mark.needs("libjemalloc.so.2")),
+    "libasan.so", "libtsan.so"])
 def test_an_allocator_or_a_sanitizer(work, built, name, is_first):
-    library = Path(work.run("gcc", f"-print-file-name={name}").stdout.strip())
-    if not library.is_absolute():
-        pytest.skip(f"{name} is not installed")
+    library = work.run("gcc", f"-print-file-name={name}").stdout.strip()
     run_beside(work, library, is_first, built / "plain")
 
 

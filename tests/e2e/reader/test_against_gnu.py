@@ -6,7 +6,6 @@ import re
 import pytest
 
 from made_up import SAMPLES, Executable, call_shapes
-from workspace import need
 
 DECIMAL = re.compile(r"\d+\.\d+")
 
@@ -29,7 +28,6 @@ def assert_same(ours, theirs):
 
 
 def both(work, *arguments):
-    need("gprof")
     return [work.run(reader, "-b", *arguments).stdout for reader in ("gprof-lite", "gprof")]
 
 

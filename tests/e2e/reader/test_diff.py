@@ -126,7 +126,7 @@ def test_notes_say_which_profile_they_concern(made, options):
 
 def test_two_builds(work):
     work.compile("nested_calls.c", output="old")
-    work.compile("light_heavy.c", cc="clang", output="new")
+    work.compile("light_heavy.c", "-O1", output="new")
     for name in ("old", "new"):
         work.run(f"./{name}", env={"GMON_OUT": f"{name}.out"})
     changes = rows(work.text("-b", "--diff", "old", "old.out", "new", "new.out"))

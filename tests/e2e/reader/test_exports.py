@@ -5,17 +5,15 @@ import gzip
 import io
 import json
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from browser import open_browser
+from browser import NEEDS_BROWSER, open_browser
 from made_record import ARCS, STACKS, Made, build_program
 from snippets import SHOWN, rename_awkwardly
-from workspace import need
 
-FLAMEGRAPH = Path("/usr/share/perl5/Devel/NYTProf/flamegraph.pl")
+FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
 
 # Gives each thread's name and events, as the engine of the Performance panel has them.
 DEVTOOLS_IMPORT = """
@@ -86,9 +84,8 @@ def test_folded(run, functions):
         each["self_ns"] for each in functions.values())
 
 
+@pytest.mark.needs(FLAMEGRAPH)
 def test_folded_in_flamegraph(run, functions):
-    if not FLAMEGRAPH.exists():
-        pytest.skip("libdevel-nytprof-perl is not installed")
     export(run, "folded")
     result = run.run("perl", FLAMEGRAPH, "--minwidth=0", "export")
     titles = [re.fullmatch(r"(.*) \(([\d,]+) samples, .*%\)", each.text)
@@ -101,9 +98,9 @@ def test_folded_in_flamegraph(run, functions):
         assert widths[name.translate(str.maketrans(";<>", ":()"))] == functions[name]["total_ns"]
 
 
+@pytest.mark.needs("callgrind_annotate")
 @pytest.mark.parametrize("inclusive, column", [("no", "self_ns"), ("yes", "total_ns")])
 def test_callgrind(run, functions, inclusive, column):
-    need("callgrind_annotate")
     assert "calls=0" not in export(run, "callgrind")
     result = run.run("callgrind_annotate", f"--inclusive={inclusive}", "--threshold=100",
                      "--auto=no", "--show-percs=no", "export")
@@ -119,7 +116,6 @@ def test_callgrind(run, functions, inclusive, column):
 
 
 def pprof_top(work, *options):
-    need("go")
     result = work.run("go", "tool", "pprof", "-top", "-nodefraction=0", *options, "out.pb.gz",
                       env={"HOME": str(work.directory), "GOFLAGS": "", "GOPROXY": "off"})
     assert result.stderr == ""
@@ -127,6 +123,7 @@ def pprof_top(work, *options):
         r"^ *(\d+)\w* +\S+% +\S+% +(\d+)\w* +\S+%  (.*)", result.stdout, re.M)}
 
 
+@pytest.mark.needs("go")
 def test_pprof(run, functions):
     run.text("-o", "out.pb.gz", "prog")
     times, calls = pprof_top(run, "-unit=ns"), pprof_top(run, "-sample_index=calls")
@@ -143,7 +140,12 @@ def test_cut_stacks_have_a_root_of_their_own(work, program):
     assert re.search(r"<stack cut>\S*\n.* crunch", work.text("--format=tree", *operands))
     assert export(work, "folded", "--function=crunch", *operands) == "crunch 900000\n"
     assert "<stack cut> 100000" in export(work, "folded", "--depth=1", *operands).splitlines()
-    work.text("-o", "out.pb.gz", *operands)
+
+
+@pytest.mark.needs("go")
+def test_so_they_have_in_pprof(work, program):
+    Made(work, program, ARCS, STACKS)
+    work.text("-o", "out.pb.gz", program, "made.rec")
     assert pprof_top(work, "-unit=ms")["<stack cut>"] == (0, 100)
 
 
@@ -214,6 +216,7 @@ def devtools():
         yield load
 
 
+@NEEDS_BROWSER
 def test_chrome_in_devtools(run, devtools):
     events = devtools(export(run, "chrome"))["prog"]
     assert [event[:2] for event in events] == (
@@ -223,6 +226,7 @@ def test_chrome_in_devtools(run, devtools):
     assert min(others[:10]) > 4500 and min(others[10:]) > 13500 and main >= sum(others)
 
 
+@NEEDS_BROWSER
 def test_chrome_threads_and_marks_in_devtools(work, devtools):
     work.compile_traced("traced.c")
     work.run("./prog", "threads")
@@ -249,8 +253,8 @@ def test_chrome_keeps_the_longest_calls_within_its_budget(work):
         ("named", 0), ("outer", 1)]
 
 
+@pytest.mark.needs("dot")
 def test_dot_and_svg(run):
-    need("dot")
     export(run, "dot")
     drawn = run.run("dot", "-Tsvg", "export")
     assert drawn.stderr == "" and drawn.stdout == export(run, "svg")
@@ -265,9 +269,9 @@ def test_svg_without_graphviz_leaves_no_file(run):
     assert not run.names("*none*") and not run.names(".gprof-lite*")
 
 
+@pytest.mark.needs("dot")
 @pytest.mark.parametrize("has_dot", [True, False])
 def test_a_layout_leaves_no_temporary_file(run, tmp_path, has_dot):
-    need("dot")
     path = run.environment["PATH"]
     env = {"TMPDIR": str(tmp_path), "PATH": path if has_dot else path.split(":")[0]}
     run.run("gprof-lite", "--format=svg", "prog", env=env, status=0 if has_dot else 1)

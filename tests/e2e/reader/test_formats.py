@@ -11,12 +11,14 @@ ELF_TARGETS = ["i686-linux-gnu", "aarch64-linux-gnu", "aarch64_be-linux-gnu",
                "armv7-linux-gnueabihf", "armv7-linux-gnueabihf -mthumb", "powerpc-linux-gnu",
                "powerpc64le-linux-gnu", "mips-linux-gnu", "riscv64-linux-gnu -mno-relax"]
 PE_TARGETS = ["x86_64-w64-mingw32", "i686-w64-mingw32"]
+NEEDS_CROSS_TOOLS = pytest.mark.needs("clang", "ld.lld")
 
 
 def parts(executable, bias=0):
     return executable.histogram(SAMPLES, bias=bias), executable.arcs(CALLS, bias)
 
 
+@NEEDS_CROSS_TOOLS
 @pytest.mark.parametrize("target", ELF_TARGETS + PE_TARGETS)
 def test_every_format_for_another_machine(work, target):
     executable = cross_built(work, *target.split())
@@ -31,6 +33,7 @@ def test_every_format_for_another_machine(work, target):
         "-l", "prog")
 
 
+@NEEDS_CROSS_TOOLS
 @pytest.mark.parametrize("target", [t for t in ELF_TARGETS + PE_TARGETS if "mips" not in t])
 def test_static_calls_for_another_machine(work, target):
     cross_built(work, *target.split()).write(calls=[])
@@ -39,6 +42,7 @@ def test_static_calls_for_another_machine(work, target):
     assert report.callers("term") == {"expr": 0}
 
 
+@NEEDS_CROSS_TOOLS
 def test_blocks_in_the_other_byte_order(work):
     executable = cross_built(work, "powerpc-linux-gnu")
     address = executable.address["burn"] + 8
@@ -60,6 +64,7 @@ def test_several_histograms_in_any_order_and_of_any_scale(work):
     assert_has_the_figures(work.read())
 
 
+@NEEDS_CROSS_TOOLS
 @pytest.mark.parametrize("bias", [0, 0x7ff5_0000_0000 - 0x1_4000_0000])
 def test_mingw_leaves_stray_bytes_and_moves_the_image(work, bias):
     executable = cross_built(work, "x86_64-w64-mingw32")
@@ -102,7 +107,8 @@ def test_a_damaged_bsd_file_is_refused(work, change, cause):
     assert cause in work.refusal("prog")
 
 
-@pytest.mark.parametrize("target", [None, "powerpc-linux-gnu"])
+@pytest.mark.parametrize("target", [
+    None, pytest.param("powerpc-linux-gnu", marks=NEEDS_CROSS_TOOLS)])
 def test_mon_out_has_a_flat_profile_only(work, target):
     executable = cross_built(work, target) if target else call_shapes(work)
     (work / "mon.out").write_bytes(executable.format.mon_file(

@@ -7,12 +7,14 @@ import re
 import pytest
 
 import trace_file as trace
-from browser import open_browser
+from browser import NEEDS_BROWSER, open_browser
 from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
 from large_records import Run, build, call, plain_names
 from made_record import ARCS, STACKS, Made, build_program
 from snippets import COVERED, SHOWN, rename_awkwardly
-from workspace import PROGRAMS, Workspace, line_of, need
+from workspace import PROGRAMS, Workspace, line_of
+
+pytestmark = [NEEDS_BROWSER, pytest.mark.needs("dot")]
 
 MS = 10**6
 PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
@@ -57,7 +59,6 @@ def run_text(work, text, *flags):
 
 
 def run_phases(work, compile):
-    need("dot")
     compile("two_phases.cpp", "-pthread", cc="g++")
     work.run("./prog")
     report(work)
@@ -279,7 +280,6 @@ def test_call_graph(page, traced):
 
 
 def test_the_profiler_is_no_function_of_the_program(page, work, program):
-    need("dot")
     Made(work, program, ARCS, STACKS)
     page.open(report(work, program, "made.rec"))
     assert page.all(f'{TABLE} [title^="The cost of counting"]')
@@ -466,7 +466,6 @@ def test_source_leads_to_a_function_s_inlined_lines(page, work):
 
 
 def test_source_has_line_counts(page, work):
-    need("gcov")
     (work / "a é.c").write_bytes(b"\xef\xbb\xbf" + COVERED.replace("\n", "\r\n").encode()
                                  + b"/* \xff */")
     work.run("gmon-cc", "gcc", "-g", "--coverage", "-c", "a é.c", "-o", "a.o")
@@ -480,7 +479,6 @@ def test_source_has_line_counts(page, work):
 
 
 def test_a_classic_profile_has_estimates(page, work):
-    need("dot")
     work.compile_plain("light_heavy.c", "-pg")
     work.run("./prog")
     rows = page.open(report(work)).rows(TABLE)

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from snippets import COVERED
-from workspace import need
 
 COUNTS = {1: "10", 3: "10", 4: "#####", 5: "10", 7: "#####", 9: "#####", 11: "1", 13: "1",
           14: "11", 15: "10", 16: "5", 17: "1"}
@@ -14,7 +13,6 @@ COUNTS = {1: "10", 3: "10", 4: "#####", 5: "10", 7: "#####", 9: "#####", 11: "1"
 
 @pytest.fixture(scope="module")
 def covered(shared_work):
-    need("gcov")
     (shared_work / "a é.c").write_text(COVERED)
     shared_work.run("gmon-cc", "gcc", "-g", "--coverage", "-c", "a é.c", "-o", "a.o")
     shared_work.run("gmon-cc", "gcc", "--coverage", "a.o", "-o", "prog")

@@ -124,6 +124,7 @@ def test_glibcs_counts_under_threads_are_not_trusted(work):
     assert "lose calls when threads run" in work.read().notes
 
 
+@pytest.mark.needs("clang")
 def test_the_large_code_model_is_not_taken_for_another_program(work):
     work.compile_plain("light_heavy.c", "-pg", "-mcmodel=large", cc="clang")
     work.run("./prog")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from html_page import data_of
-from workspace import Workspace, need
+from workspace import Workspace
 
 SOURCE = """\
 /* café */
@@ -38,7 +38,6 @@ UTF_16 = {
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    need("gcov")
     directory = tmp_path_factory.mktemp("saved") / "mes données"
     directory.mkdir()
     work = Workspace(directory)

@@ -8,8 +8,6 @@ import time
 
 import pytest
 
-from targets import need
-
 
 @pytest.fixture(scope="module")
 def program(shared_work):
@@ -159,7 +157,6 @@ def test_an_earlier_copy_of_a_live_record_gives_way(work, program):
 @pytest.fixture
 def overlay(work):
     """The words that run a command in a directory on overlayfs, as in a container."""
-    need("unshare", "nsenter")
     for name in ("lower", "upper", "scratch", "merged"):
         (work / name).mkdir()
     mount = "mount -t overlay overlay -o lowerdir=lower,upperdir=upper,workdir=scratch merged"
@@ -170,6 +167,7 @@ def overlay(work):
 
 
 # The second is a reader that cannot see the program's mappings, as in a container.
+@pytest.mark.needs("unshare", "nsenter")
 @pytest.mark.parametrize("reader", [[], ["setpriv", "--bounding-set=-sys_ptrace"]])
 def test_a_running_program_on_overlayfs(work, program, overlay, reader):
     def notes():

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: MIT
 """Libraries: linked, loaded and unloaded, in plain hosts, and changed since the run."""
-import os
 import re
 import shutil
 import sys
@@ -8,7 +7,9 @@ import sysconfig
 
 import pytest
 
-from workspace import need, source_of
+from workspace import source_of
+
+PYTHON_HEADERS = sysconfig.get_path("include")
 
 
 def library(work, name, *flags, **options):
@@ -92,11 +93,11 @@ def test_a_sysroot_has_libraries_under_their_own_paths(linked):
 
 
 def test_a_library_without_a_build_id_is_known_by_its_size_and_time(work):
-    library(work, "a.so", "-Wl,--build-id=none", cc="clang", wrapper=())
+    library(work, "a.so", "-Wl,--build-id=none", wrapper=())
     work.compile("plugin_host.c")
     work.run("./prog", 100, "./a.so")
     assert work.read().has_share("inner (a.so)", 100)
-    library(work, "a.so", "-Wl,--build-id=none", "-DINNER=other", cc="clang", wrapper=())
+    library(work, "a.so", "-Wl,--build-id=none", "-DINNER=other", wrapper=())
     assert work.read().has_share("<unnamed> (a.so)", 100)
 
 
@@ -163,19 +164,17 @@ def test_dlopen_searches_the_run_path_of_its_caller(work):
     assert work.read().calls["inner (a.so)"] == 3
 
 
+@pytest.mark.needs(f"{PYTHON_HEADERS}/Python.h")
 def test_a_python_extension(work):
-    include = sysconfig.get_path("include")
-    if not os.path.exists(f"{include}/Python.h"):
-        pytest.skip("python3-dev is not installed")
-    work.compile("python_extension.c", "-shared", "-fPIC", f"-I{include}", output="spin.so")
+    work.compile("python_extension.c", "-shared", "-fPIC", f"-I{PYTHON_HEADERS}", output="spin.so")
     work.run(sys.executable, "-c", "import spin\nfor _ in range(30): spin.run()")
     report = work.read(sys.executable)
     assert report.callers("in_extension (spin.so)") == {"run (spin.so)": 30}
     assert report.has_share("in_extension (spin.so)", 100)
 
 
+@pytest.mark.needs("javac", "java")
 def test_a_jni_library(work):
-    need("javac", "java")
     work.compile("java_library.c", "-shared", "-fPIC", output="libspin.so")
     work.run("javac", "-d", ".", source_of("Spin.java"))
     assert work.run("java", "Spin", work / "libspin.so").stderr == ""

@@ -6,8 +6,6 @@ import shlex
 
 import pytest
 
-from workspace import need
-
 
 @pytest.fixture(scope="module")
 def program(shared_work):
@@ -91,8 +89,8 @@ def test_sums_of_sums_lose_nothing(work, program):
     assert work.read_gnu(program, "gmon.sum").calls["job"] == 120
 
 
+@pytest.mark.needs("mpicc.mpich", "mpiexec.mpich")
 def test_an_mpi_job(work):
-    need("mpicc.mpich", "mpiexec.mpich")
     flags = shlex.split(work.run("mpicc.mpich", "-show").stdout)[1:]
     work.compile("ranks.c", *flags)
     result = work.run("mpiexec.mpich", "-launcher", "fork", "-hosts", "127.0.0.1", "-n", 3,

@@ -111,6 +111,7 @@ def test_cplusplus(work, cc, mode):
     assert sum(n for name, n in calls.items() if "shapes::touch<double>" in name) == 2
 
 
+@pytest.mark.needs("gfortran")
 @pytest.mark.parametrize("mode", ["-pie", "-static", "-static-pie"])
 def test_fortran(work, mode):
     work.compile("grid.f90", "-O0", mode, cc="gfortran")

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from record_file import NODES, TIMES, Record, pin
-from targets import SOURCE, need
+from targets import SOURCE
 
 IN_STEP = "unreliable: the program keeps in step"
 TICKS_ONLY, TICK_MS, BIAS = 4, 4, 0x7f0000000000
@@ -63,7 +63,6 @@ def test_a_run_without_samples_says_so(work, program):
 @pytest.fixture
 def crowded():
     """The words that run a command on a core that a busy loop has too."""
-    need("taskset")
     launcher = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     with subprocess.Popen([*launcher, "sh", "-c", "while :; do :; done"]) as rival:
         yield launcher

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from targets import NATIVE, SOURCE, need
+from targets import NATIVE, SOURCE
 from workspace import source_of
 
 # The folder in libgmon/arch, and readelf's names of the registers in order of number.
@@ -32,7 +32,6 @@ def build_on_runtime(work, source, *libraries):
 
 def run_on_listing(work, lister, *arguments):
     """Returns the lines of complaint, and the numbers of the last line."""
-    need(lister[0])
     with subprocess.Popen(lister, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as listing:
         *lines, last = work.run("./prog", *arguments, stdin=listing.stdout).stdout.splitlines()
     return lines, [int(word) for word in last.split()]
@@ -72,6 +71,7 @@ def compare_rows(work):
     return expressions
 
 
+@pytest.mark.needs("libcrypto.so")
 def test_every_row_is_the_one_that_readelf_finds(work):
     assert compare_rows(work) > 100
 
@@ -81,7 +81,8 @@ def test_so_it_is_on_other_cpus(work):
     compare_rows(work)
 
 
-@pytest.mark.parametrize("name", ["libc.so.6", "libgmp.so.10"])
+@pytest.mark.parametrize("name", [
+    "libc.so.6", pytest.param("libgmp.so.10", marks=pytest.mark.needs("libgmp.so"))])
 def test_code_is_read_as_objdump_and_the_tables_have_it(work, name):
     build_on_runtime(work, "compare_code.c")
     lines, (instructions, sought, found) = run_on_listing(
@@ -91,6 +92,7 @@ def test_code_is_read_as_objdump_and_the_tables_have_it(work, name):
     assert instructions > 10000 and found > 0.9 * sought and len(lines) < found / 500
 
 
+@pytest.mark.needs("libcrypto.so", "libgcrypt.so", "libgmp.so")
 def test_no_instruction_of_these_libraries_gets_a_false_caller(work):
     build_on_runtime(work, "every_instruction.c", "-lcrypto", "-lgcrypt", "-lgmp")
     lines = work.run("./prog").stdout.splitlines()
@@ -125,6 +127,7 @@ def test_a_caller_that_cannot_be_found_is_not_made_up(work, frames):
     assert int(re.search(r"\((\d+)%\) are incomplete", report.notes)[1]) > 80
 
 
+@pytest.mark.needs("libcrypto.so", "libgmp.so")
 def test_callers_of_libraries_in_assembly_get_their_time(work):
     work.compile("assembly_libraries.c", "-lcrypto", "-lgmp")
     work.run("./prog")

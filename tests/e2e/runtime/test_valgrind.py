@@ -2,7 +2,8 @@
 """Valgrind's tools say of a profiled program what they say of the plain one."""
 import pytest
 
-from targets import need
+
+pytestmark = pytest.mark.needs("valgrind")
 
 WORKERS, FORMATS = 9, 2000
 FAULTS = {"memcheck": ("uninitialized", "depends on uninitialised value"),
@@ -22,7 +23,6 @@ def built(shared_work):
     (tool, name) for tool in FAULTS for name in ("plain", "counted", "traced")
     if (tool, name) != ("drd", "traced")])
 def test_only_real_faults_are_reported(work, built, tool, name):
-    need("valgrind")
     launcher = ["gmon-run", "--quiet", "--trace", "--trace-libc=on"] if name == "plain" else []
     options = ["--leak-check=full"] if tool == "memcheck" else []
     command = [*launcher, "valgrind", "-q", f"--tool={tool}", *options, built / name]

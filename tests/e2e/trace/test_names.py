@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import demangled
-from workspace import SOURCE, need
+from workspace import SOURCE
 
 COMPILERS = ["g++", "clang++", "clang++-19"]
 
@@ -51,7 +51,6 @@ def check_against_libiberty(names_of, symbols):
     ("g++", "libstdc++.a"), ("clang++", "libLLVM"), ("clang++", "libclang-cpp"),
     ("clang++-19", "libLLVM"), ("clang++-19", "libclang-cpp")])
 def test_names_in_large_libraries_agree_with_libiberty(work, names_of, compiler, library):
-    need(compiler)
     if library.endswith(".a"):
         arguments = [work.run(compiler, f"-print-file-name={library}").stdout.strip()]
     else:

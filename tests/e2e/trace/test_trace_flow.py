@@ -7,7 +7,6 @@ import pytest
 
 import views
 from targets import LINKS
-from workspace import need
 
 
 @pytest.fixture(scope="module", params=["gcc", "clang"])
@@ -35,7 +34,6 @@ def test_random_calls_come_back_exactly(work, cc, flags):
 
 @pytest.mark.parametrize("cc, linker, mode", LINKS)
 def test_link_modes(work, cc, linker, mode):
-    need(f"ld.{linker}")
     work.compile_traced("nested_calls.c", f"-fuse-ld={linker}", mode, cc=cc)
     assert work.run("./prog").stderr == ""
     assert work.sketches() == ["main(" + " ".join(["outer(inner() inner())"] * 3) + ")"]

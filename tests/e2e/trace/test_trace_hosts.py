@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from workspace import need
 
 CLANG = "clang-19" if shutil.which("clang-19") else "clang"
 CONVENTIONS = ["preserve_most", "preserve_all", "regcall", "swiftcall", "ms_abi"]
 
 
+@pytest.mark.needs(CLANG)
 @pytest.mark.parametrize("way", ["gmon-cc", "gmon-cc --trace", "-pg", "gmon-run --count",
                                  "gmon-run --trace"])
 def test_other_calling_conventions(work, way):
@@ -36,15 +36,14 @@ def test_other_calling_conventions(work, way):
     ("clang", "lld", "-pie"), ("clang", "bfd", "-static-pie")])
 @pytest.mark.portable("gold", "lld", "static", "musl", "riscv64")
 def test_a_resolver_runs_before_relocation(work, cc, linker, flag):
-    need(f"ld.{linker}")
     work.compile_traced("resolver.c", f"-fuse-ld={linker}", flag, cc=cc)
     assert work.run("./prog").stdout == "9\n"
     assert work.sketches() == ["main(triple() triple())"]
 
 
+@pytest.mark.needs("clang")
 @pytest.mark.parametrize("linker", ["bfd", "lld"])
 def test_hooks_that_the_linker_adds_are_reached(work, linker):
-    need(f"ld.{linker}")
     work.compile_traced("nested_calls.c", f"-fuse-ld={linker}", "-flto", cc="clang")
     work.run("./prog")
     assert work.sketches() == ["main(" + " ".join(["outer(inner() inner())"] * 3) + ")"]

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 import views
-from workspace import SOURCE, STAGE, need
+from workspace import SOURCE, STAGE
 
 OUTER = "outer(inner(leaf()) leaf())"
 PAUSE = "<is paused here>"
@@ -217,7 +217,6 @@ def test_traced_counted_and_plain_modules_mix(work, plugin_wrapper, host_wrapper
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 def test_traced_and_counted_objects_mix_with_the_bare_flag(work, cc):
-    need(cc)
     flag = shlex.split(work.run("gmon-cc", "--trace", "--flag", cc).stdout)
     work.compile_plain("plugin.c", *flag, "-c", "-Werror", cc=cc, output="plugin.o")
     (work / "main.c").write_text("void plugin_run(int); int main(void) { plugin_run(2); }")
@@ -227,6 +226,7 @@ def test_traced_and_counted_objects_mix_with_the_bare_flag(work, cc):
     assert work.read().calls["main"] == 1
 
 
+@pytest.mark.needs("gfortran")
 def test_fortran_functions_go_by_their_source_names(work):
     work.compile_traced("grid.f90", "-O0", cc="gfortran")
     assert work.run("./prog", env={"GMON_TRACE_FUNCTIONS": "grid::relax"}).stderr == ""
