@@ -208,6 +208,7 @@ static struct trace_facts find_facts(const struct gmon_trace_chunk *chunk)
 		.was_unwritable = chunk->flags & GMON_TRACE_UNWRITABLE,
 		.was_disturbed = chunk->flags & GMON_TRACE_DISTURBED,
 		.has_lost_stack = chunk->flags & GMON_TRACE_LOST_STACK,
+		.had_shared_storage = chunk->flags & GMON_TRACE_SHARED_STORAGE,
 		.start_ns = chunk->start_ns,
 		.start_ticks = chunk->start_ticks,
 		.latest_ticks = chunk->latest_ticks,

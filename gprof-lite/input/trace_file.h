@@ -21,7 +21,8 @@ struct stream {
 /* What holds for a whole trace; see the trace chunk in gmon.rec(5). */
 struct trace_facts {
 	bool has_times;
-	bool has_wrapped, is_full, was_unwritable, was_disturbed, has_lost_stack;
+	bool has_wrapped, is_full, was_unwritable, was_disturbed, has_lost_stack,
+		had_shared_storage;
 	uint64_t start_ns, start_ticks, latest_ticks;
 	double tick_ns;
 	double inner_ticks, whole_ticks, call_ticks; /* what hooks and calls cost */

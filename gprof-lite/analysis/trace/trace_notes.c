@@ -59,7 +59,7 @@ static void diagnose_file(const struct trace_file *file, struct notes *notes)
 		note(notes,
 		     "%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
 		     path);
-	if (facts->flags & GMON_TRACE_SHARED_STORAGE)
+	if (facts->had_shared_storage)
 		note(notes,
 		     "%s: a task made by clone shared a thread's local storage, so the trace of that thread stops there, and its counts may be too low",
 		     path);
