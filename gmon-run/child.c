@@ -7,17 +7,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/text.h"
+
 static sigset_t all, first_mask;
 static struct sigaction first_child_action;
 static pid_t watcher;
-static void (*hurry)(void);
+static void (*on_end_request)(void);
 static bool was_asked_to_end;
 
 void child_prepare(void)
 {
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &first_mask);
-	/* If it is ignored, statuses are lost. */
+	/* While SIGCHLD is ignored, the statuses of children are lost. */
 	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &first_child_action);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
@@ -65,7 +68,8 @@ static void pass_on(const siginfo_t *info, pid_t child)
 		kill(child, info->si_signo);
 }
 
-static void suffer(int number)
+/* Lets the signal have its default effect on this process, although it is blocked. */
+static void raise_on_self(int number)
 {
 	sigset_t only;
 
@@ -92,7 +96,7 @@ static bool is_stopped(pid_t pid)
 	return name_end && starts_with(name_end, ") T");
 }
 
-/* Only a parent can wait for a process to go on, so this one has to look. */
+/* Only a parent can wait for a process to continue, so this sibling has to poll. */
 static _Noreturn void watch(pid_t child, pid_t parent)
 {
 	enum { BETWEEN_LOOKS_US = 100000 };
@@ -117,18 +121,18 @@ static void follow_stop(pid_t child, int number)
 		watch(child, self);
 	if (watcher < 0)
 		return;
-	suffer(number);
+	raise_on_self(number);
 	kill(watcher, SIGKILL);
 	waitpid(watcher, NULL, 0);
 }
 
 void child_call_when_asked_to_end(void (*function)(void))
 {
-	hurry = function;
+	on_end_request = function;
 }
 
-/* One that was ignored from the start, as under nohup, asks for nothing. */
-static void heed(int number)
+/* A signal that was ignored from the start, as under nohup, is no request to end. */
+static void note_end_request(int number)
 {
 	struct sigaction action;
 
@@ -136,20 +140,21 @@ static void heed(int number)
 	    sigaction(number, NULL, &action) || action.sa_handler == SIG_IGN)
 		return;
 	was_asked_to_end = true;
-	if (hurry)
-		hurry();
+	if (on_end_request)
+		on_end_request();
 }
 
 void child_wait_for_helper(pid_t helper)
 {
-	enum { BETWEEN_LOOKS_NS = 20000000, MOST_LOOKS_IN_HASTE = 100 };
+	enum { BETWEEN_LOOKS_NS = 20000000, MOST_LOOKS_AFTER_REQUEST = 100 };
 
 	for (int looks = 0; !waitpid(helper, NULL, WNOHANG); looks += was_asked_to_end) {
-		if (was_asked_to_end && hurry)
-			hurry();
-		if (looks == MOST_LOOKS_IN_HASTE)
+		if (was_asked_to_end && on_end_request)
+			on_end_request();
+		if (looks == MOST_LOOKS_AFTER_REQUEST)
 			kill(helper, SIGKILL);
-		heed(sigtimedwait(&all, NULL, &(struct timespec){ .tv_nsec = BETWEEN_LOOKS_NS }));
+		note_end_request(sigtimedwait(&all, NULL,
+					      &(struct timespec){ .tv_nsec = BETWEEN_LOOKS_NS }));
 	}
 }
 
@@ -169,7 +174,7 @@ int child_wait(pid_t child)
 			continue;
 		if (is_for_child(&info, child))
 			pass_on(&info, child);
-		heed(info.si_signo);
+		note_end_request(info.si_signo);
 	}
 }
 
@@ -190,14 +195,14 @@ bool child_has_survivors(void)
 	return true;
 }
 
-_Noreturn void child_end_alike(int status)
+_Noreturn void child_exit_as(int status)
 {
 	enum { SHELLS_OFFSET = 128 };
 
 	if (WIFEXITED(status))
 		exit(WEXITSTATUS(status));
-	/* A core of ours would replace the program's. */
+	/* A core dump of gmon-run would replace the program's. */
 	prctl(PR_SET_DUMPABLE, 0);
-	suffer(WTERMSIG(status));
+	raise_on_self(WTERMSIG(status));
 	exit(SHELLS_OFFSET + WTERMSIG(status));
 }

@@ -2,12 +2,12 @@
 #include "environment.h"
 
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "os/clock.h"
-#include "protocol.h"
+#include "base/protocol.h"
 
-/* Samples are then the whole cost, and in a virtual machine each takes up to 35 microseconds. */
+/* Without counts, samples are the whole cost: up to 35 microseconds each in a virtual machine. */
 #define TIMES_ONLY_RATE "500"
 
 char *installed_file(const char *name)
@@ -19,7 +19,7 @@ char *installed_file(const char *name)
 	return formatted("%.*s%s", (int)(basename(own) - own), own, name);
 }
 
-/* Returns how much it has put in front. */
+/* Puts the items in front of a variable's list, and returns how many characters that has added. */
 static size_t prepend(const char *name, const char *items)
 {
 	const char *before = getenv(name);
@@ -35,16 +35,16 @@ static size_t prepend(const char *name, const char *items)
  * LD_PRELOAD cannot hold a space, so a directory that has one is reached through a link.
  * The last resort is the library path, which the program may well replace for its children.
  */
-static char *preload_directory(const struct workplace *place)
+static char *preload_directory(const struct run_directory *run)
 {
 	AUTO(pointer) char *directory = installed_file("");
-	AUTO(pointer) char *link = formatted("%s/lib", place->root);
+	AUTO(pointer) char *link = formatted("%s/lib", run->root);
 
 	if (!strchr(directory, ' '))
 		return formatted("%s", directory);
 	/* A child under another user id must get through, too. */
 	if (!strpbrk(link, " :$") && !symlink(directory, link) &&
-	    !chmod(place->root, S_IRWXU | S_IXGRP | S_IXOTH))
+	    !chmod(run->root, S_IRWXU | S_IXGRP | S_IXOTH))
 		return formatted("%s/", link);
 	prepend("LD_LIBRARY_PATH", directory);
 	return formatted("%s", "");
@@ -60,10 +60,18 @@ static size_t preload(const char *directory, const char *name)
 	return prepend("LD_PRELOAD", item);
 }
 
-void environment_prepare(const struct options *options, const struct program *program,
-			 const struct workplace *place)
+static uint64_t nanoseconds_since_1970(void)
 {
-	AUTO(pointer) char *directory = preload_directory(place);
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void environment_prepare(const struct options *options, const struct program *program,
+			 const struct run_directory *run)
+{
+	AUTO(pointer) char *directory = preload_directory(run);
 	size_t preloaded = options->settings.trace.libc_groups ?
 				   preload(directory, "libgmon-calls-lean.so") :
 				   0;
@@ -72,13 +80,13 @@ void environment_prepare(const struct options *options, const struct program *pr
 	preloaded += preload(directory, "libgmon-lean.so");
 	if (!options->counts)
 		setenv("GMON_RATE", TIMES_ONLY_RATE, false);
-	/* It would refuse to run behind another library, and any child may have it. */
+	/* AddressSanitizer refuses to run behind a preloaded library, and any child may use it. */
 	if (program->needs_asan || !options->ignores_children)
 		prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 
 	AUTO(pointer)
-	char *run = formatted("1:%x:%x:%" PRIx64 ":%" PRIx64 ":%zx:", !options->ignores_children,
-			      options->counts, place->run_id, gmon_real_time_ns(), preloaded);
+	char *value = formatted("1:%x:%x:%" PRIx64 ":%" PRIx64 ":%zx:", !options->ignores_children,
+				options->counts, run->run_id, nanoseconds_since_1970(), preloaded);
 
-	setenv(RUN_VARIABLE, run, true);
+	setenv(RUN_VARIABLE, value, true);
 }

@@ -5,13 +5,13 @@
 
 #include "options.h"
 #include "program.h"
-#include "workplace.h"
+#include "run_directory.h"
 
 /* A file that is installed beside this program; for the caller to free. */
 char *installed_file(const char *name);
 
 /* For the process that is about to run the program. */
 void environment_prepare(const struct options *options, const struct program *program,
-			 const struct workplace *place);
+			 const struct run_directory *run);
 
 #endif

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* gmon-run: runs a program with the runtime in it, and collects its profiles. */
+#include "config.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -10,14 +12,14 @@
 #include "child.h"
 #include "common/format/record.h"
 #include "environment.h"
-#include "live_record.h"
 #include "planner.h"
+#include "trace_control.h"
 
 static struct options options;
-static struct workplace place;
+static struct run_directory run_files;
 static struct program program;
 
-/* So that none of our files gets the number of a stream that the program is to find closed. */
+/* Fills closed standard streams, so that none of our files gets one of their numbers. */
 static void hold_closed_streams(void)
 {
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
@@ -25,8 +27,8 @@ static void hold_closed_streams(void)
 			open("/", O_PATH | O_CLOEXEC);
 }
 
-/* The other end of a pipe must see it close when the program closes it, and so with a lock. */
-static void let_go_of_files(int kept)
+/* When the program closes a pipe or a locked file, no copy of ours may keep it open. */
+static void close_inherited_files(int kept)
 {
 	close(STDIN_FILENO);
 	if (!options.reports)
@@ -37,12 +39,12 @@ static void let_go_of_files(int kept)
 	closefrom(kept + 1);
 }
 
-static _Noreturn void become_program(int gate)
+static _Noreturn void become_program(int start_event)
 {
 	eventfd_t unused;
 
-	environment_prepare(&options, &program, &place);
-	eventfd_read(gate, &unused);
+	environment_prepare(&options, &program, &run_files);
+	eventfd_read(start_event, &unused);
 	execv(program.path, options.command);
 	err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s", program.path);
 }
@@ -50,22 +52,22 @@ static _Noreturn void become_program(int gate)
 /* The child waits for the planner, which starts later so that it has none of the child's files. */
 static int run_program(void)
 {
-	int gate = eventfd(0, EFD_CLOEXEC);
+	int start_event = eventfd(0, EFD_CLOEXEC);
 
-	if (gate < 0)
+	if (start_event < 0)
 		err(EXIT_OWN_FAILURE, "cannot start a process");
 
 	pid_t child = child_fork();
 
 	if (!child)
-		become_program(gate);
-	let_go_of_files(gate);
-	workplace_name_profile(&place, &options, &program, child);
+		become_program(start_event);
+	close_inherited_files(start_event);
+	run_directory_name_profile(&run_files, &options, &program, child);
 #if HAVE_PATCHER
 	if (options.counts)
-		planner_start(&options, &place);
+		planner_start(&options, &run_files);
 #endif
-	eventfd_write(gate, 1);
+	eventfd_write(start_event, 1);
 
 	int status = child_wait(child);
 
@@ -79,12 +81,12 @@ static int run_program(void)
 static void summarize_patching(void)
 {
 #if HAVE_PATCHER
-	if (!options.counts || options.is_quiet || (place.profile && !place.has_results))
+	if (!options.counts || options.is_quiet || (run_files.profile && !run_files.has_results))
 		return;
-	planner_summarize(&options, &place);
-	rules_warn_of_unmatched(&options.modules, "program or library of this run");
-	rules_warn_of_unmatched(&options.functions,
-				"symbol in the modules that are chosen for patching");
+	planner_summarize(&options, &run_files);
+	patch_rules_warn_of_unmatched(&options.modules, "program or library of this run");
+	patch_rules_warn_of_unmatched(&options.functions,
+				      "symbol in the modules that are chosen for patching");
 #endif
 }
 
@@ -97,7 +99,7 @@ static _Noreturn void become_reader(void)
 		ARRAY_PUSH(words) = *word;
 	ARRAY_PUSH(words) = formatted("--");
 	ARRAY_PUSH(words) = program.executable;
-	FOR_EACH (record, place.records)
+	FOR_EACH (record, run_files.records)
 		ARRAY_PUSH(words) = *record;
 	ARRAY_PUSH(words) = NULL;
 	unsetenv("GMON_LIVE_DIR");
@@ -107,7 +109,7 @@ static _Noreturn void become_reader(void)
 
 static bool report(void)
 {
-	if (!place.records.length) {
+	if (!run_files.records.length) {
 		warnx("there is no profile to report on");
 		return false;
 	}
@@ -119,7 +121,7 @@ static bool report(void)
 
 	int status = child_wait(reader);
 
-	/* One that a closed pipe has ended, as behind head, has not failed. */
+	/* A reader that was ended by a closed pipe, as in front of head, has not failed. */
 	if (!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE))
 		return true;
 	if (WIFSIGNALED(status))
@@ -127,52 +129,53 @@ static bool report(void)
 	return false;
 }
 
-/* Lest a file of an earlier run be taken for this one's. */
+/* Without this warning, the file of an earlier run might be taken for this run's. */
 static void warn_of_missing_profile(void)
 {
-	if (place.has_profile || !place.profile || options.is_quiet)
+	if (run_files.has_profile || !run_files.profile || options.is_quiet)
 		return;
 
-	bool is_stale = !access(place.profile, F_OK);
+	bool is_stale = !access(run_files.profile, F_OK);
 
-	if (!place.has_results)
-		warnx("%s %s, as the program ended before its profile began", place.profile,
+	if (!run_files.has_results)
+		warnx("%s %s, as the program ended before its profile began", run_files.profile,
 		      is_stale ? "is from an earlier run" : "is not written");
-	if (!place.records.length)
+	if (!run_files.records.length)
 		return;
 	/* Under the usual name, gprof-lite needs no help to find the records. */
-	if (is_stale || (strcmp(place.profile, GMON_USUAL_PROFILE) != 0 && !options.reports))
+	if (is_stale || (strcmp(run_files.profile, GMON_USUAL_PROFILE) != 0 && !options.reports))
 		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %s" GMON_LIVE_PREFIX
 		      "*" GMON_RECORD_SUFFIX " and any profiles with a process id",
-		      place.profile, is_stale ? "is from an earlier run" : "is not written",
-		      place.destination);
+		      run_files.profile, is_stale ? "is from an earlier run" : "is not written",
+		      run_files.destination);
 }
 
 static _Noreturn void profile(void)
 {
 	hold_closed_streams();
-	rules_share(&options.modules);
-	rules_share(&options.functions);
+	patch_rules_share(&options.modules);
+	patch_rules_share(&options.functions);
 	program = program_find(options.command);
-	workplace_open(&place, &options, &program);
+	run_directory_open(&run_files, &options, &program);
 	child_prepare();
 
 	int status = run_program();
-	bool has_survivors = child_has_survivors(), is_collected = workplace_collect(&place);
+	bool has_survivors = child_has_survivors(),
+	     is_collected = run_directory_collect(&run_files);
 
 	summarize_patching();
 	if (has_survivors)
-		warnx("some processes still run; their files will be in %s", place.results);
+		warnx("some processes still run; their files will be in %s", run_files.results);
 	if (is_collected)
 		warn_of_missing_profile();
 
 	bool is_done = is_collected && (!options.reports || report());
 
-	if (!has_survivors && !place.holds_profiles)
-		workplace_remove(&place);
+	if (!has_survivors && !run_files.holds_profiles)
+		run_directory_remove(&run_files);
 	if (!is_done && !status)
 		exit(EXIT_OWN_FAILURE);
-	child_end_alike(status);
+	child_exit_as(status);
 }
 
 int main(int argc, char **argv)
@@ -183,8 +186,7 @@ int main(int argc, char **argv)
 	else if (options.version)
 		puts("gmon-run " PACKAGE_VERSION);
 	else if (options.paused || options.resumed)
-		live_record_pause(options.paused ? options.paused : options.resumed,
-				  options.paused);
+		trace_set_paused(options.paused ? options.paused : options.resumed, options.paused);
 	else
 		profile();
 	if (fclose(stdout))

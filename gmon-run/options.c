@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: MIT */
+#include "config.h"
+
 #include "options.h"
 
 #include <ctype.h>
@@ -29,7 +31,7 @@ enum action {
 struct definition {
 	const char *name, *argument, *help;
 	enum action action;
-	bool is_optional; /* its argument */
+	bool is_optional; /* its argument may be left out */
 	const char *heading;
 	const struct gmon_variable *variable;
 };
@@ -132,7 +134,7 @@ static const char *set_variable(struct options *options, const struct gmon_varia
 	return problem;
 }
 
-/* In place of any earlier words.  Quotes keep spaces, as in a shell. */
+/* Replaces the list with the words of the text.  Quotes keep spaces, as in a shell. */
 static const char *split_words(struct texts *words, const char *text)
 {
 	char quote = '\0';
@@ -154,13 +156,13 @@ static const char *split_words(struct texts *words, const char *text)
 	return quote ? "a quote is not closed" : NULL;
 }
 
-static const char *add_modules(struct rules *rules, const char *list, bool includes)
+static const char *add_modules(struct patch_rules *rules, const char *list, bool includes)
 {
-	const char *problem = rules_add(rules, list, includes);
+	const char *problem = patch_rules_add(rules, list, includes);
 	const struct gmon_name_filter *names = &ARRAY_LAST(*rules).names;
 
 	for (unsigned i = 0; !problem && includes && i < names->count; i++)
-		if (rules_forbid_module(basename(names->text + names->patterns[i].start)))
+		if (patch_rules_forbid_module(basename(names->text + names->patterns[i].start)))
 			problem =
 				"libc, the loader and the runtime are never patched; they still get their times";
 	return problem;
@@ -186,7 +188,7 @@ static const char *apply(struct options *options, const struct definition *defin
 	if (action == SETTINGS)
 		read_settings(options, value);
 	if (action == INCLUDE_FUNCTION || action == EXCLUDE_FUNCTION)
-		return rules_add(&options->functions, value, action == INCLUDE_FUNCTION);
+		return patch_rules_add(&options->functions, value, action == INCLUDE_FUNCTION);
 	if (action == INCLUDE_MODULE || action == EXCLUDE_MODULE)
 		return add_modules(&options->modules, value, action == INCLUDE_MODULE);
 	if (action == PAUSE || action == RESUME)

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+#include "base/patch_rules.h"
 #include "common/settings/variables.h"
-#include "rules.h"
 
 /* What %e becomes in the parsed GMON_OUT, so that each process can put its own name there. */
 #define PROGRAM_MARK "\1"
@@ -16,13 +16,15 @@ struct options {
 	bool help, version;
 	pid_t paused, resumed;
 	bool counts, traces, reports, ignores_children, is_quiet;
-	struct rules modules, functions;
+	struct patch_rules modules, functions;
 	struct texts reader_options;
 	struct gmon_settings settings; /* as the environment now has them */
 	char **command;
 };
 
-/* The options are all zero.  Those that stand for variables are put in the environment. */
+/*
+ * The structure starts all zero.  The options that stand for variables are put in the environment.
+ */
 void options_parse(struct options *options, int argc, char **argv);
 void options_write_help(FILE *out);
 

@@ -10,37 +10,37 @@
 #include <unistd.h>
 
 #include "child.h"
-#include "plan_service.h"
+#include "plan_request.h"
 
 static struct {
 	pid_t pid;
-	int leash; /* a pipe, which is closed to make it stop */
+	int stop_pipe; /* closed to make the planner stop */
 	struct plan_totals *totals;
 } planner;
 
-/* Fails once the leash is closed and those who were waiting have been taken. */
-static int next_client(int listener, int leash)
+/* Fails once the stop pipe is closed, and the agents that were waiting have been accepted. */
+static int next_client(int listener, int stop_pipe)
 {
-	struct pollfd events[] = { { listener, POLLIN, 0 }, { leash, POLLIN, 0 } };
+	struct pollfd events[] = { { listener, POLLIN, 0 }, { stop_pipe, POLLIN, 0 } };
 
 	if (poll(events, 2, -1) > 0 && events[1].revents)
 		shutdown(listener, SHUT_RDWR);
 	return accept(listener, NULL, NULL);
 }
 
-static _Noreturn void serve(const struct plan_service *service, int listener, int leash)
+static _Noreturn void serve(const struct plan_service *service, int listener, int stop_pipe)
 {
-	/* It must not keep the program's pipes open. */
+	/* The planner must not keep the program's pipes open. */
 	close(STDIN_FILENO);
 	close(STDOUT_FILENO);
 	signal(SIGCHLD, SIG_IGN);
 	/* An agent that refuses a plan does not read the rest. */
 	signal(SIGPIPE, SIG_IGN);
-	for (int client; (client = next_client(listener, leash)) >= 0 || errno == ECONNABORTED;
+	for (int client; (client = next_client(listener, stop_pipe)) >= 0 || errno == ECONNABORTED;
 	     close(client))
 		if (client >= 0 && !child_fork_helper()) {
 			close(listener);
-			plan_service_answer(service, client);
+			plan_request_answer(service, client);
 			_exit(EXIT_SUCCESS);
 		}
 	/* This returns once all of its children have ended. */
@@ -53,48 +53,48 @@ static void interrupt(void)
 	planner.totals->interruptions++;
 }
 
-void planner_start(const struct options *options, const struct workplace *place)
+void planner_start(const struct options *options, const struct run_directory *run)
 {
-	struct sockaddr_un address = planner_address(place->run_id);
-	AUTO(pointer) char *log_path = formatted("%s/" LOG_NAME, place->results);
+	struct sockaddr_un address = planner_address(run->run_id);
+	AUTO(pointer) char *log_path = formatted("%s/" LOG_NAME, run->results);
 	struct plan_service service = {
 		.options = options,
-		.directory = place->root,
+		.directory = run->root,
 		.totals = mmap(NULL, sizeof(*service.totals), PROT_READ | PROT_WRITE,
 			       MAP_SHARED | MAP_ANONYMOUS, -1, 0),
 		.log = fopen(log_path, "ae"),
 	};
-	int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), leash[2];
+	int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), stop_pipe[2];
 
 	if (service.totals == MAP_FAILED || !service.log || listener < 0 ||
 	    bind(listener, (struct sockaddr *)&address, sizeof(address)) ||
-	    listen(listener, SOMAXCONN) || pipe2(leash, O_CLOEXEC) ||
+	    listen(listener, SOMAXCONN) || pipe2(stop_pipe, O_CLOEXEC) ||
 	    (planner.pid = child_fork_helper()) < 0)
 		err(EXIT_OWN_FAILURE, "cannot start the process that plans the patches");
 	if (!planner.pid) {
-		close(leash[1]);
-		serve(&service, listener, leash[0]);
+		close(stop_pipe[1]);
+		serve(&service, listener, stop_pipe[0]);
 	}
-	/* Were it kept open here, the program would wait for good if the planner died. */
+	/* With the socket open here, the program would wait for good if the planner died. */
 	close(listener);
-	close(leash[0]);
+	close(stop_pipe[0]);
 	fclose(service.log);
-	planner.leash = leash[1];
+	planner.stop_pipe = stop_pipe[1];
 	planner.totals = service.totals;
 	child_call_when_asked_to_end(interrupt);
 }
 
 void planner_stop(void)
 {
-	close(planner.leash);
+	close(planner.stop_pipe);
 	child_wait_for_helper(planner.pid);
 }
 
-void planner_summarize(const struct options *options, const struct workplace *place)
+void planner_summarize(const struct options *options, const struct run_directory *run)
 {
 	const struct plan_totals *totals = planner.totals;
 	unsigned long skipped = totals->functions - totals->counted, modules = totals->modules;
-	bool has_log = place->destination && place->has_log;
+	bool has_log = run->destination && run->has_log;
 	AUTO(pointer) char *traced = formatted(" and traced %lu", totals->traced);
 	AUTO(pointer)
 	char *whole = formatted(", and %lu whole module%s", totals->skipped_modules,
@@ -121,5 +121,5 @@ void planner_summarize(const struct options *options, const struct workplace *pl
 	warnx("counted %lu%s of %lu functions in %lu module%s; skipped %lu%s%s%s%s",
 	      totals->counted, options->traces ? traced : "", totals->functions, modules,
 	      modules == 1 ? "" : "s", skipped, totals->skipped_modules ? whole : "",
-	      has_log ? "; see " : "", has_log ? place->destination : "", has_log ? LOG_NAME : "");
+	      has_log ? "; see " : "", has_log ? run->destination : "", has_log ? LOG_NAME : "");
 }

@@ -7,15 +7,15 @@
 #define GMON_RUN_PLANNER_H
 
 #include "options.h"
-#include "workplace.h"
+#include "run_directory.h"
 
-/* It inherits the signal mask. */
-void planner_start(const struct options *options, const struct workplace *place);
+/* The planner inherits the signal mask. */
+void planner_start(const struct options *options, const struct run_directory *run);
 
 /* Waits for the requests that have come, unless a signal asks this process to end. */
 void planner_stop(void);
 
-/* One line on standard error, once the log has been collected. */
-void planner_summarize(const struct options *options, const struct workplace *place);
+/* Prints one line about what was patched.  Call it once the log has been collected. */
+void planner_summarize(const struct options *options, const struct run_directory *run);
 
 #endif

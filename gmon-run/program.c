@@ -6,7 +6,9 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "mapped_file.h"
+#include "base/mapped_file.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 /* The kernel's limits. */
 enum { MOST_INTERPRETERS = 5, LONGEST_FIRST_LINE = 256 };
@@ -21,7 +23,7 @@ static bool can_run(const char *path)
 	return S_ISREG(status.st_mode) && !access(path, X_OK);
 }
 
-/* What only a shell would understand. */
+/* Explains a name that only a shell would understand, such as VAR=value or a quoted command. */
 static void refuse_shell_syntax(const char *name)
 {
 	size_t length = strcspn(name, "=/ ");
@@ -57,7 +59,7 @@ static char *search(const char *name)
 	errx(EXIT_NOT_FOUND, "there is no program '%s' in PATH", name);
 }
 
-/* NULL unless it is a script. */
+/* Returns the interpreter that a script names, or NULL if the file is no script. */
 static char *find_interpreter(const char *path, const struct mapped_file *file)
 {
 	size_t size = file->content.size < LONGEST_FIRST_LINE ? file->content.size :
@@ -143,7 +145,9 @@ static bool has_runtime(const struct gmon_elf *elf)
 	return gmon_elf_dynamic_name(elf, DT_NEEDED, "libgmon.so");
 }
 
-/* The kernel gives no rights to a program that the loader has opened. */
+/*
+ * Set-id bits do not matter if the loader is run on the program, as the kernel then ignores them.
+ */
 static void check_executable(const char *path, const struct mapped_file *file,
 			     bool is_run_by_loader)
 {

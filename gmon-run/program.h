@@ -3,7 +3,7 @@
 #ifndef GMON_RUN_PROGRAM_H
 #define GMON_RUN_PROGRAM_H
 
-#include "support.h"
+#include <stdbool.h>
 
 struct program {
 	char *path;
@@ -11,7 +11,7 @@ struct program {
 	bool needs_asan;
 };
 
-/* As a shell does.  Ends with a message if there is none, or if it cannot be profiled. */
+/* Searches as a shell does.  Ends with a message if there is none, or if it cannot be profiled. */
 struct program program_find(char *const *command);
 
 #endif

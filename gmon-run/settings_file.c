@@ -4,6 +4,9 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "base/memory.h"
+#include "base/text.h"
+
 enum { MOST_BYTES = 1 << 20 };
 
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -25,7 +28,7 @@ static char *read_text(const char *path)
 	return text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
 }
 
-/* Text that is copied from a web page or lined up in an editor has other kinds. */
+/* Text from a web page has no-break spaces, and text that is lined up in an editor has tabs. */
 static void make_spaces_plain(char *text)
 {
 	char *end = text;
@@ -40,7 +43,7 @@ static void make_spaces_plain(char *text)
 	*end = '\0';
 }
 
-/* Without spaces around it, and without quotes as a shell would have them. */
+/* Removes the spaces around the text, and a pair of quotes as a shell would. */
 static char *trim(char *text)
 {
 	char *end = text + strlen(text);

@@ -3,7 +3,7 @@
 #ifndef GMON_RUN_SETTINGS_FILE_H
 #define GMON_RUN_SETTINGS_FILE_H
 
-#include "support.h"
+#include <stddef.h>
 
 struct setting {
 	const char *name, *value; /* the latter may be NULL; both last for good */

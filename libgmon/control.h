@@ -8,7 +8,7 @@
 #define GMON_CONTROL_H
 
 #include "arch/hook_control.h"
-#include "common/launch.h"
+#include "common/agent/launch.h"
 #include "common/range.h"
 
 /* As monstartup, moncontrol and _mcleanup. */

@@ -41,11 +41,14 @@ LAYERS = {
     "gmon-run": [
         ".",
         "agent plan",
+        "scan",
         "base",
     ],
     "common": [
-        "settings names",
-        "elf format linux",
+        "settings",
+        "names elf linux",
+        "agent",
+        "format",
         ".",
     ],
     "crt": ["."],

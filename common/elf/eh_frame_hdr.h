@@ -31,7 +31,8 @@ static inline uint32_t gmon_eh_index_word(const uint8_t *bytes, bool is_big_endi
 static inline struct gmon_eh_index gmon_eh_index(const struct gmon_memory *memory,
 						 uintptr_t address, bool is_big_endian)
 {
-	/* Version 1, and the encodings of the pointer to .eh_frame, of the count and of the rows.
+	/*
+	 * Version 1, and the encodings of the pointer to .eh_frame, of the count and of the rows.
 	 */
 	enum { USUAL_START = 0x011b033b, COUNT_AT = 8, HEADER_SIZE = 12 };
 	const uint8_t *header = gmon_memory_read(memory, address, HEADER_SIZE);

@@ -1,20 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* It makes raw system calls, as the program may replace libc's functions and has not started. */
 #include "agent/patcher.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 
-#include "agent/areas.h"
-#include "agent/arrivals.h"
-#include "count/uncounted.h"
-#include "os/linux/kernel.h"
-#include "os/linux/program_path.h"
-#include "os/memory.h"
-#include "os/signals.h"
+#include "agent/new_modules.h"
+#include "agent/stub_memory.h"
+#include "agent/system.h"
+#include "common/linux/program_path.h"
+#include "common/linux/signal_mask.h"
 
+/* Sends or receives all the bytes.  The call is SYS_sendto or SYS_recvfrom. */
 static bool transfer(long call, long fd, void *bytes, size_t size)
 {
 	for (char *at = bytes; size;) {
@@ -43,7 +39,7 @@ static bool reach_planner(long fd, uint64_t run_id)
 	       peer.uid == (uid_t)GMON_SYSCALL(geteuid, 0, 0, 0, 0);
 }
 
-/* The planner has another current directory, and its rules are for real paths. */
+/* Finds the real path, since the planner has another current directory and matches real paths. */
 static bool find_library(char path[PATH_MAX], const char *name)
 {
 	static char link[64];
@@ -61,14 +57,14 @@ static bool find_library(char path[PATH_MAX], const char *name)
 }
 
 /* Returns why there is no plan, or no reason. */
-static enum gmon_reason ask(long fd, const struct link_map *module, bool is_in_haste,
-			    struct plan_header *plan)
+static enum gmon_reason request_plan(long fd, const struct link_map *module, bool wants_cached_only,
+				     struct plan_header *plan)
 {
 	/* The loader's lock lets one thread at a time come here, and its stack may be small. */
 	static struct plan_request request;
 
 	request.is_executable = !*module->l_name;
-	request.is_in_haste = is_in_haste;
+	request.wants_cached_only = wants_cached_only;
 	if (!(request.is_executable ? gmon_program_path(request.path, (uintptr_t)module->l_ld) :
 				      find_library(request.path, module->l_name)))
 		return GMON_REASON_UNREADABLE;
@@ -78,19 +74,13 @@ static enum gmon_reason ask(long fd, const struct link_map *module, bool is_in_h
 	return (enum gmon_reason)plan->refusal;
 }
 
-/* Without a shadow stack, the instruction does nothing. */
+/* Without a shadow stack, rdsspq leaves its register alone. */
 static bool has_shadow_stack(void)
 {
 	uint64_t pointer = 0;
 
 	__asm__ volatile("rdsspq %0" : "+r"(pointer));
 	return pointer;
-}
-
-static bool protect(uintptr_t start, size_t size, int protection)
-{
-	return !GMON_SYSCALL(mprotect, start - start % GMON_PAGE_SIZE,
-			     size + start % GMON_PAGE_SIZE, protection, 0);
 }
 
 typedef uint32_t unaligned_word __attribute__((aligned(1), may_alias));
@@ -134,18 +124,18 @@ static bool has_planned_code(const struct link_map *module, const struct plan_se
 	struct dl_find_object found;
 
 	return !_dl_find_object((void *)code, &found) && found.dlfo_link_map == module &&
-	       gmon_all_readable(code, segment->size) &&
+	       pages_are_readable(code, segment->size) &&
 	       plan_check_code((const void *)code, segment->size) == segment->check;
 }
 
-/* Returns for how many it has succeeded. */
+/* Returns how many segments it has changed before one failed. */
 static size_t protect_segments(const struct plan_segment *segments, size_t count, uintptr_t bias,
 			       int protection)
 {
 	size_t done = 0;
 
 	while (done < count &&
-	       protect(bias + segments[done].start, segments[done].size, protection))
+	       pages_protect(bias + segments[done].start, segments[done].size, protection))
 		done++;
 	return done;
 }
@@ -163,34 +153,34 @@ static void link_stubs(const struct plan_header *plan, struct body body, uintptr
 		*(unaligned_word *)(body.stubs + body.fixups[i]) += (uint32_t)(bias - body.stubs);
 }
 
-static void lead_to_stubs(const struct plan_header *plan, struct body body, struct area *area,
-			  uintptr_t bias)
+static void write_jumps(const struct plan_header *plan, struct body body, struct stub_memory *block,
+			uintptr_t bias)
 {
-	area->detours.bias = bias;
-	area->detours.rows = body.rows;
-	area->detours.row_count = plan->row_count;
-	area->detours.size = plan->stubs_size;
+	block->detours.bias = bias;
+	block->detours.rows = body.rows;
+	block->detours.row_count = plan->row_count;
+	block->detours.size = plan->stubs_size;
 
-	gmon_sigset mask = gmon_signals_block();
+	uint64_t mask = gmon_mask_block_all();
 
 	for (size_t i = 0; i < plan->patch_count; i++)
 		write_jump(&body.patches[i], bias, body.stubs);
-	gmon_signals_restore(mask);
+	gmon_mask_restore(mask);
 }
 
 /* These return why the module is not patched, or no reason. */
 
-static enum gmon_reason apply(const struct plan_header *plan, struct area *area,
+static enum gmon_reason apply(const struct plan_header *plan, struct stub_memory *block,
 			      const struct link_map *module)
 {
-	const struct body body = body_at(area->detours.start, plan);
+	const struct body body = body_at(block->detours.start, plan);
 	const uintptr_t bias = module->l_addr;
 
 	for (size_t i = 0; i < plan->segment_count; i++)
 		if (!has_planned_code(module, &body.segments[i]))
 			return GMON_REASON_CODE_DIFFERS;
 	link_stubs(plan, body, bias);
-	if (!protect(body.stubs, area->size, PROT_READ | PROT_EXEC))
+	if (!pages_protect(body.stubs, block->size, PROT_READ | PROT_EXEC))
 		return GMON_REASON_FORBIDDEN;
 
 	/* The code stays executable, as a signal handler may be in it. */
@@ -198,7 +188,7 @@ static enum gmon_reason apply(const struct plan_header *plan, struct area *area,
 					 PROT_READ | PROT_WRITE | PROT_EXEC);
 
 	if (opened == plan->segment_count)
-		lead_to_stubs(plan, body, area, bias);
+		write_jumps(plan, body, block, bias);
 	protect_segments(body.segments, opened, bias, PROT_READ | PROT_EXEC);
 	return opened == plan->segment_count ? GMON_REASON_NONE : GMON_REASON_FORBIDDEN;
 }
@@ -214,27 +204,27 @@ static enum gmon_reason receive_body(long fd, const struct plan_header *plan,
 	if (plan->moves_calls && has_shadow_stack())
 		return GMON_REASON_SHADOW_STACK;
 
-	struct area *area = area_open(&found, extent, plan_body_size(plan));
+	struct stub_memory *block = stub_memory_open(&found, extent, plan_body_size(plan));
 
-	if (!area)
+	if (!block)
 		return GMON_REASON_NO_ROOM;
 
-	enum gmon_reason reason = transfer(SYS_recvfrom, fd, (void *)area->detours.start,
+	enum gmon_reason reason = transfer(SYS_recvfrom, fd, (void *)block->detours.start,
 					   plan_body_size(plan)) ?
-					  apply(plan, area, module) :
+					  apply(plan, block, module) :
 					  GMON_REASON_PLANNER_FAILED;
 
 	if (reason)
-		area_close(area);
+		stub_memory_close(block);
 	return reason;
 }
 
-/* The ranges are kept only if the rest of the module is patched. */
+/* The uncounted ranges are handed on only if the rest of the module gets patched. */
 static enum gmon_reason receive(long fd, const struct plan_header *plan,
 				const struct link_map *module, struct gmon_uncounted *uncounted)
 {
 	size_t size = plan->uncounted_count * sizeof(struct gmon_uncounted_range);
-	struct gmon_uncounted_range *ranges = size ? gmon_pages_map(size) : NULL;
+	struct gmon_uncounted_range *ranges = size ? pages_map(0, size) : NULL;
 
 	if (size && !ranges)
 		return GMON_REASON_NO_ROOM;
@@ -249,33 +239,35 @@ static enum gmon_reason receive(long fd, const struct plan_header *plan,
 		uncounted->ranges = ranges;
 		uncounted->range_count = plan->uncounted_count;
 	} else if (ranges) {
-		gmon_pages_unmap(ranges, size);
+		pages_unmap(ranges, size);
 	}
 	return reason;
 }
 
+/* The modules that are patched together. */
 struct batch {
-	struct arrivals arrivals;
+	struct new_modules modules;
 	uint64_t run_id;
-	bool is_in_haste; /* a signal has interrupted the planning of one */
+	bool wants_cached_only; /* a signal has interrupted the planning of one of them */
 };
 
-static enum gmon_reason converse(long fd, const struct batch *batch, const struct link_map *module,
-				 struct gmon_uncounted *uncounted)
+static enum gmon_reason exchange_plan(long fd, const struct batch *batch,
+				      const struct link_map *module,
+				      struct gmon_uncounted *uncounted)
 {
 	struct plan_header plan = { 0 };
 
 	if (!reach_planner(fd, batch->run_id))
 		return GMON_REASON_NO_PLANNER;
 
-	enum gmon_reason reason = ask(fd, module, batch->is_in_haste, &plan);
+	enum gmon_reason reason = request_plan(fd, module, batch->wants_cached_only, &plan);
 
 	if (reason)
 		return reason;
-	reason = plan.patch_count && batch->arrivals.may_be_running ?
+	reason = plan.patch_count && batch->modules.may_be_running ?
 			 GMON_REASON_MAY_BE_RUNNING :
 			 receive(fd, &plan, module, uncounted);
-	if (!reason && plan.patch_count && arrivals_came_late(batch->arrivals, module))
+	if (!reason && plan.patch_count && new_modules_came_late(batch->modules, module))
 		reason = GMON_REASON_PATCHED_LATE;
 	transfer(SYS_sendto, fd, &(uint8_t){ (uint8_t)reason }, 1);
 	return reason;
@@ -293,32 +285,32 @@ static enum gmon_reason patch_module(const struct batch *batch, const struct lin
 	if (fd < 0)
 		return GMON_REASON_NO_PLANNER;
 
-	enum gmon_reason reason = converse(fd, batch, module, uncounted);
+	enum gmon_reason reason = exchange_plan(fd, batch, module, uncounted);
 
 	GMON_SYSCALL(close, fd, 0, 0, 0);
 	return reason;
 }
 
-static void patch_arrivals(struct arrivals arrivals, uint64_t run_id)
+static void patch_modules(struct new_modules modules, uint64_t run_id)
 {
-	struct batch batch = { arrivals, run_id, false };
+	struct batch batch = { modules, run_id, false };
 
-	for (const struct link_map *module = arrivals.first; module; module = module->l_next) {
+	for (const struct link_map *module = modules.first; module; module = module->l_next) {
 		struct gmon_uncounted uncounted = { .address = (uintptr_t)module->l_ld,
 						    .bias = module->l_addr };
 
 		uncounted.reason = patch_module(&batch, module, &uncounted);
-		batch.is_in_haste |= uncounted.reason == GMON_REASON_INTERRUPTED;
+		batch.wants_cached_only |= uncounted.reason == GMON_REASON_INTERRUPTED;
 		gmon_detour_report(module->l_name, &uncounted);
 	}
 }
 
 void patch_first_modules(uint64_t run_id)
 {
-	patch_arrivals(arrivals_at_start(), run_id);
+	patch_modules(new_modules_at_start(), run_id);
 }
 
 void patch_modules_with(const struct link_map *module, uint64_t run_id)
 {
-	patch_arrivals(arrivals_with(module), run_id);
+	patch_modules(new_modules_with(module), run_id);
 }

@@ -8,12 +8,12 @@
 
 #include <link.h>
 
-#include "protocol.h"
+#include "base/protocol.h"
 
-/* Those that came with the program. */
+/* Patches the program, and the libraries that were loaded with it. */
 void patch_first_modules(uint64_t run_id);
 
-/* From a later module's _init: that one, and those that came with it. */
+/* Called from the _init of a later module.  Patches it, and those that were loaded with it. */
 void patch_modules_with(const struct link_map *module, uint64_t run_id);
 
 #endif

@@ -19,7 +19,7 @@
 
 static uint64_t run[RUN_FIELDS];
 
-/* Not getenv and setenv, of which shells have their own. */
+/* Shells have their own getenv and setenv, so this reads and edits the environment directly. */
 static char *find_value(const char *name)
 {
 	size_t length = strlen(name);

@@ -4,12 +4,13 @@
 #include <ctype.h>
 
 #include "plan/stubs.h"
+#include "scan/scan.h"
 
 struct planning {
 	const struct plan_job *job;
-	struct survey survey;
+	struct code_map map;
 	struct exits exits;
-	struct windows windows;
+	struct patch_sites sites;
 	struct stubs stubs;
 	struct plan_counts counts;
 	ARRAY(struct gmon_uncounted_range) uncounted;
@@ -60,12 +61,12 @@ static bool is_in_sanitizer(const char *symbol)
 	return false;
 }
 
-static enum gmon_reason find_obstacle(const struct survey *survey, const struct function *function)
+static enum gmon_reason find_obstacle(const struct code_map *map, const struct function *function)
 {
-	if (survey_segment_at(survey, function->low)->is_writable)
+	if (code_map_segment_at(map, function->low)->is_writable)
 		return GMON_REASON_WRITABLE;
-	/* In a copy, the jump to a stub would lead astray. */
-	if (survey->has_v8_builtins && function->name && starts_with(function->name, "Builtins_"))
+	/* V8 runs copies of its builtins, in which a relative jump would miss its stub. */
+	if (map->has_v8_builtins && function->name && starts_with(function->name, "Builtins_"))
 		return GMON_REASON_COPIED;
 	return function->is_decoded ? GMON_REASON_NONE : GMON_REASON_UNDECODABLE;
 }
@@ -73,51 +74,50 @@ static enum gmon_reason find_obstacle(const struct survey *survey, const struct 
 /* GCC puts the handlers of exceptions in a cold part, whose hooks end the calls that threw. */
 static void hook_cold_parts(struct planning *planning, const struct function *function)
 {
-	struct survey *survey = &planning->survey;
-	struct code code = code_of(survey, function);
+	struct code_map *map = &planning->map;
+	struct code code = code_of(map, function);
 	const struct function *done = NULL;
 
 	FOR_EACH (at, code) {
 		const struct function *part = is_direct_jump(at) ?
-						      survey_function_at(survey, at->target) :
+						      code_map_function_at(map, at->target) :
 						      NULL;
 
-		if (!part || part == done || !part->is_fragment || find_obstacle(survey, part))
+		if (!part || part == done || !part->is_fragment || find_obstacle(map, part))
 			continue;
-		planning->windows.length = 0;
-		windows_add_returns(&planning->windows, survey, part);
-		stubs_add(&planning->stubs, survey, part, &planning->windows, &(struct exits){ 0 });
+		planning->sites.length = 0;
+		patch_sites_add_returns(&planning->sites, map, part);
+		stubs_add(&planning->stubs, map, part, &planning->sites, &(struct exits){ 0 });
 		done = part;
 	}
 }
 
-/* Returns NULL, or why not.  If the entry has no room either, counting will say so. */
+/* Returns NULL, or why the function cannot be traced.  try_counting reports a bad entry. */
 static const char *try_tracing(struct planning *planning, const struct function *function)
 {
 	const char *problem = function->may_be_fragment ?
 				      "it is only jumped to, and may be part of another" :
-				      exits_find(&planning->exits, &planning->survey, function);
+				      exits_find(&planning->exits, &planning->map, function);
 
 	if (problem)
 		return problem;
-	if (windows_place(&planning->windows, &planning->survey, function, &planning->exits))
+	if (patch_sites_place(&planning->sites, &planning->map, function, &planning->exits))
 		return "an exit has no room for a jump";
-	windows_add_returns(&planning->windows, &planning->survey, function);
-	stubs_add(&planning->stubs, &planning->survey, function, &planning->windows,
-		  &planning->exits);
+	patch_sites_add_returns(&planning->sites, &planning->map, function);
+	stubs_add(&planning->stubs, &planning->map, function, &planning->sites, &planning->exits);
 	hook_cold_parts(planning, function);
 	return NULL;
 }
 
-/* The rest return why the function is not counted, or no reason. */
+/* The next two return why the function is not counted, or no reason. */
 
 static enum gmon_reason try_counting(struct planning *planning, const struct function *function)
 {
-	enum gmon_reason problem = windows_place(&planning->windows, &planning->survey, function,
-						 &(struct exits){ 0 });
+	enum gmon_reason problem = patch_sites_place(&planning->sites, &planning->map, function,
+						     &(struct exits){ 0 });
 
 	if (!problem)
-		stubs_add(&planning->stubs, &planning->survey, function, &planning->windows, NULL);
+		stubs_add(&planning->stubs, &planning->map, function, &planning->sites, NULL);
 	return problem;
 }
 
@@ -129,10 +129,10 @@ static enum gmon_reason plan_function(struct planning *planning, const struct fu
 		return GMON_REASON_FRAGMENT;
 	if (is_in_sanitizer(function->name))
 		return GMON_REASON_SANITIZER;
-	if (!rules_admit_function(job->rules, function->rule))
+	if (!patch_rules_admit_function(job->rules, function->rule))
 		return GMON_REASON_FUNCTION_EXCLUDED;
 
-	enum gmon_reason skipped = find_obstacle(&planning->survey, function);
+	enum gmon_reason skipped = find_obstacle(&planning->map, function);
 	const char *untraced = !skipped && job->traces ? try_tracing(planning, function) : NULL;
 
 	if (!skipped && (untraced || !job->traces))
@@ -161,14 +161,14 @@ static void list_function(struct planning *planning, const struct function *func
 
 static void write_plan(struct planning *planning, FILE *out)
 {
-	FOR_EACH (function, planning->survey.functions)
+	FOR_EACH (function, planning->map.functions)
 		list_function(planning, function, plan_function(planning, function));
-	FOR_EACH (stray, planning->survey.strays)
+	FOR_EACH (range, planning->map.unknown_code)
 		ARRAY_PUSH(planning->uncounted) = (struct gmon_uncounted_range){
-			stray->low, stray->high, GMON_REASON_NO_FUNCTION
+			range->low, range->high, GMON_REASON_NO_FUNCTION
 		};
 
-	struct plan_header header = stubs_finish(&planning->stubs, &planning->survey);
+	struct plan_header header = stubs_finish(&planning->stubs, &planning->map);
 
 	header.uncounted_count = (uint32_t)planning->uncounted.length;
 	fwrite(&header, sizeof(header), 1, out);
@@ -180,7 +180,7 @@ static void write_plan(struct planning *planning, FILE *out)
 struct plan_counts plan_write(const struct plan_job *job)
 {
 	struct planning planning = { .job = job };
-	enum gmon_reason obstacle = survey_init(&planning.survey, job->file, job->rules);
+	enum gmon_reason obstacle = scan_module(&planning.map, job->file, job->rules);
 
 	if (obstacle)
 		plan_refuse(job->out, obstacle);
@@ -188,9 +188,9 @@ struct plan_counts plan_write(const struct plan_job *job)
 		write_plan(&planning, job->out);
 	stubs_fini(&planning.stubs);
 	free(planning.uncounted.items);
-	free(planning.windows.items);
+	free(planning.sites.items);
 	free(planning.exits.items);
-	survey_fini(&planning.survey);
+	code_map_fini(&planning.map);
 	return planning.counts;
 }
 

@@ -1,23 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* Decides what becomes of each function of a module.  When in doubt, nothing. */
+/* Decides which functions of a module are patched, and how.  One that is in doubt is left alone. */
 #ifndef GMON_RUN_PLAN_H
 #define GMON_RUN_PLAN_H
 
 #include <stdio.h>
 
+#include "base/patch_rules.h"
 #include "common/elf/elf.h"
 #include "common/format/uncounted.h"
-#include "rules.h"
 
 struct plan_job {
 	const struct gmon_elf *file;
 	const char *path;
-	const struct rules *rules;
+	const struct patch_rules *rules;
 	bool traces;
 	FILE *out, *log;
 };
 
-/* Of the functions that the rules admit. */
+/* Only the functions that the rules admit are counted here. */
 struct plan_counts {
 	uint32_t functions, counted, traced;
 };
@@ -28,7 +28,7 @@ struct plan_counts plan_write(const struct plan_job *job);
 /* Writes a plan that has only the reason why there is none. */
 void plan_refuse(FILE *out, enum gmon_reason reason);
 
-/* A line of the log.  The function is NULL for a whole module. */
+/* Writes a line of the log.  The function is NULL for a whole module. */
 void plan_log(FILE *log, const char *path, const char *function, const char *verdict,
 	      const char *reason);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "plan/stubs.h"
 
-#include "plan/imports.h"
+#include "scan/imports.h"
 
 enum { STUB_ALIGNMENT = 16, CONDITION_BITS = 0x0f };
 
@@ -24,14 +24,14 @@ static void put_word(struct stubs *stubs, uint32_t word)
 	put(stubs, &word, sizeof(word));
 }
 
-/* The distance to an address of the module, from so many bytes after the word. */
+/* Puts the displacement to an address of the module.  The rest of the instruction follows it. */
 static void put_distance(struct stubs *stubs, uint32_t target, uint32_t rest)
 {
 	ARRAY_PUSH(stubs->fixups) = here(stubs);
 	put_word(stubs, target - (here(stubs) + (uint32_t)sizeof(target) + rest));
 }
 
-/* What follows is in the same state as that instruction would be; 0 for the profiler's code. */
+/* Tells the unwinder that the next code is like that at the origin, or is the profiler's if 0. */
 static void stand_for(struct stubs *stubs, uint32_t origin)
 {
 	if (!stubs->rows.length || ARRAY_LAST(stubs->rows).origin != origin)
@@ -55,7 +55,7 @@ static void put_hook_distance(struct stubs *stubs, enum plan_hook hook)
 	put_word(stubs, (uint32_t)(hook * sizeof(uint64_t)) - (here(stubs) + 4));
 }
 
-/* An argument of 0 or 1 is no address. */
+/* Puts a call of a hook.  An argument above 1 is an address in the module. */
 static void put_hook(struct stubs *stubs, enum plan_hook hook, uint32_t argument)
 {
 	stand_for(stubs, 0);
@@ -68,7 +68,7 @@ static void put_hook(struct stubs *stubs, enum plan_hook hook, uint32_t argument
 	put_hook_distance(stubs, hook);
 }
 
-/* In place of a jump through the pointer.  No call of another module keeps %r11. */
+/* Replaces a jump through the pointer.  %r11 is free, as no call of another module keeps it. */
 static void put_relay(struct stubs *stubs, uint32_t pointer)
 {
 	stand_for(stubs, 0);
@@ -134,7 +134,8 @@ static void put_jump_if(struct stubs *stubs, uint8_t condition, const struct ins
 		put_distance(stubs, jump->target, 0);
 		return;
 	}
-	PUT(stubs, (uint8_t)(0x70 | (condition ^ 1)), 0); /* on the opposite, over the rest */
+	PUT(stubs, (uint8_t)(0x70 | (condition ^ 1)),
+	    0); /* skips the rest on the opposite condition */
 
 	uint32_t start = here(stubs);
 
@@ -147,12 +148,12 @@ static void put_jump_if(struct stubs *stubs, uint8_t condition, const struct ins
 	stubs->code.items[start - 1] = (uint8_t)(here(stubs) - start);
 }
 
-static void put_moved(struct stubs *stubs, const struct survey *survey,
+static void put_moved(struct stubs *stubs, const struct code_map *map,
 		      const struct instruction *instruction, bool is_exit)
 {
-	const uint8_t *bytes = survey->memory + instruction->address;
+	const uint8_t *bytes = map->memory + instruction->address;
 	enum instruction_kind kind = instruction->kind;
-	uint32_t import = is_exit ? callable_import_of(survey, instruction) : 0;
+	uint32_t import = is_exit ? callable_import_of(map, instruction) : 0;
 
 	if (import && kind != JUMP_IF) {
 		put_relay(stubs, import);
@@ -177,67 +178,68 @@ static void align(struct stubs *stubs)
 		PUT(stubs, BREAKPOINT);
 }
 
-static void lead_here(struct stubs *stubs, const struct window *window)
+static void add_jump_to_here(struct stubs *stubs, const struct patch_site *site)
 {
-	uint32_t start = window->first->address;
+	uint32_t start = site->first->address;
 
-	ARRAY_PUSH(stubs->patches) = (struct plan_patch){ window->island ? window->island : start,
+	ARRAY_PUSH(stubs->patches) = (struct plan_patch){ site->trampoline ? site->trampoline :
+									     start,
 							  here(stubs), LONG_JUMP_SIZE };
-	if (window->island)
-		ARRAY_PUSH(stubs->patches) = (struct plan_patch){ start, window->island,
+	if (site->trampoline)
+		ARRAY_PUSH(stubs->patches) = (struct plan_patch){ start, site->trampoline,
 								  SHORT_JUMP_SIZE };
 }
 
 /* After a call that never returns comes other code, from which the hook might unwind wrongly. */
-static bool needs_return_hook(const struct survey *survey, const struct function *function,
+static bool needs_return_hook(const struct code_map *map, const struct function *function,
 			      const struct instruction *at)
 {
-	return at->address != function->low && call_may_end_unseen(survey, at - 1) &&
-	       survey_frames_agree(survey, at->address - 1, at->address);
+	return at->address != function->low && call_may_end_unseen(map, at - 1) &&
+	       code_map_frames_agree(map, at->address - 1, at->address);
 }
 
-void stubs_add(struct stubs *stubs, const struct survey *survey, const struct function *function,
-	       const struct windows *windows, const struct exits *exits)
+void stubs_add(struct stubs *stubs, const struct code_map *map, const struct function *function,
+	       const struct patch_sites *sites, const struct exits *exits)
 {
-	FOR_EACH (window, *windows) {
+	FOR_EACH (site, *sites) {
 		stand_for(stubs, 0);
 		align(stubs);
-		lead_here(stubs, window);
-		if (window == windows->items && !function->is_fragment)
+		add_jump_to_here(stubs, site);
+		if (site == sites->items && !function->is_fragment)
 			put_hook(stubs, exits ? HOOK_ENTER : HOOK_COUNT, function->low + 1);
-		else if (exits && needs_return_hook(survey, function, window->first))
-			put_hook(stubs, HOOK_RETURNED, window->first->address);
-		for (const struct instruction *at = window->first; at <= window->last; at++)
-			put_moved(stubs, survey, at, exits && exits_have(exits, at));
-		if (falls_through(window->last) && window->last->kind != CALL &&
-		    window->last->kind != CALL_INDIRECT) {
-			stand_for(stubs, end_of(window->last));
-			put_jump(stubs, end_of(window->last));
+		else if (exits && needs_return_hook(map, function, site->first))
+			put_hook(stubs, HOOK_RETURNED, site->first->address);
+		for (const struct instruction *at = site->first; at <= site->last; at++)
+			put_moved(stubs, map, at, exits && exits_have(exits, at));
+		if (falls_through(site->last) && site->last->kind != CALL &&
+		    site->last->kind != CALL_INDIRECT) {
+			stand_for(stubs, end_of(site->last));
+			put_jump(stubs, end_of(site->last));
 		}
 	}
 }
 
 #define WRITE(array, out) fwrite((array).items, sizeof(*(array).items), (array).length, out)
 
-static struct plan_segment describe(const struct survey *survey, const struct code_segment *segment)
+static struct plan_segment describe(const struct code_map *map, const struct code_segment *segment)
 {
 	uint32_t size = segment->high - segment->low;
 
 	return (struct plan_segment){ segment->low, size,
-				      plan_check_code(survey->memory + segment->low, size) };
+				      plan_check_code(map->memory + segment->low, size) };
 }
 
-struct plan_header stubs_finish(struct stubs *stubs, const struct survey *survey)
+struct plan_header stubs_finish(struct stubs *stubs, const struct code_map *map)
 {
 	if (!stubs->patches.length)
 		return (struct plan_header){ 0 };
 	align(stubs);
-	FOR_EACH (segment, survey->segments)
+	FOR_EACH (segment, map->segments)
 		if (!segment->is_writable)
-			ARRAY_PUSH(stubs->segments) = describe(survey, segment);
+			ARRAY_PUSH(stubs->segments) = describe(map, segment);
 	return (struct plan_header){
-		.low = (uint32_t)gmon_elf_segment_of_type(survey->file, PT_LOAD)->p_vaddr,
-		.high = (uint32_t)survey->memory_size,
+		.low = (uint32_t)gmon_elf_segment_of_type(map->file, PT_LOAD)->p_vaddr,
+		.high = (uint32_t)map->memory_size,
 		.stubs_size = here(stubs),
 		.segment_count = (uint32_t)stubs->segments.length,
 		.row_count = (uint32_t)stubs->rows.length,

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Writes the x86-64 code that stands in for windows; see protocol.h and detour.S. */
+/* Writes the stubs: the x86-64 code that stands in for patch sites; see protocol.h and detour.S. */
 #ifndef GMON_RUN_STUBS_H
 #define GMON_RUN_STUBS_H
 
-#include "plan/windows.h"
-#include "protocol.h"
+#include "base/protocol.h"
+#include "plan/patch_sites.h"
 
 /* All zero is empty. */
 struct stubs {
@@ -17,13 +17,13 @@ struct stubs {
 };
 
 /* The exits are NULL for a function that is only counted. */
-void stubs_add(struct stubs *stubs, const struct survey *survey, const struct function *function,
-	       const struct windows *windows, const struct exits *exits);
+void stubs_add(struct stubs *stubs, const struct code_map *map, const struct function *function,
+	       const struct patch_sites *sites, const struct exits *exits);
 
 /* Returns the header of a plan that has no uncounted ranges. */
-struct plan_header stubs_finish(struct stubs *stubs, const struct survey *survey);
+struct plan_header stubs_finish(struct stubs *stubs, const struct code_map *map);
 
-/* The plan's body. */
+/* Writes the plan's body. */
 void stubs_write(const struct stubs *stubs, FILE *out);
 void stubs_fini(struct stubs *stubs);
 

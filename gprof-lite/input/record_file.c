@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "common/format/liveness.h"
 #include "common/format/uncounted.h"
-#include "common/liveness.h"
 #include "input/record_chunks.h"
 #include "input/record_links.h"
 #include "input/record_to_model.h"

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "count/uncounted.h"
 
+#include "common/agent/detours.h"
 #include "common/annotate.h"
 #include "os/arena.h"
 #include "os/loader.h"

@@ -3,7 +3,7 @@
 #ifndef GMON_RECORD_RECORD_H
 #define GMON_RECORD_RECORD_H
 
-#include "common/launch.h"
+#include "common/agent/launch.h"
 
 /* Clears the totals for a new profile, which gets a new live file if the last was closed. */
 void gmon_record_restart(unsigned rate_hz, bool was_closed);

@@ -6,7 +6,7 @@
 #ifndef GMON_UNWIND_ADDRESS_SPACE_H
 #define GMON_UNWIND_ADDRESS_SPACE_H
 
-#include "common/detours.h"
+#include "common/agent/detours.h"
 #include "common/elf/image.h"
 
 /* An executable or a library, as the unwinder sees it. */

@@ -17,7 +17,9 @@ bool gmon_page_cache_load(struct gmon_page_cache *cache, uintptr_t address, size
 	if (offset + size <= GMON_CACHED_PAGE_SIZE &&
 	    load(cache, address - offset, GMON_CACHED_PAGE_SIZE))
 		return true;
-	/* The bytes cross into the next page, or the memory is a copy that has only part of this
-	 * one. */
+	/*
+	 * The bytes cross into the next page, or the memory is a copy that has only part of this
+	 * one.
+	 */
 	return load(cache, address, size);
 }

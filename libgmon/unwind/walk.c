@@ -129,7 +129,8 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 	struct gmon_code_module *module = &walk->module;
 
 	for (size_t depth = 0; depth < GMON_DEEPEST_STACK; depth++) {
-		/* A call may be the last instruction of its function, so look at the byte before.
+		/*
+		 * A call may be the last instruction of its function, so look at the byte before.
 		 */
 		uintptr_t pointer = walk->registers.values[GMON_DWARF_PC];
 		uintptr_t after = gmon_code_address(pointer) + !depth, address = after - 1;
@@ -149,7 +150,8 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 		struct gmon_cached_rule *cached = find_rule(walk, frame, !depth);
 		const struct gmon_rule *rule = &cached->rule;
 
-		/* A stack ends at a signal frame: a handler's time is not the interrupted code's.
+		/*
+		 * A stack ends at a signal frame: a handler's time is not the interrupted code's.
 		 */
 		if (rule->is_signal_frame || rule->is_false_caller) {
 			if (!depth)

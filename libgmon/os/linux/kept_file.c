@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sys/resource.h>
 
+#include "common/linux/reopen.h"
 #include "os/file.h"
 #include "os/linux/raw_file.h"
 
@@ -28,17 +29,21 @@ bool gmon_kept_file_is(const struct gmon_kept_file *file, int fd)
 	       status.st_ino == file->inode;
 }
 
-static int open_same(const struct gmon_kept_file *file, const char *path, int access)
+/* Passes on a descriptor or an error, but closes a descriptor of another file. */
+static int keep_if_same(const struct gmon_kept_file *file, int fd)
 {
-	int fd = gmon_file_open(path, access | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0);
-
 	if (fd < 0 || gmon_kept_file_is(file, fd))
 		return fd;
 	gmon_file_close(fd);
 	return -ESTALE;
 }
 
-/* A read-only file is writable just while it is opened. */
+static int open_same(const struct gmon_kept_file *file, const char *path, int access)
+{
+	return keep_if_same(file,
+			    gmon_file_open(path, access | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0));
+}
+
 int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path)
 {
 	int fd = open_same(file, path, O_RDWR);
@@ -46,9 +51,7 @@ int gmon_kept_file_open(const struct gmon_kept_file *file, const char *path)
 
 	if (reading_fd < 0)
 		return fd;
-	GMON_SYSCALL(fchmod, reading_fd, file->mode | S_IWUSR, 0, 0);
-	fd = open_same(file, path, O_RDWR);
-	GMON_SYSCALL(fchmod, reading_fd, file->mode, 0, 0);
+	fd = keep_if_same(file, gmon_reopen_to_write(reading_fd, (mode_t)file->mode, path));
 	gmon_file_close(reading_fd);
 	return fd;
 }

@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <time.h>
 
+#include "common/linux/signal_mask.h"
 #include "common/linux/syscall.h"
 #include "os/signals.h"
 
@@ -19,9 +20,6 @@
 
 /* The signal of samples.  It is ignored by default, so a stray one never kills. */
 #define GMON_SIGNAL SIGURG
-
-/* A gmon_sigset is the kernel's signal set. */
-#define GMON_SIGNAL_BIT(signal) ((gmon_sigset)1 << ((signal)-1))
 
 typedef void gmon_signal_handler(int signal, siginfo_t *info, void *context);
 

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <sys/auxv.h>
 
-#include "os/linux/program_path.h"
+#include "common/linux/program_path.h"
 #include "os/linux/raw_file.h"
 #include "os/process.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The hooks of code that gmon-run has patched; see common/detours.h.
+ * The hooks of code that gmon-run has patched; see common/agent/detours.h.
  *
  * Such code expects no call here, so every register, the flags and the red zone
  * are live.  The stub has stepped over the red zone, pushed %rax, put the hook's

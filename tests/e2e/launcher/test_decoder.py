@@ -26,12 +26,12 @@ Decoded = collections.namedtuple("Decoded", "size kind target operand_at")
 
 @pytest.fixture(scope="module")
 def decode(shared_work):
-    plan = SOURCE / "gmon-run" / "plan"
+    scan = SOURCE / "gmon-run" / "scan"
     capstone = shared_work.run("pkg-config", "--cflags", "--libs", "capstone", status=None)
     if capstone.returncode:
         pytest.skip("Capstone is not installed")
     shared_work.compile_plain("decode_lines.c", SOURCE / "common/x86_encoding.c",
-                              plan / "instruction.c", f"-I{SOURCE}", f"-I{plan.parent}",
+                              scan / "decoder.c", f"-I{SOURCE}", f"-I{scan.parent}",
                               *capstone.stdout.split())
 
     def decode(codes):

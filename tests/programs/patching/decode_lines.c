@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "plan/instruction.h"
+#include "scan/decoder.h"
 
 static const char *const kinds[] = {
 	[PLAIN] = "plain",	   [FILLER] = "filler",	  [LANDING] = "landing", [CALL] = "call",

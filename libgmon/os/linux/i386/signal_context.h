@@ -7,6 +7,7 @@
 
 #include "arch.h"
 #include "os/linux/kernel.h"
+#include "os/linux/x86_signal_context.h"
 
 static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
 {
@@ -29,12 +30,6 @@ enum { GMON_FRAME_HEAD = 16 };
 static inline bool gmon_frame_can_move(void)
 {
 	return true;
-}
-
-static inline void gmon_frame_relocate(ucontext_t *copy, uintptr_t shift)
-{
-	if (copy->uc_mcontext.fpregs)
-		copy->uc_mcontext.fpregs = (void *)((uintptr_t)copy->uc_mcontext.fpregs + shift);
 }
 
 static inline void gmon_frame_enter(ucontext_t *context, const struct gmon_delivery *delivery,

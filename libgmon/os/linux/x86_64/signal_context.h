@@ -7,6 +7,7 @@
 
 #include "arch.h"
 #include "os/linux/kernel.h"
+#include "os/linux/x86_signal_context.h"
 
 /* A register of the interrupted code, by its number in unwind tables, up to GMON_DWARF_PC. */
 static inline uintptr_t gmon_context_register(const ucontext_t *context, unsigned number)
@@ -34,12 +35,6 @@ static inline bool gmon_frame_can_move(void)
 
 	__asm__ volatile("rdsspq %0" : "+r"(shadow_stack));
 	return !shadow_stack;
-}
-
-static inline void gmon_frame_relocate(ucontext_t *copy, uintptr_t shift)
-{
-	if (copy->uc_mcontext.fpregs)
-		copy->uc_mcontext.fpregs = (void *)((uintptr_t)copy->uc_mcontext.fpregs + shift);
 }
 
 static inline void gmon_frame_enter(ucontext_t *context, const struct gmon_delivery *delivery,

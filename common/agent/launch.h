@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* What the runtime offers gmon-run's agent, which is installed with it. */
+#ifndef GMON_AGENT_LAUNCH_H
+#define GMON_AGENT_LAUNCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct gmon_launch {
+	uint64_t run_id, run_start_ns;
+	bool is_first; /* the program that was named, and not one that it started */
+	bool follows_children;
+};
+
+/* Ordinary.  Opens a profile that closes after all destructors.  It may precede constructors. */
+void gmon_launch_start(const struct gmon_launch *launch);
+
+#endif

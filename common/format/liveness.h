@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Whether the process of a live record still runs. */
+#ifndef GMON_FORMAT_LIVENESS_H
+#define GMON_FORMAT_LIVENESS_H
+
+#include <stdbool.h>
+
+/* The process cannot notice the question, and the file's position stays. */
+bool live_record_is_in_use(int fd);
+
+#endif
