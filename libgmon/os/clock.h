@@ -3,6 +3,7 @@
 #ifndef GMON_OS_CLOCK_H
 #define GMON_OS_CLOCK_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define GMON_NS_PER_SECOND 1000000000L
@@ -18,5 +19,14 @@ uint64_t gmon_raw_monotonic_ns(void);
 /* The CPU time of the calling thread, and of all threads. */
 uint64_t gmon_thread_cpu_ns(void);
 uint64_t gmon_process_cpu_ns(void);
+
+/* The monotonic clock, without a system call where gmon_fast_clock_start has found a way. */
+uint64_t gmon_fast_monotonic_ns(void);
+
+/* These two are not hook path, and need the record lock. */
+void gmon_fast_clock_start(void);
+
+/* Whether gmon_cycles may be called, and counts at one constant rate on all CPUs. */
+bool gmon_cycles_are_sound(void);
 
 #endif

@@ -23,6 +23,9 @@ void gmon_thread_watch_end(void);
  */
 bool gmon_thread_intrudes_on(int id);
 
+/* Makes a call during which the calling thread cannot be cancelled. */
+void gmon_thread_call_uncancelled(void (*function)(void *), void *argument);
+
 /* Hook path.  Whether a thread of this process has run its last instruction. */
 bool gmon_thread_has_ended(int id);
 

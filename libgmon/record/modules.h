@@ -21,7 +21,7 @@ struct gmon_module {
 	/* The collectors keep these. */
 	_Atomic bool is_in_arcs; /* slots may hold addresses in it */
 	uint64_t described_reasons; /* a bit for each that an uncounted chunk gives for it */
-	struct gmon_symbols *symbols; /* once the trace has needed names */
+	struct gmon_function_names *function_names; /* once the trace has needed them */
 
 	uint8_t build_id[GMON_BUILD_ID_SIZE];
 	char loader_name[];

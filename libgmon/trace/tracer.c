@@ -6,25 +6,24 @@
 #include "arch.h"
 #include "base/message.h"
 #include "base/settings.h"
-#include "record/process_record.h"
-#include "record/threads.h"
-#include "trace/events/block_file.h"
-#include "trace/events/calibration.h"
-#include "trace/events/plugin.h"
-#include "trace/libc_calls.h"
-#include "trace/sites/site_table.h"
-#include "trace/thread_start.h"
-
 #include "os/copies.h"
 #include "os/file.h"
 #include "record/chunks.h"
 #include "record/module_hooks.h"
 #include "record/modules.h"
+#include "record/process_record.h"
 #include "record/record_lock.h"
+#include "record/threads.h"
+#include "trace/events/block_file.h"
 #include "trace/events/blocks.h"
+#include "trace/events/calibration.h"
+#include "trace/events/plugin.h"
 #include "trace/hooks.h"
+#include "trace/libc_calls.h"
+#include "trace/sites/site_table.h"
 #include "trace/stacks/entry_sp.h"
 #include "trace/thread/current_trace.h"
+#include "trace/thread_start.h"
 #include "write/output.h"
 
 /* A profile that is opened again drops all events. */
@@ -146,8 +145,10 @@ static void sample_taken(const struct gmon_sample_note *note)
 
 static void sample_recorded(const struct gmon_sample_note *note)
 {
-	if (gmon_trace_hidden())
-		gmon_calibration_sample(gmon_trace_hidden(), note->periods, note->profiler_periods,
+	struct gmon_thread_trace *thread = gmon_trace_hidden();
+
+	if (thread)
+		gmon_calibration_sample(thread, note->periods, note->profiler_periods,
 					note->period_ns);
 }
 

@@ -2,6 +2,7 @@
 /* The part of os/loader.h that is the same for glibc and musl. */
 #include "os/loader.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <sys/auxv.h>
 
@@ -45,4 +46,22 @@ enum gmon_module_role gmon_loader_role(struct gmon_range range, const char *name
 bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address)
 {
 	return gmon_program_path(path, address);
+}
+
+uintptr_t gmon_loader_entry_point(void)
+{
+	return getauxval(AT_ENTRY);
+}
+
+const char *gmon_loader_open(const char *path, const char *name, void **symbol)
+{
+#ifdef PIC
+	void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+
+	*symbol = handle ? dlsym(handle, name) : NULL;
+	return *symbol ? NULL : dlerror();
+#else
+	(void)path, (void)name, (void)symbol;
+	return "a static program cannot load one";
+#endif
 }

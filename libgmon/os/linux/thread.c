@@ -2,6 +2,7 @@
 #include "os/thread.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 
@@ -31,6 +32,15 @@ GMON_HOOK_PATH bool gmon_thread_name(char name[GMON_THREAD_NAME_SIZE])
 GMON_HOOK_PATH bool gmon_thread_intrudes_on(int id)
 {
 	return gmon_thread_id() != id && !gmon_signal_stack_range().high;
+}
+
+void gmon_thread_call_uncancelled(void (*function)(void *), void *argument)
+{
+	int state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	function(argument);
+	pthread_setcancelstate(state, NULL);
 }
 
 GMON_HOOK_PATH bool gmon_thread_has_ended(int id)

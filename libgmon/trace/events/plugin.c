@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/events/plugin.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <gmon_plugin.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/message.h"
 #include "base/settings.h"
+#include "os/loader.h"
 #include "os/memory.h"
 #include "os/process.h"
 #include "os/signals.h"
+#include "os/thread.h"
 #include "os/valgrind.h"
 #include "record/record_lock.h"
 #include "trace/thread/current_trace.h"
@@ -34,12 +34,11 @@ static void complain(void *problem)
 /* Returns NULL, or what is wrong. */
 static const char *load(const char *path)
 {
-#ifdef PIC
-	void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-	void *symbol = handle ? dlsym(handle, "gmon_plugin_open") : NULL;
+	void *symbol = NULL;
+	const char *problem = gmon_loader_open(path, "gmon_plugin_open", &symbol);
 
 	if (!symbol)
-		return dlerror();
+		return problem;
 	plugin = (__extension__(__typeof__(gmon_plugin_open) *) symbol)(GMON_PLUGIN_VERSION);
 	if (!plugin)
 		return "its gmon_plugin_open has declined";
@@ -47,10 +46,6 @@ static const char *load(const char *path)
 		return "it is for another version of the interface; build it with this release's <gmon_plugin.h>";
 	gmon_plugin_is_loaded = true;
 	return NULL;
-#else
-	(void)path;
-	return "a static program cannot load one";
-#endif
 }
 
 void gmon_plugin_load(void)
@@ -82,15 +77,18 @@ void gmon_plugin_finish(void)
 	errno = error_before;
 }
 
-static void deliver(void *event)
+static void call_plugin(void *event)
 {
-	int error_before = errno, cancel_state;
+	int error_before = errno;
 
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	if (plugin->event)
 		plugin->event(event);
-	pthread_setcancelstate(cancel_state, NULL);
 	errno = error_before;
+}
+
+static void deliver(void *event)
+{
+	gmon_thread_call_uncancelled(call_plugin, event);
 }
 
 GMON_HOOK_PATH void gmon_plugin_tell(struct gmon_thread_trace *thread, enum gmon_word_kind kind,

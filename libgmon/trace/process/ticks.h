@@ -5,6 +5,7 @@
 
 #include "arch.h"
 #include "common/format/trace.h"
+#include "os/clock.h"
 
 /* A thread's time, with how much of all the time before it was not the program's work. */
 struct gmon_moment {
@@ -13,13 +14,12 @@ struct gmon_moment {
 
 extern GMON_HIDDEN enum gmon_trace_clock gmon_ticks_clock;
 
-/* Hook path.  This is the part of gmon_ticks that is not inline. */
-uint64_t gmon_ticks_of_other_clock(void);
-
 /* Hook path.  Returns 0 in a trace without time stamps. */
 GMON_INLINE uint64_t gmon_ticks(void)
 {
-	return gmon_ticks_clock == GMON_TICKS_CYCLES ? gmon_cycles() : gmon_ticks_of_other_clock();
+	if (__builtin_expect(gmon_ticks_clock == GMON_TICKS_CYCLES, true))
+		return gmon_cycles();
+	return gmon_ticks_clock ? gmon_fast_monotonic_ns() : 0;
 }
 
 /* The rest need the record lock. */

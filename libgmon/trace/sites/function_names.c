@@ -4,11 +4,10 @@
 #include "arch.h"
 #include "os/arena.h"
 #include "os/file.h"
-#include "os/own_image.h"
 
-struct gmon_symbols {
+struct gmon_function_names {
 	struct gmon_elf_symbols symbols;
-	uint32_t *index; /* open-addressed by address: positions in symbols, of which 0 is none */
+	uint32_t *index; /* a hash table of positions in symbols, by address; 0 is an empty slot */
 	size_t index_size;
 };
 
@@ -33,12 +32,12 @@ static bool is_function(const gmon_elf_symbol *symbol)
 	return ELF32_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF;
 }
 
-static size_t home_of(const struct gmon_symbols *table, uintptr_t address)
+static size_t home_of(const struct gmon_function_names *table, uintptr_t address)
 {
 	return (size_t)gmon_mix(address) % table->index_size;
 }
 
-static void fill_index(struct gmon_symbols *table)
+static void fill_index(struct gmon_function_names *table)
 {
 	table->index_size = 2 * table->symbols.length;
 	table->index = gmon_arena_new(table->index_size * sizeof(*table->index));
@@ -56,7 +55,7 @@ static void fill_index(struct gmon_symbols *table)
 	}
 }
 
-static void read_table(struct gmon_symbols *table, struct file file)
+static void read_table(struct gmon_function_names *table, struct file file)
 {
 	struct gmon_elf elf = gmon_elf_of_file(&file.memory, 0);
 	bool is_stripped = !gmon_elf_section_of_type(&elf, SHT_SYMTAB);
@@ -66,9 +65,9 @@ static void read_table(struct gmon_symbols *table, struct file file)
 		fill_index(table);
 }
 
-static struct gmon_symbols *load(const char *path)
+static struct gmon_function_names *load(const char *path)
 {
-	struct gmon_symbols *table = gmon_arena_new(sizeof(*table));
+	struct gmon_function_names *table = gmon_arena_new(sizeof(*table));
 	int fd = gmon_file_open_to_read(path);
 	struct gmon_file_status status;
 
@@ -80,12 +79,12 @@ static struct gmon_symbols *load(const char *path)
 	return table;
 }
 
-const char *gmon_symbols_name(struct gmon_module *module, uintptr_t function, unsigned number)
+const char *gmon_function_name(struct gmon_module *module, uintptr_t function, unsigned number)
 {
-	if (!module->symbols)
-		module->symbols = load((const char *)(module->chunk + 1));
+	if (!module->function_names)
+		module->function_names = load((const char *)(module->chunk + 1));
 
-	const struct gmon_symbols *table = module->symbols;
+	const struct gmon_function_names *table = module->function_names;
 	uintptr_t address = function - module->image.bias;
 
 	if (!table || !table->index)
@@ -98,34 +97,4 @@ const char *gmon_symbols_name(struct gmon_module *module, uintptr_t function, un
 			return gmon_elf_symbol_name(&table->symbols, symbol);
 	}
 	return NULL;
-}
-
-/* 0 if no segment has the address. */
-static uintptr_t find_in_memory(const struct gmon_elf *elf, uintptr_t address)
-{
-	for (size_t i = 0; i < elf->segments.length; i++) {
-		const gmon_elf_segment *segment = &elf->segments.items[i];
-
-		if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_filesz)
-			return elf->start + segment->p_offset + address - segment->p_vaddr;
-	}
-	return 0;
-}
-
-/*
- * The kernel maps the whole file, its section headers included.  QEMU relocates the segments
- * and the dynamic symbols, but no others.
- */
-uintptr_t gmon_symbols_in_vdso(uintptr_t start, const char *name)
-{
-	struct gmon_elf elf = gmon_elf_of_file(&gmon_own_memory, start);
-	struct gmon_elf_symbols symbols = gmon_elf_symbols(&elf, SHT_DYNSYM);
-
-	for (size_t i = 0; i < symbols.length; i++) {
-		const gmon_elf_symbol *symbol = &symbols.items[i];
-
-		if (is_function(symbol) && !strcmp(gmon_elf_symbol_name(&symbols, symbol), name))
-			return find_in_memory(&elf, symbol->st_value);
-	}
-	return 0;
 }

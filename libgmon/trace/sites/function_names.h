@@ -5,10 +5,7 @@
 
 #include "record/modules.h"
 
-/* The module's names for the function that starts there: number 0, 1 and so on, up to NULL. */
-const char *gmon_symbols_name(struct gmon_module *module, uintptr_t function, unsigned number);
-
-/* The address of one of its functions, or 0.  The start may be 0. */
-uintptr_t gmon_symbols_in_vdso(uintptr_t start, const char *name);
+/* A function may have several names.  Ask for number 0, 1 and so on, until this returns NULL. */
+const char *gmon_function_name(struct gmon_module *module, uintptr_t function, unsigned number);
 
 #endif

@@ -69,7 +69,7 @@ static void choose(struct gmon_site *site, struct gmon_module *module)
 		of_module = gmon_name_filter_match_module(&settings->modules,
 							  (const char *)(module->chunk + 1));
 	for (unsigned i = 0; module && needs_names; i++) {
-		const char *name = gmon_symbols_name(module, site->function, i);
+		const char *name = gmon_function_name(module, site->function, i);
 
 		if (!name)
 			break;

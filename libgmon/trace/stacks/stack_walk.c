@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/stacks/stack_walk.h"
 
-#include <sys/auxv.h>
-
 #include "base/copy.h"
 #include "os/arena.h"
+#include "os/loader.h"
 #include "os/memory.h"
 #include "os/signals.h"
 #include "os/thread.h"
@@ -76,7 +75,7 @@ static bool starts_thread(const struct gmon_module *module, uintptr_t address)
 
 	if (address == root)
 		return true;
-	return start && (start == gmon_code_address(getauxval(AT_ENTRY)) ||
+	return start && (start == gmon_code_address(gmon_loader_entry_point()) ||
 			 (gmon_range_has(module->image.code, root) &&
 			  start == gmon_function_start(&module->image, root - 1)));
 }

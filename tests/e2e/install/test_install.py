@@ -155,7 +155,7 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     assert "gmon_count_arc" in targets and targets <= defined
     # The ways out: one that saves the vector registers, the kernel's clock, the hook control,
     # and the host's own tail call.
-    ways_out = ("gmon_call_on_stack|gmon_with_record_lock|gmon_ticks_of_other_clock|__gmon_fentry__"
+    ways_out = ("gmon_call_on_stack|gmon_with_record_lock|gmon_fast_monotonic_ns|__gmon_fentry__"
                 "|gmon_detour_relay")
     code = re.sub(rf"<({ways_out})>:\n(.+\n)+", "", code)
     assert not re.search("%[xyz]mm", code)

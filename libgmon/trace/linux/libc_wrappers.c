@@ -91,7 +91,7 @@ struct next_function {
 static struct {
 #define CALL(group, type, name, ...) struct next_function name;
 #define OPEN(name, ...) struct next_function name;
-#include "trace/libc_wrappers/list.h"
+#include "trace/linux/wrapped_functions.h"
 } next;
 
 /* No search may fail: that calls malloc, which may be the host's and take a lock. */
@@ -115,7 +115,7 @@ static void find_all(void)
 {
 #define CALL(group, type, name, ...) find(&next.name, #name);
 #define OPEN(name, ...) find(&next.name, #name);
-#include "trace/libc_wrappers/list.h"
+#include "trace/linux/wrapped_functions.h"
 	if (dlsym(RTLD_DEFAULT, "pthread_barrier_wait") != next.pthread_barrier_wait.address)
 		gmon_libc_attach();
 }
@@ -170,4 +170,4 @@ static int descriptor_of(FILE *stream)
 		FORWARD(FILE, int, name, shown, PATH(path), arguments);                            \
 	}
 
-#include "trace/libc_wrappers/list.h"
+#include "trace/linux/wrapped_functions.h"
