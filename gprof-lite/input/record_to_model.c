@@ -106,7 +106,7 @@ void process_describe(struct process *process)
 struct node_fate {
 	struct series *series; /* of its thread; NULL for a root, and for a node in no thread */
 	uint32_t frame, sample;
-	bool has_moment;
+	uint32_t moments; /* how many it has */
 };
 
 /* The entry of the times for the period at so many strides, or 0 if there is none. */
@@ -144,7 +144,7 @@ static void add_node(struct profile *profile, struct thread *thread, uint32_t nu
 	fate->series = &thread->series[MEASURE_CPU_TIME];
 	fate->sample = (uint32_t)fate->series->samples.length;
 	/* A running process may have written a sample's moment, but not yet its periods. */
-	if (node->periods || fate->has_moment)
+	if (node->periods || fate->moments)
 		ARRAY_PUSH(fate->series->samples) = (struct sample){
 			.stack = fate->frame,
 			.address = address ? address - 1 : 0,
@@ -186,16 +186,21 @@ void process_add_to_profile(struct profile *profile, struct process *process, bo
 	AUTO(pointer) struct node_fate *fates = XCNEWVEC(struct node_fate, process->size.nodes + 1);
 
 	for (uint64_t i = 0; i < process->size.moments; i++)
-		fates[time_entry(process, i) & GMON_MOST_NODES].has_moment = true;
+		fates[time_entry(process, i) & GMON_MOST_NODES].moments++;
 	FOR_EACH (thread, process->threads) {
 		const struct thread_chunks *own =
 			&chunks->threads.items[thread - process->threads.items];
+		struct series *series = &thread->series[MEASURE_CPU_TIME];
+		size_t moments = 0;
 
 		thread->first_frame = (uint32_t)profile->stacks.length;
-		FOR_EACH (number, own->nodes)
+		FOR_EACH (number, own->nodes) {
 			add_node(profile, thread, *number, fates);
+			moments += fates[*number].moments;
+		}
+		ARRAY_RESERVE(series->moments, moments);
 		thread->end_frame = (uint32_t)profile->stacks.length;
-		thread->series[MEASURE_CPU_TIME].value_per_moment =
+		series->value_per_moment =
 			(double)process->size.periods_per_moment * process_period_ns(process);
 		add_arcs(profile->symtab, thread, &own->arcs);
 	}

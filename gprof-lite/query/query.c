@@ -47,6 +47,16 @@ static void add_moments(struct costs *costs, const struct thread *thread,
 								      moment->time_ns };
 }
 
+/* There may be millions, and a growing array would take up to three times their memory. */
+static void reserve_moments(struct costs *costs)
+{
+	size_t count = 0;
+
+	FOR_EACH (thread, costs->selection.threads)
+		count += (*thread)->series[costs->measure].moments.length;
+	ARRAY_RESERVE(costs->moments, count);
+}
+
 static void add_thread(struct stack_rewriter *rewriter, uint32_t position)
 {
 	struct costs *costs = rewriter->costs;
@@ -208,6 +218,8 @@ void query(struct costs *costs, const struct selection *selection, enum measure_
 	AUTO(stack_rewriter) struct stack_rewriter rewriter = { .costs = costs };
 
 	costs_init(costs, selection, measure);
+	if (selection->settings->with_moments)
+		reserve_moments(costs);
 	for (uint32_t thread = 0; thread < selection->threads.length; thread++)
 		add_thread(&rewriter, thread);
 	if (selection->with_unattributed)
