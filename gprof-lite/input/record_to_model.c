@@ -200,8 +200,8 @@ void process_add_to_profile(struct profile *profile, struct process *process, bo
 		}
 		ARRAY_RESERVE(series->moments, moments);
 		thread->end_frame = (uint32_t)profile->stacks.length;
-		series->value_per_moment =
-			(double)process->size.periods_per_moment * process_period_ns(process);
+		series->value_per_moment = (double)process->size.periods_per_moment *
+					   process_period_ns(process);
 		add_arcs(profile->symtab, thread, &own->arcs);
 	}
 	add_moments(process, fates);

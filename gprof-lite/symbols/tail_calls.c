@@ -36,6 +36,7 @@ void tail_calls_fini(struct tail_calls *calls)
 	branches_fini(&calls->branches);
 	counter_fini(&calls->function_index);
 	counter_fini(&calls->route_index);
+	counter_fini(&calls->targets);
 	free(calls->jumps.items);
 	free(calls->routes.items);
 }
@@ -187,7 +188,13 @@ const struct route *tail_calls_route(struct tail_calls *calls, uint64_t return_a
 				     uint32_t callee)
 {
 	static const struct route direct;
-	uint32_t target = find_target(calls->symtab, return_address);
+	uint64_t *known = counter_count(&calls->targets,
+					(struct counter_key){ .first = return_address });
+
+	if (!*known)
+		*known = (uint64_t)find_target(calls->symtab, return_address) + 1;
+
+	uint32_t target = (uint32_t)(*known - 1);
 
 	if (!target || target == callee || callee <= SYMBOL_ID_UNKNOWN)
 		return &direct;

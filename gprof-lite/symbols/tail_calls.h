@@ -24,6 +24,7 @@ struct tail_calls {
 	struct exports exports;
 	struct branches branches;
 	struct counter function_index, route_index;
+	struct counter targets; /* by return address, the function that the call names, plus 1 */
 	ARRAY(struct jump) jumps;
 	ARRAY(struct route) routes;
 };
