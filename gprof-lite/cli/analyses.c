@@ -20,7 +20,7 @@ struct error *analyse_modules(struct job *job, const void **result)
 
 struct error *analyse_threads(struct job *job, const void **result)
 {
-	thread_totals_init(&job->thread_totals, &job->costs);
+	thread_totals_init(&job->thread_totals, &job->costs, false);
 	*result = &job->thread_totals;
 	return NULL;
 }
@@ -132,8 +132,7 @@ struct error *analyse_tree(struct job *job, const void **result)
 		context_tree_from_traces(&job->tree, &job->traces);
 		return NULL;
 	}
-	context_tree_from_stacks(&job->tree, &job->costs, &job->functions,
-				 job->options->limits.depth);
+	context_tree_from_stacks(&job->tree, &job->costs, &job->functions, job->options->depth);
 	return job == job->whole ? function_list_check(&job->functions) : NULL;
 }
 
@@ -236,6 +235,8 @@ struct error *analyse_page(struct job *job, const void **result)
 
 	struct error *error = job_open_traces(job);
 
+	if (!error)
+		error = function_list_check(&job->functions);
 	if (error)
 		return error;
 	if (job->old)

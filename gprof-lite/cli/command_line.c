@@ -172,7 +172,8 @@ struct error *command_line_parse(struct options *options, int argc, char **argv)
 
 	syntax_init(&syntax);
 	options->demangles = true;
-	options->limits = NO_REPLAY_LIMITS;
+	options->selection.range = WHOLE_RUN;
+	options->depth = UINT32_MAX;
 	options->style = (struct style){ .index_width = 80, .top_lines = 10, .least_count = 1 };
 	argc = expand_arguments(options, argc, argv);
 	for (int code; !error && (code = getopt_long(argc, options->arguments, syntax.letters.items,
@@ -183,7 +184,7 @@ struct error *command_line_parse(struct options *options, int argc, char **argv)
 	if (error)
 		return error;
 	complete(options, options->arguments + optind);
-	if (options->limits.since_ns > options->limits.until_ns)
+	if (options->selection.range.since_ns > options->selection.range.until_ns)
 		return error_advise(error_new(NULL, "--since is later than --until"), "Swap them.");
 	return check_comparison(options);
 }

@@ -10,6 +10,13 @@
 #include "query/static_calls.h"
 #include "symbols/source_read.h"
 
+/* Whether the job applies --function and --depth to its costs. */
+static bool narrows(const struct job *job)
+{
+	return options_select(job->options, BY_STACK) &&
+	       !needs_include(job->needs, NEED_WHOLE_STACKS);
+}
+
 static struct error *check_inputs(const struct job *job)
 {
 	const struct loaded *inputs = job->inputs;
@@ -19,7 +26,7 @@ static struct error *check_inputs(const struct job *job)
 		return NULL;
 	if ((job->needs & NEED_THREADS) || options_select(job->options, BY_EACH_THREAD))
 		return profile_check_records(&inputs->profile, "threads");
-	if (needs_include(job->needs, NEED_TRACE_OR_STACKS))
+	if (needs_include(job->needs, NEED_TRACE_OR_STACKS) || narrows(job))
 		return profile_check_records(&inputs->profile, "stacks");
 	if ((job->needs & NEED_CALLERS) && inputs->profile.lacks_callers)
 		return error_advise(
@@ -61,10 +68,13 @@ static struct selection_settings find_settings(const struct options *options, un
 {
 	struct selection_settings settings = options->selection;
 
-	settings.range = (struct time_range){ options->limits.since_ns, options->limits.until_ns };
 	settings.by_line |= (needs & NEED_BY_LINE) != 0;
-	/* These reports take the names of functions from the graph, but no counts for a range. */
-	settings.keeps_whole_run_counts = needs_include(needs, NEED_FUNCTIONS);
+	/*
+	 * The trees and the views of a trace show no counts, but take their names from the graph.
+	 * The page says that its counts are of the whole run, which a comparison cannot.
+	 */
+	settings.keeps_whole_run_counts = needs_include(needs, NEED_FUNCTIONS) &&
+					  !(options->reports & REPORT_DIFF);
 	settings.with_moments = settings.with_thread_calls = needs & NEED_MOMENTS;
 	return settings;
 }
@@ -106,6 +116,7 @@ void job_init_for_thread(struct job *job, struct job *whole, const struct thread
 void job_fini(struct job *job)
 {
 	free(job->sum_record_path);
+	free(job->is_root);
 	classic_file_fini(&job->sum);
 	page_fini(&job->page);
 	comparison_fini(&job->comparison);
@@ -149,19 +160,73 @@ static void diagnose_samples(const struct job *job)
 	diagnose_costs(&job->costs, job->notes);
 }
 
-static void find_costs(struct job *job)
+static struct graph_settings find_graph_settings(const struct job *job)
 {
-	query(&job->costs, &job->selection, MEASURE_CPU_TIME);
+	const struct options *options = job->options;
+
+	return (struct graph_settings){
+		.name_form = options->demangles ? NAME_DEMANGLED : NAME_MANGLED,
+		.shows_positions = (job->needs & NEED_TABLE_NAMES) &&
+				   (job->selection.locator.by_line || options->shows_positions),
+		.with_unused = options->with_unused,
+		.top = job->needs & NEED_ALL_ROWS ? 0 : (size_t)options->style.top,
+	};
+}
+
+/* --function takes a name as any report shows it, so this needs the graph of the whole costs. */
+static struct error *find_roots(struct job *job)
+{
+	AUTO(graph) struct graph graph;
+
+	graph_init(&graph, &job->costs, find_graph_settings(job));
+
+	AUTO(function_list) struct function_list functions;
+
+	function_list_init(&functions, &graph, &job->options->roots);
+	job->is_root = XCNEWVEC(bool, graph.symtab->symbols.length);
+	FOR_EACH (node, graph.functions) {
+		uint32_t position = function_list_add_node(&functions, node);
+
+		job->is_root[node->place.symbol] = functions.items[position].is_root;
+	}
+	/* A report with a list of its own checks that, since a trace may add to it. */
+	return needs_include(job->needs, NEED_FUNCTIONS) ? NULL : function_list_check(&functions);
+}
+
+static void narrow(const struct job *job, struct costs *costs)
+{
+	if (!narrows(job))
+		return;
+
+	AUTO(costs) struct costs whole = *costs;
+
+	query_narrowed(costs, &whole, job->whole->is_root, job->options->depth);
+}
+
+static struct error *find_costs(struct job *job)
+{
+	bool is_whole = job == job->whole;
+
+	query(&job->costs, &job->selection, job->options->measure);
 	/* The times of a trace do not depend on the samples. */
-	if (job == job->whole && !needs_include(job->needs, NEED_TRACE))
+	if (is_whole && !needs_include(job->needs, NEED_TRACE))
 		diagnose_samples(job);
-	if (job == job->whole)
+
+	struct error *error = is_whole && narrows(job) && job->options->roots.length ?
+				      find_roots(job) :
+				      NULL;
+
+	if (error)
+		return error;
+	narrow(job, &job->costs);
+	if (is_whole)
 		diagnose_missing_counts(&job->costs, job->notes);
 	if (job->options->with_static_calls && costs_add_static_calls(&job->costs, job->notes))
 		missing_counts_mark_calls(&job->costs);
 	if (job->options->with_unused)
 		costs_add_unused(&job->costs);
 	costs_close(&job->costs);
+	return NULL;
 }
 
 static void find_line_costs(struct job *job)
@@ -171,21 +236,8 @@ static void find_line_costs(struct job *job)
 	by_line.locator.by_line = true;
 	by_line.locator.by_inlining = false;
 	query(&job->line_costs, &by_line, job->costs.measure);
+	narrow(job, &job->line_costs);
 	costs_close(&job->line_costs);
-}
-
-static void find_graph(struct job *job)
-{
-	const struct options *options = job->options;
-	struct graph_settings settings = {
-		.name_form = options->demangles ? NAME_DEMANGLED : NAME_MANGLED,
-		.shows_positions = (job->needs & NEED_TABLE_NAMES) &&
-				   (job->selection.locator.by_line || options->shows_positions),
-		.with_unused = options->with_unused,
-		.top = job->needs & NEED_ALL_ROWS ? 0 : (size_t)options->style.top,
-	};
-
-	graph_init(&job->graph, &job->costs, settings);
 }
 
 struct error *job_check_time_stamps(const struct job *job)
@@ -202,7 +254,8 @@ struct error *job_check_time_stamps(const struct job *job)
 struct error *job_open_traces(struct job *job)
 {
 	struct error *error = traces_open(&job->traces, &job->selection, &job->functions,
-					  job->options->limits);
+					  (struct replay_limits){ job->options->depth,
+								  job->options->selection.range });
 
 	job->traces.has_chosen_threads = options_select(job->options, BY_THREAD);
 	return error || !options_select(job->options, BY_TIME) ? error : job_check_time_stamps(job);
@@ -227,9 +280,13 @@ struct error *job_provide(struct job *job)
 	if (job->is_provided)
 		return NULL;
 	job->is_provided = true;
-	find_costs(job);
+
+	struct error *error = find_costs(job);
+
+	if (error)
+		return error;
 	if (needs_include(job->needs, NEED_GRAPH))
-		find_graph(job);
+		graph_init(&job->graph, &job->costs, find_graph_settings(job));
 	if (needs_include(job->needs, NEED_LINE_COSTS) && !job->selection.locator.by_line)
 		find_line_costs(job);
 	if (needs_include(job->needs, NEED_FUNCTIONS))

@@ -21,21 +21,22 @@ enum need {
 	NEED_COSTS = 1 << 0, /* the selected samples and calls, summed by function */
 	NEED_GRAPH = 1 << 1 | NEED_COSTS,
 	NEED_FUNCTIONS = 1 << 2 | NEED_GRAPH, /* a list of them, named as in the graph */
-	NEED_TRACE = 1 << 3 | NEED_FUNCTIONS,
-	NEED_LINE_COSTS = 1 << 4 | NEED_COSTS, /* the same by line, even without -l */
+	NEED_WHOLE_STACKS = 1 << 3 | NEED_FUNCTIONS, /* it applies --function and --depth itself */
+	NEED_TRACE = 1 << 4 | NEED_WHOLE_STACKS,
+	NEED_LINE_COSTS = 1 << 5 | NEED_COSTS, /* the same by line, even without -l */
 
 	/* The profile must have these, or the report is refused. */
-	NEED_CALLERS = 1 << 5,
-	NEED_THREADS = 1 << 6,
-	NEED_TRACE_OR_STACKS = 1 << 7 | NEED_FUNCTIONS, /* the trace, if that can be used */
-	NEED_SECONDS = 1 << 8, /* the format has no room for another unit */
+	NEED_CALLERS = 1 << 6,
+	NEED_THREADS = 1 << 7,
+	NEED_TRACE_OR_STACKS = 1 << 8 | NEED_WHOLE_STACKS, /* the trace, if that can be used */
+	NEED_SECONDS = 1 << 9, /* the format has no room for another unit */
 
 	/* These change how it is worked out. */
-	NEED_POSITIONS = 1 << 9, /* the file and line of each function, where they are known */
-	NEED_BY_LINE = 1 << 10, /* as with -l */
-	NEED_TABLE_NAMES = 1 << 11, /* the writer adds positions that tell equal names apart */
-	NEED_ALL_ROWS = 1 << 12, /* --top is not about the graph */
-	NEED_MOMENTS = 1 << 13, /* when each sample was taken, and which thread made each call */
+	NEED_POSITIONS = 1 << 10, /* the file and line of each function, where they are known */
+	NEED_BY_LINE = 1 << 11, /* as with -l */
+	NEED_TABLE_NAMES = 1 << 12, /* the writer adds positions that tell equal names apart */
+	NEED_ALL_ROWS = 1 << 13, /* --top is not about the graph */
+	NEED_MOMENTS = 1 << 14, /* when each sample was taken, and which thread made each call */
 };
 
 /* Whatever no report needs stays all zero. */
@@ -51,11 +52,11 @@ struct job {
 	struct job *whole; /* that job, which may be this one */
 	struct source source;
 	struct selection_settings settings;
+	bool *is_root; /* by symbol: --function names it; NULL unless the job narrows by that */
 
 	/* What the needs stand for. */
 	struct selection selection; /* that of a thread's job is a copy */
 	struct costs costs, line_costs;
-
 	struct graph graph;
 	struct function_list functions;
 	struct traces traces;
@@ -97,8 +98,7 @@ static inline bool needs_include(unsigned needs, enum need need)
 	return (needs & need) == need;
 }
 
-/* Opens the traces of the job's threads, if there are any.  NEED_TRACE does that, and needs some.
- */
+/* Opens the traces of the job's threads, for a report that can also do without any. */
 struct error *job_open_traces(struct job *job);
 
 /* Fails for a trace without time stamps. */

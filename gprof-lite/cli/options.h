@@ -3,9 +3,9 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "analysis/trace/traces.h"
 #include "load/settings.h"
 #include "output/output.h"
+#include "query/selection.h"
 
 /* The reports that have an option of their own.  All others are named by --format. */
 enum report_option {
@@ -54,11 +54,12 @@ struct options {
 	struct load_settings load;
 
 	/* Analysis. */
-	struct selection_settings selection; /* a job adds the range, and what its reports need */
+	enum measure_id measure;
+	struct selection_settings selection; /* a job adds what its reports need */
 	bool with_static_calls, with_unused;
 	bool per_thread;
 	struct patterns roots; /* from --function */
-	struct replay_limits limits;
+	uint64_t depth; /* from --depth, or UINT32_MAX */
 	ARRAY(struct used_selector) selectors;
 
 	/* Comparison. */

@@ -6,8 +6,7 @@
 
 static struct error *analyse(struct job *job, const struct report *report, const void **result)
 {
-	/* A report that needs no costs, such as the sum, has its notes before those on the costs.
-	 */
+	/* Costs are worked out this late so that the sum's notes come before theirs. */
 	struct error *error = report->needs & NEED_COSTS ? job_provide(job) : NULL;
 
 	return error ? error : report->analyse(job, result);
@@ -59,7 +58,9 @@ static struct error *write_threads(struct run *run, struct output *output)
 	struct thread_totals threads = { 0 };
 	struct error *error = NULL;
 
-	thread_totals_init(&threads, &run->job.costs);
+	/* A trace can have calls in a thread that was never sampled, and whose calls were not
+	 * counted. */
+	thread_totals_init(&threads, &run->job.costs, needs_include(run->job.needs, NEED_TRACE));
 	FOR_EACH (total, threads)
 		if (!error)
 			error = write_thread(run, output, total->thread);
@@ -80,7 +81,7 @@ struct error *run_write(struct run *run)
 	FOR_EACH (chosen, run->choice)
 		if (!error && !is_per_thread(run, chosen->report))
 			error = chosen->report->write(&output, chosen->result);
-	if (!error && options->per_thread)
+	if (!error && options->per_thread && run->job.is_provided)
 		error = write_threads(run, &output);
 	if (error)
 		return error;

@@ -343,6 +343,11 @@ void missing_counts_init(struct missing_counts *missing, const struct costs *cos
 	*missing = (struct missing_counts){ costs, .is_untold = profile->uncounted.is_untold ||
 								has_patched_profile_without_record(
 									profile) };
+	if (!costs->has_counts) {
+		ARRAY_PUSH(missing->sentences) = xstrdup(
+			"calls are counted over the whole run and without their stacks, so with --since, --until, --function or --depth their number is not known");
+		return;
+	}
 	if (profile->uncounted.is_known)
 		tell_of_recorded(missing);
 	if (missing->is_untold)
@@ -376,7 +381,8 @@ void missing_counts_mark_calls(struct costs *costs)
 
 	missing_counts_init(&missing, costs);
 	FOR_EACH (call, costs->calls)
-		call->may_lack_count |= missing.is_untold || costs->profile->lost_calls ||
+		call->may_lack_count |= !costs->has_counts || missing.is_untold ||
+					costs->profile->lost_calls ||
 					missing_counts_reason(&missing, call->callee);
 	FOR_EACH (site, costs->sites)
 		site->may_lack_count |= costs->calls.items[site->call].may_lack_count;

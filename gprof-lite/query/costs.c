@@ -32,14 +32,10 @@ void costs_init(struct costs *costs, const struct selection *selection, enum mea
 	}
 }
 
-struct part *costs_add_part(struct costs *costs, const struct place *place)
+struct part *costs_add_any_part(struct costs *costs, const struct place *place)
 {
 	const struct locator *locator = &costs->selection.locator;
 	uint64_t detail = locator->by_line ? place->low : (uintptr_t)place->inlined;
-
-	if (!filter_keeps(costs->selection.filter, TOPIC_SAMPLES, place))
-		return NULL;
-
 	size_t position = counter_position(&costs->part_index,
 					   (struct counter_key){ place->symbol, detail, 0 });
 
@@ -54,6 +50,13 @@ struct part *costs_add_part(struct costs *costs, const struct place *place)
 		};
 	}
 	return &costs->parts.items[position];
+}
+
+struct part *costs_add_part(struct costs *costs, const struct place *place)
+{
+	if (!filter_keeps(costs->selection.filter, TOPIC_SAMPLES, place))
+		return NULL;
+	return costs_add_any_part(costs, place);
 }
 
 uint32_t costs_add_sample(struct costs *costs, struct sample sample, const struct place *place)

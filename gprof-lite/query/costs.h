@@ -51,6 +51,7 @@ struct costs {
 	enum measure_id measure;
 	const struct sampling *sampling;
 
+	bool is_narrowed; /* by query_narrowed, so the samples are only some of the threads' */
 	bool has_stacks; /* there are records, and not only classic files */
 	struct stack_tree stacks; /* as query/stacks.h has rewritten them */
 	ARRAY(struct frame_cost) frames; /* one for each frame of that tree */
@@ -76,6 +77,9 @@ void costs_fini(struct costs *costs);
 
 /* Returns the part for the place, which is added if it is new, or NULL if it is filtered out. */
 struct part *costs_add_part(struct costs *costs, const struct place *place);
+
+/* The same, whatever the filter says of the place. */
+struct part *costs_add_any_part(struct costs *costs, const struct place *place);
 
 /* The sample is in the place.  Returns its position, or NO_POSITION if it is filtered out. */
 uint32_t costs_add_sample(struct costs *costs, struct sample sample, const struct place *place);

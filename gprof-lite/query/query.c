@@ -231,3 +231,83 @@ void query(struct costs *costs, const struct selection *selection, enum measure_
 	add_frame_costs(costs);
 	add_parts_of_callees(costs);
 }
+
+/* What a frame of the whole tree has become in the narrowed one. */
+struct narrowed_frame {
+	uint32_t frame; /* FRAME_TOP if it is outside the roots */
+	uint32_t depth; /* in shown frames */
+	bool is_too_deep; /* the frame is then its deepest caller that is kept */
+	uint64_t call_address; /* in that caller, or 0 if it is not known */
+};
+
+static struct narrowed_frame narrow_frame(struct costs *costs, struct frame frame,
+					  struct narrowed_frame parent, const bool *is_root,
+					  uint64_t most_depth)
+{
+	bool is_shown = filter_shows(costs->selection.filter,
+				     &costs->symtab->symbols.items[frame.function]);
+
+	/* An inlined call is part of the function around it, as it is in the call graph. */
+	if (parent.is_too_deep || frame.inlined)
+		return parent;
+	if (parent.depth >= most_depth)
+		return (struct narrowed_frame){ parent.frame, parent.depth, true,
+						frame.site ? frame.site - 1 : 0 };
+	if (is_root && parent.frame == FRAME_TOP) {
+		if (!is_shown || !is_root[frame.function])
+			return parent;
+		frame = (struct frame){ .function = frame.function };
+	}
+	frame.parent = parent.frame;
+	return (struct narrowed_frame){ stack_tree_add(&costs->stacks, frame),
+					.depth = parent.depth + is_shown };
+}
+
+/* The filter has already chosen the sample, by the place where it was taken. */
+static uint32_t add_narrowed_sample(struct costs *costs, struct sample sample,
+				    struct narrowed_frame narrowed)
+{
+	uint32_t function = costs->stacks.items[narrowed.frame].function;
+	struct place place = place_of_symbol(&costs->selection.locator, function);
+
+	if (narrowed.frame == FRAME_TOP)
+		return NO_POSITION;
+	sample.stack = narrowed.frame;
+	if (narrowed.is_too_deep)
+		sample.address = narrowed.call_address;
+	if (sample.address)
+		place_from(&costs->selection.locator, sample.address, &place);
+	costs_add_any_part(costs, &place)->self += sample.value;
+	costs->sampled += sample.value;
+	ARRAY_PUSH(costs->samples) = sample;
+	return (uint32_t)costs->samples.length - 1;
+}
+
+void query_narrowed(struct costs *costs, const struct costs *whole, const bool *is_root,
+		    uint64_t most_depth)
+{
+	AUTO(pointer)
+	struct narrowed_frame *frames = XCNEWVEC(struct narrowed_frame, whole->stacks.length);
+	AUTO(pointer) uint32_t *positions = XNEWVEC(uint32_t, whole->samples.length + 1);
+
+	costs_init(costs, &whole->selection, whole->measure);
+	costs->is_narrowed = true;
+	costs->has_counts = false;
+	for (size_t i = 1; i < whole->stacks.length; i++) {
+		struct frame frame = whole->stacks.items[i];
+
+		frames[i] = narrow_frame(costs, frame, frames[frame.parent], is_root, most_depth);
+	}
+	for (size_t i = 0; i < whole->samples.length; i++) {
+		struct sample sample = whole->samples.items[i];
+
+		positions[i] = add_narrowed_sample(costs, sample, frames[sample.stack]);
+	}
+	FOR_EACH (moment, whole->moments)
+		if (positions[moment->sample] != NO_POSITION)
+			ARRAY_PUSH(costs->moments) = (struct moment){ positions[moment->sample],
+								      moment->is_tick,
+								      moment->time_ns };
+	add_frame_costs(costs);
+	add_parts_of_callees(costs);
+}

@@ -12,6 +12,15 @@
 void query(struct costs *costs, const struct selection *selection, enum measure_id measure);
 
 /*
+ * Narrows the answer to a query by its stacks.  Only what is at or under a root is kept, and what
+ * is deeper than so many shown frames from there goes to the call that leads to it.  The roots are
+ * marked by symbol; with NULL, stacks start where they did.  Counted calls have no stacks, so the
+ * result has no counts.
+ */
+void query_narrowed(struct costs *costs, const struct costs *whole, const bool *is_root,
+		    uint64_t most_depth);
+
+/*
  * The first step of a query: returns a copy of the series' samples, for the caller to free.  In a
  * range of time, each has only the value of its moments in that range.
  */

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 
 	struct options options = { .output_path = "/dev/null",
-				   .limits = NO_REPLAY_LIMITS,
+				   .selection.range = WHOLE_RUN,
+				   .depth = UINT32_MAX,
 				   .with_static_calls = true };
 	AUTO(notes) struct notes notes = { 0 };
 	AUTO(loaded) struct loaded inputs = { 0 };

@@ -7,7 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct options options = {
 		.reports = REPORT_SOURCE,
 		.output_path = "/dev/null",
-		.limits = NO_REPLAY_LIMITS,
+		.selection.range = WHOLE_RUN,
+		.depth = UINT32_MAX,
 		.source_directories = (char[]){ "" },
 		.style = { .least_count = 1, .top_lines = 3 },
 	};

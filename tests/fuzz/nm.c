@@ -7,7 +7,8 @@ static void read_as(const char *path, bool is_map)
 	struct options options = {
 		.reports = is_map ? REPORT_FILE_ORDER : 0,
 		.output_path = "/dev/null",
-		.limits = NO_REPLAY_LIMITS,
+		.selection.range = WHOLE_RUN,
+		.depth = UINT32_MAX,
 		.with_unused = true,
 	};
 	AUTO(notes) struct notes notes = { 0 };

@@ -18,7 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			   *data & 32 ? REPORT_COUNTS | REPORT_FUNCTION_ORDER :
 					0,
 		.output_path = "/dev/null",
-		.limits = NO_REPLAY_LIMITS,
+		.selection.range = WHOLE_RUN,
+		.depth = UINT32_MAX,
 		.selection.by_line = *data & 64,
 	};
 	AUTO(notes) struct notes notes = { 0 };

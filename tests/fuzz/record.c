@@ -80,14 +80,15 @@ static void choose_format(struct options *options, uint8_t choice)
 	*options = (struct options){
 		.format = names[(choice % 4U + choice / 32U % 4 * 4) % ARRAY_SIZE(names)],
 		.output_path = "/dev/null",
-		.limits = NO_REPLAY_LIMITS,
+		.selection.range = WHOLE_RUN,
+		.depth = UINT32_MAX,
 	};
 	if (choice & 4) {
-		options->limits.depth = 2;
+		options->depth = 2;
 		ARRAY_PUSH(options->selectors) = (struct used_selector){ .selector = BY_STACK };
 	}
 	if (choice & 8) {
-		options->limits = (struct replay_limits){ options->limits.depth, 20, 2e9 };
+		options->selection.range = (struct time_range){ 20, 2e9 };
 		ARRAY_PUSH(options->selectors) = (struct used_selector){ .selector = BY_TIME };
 	}
 }
@@ -106,7 +107,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 				       0,
 		.output_path = "/dev/null",
 		.selection.by_line = *data & 4,
-		.limits = NO_REPLAY_LIMITS,
+		.selection.range = WHOLE_RUN,
+		.depth = UINT32_MAX,
 		.per_thread = (*data & 9) == 8,
 	};
 	AUTO(notes) struct notes notes = { 0 };

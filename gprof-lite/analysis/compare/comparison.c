@@ -70,16 +70,42 @@ static void add_self_times(struct counter *times, const struct costs *costs,
 		}
 }
 
+/* With a choice of time or stacks, the runs' whole samples would not show the spread of the part.
+ */
+static void add_selected_times(struct counter *totals, struct counter *times,
+			       const struct costs *costs)
+{
+	FOR_EACH (sample, costs->samples) {
+		if (sample->thread == NO_POSITION)
+			continue;
+
+		uint64_t run = costs->selection.threads.items[sample->thread]->process->run_id;
+		uint64_t value = (uint64_t)fmin(sample->value, 1e18);
+
+		counter_add(totals, (struct counter_key){ .first = run }, value);
+		counter_add(times,
+			    (struct counter_key){ run, costs->stacks.items[sample->stack].function,
+						  0 },
+			    value);
+	}
+}
+
 static struct noise find_noise(struct compared side)
 {
 	const struct profile *profile = side.graph->profile;
+	const struct costs *costs = side.graph->costs;
+	bool is_whole = !costs->is_narrowed &&
+			time_range_is_whole(costs->selection.settings->range);
 	AUTO(counter) struct counter totals = { 0 }, times = { 0 };
 
 	FOR_EACH_PROCESS (process, *profile) {
 		counter_add(&totals, (struct counter_key){ .first = process->run_id },
-			    process->cpu_ns);
-		add_self_times(&times, side.graph->costs, process);
+			    is_whole ? process->cpu_ns : 0);
+		if (is_whole)
+			add_self_times(&times, costs, process);
 	}
+	if (!is_whole)
+		add_selected_times(&totals, &times, costs);
 
 	struct noise noise = {
 		.period_ns = side.graph->sampling->lowest_rate ?
@@ -102,7 +128,9 @@ static void add_side(struct comparison *comparison, struct counter *index,
 {
 	comparison->total.spread[side] = find_spread(noise, noise->total);
 	FOR_EACH (row, graph->rows) {
-		const char *name = strings_keep(&comparison->names, row->node->name);
+		const char *name = strings_keep(&comparison->names, row->inlined_name ?
+									    row->inlined_name :
+									    row->node->name);
 		size_t position = counter_position(index, counter_key_of(name));
 		uint64_t calls = row->part->is_entry ? row->node->calls + row->node->inner_calls :
 						       0;

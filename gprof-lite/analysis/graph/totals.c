@@ -48,6 +48,7 @@ void module_totals_init(struct module_totals *totals, const struct costs *costs)
 	const struct symtab *symtab = costs->symtab;
 	size_t kept = 0;
 
+	totals->measure = &costs->sampling->measure;
 	for (uint32_t id = 0; id <= SYMBOL_ID_UNKNOWN; id++)
 		ARRAY_PUSH(*totals) =
 			(struct module_total){ .name = costs->selection.filter->hides_placeholders ?
@@ -106,26 +107,58 @@ static int by_thread_cost(const void *left, const void *right)
 	return 0;
 }
 
-void thread_totals_init(struct thread_totals *totals, const struct costs *costs)
+/* The symspecs do not apply to threads, so this goes back to the thread's own samples and arcs. */
+static struct thread_total total_of_thread(const struct costs *costs, const struct thread *thread)
+{
+	struct time_range range = costs->selection.settings->range;
+	const struct series *series = &thread->series[costs->measure];
+	AUTO(pointer) struct sample *samples = query_samples(thread, series, range);
+	struct thread_total total = { .thread = thread };
+
+	for (size_t i = 0; i < series->samples.length; i++)
+		total.self += samples[i].value;
+	FOR_EACH (arc, thread->arcs)
+		total.calls += costs->has_counts ? arc->count : 0;
+	find_time_span(&total, series, range);
+	return total;
+}
+
+static void add_narrowed_threads(struct thread_totals *totals, const struct costs *costs)
+{
+	FOR_EACH (thread, costs->selection.threads)
+		ARRAY_PUSH(*totals) = (struct thread_total){ .thread = *thread };
+	FOR_EACH (sample, costs->samples)
+		if (sample->thread == NO_POSITION)
+			totals->unsampled += sample->value;
+		else
+			totals->items[sample->thread].self += sample->value;
+}
+
+static void add_whole_threads(struct thread_totals *totals, const struct costs *costs)
 {
 	const struct selection *selection = &costs->selection;
-	struct time_range range = selection->settings->range;
 
-	if (selection->with_unattributed && time_range_is_whole(range))
-		totals->total = totals->unsampled = costs->sampling->unsampled;
-	FOR_EACH (thread, selection->threads) {
-		const struct series *series = &(*thread)->series[costs->measure];
-		AUTO(pointer) struct sample *samples = query_samples(*thread, series, range);
-		struct thread_total total = { .thread = *thread };
+	FOR_EACH (thread, selection->threads)
+		ARRAY_PUSH(*totals) = total_of_thread(costs, *thread);
+	if (selection->with_unattributed && time_range_is_whole(selection->settings->range))
+		totals->unsampled = costs->sampling->unsampled;
+}
 
-		for (size_t i = 0; i < series->samples.length; i++)
-			total.self += samples[i].value;
-		FOR_EACH (arc, (*thread)->arcs)
-			total.calls += costs->has_counts ? arc->count : 0;
-		find_time_span(&total, series, range);
-		totals->total += total.self;
-		if (total.calls || total.self > 0)
-			ARRAY_PUSH(*totals) = total;
+void thread_totals_init(struct thread_totals *totals, const struct costs *costs, bool with_idle)
+{
+	size_t kept = 0;
+
+	*totals = (struct thread_totals){ .measure = &costs->sampling->measure };
+	if (costs->is_narrowed)
+		add_narrowed_threads(totals, costs);
+	else
+		add_whole_threads(totals, costs);
+	totals->total = totals->unsampled;
+	FOR_EACH (total, *totals) {
+		totals->total += total->self;
+		if (with_idle || total->calls || total->self > 0)
+			totals->items[kept++] = *total;
 	}
+	totals->length = kept;
 	ARRAY_SORT(*totals, by_thread_cost);
 }

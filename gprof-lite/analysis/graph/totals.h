@@ -14,6 +14,7 @@ struct module_total {
 struct module_totals {
 	struct module_total *items;
 	size_t length, capacity;
+	const struct measure *measure;
 	double total;
 };
 
@@ -30,9 +31,11 @@ struct thread_total {
 struct thread_totals {
 	struct thread_total *items;
 	size_t length, capacity;
+	const struct measure *measure;
 	double total, unsampled; /* the latter is part of the former, and no thread's */
 };
 
-void thread_totals_init(struct thread_totals *totals, const struct costs *costs);
+/* An idle thread has neither samples nor counted calls. */
+void thread_totals_init(struct thread_totals *totals, const struct costs *costs, bool with_idle);
 
 #endif

@@ -12,19 +12,15 @@ enum {
 
 static uint32_t add_stack(struct page_data *data, uint32_t parent, uint32_t function)
 {
-	size_t number = counter_position(&data->stack_index,
-					 (struct counter_key){ parent, function, 0 }) +
-			1;
-
-	if (number == data->stacks.length)
-		ARRAY_PUSH(data->stacks) = (struct page_stack){ parent, function };
-	return (uint32_t)number;
+	return stack_tree_add(&data->stacks,
+			      (struct frame){ .parent = parent, .function = function });
 }
 
 uint32_t page_stack_under(struct page_data *data, uint32_t parent, uint32_t function)
 {
 	bool fits = data->stacks.length <= page_data_limit(data, MOST_STACKS) ||
-		    counter_has(&data->stack_index, (struct counter_key){ parent, function, 0 });
+		    stack_tree_has(&data->stacks,
+				   (struct frame){ .parent = parent, .function = function });
 
 	return fits ? add_stack(data, parent, function) : 0;
 }
@@ -145,7 +141,6 @@ static int by_time(const void *left, const void *right)
 /* The heaviest first, while there is room.  Returns each one's bucket, for the caller to free. */
 static uint32_t *add_samples(struct page_data *data, const struct costs *costs)
 {
-
 	size_t count = costs->samples.length;
 	AUTO(pointer) const struct sample **order = XNEWVEC(const struct sample *, count + 1);
 	struct builder builder = {
@@ -241,7 +236,7 @@ void page_data_init(struct page_data *data, const struct thread_list *threads,
 	const struct costs *costs = functions->graph->costs;
 
 	*data = (struct page_data){ .threads = threads, .functions = functions, .scale = scale };
-	ARRAY_PUSH(data->stacks) = (struct page_stack){ 0 };
+	stack_tree_init(&data->stacks);
 	data->cut_function = function_list_add_placeholder(functions, "<callers left out>");
 
 	AUTO(pointer) uint32_t *buckets = add_samples(data, costs);
@@ -271,7 +266,6 @@ void page_data_fini(struct page_data *data)
 	free(data->thread_calls.items);
 	sample_set_fini(&data->cpu);
 	sample_set_fini(&data->elapsed);
-	free(data->stacks.items);
-	counter_fini(&data->stack_index);
+	stack_tree_fini(&data->stacks);
 	strings_fini(&data->texts);
 }

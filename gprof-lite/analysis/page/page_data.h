@@ -8,11 +8,6 @@
 
 #include "analysis/trace/timeline.h"
 
-/* Stack 0 is the empty one.  Parents come first. */
-struct page_stack {
-	uint32_t parent, function;
-};
-
 /* All the time of one thread with one stack, at one line. */
 struct sample_bucket {
 	uint32_t stack, thread;
@@ -73,8 +68,7 @@ struct page_data {
 	const struct thread_list *threads;
 	struct function_list *functions;
 	double scale; /* of the usual limits, up to 1 */
-	ARRAY(struct page_stack) stacks;
-	struct counter stack_index;
+	struct stack_tree stacks; /* a frame's function is a position in the list */
 	uint32_t cut_function; /* stands for the callers of a stack that has no room */
 	bool has_cut_stacks, has_cut_functions, has_cut_details;
 	struct sample_set cpu, elapsed; /* the latter is read off the trace */

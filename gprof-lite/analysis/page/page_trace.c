@@ -121,7 +121,7 @@ static void pass_time(struct walk *walk, const struct replay *replay)
 	add_stall(walk, STALL_OWN, replay->time_ns, replay->own_ns);
 	if (replay->time_ns > walk->next_probe_ns)
 		probe_until(walk, replay->time_ns);
-	walk->time_ns = fmax(replay->time_ns, walk->limits.since_ns);
+	walk->time_ns = fmax(replay->time_ns, walk->limits.range.since_ns);
 }
 
 static void enter(struct walk *walk, const struct step *step)
@@ -189,8 +189,9 @@ static void walk_track(struct walk *walk)
 	ARRAY_PUSH(walk->data->elapsed.series) = (struct moment_series){
 		.thread = walk->track->thread, .weight_ns = walk->probe_ns
 	};
-	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread), walk->limits.since_ns);
-	walk->floor_ns = walk->limits.since_ns;
+	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread),
+					       walk->limits.range.since_ns);
+	walk->floor_ns = walk->limits.range.since_ns;
 	walk->lost_ns[STALL_WAIT] = walk->lost_ns[STALL_OWN] = 0;
 	walk->probes = 0;
 	plan_probe(walk);

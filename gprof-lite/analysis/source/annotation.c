@@ -181,7 +181,8 @@ void annotation_init(struct annotation *annotation, const struct costs *costs,
 	struct line_figures figures = { 0 };
 	size_t kept = 0;
 
-	*annotation = (struct annotation){ .unit = costs->sampling->measure.unit,
+	*annotation = (struct annotation){ .measure = &costs->sampling->measure,
+					   .has_counts = costs->has_counts,
 					   .total_ns = costs->sampled - costs->in_mcount,
 					   .directories = settings.directories };
 	collect_figures(&figures, costs, settings);
@@ -205,6 +206,8 @@ void annotation_init(struct annotation *annotation, const struct costs *costs,
 			note(notes,
 			     "--gcov has no counts for %s, so its listing and summary count functions, not lines",
 			     file->path);
+	if (settings.gcov->was_read && !costs->has_counts)
+		note(notes, "the counts of --gcov are those of the whole run");
 	if (settings.repeats_counts && !costs->profile->blocks.length)
 		note(notes,
 		     "the profile has no basic-block counts, so -x gives each line its function's calls, not its own executions");

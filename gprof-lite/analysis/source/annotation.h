@@ -34,7 +34,8 @@ struct annotation_settings {
 };
 
 struct annotation {
-	struct unit unit;
+	const struct measure *measure;
+	bool has_counts; /* if not, only the files with counts from gcov have any */
 	double total_ns; /* of the whole profile */
 	ARRAY(struct annotated_file) files; /* by path */
 	ARRAY(const char *) missing; /* the recorded paths of those that were not found */

@@ -3,22 +3,29 @@
 
 #include "base/progress.h"
 
+static void start(struct context_tree *tree, const struct function_list *functions,
+		  const struct measure *measure)
+{
+	*tree = (struct context_tree){ functions, measure, .has_times = true };
+	stack_tree_init(&tree->stacks);
+	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
+}
+
 /* Returns the parent itself if the tree is full. */
 static uint32_t child_of(struct context_tree *tree, uint32_t parent, uint32_t function)
 {
-	struct counter_key key = { parent, function, 0 };
+	struct frame frame = { .parent = parent, .function = function };
 
-	if (tree->contexts.length > MOST_CONTEXTS && !counter_has(&tree->index, key)) {
+	if (tree->stacks.length > MOST_CONTEXTS && !stack_tree_has(&tree->stacks, frame)) {
 		tree->is_cut = true;
 		return parent;
 	}
 
-	size_t number = counter_position(&tree->index, key) + 1;
+	uint32_t number = stack_tree_add(&tree->stacks, frame);
 
 	if (number == tree->contexts.length)
-		ARRAY_PUSH(tree->contexts) = (struct context){ .parent = parent,
-							       .function = function };
-	return (uint32_t)number;
+		ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
+	return number;
 }
 
 struct ranked {
@@ -35,12 +42,13 @@ static int by_rank(const void *left, const void *right)
 	return 0;
 }
 
+/* Adds up the totals, and links each context to its children in order. */
 static void finish(struct context_tree *tree)
 {
 	struct context *contexts = tree->contexts.items;
 	size_t count = tree->contexts.length - 1;
 
-	counter_fini(&tree->index);
+	counter_fini(&tree->stacks.index);
 
 	AUTO(pointer) struct ranked *ranks = XNEWVEC(struct ranked, count + 1);
 
@@ -49,15 +57,16 @@ static void finish(struct context_tree *tree)
 
 		context->self.cpu_ns = fmax(context->self.cpu_ns, 0);
 		spent_add(&context->total, context->self);
-		spent_add(&contexts[context->parent].total, context->total);
+		spent_add(&contexts[tree->stacks.items[number].parent].total, context->total);
 		ranks[number - 1] = (struct ranked){ spent_ns(context->total), number };
 	}
 	qsort(ranks, count, sizeof(*ranks), by_rank);
 	for (size_t i = 0; i < count; i++) {
-		struct context *context = &contexts[ranks[i].number];
+		uint32_t number = ranks[i].number;
+		struct context *parent = &contexts[tree->stacks.items[number].parent];
 
-		context->next_sibling = contexts[context->parent].first_child;
-		contexts[context->parent].first_child = ranks[i].number;
+		contexts[number].next_sibling = parent->first_child;
+		parent->first_child = number;
 	}
 }
 
@@ -79,15 +88,15 @@ static void add_thread(struct context_tree *tree, struct replay *replay)
 			if (left_out)
 				left_out--;
 			else
-				current = tree->contexts.items[current].parent;
+				current = tree->stacks.items[current].parent;
 		}
 	}
 }
 
 void context_tree_from_traces(struct context_tree *tree, const struct traces *traces)
 {
-	*tree = (struct context_tree){ traces->functions, .has_times = traces->has_times };
-	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
+	start(tree, traces->functions, &measures[MEASURE_CPU_TIME]);
+	tree->has_times = traces->has_times;
 	progress_start("reading the trace", traces->size);
 	FOR_EACH (thread, traces->threads) {
 		AUTO(replay) struct replay replay;
@@ -99,51 +108,75 @@ void context_tree_from_traces(struct context_tree *tree, const struct traces *tr
 	finish(tree);
 }
 
-struct placed {
+/* Where a sampled stack has got to in the tree. */
+struct tree_position {
 	uint32_t context, depth;
-	bool is_cut; /* and no frame of it is shown yet */
+	bool owes_cut; /* its outer callers are missing, and no frame says so yet */
 };
 
-static struct placed descend(struct context_tree *tree, struct placed place, uint32_t position,
-			     const struct function_list *functions, uint64_t most_depth)
+struct builder {
+	struct context_tree *tree;
+	struct function_list *functions;
+	uint64_t most_depth;
+};
+
+static struct tree_position descend(const struct builder *builder, struct tree_position from,
+				    uint32_t function)
 {
-	place.is_cut = false;
-	if (place.depth >= most_depth || (!place.depth && !functions->items[position].is_root))
-		return place;
-	return (struct placed){ child_of(tree, place.context, position), place.depth + 1, false };
+	from.owes_cut = false;
+	if (from.depth >= builder->most_depth ||
+	    (!from.depth && !builder->functions->items[function].is_root))
+		return from;
+	return (struct tree_position){ child_of(builder->tree, from.context, function),
+				       from.depth + 1, false };
 }
 
-static struct placed place_under(struct context_tree *tree, struct placed place, uint32_t symbol,
-				 struct function_list *functions, uint64_t most_depth)
+static struct tree_position enter_frame(const struct builder *builder, struct tree_position from,
+					const struct frame *frame, uint64_t address)
 {
-	uint32_t position = function_list_add_symbol(functions, symbol);
+	uint32_t function = function_list_add_frame(builder->functions, frame, address);
 
-	if (functions->items[position].is_hidden)
-		return place;
-	if (place.is_cut)
-		place = descend(tree, place,
-				function_list_add_placeholder(functions, STACK_CUT_NAME), functions,
-				most_depth);
-	return descend(tree, place, position, functions, most_depth);
+	if (builder->functions->items[function].is_hidden)
+		return from;
+	if (from.owes_cut)
+		from = descend(builder, from,
+			       function_list_add_placeholder(builder->functions, STACK_CUT_NAME));
+	return descend(builder, from, function);
 }
 
+/*
+ * By line, a frame's context depends on the address in it, which only its callee or its sample
+ * tells.  Each frame is then entered for each of those, from the position that is kept for it.
+ */
 void context_tree_from_stacks(struct context_tree *tree, const struct costs *costs,
 			      struct function_list *functions, uint64_t most_depth)
 {
-	const struct stack_tree *stacks = &costs->stacks;
-	AUTO(pointer) struct placed *places = XCNEWVEC(struct placed, stacks->length + 1);
+	const struct frame *frames = costs->stacks.items;
+	const struct builder builder = { tree, functions, most_depth };
+	bool by_line = costs->selection.locator.by_line;
+	/* By frame: the position after it is entered, or by line the one before. */
+	AUTO(pointer)
+	struct tree_position *positions = XCNEWVEC(struct tree_position, costs->stacks.length);
 
-	*tree = (struct context_tree){ functions, .is_sampled = true, .has_times = true };
-	ARRAY_PUSH(tree->contexts) = (struct context){ 0 };
-	for (size_t i = 1; i < stacks->length; i++) {
-		const struct frame *frame = &stacks->items[i];
-		struct placed parent = places[frame->parent];
+	start(tree, functions, &costs->sampling->measure);
+	tree->is_sampled = true;
+	for (size_t i = 1; i < costs->stacks.length; i++) {
+		const struct frame *frame = &frames[i];
+		struct tree_position from = positions[frame->parent];
 
-		parent.is_cut |= frame->is_cut;
-		places[i] = place_under(tree, parent, frame->function, functions, most_depth);
+		if (by_line && frame->parent != FRAME_TOP)
+			from = enter_frame(&builder, from, &frames[frame->parent],
+					   frame->site ? frame->site - 1 : 0);
+		from.owes_cut |= frame->is_cut;
+		positions[i] = by_line ? from : enter_frame(&builder, from, frame, 0);
 	}
-	FOR_EACH (sample, costs->samples)
-		tree->contexts.items[places[sample->stack].context].self.cpu_ns += sample->value;
+	FOR_EACH (sample, costs->samples) {
+		struct tree_position at = positions[sample->stack];
+
+		if (by_line)
+			at = enter_frame(&builder, at, &frames[sample->stack], sample->address);
+		tree->contexts.items[at.context].self.cpu_ns += sample->value;
+	}
 	finish(tree);
 }
 
@@ -151,13 +184,13 @@ size_t context_path(const struct context_tree *tree, uint32_t number, uint32_t *
 {
 	size_t depth = 0;
 
-	for (; number; number = tree->contexts.items[number].parent)
-		functions[depth++] = tree->contexts.items[number].function;
+	for (; number; number = tree->stacks.items[number].parent)
+		functions[depth++] = tree->stacks.items[number].function;
 	return depth;
 }
 
 void context_tree_fini(struct context_tree *tree)
 {
 	free(tree->contexts.items);
-	counter_fini(&tree->index);
+	stack_tree_fini(&tree->stacks);
 }

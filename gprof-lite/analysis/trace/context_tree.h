@@ -8,18 +8,19 @@
 /* Beyond this many, a new context counts as its caller's own time. */
 enum { MOST_CONTEXTS = 500 * 1000 };
 
+/* The figures of the frame that has the same position in the stacks. */
 struct context {
-	uint32_t parent, function;
 	uint32_t first_child, next_sibling; /* the most time first; 0 for none */
 	uint64_t calls;
 	struct spent self, total;
 };
 
-/* The first context is the root, and stands for no function.  Parents come first. */
 struct context_tree {
 	const struct function_list *functions;
+	const struct measure
+		*measure; /* of a context's cpu_ns, which is CPU time only for a trace */
+	struct stack_tree stacks; /* a frame's function is a position in the list */
 	ARRAY(struct context) contexts;
-	struct counter index;
 	bool is_sampled, has_times, is_cut;
 };
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/trace/function_list.h"
 
+#include <inttypes.h>
+
 void function_list_init(struct function_list *functions, const struct graph *graph,
 			const struct patterns *roots)
 {
@@ -105,6 +107,57 @@ uint32_t function_list_add_node(struct function_list *functions, const struct no
 
 	return function_list_add_symbol(functions,
 					(uint32_t)(node->symbol - symtab->symbols.items));
+}
+
+static uint32_t add_inlined(struct function_list *functions, uint32_t outer, const char *mangled)
+{
+	size_t position = counter_position(&functions->index,
+					   (struct counter_key){ outer, (uintptr_t)mangled, 0 });
+
+	if (position == functions->length) {
+		const struct shown_function *around = &functions->items[outer];
+		char *name = name_in_form(mangled, functions->graph->settings.name_form);
+
+		add(functions,
+		    (struct shown_function){
+			    .name = reconcat(name, name, " (inlined in ", around->name, ")", NULL),
+			    .module = around->module,
+			    .is_hidden = around->is_hidden },
+		    mangled, (struct subject){ 0 });
+	}
+	return (uint32_t)position;
+}
+
+static uint32_t add_line(struct function_list *functions, uint32_t whole, const struct place *place)
+{
+	size_t position = counter_position(&functions->index,
+					   (struct counter_key){ whole, (uintptr_t)place->path,
+								 (uint64_t)place->line + 1 });
+
+	if (position == functions->length) {
+		struct shown_function line = functions->items[whole];
+
+		line.name = text_make_printable(text_format("%s (%s:%" PRIu32 ")", line.name,
+							    lbasename(place->path), place->line));
+		line.path = place->path;
+		line.line = place->line;
+		ARRAY_PUSH(*functions) = line;
+	}
+	return (uint32_t)position;
+}
+
+uint32_t function_list_add_frame(struct function_list *functions, const struct frame *frame,
+				 uint64_t address)
+{
+	const struct locator *locator = &functions->graph->costs->selection.locator;
+	uint32_t position = function_list_add_symbol(functions, frame->function);
+	struct place place;
+
+	if (frame->inlined)
+		position = add_inlined(functions, position, frame->inlined);
+	if (locator->by_line && address && place_from(locator, address, &place) && place.path)
+		position = add_line(functions, position, &place);
+	return position;
 }
 
 static uint32_t function_of_name(struct function_list *functions, const char *name, bool is_libc)

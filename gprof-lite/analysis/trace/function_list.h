@@ -38,11 +38,15 @@ void function_list_init(struct function_list *functions, const struct graph *gra
 			const struct patterns *roots);
 void function_list_fini(struct function_list *functions);
 
-/* These return its position, and add it if it is new. */
+/* These return the function's position, and add it if it is new. */
 uint32_t function_list_add_symbol(struct function_list *functions, uint32_t symbol);
 uint32_t function_list_add_node(struct function_list *functions, const struct node *node);
 uint32_t function_list_add_libc(struct function_list *functions, const char *name);
 uint32_t function_list_add_placeholder(struct function_list *functions, const char *name);
+
+/* The frame's function, or the inlined one.  If the graph is by line, each line has its own. */
+uint32_t function_list_add_frame(struct function_list *functions, const struct frame *frame,
+				 uint64_t address);
 
 /* Fails if a root names none of those that have been added. */
 struct error *function_list_check(const struct function_list *functions);

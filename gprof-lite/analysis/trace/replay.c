@@ -20,8 +20,8 @@ void replay_init(struct replay *replay, const struct traces *traces,
 	struct replay_limits limits = traces->limits;
 	struct stream stream = thread->stream;
 	bool is_narrowed = functions->roots->length || limits.depth < UINT32_MAX;
-	size_t first = blocks_until(thread, limits.since_ns),
-	       end = blocks_until(thread, limits.until_ns);
+	size_t first = blocks_until(thread, limits.range.since_ns),
+	       end = blocks_until(thread, limits.range.until_ns);
 
 	first -= first > 0;
 	if (end > first && end - first > last_blocks)
@@ -37,11 +37,11 @@ void replay_init(struct replay *replay, const struct traces *traces,
 		.limits = limits,
 		.guessed_ns = -INFINITY,
 		.shows_all = !functions->roots->length,
-		.is_in_range = limits.since_ns == -INFINITY,
+		.is_in_range = limits.range.since_ns == -INFINITY,
 		.numbered = process->functions,
 		.tick_ns = process->tick_ns,
 		.is_unfiltered = !is_narrowed && !functions->has_hidden &&
-				 limits.until_ns == INFINITY,
+				 limits.range.until_ns == INFINITY,
 	};
 	event_reader_init(&replay->reader, stream);
 }
@@ -59,8 +59,8 @@ void replay_fini(struct replay *replay)
 static void pass(struct replay *replay, double time_ns, double own_ns, double wait_ns)
 {
 	double whole_ns = time_ns - replay->time_ns;
-	double part_ns = fmin(time_ns, replay->limits.until_ns) -
-			 fmax(replay->time_ns, replay->limits.since_ns);
+	double part_ns = fmin(time_ns, replay->limits.range.until_ns) -
+			 fmax(replay->time_ns, replay->limits.range.since_ns);
 	/* A sample just after a time stamp is told with that event, but lies in the next stretch.
 	 */
 	bool is_early = own_ns > 2 * whole_ns;
@@ -76,7 +76,7 @@ static void pass(struct replay *replay, double time_ns, double own_ns, double wa
 		replay_subtract(replay, taken_ns * part_ns / whole_ns);
 		replay->own_ns += taken_ns * part_ns / whole_ns;
 	}
-	replay->time_ns = fmax(replay->time_ns, fmin(time_ns, replay->limits.until_ns));
+	replay->time_ns = fmax(replay->time_ns, fmin(time_ns, replay->limits.range.until_ns));
 }
 
 static void finish(struct replay *replay)
@@ -93,7 +93,7 @@ static void pass_to_end(struct replay *replay)
 
 	if (replay->reader.place && !last->has_ended && process->end_ns > replay->time_ns) {
 		/* The open calls come first, and then this is called again. */
-		if (!replay->is_in_range && process->end_ns >= replay->limits.since_ns) {
+		if (!replay->is_in_range && process->end_ns >= replay->limits.range.since_ns) {
 			replay->is_in_range = true;
 			return;
 		}
@@ -233,7 +233,7 @@ static bool handle(struct replay *replay, const struct event *event, struct step
 	} else if (event->kind == EVENT_OPEN) {
 		replay->unlisted -= replay->unlisted > 0;
 		push(replay, event, time_ns, true);
-	} else if (!replay->is_in_range && time_ns >= replay->limits.since_ns) {
+	} else if (!replay->is_in_range && time_ns >= replay->limits.range.since_ns) {
 		/* The calls that are open by now come first. */
 		replay->is_in_range = replay->has_event = true;
 	} else {
@@ -243,7 +243,7 @@ static bool handle(struct replay *replay, const struct event *event, struct step
 		pass(replay, fmax(time_ns, replay->time_ns),
 		     (double)event->own_ticks * process->tick_ns, (double)event->wait_ns);
 		note_doubt(replay, event, follows_guess, spent_less(replay->spent, before));
-		if (time_ns > replay->limits.until_ns)
+		if (time_ns > replay->limits.range.until_ns)
 			finish(replay);
 		else if (replay->is_in_range)
 			return event->part ? apply_switch(replay, event, step) :
@@ -261,7 +261,7 @@ static bool catch_up(struct replay *replay, struct step *step)
 {
 	if (replay->is_in_range && replay->announced < replay->calls.length) {
 		replay_announce(replay, step);
-		step->time_ns = fmax(replay->time_ns, replay->limits.since_ns);
+		step->time_ns = fmax(replay->time_ns, replay->limits.range.since_ns);
 		return true;
 	}
 	if (replay->closing == ENDING_RETURN)
@@ -275,7 +275,7 @@ static bool catch_up(struct replay *replay, struct step *step)
 	*step = (struct step){ .kind = STEP_GAP, .time_ns = replay->time_ns };
 	if (!replay->is_over) {
 		replay->time_ns = replay->restart_ns;
-		replay->is_over = replay->time_ns > replay->limits.until_ns;
+		replay->is_over = replay->time_ns > replay->limits.range.until_ns;
 	}
 
 	bool owes_gap = replay->owes_gap;

@@ -38,15 +38,16 @@ struct timeline_budget timeline_plan(const struct traces *traces, uint64_t most_
 				counts[class_of(timeline_length_ns(&step, limits))]++;
 			else
 				budget.marks += step.kind != STEP_ENTER;
-		budget.span_ns +=
-			fmax(replay.time_ns - fmax(traced_start_ns(thread), limits.since_ns), 0);
+		budget.span_ns += fmax(
+			replay.time_ns - fmax(traced_start_ns(thread), limits.range.since_ns), 0);
 	}
 	for (; rank && budget.kept_calls + counts[rank - 1] <= most_calls; rank--)
 		budget.kept_calls += counts[rank - 1];
 	for (int i = 0; i < CLASSES; i++)
 		budget.calls += counts[i];
 	if (traces->threads.length)
-		budget.origin_ns = fmax(traced_start_ns(traces->threads.items), limits.since_ns);
+		budget.origin_ns = fmax(traced_start_ns(traces->threads.items),
+					limits.range.since_ns);
 	budget.least_ns = least_of(rank);
 	budget.mark_stride = budget.marks > most_calls ? (budget.marks - 1) / most_calls + 1 : 1;
 	return budget;

@@ -18,7 +18,7 @@ struct timeline_budget {
 /* A viewer draws by the clock, so no cost is subtracted, and a caller is never the shorter. */
 static inline double timeline_length_ns(const struct step *exit, struct replay_limits limits)
 {
-	return exit->time_ns - fmax(exit->start_ns, limits.since_ns);
+	return exit->time_ns - fmax(exit->start_ns, limits.range.since_ns);
 }
 
 /* Reads all the events, to find what fits. */

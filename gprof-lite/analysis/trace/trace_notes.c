@@ -151,7 +151,7 @@ void diagnose_trace_range(const struct traces *traces, struct notes *notes)
 
 	FOR_EACH (process, traces->processes)
 		end_ns = fmax(end_ns, (*process)->end_ns);
-	if (traces->processes.length && traces->limits.since_ns > end_ns)
+	if (traces->processes.length && traces->limits.range.since_ns > end_ns)
 		note(notes, "--since is later than the last known time of the run, %.6f s",
 		     end_ns / NS_PER_SECOND);
 }
@@ -162,7 +162,8 @@ void diagnose_call_stats(const struct call_stats *stats, const struct traces *tr
 	const double least_subtracted_ns = 2e6;
 	uint64_t traced = stats->entries - stats->libc_entries, counted = traces->counted_calls;
 	bool is_filtered = traces->functions->roots->length || traces->functions->has_hidden ||
-			   traces->limits.depth < UINT32_MAX || limits_have_range(traces->limits);
+			   traces->limits.depth < UINT32_MAX ||
+			   !time_range_is_whole(traces->limits.range);
 
 	/* A process may die between the two hooks of a call. */
 	if (!is_filtered && traced + traces->threads.length < counted)

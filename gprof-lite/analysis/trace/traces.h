@@ -12,15 +12,8 @@
 /* The part of a trace that --depth, --since and --until choose. */
 struct replay_limits {
 	uint64_t depth; /* the most calls that are shown inside each other */
-	double since_ns, until_ns;
+	struct time_range range;
 };
-
-#define NO_REPLAY_LIMITS ((struct replay_limits){ UINT32_MAX, -INFINITY, INFINITY })
-
-static inline bool limits_have_range(struct replay_limits limits)
-{
-	return limits.since_ns > -INFINITY || limits.until_ns < INFINITY;
-}
 
 /* Times are in nanoseconds since the start of the process's run. */
 struct traced_process {

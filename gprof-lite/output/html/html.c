@@ -134,7 +134,7 @@ static void write_summary(struct json_writer *json, const struct page *page, con
 	json_put_number(json, "total", graph->total);
 	json_put_number(json, "rate", graph->sampling->lowest_rate);
 	json_put_flag(json, "isEstimated", graph->profile->classic_files > 0);
-	json_put_flag(json, "isExcerpt", limits_have_range(page->traces->limits));
+	json_put_flag(json, "isExcerpt", !time_range_is_whole(page->traces->limits.range));
 }
 
 /* The tables are what no page can do without. */

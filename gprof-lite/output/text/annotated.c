@@ -69,7 +69,7 @@ static void write_top_lines(struct printer *out, const struct annotation *annota
 	if (lines->time_ns > 0)
 		print_format(out,
 			     "\nTop %" PRIu64 " Lines by Time:\n\n     Line %10s   %% time\n\n",
-			     top, annotation->unit.name);
+			     top, annotation->measure->unit.name);
 	for (size_t i = 0; i < count && i < top && lines[i].time_ns > 0; i++)
 		print_format(out, "%9" PRIu32 " %10.3f %8.2f\n", lines[i].number,
 			     lines[i].time_ns / NS_PER_SECOND,
@@ -114,8 +114,8 @@ void annotated_file_write(struct output *output, const struct annotation *annota
 	for (const char *text; (text = text_file_line(&source));) {
 		if (next < file->lines.length &&
 		    file->lines.items[next].number == source.line_number)
-			write_margin(out, &file->lines.items[next++], annotation->unit.letter,
-				     style);
+			write_margin(out, &file->lines.items[next++],
+				     annotation->measure->unit.letter, style);
 		else
 			print_spaces(out, MARGIN_WIDTH);
 		print(out, text);
@@ -127,7 +127,8 @@ void annotated_file_write(struct output *output, const struct annotation *annota
 		     file->path, ARRAY_LAST(file->lines).number);
 	if (style->top_lines)
 		write_top_lines(out, annotation, file, style->top_lines);
-	write_summary(out, file);
+	if (annotation->has_counts || file->has_gcov)
+		write_summary(out, file);
 }
 
 struct error *annotation_write(struct output *output, const void *result)

@@ -13,9 +13,11 @@ static const char explanation_of_trace[] =
 	"  waiting  Further time without a CPU, in it and its callees.\n"
 	"  calls    Those that begin in the trace.\n";
 
-static void write_context(struct printer *out, const struct context_tree *tree,
-			  const struct context *context, uint64_t depth)
+static void write_context(struct printer *out, const struct context_tree *tree, uint32_t number,
+			  uint64_t depth)
 {
+	const struct context *context = &tree->contexts.items[number];
+
 	if (tree->has_times) {
 		write_duration(out, context->total.cpu_ns);
 		print(out, " ");
@@ -29,7 +31,7 @@ static void write_context(struct printer *out, const struct context_tree *tree,
 	if (!tree->is_sampled)
 		print_count(out, 13, context->calls);
 	write_indent(out, depth);
-	write_call(out, &tree->functions->items[context->function], NULL);
+	write_call(out, &tree->functions->items[tree->stacks.items[number].function], NULL);
 	print(out, "\n");
 }
 
@@ -42,7 +44,7 @@ static void write_contexts(struct printer *out, const struct context_tree *tree,
 	uint64_t depth = 0;
 
 	for (uint32_t number = contexts->first_child; number;) {
-		write_context(out, tree, &contexts[number], depth);
+		write_context(out, tree, number, depth);
 		ranks[depth]++;
 		if (contexts[number].first_child) {
 			number = contexts[number].first_child;
@@ -51,7 +53,7 @@ static void write_contexts(struct printer *out, const struct context_tree *tree,
 		}
 		for (; number && (!contexts[number].next_sibling || ranks[depth] == most_callees);
 		     depth -= depth > 0)
-			number = contexts[number].parent;
+			number = tree->stacks.items[number].parent;
 		number = contexts[number].next_sibling;
 	}
 }

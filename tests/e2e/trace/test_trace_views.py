@@ -179,7 +179,7 @@ def test_the_sample_of_version_1_opens(work, program):
 
 
 @pytest.mark.parametrize("options, words", [
-    ("--depth=2", "Add --format=stats"), ("--format=stats -p", "cannot be used together"),
+    ("--depth=2 -C", "is not made from stacks"), ("--format=stats -p", "cannot be used together"),
     ("--format=tree --since=2 --until=1", "later than"), ("--format=tree --until=soon", "20ms"),
     ("--format=stats --function=lief", "is named 'lief'")])
 def test_mistakes_are_refused(work, made, options, words):
