@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-"""Checks the shape of the source: the direction of includes, cycles, and the size of folders.
+"""Checks the shape of the source: the direction of includes, cycles, the size of folders, and that
+the runtime reaches the system only through libgmon/os/.
 
 Usage: layers.py [TOP]
 """
@@ -76,6 +77,12 @@ FORMATS = Path("common/format")
 OPEN_FORMATS = {FORMATS / "uncounted.h"}
 PRIVATE_TO_INPUT = {Path("gprof-lite/input/record_chunks.h")}
 
+# Outside its folders named "linux", the runtime may take from the system only these headers, of
+# standard C, of the compiler and of its own, and nothing from such a folder but the aliases.
+PORTABLE_HEADERS = set("""errno.h inttypes.h limits.h stdalign.h stdarg.h stdatomic.h stdbool.h
+    stddef.h stdint.h stdio.h stdlib.h string.h cet.h gmon.h gmon_plugin.h mon.h""".split())
+SYSTEM_ALIASES = "api_aliases.h"
+
 MOST_FILES = 42
 GENERATED = {"config.h"}
 SOURCES = {".c", ".h", ".S", ".inc"}
@@ -144,6 +151,17 @@ def format_leaks(top: Path, includes: dict[Path, list[Path]]) -> Iterator[str]:
                 yield f"{source}: uses {leak}, which only input/ and that format's writer may know"
 
 
+def system_faults(source: Path, text: str, targets: list[Path]) -> Iterator[str]:
+    """Where the portable part of the runtime reaches past the headers of os/."""
+    if source.parts[0] != "libgmon" or "linux" in source.parts:
+        return
+    names = set(re.findall(r"^#\s*include <([^>]+)>", text, re.M)) - PORTABLE_HEADERS
+    names |= {str(path) for path in targets
+              if "linux" in path.parts and path.name != SYSTEM_ALIASES}
+    for name in sorted(names):
+        yield f"{source}: includes {name}; only a header of os/ may lead to the system"
+
+
 def faults(top: Path) -> Iterator[str]:
     sources = set()
     for folder, names in folders(top):
@@ -157,7 +175,8 @@ def faults(top: Path) -> Iterator[str]:
         if not layer(source):
             yield f"{source}: its folder is in no row of LAYERS, in {Path(__file__).name}"
         includes[source] = []
-        for name in re.findall(r'^#\s*include "([^"]+)"', (top / source).read_text(), re.M):
+        text = (top / source).read_text()
+        for name in re.findall(r'^#\s*include "([^"]+)"', text, re.M):
             targets = resolve(source, name, sources)
             if not targets and name not in GENERATED:
                 yield f"{source}: includes {name}, which is not found"
@@ -165,6 +184,7 @@ def faults(top: Path) -> Iterator[str]:
         for target in includes[source]:
             if not may_include(source, target):
                 yield f"{source}: includes {target}, which is not below it"
+        yield from system_faults(source, text, includes[source])
     yield from cycles(includes)
     yield from format_leaks(top, includes)
 
