@@ -45,12 +45,15 @@ GMON_HOOK_PATH void gmon_leave_runtime(void)
 
 GMON_HOOK_PATH bool gmon_with_record_lock(void (*function)(void *), void *argument)
 {
+	/*
+	 * This comes first, because a child of clone may share its parent's thread-local variables.
+	 */
+	if (!gmon_process_is_owner())
+		return false;
 	if (held) {
 		function(argument);
 		return true;
 	}
-	if (!gmon_process_is_owner())
-		return false;
 
 	gmon_sigset mask = gmon_signals_block();
 	const struct gmon_arc_table *table = gmon_hook_table;
