@@ -23,11 +23,10 @@ const struct gmon_settings *gmon_settings(void)
 		const char *problem = gmon_variable_read(variable, &settings);
 
 		if (problem)
-			gmon_message(GMON_IGNORING_VARIABLE, variable->name,
-				     secure_getenv(variable->name), problem);
+			gmon_message(GMON_IGNORING_VARIABLE, variable->name, getenv(variable->name),
+				     problem);
 	}
-	/* Under Valgrind, times would be its own, and memcheck loses track of a thread on a signal
-	 * stack. */
+	/* Samples would time Valgrind, and memcheck loses track of a thread on a signal stack. */
 	if (gmon_valgrind_is_running())
 		settings.clock = GMON_CLOCK_NONE;
 	return &settings;

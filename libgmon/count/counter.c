@@ -87,8 +87,7 @@ GMON_HOOK_PATH static bool count(struct arc *arc)
 GMON_HOOK_PATH void gmon_count_arc(uintptr_t caller, uintptr_t callee)
 {
 	if (gmon_record_lock_is_held()) {
-		/* The runtime's own calls count only if it has set up a table, to time the hooks.
-		 */
+		/* The runtime's own calls count only in the table with which it times hooks. */
 		if (gmon_hook_table->slot_count)
 			gmon_arc_table_add((struct gmon_arc_table *)(uintptr_t)gmon_hook_table,
 					   caller, callee, 0);

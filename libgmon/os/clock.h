@@ -11,8 +11,7 @@
 /* The time since 1970. */
 uint64_t gmon_real_time_ns(void);
 
-/* These never go back.  The raw clock is not slewed either, so it keeps pace with the CPU clocks.
- */
+/* These never go back.  The raw clock is never slewed, so it keeps pace with the CPU clocks. */
 uint64_t gmon_monotonic_ns(void);
 uint64_t gmon_raw_monotonic_ns(void);
 

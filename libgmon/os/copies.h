@@ -40,8 +40,7 @@ struct gmon_api {
 /* The calls of this copy, which collectors.c lists. */
 extern GMON_HIDDEN const struct gmon_api gmon_own_api;
 
-/* The calls of the first copy: each copy exports this name, and the loader binds it to the first.
- */
+/* The calls of the first copy.  Every copy exports this name, and the loader binds the first. */
 const struct gmon_api *gmon_first_copy(void);
 
 static inline bool gmon_is_spare_copy(void)

@@ -10,8 +10,7 @@
 /* Ordinary.  Once, as the runtime starts: arranges for the events of os/events.h. */
 void gmon_process_start(void);
 
-/* Looks up all that os/ needs from the loader.  That takes its lock, so no record lock may be held.
- */
+/* Looks up what os/ needs from the loader, which may wait.  Call it before the record lock. */
 void gmon_process_prepare(void);
 
 /*

@@ -67,8 +67,10 @@ bool gmon_samples_are_ticks_only(void);
 /* Whether chance can explain such a difference between the samples and the CPU clock. */
 bool gmon_samples_error_is_chance(int64_t error_ns);
 
-/* Returns false if samples stand for system time fairly, or if that is at most 1/divisor of user
- * time. */
+/*
+ * Whether samples cannot tell where system time was spent, and that is more than the user time
+ * divided by the divisor.
+ */
 bool gmon_samples_misplace_system_time(int divisor);
 
 #endif

@@ -20,8 +20,7 @@ void gmon_signals_restore(gmon_sigset mask);
 /* Hook path.  The alternate stack on which the calling thread's handlers run; empty if none. */
 struct gmon_range gmon_signal_stack_range(void);
 
-/* Whether these 8 bytes of code return from a handler.  Not every libc has unwind rules for them.
- */
+/* Whether these 8 bytes of code return from a handler.  Not every libc has unwind rules there. */
 bool gmon_is_signal_return(const void *code);
 
 #endif

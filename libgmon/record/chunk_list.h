@@ -17,8 +17,7 @@ struct gmon_chunk_list {
 	_Atomic size_t piece_count;
 };
 
-/* Returns the item, growing the list if need be; or NULL when memory runs out.  It starts as zeros.
- */
+/* Returns the item, which starts as zeros, growing the list if need be.  NULL if that fails. */
 void *gmon_chunk_list_item(struct gmon_chunk_list *list, size_t index);
 
 /* The same without growing: NULL if the list is too short. */

@@ -23,7 +23,8 @@ struct region {
 static struct region *_Atomic first;
 static struct region *last;
 
-/* Ends the used part with a chunk.  Its label comes last, since the process may die at any point.
+/*
+ * Ends the used part with a chunk.  Its label comes last, since the process may die at any point.
  */
 static void publish(enum gmon_chunk_kind kind, size_t whole_size)
 {

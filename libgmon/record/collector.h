@@ -98,12 +98,13 @@ extern GMON_HIDDEN const struct gmon_collector *const gmon_collectors[];
 	for (const struct gmon_collector *const *(row) = gmon_collectors; *(row); (row)++)
 
 /* Makes the call on each collector that has the function: GMON_TELL_COLLECTORS(start, (true)). */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments come with theirs
 #define GMON_TELL_COLLECTORS(function, arguments)                                                  \
 	do {                                                                                       \
 		GMON_FOR_EACH_COLLECTOR (row)                                                      \
 			if ((*row)->function)                                                      \
-				(*row)->function                                                   \
-					arguments; /* NOLINT(bugprone-macro-parentheses) */        \
+				(*row)->function arguments;                                        \
 	} while (0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -9,7 +9,9 @@
 #include "record/paths.h"
 
 static struct gmon_kept_file file;
-static enum { ABSENT, WHOLE, PARTIAL /* later regions could not be added */ } state;
+
+/* A partial file lacks the regions that came after a failure. */
+static enum { ABSENT, WHOLE, PARTIAL } state;
 
 struct piece {
 	void *pages;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/module_file.h"
 
+#include "base/copy.h"
 #include "os/file.h"
 #include "os/loader.h"
 #include "os/process.h"
@@ -42,7 +43,7 @@ const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image
 	if (!name)
 		find_executable(image);
 	else if (chunk->role == GMON_ROLE_VDSO)
-		*stpncpy(file.path, name, sizeof(file.path) - 1) = '\0';
+		gmon_copy_text(file.path, name, sizeof(file.path));
 	else
 		find_library(name);
 	if (!chunk->build_id_size && gmon_path_status(file.path, &status)) {

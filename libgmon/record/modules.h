@@ -27,8 +27,7 @@ struct gmon_module {
 	char loader_name[];
 };
 
-/* Finds the module at an address, and adds it if it is new.  NULL if there is none, or no memory.
- */
+/* Finds the module at an address, and adds it if it is new.  NULL for none, or no memory. */
 struct gmon_module *gmon_module_at(uintptr_t address);
 
 /* Whether the loader has a library there.  If so, gmon_module_at fails only for lack of memory. */

@@ -17,8 +17,10 @@ bool gmon_record_exists(void);
 /* Sets or clears a flag, from any thread. */
 void gmon_process_record_flag(enum gmon_process_flag flag, bool on);
 
-/* Needs the record lock.  From now on the totals are kept in this chunk, or in private memory if
- * NULL. */
+/*
+ * Needs the record lock.  From now on the totals are kept in this chunk, or in private memory if
+ * NULL.
+ */
 void gmon_process_record_move(struct gmon_process_chunk *chunk);
 
 #endif

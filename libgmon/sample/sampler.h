@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The collector that samples stacks by CPU time.  Its samples also fill the host's profil buffer.
- */
+/* The collector that samples stacks by CPU time.  It also fills the host's profil buffer. */
 #ifndef GMON_SAMPLE_SAMPLER_H
 #define GMON_SAMPLE_SAMPLER_H
 

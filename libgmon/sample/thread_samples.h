@@ -13,8 +13,7 @@ struct gmon_thread_samples {
 	struct gmon_unwinder *unwinder; /* from the first sample on, and kept for later threads */
 	uint32_t root; /* of its stacks in the tree, or 0 */
 
-	/* Hook-path code cannot clear a structure, so a thread's first sample clears what follows.
-	 */
+	/* The hook path has no memset, so a new thread's first sample clears what follows. */
 	bool is_inherited;
 	struct gmon_sample_costs {
 		uint64_t sample_count;

@@ -11,7 +11,8 @@
 #include "record/process_record.h"
 #include "record/record_lock.h"
 
-/* A gap is noise if it is below three samples or a fiftieth of the time, or if chance explains it.
+/*
+ * A gap is noise if it is below three samples or a fiftieth of the time, or if chance explains it.
  */
 enum { NOISE_SAMPLES = 3, NOISE_DIVISOR = 50 };
 
@@ -33,7 +34,8 @@ static struct moment read_clocks(void)
 				(int64_t)gmon_children_cpu_ns() };
 }
 
-/* A gap is CPU time less sampled time: once while recording, and once for all time since the start.
+/*
+ * A gap is CPU time less sampled time: once while recording, and once for all time since the start.
  */
 static uint64_t periods_beyond_noise(const struct gmon_process_chunk *process, int64_t gap_ns,
 				     int64_t whole_gap_ns, int64_t period_ns)

@@ -39,8 +39,7 @@ static void add_zeros(enum gmon_chunk_kind kind, size_t size)
 struct pass {
 	enum gmon_chunk_kind kind;
 	size_t item_size; /* of a list; or 0 */
-	size_t withheld; /* the size of unused items, which are written only if a used one follows
-			  */
+	size_t withheld; /* the size of unused items, to be written if a used one follows */
 };
 
 static size_t size_in_use(const uint64_t *words, size_t size, size_t item_size)

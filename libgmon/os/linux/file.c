@@ -154,8 +154,7 @@ int gmon_write_at(int fd, uint64_t offset, const void *bytes, size_t size)
 
 int gmon_file_map_over(int fd, uint64_t offset, void *pages, size_t size)
 {
-	/* The lock lasts as long as the mapping, and is what tells readers that the process runs.
-	 */
+	/* The lock lasts as long as the mapping, and tells readers that the process runs. */
 	struct flock lock = { .l_type = F_RDLCK, .l_whence = SEEK_SET };
 
 	gmon_file_control(fd, F_OFD_SETLK, (long)&lock);

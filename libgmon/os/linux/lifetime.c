@@ -85,7 +85,8 @@ GMON_EXPORT int dlclose(void *handle)
 	return result;
 }
 
-/* _Fork skips the fork handlers.  A static program's cannot be wrapped, since fork depends on it.
+/*
+ * _Fork skips the fork handlers.  A static program's cannot be wrapped, since fork depends on it.
  */
 GMON_EXPORT pid_t _Fork(void)
 {

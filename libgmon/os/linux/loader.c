@@ -21,8 +21,7 @@ static bool is_loader(struct gmon_range range, const char *name)
 	       own.st_dev == started.st_dev && own.st_ino == started.st_ino;
 }
 
-/* Whether the library is the tracer's wrappers, gmon-run's agent, or another copy of the runtime.
- */
+/* Whether a library is the tracer's wrappers, gmon-run's agent, or a copy of the runtime. */
 static bool is_companion(const char *name)
 {
 	return strstr(name, "/libgmon-calls") || strstr(name, "/libgmon-run.so") ||

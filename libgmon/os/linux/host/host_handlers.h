@@ -8,8 +8,10 @@
 
 #include "os/linux/host/signal_frame.h"
 
-/* Needs the control lock.  Changes an action that the kernel is about to get, if it has such a
- * handler. */
+/*
+ * Needs the control lock.  Changes an action that the kernel is about to get, if it has such a
+ * handler.
+ */
 void gmon_host_handler_wrap(int signal, struct sigaction *action);
 
 /* Turns an action that the kernel has into the host's. */
@@ -21,8 +23,10 @@ void gmon_host_handler_unwrap(int signal, struct sigaction *action);
  */
 void gmon_host_handlers_stay(bool must_stay);
 
-/* Moves a signal to the host's stack, where its handler runs once ours returns.  Else ours calls
- * it. */
+/*
+ * Moves a signal to the host's stack, where its handler runs once ours returns.  Else ours calls
+ * it.
+ */
 bool gmon_host_handler_move(const struct gmon_delivery *delivery);
 
 #endif

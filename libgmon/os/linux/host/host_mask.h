@@ -20,8 +20,7 @@
 
 /* All of these are about the calling thread, and are used without the control lock. */
 
-/* Wraps a call of next, which is libc's sigprocmask or pthread_sigmask, and returns as that does.
- */
+/* Wraps a call of next, libc's sigprocmask or pthread_sigmask, and returns as that does. */
 int gmon_host_mask_change(__typeof__(sigprocmask) *next, int how, const sigset_t *set,
 			  sigset_t *previous);
 

@@ -26,8 +26,7 @@ struct gmon_next {
 	__typeof__(sigaction) *libc_sigaction;
 };
 
-/* Looks them up the first time, which is ordinary and is no later than the library's constructor.
- */
+/* The first call looks them up and is ordinary.  The library's constructor makes one. */
 const struct gmon_next *gmon_next(void);
 
 #endif

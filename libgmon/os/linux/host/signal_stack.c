@@ -13,8 +13,10 @@
 enum {
 	/* The host's handlers may land here too.  Untouched pages cost nothing. */
 	SIGNAL_STACK_SIZE = 256 * 1024,
-	/* The stack that the kernel's frame takes if the kernel does not say, and that a sample
-	   takes. */
+	/*
+	 * The stack that the kernel's frame takes if the kernel does not say, and that a sample
+	 * takes.
+	 */
 	USUAL_FRAME_SIZE = 3584,
 	SAMPLER_STACK_SIZE = 2048,
 	/* A sample may come on top of a handler of the host's. */
@@ -99,8 +101,10 @@ GMON_HOOK_PATH bool gmon_signal_stack_install(void **memory)
 {
 	stack_t current;
 
-	/* Ours is mapped even if the host's stays, which it may give up when there is no memory
-	 * left. */
+	/*
+	 * Ours is mapped even if the host's stays, which it may give up when there is no memory
+	 * left.
+	 */
 	if (!*memory)
 		*memory = gmon_stack_map(SIGNAL_STACK_SIZE);
 	reserved = *memory;
@@ -128,8 +132,10 @@ bool gmon_signal_stack_leave(const struct gmon_delivery *delivery)
 
 	uintptr_t interrupted = gmon_context_register(delivery->context, GMON_DWARF_SP);
 
-	/* If it interrupted a handler on our stack, that must stay in use, or a sample would
-	 * overwrite it. */
+	/*
+	 * If it interrupted a handler on our stack, that must stay in use, or a sample would
+	 * overwrite it.
+	 */
 	if (gmon_range_has(ours, interrupted))
 		return false;
 	if (!room.low || gmon_range_has(room, interrupted))

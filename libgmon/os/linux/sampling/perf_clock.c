@@ -67,8 +67,7 @@ static void *map_and_aim(int fd, int tid)
 {
 	struct f_owner_ex owner = { F_OWNER_TID, tid };
 
-	/* Our signal is chosen before signals are turned on, because the usual one, SIGIO, kills.
-	 */
+	/* Our signal is chosen before O_ASYNC is set, because the usual one, SIGIO, kills. */
 	if (gmon_file_control(fd, F_SETSIG, GMON_SIGNAL) ||
 	    gmon_file_control(fd, F_SETOWN_EX, (long)&owner) ||
 	    gmon_file_control(fd, F_SETFL, O_ASYNC))

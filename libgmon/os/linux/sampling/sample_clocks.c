@@ -9,8 +9,10 @@
 #include "os/sample_source.h"
 
 enum {
-	/* Opening an event costs as much as a thread, so a flood of threads waits for a tick to get
-	   one. */
+	/*
+	 * Opening an event costs as much as a thread, so a flood of threads waits for a tick to get
+	 * one.
+	 */
 	THREADS_BEFORE_FLOOD = 64,
 	NS_PER_THREAD_IN_FLOOD = 10 * 1000 * 1000,
 	/* Rates above the usual one are for brief work, which cannot wait. */
@@ -70,7 +72,8 @@ static void open_own_event(struct gmon_timer *timer)
 	adopt_event(timer, &event);
 }
 
-/* A token bucket: each thread that gets an event uses up some time, of which little can be saved.
+/*
+ * A token bucket: each thread that gets an event uses up some time, of which little can be saved.
  */
 static bool is_flood(void)
 {

@@ -25,8 +25,10 @@ bool gmon_clocks_admit_thread(void);
 void gmon_clocks_open_for(pthread_t thread, struct gmon_perf_clock *event);
 void gmon_clocks_start_with(struct gmon_perf_clock *event);
 
-/* For each signal of ours: closes the event, or tries again for one.  Ticks are the thread's so
- * far. */
+/*
+ * For each signal of ours: closes the event, or tries again for one.  Ticks are the thread's so
+ * far.
+ */
 void gmon_clocks_review(struct gmon_timer *timer, bool is_tick, uint64_t ticks);
 
 #endif

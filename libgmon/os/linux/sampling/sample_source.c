@@ -24,8 +24,7 @@ struct gmon_sample_source {
 	struct gmon_timer timer;
 	void *signal_stack;
 
-	/* Hook-path code cannot clear a structure, so a thread's first sample clears what follows.
-	 */
+	/* The hook path has no memset, so a new thread's first sample clears what follows. */
 	bool is_inherited;
 	struct history {
 		struct gmon_weights weights;

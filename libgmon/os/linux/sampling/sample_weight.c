@@ -60,8 +60,10 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 	int64_t error_ns = ticks.cpu_ns ? ticks.cpu_ns - weights->since_tick_ns - due_ns : 0;
 	int64_t excess_ns = weights->owed_ns - within(weights->owed_ns, slack_ns);
 	int64_t paid_ns = spread_ns ? excess_ns * within(due_ns, spread_ns) / spread_ns : 0;
-	/* Only sharing is made up for.  Any other error is chance, or from signals that were held
-	 * up. */
+	/*
+	 * Only sharing is made up for.  Any other error is chance, or from signals that were held
+	 * up.
+	 */
 	bool is_owed = shares_cpu(weights, ticks);
 
 	weights->tick_signals++;
@@ -72,8 +74,10 @@ static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks
 		   is_owed);
 	if (is_owed)
 		weights->owed_ns += error_ns;
-	/* A larger debt would reach work that has nothing to do with it, so the rest stays
-	 * unsampled. */
+	/*
+	 * A larger debt would reach work that has nothing to do with it, so the rest stays
+	 * unsampled.
+	 */
 	weights->owed_ns = within(weights->owed_ns - paid_ns, slack_ns + spread_ns);
 	return due_ns + paid_ns;
 }

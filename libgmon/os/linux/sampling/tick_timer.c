@@ -133,8 +133,10 @@ GMON_HOOK_PATH void gmon_timer_update(struct gmon_timer *timer)
 	gmon_perf_clock_close(&timer->perf);
 	if (id < 0)
 		return;
-	/* The timer's thread and a control call may both be here, so each repeats until it is
-	 * right. */
+	/*
+	 * The timer's thread and a control call may both be here, so each repeats until it is
+	 * right.
+	 */
 	do {
 		struct {
 			gmon_timespec it_interval, it_value;

@@ -38,7 +38,8 @@ long gmon_timers_period_ns(void);
 
 long gmon_timers_tick_ns(void);
 
-/* Whether the kernel splits CPU time by ticks.  With nohz_full it times each system call instead.
+/*
+ * Whether the kernel splits CPU time by ticks.  With nohz_full it times each system call instead.
  */
 bool gmon_kernel_counts_ticks(void);
 
@@ -52,7 +53,8 @@ void gmon_timer_mute(struct gmon_timer *timer, bool muted);
 
 bool gmon_timer_sent(const siginfo_t *info);
 
-/* Returns the ticks since the last call, or since the timer was set.  cpu_ns is the thread's clock.
+/*
+ * Returns the ticks since the last call, or since the timer was set.  cpu_ns is the thread's clock.
  */
 struct gmon_ticks gmon_timer_take_ticks(struct gmon_timer *timer, int64_t cpu_ns);
 

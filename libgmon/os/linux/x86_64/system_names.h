@@ -13,8 +13,10 @@
 #define GMON_GLIBC_CONDITIONS "GLIBC_2.3.2"
 #define GMON_GLIBC_SPAWN "GLIBC_2.15"
 
-/* The kernel's names of the cycle counter (empty if the runtime reads none), and of its
- * clock_gettime. */
+/*
+ * The kernel's names of the cycle counter (empty if the runtime reads none), and of its
+ * clock_gettime.
+ */
 #define GMON_CYCLES_SOURCE "tsc"
 #define GMON_VDSO_CLOCK "__vdso_clock_gettime"
 
