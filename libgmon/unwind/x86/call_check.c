@@ -53,7 +53,8 @@ static bool follows_moved_call(const struct gmon_address_space *space, const uin
 			return true;
 	for (unsigned back = SHORT_JUMP_SIZE; back < DIRECT_SIZE; back++) {
 		const uint8_t *jump = end - back;
-		uintptr_t next = pointer - back + SHORT_JUMP_SIZE + (uintptr_t)(int8_t)jump[1];
+		uintptr_t distance = (uintptr_t)(int8_t)jump[1];
+		uintptr_t next = pointer - back + SHORT_JUMP_SIZE + distance;
 
 		if (*jump == SHORT_JUMP &&
 		    jumps_to_detour(space, gmon_memory_read(space->memory, next, DIRECT_SIZE),
