@@ -57,6 +57,6 @@ void gmon_detour_leave(void);
 void gmon_detour_returned(void);
 
 /* Jumped to in place of a tail call: it calls the function in %r11, and then leaves as a return. */
-void gmon_detour_relay(void);
+void gmon_detour_tail_call(void);
 
 #endif

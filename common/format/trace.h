@@ -6,7 +6,7 @@
 #include "common/format/record.h"
 
 /* In place of a live record's suffix: the file of its full blocks. */
-#define GMON_SPOOL_SUFFIX ".events"
+#define GMON_BLOCK_FILE_SUFFIX ".events"
 
 enum gmon_trace_flag {
 	GMON_TRACE_WRAPPED = 1 << 0, /* a ring that has lost its start */
@@ -35,7 +35,7 @@ struct gmon_trace_chunk {
 	uint64_t inner_cost; /* of the hooks, between a call's two time stamps */
 	uint64_t whole_cost, call_cost; /* of both hooks, and of a call without them */
 	uint64_t cost_factor; /* by which samples have found the hooks dearer; shifted too; or 0 */
-	uint64_t size_limit, spooled_size;
+	uint64_t size_limit, block_file_size;
 	uint64_t lost_calls;
 };
 
@@ -63,7 +63,7 @@ struct gmon_block {
 enum {
 	GMON_BLOCK_SIZE = 64 * 1024,
 	GMON_BLOCK_WORDS = (GMON_BLOCK_SIZE - sizeof(struct gmon_block)) / sizeof(uint32_t),
-	GMON_SPOOL_START = 4096, /* room for what a sealed record starts with */
+	GMON_BLOCKS_START = 4096, /* room for what a sealed record starts with */
 	GMON_LONGEST_TEXT = 127,
 	GMON_DEEPEST_TRACE = 1 << 20,
 	GMON_MOST_FUNCTIONS = 1 << 20,

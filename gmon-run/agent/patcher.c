@@ -148,7 +148,7 @@ static void link_stubs(const struct plan_header *plan, struct body body, uintptr
 	hooks[HOOK_ENTER] = gmon_detour_enter;
 	hooks[HOOK_LEAVE] = gmon_detour_leave;
 	hooks[HOOK_RETURNED] = gmon_detour_returned;
-	hooks[HOOK_RELAY] = gmon_detour_relay;
+	hooks[HOOK_TAIL_CALL] = gmon_detour_tail_call;
 	for (size_t i = 0; i < plan->fixup_count; i++)
 		*(unaligned_word *)(body.stubs + body.fixups[i]) += (uint32_t)(bias - body.stubs);
 }

@@ -77,7 +77,7 @@ static inline uint64_t plan_check_code(const void *code, size_t size)
 }
 
 /* The stubs start with the addresses of the hooks. */
-enum plan_hook { HOOK_COUNT, HOOK_ENTER, HOOK_LEAVE, HOOK_RETURNED, HOOK_RELAY, PLAN_HOOKS };
+enum plan_hook { HOOK_COUNT, HOOK_ENTER, HOOK_LEAVE, HOOK_RETURNED, HOOK_TAIL_CALL, PLAN_HOOKS };
 
 /* The offset in the stubs of a displacement, which the agent adjusts for where the stubs lie. */
 typedef uint32_t plan_fixup;

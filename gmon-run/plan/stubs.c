@@ -69,13 +69,13 @@ static void put_hook(struct stubs *stubs, enum plan_hook hook, uint32_t argument
 }
 
 /* Replaces a jump through the pointer.  %r11 is free, as no call of another module keeps it. */
-static void put_relay(struct stubs *stubs, uint32_t pointer)
+static void put_wrapped_tail_call(struct stubs *stubs, uint32_t pointer)
 {
 	stand_for(stubs, 0);
 	PUT(stubs, 0x4c, 0x8b, 0x1d); /* mov pointer(%rip), %r11 */
 	put_distance(stubs, pointer, 0);
 	PUT(stubs, 0xff, 0x25); /* jmp *hook(%rip) */
-	put_hook_distance(stubs, HOOK_RELAY);
+	put_hook_distance(stubs, HOOK_TAIL_CALL);
 }
 
 static void put_copy(struct stubs *stubs, const uint8_t *bytes,
@@ -140,7 +140,7 @@ static void put_jump_if(struct stubs *stubs, uint8_t condition, const struct ins
 	uint32_t start = here(stubs);
 
 	if (import) {
-		put_relay(stubs, import);
+		put_wrapped_tail_call(stubs, import);
 	} else {
 		put_hook(stubs, HOOK_LEAVE, jump->target);
 		put_jump(stubs, jump->target);
@@ -156,7 +156,7 @@ static void put_moved(struct stubs *stubs, const struct code_map *map,
 	uint32_t import = is_exit ? callable_import_of(map, instruction) : 0;
 
 	if (import && kind != JUMP_IF) {
-		put_relay(stubs, import);
+		put_wrapped_tail_call(stubs, import);
 		return;
 	}
 	if (is_exit && kind != JUMP_IF)

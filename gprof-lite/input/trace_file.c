@@ -131,33 +131,33 @@ static uint64_t add_blocks(struct trace_file *file, uint64_t offset, uint64_t en
 	return offset;
 }
 
-static char *spool_path_of(const char *record_path)
+static char *block_file_path_of(const char *record_path)
 {
 	const char *dot = strrchr(record_path, '.');
 	size_t length = dot && !strcmp(dot, GMON_RECORD_SUFFIX) ? (size_t)(dot - record_path) :
 								  strlen(record_path);
 
-	return text_format("%.*s" GMON_SPOOL_SUFFIX, (int)length, record_path);
+	return text_format("%.*s" GMON_BLOCK_FILE_SUFFIX, (int)length, record_path);
 }
 
 /* What the process was writing as it died is in a buffer too. */
-static void add_spool(struct trace_file *file)
+static void add_block_file(struct trace_file *file)
 {
-	uint64_t known_end = GMON_SPOOL_START + file->process->chunks->trace.trace.spooled_size;
+	uint64_t known_end = GMON_BLOCKS_START + file->process->chunks->trace.trace.block_file_size;
 	struct stat status;
 
 	close(file->fd);
 	free(file->path);
-	file->path = spool_path_of(file->process->record->path);
+	file->path = block_file_path_of(file->process->record->path);
 	file->fd = open(file->path, O_RDONLY | O_NONBLOCK);
 	if (file->fd < 0 || fstat(file->fd, &status)) {
-		if (known_end > GMON_SPOOL_START && !file->damage)
+		if (known_end > GMON_BLOCKS_START && !file->damage)
 			file->damage = error_new(file->path, "%s, and it belongs with its record",
 						 strerror(errno));
 		return;
 	}
 
-	uint64_t end = add_blocks(file, GMON_SPOOL_START, (uint64_t)status.st_size);
+	uint64_t end = add_blocks(file, GMON_BLOCKS_START, (uint64_t)status.st_size);
 
 	if (end < known_end && !file->process->record->is_running)
 		set_damage_at(file, end);
@@ -254,7 +254,7 @@ struct error *trace_file_open(struct trace_file *file, const struct process *pro
 			"Try again.");
 	if (record->is_live) {
 		add_buffers(file);
-		add_spool(file);
+		add_block_file(file);
 	} else {
 		uint64_t end = trace->blocks_offset + trace->blocks_size;
 		uint64_t reached = add_blocks(file, trace->blocks_offset, end);

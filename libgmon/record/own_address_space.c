@@ -7,8 +7,8 @@
 #include "record/module_hooks.h"
 #include "record/modules.h"
 
-/* A label in gmon_detour_relay, on the CPUs that have it. */
-extern const char gmon_detour_relayed[] __attribute__((weak, visibility("hidden")));
+/* A label in gmon_detour_tail_call, on the CPUs that have it. */
+extern const char gmon_detour_tail_call_return[] __attribute__((weak, visibility("hidden")));
 
 static struct gmon_detours *_Atomic all_detours;
 
@@ -40,6 +40,6 @@ struct gmon_address_space gmon_own_address_space(void)
 		.thread_root = gmon_thread_root,
 		.hook_path = gmon_hook_path(),
 		.detours = all_detours,
-		.relay_return = (uintptr_t)gmon_detour_relayed,
+		.tail_call_return = (uintptr_t)gmon_detour_tail_call_return,
 	};
 }

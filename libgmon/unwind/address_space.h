@@ -31,7 +31,7 @@ struct gmon_address_space {
 	uintptr_t thread_root; /* where libc calls the routines of threads; a stack ends there */
 	struct gmon_range hook_path; /* the code that the profiler's hooks run */
 	const struct gmon_detours *detours; /* the list of gmon-run's stubs */
-	uintptr_t relay_return; /* where the call that gmon_detour_relay makes returns */
+	uintptr_t tail_call_return; /* where the call that gmon_detour_tail_call makes returns */
 };
 
 #endif

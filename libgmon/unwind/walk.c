@@ -105,8 +105,9 @@ static enum gmon_outcome step(struct walk *walk, const struct gmon_rule *rule, u
 	return gmon_table_step(walk->module.image, address, &walk->registers, &walk->stack_page);
 }
 
-/* gmon_detour_relay turns a tail call into a call.  Skipping its frame restores the true stack. */
-static enum gmon_outcome skip_relay(struct walk *walk)
+/* gmon_detour_tail_call turns a tail call into a call.  Skipping its frame restores the true stack.
+ */
+static enum gmon_outcome skip_wrapped_tail_call(struct walk *walk)
 {
 	static const struct gmon_rule rule = {
 		.base_offset = 2 * sizeof(uintptr_t),
@@ -115,9 +116,9 @@ static enum gmon_outcome skip_relay(struct walk *walk)
 		.base_register = GMON_DWARF_SP,
 		.is_known = true,
 	};
-	uintptr_t relayed = walk->space->relay_return;
+	uintptr_t wrapper_return = walk->space->tail_call_return;
 
-	return relayed && walk->registers.values[GMON_DWARF_PC] == relayed ?
+	return wrapper_return && walk->registers.values[GMON_DWARF_PC] == wrapper_return ?
 		       gmon_rule_step(&rule, &walk->registers, &walk->stack_page) :
 		       GMON_FOUND;
 }
@@ -167,7 +168,7 @@ static bool climb(struct walk *walk, struct gmon_stack *stack)
 		walk->last_pointer = pointer;
 		walk->outcome = step(walk, rule, address, depth);
 		if (walk->outcome == GMON_FOUND)
-			walk->outcome = skip_relay(walk);
+			walk->outcome = skip_wrapped_tail_call(walk);
 		if (walk->outcome != GMON_FOUND)
 			return false;
 	}

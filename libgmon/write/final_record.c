@@ -77,14 +77,14 @@ void gmon_final_record_copy(enum gmon_chunk_kind kind)
 /* The blocks are one chunk.  A filler brings it to the place that they have in their own file. */
 static void add_blocks(const struct gmon_block_source *blocks)
 {
-	uint64_t end = GMON_SPOOL_START, label_offset = end - sizeof(struct gmon_chunk);
+	uint64_t end = GMON_BLOCKS_START, label_offset = end - sizeof(struct gmon_chunk);
 
 	add_zeros(GMON_CHUNK_FILLER, (size_t)(label_offset - written) - sizeof(struct gmon_chunk));
 	if (!gmon_file_writer_seek(&writer, label_offset))
 		writer.error = blocks->write(writer.fd, &end);
 
 	struct gmon_chunk chunk = { .label = gmon_chunk_label(GMON_CHUNK_BLOCKS,
-							      end - GMON_SPOOL_START) };
+							      end - GMON_BLOCKS_START) };
 
 	chunk.check = gmon_check_words(0, &chunk.label, sizeof(chunk.label));
 	gmon_file_writer_put(&writer, &chunk, sizeof(chunk));

@@ -12,7 +12,7 @@
 enum { GMON_LARGEST_FINAL_CHUNK = GMON_FILE_WRITER_SIZE };
 
 /*
- * Blocks that a collector keeps in a file of its own, from GMON_SPOOL_START on.  They are too many
+ * Blocks that a collector keeps in a file of its own, from GMON_BLOCKS_START on.  They are too many
  * to copy at exit, so the final record is written around them, in that same file if it can be.
  */
 struct gmon_block_source {

@@ -52,9 +52,10 @@ static int create(void)
 
 	size_t stem = strlen(record) - strlen(GMON_RECORD_SUFFIX);
 
-	if (stem + sizeof(GMON_SPOOL_SUFFIX) > sizeof(file.path))
+	if (stem + sizeof(GMON_BLOCK_FILE_SUFFIX) > sizeof(file.path))
 		return ENAMETOOLONG;
-	memcpy(mempcpy(file.path, record, stem), GMON_SPOOL_SUFFIX, sizeof(GMON_SPOOL_SUFFIX));
+	memcpy(mempcpy(file.path, record, stem), GMON_BLOCK_FILE_SUFFIX,
+	       sizeof(GMON_BLOCK_FILE_SUFFIX));
 
 	int fd = gmon_kept_file_create(&file, file.path, false);
 
@@ -66,13 +67,13 @@ static int write_block(int fd, const void *argument)
 {
 	const struct gmon_block *block = argument;
 
-	return gmon_write_at(fd, GMON_SPOOL_START + position, block, (size_t)block->size);
+	return gmon_write_at(fd, GMON_BLOCKS_START + position, block, (size_t)block->size);
 }
 
 static int cut(int fd, const void *unused)
 {
 	(void)unused;
-	return gmon_file_truncate(fd, GMON_SPOOL_START + size);
+	return gmon_file_truncate(fd, GMON_BLOCKS_START + size);
 }
 
 /* On a full disk this frees some blocks, since the host and the record need the room more. */
@@ -92,7 +93,7 @@ static void give_up(int error)
 			file.path, gmon_error_text(error));
 	if (!count || position < size || (error != ENOSPC && error != EDQUOT && error != EFBIG))
 		return;
-	gmon_trace->spooled_size = size = starts[(block_count - count) % MOST_GIVEN_UP];
+	gmon_trace->block_file_size = size = starts[(block_count - count) % MOST_GIVEN_UP];
 	gmon_kept_file_use(&file, cut, NULL);
 }
 
@@ -114,7 +115,7 @@ void gmon_block_file_add(const struct gmon_block *block)
 	starts[block_count++ % MOST_GIVEN_UP] = position;
 	position += block->size;
 	if (position > size)
-		gmon_trace->spooled_size = size = position;
+		gmon_trace->block_file_size = size = position;
 }
 
 int gmon_block_file_link(const char *path)
@@ -137,8 +138,8 @@ static int copy_blocks(int from, const void *to)
 	for (uint64_t done = 0; done < size && !error; done += sizeof(bytes)) {
 		size_t piece = size - done < sizeof(bytes) ? (size_t)(size - done) : sizeof(bytes);
 
-		error = gmon_file_read_at(from, GMON_SPOOL_START + done, bytes, piece) ?
-				gmon_write_at(*(const int *)to, GMON_SPOOL_START + done, bytes,
+		error = gmon_file_read_at(from, GMON_BLOCKS_START + done, bytes, piece) ?
+				gmon_write_at(*(const int *)to, GMON_BLOCKS_START + done, bytes,
 					      piece) :
 				EIO;
 	}
@@ -151,11 +152,11 @@ int gmon_block_file_fill(int fd, uint64_t *end)
 			    0 :
 			    gmon_kept_file_use(&file, copy_blocks, &fd);
 
-	*end = GMON_SPOOL_START + size;
+	*end = GMON_BLOCKS_START + size;
 	/* The rest of the record is worth having without blocks that are out of reach. */
 	if (error == ENOENT || error == EACCES || error == ESTALE) {
 		gmon_trace->flags |= GMON_TRACE_UNWRITABLE;
-		*end = GMON_SPOOL_START;
+		*end = GMON_BLOCKS_START;
 		error = 0;
 	}
 	/* A write that failed may have left a part of a block. */

@@ -24,7 +24,7 @@ void gmon_block_file_add(const struct gmon_block *block);
 int gmon_block_file_link(const char *path);
 
 /*
- * Sees to it that the open file has the blocks, from GMON_SPOOL_START to *end.  They are copied
+ * Sees to it that the open file has the blocks, from GMON_BLOCKS_START to *end.  They are copied
  * unless it is this file itself.  Returns 0 or an error number.
  */
 int gmon_block_file_fill(int fd, uint64_t *end);

@@ -113,7 +113,7 @@ void gmon_trace_next_epoch(void)
 
 	trace->epoch = ++gmon_trace_epoch;
 	trace->flags = lasting_flags;
-	trace->spooled_size = trace->lost_calls = 0;
+	trace->block_file_size = trace->lost_calls = 0;
 }
 
 void gmon_trace_warn_if_missing(void)

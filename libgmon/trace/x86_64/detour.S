@@ -12,7 +12,7 @@
 #define RED_ZONE 128
 /* The distance from the hook's return address to the function's. */
 #define TO_ENTRY_SP (16 + RED_ZONE)
-#define RELAY_FRAME 16
+#define TAIL_CALL_FRAME 16
 
 /* Leaves the argument at (%rsp), and the function's return address at TO_ENTRY_SP + 24(%rsp). */
 .macro take_over
@@ -59,11 +59,11 @@
 .Lcount:
 	count_arc (%rsp), TO_ENTRY_SP + 24(%rsp), hand_back
 	mov	TO_ENTRY_SP + 24(%rsp), %r11
-	/* A relayed call counts as the jump that it stands for, and so always comes here. */
-	lea	gmon_detour_relayed(%rip), %rax
+	/* A call from gmon_detour_tail_call counts as the jump that it replaces, so it always misses. */
+	lea	gmon_detour_tail_call_return(%rip), %rax
 	cmp	%rax, %r11
 	jne	5f
-	mov	TO_ENTRY_SP + 24 + RELAY_FRAME(%rsp), %r11
+	mov	TO_ENTRY_SP + 24 + TAIL_CALL_FRAME(%rsp), %r11
 5:	call	gmon_hook_detour_miss
 	hand_back
 	finish	gmon_detour_count
@@ -118,16 +118,16 @@
 .endm
 
 /* It is here, and not in a stub, because cancellation and exceptions need its unwind rules. */
-	begin	gmon_detour_relay, 4, exported
+	begin	gmon_detour_tail_call, 4, exported
 	save	r11
 	call	*%r11
-	.globl	gmon_detour_relayed
-	.hidden	gmon_detour_relayed
-gmon_detour_relayed:
+	.globl	gmon_detour_tail_call_return
+	.hidden	gmon_detour_tail_call_return
+gmon_detour_tail_call_return:
 	restore	r11
 	as_stub	.Lleave, mov $0, %eax
 	ret
-	finish	gmon_detour_relay
+	finish	gmon_detour_tail_call
 
 /* An empty function with its stubs, for the calibration. */
 	begin	gmon_probe_detour

@@ -13,7 +13,7 @@ EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monst
     gmon_trace_resume mcount moncontrol monitor monstartup profil""".split()
 PRIVATE_EXPORTS = [f"gmon_{name}@@GMON_PRIVATE" for name in """first_copy libc_attach libc_enter
     libc_leave launch_start detours_list detour_count detour_enter detour_leave
-    detour_relay detour_report detour_returned""".split()]
+    detour_tail_call detour_report detour_returned""".split()]
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
 WRAPPERS = """_Fork __longjmp_chk __sysv_signal dlclose pthread_create pthread_sigmask sigaction
@@ -156,7 +156,7 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     # The ways out: one that saves the vector registers, the kernel's clock, the hook control,
     # and the host's own tail call.
     ways_out = ("gmon_call_on_stack|gmon_with_record_lock|gmon_fast_monotonic_ns|__gmon_fentry__"
-                "|gmon_detour_relay")
+                "|gmon_detour_tail_call")
     code = re.sub(rf"<({ways_out})>:\n(.+\n)+", "", code)
     assert not re.search("%[xyz]mm", code)
     # These call the collectors, whose functions a unit test finds in the same section.
