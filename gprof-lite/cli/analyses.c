@@ -141,8 +141,9 @@ void review_tree(const struct job *job)
 	diagnose_trace_files(&job->traces, job->notes);
 	if (job->tree.is_sampled && job->graph.from_bins > 0)
 		note(job->notes,
-		     "%.2f s of the time has no stacks, as its profile has no record, and so has no callers here",
-		     job->graph.from_bins / NS_PER_SECOND);
+		     "%.2f %c of the %s has no stacks, as its profile has no record, and so has no callers here",
+		     measure_in_units(job->tree.measure, job->graph.from_bins),
+		     job->tree.measure->unit.letter, job->tree.measure->quantity);
 	diagnose_trace_times(&job->traces, &job->tree.contexts.items->total, job->notes);
 	diagnose_trace_range(&job->traces, job->notes);
 	if (job->tree.is_cut)

@@ -37,29 +37,30 @@ static struct error *read_side(struct compared_profile *profile, const struct op
 /* A growth that looks large beside a function's own time may be small beside the total. */
 static void note_growth_within_limit(const struct comparison *comparison, struct notes *notes)
 {
-	const struct change *change = comparison_find_regression(comparison, MEASURE_TIME, 0);
+	const struct change *change = comparison_find_regression(comparison, CHANGE_OF_COST, 0);
 
 	if (change)
 		note(notes,
-		     "the time of %s grew, but by %.1f%% of the old total, which is within the limit",
-		     change->name,
-		     100 * change_growth(change, MEASURE_TIME) / comparison->total.time_ns[OLD]);
+		     "the %s of %s grew, but by %.1f%% of the old total, which is within the limit",
+		     comparison->measure->quantity, change->name,
+		     100 * change_growth(change, CHANGE_OF_COST) / comparison->total.cost[OLD]);
 }
 
 static bool exceeds_limit(const struct comparison *comparison, const struct options *options,
 			  struct notes *notes)
 {
-	enum measure_kind kind = options->fails_on_calls ? MEASURE_CALLS : MEASURE_TIME;
+	enum change_kind kind = options->fails_on_calls ? CHANGE_OF_CALLS : CHANGE_OF_COST;
 	const struct change *change = comparison_find_regression(comparison, kind,
 								 options->limit_percent);
 
-	if (kind == MEASURE_CALLS && !change_compares_calls(&comparison->total))
+	if (kind == CHANGE_OF_CALLS && !change_compares_calls(&comparison->total))
 		note(notes,
 		     "no function has a count in both profiles, so --fail-on=calls has checked nothing");
 	if (change)
 		note(notes, "the %s of %s grew by more than %g%% of the old total",
-		     kind == MEASURE_TIME ? "time" : "calls", change->name, options->limit_percent);
-	else if (kind == MEASURE_TIME)
+		     kind == CHANGE_OF_COST ? comparison->measure->quantity : "calls", change->name,
+		     options->limit_percent);
+	else if (kind == CHANGE_OF_COST)
 		note_growth_within_limit(comparison, notes);
 	return change;
 }

@@ -21,6 +21,8 @@ static struct error *check_inputs(const struct job *job)
 {
 	const struct loaded *inputs = job->inputs;
 	const char *path = *inputs->paths.items;
+	const struct measure *measure = &measures[job->options->measure];
+	const struct sampling *sampling = &inputs->profile.sampling[job->options->measure];
 
 	if (!inputs->profile.classic_files)
 		return NULL;
@@ -32,13 +34,12 @@ static struct error *check_inputs(const struct job *job)
 		return error_advise(
 			error_new(path, "a mon.out has no callers, so there is no call graph"),
 			"Ask for the flat profile, with -p or --format=prof.");
-	if ((job->needs & NEED_SECONDS) &&
-	    !unit_is_seconds(&inputs->profile.sampling[MEASURE_CPU_TIME].measure.unit) &&
-	    inputs->profile.sampling[MEASURE_CPU_TIME].highest_rate)
-		return error_advise(
-			error_new(path, "this format is for CPU time, and the profile counts %s",
-				  inputs->profile.sampling[MEASURE_CPU_TIME].measure.unit.name),
-			"Leave out --format.");
+	if ((job->needs & NEED_USUAL_UNIT) && sampling->highest_rate &&
+	    !unit_equals(&sampling->measure.unit, &measure->unit))
+		return error_advise(error_new(path,
+					      "this format is for %s, and the profile counts %s",
+					      measure->title, sampling->measure.unit.name),
+				    "Leave out --format.");
 	return NULL;
 }
 

@@ -29,7 +29,7 @@ enum need {
 	NEED_CALLERS = 1 << 6,
 	NEED_THREADS = 1 << 7,
 	NEED_TRACE_OR_STACKS = 1 << 8 | NEED_WHOLE_STACKS, /* the trace, if that can be used */
-	NEED_SECONDS = 1 << 9, /* the format has no room for another unit */
+	NEED_USUAL_UNIT = 1 << 9, /* the measure's, and not one that a classic file names */
 
 	/* These change how it is worked out. */
 	NEED_POSITIONS = 1 << 10, /* the file and line of each function, where they are known */

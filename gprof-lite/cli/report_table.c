@@ -26,7 +26,7 @@ enum {
 /* The sets of needs that several reports have. */
 enum {
 	TABLE = NEED_GRAPH | NEED_TABLE_NAMES,
-	EXPORT = NEED_POSITIONS | NEED_SECONDS,
+	EXPORT = NEED_POSITIONS | NEED_USUAL_UNIT,
 };
 
 /* clang-format off */
@@ -77,7 +77,7 @@ static const struct report reports[] = {
 	  .takes = OF_SAMPLES | FINER | BY_EACH_THREAD, .ignores = WITH_REPEATS },
 	{ "stacks", NEED_TRACE, analyse_events, last_states_write, review_last_states,
 	  .takes = OF_TRACE | BY_EACH_THREAD, .ignores = WITH_REPEATS },
-	{ "html", NEED_FUNCTIONS | NEED_MOMENTS | NEED_ALL_ROWS | NEED_SECONDS, analyse_page, html_write,
+	{ "html", NEED_FUNCTIONS | NEED_MOMENTS | NEED_ALL_ROWS | NEED_USUAL_UNIT, analyse_page, html_write,
 	  .files = { "*.html", "*.htm" }, .replaces = REPORT_FLAT | REPORT_SOURCE | REPORT_DIFF,
 	  .takes = OF_SAMPLES },
 	{ "chrome", NEED_TRACE, analyse_timeline, chrome_write, review_timeline,

@@ -8,6 +8,7 @@ const struct measure measures[MEASURE_COUNT] = {
 		.quantity = "time",
 		.unit = { "seconds", 's' },
 		.value_unit = "nanoseconds",
+		.value_symbol = "ns",
 		.values_per_unit = NS_PER_SECOND,
 		.values_per_folded_count = 1000,
 	},

@@ -28,6 +28,7 @@ struct measure {
 	const char *quantity; /* for the heading of a column */
 	struct unit unit; /* in which reports print */
 	const char *value_unit; /* in which values are kept */
+	const char *value_symbol; /* the same in short, for keys as in "self_ns" */
 	double values_per_unit;
 	double values_per_folded_count; /* the folded format has whole numbers only */
 };

@@ -18,16 +18,16 @@
 
 enum { LEAST_RUNS = 3, LEAST_WITNESS_SAMPLES = 20 };
 
-/* Of one time in each run. */
-struct moments {
+/* The sums of one cost over the runs, from which its spread follows. */
+struct power_sums {
 	double sum, squares;
 };
 
 struct noise {
-	double period_ns;
+	double period;
 	size_t run_count;
 	bool knows_spread;
-	struct moments total, *symbols;
+	struct power_sums total, *symbols;
 };
 
 struct judge {
@@ -41,20 +41,20 @@ static void noise_fini(struct noise *noise)
 	free(noise->symbols);
 }
 
-static void moments_add(struct moments *moments, double time_ns)
+static void power_sums_add(struct power_sums *power_sums, double cost)
 {
-	moments->sum += time_ns;
-	moments->squares += time_ns * time_ns;
+	power_sums->sum += cost;
+	power_sums->squares += cost * cost;
 }
 
 /* The relative standard error of the sum. */
-static double find_spread(const struct noise *noise, struct moments moments)
+static double find_spread(const struct noise *noise, struct power_sums power_sums)
 {
 	double count = (double)noise->run_count;
 
-	if (!noise->knows_spread || moments.sum <= 0)
+	if (!noise->knows_spread || power_sums.sum <= 0)
 		return 0;
-	return sqrt(fmax(count * moments.squares / pow(moments.sum, 2) - 1, 0) / (count - 1));
+	return sqrt(fmax(count * power_sums.squares / pow(power_sums.sum, 2) - 1, 0) / (count - 1));
 }
 
 /* The keys are a run and a symbol. */
@@ -70,8 +70,7 @@ static void add_self_times(struct counter *times, const struct costs *costs,
 		}
 }
 
-/* With a choice of time or stacks, the runs' whole samples would not show the spread of the part.
- */
+/* A process's CPU clock and its whole samples say nothing of a range, or of another measure. */
 static void add_selected_times(struct counter *totals, struct counter *times,
 			       const struct costs *costs)
 {
@@ -94,7 +93,7 @@ static struct noise find_noise(struct compared side)
 {
 	const struct profile *profile = side.graph->profile;
 	const struct costs *costs = side.graph->costs;
-	bool is_whole = !costs->is_narrowed &&
+	bool is_whole = costs->measure == MEASURE_CPU_TIME && !costs->is_narrowed &&
 			time_range_is_whole(costs->selection.settings->range);
 	AUTO(counter) struct counter totals = { 0 }, times = { 0 };
 
@@ -108,18 +107,19 @@ static struct noise find_noise(struct compared side)
 		add_selected_times(&totals, &times, costs);
 
 	struct noise noise = {
-		.period_ns = side.graph->sampling->lowest_rate ?
-				     NS_PER_SECOND / side.graph->sampling->lowest_rate :
-				     0,
+		.period = side.graph->sampling->lowest_rate ?
+				  costs->sampling->measure.values_per_unit /
+					  side.graph->sampling->lowest_rate :
+				  0,
 		.run_count = totals.length + profile->classic_files,
 		.knows_spread = totals.length >= LEAST_RUNS && !profile->classic_files,
-		.symbols = XCNEWVEC(struct moments, profile->symtab->symbols.length),
+		.symbols = XCNEWVEC(struct power_sums, profile->symtab->symbols.length),
 	};
 
 	FOR_EACH (run, totals)
-		moments_add(&noise.total, (double)run->count);
+		power_sums_add(&noise.total, (double)run->count);
 	FOR_EACH (time, times)
-		moments_add(&noise.symbols[time->key.second], (double)time->count);
+		power_sums_add(&noise.symbols[time->key.second], (double)time->count);
 	return noise;
 }
 
@@ -134,14 +134,14 @@ static void add_side(struct comparison *comparison, struct counter *index,
 		size_t position = counter_position(index, counter_key_of(name));
 		uint64_t calls = row->part->is_entry ? row->node->calls + row->node->inner_calls :
 						       0;
-		struct moments moments = noise->symbols[row->part->place.symbol];
+		struct power_sums power_sums = noise->symbols[row->part->place.symbol];
 
 		if (position == comparison->changes.length)
 			ARRAY_PUSH(comparison->changes) = (struct change){ .name = name };
 
 		struct change *change = &comparison->changes.items[position];
 
-		change->time_ns[side] += row->part->self;
+		change->cost[side] += row->part->self;
 		change->calls[side] += calls;
 		change->knows_calls[side] |= calls > 0;
 		if (calls)
@@ -149,9 +149,9 @@ static void add_side(struct comparison *comparison, struct counter *index,
 		/* Time that no sample saw has no spread of its own. */
 		change->spread[side] =
 			fmax(change->spread[side],
-			     find_spread(noise, moments.sum > 0 ? moments : noise->total));
+			     find_spread(noise, power_sums.sum > 0 ? power_sums : noise->total));
 		if (row->part->place.symbol != SYMBOL_ID_PROFILER)
-			comparison->total.time_ns[side] += row->part->self;
+			comparison->total.cost[side] += row->part->self;
 	}
 }
 
@@ -318,11 +318,10 @@ static bool is_witness(const struct change *change, const struct comparison *com
 	const struct change *counted = is_profiler(change) ? &comparison->total : change;
 
 	for (int side = OLD; side < SIDES; side++)
-		if (change->time_ns[side] <=
-		    fmax(LEAST_WITNESS_SHARE * comparison->total.time_ns[side],
-			 LEAST_WITNESS_SAMPLES * noises[side].period_ns))
+		if (change->cost[side] <= fmax(LEAST_WITNESS_SHARE * comparison->total.cost[side],
+					       LEAST_WITNESS_SAMPLES * noises[side].period))
 			return false;
-	return fabs(change_growth(counted, MEASURE_CALLS)) <=
+	return fabs(change_growth(counted, CHANGE_OF_CALLS)) <=
 	       MOST_WITNESS_CALLS_CHANGE * (double)counted->calls[OLD];
 }
 
@@ -333,7 +332,7 @@ static struct judge make_judge(const struct comparison *comparison,
 	double tests = 1;
 
 	FOR_EACH (change, comparison->changes) {
-		tests += change->time_ns[OLD] + change->time_ns[NEW] > 0;
+		tests += change->cost[OLD] + change->cost[NEW] > 0;
 		if (!comparison->knows_spread && is_witness(change, comparison, noises))
 			ARRAY_PUSH(judge.witnesses) = change;
 	}
@@ -365,7 +364,7 @@ static double find_drift(const struct judge *judge, const struct change *change,
 
 	FOR_EACH (witness, judge->witnesses)
 		if (*witness != change)
-			drift = fmax(drift, (*witness)->time_ns[slow] / (*witness)->time_ns[fast]);
+			drift = fmax(drift, (*witness)->cost[slow] / (*witness)->cost[fast]);
 	drift = fmin(drift, MOST_DRIFT);
 	if (!change_compares_calls(change))
 		return drift;
@@ -375,26 +374,26 @@ static double find_drift(const struct judge *judge, const struct change *change,
 
 static enum side slower_side(const struct change *change)
 {
-	return change_growth(change, MEASURE_TIME) > 0 ? NEW : OLD;
+	return change_growth(change, CHANGE_OF_COST) > 0 ? NEW : OLD;
 }
 
 /* Samples are taken as a Poisson process, which overstates their noise. */
 static bool is_beyond_noise(const struct judge *judge, const struct change *change)
 {
 	double drift = find_drift(judge, change, slower_side(change));
-	double excess_ns = 0, sampling = 0, spread = 0;
+	double excess = 0, sampling = 0, spread = 0;
 
 	for (enum side side = OLD; side < SIDES; side++) {
 		bool is_slower = side == slower_side(change);
-		double time_ns = change->time_ns[side], period_ns = judge->noises[side].period_ns;
+		double cost = change->cost[side], period = judge->noises[side].period;
 
-		excess_ns += is_slower ? time_ns : -drift * time_ns;
-		sampling += (time_ns + period_ns) * period_ns * (is_slower ? 1 : drift * drift);
-		spread += pow(time_ns * change->spread[side], 2);
+		excess += is_slower ? cost : -drift * cost;
+		sampling += (cost + period) * period * (is_slower ? 1 : drift * drift);
+		spread += pow(cost * change->spread[side], 2);
 	}
 	/* The spread between runs includes their sampling. */
-	return excess_ns > fmax(judge->sampling_deviations * sqrt(sampling),
-				judge->spread_deviations * sqrt(spread));
+	return excess > fmax(judge->sampling_deviations * sqrt(sampling),
+			     judge->spread_deviations * sqrt(spread));
 }
 
 /* A witness that has really changed says nothing about the machine. */
@@ -423,8 +422,8 @@ static int by_weight(const void *left, const void *right)
 	const struct change *a = left, *b = right;
 
 	ORDER_BY(b->is_beyond_noise, a->is_beyond_noise);
-	ORDER_BY(fabs(change_growth(b, MEASURE_TIME)), fabs(change_growth(a, MEASURE_TIME)));
-	ORDER_BY(fabs(change_growth(b, MEASURE_CALLS)), fabs(change_growth(a, MEASURE_CALLS)));
+	ORDER_BY(fabs(change_growth(b, CHANGE_OF_COST)), fabs(change_growth(a, CHANGE_OF_COST)));
+	ORDER_BY(fabs(change_growth(b, CHANGE_OF_CALLS)), fabs(change_growth(a, CHANGE_OF_CALLS)));
 	return strcmp(a->name, b->name);
 }
 
@@ -435,6 +434,7 @@ void comparison_init(struct comparison *comparison, const struct compared sides[
 	struct noise noises[SIDES] = { find_noise(sides[OLD]), find_noise(sides[NEW]) };
 
 	*comparison = (struct comparison){ .paths = { sides[OLD].path, sides[NEW].path },
+					   .measure = &sides[NEW].graph->sampling->measure,
 					   .total.name = "<total>",
 					   .knows_spread = noises[OLD].knows_spread &&
 							   noises[NEW].knows_spread };
@@ -457,18 +457,18 @@ void comparison_fini(struct comparison *comparison)
 	strings_fini(&comparison->names);
 }
 
-static bool exceeds(const struct change *change, enum measure_kind kind, double limit)
+static bool exceeds(const struct change *change, enum change_kind kind, double limit)
 {
 	return change_growth(change, kind) > limit &&
-	       (kind == MEASURE_CALLS || change->is_beyond_noise);
+	       (kind == CHANGE_OF_CALLS || change->is_beyond_noise);
 }
 
 const struct change *comparison_find_regression(const struct comparison *comparison,
-						enum measure_kind kind, double percent)
+						enum change_kind kind, double percent)
 {
 	const struct change *total = &comparison->total;
 	double limit = percent / 100 *
-		       (kind == MEASURE_TIME ? total->time_ns[OLD] : (double)total->calls[OLD]);
+		       (kind == CHANGE_OF_COST ? total->cost[OLD] : (double)total->calls[OLD]);
 
 	if (exceeds(total, kind, limit))
 		return total;

@@ -16,7 +16,7 @@ static inline const char *side_name(enum side side)
 struct change {
 	const char *name;
 	const struct node *counted; /* on a side where it has calls, or NULL */
-	double time_ns[SIDES];
+	double cost[SIDES];
 	uint64_t calls[SIDES];
 	bool knows_calls[SIDES]; /* neither is set unless one side has calls */
 	double spread[SIDES]; /* between runs: the relative standard error of the time, or 0 */
@@ -31,13 +31,14 @@ struct compared {
 /* It keeps pointers into both graphs. */
 struct comparison {
 	const char *paths[SIDES];
+	const struct measure *measure;
 	ARRAY(struct change) changes; /* those beyond noise first, each kind by size */
 	struct change total; /* without the profiler's time, and calls that one side lacks */
 	bool knows_spread; /* between runs, which is then part of the noise */
 	struct strings names;
 };
 
-enum measure_kind { MEASURE_TIME, MEASURE_CALLS };
+enum change_kind { CHANGE_OF_COST, CHANGE_OF_CALLS };
 
 void comparison_init(struct comparison *comparison, const struct compared sides[SIDES],
 		     struct notes *notes);
@@ -46,7 +47,7 @@ void comparison_fini(struct comparison *comparison);
 /* The total, or else the function, that has grown by more than that share of the old total; or
  * NULL. */
 const struct change *comparison_find_regression(const struct comparison *comparison,
-						enum measure_kind kind, double percent);
+						enum change_kind kind, double percent);
 
 static inline bool change_compares_calls(const struct change *change)
 {
@@ -54,12 +55,12 @@ static inline bool change_compares_calls(const struct change *change)
 }
 
 /* 0 for calls that cannot be compared. */
-static inline double change_growth(const struct change *change, enum measure_kind kind)
+static inline double change_growth(const struct change *change, enum change_kind kind)
 {
-	if (kind == MEASURE_CALLS && !change_compares_calls(change))
+	if (kind == CHANGE_OF_CALLS && !change_compares_calls(change))
 		return 0;
-	return kind == MEASURE_TIME ? change->time_ns[NEW] - change->time_ns[OLD] :
-				      (double)change->calls[NEW] - (double)change->calls[OLD];
+	return kind == CHANGE_OF_COST ? change->cost[NEW] - change->cost[OLD] :
+					(double)change->calls[NEW] - (double)change->calls[OLD];
 }
 
 #endif

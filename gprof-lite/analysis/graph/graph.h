@@ -74,7 +74,8 @@ struct graph {
 	const struct profile *profile;
 	const struct symtab *symtab;
 	const struct sampling *sampling;
-	bool by_line, has_stacks, has_counts;
+	bool by_line, by_inlining, has_stacks, has_counts;
+	bool has_classic_files, has_foreign; /* as in the profile */
 
 	struct graph_settings settings;
 	double total, weighted_total;

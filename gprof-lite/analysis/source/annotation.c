@@ -6,7 +6,7 @@
 #include "input/source_search.h"
 
 /* In the order in which a line shows them. */
-enum figure_kind { FIGURE_GCOV, FIGURE_CALLS, FIGURE_BLOCK, FIGURE_REPEATED, FIGURE_TIME };
+enum figure_kind { FIGURE_GCOV, FIGURE_CALLS, FIGURE_BLOCK, FIGURE_REPEATED, FIGURE_COST };
 
 struct line_figure {
 	const char *path;
@@ -14,7 +14,7 @@ struct line_figure {
 	uint32_t line;
 	enum figure_kind kind;
 	uint64_t address, count;
-	double time_ns;
+	double cost;
 };
 
 struct line_figures {
@@ -70,9 +70,9 @@ static void collect_figures(struct line_figures *figures, const struct costs *co
 		if (part->self > 0 &&
 		    filter_keeps(costs->selection.filter, TOPIC_LISTING, &part->place))
 			add_figure(figures, &part->place,
-				   (struct line_figure){ .kind = FIGURE_TIME,
+				   (struct line_figure){ .kind = FIGURE_COST,
 							 .address = part->place.low,
-							 .time_ns = part->self });
+							 .cost = part->self });
 }
 
 static int by_path(const void *left, const void *right)
@@ -122,8 +122,8 @@ static void assign_files(struct annotation *annotation, struct line_figures *fig
 
 static void add_to_line(struct annotated_line *line, const struct line_figure *figure)
 {
-	line->time_ns += figure->time_ns;
-	if (figure->kind == FIGURE_TIME || (figure->kind == FIGURE_REPEATED && line->counts.length))
+	line->cost += figure->cost;
+	if (figure->kind == FIGURE_COST || (figure->kind == FIGURE_REPEATED && line->counts.length))
 		return;
 	/* The instances of a template all start on one line. */
 	if (figure->kind > FIGURE_CALLS || !line->counts.length)
@@ -140,7 +140,7 @@ static void fill_lines(struct annotation *annotation, struct line_figures *figur
 		const struct line_figure *figure = &figures->items[i];
 		struct annotated_file *file = &annotation->files.items[figure->file];
 
-		if (file->has_gcov && figure->kind != FIGURE_GCOV && figure->kind != FIGURE_TIME)
+		if (file->has_gcov && figure->kind != FIGURE_GCOV && figure->kind != FIGURE_COST)
 			continue;
 		if (!file->lines.length || ARRAY_LAST(file->lines).number != figure->line)
 			ARRAY_PUSH(file->lines) = (struct annotated_line){
@@ -154,7 +154,7 @@ static void fill_lines(struct annotation *annotation, struct line_figures *figur
 static bool was_run(const struct annotated_file *file)
 {
 	FOR_EACH (line, file->lines)
-		if (line->total_count || line->time_ns > 0)
+		if (line->total_count || line->cost > 0)
 			return true;
 	return false;
 }
@@ -183,7 +183,7 @@ void annotation_init(struct annotation *annotation, const struct costs *costs,
 
 	*annotation = (struct annotation){ .measure = &costs->sampling->measure,
 					   .has_counts = costs->has_counts,
-					   .total_ns = costs->sampled - costs->in_mcount,
+					   .total = costs->sampled - costs->in_mcount,
 					   .directories = settings.directories };
 	collect_figures(&figures, costs, settings);
 	assign_files(annotation, &figures, settings.directories);

@@ -9,7 +9,7 @@
 
 struct annotated_line {
 	uint32_t number;
-	double time_ns;
+	double cost;
 	/* One for the functions that start here, and one for each basic block. */
 	struct {
 		uint64_t *items;
@@ -36,7 +36,7 @@ struct annotation_settings {
 struct annotation {
 	const struct measure *measure;
 	bool has_counts; /* if not, only the files with counts from gcov have any */
-	double total_ns; /* of the whole profile */
+	double total; /* of the whole profile */
 	ARRAY(struct annotated_file) files; /* by path */
 	ARRAY(const char *) missing; /* the recorded paths of those that were not found */
 	const char *directories;

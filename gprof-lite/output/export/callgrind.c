@@ -55,7 +55,7 @@ static void write_arc(struct printer *out, struct counter *numbers, const struct
 	write_position(out, numbers, "cfn", call->callee->name);
 	print_format(out, "calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %" PRIu64 "\n",
 		     call->count ? call->count : 1, call->callee->place.line, site->line,
-		     whole_ns(cost_total(call->cost)));
+		     whole_value(cost_total(call->cost)));
 }
 
 static void write_missing_counts(struct printer *out, const struct missing_counts *missing)
@@ -70,26 +70,26 @@ struct error *callgrind_write(struct output *output, const void *result)
 {
 	const struct graph_export *export = result;
 	const struct graph *graph = export->graph;
+	const struct measure *measure = &graph->sampling->measure;
 	struct printer *out = output->out;
 	AUTO(counter) struct counter numbers = { 0 };
-	uint64_t total_ns = 0;
+	uint64_t total = 0;
 	bool has_uncounted = false;
 
 	FOR_EACH (row, graph->rows)
-		total_ns += whole_ns(row->part->self);
+		total += whole_value(row->part->self);
 	print(out,
 	      "# callgrind format\nversion: 1\ncreator: gprof-lite " PACKAGE_VERSION "\ncmd: ");
 	print_plain_text(out, graph->symtab->object->path, 0);
 	write_missing_counts(out, &export->missing);
-	print_format(
-		out,
-		"\npositions: line\nevent: ns : CPU time in nanoseconds\nevents: ns\nsummary: %" PRIu64
-		"\n",
-		total_ns);
+	print_format(out,
+		     "\npositions: line\nevent: %s : %s in %s\nevents: %s\nsummary: %" PRIu64 "\n",
+		     measure->value_symbol, measure->title, measure->value_unit,
+		     measure->value_symbol, total);
 	FOR_EACH (row, graph->rows) {
 		write_function(out, &numbers, graph, row->node, &row->part->place);
 		print_format(out, "%" PRIu32 " %" PRIu64 "\n", row->part->place.line,
-			     whole_ns(row->part->self));
+			     whole_value(row->part->self));
 	}
 	FOR_EACH (node, graph->functions)
 		FOR_EACH (call, node->callers)

@@ -13,8 +13,9 @@ static void write_count(struct printer *out, uint64_t count)
 static void write_row(struct printer *out, const struct graph_export *export, const struct row *row)
 {
 	const struct graph *graph = export->graph;
+	const struct measure *measure = &graph->sampling->measure;
 	const struct module *module = node_module(graph, row->node);
-	bool is_divided = locator_divides_functions(&graph->costs->selection.locator);
+	bool is_divided = graph->by_line || graph->by_inlining;
 	const struct place *place = is_divided ? &row->part->place : &row->node->place;
 
 	print_csv_cell(out, row->inlined_name ? row->inlined_name : row->node->name);
@@ -25,9 +26,9 @@ static void write_row(struct printer *out, const struct graph_export *export, co
 	write_count(out, place->line);
 	write_count(out, row->calls);
 	print_format(out, ",%.2f,%.6f,", percent_of(row->part->self, graph->total),
-		     row->part->self / NS_PER_SECOND);
+		     measure_in_units(measure, row->part->self));
 	if (!is_divided)
-		print_format(out, "%.6f", cost_total(row->node->cost) / NS_PER_SECOND);
+		print_format(out, "%.6f", measure_in_units(measure, cost_total(row->node->cost)));
 	if (export->was_patched) {
 		print(out, ",");
 		print_csv_cell(out,
@@ -40,9 +41,11 @@ struct error *csv_write(struct output *output, const void *result)
 {
 	const struct graph_export *export = result;
 	const struct graph *graph = export->graph;
+	const struct measure *measure = &graph->sampling->measure;
 	struct printer *out = output->out;
 
-	print(out, "name,module,file,line,calls,percent,self_seconds,total_seconds");
+	print_format(out, "name,module,file,line,calls,percent,self_%s,total_%s",
+		     measure->unit.name, measure->unit.name);
 	print(out, export->was_patched ? ",uncounted\r\n" : "\r\n");
 	FOR_EACH (row, graph->rows)
 		write_row(out, export, row);

@@ -69,6 +69,7 @@ struct error *dot_write(struct output *output, const void *result)
 {
 	const struct graph_export *export = result;
 	const struct graph *graph = export->graph;
+	const struct measure *measure = &graph->sampling->measure;
 	struct printer *out = output->out;
 	const struct pruned_graph *pruned = &export->pruned;
 
@@ -83,10 +84,10 @@ struct error *dot_write(struct output *output, const void *result)
 		write_arc(out, graph, *arc);
 	print(out, "\tlabel=\"\\l");
 	print_dot_text(out, graph->symtab->object->path);
-	print_format(out,
-		     ": %.2f s of CPU time, %.0f%% of it in the profiler; %zu of %zu functions",
-		     graph->total / NS_PER_SECOND, percent_of(pruned->profiler, graph->total),
-		     pruned->nodes.length, graph->functions.length);
+	print_format(out, ": %.2f %c of %s, %.0f%% of it in the profiler; %zu of %zu functions",
+		     measure_in_units(measure, graph->total), measure->unit.letter, measure->title,
+		     percent_of(pruned->profiler, graph->total), pruned->nodes.length,
+		     graph->functions.length);
 	if (pruned->lighter_arcs)
 		print_format(out, ", without the %zu lightest arcs", pruned->lighter_arcs);
 	print(out, graph->from_bins > 0 ? "; totals are estimated from calls.\\l" : ".\\l");

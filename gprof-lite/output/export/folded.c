@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* --format=folded: a line for each stack, with its microseconds. */
+/* --format=folded: a line for each stack, with its cost as a whole number. */
 #include <inttypes.h>
 
 #include "output/escape.h"
@@ -12,7 +12,8 @@ struct error *folded_write(struct output *output, const void *result)
 	AUTO(pointer) uint32_t *path = XNEWVEC(uint32_t, tree->contexts.length);
 
 	for (uint32_t number = 1; number < tree->contexts.length; number++) {
-		uint64_t weight = whole_ns(tree->contexts.items[number].self.cpu_ns / 1000);
+		uint64_t weight = whole_value(tree->contexts.items[number].self.cpu_ns /
+					      tree->measure->values_per_folded_count);
 
 		if (!weight)
 			continue;

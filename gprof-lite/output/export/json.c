@@ -22,10 +22,18 @@ static void write_number(struct printer *out, const char *key, uint64_t number, 
 		print(out, "null");
 }
 
-static void write_times(struct printer *out, struct cost times)
+/* The key ends with the measure's unit, as in self_ns. */
+static void write_value(struct printer *out, const struct graph *graph, const char *key,
+			double value)
 {
-	write_number(out, "self_ns", whole_ns(times.self), true);
-	write_number(out, "total_ns", whole_ns(cost_total(times)), true);
+	print_format(out, ", \"%s_%s\": ", key, graph->sampling->measure.value_symbol);
+	print_count(out, 0, whole_value(value));
+}
+
+static void write_cost(struct printer *out, const struct graph *graph, struct cost cost)
+{
+	write_value(out, graph, "self", cost.self);
+	write_value(out, graph, "total", cost_total(cost));
 }
 
 static size_t id_of(const struct graph *graph, const struct node *node)
@@ -50,7 +58,7 @@ static void write_function(struct printer *out, const struct graph *graph, const
 	write_number(out, "recursive_calls", node->inner_calls, is_counted);
 	write_text(out, "uncounted", missing_counts_reason(missing, node->place.symbol));
 	write_number(out, "cycle", node->cycle ? node->cycle->cycle_number : 0, node->cycle);
-	write_times(out, node->cost);
+	write_cost(out, graph, node->cost);
 	print(out, "}");
 }
 
@@ -59,7 +67,7 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 	print_format(out, "\n{\"caller\": %zu", id_of(graph, call->caller));
 	write_number(out, "callee", id_of(graph, call->callee), true);
 	write_number(out, "calls", call->count, call->count);
-	write_times(out, call->cost);
+	write_cost(out, graph, call->cost);
 	print(out, "}");
 }
 
@@ -72,8 +80,8 @@ struct error *json_write(struct output *output, const void *result)
 
 	print_format(out, "{\"format\": \"gprof-lite\", \"version\": %d", SCHEMA_VERSION);
 	write_text(out, "program", graph->symtab->object->path);
-	write_number(out, "total_ns", whole_ns(graph->total), true);
-	write_number(out, "estimated_ns", whole_ns(graph->from_bins), true);
+	write_value(out, graph, "total", graph->total);
+	write_value(out, graph, "estimated", graph->from_bins);
 	write_number(out, "sample_rate", graph->sampling->lowest_rate,
 		     graph->sampling->lowest_rate);
 	print(out, ",\n\"functions\": [");

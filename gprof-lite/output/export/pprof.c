@@ -100,6 +100,8 @@ static void write_missing_counts(struct profile_writer *writer,
 
 static void write_start(struct profile_writer *writer, const struct stack_export *export)
 {
+	const struct measure *measure = export->tree->measure;
+
 	write_string(writer, "");
 	if (export->calls.length) {
 		write_type(writer, SAMPLE_TYPE, "calls", "count");
@@ -107,10 +109,10 @@ static void write_start(struct profile_writer *writer, const struct stack_export
 			   write_string(writer, "A function with 0 calls was not counted."));
 	}
 	write_missing_counts(writer, &export->missing);
-	write_type(writer, SAMPLE_TYPE, "cpu", "nanoseconds");
-	write_type(writer, PERIOD_TYPE, "cpu", "nanoseconds");
+	write_type(writer, SAMPLE_TYPE, measure->name, measure->value_unit);
+	write_type(writer, PERIOD_TYPE, measure->name, measure->value_unit);
 	put_number(&writer->field, PERIOD,
-		   export->rate ? whole_ns(NS_PER_SECOND / export->rate) : 0);
+		   export->rate ? whole_value(measure->values_per_unit / export->rate) : 0);
 	put_number(&writer->inner, ID, 1);
 	put_number(&writer->inner, MAPPING_FILE, write_string(writer, export->program));
 	for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_LINES; field++)
@@ -140,14 +142,14 @@ static void write_function(struct profile_writer *writer, uint64_t id,
 }
 
 static void write_sample(struct profile_writer *writer, const struct stack_export *export,
-			 const uint32_t *path, size_t depth, uint64_t calls, double time_ns)
+			 const uint32_t *path, size_t depth, uint64_t calls, double value)
 {
 	for (size_t i = 0; i < depth; i++)
 		put_varint(&writer->innermost, (uint64_t)path[i] + 1);
 	put_part(&writer->inner, SAMPLE_LOCATION, &writer->innermost);
 	if (export->calls.length)
 		put_varint(&writer->innermost, calls);
-	put_varint(&writer->innermost, whole_ns(time_ns));
+	put_varint(&writer->innermost, whole_value(value));
 	put_part(&writer->inner, SAMPLE_VALUE, &writer->innermost);
 	write_inner(writer, SAMPLE);
 }

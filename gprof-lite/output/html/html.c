@@ -94,8 +94,8 @@ static void write_change(struct json_writer *json, const char *key, const struct
 {
 	json_open(json, key, '{');
 	json_put_name(json, "name", change->name);
-	json_put_number(json, "oldTime", change->time_ns[OLD]);
-	json_put_number(json, "newTime", change->time_ns[NEW]);
+	json_put_number(json, "oldTime", change->cost[OLD]);
+	json_put_number(json, "newTime", change->cost[NEW]);
 	json_put_number(json, "oldCalls", calls_or_none(change, OLD));
 	json_put_number(json, "newCalls", calls_or_none(change, NEW));
 	json_put_flag(json, "isBeyondNoise", change->is_beyond_noise);
@@ -133,7 +133,7 @@ static void write_summary(struct json_writer *json, const struct page *page, con
 	json_put_text(json, "firstView", first_view);
 	json_put_number(json, "total", graph->total);
 	json_put_number(json, "rate", graph->sampling->lowest_rate);
-	json_put_flag(json, "isEstimated", graph->profile->classic_files > 0);
+	json_put_flag(json, "isEstimated", graph->has_classic_files);
 	json_put_flag(json, "isExcerpt", !time_range_is_whole(page->traces->limits.range));
 }
 

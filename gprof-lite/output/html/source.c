@@ -11,13 +11,13 @@ enum {
 	TAB_WIDTH = 8,
 };
 
-static double time_of(const struct annotated_file *file)
+static double cost_of(const struct annotated_file *file)
 {
-	double time_ns = 0;
+	double cost = 0;
 
 	FOR_EACH (line, file->lines)
-		time_ns += line->time_ns;
-	return time_ns;
+		cost += line->cost;
+	return cost;
 }
 
 /* With spaces for tabs, which the escaping of JSON would not keep. */
@@ -38,7 +38,7 @@ static void write_line(struct json_writer *json, const char *text)
 
 static bool has_figures(const struct annotated_line *line)
 {
-	return line->time_ns > 0 || line->total_count;
+	return line->cost > 0 || line->total_count;
 }
 
 static bool is_long(const struct text_file *source)
@@ -87,7 +87,7 @@ static void write_file(struct json_writer *json, const struct annotation *annota
 	json_put_text(json, "path", file->recorded_path);
 	json_put_flag(json, "hasLineCounts", file->has_gcov);
 	JSON_COLUMN(json, "line", number, line, file->lines, line->number);
-	JSON_COLUMN(json, "time", number, line, file->lines, line->time_ns);
+	JSON_COLUMN(json, "time", number, line, file->lines, line->cost);
 	JSON_COLUMN(json, "count", number, line, file->lines,
 		    line->counts.length ? (double)line->total_count : -1);
 	json_open(json, "text", '[');
@@ -101,16 +101,16 @@ static void write_file(struct json_writer *json, const struct annotation *annota
 	error_free(error);
 }
 
-struct timed_file {
+struct costed_file {
 	const struct annotated_file *file;
-	double time_ns;
+	double cost;
 };
 
-static int by_time(const void *left, const void *right)
+static int by_cost(const void *left, const void *right)
 {
-	const struct timed_file *a = left, *b = right;
+	const struct costed_file *a = left, *b = right;
 
-	ORDER_BY(b->time_ns, a->time_ns);
+	ORDER_BY(b->cost, a->cost);
 	ORDER_BY(a->file, b->file);
 	return 0;
 }
@@ -118,13 +118,13 @@ static int by_time(const void *left, const void *right)
 void html_write_source(struct json_writer *json, const struct annotation *annotation,
 		       struct notes *notes)
 {
-	ARRAY(struct timed_file) order = { 0 };
+	ARRAY(struct costed_file) order = { 0 };
 	uint64_t end = printer_position(json->out) + MOST_SOURCE_BYTES;
 
 	FOR_EACH (file, annotation->files)
 		if (file->lines.length)
-			ARRAY_PUSH(order) = (struct timed_file){ file, time_of(file) };
-	ARRAY_SORT(order, by_time);
+			ARRAY_PUSH(order) = (struct costed_file){ file, cost_of(file) };
+	ARRAY_SORT(order, by_cost);
 	json_open(json, "source", '{');
 	JSON_COLUMN(json, "missing", text, path, annotation->missing, *path);
 	json_open(json, "files", '[');

@@ -7,14 +7,15 @@
 
 enum { MARGIN_WIDTH = 16, COUNTS_WIDTH = 12 };
 
-static void write_margin(struct printer *out, const struct annotated_line *line, char unit,
-			 const struct style *style)
+static void write_margin(struct printer *out, const struct annotated_line *line,
+			 const struct measure *measure, const struct style *style)
 {
 	uint64_t start = printer_position(out);
 	AUTO(pointer) char *counts = NULL;
 
-	if (line->time_ns > 0)
-		print_format(out, "%.3f%c ", line->time_ns / NS_PER_SECOND, unit);
+	if (line->cost > 0)
+		print_format(out, "%.3f%c ", measure_in_units(measure, line->cost),
+			     measure->unit.letter);
 
 	int64_t used = (int64_t)(printer_position(out) - start);
 
@@ -44,11 +45,11 @@ static int by_count(const void *left, const void *right)
 	return 0;
 }
 
-static int by_time(const void *left, const void *right)
+static int by_cost(const void *left, const void *right)
 {
 	const struct annotated_line *a = left, *b = right;
 
-	ORDER_BY(b->time_ns, a->time_ns);
+	ORDER_BY(b->cost, a->cost);
 	ORDER_BY(a->number, b->number);
 	return 0;
 }
@@ -65,15 +66,14 @@ static void write_top_lines(struct printer *out, const struct annotation *annota
 		print_format(out, "%9" PRIu32 " %10" PRIu64 "\n", lines[i].number,
 			     lines[i].total_count);
 
-	qsort(lines, count, sizeof(*lines), by_time);
-	if (lines->time_ns > 0)
-		print_format(out,
-			     "\nTop %" PRIu64 " Lines by Time:\n\n     Line %10s   %% time\n\n",
-			     top, annotation->measure->unit.name);
-	for (size_t i = 0; i < count && i < top && lines[i].time_ns > 0; i++)
+	qsort(lines, count, sizeof(*lines), by_cost);
+	if (lines->cost > 0)
+		print_format(out, "\nTop %" PRIu64 " Lines by Time:\n\n     Line %10s   %% %s\n\n",
+			     top, annotation->measure->unit.name, annotation->measure->quantity);
+	for (size_t i = 0; i < count && i < top && lines[i].cost > 0; i++)
 		print_format(out, "%9" PRIu32 " %10.3f %8.2f\n", lines[i].number,
-			     lines[i].time_ns / NS_PER_SECOND,
-			     percent_of(lines[i].time_ns, annotation->total_ns));
+			     measure_in_units(annotation->measure, lines[i].cost),
+			     percent_of(lines[i].cost, annotation->total));
 }
 
 static void write_summary(struct printer *out, const struct annotated_file *file)
@@ -114,8 +114,7 @@ void annotated_file_write(struct output *output, const struct annotation *annota
 	for (const char *text; (text = text_file_line(&source));) {
 		if (next < file->lines.length &&
 		    file->lines.items[next].number == source.line_number)
-			write_margin(out, &file->lines.items[next++],
-				     annotation->measure->unit.letter, style);
+			write_margin(out, &file->lines.items[next++], annotation->measure, style);
 		else
 			print_spaces(out, MARGIN_WIDTH);
 		print(out, text);

@@ -65,9 +65,9 @@ static void write_node(const struct graph_text *text, const struct node *node,
 static void write_times(const struct graph_text *text, struct cost times)
 {
 	print(text->out, " ");
-	print_decimal(text->out, 7, 2, times.self / NS_PER_SECOND);
+	print_decimal(text->out, 7, 2, in_units(text, times.self));
 	print(text->out, " ");
-	print_decimal(text->out, 7 + widening(text), 2, times.children / NS_PER_SECOND);
+	print_decimal(text->out, 7 + widening(text), 2, in_units(text, times.children));
 	print(text->out, " ");
 }
 
@@ -77,7 +77,7 @@ static void write_figures(const struct graph_text *text, const struct node *node
 
 	write_times(text, node->weighted);
 	/* What calls itself was called from elsewhere too, but GNU gprof has a 0 for that. */
-	if (node->calls || (node->inner_calls && text->graph->profile->has_foreign))
+	if (node->calls || (node->inner_calls && text->graph->has_foreign))
 		print_count(out, 7, node->calls);
 	else
 		print_spaces(out, 7);
@@ -199,8 +199,11 @@ struct error *call_graph_write(struct output *output, const void *result)
 		print(out, style->brief ? "\t\t\tCall graph\n\n" :
 					  "\t\t     Call graph (explanation follows)\n\n");
 	write_granularity(&text, graph->weighted_total, "no time propagated\n\n");
-	print(out, style->traditional ? traditional_heading :
-					"index % time    self  children    called     name\n");
+	if (style->traditional)
+		print(out, traditional_heading);
+	else
+		print_format(out, "index %% %-5.5s   self  children    called     name\n",
+			     graph->sampling->measure.quantity);
 	FOR_EACH (entry, graph->entries) {
 		prefetch(entry, (size_t)(&ARRAY_LAST(graph->entries) - entry));
 		write_entry(&text, *entry);
@@ -211,8 +214,7 @@ struct error *call_graph_write(struct output *output, const void *result)
 	if (style->brief)
 		return NULL;
 	print(out, explanation);
-	print(out,
-	      graph->costs->frames.length && graph->from_bins <= 0 ? on_measures : on_estimates);
+	print(out, graph->has_stacks && graph->from_bins <= 0 ? on_measures : on_estimates);
 	print(out, explanation_end);
 	return NULL;
 }

@@ -6,8 +6,6 @@
 #include "output/text/text.h"
 
 static const char explanation[] =
-	"\n"
-	"  seconds  Self CPU time.  The total is without <profiler>.\n"
 	"  *        The change is larger than sampling can explain.\n"
 	"  calls    Exact, with recursive ones; blank if none was counted.  The total\n"
 	"           is of the functions that have a count on both sides.\n";
@@ -33,15 +31,16 @@ static void write_calls(struct printer *out, const struct change *change)
 	print_format(out, " %12s", change_compares_calls(change) ? growth : "");
 }
 
-static void write_change(struct printer *out, const struct change *change)
+static void write_change(struct printer *out, const struct measure *measure,
+			 const struct change *change)
 {
-	double growth_ns = change_growth(change, MEASURE_TIME);
+	double growth = change_growth(change, CHANGE_OF_COST);
 
-	print_format(out, "%9.3f %9.3f %+9.3f %c", change->time_ns[OLD] / NS_PER_SECOND,
-		     change->time_ns[NEW] / NS_PER_SECOND, growth_ns / NS_PER_SECOND,
-		     change->is_beyond_noise ? '*' : ' ');
-	if (change->time_ns[OLD] > 0)
-		print_format(out, " %+7.1f", percent_of(growth_ns, change->time_ns[OLD]));
+	print_format(out, "%9.3f %9.3f %+9.3f %c", measure_in_units(measure, change->cost[OLD]),
+		     measure_in_units(measure, change->cost[NEW]),
+		     measure_in_units(measure, growth), change->is_beyond_noise ? '*' : ' ');
+	if (change->cost[OLD] > 0)
+		print_format(out, " %+7.1f", percent_of(growth, change->cost[OLD]));
 	else
 		print_spaces(out, 8);
 	write_calls(out, change);
@@ -53,18 +52,23 @@ static void write_change(struct printer *out, const struct change *change)
 struct error *comparison_write(struct output *output, const void *result)
 {
 	const struct comparison *comparison = result;
+	const struct measure *measure = comparison->measure;
 	const struct style *style = output->style;
 	struct printer *out = output_new_page(output);
 
-	print(out,
-	      "Comparison:\n\n"
-	      "--------------- seconds --------------- --------------- calls ----------------\n"
-	      "      old       new    change         %          old          new       change  name\n");
-	write_change(out, &comparison->total);
+	print_format(
+		out,
+		"Comparison:\n\n"
+		"--------------- %-7.7s --------------- --------------- calls ----------------\n"
+		"      old       new    change         %%          old          new       change  name\n",
+		measure->unit.name);
+	write_change(out, measure, &comparison->total);
 	for (size_t i = 0; i < comparison->changes.length && (!style->top || i < style->top); i++)
-		write_change(out, &comparison->changes.items[i]);
+		write_change(out, measure, &comparison->changes.items[i]);
 	if (style->brief)
 		return NULL;
+	print_format(out, "\n  %-8s Self %s.  The total is without <profiler>.\n",
+		     measure->unit.name, measure->title);
 	print(out, explanation);
 	print(out,
 	      comparison->knows_spread ?

@@ -3,15 +3,21 @@
 #include "analysis/trace/context_tree.h"
 #include "output/text/trace_fields.h"
 
-static const char explanation[] =
-	"\n"
-	"  total    The CPU time of the function and its callees, under these callers.\n"
-	"  %        Its share of all the time in this tree.\n"
-	"  self     The part of it that is in none of the lines below.\n";
+static const char explanation[] = "  %        Its share of all the time in this tree.\n"
+				  "  self     The part of it that is in none of the lines below.\n";
 
 static const char explanation_of_trace[] =
 	"  waiting  Further time without a CPU, in it and its callees.\n"
 	"  calls    Those that begin in the trace.\n";
+
+static void write_cost(struct printer *out, const struct measure *measure, double value)
+{
+	if (unit_is_seconds(&measure->unit))
+		write_duration(out, value * (NS_PER_SECOND / measure->values_per_unit));
+	else
+		print_format(out, " %*.0f %c", DURATION_WIDTH - 3, measure_in_units(measure, value),
+			     measure->unit.letter);
+}
 
 static void write_context(struct printer *out, const struct context_tree *tree, uint32_t number,
 			  uint64_t depth)
@@ -19,12 +25,12 @@ static void write_context(struct printer *out, const struct context_tree *tree, 
 	const struct context *context = &tree->contexts.items[number];
 
 	if (tree->has_times) {
-		write_duration(out, context->total.cpu_ns);
+		write_cost(out, tree->measure, context->total.cpu_ns);
 		print(out, " ");
 		print_decimal(out, 5, 1,
 			      percent_of(context->total.cpu_ns,
 					 tree->contexts.items->total.cpu_ns));
-		write_duration(out, context->self.cpu_ns);
+		write_cost(out, tree->measure, context->self.cpu_ns);
 	}
 	if (tree->has_times && !tree->is_sampled)
 		write_waiting(out, context->total.wait_ns);
@@ -73,6 +79,9 @@ struct error *context_tree_write(struct output *output, const void *result)
 	write_contexts(out, tree, style->top);
 	if (style->brief || !tree->has_times)
 		return NULL;
+	print_format(out,
+		     "\n  total    The %s of the function and its callees, under these callers.\n",
+		     tree->measure->title);
 	print(out, explanation);
 	print(out,
 	      tree->is_sampled ?

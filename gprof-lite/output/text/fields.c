@@ -20,12 +20,12 @@ static void write_address(struct printer *out, uint64_t address)
 }
 
 /* With one module, the symbol need not be fetched, which is mostly a miss of the cache. */
-static uint64_t address_in_module(const struct locator *locator, const struct place *place)
+static uint64_t address_in_module(const struct symtab *symtab, const struct place *place)
 {
-	const struct symtab *symtab = locator->symtab;
 	const struct module *module = symtab->modules.length == 1 ?
 					      symtab->modules.items :
-					      symbol_module(symtab, place_symbol(locator, place));
+					      symbol_module(symtab,
+							    &symtab->symbols.items[place->symbol]);
 
 	return place->low - module->shift;
 }
@@ -43,8 +43,7 @@ void write_name(const struct graph_text *text, const char *name, const struct pl
 	print_count(out, 0, place->line);
 	if (text->graph->by_line) {
 		print(out, " @ ");
-		write_address(out,
-			      address_in_module(&text->graph->costs->selection.locator, place));
+		write_address(out, address_in_module(text->graph->symtab, place));
 	}
 	print(out, ")");
 }
@@ -78,16 +77,17 @@ void write_references(struct printer *out, const struct node *node)
 	write_entry_number(out, node);
 }
 
-void write_granularity(const struct graph_text *text, double total_ns, const char *without_time)
+void write_granularity(const struct graph_text *text, double total, const char *without_time)
 {
 	const struct sampling *sampling = text->graph->sampling;
 
 	print_format(text->out, "\ngranularity: each sample hit covers %" PRIu64 " byte(s) ",
 		     sampling->bin_width);
-	if (total_ns > 0)
+	if (total > 0)
 		print_format(text->out, "for %.2f%% of %.2f %s\n\n",
-			     percent_of(NS_PER_SECOND / sampling->highest_rate, total_ns),
-			     total_ns / NS_PER_SECOND, sampling->measure.unit.name);
+			     percent_of(sampling->measure.values_per_unit / sampling->highest_rate,
+					total),
+			     in_units(text, total), sampling->measure.unit.name);
 	else
 		print(text->out, without_time);
 }

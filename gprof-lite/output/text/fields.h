@@ -13,6 +13,12 @@ struct graph_text {
 	const struct style *style;
 };
 
+/* A value of the graph's measure, in the unit that reports print. */
+static inline double in_units(const struct graph_text *text, double value)
+{
+	return measure_in_units(&text->graph->sampling->measure, value);
+}
+
 void write_path(const struct graph_text *text, const char *path);
 
 /* With the place's position, if names are to have one. */
@@ -26,6 +32,6 @@ int entry_number_width(const struct node *node);
 /* What follows a name in the call graph: its cycle and its entry. */
 void write_references(struct printer *out, const struct node *node);
 
-void write_granularity(const struct graph_text *text, double total_ns, const char *without_time);
+void write_granularity(const struct graph_text *text, double total, const char *without_time);
 
 #endif

@@ -2,10 +2,6 @@
 #include "output/text/fields.h"
 
 static const char explanation[] =
-	"\n"
-	"One row for each function, the one with the most time of its own first.\n"
-	"\n"
-	"  % time      Its share of all the CPU time in this profile.\n"
 	"  cumulative  Its own time plus that of all the rows above it.\n"
 	"  self        The time spent in its own code, without its callees.\n"
 	"  calls       How often it was called, not counting calls from itself.\n"
@@ -31,10 +27,10 @@ static const char explanation[] =
 
 struct scale {
 	char prefix;
-	double ns;
+	double size; /* in the table below as billionths of the unit, and else as a value */
 };
 
-/* The one in which the longest average call is from 1 up to 1000. */
+/* Returns the scale in which the longest average call is from 1 up to 1000. */
 static struct scale per_call_scale(const struct graph_text *text)
 {
 	static const struct scale scales[] = {
@@ -42,20 +38,20 @@ static struct scale per_call_scale(const struct graph_text *text)
 		{ ' ', 1e9 },  { 'm', 1e6 },  { 'u', 1e3 },  { 'n', 1 },
 		{ 'p', 1e-3 }, { 'f', 1e-6 }, { 'a', 1e-9 },
 	};
-	double longest_ns = 0;
+	double billionth = text->graph->sampling->measure.values_per_unit / 1e9, longest = 0;
 	size_t i = 0;
 
 	if (text->style->traditional)
-		return (struct scale){ 'm', 1e6 };
+		return (struct scale){ 'm', 1e6 * billionth };
 	FOR_EACH (row, text->graph->rows) {
-		double total_ns = cost_total(row->node->cost);
+		double total = cost_total(row->node->cost);
 
-		if (row->calls && total_ns / (double)row->calls > longest_ns)
-			longest_ns = total_ns / (double)row->calls;
+		if (row->calls && total / (double)row->calls > longest)
+			longest = total / (double)row->calls;
 	}
-	while (longest_ns > 0 && longest_ns < scales[i].ns && i + 1 < ARRAY_SIZE(scales))
+	while (longest > 0 && longest < scales[i].size * billionth && i + 1 < ARRAY_SIZE(scales))
 		i++;
-	return scales[i];
+	return (struct scale){ scales[i].prefix, scales[i].size * billionth };
 }
 
 static void write_heading(const struct graph_text *text, char prefix)
@@ -75,9 +71,9 @@ static void write_heading(const struct graph_text *text, char prefix)
 	if (text->graph->total <= 0)
 		print(out, &" no time accumulated\n\n"[text->style->traditional]);
 	print(out, "  %   cumulative   self              self     total           \n");
-	print_format(out, " time %9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n", unit,
-		     unit, prefix, sampling->measure.unit.letter, prefix,
-		     sampling->measure.unit.letter);
+	print_format(out, " %-5.5s%9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n",
+		     sampling->measure.quantity, unit, unit, prefix, sampling->measure.unit.letter,
+		     prefix, sampling->measure.unit.letter);
 }
 
 static void write_column(struct printer *out, int width, double value)
@@ -86,23 +82,22 @@ static void write_column(struct printer *out, int width, double value)
 	print_decimal(out, width, 2, value);
 }
 
-static void write_row(const struct graph_text *text, const struct row *row, double cumulative_ns,
+static void write_row(const struct graph_text *text, const struct row *row, double cumulative,
 		      struct scale scale)
 {
 	struct printer *out = text->out;
 	int traditional = text->style->traditional;
-	double self_ns = row->part->self;
+	double self = row->part->self;
 
-	print_decimal(out, 6 - traditional, 2 - traditional,
-		      percent_of(self_ns, text->graph->total));
-	write_column(out, 9 + traditional, cumulative_ns / NS_PER_SECOND);
-	write_column(out, 8, self_ns / NS_PER_SECOND);
+	print_decimal(out, 6 - traditional, 2 - traditional, percent_of(self, text->graph->total));
+	write_column(out, 9 + traditional, in_units(text, cumulative));
+	write_column(out, 8, in_units(text, self));
 	if (row->calls) {
-		double divisor = (double)row->calls * scale.ns;
+		double divisor = (double)row->calls * scale.size;
 
 		print(out, " ");
 		print_count(out, 8, row->calls);
-		write_column(out, 8, self_ns / divisor);
+		write_column(out, 8, self / divisor);
 		write_column(out, 8, cost_total(row->node->cost) / divisor);
 	} else {
 		print_spaces(out, 27);
@@ -121,14 +116,20 @@ struct error *flat_write(struct output *output, const void *result)
 	struct printer *out = output_new_page(output);
 	struct graph_text text = { out, graph, style };
 	struct scale scale = per_call_scale(&text);
-	double cumulative_ns = 0;
+	const struct measure *measure = &graph->sampling->measure;
+	double cumulative = 0;
 
 	write_heading(&text, scale.prefix);
 	FOR_EACH (row, graph->rows) {
-		cumulative_ns += row->part->self;
-		write_row(&text, row, cumulative_ns, scale);
+		cumulative += row->part->self;
+		write_row(&text, row, cumulative, scale);
 	}
-	if (!style->brief)
-		print(out, explanation);
+	if (style->brief)
+		return NULL;
+	print_format(
+		out,
+		"\nOne row for each function, the one with the most %s of its own first.\n\n  %% %-9s Its share of all the %s in this profile.\n",
+		measure->quantity, measure->quantity, measure->title);
+	print(out, explanation);
 	return NULL;
 }

@@ -15,25 +15,24 @@ struct error *prof_write(struct output *output, const void *result)
 	struct printer *out = output_new_page(output);
 	const struct unit *unit = &graph->sampling->measure.unit;
 	struct graph_text text = { out, graph, style };
-	double cumulative_ns = 0;
+	double cumulative = 0;
 
-	if (unit_equals(unit, &measures[MEASURE_CPU_TIME].unit))
+	if (unit_is_seconds(unit))
 		print(out, " %Time Seconds Cumsecs  #Calls   msec/call  Name\n");
 	else
 		print_format(out, " %%Time %7.7s   Cumul  #Calls     m%c/call  Name\n", unit->name,
 			     unit->letter);
 	FOR_EACH (row, graph->rows) {
-		double self_ns = row->part->self;
+		double self = row->part->self;
 
-		cumulative_ns += self_ns;
-		write_column(out, 6, 1, percent_of(self_ns, graph->total));
-		write_column(out, 8, 2, self_ns / NS_PER_SECOND);
-		write_column(out, 8, 2, cumulative_ns / NS_PER_SECOND);
+		cumulative += self;
+		write_column(out, 6, 1, percent_of(self, graph->total));
+		write_column(out, 8, 2, in_units(&text, self));
+		write_column(out, 8, 2, in_units(&text, cumulative));
 		if (row->calls) {
 			print(out, " ");
 			print_count(out, 7, row->calls);
-			write_column(out, 12, 4,
-				     1000 * self_ns / NS_PER_SECOND / (double)row->calls);
+			write_column(out, 12, 4, in_units(&text, 1000 * self) / (double)row->calls);
 		} else {
 			print_spaces(out, 20);
 		}

@@ -4,26 +4,35 @@
 
 #include "output/text/text.h"
 
-static const char modules_explanation[] =
-	"\n"
-	"  % time  Its share of all the CPU time in this profile.\n"
-	"  self    The time spent in its own code.\n"
-	"  total   The time for which any of its functions was on the stack.\n"
-	"  calls   The calls of its functions; blank if it was built without the flag.\n";
+static void explain_modules(struct printer *out, const struct measure *measure)
+{
+	print_format(
+		out,
+		"\n"
+		"  %% %-5s Its share of all the %s in this profile.\n"
+		"  self    The %s spent in its own code.\n"
+		"  total   The %s for which any of its functions was on the stack.\n"
+		"  calls   The calls of its functions; blank if it was built without the flag.\n",
+		measure->quantity, measure->title, measure->quantity, measure->quantity);
+}
 
-static const char threads_explanation[] =
-	"\n"
-	"  seconds      The thread's CPU time.\n"
-	"  calls        The counted calls that it made.\n"
-	"  first, last  When it was sampled, in seconds since the profile opened.\n"
-	"\n"
-	"--thread takes a thread's id or name.  Once many threads have ended, later\n"
-	"ones share rows.\n";
+static void explain_threads(struct printer *out, const struct measure *measure)
+{
+	print_format(out,
+		     "\n"
+		     "  %-12s The thread's %s.\n"
+		     "  calls        The counted calls that it made.\n"
+		     "  first, last  When it was sampled, in seconds since the profile opened.\n"
+		     "\n"
+		     "--thread takes a thread's id or name.  Once many threads have ended, later\n"
+		     "ones share rows.\n",
+		     measure->unit.name, measure->title);
+}
 
-static void write_seconds(struct printer *out, double time_ns)
+static void write_column(struct printer *out, double number)
 {
 	print(out, " ");
-	print_decimal(out, 8, 2, time_ns / NS_PER_SECOND);
+	print_decimal(out, 8, 2, number);
 }
 
 static void write_calls(struct printer *out, uint64_t calls)
@@ -38,16 +47,19 @@ static void write_calls(struct printer *out, uint64_t calls)
 struct error *modules_write(struct output *output, const void *result)
 {
 	const struct module_totals *totals = result;
+	const struct measure *measure = totals->measure;
 	const struct style *style = output->style;
 	struct printer *out = output_new_page(output);
 
-	print(out, "Modules:\n\n"
-		   "  %      self    total\n"
-		   " time   seconds  seconds        calls  module\n");
+	print_format(out,
+		     "Modules:\n\n"
+		     "  %%      self    total\n"
+		     " %-5.5s %8.8s %8.8s        calls  module\n",
+		     measure->quantity, measure->unit.name, measure->unit.name);
 	FOR_EACH (total, *totals) {
 		print_decimal(out, 6, 2, percent_of(total->self, totals->total));
-		write_seconds(out, total->self);
-		write_seconds(out, total->on_stack);
+		write_column(out, measure_in_units(measure, total->self));
+		write_column(out, measure_in_units(measure, total->on_stack));
 		write_calls(out, total->calls);
 		print(out, "  ");
 		print_printable(out, total->name);
@@ -59,7 +71,7 @@ struct error *modules_write(struct output *output, const void *result)
 		print(out, "\n");
 	}
 	if (!style->brief)
-		print(out, modules_explanation);
+		explain_modules(out, measure);
 	return NULL;
 }
 
@@ -74,18 +86,21 @@ static void write_thread_name(struct printer *out, const struct thread *thread)
 struct error *threads_write(struct output *output, const void *result)
 {
 	const struct thread_totals *totals = result;
+	const struct measure *measure = totals->measure;
 	const struct style *style = output->style;
 	struct printer *out = output_new_page(output);
 
-	print(out, "Threads:\n\n"
-		   "% time  seconds        calls    first     last  process   thread  name\n");
+	print_format(out,
+		     "Threads:\n\n"
+		     "%% %-5.5s%8.8s        calls    first     last  process   thread  name\n",
+		     measure->quantity, measure->unit.name);
 	FOR_EACH (total, *totals) {
 		print_decimal(out, 6, 2, percent_of(total->self, totals->total));
-		write_seconds(out, total->self);
+		write_column(out, measure_in_units(measure, total->self));
 		write_calls(out, total->calls);
 		if (total->has_times) {
-			write_seconds(out, total->first_ns);
-			write_seconds(out, total->last_ns);
+			write_column(out, total->first_ns / NS_PER_SECOND);
+			write_column(out, total->last_ns / NS_PER_SECOND);
 		} else {
 			print_spaces(out, 18);
 		}
@@ -96,11 +111,11 @@ struct error *threads_write(struct output *output, const void *result)
 	}
 	if (totals->unsampled > 0) {
 		print_decimal(out, 6, 2, percent_of(totals->unsampled, totals->total));
-		write_seconds(out, totals->unsampled);
+		write_column(out, measure_in_units(measure, totals->unsampled));
 		print_format(out, "%62s\n", "<unsampled>");
 	}
 	if (!style->brief)
-		print(out, threads_explanation);
+		explain_threads(out, measure);
 	return NULL;
 }
 
