@@ -47,7 +47,7 @@ TEST(each_histogram_counts_at_its_own_rate)
 	make_functions(1);
 	add_samples(0, 1000);
 	add_histogram(FUNCTION_SIZE, 1);
-	profile.histograms.items[1].rate = 100;
+	classic.histograms.items[1].rate = 100;
 	add_samples(0, 150);
 	analyse();
 	ck_assert_double_eq(node_named("f0")->cost.self, 2.5e9);

@@ -2,15 +2,21 @@
 #include "fixture.h"
 
 #include "analysis/graph/build.h"
+#include "input/record_links.h"
+#include "input/record_to_model.h"
 #include "load/classic_sum.h"
+#include "load/records.h"
 #include "query/query.h"
 #include "symbols/symtab_build.h"
 #include "unit.h"
 
 struct object object = { .path = "prog", .target.address_size = 8 };
 struct symtab symtab;
-struct classic_file profile = { .unit = { "seconds", 's' } };
+struct classic_file classic = { .unit = { "seconds", 's' } };
 struct selection_settings settings = { .range = { -INFINITY, INFINITY } };
+struct profile profile;
+struct source source;
+struct selection selection;
 struct costs costs;
 struct graph graph;
 struct notes notes;
@@ -50,7 +56,7 @@ void make_functions(uint32_t count)
 
 void add_histogram(uint64_t text_size, uint32_t bin_count)
 {
-	ARRAY_PUSH(profile.histograms) = (struct histogram){
+	ARRAY_PUSH(classic.histograms) = (struct histogram){
 		.low = TEXT_START,
 		.high = TEXT_START + text_size,
 		.bin_count = bin_count,
@@ -60,33 +66,103 @@ void add_histogram(uint64_t text_size, uint32_t bin_count)
 
 void add_samples(uint32_t bin, uint32_t count)
 {
-	struct histogram *last = &profile.histograms.items[profile.histograms.length - 1];
+	struct histogram *last = &classic.histograms.items[classic.histograms.length - 1];
 
 	ARRAY_PUSH(last->bins) = (struct bin){ bin, count };
 }
 
 void add_calls(uint32_t caller, uint32_t callee, uint64_t count)
 {
-	ARRAY_PUSH(profile.arcs) = (struct arc){
+	ARRAY_PUSH(classic.arcs) = (struct arc){
 		TEXT_START + (uint64_t)caller * FUNCTION_SIZE + 9,
 		TEXT_START + (uint64_t)callee * FUNCTION_SIZE + 5,
 		count,
 	};
 }
 
+static struct record record = { .path = (char[]){ "made.rec" } };
+
+/* The record's one process, which has the executable at its link-time addresses. */
+static struct process *the_process(void)
+{
+	if (record.processes.length)
+		return record.processes.items;
+
+	struct process *process = &ARRAY_PUSH(record.processes);
+
+	*process = (struct process){ &record, .chunks = XCNEW(struct process_chunks) };
+	process->chunks->process = (struct gmon_process_chunk){ .pid = 1, .rate_hz = 1000 };
+	ARRAY_PUSH(process->chunks->modules) = (struct gmon_module_chunk){
+		.role = GMON_ROLE_EXECUTABLE, .is_loaded = true, .high = 2 * (uint64_t)TEXT_START
+	};
+	ARRAY_PUSH(process->mappings) = (struct mapping){ .path = xstrdup("prog") };
+	return process;
+}
+
+struct process_chunks *record_chunks(void)
+{
+	return the_process()->chunks;
+}
+
+uint32_t add_thread(const char *name)
+{
+	struct process_chunks *chunks = record_chunks();
+	struct thread_chunks thread = { .thread.tid = chunks->threads.length + 1 };
+
+	strncpy(thread.thread.name, name, sizeof(thread.thread.name) - 1);
+	ARRAY_PUSH(chunks->threads) = thread;
+	return add_node(0, chunks->threads.length, 0);
+}
+
+uint32_t add_node(uint32_t parent, uint64_t address, uint64_t periods)
+{
+	struct process_chunks *chunks = record_chunks();
+
+	ARRAY_PUSH(chunks->nodes) = (struct gmon_node){ address, parent, periods, 0 };
+	chunks->process.periods += periods;
+	return (uint32_t)chunks->nodes.length;
+}
+
+uint64_t in_function(uint32_t function, uint64_t offset)
+{
+	return gmon_pin(1, TEXT_START + (uint64_t)function * FUNCTION_SIZE + offset + 1);
+}
+
+void add_moment(uint32_t node, double time_ns)
+{
+	ARRAY_PUSH(record_chunks()->times) =
+		(uint64_t)(time_ns / GMON_TIME_UNIT_NS) << GMON_NODE_BITS | node;
+}
+
+void add_thread_calls(uint32_t caller, uint32_t callee, uint64_t count)
+{
+	ARRAY_PUSH(ARRAY_LAST(record_chunks()->threads).arcs) =
+		(struct arc){ in_function(caller, 8), in_function(callee, 4), count };
+}
+
+void fill_profile(void)
+{
+	struct classic_sum sum;
+
+	profile_init(&profile, &symtab);
+	classic_sum_init(&sum, &symtab);
+	ck_assert_ptr_null(classic_sum_add(&sum, &classic));
+	classic_sum_finish(&sum);
+	classic_sum_move_to(&profile, &sum);
+	classic_sum_fini(&sum);
+	FOR_EACH (process, record.processes) {
+		ck_assert(process_link(process));
+		process_describe(process);
+		ARRAY_PUSH(profile.records) = &record;
+	}
+	records_add_to_profile(&profile, false);
+}
+
 void analyse(void)
 {
-	static struct classic_sum sum;
-	static struct profile model;
-	static struct source source;
-	static struct selection selection;
-
-	classic_sum_init(&sum, &symtab);
-	ck_assert_ptr_null(classic_sum_add(&sum, &profile));
-	classic_sum_finish(&sum);
-	profile_init(&model, &symtab);
-	classic_sum_move_to(&model, &sum);
-	ck_assert_ptr_null(selection_init(&selection, &model, &settings, &notes));
+	if (!profile.symtab)
+		fill_profile();
+	ck_assert_ptr_null(selection_init(&selection, &profile, &settings, &notes));
 	selection_match_code(&selection, &source, &notes);
 	query(&costs, &selection, MEASURE_CPU_TIME);
 	graph_init(&graph, &costs, (struct graph_settings){ 0 });

@@ -53,9 +53,9 @@ static struct error *load(void)
 	static char path[32];
 
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
-	classic_file_fini(&profile);
-	profile = (struct classic_file){ 0 };
-	return read_any_profile(&profile, &(struct record *){ NULL }, path, object.target,
+	classic_file_fini(&classic);
+	classic = (struct classic_file){ 0 };
+	return read_any_profile(&classic, &(struct record *){ NULL }, path, object.target,
 				CLASSIC_ANY, &notes);
 }
 
@@ -65,16 +65,16 @@ REPEATED_TEST(large_counts_survive_the_file, 50)
 
 	write_random_profile();
 	ck_assert_ptr_null(load());
-	FOR_EACH (histogram, profile.histograms)
+	FOR_EACH (histogram, classic.histograms)
 		FOR_EACH (bin, histogram->bins)
 			read_samples[histogram_bin_start(histogram, bin->index) - TEXT_START] +=
 				bin->count;
-	FOR_EACH (arc, profile.arcs)
+	FOR_EACH (arc, classic.arcs)
 		read_calls += arc->count;
 	ck_assert_mem_eq(read_samples, samples, sizeof(samples));
 	ck_assert_uint_eq(read_calls, calls);
-	ck_assert(profile.stamp.content_intact);
-	ck_assert_uint_eq(profile.stamp.build_tag, 0xbeef);
+	ck_assert(classic.stamp.content_intact);
+	ck_assert_uint_eq(classic.stamp.build_tag, 0xbeef);
 }
 
 REPEATED_TEST(a_file_cut_anywhere_is_noticed, 10)
@@ -85,7 +85,7 @@ REPEATED_TEST(a_file_cut_anywhere_is_noticed, 10)
 
 		struct error *error = load();
 
-		ck_assert_msg(error || !profile.stamp.content_intact, "a cut at byte %ld passed",
+		ck_assert_msg(error || !classic.stamp.content_intact, "a cut at byte %ld passed",
 			      (long)size);
 		error_free(error);
 	}
