@@ -19,8 +19,7 @@ static const ElfW(Phdr) text = {
 	.p_memsz = TEXT_SIZE,
 };
 static struct gmon_classic written = {
-	.segments = &text,
-	.segment_count = 1,
+	.segments = { &text, 1 },
 	.histogram = { TEXT_START, TEXT_START + TEXT_SIZE },
 	.rate_hz = 1000,
 	.build_tag = 0xbeef,
