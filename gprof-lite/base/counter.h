@@ -32,13 +32,13 @@ struct counter {
 
 void counter_fini(struct counter *counter);
 
-/* For an empty one. */
+/* Makes room in a counter that is still empty. */
 void counter_reserve(struct counter *counter, size_t length);
 
 /* Adds the key, with a count of 0, if it is new. */
 size_t counter_position(struct counter *counter, struct counter_key key);
 
-/* The same, for its count.  That moves when another key is added. */
+/* The same, but returns the key's count, which moves when another key is added. */
 static inline uint64_t *counter_count(struct counter *counter, struct counter_key key)
 {
 	size_t position = counter_position(counter, key);

@@ -21,7 +21,7 @@ void memory_init(void)
 {
 	uintptr_t start = ((uintptr_t)sbrk(0) + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 
-	/* Room that is never touched counts against these too. */
+	/* Room that is never touched counts against these limits too. */
 	if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA))
 		return;
 	mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);

@@ -16,16 +16,16 @@ __attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_
 /* For the caller to free.  Not libiberty's xstrndup, which reads up to a NUL. */
 char *text_copy_at_most(const char *text, size_t size);
 
-/* Empty, or with a slash at its end; for the caller to free. */
+/* The path's directory, which is empty or ends with a slash; for the caller to free. */
 char *text_directory_of(const char *path);
 
-/* Up to its first control character. */
+/* Returns the length of the text up to its first control character. */
 size_t text_printable_length(const char *text);
 
 /* Replaces control characters, which could forge lines; returns the text. */
 char *text_make_printable(char *text);
 
-/* With U+FFFD for each byte that is not valid there; for the caller to free. */
+/* A copy with U+FFFD for each byte that is not valid UTF-8; for the caller to free. */
 char *text_as_utf8(const char *text);
 
 static inline bool text_continues_character(char byte)
@@ -33,12 +33,12 @@ static inline bool text_continues_character(char byte)
 	return (byte & 0xc0) == 0x80;
 }
 
-/* Of as many whole characters of UTF-8 as fit in the size. */
+/* Returns the length of as many whole characters of UTF-8 as fit in the size. */
 size_t text_length_within(const char *text, size_t size);
 
 bool text_starts_with(const char *text, const char *prefix);
 
-/* Of the UTF-8 byte order mark that the text starts with, or 0. */
+/* Returns the size of the UTF-8 byte order mark that the text starts with, or 0. */
 size_t text_bom_size(const char *text);
 
 #endif

@@ -30,7 +30,10 @@ static const char *reason_for(enum selector selector)
 	return reason->text;
 }
 
-/* The format, or else --diff, which takes the place of the usual tables; or NULL. */
+/*
+ * The lead report is the format, or else --diff.  It takes the place of the usual tables.  Returns
+ * NULL if there is none.
+ */
 static const struct report *lead_report(const struct options *options)
 {
 	const struct report *format = options->format ? report_format_named(options->format) : NULL;
@@ -51,7 +54,7 @@ static unsigned default_reports(const struct profile *profile)
 	return profile && profile->lacks_callers ? REPORT_FLAT : REPORT_FLAT | REPORT_GRAPH;
 }
 
-/* As enum report_option. */
+/* Returns the reports that are made besides the lead report, as enum report_option. */
 static unsigned wanted_reports(const struct options *options, const struct report *lead,
 			       const struct profile *profile)
 {

@@ -31,7 +31,7 @@ enum need {
 	NEED_TRACE_OR_STACKS = 1 << 8 | NEED_WHOLE_STACKS, /* the trace, if that can be used */
 	NEED_USUAL_UNIT = 1 << 9, /* the measure's, and not one that a classic file names */
 
-	/* These change how it is worked out. */
+	/* These change how the job works. */
 	NEED_POSITIONS = 1 << 10, /* the file and line of each function, where they are known */
 	NEED_BY_LINE = 1 << 11, /* as with -l */
 	NEED_TABLE_NAMES = 1 << 12, /* the writer adds positions that tell equal names apart */

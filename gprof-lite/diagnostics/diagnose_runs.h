@@ -6,13 +6,13 @@
 #include "base/notes.h"
 #include "query/costs.h"
 
-/* Those that did not finish, or are damaged. */
+/* Tells of processes that did not finish, and of records that are damaged. */
 void diagnose_endings(const struct profile *profile, struct notes *notes);
 
-/* Those that have only times, beside others that have counts. */
+/* Tells of processes that have only times, if others have counts. */
 void diagnose_uncounted_runs(const struct profile *profile, struct notes *notes);
 
-/* Their CPU time, wall time and samples. */
+/* Tells how much CPU time and wall time the runs took, and how much of it the samples saw. */
 void diagnose_coverage(const struct selection *selection, struct notes *notes);
 
 void diagnose_stacks(const struct costs *costs, struct notes *notes);

@@ -86,7 +86,7 @@ static bool wakes_in_step(struct tick_samples samples, int64_t length, int64_t l
 	return disorder < most_disorder * fmin(1, rounds / LEAST_ROUNDS_OF_WAKING - 0.9);
 }
 
-/* For a thread whose work is briefer than a tick, and only sometimes reaches one. */
+/* This test is for a thread whose work is briefer than a tick, and only sometimes reaches one. */
 static bool falls_on_few_places(struct tick_samples samples, int64_t length)
 {
 	const double most_places = 12, most_part_of_round = 0.7, deviations_of_chance = 8;
@@ -125,7 +125,7 @@ static bool calls_in_step(struct tick_samples samples, int64_t length,
 	       disorder < most_part_of_chance * all_inside * (1 - all_inside / all);
 }
 
-/* Such a call has much of its thread's time, but clearly less than its caller. */
+/* A phase is a call that has much of its thread's time, but clearly less than its caller. */
 static bool is_phase(const struct node_facts *nodes, uint32_t node)
 {
 	uint64_t own = nodes[node].total_periods, least = nodes[0].total_periods / 20;
@@ -139,7 +139,7 @@ static double entry_ns(const struct process *process)
 	return (double)process->size.periods_per_moment * process_period_ns(process);
 }
 
-/* Sorts and numbers them, and returns those that are looked at. */
+/* Sorts the samples and numbers their ticks, and returns those that are looked at. */
 static struct tick_samples choose_samples(const struct process *process,
 					  struct tick_samples samples)
 {
@@ -186,7 +186,7 @@ static bool repeats_in_step(const struct process *process, const struct thread *
 	return false;
 }
 
-/* If it sleeps much more or much less often, its waking has little to do with the ticks. */
+/* If a thread sleeps much more or much less often, its waking has little to do with the ticks. */
 static bool sleeps_as_often_as_ticks(const struct process *process, const struct thread *thread,
 				     double thread_ns)
 {

@@ -158,7 +158,7 @@ static void add_sentence(const struct survey *survey, const struct group *group,
 			    gmon_reason_text(group->reason), advice));
 }
 
-/* The option goes by real paths, and takes a name up to any dot. */
+/* gmon-run's option goes by real paths, and takes a name up to any dot. */
 static char *add_name_for_option(char *text, const char *separator,
 				 const struct uncounted_module *module)
 {
@@ -170,7 +170,10 @@ static char *add_name_for_option(char *text, const char *separator,
 	return reconcat(text, text, separator, stem, NULL);
 }
 
-/* It covers those that the sentence only counts, too.  One option takes only so many names. */
+/*
+ * The advice also covers the modules that the sentence does not name.  One option takes only so
+ * many names.
+ */
 static char *advise_inclusion(const struct group *group)
 {
 	char *text = xstrdup("; add");
@@ -181,7 +184,7 @@ static char *advise_inclusion(const struct group *group)
 	return reconcat(text, text, " to gmon-run's options", NULL);
 }
 
-/* None of it is an option that gmon-run already had, or a file of the run. */
+/* The advice never names an option that gmon-run already had, or a file of the run. */
 static const char *advice_for(enum gmon_reason reason)
 {
 	switch (reason) {
@@ -327,7 +330,7 @@ static void tell_of_recorded(struct missing_counts *missing)
 	tell_of_symbols(&survey);
 }
 
-/* Our profile of a program that starts none must be gmon-run's. */
+/* If libgmon profiled a program that starts no profile itself, gmon-run must have loaded it. */
 static bool has_patched_profile_without_record(const struct profile *profile)
 {
 	const struct object *object = profile->symtab->object;

@@ -9,11 +9,11 @@ struct missing_counts {
 	const struct costs *costs;
 	uint8_t *reasons; /* by symbol; NULL if no record says what it counted */
 	bool is_untold; /* gmon-run has patched the code, and some profile does not say where */
-	/* They leave out what nobody expects to be counted, such as libc. */
+	/* The sentences leave out what nobody expects to be counted, such as libc. */
 	ARRAY(char *) sentences;
 };
 
-/* The tally must outlive it. */
+/* The costs must outlive the result. */
 void missing_counts_init(struct missing_counts *missing, const struct costs *costs);
 void missing_counts_fini(struct missing_counts *missing);
 

@@ -21,7 +21,7 @@ struct printer {
 	char buffer[PRINTER_BUFFER_SIZE];
 };
 
-/* One that only counts its bytes; for the caller to free. */
+/* A printer that only counts its bytes; for the caller to free. */
 struct printer *printer_new_byte_counter(void);
 
 /* Returns whether every write so far has succeeded. */

@@ -6,10 +6,13 @@
 #include "load/identity.h"
 #include "query/hooks.h"
 
-/* For all the functions together. */
+/* The chance that noise alone marks any function at all in one comparison. */
 #define FALSE_ALARM_RATE 0.02
 
-/* A function shows the machine's speed if it has this share of the time, and its calls stay. */
+/*
+ * A witness is a function that shows the machine's speed: it has this share of the time, and its
+ * calls have hardly changed.
+ */
 #define LEAST_WITNESS_SHARE 0.05
 #define MOST_WITNESS_CALLS_CHANGE 0.01
 
@@ -57,7 +60,7 @@ static double find_spread(const struct noise *noise, struct power_sums power_sum
 	return sqrt(fmax(count * power_sums.squares / pow(power_sums.sum, 2) - 1, 0) / (count - 1));
 }
 
-/* The keys are a run and a symbol. */
+/* Adds the process's samples to the counter, whose keys are a run and a symbol. */
 static void add_self_times(struct counter *times, const struct costs *costs,
 			   const struct process *process)
 {
@@ -226,7 +229,7 @@ static bool has_same_library(const struct search *search, const struct module *l
 	return is_listed && !search->side.graph->profile->classic_files;
 }
 
-/* The node is of the other side. */
+/* Whether the searched side proves that a function of the other side had no calls. */
 static bool was_unused(struct search *search, const struct search *other, const struct node *node)
 {
 	const struct profile *profile = search->side.graph->profile;

@@ -60,7 +60,7 @@ static const struct shown_function *function_of(struct page_data *data, uint32_t
 	return &data->functions->items[position];
 }
 
-/* Both stacks are as the builder keeps them. */
+/* Adds a function to a stack.  Both stacks are numbers plus 1, or NO_ROOM, as in the builder. */
 static uint32_t extend(struct page_data *data, uint32_t known, uint32_t function)
 {
 	uint32_t inner = known == NO_ROOM ? 0 : page_stack_under(data, known - 1, function);
@@ -68,7 +68,7 @@ static uint32_t extend(struct page_data *data, uint32_t known, uint32_t function
 	return inner ? inner + 1 : NO_ROOM;
 }
 
-/* Without the frames of hidden modules.  Fails if there is no room. */
+/* Finds the page's stack for a frame, without hidden modules.  Fails if there is no room. */
 static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 {
 	const struct frame *frames = builder->costs->stacks.items;
@@ -169,7 +169,7 @@ static int by_moment(const void *left, const void *right)
 	return 0;
 }
 
-/* Not every so-manieth, which would fall in step with a loop. */
+/* Draws one index of each stride at random, because a fixed step would fall in step with a loop. */
 static bool is_drawn(uint64_t index, uint64_t stride)
 {
 	return index % stride == gmon_mix(index / stride + 1) % stride;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * What the HTML report needs to answer any choice of time and threads, reduced
- * to a size that a browser opens at once.  Functions are those of the view.
+ * The samples and calls from which the HTML report answers any choice of time and threads, reduced
+ * to a size that a browser opens at once.  A function is a position in the list of functions.
  */
 #ifndef ANALYSIS_PAGE_PAGE_DATA_H
 #define ANALYSIS_PAGE_PAGE_DATA_H
@@ -44,7 +44,7 @@ enum stall_kind {
 	STALL_KINDS,
 };
 
-/* A stretch between two events, of which so much was not the program's. */
+/* A stall is a stretch between two events, of which lost_ns was not the program's. */
 struct stall {
 	double start_ns, end_ns, lost_ns;
 };
@@ -67,31 +67,31 @@ struct page_track {
 struct page_data {
 	const struct thread_list *threads;
 	struct function_list *functions;
-	double scale; /* of the usual limits, up to 1 */
+	double scale; /* the share of the usual limits that applies, up to 1 */
 	struct stack_tree stacks; /* a frame's function is a position in the list */
 	uint32_t cut_function; /* stands for the callers of a stack that has no room */
 	bool has_cut_stacks, has_cut_functions, has_cut_details;
-	struct sample_set cpu, elapsed; /* the latter is read off the trace */
+	struct sample_set cpu, elapsed; /* elapsed is made by probing the trace */
 	uint64_t sample_stride; /* one of so many CPU samples has its moment */
 	bool has_thread_calls;
 	ARRAY(struct call_count) thread_calls; /* with positions in the list of functions */
 	ARRAY(struct page_track) tracks;
-	double least_stall_ns[STALL_KINDS]; /* of those that are kept, if some are not */
+	double least_stall_ns[STALL_KINDS]; /* a shorter stall was dropped; 0 if none was */
 	struct strings texts;
 };
 
 /* The thread of time that no thread's samples saw. */
 #define NO_THREAD NO_POSITION
 
-/* From the tally's stacks.  Both lists must outlive the page's data. */
+/* Fills in what comes from samples and counts.  Both lists must outlive the data. */
 void page_data_init(struct page_data *data, const struct thread_list *threads,
 		    struct function_list *functions, double scale);
 
-/* Lowers the budget's marks to what a page can hold. */
+/* Adds the budget's traces, and lowers its marks to what a page can hold. */
 void page_data_add_traces(struct page_data *data, struct timeline_budget *budget);
 void page_data_fini(struct page_data *data);
 
-/* What a usual limit comes to; at least 1. */
+/* Scales one of the usual limits down, but not below 1. */
 static inline uint64_t page_data_limit(const struct page_data *data, uint64_t usual)
 {
 	return (uint64_t)ceil((double)usual * data->scale);
@@ -99,7 +99,7 @@ static inline uint64_t page_data_limit(const struct page_data *data, uint64_t us
 
 /* What follows is shared by page_data.c and page_trace.c. */
 
-/* Returns 0 if there is no room for a new one. */
+/* Returns the stack of the function under the parent, or 0 if there is no room for a new one. */
 uint32_t page_stack_under(struct page_data *data, uint32_t parent, uint32_t function);
 
 /* What stands for a stack that has no room: the function, under a frame that says so. */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The part of the page's data that is from a trace: its longest calls and stalls, and
- * its stacks at evenly spread moments, which also see the calls that are left out.
+ * The part of the page's data that is from a trace: its longest calls and stalls, and probes.  A
+ * probe notes the open calls at one of many evenly spread moments, as a sample would, and so also
+ * sees the calls that are too short to keep.
  */
 #include "analysis/page/page_data.h"
 
@@ -30,7 +31,7 @@ struct walk {
 	uint64_t marks, breaks, stalls[STALL_KINDS], detail_bytes;
 	uint64_t draws, moments; /* of probes, in all tracks */
 
-	/* Of one track. */
+	/* The rest is about the track that is being walked. */
 	struct page_track *track;
 	ARRAY(struct open_call) open;
 	size_t stacked; /* the open calls whose stacks are known */
@@ -55,7 +56,7 @@ static uint32_t current_stack(struct walk *walk)
 		       page_cut_stack(walk->data, ARRAY_LAST(walk->open).function);
 }
 
-/* Anywhere in its interval, so as not to fall in step with a loop, or with brief threads. */
+/* A probe may be anywhere in its interval, so as not to fall in step with a loop. */
 static void plan_probe(struct walk *walk)
 {
 	/* Mixed only once, each draw would follow from the last. */
@@ -100,7 +101,9 @@ static void drop_short_stalls(struct walk *walk, enum stall_kind kind)
 	}
 }
 
-/* The sum is of all that the track has lost in this way, up to the time. */
+/*
+ * Adds the stall that ends at the time, if any.  sum_ns is all that the track has lost in this way.
+ */
 static void add_stall(struct walk *walk, enum stall_kind kind, double time_ns, double sum_ns)
 {
 	double lost_ns = sum_ns - walk->lost_ns[kind];

@@ -31,7 +31,7 @@ static void add_figure(struct line_figures *figures, const struct place *place,
 		ARRAY_PUSH(*figures) = figure;
 }
 
-/* Up to the next count, or to the end of the function if that is sooner. */
+/* Repeats a count on the lines up to the next count, or to the end of its function. */
 static void repeat_count(struct line_figures *figures, const struct locator *locator,
 			 const struct execution *execution, uint64_t next_address)
 {
@@ -93,7 +93,7 @@ static int by_line(const void *left, const void *right)
 	return 0;
 }
 
-/* Units reach one header by different paths, and it is to be listed once. */
+/* Source files reach one header by different paths, and it is to be listed once. */
 static void assign_files(struct annotation *annotation, struct line_figures *figures,
 			 const char *directories)
 {

@@ -44,15 +44,15 @@ struct annotation {
 	uint64_t *count_storage;
 };
 
-/* The tally is by line.  Writes notes on files that are missing or newer. */
+/* The costs must be by line.  Adds notes on files that are missing, or newer than the program. */
 void annotation_init(struct annotation *annotation, const struct costs *costs,
 		     struct annotation_settings settings, struct notes *notes);
 void annotation_fini(struct annotation *annotation);
 
-/* Remembers which file each recorded path leads to.  All but the listing is zero at first. */
+/* Remembers which file each recorded path leads to.  All but the annotation is zero at first. */
 struct file_finder {
 	const struct annotation *annotation;
-	struct strings paths; /* that the listing's files were found at */
+	struct strings paths; /* at which the annotation's files were found */
 	struct counter numbers; /* from 1, by one of those or by recorded path */
 };
 

@@ -20,7 +20,7 @@ struct executions {
 
 /*
  * Lists each function and block that the topic keeps, by address, whether or
- * not it ran, but no function that may have run uncounted.  The tally is by line.
+ * not it ran, but no function that may have run uncounted.  The costs are by line.
  */
 void executions_init(struct executions *executions, const struct costs *costs, enum topic topic,
 		     bool with_recursion);

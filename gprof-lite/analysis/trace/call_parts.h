@@ -8,7 +8,7 @@
 
 #include "analysis/trace/replay.h"
 
-/* That lack some of their parts at one time. */
+/* At most so many calls can be waiting for the rest of their parts. */
 enum { MOST_SPLIT_CALLS = 1000 * 1000 };
 
 struct joined_call {
@@ -22,7 +22,10 @@ struct call_parts {
 	bool is_cut;
 };
 
-/* For a step that leaves a part.  Returns whether that was all that its call still lacked. */
+/*
+ * Takes a step that leaves one part of a call.  If the call is now complete, fills in joined and
+ * returns true.
+ */
 bool call_parts_add(struct call_parts *parts, const struct step *step, size_t process,
 		    struct joined_call *joined);
 void call_parts_fini(struct call_parts *parts);

@@ -12,8 +12,8 @@ struct function_stats {
 	uint64_t calls; /* that begin in the trace */
 	uint32_t open_count;
 	bool is_seen, is_recursive;
-	struct spent self, on_stack; /* the latter only of outermost calls */
-	struct durations durations; /* of those that also end in it */
+	struct spent self, on_stack; /* a recursive call adds nothing to on_stack */
+	struct durations durations; /* of the calls that begin and end in the trace */
 };
 
 struct stats_list {
@@ -22,17 +22,20 @@ struct stats_list {
 };
 
 struct call_stats {
-	ARRAY(struct function_stats) functions; /* as in the view's list */
-	struct stats_list rows, candidates; /* the most time, and the most calls, first */
+	ARRAY(struct function_stats) functions; /* in the order of the traces' list of functions */
+	struct stats_list rows; /* the function with the most time first */
+	struct stats_list candidates; /* for inlining; the one with the most calls first */
 	bool has_times;
 	uint64_t modules, threads, entries, exits, marks;
-	uint64_t libc_entries, most_entries; /* the latter in one thread */
+	uint64_t libc_entries;
+	uint64_t most_entries; /* of any one thread */
 	struct spent total;
 	struct call_parts parts;
-	double subtracted_ns, hook_ns, call_ns; /* the last two for one call */
+	double subtracted_ns; /* all of the profiler's time that was taken out */
+	double hook_ns, call_ns; /* what the hooks of one call cost, and a call without them */
 };
 
-/* What makes a candidate for inlining. */
+/* A function that is called this often, and is this brief, is a candidate for inlining. */
 enum { CANDIDATE_LEAST_CALLS = 1000, CANDIDATE_LONGEST_NS = 100 };
 
 void call_stats_init(struct call_stats *stats, const struct traces *traces);

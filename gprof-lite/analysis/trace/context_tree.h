@@ -17,8 +17,7 @@ struct context {
 
 struct context_tree {
 	const struct function_list *functions;
-	const struct measure
-		*measure; /* of a context's cpu_ns, which is CPU time only for a trace */
+	const struct measure *measure; /* what cpu_ns holds; a trace has only CPU time */
 	struct stack_tree stacks; /* a frame's function is a position in the list */
 	ARRAY(struct context) contexts;
 	bool is_sampled, has_times, is_cut;

@@ -31,7 +31,7 @@ void function_list_fini(struct function_list *functions)
 	strings_fini(&functions->plain_names);
 }
 
-/* As the settings of the trace take it. */
+/* Whether the name is the Fortran source's name for the symbol, as GMON_TRACE_* take it. */
 static bool is_fortran_name(const char *name, const char *mangled)
 {
 	const char *infix = strstr(mangled, "_MOD_"),

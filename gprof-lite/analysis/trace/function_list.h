@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The functions of the views of a trace or of a tree, named as in the other reports. */
+/*
+ * The functions that a trace, a tree or the page refers to, each by its position in one list.  They
+ * are named as in the call graph.  The list also holds what has no symbol, such as a call of libc.
+ */
 #ifndef ANALYSIS_TRACE_FUNCTION_LIST_H
 #define ANALYSIS_TRACE_FUNCTION_LIST_H
 
@@ -17,10 +20,12 @@ struct shown_function {
 	uint32_t line;
 	uint32_t module; /* NO_MODULE for a call of libc, and for code in none */
 	bool is_libc, is_hidden;
-	bool is_root; /* a view starts at its calls */
+	bool is_root; /* --function names it, or there is no --function */
 };
 
-/* It owns the names. */
+/*
+ * The list owns the names.  The specs are the parsed roots, and has_match tells which were found.
+ */
 struct function_list {
 	struct shown_function *items;
 	size_t length, capacity;
@@ -33,7 +38,7 @@ struct function_list {
 	struct strings plain_names;
 };
 
-/* With no roots every function is one.  Both must outlive the list. */
+/* The roots are the patterns of --function.  They and the graph must outlive the list. */
 void function_list_init(struct function_list *functions, const struct graph *graph,
 			const struct patterns *roots);
 void function_list_fini(struct function_list *functions);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/trace/last_state.h"
 
-/* A block that is full has at least this many, even with texts. */
+/* A block that is full has at least this many events, even with texts. */
 enum { EVENTS_IN_BLOCK = 256 };
 
 static void keep(struct steps *steps, struct step step)

@@ -55,7 +55,7 @@ static struct thread_lines *take_earliest(struct nesting *lines)
 	return earliest;
 }
 
-/* Fails at the thread's end. */
+/* Moves on to the thread's next line.  Returns false at its end. */
 static bool advance(struct thread_lines *thread)
 {
 	if (thread->line) {

@@ -16,7 +16,7 @@ struct thread_lines {
 struct nesting {
 	const struct traces *traces;
 	bool folds;
-	size_t started; /* of the threads; each is read only from its first event on */
+	size_t started; /* how many threads are being read, or are done */
 	ARRAY(struct thread_lines *) waiting;
 	struct thread_lines *current;
 };

@@ -85,7 +85,7 @@ static bool add_turn(struct repeat_finder *finder, size_t period, uint64_t shape
 	return true;
 }
 
-/* Whether they were the same as those before them. */
+/* Folds the last items, so many, into a new repeat if they equal those before them. */
 static bool start_repeat(struct repeat_finder *finder, size_t period, uint64_t shape)
 {
 	struct repeat_item *second = &finder->items.items[finder->items.length - period],

@@ -1,19 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Makes one thread's calls into lines, and folds runs of calls that repeat.
- * Only so many lines are held back, so a longer repeat is not found.
+ * Makes one thread's calls into lines of the nesting, and folds runs of calls that repeat.  A turn
+ * is one round of such a repeat.  Only so many lines are held back, so a longer turn is not found.
  */
 #ifndef ANALYSIS_TRACE_REPEATS_H
 #define ANALYSIS_TRACE_REPEATS_H
 
 #include "analysis/trace/replay.h"
 
+/* The most calls in one turn, not counting those inside them. */
 enum { LONGEST_PERIOD = 8 };
 
 enum line_kind {
 	LINE_OPEN,
 	LINE_CLOSE,
-	LINE_CALL, /* one with nothing inside it */
+	LINE_CALL, /* a call with nothing inside it */
 	LINE_MARK,
 	LINE_GAP,
 	LINE_PAUSE,
@@ -62,7 +63,7 @@ void repeat_finder_init(struct repeat_finder *finder, const struct traces *trace
 			const struct traced_thread *thread, size_t most_lines);
 void repeat_finder_fini(struct repeat_finder *finder);
 
-/* NULL at the end.  Valid until the next call. */
+/* Returns the next line, which is valid until the next call, or NULL at the end. */
 const struct line *repeat_finder_next(struct repeat_finder *finder);
 
 #endif

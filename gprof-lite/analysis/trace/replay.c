@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/trace/replay.h"
 
-/* Of the blocks that start no later than the time, how many there are. */
+/* Returns how many of the thread's blocks start before the time. */
 static size_t blocks_until(const struct traced_thread *thread, double time_ns)
 {
 	size_t count = 0;
@@ -61,10 +61,14 @@ static void pass(struct replay *replay, double time_ns, double own_ns, double wa
 	double whole_ns = time_ns - replay->time_ns;
 	double part_ns = fmin(time_ns, replay->limits.range.until_ns) -
 			 fmax(replay->time_ns, replay->limits.range.since_ns);
-	/* A sample just after a time stamp is told with that event, but lies in the next stretch.
+	/*
+	 * A sample just after a time stamp is reported with that event, but lies in the next
+	 * stretch.
 	 */
 	bool is_early = own_ns > 2 * whole_ns;
-	/* An estimate may be a little too high, which must stay to offset those that are too low.
+	/*
+	 * The profiler's time is an estimate, and may exceed the stretch.  The excess is taken off
+	 * anyway, to offset the estimates that are too low.
 	 */
 	double taken_ns = (is_early ? 0 : own_ns) + fmin(replay->own_debt_ns, whole_ns);
 
@@ -92,7 +96,10 @@ static void pass_to_end(struct replay *replay)
 	const struct block_facts *last = &replay->reader.facts;
 
 	if (replay->reader.place && !last->has_ended && process->end_ns > replay->time_ns) {
-		/* The open calls come first, and then this is called again. */
+		/*
+		 * The calls that are open must be entered first; then this function is called
+		 * again.
+		 */
 		if (!replay->is_in_range && process->end_ns >= replay->limits.range.since_ns) {
 			replay->is_in_range = true;
 			return;
@@ -111,7 +118,7 @@ static void pass_to_end(struct replay *replay)
 		replay->closing = ENDING_UNKNOWN;
 }
 
-/* Returns whether it is shown. */
+/* Opens the event's call, and returns whether the selection shows it. */
 static bool push(struct replay *replay, const struct event *event, double time_ns, bool is_resumed)
 {
 	uint32_t position = replay->numbered[event->function];
@@ -147,7 +154,7 @@ static bool pop(struct replay *replay)
 	return is_shown;
 }
 
-/* These return whether they have made a step. */
+/* The next three functions return whether they have filled in the step. */
 
 /* A switch has no hooks of its own, and so no cost. */
 static bool apply_switch(struct replay *replay, const struct event *event, struct step *step)
@@ -207,9 +214,9 @@ static void start_anew(struct replay *replay, const struct event *event)
 	replay->restart_ns = traced_time_ns(replay->thread->process, event->ticks);
 }
 
-/* For the stretch of time that ends with the event. */
-static void note_doubt(struct replay *replay, const struct event *event, bool follows_guess,
-		       struct spent stretch)
+/* Adds the stretch of time that ends with the event to the doubtful time, if it is in doubt. */
+static void add_doubtful_time(struct replay *replay, const struct event *event, bool follows_guess,
+			      struct spent stretch)
 {
 	bool follows_switch = follows_guess && replay->has_guessed_switch;
 
@@ -242,7 +249,7 @@ static bool handle(struct replay *replay, const struct event *event, struct step
 
 		pass(replay, fmax(time_ns, replay->time_ns),
 		     (double)event->own_ticks * process->tick_ns, (double)event->wait_ns);
-		note_doubt(replay, event, follows_guess, spent_less(replay->spent, before));
+		add_doubtful_time(replay, event, follows_guess, spent_less(replay->spent, before));
 		if (time_ns > replay->limits.range.until_ns)
 			finish(replay);
 		else if (replay->is_in_range)
@@ -256,7 +263,10 @@ static bool handle(struct replay *replay, const struct event *event, struct step
 	return false;
 }
 
-/* The steps that stand for no event of their own. */
+/*
+ * Makes the next of the steps that have no event: entries from before the range, exits of calls
+ * that are cut off, and gaps.  Returns false if none is due.
+ */
 static bool catch_up(struct replay *replay, struct step *step)
 {
 	if (replay->is_in_range && replay->announced < replay->calls.length) {

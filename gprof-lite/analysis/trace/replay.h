@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Turns one thread's events into well-nested calls, as far as a view's filters
- * let them through, and with the profiler's cost taken out of their times.
+ * Replay turns one thread's events into steps, in which every call that is entered is also left.
+ * It leaves out the calls that the selection hides, and takes the profiler's cost out of the times.
+ * Every report of a trace is made from these steps.
  */
 #ifndef ANALYSIS_TRACE_REPLAY_H
 #define ANALYSIS_TRACE_REPLAY_H
@@ -21,7 +22,7 @@ enum ending {
 
 struct step {
 	enum { STEP_ENTER, STEP_LEAVE, STEP_MARK, STEP_GAP, STEP_PAUSE } kind;
-	uint32_t function; /* a position in the view's list */
+	uint32_t function; /* a position in the list of functions */
 	uint32_t depth;
 	enum ending ending;
 	bool is_resumed; /* the call began before what is replayed, or before a switch */
@@ -45,33 +46,52 @@ struct replayed_call {
 };
 
 struct replay {
+	/* What is replayed. */
 	struct event_reader reader;
 	const struct traced_thread *thread;
 	const struct shown_function *functions;
-	const uint32_t *numbered; /* as in its process */
+	const uint32_t *numbered; /* by an event's number for a function: its place in those */
 	struct replay_limits limits;
-	ARRAY(struct replayed_call) calls; /* those that are open and shown */
-	size_t announced; /* of those */
-	uint64_t level, unlisted; /* of open calls, and of outer ones that no event names */
-	double time_ns, restart_ns;
-	struct spent spent;
-	double own_debt_ns, tick_ns, inside_ns,
-		outside_ns; /* the hooks' costs beside a time stamp */
-	double subtracted_ns;
-	double own_ns; /* the part of that which is the profiler's work beyond the hooks */
+	bool shows_all; /* there is no --function */
+	bool is_unfiltered; /* from the start of the range on, every call is shown */
+
+	/* The calls that are open. */
+	ARRAY(struct replayed_call) calls; /* only those that are shown */
+	size_t announced; /* how many of those have had their STEP_ENTER */
+	uint64_t level; /* the number of open calls, shown or not */
+	uint64_t unlisted; /* the number of calls outside those, which no event names */
+
+	/* The clocks. */
+	double time_ns;
+	double restart_ns; /* where the events go on after a gap */
+	struct spent spent; /* the program's own time in the range, so far */
+	double tick_ns;
+	double inside_ns, outside_ns; /* a hook's cost on the callee's and the caller's side */
+	double own_debt_ns; /* the profiler's work that is to come off the next stretch of time */
+	double subtracted_ns; /* all of the profiler's time that has been taken out */
+	double own_ns; /* the part of that which is work beyond the hooks */
 	struct doubtful_time doubtful;
-	double guessed_ns; /* the time of the last event, if that was a guess */
-	bool has_guessed_switch; /* at that time */
-	bool shows_all; /* not just the calls of some functions */
-	bool is_unfiltered, is_plain; /* the latter: nothing stands before the next event */
-	bool is_in_range, is_over, has_begun, owes_gap, has_event;
-	enum ending closing; /* of all open calls, unless it is ENDING_RETURN */
+	double guessed_ns; /* the time of the last event, if the runtime had to guess that */
+	bool has_guessed_switch; /* the thread changed stacks at that guessed time */
+
+	/* The steps that are due before the next event is read. */
+	bool is_plain; /* none is, so replay_next may take its short way */
+	bool is_in_range, is_over, has_begun;
+	bool owes_gap; /* a STEP_GAP follows the closing */
+	enum ending
+		closing; /* all open calls are being left like this, unless it is ENDING_RETURN */
+	bool has_event; /* the event below has been read, but not yet applied */
 	struct event event;
-	uint64_t detail_level;
+
+	/* The arguments of the innermost call of libc. */
+	uint64_t detail_level; /* the level of that call, or 0 */
 	char detail[LONGEST_EVENT_TEXT + 1];
 };
 
-/* It starts so many blocks before the end of the range; with SIZE_MAX, at the range's start. */
+/*
+ * To save reading, the replay starts last_blocks blocks before the end of the range.  With SIZE_MAX
+ * it starts where the range does.
+ */
 void replay_init(struct replay *replay, const struct traces *traces,
 		 const struct traced_thread *thread, size_t last_blocks);
 void replay_fini(struct replay *replay);
@@ -110,7 +130,10 @@ static inline bool step_is_whole(const struct step *step)
 	return !step->is_resumed && step->ending <= ENDING_JUMP;
 }
 
-/* What follows is inline, as a trace has millions of steps. */
+/*
+ * The rest of this file is the short way for plain entries and exits.  It is inline because a trace
+ * has millions of steps.
+ */
 
 bool replay_next_slowly(struct replay *replay, struct step *step);
 
@@ -165,7 +188,7 @@ static inline void replay_pass(struct replay *replay, struct plain_event event, 
 	replay->subtracted_ns += cost_ns;
 }
 
-/* Fails at the end, by which every call that was entered has been left. */
+/* Returns false at the end, by which every call that was entered has been left. */
 static inline __attribute__((always_inline)) bool replay_next(struct replay *replay,
 							      struct step *step)
 {

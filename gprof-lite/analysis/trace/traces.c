@@ -42,7 +42,7 @@ static void name_functions(struct traced_process *traced, struct function_list *
 				  function_list_add_symbol(functions, function->symbol);
 }
 
-/* They are the chosen threads of one process. */
+/* Adds the streams of the given threads, which all belong to the process. */
 static void add_threads(struct traces *traces, struct traced_process *traced,
 			struct thread_list threads)
 {
@@ -108,7 +108,10 @@ struct error *traces_open(struct traces *traces, const struct selection *selecti
 
 		ARRAY_PUSH(traces->processes) = traced;
 		traced->number = traces->processes.length;
-		/* Before the buffers are read, or a busy thread would seem to have stopped. */
+		/*
+		 * The time is taken before the buffers are read, or a busy thread would seem to
+		 * have stopped.
+		 */
 		clock_gettime(CLOCK_REALTIME, &now);
 
 		struct error *error = trace_file_open(&traced->file, process,

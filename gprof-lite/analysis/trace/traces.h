@@ -19,12 +19,12 @@ struct replay_limits {
 struct traced_process {
 	struct trace_file file;
 	size_t number; /* from 1 */
-	uint32_t *functions; /* their positions in the view's list, by number */
+	uint32_t *functions; /* by their numbers: positions in the list of functions */
 	bool has_times;
 	double tick_ns, start_ns;
 	double end_ns; /* when it ended; for a killed one, when it was last known to live */
 	double whole_ns, call_ns; /* of both hooks, and of a call without them */
-	double cost_unit_ns, inner_share; /* of a block's cost */
+	double cost_unit_ns, inner_share; /* these scale and divide a block's cost of hooks */
 };
 
 /* The CPU time of a short call may be below zero, as the hooks' cost is only a mean. */
@@ -38,7 +38,7 @@ struct doubtful_time {
 	struct spent at_switches; /* during which the thread changed stacks */
 };
 
-/* What the latest replay of a thread has passed, for the notes that follow a view. */
+/* What the latest replay of a thread has added up, for the notes that follow a report. */
 struct replayed_time {
 	struct spent spent;
 	struct doubtful_time doubtful;
@@ -48,14 +48,13 @@ struct traced_thread {
 	const struct traced_process *process;
 	struct stream stream;
 	const struct thread *thread;
-	uint64_t tid; /* its own, even if it shares that thread with others */
+	uint64_t tid; /* its own, even if the record merged it with others */
 	struct replayed_time *replayed;
 };
 
 /* All zero is empty. */
 struct traces {
-	const struct function_list
-		*functions; /* that the events name, and which of them are shown */
+	const struct function_list *functions; /* those that the events name */
 	struct replay_limits limits;
 	ARRAY(struct traced_process *) processes;
 	ARRAY(struct traced_thread) threads; /* in the order of their first events */

@@ -40,7 +40,7 @@ static void put_number(struct message *message, unsigned field, uint64_t number)
 	put_varint(message, number);
 }
 
-/* Empties the part. */
+/* Adds the part to the message as a field, and empties the part. */
 static void put_part(struct message *message, unsigned field, struct message *part)
 {
 	put_varint(message, field << 3 | 2);
@@ -71,7 +71,7 @@ static void write_inner(struct profile_writer *writer, unsigned field)
 	compress_field(writer, Z_NO_FLUSH);
 }
 
-/* Returns its number.  It may be called while another message is being made. */
+/* Returns the string's number.  This may be called while another message is being made. */
 static uint64_t write_string(struct profile_writer *writer, const char *text)
 {
 	if (!text)

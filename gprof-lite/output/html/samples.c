@@ -69,7 +69,7 @@ static void write_thread_calls(struct json_writer *json, const struct page_data 
 	json_close(json, '}');
 }
 
-/* What few calls have. */
+/* A remark holds what few calls have: arguments, or a missing start or end. */
 static void write_remarks(struct json_writer *json, const struct page_track *track)
 {
 	json_open(json, "remarks", '[');

@@ -20,7 +20,7 @@ static double cost_of(const struct annotated_file *file)
 	return cost;
 }
 
-/* With spaces for tabs, which the escaping of JSON would not keep. */
+/* Tabs become spaces, because the escaping of JSON would not keep them. */
 static void write_line(struct json_writer *json, const char *text)
 {
 	char line[LONGEST_LINE + TAB_WIDTH + sizeof("…")];
@@ -50,7 +50,7 @@ static bool is_long(const struct text_file *source)
 	return count > WHOLE_FILE_LINES;
 }
 
-/* A number in the list is that of the next line. */
+/* Where lines are skipped, the list has the number of the next line. */
 static void write_text(struct json_writer *json, const struct annotated_file *file,
 		       struct text_file *source, uint64_t end, struct notes *notes)
 {

@@ -81,7 +81,10 @@ static void write_line(struct printer *out, const struct traces *traces,
 	print(out, "\n");
 }
 
-/* There the lines themselves show the progress, or a pager has the screen. */
+/*
+ * On a terminal the lines themselves show the progress, and behind a pipe a pager may have the
+ * screen.
+ */
 static bool is_watched(int fd)
 {
 	struct stat status;
