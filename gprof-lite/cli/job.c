@@ -188,7 +188,7 @@ static struct error *find_roots(struct job *job)
 	FOR_EACH (node, graph.functions) {
 		uint32_t position = function_list_add_node(&functions, node);
 
-		job->is_root[node->place.symbol] = functions.items[position].is_root;
+		job->is_root[node->location.symbol] = functions.items[position].is_root;
 	}
 	/* A report with a list of its own checks that, since a trace may add to it. */
 	return needs_include(job->needs, NEED_FUNCTIONS) ? NULL : function_list_check(&functions);

@@ -3,25 +3,26 @@
 
 #include "symbols/instrumentation.h"
 
-static void add_share(struct stack_rewriter *rewriter, const struct place *place, uint64_t address,
-		      double value)
+static void add_share(struct stack_rewriter *rewriter, const struct location *location,
+		      uint64_t address, double value)
 {
 	struct costs *costs = rewriter->costs;
 
-	if (is_counting_function(costs->symtab->symbols.items[place->symbol].name)) {
+	if (is_counting_function(costs->symtab->symbols.items[location->symbol].name)) {
 		costs->in_mcount += value;
 		return;
 	}
 	/* Code that the filter leaves out gets no frame either. */
-	if (!costs_add_part(costs, place))
+	if (!costs_add_part(costs, location))
 		return;
 
-	uint32_t frame = stack_tree_add(&costs->stacks, (struct frame){ .function = place->symbol,
-									.is_from_bin = true });
+	uint32_t frame =
+		stack_tree_add(&costs->stacks,
+			       (struct frame){ .function = location->symbol, .is_from_bin = true });
 
 	if (address)
 		frame = stacks_enter_inlined(rewriter, frame, address);
-	costs_add_sample(costs, (struct sample){ frame, NO_POSITION, address, 0, value }, place);
+	costs_add_sample(costs, (struct sample){ frame, NO_POSITION, address, 0, value }, location);
 }
 
 /*
@@ -41,15 +42,15 @@ static uint64_t edge_in_bin(const struct symtab *symtab, uint64_t address, const
 	return span && span->low < address ? address & ~UINT64_C(1) : address;
 }
 
-static uint64_t bytes_in_bin(const struct symtab *symtab, const struct place *place,
+static uint64_t bytes_in_bin(const struct symtab *symtab, const struct location *location,
 			     const struct sample *bin)
 {
-	return edge_in_bin(symtab, place->high, bin) - edge_in_bin(symtab, place->low, bin);
+	return edge_in_bin(symtab, location->high, bin) - edge_in_bin(symtab, location->low, bin);
 }
 
-static bool is_gap(const struct symtab *symtab, const struct place *place)
+static bool is_gap(const struct symtab *symtab, const struct location *location)
 {
-	return symtab->symbols.items[place->symbol].kind == SYMBOL_GAP;
+	return symtab->symbols.items[location->symbol].kind == SYMBOL_GAP;
 }
 
 void bin_share_out(struct stack_rewriter *rewriter, const struct sample *bin)
@@ -60,11 +61,11 @@ void bin_share_out(struct stack_rewriter *rewriter, const struct sample *bin)
 	uint64_t low = bin->address, high = low + bin->width;
 	uint64_t function_bytes = 0, gap_bytes = 0;
 
-	FOR_EACH_PLACE (place, locator, low, high)
-		if (is_gap(symtab, &place))
-			gap_bytes += bytes_in_bin(symtab, &place, bin);
+	FOR_EACH_LOCATION (location, locator, low, high)
+		if (is_gap(symtab, &location))
+			gap_bytes += bytes_in_bin(symtab, &location, bin);
 		else
-			function_bytes += bytes_in_bin(symtab, &place, bin);
+			function_bytes += bytes_in_bin(symtab, &location, bin);
 
 	/* Padding never runs, so it gets a share only of a bin that touches no function. */
 	uint64_t bytes = function_bytes ? function_bytes : gap_bytes;
@@ -72,14 +73,14 @@ void bin_share_out(struct stack_rewriter *rewriter, const struct sample *bin)
 	if (!bytes) {
 		uint32_t placeholder = costs->profile->stacks.items[bin->stack].function;
 
-		add_share(rewriter, &(struct place){ .symbol = placeholder }, 0, bin->value);
+		add_share(rewriter, &(struct location){ .symbol = placeholder }, 0, bin->value);
 		return;
 	}
-	FOR_EACH_PLACE (place, locator, low, high) {
-		double share = (double)bytes_in_bin(symtab, &place, bin) / (double)bytes;
+	FOR_EACH_LOCATION (location, locator, low, high) {
+		double share = (double)bytes_in_bin(symtab, &location, bin) / (double)bytes;
 
-		if (is_gap(symtab, &place) == !function_bytes)
-			add_share(rewriter, &place, place.low > low ? place.low : low,
+		if (is_gap(symtab, &location) == !function_bytes)
+			add_share(rewriter, &location, location.low > low ? location.low : low,
 				  bin->value * share);
 	}
 }

@@ -32,36 +32,39 @@ void costs_init(struct costs *costs, const struct selection *selection, enum mea
 	}
 }
 
-struct part *costs_add_any_part(struct costs *costs, const struct place *place)
+struct part *costs_add_any_part(struct costs *costs, const struct location *location)
 {
 	const struct locator *locator = &costs->selection.locator;
-	uint64_t detail = locator->by_line ? place->low : (uintptr_t)place->inlined;
+	uint64_t detail = locator->by_line ? location->low : (uintptr_t)location->inlined;
 	size_t position = counter_position(&costs->part_index,
-					   (struct counter_key){ place->symbol, detail, 0 });
+					   (struct counter_key){ location->symbol, detail, 0 });
 
 	if (position == costs->parts.length) {
 		bool is_entry = locator->by_line ?
-					place->low == place_symbol(locator, place)->address :
-					!place->inlined;
+					location->low ==
+						location_symbol(locator, location)->address :
+					!location->inlined;
 
 		ARRAY_PUSH(costs->parts) = (struct part){
-			.place = is_entry ? place_of_symbol(locator, place->symbol) : *place,
+			.location = is_entry ? location_of_symbol(locator, location->symbol) :
+					       *location,
 			.is_entry = is_entry,
 		};
 	}
 	return &costs->parts.items[position];
 }
 
-struct part *costs_add_part(struct costs *costs, const struct place *place)
+struct part *costs_add_part(struct costs *costs, const struct location *location)
 {
-	if (!filter_keeps(costs->selection.filter, TOPIC_SAMPLES, place))
+	if (!filter_keeps(costs->selection.filter, TOPIC_SAMPLES, location))
 		return NULL;
-	return costs_add_any_part(costs, place);
+	return costs_add_any_part(costs, location);
 }
 
-uint32_t costs_add_sample(struct costs *costs, struct sample sample, const struct place *place)
+uint32_t costs_add_sample(struct costs *costs, struct sample sample,
+			  const struct location *location)
 {
-	struct part *part = costs_add_part(costs, place);
+	struct part *part = costs_add_part(costs, location);
 
 	if (!part)
 		return NO_POSITION;
@@ -72,14 +75,15 @@ uint32_t costs_add_sample(struct costs *costs, struct sample sample, const struc
 	return (uint32_t)costs->samples.length - 1;
 }
 
-static uint32_t add_site(struct costs *costs, uint32_t call, const struct place *place,
+static uint32_t add_site(struct costs *costs, uint32_t call, const struct location *location,
 			 uint64_t count)
 {
 	size_t position = counter_position(&costs->site_index,
-					   (struct counter_key){ call, place->low, 0 });
+					   (struct counter_key){ call, location->low, 0 });
 
 	if (position == costs->sites.length)
-		ARRAY_PUSH(costs->sites) = (struct site_count){ .call = call, .place = *place };
+		ARRAY_PUSH(costs->sites) = (struct site_count){ .call = call,
+								.location = *location };
 	costs->sites.items[position].count += count;
 	return (uint32_t)position;
 }
@@ -88,8 +92,8 @@ struct call_position costs_add_call(struct costs *costs, uint64_t return_address
 				    uint64_t count)
 {
 	struct call_position position = { NO_POSITION, NO_POSITION };
-	struct place site;
-	bool has_site = place_of_call(&costs->selection.locator, return_address, &site);
+	struct location site;
+	bool has_site = location_of_call(&costs->selection.locator, return_address, &site);
 	uint32_t caller = has_site ? site.symbol : CALLER_OUTSIDE;
 
 	if (!filter_keeps_call(costs->selection.filter, has_site ? &site : NULL, callee))
@@ -113,12 +117,12 @@ struct call_position costs_add_arc(struct costs *costs, const struct arc *arc)
 
 void costs_add_unused(struct costs *costs)
 {
-	FOR_EACH_PLACE (place, &costs->selection.locator, 0, UINT64_MAX) {
-		const struct symbol *symbol = &costs->symtab->symbols.items[place.symbol];
+	FOR_EACH_LOCATION (location, &costs->selection.locator, 0, UINT64_MAX) {
+		const struct symbol *symbol = &costs->symtab->symbols.items[location.symbol];
 
 		if (symbol_is_own_function(costs->symtab, symbol) &&
 		    !is_counting_function(symbol->name))
-			costs_add_part(costs, &place);
+			costs_add_part(costs, &location);
 	}
 }
 

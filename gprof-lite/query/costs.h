@@ -11,7 +11,7 @@
 
 /* A function, a stretch of one line, or the code that was inlined from one function. */
 struct part {
-	struct place place;
+	struct location location;
 	double self;
 	double from_bins; /* the share of that which is from histograms, and so has no callers */
 	bool is_entry; /* the function starts here, so this part is shown with its calls */
@@ -30,7 +30,7 @@ struct site_count {
 	uint32_t call; /* a position in the calls */
 	bool may_lack_count;
 	uint64_t count;
-	struct place place;
+	struct location location;
 };
 
 /* The positions of a call and of its site in the lists below.  Either may be NO_POSITION. */
@@ -76,13 +76,14 @@ void costs_init(struct costs *costs, const struct selection *selection, enum mea
 void costs_fini(struct costs *costs);
 
 /* Returns the part for the place, which is added if it is new, or NULL if it is filtered out. */
-struct part *costs_add_part(struct costs *costs, const struct place *place);
+struct part *costs_add_part(struct costs *costs, const struct location *location);
 
 /* The same, whatever the filter says of the place. */
-struct part *costs_add_any_part(struct costs *costs, const struct place *place);
+struct part *costs_add_any_part(struct costs *costs, const struct location *location);
 
 /* The sample is in the place.  Returns its position, or NO_POSITION if it is filtered out. */
-uint32_t costs_add_sample(struct costs *costs, struct sample sample, const struct place *place);
+uint32_t costs_add_sample(struct costs *costs, struct sample sample,
+			  const struct location *location);
 
 /* The callee is a symbol.  A call that is filtered out has no position. */
 struct call_position costs_add_call(struct costs *costs, uint64_t return_address, uint32_t callee,

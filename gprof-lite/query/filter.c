@@ -63,19 +63,19 @@ bool symspec_options_name_lines(const struct symspec_options *options)
 }
 
 static void subject_set(struct subject *subject, const struct locator *locator,
-			const struct place *place)
+			const struct location *location)
 {
-	const struct symbol *symbol = place_symbol(locator, place);
+	const struct symbol *symbol = location_symbol(locator, location);
 	bool is_named = symbol->kind != SYMBOL_GAP && symbol->kind != SYMBOL_UNNAMED;
 
 	spellings_set(&subject->function, is_named ? symbol->name : NULL);
-	spellings_set(&subject->inlined, place->inlined);
-	subject->path = place->path;
+	spellings_set(&subject->inlined, location->inlined);
+	subject->path = location->path;
 	subject->unit = symbol->unit;
 	subject->module = symbol->kind == SYMBOL_PLACEHOLDER ?
 				  NULL :
 				  symbol_module(locator->symtab, symbol)->name;
-	subject->line = place->line;
+	subject->line = location->line;
 }
 
 static void subject_fini(struct subject *subject)
@@ -97,30 +97,30 @@ static void match_side(struct side *side, const struct subject *subject, uint32_
 		side->matches_whole[symbol] = side->matches_any_whole = true;
 }
 
-static void match_place(struct filter *filter, struct subject *subject, const struct place *place,
-			bool is_whole)
+static void match_location(struct filter *filter, struct subject *subject,
+			   const struct location *location, bool is_whole)
 {
-	subject_set(subject, &filter->locator, place);
+	subject_set(subject, &filter->locator, location);
 	FOR_EACH (rule, filter->rules)
 		for (size_t i = 0; i < rule->side_count; i++)
-			match_side(&rule->sides[i], subject, place->symbol, is_whole);
+			match_side(&rule->sides[i], subject, location->symbol, is_whole);
 }
 
-static void match_all_places(struct filter *filter)
+static void match_all_locations(struct filter *filter)
 {
 	AUTO(subject) struct subject subject = { 0 };
 
 	const struct locator *locator = &filter->locator;
 
 	for (uint32_t id = 0; id < locator->symtab->symbols.length; id++) {
-		struct place place = place_of_symbol(locator, id);
+		struct location location = location_of_symbol(locator, id);
 
 		if (locator->symtab->symbols.items[id].kind != SYMBOL_MERGED)
-			match_place(filter, &subject, &place, true);
+			match_location(filter, &subject, &location, true);
 	}
 	if (locator_divides_functions(locator))
-		FOR_EACH_PLACE (place, locator, 0, UINT64_MAX)
-			match_place(filter, &subject, &place, false);
+		FOR_EACH_LOCATION (location, locator, 0, UINT64_MAX)
+			match_location(filter, &subject, &location, false);
 }
 
 /* A name that matches as it stands is no glob.  Returns whether any is one. */
@@ -195,9 +195,9 @@ void filter_match(struct filter *filter, const struct symspec_options *options,
 			rule->sides[i].matches_whole = XCNEWVEC(bool, symbol_count);
 		}
 	if (options->length)
-		match_all_places(filter);
+		match_all_locations(filter);
 	if (allow_globs(filter))
-		match_all_places(filter);
+		match_all_locations(filter);
 	FOR_EACH (rule, filter->rules) {
 		bool is_last = rule == &ARRAY_LAST(filter->rules) || rule[1].option != rule->option;
 
@@ -223,22 +223,22 @@ void filter_fini(struct filter *filter)
 }
 
 static bool side_matches(const struct filter *filter, const struct side *side,
-			 const struct place *place, bool as_a_whole)
+			 const struct location *location, bool as_a_whole)
 {
 	AUTO(subject) struct subject subject = { 0 };
 
-	if (!place)
+	if (!location)
 		return !side->spec.file && !side->spec.function && !side->spec.line;
 	if (as_a_whole)
-		return side->matches_whole[place->symbol];
-	if (!side->matches[place->symbol] || !locator_divides_functions(&filter->locator))
-		return side->matches[place->symbol];
-	subject_set(&subject, &filter->locator, place);
+		return side->matches_whole[location->symbol];
+	if (!side->matches[location->symbol] || !locator_divides_functions(&filter->locator))
+		return side->matches[location->symbol];
+	subject_set(&subject, &filter->locator, location);
 	return symspec_matches(&side->spec, &subject);
 }
 
-static enum verdict judge(const struct filter *filter, enum topic topic, const struct place *place,
-			  bool as_a_whole, uint32_t callee)
+static enum verdict judge(const struct filter *filter, enum topic topic,
+			  const struct location *location, bool as_a_whole, uint32_t callee)
 {
 	enum verdict verdict = filter->included_topics & topic ? VERDICT_NOT_INCLUDED :
 								 VERDICT_NONE;
@@ -246,14 +246,14 @@ static enum verdict judge(const struct filter *filter, enum topic topic, const s
 	FOR_EACH (rule, filter->rules)
 		if ((rule->topics & topic) && rule->option->verdict > verdict &&
 		    (rule->side_count == 1 || rule->sides[1].matches_whole[callee]) &&
-		    side_matches(filter, &rule->sides[0], place, as_a_whole))
+		    side_matches(filter, &rule->sides[0], location, as_a_whole))
 			verdict = rule->option->verdict;
 	return verdict;
 }
 
 enum verdict filter_judge(const struct filter *filter, enum topic topic, uint32_t symbol)
 {
-	return judge(filter, topic, &(struct place){ .symbol = symbol }, true, 0);
+	return judge(filter, topic, &(struct location){ .symbol = symbol }, true, 0);
 }
 
 static bool is_kept(enum verdict verdict)
@@ -261,17 +261,17 @@ static bool is_kept(enum verdict verdict)
 	return verdict == VERDICT_NONE || verdict == VERDICT_INCLUDED;
 }
 
-bool filter_keeps(const struct filter *filter, enum topic topic, const struct place *place)
+bool filter_keeps(const struct filter *filter, enum topic topic, const struct location *location)
 {
 	const struct locator *locator = &filter->locator;
 
 	/* Samples in a hidden module still count toward its callers. */
-	if (topic != TOPIC_SAMPLES && !filter_shows(filter, place_symbol(locator, place)))
+	if (topic != TOPIC_SAMPLES && !filter_shows(filter, location_symbol(locator, location)))
 		return false;
-	return is_kept(judge(filter, topic, place, false, 0));
+	return is_kept(judge(filter, topic, location, false, 0));
 }
 
-bool filter_keeps_call(const struct filter *filter, const struct place *site, uint32_t callee)
+bool filter_keeps_call(const struct filter *filter, const struct location *site, uint32_t callee)
 {
 	return is_kept(judge(filter, TOPIC_CALLS, site, false, callee));
 }
@@ -281,9 +281,9 @@ bool filter_keeps_arc(const struct filter *filter, uint64_t return_address, uint
 	if (!(filter->topics & TOPIC_CALLS))
 		return true;
 
-	struct place site;
+	struct location site;
 
 	return filter_keeps_call(
-		filter, place_of_call(&filter->locator, return_address, &site) ? &site : NULL,
+		filter, location_of_call(&filter->locator, return_address, &site) ? &site : NULL,
 		symtab_callee_of_arc(filter->locator.symtab, callee));
 }

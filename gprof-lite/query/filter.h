@@ -7,7 +7,7 @@
 #define QUERY_FILTER_H
 
 #include "base/notes.h"
-#include "symbols/place.h"
+#include "symbols/location.h"
 #include "symbols/symspec.h"
 
 enum topic {
@@ -69,10 +69,10 @@ static inline bool filter_shows(const struct filter *filter, const struct symbol
 /* For a function as a whole, which its name, its file or one of its lines may match. */
 enum verdict filter_judge(const struct filter *filter, enum topic topic, uint32_t symbol);
 
-bool filter_keeps(const struct filter *filter, enum topic topic, const struct place *place);
+bool filter_keeps(const struct filter *filter, enum topic topic, const struct location *location);
 
 /* The site is NULL for a call from outside the executable. */
-bool filter_keeps_call(const struct filter *filter, const struct place *site, uint32_t callee);
+bool filter_keeps_call(const struct filter *filter, const struct location *site, uint32_t callee);
 bool filter_keeps_arc(const struct filter *filter, uint64_t return_address, uint64_t callee);
 
 #endif

@@ -23,15 +23,15 @@ struct sample *query_samples(const struct thread *thread, const struct series *s
 
 static uint32_t add_sample(struct costs *costs, struct sample sample, uint32_t thread)
 {
-	struct place place = { .symbol = costs->stacks.items[sample.stack].function };
+	struct location location = { .symbol = costs->stacks.items[sample.stack].function };
 
 	if (sample.value <= 0)
 		return NO_POSITION;
 	if (sample.address)
-		place_from(&costs->selection.locator, sample.address, &place);
+		location_from(&costs->selection.locator, sample.address, &location);
 	costs->sampled += sample.value;
 	sample.thread = thread;
-	return costs_add_sample(costs, sample, &place);
+	return costs_add_sample(costs, sample, &location);
 }
 
 /* The positions say what each of the series' samples has become in the costs. */
@@ -102,10 +102,10 @@ static void add_unattributed(struct stack_rewriter *rewriter)
 /* Two sites that fit an arc matter only if the report tells them apart. */
 static bool sites_differ(const struct locator *locator, const struct unsure_site *site)
 {
-	struct place first, last;
+	struct location first, last;
 
-	return place_of_call(locator, site->first, &first) &&
-	       place_of_call(locator, site->last, &last) &&
+	return location_of_call(locator, site->first, &first) &&
+	       location_of_call(locator, site->last, &last) &&
 	       (first.symbol != last.symbol || first.path != last.path || first.line != last.line);
 }
 
@@ -207,9 +207,9 @@ static void add_parts_of_callees(struct costs *costs)
 	FOR_EACH (call, costs->calls)
 		symbol_set_add(&called, call->callee);
 	for (uint32_t id = 0; symbol_set_seek(&called, &id); id++) {
-		struct place place = place_of_symbol(&costs->selection.locator, id);
+		struct location location = location_of_symbol(&costs->selection.locator, id);
 
-		costs_add_part(costs, &place);
+		costs_add_part(costs, &location);
 	}
 }
 
@@ -268,7 +268,7 @@ static uint32_t add_narrowed_sample(struct costs *costs, struct sample sample,
 				    struct narrowed_frame narrowed)
 {
 	uint32_t function = costs->stacks.items[narrowed.frame].function;
-	struct place place = place_of_symbol(&costs->selection.locator, function);
+	struct location location = location_of_symbol(&costs->selection.locator, function);
 
 	if (narrowed.frame == FRAME_TOP)
 		return NO_POSITION;
@@ -276,8 +276,8 @@ static uint32_t add_narrowed_sample(struct costs *costs, struct sample sample,
 	if (narrowed.is_too_deep)
 		sample.address = narrowed.call_address;
 	if (sample.address)
-		place_from(&costs->selection.locator, sample.address, &place);
-	costs_add_any_part(costs, &place)->self += sample.value;
+		location_from(&costs->selection.locator, sample.address, &location);
+	costs_add_any_part(costs, &location)->self += sample.value;
 	costs->sampled += sample.value;
 	ARRAY_PUSH(costs->samples) = sample;
 	return (uint32_t)costs->samples.length - 1;

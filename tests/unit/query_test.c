@@ -291,7 +291,7 @@ REPEATED_TEST(ranges_and_threads_add_up_to_the_whole, 20)
 					 (struct time_range){ -INFINITY, cut_ns };
 		query(&slice, &one, MEASURE_CPU_TIME);
 		FOR_EACH (part, slice.parts)
-			whole[part->place.symbol] -= part->self;
+			whole[part->location.symbol] -= part->self;
 	}
 	for (size_t id = 0; id < ARRAY_SIZE(whole); id++)
 		ck_assert_double_eq(whole[id], 0);

@@ -64,7 +64,7 @@ static void mark_uses(struct link *links, const struct costs *costs)
 {
 	FOR_EACH (part, costs->parts)
 		if (part->self > 0)
-			links[part->place.symbol].use = USE_RUN;
+			links[part->location.symbol].use = USE_RUN;
 	FOR_EACH (call, costs->calls)
 		if (call->count && call->caller != CALLER_OUTSIDE)
 			links[call->caller].use = USE_RUN;

@@ -137,7 +137,7 @@ static void add_side(struct comparison *comparison, struct counter *index,
 		size_t position = counter_position(index, counter_key_of(name));
 		uint64_t calls = row->part->is_entry ? row->node->calls + row->node->inner_calls :
 						       0;
-		struct power_sums power_sums = noise->symbols[row->part->place.symbol];
+		struct power_sums power_sums = noise->symbols[row->part->location.symbol];
 
 		if (position == comparison->changes.length)
 			ARRAY_PUSH(comparison->changes) = (struct change){ .name = name };
@@ -153,7 +153,7 @@ static void add_side(struct comparison *comparison, struct counter *index,
 		change->spread[side] =
 			fmax(change->spread[side],
 			     find_spread(noise, power_sums.sum > 0 ? power_sums : noise->total));
-		if (row->part->place.symbol != SYMBOL_ID_PROFILER)
+		if (row->part->location.symbol != SYMBOL_ID_PROFILER)
 			comparison->total.cost[side] += row->part->self;
 	}
 }

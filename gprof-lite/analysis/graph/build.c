@@ -18,7 +18,7 @@ static struct node **add_functions(struct graph *graph)
 	AUTO(symbol_set) struct symbol_set needed = { 0 };
 
 	FOR_EACH (part, costs->parts)
-		symbol_set_add(&needed, part->place.symbol);
+		symbol_set_add(&needed, part->location.symbol);
 	for (size_t i = 1; i < costs->stacks.length; i++)
 		symbol_set_add(&needed, costs->stacks.items[i].function);
 	FOR_EACH (call, costs->calls) {
@@ -34,13 +34,14 @@ static struct node **add_functions(struct graph *graph)
 	for (uint32_t id = 0; symbol_set_seek(&needed, &id); id++) {
 		const struct symbol *symbol = &symtab->symbols.items[id];
 
-		ARRAY_PUSH(graph->functions) =
-			(struct node){ .symbol = symbol,
-				       .is_hidden = !filter_shows(costs->selection.filter, symbol),
-				       .place = place_of_symbol(&costs->selection.locator, id) };
+		ARRAY_PUSH(graph->functions) = (struct node){
+			.symbol = symbol,
+			.is_hidden = !filter_shows(costs->selection.filter, symbol),
+			.location = location_of_symbol(&costs->selection.locator, id)
+		};
 	}
 	FOR_EACH (node, graph->functions)
-		nodes[node->place.symbol] = node;
+		nodes[node->location.symbol] = node;
 	return nodes;
 }
 
@@ -75,7 +76,7 @@ static void add_rows(struct graph *graph, struct node *const *nodes)
 {
 	ARRAY_RESERVE(graph->rows, graph->costs->parts.length);
 	FOR_EACH (part, graph->costs->parts) {
-		struct node *node = nodes[part->place.symbol];
+		struct node *node = nodes[part->location.symbol];
 		struct row row = { .node = node, .part = part };
 
 		/* A line's count is how often it ran, whoever called. */
@@ -133,7 +134,7 @@ static void list_callers_by_site(struct graph *graph, struct call *const *calls)
 					call.count ? (double)site->count / (double)call.count : 0);
 		call.count = site->count;
 		call.is_uncounted = site->may_lack_count && !site->count;
-		call.site = &site->place;
+		call.site = &site->location;
 		ARRAY_PUSH(graph->calls_by_site) = call;
 	}
 	graph->site_storage = XNEWVEC(struct call *, costs->sites.length);

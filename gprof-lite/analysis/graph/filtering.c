@@ -59,7 +59,7 @@ static void reach(const struct pass *pass, struct node *member, enum topic topic
 		  struct node_list *pending)
 {
 	if (!(*cut_topics_of(pass, member) & topic) ||
-	    filter_judge(pass->filter, topic, member->place.symbol) ==
+	    filter_judge(pass->filter, topic, member->location.symbol) ==
 		    VERDICT_EXCLUDED_WITH_DESCENDANTS)
 		return;
 	*cut_topics_of(pass, member) &= ~(unsigned)topic;
@@ -93,7 +93,7 @@ static void cut_inside(const struct pass *pass, const struct node *cycle, enum t
 static double decide(const struct pass *pass, const struct node *node, enum topic topic,
 		     double inherited, unsigned inherited_cuts)
 {
-	enum verdict verdict = filter_judge(pass->filter, topic, node->place.symbol);
+	enum verdict verdict = filter_judge(pass->filter, topic, node->location.symbol);
 	bool is_cut = verdict == VERDICT_EXCLUDED_WITH_DESCENDANTS ||
 		      (verdict != VERDICT_INCLUDED && (inherited_cuts & topic));
 

@@ -16,7 +16,7 @@ struct call {
 	bool is_uncounted; /* its count of 0 stands for an unknown one */
 	bool is_inner; /* to itself, or inside a cycle; it carries no time */
 	struct cost cost; /* the callee's, that this caller is charged */
-	const struct place *site; /* in a list of callers by line; else NULL */
+	const struct location *site; /* in a list of callers by line; else NULL */
 };
 
 /* Lists whose storage belongs to the graph. */
@@ -50,7 +50,7 @@ struct node {
 	uint64_t outside_calls; /* from code that is not in the executable */
 	struct call_list callers, callees;
 	struct node_list members;
-	struct place place;
+	struct location location;
 };
 
 /* A line of the flat profile. */

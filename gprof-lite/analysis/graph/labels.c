@@ -31,8 +31,8 @@ static bool are_namesakes(const struct named *a, const struct named *b)
 
 static const char *file_of(const struct node *node, enum mark mark)
 {
-	const char *path = mark == MARK_FILE && node->place.path ? node->place.path :
-								   node->symbol->unit;
+	const char *path = mark == MARK_FILE && node->location.path ? node->location.path :
+								      node->symbol->unit;
 
 	return path ? lbasename(path) : "";
 }
@@ -61,7 +61,7 @@ static void tell_apart(const struct graph *graph, struct named *group, size_t si
 		char *name = node->name;
 
 		/* The position that follows the name has the file, and under -l the address. */
-		if (graph->settings.shows_positions && node->place.path &&
+		if (graph->settings.shows_positions && node->location.path &&
 		    (mark == MARK_FILE || graph->by_line))
 			continue;
 		if (mark == MARK_ADDRESS)
@@ -104,7 +104,7 @@ static char *with_module(const struct graph *graph, const struct node *node, cha
 
 static void name_inlined(const struct graph *graph, struct row *row)
 {
-	char *name = name_in_form(row->part->place.inlined, graph->settings.name_form);
+	char *name = name_in_form(row->part->location.inlined, graph->settings.name_form);
 
 	row->inlined_name = graph->costs->selection.locator.by_inlining ?
 				    reconcat(name, name, " (inlined in ", row->node->name, ")",
@@ -135,6 +135,6 @@ void labels_assign(struct graph *graph)
 	FOR_EACH (node, graph->functions)
 		node->name = with_module(graph, node, node->name);
 	FOR_EACH (row, graph->rows)
-		if (row->part->place.inlined)
+		if (row->part->location.inlined)
 			name_inlined(graph, row);
 }

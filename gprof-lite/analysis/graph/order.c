@@ -76,7 +76,7 @@ static void order_members(struct node *cycle)
 
 static const char *mangled_name(const struct row *row)
 {
-	return row->part->place.inlined ? row->part->place.inlined : row->node->symbol->name;
+	return row->part->location.inlined ? row->part->location.inlined : row->node->symbol->name;
 }
 
 static int by_name_and_address(const void *left, const void *right)
@@ -86,7 +86,7 @@ static int by_name_and_address(const void *left, const void *right)
 
 	ORDER_BY(order, 0);
 	ORDER_BY(a->node->name_rank, b->node->name_rank);
-	ORDER_BY(a->part->place.low, b->part->place.low);
+	ORDER_BY(a->part->location.low, b->part->location.low);
 	return 0;
 }
 

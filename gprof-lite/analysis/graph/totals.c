@@ -63,7 +63,7 @@ void module_totals_init(struct module_totals *totals, const struct costs *costs)
 			.path = module->path
 		};
 	FOR_EACH (part, costs->parts) {
-		struct module_total *total = &totals->items[row_of(symtab, part->place.symbol)];
+		struct module_total *total = &totals->items[row_of(symtab, part->location.symbol)];
 
 		total->self += part->self;
 		total->on_stack += part->from_bins;

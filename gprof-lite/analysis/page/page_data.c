@@ -109,7 +109,7 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 								      "<hidden modules>") :
 					function_list_add_symbol(data->functions, symbol);
 	size_t buckets = data->cpu.buckets.length;
-	struct place place = { 0 };
+	struct location location = { 0 };
 
 	if (buckets >= page_data_limit(data, MOST_BUCKETS + MOST_CUT_BUCKETS)) {
 		data->has_cut_functions = true;
@@ -121,11 +121,11 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 		stack = add_stack(data, stack, function);
 	}
 	if (sample->address && !is_hidden && !data->has_cut_functions)
-		place_from(&locator, sample->address, &place);
+		location_from(&locator, sample->address, &location);
 	return sample_set_add(&data->cpu, (struct sample_bucket){ .stack = stack,
 								  .thread = sample->thread,
-								  .line = place.line,
-								  .path = place.path,
+								  .line = location.line,
+								  .path = location.path,
 								  .time_ns = sample->value });
 }
 

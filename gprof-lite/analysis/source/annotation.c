@@ -22,12 +22,12 @@ struct line_figures {
 	size_t length, capacity;
 };
 
-static void add_figure(struct line_figures *figures, const struct place *place,
+static void add_figure(struct line_figures *figures, const struct location *location,
 		       struct line_figure figure)
 {
-	figure.path = place->path;
-	figure.line = place->line;
-	if (place->path)
+	figure.path = location->path;
+	figure.line = location->line;
+	if (location->path)
 		ARRAY_PUSH(*figures) = figure;
 }
 
@@ -35,12 +35,12 @@ static void add_figure(struct line_figures *figures, const struct place *place,
 static void repeat_count(struct line_figures *figures, const struct locator *locator,
 			 const struct execution *execution, uint64_t next_address)
 {
-	FOR_EACH_PLACE (place, locator, execution->address, next_address) {
-		if (place.symbol != execution->place.symbol)
+	FOR_EACH_LOCATION (location, locator, execution->address, next_address) {
+		if (location.symbol != execution->location.symbol)
 			return;
-		add_figure(figures, &place,
+		add_figure(figures, &location,
 			   (struct line_figure){ .kind = FIGURE_REPEATED,
-						 .address = place.low,
+						 .address = location.low,
 						 .count = execution->count });
 	}
 }
@@ -52,7 +52,7 @@ static void collect_figures(struct line_figures *figures, const struct costs *co
 
 	executions_init(&all, costs, TOPIC_LISTING, settings.with_recursion);
 	FOR_EACH (execution, all) {
-		add_figure(figures, &execution->place,
+		add_figure(figures, &execution->location,
 			   (struct line_figure){
 				   .kind = execution->is_block ? FIGURE_BLOCK : FIGURE_CALLS,
 				   .address = execution->address,
@@ -64,14 +64,14 @@ static void collect_figures(struct line_figures *figures, const struct costs *co
 								     execution[1].address);
 	}
 	FOR_EACH (line, *settings.gcov)
-		add_figure(figures, &(struct place){ .path = line->path, .line = line->line },
+		add_figure(figures, &(struct location){ .path = line->path, .line = line->line },
 			   (struct line_figure){ .kind = FIGURE_GCOV, .count = line->count });
 	FOR_EACH (part, costs->parts)
 		if (part->self > 0 &&
-		    filter_keeps(costs->selection.filter, TOPIC_LISTING, &part->place))
-			add_figure(figures, &part->place,
+		    filter_keeps(costs->selection.filter, TOPIC_LISTING, &part->location))
+			add_figure(figures, &part->location,
 				   (struct line_figure){ .kind = FIGURE_COST,
-							 .address = part->place.low,
+							 .address = part->location.low,
 							 .cost = part->self });
 }
 

@@ -15,10 +15,11 @@ static int by_address(const void *left, const void *right)
 static int by_position(const void *left, const void *right)
 {
 	const struct execution *a = left, *b = right;
-	int order = strcmp(a->place.path ? a->place.path : "", b->place.path ? b->place.path : "");
+	int order = strcmp(a->location.path ? a->location.path : "",
+			   b->location.path ? b->location.path : "");
 
 	ORDER_BY(order, 0);
-	ORDER_BY(a->place.line, b->place.line);
+	ORDER_BY(a->location.line, b->location.line);
 	return by_address(left, right);
 }
 
@@ -33,9 +34,9 @@ static int by_count(const void *left, const void *right)
 static void add(struct executions *executions, const struct costs *costs, enum topic topic,
 		struct execution execution)
 {
-	execution.symbol = place_symbol(&costs->selection.locator, &execution.place);
+	execution.symbol = location_symbol(&costs->selection.locator, &execution.location);
 	execution.module = symbol_module(costs->symtab, execution.symbol);
-	if (filter_keeps(costs->selection.filter, topic, &execution.place))
+	if (filter_keeps(costs->selection.filter, topic, &execution.location))
 		ARRAY_PUSH(*executions) = execution;
 }
 
@@ -62,7 +63,7 @@ void executions_init(struct executions *executions, const struct costs *costs, e
 	hooks_init(&hooks, costs);
 	*executions = (struct executions){ 0 };
 	FOR_EACH (part, costs->parts)
-		has_run[part->place.symbol] |= part->self > part->from_bins;
+		has_run[part->location.symbol] |= part->self > part->from_bins;
 	FOR_EACH (call, costs->calls) {
 		if (with_recursion || call->caller != call->callee)
 			calls[call->callee] += call->count;
@@ -73,17 +74,17 @@ void executions_init(struct executions *executions, const struct costs *costs, e
 		if (calls[id] || (!has_run[id] && shows_zero(costs, &hooks, id)))
 			add(executions, costs, topic,
 			    (struct execution){
-				    .place = place_of_symbol(locator, id),
+				    .location = location_of_symbol(locator, id),
 				    .address = symtab->symbols.items[id].address,
 				    .count = calls[id],
 			    });
 	FOR_EACH (block, costs->profile->blocks) {
-		struct place place = { .symbol = SYMBOL_ID_UNKNOWN };
+		struct location location = { .symbol = SYMBOL_ID_UNKNOWN };
 
 		if (symtab_find(symtab, block->address))
-			place_from(locator, block->address, &place);
+			location_from(locator, block->address, &location);
 		add(executions, costs, topic,
-		    (struct execution){ .place = place,
+		    (struct execution){ .location = location,
 					.address = block->address,
 					.count = block->count,
 					.is_block = true });

@@ -6,7 +6,7 @@
 #include "query/costs.h"
 
 struct execution {
-	struct place place;
+	struct location location;
 	const struct symbol *symbol;
 	const struct module *module;
 	uint64_t address, count;

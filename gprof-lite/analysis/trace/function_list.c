@@ -90,12 +90,12 @@ uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 		    .name = name,
 		    .node = node,
 		    .symbol = symbol->kind == SYMBOL_FUNCTION ? symbol->name : NULL,
-		    .path = node ? node->place.path : NULL,
-		    .line = node ? node->place.line : 0,
+		    .path = node ? node->location.path : NULL,
+		    .line = node ? node->location.line : 0,
 		    .module = symbol->kind == SYMBOL_PLACEHOLDER ? NO_MODULE : symbol->module,
 		    .is_hidden = !filter_shows(graph->costs->selection.filter, symbol) },
 	    symbol->name,
-	    (struct subject){ .path = node ? node->place.path : NULL,
+	    (struct subject){ .path = node ? node->location.path : NULL,
 			      .unit = symbol->unit,
 			      .module = module->name });
 	return (uint32_t)position;
@@ -128,19 +128,21 @@ static uint32_t add_inlined(struct function_list *functions, uint32_t outer, con
 	return (uint32_t)position;
 }
 
-static uint32_t add_line(struct function_list *functions, uint32_t whole, const struct place *place)
+static uint32_t add_line(struct function_list *functions, uint32_t whole,
+			 const struct location *location)
 {
 	size_t position = counter_position(&functions->index,
-					   (struct counter_key){ whole, (uintptr_t)place->path,
-								 (uint64_t)place->line + 1 });
+					   (struct counter_key){ whole, (uintptr_t)location->path,
+								 (uint64_t)location->line + 1 });
 
 	if (position == functions->length) {
 		struct shown_function line = functions->items[whole];
 
 		line.name = text_make_printable(text_format("%s (%s:%" PRIu32 ")", line.name,
-							    lbasename(place->path), place->line));
-		line.path = place->path;
-		line.line = place->line;
+							    lbasename(location->path),
+							    location->line));
+		line.path = location->path;
+		line.line = location->line;
 		ARRAY_PUSH(*functions) = line;
 	}
 	return (uint32_t)position;
@@ -151,12 +153,13 @@ uint32_t function_list_add_frame(struct function_list *functions, const struct f
 {
 	const struct locator *locator = &functions->graph->costs->selection.locator;
 	uint32_t position = function_list_add_symbol(functions, frame->function);
-	struct place place;
+	struct location location;
 
 	if (frame->inlined)
 		position = add_inlined(functions, position, frame->inlined);
-	if (locator->by_line && address && place_from(locator, address, &place) && place.path)
-		position = add_line(functions, position, &place);
+	if (locator->by_line && address && location_from(locator, address, &location) &&
+	    location.path)
+		position = add_line(functions, position, &location);
 	return position;
 }
 

@@ -33,28 +33,28 @@ static const char *module_path(const struct graph *graph, const struct node *nod
 }
 
 static void write_function(struct printer *out, struct counter *numbers, const struct graph *graph,
-			   const struct node *node, const struct place *place)
+			   const struct node *node, const struct location *location)
 {
 	print(out, "\n");
 	write_position(out, numbers, "ob", module_path(graph, node));
-	write_position(out, numbers, "fl", node->place.path);
+	write_position(out, numbers, "fl", node->location.path);
 	write_position(out, numbers, "fn", node->name);
-	if (place->path && place->path != node->place.path)
-		write_position(out, numbers, "fi", place->path);
+	if (location->path && location->path != node->location.path)
+		write_position(out, numbers, "fi", location->path);
 }
 
 /* A count of 0 would make its time the caller's own, so a call that was only sampled has 1. */
 static void write_arc(struct printer *out, struct counter *numbers, const struct graph *graph,
 		      const struct call *call)
 {
-	const struct place *site = call->site ? call->site : &call->caller->place;
+	const struct location *site = call->site ? call->site : &call->caller->location;
 
 	write_function(out, numbers, graph, call->caller, site);
 	write_position(out, numbers, "cob", module_path(graph, call->callee));
-	write_position(out, numbers, "cfi", call->callee->place.path);
+	write_position(out, numbers, "cfi", call->callee->location.path);
 	write_position(out, numbers, "cfn", call->callee->name);
 	print_format(out, "calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %" PRIu64 "\n",
-		     call->count ? call->count : 1, call->callee->place.line, site->line,
+		     call->count ? call->count : 1, call->callee->location.line, site->line,
 		     whole_value(cost_total(call->cost)));
 }
 
@@ -87,8 +87,8 @@ struct error *callgrind_write(struct output *output, const void *result)
 		     measure->value_symbol, measure->title, measure->value_unit,
 		     measure->value_symbol, total);
 	FOR_EACH (row, graph->rows) {
-		write_function(out, &numbers, graph, row->node, &row->part->place);
-		print_format(out, "%" PRIu32 " %" PRIu64 "\n", row->part->place.line,
+		write_function(out, &numbers, graph, row->node, &row->part->location);
+		print_format(out, "%" PRIu32 " %" PRIu64 "\n", row->part->location.line,
 			     whole_value(row->part->self));
 	}
 	FOR_EACH (node, graph->functions)

@@ -16,14 +16,14 @@ static void write_row(struct printer *out, const struct graph_export *export, co
 	const struct measure *measure = &graph->sampling->measure;
 	const struct module *module = node_module(graph, row->node);
 	bool is_divided = graph->by_line || graph->by_inlining;
-	const struct place *place = is_divided ? &row->part->place : &row->node->place;
+	const struct location *location = is_divided ? &row->part->location : &row->node->location;
 
 	print_csv_cell(out, row->inlined_name ? row->inlined_name : row->node->name);
 	print(out, ",");
 	print_csv_cell(out, module ? module->name : NULL);
 	print(out, ",");
-	print_csv_cell(out, place->path);
-	write_count(out, place->line);
+	print_csv_cell(out, location->path);
+	write_count(out, location->line);
 	write_count(out, row->calls);
 	print_format(out, ",%.2f,%.6f,", percent_of(row->part->self, graph->total),
 		     measure_in_units(measure, row->part->self));
@@ -32,7 +32,7 @@ static void write_row(struct printer *out, const struct graph_export *export, co
 	if (export->was_patched) {
 		print(out, ",");
 		print_csv_cell(out,
-			       missing_counts_reason(&export->missing, row->node->place.symbol));
+			       missing_counts_reason(&export->missing, row->node->location.symbol));
 	}
 	print(out, "\r\n");
 }

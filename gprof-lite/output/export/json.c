@@ -52,11 +52,11 @@ static void write_function(struct printer *out, const struct graph *graph, const
 	write_text(out, "symbol",
 		   node->symbol->kind == SYMBOL_FUNCTION ? node->symbol->name : NULL);
 	write_text(out, "module", module ? module->path : NULL);
-	write_text(out, "file", node->place.path);
-	write_number(out, "line", node->place.line, node->place.line);
+	write_text(out, "file", node->location.path);
+	write_number(out, "line", node->location.line, node->location.line);
 	write_number(out, "calls", node->calls, node->calls);
 	write_number(out, "recursive_calls", node->inner_calls, is_counted);
-	write_text(out, "uncounted", missing_counts_reason(missing, node->place.symbol));
+	write_text(out, "uncounted", missing_counts_reason(missing, node->location.symbol));
 	write_number(out, "cycle", node->cycle ? node->cycle->cycle_number : 0, node->cycle);
 	write_cost(out, graph, node->cost);
 	print(out, "}");

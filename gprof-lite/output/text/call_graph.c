@@ -49,10 +49,10 @@ static int widening(const struct graph_text *text)
 }
 
 static void write_node(const struct graph_text *text, const struct node *node,
-		       const struct place *place)
+		       const struct location *location)
 {
 	if (node->symbol) {
-		write_name(text, node->name, place);
+		write_name(text, node->name, location);
 	} else {
 		print(text->out, "<cycle ");
 		print_count(text->out, 0, node->cycle_number);
@@ -112,7 +112,7 @@ static void write_call(const struct graph_text *text, const struct call *call,
 		print_count(out, -7, node_or_its_cycle(call->callee)->calls);
 		print(out, "     ");
 	}
-	write_node(text, other_end, call->site ? call->site : &other_end->place);
+	write_node(text, other_end, call->site ? call->site : &other_end->location);
 }
 
 /* GNU gprof cuts this field to 6 columns; we do so too while no digit is lost. */
@@ -145,13 +145,13 @@ static void write_entry(const struct graph_text *text, const struct node *node)
 		      percent_of(cost_total(node->weighted), text->graph->weighted_total));
 	write_figures(text, node);
 	print(out, " ");
-	write_node(text, node, &node->place);
+	write_node(text, node, &node->location);
 
 	FOR_EACH (member, node->members) {
 		print_spaces(out, 12);
 		write_figures(text, *member);
 		print(out, "     ");
-		write_node(text, *member, &(*member)->place);
+		write_node(text, *member, &(*member)->location);
 	}
 	FOR_EACH (call, node->callees)
 		write_call(text, *call, (*call)->callee);
@@ -179,7 +179,7 @@ static void prefetch(struct node *const *entry, size_t later_entries)
 	}
 	FOR_EACH (call, entry[2]->callees) {
 		__builtin_prefetch((*call)->callee);
-		__builtin_prefetch(&(*call)->callee->place.path);
+		__builtin_prefetch(&(*call)->callee->location.path);
 	}
 	FOR_EACH (call, entry[1]->callers)
 		__builtin_prefetch((*call)->caller->name);

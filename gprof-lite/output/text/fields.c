@@ -20,30 +20,30 @@ static void write_address(struct printer *out, uint64_t address)
 }
 
 /* With one module, the symbol need not be fetched, which is mostly a miss of the cache. */
-static uint64_t address_in_module(const struct symtab *symtab, const struct place *place)
+static uint64_t address_in_module(const struct symtab *symtab, const struct location *location)
 {
-	const struct module *module = symtab->modules.length == 1 ?
-					      symtab->modules.items :
-					      symbol_module(symtab,
-							    &symtab->symbols.items[place->symbol]);
+	const struct module *module =
+		symtab->modules.length == 1 ?
+			symtab->modules.items :
+			symbol_module(symtab, &symtab->symbols.items[location->symbol]);
 
-	return place->low - module->shift;
+	return location->low - module->shift;
 }
 
-void write_name(const struct graph_text *text, const char *name, const struct place *place)
+void write_name(const struct graph_text *text, const char *name, const struct location *location)
 {
 	struct printer *out = text->out;
 
 	print(out, name);
-	if (!text->graph->settings.shows_positions || !place->path)
+	if (!text->graph->settings.shows_positions || !location->path)
 		return;
 	print(out, " (");
-	write_path(text, place->path);
+	write_path(text, location->path);
 	print(out, ":");
-	print_count(out, 0, place->line);
+	print_count(out, 0, location->line);
 	if (text->graph->by_line) {
 		print(out, " @ ");
-		write_address(out, address_in_module(text->graph->symtab, place));
+		write_address(out, address_in_module(text->graph->symtab, location));
 	}
 	print(out, ")");
 }
@@ -51,7 +51,7 @@ void write_name(const struct graph_text *text, const char *name, const struct pl
 void write_row_name(const struct graph_text *text, const struct row *row)
 {
 	write_name(text, row->inlined_name ? row->inlined_name : row->node->name,
-		   &row->part->place);
+		   &row->part->location);
 }
 
 void write_entry_number(struct printer *out, const struct node *node)

@@ -22,7 +22,7 @@ static inline double in_units(const struct graph_text *text, double value)
 void write_path(const struct graph_text *text, const char *path);
 
 /* With the place's position, if names are to have one. */
-void write_name(const struct graph_text *text, const char *name, const struct place *place);
+void write_name(const struct graph_text *text, const char *name, const struct location *location);
 void write_row_name(const struct graph_text *text, const struct row *row);
 
 /* [n], or (n) if the entry is left out. */

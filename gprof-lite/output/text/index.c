@@ -42,11 +42,11 @@ static void write_item(const struct graph_text *text, const struct node *node, i
 		write_cycle(out, node);
 		return;
 	}
-	write_name(text, node->name, &node->place);
-	if (node->symbol->is_local && node->place.path && !node->name_has_file &&
+	write_name(text, node->name, &node->location);
+	if (node->symbol->is_local && node->location.path && !node->name_has_file &&
 	    !node->symbol->module && !text->graph->by_line) {
 		print(out, " (");
-		write_path(text, node->place.path);
+		write_path(text, node->location.path);
 		print(out, ")");
 	}
 }

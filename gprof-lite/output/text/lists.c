@@ -15,8 +15,9 @@ struct error *counts_write(struct output *output, const void *result)
 	FOR_EACH (execution, *executions) {
 		const struct symbol *symbol = execution->symbol;
 
-		print_printable(out, execution->place.path ? execution->place.path : "<unknown>");
-		print_format(out, ":%" PRIu32 ": (", execution->place.line);
+		print_printable(out,
+				execution->location.path ? execution->location.path : "<unknown>");
+		print_format(out, ":%" PRIu32 ": (", execution->location.line);
 		print_printable(out, symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP ?
 					     "<unnamed>" :
 					     symbol->name);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Divides the code as finely as a report needs: by function, line or inlined call. */
-#ifndef SYMBOLS_PLACE_H
-#define SYMBOLS_PLACE_H
+#ifndef SYMBOLS_LOCATION_H
+#define SYMBOLS_LOCATION_H
 
 #include "symbols/source.h"
 #include "symbols/symtab.h"
@@ -13,7 +13,7 @@ struct locator {
 };
 
 /* A stretch of code.  Unless it is by line, the position is its function's. */
-struct place {
+struct location {
 	uint64_t low, high;
 	uint32_t symbol;
 	uint32_t line; /* 0 if not known */
@@ -22,24 +22,25 @@ struct place {
 };
 
 /* Finds the first place that ends after the address. */
-bool place_from(const struct locator *locator, uint64_t address, struct place *place);
+bool location_from(const struct locator *locator, uint64_t address, struct location *location);
 
 /* No finer than the function unless the locator divides those.  Fails outside the code. */
-bool place_of_call(const struct locator *locator, uint64_t return_address, struct place *site);
+bool location_of_call(const struct locator *locator, uint64_t return_address,
+		      struct location *site);
 
 /* Where the symbol starts. */
-struct place place_of_symbol(const struct locator *locator, uint32_t symbol);
+struct location location_of_symbol(const struct locator *locator, uint32_t symbol);
 
 /* Those that have any of the addresses from start up to end. */
-#define FOR_EACH_PLACE(place, locator, start, end)                                                 \
-	for (struct place(place) = { .high = (start) };                                            \
-	     (place).high < (end) && place_from(locator, (place).high, &(place)) &&                \
-	     (place).low < (end);)
+#define FOR_EACH_LOCATION(location, locator, start, end)                                           \
+	for (struct location(location) = { .high = (start) };                                      \
+	     (location).high < (end) && location_from(locator, (location).high, &(location)) &&    \
+	     (location).low < (end);)
 
-static inline const struct symbol *place_symbol(const struct locator *locator,
-						const struct place *place)
+static inline const struct symbol *location_symbol(const struct locator *locator,
+						   const struct location *location)
 {
-	return &locator->symtab->symbols.items[place->symbol];
+	return &locator->symtab->symbols.items[location->symbol];
 }
 
 static inline bool locator_divides_functions(const struct locator *locator)
