@@ -33,12 +33,17 @@ include completion/Makemodule.am
 include man/Makemodule.am
 include tests/Makemodule.am
 
-install-exec-local: install-runtime install-crt install-launcher install-reader
+install-exec-local: install-launcher install-reader $(install_runtime)
 install-data-local: install-completion
+uninstall-local: uninstall-completion uninstall-reader $(uninstall_runtime)
+
+if RUNTIME
+install_runtime = install-runtime install-crt
+uninstall_runtime = uninstall-directories
+endif
 
 # Directories that others share stay.
-uninstall-local: uninstall-runtime uninstall-crt uninstall-launcher uninstall-reader \
-		uninstall-completion
+uninstall-directories: uninstall-runtime uninstall-crt uninstall-launcher
 	rmdir "$(DESTDIR)$(pkglibdir)" "$(DESTDIR)$(cmakedir)" 2>/dev/null || :
 
 # A directory in EXTRA_DIST is copied whole, from the build tree too.

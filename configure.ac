@@ -19,31 +19,24 @@ dnl Libtool needs neither for Linux, but would warn that they are not the target
 MANIFEST_TOOL=: FILECMD=file
 LT_INIT
 
-AS_IF([test "$enable_shared$enable_static" != yesyes],
-  [AC_MSG_ERROR([the flag needs both libraries, one for static programs and one
-for the rest; leave out --disable-shared and --disable-static])])
+AC_ARG_ENABLE([runtime],
+  [AS_HELP_STRING([--disable-runtime], [build only the reader, on any POSIX system])],
+  [], [enable_runtime=yes])
+AC_ARG_ENABLE([reader],
+  [AS_HELP_STRING([--disable-reader], [build only the runtime, without libbfd])],
+  [], [enable_reader=yes])
+AS_IF([test "$enable_runtime" != yes && test "$enable_reader" != yes],
+  [AC_MSG_ERROR([nothing is left to build; leave out --disable-runtime or --disable-reader])])
+AM_CONDITIONAL([RUNTIME], [test "$enable_runtime" = yes])
+AM_CONDITIONAL([READER], [test "$enable_reader" = yes])
 
-AS_CASE([$host],
-  [x86_64-*-linux-gnu | x86_64-*-linux-musl], [gmon_arch=x86_64],
-  [aarch64-*-linux-gnu | aarch64-*-linux-musl], [gmon_arch=aarch64],
-  [riscv64-*-linux-gnu | riscv64-*-linux-musl], [gmon_arch=riscv64],
-  [arm*b-*], [gmon_arch=],
-  [arm*-*-linux-gnueabi*], [gmon_arch=arm],
-  [i?86-*-linux-gnu], [gmon_arch=i386],
-  [gmon_arch=])
-AS_IF([test -z "$gmon_arch"], [AC_MSG_ERROR([the runtime has no port to $host.
-It runs on little-endian Linux: on x86-64, AArch64 and RISC-V 64 with glibc or
-musl, and on ARM and i386 with glibc.  Another CPU needs its hooks, system calls
-and register numbers in a folder under libgmon/arch; see docs/cross.md])])
-AC_SUBST([gmon_arch])
-AM_CONDITIONAL([AARCH64], [test $gmon_arch = aarch64])
-AM_CONDITIONAL([ARM], [test $gmon_arch = arm])
-AM_CONDITIONAL([I386], [test $gmon_arch = i386])
-AM_CONDITIONAL([RISCV64], [test $gmon_arch = riscv64])
-AM_CONDITIONAL([X86_64], [test $gmon_arch = x86_64])
-least_glibc=35
-. "$srcdir/libgmon/arch/$gmon_arch/flags"
-AC_SUBST([CONFIG_STATUS_DEPENDENCIES], ['$(top_srcdir)/libgmon/arch/$(gmon_arch)/flags'])
+dnl The code needs GCC or Clang, and every version that has C11 knows these.
+WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wcast-qual"
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
 
 dnl GMON_REQUIRE(WHAT, CONDITION FOR THE PREPROCESSOR, ADVICE)
 AC_DEFUN([GMON_REQUIRE], [
@@ -51,30 +44,6 @@ AC_DEFUN([GMON_REQUIRE], [
   AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <limits.h>
     _Static_assert($2, "");]])], [AC_MSG_RESULT([yes])],
     [AC_MSG_RESULT([no]); AC_MSG_ERROR([the runtime needs $1; $3])])])
-
-AS_CASE([$gmon_arch], [arm | i386], [gmon_word=4], [gmon_word=8])
-dnl Without a cross compiler, Autoconf quietly takes the workstation's.
-AS_CASE([$gmon_arch], [riscv64], [gmon_macro=__riscv], [gmon_macro=__${gmon_arch}__])
-GMON_REQUIRE([a compiler for little-endian $host_cpu],
-  [$gmon_macro && sizeof(void *) == $gmon_word && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__],
-  [install one, and name the target with --host=TRIPLET])
-GMON_REQUIRE([64-bit atomic instructions], [__GCC_ATOMIC_LLONG_LOCK_FREE == 2],
-  [give CFLAGS at least -march=armv6k or -march=i586])
-
-dnl musl has no macro of its own.
-AC_CHECK_DECL([__GLIBC__], [gmon_libc=glibc], [gmon_libc=musl], [[#include <limits.h>]])
-AS_IF([test $gmon_libc = glibc],
-  [GMON_REQUIRE([glibc 2.$least_glibc or later], [__GLIBC_MINOR__ >= $least_glibc],
-    [use a newer toolchain, or musl])],
-  [AC_CHECK_FUNC([_Fork], [], [AC_MSG_ERROR([the runtime needs musl 1.2.3 or later])])])
-AC_SUBST([gmon_libc])
-AM_CONDITIONAL([MUSL], [test $gmon_libc = musl])
-
-gmon_saved_LDFLAGS=$LDFLAGS
-LDFLAGS="$LDFLAGS -static-pie"
-AC_CHECK_FUNC([_dl_relocate_static_pie], [gmon_found=1], [gmon_found=0])
-LDFLAGS=$gmon_saved_LDFLAGS
-AC_DEFINE_UNQUOTED([HAVE_STATIC_PIE], [$gmon_found], [1 if glibc relocates static PIEs, else 0])
 
 dnl GMON_ADD_FLAGS(VARIABLE, FLAGS): appends those that the compiler accepts.
 AC_DEFUN([GMON_ADD_FLAGS], [
@@ -88,19 +57,69 @@ AC_DEFUN([GMON_ADD_FLAGS], [
   done
   AC_SUBST([$1])])
 
-GMON_ADD_FLAGS([WARNING_CFLAGS], [-Wall -Wextra -Wpedantic -Wconversion \
-  -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla \
-  -Wwrite-strings -Wcast-qual])
-AC_ARG_ENABLE([werror],
-  [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
-AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
-GMON_ADD_FLAGS([BRANCH_PROTECTION_CFLAGS], [$protection_cflags])
-AC_SUBST([ARCH_CFLAGS], [$arch_cflags])
+dnl Sets gmon_arch, and reads that CPU's flags.
+AC_DEFUN([GMON_CHECK_CPU], [
+  AS_CASE([$host],
+    [x86_64-*-linux-gnu | x86_64-*-linux-musl], [gmon_arch=x86_64],
+    [aarch64-*-linux-gnu | aarch64-*-linux-musl], [gmon_arch=aarch64],
+    [riscv64-*-linux-gnu | riscv64-*-linux-musl], [gmon_arch=riscv64],
+    [arm*b-*], [],
+    [arm*-*-linux-gnueabi*], [gmon_arch=arm],
+    [i?86-*-linux-gnu], [gmon_arch=i386])
+  AS_IF([test -z "$gmon_arch"], [AC_MSG_ERROR([the runtime has no port to $host.
+It runs on little-endian Linux: on x86-64, AArch64 and RISC-V 64 with glibc or
+musl, and on ARM and i386 with glibc.  Another CPU needs its hooks, system calls
+and register numbers, starting with a folder under libgmon/arch; see docs/cross.md.
+To build only the reader, add --disable-runtime])])
+  least_glibc=35
+  . "$srcdir/libgmon/arch/$gmon_arch/flags"
+  AC_SUBST([CONFIG_STATUS_DEPENDENCIES], ['$(top_srcdir)/libgmon/arch/$(gmon_arch)/flags'])
 
-AC_ARG_ENABLE([reader],
-  [AS_HELP_STRING([--disable-reader], [build only the runtime, without libbfd])],
-  [], [enable_reader=yes])
-AM_CONDITIONAL([READER], [test "$enable_reader" = yes])
+  AS_CASE([$gmon_arch], [arm | i386], [gmon_word=4], [gmon_word=8])
+  dnl Without a cross compiler, Autoconf quietly takes the workstation's.
+  AS_CASE([$gmon_arch], [riscv64], [gmon_macro=__riscv], [gmon_macro=__${gmon_arch}__])
+  GMON_REQUIRE([a compiler for little-endian $host_cpu],
+    [$gmon_macro && sizeof(void *) == $gmon_word && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__],
+    [install one, and name the target with --host=TRIPLET])
+  GMON_REQUIRE([64-bit atomic instructions], [__GCC_ATOMIC_LLONG_LOCK_FREE == 2],
+    [give CFLAGS at least -march=armv6k or -march=i586])
+  GMON_ADD_FLAGS([BRANCH_PROTECTION_CFLAGS], [$protection_cflags])
+  AC_SUBST([ARCH_CFLAGS], [$arch_cflags])])
+
+dnl Sets gmon_libc.
+AC_DEFUN([GMON_CHECK_LIBC], [
+  dnl musl has no macro of its own.
+  AC_CHECK_DECL([__GLIBC__], [gmon_libc=glibc], [gmon_libc=musl], [[#include <limits.h>]])
+  AS_IF([test $gmon_libc = glibc],
+    [GMON_REQUIRE([glibc 2.$least_glibc or later], [__GLIBC_MINOR__ >= $least_glibc],
+      [use a newer toolchain, or musl])],
+    [AC_CHECK_FUNC([_Fork], [], [AC_MSG_ERROR([the runtime needs musl 1.2.3 or later])])])
+
+  gmon_saved_LDFLAGS=$LDFLAGS
+  LDFLAGS="$LDFLAGS -static-pie"
+  AC_CHECK_FUNC([_dl_relocate_static_pie], [gmon_found=1], [gmon_found=0])
+  LDFLAGS=$gmon_saved_LDFLAGS
+  AC_DEFINE_UNQUOTED([HAVE_STATIC_PIE], [$gmon_found],
+    [1 if glibc relocates static PIEs, else 0])])
+
+gmon_arch= gmon_libc= runtime_summary="no (--disable-runtime)"
+AS_IF([test "$enable_runtime" = yes], [
+  AS_IF([test "$enable_shared$enable_static" != yesyes],
+    [AC_MSG_ERROR([the flag needs both libraries, one for static programs and one
+for the rest; leave out --disable-shared and --disable-static])])
+  GMON_CHECK_CPU
+  GMON_CHECK_LIBC
+  runtime_summary="$gmon_arch, $gmon_libc"])
+AC_SUBST([gmon_arch])
+AC_SUBST([gmon_libc])
+AM_CONDITIONAL([AARCH64], [test "$gmon_arch" = aarch64])
+AM_CONDITIONAL([ARM], [test "$gmon_arch" = arm])
+AM_CONDITIONAL([I386], [test "$gmon_arch" = i386])
+AM_CONDITIONAL([RISCV64], [test "$gmon_arch" = riscv64])
+AM_CONDITIONAL([X86_64], [test "$gmon_arch" = x86_64])
+AM_CONDITIONAL([MUSL], [test "$gmon_libc" = musl])
+dnl gmon-run relies on how glibc starts modules.
+AM_CONDITIONAL([LAUNCHER], [test "$gmon_libc" = glibc])
 
 reader_summary="no (--disable-reader)"
 AS_IF([test "$enable_reader" = yes], [
@@ -161,7 +180,8 @@ GMON_READER_LIBRARY([zlib], [zlib], [zlib1g-dev],
 GMON_READER_LIBRARY([jansson], [jansson zlib], [libjansson-dev],
   [read the JSON of gcov], [--gcov is missing])
 
-AS_IF([test "$gmon_arch $gmon_libc" != "x86_64 glibc"],
+AS_IF([test "$enable_runtime" != yes], [patcher_summary=$runtime_summary],
+  [test "$gmon_arch $gmon_libc" != "x86_64 glibc"],
   [patcher_summary="no, it needs x86-64 and glibc"],
   [test "$with_capstone" != no && $PKG_CONFIG --exists capstone],
   [patcher_summary=yes
@@ -186,6 +206,7 @@ AM_CONDITIONAL([UNIT_TESTS], [test "$unit_summary" = yes])
 
 AC_CHECK_PROGS([PYTEST], [pytest-3 pytest])
 AS_IF([test "$enable_reader" != yes], [e2e_summary="skipped: they need the reader"],
+  [test "$enable_runtime" != yes], [e2e_summary="skipped: they need the runtime"],
   [test -z "$PYTEST"], [e2e_summary="skipped: install python3-pytest"],
   [e2e_summary=yes])
 AC_SUBST([e2e_summary])
@@ -198,7 +219,7 @@ AS_ECHO(["
 $PACKAGE_STRING
   prefix:            $prefix
   compiler:          $CC $CFLAGS
-  runtime:           $gmon_arch, $gmon_libc
+  runtime:           $runtime_summary
   gmon-run --count:  $patcher_summary
   reader:            $reader_summary
   libdw:             $libdw_summary

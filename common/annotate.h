@@ -15,7 +15,11 @@
 #define GMON_ANNOTATE_H
 
 /* Samples in this section are the profiler's own cost. */
+#ifdef __ELF__
 #define GMON_HOOK_PATH __attribute__((section("gmon_text")))
+#else
+#define GMON_HOOK_PATH /* only the reader is built there */
+#endif
 
 /* Also hook path, wherever that uses it. */
 #define GMON_INLINE static inline __attribute__((always_inline))

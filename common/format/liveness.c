@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A process holds a lock on its live record, which lasts as long as its mapping.  On overlayfs the
- * mapping is of the file underneath, and so the lock ends at once.  There /proc has the answer.
+ * A process holds a lock on its live record, which lasts as long as its mapping of the file.  On
+ * Linux's overlayfs the mapping is of the file underneath, so the lock ends at once.  There, /proc
+ * has the answer.
  */
 #include "common/format/liveness.h"
 
@@ -13,11 +14,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "common/format/record.h"
+
+#ifdef __linux__
+#include <sys/vfs.h>
 
 /* The compilers for musl may lack the kernel's headers. */
 enum { OVERLAYFS_TYPE = 0x794c7630 };
@@ -73,7 +76,7 @@ static double seconds_on(clockid_t clock)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* If it began later, it only has the id of the record's process. */
+/* A process that began after the moment merely has the same id as the record's. */
 static bool has_run_since(uint64_t pid, uint64_t moment_ns)
 {
 	enum { STATE = 1, START_TICKS = 20 };
@@ -117,13 +120,22 @@ static bool runs_as_other_user(int fd)
 	return maps < 0 && errno == EACCES && has_run_since(process.pid, process.start_ns);
 }
 
+static bool is_in_use_without_lock(int fd)
+{
+	struct statfs system;
+
+	return !fstatfs(fd, &system) && system.f_type == OVERLAYFS_TYPE &&
+	       (is_mapped(fd) || runs_as_other_user(fd));
+}
+#endif
+
 bool live_record_is_in_use(int fd)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
-	struct statfs system;
+	bool is_in_use = !fcntl(fd, F_GETLK, &lock) && lock.l_type != F_UNLCK;
 
-	if (!fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK)
-		return true;
-	return !fstatfs(fd, &system) && system.f_type == OVERLAYFS_TYPE &&
-	       (is_mapped(fd) || runs_as_other_user(fd));
+#ifdef __linux__
+	is_in_use = is_in_use || is_in_use_without_lock(fd);
+#endif
+	return is_in_use;
 }

@@ -26,7 +26,7 @@ static const char *without_simd_prefix(const char *symbol)
 static void read_c_or_fortran(struct gmon_source_name *name, const char *symbol)
 {
 	/* What follows a dot tells a compiler's clones apart. */
-	const char *end = strchrnul(symbol, '.');
+	const char *end = symbol + strcspn(symbol, ".");
 	const char *infix = starts_with(symbol, "__") ? strstr(symbol + 2, "_MOD_") : NULL;
 
 	if (infix && infix < end) {

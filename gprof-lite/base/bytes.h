@@ -3,13 +3,13 @@
 #ifndef BASE_BYTES_H
 #define BASE_BYTES_H
 
-#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 static inline uint64_t bytes_load(const uint8_t *bytes, unsigned size, bool big_endian)
 {
+	bool is_swapped = big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	uint16_t half;
 	uint32_t word;
 	uint64_t wide;
@@ -17,13 +17,13 @@ static inline uint64_t bytes_load(const uint8_t *bytes, unsigned size, bool big_
 	switch (size) {
 	case sizeof(wide):
 		memcpy(&wide, bytes, sizeof(wide));
-		return big_endian ? be64toh(wide) : le64toh(wide);
+		return is_swapped ? __builtin_bswap64(wide) : wide;
 	case sizeof(word):
 		memcpy(&word, bytes, sizeof(word));
-		return big_endian ? be32toh(word) : le32toh(word);
+		return is_swapped ? __builtin_bswap32(word) : word;
 	case sizeof(half):
 		memcpy(&half, bytes, sizeof(half));
-		return big_endian ? be16toh(half) : le16toh(half);
+		return is_swapped ? __builtin_bswap16(half) : half;
 	default:
 		return *bytes;
 	}

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/memory.h"
 
+/* Only glibc's allocator can be tuned so, and only Linux has these huge pages. */
+#if defined __GLIBC__ && defined __linux__
 #include <malloc.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,3 +36,8 @@ void memory_init(void)
 	free(block);
 	madvise((void *)start, HEAP_STEP, MADV_HUGEPAGE);
 }
+#else
+void memory_init(void)
+{
+}
+#endif

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define HAVE_DECL_BASENAME 1
+#define HAVE_DECL_STRVERSCMP 0 /* libiberty has it, for the systems that do not */
 #include LIBIBERTY_HEADER
 
 #include "common/array.h"

@@ -72,7 +72,8 @@ char *text_as_utf8(const char *text)
 
 		/* Only how far it gets matters. */
 		iconv(decoder, &at, &left, &scratch, &scratch_room);
-		end = mempcpy(end, start, (size_t)(at - start));
+		memcpy(end, start, (size_t)(at - start));
+		end += at - start;
 		if (left) {
 			end = stpcpy(end, replacement);
 			at++;
@@ -102,4 +103,14 @@ size_t text_bom_size(const char *text)
 	static const char bom[] = "\xef\xbb\xbf";
 
 	return text_starts_with(text, bom) ? strlen(bom) : 0;
+}
+
+char *text_take_field(char **rest, char separator)
+{
+	char *field = *rest, *end = strchr(field, separator);
+
+	if (end)
+		*end++ = '\0';
+	*rest = end;
+	return field;
 }

@@ -41,4 +41,7 @@ bool text_starts_with(const char *text, const char *prefix);
 /* Returns the size of the UTF-8 byte order mark that the text starts with, or 0. */
 size_t text_bom_size(const char *text);
 
+/* As strsep, which POSIX lacks: cuts the first field off.  After the last, the rest is NULL. */
+char *text_take_field(char **rest, char separator);
+
 #endif

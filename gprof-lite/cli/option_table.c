@@ -131,7 +131,7 @@ APPLY(add_debug_directory)
 APPLY(add_names)
 {
 	for (char *rest = (char *)(uintptr_t)argument; rest;)
-		ARRAY_PUSH(MEMBER(struct patterns)) = strsep(&rest, ",");
+		ARRAY_PUSH(MEMBER(struct patterns)) = text_take_field(&rest, ',');
 	return NULL;
 }
 

@@ -15,6 +15,11 @@ static int has_suffix(const struct dirent *entry)
 	return dot && !strcmp(dot, GMON_RECORD_SUFFIX);
 }
 
+static int by_version(const struct dirent **a, const struct dirent **b)
+{
+	return strverscmp((*a)->d_name, (*b)->d_name);
+}
+
 static struct counted *position_of(struct catalog *catalog, uint64_t profile_id)
 {
 	size_t index = counter_position(&catalog->positions,
@@ -54,7 +59,7 @@ void catalog_add(struct catalog *catalog, const char *directory, struct notes *n
 	if (counter_position(&catalog->directories, key) < known)
 		return;
 
-	int count = scandir(*directory ? directory : ".", &entries, has_suffix, versionsort);
+	int count = scandir(*directory ? directory : ".", &entries, has_suffix, by_version);
 
 	for (int i = 0; i < count; i++) {
 		AUTO(pointer) char *path = concat(directory, entries[i]->d_name, NULL);

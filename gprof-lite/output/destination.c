@@ -9,6 +9,8 @@
 
 #include "base/memory.h"
 
+enum { NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777 };
+
 static struct error *unwritable(const struct destination *destination, int error_number)
 {
 	return error_advise(
@@ -23,7 +25,7 @@ static mode_t usual_mode(void)
 	mode_t mask = umask(0);
 
 	umask(mask);
-	return DEFFILEMODE & ~mask;
+	return NEW_FILE_MODE & ~mask;
 }
 
 static int open_temporary(struct destination *destination, char *final_path, mode_t mode)
@@ -67,8 +69,9 @@ static int open_path(struct destination *destination, const char *path)
 				  realpath(path, NULL) :
 				  NULL;
 
-	return real_path ? open_temporary(destination, real_path, status.st_mode & ACCESSPERMS) :
-			   open(path, O_WRONLY | O_CREAT | O_TRUNC, DEFFILEMODE);
+	return real_path ?
+		       open_temporary(destination, real_path, status.st_mode & PERMISSION_BITS) :
+		       open(path, O_WRONLY | O_CREAT | O_TRUNC, NEW_FILE_MODE);
 }
 
 struct error *destination_open(struct destination *destination, const char *path)

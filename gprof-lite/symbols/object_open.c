@@ -2,7 +2,6 @@
 /* Opens the executable, and finds its machine and its sections. */
 #include "symbols/object_open.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -73,23 +72,25 @@ static void read_sections(struct object *object)
 /* From the header, because a libbfd for one machine does not know the others. */
 static enum cpu elf_cpu(const struct object *object)
 {
+	/* From the System V ABI, since not every system has <elf.h>. */
+	enum { MACHINE_OFFSET = 18 };
+	enum { I386 = 3, PPC = 20, PPC64 = 21, ARM = 40, X86_64 = 62, AARCH64 = 183, RISCV = 243 };
 	bool big_endian = object->target.big_endian;
 
-	switch (bytes_load(object->files->mapping + offsetof(Elf32_Ehdr, e_machine),
-			   sizeof(Elf32_Half), big_endian)) {
-	case EM_386:
+	switch (bytes_load(object->files->mapping + MACHINE_OFFSET, sizeof(uint16_t), big_endian)) {
+	case I386:
 		return CPU_X86;
-	case EM_X86_64:
+	case X86_64:
 		return CPU_X86_64;
-	case EM_ARM:
+	case ARM:
 		/* With big-endian data, its code may be in either order. */
 		return big_endian ? CPU_OTHER : CPU_ARM;
-	case EM_AARCH64:
+	case AARCH64:
 		return CPU_AARCH64;
-	case EM_PPC:
-	case EM_PPC64:
+	case PPC:
+	case PPC64:
 		return CPU_POWERPC;
-	case EM_RISCV:
+	case RISCV:
 		return CPU_RISCV;
 	default:
 		return CPU_OTHER;

@@ -37,7 +37,7 @@ void html_write_layout(struct json_writer *json, const struct page *page, struct
 	json_put_number(json, "lighterArcs", (double)page->pruned.lighter_arcs);
 	json_open(json, "lines", '[');
 	for (char *rest = graphviz.result; rest;)
-		json_put_text(json, NULL, strsep(&rest, "\n"));
+		json_put_text(json, NULL, text_take_field(&rest, '\n'));
 	json_close(json, ']');
 	json_close(json, '}');
 }

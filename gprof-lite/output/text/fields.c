@@ -5,7 +5,7 @@
 
 void write_path(const struct graph_text *text, const char *path)
 {
-	print_printable(text->out, text->style->whole_paths ? path : basename(path));
+	print_printable(text->out, text->style->whole_paths ? path : lbasename(path));
 }
 
 static void write_address(struct printer *out, uint64_t address)
