@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The exported calls.  Most go through the first copy of the runtime; see os/copies.h. */
+/* The calls of programs, which go through the first copy of the runtime; see os/copies.h. */
 #include <gmon.h>
 #include <mon.h>
 
 #include "arch.h"
-#include "control.h"
 #include "os/copies.h"
 
 static struct gmon_range range_of(uintptr_t low, uintptr_t high)
@@ -48,21 +47,6 @@ GMON_EXPORT int profil(unsigned short *bins, size_t size_bytes, size_t offset, u
 {
 	gmon_first_copy()->profil(&(struct gmon_profil_buffer){ bins, size_bytes, offset, scale });
 	return 0;
-}
-
-GMON_EXPORT void gmon_launch_start(const struct gmon_launch *launch)
-{
-	gmon_control_launch(*launch);
-}
-
-GMON_EXPORT bool gmon_module_attach(struct gmon_hook_control *control)
-{
-	return gmon_control_attach(control);
-}
-
-GMON_EXPORT bool gmon_module_detach(struct gmon_hook_control *control)
-{
-	return gmon_control_detach(control);
 }
 
 /* A system may export these under further names, and an alias must be in its function's file. */

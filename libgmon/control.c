@@ -3,8 +3,10 @@
 
 #include <inttypes.h>
 
+#include "arch/hook_control.h"
 #include "base/message.h"
 #include "base/settings.h"
+#include "common/agent/launch.h"
 #include "os/control_lock.h"
 #include "os/copies.h"
 #include "os/events.h"
@@ -224,8 +226,10 @@ static void close_at_exit(void *unused)
 	gmon_control_close();
 }
 
-void gmon_control_launch(struct gmon_launch launch)
+GMON_EXPORT void gmon_launch_start(const struct gmon_launch *given)
 {
+	struct gmon_launch launch = *given;
+
 	closes_at_exit = gmon_process_launched(close_at_exit);
 	initialize();
 	run_opening(open_launched, &launch);
@@ -253,7 +257,7 @@ static void attach(void *argument)
 	call->answer = gmon_image_is_executable() && (is_in_executable(call->control) || automatic);
 }
 
-bool gmon_control_attach(struct gmon_hook_control *control)
+GMON_EXPORT bool gmon_module_attach(struct gmon_hook_control *control)
 {
 	struct module_call call = { control, false };
 
@@ -273,7 +277,7 @@ static void detach(void *argument)
 	call->answer = is_exiting && !gmon_hooks_any_attached();
 }
 
-bool gmon_control_detach(struct gmon_hook_control *control)
+GMON_EXPORT bool gmon_module_detach(struct gmon_hook_control *control)
 {
 	struct module_call call = { control, false };
 

@@ -2,13 +2,11 @@
 /*
  * Moves the profile between its states, and tells the collectors; monitor(3) has the table.  Every
  * call is defined in every state.  Each takes the control lock, and does nothing in a process that
- * does not own the profile.
+ * does not own the profile.  control.c also has the calls of the startup object and of gmon-run.
  */
 #ifndef GMON_CONTROL_H
 #define GMON_CONTROL_H
 
-#include "arch/hook_control.h"
-#include "common/agent/launch.h"
 #include "common/range.h"
 
 /* As monstartup, moncontrol and _mcleanup. */
@@ -18,10 +16,5 @@ void gmon_control_close(void);
 
 /* As monitor, which stops the profile if the range starts at 0. */
 void gmon_control_select(struct gmon_range range);
-
-/* As gmon_launch_start, gmon_module_attach and gmon_module_detach. */
-void gmon_control_launch(struct gmon_launch launch);
-bool gmon_control_attach(struct gmon_hook_control *control);
-bool gmon_control_detach(struct gmon_hook_control *control);
 
 #endif

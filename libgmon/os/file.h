@@ -18,10 +18,9 @@ struct gmon_file_status {
 	uint64_t modified_ns; /* since 1970 */
 };
 
-/* These fail if there is no such file.  The last describes a symbolic link, not its target. */
+/* These fail if there is no such file. */
 bool gmon_file_status(int fd, struct gmon_file_status *status);
-bool gmon_path_status(const char *path, struct gmon_file_status *status);
-bool gmon_link_status(const char *path, struct gmon_file_status *status);
+bool gmon_path_status(const char *path, bool follows_link, struct gmon_file_status *status);
 
 /* Whether the path leads to the device that discards all that is written to it. */
 bool gmon_path_is_null_device(const char *path);

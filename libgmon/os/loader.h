@@ -29,7 +29,8 @@ bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address);
 /* The address at which the executable starts to run. */
 uintptr_t gmon_loader_entry_point(void);
 
-/* Ordinary.  Loads a library for good, and finds a symbol in it.  Returns NULL, or what is wrong.
+/*
+ * Ordinary.  Loads a library for good, and finds a symbol in it.  Returns NULL, or what is wrong.
  */
 const char *gmon_loader_open(const char *path, const char *name, void **symbol);
 

@@ -20,7 +20,7 @@ static void find_library(const char *name)
 {
 	struct gmon_file_status status;
 
-	if (!gmon_path_from_here(file.path, name) || !gmon_path_status(file.path, &status))
+	if (!gmon_path_from_here(file.path, name) || !gmon_path_status(file.path, true, &status))
 		gmon_path_from_start(file.path, name);
 }
 
@@ -46,7 +46,7 @@ const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image
 		gmon_copy_text(file.path, name, sizeof(file.path));
 	else
 		find_library(name);
-	if (!chunk->build_id_size && gmon_path_status(file.path, &status)) {
+	if (!chunk->build_id_size && gmon_path_status(file.path, true, &status)) {
 		chunk->file_size = status.size;
 		chunk->file_time_ns = status.modified_ns;
 	}

@@ -54,7 +54,7 @@ static bool was_written_since(uint64_t time_ns)
 	struct gmon_file_status file;
 
 	return gmon_path_of_profile(profile) && gmon_path_from_start(absolute, profile) &&
-	       gmon_path_of_record(record, absolute) && gmon_path_status(record, &file) &&
+	       gmon_path_of_record(record, absolute) && gmon_path_status(record, true, &file) &&
 	       file.modified_ns >= time_ns;
 }
 

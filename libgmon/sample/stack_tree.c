@@ -23,14 +23,9 @@ static char *_Atomic pieces[GMON_PIECES_FOR(GMON_MOST_NODES, struct gmon_node)];
 static struct gmon_chunk_list nodes = { GMON_CHUNK_NODES, sizeof(struct gmon_node), pieces, 0 };
 static _Atomic uint32_t node_count;
 
-static struct gmon_node *node_at(uint32_t number)
+struct gmon_node *gmon_stack_tree_node(uint32_t number)
 {
 	return number && number <= node_count ? gmon_chunk_list_peek(&nodes, number - 1) : NULL;
-}
-
-const struct gmon_node *gmon_stack_tree_node(uint32_t number)
-{
-	return node_at(number);
 }
 
 static uint32_t add_node(uint32_t parent, uint64_t address, uint32_t limit)
@@ -55,7 +50,7 @@ uint32_t gmon_stack_tree_add_root(uint64_t thread)
 
 static uint32_t find_child(uint32_t parent, uint64_t address, uint32_t limit)
 {
-	struct gmon_node *node = node_at(parent);
+	struct gmon_node *node = gmon_stack_tree_node(parent);
 	unsigned link = LINK_CHILDREN;
 
 	for (uint64_t sides = gmon_mix(address); node; sides >>= 1) {
@@ -67,7 +62,7 @@ static uint32_t find_child(uint32_t parent, uint64_t address, uint32_t limit)
 			node->runtime_word |= (uint64_t)number << shift;
 			return number;
 		}
-		node = node_at(number);
+		node = gmon_stack_tree_node(number);
 		if (node && node->address == address)
 			return number;
 		link = sides & 1 ? LINK_RIGHT : LINK_LEFT;
@@ -125,7 +120,7 @@ uint32_t gmon_stack_tree_add(uint32_t root, struct gmon_stack *stack, uint64_t p
 		number = find_child(find_child(root, GMON_MARK_CUT, GMON_MOST_NODES),
 				    stack->frames[0], GMON_MOST_NODES);
 
-	struct gmon_node *node = node_at(number);
+	struct gmon_node *node = gmon_stack_tree_node(number);
 
 	if (node)
 		GMON_ADD(node->periods, periods);
@@ -136,7 +131,7 @@ void gmon_stack_tree_drop(void)
 {
 	struct gmon_node *node;
 
-	for (uint32_t number = 1; (node = node_at(number)); number++)
+	for (uint32_t number = 1; (node = gmon_stack_tree_node(number)); number++)
 		node->periods = 0;
 }
 

@@ -15,7 +15,7 @@ uint32_t gmon_stack_tree_add_root(uint64_t thread);
 uint32_t gmon_stack_tree_add(uint32_t root, struct gmon_stack *stack, uint64_t periods);
 
 /* Nodes are numbered from 1.  Returns NULL past the last. */
-const struct gmon_node *gmon_stack_tree_node(uint32_t number);
+struct gmon_node *gmon_stack_tree_node(uint32_t number);
 
 /* Makes all periods 0. */
 void gmon_stack_tree_drop(void);

@@ -45,7 +45,7 @@ static int replace_file(const struct file *file, const char *path, uint64_t prof
 	static char temporary[PATH_MAX];
 	struct gmon_file_status existing;
 
-	if (gmon_link_status(path, &existing) && existing.kind != GMON_FILE_REGULAR &&
+	if (gmon_path_status(path, false, &existing) && existing.kind != GMON_FILE_REGULAR &&
 	    !(file->replaces_link && existing.kind == GMON_FILE_LINK))
 		return GMON_NOT_A_REGULAR_FILE;
 	if (!gmon_path_of_temporary(temporary, path))

@@ -10,7 +10,6 @@
 #include "common/elf/cpu_abi.h"
 
 #include "arch/shared/no_cycles.h"
-#include "arch/shared/no_valgrind.h"
 #include "arch/shared/paired.h"
 
 enum { GMON_CALL_PUSHES = 0, GMON_RED_ZONE = 0 };

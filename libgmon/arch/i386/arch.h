@@ -9,7 +9,6 @@
 #include "common/annotate.h"
 #include "common/elf/cpu_abi.h"
 
-#include "arch/shared/no_valgrind.h"
 #include "arch/shared/paired.h"
 
 enum { GMON_CALL_PUSHES = 4, GMON_RED_ZONE = 0 };

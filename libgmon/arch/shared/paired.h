@@ -15,6 +15,15 @@ GMON_INLINE bool gmon_claim(uintptr_t *word, uintptr_t value)
 	return is_claimed;
 }
 
+/* On these CPUs the runtime does not speak to Valgrind. */
+GMON_INLINE uintptr_t gmon_valgrind_request(uintptr_t request, uintptr_t first, uintptr_t second)
+{
+	(void)request;
+	(void)first;
+	(void)second;
+	return 0;
+}
+
 /* A function with these hooks makes no tail call. */
 #define gmon_follows_direct_call(return_address) false
 

@@ -32,18 +32,12 @@ bool gmon_file_status(int fd, struct gmon_file_status *status)
 	return gmon_fstat(fd, &raw) && convert(&raw, status);
 }
 
-bool gmon_path_status(const char *path, struct gmon_file_status *status)
+bool gmon_path_status(const char *path, bool follows_link, struct gmon_file_status *status)
 {
 	gmon_kernel_stat raw;
 
-	return gmon_stat(path, 0, &raw) && convert(&raw, status);
-}
-
-bool gmon_link_status(const char *path, struct gmon_file_status *status)
-{
-	gmon_kernel_stat raw;
-
-	return gmon_stat(path, AT_SYMLINK_NOFOLLOW, &raw) && convert(&raw, status);
+	return gmon_stat(path, follows_link ? 0 : AT_SYMLINK_NOFOLLOW, &raw) &&
+	       convert(&raw, status);
 }
 
 bool gmon_path_is_null_device(const char *path)

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "common/linux/signal_mask.h"
@@ -35,6 +36,14 @@ struct gmon_delivery {
 
 uint64_t gmon_nanoseconds(gmon_timespec time);
 uint64_t gmon_clock_ns(clockid_t clock);
+
+struct gmon_usage {
+	int64_t user_ns, system_ns;
+	long sleeps, preemptions;
+};
+
+/* As getrusage, and not hook path.  All zero on failure. */
+struct gmon_usage gmon_usage(int who);
 
 /* As mmap, but it returns an address or a negated error number. */
 long gmon_map(void *start, size_t size, int rights, int flags, int fd, uint64_t offset);

@@ -8,7 +8,6 @@
 #include "common/format/gmon_out.h"
 #include "os/clock.h"
 #include "os/linux/kernel.h"
-#include "os/linux/usage.h"
 
 static _Atomic int owner_pid;
 

@@ -63,7 +63,8 @@ GMON_INLINE void gmon_open_calls_push(struct gmon_open_calls *calls, const struc
 	call->entered.ticks = now->ticks;
 	call->entered.overhead_ticks = now->overhead_ticks;
 	call->entered.waited_ns = now->waited_ns;
-	call->jump_target = call->switch_id = 0;
+	call->jump_target = 0;
+	call->switch_id = 0;
 	__atomic_store_n(&calls->depth, depth + 1, __ATOMIC_RELEASE);
 }
 

@@ -6,7 +6,7 @@
 #ifndef GMON_OS_LINUX_HOST_HOST_ACTION_H
 #define GMON_OS_LINUX_HOST_HOST_ACTION_H
 
-#include "os/linux/host/signal_frame.h"
+#include "os/linux/kernel.h"
 
 /* Needs the control lock.  Installs our handler for good; repeats do nothing. */
 void gmon_host_action_take(gmon_signal_handler *handler);

@@ -6,7 +6,7 @@
 #ifndef GMON_OS_LINUX_HOST_HOST_HANDLERS_H
 #define GMON_OS_LINUX_HOST_HOST_HANDLERS_H
 
-#include "os/linux/host/signal_frame.h"
+#include "os/linux/kernel.h"
 
 /*
  * Needs the control lock.  Changes an action that the kernel is about to get, if it has such a

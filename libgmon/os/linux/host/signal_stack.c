@@ -2,12 +2,14 @@
 #include "os/linux/host/signal_stack.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/auxv.h>
 
 #include "common/annotate.h"
 #include "os/linux/host/next.h"
 #include "os/memory.h"
 #include "os/process.h"
+#include "os/valgrind.h"
 #include "signal_context.h"
 
 enum {
@@ -19,8 +21,10 @@ enum {
 	 */
 	USUAL_FRAME_SIZE = 3584,
 	SAMPLER_STACK_SIZE = 2048,
-	/* A sample may come on top of a handler of the host's. */
+	/* The least that a handler of the host's needs, with the hooks that it calls. */
 	HANDLER_STACK_SIZE = 4096,
+	/* The strictest alignment that any CPU's saved registers need. */
+	FRAME_ALIGNMENT = 64,
 };
 
 /* The kernel's SS_AUTODISARM, which glibc's headers lack. */
@@ -48,7 +52,8 @@ void gmon_signal_stacks_init(void)
 		frame_size = stated;
 	else if (least > frame_size)
 		frame_size = least;
-	frames_can_move = gmon_signal_frames_can_move();
+	/* Valgrind's frames have a second context, which a copy would not get right. */
+	frames_can_move = gmon_frame_can_move() && !gmon_valgrind_is_running();
 }
 
 GMON_INLINE struct gmon_range range_of(const stack_t *stack)
@@ -63,6 +68,7 @@ GMON_INLINE bool is_ours(const stack_t *stack)
 	return installed && stack->ss_sp == installed;
 }
 
+/* The host's stack must have room for a sample on top of a handler. */
 GMON_HOOK_PATH static bool must_stay(const stack_t *current)
 {
 	struct gmon_range range = range_of(current);
@@ -122,6 +128,38 @@ GMON_HOOK_PATH struct gmon_range gmon_signal_stack_range(void)
 	return range_of(&current);
 }
 
+/*
+ * Moves a signal that has just been delivered to another stack.  The kernel's frame is copied
+ * there, and the context in the original is changed, so that returning from our handler starts
+ * the host's.  That one returns through the copy, and nothing of it stays on the first stack.
+ *
+ * The frame reaches up to the end given, and goes to the top of the room.  This fails if the
+ * handler would have too little left.  After a success the caller must return to the kernel.
+ *
+ * Each CPU's signal_context.h has the details:
+ *   GMON_FRAME_HEAD      the bytes before the first of the signal's details and its context
+ *   gmon_frame_can_move  whether the calling thread allows all this
+ *   gmon_frame_relocate  mends the pointers by which a copy refers to itself
+ *   gmon_frame_enter     makes a context that of a handler at its first instruction
+ */
+static bool move_frame(const struct gmon_delivery *delivery, uintptr_t end, struct gmon_range room)
+{
+	uintptr_t info = (uintptr_t)delivery->info, context = (uintptr_t)delivery->context;
+	uintptr_t start = (info < context ? info : context) - GMON_FRAME_HEAD;
+	uintptr_t shift = (room.high - end) & -(uintptr_t)FRAME_ALIGNMENT;
+	struct gmon_delivery moved = *delivery;
+
+	if (room.high < room.low + (end - start) + FRAME_ALIGNMENT + HANDLER_STACK_SIZE)
+		return false;
+	memcpy((void *)(start + shift), (const void *)start, end - start);
+	moved.info = (siginfo_t *)(info + shift);
+	moved.context = (ucontext_t *)(context + shift);
+	gmon_frame_relocate(moved.context, shift);
+	gmon_frame_enter(delivery->context, &moved, start + shift);
+	memcpy(&delivery->context->uc_sigmask, &delivery->mask, sizeof(delivery->mask));
+	return true;
+}
+
 bool gmon_signal_stack_leave(const struct gmon_delivery *delivery)
 {
 	struct gmon_range ours = { (uintptr_t)installed, (uintptr_t)installed + SIGNAL_STACK_SIZE };
@@ -140,7 +178,7 @@ bool gmon_signal_stack_leave(const struct gmon_delivery *delivery)
 		return false;
 	if (!room.low || gmon_range_has(room, interrupted))
 		room.high = interrupted - GMON_RED_ZONE;
-	has_moved = gmon_signal_frame_move(delivery, ours.high, room);
+	has_moved = move_frame(delivery, ours.high, room);
 	return has_moved;
 }
 

@@ -11,7 +11,7 @@
 #ifndef GMON_OS_LINUX_HOST_SIGNAL_STACK_H
 #define GMON_OS_LINUX_HOST_SIGNAL_STACK_H
 
-#include "os/linux/host/signal_frame.h"
+#include "os/linux/kernel.h"
 
 /* Once, as the runtime starts.  It may change errno. */
 void gmon_signal_stacks_init(void);

@@ -10,7 +10,6 @@
 #include "os/copies.h"
 #include "os/events.h"
 #include "os/linux/host/host_mask.h"
-#include "os/linux/host/leak_checker.h"
 #include "os/linux/host/next.h"
 #include "os/linux/kernel.h"
 #include "os/linux/sampling/sample_clocks.h"
@@ -29,6 +28,10 @@ struct handover {
 	gmon_mutex preparing; /* held by the creator until the event is there */
 	struct gmon_perf_clock event;
 };
+
+/* LeakSanitizer does not search our memory, so it is shown the argument that waits there. */
+__attribute__((weak)) void __lsan_register_root_region(const void *start, size_t size);
+__attribute__((weak)) void __lsan_unregister_root_region(const void *start, size_t size);
 
 _Atomic uintptr_t gmon_thread_root;
 
@@ -91,7 +94,8 @@ static struct handover *take_handover(void)
 
 static void free_handover(struct handover *handover)
 {
-	gmon_leak_checker_unwatch(&handover->argument);
+	if (__lsan_unregister_root_region)
+		__lsan_unregister_root_region(&handover->argument, sizeof(handover->argument));
 	handover->is_in_use = false;
 }
 
@@ -135,7 +139,8 @@ GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 	handover->signal_masked = gmon_host_mask_is_recorded();
 	handover->event = (struct gmon_perf_clock){ 0 };
 	handover->preparing = 0;
-	gmon_leak_checker_watch(&handover->argument);
+	if (__lsan_register_root_region)
+		__lsan_register_root_region(&handover->argument, sizeof(handover->argument));
 	if (gets_event)
 		gmon_mutex_take(&handover->preparing);
 

@@ -11,7 +11,6 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "os/linux/kernel.h"
 #include "os/memory.h"
 #include "os/own_image.h"
 #include "os/process.h"

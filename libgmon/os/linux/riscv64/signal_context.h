@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The context and the frame in which the kernel delivers a signal on RISC-V; see signal_frame.h. */
+/* The context and the frame in which the kernel delivers a signal on RISC-V. */
 #ifndef GMON_SIGNAL_CONTEXT_H
 #define GMON_SIGNAL_CONTEXT_H
 

@@ -5,7 +5,6 @@
 
 #include "os/clock.h"
 #include "os/linux/host/host_action.h"
-#include "os/linux/kernel.h"
 #include "os/sample_source.h"
 
 enum {

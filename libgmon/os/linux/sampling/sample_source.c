@@ -15,7 +15,6 @@
 #include "os/linux/host/signal_stack.h"
 #include "os/linux/sampling/sample_clocks.h"
 #include "os/linux/sampling/sample_weight.h"
-#include "os/linux/usage.h"
 #include "os/thread.h"
 #include "signal_context.h"
 

@@ -3,7 +3,6 @@
 
 #include "arch.h"
 #include "os/clock.h"
-#include "os/linux/kernel.h"
 #include "os/process.h"
 #include "signal_context.h"
 
