@@ -1,7 +1,5 @@
 # SPDX-License-Identifier: MIT
 """Records with chosen figures for stacks.c, so that a test of the reader needs no sampled run."""
-import re
-
 from record_file import CUT, PROFILER, Record, pin
 
 BIAS, BUILD_ID = 0x7f0000000000, "0123456789abcdef"
@@ -17,8 +15,7 @@ class Made(Record):
 
     def __init__(self, work, program, arcs, stacks, process=None, **options):
         super().__init__(**options)
-        self.starts = {name: int(address, 16) for address, name in re.findall(
-            r"^(\w+) [Tt] (\S+)", work.run("nm", program).stdout, re.M)}
+        self.starts = work.functions(program)
         self.process(sum(periods for _, periods in stacks), **(process or {}))
         self.module("/gone/prog", bytes.fromhex(BUILD_ID), BIAS, 0x10000, BIAS)
         self.thread(4243, "only")

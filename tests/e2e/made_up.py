@@ -32,11 +32,8 @@ class Executable:
         self.work, self.format = work, format_of(image)
         prefix = "_" * (image[:2] == b"MZ" and self.format.address == "I")
         is_arm = image[:2] != b"MZ" and image[18] == EM_ARM
-        self.address = {}
-        for line in work.run("nm", "--defined-only", name).stdout.splitlines():
-            address, letter, symbol = line.split(" ", 2)
-            if letter in "Tt":
-                self.address[symbol.removeprefix(prefix)] = int(address, 16) & ~int(is_arm)
+        self.address = {symbol.removeprefix(prefix): address & ~int(is_arm)
+                        for symbol, address in work.functions(name).items()}
         for row in map(str.split, work.run("objdump", "-h", name).stdout.splitlines()):
             if row[1:2] == [".text"]:
                 self.low = int(row[3], 16) // 4 * 4

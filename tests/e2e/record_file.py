@@ -36,11 +36,12 @@ class Record:
         checked = checked and self.form != LIVE
         self.body += label + self.words(check(label + content * checked)) + content
 
-    def process(self, periods, rate=1000, run=8, cpu_ns=10**9, flags=0, ready_ns=None):
+    def process(self, periods, rate=1000, run=8, cpu_ns=10**9, flags=0, ready_ns=None,
+                wall_ns=10**9, samples=None):
         later_fields = b"" if ready_ns is None else self.words(0, ready_ns)
         flags |= HAS_READY_TIME if later_fields else 0
         self.add(PROCESS, self.words(run - 1, run, 9, 9, 4242, FINISHED | flags, rate, 4_000_000,
-                                     10**9, cpu_ns, periods, periods, 0, 0, 0, 0, 0)
+                                     wall_ns, cpu_ns, samples or periods, periods, 0, 0, 0, 0, 0)
                  + b"host".ljust(72, b"\0") + later_fields)
 
     def module(self, path, build_id, low, size, bias, role=1):

@@ -75,14 +75,20 @@ class Report:
     def percent(self, name):
         return sum(row.percent for row in self.rows if row.name == name)
 
+    def percent_of_row_or_entry(self, name):
+        """A report with only the call graph has no rows."""
+        return self.percent(name) if self.rows else self.entries.get(name, Entry()).percent
+
+    def share(self, name):
+        """The percentage of the time that samples saw, which on a busy machine is not all of it."""
+        return 100 * self.percent(name) / (100 - self.percent("<unsampled>"))
+
     def has_share(self, name, percent):
-        """Of the time that samples saw, which on a busy machine is not all of it."""
-        whole = 100 - self.percent("<unsampled>")
-        return abs(100 * self.percent(name) / whole - percent) <= self.slack
+        return abs(self.share(name) - percent) <= self.slack
 
     def has_total(self, name, percent):
         """The same with its descendants, and without the profiler's time."""
-        whole = 100 - self.percent("<unsampled>") - self.percent("<profiler>")
+        whole = 100 - sum(map(self.percent_of_row_or_entry, ["<unsampled>", "<profiler>"]))
         return abs(100 * self.entries[name].percent / whole - percent) <= self.slack
 
     def callers(self, name):

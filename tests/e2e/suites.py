@@ -14,6 +14,8 @@ import shutil
 import subprocess
 from functools import cache
 
+import pytest
+
 from targets import NATIVE
 
 # What the native packages in ./dev install, and what any Debian system has.  The native suite has
@@ -22,8 +24,17 @@ NATIVE_COMMANDS = """
     gcc g++ cc gcov make autoconf autom4te m4 pkg-config
     ar as gprof ld ld.bfd nm objcopy objdump ranlib readelf strip
     awk basename bash cat chmod cmp cp cut date diff dirname echo env expr find grep gzip head
-    install ldd ln ls mkdir mktemp mv perl prlimit rm rmdir sed setpriv sh sleep sort stdbuf tail
+    install ldd ln ls mkdir mktemp mv prlimit rm rmdir sed setpriv sh sleep sort stdbuf tail
     taskset touch tr true uname uniq wc yes""".split()
+
+
+def slow(*values):
+    """For one case of a test whose others are native."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def seeds(count, native=1):
+    return [seed if seed < native else slow(seed) for seed in range(count)]
 
 
 def use_only_native_commands(directory):

@@ -2,7 +2,9 @@
 """A directory in which a test compiles, runs and reads, as a user would."""
 import os
 import re
+import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import views
@@ -11,7 +13,16 @@ from targets import NATIVE, SOURCE, STAGE, need
 
 PROGRAMS = SOURCE / "tests" / "programs"
 
+# A compiler that has only such flags reads no file of the test's, and writes only its output.
+SELF_CONTAINED = re.compile(r"-(O.|D.*|g0|c|w|pg|pthread|shared|fPIC|fno-[a-z-]+|mavx2|std=.*"
+                            r"|pie|no-pie|static|static-pie|Wl,--build-id=.*)")
 
+# Many tests build the same few programs.  These keep the first result, to save the others time.
+outputs_by_command = {}
+functions_by_image = {}
+
+
+@cache
 def source_of(name):
     """The path of a test program, whichever topic's folder has it."""
     path, = PROGRAMS.rglob(name)
@@ -39,6 +50,10 @@ class Workspace:
 
     def names(self, pattern):
         return sorted(path.name for path in self.directory.glob(pattern))
+
+    def copy_files_of(self, other):
+        """For a test that changes what its module has built or run only once."""
+        shutil.copytree(other.directory, self.directory, dirs_exist_ok=True)
 
     def copy_source(self, source, name=None):
         """For a build system that wants the test program in its own directory."""
@@ -75,9 +90,25 @@ class Workspace:
             need(compiler[0])
         if not {"-c", "-static", "-static-pie"} & set(flags):
             compiler += self.target.link_flags
-        result = self.run(*wrapper, *compiler, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}",
-                          path, *flags, "-o", output)
-        assert result.stderr == ""
+        command = (*wrapper, *compiler, "-O2", "-g", "-D_GNU_SOURCE", f"-I{PROGRAMS}", path, *flags)
+        key, file = (self.prefix, command), self / output
+        if key in outputs_by_command:
+            file.unlink(missing_ok=True)
+            file.write_bytes(outputs_by_command[key])
+            file.chmod(0o755)
+            return
+        assert self.run(*command, "-o", output).stderr == ""
+        if PROGRAMS in path.parents and all(SELF_CONTAINED.fullmatch(str(flag)) for flag in flags):
+            outputs_by_command[key] = file.read_bytes()
+
+    def functions(self, program="prog"):
+        """The address of each, by its symbol."""
+        image = (self / program).read_bytes()
+        if image not in functions_by_image:
+            listing = self.run("nm", program).stdout
+            functions_by_image[image] = {name: int(address, 16) for address, name in re.findall(
+                r"^(\w+) [Tt] (.+)", listing, re.M)}
+        return functions_by_image[image]
 
     def compile_plain(self, source, *flags, **options):
         self.compile(source, *flags, wrapper=(), **options)

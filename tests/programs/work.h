@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <ucontext.h>
 
@@ -29,9 +30,41 @@ static inline __attribute__((always_inline)) long cpu_us(void)
 {
 	struct timespec now;
 
+#ifdef __x86_64__
+	/* Without libc, a tick that falls in the system call is the enclosing function's too. */
+	long number = SYS_clock_gettime;
+
+	__asm__ volatile("syscall"
+			 : "+a"(number), "=m"(now)
+			 : "D"((long)CLOCK_THREAD_CPUTIME_ID), "S"(&now)
+			 : "rcx", "r11");
+#else
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+#endif
 	return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
+
+struct pace {
+	long long start_us, length_us, turns, turns_before_look;
+};
+
+/* Looks at the clock again when the turns so far suggest that half of the rest has gone. */
+static inline __attribute__((always_inline)) int has_time_left(struct pace *pace)
+{
+	if (pace->turns++ < pace->turns_before_look)
+		return 1;
+
+	long long spent_us = cpu_us() - pace->start_us;
+	long long more = pace->turns * (pace->length_us - spent_us) / (2 * spent_us + 1);
+
+	/* The first few turns say little about the speed. */
+	pace->turns_before_look = pace->turns + (more < 4 * pace->turns ? more : 4 * pace->turns);
+	return spent_us < pace->length_us;
+}
+
+/* Repeats a statement for that much CPU time.  It reads the clock as seldom as BURN_MS does. */
+#define FOR_MS(ms)                                                                                 \
+	for (struct pace pace_ = { cpu_us(), 1000L * (ms), 0, 0 }; has_time_left(&pace_);)
 
 /* musl lacks these, and no test there switches contexts. */
 #ifndef __GLIBC__

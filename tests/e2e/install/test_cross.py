@@ -8,6 +8,7 @@ import struct
 import pytest
 
 from report import Report
+from suites import slow
 from targets import SOURCE
 from workspace import source_of
 
@@ -55,7 +56,7 @@ def weigh_stacks(work):
 
 
 @pytest.mark.portable("musl")
-@pytest.mark.parametrize("cc, level", [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
+@pytest.mark.parametrize("cc, level", [slow("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
 def test_no_sample_has_a_false_caller(work, cc, level):
     work.compile("frames.c", level, cc=cc)
     work.run("./prog", env={"GMON_RATE": "10000"})
@@ -163,7 +164,7 @@ def test_the_example_makefile(work):
                       f"THERE={work / 'there'}", f"SOURCES={source_of('light_heavy.c')}")
     report = Report(output.stdout[output.stdout.index("Flat profile:"):], output.stderr)
     assert "no symbols" in work.run(target.tool("nm"), "there/stripped").stderr
-    assert report.callees("main")["heavy"] == 10 and report.percent("heavy") > 30
+    assert report.callees("main")["heavy"] == 10 and report.share("heavy") > 30
     assert "missing" not in report.notes and "changed" not in report.notes
 
 
@@ -184,6 +185,7 @@ def test_gmon_cc_refuses_the_compiler_of_another_target(work):
     assert f"which {other} does not build for" in message and "--host=" in message
 
 
+@pytest.mark.slow
 def test_configure_says_what_another_cpu_lacks(work):
     if (SOURCE / "config.status").exists():
         pytest.skip("this needs a source tree that is not itself configured")

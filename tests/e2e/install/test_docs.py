@@ -169,6 +169,7 @@ FOLLOWED = set()
 def follows(name, heading):
     """Gives a test the session of that section, all of whose commands it must run."""
     def decorate(steps):
+        @pytest.mark.slow
         def test(work, tmp_path_factory):
             page = Session(work, sections(PAGES[name])[heading], tmp_path_factory.mktemp("logs"))
             with contextlib.closing(page):
@@ -225,7 +226,6 @@ def test_the_messages_that_troubleshooting_quotes_exist():
     assert quoted and [words for words in quoted if words.encode() not in tools] == []
 
 
-@pytest.mark.needs("autoreconf", "libtoolize")
 @follows("README.md", "gmon")
 def test_from_the_distribution_to_a_profile_and_back(work, page):
     source, home = work / "source", work / "home de José"

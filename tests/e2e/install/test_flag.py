@@ -42,12 +42,11 @@ def test_other_flags_beside_ours(work, cc, flags):
 def test_without_the_default_libraries(work, cc, mode):
     libraries = "-Wl,--start-group -lc -lgcc -lgcc_eh -Wl,--end-group".split()
     work.compile("threads.c", "-nodefaultlibs", mode, *libraries, cc=cc)
-    assert work.run("./prog", "same_function").stderr == ""
-    work.compile("threads.c", cc=cc, output="usual")
-    work.run("./usual", "same_function", env={"GMON_OUT": "usual.out"})
+    assert work.run("./prog", "of_three_kinds").stderr == ""
     report = work.read()
-    assert report.calls == work.read("usual", "usual.out").calls
-    assert "<unsampled>" not in report.text
+    assert report.calls.items() >= {"named": 2, "tick": 4, "burner": 1}.items()
+    # That thread runs no hook, so only the runtime's own pthread_create can have had it sampled.
+    assert report.has_share("uncounted", 50)
 
 
 def test_a_library_without_libc_loads_in_a_plain_program(work):

@@ -8,6 +8,7 @@ import re
 
 import pytest
 
+from suites import slow
 from workspace import SOURCE
 
 ROUNDS = int(os.environ.get("GMON_TEST_ENCODINGS", "1"))
@@ -110,7 +111,8 @@ def random_starts(draw):
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
 @pytest.mark.parametrize("starts, least_moved", [
-    (legacy_starts, 15000), (vex_starts, 1500), (evex_starts, 300), (random_starts, 10000)])
+    slow(legacy_starts, 15000), slow(vex_starts, 1500), slow(evex_starts, 300),
+    (random_starts, 10000)])
 def test_generated_encodings(work, decode, starts, least_moved, seed):
     draw = random.Random(seed)
     codes = [start + operands(draw) for start in starts(draw)]
@@ -129,6 +131,7 @@ def test_generated_encodings(work, decode, starts, least_moved, seed):
     assert wrong == [] and moved > least_moved
 
 
+@pytest.mark.slow
 def test_all_instructions_of_libc(work, decode):
     libc = work.run("gcc", "-print-file-name=libc.so.6").stdout.strip()
     theirs = {code: (address, words) for address, (code, words)

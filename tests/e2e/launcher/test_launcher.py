@@ -344,12 +344,15 @@ def test_the_terminal_stops_continues_and_interrupts(work):
 
 def test_a_survivor_keeps_its_place(work):
     (work / "live").mkdir()
-    os.mkfifo(work / "gate")
+    for name in ("started", "release"):
+        os.mkfifo(work / name)
     result = work.run("gmon-run", "--live-dir=live", "bash", "-c",
-                      "cat gate >/dev/null 2>errors & sleep 0.2")
-    assert "still run" in result.stderr and work.names("gmon.out")
-    (work / "gate").write_text("")
-    while not work.names("gmon.out.*") or not list(work.directory.glob("live/*/*/gmon.out.*")):
+                      "cat started release >/dev/null 2>errors & cat /dev/null >started; :")
+    assert "still run" in result.stderr and work.names("gmon.out") and work.names("gmon.out.*")
+    (work / "release").write_text("")
+    deadline = time.monotonic() + 60
+    while not work.names("live/*/*/gmon.out.*"):
+        assert time.monotonic() < deadline
         time.sleep(0.01)
     assert (work / "errors").read_text() == ""
 

@@ -27,6 +27,12 @@ def run_without_heavy(work, *options):
     work.run("gmon-run", "--count", "--exclude-function=heavy", *options, "./prog")
 
 
+@pytest.fixture(scope="module")
+def without_heavy(shared_work):
+    run_without_heavy(shared_work)
+    return shared_work
+
+
 def test_the_record_has_each_function_that_could_not_be_patched(work):
     work.compile_plain("patch_shapes.c", source_of("patch_shapes.S"))
     work.run("gmon-run", "--count", "./prog")
@@ -40,21 +46,21 @@ def test_the_record_has_each_function_that_could_not_be_patched(work):
 @pytest.mark.parametrize("options", [
     "-p", "-q", "-C", "-A", "-l", "--per-thread",
     *(f"--format={name}" for name in "prof tree folded csv json callgrind dot".split())])
-def test_every_report_tells(work, options):
-    run_without_heavy(work)
+def test_every_report_tells(work, without_heavy, options):
+    work.copy_files_of(without_heavy)
     assert work.run("gprof-lite", options, "prog").stderr.count(EXCLUDED) == 1
 
 
 @pytest.mark.parametrize("name", ["json", "callgrind", "dot", "pprof"])
-def test_an_export_tells_without_standard_error(work, name):
-    run_without_heavy(work)
+def test_an_export_tells_without_standard_error(work, without_heavy, name):
+    work.copy_files_of(without_heavy)
     work.run("gprof-lite", f"--format={name}", "-o", "export", "prog")
     content = (work / "export").read_bytes()
     assert EXCLUDED.encode() in (gzip.decompress(content) if name == "pprof" else content)
 
 
-def test_tables_have_the_reason_beside_the_blank(work):
-    run_without_heavy(work)
+def test_tables_have_the_reason_beside_the_blank(work, without_heavy):
+    work.copy_files_of(without_heavy)
     rows = csv.DictReader(work.text("--format=csv", "prog").splitlines())
     functions = json.loads(work.text("--format=json", "prog"))["functions"]
     for table in (rows, functions):

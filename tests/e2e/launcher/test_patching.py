@@ -9,6 +9,7 @@ import pytest
 import callgrind_file
 import views
 from patched import NESTED, SKIPPED, build_arrivals, own
+from suites import slow
 from workspace import Workspace, source_of
 
 COUNTED = {"tiny_with_padding": 100, "with_landing_pad": 100, "reads_by_rip": 100,
@@ -128,7 +129,7 @@ def test_a_stripped_program_has_the_same_counts(work):
     assert all_calls(work, "whole")["thrower"] == 240000 and 240000 in all_calls(work).values()
 
 
-@pytest.mark.parametrize("cc, level", [("g++", "-O0"), ("g++", "-O2"), ("g++", "-Os"),
+@pytest.mark.parametrize("cc, level", [slow("g++", "-O0"), ("g++", "-O2"), slow("g++", "-Os"),
                                        ("clang++", "-O2")])
 def test_random_calls_with_exceptions_jumps_and_signals(work, cc, level):
     work.compile_plain("random_calls.cpp", level, *work.link_flags(), cc=cc)
@@ -270,7 +271,7 @@ REAL = {
 def real_case(name, mode):
     if name in ("xz", "sqlite3", "git"):
         return pytest.param(name, mode, marks=pytest.mark.needs(name))
-    return pytest.param(name, mode, marks=pytest.mark.slow if name in ("python3", "g++") else ())
+    return slow(name, mode) if name in ("perl", "python3", "g++") else (name, mode)
 
 
 @pytest.mark.parametrize("name, mode", [*(real_case(name, "--count") for name in REAL),

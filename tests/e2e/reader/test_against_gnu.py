@@ -6,6 +6,7 @@ import re
 import pytest
 
 from made_up import SAMPLES, Executable, call_shapes
+from suites import seeds
 
 DECIMAL = re.compile(r"\d+\.\d+")
 
@@ -114,7 +115,7 @@ def blank(tmp_path_factory, shared_work):
     return Executable(work)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, native=10))
 def test_a_random_graph_with_cycles(blank, seed):
     rng = random.Random(seed)
     names = ["main", *rng.sample(FUNCTIONS, rng.randint(2, len(FUNCTIONS)))]

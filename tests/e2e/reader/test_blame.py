@@ -21,9 +21,9 @@ def test_a_cold_part_counts_toward_its_function(work):
     assert "parse.cold" not in report.text
 
 
-@pytest.mark.parametrize("flags", [[], ["-fuse-ld=lld"], ["-fuse-ld=gold"], ["-Wl,-z,ibtplt"]])
-def test_stubs_are_named(work, flags):
-    work.compile_plain("blame.c", "-pg", "-fno-builtin", *flags)
+@pytest.mark.parametrize("flag", ["-fuse-ld=bfd", "-fuse-ld=lld", "-fuse-ld=gold", "-Wl,-z,ibtplt"])
+def test_stubs_are_named(work, flag):
+    work.compile_plain("blame.c", "-pg", "-fno-builtin", flag)
     stub = re.search(r"call +(\w+) <labs@plt>", work.run("objdump", "-d", "prog").stdout)[1]
     executable = Executable(work)
     executable.low = int(stub, 16) if int(stub, 16) < executable.low else executable.low
@@ -37,15 +37,21 @@ def test_time_in_stubs_goes_to_no_neighbour(work):
     run(work, "scan", "-fno-builtin")
     report = work.read()
     assert report.calls["scan"] == 1
-    assert {row.name for row in report.rows if row.self} <= {
-        "scan", "labs@plt", "labs (libc.so.6)", "<unsampled>", "<profiler>"}
+    assert {row.name for row in report.rows if row.self} & set(work.functions()) <= {"scan"}
+    assert sum(map(report.share, ["scan", "labs@plt", "labs (libc.so.6)"])) > 100 - report.slack
+
+
+@pytest.fixture(scope="module")
+def stripped_once(shared_work):
+    run(shared_work, "locals")
+    shared_work.run("objcopy", "--only-keep-debug", "prog", "prog.debug")
+    shared_work.run("strip", "-x", "prog")
+    return shared_work
 
 
 @pytest.fixture
-def stripped(work):
-    run(work, "locals")
-    work.run("objcopy", "--only-keep-debug", "prog", "prog.debug")
-    work.run("strip", "-x", "prog")
+def stripped(work, stripped_once):
+    work.copy_files_of(stripped_once)
     return work
 
 
@@ -148,7 +154,7 @@ def test_a_path_is_not_taken_for_a_call(work, option):
 def test_an_inlined_function_does_not_select_its_host(work):
     run(work, "inlining")
     report = work.read("--inlines", "-N", "kernel", "prog")
-    assert report.entries["driver"].percent > 80 and "no whole function" in report.notes
+    assert report.has_total("driver", 100) and "no whole function" in report.notes
 
 
 def test_the_variants_of_a_destructor_differ(work):
@@ -188,7 +194,8 @@ def namesakes(work, request):
 
 
 def test_inlined_functions_of_one_name_keep_their_own_rows(namesakes):
-    rows = [row for row in namesakes.read("--inlines", "prog").rows if row.percent > 12]
+    report = namesakes.read("--inlines", "prog")
+    rows = [row for row in report.rows if report.share(row.name) > 12]
     assert len({row.name for row in rows}) == 4
     assert all("(inlined in main)" in row.name for row in rows)
 

@@ -11,6 +11,7 @@ import pytest
 
 from browser import NEEDS_BROWSER, open_browser
 from made_record import ARCS, STACKS, Made, build_program
+from made_up import call_shapes
 from snippets import SHOWN, rename_awkwardly
 
 FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
@@ -290,11 +291,10 @@ def test_the_name_of_the_output_implies_its_format(run, file, name):
 
 
 def test_a_classic_profile_is_labelled_as_estimated(work):
-    work.compile_plain("light_heavy.c", "-pg")
-    work.run("./prog")
+    call_shapes(work)
     profile = json.loads(export(work, "json"))
     assert profile["estimated_ns"] == profile["total_ns"] > 0
     assert "estimated from calls" in export(work, "dot")
     result = work.run("gprof-lite", "--format=folded", "prog")
-    assert re.search(r"^heavy \d+$", result.stdout, re.M) and "no stacks" in result.stderr
+    assert re.search(r"^burn \d+$", result.stdout, re.M) and "no stacks" in result.stderr
     assert "needs a trace" in work.refusal("--format=chrome", "prog")

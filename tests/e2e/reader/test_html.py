@@ -11,12 +11,13 @@ from browser import NEEDS_BROWSER, open_browser
 from html_page import FIRST_BAR, FIRST_ROW, ROW, Page, data_of, milliseconds
 from large_records import Run, build, call, plain_names
 from made_record import ARCS, STACKS, Made, build_program
+from made_up import call_shapes
+from scripted_run import BUILD_ID, MS, Call, Mark, ScriptedRun, Sleep, Work
 from snippets import COVERED, SHOWN, rename_awkwardly
 from workspace import PROGRAMS, Workspace, line_of
 
 pytestmark = [NEEDS_BROWSER, pytest.mark.needs("dot")]
 
-MS = 10**6
 PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
 MIX = "void job::mix<long>(long)"
 TABLE, LANES = "#statistics-view table", "#timeline-view canvas"
@@ -58,23 +59,43 @@ def run_text(work, text, *flags):
     return report(work)
 
 
-def run_phases(work, compile):
-    compile("two_phases.cpp", "-pthread", cc="g++")
-    work.run("./prog")
-    report(work)
+def script_phases(directory, is_traced):
+    """The run that two_phases.cpp describes, as it would be on a perfect machine."""
+    work = Workspace(directory)
+    compile = work.compile_traced if is_traced else work.compile
+    compile("two_phases.cpp", "-O0", "-pthread", f"-Wl,--build-id=0x{BUILD_ID}", cc="g++")
+
+    symbols = work.run("nm", "--demangle", "prog").stdout
+
+    def function(name, *steps):
+        return Call(int(re.search(rf"^(\w+) . {re.escape(name)}$", symbols, re.M)[1], 16), steps)
+
+    lines = work.run("objdump", "--dwarf=decodedline", "prog").stdout
+    hot = re.search(rf"two_phases.cpp +{line_of('two_phases.cpp', 'quoted')} +(0x\w+)", lines)[1]
+    mix = function(MIX, Work(5))
+    main = function("main", *[function(PARSE, Work(15, int(hot, 16)), mix)] * 8,
+                    Mark("<b>resting</b>"), Sleep(100), *[function(RENDER, Work(35), mix)] * 4)
+    helper = function("job::help()", *[function(COMPRESS, Work(5), mix)] * 5)
+    ScriptedRun({"prog": main, "helper": helper}, is_traced).write(work)
+    report(work, "prog", "made.rec")
     return work
 
 
 @pytest.fixture(scope="module")
 def traced(tmp_path_factory):
-    work = Workspace(tmp_path_factory.mktemp("traced"))
-    return run_phases(work, work.compile_traced)
+    return script_phases(tmp_path_factory.mktemp("traced"), is_traced=True)
 
 
 @pytest.fixture(scope="module")
 def sampled(tmp_path_factory):
-    work = Workspace(tmp_path_factory.mktemp("sampled"))
-    return run_phases(work, work.compile)
+    return script_phases(tmp_path_factory.mktemp("sampled"), is_traced=False)
+
+
+def script_main(work, *steps):
+    """Makes the report of a run that never leaves main."""
+    build_program(work)
+    run = ScriptedRun({"prog": Call(work.functions()["main"], steps)})
+    return report(work, "prog", run.write(work))
 
 
 @pytest.fixture(scope="module")
@@ -87,18 +108,16 @@ def recursive(tmp_path_factory):
         int main(void) { down(1200); }""", "--trace")
 
 
-def drag_over_rendering(page, work):
-    """On a busy machine the phases can have any lengths, so this goes by the mark."""
-    data = data_of(work / "report.html")
-    [mark] = [time for lane in data["trace"]["lanes"] for time in lane["markTime"]]
-    steps = [series["time"] for series in data["cpu"]["series"]]
-    start, end = min(each[0] for each in steps), max(map(sum, steps))
-    page.drag("#overview", (mark + 9e7 - start) / (end - start), 0.999, 40)
+def drag_over_rendering(page):
+    """It takes the last 160 ms of 420, after a sleep."""
+    page.drag("#overview", 0.6, 0.999, 40)
 
 
-def test_statistics_are_those_of_the_reader(page, traced):
-    functions = json.loads(traced.text("--format=json", "prog"))["functions"]
-    rows = page.open(traced / "report.html").rows(TABLE)
+def test_statistics_of_a_real_run_are_those_of_the_reader(page, work):
+    work.compile_traced("two_phases.cpp", "-pthread", cc="g++")
+    work.run("./prog")
+    functions = json.loads(work.text("--format=json", "prog"))["functions"]
+    rows = page.open(report(work)).rows(TABLE)
     assert {name: rows[name]["Calls"] for name in (PARSE, RENDER, COMPRESS, MIX)} == {
         PARSE: "8", RENDER: "4", COMPRESS: "5", MIX: "17"}
     for function in functions:
@@ -181,7 +200,7 @@ def test_cut_stacks_have_a_root_of_their_own(page, work, program):
 
 
 def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
-    drag_over_rendering(page.open(sampled / "report.html"), sampled)
+    drag_over_rendering(page.open(sampled / "report.html"))
     rows = page.rows(TABLE)
     assert RENDER in rows and PARSE not in rows and rows[RENDER]["Calls (whole run)"] == "4"
     page.press("Flame graph")
@@ -196,25 +215,18 @@ def test_one_selection_drives_all_views_and_is_in_the_address(page, sampled):
 
 
 def test_a_range_agrees_with_since_and_until(page, sampled):
-    folded = sampled.text("--format=folded", "--since=50ms", "--until=150ms", "prog")
+    folded = sampled.text("--format=folded", "--since=50ms", "--until=150ms", "prog", "made.rec")
     expected = sum(int(line.split()[-1]) for line in folded.splitlines()) / 1000
     page.open(sampled / "report.html", "from=50000000&to=150000000")
-    assert milliseconds(page.text("#selection strong")) == pytest.approx(expected, abs=25)
+    assert milliseconds(page.text("#selection strong")) == expected == 100
 
 
 def test_a_range_has_as_many_samples_as_the_reader_says(page, work):
-    # The time of a system call comes with one sample.
-    path = run_text(work, """#include <sys/mman.h>
-        int main(void) {
-            REPEAT (5) {
-                mmap(0, 32 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-                BURN_MS(10);
-            }
-        }""")
+    path = script_main(work, *[Work(12, is_one_sample=True), Work(10)] * 5)
     page.open(path, "from=0&to=1e12")
     ours, noted = (int(re.search(r"(\d+) samples", page.text(place).replace(",", "")).group(1))
                    for place in ("#selection", ".banner"))
-    assert ours == pytest.approx(noted, abs=2)
+    assert ours == noted == 55
 
 
 def test_threads_have_their_own_calls_and_back_undoes(page, traced):
@@ -288,7 +300,7 @@ def test_the_profiler_is_no_function_of_the_program(page, work, program):
 
 
 def test_without_dot_the_graph_has_lists(page, traced):
-    path = report(traced, name="plain.html",
+    path = report(traced, "prog", "made.rec", name="plain.html",
                   env={"PATH": traced.environment["PATH"].partition(":")[0]})
     page.open(path, "view=graph")
     assert "Install graphviz" in page.text("#graph-view")
@@ -304,7 +316,7 @@ def test_the_time_line_finds_and_measures_calls(page, traced):
     # The call fills the middle half of the width.
     assert f"Duration\n{duration}" in page.tip(LANES, 0.5, FIRST_ROW + ROW)
     page.drag(LANES, 0.252, 0.748, FIRST_ROW + ROW)
-    assert page.text("#measured") == duration and milliseconds(duration) >= 39
+    assert page.text("#measured") == duration == "40.0 ms"
     assert f"from entry of {RENDER} to exit of {RENDER}" in page.text("#timeline-view .footer")
     page.press("Choose this range")
     length = int(page.fragment["to"]) - int(page.fragment["from"])
@@ -339,7 +351,7 @@ def test_the_time_line_has_marks_and_switches(page, traced):
     [mark] = data_of(traced / "report.html")["trace"]["lanes"][0]["markTime"]
     page.open(traced / "report.html", f"view=timeline&from={mark - 10**8}&to={mark + 10**8}")
     assert page.tip(LANES, 0.5, FIRST_BAR).startswith("<b>resting</b>")
-    assert milliseconds(page.tip(LANES, 0.75, FIRST_BAR).partition("out for")[2]) >= 95
+    assert milliseconds(page.tip(LANES, 0.75, FIRST_BAR).partition("out for")[2]) == 100
 
 
 def test_the_profiler_s_work_is_not_drawn_as_the_program_s(page, work):
@@ -386,7 +398,7 @@ def test_a_forked_child_s_lane_starts_at_the_fork(page, work):
 
 def test_without_a_trace_samples_make_the_time_line(page, sampled):
     page.open(sampled / "report.html", "view=timeline").keys("/", "render")
-    assert re.fullmatch(r"\d+ spans? found in the samples", page.text("#timeline-view .status"))
+    assert page.text("#timeline-view .status") == "1 span found in the samples"
     page.press("Longest")
     assert page.tip(LANES, 0.6, FIRST_ROW + ROW).startswith(f"{RENDER}\nIn samples for")
     page.press("Call nesting")
@@ -402,9 +414,9 @@ def test_a_sampled_time_line_says_where_it_ends(page, work, depth):
 
 
 def test_brief_switches_do_not_cut_a_sampled_call(page, work):
-    path = run_text(work, "int main(void) { REPEAT (40) { BURN_MS(5); usleep(12000); } }")
+    path = script_main(work, *[Work(5), Sleep(12)] * 40)
     page.open(path, "view=timeline&search=main")
-    assert 1 <= int(page.text("#timeline-view .status").split()[0]) < 20
+    assert page.text("#timeline-view .status").startswith("1 span found")
 
 
 @pytest.mark.parametrize("clock", ["auto", "none"])
@@ -419,16 +431,14 @@ def test_nesting_spaces_calls_evenly(page, work, clock):
 def test_elapsed_time_includes_waiting(page, traced):
     cpu = milliseconds(page.open(traced / "report.html").rows(TABLE)["main"]["Total"])
     page.press("Elapsed")
-    assert milliseconds(page.rows(TABLE)["main"]["Total"]) > cpu + 80
+    assert milliseconds(page.rows(TABLE)["main"]["Total"]) == cpu + 100
 
 
 def test_density(page, sampled):
     page.open(sampled / "report.html", "view=density&search=render")
     assert page.text(".names") == "job::render"
     assert "Share of the slice\n0.0%" in page.tip(".map", 0.05, 10)
-    # A slice is empty if the program had no CPU just then.
-    assert any(float(re.search(r"([\d.]+)%", page.tip(".map", percent / 100, 10)).group(1)) > 40
-               for percent in range(99, 70, -1))
+    assert float(re.search(r"([\d.]+)%", page.tip(".map", 0.93, 10))[1]) > 40
     before = page.pixels(".map canvas")
     page.point("#scale", 0.05, 8).click().perform()
     assert page.pixels(".map canvas") != before
@@ -447,11 +457,12 @@ def test_source_has_times_and_calls(page, traced):
     page.press("Show source")
     lines, hot = source_lines(page), line_of("two_phases.cpp", "quoted")
     assert lines[hot][4] == '        BURN_MS(15); /* </script><!-- "quoted" */'
-    assert 60 < milliseconds(lines[hot][0]) < 200
+    assert milliseconds(lines[hot][0]) == 120
     assert page.text(".source .current").split()[0] == "8"
-    drag_over_rendering(page, traced)
+    drag_over_rendering(page)
     assert source_lines(page)[hot][0] == ""
-    assert "quoted" not in report(traced, "-J", "prog", name="private.html").read_text()
+    private = report(traced, "-J", "prog", "made.rec", name="private.html")
+    assert "quoted" not in private.read_text()
 
 
 def test_source_leads_to_a_function_s_inlined_lines(page, work):
@@ -479,10 +490,9 @@ def test_source_has_line_counts(page, work):
 
 
 def test_a_classic_profile_has_estimates(page, work):
-    work.compile_plain("light_heavy.c", "-pg")
-    work.run("./prog")
+    call_shapes(work)
     rows = page.open(report(work)).rows(TABLE)
-    assert rows["heavy"]["Calls"] == "10" and "Total (estimated)" in rows["main"]
+    assert rows["burn"]["Calls"] == "840" and "Total (estimated)" in rows["main"]
     assert [tab.text for tab in page.all(".lacking")] == [
         "Flame graph", "Time line", "Call nesting", "Execution density"]
     for number in range(1, len(VIEWS) + 1):
@@ -621,7 +631,7 @@ def test_any_address_is_harmless(page, traced):
 
 
 def test_a_long_trace_says_what_is_left_out(page, traced):
-    page.open(report(traced, "--top=14", "--view=timeline", "prog", name="short.html"))
+    page.open(report(traced, "--top=14", "--view=timeline", "prog", "made.rec", name="short.html"))
     kept = sum(len(lane["start"]) for lane in data_of(traced / "short.html")["trace"]["lanes"])
     assert 0 < kept <= 14 and f"This has {kept} of" in page.text("#timeline-view .footer")
     page.keys("/", "mix")
@@ -637,10 +647,3 @@ def test_hidden_modules_are_no_caller_s_own_time(page, work):
     ranged = page.open(path, "from=0&to=1e12").rows(TABLE)
     assert "<hidden modules>" in ranged and not any(".so" in name for name in [*whole, *ranged])
     assert all(ranged[name]["Self"] == whole[name]["Self"] for name in set(whole) & set(ranged))
-
-
-@pytest.mark.parametrize("options, words", [
-    ("--view=flame", "-o report.html"), ("--view=icicle -o r.html", "The views are"),
-    ("--depth=2 -o r.html", "Choose functions in the page"), ("-l -o r.html", "together")])
-def test_options_that_do_not_fit(traced, options, words):
-    assert words in traced.refusal(*options.split(), "prog")

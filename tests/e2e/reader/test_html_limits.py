@@ -20,6 +20,7 @@ def report(work, *arguments):
     return data, "\n".join(data["notes"])
 
 
+@pytest.mark.slow
 def test_long_names_lose_their_middles(work):
     names = [f"f{number}{'<é>' * 2000}end{number}" for number in range(2000)]
     build(work, names)
@@ -32,6 +33,7 @@ def test_long_names_lose_their_middles(work):
     assert "largest changes of 2000" in notes
 
 
+@pytest.mark.slow
 def test_many_threads_with_many_functions_keep_all_their_time(work):
     build(work, plain_names(1000))
     stacks = [([number], 1000 + number) for number in range(1000)]
@@ -53,6 +55,7 @@ def test_a_thread_s_calls_reach_a_function_of_one_byte(work):
     assert count == work.read("prog", "made.rec").calls["f1"] == 7
 
 
+@pytest.mark.slow
 def test_many_brief_threads_fit_and_have_their_elapsed_time(work):
     build(work, plain_names(2))
     count, length = 120_000, 1000
@@ -125,9 +128,11 @@ def test_the_last_of_many_notes_are_kept(work):
     names.append(Run([[]], 210).trace([(call(0, 9) + call(0, 99), {})]).write(work))
     data, notes = report(work, "--top=1", *names)
     assert len(data["notes"]) == 200 and "only on standard error" in notes
-    assert data["notes"][-1].startswith("the time line and the call nesting have the 1 calls")
+    # Without Graphviz, a note about that follows.
+    assert "the time line and the call nesting have the 1 calls" in " ".join(data["notes"][-2:])
 
 
+@pytest.mark.slow
 def test_a_page_that_cannot_fit_says_so(work):
     build(work, plain_names(2))
     work.run("gprof-lite", "-o", "page.html", "prog", Run([[]] * 320_000).write(work),
@@ -151,5 +156,9 @@ def test_a_deep_stack_is_cut_and_keeps_its_time(work):
     assert sum(data["cpu"]["time"]) == 8 * MS and "no room for the rarest stacks" in notes
 
 
-def test_the_view_of_a_comparison_needs_one(work):
-    assert "needs --diff" in work.refusal("--view=comparison", "-o", "page.html", "prog")
+@pytest.mark.parametrize("options, words", [
+    ("--view=flame", "-o report.html"), ("--view=icicle -o r.html", "The views are"),
+    ("--view=comparison -o r.html", "needs --diff"),
+    ("-l -o r.html", "together")])
+def test_options_that_do_not_fit(work, options, words):
+    assert words in work.refusal(*options.split(), "prog")

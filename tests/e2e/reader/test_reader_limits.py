@@ -47,6 +47,7 @@ def padded(work, name, size):
          str(size - (work / name).stat().st_size)], stdout=subprocess.PIPE)
 
 
+@pytest.mark.slow
 @at_and_above
 def test_a_text_file_of_1024_mb(work, excess):
     call_shapes(work)
@@ -60,6 +61,7 @@ def test_a_text_file_of_1024_mb(work, excess):
         assert_has_the_figures(Report(result.stdout))
 
 
+@pytest.mark.slow
 @at_and_above
 def test_256_mb_from_gcov(work, excess):
     call_shapes(work)
@@ -95,6 +97,7 @@ def test_counts_of_64_bits(work, excess):
         assert f" {2**63} executions" in result.stdout and f" {2**63 - 1} exec" in result.stdout
 
 
+@pytest.mark.slow
 @at_and_above
 def test_a_sum_of_1024_mb(work, excess):
     room = 1024 * MB - write_counts(work)
@@ -104,6 +107,7 @@ def test_a_sum_of_1024_mb(work, excess):
     assert ("more than 1024 MB" in result.stderr) == bool(excess)
 
 
+@pytest.mark.slow
 def test_a_chain_a_million_deep_and_a_cycle_of_a_hundred_thousand(work):
     depth, ring, start = 1_000_000, 100_000, 1 << 32
     layout = call_shapes(work).format
@@ -140,6 +144,7 @@ def test_a_turn_of_8000_lines_folds(small, lines, folds):
     assert len(views.nesting(text)[0]) == 2 * 2 * (lines - 8)
 
 
+@pytest.mark.slow
 @at_and_above
 def test_a_tree_of_500000_contexts(small, excess):
     run = Run([[([0, 1] * 250_000 + [0] * excess, 7)]])
@@ -149,6 +154,7 @@ def test_a_tree_of_500000_contexts(small, excess):
     assert len(rows) == 500_000 and rows[-1].split()[:5] == ["7.00", "ms", "100.0", "7.00", "ms"]
 
 
+@pytest.mark.slow
 @at_and_above
 def test_500000_calls_and_marks_for_chrome(small, excess):
     mark = trace.text(b"a") + trace.word(trace.MARK, 1)
@@ -212,6 +218,7 @@ def test_250000_moments_in_a_page(small, excess):
     assert ("one sample in 2," in notes) == bool(excess)
 
 
+@pytest.mark.slow
 @at_and_above
 @pytest.mark.parametrize("most, words", [(150_000, "rarest stacks"),
                                          (200_000, "lack their functions")])
@@ -223,6 +230,7 @@ def test_combinations_of_stack_and_thread_in_a_page(work, most, words, excess):
     assert (words in notes) == bool(excess)
 
 
+@pytest.mark.slow
 @at_and_above
 def test_200000_frames_in_a_page(small, excess):
     data, notes = page(small, Run([[([0, 1] * 100_000 + [0] * excess, 7)]]))

@@ -7,6 +7,7 @@ import pytest
 
 from made_record import ARCS, STACKS, Made, build_program
 from record_file import FOLDED, LIVE, SEALED
+from suites import seeds
 from workspace import SOURCE
 
 
@@ -64,6 +65,22 @@ def test_random_stacks_against_a_model(work, program, seed):
                        ) == pytest.approx(whole / 1000)
 
 
+@pytest.mark.parametrize("options, name, percent", [
+    ("-n costly", "costly", 100), ("-N costly", "main", 3), ("-E frequent", "costly", 100),
+    ("-k costly/crunch", "main", 3)])
+def test_options_choose_among_measured_times(work, program, options, name, percent):
+    Made(work, program, [("main", "frequent", 1), ("main", "costly", 1), ("frequent", "crunch", 9),
+                         ("costly", "crunch", 1)],
+         [(["main", "frequent", "crunch"], 30), (["main", "costly", "crunch"], 970)])
+    assert work.read("-q", *options.split(), program, "made.rec").entries[name].percent == percent
+
+
+@pytest.mark.parametrize("stacks", [[], [(["main"], 20)]], ids=["no samples", "few"])
+def test_a_short_run(work, program, stacks):
+    Made(work, program, ARCS, stacks)
+    assert "too short" in work.read(program, "made.rec").notes
+
+
 def test_no_call_is_made_up_across_folded_frames(work, program):
     Made(work, program, [], [(["main", "ping", "pong", FOLDED, "ping", "crunch"], 100)])
     report = work.read(program, "made.rec")
@@ -87,7 +104,7 @@ def assert_noticed(work, program, data):
         assert "read up to the damage" in result.stderr
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_damage_anywhere_in_a_sealed_record_is_noticed(work, program, sealed, seed):
     rng = random.Random(seed)
     for place in [*range(seed, 96, 2), *rng.sample(range(len(sealed)), 60), len(sealed) - 16]:

@@ -9,6 +9,7 @@ import pytest
 
 from caps import capped
 from gmon_file import Arc, Tagged, split
+from suites import seeds
 
 TAGGED = Tagged()
 
@@ -87,11 +88,12 @@ def test_a_profile_of_another_build_needs_force(built, executable):
     assert "may be wrong" in built.read("--force", executable).notes
 
 
-def test_random_damage_never_crashes(built):
-    rng = random.Random(1)
+@pytest.mark.parametrize("seed", seeds(4))
+def test_random_damage_never_crashes(built, seed):
+    rng = random.Random(seed)
     good = (built / "gmon.out").read_bytes()
     structure = [*range(61), *range(len(good) - 63, len(good))]
-    for _ in range(200):
+    for _ in range(50):
         data = bytearray(good)
         for place in rng.sample(structure, rng.randint(1, 3)):
             data[place] = rng.choice([0, 1, 255, rng.randrange(256)])
@@ -167,10 +169,6 @@ def test_a_program_that_has_not_run(work):
     work.run("./prog", env={"GMON_OUT_PREFIX": "gmon.out"})
     (work / work.names("*.rec")[0]).unlink()
     assert work.names("gmon.out.*")[0] in work.refusal("prog")
-
-
-def test_a_short_run(work):
-    assert "too short" in work.profile("nested_calls.c").notes
 
 
 @pytest.mark.parametrize("arguments, cause", [

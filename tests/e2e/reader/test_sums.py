@@ -22,7 +22,8 @@ def test_thirteen_doublings_do_not_wrap(work, runtime):
     ours, theirs = work.read("prog", "gmon.sum"), work.read_gnu("prog", "gmon.sum")
     assert ours.calls["tick"] == theirs.calls["tick"] == 8_192_000_000
     assert ours.calls == {name: 8192 * count for name, count in once.calls.items()}
-    assert ours.total / 8192 == pytest.approx(once.total, abs=0.005)
+    # The total of one run is rounded to hundredths.
+    assert ours.total / 8192 == pytest.approx(once.total, abs=0.00501)
     assert ours.percent("hidden") == once.percent("hidden") > 0
     assert theirs.percent("hidden") == pytest.approx(ours.percent("hidden"), abs=0.5)
     assert "changed" not in ours.notes

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from suites import seeds
+
 
 class Model:
     """The table in monitor(3).  Counts are (inside, outside)."""
@@ -40,7 +42,7 @@ def counts(report):
     return report.calls.get("inside", 0), report.calls.get("outside", 0)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_random_sequences_follow_the_model(work, program, seed):
     rng = random.Random(seed)
     for _ in range(75):

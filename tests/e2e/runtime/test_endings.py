@@ -8,6 +8,8 @@ import time
 
 import pytest
 
+from suites import seeds
+
 
 @pytest.fixture(scope="module")
 def program(shared_work):
@@ -31,7 +33,7 @@ def test_a_run_that_does_not_finish(work, program, how, status):
     assert "did not finish" in work.read(program, "gmon.sum").notes
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_runs_that_are_killed_at_random_moments(work, program, seed):
     rng = random.Random(seed)
     for _ in range(50):

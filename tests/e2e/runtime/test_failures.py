@@ -105,6 +105,16 @@ class Trial:
         if self.is_traced:
             self.check_view("--format=stats", traced_calls, messages)
 
+    def check_all(self, failures):
+        faults = []
+        for name, first, last in failures:
+            try:
+                self.check(name, first, last)
+            except AssertionError as fault:
+                faults.append(f"{name} {first}: {str(fault).splitlines()[0]}")
+        if faults:
+            pytest.fail("\n".join(faults))
+
 
 @pytest.fixture(scope="module")
 def built(request, tmp_path_factory):
@@ -117,16 +127,17 @@ def built(request, tmp_path_factory):
     return work, request.param == "traced"
 
 
+@pytest.mark.parametrize("built", ["traced"], indirect=True)
+def test_the_first_call_of_each_kind_fails(built):
+    trial = Trial(*built, [])
+    trial.check_all((name, 1, 1) for name in trial.census())
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("built, how, ending", CASES, indirect=["built"])
 def test_each_call_fails_in_turn(built, how, ending):
     trial = Trial(*built, ["abruptly"] if ending == "_exit" else [])
-    turns, faults = trial.census(), []
     lasts = how == "for_good"
-    for name, count in turns.items():
-        for turn in range(1, count + 1, 3 if lasts and not IS_LONG else 1):
-            try:
-                trial.check(name, turn, FOR_GOOD if lasts else turn)
-            except AssertionError as fault:
-                faults.append(f"{name} {turn}: {str(fault).splitlines()[0]}")
-    if faults:
-        pytest.fail("\n".join(faults))
+    trial.check_all((name, turn, FOR_GOOD if lasts else turn)
+                    for name, count in trial.census().items()
+                    for turn in range(1, count + 1, 3 if lasts and not IS_LONG else 1))

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from suites import slow
 from targets import NATIVE
 
 SIGNAL_SCENARIOS = """all_default all_ignored own_sigurg blocked_sigurg own_sigprof
@@ -29,7 +30,7 @@ def processes(built):
     return built / "processes"
 
 
-@pytest.mark.parametrize("name", ["signals", "signals-static"])
+@pytest.mark.parametrize("name", ["signals", slow("signals-static")])
 @pytest.mark.parametrize("scenario", SIGNAL_SCENARIOS)
 @pytest.mark.portable("i386", "arm", "riscv64", "aarch64 static", "aarch64 sigprof",
                       "thumb sigprof", "thumb static")
@@ -93,7 +94,8 @@ def test_a_host_that_closes_all_descriptors(work, processes):
     assert (work / "data").read_text() == ""
     report = work.read(processes)
     assert (report.calls["job"], report.calls["leaf"]) == (40, 4096)
-    assert report.has_share("job", 100)
+    # Half of its 0.2 s comes after the descriptors are closed.
+    assert report.has_total("job", 100) and report.entries["job"].self > 0.12
 
 
 def test_a_planted_link_is_not_followed(work, processes):

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 """Libraries: linked, loaded and unloaded, in plain hosts, and changed since the run."""
+import json
 import re
 import shutil
 import sys
@@ -16,13 +17,17 @@ def library(work, name, *flags, **options):
     work.compile("plugin.c", "-shared", "-fPIC", *flags, output=name, **options)
 
 
-@pytest.fixture
-def linked(work):
+def run_linked(work):
     (work / "lib é").mkdir()
     library(work, "lib é/libw.so")
     work.compile("plugin_user.c", "-Llib é", "-lw", "-Wl,-rpath,$ORIGIN/lib é")
     assert work.run("./prog").stderr == ""
     return work
+
+
+@pytest.fixture(scope="module")
+def linked(shared_work):
+    return run_linked(shared_work)
 
 
 @pytest.mark.portable
@@ -39,8 +44,11 @@ def test_the_summary_by_module(linked):
     rows = {row[4]: row for row in re.findall(
         r"^ *([\d.]+) +([\d.]+) +([\d.]+) +(\d*)  (\S+)", linked.text("--modules", "prog"), re.M)}
     assert (rows["libw.so"][3], rows["prog"][3]) == ("312", "12")
-    assert float(rows["libw.so"][1]) == pytest.approx(0.3, abs=0.08)
-    assert float(rows["prog"][2]) == pytest.approx(0.4, abs=0.08)
+    functions = json.loads(linked.text("--format=json", "prog"))["functions"]
+    [main_ns] = [each["total_ns"] for each in functions if each["name"] == "main"]
+    library_ns = sum(each["self_ns"] for each in functions if "(libw.so)" in each["name"])
+    assert float(rows["libw.so"][1]) == pytest.approx(library_ns / 1e9, abs=0.006)
+    assert float(rows["prog"][2]) == pytest.approx(main_ns / 1e9, abs=0.02)
 
 
 def test_module_filters_hide_rows_and_change_no_figure(linked):
@@ -66,7 +74,8 @@ def test_lines_of_libraries(linked):
     assert re.search(r"plugin.c:\n(.*\n)*.* 300 -> ", linked.text("-A", "prog"))
 
 
-def test_a_monitor_range_keeps_the_time_of_what_it_calls(linked):
+def test_a_monitor_range_keeps_the_time_of_what_it_calls(work):
+    linked = run_linked(work)
     linked.run("./prog", "monitor")
     report = linked.read()
     assert report.calls == {"use_library": 1}
@@ -75,7 +84,8 @@ def test_a_monitor_range_keeps_the_time_of_what_it_calls(linked):
 
 
 @pytest.mark.parametrize("change, words", [("remove", "is missing"), ("rebuild", "has changed")])
-def test_a_library_that_is_not_the_one_that_ran(linked, change, words):
+def test_a_library_that_is_not_the_one_that_ran(work, change, words):
+    linked = run_linked(work)
     (linked / "root").mkdir()
     shutil.move(linked / "lib é/libw.so", linked / "root")
     if change == "rebuild":
@@ -86,7 +96,8 @@ def test_a_library_that_is_not_the_one_that_ran(linked, change, words):
     assert linked.read("--sysroot=root", "prog").calls["inner (libw.so)"] == 300
 
 
-def test_a_sysroot_has_libraries_under_their_own_paths(linked):
+def test_a_sysroot_has_libraries_under_their_own_paths(work):
+    linked = run_linked(work)
     copy = linked / "root" / (linked / "lib é").relative_to("/")
     shutil.move(linked / "lib é", copy)
     assert linked.read("--sysroot", "root", "prog").calls["inner (libw.so)"] == 300
@@ -117,7 +128,7 @@ def test_two_plugins_at_one_address_in_turn(work, host, plugin, ending):
     assert report.callers("a (a.so)") == {"plugin_run (a.so)": 80}
     assert report.callers("b (b.so)") == {"plugin_run (b.so)": 160}
     assert report.callers("plugin_run (b.so)") == {"use_plugin": 8}
-    assert report.percent("b (b.so)") > report.percent("a (a.so)") > 5
+    assert report.share("b (b.so)") > report.share("a (a.so)") > 5
 
 
 def test_two_libraries_with_one_build_id(work):

@@ -22,7 +22,7 @@ def test_times_add_up_and_pass_to_the_caller(work):
     report = work.profile("light_heavy.c")
     assert sum(row.percent for row in report.rows) == pytest.approx(100, abs=0.05)
     assert report.total == pytest.approx(0.2, abs=0.04)
-    assert report.entries["main"].percent > 85
+    assert report.has_total("main", 100)
     assert work.read_gnu().percent("heavy") == pytest.approx(report.percent("heavy"), abs=0.02)
 
 
@@ -31,7 +31,7 @@ def test_all_the_work_in_main(work, options):
     work.compile("main_only.c")
     work.run("./prog")
     report = work.read(*options, "prog")
-    assert report.entries["main"].percent > 85
+    assert report.has_total("main", 100)
     assert not any(entry.callers or entry.callees for entry in report.entry_list)
 
 

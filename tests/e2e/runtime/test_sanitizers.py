@@ -2,10 +2,11 @@
 """Sanitizers say of a profiled program what they say of the plain one."""
 import pytest
 
+from suites import slow
 from targets import STAGE
 
-SANITIZERS = [(cc, kind) for cc in ("gcc", "clang") for kind in ("thread", "address", "leak")
-              ] + [("clang", "memory")]
+SANITIZERS = [slow("gcc", "thread"), ("gcc", "address"), slow("gcc", "leak"),
+              *(("clang", kind) for kind in ("thread", "address", "leak", "memory"))]
 FAULTS = {"thread": ("race", "data race"), "address": ("leak", "detected memory leaks"),
           "leak": ("leak", "detected memory leaks"),
           "memory": ("uninitialized", "use-of-uninitialized-value")}

@@ -2,10 +2,11 @@
 """Memory and files grow with what a program does, and not with how it is laid out."""
 import pytest
 
+from suites import slow
 from targets import SOURCE
 
 
-@pytest.mark.parametrize("threads, functions", [(60, 20000), (200, 5000)])
+@pytest.mark.parametrize("threads, functions", [slow(60, 20000), (200, 5000)])
 def test_many_threads_that_call_many_functions(work, threads, functions):
     names = [f"f{number}" for number in range(functions)]
     (work / "call_all.c").write_text(

@@ -1,37 +1,39 @@
 # SPDX-License-Identifier: MIT
 """Times are measured from whole stacks, and add up to the CPU time."""
+import functools
 import re
-import resource
 
 import pytest
 
-from targets import NATIVE
+from suites import slow
 from workspace import line_of
+
+BUILDS = {"gcc": "gcc", "static": "gcc -static",
+          "clang": "clang -fuse-ld=lld -fno-asynchronous-unwind-tables"}
 
 
 @pytest.fixture(scope="module")
 def built(shared_work):
-    shared_work.compile("stacks.c", output="gcc")
-    shared_work.compile("stacks.c", "-static", output="static")
-    if shared_work.target is not NATIVE:
-        return shared_work
-    shared_work.compile("stacks.c", "-fuse-ld=lld", "-fno-asynchronous-unwind-tables", cc="clang",
-                        output="clang")
-    shared_work.compile_plain("refusing.c", output="refusing")
-    return shared_work
+    """Gives the path of a build, which the first test to ask makes."""
+    @functools.cache
+    def build(name):
+        cc, *flags = BUILDS[name].split()
+        shared_work.compile("stacks.c", *flags, cc=cc, output=name)
+        return shared_work / name
+    return build
 
 
 @pytest.fixture
 def profile(work, built):
     def run(scenario, *options, name="gcc", launcher=(), **env):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        assert work.run(*launcher, built / name, scenario, env=env).stderr == ""
-        work.cpu_time = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
-        return work.read(*options, built / name)
+        result = work.run(*launcher, built(name), scenario, env=env)
+        assert result.stderr == ""
+        work.cpu_time = int(result.stdout) / 1e6
+        return work.read(*options, built(name))
     return run
 
 
-@pytest.mark.parametrize("name", ["gcc", "static", "clang"])
+@pytest.mark.parametrize("name", BUILDS)
 @pytest.mark.portable("clang")
 def test_a_caller_has_the_time_that_it_caused(profile, name):
     report = profile("unequal_cost", name=name)
@@ -46,14 +48,6 @@ def test_each_line_has_the_time_of_its_own_calls(profile):
     cheap, costly = entry.callers
     assert f"stacks.c:{line_of('stacks.c', 'crunch(291)')} " in costly.name
     assert (cheap.calls, costly.calls) == (9, 1) and costly.self > 5 * cheap.self
-
-
-@pytest.mark.parametrize("options, name, percent", [
-    (["-n", "costly"], "costly", 100), (["-N", "costly"], "main", 3),
-    (["-E", "frequent"], "costly", 100), (["-k", "costly/crunch"], "main", 3)])
-def test_options_choose_among_measured_times(profile, options, name, percent):
-    report = profile("unequal_cost", "-q", *options)
-    assert report.entries[name].percent == pytest.approx(percent, abs=12)
 
 
 @pytest.mark.parametrize("name", ["gcc", "clang"])
@@ -103,7 +97,7 @@ def test_a_stack_that_is_too_deep_is_completed_from_calls(profile):
 
 def test_unwinding_does_not_starve_the_program(profile):
     report = profile("costly_to_unwind", GMON_RATE="10000")
-    assert report.percent("<profiler>") < 40 < report.percent("crunch")
+    assert report.share("<profiler>") < 40 < report.share("crunch")
 
 
 @pytest.mark.parametrize("name", ["gcc", "clang"])
@@ -129,7 +123,7 @@ def test_waiting_is_stated(profile):
 def test_the_cost_of_counting_is_a_row_of_its_own(profile, work):
     report = profile("tiny_calls")
     assert report.calls["tiny"] == 50_000_000
-    assert report.percent("<profiler>") > 20 and not report.callers("<profiler>")
+    assert report.share("<profiler>") > 20 and not report.callers("<profiler>")
     assert report.total == pytest.approx(work.cpu_time, rel=0.15)
 
 
@@ -144,17 +138,19 @@ def sampling(report):
 
 @pytest.mark.parametrize("refusal, clock", [
     (None, "auto"), (None, "timer"), ("perf", "perf"), ("perf-kills", "auto")])
-@pytest.mark.parametrize("rate", [100, 1000, 10000])
-def test_the_report_states_the_real_rate(profile, work, built, refusal, clock, rate):
-    launcher = [built / "refusing", refusal] if refusal else []
-    probe = [built / "refusing", "perf"] if refusal or clock == "timer" else []
-    expected = min(rate, int(work.run(*probe, built / "refusing", "highest_rate").stdout))
+@pytest.mark.parametrize("rate", [100, slow(1000), 10000])
+def test_the_report_states_the_real_rate(profile, work, refusal, clock, rate):
+    work.compile_plain("refusing.c", output="refusing")
+    launcher = ["./refusing", refusal] if refusal else []
+    probe = ["./refusing", "perf"] if refusal or clock == "timer" else []
+    expected = min(rate, int(work.run(*probe, "./refusing", "highest_rate").stdout))
     report = profile("unequal_cost", launcher=launcher, GMON_RATE=str(rate), GMON_CLOCK=clock)
     samples, stated = sampling(report)
     # Ticks also come while a hypervisor withholds the CPU, so 0.3 s can have many more samples.
     assert stated == expected and 0.1 * expected < samples < expected
     assert f"Each sample counts as {1 / expected:g} seconds." in report.text
-    assert report.total == pytest.approx(0.3, abs=0.04) and report.has_total("costly", 97)
+    assert report.total == pytest.approx(work.cpu_time, abs=0.04)
+    assert report.has_total("costly", 97)
 
 
 @pytest.mark.portable("musl")
@@ -178,7 +174,7 @@ def test_a_realigned_frame(profile):
 
 def test_wrong_unwind_rules_lose_only_the_callers(profile):
     report = profile("wrong_rules", GMON_RATE="10000")
-    assert report.percent("mislead") > 50 and "are incomplete" in report.notes
+    assert report.share("mislead") > 50 and "are incomplete" in report.notes
 
 
 @pytest.mark.portable
@@ -195,4 +191,4 @@ def test_exceptions(work, mode):
     work.run("./prog", env={"GMON_RATE": "10000"})
     report = work.read()
     assert report.callers("thrower")["catcher"] == 40000
-    assert report.entries["catcher"].percent + report.percent("<profiler>") > 70
+    assert report.has_total("catcher", 100)

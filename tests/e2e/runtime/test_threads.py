@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: MIT
+"""Counts and times of programs with several threads."""
 import re
 
 import pytest
 
 from report import Report
+from suites import slow
 
 
 @pytest.fixture(scope="module", params=["-pie", "-static"])
@@ -34,9 +36,11 @@ def test_time_is_that_of_all_threads(profile):
     assert report.has_share("burner", 100)
 
 
-def test_ended_threads_keep_their_counts_but_not_their_memory(profile, work, program):
-    assert profile("many_brief").callers("tick") == {"brief": 100_000, "key_destructor": 100_000}
-    assert work.read("--thread=brief", program).calls["brief"] == 100_000
+@pytest.mark.parametrize("scenario, count", [("some_brief", 4000), slow("many_brief", 100_000)])
+def test_ended_threads_keep_their_counts_but_not_their_memory(profile, work, program, scenario,
+                                                              count):
+    assert profile(scenario).callers("tick") == {"brief": count, "key_destructor": count}
+    assert work.read("--thread=brief", program).calls["brief"] == count
 
 
 def test_a_thousand_live_threads(profile):

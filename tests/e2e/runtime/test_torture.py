@@ -11,6 +11,7 @@ from collections import defaultdict
 
 import pytest
 
+from suites import seeds
 from workspace import Workspace
 
 SEEDS = int(os.environ.get("GMON_TEST_SEEDS", 6))
@@ -58,7 +59,7 @@ def assert_within(calls, bounds, record):
         assert least <= by_function.get(name, 0) <= most, (name, record)
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", seeds(SEEDS))
 def test_torture(work, built, seed):
     directory, is_traced = built
     for name in ("prog", "first.so", "second.so"):

@@ -30,6 +30,7 @@ def measure(work, program, arguments, launcher=(), **env):
                        for name, percent in map(str.split, true))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clock", ["auto", "timer"])
 @pytest.mark.parametrize("phases", [
     "read=600 compute=400", "read=10000 compute=10000", "read=10000 read=500",
@@ -46,6 +47,7 @@ def test_the_signals_own_system_time_counts_once(work, program):
     assert report.total == pytest.approx(cpu, rel=0.08)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clock", ["auto", "timer"])
 @pytest.mark.parametrize("loop", [
     "1 sleep=20000 compute=2500 compute=2500", "2 spin=20000 compute=2500 compute=2500",
@@ -69,6 +71,7 @@ def crowded():
         rival.kill()
 
 
+@pytest.mark.slow
 def test_ticks_on_a_crowded_core_are_right_or_have_a_note(work, program, crowded):
     report, error = measure(work, program, "2 steady compute=1000 compute=3000", crowded,
                             GMON_CLOCK="timer")
@@ -88,8 +91,7 @@ def test_a_shared_core_is_not_waiting(work, program, crowded):
 
 def notes_on_ticks(work, program, cycle_ms, phase_at, sleeps=False, jitter_ms=0):
     """Of a made-up run.  The function gives the phase at a place in the cycle, or None."""
-    starts = {name: int(address, 16) for address, name in re.findall(
-        r"^(\w+) [Tt] (\S+)", work.run("nm", program).stdout, re.M)}
+    starts = work.functions(program)
     rng, nodes, periods, times = random.Random(1), {"first": 3, "second": 4}, {3: 0, 4: 0}, []
     start_ms = 0.7
     for tick in range(1, 3000):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from suites import slow
 from targets import NATIVE, SOURCE
 from workspace import source_of
 
@@ -82,7 +83,7 @@ def test_so_it_is_on_other_cpus(work):
 
 
 @pytest.mark.parametrize("name", [
-    "libc.so.6", pytest.param("libgmp.so.10", marks=pytest.mark.needs("libgmp.so"))])
+    slow("libc.so.6"), pytest.param("libgmp.so.10", marks=pytest.mark.needs("libgmp.so"))])
 def test_code_is_read_as_objdump_and_the_tables_have_it(work, name):
     build_on_runtime(work, "compare_code.c")
     lines, (instructions, sought, found) = run_on_listing(

@@ -3,11 +3,12 @@
 import pytest
 
 import views
+from suites import slow
 
 ROUNDS = 5
 
 
-@pytest.fixture(scope="module", params=["gcc -O2", "gcc -O0", "clang -O2", "gmon-run"])
+@pytest.fixture(scope="module", params=["gcc -O2", slow("gcc -O0"), "clang -O2", "gmon-run"])
 def command(shared_work, request):
     output = request.param.replace(" ", "")
     if request.param == "gmon-run":

@@ -6,6 +6,7 @@ import time
 import pytest
 
 import views
+from suites import slow
 from targets import LINKS
 
 
@@ -16,8 +17,8 @@ def program(shared_work, request):
 
 
 @pytest.mark.parametrize("cc, flags", [
-    ("g++", "-O0"), ("g++", "-O2"), ("g++", "-O2 -static -fcf-protection"), ("clang++", "-O0"),
-    ("clang++", "-O2")])
+    slow("g++", "-O0"), ("g++", "-O2"), slow("g++", "-O2 -static -fcf-protection"),
+    ("clang++", "-O0"), ("clang++", "-O2")])
 @pytest.mark.portable("-static", "clang -O0")
 def test_random_calls_come_back_exactly(work, cc, flags):
     # Clang marks no landing pad for exceptions, which a newer libgcc needs for branch targets.
@@ -117,7 +118,7 @@ def test_a_callback_keeps_the_time_of_its_tail_call(work, cc, flags):
     body, = (name for name in rows if "_M_run" in name)
     for name in (body, "once", "at_exit"):
         assert rows[name].calls == 1 and rows[name].self_wait > 29e6, name
-    assert rows["brief"].longest < rows["at_exit"].longest
+    assert "brief() at_exit()" in work.sketches()[0]
     assert "still open" not in work.view("nesting").stdout
 
 

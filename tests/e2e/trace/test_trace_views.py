@@ -26,8 +26,7 @@ def program(shared_work):
 @pytest.fixture
 def made(work, program):
     """Writes a record with a block for each list of words, or pair of that and its header."""
-    starts = {name: int(address, 16) for address, name in re.findall(
-        r"^(\w+) T (\S+)", work.run("nm", program).stdout, re.M)}
+    starts = work.functions(program)
 
     def write(*blocks, cost=0, end=0, ready_ns=None, **options):
         record = Record(**options)

@@ -75,12 +75,17 @@ static long peak_kb(void)
 	return usage.ru_maxrss;
 }
 
-/* Memory follows the live threads, not all that there ever were. */
-static void many_brief(void)
+static void some_brief(void)
 {
 	pthread_key_create(&key, key_destructor);
 	REPEAT (1000)
 		in_threads(4, brief);
+}
+
+/* Memory follows the live threads, not all that there ever were. */
+static void many_brief(void)
+{
+	some_brief();
 
 	long early_kb = peak_kb();
 
@@ -187,6 +192,8 @@ static void worker_blocks_signals(void)
 
 static void *endless(void *unused)
 {
+	tick();
+	pthread_barrier_wait(&all_alive);
 	for (;;)
 		tick();
 	return unused;
@@ -196,9 +203,12 @@ static void exit_while_running(void)
 {
 	pthread_t thread;
 
+	pthread_barrier_init(&all_alive, NULL, 4);
 	REPEAT (3)
 		pthread_create(&thread, NULL, endless, NULL);
-	usleep(50000);
+	pthread_barrier_wait(&all_alive);
+	/* No result depends on this.  It lets the threads get back into their hooks. */
+	usleep(20000);
 }
 
 static _Atomic long handled;
@@ -234,6 +244,7 @@ int main(int argc, char **argv)
 {
 	SCENARIO(same_function);
 	SCENARIO(all_busy);
+	SCENARIO(some_brief);
 	SCENARIO(many_brief);
 	SCENARIO(many_alive);
 	SCENARIO(of_three_kinds);

@@ -13,9 +13,9 @@ FN void format(void)
 {
 	char text[400];
 
-	for (long end = cpu_us() + 150000; cpu_us() < end;)
-		REPEAT (100)
-			snprintf(text, sizeof(text), "%.40f", 1e200 / (double)end);
+	FOR_MS(150)
+	REPEAT (100)
+		snprintf(text, sizeof(text), "%.40f", 1e194 / (double)(round_ + 3));
 }
 
 static int compare(const void *left, const void *right)

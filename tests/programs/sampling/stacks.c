@@ -10,8 +10,6 @@
 
 #include "../work.h"
 
-#define FOR_MS(ms) for (long stop_ = cpu_us() + 1000L * (ms); cpu_us() < stop_;)
-
 FN void crunch(long ms)
 {
 	BURN_MS(ms);
@@ -305,8 +303,18 @@ static void realigning(void)
 	realigned(sink + 9);
 }
 
+static long start_us;
+
+/* The tests compare the profile's total with this, which leaves out loading and saving. */
+static void print_cpu_time(void)
+{
+	printf("%ld\n", cpu_us() - start_us);
+}
+
 int main(int argc, char **argv)
 {
+	start_us = cpu_us();
+	atexit(print_cpu_time);
 	SCENARIO(unequal_cost);
 	SCENARIO(in_libc);
 	SCENARIO(read_clock);

@@ -126,8 +126,8 @@ static void busy()
 {
 	const int zeros = open("/dev/zero", O_RDONLY);
 
-	for (const long end = cpu_us() + 200000; cpu_us() < end;)
-		EXPECT(fill(zeros) > 0);
+	FOR_MS(200)
+	EXPECT(fill(zeros) > 0);
 }
 
 static void jumps()

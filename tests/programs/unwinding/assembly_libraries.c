@@ -6,7 +6,7 @@
 
 #include "../work.h"
 
-#define FOR_A_SHARE for (long stop_ = cpu_us() + 150000; cpu_us() < stop_;)
+#define FOR_A_SHARE FOR_MS(150)
 
 static unsigned char input[1 << 16], output[sizeof(input) + 64];
 

@@ -9,8 +9,8 @@ FN void caller(void (*spin)(long), int length)
 {
 	char room[length];
 
-	for (long end = cpu_us() + 200000; cpu_us() < end;)
-		spin(2000000);
+	FOR_MS(200)
+	spin(2000000);
 	__asm__ volatile("" : : "r"(room) : "memory");
 }
 
