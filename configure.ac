@@ -9,16 +9,6 @@ AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
-AC_PROG_CC
-AM_PROG_AS
-: "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
-AC_SUBST([ARFLAGS])
-AM_PROG_AR
-AC_PROG_LN_S
-dnl Libtool needs neither for Linux, but would warn that they are not the target's.
-MANIFEST_TOOL=: FILECMD=file
-LT_INIT
-
 AC_ARG_ENABLE([runtime],
   [AS_HELP_STRING([--disable-runtime], [build only the reader, on any POSIX system])],
   [], [enable_runtime=yes])
@@ -29,6 +19,16 @@ AS_IF([test "$enable_runtime" != yes && test "$enable_reader" != yes],
   [AC_MSG_ERROR([nothing is left to build; leave out --disable-runtime or --disable-reader])])
 AM_CONDITIONAL([RUNTIME], [test "$enable_runtime" = yes])
 AM_CONDITIONAL([READER], [test "$enable_reader" = yes])
+
+AC_PROG_CC
+AM_PROG_AS
+: "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
+AM_PROG_AR
+AC_PROG_LN_S
+dnl Libtool needs neither for Linux, but would warn that they are not the target's.
+MANIFEST_TOOL=: FILECMD=file
+LT_INIT
 
 dnl The code needs GCC or Clang, and every version that has C11 knows these.
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \

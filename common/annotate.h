@@ -21,15 +21,18 @@
 #define GMON_HOOK_PATH /* only the reader is built there */
 #endif
 
-/* Also hook path, wherever that uses it. */
+/*
+ * A function that is always inlined, so that it becomes part of the hook path wherever that uses
+ * it.
+ */
 #define GMON_INLINE static inline __attribute__((always_inline))
 
-/* Whether the code there starts with the bytes of a string literal. */
+/* Whether the code starts with the bytes of a string literal. */
 #define gmon_code_is(code, literal) (!__builtin_memcmp(code, literal, sizeof(literal) - 1))
 
 #define GMON_HIDDEN __attribute__((visibility("hidden")))
 
-/* Any other model may allocate or lock at a thread's first access. */
+/* Any other model of thread-local storage may allocate or lock at a thread's first access. */
 #define GMON_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 /* Weak, so that a program's own function of that name wins a static link. */

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Growing arrays and scoped cleanup, for the reader and gmon-run.  Each declares xrealloc first. */
-#ifndef COMMON_ARRAY_H
-#define COMMON_ARRAY_H
+/*
+ * Growing arrays and scoped cleanup, for the reader and gmon-run.  Whoever includes this must have
+ * declared xrealloc, which never returns NULL.
+ */
+#ifndef GMON_ARRAY_H
+#define GMON_ARRAY_H
 
 #include <stdlib.h>
 
@@ -34,7 +37,7 @@ static inline void *array_make_room(void *items, size_t length, size_t *capacity
 					 sizeof(*(array).items)),                                  \
 	 (array).items + (array).length++)[0]
 
-/* Saves the copying as an empty array grows.  Unused room costs no memory. */
+/* Gives an empty array room for so many items at once.  Unused room costs no memory. */
 #define ARRAY_RESERVE(array, count)                                                                \
 	((array).items = xrealloc((array).items,                                                   \
 				  ((array).capacity = (count)) * sizeof(*(array).items)))

@@ -64,7 +64,7 @@ enum { REPNE = 0xf2, REP = 0xf3 };
 enum { ESCAPE = 0x0f, VEX_2 = 0xc5, VEX_3 = 0xc4, EVEX = 0x62, XOP = 0x8f };
 enum { MAP_HALF = 5, MAP_HALF_38, MAP_XOP_BYTE = 8, MAP_XOP, MAP_XOP_WORD, MAP_BITS = 0x1f };
 
-/* Its bytes are a copy with zeros behind, so only the end needs a check. */
+/* The bytes are a copy with zeros behind it, so only the final length needs a check. */
 struct reading {
 	uint8_t bytes[2 * LONGEST_INSTRUCTION + 2];
 	uint8_t at;
@@ -83,7 +83,7 @@ static bool is_prefix(uint8_t byte)
 	       byte == REP;
 }
 
-/* A prefix after REX is then taken for an opcode, and refused. */
+/* REX must be the last prefix.  One after it is taken for an opcode, and refused. */
 static void read_prefixes(struct reading *reading)
 {
 	struct encoding *encoding = reading->encoding;
@@ -226,7 +226,7 @@ static bool has_short_words(const struct encoding *encoding)
 	return encoding->has_short_operands && !(encoding->rex & REX_W);
 }
 
-/* The form is one that is not refused. */
+/* The form must not be REFUSED. */
 static uint8_t immediate_size(const struct reading *reading, enum form form)
 {
 	enum { BEYOND_TESTS = 0x30 };

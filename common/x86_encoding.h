@@ -3,8 +3,8 @@
  * Finds the parts of an x86-64 instruction, and so its length, without knowing what it does.
  * It needs nothing from libc, since the unwinder uses it in a signal handler.
  */
-#ifndef COMMON_X86_ENCODING_H
-#define COMMON_X86_ENCODING_H
+#ifndef GMON_X86_ENCODING_H
+#define GMON_X86_ENCODING_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,14 +16,14 @@ enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
 /* The first four have the numbers that VEX and EVEX give them. */
 enum opcode_map { MAP_ONE_BYTE, MAP_0F, MAP_0F38, MAP_0F3A };
 
-/* Places are offsets from its first byte, and 0 for a part that it does not have. */
+/* Members that end in _at are offsets in the instruction, or 0 for a part that it lacks. */
 struct encoding {
 	uint8_t size;
 	uint8_t map, opcode;
 	uint8_t rex; /* the prefix, or those four of its bits that a vector prefix has */
 	uint8_t vector_operand; /* the further register that a vector prefix names */
 	uint8_t evex_at, modrm_at;
-	uint8_t displacement_at; /* only of one that has 32 bits */
+	uint8_t displacement_at; /* only for a displacement of 32 bits */
 	uint8_t distance_size; /* of a direct branch, whose last bytes are its distance; or 0 */
 	bool is_vector; /* it has a VEX, EVEX or XOP prefix */
 	bool is_relative; /* its memory operand is relative to the next instruction */

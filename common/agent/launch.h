@@ -8,11 +8,14 @@
 
 struct gmon_launch {
 	uint64_t run_id, run_start_ns;
-	bool is_first; /* the program that was named, and not one that it started */
+	bool is_first; /* this is the program that was named, not one that it started */
 	bool follows_children;
 };
 
-/* Ordinary.  Opens a profile that closes after all destructors.  It may precede constructors. */
+/*
+ * Opens a profile that closes after all destructors.  It is an ordinary function, in the sense of
+ * annotate.h, and may be called before any constructor.
+ */
 void gmon_launch_start(const struct gmon_launch *launch);
 
 #endif

@@ -44,10 +44,10 @@ struct machine {
 	struct gmon_cfi_row *row;
 	uint64_t location, address;
 	struct gmon_cfi_columns initial;
-	bool is_skipping; /* so that instructions change nothing but the location */
+	bool is_skipping; /* instructions then change nothing but the location */
 };
 
-/* An expression is known by its distance from the function's own program. */
+/* Skips an expression, and returns its distance from the function's own program, to find it by. */
 static int32_t read_expression(const struct machine *machine, struct gmon_cfi_bytes *bytes)
 {
 	uintptr_t start = (uintptr_t)bytes->at;

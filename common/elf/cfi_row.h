@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* All that .eh_frame says about one address: a row of the table of section 6.4 of DWARF 5. */
+/*
+ * All that .eh_frame says about one address: a row of the table of section 6.4 of DWARF 5.  It has
+ * a column for each register, which says where the caller's value is.  It is signal-safe.
+ */
 #ifndef GMON_ELF_CFI_ROW_H
 #define GMON_ELF_CFI_ROW_H
 
@@ -23,7 +26,9 @@ struct gmon_cfi_columns {
 	int32_t operands[GMON_REGISTER_COUNT];
 };
 
-/* The CFA is the stack pointer before the call.  It is an expression, or else a sum. */
+/*
+ * The CFA is the stack pointer before the call.  It is an expression, or a register plus an offset.
+ */
 struct gmon_cfi_row {
 	struct gmon_cfi_entry entry;
 	bool cfa_is_expression;
@@ -36,6 +41,7 @@ struct gmon_cfi_row {
 
 bool gmon_cfi_row_find(struct gmon_cfi_row *row, const struct gmon_image *image, uintptr_t address);
 
+/* The bytes of the expression that an operand of the row stands for. */
 struct gmon_cfi_bytes gmon_cfi_row_expression(const struct gmon_cfi_row *row, int32_t operand);
 
 #endif

@@ -17,7 +17,7 @@ static bool is_used_up(const struct gmon_cfi_bytes *bytes)
 	return !bytes->failed && bytes->at == bytes->end;
 }
 
-/* Compilers write this one kind of expression for a frame that they have realigned. */
+/* Accepts the one kind of expression that compilers write, for a frame that they have realigned. */
 static bool take_saved_base(struct gmon_rule *rule, struct gmon_cfi_bytes bytes)
 {
 	uint64_t number = gmon_cfi_fixed(&bytes, 1) - GMON_OP_BREG0;

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * The tagged gmon.out format and our additions to it, as gmon.out(5) gives
- * them.  The runtime and the reader share only this and record_format.h.
- */
+/* The tagged gmon.out format and our additions to it, as gmon.out(5) gives them. */
 #ifndef GMON_FORMAT_GMON_OUT_H
 #define GMON_FORMAT_GMON_OUT_H
 
@@ -19,7 +16,7 @@ enum {
 	GMON_FILE_VERSION = 1,
 	GMON_UNIT_NAME_SIZE = 15,
 	GMON_BIN_SIZE = 2,
-	GMON_WIDEST_GAP = 256 * 1024, /* a histogram leaves out more than this without code */
+	GMON_WIDEST_GAP = 256 * 1024, /* a longer stretch without code splits a histogram */
 };
 
 enum gmon_record_tag {
@@ -30,7 +27,7 @@ enum gmon_record_tag {
 
 /* The header's 12 spare bytes.  Numbers have their low byte first. */
 struct gmon_stamp {
-	uint8_t profile_id[5]; /* which its record has too */
+	uint8_t profile_id[5]; /* the record of the same run has it too */
 	uint8_t build_tag[2];
 	uint8_t content_check[2];
 	uint8_t mark[3];
@@ -69,7 +66,7 @@ static inline uint64_t gmon_profile_id(uint64_t random)
 	return random % ((UINT64_C(1) << 40) - 1) + 1;
 }
 
-/* Never 0, which stands for an executable without a build id. */
+/* Shortens a build id for a stamp.  Never 0, which stands for an executable without one. */
 static inline uint16_t gmon_build_tag(const uint8_t *build_id, size_t size)
 {
 	uint64_t hash = 0;

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* The process cannot notice the question, and the file's position stays. */
+/* The descriptor is of the record.  Its position stays, and the process notices nothing. */
 bool live_record_is_in_use(int fd);
 
 #endif

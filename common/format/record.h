@@ -21,7 +21,7 @@ enum { GMON_RECORD_VERSION = 1, GMON_BUILD_ID_SIZE = 64, GMON_THREAD_NAME_SIZE =
 
 enum gmon_record_form {
 	GMON_FORM_LIVE = 1, /* the memory of a process, with no check of the chunks' contents */
-	GMON_FORM_SEALED,
+	GMON_FORM_SEALED, /* the final record of a process, with a check of every chunk */
 	GMON_FORM_SUM, /* sealed, with any number of processes */
 };
 
@@ -42,12 +42,12 @@ enum gmon_chunk_kind {
 	GMON_CHUNK_NODES,
 	GMON_CHUNK_TIMES,
 	GMON_CHUNK_END, /* of a sealed record */
-	/* See trace_format.h. */
+	/* The next four are in trace.h. */
 	GMON_CHUNK_TRACE,
 	GMON_CHUNK_FUNCTIONS,
 	GMON_CHUNK_BUFFER, /* a thread's latest block, in a live record */
 	GMON_CHUNK_BLOCKS, /* its check is only of the label, as the blocks have their own */
-	GMON_CHUNK_UNCOUNTED, /* see uncounted_format.h */
+	GMON_CHUNK_UNCOUNTED, /* see uncounted.h */
 };
 
 enum { GMON_KIND_BITS = 16 };
@@ -121,15 +121,18 @@ struct gmon_arcs_chunk {
 	/* The slots follow. */
 };
 
-/* Both addresses follow a call: the hook's, and the callee's. */
+/*
+ * The calls along one arc.  Both addresses are return addresses: that of the hook's call, which is
+ * in the callee, and that of the callee's call, which is in the caller.
+ */
 struct gmon_slot {
 	uint64_t address; /* 0 in an empty slot */
 	uint64_t caller;
 	uint64_t count;
-	uint64_t base; /* only the hook may write count, so this corrects it */
+	uint64_t base; /* subtracted from count, which only the hook may write */
 };
 
-/* In a base whose other bits are the number of calls, whatever count is. */
+/* If a base has this bit, its other bits are the number of calls, and count is ignored. */
 #define GMON_SLOT_FROZEN (UINT64_C(1) << 63)
 
 static inline uint64_t gmon_slot_calls(const struct gmon_slot *slot)
@@ -140,8 +143,9 @@ static inline uint64_t gmon_slot_calls(const struct gmon_slot *slot)
 }
 
 /*
- * A pinned address names its module, and so outlasts it.  Any other address in
- * a slot is a run-time one, in a module that is loaded or in none.
+ * A pinned address is the number of a module and an offset in it, so it keeps its meaning after
+ * the module is unloaded.  Any other address in a slot is a run-time one, in a module that is
+ * loaded or in none.
  */
 #define GMON_PINNED (UINT64_C(1) << 63)
 enum { GMON_OFFSET_BITS = 40, GMON_MOST_MODULES = 65535 };
@@ -151,7 +155,7 @@ static inline uint64_t gmon_pin(uint64_t module, uint64_t offset)
 	return GMON_PINNED | module << GMON_OFFSET_BITS | offset;
 }
 
-/* 0 if the address is not pinned. */
+/* The number of the module, or 0 if the address is not pinned. */
 static inline uint64_t gmon_pinned_module(uint64_t address)
 {
 	return address & GMON_PINNED ? (address & ~GMON_PINNED) >> GMON_OFFSET_BITS : 0;
@@ -225,7 +229,7 @@ static inline uint64_t gmon_header_check(const struct gmon_record_header *header
 				offsetof(struct gmon_record_header, check) - start);
 }
 
-/* All but its size. */
+/* Returns a header that is complete but for the record's size. */
 static inline struct gmon_record_header
 gmon_record_header(enum gmon_record_form form, uint64_t address_size, uint64_t profile_id)
 {
@@ -242,7 +246,7 @@ gmon_record_header(enum gmon_record_form form, uint64_t address_size, uint64_t p
 	return header;
 }
 
-/* Turns a profile's path into its record's.  There is room for the suffix. */
+/* Turns a profile's path into its record's.  The buffer must have room for the suffix. */
 static inline void gmon_name_record(char *path)
 {
 	char *slash = strrchr(path, '/'), *at = slash ? slash : path;

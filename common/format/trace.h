@@ -5,7 +5,7 @@
 
 #include "common/format/record.h"
 
-/* In place of a live record's suffix: the file of its full blocks. */
+/* The full blocks of a live record are in a file of the same name, with this suffix instead. */
 #define GMON_BLOCK_FILE_SUFFIX ".events"
 
 enum gmon_trace_flag {
@@ -17,7 +17,7 @@ enum gmon_trace_flag {
 	GMON_TRACE_SHARED_STORAGE = 1 << 5, /* a thread was given up, as a clone had its storage */
 };
 
-/* Another process may write the first of these bytes. */
+/* Indexes of the bytes in a trace chunk's pauses.  Another process may write the first. */
 enum gmon_trace_pause { GMON_PAUSED_BY_REQUEST, GMON_PAUSED_WITH_PROFILE };
 
 enum gmon_trace_clock { GMON_TICKS_NONE, GMON_TICKS_CYCLES, GMON_TICKS_MONOTONIC };
@@ -27,14 +27,14 @@ enum { GMON_TICK_LENGTH_BITS = 32, GMON_COST_BITS = 8 };
 /* The costs are in ticks, shifted left by GMON_COST_BITS. */
 struct gmon_trace_chunk {
 	uint8_t pauses[8];
-	uint64_t epoch; /* blocks with another are of an earlier profile */
+	uint64_t epoch; /* blocks with another epoch belong to an earlier profile */
 	uint64_t flags, clock;
 	uint64_t start_ns; /* since 1970 */
 	uint64_t start_ticks, latest_ticks;
 	uint64_t tick_length; /* in nanoseconds, shifted left by GMON_TICK_LENGTH_BITS */
 	uint64_t inner_cost; /* of the hooks, between a call's two time stamps */
 	uint64_t whole_cost, call_cost; /* of both hooks, and of a call without them */
-	uint64_t cost_factor; /* by which samples have found the hooks dearer; shifted too; or 0 */
+	uint64_t cost_factor; /* how much more the hooks cost by the samples; shifted too; or 0 */
 	uint64_t size_limit, block_file_size;
 	uint64_t lost_calls;
 };
@@ -53,7 +53,7 @@ struct gmon_block {
 	uint64_t sequence, thread, tid;
 	uint64_t start_ticks, start_depth;
 	uint64_t word_count;
-	uint64_t jump_word_count; /* if equal to that, the innermost call has made a tail call */
+	uint64_t jump_word_count; /* if it equals word_count, the innermost call made a tail call */
 	uint64_t quiet_ticks, quiet_cpu_ns; /* what samples have seen since the hook at that time */
 	uint64_t has_ended;
 	uint64_t whole_cost; /* as in the trace, but as measured around this block */
@@ -91,14 +91,14 @@ enum gmon_word_kind {
 	GMON_WORD_SWITCH,
 };
 
-/* Its value has the call's number, and in these low bits how often that has been resumed. */
+/* A switch's value has the call's number, and in these low bits how often it has been resumed. */
 enum { GMON_PART_BITS = 16, GMON_PART_MASK = (1 << GMON_PART_BITS) - 1 };
 
 enum { GMON_WORD_KIND_BITS = 4, GMON_VALUE_BITS = 28, GMON_LARGEST_VALUE = (1 << 28) - 1 };
 
 enum { GMON_BRIEF_FUNCTION_SHIFT = 20, GMON_BRIEF_FUNCTIONS = 1 << 12, GMON_BRIEF_TICKS = 0xffff };
 
-/* Quicker than a check, as there may be gigabytes of them. */
+/* A checksum that is quicker than gmon_check_words, as there may be gigabytes of blocks. */
 static inline uint64_t gmon_block_sum(const uint32_t *words, size_t count)
 {
 	uint64_t sum = count % 2 ? words[count - 1] : 0, sum_of_sums = 0;

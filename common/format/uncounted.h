@@ -51,20 +51,20 @@ enum gmon_reason {
 	GMON_REASONS,
 };
 
-/* A module may have several, which all hold. */
+/* A module may have several of these chunks, which all hold. */
 struct gmon_uncounted_chunk {
 	uint64_t module; /* 0 stands for each module that has no such chunk of its own */
 	uint64_t reason; /* for all of its code; with none, all but the ranges is counted */
 	/* The ranges follow. */
 };
 
-/* It is about the functions that start there.  Its addresses are link-time ones. */
+/* A range is about the functions that start in it.  Its addresses are link-time ones. */
 struct gmon_uncounted_range {
 	uint64_t low, high;
 	uint64_t reason; /* none in unused room */
 };
 
-/* Of a range: whether its functions were to be patched, and could not be. */
+/* Whether a range with this reason has functions that were to be patched, and could not be. */
 static inline bool gmon_reason_is_failure(uint64_t reason)
 {
 	return reason >= GMON_REASON_UNDECODABLE && reason <= GMON_REASON_COPIED;

@@ -10,7 +10,7 @@
 /* Whether the kernel was asked to run the loader, as in "ld.so ./prog", or a static program. */
 bool gmon_program_lacks_interpreter(void);
 
-/* The address is one that is mapped from that file.  Fails without /proc. */
+/* The address is any that is mapped from the program's file.  Fails without /proc. */
 bool gmon_program_path(char path[PATH_MAX], uintptr_t address);
 
 #endif

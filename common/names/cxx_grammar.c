@@ -14,7 +14,7 @@
 
 #define DIGITS "0123456789"
 
-/* A level of nested templates takes up to four. */
+/* Each level of nested templates leaves up to four rules pending. */
 enum { MOST_PENDING_RULES = 4096, MOST_FOLLOWING_RULES = 5 };
 
 /* A name in the plural is a list, with the letter that closes it. */
@@ -371,7 +371,7 @@ static void skip_any_of(struct gmon_cxx_cursor *cursor, const char *letters)
 	cursor->at += strspn(cursor->at, letters);
 }
 
-/* It tells local things of one name apart: _0 to _9, then __10_ and so on. */
+/* A discriminator tells local things of one name apart: _0 to _9, then __10_ and so on. */
 static bool skip_discriminator(struct gmon_cxx_cursor *cursor)
 {
 	const char *at = cursor->at;

@@ -9,7 +9,7 @@ struct gmon_cxx_operator {
 	unsigned char operands; /* 0 where an expression with it has a form of its own */
 };
 
-/* The one whose code the text starts with, or NULL. */
+/* The operator whose code the text starts with, or NULL. */
 const struct gmon_cxx_operator *gmon_cxx_operator_at(const char *text);
 
 #endif

@@ -32,7 +32,7 @@ GMON_HOOK_PATH static const char *past_character(const char *pattern, char c)
 	return *pattern == '[' ? past_set_with(pattern + 1, (unsigned char)c) : NULL;
 }
 
-/* Not fnmatch, which may call malloc. */
+/* fnmatch would not do, as it may call malloc. */
 GMON_HOOK_PATH bool gmon_wildcards_fit(const char *pattern, const char *text)
 {
 	const char *after_star = NULL, *star_end = NULL;
@@ -67,7 +67,7 @@ static bool fits_in_any_scope(const char *pattern, const char *name)
 	return true;
 }
 
-/* These are in a name although its symbol has a code for them, or nothing. */
+/* Whether the word can be in a name although the symbol has only a code for it, or nothing. */
 static bool is_implied(const char *word, size_t length)
 {
 	static const char implied[] = "std allocator basic_string basic_istream basic_ostream "

@@ -7,21 +7,20 @@
 
 #include "common/names/source_name.h"
 
-/* With *, ? and [...].  Hook path. */
+/* Matches a text against a pattern with *, ? and [...].  Hook path. */
 bool gmon_wildcards_fit(const char *pattern, const char *text);
 
 enum gmon_name_match {
 	GMON_NAME_DIFFERS,
-	GMON_NAME_MAY_MATCH, /* Part of the name is unknown, and the symbol has the pattern's words.
-			      */
+	GMON_NAME_MAY_MATCH, /* the name is partly unknown, but the symbol has the words */
 	GMON_NAME_MATCHES,
 };
 
-/* By the symbol, or by its source name with any number of its scopes. */
+/* A pattern may match the symbol, or its source name with any number of its scopes. */
 enum gmon_name_match gmon_name_match(const char *pattern, const char *symbol,
 				     const struct gmon_source_name *name);
 
-/* The same for one pattern, where a function that may match does. */
+/* As gmon_name_match, but it works out the source name, and takes a doubtful match for one. */
 bool gmon_symbol_is_named(const char *pattern, const char *symbol);
 
 /*

@@ -11,10 +11,8 @@ enum { GMON_SOURCE_NAME_SIZE = 1024 };
 struct gmon_source_name {
 	char text[GMON_SOURCE_NAME_SIZE];
 	size_t length;
-	bool is_incomplete; /* The symbol is malformed or the name too long, so this is its start.
-			     */
-	bool lacks_type; /* It has "operator {type}" for a conversion to a type that is not simple.
-			  */
+	bool is_incomplete; /* the text is only its start: it is malformed, or too long */
+	bool lacks_type; /* it has "operator {type}" for a conversion to a longer type */
 };
 
 static inline void gmon_name_clear(struct gmon_source_name *name)

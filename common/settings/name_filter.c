@@ -7,7 +7,7 @@
 #include "common/annotate.h"
 #include "common/names/name_match.h"
 
-static void add_pattern(struct gmon_name_filter *choice, char *pattern, char *end)
+static void add_pattern(struct gmon_name_filter *filter, char *pattern, char *end)
 {
 	while (pattern < end && *pattern == ' ')
 		pattern++;
@@ -19,9 +19,9 @@ static void add_pattern(struct gmon_name_filter *choice, char *pattern, char *en
 
 	bool excludes = *pattern == '-';
 
-	choice->patterns[choice->count].start = (unsigned short)(pattern + excludes - choice->text);
-	choice->patterns[choice->count++].excludes = excludes;
-	choice->has_inclusions |= !excludes;
+	filter->patterns[filter->count].start = (unsigned short)(pattern + excludes - filter->text);
+	filter->patterns[filter->count++].excludes = excludes;
+	filter->has_inclusions |= !excludes;
 }
 
 static bool has_parameters(const char *list)
@@ -35,56 +35,56 @@ static bool has_parameters(const char *list)
 	return false;
 }
 
-const char *gmon_name_filter_parse(struct gmon_name_filter *choice, const char *list)
+const char *gmon_name_filter_parse(struct gmon_name_filter *filter, const char *list)
 {
 	size_t length = strlen(list);
 
-	if (length >= sizeof(choice->text))
+	if (length >= sizeof(filter->text))
 		return "the list is over 2047 bytes long; use * to shorten it";
 	if (has_parameters(list))
 		return "give names without parameters, with commas between them";
-	memcpy(choice->text, list, length + 1);
-	for (char *pattern = choice->text, *end; pattern < choice->text + length;
+	memcpy(filter->text, list, length + 1);
+	for (char *pattern = filter->text, *end; pattern < filter->text + length;
 	     pattern = end + 1) {
-		if (choice->count == GMON_MOST_NAME_PATTERNS)
+		if (filter->count == GMON_MOST_NAME_PATTERNS)
 			return "the list has over 64 names; use * to shorten it";
 		end = strchrnul(pattern, ',');
-		add_pattern(choice, pattern, end);
+		add_pattern(filter, pattern, end);
 	}
 	return NULL;
 }
 
-GMON_HOOK_PATH gmon_matches gmon_name_filter_match(const struct gmon_name_filter *choice,
+GMON_HOOK_PATH gmon_matches gmon_name_filter_match(const struct gmon_name_filter *filter,
 						   const char *name)
 {
 	gmon_matches matches = 0;
 
-	for (unsigned i = 0; i < choice->count; i++)
-		if (gmon_wildcards_fit(choice->text + choice->patterns[i].start, name))
+	for (unsigned i = 0; i < filter->count; i++)
+		if (gmon_wildcards_fit(filter->text + filter->patterns[i].start, name))
 			matches |= (gmon_matches)1 << i;
 	return matches;
 }
 
-GMON_HOOK_PATH bool gmon_name_filter_admits(const struct gmon_name_filter *choice,
+GMON_HOOK_PATH bool gmon_name_filter_admits(const struct gmon_name_filter *filter,
 					    gmon_matches matches)
 {
-	for (unsigned i = 0; i < choice->count; i++)
-		if ((matches >> i & 1) && choice->patterns[i].excludes)
+	for (unsigned i = 0; i < filter->count; i++)
+		if ((matches >> i & 1) && filter->patterns[i].excludes)
 			return false;
-	return matches || !choice->has_inclusions;
+	return matches || !filter->has_inclusions;
 }
 
-gmon_matches gmon_name_filter_match_function(const struct gmon_name_filter *choice,
+gmon_matches gmon_name_filter_match_function(const struct gmon_name_filter *filter,
 					     const char *symbol, gmon_name_filter_warning *warn)
 {
 	struct gmon_source_name name;
 	gmon_matches matches = 0;
 
-	if (!choice->count)
+	if (!filter->count)
 		return 0;
 	gmon_source_name_of(&name, symbol);
-	for (unsigned i = 0; i < choice->count; i++) {
-		const char *pattern = choice->text + choice->patterns[i].start;
+	for (unsigned i = 0; i < filter->count; i++) {
+		const char *pattern = filter->text + filter->patterns[i].start;
 		enum gmon_name_match match = gmon_name_match(pattern, symbol, &name);
 
 		if (match == GMON_NAME_MAY_MATCH)
@@ -105,17 +105,17 @@ const char *gmon_name_filter_advice(const char *pattern, const char *otherwise)
 		       otherwise;
 }
 
-gmon_matches gmon_name_filter_match_module(const struct gmon_name_filter *choice, const char *path)
+gmon_matches gmon_name_filter_match_module(const struct gmon_name_filter *filter, const char *path)
 {
 	const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
-	gmon_matches matches = gmon_name_filter_match(choice, path) |
-			       gmon_name_filter_match(choice, file);
+	gmon_matches matches = gmon_name_filter_match(filter, path) |
+			       gmon_name_filter_match(filter, file);
 	char stem[NAME_MAX + 1];
 
 	for (size_t length = 0; file[length] && length < NAME_MAX; length++) {
 		stem[length] = '\0';
 		if (file[length] == '.')
-			matches |= gmon_name_filter_match(choice, stem);
+			matches |= gmon_name_filter_match(filter, stem);
 		stem[length] = file[length];
 	}
 	return matches;

@@ -19,27 +19,27 @@ struct gmon_name_filter {
 	bool has_inclusions;
 };
 
-/* What the names of one thing have matched so far, or any names at all: a bit for each pattern. */
+/* A set of the filter's patterns, with a bit for each: those that some names have matched. */
 typedef unsigned long long gmon_matches;
 
 /* Returns NULL, or what is wrong with the list. */
-const char *gmon_name_filter_parse(struct gmon_name_filter *choice, const char *list);
+const char *gmon_name_filter_parse(struct gmon_name_filter *filter, const char *list);
 
-/* Hook path. */
-gmon_matches gmon_name_filter_match(const struct gmon_name_filter *choice, const char *name);
-bool gmon_name_filter_admits(const struct gmon_name_filter *choice, gmon_matches matches);
+/* Both are hook path.  A thing with several names is admitted by the union of their matches. */
+gmon_matches gmon_name_filter_match(const struct gmon_name_filter *filter, const char *name);
+bool gmon_name_filter_admits(const struct gmon_name_filter *filter, gmon_matches matches);
 
 /* Prints a line, as printf would. */
 typedef void gmon_name_filter_warning(const char *format, ...);
 
-/* As in names/name_match.h.  Where the function only may match, it does, with a warning. */
-gmon_matches gmon_name_filter_match_function(const struct gmon_name_filter *choice,
+/* Matches as gmon_name_match does.  A doubtful match counts as a match, with a warning. */
+gmon_matches gmon_name_filter_match_function(const struct gmon_name_filter *filter,
 					     const char *symbol, gmon_name_filter_warning *warn);
 
-/* For a pattern that has matched nothing: a clause, if its spelling shows the cause. */
+/* For a pattern that has matched nothing: a clause of advice, if its spelling shows the cause. */
 const char *gmon_name_filter_advice(const char *pattern, const char *otherwise);
 
-/* By its path, its file's name, or that up to the first dot. */
-gmon_matches gmon_name_filter_match_module(const struct gmon_name_filter *choice, const char *path);
+/* Matches a module by its path, by its file's name, or by that name up to any dot. */
+gmon_matches gmon_name_filter_match_module(const struct gmon_name_filter *filter, const char *path);
 
 #endif

@@ -11,7 +11,7 @@
 enum gmon_trace_mode { GMON_TRACE_OFF, GMON_TRACE_ON, GMON_TRACE_PAUSED };
 
 struct gmon_trace_settings {
-	bool is_asked_for; /* one of them is set */
+	bool is_asked_for; /* one of the variables is set */
 	enum gmon_trace_mode mode;
 	enum gmon_trace_clock clock;
 	uint32_t depth;

@@ -27,7 +27,7 @@ bool gmon_value_path(const char *value, char *path, size_t size)
 	return memccpy(path, value, '\0', size);
 }
 
-/* Not strtod, because the runtime has no floating point. */
+/* This cannot use strtod, because the runtime has no floating point. */
 bool gmon_value_quantity(const char *value, const struct gmon_unit *units, uint64_t *quantity)
 {
 	enum { MOST_DIGITS = 18 };

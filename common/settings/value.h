@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Its position in a list that ends with NULL, or -1. */
+/* Returns the value's position in a list that ends with NULL, or -1. */
 int gmon_value_word(const char *value, const char *const *words);
 
 /* Each fails if the value is none of its kind. */
@@ -20,7 +20,7 @@ struct gmon_unit {
 	uint64_t size;
 };
 
-/* A decimal number and a unit, rounded down. */
+/* Reads a decimal number and a unit, as in 1.5M.  The product is rounded down. */
 bool gmon_value_quantity(const char *value, const struct gmon_unit *units, uint64_t *quantity);
 bool gmon_value_whole(const char *value, uint64_t least, uint64_t most, uint64_t *number);
 

@@ -119,7 +119,7 @@ const char *gmon_variable_parse(const struct gmon_variable *variable,
 
 const char *gmon_variable_read(const struct gmon_variable *variable, struct gmon_settings *settings)
 {
-	/* It is too large for the host's stack. */
+	/* The copy is static, as it is too large for the host's stack. */
 	static struct gmon_settings before;
 	const char *value = secure_getenv(variable->name);
 

@@ -23,10 +23,10 @@ struct gmon_variable {
 	const char *name, *argument, *help;
 	const char *(*parse)(struct gmon_settings *settings, const char *value);
 	gmon_trace_parser *parse_for_trace;
-	const char *fallback;
+	const char *fallback; /* the default, or NULL */
 };
 
-/* It ends with one that has no name.  Of two for one setting, the later wins. */
+/* The table ends with a variable that has no name.  Of two for one setting, the later wins. */
 extern const struct gmon_variable gmon_variables[];
 
 #define GMON_FOR_EACH_VARIABLE(variable)                                                           \
@@ -39,11 +39,11 @@ void gmon_variables_set_defaults(struct gmon_settings *settings);
 const char *gmon_variable_parse(const struct gmon_variable *variable,
 				struct gmon_settings *settings, const char *value);
 
-/* The same for its value in the environment, if it has one.  A bad one changes nothing. */
+/* Parses the variable's value in the environment, if it has one.  A bad value changes nothing. */
 const char *gmon_variable_read(const struct gmon_variable *variable,
 			       struct gmon_settings *settings);
 
-/* The warning for that: the name, the value and the problem. */
+/* The format of the warning about a bad value: the name, the value and the problem. */
 #define GMON_IGNORING_VARIABLE "ignoring %s=%.200s: %s"
 
 #endif

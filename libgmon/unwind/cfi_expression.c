@@ -75,7 +75,7 @@ static void push_from_register(struct evaluation *evaluation, uint64_t number)
 	push(evaluation, read_register(evaluation, number) + offset);
 }
 
-/* It goes byte by byte, since the address need not be aligned.  Every CPU is little-endian. */
+/* This reads byte by byte, since the address need not be aligned.  Every CPU is little-endian. */
 static uintptr_t read_memory(struct evaluation *evaluation, uintptr_t address, uint64_t size)
 {
 	const struct gmon_cfi_scope *scope = evaluation->scope;
@@ -171,7 +171,10 @@ static uintptr_t compute(struct evaluation *evaluation, unsigned code)
 
 	if (code - GMON_OP_LIT0 < NUMBERED_OPERATIONS)
 		return code - GMON_OP_LIT0;
-	/* These name a place and not a value, but libgcc takes them, so tables may have them. */
+	/*
+	 * The register operations name a place and not a value, but libgcc takes them, so tables
+	 * may have them.
+	 */
 	if (code - GMON_OP_REG0 < NUMBERED_OPERATIONS)
 		return read_register(evaluation, code - GMON_OP_REG0);
 	if (code >= GMON_OP_CONST1U && code <= GMON_OP_CONST8S)

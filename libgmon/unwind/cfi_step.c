@@ -72,7 +72,7 @@ static bool makes_progress(const struct gmon_cfi_row *row, const struct gmon_reg
 	       caller->values[row->return_register] != registers->values[GMON_DWARF_PC];
 }
 
-/* A register that held the return address is used up, so that no frame is found twice. */
+/* The register that held the return address becomes unknown, so that no frame is found twice. */
 static enum gmon_outcome finish(const struct gmon_cfi_row *row, struct gmon_registers *registers,
 				struct gmon_registers *caller)
 {

@@ -16,7 +16,7 @@ struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointe
 				bool follows_call);
 
 /* Corrects a table's rule for code that was interrupted, where compilers write inexact ones. */
-#ifdef GMON_LOOKS_PAST_EDGES
+#ifdef GMON_CORRECTS_INTERRUPTED_RULES
 struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uintptr_t address,
 					    struct gmon_rule by_table);
 #else

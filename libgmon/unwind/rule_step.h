@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Steps to a caller by a rule.  It is inline, because nearly every frame takes this way. */
+/*
+ * Steps from a frame to its caller by a rule.  It is inline, because nearly every frame needs it.
+ */
 #ifndef GMON_UNWIND_RULE_STEP_H
 #define GMON_UNWIND_RULE_STEP_H
 

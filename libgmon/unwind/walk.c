@@ -105,7 +105,8 @@ static enum gmon_outcome step(struct walk *walk, const struct gmon_rule *rule, u
 	return gmon_table_step(walk->module.image, address, &walk->registers, &walk->stack_page);
 }
 
-/* gmon_detour_tail_call turns a tail call into a call.  Skipping its frame restores the true stack.
+/*
+ * gmon_detour_tail_call turns a tail call into a call.  Skipping its frame restores the true stack.
  */
 static enum gmon_outcome skip_wrapped_tail_call(struct walk *walk)
 {

@@ -144,7 +144,7 @@ const struct gmon_classic *gmon_classic_gather(void)
 	return &profile;
 }
 
-/* The parent may have been moving them, so they cannot be unmapped. */
+/* Another thread of the parent may have been moving the counts, so they cannot be unmapped. */
 void gmon_classic_forget(void)
 {
 	profile.arcs = profile.samples = (struct gmon_sorted_counts){ 0 };

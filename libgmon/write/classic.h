@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What gmon.out can hold of the record: the executable's calls and innermost frames. */
+/* Gathers what gmon.out can hold of the record: the executable's calls and innermost frames. */
 #ifndef GMON_WRITE_CLASSIC_H
 #define GMON_WRITE_CLASSIC_H
 
@@ -19,6 +19,7 @@ struct gmon_classic {
 
 /* All of these need the record lock. */
 
+/* Makes the histogram cover nothing. */
 void gmon_classic_reset(void);
 
 /*
@@ -30,10 +31,10 @@ bool gmon_classic_cover(struct gmon_range range, bool is_elastic);
 /* The first link-time range that has bins and ends above the address.  Empty if there is none. */
 struct gmon_range gmon_classic_next_piece(const struct gmon_classic *classic, uintptr_t address);
 
-/* Valid until the next call. */
+/* The result is valid until the next call. */
 const struct gmon_classic *gmon_classic_gather(void);
 
-/* For the child of a fork. */
+/* In the child of a fork, drops what the parent has gathered. */
 void gmon_classic_forget(void);
 
 #endif

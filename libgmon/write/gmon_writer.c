@@ -57,7 +57,7 @@ static void put_bin(uintptr_t address, uint16_t count)
 	content_check += gmon_check_term(0, address, count);
 }
 
-/* One record, all of whose bins fit. */
+/* Writes one record, for a range in which every count fits a bin. */
 static void put_histogram(struct bins *bins, uintptr_t low, uintptr_t high)
 {
 	struct gmon_entry bin;
@@ -180,7 +180,7 @@ int gmon_write_profile(int fd, const struct gmon_classic *profile, uint64_t prof
 	put_samples(profile);
 	put_arcs(&profile->arcs);
 	put_notes(profile);
-	/* Again, now that the content check is known. */
+	/* The header is written again, now that the content check is known. */
 	gmon_file_writer_seek(&writer, 0);
 	put_header(profile, profile_id);
 	return gmon_file_writer_seek(&writer, 0);

@@ -3,7 +3,7 @@
 #ifndef GMON_ARCH_H
 #define GMON_ARCH_H
 
-#define GMON_LOOKS_PAST_EDGES
+#define GMON_CORRECTS_INTERRUPTED_RULES
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -56,7 +56,7 @@ static instruction if_condition(instruction decoded)
 	return decoded;
 }
 
-/* Where Thumb's wide instructions are those of ARM without a condition. */
+/* Decodes the instructions that are the same in wide Thumb and in ARM without a condition. */
 static instruction decode_common(uint32_t code)
 {
 	if ((code & 0x0fff0000) == 0x092d0000 || (code & 0x0fff0000) == 0x08bd0000)

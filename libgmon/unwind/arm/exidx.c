@@ -86,7 +86,7 @@ static unsigned next_byte(struct program *program)
 				   FINISH;
 }
 
-/* Until the end, offsets count from the base register, as the base does. */
+/* While the program runs, offsets count from the base register.  gmon_exidx_find converts them. */
 static void pop(struct gmon_rule *rule, unsigned registers)
 {
 	/* An empty set is how a table refuses to unwind. */

@@ -12,13 +12,13 @@ enum { SP = GMON_DWARF_SP, LR = GMON_DWARF_LINK, PC = GMON_DWARF_PC, IP = 12, WO
 /* The first try takes no conditional branch; later ones do by chance, to get out of loops. */
 enum { TRIES = 8, STEPS_IN_TRY = 256 };
 
-/* So far from the value that a register has at the start. */
+/* An offset from the value that a register had at the start. */
 struct place {
 	uint8_t base;
 	int32_t offset;
 };
 
-/* What will be in a register that a walk follows. */
+/* Where the value that a followed register now holds was at the start. */
 struct content {
 	enum gmon_saving saving;
 	struct place saved_at;
@@ -27,14 +27,15 @@ struct content {
 	enum gmon_saving pushed_saving;
 };
 
-struct future {
+/* The registers so far along one simulated path through the code. */
+struct simulation {
 	const struct gmon_image *image;
 	struct gmon_page_cache code;
 	uintptr_t pointer;
 	struct place places[PC]; /* of which only the stack's and the frames' are kept up */
 	struct content contents[GMON_FOLLOWED_COUNT];
 	unsigned conditional_count;
-	uint64_t chance; /* 0 in the first try */
+	uint64_t chance; /* decides conditional branches; 0 in the first try */
 };
 
 static const struct gmon_rule unknown;
@@ -44,14 +45,14 @@ static struct place moved(struct place place, int32_t amount)
 	return (struct place){ place.base, (int32_t)((uint32_t)place.offset + (uint32_t)amount) };
 }
 
-static bool fetch(struct future *future, uintptr_t pointer, struct gmon_instruction *instruction)
+static bool fetch(struct simulation *state, uintptr_t pointer, struct gmon_instruction *instruction)
 {
 	uintptr_t address = gmon_code_address(pointer);
 
-	if (!gmon_range_has(future->image->code, address))
+	if (!gmon_range_has(state->image->code, address))
 		return false;
 
-	const void *code = gmon_page_cache_read(&future->code, address, WORD);
+	const void *code = gmon_page_cache_read(&state->code, address, WORD);
 
 	if (!code)
 		return false;
@@ -70,19 +71,19 @@ static void load(struct content *content, struct place place)
 	content->saved_at = place;
 }
 
-static void transfer(struct future *future, const struct gmon_instruction *instruction)
+static void transfer(struct simulation *state, const struct gmon_instruction *instruction)
 {
 	bool pops = instruction->effect == GMON_POPS;
-	struct place end = moved(future->places[SP],
+	struct place end = moved(state->places[SP],
 				 pops ? instruction->amount : -instruction->amount);
-	struct place place = pops ? future->places[SP] : end;
+	struct place place = pops ? state->places[SP] : end;
 
 	for (unsigned number = 0; number <= PC; number++) {
 		if (!(instruction->registers >> number & 1))
 			continue;
 
 		enum gmon_followed followed = gmon_followed_as(number == PC ? LR : number, LR);
-		struct content *content = future->contents + followed;
+		struct content *content = state->contents + followed;
 
 		if (followed != GMON_FOLLOWED_COUNT && pops) {
 			load(content, place);
@@ -93,87 +94,86 @@ static void transfer(struct future *future, const struct gmon_instruction *instr
 		}
 		place.offset += WORD;
 	}
-	future->places[SP] = end;
+	state->places[SP] = end;
 }
 
-/* For a future in which the function has returned. */
-static struct gmon_rule rule_of(const struct future *future)
+/* The rule for the start, once the simulated function has returned. */
+static struct gmon_rule rule_of(const struct simulation *state)
 {
-	struct place base = future->places[SP];
+	struct place base = state->places[SP];
 	struct gmon_rule rule = { .base_register = base.base,
 				  .base_offset = base.offset,
 				  .is_known = true };
 
 	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++) {
-		const struct content *content = &future->contents[i];
-		bool is_astray = content->saving == GMON_SAVED_FROM_BASE &&
-				 content->saved_at.base != base.base;
+		const struct content *content = &state->contents[i];
+		bool has_other_base = content->saving == GMON_SAVED_FROM_BASE &&
+				      content->saved_at.base != base.base;
 
-		rule.savings[i] = (uint8_t)(is_astray ? GMON_UNTRACEABLE : content->saving);
+		rule.savings[i] = (uint8_t)(has_other_base ? GMON_UNTRACEABLE : content->saving);
 		rule.offsets[i] = moved(content->saved_at, -base.offset).offset;
 	}
 	return rule;
 }
 
-static struct gmon_rule rule_by_table(struct future *future)
+static struct gmon_rule rule_by_table(struct simulation *state)
 {
-	struct gmon_rule rule = gmon_exidx_find(future->image, gmon_code_address(future->pointer));
+	struct gmon_rule rule = gmon_exidx_find(state->image, gmon_code_address(state->pointer));
 
 	if (!rule.is_known || rule.base_register >= PC)
 		return unknown;
-	future->places[SP] = moved(future->places[rule.base_register], rule.base_offset);
+	state->places[SP] = moved(state->places[rule.base_register], rule.base_offset);
 	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++)
 		if (rule.savings[i] == GMON_SAVED_FROM_BASE)
-			load(&future->contents[i], moved(future->places[SP], rule.offsets[i]));
-	return rule_of(future);
+			load(&state->contents[i], moved(state->places[SP], rule.offsets[i]));
+	return rule_of(state);
 }
 
-/* Only __gnu_mcount_nc is called just after a push of lr alone.  It pops that. */
-static bool calls_hook(struct future *future)
+/* Only __gnu_mcount_nc is called just after a push of lr alone.  The hook pops that word. */
+static bool calls_hook(struct simulation *state)
 {
 	struct gmon_instruction before;
 
-	return fetch(future, future->pointer - (future->pointer & GMON_THUMB ? 2 : WORD),
-		     &before) &&
+	return fetch(state, state->pointer - (state->pointer & GMON_THUMB ? 2 : WORD), &before) &&
 	       before.effect == GMON_PUSHES && before.registers == 1 << LR;
 }
 
 /* Returns whether the rule is found. */
-static bool call(struct future *future, struct gmon_rule *rule)
+static bool call(struct simulation *state, struct gmon_rule *rule)
 {
-	struct content *link = &future->contents[GMON_FOLLOW_RETURN];
-	bool is_hook = calls_hook(future);
+	struct content *link = &state->contents[GMON_FOLLOW_RETURN];
+	bool is_hook = calls_hook(state);
 
 	if (is_hook) {
-		link->is_pushed &= link->pushed_at.offset != future->places[SP].offset;
-		future->places[SP].offset += WORD;
+		link->is_pushed &= link->pushed_at.offset != state->places[SP].offset;
+		state->places[SP].offset += WORD;
 		return false;
 	}
-	*rule = rule_by_table(future);
+	*rule = rule_by_table(state);
 	link->saving = GMON_UNTRACEABLE;
 	return rule->is_known;
 }
 
 /* A stub jumps by ip or pc.  Any other jump stays in its function, unless lr has been popped. */
-static struct gmon_rule jump(struct future *future, unsigned source)
+static struct gmon_rule jump(struct simulation *state, unsigned source)
 {
 	bool leaves = source == LR || source == IP ||
-		      (source == PC && future->pointer & GMON_THUMB) ||
-		      future->contents[GMON_FOLLOW_RETURN].saving == GMON_SAVED_FROM_BASE;
+		      (source == PC && state->pointer & GMON_THUMB) ||
+		      state->contents[GMON_FOLLOW_RETURN].saving == GMON_SAVED_FROM_BASE;
 
-	return leaves ? rule_of(future) : rule_by_table(future);
+	return leaves ? rule_of(state) : rule_by_table(state);
 }
 
-static bool is_carried_out(struct future *future, const struct gmon_instruction *instruction)
+static bool is_executed(struct simulation *state, const struct gmon_instruction *instruction)
 {
-	if (future->conditional_count) {
-		future->conditional_count--;
+	if (state->conditional_count) {
+		state->conditional_count--;
 		return false;
 	}
 	if (!instruction->has_condition)
 		return true;
-	future->chance = future->chance ? gmon_mix(future->chance) : 0;
-	return instruction->effect == GMON_BRANCHES && future->chance % 2;
+	state->chance = state->chance ? gmon_mix(state->chance) : 0;
+	return instruction->effect == GMON_BRANCHES && state->chance % 2;
 }
 
 /* Clang's Thumb code restores the stack pointer from the frame's by way of another register. */
@@ -185,32 +185,30 @@ static bool is_tracked(const struct gmon_instruction *addition)
 				source == SP || source == GMON_DWARF_FRAME);
 }
 
-static struct gmon_rule look_ahead(struct future *future)
+static struct gmon_rule look_ahead(struct simulation *state)
 {
 	struct gmon_instruction next;
 	struct gmon_rule rule;
 
-	for (unsigned step = 0; step < STEPS_IN_TRY && fetch(future, future->pointer, &next);
+	for (unsigned step = 0; step < STEPS_IN_TRY && fetch(state, state->pointer, &next);
 	     step++) {
-		enum gmon_effect effect = is_carried_out(future, &next) ? next.effect :
-									  GMON_NO_EFFECT;
+		enum gmon_effect effect = is_executed(state, &next) ? next.effect : GMON_NO_EFFECT;
 
 		if (effect == GMON_PUSHES || effect == GMON_POPS)
-			transfer(future, &next);
+			transfer(state, &next);
 		if (effect == GMON_POPS && next.registers >> PC)
-			return rule_of(future);
+			return rule_of(state);
 		if (effect == GMON_JUMPS)
-			return jump(future, next.source);
-		if (effect == GMON_CALLS && call(future, &rule))
+			return jump(state, next.source);
+		if (effect == GMON_CALLS && call(state, &rule))
 			return rule;
 		if (effect == GMON_ADDS && is_tracked(&next))
-			future->places[next.target] = moved(future->places[next.source],
-							    next.amount);
+			state->places[next.target] = moved(state->places[next.source], next.amount);
 		if (effect == GMON_SKIPS)
-			future->conditional_count = (unsigned)next.amount;
-		future->pointer += effect == GMON_BRANCHES ? (uintptr_t)next.amount : next.size;
+			state->conditional_count = (unsigned)next.amount;
+		state->pointer += effect == GMON_BRANCHES ? (uintptr_t)next.amount : next.size;
 	}
-	return rule_by_table(future);
+	return rule_by_table(state);
 }
 
 struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointer,
@@ -219,14 +217,16 @@ struct gmon_rule gmon_rule_find(const struct gmon_image *image, uintptr_t pointe
 	struct gmon_rule rule = follows_call ?
 					gmon_exidx_find(image, gmon_code_address(pointer) - 1) :
 					unknown;
-	struct future future = { .image = image, .pointer = pointer, .code.memory = image->memory };
+	struct simulation state = { .image = image,
+				    .pointer = pointer,
+				    .code.memory = image->memory };
 
 	for (unsigned number = 0; number < PC; number++)
-		future.places[number].base = (uint8_t)number;
+		state.places[number].base = (uint8_t)number;
 	if (follows_call)
-		future.contents[GMON_FOLLOW_RETURN].saving = GMON_UNTRACEABLE;
-	for (; !rule.is_known && future.chance < TRIES; future.chance++) {
-		struct future one = future;
+		state.contents[GMON_FOLLOW_RETURN].saving = GMON_UNTRACEABLE;
+	for (; !rule.is_known && state.chance < TRIES; state.chance++) {
+		struct simulation one = state;
 
 		rule = look_ahead(&one);
 	}

@@ -8,8 +8,7 @@
 enum gmon_risc_kind {
 	GMON_RISC_OTHER, /* also a conditional branch, since either way has the same frame */
 	GMON_RISC_ADDS, /* first = base + offset */
-	GMON_RISC_LOADS, /* first and second from base + offset, and then adds the advance to base
-			  */
+	GMON_RISC_LOADS, /* first and second from base + offset; then base += advance */
 	GMON_RISC_STORES,
 	GMON_RISC_BRANCHES, /* by the offset, from the instruction's own address */
 	GMON_RISC_JUMPS, /* to where the base says */
@@ -17,7 +16,7 @@ enum gmon_risc_kind {
 	GMON_RISC_STOPS, /* a trap, or a change of the stack pointer that is not understood */
 };
 
-/* Registers have DWARF's numbers.  This one stands for none, and for a vector register. */
+/* Registers have DWARF's numbers.  GMON_NO_REGISTER stands for none, and for a vector register. */
 enum { GMON_NO_REGISTER = GMON_DWARF_PC };
 
 struct gmon_risc_instruction {

@@ -11,19 +11,20 @@
 enum { SP = GMON_DWARF_SP, FRAME = GMON_DWARF_FRAME, LINK = GMON_DWARF_LINK };
 enum { MOST_STEPS = 48, WORD = sizeof(uintptr_t) };
 
-/* So far from the value that a register has at the start.  The base may be GMON_NO_REGISTER. */
+/* An offset from the value that a register had at the start.  The base may be GMON_NO_REGISTER. */
 struct place {
 	uint8_t base;
 	int32_t offset;
 };
 
-/* Where a followed register's value is at the start. */
+/* Where the value that a register now holds was at the start: in that register, or saved. */
 struct content {
 	bool is_saved;
 	struct place place;
 };
 
-struct future {
+/* The registers so far along the simulated path. */
+struct simulation {
 	uintptr_t address;
 	struct place sp, frame;
 	struct {
@@ -36,78 +37,78 @@ struct future {
 
 static const struct place nowhere = { GMON_NO_REGISTER, 0 };
 
-static struct place place_of(const struct future *future, unsigned base, int32_t amount)
+static struct place place_of(const struct simulation *state, unsigned base, int32_t amount)
 {
-	struct place place = base == SP ? future->sp : base == FRAME ? future->frame : nowhere;
+	struct place place = base == SP ? state->sp : base == FRAME ? state->frame : nowhere;
 
 	place.offset = (int32_t)((uint32_t)place.offset + (uint32_t)amount);
 	return place;
 }
 
-static void set(struct future *future, unsigned number, struct place place)
+static void set(struct simulation *state, unsigned number, struct place place)
 {
 	if (number == SP)
-		future->sp = place;
+		state->sp = place;
 	if (number == FRAME)
-		future->frame = place;
+		state->frame = place;
 }
 
-static void load(struct future *future, enum gmon_followed which, struct place place)
+static void load(struct simulation *state, enum gmon_followed which, struct place place)
 {
-	struct place pushed_at = future->followed[which].pushed_at;
-	struct content *content = &future->followed[which].content;
+	struct place pushed_at = state->followed[which].pushed_at;
+	struct content *content = &state->followed[which].content;
 
 	*content = (struct content){ true, place };
-	if (!future->followed[which].is_pushed)
+	if (!state->followed[which].is_pushed)
 		return;
 	/* Places that count from two registers may or may not be the same. */
 	if (pushed_at.base != place.base)
 		content->place = nowhere;
 	else if (pushed_at.offset == place.offset)
-		*content = future->followed[which].pushed;
+		*content = state->followed[which].pushed;
 }
 
-static void transfer(struct future *future, bool loads, unsigned number, struct place place)
+static void transfer(struct simulation *state, bool loads, unsigned number, struct place place)
 {
 	enum gmon_followed which = gmon_followed_as(number, LINK);
 
 	if (loads)
-		set(future, number, nowhere);
+		set(state, number, nowhere);
 	if (which == GMON_FOLLOWED_COUNT)
 		return;
 	if (loads) {
-		load(future, which, place);
-	} else if (!future->followed[which].is_pushed) {
-		future->followed[which].is_pushed = true;
-		future->followed[which].pushed_at = place;
-		future->followed[which].pushed = future->followed[which].content;
+		load(state, which, place);
+	} else if (!state->followed[which].is_pushed) {
+		state->followed[which].is_pushed = true;
+		state->followed[which].pushed_at = place;
+		state->followed[which].pushed = state->followed[which].content;
 	}
 }
 
-static void carry_out(struct future *future, struct gmon_risc_instruction next)
+static void simulate(struct simulation *state, struct gmon_risc_instruction next)
 {
 	bool loads = next.kind == GMON_RISC_LOADS;
-	struct place first = place_of(future, next.base, next.offset);
-	struct place second = place_of(future, next.base, next.offset + WORD);
+	struct place first = place_of(state, next.base, next.offset);
+	struct place second = place_of(state, next.base, next.offset + WORD);
 
 	if (next.kind == GMON_RISC_ADDS)
-		set(future, next.first, first);
+		set(state, next.first, first);
 	if (loads || next.kind == GMON_RISC_STORES) {
-		set(future, next.base, place_of(future, next.base, next.advance));
-		transfer(future, loads, next.first, first);
-		transfer(future, loads, next.second, second);
+		set(state, next.base, place_of(state, next.base, next.advance));
+		transfer(state, loads, next.first, first);
+		transfer(state, loads, next.second, second);
 	}
-	future->address += next.kind == GMON_RISC_BRANCHES ? (uintptr_t)next.offset : next.size;
+	state->address += next.kind == GMON_RISC_BRANCHES ? (uintptr_t)next.offset : next.size;
 }
 
 /* Returns whether the function has left, by a return or a tail call. */
-static bool look_ahead(struct future *future, const struct gmon_image *image)
+static bool look_ahead(struct simulation *state, const struct gmon_image *image)
 {
-	uintptr_t start = gmon_function_start(image, future->address);
+	uintptr_t start = gmon_function_start(image, state->address);
 	struct gmon_page_cache page = { .memory = image->memory };
 
 	for (unsigned count = 0; count < MOST_STEPS; count++) {
-		const void *code = gmon_page_cache_read(&page, future->address, 4);
+		const void *code = gmon_page_cache_read(&page, state->address, 4);
 
 		if (!code)
 			return false;
@@ -118,19 +119,19 @@ static bool look_ahead(struct future *future, const struct gmon_image *image)
 			return false;
 		if (next.kind == GMON_RISC_JUMPS)
 			return next.base == LINK;
-		carry_out(future, next);
+		simulate(state, next);
 		if (next.kind != GMON_RISC_BRANCHES)
 			continue;
 		/* The entry of another function has an exact rule, and a stub may have none. */
-		if (gmon_function_start(image, future->address) != start) {
-			code = gmon_page_cache_read(&page, future->address, 8);
+		if (gmon_function_start(image, state->address) != start) {
+			code = gmon_page_cache_read(&page, state->address, 8);
 			return code && gmon_is_stub(code);
 		}
 	}
 	return false;
 }
 
-/* Anything else is from a tool that knows what it does. */
+/* Only plain rules need correcting.  Others come from tools that write exact tables. */
 static bool is_plain(const struct gmon_rule *rule)
 {
 	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++)
@@ -139,17 +140,16 @@ static bool is_plain(const struct gmon_rule *rule)
 	return rule->is_known && !rule->base_is_saved && !rule->is_signal_frame;
 }
 
-/* Turns the rule of the future into one for the start. */
-static bool bring_back(struct gmon_rule *rule, struct future *future)
+/* Turns the rule at the end of the simulated path into one for its start. */
+static bool rule_for_start(struct gmon_rule *rule, struct simulation *state)
 {
-	struct place base = place_of(future, rule->base_register, rule->base_offset);
+	struct place base = place_of(state, rule->base_register, rule->base_offset);
 
 	for (size_t i = 0; i < GMON_FOLLOWED_COUNT; i++) {
-		const struct content *content = &future->followed[i].content;
+		const struct content *content = &state->followed[i].content;
 
 		if (rule->savings[i] == GMON_SAVED_FROM_BASE)
-			load(future, i,
-			     (struct place){ base.base, base.offset + rule->offsets[i] });
+			load(state, i, (struct place){ base.base, base.offset + rule->offsets[i] });
 		rule->savings[i] = content->is_saved ? GMON_SAVED_FROM_BASE : GMON_UNCHANGED;
 		rule->offsets[i] = content->place.offset - base.offset;
 		if (!content->is_saved || content->place.base == base.base)
@@ -178,22 +178,22 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 					    struct gmon_rule by_table)
 {
 	static const struct gmon_rule after_return = { .base_register = SP, .is_known = true };
-	struct future future = { .address = address, .sp.base = SP, .frame.base = FRAME };
+	struct simulation state = { .address = address, .sp.base = SP, .frame.base = FRAME };
 
 	/* An epilogue is as plain in a frame whose size is an expression, as SVE makes it. */
 	if (!is_plain(&by_table) && (by_table.is_known || !by_table.has_row))
 		return by_table;
 
-	struct gmon_rule rule = look_ahead(&future, image) ? after_return :
-							     gmon_cfi_find(image, future.address);
+	struct gmon_rule rule = look_ahead(&state, image) ? after_return :
+							    gmon_cfi_find(image, state.address);
 
-	if (!is_plain(&rule) || !bring_back(&rule, &future) || agree(&rule, &by_table))
+	if (!is_plain(&rule) || !rule_for_start(&rule, &state) || agree(&rule, &by_table))
 		return by_table;
 	rule.has_row = false;
 	return rule;
 }
 
-/* It looks for the call at each size that an instruction may have. */
+/* This looks for the call at each size that an instruction may have. */
 bool gmon_follows_call(const struct gmon_address_space *space, uintptr_t pointer)
 {
 	uintptr_t end = gmon_code_address(pointer);

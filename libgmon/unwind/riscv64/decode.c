@@ -4,11 +4,11 @@
 
 enum { SP = GMON_DWARF_SP, FIRST_OF_EIGHT = 8 };
 
-/* These are function << 7 | opcode. */
+/* Instructions of four bytes, as function << 7 | opcode. */
 enum { LD = 3 << 7 | 0x03, ADDI = 0x13, SD = 3 << 7 | 0x23, JALR = 0x67, TRAP = 0x73 };
 enum { STORE = 0x23, STORE_FLOAT = 0x27, BRANCH = 0x63, JAL = 0x6f };
 
-/* And these function << 2 | quadrant. */
+/* Compressed instructions, as function << 2 | quadrant. */
 enum {
 	C_ADDI4SPN = 0,
 	C_ADDI = 1,

@@ -2,7 +2,7 @@
 /*
  * Rules for x86-64 code whose table is missing or wrong, as in the assembly of GMP, Nettle and
  * most codecs.  This follows the code to a return, and keeps each register as a formula of the
- * values at the start.  Every way to a return gives the same rule, so any branch may be taken.
+ * values at the start.  Every path to a return gives the same rule, so any branch may be taken.
  */
 #include "common/mix.h"
 #include "common/x86_encoding.h"
@@ -12,17 +12,20 @@
 enum { WORD = sizeof(uintptr_t), REGISTERS = GMON_X86_REGISTER_COUNT };
 enum { MOST_TRIES = 16, MOST_STEPS = 8192, MOST_STORES = 16, MOST_LOADS = 2, BRANCH_BITS = 1024 };
 
-/* The base after the registers stands for any value, and each later one for a realigned stack. */
+/* A base is a register's value at the start, or UNKNOWN.  Higher ones name realigned stacks. */
 enum { UNKNOWN = GMON_X86_NO_REGISTER };
 
-/* The base plus the first offset.  Each load reads the word there, and adds the next offset. */
+/*
+ * A formula: the base plus the first offset.  Each load reads the word there, and adds the next
+ * offset.
+ */
 struct value {
 	uint8_t base, loads;
 	int32_t offsets[MOST_LOADS + 1];
 };
 
-/* The state at the end of one way through the code. */
-struct future {
+/* The registers and the stack so far along one simulated path through the code. */
+struct simulation {
 	uintptr_t address;
 	struct value registers[REGISTERS];
 	struct store {
@@ -35,7 +38,7 @@ struct future {
 	struct value sp_at_call; /* the highest since the stack was last realigned */
 };
 
-/* What all tries share. */
+/* What the tries of all paths share. */
 struct search {
 	const struct gmon_image *image;
 	struct gmon_page_cache code;
@@ -73,18 +76,18 @@ static bool is_not_above(const struct value *a, const struct value *b)
 	return differ_by_constant(a, b) && difference(a, b) <= 0;
 }
 
-static struct store *find_store(struct future *future, struct value place)
+static struct store *find_store(struct simulation *state, struct value place)
 {
-	for (struct store *store = future->stores; store < future->stores + future->store_count;
+	for (struct store *store = state->stores; store < state->stores + state->store_count;
 	     store++)
 		if (differ_by_constant(&store->place, &place) && !difference(&store->place, &place))
 			return store;
 	return NULL;
 }
 
-static struct value load(struct future *future, struct value place)
+static struct value load(struct simulation *state, struct value place)
 {
-	const struct store *store = find_store(future, place);
+	const struct store *store = find_store(state, place);
 
 	if (store)
 		return store->value;
@@ -95,14 +98,14 @@ static struct value load(struct future *future, struct value place)
 }
 
 /* Returns false if there is no room.  A store that does not matter only replaces one that did. */
-static bool store(struct future *future, struct value place, struct value value, bool matters)
+static bool store(struct simulation *state, struct value place, struct value value, bool matters)
 {
-	struct store *entry = find_store(future, place);
+	struct store *entry = find_store(state, place);
 
 	if (!entry && matters && place.base != UNKNOWN) {
-		if (future->store_count == MOST_STORES)
+		if (state->store_count == MOST_STORES)
 			return false;
-		entry = &future->stores[future->store_count++];
+		entry = &state->stores[state->store_count++];
 	}
 	if (entry)
 		*entry = (struct store){ place, value };
@@ -117,54 +120,54 @@ static bool may_save_register(struct gmon_x86_instruction move, struct value val
 }
 
 /* The stack pointer always has a base, so that what is pushed can be popped. */
-static void set(struct future *future, unsigned number, struct value value)
+static void set(struct simulation *state, unsigned number, struct value value)
 {
-	if (number == GMON_RSP && value.base == UNKNOWN && future->last_base < UINT8_MAX)
-		value = (struct value){ .base = ++future->last_base };
+	if (number == GMON_RSP && value.base == UNKNOWN && state->last_base < UINT8_MAX)
+		value = (struct value){ .base = ++state->last_base };
 	if (number < REGISTERS)
-		future->registers[number] = value;
+		state->registers[number] = value;
 }
 
-static struct value get(const struct future *future, unsigned number, int32_t amount)
+static struct value get(const struct simulation *state, unsigned number, int32_t amount)
 {
-	return moved(number < REGISTERS ? future->registers[number] : unknown, amount);
+	return moved(number < REGISTERS ? state->registers[number] : unknown, amount);
 }
 
-static void forget(struct future *future, unsigned written)
+static void forget(struct simulation *state, unsigned written)
 {
 	for (; written; written &= written - 1)
-		set(future, (unsigned)__builtin_ctz(written), unknown);
+		set(state, (unsigned)__builtin_ctz(written), unknown);
 }
 
-static bool push(struct future *future, unsigned number)
+static bool push(struct simulation *state, unsigned number)
 {
-	struct value value = get(future, number, 0), place = get(future, GMON_RSP, -WORD);
+	struct value value = get(state, number, 0), place = get(state, GMON_RSP, -WORD);
 
-	set(future, GMON_RSP, place);
-	return store(future, place, value, true);
+	set(state, GMON_RSP, place);
+	return store(state, place, value, true);
 }
 
-static void pop(struct future *future, unsigned number)
+static void pop(struct simulation *state, unsigned number)
 {
-	struct value place = future->registers[GMON_RSP];
-	struct store *entry = find_store(future, place);
+	struct value place = state->registers[GMON_RSP];
+	struct store *entry = find_store(state, place);
 
-	set(future, GMON_RSP, moved(place, WORD));
-	set(future, number, load(future, place));
+	set(state, GMON_RSP, moved(place, WORD));
+	set(state, number, load(state, place));
 	if (entry)
-		*entry = future->stores[--future->store_count];
+		*entry = state->stores[--state->store_count];
 }
 
-static void call(struct future *future)
+static void call(struct simulation *state)
 {
 	enum { CALLER_SAVED = 0x0fc7 };
-	const struct value *sp = &future->registers[GMON_RSP];
+	const struct value *sp = &state->registers[GMON_RSP];
 
-	if (future->call_count++ == 0)
-		future->sp_at_first_call = *sp;
-	if (!is_not_above(sp, &future->sp_at_call))
-		future->sp_at_call = *sp;
-	forget(future, CALLER_SAVED);
+	if (state->call_count++ == 0)
+		state->sp_at_first_call = *sp;
+	if (!is_not_above(sp, &state->sp_at_call))
+		state->sp_at_call = *sp;
+	forget(state, CALLER_SAVED);
 }
 
 /* Each branch goes the other way at each visit, which leaves loops and varies the tries. */
@@ -176,35 +179,35 @@ static bool is_taken(struct search *search, uintptr_t address)
 	return !(search->taken[bit / 8] >> bit % 8 & 1);
 }
 
-/* Returns whether this way goes on. */
-static bool carry_out(struct future *future, struct gmon_x86_instruction next)
+/* Applies one instruction.  Returns whether the path goes on. */
+static bool simulate(struct simulation *state, struct gmon_x86_instruction next)
 {
-	struct value place = get(future, next.base, next.amount);
+	struct value place = get(state, next.base, next.amount);
 
 	switch (next.effect) {
 	case GMON_X86_OTHER:
-		forget(future, next.written);
+		forget(state, next.written);
 		return true;
 	case GMON_X86_ADDS:
-		set(future, next.data, place);
+		set(state, next.data, place);
 		return true;
 	case GMON_X86_LOADS:
-		set(future, next.data, load(future, place));
+		set(state, next.data, load(state, place));
 		return true;
 	case GMON_X86_STORES:
-		return store(future, place, get(future, next.data, 0),
-			     may_save_register(next, get(future, next.data, 0)));
+		return store(state, place, get(state, next.data, 0),
+			     may_save_register(next, get(state, next.data, 0)));
 	case GMON_X86_PUSHES:
-		return push(future, next.data);
+		return push(state, next.data);
 	case GMON_X86_POPS:
-		pop(future, next.data);
+		pop(state, next.data);
 		return true;
 	case GMON_X86_LEAVES:
-		set(future, GMON_RSP, future->registers[GMON_RBP]);
-		pop(future, GMON_RBP);
+		set(state, GMON_RSP, state->registers[GMON_RBP]);
+		pop(state, GMON_RBP);
 		return true;
 	case GMON_X86_CALLS:
-		call(future);
+		call(state);
 		return true;
 	default:
 		return next.effect == GMON_X86_JUMPS || next.effect == GMON_X86_MAY_JUMP;
@@ -229,39 +232,40 @@ static struct gmon_x86_instruction fetch(struct search *search, uintptr_t addres
 	return code ? gmon_x86_decode(code, room) : stop;
 }
 
-static bool reach_return(struct search *search, struct future *future)
+static bool reach_return(struct search *search, struct simulation *state)
 {
 	while (search->steps++ < MOST_STEPS) {
-		struct gmon_x86_instruction next = fetch(search, future->address);
+		struct gmon_x86_instruction next = fetch(search, state->address);
 
-		if (!carry_out(future, next))
+		if (!simulate(state, next))
 			return next.effect == GMON_X86_RETURNS;
-		future->address += next.size;
+		state->address += next.size;
 		if (next.effect == GMON_X86_JUMPS ||
-		    (next.effect == GMON_X86_MAY_JUMP && is_taken(search, future->address)))
-			future->address += (uintptr_t)next.amount;
+		    (next.effect == GMON_X86_MAY_JUMP && is_taken(search, state->address)))
+			state->address += (uintptr_t)next.amount;
 	}
 	return false;
 }
 
 /* Places that count from two registers may be the same, so a load may have missed the store. */
-static bool is_stored_elsewhere(const struct future *future, unsigned number, unsigned base)
+static bool is_stored_elsewhere(const struct simulation *state, unsigned number, unsigned base)
 {
-	for (size_t i = 0; i < future->store_count; i++)
-		if (future->stores[i].value.base == number && future->stores[i].place.base != base)
+	for (size_t i = 0; i < state->store_count; i++)
+		if (state->stores[i].value.base == number && state->stores[i].place.base != base)
 			return true;
 	return false;
 }
 
-static enum gmon_saving find_saving(const struct future *future, unsigned number, int32_t *offset)
+static enum gmon_saving find_saving(const struct simulation *state, unsigned number,
+				    int32_t *offset)
 {
-	struct value value = future->registers[number], base = get(future, GMON_RSP, WORD);
+	struct value value = state->registers[number], base = get(state, GMON_RSP, WORD);
 
 	if (value.offsets[value.loads])
 		return GMON_UNTRACEABLE;
 	if (!value.loads)
 		return value.base == number ? GMON_UNCHANGED : GMON_UNTRACEABLE;
-	if (is_stored_elsewhere(future, number, value.base))
+	if (is_stored_elsewhere(state, number, value.base))
 		return GMON_UNTRACEABLE;
 	value.loads--;
 	if (differ_by_constant(&value, &base)) {
@@ -272,17 +276,17 @@ static enum gmon_saving find_saving(const struct future *future, unsigned number
 	return value.base == GMON_RBP && !value.loads ? GMON_SAVED_FROM_FRAME : GMON_UNTRACEABLE;
 }
 
-static bool make_rule(struct gmon_rule *rule, struct future *future)
+static bool make_rule(struct gmon_rule *rule, struct simulation *state)
 {
 	static const uint8_t dwarf_numbers[] = { 0, 2, 1, 3, 7, 6, 4, 5 };
-	const struct value *sp = &future->registers[GMON_RSP];
+	const struct value *sp = &state->registers[GMON_RSP];
 	struct value base = moved(*sp, WORD);
 
-	if (base.base >= REGISTERS || base.loads > 1 || find_store(future, *sp))
+	if (base.base >= REGISTERS || base.loads > 1 || find_store(state, *sp))
 		return false;
 	/* After a call that never returns, the return may be that of the next function. */
-	if (future->call_count &&
-	    (is_not_above(sp, &future->sp_at_first_call) || is_not_above(sp, &future->sp_at_call)))
+	if (state->call_count &&
+	    (is_not_above(sp, &state->sp_at_first_call) || is_not_above(sp, &state->sp_at_call)))
 		return false;
 	if (base.base == GMON_RSP && !base.loads && base.offsets[0] < WORD)
 		return false;
@@ -296,10 +300,10 @@ static bool make_rule(struct gmon_rule *rule, struct future *future)
 		.offsets[GMON_FOLLOW_RETURN] = -WORD,
 		.is_known = true,
 	};
-	rule->savings[GMON_FOLLOW_FRAME] = (uint8_t)find_saving(future, GMON_RBP,
+	rule->savings[GMON_FOLLOW_FRAME] = (uint8_t)find_saving(state, GMON_RBP,
 								&rule->offsets[GMON_FOLLOW_FRAME]);
 	rule->savings[GMON_FOLLOW_SPARE_FRAME] =
-		(uint8_t)find_saving(future, GMON_RBX, &rule->offsets[GMON_FOLLOW_SPARE_FRAME]);
+		(uint8_t)find_saving(state, GMON_RBX, &rule->offsets[GMON_FOLLOW_SPARE_FRAME]);
 	return true;
 }
 
@@ -309,15 +313,15 @@ bool gmon_rule_from_code(struct gmon_rule *rule, const struct gmon_image *image,
 	struct search search = { .image = image, .code.memory = image->memory };
 
 	for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
-		struct future future = { .address = pointer,
-					 .last_base = UNKNOWN,
-					 .sp_at_call = unknown };
+		struct simulation state = { .address = pointer,
+					    .last_base = UNKNOWN,
+					    .sp_at_call = unknown };
 
 		for (unsigned number = 0; number < REGISTERS; number++)
-			future.registers[number].base = (uint8_t)number;
+			state.registers[number].base = (uint8_t)number;
 		if (follows_call)
-			call(&future);
-		if (reach_return(&search, &future) && make_rule(rule, &future))
+			call(&state);
+		if (reach_return(&search, &state) && make_rule(rule, &state))
 			return true;
 	}
 	return false;

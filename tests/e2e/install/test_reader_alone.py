@@ -15,13 +15,6 @@ def installed(prefix):
     return sorted(str(path.relative_to(prefix)) for path in prefix.rglob("*") if not path.is_dir())
 
 
-def test_configure_asks_nothing_for_the_runtime(work):
-    output = work.run(SOURCE / "configure", "--disable-runtime", *FOREIGN).stdout
-    assert "no (--disable-runtime)" in output
-    for check in "little-endian", "atomic", "GLIBC", "static_pie", "accepts -W", "accepts -f":
-        assert check not in output
-
-
 def test_one_part_must_be_left(work):
     refusal = work.run(SOURCE / "configure", "--disable-runtime", "--disable-reader", status=1)
     assert "nothing is left to build" in refusal.stderr
@@ -32,7 +25,12 @@ def test_the_reader_installs_reads_and_uninstalls_alone(work, tmp_path):
     prefix = tmp_path / "prefix"
     refusal = work.run(SOURCE / "configure", *FOREIGN, status=1).stderr
     assert "no port to sparc64" in refusal and "--disable-runtime" in refusal
-    work.run(SOURCE / "configure", "--disable-runtime", f"--prefix={prefix}", *FOREIGN)
+
+    output = work.run(SOURCE / "configure", "--disable-runtime", f"--prefix={prefix}",
+                      *FOREIGN).stdout
+    assert "no (--disable-runtime)" in output
+    for check in "little-endian", "atomic", "GLIBC", "static_pie", "accepts -W", "accepts -f":
+        assert check not in output
     work.run("make", "-j2", "install")
     assert installed(prefix) == [
         "bin/gprof-lite", "share/bash-completion/completions/gprof-lite",
