@@ -74,7 +74,9 @@ def script_phases(directory, is_traced):
     hot = re.search(rf"two_phases.cpp +{line_of('two_phases.cpp', 'quoted')} +(0x\w+)", lines)[1]
     mix = function(MIX, Work(5))
     main = function("main", *[function(PARSE, Work(15, int(hot, 16)), mix)] * 8,
-                    Mark("<b>resting</b>"), Sleep(100), *[function(RENDER, Work(35), mix)] * 4)
+                    Mark("<b>resting</b>"), Sleep(100),
+                    # Its own work in between keeps one call's exit apart from the next one's entry.
+                    *[function(RENDER, Work(35), mix), Work(1)] * 4)
     helper = function("job::help()", *[function(COMPRESS, Work(5), mix)] * 5)
     ScriptedRun({"prog": main, "helper": helper}, is_traced).write(work)
     report(work, "prog", "made.rec")
@@ -109,7 +111,7 @@ def recursive(tmp_path_factory):
 
 
 def drag_over_rendering(page):
-    """It takes the last 160 ms of 420, after a sleep."""
+    """It takes the last 164 ms of 424, after a sleep."""
     page.drag("#overview", 0.6, 0.999, 40)
 
 
@@ -398,7 +400,7 @@ def test_a_forked_child_s_lane_starts_at_the_fork(page, work):
 
 def test_without_a_trace_samples_make_the_time_line(page, sampled):
     page.open(sampled / "report.html", "view=timeline").keys("/", "render")
-    assert page.text("#timeline-view .status") == "1 span found in the samples"
+    assert page.text("#timeline-view .status") == "4 spans found in the samples"
     page.press("Longest")
     assert page.tip(LANES, 0.6, FIRST_ROW + ROW).startswith(f"{RENDER}\nIn samples for")
     page.press("Call nesting")
