@@ -94,6 +94,17 @@ GMON_HOOK_PATH void gmon_dispatch(struct gmon_thread_trace *thread,
 		gmon_dispatch_drain(thread, hook->entry_sp);
 }
 
+GMON_HOOK_PATH void gmon_dispatch_from(struct gmon_thread_trace *thread,
+				       struct gmon_hook_event *hook, const uintptr_t *stack,
+				       uintptr_t frame)
+{
+	hook->position.pc = *stack;
+	hook->position.sp = (uintptr_t)(stack + 1);
+	hook->position.frame = frame;
+	hook->position.other_frame = gmon_other_frame_of_hook(stack);
+	gmon_dispatch(thread, hook);
+}
+
 GMON_HOOK_PATH void gmon_dispatch_entry(const struct gmon_site *site, uintptr_t entry_sp,
 					uintptr_t return_address, const uintptr_t *stack,
 					uintptr_t frame, struct gmon_thread_trace *thread)
@@ -101,9 +112,8 @@ GMON_HOOK_PATH void gmon_dispatch_entry(const struct gmon_site *site, uintptr_t 
 	struct gmon_hook_event entry;
 
 	gmon_hook_event_init(&entry, GMON_HOOK_ENTRY, entry_sp, return_address);
-	gmon_position_from_stack(&entry.position, stack, frame);
 	entry.site = site;
-	gmon_dispatch(thread, &entry);
+	gmon_dispatch_from(thread, &entry, stack, frame);
 }
 
 GMON_HOOK_PATH void gmon_dispatch_exit(uintptr_t function, uintptr_t entry_sp,
@@ -113,7 +123,6 @@ GMON_HOOK_PATH void gmon_dispatch_exit(uintptr_t function, uintptr_t entry_sp,
 	struct gmon_hook_event exit;
 
 	gmon_hook_event_init(&exit, GMON_HOOK_EXIT, entry_sp, return_address);
-	gmon_position_from_stack(&exit.position, stack, frame);
 	exit.function = function;
-	gmon_dispatch(thread, &exit);
+	gmon_dispatch_from(thread, &exit, stack, frame);
 }

@@ -10,10 +10,11 @@
 
 void gmon_dispatch(struct gmon_thread_trace *thread, const struct gmon_hook_event *hook);
 
-/*
- * These make the event first.  The stack starts with a return address, where the walk is to start,
- * and the frame is the frame register of the code there.  The function may be 0.
- */
+/* Gives the event its position: the stack starts with a return address, whose frame that is. */
+void gmon_dispatch_from(struct gmon_thread_trace *thread, struct gmon_hook_event *hook,
+			const uintptr_t *stack, uintptr_t frame);
+
+/* These make the event too, so that the fast paths need no room for one.  The function may be 0. */
 void gmon_dispatch_entry(const struct gmon_site *site, uintptr_t entry_sp, uintptr_t return_address,
 			 const uintptr_t *stack, uintptr_t frame, struct gmon_thread_trace *thread);
 void gmon_dispatch_exit(uintptr_t function, uintptr_t entry_sp, uintptr_t return_address,

@@ -5,7 +5,8 @@
  *
  * This copy of the logic serves what x86_64/fast_path.S does not: Clang's hooks, gmon-run, other
  * CPUs and clocks, and GMON_TRACE_MIN.  Without it a call with Clang or gmon-run takes 1,290
- * instructions in place of 380, and two and a half times as long.
+ * instructions in place of 380, and two and a half times as long.  With events.c writing all its
+ * words, it takes 640.
  */
 #ifndef GMON_TRACE_FAST_PATH_H
 #define GMON_TRACE_FAST_PATH_H
@@ -145,8 +146,7 @@ GMON_INLINE bool gmon_try_exit(struct gmon_thread_trace *thread, uintptr_t funct
 
 	if (GMON_RARELY(!end))
 		return false;
-	/* The call is popped first, or a handler that jumps out here would have it entered again.
-	 */
+	/* The call is popped first, or a jump out of a handler here would enter it again. */
 	thread->calls.depth = --depth;
 	thread->buffer.exit_count++;
 	gmon_buffer_commit(&thread->buffer, end, depth);

@@ -8,8 +8,7 @@
 /* Mutual tail recursion takes no stack, so it must not take more open calls than this. */
 enum { LONGEST_TAIL_CHAIN = 16 };
 
-/* Calls that share an entry_sp are a *chain*: each was inlined into, or jumped to from, the last.
- */
+/* A *chain* is calls with one entry_sp, each inlined into or jumped to from the one before. */
 GMON_HOOK_PATH static uint32_t end_of_chain(const struct gmon_open_calls *calls, uint32_t depth,
 					    uintptr_t entry_sp)
 {
@@ -180,8 +179,7 @@ GMON_HOOK_PATH void gmon_general_path_apply(struct gmon_thread_trace *thread,
 		leave(&update, outside);
 	else
 		mark(&update, outside);
-	/* Where the fast paths write events, the calibrated cost is theirs, so this work is timed.
-	 */
+	/* Where fast paths write events, only their cost is calibrated, so this is timed. */
 	if (thread->limits.words && !hook->is_queued) {
 		uint64_t taken = gmon_ticks() - update.ticks;
 

@@ -8,8 +8,7 @@
 #include "trace/general_path.h"
 #include "trace/stacks/entry_sp.h"
 
-/* Without unwind rules the hook's own stack pointer must do, as most functions keep theirs still.
- */
+/* Without unwind rules the hook's stack pointer must do, as few functions move theirs. */
 GMON_INLINE uintptr_t find_entry_sp(const struct gmon_site *site, const uintptr_t *stack,
 				    uintptr_t frame)
 {

@@ -49,8 +49,7 @@ GMON_HOOK_PATH static uint32_t count_from(struct calls calls, uintptr_t address)
 GMON_HOOK_PATH static uint32_t count_by_address(struct calls calls,
 						const struct gmon_hook_event *hook)
 {
-	/* An inlined call is inside the one whose entry_sp it has, as is a mark that was jumped to.
-	 */
+	/* An inlined call, or a mark that was jumped to, is inside the call with its entry_sp. */
 	bool shares_entry_sp = hook->kind == GMON_HOOK_MARK ||
 			       (hook->site && hook->site->is_inlined);
 
@@ -200,8 +199,7 @@ GMON_HOOK_PATH static bool are_returning(struct calls calls, const struct gmon_u
 	       update->thread->stacks.empty.id.kind != GMON_STACK_SIGNAL;
 }
 
-/* Returns the hook's depth, or GMON_NO_DEPTH unless the empty stack has suspended calls that go on.
- */
+/* Returns the hook's depth, or GMON_NO_DEPTH if the empty stack has no calls that go on. */
 GMON_HOOK_PATH static uint32_t try_resuming(struct gmon_update *update)
 {
 	struct gmon_thread_trace *thread = update->thread;

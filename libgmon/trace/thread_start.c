@@ -51,8 +51,7 @@ static struct gmon_thread_trace *start(struct gmon_thread *entry)
 {
 	struct gmon_thread_trace *thread = *gmon_trace_of(entry);
 
-	/* An entry that has a trace is that of a thread that has ended, whose memory is used again.
-	 */
+	/* If the entry has a trace, its thread has ended, and the memory is used again. */
 	if (thread)
 		gmon_blocks_write_out(&thread->buffer);
 	else

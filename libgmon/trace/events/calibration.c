@@ -3,7 +3,6 @@
 
 #include "base/settings.h"
 #include "record/arc_table.h"
-#include "trace/events/probes.h"
 #include "trace/stacks/entry_sp.h"
 #include "trace/thread/current_trace.h"
 

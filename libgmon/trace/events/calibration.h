@@ -25,4 +25,9 @@ void gmon_calibration_end_block(struct gmon_thread_trace *thread);
 void gmon_calibration_sample(struct gmon_thread_trace *thread, uint64_t periods,
 			     uint64_t profiler_periods, uint64_t period_ns);
 
+/* Each CPU's folder has the empty functions: one without hooks, and one for each kind of hook. */
+typedef void gmon_probe(void);
+GMON_HIDDEN gmon_probe gmon_probe_plain;
+gmon_probe *gmon_probe_for(enum gmon_site_kind hook);
+
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The calibration's empty functions, for CPUs that trace only with -finstrument-functions. */
-#include "trace/events/probes.h"
 #include "arch/hook_calls.h"
+#include "trace/events/calibration.h"
 
 /* These are the library's hooks, whatever the program may define under their public names. */
 GMON_HIDDEN void gmon_hook_enter(void (*function)(void), void *caller);

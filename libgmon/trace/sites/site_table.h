@@ -6,8 +6,7 @@
 #include "trace/process/constants.h"
 #include "trace/sites/site.h"
 
-/* It is open-addressed.  A full one is replaced, and stays readable for the hooks that are in it.
- */
+/* It is open-addressed.  A full one is replaced, but stays readable for hooks that are in it. */
 extern GMON_HIDDEN struct gmon_site_table {
 	size_t mask;
 	const struct gmon_site *_Atomic slots[];

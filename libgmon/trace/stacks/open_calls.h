@@ -14,8 +14,7 @@ struct gmon_open_call {
 	struct gmon_moment entered; /* the fast paths set only the ticks, in a plain trace */
 	/*
 	 * A function that ends in a tail call stays open until the next hook shows whether the
-	 * callee is traced.  Until then this is the callee, or 1 if that is not known; else it is
-	 * 0.
+	 * callee is traced.  Until then this is the callee, or 1 for an unknown one.  Else it is 0.
 	 */
 	uintptr_t jump_target;
 	uint64_t switch_id; /* the value for GMON_WORD_SWITCH; stale unless the call was resumed */

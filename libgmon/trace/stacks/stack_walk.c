@@ -14,22 +14,14 @@
 
 enum { BUCKETS = 1 << 14 };
 
-struct saved_register {
-	enum gmon_saving saving;
-	int32_t offset;
-};
-
-/*
- * The unwind rule for one return address.  Its *base* is the caller's stack pointer.  Rules are
- * looked up under the record lock, and kept in a table that hooks read without it.
- */
+/* What is known of a return address.  It is worked out under the record lock, and read without. */
 struct caller {
 	struct caller *_Atomic next;
 	uintptr_t address;
-	int32_t base_offset, return_offset;
-	struct saved_register frame, other_frame;
+	struct gmon_rule rule;
 	enum gmon_stack_kind kind; /* that of a stack whose walk ends here */
-	bool can_step, base_is_from_frame, base_is_saved, is_in_module;
+	bool can_step, is_in_module;
+	bool uses_spare_frame; /* its frame register is the one that rules call the spare */
 };
 
 static struct caller *_Atomic buckets[BUCKETS];
@@ -49,22 +41,10 @@ GMON_HOOK_PATH static const struct caller *find(uintptr_t address)
 	return caller;
 }
 
-/* Returns whether the rule is simple enough for this walk. */
-static bool take_rule(struct caller *caller, const struct gmon_rule *rule)
+static bool is_simple_enough(const struct gmon_rule *rule, unsigned frame_register)
 {
-	unsigned frame_register = gmon_frame_register(caller->address);
-	bool is_spare = frame_register != GMON_DWARF_FRAME;
-	enum gmon_followed frame = is_spare ? GMON_FOLLOW_SPARE_FRAME : GMON_FOLLOW_FRAME;
-	enum gmon_followed other = is_spare ? GMON_FOLLOW_FRAME : GMON_FOLLOW_SPARE_FRAME;
-
-	caller->base_offset = rule->base_offset;
-	caller->base_is_from_frame = rule->base_register == frame_register;
-	caller->base_is_saved = rule->base_is_saved;
-	caller->return_offset = rule->offsets[GMON_FOLLOW_RETURN];
-	caller->frame = (struct saved_register){ rule->savings[frame], rule->offsets[frame] };
-	caller->other_frame = (struct saved_register){ rule->savings[other], rule->offsets[other] };
 	return rule->is_known && !rule->base_addend &&
-	       (caller->base_is_from_frame || rule->base_register == GMON_DWARF_SP) &&
+	       (rule->base_register == frame_register || rule->base_register == GMON_DWARF_SP) &&
 	       rule->savings[GMON_FOLLOW_RETURN] == GMON_SAVED_FROM_BASE;
 }
 
@@ -81,9 +61,9 @@ static bool starts_thread(const struct gmon_module *module, uintptr_t address)
 }
 
 /* Returns whether the caller is certain to be the base of a stack. */
-static bool find_kind(struct caller *caller, const struct gmon_module *module,
-		      const struct gmon_rule *rule)
+static bool find_kind(struct caller *caller, const struct gmon_module *module)
 {
+	const struct gmon_rule *rule = &caller->rule;
 	const struct gmon_address_space space = gmon_own_address_space();
 	uintptr_t address = gmon_code_address(caller->address);
 	bool is_outermost = rule->is_known && rule->savings[GMON_FOLLOW_RETURN] == GMON_UNDEFINED;
@@ -113,9 +93,12 @@ static void describe(struct caller *caller)
 	if (is_readable && gmon_is_signal_return((const void *)address)) {
 		caller->kind = GMON_STACK_SIGNAL;
 	} else if (module) {
-		struct gmon_rule rule = gmon_rule_find(&module->image, caller->address, true);
+		unsigned frame_register = gmon_frame_register(caller->address);
 
-		caller->can_step = !find_kind(caller, module, &rule) && take_rule(caller, &rule);
+		caller->rule = gmon_rule_find(&module->image, caller->address, true);
+		caller->uses_spare_frame = frame_register != GMON_DWARF_FRAME;
+		caller->can_step = !find_kind(caller, module) &&
+				   is_simple_enough(&caller->rule, frame_register);
 	} else if (!is_readable) {
 		caller->kind = GMON_STACK_COROUTINE;
 	}
@@ -177,38 +160,37 @@ GMON_HOOK_PATH static bool read_stack(struct gmon_walk *walk, uintptr_t address,
 }
 
 /* Returns the value that a register has in the caller, or 0 if that is not known. */
-GMON_HOOK_PATH static uintptr_t restore(struct gmon_walk *walk, const struct saved_register *saved,
-					uintptr_t base, uintptr_t value)
+GMON_HOOK_PATH static uintptr_t restore(struct gmon_walk *walk, const struct gmon_rule *rule,
+					bool is_spare, uintptr_t base, uintptr_t value)
 {
-	uintptr_t origin = saved->saving == GMON_SAVED_FROM_BASE ? base : walk->at.frame;
+	enum gmon_followed which = is_spare ? GMON_FOLLOW_SPARE_FRAME : GMON_FOLLOW_FRAME;
+	enum gmon_saving saving = rule->savings[which];
+	uintptr_t origin = saving == GMON_SAVED_FROM_BASE ? base : walk->at.frame;
 
-	if (saved->saving != GMON_UNCHANGED &&
-	    (saved->saving >= GMON_UNDEFINED ||
-	     !read_stack(walk, origin + (uintptr_t)saved->offset, &value)))
+	if (saving != GMON_UNCHANGED &&
+	    (saving >= GMON_UNDEFINED ||
+	     !read_stack(walk, origin + (uintptr_t)rule->offsets[which], &value)))
 		return 0;
 	return value;
 }
 
 GMON_HOOK_PATH static bool follow(struct gmon_walk *walk, const struct caller *caller)
 {
-	uintptr_t pc;
-	uintptr_t base = (caller->base_is_from_frame ? walk->at.frame : walk->at.sp) +
-			 (uintptr_t)caller->base_offset;
+	const struct gmon_rule *rule = &caller->rule;
+	uintptr_t pc, base = rule->base_register == GMON_DWARF_SP ? walk->at.sp : walk->at.frame;
 
-	if ((caller->base_is_saved && !read_stack(walk, base, &base)) || base <= walk->at.sp ||
-	    !read_stack(walk, base + (uintptr_t)caller->return_offset, &pc))
+	base += (uintptr_t)rule->base_offset;
+	if ((rule->base_is_saved && !read_stack(walk, base, &base)) || base <= walk->at.sp ||
+	    !read_stack(walk, base + (uintptr_t)rule->offsets[GMON_FOLLOW_RETURN], &pc))
 		return false;
 
-	uintptr_t frame = restore(walk, &caller->frame, base, walk->at.frame);
-	uintptr_t other = restore(walk, &caller->other_frame, base, walk->at.other_frame);
+	uintptr_t frame = restore(walk, rule, caller->uses_spare_frame, base, walk->at.frame);
+	uintptr_t other = restore(walk, rule, !caller->uses_spare_frame, base,
+				  walk->at.other_frame);
+	bool are_swapped = gmon_frame_registers_differ(walk->at.pc, pc);
 
-	if (gmon_frame_registers_differ(walk->at.pc, pc)) {
-		walk->at.frame = other;
-		walk->at.other_frame = frame;
-	} else {
-		walk->at.frame = frame;
-		walk->at.other_frame = other;
-	}
+	walk->at.frame = are_swapped ? other : frame;
+	walk->at.other_frame = are_swapped ? frame : other;
 	walk->at.pc = pc;
 	walk->at.sp = base;
 	return true;

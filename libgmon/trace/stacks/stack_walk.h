@@ -48,16 +48,6 @@ struct gmon_walk {
 #define gmon_position_here(position) gmon_position_take(position, __builtin_frame_address(0))
 void gmon_position_take(struct gmon_position *position, const void *frame);
 
-/* Hook path.  The stack starts with a return address, and the frame register is that code's. */
-GMON_INLINE void gmon_position_from_stack(struct gmon_position *position, const uintptr_t *stack,
-					  uintptr_t frame)
-{
-	position->pc = *stack;
-	position->sp = (uintptr_t)(stack + 1);
-	position->frame = frame;
-	position->other_frame = gmon_other_frame_of_hook(stack);
-}
-
 /* Hook path.  The word below the position's stack pointer must be readable. */
 void gmon_walk_start(struct gmon_walk *walk, const struct gmon_position *position);
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The calling thread's trace, which is hidden from hooks while the runtime works.  All hook path.
- */
+/* The calling thread's trace, which hooks cannot see while the runtime works.  All hook path. */
 #ifndef GMON_TRACE_THREAD_CURRENT_TRACE_H
 #define GMON_TRACE_THREAD_CURRENT_TRACE_H
 

@@ -22,7 +22,7 @@ struct gmon_hook_event {
 	uint64_t ticks, overhead_ticks;
 };
 
-/* Sets all but the position.  With an initializer, compilers for some CPUs would call memset. */
+/* Sets all but the position.  For an initializer, compilers for some CPUs would call memset. */
 GMON_INLINE void gmon_hook_event_init(struct gmon_hook_event *hook, enum gmon_hook_kind kind,
 				      uintptr_t entry_sp, uintptr_t return_address)
 {

@@ -51,8 +51,7 @@ void gmon_skipped_call_cost_sample(struct gmon_skipped_call_cost *cost, struct g
 
 	/* Where the charges are a small share of the time, the error is not theirs. */
 	if (charged > sample.all / LEAST_SHARE_DIVISOR) {
-		/* If no event has been written since the last sample, the charge can be replaced.
-		 */
+		/* With no event since the last sample, the charge can still be replaced. */
 		if (buffer->written.ticks == cost->at_last_sample.written_ticks &&
 		    error >= -(int64_t)(now->overhead_ticks - buffer->written.overhead_ticks))
 			now->overhead_ticks += (uint64_t)error;

@@ -13,8 +13,7 @@ struct gmon_skipped_call_cost {
 	uint64_t filtered_ticks; /* the charge for a call that a filter leaves out */
 	uint64_t charged_ticks; /* the sum of all charges */
 	uint64_t too_short_ticks; /* the charge for a call below GMON_TRACE_MIN */
-	/* Each charge is its calibrated cost times the factor, which is shifted by GMON_COST_BITS.
-	 */
+	/* A charge is its calibrated cost times the factor, shifted right by GMON_COST_BITS. */
 	uint64_t calibrated_filtered_ticks, calibrated_too_short_ticks, factor;
 	/* The totals that the factor is learnt from. */
 	int64_t calibrated_sum, sampled_sum, error_sum;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The C side of the trace hooks that only x86-64 has: those of -mfentry, and of patched code. */
-#include "trace/events/probes.h"
+#include "trace/events/calibration.h"
 #include "trace/fast_path.h"
 
 /*
@@ -42,9 +42,8 @@ GMON_HOOK_PATH __attribute__((noinline)) static void leave_by_jump(struct gmon_t
 	    gmon_end_try(thread, entry_sp, try_jump(thread, entry_sp, target)))
 		return;
 	gmon_hook_event_init(&exit, GMON_HOOK_EXIT, entry_sp, *stack);
-	gmon_position_from_stack(&exit.position, stack, frame);
 	exit.jump_target = target;
-	gmon_dispatch(thread, &exit);
+	gmon_dispatch_from(thread, &exit, stack, frame);
 }
 
 /* The function returns, or makes a tail call if there is a target. */
@@ -123,9 +122,7 @@ GMON_HOOK_PATH void gmon_trace_detour_return(const uintptr_t *stack, uintptr_t a
 		return;
 	}
 	gmon_hook_event_init(&mark, GMON_HOOK_MARK, entry_sp, address);
-	gmon_position_from_stack(&mark.position, stack, frame);
-	/* The return has freed the word that held the address. */
-	mark.position.pc = address;
+	mark.position = (struct gmon_position){ address, (uintptr_t)(stack + 1), frame, 0 };
 	gmon_dispatch(thread, &mark);
 }
 

@@ -59,7 +59,7 @@
 .Lcount:
 	count_arc (%rsp), TO_ENTRY_SP + 24(%rsp), hand_back
 	mov	TO_ENTRY_SP + 24(%rsp), %r11
-	/* A call from gmon_detour_tail_call counts as the jump that it replaces, so it always misses. */
+	/* A wrapped tail call is counted as the jump that it replaces, and so always misses. */
 	lea	gmon_detour_tail_call_return(%rip), %rax
 	cmp	%rax, %r11
 	jne	5f
@@ -117,7 +117,10 @@
 	.cfi_def_cfa_offset 8
 .endm
 
-/* It is here, and not in a stub, because cancellation and exceptions need its unwind rules. */
+/*
+ * Makes a call in place of a tail call of libc, so that the function's exit is seen.  It is here,
+ * and not in a stub, because cancellation and exceptions need its unwind rules.
+ */
 	begin	gmon_detour_tail_call, 4, exported
 	save	r11
 	call	*%r11

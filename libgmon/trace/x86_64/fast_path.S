@@ -5,7 +5,8 @@
  *
  * This copy of the logic exists because a call into C must save nine registers.  Without it a
  * traced call takes 420 instructions in place of 210 and a third more time, which misses the
- * benchmarks' targets, and a call that a filter leaves out takes twice as long.
+ * benchmarks' targets, and a call that a filter leaves out takes twice as long.  Without
+ * just the tail calls, a call in Duktape takes a quarter more time.
  *
  * Every register but the flags is live, except %r11 at an entry.
  */
