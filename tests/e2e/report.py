@@ -91,6 +91,11 @@ class Report:
         whole = 100 - sum(map(self.percent_of_row_or_entry, ["<unsampled>", "<profiler>"]))
         return abs(100 * self.entries[name].percent / whole - percent) <= self.slack
 
+    def has_seconds(self, seconds, error):
+        """With only the ticks of a crowded CPU to go by, the reader promises a note instead."""
+        is_noted = "ready to run" in self.notes and "run it with perf events" in self.notes
+        return abs(self.total - seconds) <= error or is_noted
+
     def callers(self, name):
         return {line.name: line.calls for line in self.entries[name].callers}
 

@@ -22,7 +22,7 @@ def counts(text):
             for line in text.splitlines()[4:]}
 
 
-def gate(work, *operands, status=0):
+def diff_calls(work, *operands, status=0):
     return work.run("gprof-lite", "-b", "--diff", "--fail-above=0", "--fail-on=calls", *operands,
                     status=status)
 
@@ -139,19 +139,19 @@ def test_an_unpatched_function_has_no_count_and_fails_nothing(work):
     work.compile_plain("nested_calls.c")
     work.run("gmon-run", "--count", "--exclude-function=inner", "--out=a.out", "./prog")
     work.run("gmon-run", "--count", "--out=b.out", "./prog")
-    result = gate(work, "prog", "a.out", "b.out")
+    result = diff_calls(work, "prog", "a.out", "b.out")
     found = counts(result.stdout)
     assert (found["inner"], found["outer"]) == (("", "6", ""), ("3", "3", "0"))
     assert found["<total>"][2] == "0"
     assert "the old profile may not have counted 1 function " in result.stderr
-    assert counts(gate(work, "prog", "b.out", "a.out").stdout)["inner"] == ("6", "", "")
+    assert counts(diff_calls(work, "prog", "b.out", "a.out").stdout)["inner"] == ("6", "", "")
 
 
 def test_a_run_without_counts_has_no_total(work):
     work.compile_plain("nested_calls.c")
     work.run("gmon-run", "--out=a.out", "./prog")
     work.run("gmon-run", "--count", "--out=b.out", "./prog")
-    result = gate(work, "prog", "a.out", "b.out")
+    result = diff_calls(work, "prog", "a.out", "b.out")
     found = counts(result.stdout)
     assert (found["<total>"], found["outer"]) == (("", "", ""), ("", "3", ""))
     assert "has checked nothing" in result.stderr
@@ -179,14 +179,15 @@ def test_a_hook_proves_that_there_were_no_calls(work, rare, cc, flags):
         work.compile(*rare, cc=cc, wrapper=("gmon-cc", *flags.split()))
     for name, arguments in ("a.out", []), ("b.out", ["x"]):
         work.run(*["gmon-run"] * is_plain, "./prog", *arguments, env={"GMON_OUT": name})
-    assert counts(gate(work, "prog", "a.out", "b.out", status=2).stdout)["rare"] == ("0", "1", "+1")
+    found = counts(diff_calls(work, "prog", "a.out", "b.out", status=2).stdout)
+    assert found["rare"] == ("0", "1", "+1")
 
 
 def test_glibc_does_not_count_main(work):
     work.compile_plain("nested_calls.c", "-pg")
     work.run("./prog")
     work.run("gmon-run", "--out=b.out", "./prog")
-    assert counts(gate(work, "prog", "gmon.out", "b.out").stdout)["main"] == ("", "1", "")
+    assert counts(diff_calls(work, "prog", "gmon.out", "b.out").stdout)["main"] == ("", "1", "")
 
 
 def test_a_file_without_the_flag_has_no_counts(work, rare):
@@ -195,7 +196,8 @@ def test_a_file_without_the_flag_has_no_counts(work, rare):
     work.compile(*rare, output="new")
     for name in ("old", "new"):
         work.run(f"./{name}", "x", env={"GMON_OUT": f"{name}.out"})
-    assert counts(gate(work, "old", "old.out", "new", "new.out").stdout)["rare"] == ("", "1", "")
+    found = counts(diff_calls(work, "old", "old.out", "new", "new.out").stdout)
+    assert found["rare"] == ("", "1", "")
     listed = work.text("-C", "-z", "old", "old.out")
     assert "(main:" in listed and "(rare:" not in listed
     assert "#####" not in work.text("-A", "-z", "old", "old.out")
@@ -213,7 +215,7 @@ def test_a_library_has_a_0_only_with_the_flag(work, rare, has_flag):
     if not has_flag:
         build(work.compile)
     work.run("./prog", "x", env={"GMON_OUT": "b.out"})
-    found = counts(gate(work, "prog", "a.out", "b.out", status=2 * has_flag).stdout)
+    found = counts(diff_calls(work, "prog", "a.out", "b.out", status=2 * has_flag).stdout)
     assert found["rare (librare.so)"] == (("0", "1", "+1") if has_flag else ("", "1", ""))
 
 
@@ -222,7 +224,7 @@ def test_a_function_that_the_old_build_lacks_had_no_calls(work, rare):
     work.compile_plain(*rare, output="new")
     work.run("gmon-run", "--count", "--out=old.out", "./old")
     work.run("gmon-run", "--count", "--out=new.out", "./new", "x")
-    found = counts(gate(work, "old", "old.out", "new", "new.out", status=2).stdout)
+    found = counts(diff_calls(work, "old", "old.out", "new", "new.out", status=2).stdout)
     assert found["rare"] == ("0", "1", "+1")
 
 

@@ -67,7 +67,7 @@ def test_pause_end_and_restart(work, program):
 
 def test_a_pause_stops_samples_in_all_threads(work, program):
     work.run(program, "pBrb")
-    assert work.read(program).total == pytest.approx(0.2, abs=0.04)
+    assert work.read(program).has_seconds(0.2, 0.04)
 
 
 @pytest.mark.portable

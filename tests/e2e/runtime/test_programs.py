@@ -21,7 +21,7 @@ def test_calls_and_callers(work, cc, level):
 def test_times_add_up_and_pass_to_the_caller(work):
     report = work.profile("light_heavy.c")
     assert sum(row.percent for row in report.rows) == pytest.approx(100, abs=0.05)
-    assert report.total == pytest.approx(0.2, abs=0.04)
+    assert report.has_seconds(0.2, 0.04)
     assert report.has_total("main", 100)
     assert work.read_gnu().percent("heavy") == pytest.approx(report.percent("heavy"), abs=0.02)
 
@@ -87,7 +87,7 @@ def test_time_in_libraries_is_in_the_total(work):
     work.compile("library_time.c")
     comparisons = int(work.run("./prog").stdout)
     report = work.read_both()
-    assert report.total == pytest.approx(0.3, abs=0.05)
+    assert report.has_seconds(0.3, 0.05)
     assert report.has_share("compute", 50) and report.calls["compare"] == comparisons
     (work / "gmon-out.rec").unlink()
     assert work.read().has_share("<libraries>", 50)

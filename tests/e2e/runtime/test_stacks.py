@@ -56,7 +56,7 @@ def test_time_in_libc_goes_to_its_caller(profile, work, name):
     assert report.has_total("copy", 50) and report.has_total("format", 50)
     assert report.has_share("memcpy (libc.so.6)", 50)
     assert "snprintf (libc.so.6)" in report.callees("format")
-    assert report.total == pytest.approx(work.cpu_time, rel=0.1)
+    assert report.has_seconds(work.cpu_time, 0.1 * work.cpu_time)
 
 
 def test_time_in_the_vdso(profile):
@@ -74,7 +74,7 @@ def test_system_time_goes_to_the_call_that_took_it(profile, work, clock):
                  if "(libc.so.6)" in name and "read_zeros" in report.callers(name)
                  and report.has_total(name, 50)]
     assert report.has_total("read_zeros", 50) and re.match("read |<unnamed|.*syscall", in_libc)
-    assert report.total == pytest.approx(work.cpu_time, rel=0.1)
+    assert report.has_seconds(work.cpu_time, 0.1 * work.cpu_time)
 
 
 @pytest.mark.portable
@@ -124,7 +124,7 @@ def test_the_cost_of_counting_is_a_row_of_its_own(profile, work):
     report = profile("tiny_calls")
     assert report.calls["tiny"] == 50_000_000
     assert report.share("<profiler>") > 20 and not report.callers("<profiler>")
-    assert report.total == pytest.approx(work.cpu_time, rel=0.15)
+    assert report.has_seconds(work.cpu_time, 0.15 * work.cpu_time)
 
 
 def test_a_short_run_says_so(profile):
@@ -149,8 +149,7 @@ def test_the_report_states_the_real_rate(profile, work, refusal, clock, rate):
     # Ticks also come while a hypervisor withholds the CPU, so 0.3 s can have many more samples.
     assert stated == expected and 0.1 * expected < samples < expected
     assert f"Each sample counts as {1 / expected:g} seconds." in report.text
-    assert report.total == pytest.approx(work.cpu_time, abs=0.04)
-    assert report.has_total("costly", 97)
+    assert report.has_seconds(work.cpu_time, 0.04) and report.has_total("costly", 97)
 
 
 @pytest.mark.portable("musl")

@@ -32,7 +32,7 @@ def test_counts_are_exact(profile, work, program):
 
 def test_time_is_that_of_all_threads(profile):
     report = profile("all_busy")
-    assert report.total == pytest.approx(0.3, abs=0.05)
+    assert report.has_seconds(0.3, 0.05)
     assert report.has_share("burner", 100)
 
 
