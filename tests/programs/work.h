@@ -28,14 +28,14 @@
 
 static inline __attribute__((always_inline)) long cpu_us(void)
 {
-	struct timespec now;
+	struct timespec now = { 0, 0 }; /* MemorySanitizer does not see what assembly writes */
 
 #ifdef __x86_64__
 	/* Without libc, a tick that falls in the system call is the enclosing function's too. */
 	long number = SYS_clock_gettime;
 
 	__asm__ volatile("syscall"
-			 : "+a"(number), "=m"(now)
+			 : "+a"(number), "+m"(now)
 			 : "D"((long)CLOCK_THREAD_CPUTIME_ID), "S"(&now)
 			 : "rcx", "r11");
 #else
