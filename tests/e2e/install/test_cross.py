@@ -29,6 +29,7 @@ def test_a_count_carries_past_32_bits(work):
         process.stdin.write(b"123457\n")
         process.stdout.readline()
         [name] = work.names("gmon-live-*.rec")
+        (work / name).chmod(0o600)  # only root may write to a live record as it is
         with open(work / name, "r+b") as record:
             record.seek(record.read().index(struct.pack("<QQ", 123457, 0)))
             record.write(struct.pack("<Q", 2**32 - 3))
