@@ -46,7 +46,9 @@ bool bsd_header_is_plausible(struct cursor *cursor)
 	       (size - header_size) / GMON_BIN_SIZE <= range && range / size <= WIDEST_LIKELY_BIN;
 }
 
-/* FreeBSD gives it in bits, negative if signed.  Windows leaves stray bytes. */
+/*
+ * FreeBSD gives a bin's size in bits, negative if it is signed.  Windows leaves stray bytes there.
+ */
 static struct bin_type decode_bin_type(const struct cursor *cursor, const uint8_t *spare)
 {
 	int64_t bits = (int64_t)sign_extend(cursor_decode(cursor, &spare, WORD_SIZE),
@@ -71,7 +73,7 @@ static bool old_header_is_padded(const struct cursor *cursor, struct classic_fil
 	if (cursor->target.address_size == WORD_SIZE || size < cursor->offset ||
 	    bins <= PADDING_BINS || !(range % bins) || range % (bins - PADDING_BINS))
 		return false;
-	/* So do the bins of a profile from glibc that was converted. */
+	/* A profile that was converted from glibc's has bins like that too, without any padding. */
 	file->padding_is_unsure = bins * GMON_BIN_SIZE == range / 2 + WORD_SIZE &&
 				  !(bins * GMON_BIN_SIZE % GLIBC_ROUNDING);
 	return !file->padding_is_unsure;
@@ -130,7 +132,9 @@ static struct error *read_arc(struct cursor *cursor, struct classic_file *file)
 		return cursor_cut_short(cursor, offset, "a call record");
 	arc.caller = cursor_decode_address(cursor, &bytes);
 	arc.callee = cursor_decode_address(cursor, &bytes);
-	/* It is a long.  After a short one comes padding that is not cleared. */
+	/*
+	 * The count is a long.  Where that is shorter than an address, uncleared padding follows.
+	 */
 	arc.count = cursor_decode(cursor, &bytes,
 				  target.has_short_long ? WORD_SIZE : target.address_size);
 	if (starts_second_profile(file, &arc))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The records that lie in directories, as far as their starts describe them. */
+/* Lists the records in directories, reading only the start of each. */
 #ifndef INPUT_CATALOG_H
 #define INPUT_CATALOG_H
 
@@ -15,7 +15,7 @@ struct catalog {
 	struct counter directories, positions; /* the latter by profile id */
 };
 
-/* The directory is "" or ends in a slash.  Repeats do nothing.  Notes damaged records. */
+/* The directory is "" or ends in a slash.  It is read only once, and damaged records get a note. */
 void catalog_add(struct catalog *catalog, const char *directory, struct notes *notes);
 
 /* The record that was written with the gmon.out that has this id, or NULL. */

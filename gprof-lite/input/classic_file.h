@@ -21,7 +21,7 @@ enum classic_format {
 	CLASSIC_MON,
 };
 
-/* For formats that do not state one: the clock tick of most systems. */
+/* The rate for formats that state none.  It is the clock tick of most systems. */
 enum { ASSUMED_RATE = 100 };
 
 struct bin {
@@ -66,7 +66,7 @@ void classic_file_fini(struct classic_file *file);
 /* Empties it, but keeps the room for arcs, which the next file will need too. */
 void classic_file_clear(struct classic_file *file);
 
-/* Takes the bias off every address. */
+/* Subtracts the bias from every address. */
 void classic_file_move(struct classic_file *file, uint64_t bias);
 
 /* False if the writer may have rounded return addresses down. */
@@ -78,7 +78,7 @@ uint64_t histogram_bin_start(const struct histogram *histogram, uint64_t index);
 /* The bytes of code in a bin, to the nearest whole number. */
 uint64_t histogram_bin_width(const struct histogram *histogram);
 
-/* How many records of 16-bit bins it takes; at least 1. */
+/* How many records of 16-bit bins a file needs for the histogram's counts; at least 1. */
 uint64_t histogram_record_count(const struct histogram *histogram);
 
 /* Cuts a random number to an id that fits a stamp, and is never 0. */

@@ -17,7 +17,7 @@ struct cursor {
 	uint64_t size; /* UINT64_MAX when it is not known */
 	double modified;
 	int read_error;
-	/* Of the bytes read so far, to tell a text-mode transfer. */
+	/* These describe the bytes read so far, to tell a file that was copied in text mode. */
 	bool saw_crlf, saw_bare_lf;
 	uint8_t last_byte;
 	size_t start, end; /* the unread part of the window */
@@ -51,7 +51,7 @@ bool cursor_at_end(struct cursor *cursor);
 /* False if the file is known to have fewer bytes left. */
 bool cursor_may_hold(const struct cursor *cursor, uint64_t size);
 
-/* A number in the target's byte order, after which *bytes is left. */
+/* Decodes a number in the target's byte order, and moves *bytes past it. */
 static inline uint64_t cursor_decode(const struct cursor *cursor, const uint8_t **bytes,
 				     unsigned size)
 {

@@ -52,10 +52,10 @@ struct event_reader {
 void event_reader_init(struct event_reader *reader, struct stream stream);
 void event_reader_fini(struct event_reader *reader);
 
-/* Fails at the end. */
+/* Returns false when the thread has no more events. */
 bool event_read(struct event_reader *reader, struct event *event);
 
-/* For readers in a hurry: the next event if it is a bare entry or exit, or else kind 0. */
+/* The fast path of a replay: the next event if it is a bare entry or exit, or else kind 0. */
 struct plain_event {
 	enum event_kind kind;
 	uint32_t function, ticks, word_count;

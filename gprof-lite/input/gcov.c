@@ -14,7 +14,7 @@ void line_counts_fini(struct line_counts *counts)
 
 #include "base/text_file.h"
 
-/* Parsed, it takes ten times as much. */
+/* The parsed JSON takes ten times the memory of its text. */
 enum { MOST_MEGABYTES = 256 };
 
 static struct error *advise(struct error *error)
@@ -50,7 +50,7 @@ static struct error *read_all(struct text_file *file)
 			 code == Z_ERRNO ? cause : "its compressed data is damaged or cut short");
 }
 
-/* These return whether it is laid out as gcov does it. */
+/* This function and the next ones return whether the JSON is laid out as gcov writes it. */
 
 static bool add_file(struct line_counts *counts, json_t *file, const char *directory)
 {

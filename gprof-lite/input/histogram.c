@@ -110,7 +110,7 @@ struct error *histogram_read_to_end(struct cursor *cursor, struct classic_file *
 				    struct histogram fields)
 {
 	uint64_t range = fields.low < fields.high ? fields.high - fields.low : 0;
-	/* One too many is enough for the check to see. */
+	/* Reading one bin more than the range has bytes is enough for the check to refuse it. */
 	struct error *error = check_fields(
 		cursor, read_bins(cursor, file, fields, usual_bin_type,
 				  range < UINT32_MAX ? (uint32_t)range + 1 : UINT32_MAX));
@@ -120,7 +120,7 @@ struct error *histogram_read_to_end(struct cursor *cursor, struct classic_file *
 	return cursor_at_end(cursor) ? NULL : cursor_cut_short(cursor, cursor->offset, "a bin");
 }
 
-/* Where a histogram of the other address size has its unit, is it "seconds"? */
+/* Whether "seconds" stands where a histogram of the other address size would have its unit. */
 static bool has_other_address_size(struct cursor *cursor)
 {
 	static const char seconds[] = "seconds";

@@ -20,11 +20,11 @@ struct error *histogram_read(struct cursor *cursor, struct classic_file *file,
 struct error *histogram_read_to_end(struct cursor *cursor, struct classic_file *file,
 				    struct histogram fields);
 
-/* The tagged format's record, whose tag was at the offset. */
+/* Reads a histogram record of the tagged format, whose tag was at the offset. */
 struct error *histogram_read_record(struct cursor *cursor, struct classic_file *file,
 				    uint64_t offset);
 
-/* Sorts them by address.  Two must have the same range or be disjoint. */
+/* Sorts the histograms by address.  Any two must have the same range or be disjoint. */
 struct error *histograms_check_overlap(struct classic_file *file);
 
 #endif

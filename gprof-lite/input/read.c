@@ -23,7 +23,7 @@ static struct error *not_this_format(const struct cursor *cursor, const char *fo
 			    "Leave out -O, and the format will be recognised.");
 }
 
-/* For a file that starts like no profile of the executable's machine. */
+/* The error for a file that starts like no profile of the executable's machine. */
 static struct error *not_a_profile(struct cursor *cursor, const struct file_type *type)
 {
 	struct target swapped = cursor->target, resized = cursor->target;

@@ -7,8 +7,8 @@
 #include "input/record_file.h"
 
 /*
- * The profile is empty, and is the caller's to finish whatever the result.  If
- * the file is a record, the profile stays empty and *recording is set instead.
+ * The file is empty at first, and is the caller's to finish whatever the result.  If the path leads
+ * to a record, the file stays empty and *record is set instead.
  */
 struct error *read_any_profile(struct classic_file *file, struct record **record, const char *path,
 			       struct target target, enum classic_format format,
@@ -17,7 +17,7 @@ struct error *read_any_profile(struct classic_file *file, struct record **record
 struct error *read_record_file(struct record **record, const char *path, enum record_extent extent,
 			       struct notes *notes);
 
-/* As far as the header tells. */
+/* Reads only the header, so the stamp never says that the content is intact. */
 struct stamp stamp_of_file(const char *path);
 
 #endif

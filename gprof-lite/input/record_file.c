@@ -64,7 +64,9 @@ static bool take(const struct reader *reader, size_t at, void *out, size_t size,
 	return true;
 }
 
-/* The same where more numbers follow a text.  Those that an older record lacks are 0. */
+/*
+ * The same for a structure with more numbers after a text.  Those that an older record lacks are 0.
+ */
 static bool take_around_text(const struct reader *reader, void *out, size_t size, size_t text_start,
 			     size_t text_end)
 {
@@ -84,7 +86,7 @@ static bool take_around_text(const struct reader *reader, void *out, size_t size
 	take(reader, 0, &(out), sizeof(out), offsetof(__typeof__(out), text))
 #define TAKE_WORDS(reader, at, out) take(reader, at, &(out), sizeof(out), sizeof(out))
 
-/* These return whether the chunk makes sense. */
+/* The read_ functions for each kind of chunk return whether the chunk makes sense. */
 
 static bool read_process(struct reader *reader)
 {
@@ -149,7 +151,7 @@ static bool read_thread(const struct reader *reader, struct process *process)
 
 static bool read_arcs(const struct reader *reader, struct process *process)
 {
-	/* No process lives to make this many. */
+	/* No process lives to make this many calls, so more are a sign of damage. */
 	const uint64_t most_calls = UINT64_C(1) << 60;
 	struct gmon_arcs_chunk chunk;
 	struct gmon_slot slot;
@@ -211,7 +213,7 @@ static bool read_functions(const struct reader *reader, struct process *process)
 	return true;
 }
 
-/* Events are only skipped here.  The cursor is at the chunk's content. */
+/* Remembers where the events are, for trace_file.c.  The cursor is at the chunk's content. */
 static bool note_events(const struct reader *reader, uint64_t size)
 {
 	if (!reader->record->processes.length)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Decodes a record, live or sealed, as gmon.rec(5) describes it. */
+/* Decodes a record, live or final, as gmon.rec(5) describes it. */
 #ifndef INPUT_RECORD_FILE_H
 #define INPUT_RECORD_FILE_H
 

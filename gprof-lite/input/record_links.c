@@ -78,7 +78,10 @@ static void link_arcs(struct linker *linker)
 	free(linker->loaded.items);
 }
 
-/* Returns the periods of those that are kept. */
+/*
+ * Gives each thread its nodes, clears those that have no thread, and returns the periods of the
+ * rest.
+ */
 static uint64_t link_nodes(struct linker *linker)
 {
 	const uint64_t most_periods = UINT64_C(1) << 60;

@@ -6,8 +6,8 @@
 #include "input/record_chunks.h"
 
 /*
- * Pins all addresses, and gives each thread its nodes.  What refers to nothing
- * becomes unknown or is dropped; returns whether there was none of that.
+ * Pins all addresses to their modules, and gives each thread its nodes.  Whatever refers to nothing
+ * becomes unknown or is dropped.  Returns whether there was none of that.
  */
 bool process_link(struct process *process);
 

@@ -6,7 +6,7 @@
 #include "input/record_chunks.h"
 #include "input/special_addresses.h"
 
-/* 0 in any other module. */
+/* The link-time address in the executable, or 0 for an address in any other module. */
 static uint64_t own_address(const struct process *process, uint64_t address)
 {
 	const struct mapping *mapping = pinned_mapping(process, address);

@@ -31,7 +31,7 @@ char *source_search(const char *recorded_path, const char *directories)
 {
 	char *found = real_file(recorded_path);
 
-	/* The longest end of the path first, since a tree may have two util.c. */
+	/* Try the longest tail of the path first, since a tree may have two files named util.c. */
 	for (const char *rest = recorded_path; !found && *rest;) {
 		rest += strspn(rest, "/\\");
 		found = search_directories(rest, directories);

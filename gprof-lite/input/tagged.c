@@ -43,7 +43,7 @@ static struct arc decode_arc(const uint8_t *bytes, unsigned address_size, bool b
 	};
 }
 
-/* Also those that follow at once, since most of a file's records are arcs. */
+/* Reads an arc, and all that follow it at once, since most of a file's records are arcs. */
 static struct error *read_arcs(struct cursor *cursor, struct classic_file *file, uint64_t offset)
 {
 	struct target target = cursor->target;

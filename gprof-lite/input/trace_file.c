@@ -74,7 +74,10 @@ static void add_place(struct trace_file *file, const struct gmon_block *block, u
 					      is_buffer ? xmemdup(block, size, size) : NULL };
 }
 
-/* Its thread may start a new block at any moment, and changes its young entries. */
+/*
+ * Reads a running thread's buffer.  That may start a new block at any moment, so the read is
+ * repeated until the header stays the same.
+ */
 static bool read_still(int fd, uint64_t offset, struct gmon_block *block, bool is_running)
 {
 	enum { MOST_TRIES = 1000 };
@@ -116,7 +119,7 @@ static void add_buffers(struct trace_file *file)
 	}
 }
 
-/* Returns where they end. */
+/* Lists the blocks from the offset on, and returns where the last sound one ends. */
 static uint64_t add_blocks(struct trace_file *file, uint64_t offset, uint64_t end)
 {
 	struct gmon_block block;
@@ -140,7 +143,9 @@ static char *block_file_path_of(const char *record_path)
 	return text_format("%.*s" GMON_BLOCK_FILE_SUFFIX, (int)length, record_path);
 }
 
-/* What the process was writing as it died is in a buffer too. */
+/*
+ * Adds the blocks of a live record's second file.  One that is cut short there is in a buffer too.
+ */
 static void add_block_file(struct trace_file *file)
 {
 	uint64_t known_end = GMON_BLOCKS_START + file->process->chunks->trace.trace.block_file_size;

@@ -35,7 +35,7 @@ struct traced_function {
 	const char *libc_name; /* set instead for a call of libc; else NULL */
 };
 
-/* It owns the copies. */
+/* The trace of one process.  It owns the copies of buffers that its blocks point to. */
 struct trace_file {
 	const struct process *process;
 	struct trace_facts facts;
@@ -47,12 +47,14 @@ struct trace_file {
 	struct error *damage; /* the first, or NULL */
 };
 
-/* The process has a trace.  The file is the caller's to finish whatever the result. */
+/* The process must have a trace.  The file is the caller's to finish whatever the result. */
 struct error *trace_file_open(struct trace_file *file, const struct process *process,
 			      const struct symtab *symtab);
 void trace_file_fini(struct trace_file *file);
 
-/* Into GMON_BLOCK_SIZE bytes, in our byte order.  Fails if it is damaged or has been replaced. */
+/*
+ * Reads a block into GMON_BLOCK_SIZE bytes, in our byte order.  Fails if it is damaged or replaced.
+ */
 bool trace_file_read(struct trace_file *file, const struct block_place *place,
 		     struct gmon_block *block);
 

@@ -17,7 +17,7 @@ uint64_t call_site_window(const struct classic_file *file, const struct object *
 	return !(offsets % glibc_window) ? glibc_window : !(offsets % BSD_WINDOW) ? BSD_WINDOW : 1;
 }
 
-/* A call of another function fits too, since that one may end with a jump. */
+/* How well a call instruction fits an arc.  A call of another function may fit, by a tail call. */
 enum fit { FIT_NONE, FIT_OTHER_CALLEE, FIT_POINTER, FIT_CALLEE };
 
 static enum fit judge(const struct symtab *symtab, const struct arc *arc, uint64_t address,
@@ -38,7 +38,7 @@ static enum fit judge(const struct symtab *symtab, const struct arc *arc, uint64
 	return call.kind == CALL_INDIRECT ? FIT_POINTER : FIT_OTHER_CALLEE;
 }
 
-/* Whether the address is itself in the caller, for want of a call before it. */
+/* Whether an address that follows no call is itself in the caller, and not just after it. */
 static bool is_in_caller(const struct symtab *symtab, uint64_t address, uint64_t window)
 {
 	const struct span *span = symtab_find(symtab, address);

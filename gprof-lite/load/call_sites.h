@@ -9,7 +9,7 @@
 #include "input/classic_file.h"
 #include "symbols/symtab.h"
 
-/* Return addresses: the byte before each is in the caller.  Mostly the same. */
+/* The first and the last return address that fit the arc equally well.  Mostly they are one. */
 struct call_site {
 	uint64_t first, last;
 };

@@ -13,7 +13,7 @@ enum {
 	MOST_ARCS_EXAMINED = 256, /* each may cost a read of the executable */
 };
 
-/* Each test returns NULL, or a reason that the caller frees. */
+/* What the test_ functions look at.  Each returns NULL, or a reason that the caller frees. */
 struct trial {
 	const struct symtab *symtab;
 	const struct object *object;

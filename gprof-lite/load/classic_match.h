@@ -6,7 +6,7 @@
 #include "input/classic_file.h"
 #include "symbols/symtab.h"
 
-/* NULL if nothing speaks against it. */
+/* Returns NULL if nothing speaks against the file. */
 struct error *match_profile(const struct symtab *symtab, const struct classic_file *file);
 
 /* The same by the build id alone, for symbols that are not the executable's. */
@@ -18,7 +18,7 @@ struct error *match_content(const struct symtab *symtab, const struct classic_fi
 /* The error for a profile of something else.  It frees the reason. */
 struct error *match_error(const char *path, char *reason);
 
-/* Whether it would pass a stricter test with the bias taken off its addresses. */
+/* Whether the file would pass a stricter test with the bias subtracted from its addresses. */
 bool match_when_moved(const struct symtab *symtab, const struct classic_file *file, uint64_t bias);
 
 #endif

@@ -41,7 +41,9 @@ static enum likeness judge_run(struct starts run, const struct object *object, s
 
 		error_free(read_record_file(&whole, run.items[i]->path, RECORD_WHOLE, notes));
 
-		/* One that is refused must be named, so that the user hears of it. */
+		/*
+		 * A record that cannot be read counts as a candidate, so that the user hears why.
+		 */
 		enum likeness likeness = whole ? process_likeness(whole->processes.items, object) :
 						 LIKENESS_NAME;
 
@@ -51,7 +53,7 @@ static enum likeness judge_run(struct starts run, const struct object *object, s
 	return best;
 }
 
-/* The newest that is the object's, or else the newest of another build of it. */
+/* Returns the newest run of the object, or else the newest of another build of it. */
 static struct starts choose_run(struct starts all, const struct object *object, bool *is_own,
 				struct notes *notes)
 {
@@ -74,7 +76,7 @@ static struct starts choose_run(struct starts all, const struct object *object, 
 	return fallback;
 }
 
-/* A gmon.out from another runtime, or a copied one, has only its file's time. */
+/* Whether the gmon.out is newer than the run.  Without a record, only its file's time can tell. */
 static bool outdates(const struct stat *profile, struct starts run)
 {
 	FOR_EACH (start, run)
@@ -87,7 +89,7 @@ static void list_run(struct paths *paths, struct starts run, const struct record
 		     struct notes *notes)
 {
 	for (size_t i = 0; i < run.length; i++)
-		/* The others are earlier states of the same process. */
+		/* Of several records of one process, the first has the latest state. */
 		if (!i || process_of(run.items[i])->key != process_of(run.items[i - 1])->key)
 			ARRAY_PUSH(*paths) = paired && run.items[i]->profile_id ==
 								     paired->profile_id ?

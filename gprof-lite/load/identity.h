@@ -15,7 +15,7 @@ enum likeness {
 
 enum likeness mapping_likeness(const struct mapping *mapping, const struct object *object);
 
-/* That of its closest module. */
+/* The likeness of whichever of the process's modules is most like the object. */
 enum likeness process_likeness(const struct process *process, const struct object *object);
 
 #endif

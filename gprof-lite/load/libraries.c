@@ -32,7 +32,7 @@ static int detail_of(const struct object *object)
 	return !object->is_stripped + object->has_debug_information;
 }
 
-/* A device's copy is often stripped, so a later one may tell more. */
+/* Whether the search can stop.  A device's copy is often stripped, so a later one may tell more. */
 static bool is_settled(const struct search *search)
 {
 	return search->best && !search->best->is_stripped && search->best->has_debug_information;
@@ -135,7 +135,9 @@ static void try_sysroot(struct search *search, const char *root)
 		try_in_root(search, root, usual[i], lbasename(path));
 }
 
-/* As of a library that is loaded from a memfd.  The name would lead to a file of our own. */
+/*
+ * A library that is loaded from a memfd has such a path.  Here it would lead to a file of our own.
+ */
 static bool is_descriptor(const char *path)
 {
 	return text_starts_with(path, "/dev/fd/") ||
@@ -316,7 +318,7 @@ void libraries_add_all(struct libraries *libraries, struct symtab *symtab,
 
 void libraries_fini(struct libraries *libraries)
 {
-	/* The newest first, since fclose searches libc's list of streams from that end. */
+	/* Close the newest first, since fclose searches libc's list of streams from that end. */
 	while (libraries->objects.length)
 		object_free(libraries->objects.items[--libraries->objects.length]);
 	free(libraries->objects.items);

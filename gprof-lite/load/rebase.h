@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* For a profile that has run-time addresses, of a program that was moved. */
+/*
+ * Moves a classic file from run-time addresses to link-time ones, for a program that was relocated.
+ */
 #ifndef LOAD_REBASE_H
 #define LOAD_REBASE_H
 

@@ -3,7 +3,7 @@
 
 #include "symbols/instrumentation.h"
 
-/* What the keys of the things that have been seen start with. */
+/* The first number of a key in the counter of what has been seen. */
 enum { SEEN_MODULE, SEEN_RANGES };
 
 void uncounted_init(struct uncounted *uncounted, const struct symtab *symtab)
@@ -28,7 +28,7 @@ static enum gmon_reason known_reason(uint64_t reason)
 	return reason < GMON_REASONS ? (enum gmon_reason)reason : GMON_REASONS;
 }
 
-/* The processes of a run mostly say the same. */
+/* The processes of a run mostly say the same, so each statement is applied only once. */
 static bool is_new(struct uncounted *uncounted, struct counter_key key)
 {
 	return !(*counter_count(&uncounted->seen, key))++;
@@ -53,7 +53,7 @@ static void add_module(struct uncounted *uncounted, const struct mapping *mappin
 	/* gmon-run leaves alone all that is linked with the flag, however it was compiled. */
 	if (reason == GMON_REASON_COUNTS_ITSELF)
 		reason = GMON_REASON_NOT_BUILT;
-	/* Only hooks can have counted these. */
+	/* The module has calls although nothing patched it, so it was compiled with hooks. */
 	if (mapping->has_calls && reason <= GMON_REASON_UNSEEN)
 		return;
 	if (mapping->role > ROLE_EXECUTABLE)

@@ -8,7 +8,7 @@
 #include "model/process.h"
 
 struct uncounted_module {
-	/* In the first process that has this reason for it. */
+	/* The mapping in the first process that gives this reason for the module. */
 	const struct mapping *mapping;
 	enum gmon_reason reason;
 };
@@ -20,11 +20,11 @@ struct uncounted {
 	bool is_untold; /* some process was patched by a gmon-run that did not say */
 	bool was_patching; /* some process ran under gmon-run --count or --trace */
 	ARRAY(struct uncounted_module) modules; /* each pair of file and reason once */
-	uint8_t *module_reasons, *symbol_reasons; /* by their places in the table */
+	uint8_t *module_reasons, *symbol_reasons; /* by position in the symbol table */
 	struct counter seen;
 };
 
-/* The table is complete.  It and the processes must outlive the result. */
+/* The symbol table must have all its modules.  It and the processes must outlive the result. */
 void uncounted_init(struct uncounted *uncounted, const struct symtab *symtab);
 void uncounted_add(struct uncounted *uncounted, const struct process *process);
 void uncounted_fini(struct uncounted *uncounted);

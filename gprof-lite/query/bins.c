@@ -26,7 +26,7 @@ static void add_share(struct stack_rewriter *rewriter, const struct location *lo
 }
 
 /*
- * Moves the start or end of a place into the bin.  A sample is at the start of an instruction.
+ * Moves the start or end of a location into the bin.  A sample is at the start of an instruction.
  * The last byte of a line is seldom that, so an odd edge inside a function is rounded down.  The
  * last byte of a function often is, as x86's ret, so an edge between functions stays.
  */

@@ -5,7 +5,7 @@
 
 #include "query/stacks.h"
 
-/* Adds a sample of the model, whose frame is from a bin, as one sample for each place in it. */
+/* Adds a sample of the model, whose frame is from a bin, as one sample for each location in it. */
 void bin_share_out(struct stack_rewriter *rewriter, const struct sample *bin);
 
 #endif

@@ -75,13 +75,13 @@ struct costs {
 void costs_init(struct costs *costs, const struct selection *selection, enum measure_id measure);
 void costs_fini(struct costs *costs);
 
-/* Returns the part for the place, which is added if it is new, or NULL if it is filtered out. */
+/* Returns the location's part, which is added if it is new, or NULL if it is filtered out. */
 struct part *costs_add_part(struct costs *costs, const struct location *location);
 
-/* The same, whatever the filter says of the place. */
+/* The same, whatever the filter says of the location. */
 struct part *costs_add_any_part(struct costs *costs, const struct location *location);
 
-/* The sample is in the place.  Returns its position, or NO_POSITION if it is filtered out. */
+/* The sample is at the location.  Returns its position, or NO_POSITION if it is filtered out. */
 uint32_t costs_add_sample(struct costs *costs, struct sample sample,
 			  const struct location *location);
 

@@ -3,7 +3,10 @@
 
 struct side {
 	struct symspec spec;
-	/* For each symbol: whether any of its code matches, and whether it does itself. */
+	/*
+	 * For each symbol: whether any of its code matches, and whether the function as a whole
+	 * does.
+	 */
 	bool *matches, *matches_whole;
 	bool matches_any, matches_any_whole;
 };
@@ -150,7 +153,7 @@ static const char *hint(const struct filter *filter, const struct symspec *spec)
 		       "";
 }
 
-/* NULL if all match. */
+/* Returns the first side that matches nothing, or NULL. */
 static const struct side *unmatched_side(const struct rule *rule)
 {
 	bool needs_whole = rule->topics & (TOPIC_ENTRIES | TOPIC_WEIGHTS);
@@ -162,7 +165,7 @@ static const struct side *unmatched_side(const struct rule *rule)
 	return NULL;
 }
 
-/* Only the last reading of a symspec explains itself. */
+/* Of the readings of one symspec, only the last gets a note if it is not usable. */
 static bool is_usable(const struct filter *filter, const struct rule *rule, bool is_last,
 		      struct notes *notes)
 {

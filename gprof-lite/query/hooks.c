@@ -4,7 +4,7 @@
 #include "symbols/calls.h"
 #include "symbols/instrumentation.h"
 
-/* In bytes.  Only a prologue comes before the call of a hook. */
+/* Sizes in bytes.  Only a function's prologue comes before its call of a hook. */
 enum { LONGEST_PROLOGUE = 256, SHORTEST_CALL = 4 };
 
 static struct counter_key key_of(size_t module, struct call_instruction call)

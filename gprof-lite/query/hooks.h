@@ -16,7 +16,7 @@ struct hooks {
 	struct counter calls; /* a module, and the kind and target of a call in it */
 };
 
-/* The costs' symbol table must outlive it. */
+/* The symbol table must outlive the result. */
 void hooks_init(struct hooks *hooks, const struct costs *costs);
 void hooks_fini(struct hooks *hooks);
 

@@ -263,7 +263,7 @@ static struct narrowed_frame narrow_frame(struct costs *costs, struct frame fram
 					.depth = parent.depth + is_shown };
 }
 
-/* The filter has already chosen the sample, by the place where it was taken. */
+/* The filter has already chosen the sample, by the location where it was taken. */
 static uint32_t add_narrowed_sample(struct costs *costs, struct sample sample,
 				    struct narrowed_frame narrowed)
 {

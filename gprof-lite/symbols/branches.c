@@ -6,7 +6,7 @@
 
 #include "base/bytes.h"
 
-/* 0 unless it is a direct jump, with or without a condition. */
+/* Returns 0 unless the instruction is a direct jump, with or without a condition. */
 static uint64_t jump_target(const cs_insn *instruction)
 {
 	enum {
@@ -35,7 +35,7 @@ static bool open_decoder(struct branches *branches, enum cpu cpu)
 	if (cs_open(CS_ARCH_X86, cpu == CPU_X86_64 ? CS_MODE_64 : CS_MODE_32, &branches->decoder) !=
 	    CS_ERR_OK)
 		return false;
-	/* It steps over the bytes of instructions that are newer than it is. */
+	/* Make Capstone step over the bytes of instructions that are newer than it is. */
 	cs_option(branches->decoder, CS_OPT_SKIPDATA, CS_OPT_ON);
 	branches->instruction = cs_malloc(branches->decoder);
 	return branches->instruction;

@@ -13,7 +13,7 @@ struct branch {
 	uint64_t target; /* of a direct jump; 0 for a call */
 };
 
-/* All zero is ready.  It owns the branches, which are those of the last span. */
+/* The calls and jumps of the span that was decoded last.  All zero is ready for use. */
 struct branches {
 	struct branch *items;
 	size_t length, capacity;
@@ -21,7 +21,7 @@ struct branches {
 	struct cs_insn *instruction;
 };
 
-/* Fails for other CPUs, and where Capstone is missing. */
+/* Decodes a span of x86 code.  Fails for other CPUs, and where Capstone is missing. */
 bool branches_find(struct branches *branches, const struct symtab *symtab, const struct span *span);
 void branches_fini(struct branches *branches);
 

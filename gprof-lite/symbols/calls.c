@@ -5,7 +5,7 @@
 
 enum { LONGEST_CALL = 8 };
 
-/* The bytes before an address, which is just past the last of them. */
+/* The bytes of code that end at an address. */
 struct code {
 	const struct object *object;
 	const uint8_t *end;
@@ -33,7 +33,7 @@ static uint32_t word_before(const struct code *code, int distance)
 	return (uint32_t)bytes_load(code->end - distance, 4, false);
 }
 
-/* Of an instruction that has one opcode byte and then an operand. */
+/* The length of an instruction that has one opcode byte and then an operand. */
 static int x86_length(const uint8_t *start, int available)
 {
 	enum { REGISTER = 3, HAS_INDEX = 4, NO_BASE = 5 };

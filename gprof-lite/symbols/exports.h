@@ -5,7 +5,7 @@
 
 #include "symbols/symtab.h"
 
-/* All zero but for the table is ready.  Each module's are read when first needed. */
+/* Set the table, and leave the rest zero.  A module's exports are read when first needed. */
 struct exports {
 	const struct symtab *symtab;
 	struct raw_symbols *by_module;
@@ -18,7 +18,7 @@ struct export
 	bool is_indirect; /* the address is only that of the code that chooses the function */
 };
 
-/* Looks in one module. */
+/* Looks for the function that the stub leads to, in one module. */
 struct export exports_find(struct exports *exports, const struct symbol *stub, uint32_t module);
 
 /* Looks in that module first, and then in all the others. */

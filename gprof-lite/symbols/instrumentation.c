@@ -42,7 +42,7 @@ static bool imports(const struct object *object, const char *const *names)
 bool object_starts_profile(const struct object *object)
 {
 	static const char *const calls[] = { "monstartup", "__monstartup", "monitor", NULL };
-	/* A static link has monstartup wherever it has mcount, so not that. */
+	/* monstartup is no evidence, because a static link has it wherever it has mcount. */
 	static const char *const starters[] = { "__gmon_start__", "_monstartup",
 						"gmon_module_attach", NULL };
 

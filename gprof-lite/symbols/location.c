@@ -2,9 +2,8 @@
 #include "symbols/location.h"
 
 /*
- * Of items that each start with an address, finds the last that is not after
- * the given one, or NULL.  Narrows the place to the stretch for which that
- * holds.
+ * Of items that each start with an address, finds the last that is not after the given one, or
+ * NULL.  Narrows the location to the stretch for which that holds.
  */
 static const void *narrow(struct location *location, uint64_t address, const void *items,
 			  size_t count, size_t item_size)

@@ -21,17 +21,17 @@ struct location {
 	const char *inlined; /* the function that the code is from, if not the symbol */
 };
 
-/* Finds the first place that ends after the address. */
+/* Finds the first location that ends after the address. */
 bool location_from(const struct locator *locator, uint64_t address, struct location *location);
 
-/* No finer than the function unless the locator divides those.  Fails outside the code. */
+/* Finds the location of a call, as finely as the locator divides code.  Fails outside the code. */
 bool location_of_call(const struct locator *locator, uint64_t return_address,
 		      struct location *site);
 
-/* Where the symbol starts. */
+/* The location at which the symbol starts. */
 struct location location_of_symbol(const struct locator *locator, uint32_t symbol);
 
-/* Those that have any of the addresses from start up to end. */
+/* Loops over the locations that have any of the addresses from start up to end. */
 #define FOR_EACH_LOCATION(location, locator, start, end)                                           \
 	for (struct location(location) = { .high = (start) };                                      \
 	     (location).high < (end) && location_from(locator, (location).high, &(location)) &&    \

@@ -28,7 +28,7 @@ static size_t parent_name_length(const char *name)
 		       0;
 }
 
-/* With a unit, so that the static functions of one name stay apart. */
+/* The unit is compared too, so that static functions of one name stay apart. */
 static int compare_with_part(const char *name, uint32_t unit_number, const struct cold_part *part)
 {
 	int order = strcmp(name, part->parent_name);

@@ -30,7 +30,7 @@ struct error *names_choose_style(const char *style)
 
 char *name_in_form(const char *mangled, enum name_form form)
 {
-	/* What follows it, as in @plt, is not the compiler's. */
+	/* A suffix from @ on, as in @plt, is not the compiler's, so it is not demangled. */
 	const char *suffix = mangled + strcspn(mangled, "@");
 	AUTO(pointer) char *stem = xstrndup(mangled, (size_t)(suffix - mangled));
 	AUTO(pointer)

@@ -7,12 +7,12 @@
 
 enum name_form { NAME_MANGLED, NAME_DEMANGLED, NAME_WITHOUT_PARAMETERS };
 
-/* For all later calls.  Fails if libiberty has no style of that name. */
+/* Sets the style of demangling for all later calls.  Fails if libiberty has none of that name. */
 struct error *names_choose_style(const char *style);
 
 char *name_in_form(const char *mangled, enum name_form form);
 
-/* Also for code that has no name. */
+/* Works for any symbol, also for code that has no name. */
 char *symbol_display_name(const struct symtab *symtab, const struct symbol *symbol,
 			  enum name_form form);
 

@@ -6,7 +6,7 @@
 
 #define BLANKS " \t"
 
-/* What a symbol gets that has no size, no successor and no section to end it. */
+/* The size for a symbol that has none, and neither a successor nor a section to end it. */
 enum { LAST_SYMBOL_SIZE = 64 * 1024 };
 
 static bool take_number(char **text, uint64_t *number)
@@ -67,7 +67,7 @@ static bool parse_symbol_of_file(char *line, struct nm_symbol *symbol)
 	return false;
 }
 
-/* nm puts these between the listings of several files. */
+/* nm puts blank lines and headings between the listings of several files. */
 static bool is_blank_or_heading(const char *line)
 {
 	return !line[strspn(line, BLANKS)] || line[strlen(line) - 1] == ':';
@@ -105,7 +105,7 @@ void nm_listing_fini(struct nm_listing *listing)
 	free(listing->symbols.items);
 }
 
-/* For symbols of code that the executable does not have, such as a kernel's. */
+/* Makes up sections, for symbols of code that the executable does not have, such as a kernel's. */
 static void replace_sections(struct object *object)
 {
 	struct section all = { .name = ".text", .low = UINT64_MAX, .is_code = true };

@@ -126,7 +126,7 @@ bool object_read_symbols(struct object *object)
 										files->executable;
 	if (!read_table(&files->full, files->symbol_file, false))
 		return false;
-	/* A static executable has none. */
+	/* A static executable has no dynamic symbols, so a failure here is no error. */
 	read_table(&files->dynamic, files->executable, true);
 	FOR_EACH (symbol, files->full)
 		take_symbol(&reading, *symbol);

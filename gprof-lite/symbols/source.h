@@ -6,7 +6,7 @@
 #include "base/strings.h"
 #include "symbols/symtab.h"
 
-/* Each holds from its address up to that of the next. */
+/* Each item of these two kinds holds from its address up to that of the next. */
 struct source_line {
 	uint64_t address;
 	const char *path; /* NULL where nothing is known */
@@ -25,7 +25,7 @@ struct inlined_call {
 	size_t outer; /* the position, plus 1, of the call that it is in; or 0 */
 };
 
-/* These are costly.  Without lines, only the files of functions are known. */
+/* What to read, as both are costly.  Without lines, only the files of functions are known. */
 struct source_needs {
 	bool lines, inlinings;
 };
@@ -50,7 +50,7 @@ static inline const struct inlined_call *source_outer_call(const struct source *
 	return call->outer ? &source->inlined_calls.items[call->outer - 1] : NULL;
 }
 
-/* For readers.  Addresses never fall, and of two equal ones the later holds. */
+/* Readers of debug information add items in rising order.  At one address, the later item holds. */
 void source_add_line(struct source *source, struct source_line line);
 void source_add_inlining(struct source *source, struct source_inlining inlining);
 

@@ -27,7 +27,7 @@ struct spellings {
 	char *others[3];
 };
 
-/* They are all zero, or those of another name.  The name may be NULL. */
+/* The spellings must be all zero or set before.  The name may be NULL. */
 void spellings_set(struct spellings *spellings, const char *mangled);
 void spellings_fini(struct spellings *spellings);
 

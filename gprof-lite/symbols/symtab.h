@@ -106,10 +106,10 @@ static inline bool symbol_may_be_variant(const struct symtab *symtab, const stru
 /* The index of the first span that ends after the address; maybe spans.length. */
 size_t symtab_seek(const struct symtab *symtab, uint64_t address);
 
-/* NULL outside the code. */
+/* The span that has the address, or NULL outside the code. */
 const struct span *symtab_find(const struct symtab *symtab, uint64_t address);
 
-/* Whose call returns to the address; SYMBOL_ID_UNKNOWN outside the code. */
+/* The function whose call returns to the address, or SYMBOL_ID_UNKNOWN outside the code. */
 static inline uint32_t symtab_symbol_before(const struct symtab *symtab, uint64_t address)
 {
 	const struct span *span = address ? symtab_find(symtab, address - 1) : NULL;

@@ -153,7 +153,10 @@ static void copy_spans(struct symtab *symtab, const struct symtab *own, const st
 		ARRAY_PUSH(symtab->symbols) = copy;
 		ARRAY_LAST(symtab->symbols).kind = SYMBOL_MERGED;
 	}
-	/* A symbol stands only if its own span is within what was loaded. */
+	/*
+	 * The first pass keeps the symbols whose own span was loaded, and the second copies their
+	 * spans.
+	 */
 	for (int pass = 0; pass < 2; pass++)
 		FOR_EACH (span, own->spans) {
 			struct symbol *copy = &symtab->symbols.items[first + span->symbol];

@@ -5,7 +5,7 @@
 
 enum { MOST_REACHED = 64, NO_STEP = MOST_REACHED };
 
-/* From one function to the start of another.  A function's last has the target 0. */
+/* A jump from one function to the start of another.  A target of 0 ends a function's list. */
 struct jump {
 	uint64_t site;
 	uint32_t target;
@@ -46,7 +46,7 @@ static const struct symbol *symbol_of(const struct search *search, uint32_t id)
 	return &search->calls->symtab->symbols.items[id];
 }
 
-/* Returns the position of the first. */
+/* Lists the function's jumps, unless that has been done, and returns the position of the first. */
 static size_t list_jumps(struct tail_calls *calls, uint32_t symbol)
 {
 	const struct symtab *symtab = calls->symtab;
@@ -124,7 +124,7 @@ static void explore(struct search *search, uint32_t first)
 		}
 }
 
-/* 0 unless the call is a direct one of the start of a function or a stub. */
+/* The function or stub whose start the call names, or 0 if it is no such direct call. */
 static uint32_t find_target(const struct symtab *symtab, uint64_t return_address)
 {
 	const struct span *site = symtab_find(symtab, return_address - 1);
@@ -140,7 +140,7 @@ static uint32_t find_target(const struct symtab *symtab, uint64_t return_address
 					   NULL;
 	const struct symbol *symbol = target ? span_symbol(symtab, target) : NULL;
 
-	/* Stubs without names, and the thunks that stand in for indirect calls. */
+	/* Stubs without names, and thunks that stand in for indirect calls, could lead anywhere. */
 	if (!symbol || (symbol->kind == SYMBOL_UNNAMED && strstr(symbol->name, "plt")) ||
 	    text_starts_with(symbol->name, "__x86_indirect_thunk") ||
 	    text_starts_with(symbol->name, "__llvm_retpoline"))
@@ -148,7 +148,7 @@ static uint32_t find_target(const struct symtab *symtab, uint64_t return_address
 	return target->symbol;
 }
 
-/* A stub may be bound to another function of the name, or be on its way to the loader. */
+/* Whether the first function must have run.  A stub may lead to a namesake, or to the loader. */
 static bool surely_ran(const struct search *search, uint32_t target, uint32_t first)
 {
 	const struct module *modules = search->calls->symtab->modules.items;

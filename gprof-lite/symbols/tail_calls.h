@@ -32,7 +32,7 @@ struct tail_calls {
 void tail_calls_init(struct tail_calls *calls, const struct symtab *symtab);
 void tail_calls_fini(struct tail_calls *calls);
 
-/* Valid until the next call. */
+/* The way from the call at the return address to the callee.  It is valid until the next call. */
 const struct route *tail_calls_route(struct tail_calls *calls, uint64_t return_address,
 				     uint32_t callee);
 

@@ -12,7 +12,7 @@ struct link {
 	uint32_t head; /* toward the first of its chain */
 	uint32_t next; /* 0 at the end */
 	enum use use;
-	/* Only in the first of a chain. */
+	/* These two are kept up to date only in the first link of a chain. */
 	uint32_t last;
 	uint64_t calls;
 };
@@ -109,17 +109,17 @@ static struct counter_key key_of(struct strings *strings, const char *text)
 	return counter_key_of(strings_keep(strings, text));
 }
 
-/* The count of each function's name is its place in the map, plus 1. */
+/* The count of each function's name is its position in the map, plus 1. */
 static void index_map(struct counter *index, struct strings *strings, const struct nm_listing *map)
 {
 	FOR_EACH (symbol, map->symbols) {
 		if (!strchr("TtWw", symbol->letter))
 			continue;
 
-		uint64_t *place = counter_count(index, key_of(strings, symbol->name));
+		uint64_t *number = counter_count(index, key_of(strings, symbol->name));
 
-		if (!*place)
-			*place = (uint64_t)(symbol - map->symbols.items) + 1;
+		if (!*number)
+			*number = (uint64_t)(symbol - map->symbols.items) + 1;
 	}
 }
 
@@ -135,8 +135,8 @@ void link_order_of_files(struct link_order *order, const struct costs *costs,
 	link_order_of_functions(&functions, costs);
 	FOR_EACH (name, functions) {
 		size_t position = counter_position(&index, key_of(&strings, *name));
-		uint64_t place = index.items[position].count;
-		const char *file = place ? map->symbols.items[place - 1].file : NULL;
+		uint64_t number = index.items[position].count;
+		const char *file = number ? map->symbols.items[number - 1].file : NULL;
 
 		if (file && counter_position(&listed, key_of(&strings, file)) == order->length)
 			ARRAY_PUSH(*order) = file;

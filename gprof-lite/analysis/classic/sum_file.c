@@ -12,7 +12,7 @@ enum {
 	LONGEST_EMPTY_RUN = 64 * 1024, /* bytes of code, after which a new record is shorter */
 };
 
-/* Of numbers that are not 0. */
+/* Neither number may be 0. */
 static uint64_t least_common_multiple(uint64_t a, uint64_t b)
 {
 	uint64_t divisor = a, rest = b;
@@ -26,7 +26,7 @@ static uint64_t least_common_multiple(uint64_t a, uint64_t b)
 	return a / divisor * b;
 }
 
-/* The least at which every sample is a whole number of samples; 0 if too high. */
+/* The lowest rate at which every bin has a whole number of samples, or 0 if that is too high. */
 static uint32_t common_rate(const struct classic_sum *sum)
 {
 	uint64_t rate = sum->sampling.highest_rate;
@@ -53,7 +53,7 @@ static int by_address(const void *left, const void *right)
 	return 0;
 }
 
-/* Sorts them, and adds up those of one range. */
+/* Sorts the cells, and adds up those that have the same range. */
 static void settle(struct cells *cells)
 {
 	size_t kept = 0;
@@ -83,7 +83,7 @@ static bool convert_bins(const struct classic_sum *sum, uint32_t rate, struct ce
 	return true;
 }
 
-/* As GNU gprof works it out and compares it. */
+/* GNU gprof refuses histograms whose scales, worked out in this way, differ by more. */
 static bool have_one_scale(const struct histogram *a, const struct histogram *b)
 {
 	uint64_t a_units = (a->high - a->low) / 2, b_units = (b->high - b->low) / 2;
@@ -114,7 +114,7 @@ static uint32_t bin_index(const struct histogram *histogram, uint64_t address)
 	return low;
 }
 
-/* If the profiles agree on their bins, the sum can have the very same. */
+/* If all files have the same histograms, the sum gets those too.  Returns whether they do. */
 static bool keep_shapes(const struct classic_sum *sum, const struct cells *bins, uint32_t rate,
 			struct classic_file *file)
 {
@@ -259,7 +259,7 @@ static void add_special_arc(const struct object *object, struct classic_file *fi
 	}
 }
 
-/* Rounded callers stay so if they can, for a later reader to have the same doubts. */
+/* If all files round their callers, the sum does too, so that its reader has the same doubts. */
 static void add_counts(const struct classic_sum *sum, const struct filter *filter, uint32_t rate,
 		       struct classic_file *file)
 {

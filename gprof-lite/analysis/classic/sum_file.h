@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Turns the sum back into one profile that GNU gprof can read: with one rate,
- * and with histograms of one scale that do not overlap.
+ * Turns a sum back into one classic file that GNU gprof can read: it has one rate, and histograms
+ * of one scale that do not overlap.
  */
 #ifndef ANALYSIS_CLASSIC_SUM_FILE_H
 #define ANALYSIS_CLASSIC_SUM_FILE_H
@@ -9,7 +9,7 @@
 #include "load/classic_sum.h"
 #include "query/filter.h"
 
-/* The profile is empty but for its path, and is the caller's to finish. */
+/* The file is empty at first but for its path, and is the caller's to finish. */
 struct error *sum_file_make(const struct classic_sum *sum, const struct filter *filter,
 			    struct classic_file *file);
 

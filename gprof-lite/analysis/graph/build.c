@@ -9,7 +9,10 @@
 #include "analysis/graph/stack_costs.h"
 #include "symbols/symbol_set.h"
 
-/* Returns, for the caller to free, the node of each symbol that has one.  The rest is not set. */
+/*
+ * Returns each symbol's node, for the caller to free.  The entries of symbols without one are not
+ * set.
+ */
 static struct node **add_functions(struct graph *graph)
 {
 	const struct costs *costs = graph->costs;

@@ -9,7 +9,7 @@
 enum { FINISHED = -1 };
 
 struct visit {
-	/* 0, then the order in which it was entered, then FINISHED. */
+	/* 0 before the function is entered, then its rank in that order, and at last FINISHED. */
 	int64_t mark;
 	size_t next_callee;
 	/* A group's members are a list from its head, in the order they joined. */
@@ -103,8 +103,8 @@ static bool heads_a_cycle(const struct search *search, const struct node *node)
 
 static void count_calls(struct node *cycle)
 {
-	FOR_EACH (place, cycle->members) {
-		const struct node *member = *place;
+	FOR_EACH (item, cycle->members) {
+		const struct node *member = *item;
 
 		cycle->outside_calls += member->outside_calls;
 		cycle->calls += member->outside_calls;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Finds the groups of functions that call each other, without recursion. */
+/* Finds the groups of functions that call each other.  The search does not recurse. */
 #ifndef ANALYSIS_GRAPH_CYCLES_H
 #define ANALYSIS_GRAPH_CYCLES_H
 

@@ -66,7 +66,7 @@ static void reach(const struct pass *pass, struct node *member, enum topic topic
 	pending->items[pending->length++] = member;
 }
 
-/* Cuts the members that are reached only through one that is cut. */
+/* Within a cycle, cuts off the members that are reached only through one that is cut off. */
 static void cut_inside(const struct pass *pass, const struct node *cycle, enum topic topic)
 {
 	if (!cycle->calls || !(pass->filter->topics & topic))
@@ -89,7 +89,7 @@ static void cut_inside(const struct pass *pass, const struct node *cycle, enum t
 	}
 }
 
-/* Of 0 and 1 for an entry, or from 0 to 1 for a weight. */
+/* Applies a topic's symspecs to what the node inherits: 0 or 1 for an entry, or a weight. */
 static double decide(const struct pass *pass, const struct node *node, enum topic topic,
 		     double inherited, unsigned inherited_cuts)
 {

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Passes the user's choices down the call graph: which functions get an entry,
- * and how much of their time counts.
+ * Passes the verdicts of symspecs down the call graph, from callers to callees.  They decide which
+ * functions get an entry, and give each a weight: the share of its cost that counts.
  */
 #ifndef ANALYSIS_GRAPH_FILTERING_H
 #define ANALYSIS_GRAPH_FILTERING_H
 
 #include "analysis/graph/graph.h"
 
-/* The order is the one from cycles_find. */
+/* The nodes are in the order that cycles_find returns. */
 void filtering_apply(struct graph *graph, struct node *const *callees_first);
 
 #endif

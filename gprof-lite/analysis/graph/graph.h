@@ -14,8 +14,8 @@ struct call {
 	struct node *caller, *callee;
 	uint64_t count;
 	bool is_uncounted; /* its count of 0 stands for an unknown one */
-	bool is_inner; /* to itself, or inside a cycle; it carries no time */
-	struct cost cost; /* the callee's, that this caller is charged */
+	bool is_inner; /* to itself, or inside a cycle; it carries no cost */
+	struct cost cost; /* the share of the callee's cost that this caller is charged */
 	const struct location *site; /* in a list of callers by line; else NULL */
 };
 
@@ -30,9 +30,9 @@ struct node_list {
 	size_t length;
 };
 
-/* A function that has time or takes part in a call, or a cycle as a whole. */
+/* A function that has samples or takes part in a call, or a cycle as a whole. */
 struct node {
-	/* What other entries show of it comes first, to share a cache line. */
+	/* The fields that the entries of other nodes show come first, to share a cache line. */
 	const struct symbol *symbol; /* NULL for a cycle */
 	char *name; /* as shown */
 	struct node *cycle; /* of which it is a member, or NULL */
@@ -43,9 +43,9 @@ struct node {
 	bool name_has_file, is_hidden;
 	uint32_t name_rank;
 	uint32_t cycle_number;
-	double weight; /* the part of its times that counts in the call graph */
+	double weight; /* the share of its cost that counts in the call graph; see filtering.h */
 	struct cost cost, weighted;
-	struct cost rootless; /* of stacks that are cut here, for its callers to share */
+	struct cost rootless; /* the cost of stacks that are cut here, for its callers to share */
 	uint64_t inner_calls; /* to itself, or between a cycle's members */
 	uint64_t outside_calls; /* from code that is not in the executable */
 	struct call_list callers, callees;
@@ -63,7 +63,7 @@ struct row {
 
 struct graph_settings {
 	enum name_form name_form;
-	bool shows_positions; /* which tell functions of one name apart */
+	bool shows_positions; /* the report adds files and lines, which tell namesakes apart */
 	bool with_unused;
 	size_t top; /* the most rows and entries; 0 for all */
 };
@@ -102,7 +102,7 @@ static inline struct cost cost_scaled(struct cost cost, double factor)
 	return (struct cost){ cost.self * factor, cost.children * factor };
 }
 
-/* What takes the node's place when time is propagated. */
+/* When costs are propagated, a cycle stands in for each of its members. */
 static inline struct node *node_or_its_cycle(struct node *node)
 {
 	return node->cycle ? node->cycle : node;

@@ -23,7 +23,7 @@ static int by_key(const void *left, const void *right)
 	return 0;
 }
 
-/* Those of different modules are told apart by that. */
+/* Functions of different modules need no mark, because the module's name is added anyway. */
 static bool are_namesakes(const struct named *a, const struct named *b)
 {
 	return a->node->symbol->module == b->node->symbol->module && !strcmp(a->key, b->key);
@@ -37,7 +37,10 @@ static const char *file_of(const struct node *node, enum mark mark)
 	return path ? lbasename(path) : "";
 }
 
-/* One of them may do without a file, as a global function often must. */
+/*
+ * Whether the mark tells all of the group apart.  One may lack a file, as a global function often
+ * does.
+ */
 static bool files_differ(struct named *group, size_t size, enum mark mark)
 {
 	for (size_t i = 0; i < size; i++)

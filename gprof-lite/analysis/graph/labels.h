@@ -5,7 +5,7 @@
 
 #include "analysis/graph/graph.h"
 
-/* Also ranks them, by mangled name and then by address. */
+/* Sets the name of each node, and its rank by mangled name and then by address. */
 void labels_assign(struct graph *graph);
 
 #endif

@@ -3,9 +3,9 @@
 
 #include "base/keys.h"
 
-#define NODE_AT(place) (*(struct node *const *)(place))
+#define NODE_AT(item) (*(struct node *const *)(item))
 
-/* Rises with the time.  Rounding in the shares must not decide between equal times. */
+/* A sort key that rises with the value.  It is coarse, so that rounding errors decide no ties. */
 static uint64_t settled(double value)
 {
 	enum { STEPS_PER_VALUE = 16 };
@@ -30,7 +30,7 @@ static int by_member_cost(const void *left, const void *right)
 	return 0;
 }
 
-/* The most time first; then cycles, names without an underscore, and most calls. */
+/* The costliest comes first; then cycles, names without an underscore, and the most calls. */
 static struct key entry_key(struct node *node)
 {
 	uint64_t time = ~settled(cost_total(node->weighted));
@@ -90,7 +90,7 @@ static int by_name_and_address(const void *left, const void *right)
 	return 0;
 }
 
-/* The most time first, then the most calls, then by name. */
+/* The costliest row comes first, then the one with the most calls, and then they go by name. */
 static void order_rows(struct graph *graph, struct keys *keys)
 {
 	size_t size = graph->rows.length * sizeof(*graph->rows.items);
@@ -115,7 +115,7 @@ static void order_rows(struct graph *graph, struct keys *keys)
 		free(graph->rows.items[--graph->rows.length].inlined_name);
 }
 
-/* As in GNU gprof, except that main has one even in a run without samples. */
+/* The rule is GNU gprof's, except that main has an entry even in a run without samples. */
 static bool merits_entry(const struct graph *graph, const struct node *node)
 {
 	return graph->settings.with_unused || node->calls || node->inner_calls ||
@@ -140,7 +140,7 @@ static bool merits_index(const struct graph *graph, const struct node *node)
 	return graph->settings.with_unused || !node->symbol || node->calls || node->cost.self > 0;
 }
 
-/* All have a number, but only some get an entry. */
+/* Every node gets a number, but only some get an entry. */
 static void choose_entries(struct graph *graph, const struct keys *keys)
 {
 	size_t top = graph->settings.top;

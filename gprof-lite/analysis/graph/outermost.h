@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Finds where recursion starts in a tree of frames, so that no time counts twice. */
+/* Finds where recursion starts in a tree of frames, so that no sample counts twice. */
 #ifndef ANALYSIS_GRAPH_OUTERMOST_H
 #define ANALYSIS_GRAPH_OUTERMOST_H
 

@@ -6,7 +6,7 @@
 /* A denser graph cannot be read, and its layout takes minutes. */
 enum { USUAL_NODES = 80, MOST_ARCS_PER_NODE = 2 };
 
-/* An arc inside a cycle carries no time, so it is weighed by its share of the calls. */
+/* An arc inside a cycle carries no cost, so it is weighed by its share of the calls. */
 static double weight_of(const struct call *call)
 {
 	const struct node *callee = call->callee;

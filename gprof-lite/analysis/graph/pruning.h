@@ -5,7 +5,7 @@
 
 #include "analysis/graph/graph.h"
 
-/* The heaviest first. */
+/* Both lists have the heaviest item first. */
 struct pruned_graph {
 	ARRAY(const struct node *) nodes;
 	ARRAY(const struct call *) arcs;
@@ -13,7 +13,7 @@ struct pruned_graph {
 	double profiler;
 };
 
-/* With 0 for the usual number of nodes. */
+/* If most_nodes is 0, the usual number applies. */
 void pruned_graph_init(struct pruned_graph *pruned, const struct graph *graph, size_t most_nodes);
 void pruned_graph_fini(struct pruned_graph *pruned);
 

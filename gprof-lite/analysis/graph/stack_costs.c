@@ -4,7 +4,7 @@
 #include "analysis/graph/outermost.h"
 
 struct frame_total {
-	uint32_t parent; /* FRAME_TOP where an option stops its time from passing up */
+	uint32_t parent; /* FRAME_TOP where a symspec stops its cost from passing up */
 	bool counts, is_pruned;
 	double total;
 	double in_group; /* the part that is its function's own, or its cycle's */
@@ -32,7 +32,7 @@ static void add_cost(struct cost *sum, struct cost cost)
 	sum->children += cost.children;
 }
 
-/* As filtering.c does for functions, but each stack shows its own answer. */
+/* Decides whether a frame counts.  filtering.c estimates that from calls, but a stack shows it. */
 static void judge_frame(const struct stack_costs *stacks, size_t index)
 {
 	const struct costs *costs = stacks->graph->costs;
@@ -72,7 +72,7 @@ void stack_costs_init(struct stack_costs *stacks, struct graph *graph, struct no
 	}
 }
 
-/* For the caller to free. */
+/* Marks the outermost frame of each function, or of each cycle.  The caller frees the result. */
 static struct keyed_frame *find_outermost(const struct stack_costs *stacks, bool by_group)
 {
 	const struct graph *graph = stacks->graph;
@@ -91,7 +91,7 @@ static struct keyed_frame *find_outermost(const struct stack_costs *stacks, bool
 	return frames;
 }
 
-/* A member of a cycle has all the time that it is on the stack, as any function does. */
+/* A member of a cycle is charged for every sample that has it on the stack, as any function is. */
 static void cost_functions(const struct stack_costs *stacks)
 {
 	struct graph *graph = stacks->graph;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Takes the times of functions, cycles and calls from sampled stacks. */
+/* Takes the costs of functions, cycles and calls from sampled stacks. */
 #ifndef ANALYSIS_GRAPH_STACK_COSTS_H
 #define ANALYSIS_GRAPH_STACK_COSTS_H
 
@@ -11,10 +11,10 @@ struct stack_costs {
 	struct frame_total *frames;
 };
 
-/* Before propagation, to which it leaves the callers of stacks that are cut. */
+/* Call this before propagate_costs, which finds callers for the stacks that are cut. */
 void stack_costs_init(struct stack_costs *stacks, struct graph *graph, struct node *const *nodes);
 
-/* After propagation.  The calls are the graph's, by their position in the tally. */
+/* Call this after it.  The calls are the graph's, by their positions in the query's list. */
 void stack_costs_add(const struct stack_costs *stacks, struct call *const *calls);
 
 void stack_costs_fini(struct stack_costs *stacks);

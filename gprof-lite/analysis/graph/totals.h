@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Totals by module and by thread, the one with the most time first. */
+/* Totals by module and by thread, each list with the costliest first. */
 #ifndef ANALYSIS_GRAPH_TOTALS_H
 #define ANALYSIS_GRAPH_TOTALS_H
 

@@ -75,7 +75,10 @@ static bool is_c(Dwarf_Die *unit)
 
 static void walk_unit(struct dwarf_reader *reader, Dwarf_Die *unit, struct source_needs needs)
 {
-	/* C has no functions in functions, and most entries are in there. */
+	/*
+	 * C has no nested functions, and most entries are inside functions, so those are skipped if
+	 * possible.
+	 */
 	bool inside_functions = needs.inlinings || !is_c(unit);
 	ARRAY(Dwarf_Die) pending = { 0 };
 	Dwarf_Die next;
@@ -127,7 +130,7 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 	ARRAY_SORT(reader->inlinings, compare_ranges);
 }
 
-/* Not dwarf_decl_file, which takes file 0 for none, although DWARF 5 has one. */
+/* libdw's dwarf_decl_file will not do: it takes file 0 for none, although DWARF 5 has one. */
 const char *dwarf_declaring_file(struct dwarf_reader *reader, Dwarf_Die *function)
 {
 	Dwarf_Attribute attribute;

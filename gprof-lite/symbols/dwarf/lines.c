@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The line tables. */
+/* Reads DWARF's line tables, which give each address its file and line. */
 #include "symbols/dwarf/reader.h"
 
 #include <gelf.h>
