@@ -17,6 +17,12 @@
 
 #include "common/array.h"
 
+/* Names, paths or patterns.  It owns its array, but not the strings.  All zero is empty. */
+struct string_list {
+	const char **items;
+	size_t length, capacity;
+};
+
 /*
  * Keeps large arrays in one heap of huge pages.  Faults and misses in the page
  * tables would take a fifth of the time of a large report.

@@ -131,13 +131,13 @@ APPLY(add_debug_directory)
 APPLY(add_names)
 {
 	for (char *rest = (char *)(uintptr_t)argument; rest;)
-		ARRAY_PUSH(MEMBER(struct patterns)) = text_take_field(&rest, ',');
+		ARRAY_PUSH(MEMBER(struct string_list)) = text_take_field(&rest, ',');
 	return NULL;
 }
 
 APPLY(add_pattern)
 {
-	ARRAY_PUSH(MEMBER(struct patterns)) = argument;
+	ARRAY_PUSH(MEMBER(struct string_list)) = argument;
 	options->reports |= option->report;
 	return NULL;
 }

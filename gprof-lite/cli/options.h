@@ -58,7 +58,7 @@ struct options {
 	struct selection_settings selection; /* a job adds what its reports need */
 	bool with_static_calls, with_unused;
 	bool per_thread;
-	struct patterns roots; /* from --function */
+	struct string_list roots; /* from --function */
 	uint64_t depth; /* from --depth, or UINT32_MAX */
 	ARRAY(struct used_selector) selectors;
 

@@ -85,7 +85,7 @@ static bool outdates(const struct stat *profile, struct starts run)
 	return true;
 }
 
-static void list_run(struct paths *paths, struct starts run, const struct record *paired,
+static void list_run(struct string_list *paths, struct starts run, const struct record *paired,
 		     struct notes *notes)
 {
 	for (size_t i = 0; i < run.length; i++)
@@ -106,7 +106,7 @@ static void list_run(struct paths *paths, struct starts run, const struct record
 		     "only forked children of that run are here: the record of its first process was replaced or moved; run the program again");
 }
 
-void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object,
+void discover_run(struct string_list *paths, struct catalog *catalog, const struct object *object,
 		  struct notes *notes)
 {
 	const char *live_directory = getenv("GMON_LIVE_DIR");

@@ -11,7 +11,7 @@
  * Lists the files of the newest run of the object in the current directory, or
  * else gmon.out.  The paths last as long as the catalog.
  */
-void discover_run(struct paths *paths, struct catalog *catalog, const struct object *object,
+void discover_run(struct string_list *paths, struct catalog *catalog, const struct object *object,
 		  struct notes *notes);
 
 /* The whole record that belongs to a gmon.out, for the caller to free; or NULL. */

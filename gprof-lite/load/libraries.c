@@ -21,7 +21,7 @@ struct search {
 	struct libraries *libraries;
 	const struct mapping *mapping;
 	enum cpu cpu;
-	struct directories debug_directories;
+	struct string_list debug_directories;
 	struct object *best; /* of the copies of the file that ran */
 	struct object *other; /* the first other file of its name and CPU */
 	struct stat best_status;

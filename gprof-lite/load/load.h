@@ -23,7 +23,7 @@ struct loaded {
 	struct symtab symtab;
 
 	struct catalog catalog;
-	struct paths paths; /* of the profile files, whether named or found */
+	struct string_list paths; /* of the profile files, whether named or found */
 	struct file_infos files;
 	struct records records; /* with any repeats, which the profile leaves out */
 	struct classic_sum without_records; /* of the classic files, until the profile takes it */

@@ -6,14 +6,9 @@
 #include "input/classic_file.h"
 #include "symbols/symtab_build.h"
 
-struct paths {
-	const char **items;
-	size_t length, capacity;
-};
-
 struct load_settings {
 	const char *executable;
-	struct paths profiles; /* with none, the newest run is looked for */
+	struct string_list profiles; /* with none, the newest run is looked for */
 	enum classic_format format;
 	bool force;
 	bool has_load_address;
@@ -21,9 +16,9 @@ struct load_settings {
 
 	const char *symbol_table; /* a listing by nm, to use in place of the executable's symbols */
 	struct symbol_rules symbol_rules;
-	struct directories debug_directories;
+	struct string_list debug_directories;
 	const char *sysroot;
-	struct paths gcov_files;
+	struct string_list gcov_files;
 	const char *file_map;
 
 	bool only_describes; /* the files are just listed, so they need not fit the executable */

@@ -22,7 +22,7 @@ static bool names_thread(const char *pattern, const struct thread *thread)
 
 static struct error *choose_threads(struct selection *selection, struct notes *notes)
 {
-	const struct patterns *patterns = &selection->settings->threads;
+	const struct string_list *patterns = &selection->settings->threads;
 	AUTO(pointer) bool *has_match = XCNEWVEC(bool, patterns->length);
 	uint64_t shared = 0;
 

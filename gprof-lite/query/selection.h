@@ -9,11 +9,6 @@
 #include "query/filter.h"
 #include "symbols/tail_calls.h"
 
-struct patterns {
-	const char **items;
-	size_t length, capacity;
-};
-
 /* Since the start of each run.  Both ends are included. */
 struct time_range {
 	double since_ns, until_ns;
@@ -33,8 +28,8 @@ static inline bool time_range_has(struct time_range range, double time_ns)
 
 /* The selection as the command line gives it. */
 struct selection_settings {
-	struct patterns threads; /* by id or by name; with none, all of them */
-	struct patterns included_modules, excluded_modules;
+	struct string_list threads; /* by id or by name; with none, all of them */
+	struct string_list included_modules, excluded_modules;
 	struct symspec_options symspecs;
 	struct time_range range;
 	bool by_line, by_inlining;

@@ -37,11 +37,6 @@ struct raw_symbols {
 	size_t length, capacity;
 };
 
-struct directories {
-	const char **items;
-	size_t length, capacity;
-};
-
 /* Strings belong to libbfd, and last as long as the object. */
 struct object {
 	const char *path;

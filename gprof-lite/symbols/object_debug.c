@@ -36,7 +36,7 @@ static char *search_beside_real_file(const char *path)
 	return found;
 }
 
-void object_find_debug_file(struct object *object, const struct directories *directories)
+void object_find_debug_file(struct object *object, const struct string_list *directories)
 {
 	struct bfd_files *files = object->files;
 	bfd *file = files->executable;

@@ -6,7 +6,7 @@
 #include "symbols/object.h"
 
 /* Opens the separate debug file, if there is one. */
-void object_find_debug_file(struct object *object, const struct directories *directories);
+void object_find_debug_file(struct object *object, const struct string_list *directories);
 
 /* Strings belong to libbfd, and last until the next call. */
 struct position {

@@ -196,7 +196,7 @@ static void ignore_remark(const char *format, va_list arguments)
 }
 
 struct error *object_open(struct object *object, const char *path,
-			  const struct directories *debug_directories)
+			  const struct string_list *debug_directories)
 {
 	object->path = path;
 	object->files = XCNEW(struct bfd_files);

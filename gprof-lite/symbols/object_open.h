@@ -11,7 +11,7 @@
  * result.
  */
 struct error *object_open(struct object *object, const char *path,
-			  const struct directories *debug_directories);
+			  const struct string_list *debug_directories);
 void object_fini(struct object *object);
 
 #endif

@@ -10,7 +10,7 @@
 enum { FUNCTIONS = 3, MOST_BLOCKS = 2, MOST_STEPS = 4000 };
 
 static struct shown_function shown[FUNCTIONS];
-static struct patterns roots;
+static struct string_list roots;
 static struct function_list functions = { shown, FUNCTIONS, .roots = &roots };
 static uint32_t positions[FUNCTIONS + 1] = { 0, 0, 1, 2 };
 static struct traced_process process = { .functions = positions,

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 void function_list_init(struct function_list *functions, const struct graph *graph,
-			const struct patterns *roots)
+			const struct string_list *roots)
 {
 	*functions = (struct function_list){
 		.graph = graph,

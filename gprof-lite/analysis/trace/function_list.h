@@ -30,7 +30,7 @@ struct function_list {
 	struct shown_function *items;
 	size_t length, capacity;
 	const struct graph *graph;
-	const struct patterns *roots;
+	const struct string_list *roots;
 	struct symspec *specs;
 	bool *has_match;
 	bool has_hidden;
@@ -40,7 +40,7 @@ struct function_list {
 
 /* The roots are the patterns of --function.  They and the graph must outlive the list. */
 void function_list_init(struct function_list *functions, const struct graph *graph,
-			const struct patterns *roots);
+			const struct string_list *roots);
 void function_list_fini(struct function_list *functions);
 
 /* These return the function's position, and add it if it is new. */
