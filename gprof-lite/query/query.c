@@ -6,17 +6,19 @@
 struct sample *query_samples(const struct thread *thread, const struct series *series,
 			     struct time_range range)
 {
-	size_t size = series->samples.length * sizeof(struct sample);
-	struct sample *samples = size ? xmemdup(series->samples.items, size, size) : NULL;
+	size_t count = series->samples.length;
+	struct sample *samples = XNEWVEC(struct sample, count);
 
+	for (size_t i = 0; i < count; i++)
+		samples[i] = series->samples.items[i];
 	if (time_range_is_whole(range))
 		return samples;
-	for (size_t i = 0; i < series->samples.length; i++)
+	for (size_t i = 0; i < count; i++)
 		samples[i].value = 0;
 	FOR_EACH (moment, series->moments)
 		if (time_range_has(range, process_time_in_run(thread->process, moment->time_ns)))
 			samples[moment->sample].value++;
-	for (size_t i = 0; i < series->samples.length; i++)
+	for (size_t i = 0; i < count; i++)
 		samples[i].value *= series->value_per_moment;
 	return samples;
 }
