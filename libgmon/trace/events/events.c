@@ -49,9 +49,13 @@ GMON_HOOK_PATH static bool put(struct gmon_thread_trace *thread, const struct ev
 
 	uint32_t *at = gmon_buffer_words(buffer) + buffer->fill.used;
 	uint64_t waited_ns = advance(&buffer->written.waited_ns, event->moment->waited_ns);
+	uint64_t ticks = advance(&buffer->written.ticks, event->moment->ticks);
 
 	/* The list of pending entries is hidden from readers before the event overwrites it. */
 	gmon_buffer_commit(buffer, at, buffer->fill.depth);
+	/* A guess dates an event back.  Overhead that does not fit before it has come after it. */
+	if (buffer->is_guessing && overhead_ticks > buffer->written.overhead_ticks + ticks)
+		overhead_ticks = buffer->written.overhead_ticks + ticks;
 	overhead_ticks = advance(&buffer->written.overhead_ticks, overhead_ticks);
 	if (overhead_ticks)
 		at = gmon_put_word(at, GMON_WORD_OWN, overhead_ticks);
@@ -63,7 +67,7 @@ GMON_HOOK_PATH static bool put(struct gmon_thread_trace *thread, const struct ev
 		at = gmon_put_word(at, GMON_WORD_SWITCH, event->switch_id);
 	else if (event->text)
 		at = put_text(at, event->text);
-	at = gmon_put_word(at, event->kind, advance(&buffer->written.ticks, event->moment->ticks));
+	at = gmon_put_word(at, event->kind, ticks);
 	if (event->site && event->kind == GMON_WORD_ENTRY)
 		*at++ = event->site->number;
 	gmon_buffer_commit(buffer, at, event->depth_after);
