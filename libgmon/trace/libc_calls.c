@@ -27,14 +27,15 @@ bool gmon_libc_has_wrappers(void)
 	return has_wrappers;
 }
 
-/* Writes backwards from the end, and returns the start. */
-static char *put_number(char *end, const char *prefix, uintptr_t number, unsigned base)
+/* Writes backwards from the end, and returns the start.  snprintf would take too much stack. */
+static char *put_address(char *end, uintptr_t address)
 {
-	*--end = '\0';
 	do
-		*--end = "0123456789abcdef"[number % base];
-	while (number /= base);
-	return memcpy(end - strlen(prefix), prefix, strlen(prefix));
+		*--end = "0123456789abcdef"[address % 16];
+	while (address /= 16);
+	*--end = 'x';
+	*--end = '0';
+	return end;
 }
 
 /* Keeps the path's end.  A bad pointer must get EFAULT from the call, and not crash here. */
@@ -57,10 +58,9 @@ static void copy_path(char room[ROOM], const char *path)
 /* Returns the call's subject as a text, which may be empty. */
 static const char *describe(char room[ROOM], const struct gmon_libc_call *call)
 {
-
 	memset(room, 0, ROOM);
 	if (call->lock)
-		return put_number(room + ROOM, "0x", (uintptr_t)call->lock, 16);
+		return put_address(room + ROOM - 1, (uintptr_t)call->lock);
 	if (call->path)
 		copy_path(room, call->path);
 	if (call->fd_plus_one > 0)

@@ -32,7 +32,7 @@ bool gmon_block_file_has_room(void)
 	if (is_closed || gmon_block_file_is_ring() || size + GMON_BLOCK_SIZE <= limit)
 		return !is_closed;
 	is_closed = true;
-	gmon_trace->flags |= GMON_TRACE_FULL;
+	gmon_trace_flag(GMON_TRACE_FULL);
 	if (limit)
 		gmon_message("the trace has reached its limit of %" PRIu64
 			     " KB; from here on it keeps only each thread's last events; "
@@ -81,7 +81,7 @@ static void give_up(int error)
 {
 	uint64_t count = block_count / 2 < MOST_GIVEN_UP ? block_count / 2 : MOST_GIVEN_UP;
 
-	gmon_trace->flags |= GMON_TRACE_UNWRITABLE;
+	gmon_trace_flag(GMON_TRACE_UNWRITABLE);
 	/* These errors may pass, and then only this block is lost. */
 	if (error == EMFILE || error == ENFILE || error == ENOMEM)
 		return;
@@ -103,7 +103,7 @@ void gmon_block_file_add(const struct gmon_block *block)
 	int error = exists ? 0 : create();
 
 	if (ring_size && position + block->size > ring_size) {
-		gmon_trace->flags |= GMON_TRACE_WRAPPED;
+		gmon_trace_flag(GMON_TRACE_WRAPPED);
 		position = 0;
 	}
 	if (!error)
@@ -155,7 +155,7 @@ int gmon_block_file_fill(int fd, uint64_t *end)
 	*end = GMON_BLOCKS_START + size;
 	/* The rest of the record is worth having without blocks that are out of reach. */
 	if (error == ENOENT || error == EACCES || error == ESTALE) {
-		gmon_trace->flags |= GMON_TRACE_UNWRITABLE;
+		gmon_trace_flag(GMON_TRACE_UNWRITABLE);
 		*end = GMON_BLOCKS_START;
 		error = 0;
 	}

@@ -103,7 +103,7 @@ static struct gmon_function_item *give_number(struct gmon_site *site)
 
 static bool describe_libc(struct gmon_site *site)
 {
-	const struct gmon_name_filter *choice = &gmon_settings()->trace.functions;
+	const struct gmon_name_filter *names = &gmon_settings()->trace.functions;
 	struct gmon_function_item *item = give_number(site);
 
 	site->has_unwind_rules = true;
@@ -112,9 +112,9 @@ static bool describe_libc(struct gmon_site *site)
 		return false;
 	site->name = (const char *)site->address;
 	/* GMON_TRACE_LIBC has asked for the call, so only an exclusion by name counts. */
-	gmon_matches matches = gmon_name_filter_match(choice, site->name);
+	gmon_matches matches = gmon_name_filter_match(names, site->name);
 
-	site->is_chosen = !matches || gmon_name_filter_admits(choice, matches);
+	site->is_chosen = !matches || gmon_name_filter_admits(names, matches);
 	matched_functions |= matches;
 	item->address = GMON_MARK_UNKNOWN;
 	stpncpy(item->name, site->name, sizeof(item->name) - 1);
@@ -156,29 +156,28 @@ void gmon_site_describe(struct gmon_site *site, struct gmon_module *module)
 		site->brief_word = site->number << GMON_BRIEF_FUNCTION_SHIFT | GMON_WORD_BRIEF;
 }
 
-static void report(const char *variable, const struct gmon_name_filter *choice,
-		   gmon_matches matched, const char *thing)
+static void report(const char *variable, const struct gmon_name_filter *names, gmon_matches matched,
+		   const char *thing)
 {
-	for (unsigned i = 0; i < choice->count; i++)
+	static const char causes[] =
+		"; it may be misspelt, inlined, stripped or built without --trace";
+
+	for (unsigned i = 0; i < names->count; i++) {
+		const char *name = names->text + names->patterns[i].start;
+
 		if (!(matched >> i & 1))
-			gmon_message(
-				"%s: no %s is named '%s'%s", variable, thing,
-				choice->text + choice->patterns[i].start,
-				gmon_name_filter_advice(
-					choice->text + choice->patterns[i].start,
-					"; it may be misspelt, inlined, stripped or built without --trace"));
+			gmon_message("%s: no traced %s that this process ran is named '%s'%s",
+				     variable, thing, name, gmon_name_filter_advice(name, causes));
+	}
 }
 
 void gmon_sites_report_unmatched(void)
 {
 	const struct gmon_trace_settings *settings = &gmon_settings()->trace;
 
-	report("GMON_TRACE_MODULES", &settings->modules, matched_modules,
-	       "traced module that this process ran");
-	report("GMON_TRACE_FUNCTIONS", &settings->functions, matched_functions,
-	       "traced function that this process ran");
-	report("GMON_TRACE_TRIGGERS", &settings->triggers, matched_triggers,
-	       "traced function that this process ran");
+	report("GMON_TRACE_MODULES", &settings->modules, matched_modules, "module");
+	report("GMON_TRACE_FUNCTIONS", &settings->functions, matched_functions, "function");
+	report("GMON_TRACE_TRIGGERS", &settings->triggers, matched_triggers, "function");
 }
 
 void gmon_sites_forget_numbers(void)
