@@ -142,6 +142,7 @@ def test_a_live_record_that_stays_gives_way_to_the_sealed_one(work, program):
         process.stdin.write(b".")
         process.stdout.read(1)
         os.link(work / work.names("*.rec")[0], work / "gmon-live-kept.rec")
+    (work / "gmon-live-kept.rec").chmod(0o600)
     os.truncate(work / "gmon-live-kept.rec", 1024)
     assert "damage" not in work.read(program).notes and work.read(program).calls["serve"] == 1
 
