@@ -230,17 +230,6 @@ static struct error *find_costs(struct job *job)
 	return NULL;
 }
 
-static void find_line_costs(struct job *job)
-{
-	struct selection by_line = job->selection;
-
-	by_line.locator.by_line = true;
-	by_line.locator.by_inlining = false;
-	query(&job->line_costs, &by_line, job->costs.measure);
-	narrow(job, &job->line_costs);
-	costs_close(&job->line_costs);
-}
-
 struct error *job_check_time_stamps(const struct job *job)
 {
 	if (job->traces.has_times)
@@ -289,7 +278,7 @@ struct error *job_provide(struct job *job)
 	if (needs_include(job->needs, NEED_GRAPH))
 		graph_init(&job->graph, &job->costs, find_graph_settings(job));
 	if (needs_include(job->needs, NEED_LINE_COSTS) && !job->selection.locator.by_line)
-		find_line_costs(job);
+		query_by_line(&job->line_costs, &job->costs);
 	if (needs_include(job->needs, NEED_FUNCTIONS))
 		function_list_init(&job->functions, &job->graph, &job->options->roots);
 	return needs_include(job->needs, NEED_TRACE) ? find_traces(job) : NULL;

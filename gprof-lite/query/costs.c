@@ -136,11 +136,13 @@ void costs_close(struct costs *costs)
 void costs_fini(struct costs *costs)
 {
 	costs_close(costs);
+	free(costs->parts.items);
+	if (costs->owns_only_parts)
+		return;
 	stack_tree_fini(&costs->stacks);
 	free(costs->frames.items);
 	free(costs->samples.items);
 	free(costs->moments.items);
-	free(costs->parts.items);
 	free(costs->arcs.items);
 	free(costs->calls.items);
 	free(costs->thread_calls.items);

@@ -69,6 +69,7 @@ struct costs {
 	ARRAY(struct site_count) sites; /* only by line */
 	uint64_t calls_of_unsure_site;
 
+	bool owns_only_parts; /* the other lists are borrowed; see query_by_line */
 	struct counter part_index, call_index, site_index;
 };
 

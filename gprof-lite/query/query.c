@@ -313,3 +313,31 @@ void query_narrowed(struct costs *costs, const struct costs *whole, const bool *
 	add_frame_costs(costs);
 	add_parts_of_callees(costs);
 }
+
+/* Stacks take most of a query's time and memory, and are the same by line, so they are shared. */
+void query_by_line(struct costs *costs, const struct costs *whole)
+{
+	struct selection by_line = whole->selection;
+
+	by_line.locator.by_line = true;
+	by_line.locator.by_inlining = false;
+	/* A bin of a histogram may cover several lines, and must be shared out anew. */
+	if (whole->profile->classic_files) {
+		query(costs, &by_line, whole->measure);
+		costs_close(costs);
+		return;
+	}
+	*costs = *whole;
+	costs->selection = by_line;
+	costs->owns_only_parts = true;
+	memset(&costs->parts, 0, sizeof(costs->parts));
+	FOR_EACH (sample, whole->samples) {
+		struct location location = { .symbol =
+						     whole->stacks.items[sample->stack].function };
+
+		if (sample->address)
+			location_from(&by_line.locator, sample->address, &location);
+		costs_add_any_part(costs, &location)->self += sample->value;
+	}
+	costs_close(costs);
+}

@@ -21,6 +21,12 @@ void query_narrowed(struct costs *costs, const struct costs *whole, const bool *
 		    uint64_t most_depth);
 
 /*
+ * Answers the same question by line, for its parts and calls.  The whole costs must be closed, and
+ * must outlive the result, which may borrow from them.
+ */
+void query_by_line(struct costs *costs, const struct costs *whole);
+
+/*
  * The first step of a query: returns a copy of the series' samples, for the caller to free.  In a
  * range of time, each has only the value of its moments in that range.
  */
