@@ -130,9 +130,10 @@ def test_a_stripped_program_has_the_same_counts(work):
 
 
 @pytest.mark.parametrize("cc, level", [slow("g++", "-O0"), ("g++", "-O2"), slow("g++", "-Os"),
+                                       slow("g++", "-O2 -fno-pie -no-pie"),
                                        ("clang++", "-O2")])
 def test_random_calls_with_exceptions_jumps_and_signals(work, cc, level):
-    work.compile_plain("random_calls.cpp", level, *work.link_flags(), cc=cc)
+    work.compile_plain("random_calls.cpp", *level.split(), *work.link_flags(), cc=cc)
     for seed in range(4):
         expected = work.run("./prog", seed).stdout
         names = {line.split()[1] for line in expected.splitlines() if line.startswith("enter")}
