@@ -63,7 +63,7 @@ static void on_trap(int number, siginfo_t *info, void *context)
 	}
 	registers[REG_EFL] |= TRAP_FLAG;
 	follow((uintptr_t)registers[REG_RIP], (uintptr_t)registers[REG_RSP]);
-	gmon_unwind_sample(&unwinder, context);
+	gmon_unwind_sample(&unwinder, &(struct gmon_sample){ .context = context });
 	++*(!is_true(&unwinder.stack) ? &wrong : unwinder.stack.is_cut ? &cut : &whole);
 }
 
