@@ -15,12 +15,19 @@ const struct gmon_collector *const gmon_collectors[] = {
 	NULL,
 };
 
+static void set_profil(const struct gmon_profil_buffer *buffer)
+{
+	struct gmon_profil_buffer copy = *buffer;
+
+	gmon_control_run(gmon_sampler_set_profil, &copy);
+}
+
 const struct gmon_api gmon_own_api = {
 	.open = gmon_control_open,
 	.pause = gmon_control_pause,
 	.close = gmon_control_close,
 	.select = gmon_control_select,
-	.profil = gmon_sampler_set_profil,
+	.profil = set_profil,
 	.pause_trace = gmon_tracer_pause,
 	.mark_trace = gmon_trace_add_mark,
 	.change_action = gmon_change_signal_action,

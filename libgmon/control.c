@@ -48,7 +48,7 @@ static bool run_locked(void (*step)(void *), void *argument)
 }
 
 /* The calling thread joins the profile after unlocking, when its own signal mask is back. */
-static void run_opening(void (*step)(void *), void *argument)
+void gmon_control_run(void (*step)(void *), void *argument)
 {
 	if (!run_locked(step, argument))
 		return;
@@ -132,7 +132,7 @@ static void open_profile(void *range)
 
 void gmon_control_open(struct gmon_range range)
 {
-	run_opening(open_profile, &range);
+	gmon_control_run(open_profile, &range);
 }
 
 static void pause_profile(void *argument)
@@ -203,9 +203,9 @@ void gmon_control_select(struct gmon_range range)
 	enum gmon_profile_state next = GMON_PROFILE_STOPPED;
 
 	if (range.low)
-		run_opening(select_range, &range);
+		gmon_control_run(select_range, &range);
 	else
-		run_opening(save_and_enter, &next);
+		gmon_control_run(save_and_enter, &next);
 }
 
 static void open_launched(void *argument)
@@ -232,7 +232,7 @@ GMON_EXPORT void gmon_launch_start(const struct gmon_launch *given)
 
 	closes_at_exit = gmon_process_launched(close_at_exit);
 	initialize();
-	run_opening(open_launched, &launch);
+	gmon_control_run(open_launched, &launch);
 }
 
 /* A startup object's call, and whether the answer is to open, or to close, the profile. */
@@ -287,7 +287,7 @@ GMON_EXPORT bool gmon_module_detach(struct gmon_hook_control *control)
 
 bool gmon_on_thread(void)
 {
-	return gmon_thread_self();
+	return gmon_thread_join();
 }
 
 void gmon_on_thread_end(void)
@@ -314,7 +314,6 @@ void gmon_on_library_closed(void)
 static void start_child(void *unused)
 {
 	(void)unused;
-	gmon_threads_forget();
 	gmon_record_abandon();
 	gmon_classic_forget();
 	GMON_TELL_COLLECTORS(fork_child, ());
@@ -328,9 +327,11 @@ static void start_child(void *unused)
  */
 void gmon_on_fork_child(void)
 {
-	gmon_record_lock_reset();
 	if (!gmon_control_lock())
 		return;
+	/* Taking the record lock tells the collectors, which must not find the parent's thread. */
+	gmon_threads_forget();
+	gmon_record_lock_reset();
 	gmon_with_record_lock(start_child, NULL);
 	gmon_control_unlock();
 	gmon_thread_self();

@@ -17,4 +17,7 @@ void gmon_control_close(void);
 /* As monitor, which stops the profile if the range starts at 0. */
 void gmon_control_select(struct gmon_range range);
 
+/* For any other call that may start a collector: runs the step under both locks. */
+void gmon_control_run(void (*step)(void *), void *argument);
+
 #endif

@@ -117,12 +117,6 @@ GMON_HOOK_PATH void gmon_count_call(uintptr_t caller, uintptr_t callee)
 		gmon_count_arc(caller, callee);
 }
 
-static void start(bool was_closed)
-{
-	(void)was_closed;
-	gmon_arcs_drop();
-}
-
 static void set_state(enum gmon_profile_state state)
 {
 	gmon_arcs_follow_selection();
@@ -161,7 +155,7 @@ static void module_unload(struct gmon_module *module)
 
 const struct gmon_collector gmon_counter = {
 	.thread_room = &room,
-	.start = start,
+	.drop = gmon_arcs_drop,
 	.set_state = set_state,
 	.write = write_chunks,
 	.fork_child = gmon_arc_tables_forget,

@@ -8,7 +8,10 @@
 
 #include <stdbool.h>
 
-/* The calling thread has started, or is about to start another.  Returns whether it is profiled. */
+/*
+ * The calling thread has started, or is about to start another.  Returns whether it is profiled.
+ * Call it only where gmon_process_is_owner holds.
+ */
 bool gmon_on_thread(void);
 
 /* The calling thread is ending; see gmon_thread_watch_end.  It may still run the host's code. */

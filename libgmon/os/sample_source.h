@@ -33,10 +33,10 @@ void gmon_sample_sources_run(long period_ns, enum gmon_clock_choice choice,
 			     gmon_sample_handler *handler);
 
 /*
- * Hook path, with signals blocked; the mask is the thread's own.  Gives the calling thread the
+ * Hook path, with signals blocked; the id and mask are the calling thread's.  Gives it the
  * source, making it first if it is NULL.  After a failure the thread gets no samples.
  */
-void gmon_sample_source_attach(struct gmon_sample_source **source, gmon_sigset mask);
+void gmon_sample_source_attach(struct gmon_sample_source **source, int tid, gmon_sigset mask);
 
 /* Ordinary.  Does for the calling thread what attaching leaves out, such as using a finer clock. */
 void gmon_sample_source_complete(void);

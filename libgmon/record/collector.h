@@ -44,7 +44,12 @@ struct gmon_collector {
 	/* For the state that it keeps for each thread.  This is never NULL. */
 	const struct gmon_thread_room *thread_room;
 
-	/* A profile starts, or starts over: drop all that was gathered.  It is not running yet. */
+	/*
+	 * A profile starts, or starts over, and is not running yet.  drop empties your chunks
+	 * before the process's totals are cleared, so that a live reader never finds data without
+	 * totals. start follows, once the record is ready for the new profile.
+	 */
+	void (*drop)(void);
 	void (*start)(bool was_closed);
 
 	/* Gather only in the running state.  This follows every control call, and so may repeat. */
@@ -78,16 +83,21 @@ struct gmon_collector {
 
 	/*
 	 * Hook path, without the lock.  Between these, the calling thread works for the runtime
-	 * with signals blocked, so its calls and its time are not the host's.  They nest.
+	 * with signals blocked, so its calls and its time are not the host's.  They nest.  Counting
+	 * needs neither, because the record lock itself gives the hook an empty table.
 	 */
 	void (*enter_runtime)(void);
 	void (*leave_runtime)(void);
 
-	/* Between those two, without the lock: a sample of this thread was taken, or recorded. */
+	/* In the sampler's handler, without the lock: a sample was taken, or has been recorded. */
 	void (*sample_taken)(const struct gmon_sample_note *note);
 	void (*sample_recorded)(const struct gmon_sample_note *note);
 
-	/* Now and then: update what the reader of a running or killed process should find. */
+	/*
+	 * Update what the reader of a running or killed process should find.  The sampler calls
+	 * this as recording starts or stops, and now and then with a sample; an idle process has
+	 * none.
+	 */
 	void (*refresh)(void);
 };
 

@@ -4,6 +4,7 @@
 #include "os/clock.h"
 #include "os/process.h"
 #include "record/chunks.h"
+#include "record/collector.h"
 #include "record/loss_message.h"
 #include "record/modules.h"
 #include "record/paths.h"
@@ -29,7 +30,6 @@ static void describe_process(void)
 		.pid = (uint64_t)gmon_process_id(),
 		.flags = lasting_flags,
 		.rate_hz = run.rate_hz,
-
 	};
 
 	gmon_host_name(fresh.host, sizeof(fresh.host));
@@ -70,6 +70,7 @@ void gmon_record_restart(unsigned rate_hz, bool was_closed)
 	/* The file of an earlier profile, if it had to stay, must not be emptied. */
 	if (was_closed && gmon_record_exists())
 		gmon_chunks_persist();
+	GMON_TELL_COLLECTORS(drop, ());
 	describe_process();
 	gmon_record_ensure();
 }

@@ -5,7 +5,7 @@
 
 #include "common/agent/launch.h"
 
-/* Clears the totals for a new profile, which gets a new live file if the last was closed. */
+/* Empties the record for a new profile, which gets a new live file if the last was closed. */
 void gmon_record_restart(unsigned rate_hz, bool was_closed);
 
 /* Makes the record if there is none yet.  Fails when memory runs out. */

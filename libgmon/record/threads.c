@@ -88,9 +88,9 @@ GMON_HOOK_PATH static struct gmon_thread *add_entry(int tid)
 	return thread;
 }
 
-GMON_HOOK_PATH struct gmon_thread *gmon_thread_self(void)
+GMON_HOOK_PATH struct gmon_thread *gmon_thread_join(void)
 {
-	if (gmon_self || !gmon_process_is_owner())
+	if (gmon_self)
 		return gmon_self;
 
 	gmon_sigset mask = gmon_signals_block();
@@ -108,6 +108,11 @@ GMON_HOOK_PATH struct gmon_thread *gmon_thread_self(void)
 	}
 	gmon_signals_restore(mask);
 	return gmon_self;
+}
+
+GMON_HOOK_PATH struct gmon_thread *gmon_thread_self(void)
+{
+	return gmon_self || !gmon_process_is_owner() ? gmon_self : gmon_thread_join();
 }
 
 void gmon_threads_forget(void)

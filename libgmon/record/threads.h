@@ -27,6 +27,10 @@ extern GMON_THREAD_LOCAL struct gmon_thread *gmon_self;
 /* Hook path.  The same, but it makes one and tells the collectors.  NULL if there can be none. */
 struct gmon_thread *gmon_thread_self(void);
 
+/* Hook path.  Spares that one's system call, for a caller that knows gmon_process_is_owner holds.
+ */
+struct gmon_thread *gmon_thread_join(void);
+
 /* Hook path.  A collector's state for the thread.  In a new entry it is all zeros. */
 void *gmon_thread_state(struct gmon_thread *thread, const struct gmon_thread_room *room);
 

@@ -4,8 +4,6 @@
 #include "arch.h"
 #include "base/settings.h"
 #include "os/clock.h"
-#include "os/control_lock.h"
-#include "os/process.h"
 #include "os/thread.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
@@ -75,9 +73,8 @@ static void on_sample(struct gmon_sample *sample)
 }
 
 /* Needs both locks.  The clocks go on during a pause, so that it can end at any moment. */
-static void update_clocks(void *unused)
+static void update_clocks(void)
 {
-	(void)unused;
 	if (state == GMON_PROFILE_CLOSED && !gmon_profil_is_on()) {
 		gmon_sample_sources_run(0, GMON_CLOCK_NONE, on_sample);
 		return;
@@ -96,16 +93,10 @@ static void after_open(void)
 	note_kind_of_clock();
 }
 
-void gmon_sampler_set_profil(const struct gmon_profil_buffer *buffer)
+void gmon_sampler_set_profil(void *buffer)
 {
-	if (!gmon_control_lock())
-		return;
-	gmon_process_prepare();
 	gmon_profil_set(buffer);
-	gmon_with_record_lock(update_clocks, NULL);
-	gmon_control_unlock();
-	gmon_thread_self();
-	after_open();
+	update_clocks();
 }
 
 static uint64_t total_ready_ns(void)
@@ -136,11 +127,15 @@ static void reset_times(void)
 	gmon_unsampled_time_reset();
 }
 
+static void drop(void)
+{
+	gmon_stack_tree_drop();
+	gmon_timeline_drop();
+}
+
 static void start(bool was_closed)
 {
 	(void)was_closed;
-	gmon_stack_tree_drop();
-	gmon_timeline_drop();
 	lacks_ready_time = false;
 	ready_at_start_ns = total_ready_ns();
 	reset_times();
@@ -150,7 +145,7 @@ static void set_state(enum gmon_profile_state next)
 {
 	state = next;
 	gmon_unsampled_time_record(next == GMON_PROFILE_RUNNING);
-	update_clocks(NULL);
+	update_clocks();
 }
 
 /* Ready time does not stop for a pause, so it means nothing after a long one. */
@@ -195,7 +190,7 @@ GMON_HOOK_PATH static void thread_start(struct gmon_thread *thread, gmon_sigset 
 	own->earlier_ready_ns += own->ready_ns;
 	own->ready_ns = 0;
 	gmon_thread_samples_inherit(&own->samples, thread);
-	gmon_sample_source_attach(&own->source, mask);
+	gmon_sample_source_attach(&own->source, thread->tid, mask);
 }
 
 static void thread_end(struct gmon_thread *thread)
@@ -206,6 +201,7 @@ static void thread_end(struct gmon_thread *thread)
 
 const struct gmon_collector gmon_sampler = {
 	.thread_room = &room,
+	.drop = drop,
 	.start = start,
 	.set_state = set_state,
 	.save = save,

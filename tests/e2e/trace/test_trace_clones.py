@@ -23,8 +23,9 @@ def test_a_task_that_runs_beside_its_creator_stops_that_trace(work, program, kin
     assert ROUNDS <= views.stats(result.stdout)["leaf"].calls <= 2 * ROUNDS
 
 
-def test_a_child_of_vfork_does_not(work, program):
-    assert work.run(program, "vfork").stdout == f"{3 * ROUNDS}\n"
+@pytest.mark.parametrize("kind", ["vfork", "fork"])
+def test_a_child_of_vfork_or_fork_does_not(work, program, kind):
+    assert work.run(program, kind).stdout == f"{3 * ROUNDS}\n"
     result = work.view("stats", program)
     assert NOTE not in result.stderr
     assert views.stats(result.stdout)["leaf"].calls >= 2 * ROUNDS

@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Usage: cloned process|thread|vfork.  Starts a task that has its creator's thread-local storage,
- * and makes calls in both.  With the first two they run at once.  It prints the sum of the results.
+ * Usage: cloned process|thread|vfork|fork.  Starts a task that has its creator's thread-local
+ * storage, and makes calls in both.  With the first two they run at once.  It prints the sum of the
+ * results.  The child of fork has no alternate signal stack, and leaves its calls to the parent.
  */
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,6 +51,12 @@ int main(int argc, char **argv)
 		if (!vfork())
 			_exit(task(NULL));
 		/* NOLINTEND(clang-analyzer-*) */
+	} else if (!strcmp(argv[1], "fork")) {
+		if (syscall(SYS_sigaltstack, &(stack_t){ .ss_flags = SS_DISABLE }, NULL))
+			return EXIT_FAILURE;
+		if (!fork())
+			_exit(EXIT_SUCCESS);
+		task(NULL);
 	} else {
 		int flags = strcmp(argv[1], "thread") ? SIGCHLD : CLONE_THREAD | CLONE_SIGHAND;
 

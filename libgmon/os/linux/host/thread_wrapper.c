@@ -125,7 +125,7 @@ static void *start_thread(void *from_creator)
 GMON_EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 			       void *(*routine)(void *), void *argument)
 {
-	bool is_profiled = !gmon_is_spare_copy() && gmon_on_thread() && gmon_process_is_owner();
+	bool is_profiled = !gmon_is_spare_copy() && gmon_process_is_owner() && gmon_on_thread();
 	struct handover *handover = is_profiled ? take_handover() : NULL;
 
 	if (!handover)

@@ -15,7 +15,6 @@
 #include "os/linux/host/signal_stack.h"
 #include "os/linux/sampling/sample_clocks.h"
 #include "os/linux/sampling/sample_weight.h"
-#include "os/thread.h"
 #include "signal_context.h"
 
 struct gmon_sample_source {
@@ -76,7 +75,8 @@ GMON_HOOK_PATH static struct gmon_sample_source *add_source(void)
 	return source;
 }
 
-GMON_HOOK_PATH void gmon_sample_source_attach(struct gmon_sample_source **source, gmon_sigset mask)
+GMON_HOOK_PATH void gmon_sample_source_attach(struct gmon_sample_source **source, int tid,
+					      gmon_sigset mask)
 {
 	if (!*source)
 		*source = add_source();
@@ -86,7 +86,7 @@ GMON_HOOK_PATH void gmon_sample_source_attach(struct gmon_sample_source **source
 	own->is_inherited = true;
 	gmon_timer_fini(&own->timer);
 	if (gmon_signal_stack_install(&own->signal_stack))
-		gmon_timer_init(&own->timer, gmon_thread_id(), mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
+		gmon_timer_init(&own->timer, tid, mask & GMON_SIGNAL_BIT(GMON_SIGNAL));
 }
 
 void gmon_sample_source_complete(void)
