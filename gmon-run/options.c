@@ -74,7 +74,7 @@ static void define_all(void)
 			variable->argument,
 			variable->help,
 			SET_VARIABLE,
-			.is_optional = variable->parse_for_trace == gmon_parse_trace,
+			.is_optional = !strcmp(name, "trace"),
 			.heading =
 				variable == gmon_variables ?
 					"The runtime's settings; --live-dir is GMON_LIVE_DIR, and so on:\n" :

@@ -3,8 +3,23 @@
 #ifndef GMON_SETTINGS_VARIABLES_H
 #define GMON_SETTINGS_VARIABLES_H
 
+#include "common/format/trace.h"
+#include "common/settings/name_filter.h"
 #include "common/settings/pattern.h"
-#include "common/settings/trace_settings.h"
+
+enum gmon_trace_mode { GMON_TRACE_OFF, GMON_TRACE_ON, GMON_TRACE_PAUSED };
+
+/* The values of the variables for tracing; see gmon_trace(3). */
+struct gmon_trace_settings {
+	bool is_asked_for; /* one of the variables is set */
+	enum gmon_trace_mode mode;
+	enum gmon_trace_clock clock;
+	uint32_t depth;
+	unsigned libc_groups;
+	uint64_t least_ns, size, ring_size;
+	char plugin[PATH_MAX]; /* or empty */
+	struct gmon_name_filter threads, modules, functions, triggers;
+};
 
 enum gmon_clock_choice { GMON_CLOCK_AUTO, GMON_CLOCK_TIMER, GMON_CLOCK_PERF, GMON_CLOCK_NONE };
 
@@ -22,7 +37,6 @@ struct gmon_settings {
 struct gmon_variable {
 	const char *name, *argument, *help;
 	const char *(*parse)(struct gmon_settings *settings, const char *value);
-	gmon_trace_parser *parse_for_trace;
 	const char *fallback; /* the default, or NULL */
 };
 

@@ -34,4 +34,33 @@ struct gmon_address_space {
 	uintptr_t tail_call_return; /* where the call that gmon_detour_tail_call makes returns */
 };
 
+/*
+ * Maps an address in a stub of gmon-run back to the instruction that was moved there, or to 0 if
+ * it is in the profiler's part of the stub.  Any other address stays as it is.
+ */
+static inline uintptr_t gmon_detours_origin(const struct gmon_detours *detours, uintptr_t address)
+{
+	/* The agent sets the size last, so it is read before the start. */
+	for (; detours; detours = detours->next) {
+		size_t size = detours->size;
+
+		if (address - detours->start < size)
+			break;
+	}
+	if (!detours)
+		return address;
+
+	size_t low = 0, high = detours->row_count;
+
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
+
+		if (detours->rows[middle].offset <= address - detours->start)
+			low = middle;
+		else
+			high = middle;
+	}
+	return detours->rows[low].origin ? detours->rows[low].origin + detours->bias : 0;
+}
+
 #endif

@@ -6,7 +6,6 @@
  */
 #include "unwind/walk.h"
 
-#include "unwind/detours.h"
 #include "unwind/rule_step.h"
 
 /* The bytes that gmon_is_stub and is_signal_return look at. */

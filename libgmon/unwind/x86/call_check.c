@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* Tells a return address of i386 or x86-64 from other pointers, by the bytes before it. */
-#include "unwind/detours.h"
 #include "unwind/rule.h"
 
 enum { CALL = 0xe8, JUMP = 0xe9, SHORT_JUMP = 0xeb, INDIRECT = 0xff, CALL_EXTENSION = 2 };
