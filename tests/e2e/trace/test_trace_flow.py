@@ -104,7 +104,10 @@ def test_a_patched_function_keeps_the_time_of_its_tail_call(work, cc, flag):
     for name in ("direct", "indirect", "outer", "inner", "in_library (libnap.so)"):
         assert rows[name].calls == 4 and rows[name].shortest > 4.9e6, name
     assert rows["brief"].shortest < 1e6 and rows["sleeps"].self_wait > 4 * 4.5e6
-    assert rows["clear"].on_stack == pytest.approx(1000 * clear_us, rel=0.25)
+    # The program's own clock has the profiler's work in it too, which the report subtracts.
+    subtracted = views.number(re.search(r"other work, (.*) in all", result.stdout)[1])
+    assert 750 * clear_us - subtracted < rows["clear"].on_stack < 1250 * clear_us
+    assert rows["clear"].on_stack > rows["main"].self
     assert "were not seen" not in result.stderr
 
 
