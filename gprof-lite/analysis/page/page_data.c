@@ -175,27 +175,12 @@ static bool is_drawn(uint64_t index, uint64_t stride)
 	return index % stride == gmon_mix(index / stride + 1) % stride;
 }
 
-/* The count runs on from thread to thread, or brief ones would all be drawn, or none. */
-static void thin_moments(struct page_data *data)
-{
-	uint64_t count = 0, index = 0;
-
-	FOR_EACH (series, data->cpu.series)
-		count += series->moments.length;
-	data->sample_stride = count ? (count - 1) / page_data_limit(data, MOST_MOMENTS) + 1 : 1;
-	FOR_EACH (series, data->cpu.series) {
-		size_t kept = 0;
-
-		FOR_EACH (moment, series->moments)
-			if (is_drawn(index++, data->sample_stride))
-				series->moments.items[kept++] = *moment;
-		series->moments.length = kept;
-		series->weight_ns *= (double)data->sample_stride;
-	}
-}
-
+/* The draw runs on from thread to thread, or brief ones would all be drawn, or none. */
 static void add_series(struct page_data *data, const struct costs *costs, const uint32_t *buckets)
 {
+	uint64_t count = costs->moments.length, index = 0;
+
+	data->sample_stride = count ? (count - 1) / page_data_limit(data, MOST_MOMENTS) + 1 : 1;
 	for (uint32_t thread = 0; thread < data->threads->length; thread++)
 		ARRAY_PUSH(data->cpu.series) = (struct moment_series){ .thread = thread };
 	FOR_EACH (moment, costs->moments) {
@@ -203,13 +188,15 @@ static void add_series(struct page_data *data, const struct costs *costs, const 
 		const struct thread *thread = data->threads->items[position];
 		struct moment_series *series = &data->cpu.series.items[position];
 
-		series->weight_ns = thread->series[costs->measure].value_per_moment;
+		series->weight_ns = thread->series[costs->measure].value_per_moment *
+				    (double)data->sample_stride;
+		if (!is_drawn(index++, data->sample_stride))
+			continue;
 		ARRAY_PUSH(series->moments) = (struct moment){
 			.sample = buckets[moment->sample],
 			.time_ns = process_time_in_run(thread->process, moment->time_ns),
 		};
 	}
-	thin_moments(data);
 	FOR_EACH (series, data->cpu.series)
 		ARRAY_SORT(series->moments, by_moment);
 }
