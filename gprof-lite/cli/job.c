@@ -30,6 +30,9 @@ static struct error *check_inputs(const struct job *job)
 		return profile_check_records(&inputs->profile, "threads");
 	if (needs_include(job->needs, NEED_TRACE_OR_STACKS) || narrows(job))
 		return profile_check_records(&inputs->profile, "stacks");
+	/* The views of a trace show no samples, with a range of time or without. */
+	if (options_select(job->options, BY_TIME) && !needs_include(job->needs, NEED_TRACE))
+		return profile_check_records(&inputs->profile, "the moments of samples");
 	if ((job->needs & NEED_CALLERS) && inputs->profile.lacks_callers)
 		return error_advise(
 			error_new(path, "a mon.out has no callers, so there is no call graph"),
@@ -77,6 +80,7 @@ static struct selection_settings find_settings(const struct options *options, un
 	settings.keeps_whole_run_counts = needs_include(needs, NEED_FUNCTIONS) &&
 					  !(options->reports & REPORT_DIFF);
 	settings.with_moments = settings.with_thread_calls = needs & NEED_MOMENTS;
+	settings.with_shares = (needs & NEED_THREADS) || options_select(options, BY_EACH_THREAD);
 	return settings;
 }
 

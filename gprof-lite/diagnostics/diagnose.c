@@ -110,6 +110,10 @@ static void diagnose_times(const struct costs *costs, struct notes *notes)
 		     "the samples were taken at rates from %" PRIu32 " to %" PRIu32
 		     "; each counts at its own rate",
 		     costs->sampling->lowest_rate, costs->sampling->highest_rate);
+	if (costs->thinned_period > 0)
+		note(notes,
+		     "a long run keeps the moments of only some samples, so in a range of time each counts as up to %g %s, and the figures are less precise than for the whole",
+		     measure_in_units(&costs->sampling->measure, costs->thinned_period), unit);
 	if (costs->sampling->unselected > 0)
 		note(notes,
 		     "%.3f %s outside the range given to monitor() or monstartup() are left out",

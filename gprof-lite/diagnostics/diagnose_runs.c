@@ -185,7 +185,7 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes)
 {
 	const struct profile *profile = selection->profile;
 	bool is_whole = time_range_is_whole(selection->settings->range);
-	double unsampled_ns = is_whole ? profile->sampling[MEASURE_CPU_TIME].unsampled : 0;
+	double unsampled_ns = profile->sampling[MEASURE_CPU_TIME].unsampled;
 	const double least_children_ns = 0.02 * NS_PER_SECOND, least_share = 0.02;
 	struct coverage coverage = { 0 };
 
@@ -203,8 +203,10 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes)
 	     coverage.cpu_ns / NS_PER_SECOND, wall, coverage.samples, rate, total);
 	if (unsampled_ns > 0)
 		note(notes,
-		     "no sample saw %.2f s of it, which is the row <unsampled>: brief threads and processes, or threads that cannot be sampled",
-		     unsampled_ns / NS_PER_SECOND);
+		     "no sample saw %.2f s of it, which %s: brief threads and processes, or threads that cannot be sampled",
+		     unsampled_ns / NS_PER_SECOND,
+		     is_whole ? "is the row <unsampled>" :
+				"a range of time leaves out, so that shares may be too high");
 	if (coverage.children_ns > least_children_ns &&
 	    coverage.children_ns > least_share * coverage.cpu_ns)
 		note(notes,

@@ -143,6 +143,7 @@ void costs_fini(struct costs *costs)
 	free(costs->frames.items);
 	free(costs->samples.items);
 	free(costs->moments.items);
+	free(costs->shares.items);
 	free(costs->arcs.items);
 	free(costs->calls.items);
 	free(costs->thread_calls.items);

@@ -43,6 +43,13 @@ struct frame_cost {
 	struct call_position from; /* the call that leads to the frame */
 };
 
+/* What a thread spent in one stack.  The symspecs do not apply to threads, and so not to this. */
+struct thread_share {
+	uint32_t thread, stack; /* as in a sample */
+	double value;
+	double first_ns, last_ns; /* of its moments; if it has none, the first is after the last */
+};
+
 /* Each list has its items in the order in which the query first met them. */
 struct costs {
 	struct selection selection; /* a copy, which borrows from the original */
@@ -57,6 +64,12 @@ struct costs {
 	ARRAY(struct frame_cost) frames; /* one for each frame of that tree */
 	ARRAY(struct sample) samples; /* the thread is NO_POSITION where none is known */
 	ARRAY(struct moment) moments; /* only if the settings ask for them */
+	ARRAY(struct thread_share) shares; /* likewise */
+	/*
+	 * A range of time goes by the moments, of which a long run keeps only some.  This is the
+	 * most that one of those stands for, or 0 if that is no more than a sample does.
+	 */
+	double thinned_period;
 
 	ARRAY(struct part) parts;
 	double sampled; /* the total, before any symspec has left something out */
@@ -72,6 +85,13 @@ struct costs {
 	bool owns_only_parts; /* the other lists are borrowed; see query_by_line */
 	struct counter part_index, call_index, site_index;
 };
+
+/* What one of the samples behind the costs stands for, if they were taken at that rate. */
+static inline double costs_period(const struct costs *costs, uint32_t rate)
+{
+	return rate ? fmax(costs->sampling->measure.values_per_unit / rate, costs->thinned_period) :
+		      0;
+}
 
 void costs_init(struct costs *costs, const struct selection *selection, enum measure_id measure);
 void costs_fini(struct costs *costs);

@@ -3,8 +3,18 @@
 
 #include "query/bins.h"
 
-struct sample *query_samples(const struct thread *thread, const struct series *series,
-			     struct time_range range)
+static bool is_in_range(const struct thread *thread, const struct moment *moment,
+			struct time_range range)
+{
+	return time_range_has(range, process_time_in_run(thread->process, moment->time_ns));
+}
+
+/*
+ * Returns a copy of the series' samples, for the caller to free.  In a range of time, each has only
+ * the value of its moments in that range.
+ */
+static struct sample *copy_samples(const struct thread *thread, const struct series *series,
+				   struct time_range range)
 {
 	size_t count = series->samples.length;
 	struct sample *samples = XNEWVEC(struct sample, count);
@@ -16,7 +26,7 @@ struct sample *query_samples(const struct thread *thread, const struct series *s
 	for (size_t i = 0; i < count; i++)
 		samples[i].value = 0;
 	FOR_EACH (moment, series->moments)
-		if (time_range_has(range, process_time_in_run(thread->process, moment->time_ns)))
+		if (is_in_range(thread, moment, range))
 			samples[moment->sample].value++;
 	for (size_t i = 0; i < count; i++)
 		samples[i].value *= series->value_per_moment;
@@ -36,17 +46,37 @@ static uint32_t add_sample(struct costs *costs, struct sample sample, uint32_t t
 	return costs_add_sample(costs, sample, &location);
 }
 
-/* The positions say what each of the series' samples has become in the costs. */
-static void add_moments(struct costs *costs, const struct thread *thread,
-			const struct series *series, const uint32_t *positions)
+/* The positions say what each sample that a moment may refer to has become in the costs. */
+static void add_moment(struct costs *costs, struct moment moment, const uint32_t *positions)
 {
-	FOR_EACH (moment, series->moments)
-		if (positions[moment->sample] != NO_POSITION &&
-		    time_range_has(costs->selection.settings->range,
-				   process_time_in_run(thread->process, moment->time_ns)))
-			ARRAY_PUSH(costs->moments) = (struct moment){ positions[moment->sample],
-								      moment->is_tick,
-								      moment->time_ns };
+	moment.sample = positions[moment.sample];
+	if (moment.sample != NO_POSITION)
+		ARRAY_PUSH(costs->moments) = moment;
+}
+
+static struct thread_share thread_share(uint32_t thread, const struct sample *sample)
+{
+	return (struct thread_share){ thread, sample->value > 0 ? sample->stack : FRAME_TOP,
+				      sample->value, INFINITY, -INFINITY };
+}
+
+/* The samples are the rewritten copies of those of the thread at that position. */
+static void add_shares(struct costs *costs, uint32_t position, const struct sample *samples)
+{
+	const struct thread *thread = costs->selection.threads.items[position];
+	const struct series *series = &thread->series[costs->measure];
+	size_t first = costs->shares.length;
+
+	for (size_t i = 0; i < series->samples.length; i++)
+		ARRAY_PUSH(costs->shares) = thread_share(position, &samples[i]);
+	FOR_EACH (moment, series->moments) {
+		struct thread_share *share = &costs->shares.items[first + moment->sample];
+
+		if (is_in_range(thread, moment, costs->selection.settings->range)) {
+			share->first_ns = fmin(share->first_ns, moment->time_ns);
+			share->last_ns = fmax(share->last_ns, moment->time_ns);
+		}
+	}
 }
 
 /* There may be millions, and a growing array would take up to three times their memory. */
@@ -69,24 +99,29 @@ static void add_thread(struct stack_rewriter *rewriter, uint32_t position)
 	if (!count)
 		return;
 
-	AUTO(pointer)
-	struct sample *samples = query_samples(thread, series, costs->selection.settings->range);
+	const struct selection_settings *settings = costs->selection.settings;
+	AUTO(pointer) struct sample *samples = copy_samples(thread, series, settings->range);
 	AUTO(pointer) uint32_t *positions = XNEWVEC(uint32_t, count);
 
 	stacks_rewrite(rewriter, thread, samples, count);
 	for (size_t i = 0; i < count; i++)
 		positions[i] = add_sample(costs, samples[i], position);
-	if (costs->selection.settings->with_moments)
-		add_moments(costs, thread, series, positions);
+	if (settings->with_shares)
+		add_shares(costs, position, samples);
+	if (settings->with_moments)
+		FOR_EACH (moment, series->moments)
+			if (is_in_range(thread, moment, settings->range))
+				add_moment(costs, *moment, positions);
+	if (!time_range_is_whole(settings->range) &&
+	    series->value_per_moment > costs_period(costs, costs->sampling->lowest_rate))
+		costs->thinned_period = series->value_per_moment;
 }
 
-/* These samples have no moments, so no range of time has any of them. */
+/* Unsampled time has no moments, so no range of time has any of it. */
 static void add_unattributed(struct stack_rewriter *rewriter)
 {
 	struct costs *costs = rewriter->costs;
 
-	if (!time_range_is_whole(costs->selection.settings->range))
-		return;
 	FOR_EACH (each, costs->profile->unattributed.series[costs->measure].samples) {
 		struct frame frame = costs->profile->stacks.items[each->stack];
 		struct sample sample = *each;
@@ -94,8 +129,9 @@ static void add_unattributed(struct stack_rewriter *rewriter)
 		if (frame.is_from_bin) {
 			costs->sampled += sample.value;
 			bin_share_out(rewriter, &sample);
-		} else {
+		} else if (time_range_is_whole(costs->selection.settings->range)) {
 			sample.stack = stack_tree_add(&costs->stacks, frame);
+			ARRAY_PUSH(costs->shares) = thread_share(NO_POSITION, &sample);
 			add_sample(costs, sample, NO_POSITION);
 		}
 	}
@@ -295,6 +331,7 @@ void query_narrowed(struct costs *costs, const struct costs *whole, const bool *
 	costs_init(costs, &whole->selection, whole->measure);
 	costs->is_narrowed = true;
 	costs->has_counts = false;
+	costs->thinned_period = whole->thinned_period;
 	for (size_t i = 1; i < whole->stacks.length; i++) {
 		struct frame frame = whole->stacks.items[i];
 
@@ -306,10 +343,12 @@ void query_narrowed(struct costs *costs, const struct costs *whole, const bool *
 		positions[i] = add_narrowed_sample(costs, sample, frames[sample.stack]);
 	}
 	FOR_EACH (moment, whole->moments)
-		if (positions[moment->sample] != NO_POSITION)
-			ARRAY_PUSH(costs->moments) = (struct moment){ positions[moment->sample],
-								      moment->is_tick,
-								      moment->time_ns };
+		add_moment(costs, *moment, positions);
+	FOR_EACH (share, whole->shares)
+		if (frames[share->stack].frame != FRAME_TOP) {
+			ARRAY_PUSH(costs->shares) = *share;
+			ARRAY_LAST(costs->shares).stack = frames[share->stack].frame;
+		}
 	add_frame_costs(costs);
 	add_parts_of_callees(costs);
 }

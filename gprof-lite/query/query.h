@@ -26,11 +26,4 @@ void query_narrowed(struct costs *costs, const struct costs *whole, const bool *
  */
 void query_by_line(struct costs *costs, const struct costs *whole);
 
-/*
- * The first step of a query: returns a copy of the series' samples, for the caller to free.  In a
- * range of time, each has only the value of its moments in that range.
- */
-struct sample *query_samples(const struct thread *thread, const struct series *series,
-			     struct time_range range);
-
 #endif

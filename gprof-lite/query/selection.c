@@ -121,8 +121,6 @@ struct error *selection_init(struct selection *selection, const struct profile *
 	tail_calls_init(selection->tail_calls, profile->symtab);
 	if (settings->threads.length)
 		error = profile_check_records(profile, "threads");
-	if (!error && !time_range_is_whole(settings->range))
-		error = profile_check_records(profile, "the moments of samples");
 	if (!error)
 		error = choose_threads(selection, notes);
 	return error ? error : choose_modules(selection, notes);

@@ -31,14 +31,14 @@ struct selection_settings {
 	struct string_list threads; /* by id or by name; with none, all of them */
 	struct string_list included_modules, excluded_modules;
 	struct symspec_options symspecs;
-	struct time_range range;
+	struct time_range range; /* it cannot divide classic files, which have no moments */
 	bool by_line, by_inlining;
 	/*
 	 * Calls have no moments, so a range of time normally has no counts.  This keeps those of
 	 * the whole run, for a report that shows none of them or says what they are.
 	 */
 	bool keeps_whole_run_counts;
-	bool with_moments, with_thread_calls; /* see struct costs */
+	bool with_moments, with_shares, with_thread_calls; /* see struct costs */
 };
 
 struct thread_list {
@@ -62,8 +62,8 @@ struct selection {
 };
 
 /*
- * Fails if a pattern matches no thread or module, or if the profile lacks the threads or moments
- * that the settings go by.  The selection is the caller's to finish whatever the result.
+ * Fails if a pattern matches no thread or module, or if the profile lacks the threads that the
+ * settings go by.  The selection is the caller's to finish whatever the result.
  */
 struct error *selection_init(struct selection *selection, const struct profile *profile,
 			     const struct selection_settings *settings, struct notes *notes);

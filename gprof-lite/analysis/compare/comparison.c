@@ -60,60 +60,32 @@ static double find_spread(const struct noise *noise, struct power_sums power_sum
 	return sqrt(fmax(count * power_sums.squares / pow(power_sums.sum, 2) - 1, 0) / (count - 1));
 }
 
-/* Adds the process's samples to the counter, whose keys are a run and a symbol. */
-static void add_self_times(struct counter *times, const struct costs *costs,
-			   const struct process *process)
+static struct noise find_noise(struct compared side)
 {
-	FOR_EACH (thread, process->threads)
-		FOR_EACH (sample, thread->series[costs->measure].samples) {
-			uint32_t symbol = costs->profile->stacks.items[sample->stack].function;
+	const struct profile *profile = side.graph->profile;
+	const struct costs *costs = side.graph->costs;
+	/* A process's CPU clock says nothing of a part of its run, or of another measure. */
+	bool uses_clock = costs->measure == MEASURE_CPU_TIME && !costs->is_narrowed &&
+			  time_range_is_whole(costs->selection.settings->range);
+	AUTO(counter) struct counter totals = { 0 }, times = { 0 };
 
-			counter_add(times, (struct counter_key){ process->run_id, symbol, 0 },
-				    (uint64_t)fmin(sample->value, 1e18));
-		}
-}
-
-/* A process's CPU clock and its whole samples say nothing of a range, or of another measure. */
-static void add_selected_times(struct counter *totals, struct counter *times,
-			       const struct costs *costs)
-{
+	FOR_EACH_PROCESS (process, *profile)
+		counter_add(&totals, (struct counter_key){ .first = process->run_id },
+			    uses_clock ? process->cpu_ns : 0);
 	FOR_EACH (sample, costs->samples) {
 		if (sample->thread == NO_POSITION)
 			continue;
 
 		uint64_t run = costs->selection.threads.items[sample->thread]->process->run_id;
+		uint32_t symbol = costs->stacks.items[sample->stack].function;
 		uint64_t value = (uint64_t)fmin(sample->value, 1e18);
 
-		counter_add(totals, (struct counter_key){ .first = run }, value);
-		counter_add(times,
-			    (struct counter_key){ run, costs->stacks.items[sample->stack].function,
-						  0 },
-			    value);
+		counter_add(&totals, (struct counter_key){ .first = run }, uses_clock ? 0 : value);
+		counter_add(&times, (struct counter_key){ run, symbol, 0 }, value);
 	}
-}
-
-static struct noise find_noise(struct compared side)
-{
-	const struct profile *profile = side.graph->profile;
-	const struct costs *costs = side.graph->costs;
-	bool is_whole = costs->measure == MEASURE_CPU_TIME && !costs->is_narrowed &&
-			time_range_is_whole(costs->selection.settings->range);
-	AUTO(counter) struct counter totals = { 0 }, times = { 0 };
-
-	FOR_EACH_PROCESS (process, *profile) {
-		counter_add(&totals, (struct counter_key){ .first = process->run_id },
-			    is_whole ? process->cpu_ns : 0);
-		if (is_whole)
-			add_self_times(&times, costs, process);
-	}
-	if (!is_whole)
-		add_selected_times(&totals, &times, costs);
 
 	struct noise noise = {
-		.period = side.graph->sampling->lowest_rate ?
-				  costs->sampling->measure.values_per_unit /
-					  side.graph->sampling->lowest_rate :
-				  0,
+		.period = costs_period(costs, costs->sampling->lowest_rate),
 		.run_count = totals.length + profile->classic_files,
 		.knows_spread = totals.length >= LEAST_RUNS && !profile->classic_files,
 		.symbols = XCNEWVEC(struct power_sums, profile->symtab->symbols.length),

@@ -152,6 +152,7 @@ void graph_init(struct graph *graph, const struct costs *costs, struct graph_set
 		.profile = costs->profile,
 		.symtab = costs->symtab,
 		.sampling = costs->sampling,
+		.period = costs_period(costs, costs->sampling->highest_rate),
 		.by_line = costs->selection.locator.by_line,
 		.by_inlining = costs->selection.locator.by_inlining,
 		.has_classic_files = costs->profile->classic_files,

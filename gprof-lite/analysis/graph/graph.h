@@ -74,6 +74,7 @@ struct graph {
 	const struct profile *profile;
 	const struct symtab *symtab;
 	const struct sampling *sampling;
+	double period; /* the least that one sample stands for, or 0 */
 	bool by_line, by_inlining, has_stacks, has_counts;
 	bool has_classic_files, has_foreign; /* as in the profile */
 

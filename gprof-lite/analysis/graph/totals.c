@@ -2,7 +2,6 @@
 #include "analysis/graph/totals.h"
 
 #include "analysis/graph/outermost.h"
-#include "query/query.h"
 
 /* The placeholders come first, and then the modules. */
 static uint32_t row_of(const struct symtab *symtab, uint32_t symbol)
@@ -79,22 +78,6 @@ void module_totals_init(struct module_totals *totals, const struct costs *costs)
 	ARRAY_SORT(*totals, by_module_cost);
 }
 
-/* Fills in when the thread had its first and last samples in the range. */
-static void find_time_span(struct thread_total *total, const struct series *series,
-			   struct time_range range)
-{
-	FOR_EACH (moment, series->moments) {
-		if (!time_range_has(range,
-				    process_time_in_run(total->thread->process, moment->time_ns)))
-			continue;
-		if (!total->has_times || moment->time_ns < total->first_ns)
-			total->first_ns = moment->time_ns;
-		if (moment->time_ns > total->last_ns)
-			total->last_ns = moment->time_ns;
-		total->has_times = true;
-	}
-}
-
 static int by_thread_cost(const void *left, const void *right)
 {
 	const struct thread_total *a = left, *b = right;
@@ -107,41 +90,12 @@ static int by_thread_cost(const void *left, const void *right)
 	return 0;
 }
 
-/* The symspecs do not apply to threads, so this goes back to the thread's own samples and arcs. */
-static struct thread_total total_of_thread(const struct costs *costs, const struct thread *thread)
+static void add_share(struct thread_total *total, const struct thread_share *share)
 {
-	struct time_range range = costs->selection.settings->range;
-	const struct series *series = &thread->series[costs->measure];
-	AUTO(pointer) struct sample *samples = query_samples(thread, series, range);
-	struct thread_total total = { .thread = thread };
-
-	for (size_t i = 0; i < series->samples.length; i++)
-		total.self += samples[i].value;
-	FOR_EACH (arc, thread->arcs)
-		total.calls += costs->has_counts ? arc->count : 0;
-	find_time_span(&total, series, range);
-	return total;
-}
-
-static void add_narrowed_threads(struct thread_totals *totals, const struct costs *costs)
-{
-	FOR_EACH (thread, costs->selection.threads)
-		ARRAY_PUSH(*totals) = (struct thread_total){ .thread = *thread };
-	FOR_EACH (sample, costs->samples)
-		if (sample->thread == NO_POSITION)
-			totals->unsampled += sample->value;
-		else
-			totals->items[sample->thread].self += sample->value;
-}
-
-static void add_whole_threads(struct thread_totals *totals, const struct costs *costs)
-{
-	const struct selection *selection = &costs->selection;
-
-	FOR_EACH (thread, selection->threads)
-		ARRAY_PUSH(*totals) = total_of_thread(costs, *thread);
-	if (selection->with_unattributed && time_range_is_whole(selection->settings->range))
-		totals->unsampled = costs->sampling->unsampled;
+	total->self += share->value;
+	total->first_ns = fmin(total->first_ns, share->first_ns);
+	total->last_ns = fmax(total->last_ns, share->last_ns);
+	total->has_times = total->first_ns <= total->last_ns;
 }
 
 void thread_totals_init(struct thread_totals *totals, const struct costs *costs, bool with_idle)
@@ -149,10 +103,18 @@ void thread_totals_init(struct thread_totals *totals, const struct costs *costs,
 	size_t kept = 0;
 
 	*totals = (struct thread_totals){ .measure = &costs->sampling->measure };
-	if (costs->is_narrowed)
-		add_narrowed_threads(totals, costs);
-	else
-		add_whole_threads(totals, costs);
+	FOR_EACH (thread, costs->selection.threads) {
+		struct thread_total total = { *thread, .first_ns = INFINITY, .last_ns = -INFINITY };
+
+		FOR_EACH (arc, (*thread)->arcs)
+			total.calls += costs->has_counts ? arc->count : 0;
+		ARRAY_PUSH(*totals) = total;
+	}
+	FOR_EACH (share, costs->shares)
+		if (share->thread == NO_POSITION)
+			totals->unsampled += share->value;
+		else
+			add_share(&totals->items[share->thread], share);
 	totals->total = totals->unsampled;
 	FOR_EACH (total, *totals) {
 		totals->total += total->self;

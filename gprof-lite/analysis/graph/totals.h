@@ -35,7 +35,7 @@ struct thread_totals {
 	double total, unsampled; /* the latter is part of the former, and no thread's */
 };
 
-/* An idle thread has neither samples nor counted calls. */
+/* The costs must have their shares.  An idle thread has neither samples nor counted calls. */
 void thread_totals_init(struct thread_totals *totals, const struct costs *costs, bool with_idle);
 
 #endif

@@ -85,9 +85,8 @@ void write_granularity(const struct graph_text *text, double total, const char *
 		     sampling->bin_width);
 	if (total > 0)
 		print_format(text->out, "for %.2f%% of %.2f %s\n\n",
-			     percent_of(sampling->measure.values_per_unit / sampling->highest_rate,
-					total),
-			     in_units(text, total), sampling->measure.unit.name);
+			     percent_of(text->graph->period, total), in_units(text, total),
+			     sampling->measure.unit.name);
 	else
 		print(text->out, without_time);
 }

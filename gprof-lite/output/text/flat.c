@@ -66,7 +66,7 @@ static void write_heading(const struct graph_text *text, char prefix)
 		print(out, "Flat profile:\n\n");
 		if (sampling->highest_rate)
 			print_format(out, "Each sample counts as %g %s.\n",
-				     1.0 / sampling->highest_rate, unit);
+				     in_units(text, text->graph->period), unit);
 	}
 	if (text->graph->total <= 0)
 		print(out, &" no time accumulated\n\n"[text->style->traditional]);
