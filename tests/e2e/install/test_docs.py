@@ -215,7 +215,9 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_settings_that_pages_name_exist():
-    assert set(re.findall(r"`(GMON_(?!TEST_)\w+)", "".join(PAGES.values()))) <= set(SETTINGS)
+    # The others belong to the tests and to configure.
+    named = re.findall(r"`(GMON_(?!TEST_|CHECK_)\w+)", "".join(PAGES.values()))
+    assert set(named) <= set(SETTINGS)
 
 
 def test_the_messages_that_troubleshooting_quotes_exist():

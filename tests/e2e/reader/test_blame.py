@@ -102,6 +102,8 @@ def test_inlined_functions_get_rows_on_request(work, cc, flags):
 
 
 def test_an_openmp_region_keeps_its_own_row(work):
+    # Otherwise the thread that is done first spins in libgomp, for longer on a busy machine.
+    work.environment["OMP_WAIT_POLICY"] = "passive"
     run(work, "solve", "-fopenmp")
     report = work.read()
     assert report.calls["solve._omp_fn.0"] == 2 and report.has_share("solve._omp_fn.0", 100)
