@@ -94,6 +94,7 @@ void choice_init(struct choice *choice, const struct options *options,
 			continue;
 		ARRAY_PUSH(*choice) = (struct chosen_report){ report, NULL };
 		choice->needs |= report->needs;
+		choice->takes |= report->takes;
 	}
 	/* The page has the source unless -J turns that off. */
 	if (holds_source(lead) &&
@@ -135,19 +136,17 @@ static struct error *check_selector(const struct choice *choice, const struct us
 	AUTO(pointer)
 	char *option = used->letter ? text_format("-%c", used->letter) :
 				      concat("--", used->name, NULL);
-	unsigned taken = 0;
 
 	FOR_EACH (chosen, *choice) {
 		AUTO(pointer) char *name = spell_report(chosen->report);
 
-		taken |= chosen->report->takes;
 		if (!((chosen->report->takes | chosen->report->ignores) & used->selector))
 			return error_advise(
 				error_new(NULL, "%s cannot be used together with %s, which %s",
 					  option, name, reason_for(used->selector)),
 				"Leave it out, or choose another report; gprof-lite(1) lists what each takes.");
 	}
-	if (choice->length && !(taken & used->selector)) {
+	if (choice->length && !(choice->takes & used->selector)) {
 		AUTO(pointer) char *name = spell_report(ARRAY_LAST(*choice).report);
 
 		note(notes, "%s has no effect on %s, which %s", option, name,
@@ -181,6 +180,20 @@ static struct error *check_lead_report(const struct choice *choice, const struct
 	return holds_source(lead) && options->separate_files ? conflict(name, "-y") : NULL;
 }
 
+static void note_idle_options(const struct options *options, const struct report *format,
+			      struct notes *notes)
+{
+	if (options->style.debug_bits)
+		note(notes, "-d has no effect on --format=%s, which has no place for its text",
+		     format->name);
+	if (options->separate_files)
+		note(notes, "-y has no effect on --format=%s, which has no source listings",
+		     format->name);
+	if (options->style.top && format->ignores_top)
+		note(notes, "--top has no effect on --format=%s, which is always complete",
+		     format->name);
+}
+
 struct error *choice_check(const struct options *options, struct notes *notes)
 {
 	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
@@ -201,8 +214,7 @@ struct error *choice_check(const struct options *options, struct notes *notes)
 			error = check_selector(&choice, used, notes);
 	if (!error && lead)
 		error = check_lead_report(&choice, options, lead);
-	if (!error && is_file_format(lead) && options->style.debug_bits)
-		note(notes, "-d has no effect on --format=%s, which has no place for its text",
-		     lead->name);
+	if (!error && is_file_format(lead))
+		note_idle_options(options, lead, notes);
 	return error;
 }

@@ -14,10 +14,10 @@ struct chosen_report {
 struct choice {
 	struct chosen_report *items;
 	size_t length, capacity;
-	unsigned needs; /* of all of them */
+	unsigned needs, takes; /* of all of them */
 };
 
-/* The default reports depend on what the profile holds.  Before it is read, the sum is NULL. */
+/* The default reports depend on what the profile holds.  Before it is read, that is NULL. */
 void choice_init(struct choice *choice, const struct options *options,
 		 const struct profile *profile);
 void choice_fini(struct choice *choice);

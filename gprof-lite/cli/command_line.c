@@ -142,6 +142,18 @@ static struct error *check_comparison(const struct options *options)
 	return NULL;
 }
 
+/* If the sum is the only report, -o names the sum. */
+static void choose_sum_path(struct options *options)
+{
+	bool has_format = options->format && report_format_named(options->format)->write;
+
+	options->sum_path = "gmon.sum";
+	if (options->reports == REPORT_SUM && !has_format && options->output_path) {
+		options->sum_path = options->output_path;
+		options->output_path = NULL;
+	}
+}
+
 static void complete(struct options *options, char **operands)
 {
 	const char *path = getenv("GPROF_PATH");
@@ -160,6 +172,7 @@ static void complete(struct options *options, char **operands)
 							     "gmon.out";
 	options->source_directories = reconcat(given, given ? given : "", ":", path ? path : "",
 					       NULL);
+	choose_sum_path(options);
 	if (!options->format && options->output_path && !(options->reports & REPORT_SUM))
 		options->format = report_format_of_file(options->output_path);
 	options->demangles &= !options->style.traditional;

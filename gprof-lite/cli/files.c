@@ -64,8 +64,7 @@ struct error *analyse_sum(struct job *job, const void **result)
 	bool is_bsd = options->load.format == CLASSIC_ANY_BSD ||
 		      options->load.format == CLASSIC_BSD44;
 
-	sum->path = options->reports == REPORT_SUM && options->output_path ? options->output_path :
-									     "gmon.sum";
+	sum->path = options->sum_path;
 
 	struct error *error = sum_file_make(&inputs->sum, job->selection.filter, sum);
 

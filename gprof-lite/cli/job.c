@@ -99,7 +99,7 @@ struct error *job_init(struct job *job, const struct options *options, const str
 				       job->notes);
 	if (error)
 		return error;
-	if (needs_include(needs, NEED_TRACE_OR_STACKS) &&
+	if (needs_include(needs, NEED_TRACE_OR_STACKS) && options->measure == MEASURE_CPU_TIME &&
 	    threads_have_trace(&job->selection.threads) &&
 	    !options_select(options, only_for_samples))
 		job->needs |= NEED_TRACE;
@@ -121,7 +121,8 @@ void job_init_for_thread(struct job *job, struct job *whole, const struct thread
 void job_fini(struct job *job)
 {
 	free(job->sum_record_path);
-	free(job->is_root);
+	free(job->has_match);
+	counter_fini(&job->roots);
 	classic_file_fini(&job->sum);
 	page_fini(&job->page);
 	comparison_fini(&job->comparison);
@@ -159,8 +160,10 @@ static void diagnose_samples(const struct job *job)
 	if (job->options->with_unused && inputs->profile.is_launched)
 		note(job->notes, "under gmon-run, a function without calls may have run uncounted");
 	diagnose_uncounted_runs(&inputs->profile, job->notes);
-	diagnose_coverage(&job->selection, job->notes);
-	diagnose_sampling(&inputs->profile, job->notes);
+	if (job->options->measure == MEASURE_CPU_TIME) {
+		diagnose_coverage(&job->selection, job->notes);
+		diagnose_sampling(&inputs->profile, job->notes);
+	}
 	diagnose_stacks(&job->costs, job->notes);
 	diagnose_costs(&job->costs, job->notes);
 }
@@ -178,6 +181,20 @@ static struct graph_settings find_graph_settings(const struct job *job)
 	};
 }
 
+static void add_matches(struct function_list *functions, const bool *has_match)
+{
+	for (size_t i = 0; has_match && i < functions->roots->length; i++)
+		functions->has_match[i] |= has_match[i];
+}
+
+static void add_if_root(struct job *job, struct function_list *functions, const struct frame *frame)
+{
+	uint32_t position = function_list_add_frame(functions, frame, 0);
+
+	if (functions->items[position].is_root)
+		counter_add(&job->roots, root_key(frame), 1);
+}
+
 /* --function takes a name as any report shows it, so this needs the graph of the whole costs. */
 static struct error *find_roots(struct job *job)
 {
@@ -188,14 +205,21 @@ static struct error *find_roots(struct job *job)
 	AUTO(function_list) struct function_list functions;
 
 	function_list_init(&functions, &graph, &job->options->roots);
-	job->is_root = XCNEWVEC(bool, graph.symtab->symbols.length);
-	FOR_EACH (node, graph.functions) {
-		uint32_t position = function_list_add_node(&functions, node);
+	FOR_EACH (node, graph.functions)
+		add_if_root(job, &functions, &(struct frame){ .function = node->location.symbol });
+	FOR_EACH (frame, job->costs.stacks)
+		if (frame->inlined)
+			add_if_root(job, &functions, frame);
+	add_matches(&functions, job->old ? job->old->has_match : NULL);
 
-		job->is_root[node->location.symbol] = functions.items[position].is_root;
-	}
-	/* A report with a list of its own checks that, since a trace may add to it. */
-	return needs_include(job->needs, NEED_FUNCTIONS) ? NULL : function_list_check(&functions);
+	/* A trace may add to a report's own list, and the new profile to the old one's. */
+	bool is_checked_later = needs_include(job->needs, NEED_FUNCTIONS) ||
+				((job->options->reports & REPORT_DIFF) && !job->old);
+	struct error *error = is_checked_later ? NULL : function_list_check(&functions);
+
+	job->has_match = functions.has_match;
+	functions.has_match = NULL;
+	return error;
 }
 
 static void narrow(const struct job *job, struct costs *costs)
@@ -205,7 +229,8 @@ static void narrow(const struct job *job, struct costs *costs)
 
 	AUTO(costs) struct costs whole = *costs;
 
-	query_narrowed(costs, &whole, job->whole->is_root, job->options->depth);
+	query_narrowed(costs, &whole, job->options->roots.length ? &job->whole->roots : NULL,
+		       job->options->depth);
 }
 
 static struct error *find_costs(struct job *job)
@@ -283,7 +308,9 @@ struct error *job_provide(struct job *job)
 		graph_init(&job->graph, &job->costs, find_graph_settings(job));
 	if (needs_include(job->needs, NEED_LINE_COSTS) && !job->selection.locator.by_line)
 		query_by_line(&job->line_costs, &job->costs);
-	if (needs_include(job->needs, NEED_FUNCTIONS))
+	if (needs_include(job->needs, NEED_FUNCTIONS)) {
 		function_list_init(&job->functions, &job->graph, &job->options->roots);
+		add_matches(&job->functions, job->has_match);
+	}
 	return needs_include(job->needs, NEED_TRACE) ? find_traces(job) : NULL;
 }

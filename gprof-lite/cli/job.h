@@ -52,7 +52,8 @@ struct job {
 	struct job *whole; /* that job, which may be this one */
 	struct source source;
 	struct selection_settings settings;
-	bool *is_root; /* by symbol: --function names it; NULL unless the job narrows by that */
+	struct counter roots; /* the functions that --function names, if the job narrows by that */
+	bool *has_match; /* then, for each of its patterns: this or the old profile has a match */
 
 	/* What the needs stand for. */
 	struct selection selection; /* that of a thread's job is a copy */

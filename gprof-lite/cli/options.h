@@ -70,7 +70,8 @@ struct options {
 	unsigned reports; /* those that are turned on, as enum report_option */
 	unsigned mentioned_reports; /* those that are turned on or off */
 	const char *format; /* the name of a row in the table of reports, or NULL */
-	const char *output_path;
+	const char *output_path; /* or NULL for standard output */
+	const char *sum_path;
 	char *source_directories; /* with colons between them, or NULL */
 	bool demangles;
 	const char *demangling_style;

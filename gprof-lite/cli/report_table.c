@@ -62,7 +62,7 @@ static const struct report reports[] = {
 	  .takes = OF_LINK_ORDER, .ignores = CLASSIC },
 	{ "--diff", NEED_GRAPH | NEED_ALL_ROWS, analyse_comparison, comparison_write,
 	  .option = REPORT_DIFF, .replaces = REPORT_FLAT,
-	  .takes = OF_SAMPLES | BY_INLINING | WITH_UNUSED, .ignores = SYMSPECS },
+	  .takes = OF_SAMPLES | FINER | WITH_UNUSED, .ignores = SYMSPECS },
 
 	/* This format is no report of its own: it leaves the choice to the options above. */
 	{ .name = "text" },
@@ -79,31 +79,32 @@ static const struct report reports[] = {
 	  .takes = OF_TRACE | BY_EACH_THREAD, .ignores = WITH_REPEATS },
 	{ "html", NEED_FUNCTIONS | NEED_MOMENTS | NEED_ALL_ROWS | NEED_USUAL_UNIT, analyse_page, html_write,
 	  .files = { "*.html", "*.htm" }, .replaces = REPORT_FLAT | REPORT_SOURCE | REPORT_DIFF,
-	  .takes = OF_SAMPLES },
+	  .takes = OF_SAMPLES | FINER },
 	{ "chrome", NEED_TRACE, analyse_timeline, chrome_write, review_timeline,
 	  .files = { "*.trace.json" }, .takes = OF_TRACE, .ignores = WITH_REPEATS },
 	{ "folded", NEED_WHOLE_STACKS | EXPORT, analyse_tree, folded_write, review_tree,
 	  .files = { "*.folded" }, .replaces = REPORT_FLAT,
-	  .takes = OF_SAMPLES | FINER, .ignores = WITH_REPEATS },
+	  .takes = OF_SAMPLES | FINER, .ignores = WITH_REPEATS, .ignores_top = true },
 #if HAVE_ZLIB
 	{ "pprof", NEED_WHOLE_STACKS | EXPORT, analyse_stack_export, pprof_write, review_tree,
 	  .files = { "*.pprof", "*.pb.gz" }, .replaces = REPORT_FLAT,
-	  .takes = OF_SAMPLES | FINER, .ignores = WITH_REPEATS },
+	  .takes = OF_SAMPLES | FINER, .ignores = WITH_REPEATS, .ignores_top = true },
 #else
 	{ "pprof", .files = { "*.pprof", "*.pb.gz" }, .lacks = "zlib1g-dev" },
 #endif
 	{ "json", NEED_GRAPH | EXPORT, analyse_graph_export, json_write, .files = { "*.json" },
-	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH, .ignores = BY_ENTRIES },
+	  .replaces = REPORT_FLAT | REPORT_GRAPH,
+	  .takes = OF_GRAPH | FINER, .ignores = BY_ENTRIES, .ignores_top = true },
 	{ "csv", NEED_GRAPH | EXPORT, analyse_graph_export, csv_write, .files = { "*.csv" },
 	  .replaces = REPORT_FLAT | REPORT_GRAPH,
 	  .takes = OF_GRAPH | FINER, .ignores = BY_ENTRIES },
 	{ "callgrind", NEED_GRAPH | EXPORT | NEED_BY_LINE, analyse_graph_export, callgrind_write,
 	  .files = { "callgrind.*", "*.callgrind" }, .replaces = REPORT_FLAT | REPORT_GRAPH,
-	  .takes = OF_GRAPH | BY_LINE, .ignores = BY_ENTRIES },
+	  .takes = OF_GRAPH | FINER, .ignores = BY_ENTRIES },
 	{ "dot", NEED_GRAPH | EXPORT, analyse_picture, dot_write, .files = { "*.dot", "*.gv" },
-	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH | BY_ENTRIES },
+	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH | FINER | BY_ENTRIES },
 	{ "svg", NEED_GRAPH | EXPORT, analyse_picture, svg_write, .files = { "*.svg" },
-	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH | BY_ENTRIES },
+	  .replaces = REPORT_FLAT | REPORT_GRAPH, .takes = OF_GRAPH | FINER | BY_ENTRIES },
 };
 /* clang-format on */
 

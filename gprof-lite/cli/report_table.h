@@ -17,6 +17,7 @@ struct report {
 	 * ignored has no meaning here, but scripts may already pass it, so it only gets a note.
 	 */
 	unsigned takes, ignores;
+	bool ignores_top; /* it is always complete, so --top only gets a note */
 
 	/* How the command line asks for it.  The sets are of enum report_option. */
 	enum report_option option; /* 0 for a format */

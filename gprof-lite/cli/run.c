@@ -71,17 +71,16 @@ static struct error *write_threads(struct run *run, struct output *output)
 struct error *run_write(struct run *run)
 {
 	const struct options *options = run->job.options;
-	/* With -s alone, -o names the sum. */
-	const char *path = options->reports == REPORT_SUM ? NULL : options->output_path;
 	AUTO(destination) struct destination destination = { 0 };
-	struct error *error = open_output(&destination, run->job.inputs, path, false);
+	struct error *error = open_output(&destination, run->job.inputs, options->output_path,
+					  false);
 	struct output output = { destination.out, &options->style, .notes = run->job.notes };
 
 	notes_print(output.notes);
 	FOR_EACH (chosen, run->choice)
 		if (!error && !is_per_thread(run, chosen->report))
 			error = chosen->report->write(&output, chosen->result);
-	if (!error && options->per_thread && run->job.is_provided)
+	if (!error && options->per_thread && (run->choice.takes & BY_EACH_THREAD))
 		error = write_threads(run, &output);
 	if (error)
 		return error;

@@ -93,18 +93,23 @@ static void diagnose_counts(const struct costs *costs, struct notes *notes)
 
 static void diagnose_times(const struct costs *costs, struct notes *notes)
 {
-	const char *unit = costs->sampling->measure.unit.name;
-	double shown_ns = costs->sampled - costs->in_mcount;
+	const struct measure *measure = &costs->sampling->measure;
+	const char *unit = measure->unit.name;
+	bool is_range = !time_range_is_whole(costs->selection.settings->range);
+	double shown = costs->sampled - costs->in_mcount;
 
 	if (!costs->sampling->highest_rate)
 		note(notes, "there are no times, because the profile has no histogram");
+	else if (is_range && costs->sampled <= 0)
+		note(notes, "there are no samples in the range of --since and --until");
 	else if (costs->sampled + costs->sampling->unselected <= 0)
 		note(notes,
 		     "there are no samples: the run was too short, or it was paused, waiting or outside the executable; give it more work");
-	else if (shown_ns >= 1 && shown_ns < LEAST_RELIABLE_NS && !strcmp(unit, "seconds"))
+	else if (shown >= 1 && shown < LEAST_RELIABLE_NS && unit_is_seconds(&measure->unit))
 		note(notes,
-		     "the run was too short for reliable times (%.3f seconds sampled); give it more work, or sum several runs",
-		     shown_ns / NS_PER_SECOND);
+		     "the %s too short for reliable times (%.3f seconds sampled); %s, or sum several runs",
+		     is_range ? "range is" : "run was", measure_in_units(measure, shown),
+		     is_range ? "widen it" : "give it more work");
 	if (costs->sampling->lowest_rate != costs->sampling->highest_rate)
 		note(notes,
 		     "the samples were taken at rates from %" PRIu32 " to %" PRIu32
@@ -117,10 +122,10 @@ static void diagnose_times(const struct costs *costs, struct notes *notes)
 	if (costs->sampling->unselected > 0)
 		note(notes,
 		     "%.3f %s outside the range given to monitor() or monstartup() are left out",
-		     costs->sampling->unselected / NS_PER_SECOND, unit);
+		     measure_in_units(measure, costs->sampling->unselected), unit);
 	if (costs->in_mcount > 0)
 		note(notes, "%.3f %s spent in mcount are left out",
-		     costs->in_mcount / NS_PER_SECOND, unit);
+		     measure_in_units(measure, costs->in_mcount), unit);
 }
 
 void diagnose_costs(const struct costs *costs, struct notes *notes)

@@ -217,16 +217,18 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes)
 void diagnose_stacks(const struct costs *costs, struct notes *notes)
 {
 	AUTO(pointer) bool *is_cut = XCNEWVEC(bool, costs->frames.length);
-	double cut_ns = 0;
+	const struct measure *measure = &costs->sampling->measure;
+	double cut = 0;
 
 	for (size_t i = 1; i < costs->frames.length; i++) {
 		const struct frame *frame = &costs->stacks.items[i];
 
 		is_cut[i] = frame->is_cut || is_cut[frame->parent];
-		cut_ns += is_cut[i] ? costs->frames.items[i].self : 0;
+		cut += is_cut[i] ? costs->frames.items[i].self : 0;
 	}
-	if (cut_ns > costs->sampled / 100)
+	if (cut > costs->sampled / 100)
 		note(notes,
-		     "the stacks of %.2f s (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls",
-		     cut_ns / NS_PER_SECOND, 100 * cut_ns / costs->sampled);
+		     "the stacks of %.2f %c (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls",
+		     measure_in_units(measure, cut), measure->unit.letter,
+		     100 * cut / costs->sampled);
 }

@@ -11,7 +11,7 @@ enum { MOST_NAMES = 5, LONGEST_NAME = 60 };
 
 /* What the profile shows of a symbol or a module. */
 struct activity {
-	double self_ns;
+	double self;
 	bool has_run, has_calls, is_callee;
 };
 
@@ -38,7 +38,7 @@ static void add_activity(struct survey *survey, uint32_t id, struct activity add
 	struct activity *both[] = { &survey->symbols[id], &survey->modules[symbol->module] };
 
 	for (size_t i = 0; i < ARRAY_SIZE(both); i++) {
-		both[i]->self_ns += added.self_ns;
+		both[i]->self += added.self;
 		both[i]->has_run |= added.has_run;
 		both[i]->has_calls |= added.has_calls;
 		both[i]->is_callee |= added.is_callee;
@@ -65,10 +65,11 @@ static void find_activity(struct survey *survey, const struct costs *costs)
 
 static bool has_notable_time(const struct survey *survey, const struct activity *activity)
 {
-	const double least_share = 0.02, least_ns = 0.01 * NS_PER_SECOND;
+	const double least_share = 0.02;
+	const struct costs *costs = survey->missing->costs;
 
-	return activity->self_ns >= least_ns &&
-	       activity->self_ns >= least_share * survey->missing->costs->sampled;
+	return activity->self >= measures[costs->measure].least_notable &&
+	       activity->self >= least_share * costs->sampled;
 }
 
 /* In a module that counts its own calls, some object files may have been compiled without hooks. */
@@ -110,7 +111,7 @@ static int by_importance(const void *left, const void *right)
 {
 	const struct member *a = left, *b = right;
 
-	ORDER_BY(b->activity.self_ns, a->activity.self_ns);
+	ORDER_BY(b->activity.self, a->activity.self);
 	ORDER_BY(b->activity.has_run, a->activity.has_run);
 	ORDER_BY(a->thing, b->thing);
 	return 0;

@@ -10,6 +10,7 @@ const struct measure measures[MEASURE_COUNT] = {
 		.value_unit = "nanoseconds",
 		.value_symbol = "ns",
 		.values_per_unit = NS_PER_SECOND,
+		.least_notable = 0.01 * NS_PER_SECOND,
 		.values_per_folded_count = 1000,
 	},
 };

@@ -30,6 +30,7 @@ struct measure {
 	const char *value_unit; /* in which values are kept */
 	const char *value_symbol; /* the same in short, for keys as in "self_ns" */
 	double values_per_unit;
+	double least_notable; /* a function with a smaller value gets no note of its own */
 	double values_per_folded_count; /* the folded format has whole numbers only */
 };
 

@@ -279,22 +279,23 @@ struct narrowed_frame {
 };
 
 static struct narrowed_frame narrow_frame(struct costs *costs, struct frame frame,
-					  struct narrowed_frame parent, const bool *is_root,
+					  struct narrowed_frame parent, const struct counter *roots,
 					  uint64_t most_depth)
 {
 	bool is_shown = filter_shows(costs->selection.filter,
 				     &costs->symtab->symbols.items[frame.function]);
 
-	/* An inlined call is part of the function around it, as it is in the call graph. */
-	if (parent.is_too_deep || frame.inlined)
+	/* An inlined call has no site, so the address is that of the next real call or the sample.
+	 */
+	if (parent.is_too_deep || (frame.inlined && parent.depth >= most_depth))
 		return parent;
 	if (parent.depth >= most_depth)
 		return (struct narrowed_frame){ parent.frame, parent.depth, true,
 						frame.site ? frame.site - 1 : 0 };
-	if (is_root && parent.frame == FRAME_TOP) {
-		if (!is_shown || !is_root[frame.function])
+	if (roots && parent.frame == FRAME_TOP) {
+		if (!is_shown || !counter_has(roots, root_key(&frame)))
 			return parent;
-		frame = (struct frame){ .function = frame.function };
+		frame = (struct frame){ .function = frame.function, .inlined = frame.inlined };
 	}
 	frame.parent = parent.frame;
 	return (struct narrowed_frame){ stack_tree_add(&costs->stacks, frame),
@@ -315,13 +316,16 @@ static uint32_t add_narrowed_sample(struct costs *costs, struct sample sample,
 		sample.address = narrowed.call_address;
 	if (sample.address)
 		location_from(&costs->selection.locator, sample.address, &location);
+	/* By line, the code belongs to its own line however deeply it is inlined. */
+	if (!costs->selection.locator.by_line)
+		location.inlined = costs->stacks.items[narrowed.frame].inlined;
 	costs_add_any_part(costs, &location)->self += sample.value;
 	costs->sampled += sample.value;
 	ARRAY_PUSH(costs->samples) = sample;
 	return (uint32_t)costs->samples.length - 1;
 }
 
-void query_narrowed(struct costs *costs, const struct costs *whole, const bool *is_root,
+void query_narrowed(struct costs *costs, const struct costs *whole, const struct counter *roots,
 		    uint64_t most_depth)
 {
 	AUTO(pointer)
@@ -335,7 +339,7 @@ void query_narrowed(struct costs *costs, const struct costs *whole, const bool *
 	for (size_t i = 1; i < whole->stacks.length; i++) {
 		struct frame frame = whole->stacks.items[i];
 
-		frames[i] = narrow_frame(costs, frame, frames[frame.parent], is_root, most_depth);
+		frames[i] = narrow_frame(costs, frame, frames[frame.parent], roots, most_depth);
 	}
 	for (size_t i = 0; i < whole->samples.length; i++) {
 		struct sample sample = whole->samples.items[i];

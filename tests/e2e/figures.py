@@ -153,8 +153,12 @@ def pprof(output):
 
 
 def json_export(output):
-    for function in json.loads(output)["functions"]:
-        yield function["name"], function["self_ns"] / MS, function["calls"] or 0
+    """With -l or --inlines, the times are those of the parts."""
+    export = json.loads(output)
+    for function in export["functions"]:
+        yield function["name"], 0, function["calls"] or 0
+    for part in export.get("parts", export["functions"]):
+        yield part["name"], part["self_ns"] / MS, 0
 
 
 def csv_export(output):

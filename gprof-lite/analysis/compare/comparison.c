@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/compare/comparison.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "load/identity.h"
@@ -98,29 +99,52 @@ static struct noise find_noise(struct compared side)
 	return noise;
 }
 
+static struct change *change_named(struct comparison *comparison, struct counter *index,
+				   const char *text)
+{
+	const char *name = strings_keep(&comparison->names, text);
+	size_t position = counter_position(index, counter_key_of(name));
+
+	if (position == comparison->changes.length)
+		ARRAY_PUSH(comparison->changes) = (struct change){ .name = name };
+	return &comparison->changes.items[position];
+}
+
+/* For the caller to free.  It has no address, so all stretches of a line share one name. */
+static char *name_of_row(const struct graph *graph, const struct row *row)
+{
+	const struct location *location = &row->part->location;
+	const char *name = row->inlined_name ? row->inlined_name : row->node->name;
+
+	if (!graph->by_line || !location->path)
+		return xstrdup(name);
+	return text_format("%s (%s:%" PRIu32 ")", name, lbasename(location->path), location->line);
+}
+
 static void add_side(struct comparison *comparison, struct counter *index,
 		     const struct graph *graph, const struct noise *noise, enum side side)
 {
 	comparison->total.spread[side] = find_spread(noise, noise->total);
 	FOR_EACH (row, graph->rows) {
-		const char *name = strings_keep(&comparison->names, row->inlined_name ?
-									    row->inlined_name :
-									    row->node->name);
-		size_t position = counter_position(index, counter_key_of(name));
+		AUTO(pointer) char *name = name_of_row(graph, row);
 		uint64_t calls = row->part->is_entry ? row->node->calls + row->node->inner_calls :
 						       0;
 		struct power_sums power_sums = noise->symbols[row->part->location.symbol];
 
-		if (position == comparison->changes.length)
-			ARRAY_PUSH(comparison->changes) = (struct change){ .name = name };
+		/* Calls stay with the function, because its first line may have moved. */
+		if (calls) {
+			struct change *called = change_named(comparison, index, row->node->name);
 
-		struct change *change = &comparison->changes.items[position];
+			called->calls[side] += calls;
+			called->knows_calls[side] = true;
+			called->counted = row->node;
+		}
+		if (calls && graph->by_line && row->part->self <= 0)
+			continue;
+
+		struct change *change = change_named(comparison, index, name);
 
 		change->cost[side] += row->part->self;
-		change->calls[side] += calls;
-		change->knows_calls[side] |= calls > 0;
-		if (calls)
-			change->counted = row->node;
 		/* Time that no sample saw has no spread of its own. */
 		change->spread[side] =
 			fmax(change->spread[side],

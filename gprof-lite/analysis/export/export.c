@@ -22,13 +22,56 @@ static void list_omissions(struct graph_export *export, const struct uncounted *
 	}
 }
 
+static int by_self(const void *left, const void *right)
+{
+	const struct exported_part *a = left, *b = right;
+
+	ORDER_BY(b->self, a->self);
+	ORDER_BY(a->node, b->node);
+	return strcmp(a->name, b->name);
+}
+
+/* A line may have several stretches of code, which the list of functions gives one position. */
+static void list_parts(struct graph_export *export, const struct graph *graph)
+{
+	static const struct string_list no_roots;
+	AUTO(counter) struct counter index = { 0 };
+	AUTO(function_list) struct function_list functions;
+
+	function_list_init(&functions, graph, &no_roots);
+	FOR_EACH (part, graph->costs->parts) {
+		const struct location *location = &part->location;
+		struct frame frame = { .function = location->symbol,
+				       .inlined = graph->by_inlining ? location->inlined : NULL };
+		uint32_t whole = function_list_add_symbol(&functions, frame.function);
+		uint32_t own = function_list_add_frame(&functions, &frame, location->low);
+
+		if (part->self <= 0 || functions.items[own].is_hidden)
+			continue;
+
+		size_t position = counter_position(&index, (struct counter_key){ .first = own });
+
+		if (position == export->parts.length)
+			ARRAY_PUSH(export->parts) = (struct exported_part){
+				functions.items[whole].node, xstrdup(functions.items[own].name),
+				graph->by_line ? location->path : NULL,
+				graph->by_line ? location->line : 0, .is_rest = own == whole
+			};
+		export->parts.items[position].self += part->self;
+	}
+	ARRAY_SORT(export->parts, by_self);
+}
+
 void graph_export_init(struct graph_export *export, const struct graph *graph)
 {
 	const struct uncounted *uncounted = &graph->profile->uncounted;
 
-	*export = (struct graph_export){ graph, .was_patched = uncounted->was_patching };
+	*export = (struct graph_export){ graph, graph->symtab->object->path,
+					 .was_patched = uncounted->was_patching };
 	missing_counts_init(&export->missing, graph->costs);
 	list_omissions(export, uncounted);
+	if (graph->by_line || graph->by_inlining)
+		list_parts(export, graph);
 }
 
 void graph_export_fini(struct graph_export *export)
@@ -36,6 +79,9 @@ void graph_export_fini(struct graph_export *export)
 	FOR_EACH (omission, export->omissions)
 		free(omission->function);
 	free(export->omissions.items);
+	FOR_EACH (part, export->parts)
+		free(part->name);
+	free(export->parts.items);
 	missing_counts_fini(&export->missing);
 	pruned_graph_fini(&export->pruned);
 }

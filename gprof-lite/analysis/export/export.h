@@ -17,12 +17,24 @@ struct omission {
 	const char *reason;
 };
 
+/* One line of a function, or the code that is inlined in it from one other function. */
+struct exported_part {
+	const struct node *node;
+	char *name; /* as in the tree */
+	const char *path; /* NULL unless the graph is by line */
+	uint32_t line;
+	double self;
+	bool is_rest; /* it is what no line or inlined function accounts for */
+};
+
 /* All zero is empty. */
 struct graph_export {
 	const struct graph *graph;
+	const char *program;
 	struct missing_counts missing;
 	bool was_patched; /* by gmon-run, which gives a reason for each function that it left out */
 	ARRAY(struct omission) omissions; /* also of code that no sample saw */
+	ARRAY(struct exported_part) parts; /* with -l or --inlines; the heaviest first */
 	struct pruned_graph pruned; /* only for a picture, whose analysis fills it in */
 };
 

@@ -53,13 +53,6 @@ struct builder {
 	ARRAY(uint32_t) path;
 };
 
-static const struct shown_function *function_of(struct page_data *data, uint32_t symbol)
-{
-	uint32_t position = function_list_add_symbol(data->functions, symbol);
-
-	return &data->functions->items[position];
-}
-
 /* Adds a function to a stack.  Both stacks are numbers plus 1, or NO_ROOM, as in the builder. */
 static uint32_t extend(struct page_data *data, uint32_t known, uint32_t function)
 {
@@ -83,8 +76,7 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 	while (builder->path.length) {
 		frame = builder->path.items[--builder->path.length];
 
-		uint32_t function = function_list_add_symbol(data->functions,
-							     frames[frame].function);
+		uint32_t function = function_list_add_frame(data->functions, &frames[frame], 0);
 
 		if (frames[frame].is_cut)
 			known = extend(data, known,
@@ -103,14 +95,14 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 	struct page_data *data = builder->data;
 	const struct locator *coarse = &builder->costs->selection.locator;
 	const struct locator locator = { coarse->symtab, coarse->source, .by_line = true };
-	uint32_t symbol = builder->costs->stacks.items[sample->stack].function, stack = 0;
-	bool is_hidden = function_of(data, symbol)->is_hidden;
-	uint32_t function = is_hidden ? function_list_add_placeholder(data->functions,
-								      "<hidden modules>") :
-					function_list_add_symbol(data->functions, symbol);
+	const struct frame *frame = &builder->costs->stacks.items[sample->stack];
+	uint32_t function = function_list_add_frame(data->functions, frame, 0), stack = 0;
+	bool is_hidden = data->functions->items[function].is_hidden;
 	size_t buckets = data->cpu.buckets.length;
 	struct location location = { 0 };
 
+	if (is_hidden)
+		function = function_list_add_placeholder(data->functions, "<hidden modules>");
 	if (buckets >= page_data_limit(data, MOST_BUCKETS + MOST_CUT_BUCKETS)) {
 		data->has_cut_functions = true;
 		stack = add_stack(data, 0, data->cut_function);

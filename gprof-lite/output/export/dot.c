@@ -6,7 +6,7 @@
 #include "output/export/exports.h"
 #include "output/graphviz.h"
 
-enum { LONGEST_LABEL = 60, COLOURS = 5 };
+enum { LONGEST_LABEL = 60, COLOURS = 5, MOST_PARTS = 40 };
 
 /* From light to dark, so that they differ without any hue. */
 static const char *const fills[COLOURS] = { "#fff7e6", "#fedea6", "#fdb165", "#e8702f", "#9c2e0b" };
@@ -56,6 +56,29 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 		print(out, ", style=dashed];\n");
 }
 
+/* The heaviest lines or inlined functions, each of which hangs from its function. */
+static void write_parts(struct printer *out, const struct graph_export *export)
+{
+	const struct graph *graph = export->graph;
+	AUTO(pointer) bool *is_shown = XCNEWVEC(bool, graph->functions.length + 1);
+	size_t count = 0;
+
+	FOR_EACH (node, export->pruned.nodes)
+		is_shown[*node - graph->functions.items] = true;
+	FOR_EACH (part, export->parts) {
+		if (part->is_rest || !is_shown[part->node - graph->functions.items])
+			continue;
+		if (++count > MOST_PARTS)
+			break;
+		print_format(out, "\tp%zu [shape=note, style=solid, label=\"", count);
+		write_label(out, part->name);
+		print_format(out, "\\n%.1f%%\", tooltip=\"", percent_of(part->self, graph->total));
+		print_dot_text(out, part->name);
+		print_format(out, "\"];\n\tn%" PRIu32 " -> p%zu [style=dotted, arrowhead=none];\n",
+			     part->node->entry_number, count);
+	}
+}
+
 static void write_missing_counts(struct printer *out, const struct missing_counts *missing)
 {
 	FOR_EACH (sentence, missing->sentences) {
@@ -82,8 +105,9 @@ struct error *dot_write(struct output *output, const void *result)
 		write_node(out, graph, *node);
 	FOR_EACH (arc, pruned->arcs)
 		write_arc(out, graph, *arc);
+	write_parts(out, export);
 	print(out, "\tlabel=\"\\l");
-	print_dot_text(out, graph->symtab->object->path);
+	print_dot_text(out, export->program);
 	print_format(out, ": %.2f %c of %s, %.0f%% of it in the profiler; %zu of %zu functions",
 		     measure_in_units(measure, graph->total), measure->unit.letter, measure->title,
 		     percent_of(pruned->profiler, graph->total), pruned->nodes.length,
@@ -92,6 +116,8 @@ struct error *dot_write(struct output *output, const void *result)
 		print_format(out, ", without the %zu lightest arcs", pruned->lighter_arcs);
 	print(out, graph->from_bins > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
 	write_missing_counts(out, &export->missing);
+	if (export->parts.length)
+		print(out, "A sheet is one of the heaviest parts of a function's self time.\\l");
 	print(out,
 	      "A function is taller and darker with its self time, and wider with its total.\\l"
 	      "An arc is darker with its calls, thicker with its time, and dashed if it was not counted.\\l\";\n}\n");

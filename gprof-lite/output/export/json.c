@@ -71,6 +71,20 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 	print(out, "}");
 }
 
+static void write_parts(struct printer *out, const struct graph_export *export)
+{
+	print(out, "],\n\"parts\": [");
+	FOR_EACH (part, export->parts) {
+		print_format(out, "%s\n{\"function\": %zu", part == export->parts.items ? "" : ",",
+			     id_of(export->graph, part->node));
+		write_text(out, "name", part->name);
+		write_text(out, "file", part->path);
+		write_number(out, "line", part->line, part->line);
+		write_value(out, export->graph, "self", part->self);
+		print(out, "}");
+	}
+}
+
 struct error *json_write(struct output *output, const void *result)
 {
 	const struct graph_export *export = result;
@@ -79,7 +93,7 @@ struct error *json_write(struct output *output, const void *result)
 	const char *separator = "";
 
 	print_format(out, "{\"format\": \"gprof-lite\", \"version\": %d", SCHEMA_VERSION);
-	write_text(out, "program", graph->symtab->object->path);
+	write_text(out, "program", export->program);
 	write_value(out, graph, "total", graph->total);
 	write_value(out, graph, "estimated", graph->from_bins);
 	write_number(out, "sample_rate", graph->sampling->lowest_rate,
@@ -99,6 +113,8 @@ struct error *json_write(struct output *output, const void *result)
 			write_arc(out, graph, call);
 			separator = ",";
 		}
+	if (graph->by_line || graph->by_inlining)
+		write_parts(out, export);
 	print(out, "],\n\"uncounted\": [");
 	FOR_EACH (omission, export->omissions) {
 		print(out,

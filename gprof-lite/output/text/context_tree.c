@@ -3,9 +3,6 @@
 #include "analysis/trace/context_tree.h"
 #include "output/text/trace_fields.h"
 
-static const char explanation[] = "  %        Its share of all the time in this tree.\n"
-				  "  self     The part of it that is in none of the lines below.\n";
-
 static const char explanation_of_trace[] =
 	"  waiting  Further time without a CPU, in it and its callees.\n"
 	"  calls    Those that begin in the trace.\n";
@@ -80,9 +77,10 @@ struct error *context_tree_write(struct output *output, const void *result)
 	if (style->brief || !tree->has_times)
 		return NULL;
 	print_format(out,
-		     "\n  total    The %s of the function and its callees, under these callers.\n",
-		     tree->measure->title);
-	print(out, explanation);
+		     "\n  total    The %s of the function and its callees, under these callers.\n"
+		     "  %%        Its share of all the %s in this tree.\n"
+		     "  self     The part of it that is in none of the lines below.\n",
+		     tree->measure->title, tree->measure->quantity);
 	print(out,
 	      tree->is_sampled ?
 		      "\ngmon-run --trace, or a build with gmon-cc --trace, gives calls and waiting too.\n" :

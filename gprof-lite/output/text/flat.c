@@ -71,9 +71,11 @@ static void write_heading(const struct graph_text *text, char prefix)
 	if (text->graph->total <= 0)
 		print(out, &" no time accumulated\n\n"[text->style->traditional]);
 	print(out, "  %   cumulative   self              self     total           \n");
-	print_format(out, " %-5.5s%9.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n",
-		     sampling->measure.quantity, unit, unit, prefix, sampling->measure.unit.letter,
-		     prefix, sampling->measure.unit.letter);
+	/* A long quantity takes its room from the column beside it. */
+	print_format(out, " %s %*.9s  %8.8s    calls  %c%c/call  %c%c/call  name    \n",
+		     sampling->measure.quantity, 13 - (int)strlen(sampling->measure.quantity), unit,
+		     unit, prefix, sampling->measure.unit.letter, prefix,
+		     sampling->measure.unit.letter);
 }
 
 static void write_column(struct printer *out, int width, double value)

@@ -8,6 +8,7 @@ import pytest
 import figures
 import known_run
 from known_run import COUNTED, IN_LIBRARY, INLINED, LIBRARY, LINES, SAMPLES, THREADS
+from record_file import Record
 from targets import SOURCE
 
 # The columns of the matrix: a value of enum selector, and options that select in that way.
@@ -47,21 +48,21 @@ MATRIX = """
 -d          0     0     0     0    0    0     0    0     0      0     0     0     0      0      0
 --modules   Y     Y     Y     Y    Y    Y     Y    0     0      Y     Y     0     0      0      -
 --threads   Y     0     0     0    Y    Y     Y    0     0      0     0     0     0      0      -
---diff      Y     -     Y     Y    Y    Y     Y    -     Y      Y     Y     0     0      Y      -
+--diff      Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     0      Y      -
 prof        Y     Y     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     0      Y      -
 stats       Y     Y     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      0
 nesting     Y     Y     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      Y
 tree        Y     Y     Y     Y    Y    Y     Y    Y     Y      Y     Y     -     -      -      0
 stacks      Y     Y     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      0
-html        Y     -     Y     Y    Y    Y     Y    -     -      Y     Y     -     -      -      -
+html        Y     -     Y     Y    Y    Y     Y    y     Y      Y     Y     -     -      -      -
 chrome      Y     -     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      0
 folded      Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     -     -      -      0
 pprof       Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     -     -      -      0
-json        Y     -     Y     Y    Y    Y     Y    -     -      Y     Y     0     Y      Y      -
+json        Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     Y      Y      -
 csv         Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     Y      Y      -
-callgrind   Y     -     Y     Y    Y    Y     Y    y     -      Y     Y     0     Y      Y      -
-dot         Y     -     Y     Y    Y    Y     Y    -     -      Y     Y     Y     Y      Y      -
-svg         Y     -     Y     Y    Y    Y     Y    -     -      Y     Y     Y     Y      Y      -
+callgrind   Y     -     Y     Y    Y    Y     Y    y     Y      Y     Y     0     Y      Y      -
+dot         Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     Y     Y      Y      -
+svg         Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     Y     Y      Y      -
 """
 COLUMNS, *ROWS = map(str.split, MATRIX.strip().splitlines())
 CELLS = {report: dict(zip(COLUMNS, cells, strict=True)) for report, *cells in ROWS}
@@ -104,8 +105,9 @@ def row_name(report, thread, function):
 
 
 def expected_times(report, column, threads):
-    shows_inlined = report in ("-A", "-y") or (
-        column in ("line", "inline") and report not in ("-q", "callgrind"))
+    keep_functions = {"line": ("-q", "callgrind", "html", "dot", "svg"),
+                      "inline": ("-q", "dot", "svg")}
+    shows_inlined = report in ("-A", "-y") or report not in keep_functions.get(column, [report])
     times = Counter()
     for sample in SAMPLES:
         if sample.thread in threads and (stack := expected_stack(report, column, sample)):
@@ -174,8 +176,7 @@ def check_cell(work, report, column, whole):
         return
     assert bool(re.search(r"has no effect on \S+, which \w+", messages)) == (cell == "0")
     if cell == "0":
-        # --per-thread still prints its headings.
-        assert output.startswith(whole) if column == "each" else output == whole
+        assert output == whole
         return
     assert (output != whole) == (cell == "Y")
     if column in ("time", "root", "depth") and report not in (*OF_STACKS, "html"):
@@ -217,6 +218,61 @@ def test_stacks_have_lines_and_inlined_calls(run):
     text = run.text("--format=folded", "-l", "--inlines", "--thread=worker", "prog", "run.rec")
     assert re.search(rf"^work \(prog.c:{calls}\);left .*;leaf;"
                      rf"tiny \(inlined in leaf\) \(prog.c:{own}\) 60000$", text, re.M)
+
+
+@pytest.mark.parametrize("option, name", [
+    ("-l", f"leaf (prog.c:{LINES['own', INLINED][1]})"), ("--inlines", "tiny (inlined in leaf)")])
+def test_a_picture_hangs_parts_from_their_function(run, option, name):
+    text = run.text("--format=dot", option, "prog", "run.rec")
+    leaf = re.search(r'(n\d+) \[label="leaf\\n', text)[1]
+    assert re.search(rf'label="{re.escape(name)}\\n14\.0%".*\n\t{leaf} -> p', text)
+
+
+def test_callgrind_keeps_inlined_code_in_the_total_of_its_function(run):
+    text = run.text("--format=callgrind", "--inlines", "prog", "run.rec")
+    assert len(re.findall(r"^calls=1 0\n\d+ 140000000$", text, re.M)) == 1
+
+
+@pytest.mark.parametrize("report", ["-p", "folded"])
+@pytest.mark.parametrize("option, expected", [
+    ("--depth=3", {"work": 40, "left": 90, "leaf": 270}),
+    ("--depth=4", {"work": 40, "left": 90, "leaf": 210, INLINED: 60}),
+    (f"--function={INLINED}", {INLINED: 60})])
+def test_an_inlined_call_is_a_frame(run, report, option, expected):
+    output, _ = make(run, report, f"--inlines --thread=worker {option}")
+    assert {figures.function_of(name): round(ms)
+            for name, ms, _ in READERS[report](output) if ms} == expected
+
+
+@pytest.mark.parametrize("profiles, change", [
+    (["run.rec", "idle.rec"], "-0.420"), (["idle.rec", "run.rec"], "+0.420")])
+def test_a_compared_function_may_have_run_on_one_side(run, profiles, change):
+    idle = Record()
+    idle.process(0)
+    idle.module("/gone/prog", b"\1" * 4, known_run.BIAS, known_run.SIZE, known_run.BIAS)
+    (run / "idle.rec").write_bytes(idle.finish())
+    text = run.text("--diff", "--function=right", "prog", *profiles)
+    assert change in re.search(r".*<total>", text)[0]
+    assert "is named 'nothing'" in run.refusal("--diff", "--function=nothing", "prog", *profiles)
+
+
+def test_a_sum_leaves_the_output_to_a_format(run):
+    (run / "gmon.sum").unlink(missing_ok=True)
+    assert not run.text("-s", "--format=prof", "-o", "table", "prog", "run.rec")
+    assert (run / "table").read_text() == run.text("-s", "--format=prof", "prog", "run.rec")
+    assert (run / "gmon.sum").read_bytes().startswith(b"gmon")
+
+
+def test_an_empty_range_is_not_blamed_on_the_run(run):
+    _, messages = make(run, "-p", "--since=100")
+    assert "no samples in the range" in messages and "more work" not in messages
+
+
+@pytest.mark.parametrize("option", ["--top=1", "-y"])
+def test_an_export_tells_of_an_option_that_it_ignores(run, option):
+    output, messages = make(run, "json", option)
+    assert output == make(run, "json", "")[0]
+    assert f"{option.split('=')[0]} has no effect on --format=json" in messages
 
 
 @pytest.mark.parametrize("option", ["--since=1", "--depth=1", "--function=main", "--per-thread"])
