@@ -54,7 +54,7 @@ GMON_HOOK_PATH bool gmon_trace_stop_if_shared(void)
 
 GMON_HOOK_PATH bool gmon_trace_may_start_thread(void)
 {
-	return !own.runtime_depth && !own.is_stopped && !gmon_is_intruder();
+	return !own.is_stopped && !gmon_trace_stop_if_shared() && !own.runtime_depth;
 }
 
 GMON_HOOK_PATH void gmon_trace_stop_thread(bool may_start_again)

@@ -31,7 +31,7 @@ bool gmon_trace_may_start_thread(void);
  * A task that clone has made without thread-local storage of its own finds its creator's trace,
  * and the two would corrupt it.  If the caller is such a task, this stops the tracing of both and
  * returns true.  It takes a system call, so hooks ask only where such a task soon shows itself:
- * when the trace has a holder, before a walk, and on entering the runtime.
+ * when the trace is held or hidden, before a walk, and on entering the runtime.
  */
 bool gmon_trace_stop_if_shared(void);
 
