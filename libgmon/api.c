@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* The calls of programs, which go through the first copy of the runtime; see os/copies.h. */
+/* The calls of programs, which go to the first copy of the runtime; see os/runtime_instance.h. */
 #include <gmon.h>
 #include <mon.h>
 
 #include "arch.h"
-#include "os/copies.h"
+#include "os/runtime_instance.h"
 
 static struct gmon_range range_of(uintptr_t low, uintptr_t high)
 {

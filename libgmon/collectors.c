@@ -2,7 +2,7 @@
 /* The one file that names the collectors: their table, and the exported calls that they serve. */
 #include "control.h"
 #include "count/counter.h"
-#include "os/copies.h"
+#include "os/runtime_instance.h"
 #include "record/collector.h"
 #include "sample/sampler.h"
 #include "trace/hooks.h"

@@ -151,15 +151,22 @@ def format_leaks(top: Path, includes: dict[Path, list[Path]]) -> Iterator[str]:
                 yield f"{source}: uses {leak}, which only input/ and that format's writer may know"
 
 
-def system_faults(source: Path, text: str, targets: list[Path]) -> Iterator[str]:
-    """Where the portable part of the runtime reaches past the headers of os/."""
-    if source.parts[0] != "libgmon" or "linux" in source.parts:
-        return
-    names = set(re.findall(r"^#\s*include <([^>]+)>", text, re.M)) - PORTABLE_HEADERS
-    names |= {str(path) for path in targets
-              if "linux" in path.parts and path.name != SYSTEM_ALIASES}
-    for name in sorted(names):
-        yield f"{source}: includes {name}; only a header of os/ may lead to the system"
+def system_faults(top: Path, includes: dict[Path, list[Path]]) -> Iterator[str]:
+    """Where the portable part of the runtime reaches past os/, by itself or through common/."""
+    for source in includes:
+        if source.parts[0] != "libgmon" or "linux" in source.parts:
+            continue
+        reached = [source]
+        for path in reached:
+            reached += [target for target in includes[path]
+                        if target.parts[0] == "common" and target not in reached]
+            text = (top / path).read_text()
+            names = set(re.findall(r"^#\s*include <([^>]+)>", text, re.M)) - PORTABLE_HEADERS
+            names |= {str(target) for target in includes[path]
+                      if "linux" in target.parts and target.name != SYSTEM_ALIASES}
+            through = "" if path == source else f" through {path}"
+            for name in sorted(names):
+                yield f"{source}: includes {name}{through}; only os/ may lead to the system"
 
 
 def faults(top: Path) -> Iterator[str]:
@@ -184,7 +191,7 @@ def faults(top: Path) -> Iterator[str]:
         for target in includes[source]:
             if not may_include(source, target):
                 yield f"{source}: includes {target}, which is not below it"
-        yield from system_faults(source, text, includes[source])
+    yield from system_faults(top, includes)
     yield from cycles(includes)
     yield from format_leaks(top, includes)
 

@@ -60,4 +60,12 @@ static inline unsigned gmon_register_index(uint64_t number)
 	return number <= GMON_DWARF_PC ? (unsigned)number : GMON_REGISTER_COUNT;
 }
 
+/* The registers of one frame.  Indexes are those of gmon_register_index. */
+struct gmon_registers {
+	uint64_t known; /* a bit for each of the values */
+	uintptr_t values[GMON_REGISTER_COUNT];
+};
+
+#define GMON_REGISTER_BIT(index) (UINT64_C(1) << (index))
+
 #endif

@@ -7,7 +7,7 @@
 #ifndef GMON_ELF_EH_FRAME_H
 #define GMON_ELF_EH_FRAME_H
 
-#include "common/elf/image.h"
+#include "common/image.h"
 
 /* A cursor over some bytes.  Reading past their end gives zeros, and sets failed. */
 struct gmon_cfi_bytes {

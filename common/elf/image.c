@@ -51,8 +51,7 @@ static void read_segment(struct gmon_image *image, const gmon_elf_segment *segme
 struct gmon_image gmon_image_of_segments(const struct gmon_memory *memory, uintptr_t bias,
 					 struct gmon_elf_segments segments)
 {
-	struct gmon_image image = { memory, .code.low = UINTPTR_MAX, .bias = bias,
-				    .segments = segments };
+	struct gmon_image image = { memory, .code.low = UINTPTR_MAX, .bias = bias };
 
 	for (size_t i = 0; i < segments.length; i++) {
 		const gmon_elf_segment *segment = &segments.items[i];

@@ -11,8 +11,6 @@
 /* From the saving of the return address to the hook, with room to save every argument. */
 enum { LONGEST_PROLOGUE = 256, WORD = sizeof(uintptr_t) };
 
-GMON_HIDDEN void gmon_count_passed(uintptr_t caller, uintptr_t callee, uintptr_t frame);
-
 /* For the code after the saving of the return address, at that offset from the stack pointer. */
 GMON_INLINE bool makes_record(uintptr_t at, uintptr_t callee, int32_t offset)
 {

@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-#include "common/elf/image.h"
 #include "common/format/record.h"
+#include "common/image.h"
 
 /* A module as the loader describes it.  The image's build id is not filled in. */
 struct gmon_loaded {
@@ -16,6 +16,9 @@ struct gmon_loaded {
 
 /* Finds the module at an address.  It takes no lock, so a sample may interrupt the loader. */
 bool gmon_loader_find(uintptr_t address, struct gmon_loaded *found);
+
+/* Fills in the rest of such an image, which takes longer than finding it. */
+void gmon_loader_complete(struct gmon_image *image);
 
 /* Whether the host can unload a library.  With musl it cannot. */
 extern const bool gmon_loader_unloads;

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/elf/cpu_abi.h"
 #include "common/settings/variables.h"
 #include "os/signals.h"
 
@@ -16,7 +17,8 @@
 struct gmon_sample_source;
 
 struct gmon_sample {
-	const void *context; /* the interrupted registers, in the system's form */
+	void *thread; /* as it was given to gmon_sample_source_attach */
+	struct gmon_registers registers; /* of the interrupted code */
 	bool is_tick; /* it came at a tick of the kernel, which a program may keep in step with */
 
 	/* gmon_sample_weigh fills in the rest. */
@@ -25,27 +27,36 @@ struct gmon_sample {
 	uint64_t periods; /* that it stands for, which is often 0 */
 };
 
-/* Runs as part of the interrupted thread, with signals blocked.  It must not change errno. */
+/*
+ * Runs while the sampled thread stands still, with signals blocked.  It must not change errno.  On
+ * Linux it runs in that thread, which the tracer and a thread's first sample still rely on.
+ */
 typedef void gmon_sample_handler(struct gmon_sample *sample);
 
-/* Needs the control lock.  Samples all attached threads at this period, or none if it is 0. */
-void gmon_sample_sources_run(long period_ns, enum gmon_clock_choice choice,
-			     gmon_sample_handler *handler);
+/*
+ * Needs the control lock.  Sets the period of samples, or stops them if it is 0.  Returns whether
+ * that is a change, which each source then follows when it is updated.
+ */
+bool gmon_sample_sources_configure(long period_ns, enum gmon_clock_choice choice,
+				   gmon_sample_handler *handler);
+void gmon_sample_source_update(struct gmon_sample_source *source);
+
+/* Hook path.  Makes a source, which is never freed.  Returns NULL when memory runs out. */
+struct gmon_sample_source *gmon_sample_source_new(void);
 
 /*
- * Hook path, with signals blocked; the id and mask are the calling thread's.  Gives it the
- * source, making it first if it is NULL.  After a failure the thread gets no samples.
+ * Hook path, with signals blocked.  Gives the source to the calling thread, whose id and own mask
+ * these are.  After a failure the thread gets no samples.
  */
-void gmon_sample_source_attach(struct gmon_sample_source **source, int tid, gmon_sigset mask);
+void gmon_sample_source_attach(struct gmon_sample_source *source, void *thread, int tid,
+			       gmon_sigset mask);
 
 /* Ordinary.  Does for the calling thread what attaching leaves out, such as using a finer clock. */
 void gmon_sample_source_complete(void);
 
-/* The next four are for the handler.  It calls the first once for each sample. */
+/* The next three are for the handler, and about its sample.  It calls the first once for each
+ * sample. */
 void gmon_sample_weigh(struct gmon_sample *sample);
-
-/* A register by its number in unwind tables, up to GMON_DWARF_PC; or GMON_DWARF_VECTOR_LENGTH. */
-uintptr_t gmon_sample_register(const struct gmon_sample *sample, unsigned number);
 
 /* Says how long the handler has taken, so that the next sample does not count that time again. */
 void gmon_sample_note_cost(int64_t cost_ns);
@@ -56,6 +67,9 @@ struct gmon_sample_quality {
 	uint64_t tick_error_ns, sleeps, preempted_percent;
 };
 struct gmon_sample_quality gmon_sample_quality(void);
+
+/* For the child of a fork, in which no source of the parent's may be used. */
+void gmon_sample_sources_forget(void);
 
 /* The rest are about the samples of all threads, since the last reset. */
 void gmon_sample_sources_reset(enum gmon_clock_choice choice);

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/elf/image.h"
+#include "common/range.h"
 
 typedef uint64_t gmon_sigset;
 

@@ -14,6 +14,9 @@ int gmon_thread_id(void);
 bool gmon_thread_is_main(void);
 bool gmon_thread_name(char name[GMON_THREAD_NAME_SIZE]);
 
+/* The number by which the hooks find a thread-local variable in any thread. */
+intptr_t gmon_thread_local_offset(const void *variable);
+
 /* Has gmon_on_thread_end called when the calling thread ends, if that needs no allocation. */
 void gmon_thread_watch_end(void);
 
@@ -36,7 +39,7 @@ bool gmon_thread_name_of(int id, char name[GMON_THREAD_NAME_SIZE]);
 bool gmon_thread_ready_ns(int id, uint64_t *ready_ns);
 
 /* The same for the calling thread as it ends.  A very brief thread's time is left as it is. */
-bool gmon_thread_final_ready_ns(uint64_t *ready_ns);
+bool gmon_thread_final_ready_ns(int id, uint64_t *ready_ns);
 
 /* Where libc calls the routines of threads, or 0.  A stack that reaches it is whole. */
 extern GMON_HIDDEN _Atomic uintptr_t gmon_thread_root;

@@ -15,7 +15,6 @@
 #include "os/signals.h"
 
 struct gmon_module;
-struct gmon_save;
 struct gmon_thread;
 
 /* monitor(3) has the table of these states. */
@@ -32,6 +31,27 @@ struct gmon_sample_note {
 	uint64_t period_ns;
 	uint64_t periods; /* of the thread's CPU time that the sample stands for */
 	uint64_t profiler_periods; /* the runtime's own part of them, once it is recorded */
+};
+
+/*
+ * Blocks that a collector keeps in a file of its own, from GMON_BLOCKS_START on.  They are too many
+ * to copy at exit, so the final record is written around them, in that same file if it can be.
+ */
+struct gmon_block_source {
+	/* Gives that file another name, and opens it for writing.  Negative if it cannot. */
+	int (*link)(const char *path);
+
+	/* Completes the blocks in the final record, up to *end.  Returns 0 or an error number. */
+	int (*write)(int fd, uint64_t *end);
+
+	/* Removes the collector's file, after the last save has succeeded. */
+	void (*remove)(void);
+};
+
+/* One saving of the profile, which the collectors see first. */
+struct gmon_save {
+	bool is_last; /* the profile is closing */
+	const struct gmon_block_source *blocks; /* a collector that has some sets this */
 };
 
 /* Room in the entry of every thread.  Its address is the key that gmon_thread_state takes. */

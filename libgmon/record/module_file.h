@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-#include "common/elf/image.h"
 #include "common/format/record.h"
+#include "common/image.h"
 
 struct gmon_module_file {
 	struct gmon_module_chunk chunk;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/module_hooks.h"
 
+#include "os/thread.h"
 #include "record/arc_table.h"
 
 /* The library's own hooks, which serve code built with plain -pg. */
@@ -12,7 +13,7 @@ static struct gmon_hook_control *_Atomic controls;
 static void (*trace_entry)(void), (*trace_exit)(void);
 _Atomic bool gmon_is_counting, gmon_is_tracing;
 
-struct gmon_range gmon_hook_path(void)
+struct gmon_range gmon_hook_path_code(void)
 {
 	return (struct gmon_range){ (uintptr_t)__start_gmon_text, (uintptr_t)__stop_gmon_text };
 }
@@ -26,9 +27,7 @@ static void update_control(struct gmon_hook_control *control)
 {
 	control->miss = gmon_hook_miss;
 	control->trace_exit = trace_exit;
-	control->tls_offset = gmon_is_counting ? (intptr_t)((uintptr_t)&gmon_hook_table -
-							    (uintptr_t)__builtin_thread_pointer()) :
-						 0;
+	control->tls_offset = gmon_is_counting ? gmon_thread_local_offset(&gmon_hook_table) : 0;
 	control->trace_entry = gmon_is_tracing ? trace_entry : NULL;
 }
 

@@ -4,17 +4,17 @@
 #define GMON_RECORD_MODULE_HOOKS_H
 
 #include "arch/hook_control.h"
-#include "common/elf/image.h"
+#include "common/range.h"
 
 /* Whether the hooks are on for counting, and for tracing. */
 extern GMON_HIDDEN _Atomic bool gmon_is_counting, gmon_is_tracing;
 
-/* Whether the address is in the runtime's own hook path. */
-struct gmon_range gmon_hook_path(void);
+/* Where the code of the runtime's own hook path lies. */
+struct gmon_range gmon_hook_path_code(void);
 
 static inline bool gmon_is_hook_path(uintptr_t address)
 {
-	return gmon_range_has(gmon_hook_path(), address);
+	return gmon_range_has(gmon_hook_path_code(), address);
 }
 
 /* Where a module's copy of the hooks lies. */

@@ -111,7 +111,7 @@ static struct gmon_module *enter(const struct gmon_loaded *found)
 	struct gmon_module *module = all;
 
 	unload_overlapping(image.code);
-	gmon_image_complete(&image);
+	gmon_loader_complete(&image);
 
 	const struct gmon_module_file *file = gmon_module_file_describe(&image, name);
 

@@ -7,8 +7,8 @@
 #ifndef GMON_RECORD_MODULES_H
 #define GMON_RECORD_MODULES_H
 
-#include "common/elf/image.h"
 #include "common/format/record.h"
+#include "common/image.h"
 
 struct gmon_module {
 	struct gmon_module *next, *_Atomic next_loaded;

@@ -7,8 +7,7 @@
 #include "record/module_hooks.h"
 #include "record/modules.h"
 
-/* A label in gmon_detour_tail_call, on the CPUs that have it. */
-extern const char gmon_detour_tail_call_return[] __attribute__((weak, visibility("hidden")));
+uintptr_t gmon_tail_call_return;
 
 static struct gmon_detours *_Atomic all_detours;
 
@@ -38,8 +37,8 @@ struct gmon_address_space gmon_own_address_space(void)
 		.find_module = find_module,
 		.is_signal_return = gmon_is_signal_return,
 		.thread_root = gmon_thread_root,
-		.hook_path = gmon_hook_path(),
+		.hook_path = gmon_hook_path_code(),
 		.detours = all_detours,
-		.tail_call_return = (uintptr_t)gmon_detour_tail_call_return,
+		.tail_call_return = gmon_tail_call_return,
 	};
 }

@@ -3,7 +3,7 @@
 #ifndef GMON_PROFIL_H
 #define GMON_PROFIL_H
 
-#include "os/copies.h"
+#include "os/runtime_instance.h"
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -15,7 +15,7 @@
 #include "write/final_record.h"
 
 struct thread_state {
-	struct gmon_sample_source *source;
+	struct gmon_sample_source *_Atomic source;
 	struct gmon_thread_samples samples;
 	uint64_t profil_carry_ns;
 
@@ -48,13 +48,13 @@ static void use_sample(struct gmon_thread *thread, const struct gmon_sample *sam
 {
 	struct thread_state *own = state_of(thread);
 	struct gmon_sample_note note = {
-		.stack_pointer = gmon_sample_register(sample, GMON_DWARF_SP),
+		.stack_pointer = sample->registers.values[GMON_DWARF_SP],
 		.period_ns = (uint64_t)sample->period_ns,
 		.periods = sample->periods,
 	};
 
 	GMON_TELL_COLLECTORS(sample_taken, (&note));
-	gmon_profil_sample(gmon_code_address(gmon_sample_register(sample, GMON_DWARF_PC)),
+	gmon_profil_sample(gmon_code_address(sample->registers.values[GMON_DWARF_PC]),
 			   note.periods * note.period_ns, &own->profil_carry_ns);
 	if (state == GMON_PROFILE_RUNNING)
 		gmon_thread_samples_add(thread, &own->samples, sample, &note);
@@ -68,23 +68,24 @@ static void on_sample(struct gmon_sample *sample)
 	gmon_sample_weigh(sample);
 	note_kind_of_clock();
 	if (sample->periods)
-		use_sample(gmon_self, sample);
+		use_sample(sample->thread, sample);
 	gmon_leave_runtime();
 }
 
 /* Needs both locks.  The clocks go on during a pause, so that it can end at any moment. */
 static void update_clocks(void)
 {
-	if (state == GMON_PROFILE_CLOSED && !gmon_profil_is_on()) {
-		gmon_sample_sources_run(0, GMON_CLOCK_NONE, on_sample);
+	bool is_wanted = state != GMON_PROFILE_CLOSED || gmon_profil_is_on();
+	enum gmon_clock_choice clock = is_wanted ? gmon_settings()->clock : GMON_CLOCK_NONE;
+	long period_ns = 0;
+
+	if (clock != GMON_CLOCK_NONE)
+		period_ns = GMON_NS_PER_SECOND / (long)gmon_settings()->rate_hz;
+	if (!gmon_sample_sources_configure(period_ns, clock, on_sample))
 		return;
-	}
-
-	const struct gmon_settings *settings = gmon_settings();
-	long period_ns = GMON_NS_PER_SECOND / (long)settings->rate_hz;
-
-	gmon_sample_sources_run(settings->clock == GMON_CLOCK_NONE ? 0 : period_ns, settings->clock,
-				on_sample);
+	GMON_FOR_EACH_THREAD (thread)
+		if (state_of(thread)->source)
+			gmon_sample_source_update(state_of(thread)->source);
 }
 
 static void after_open(void)
@@ -175,6 +176,7 @@ static void write_chunks(void)
 /* The child's ready time starts from 0. */
 static void fork_child(void)
 {
+	gmon_sample_sources_forget();
 	gmon_profil_forget_threads();
 	gmon_stack_tree_forget();
 	gmon_timeline_forget();
@@ -190,12 +192,15 @@ GMON_HOOK_PATH static void thread_start(struct gmon_thread *thread, gmon_sigset 
 	own->earlier_ready_ns += own->ready_ns;
 	own->ready_ns = 0;
 	gmon_thread_samples_inherit(&own->samples, thread);
-	gmon_sample_source_attach(&own->source, thread->tid, mask);
+	if (!own->source)
+		own->source = gmon_sample_source_new();
+	if (own->source)
+		gmon_sample_source_attach(own->source, thread, thread->tid, mask);
 }
 
 static void thread_end(struct gmon_thread *thread)
 {
-	if (!gmon_thread_final_ready_ns(&state_of(thread)->ready_ns))
+	if (!gmon_thread_final_ready_ns(thread->tid, &state_of(thread)->ready_ns))
 		lacks_ready_time = true;
 }
 

@@ -3,12 +3,14 @@
 
 #include "os/clock.h"
 #include "os/memory.h"
+#include "record/own_address_space.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
-#include "sample/sampled_stack.h"
+#include "record/selection.h"
 #include "sample/stack_tree.h"
 #include "sample/timeline.h"
 #include "sample/unsampled_time.h"
+#include "unwind/walk.h"
 
 enum {
 	/* A child that uses less, and counts no call, is taken to be on its way to exec. */
@@ -67,6 +69,26 @@ static bool prepare(struct gmon_thread_record *record, struct gmon_thread_sample
 	return samples->root && samples->unwinder;
 }
 
+static void give_to_profiler(struct gmon_stack *stack)
+{
+	stack->frames[0] = GMON_MARK_PROFILER;
+	stack->depth = 1;
+	stack->is_cut = false;
+}
+
+/* The stack gets at least one frame, which may be a mark. */
+static void unwind(struct gmon_unwinder *unwinder, const struct gmon_sample *sample)
+{
+	const struct gmon_address_space space = gmon_own_address_space();
+	struct gmon_stack *stack = &unwinder->stack;
+
+	gmon_unwind(unwinder, &space, &sample->registers, gmon_selection());
+	if (stack->is_profiler)
+		give_to_profiler(stack);
+	else if (!stack->depth)
+		stack->frames[stack->depth++] = GMON_MARK_UNKNOWN;
+}
+
 /* Periods that find no room are not noted anywhere, and so are reported as unsampled. */
 static void keep_stack(struct gmon_thread_samples *samples, uint64_t periods, uint64_t time_ns,
 		       bool is_tick)
@@ -94,14 +116,14 @@ static uint64_t record_stack(struct gmon_thread_samples *samples, const struct g
 	if (own > periods)
 		own = periods;
 	samples->costs.handler_ns -= (int64_t)own * sample->period_ns;
-	gmon_unwind_sample(samples->unwinder, sample);
+	unwind(samples->unwinder, sample);
 
 	bool is_profiler = *stack->frames == GMON_MARK_PROFILER;
 
 	if (stack->is_selected) {
 		GMON_ADD(gmon_process_record->samples, 1);
 		keep_stack(samples, periods - own, time_ns, sample->is_tick);
-		gmon_stack_give_to_profiler(stack);
+		give_to_profiler(stack);
 		keep_stack(samples, own, time_ns, sample->is_tick);
 	} else {
 		GMON_ADD(gmon_process_record->unselected_periods, periods);

@@ -2,6 +2,7 @@
 #include "trace/general_path.h"
 
 #include "trace/events/events.h"
+#include "trace/fentry.h"
 #include "trace/locate.h"
 #include "trace/stack_switch.h"
 

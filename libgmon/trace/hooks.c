@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/hooks.h"
 
+#include "arch/hook_calls.h"
 #include "os/process.h"
 #include "os/signals.h"
 #include "record/module_hooks.h"

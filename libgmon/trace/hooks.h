@@ -5,14 +5,6 @@
 
 #include <stdint.h>
 
-/*
- * The hooks of -finstrument-functions jump here.  They add their stack pointer, where their own
- * return address is, and their caller's frame register.
- */
-void gmon_trace_enter(uintptr_t function, uintptr_t caller, const uintptr_t *stack,
-		      uintptr_t frame);
-void gmon_trace_exit(uintptr_t function, uintptr_t caller, const uintptr_t *stack, uintptr_t frame);
-
 /* The entry_sp is that of the program's call of gmon_trace_mark. */
 void gmon_trace_add_mark(const char *text, uintptr_t entry_sp);
 

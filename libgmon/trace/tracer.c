@@ -3,14 +3,14 @@
 
 #include <gmon.h>
 
-#include "arch.h"
 #include "base/message.h"
 #include "base/settings.h"
-#include "os/copies.h"
 #include "os/file.h"
+#include "os/runtime_instance.h"
 #include "record/chunks.h"
 #include "record/module_hooks.h"
 #include "record/modules.h"
+#include "record/own_address_space.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
 #include "record/threads.h"
@@ -18,6 +18,7 @@
 #include "trace/events/blocks.h"
 #include "trace/events/calibration.h"
 #include "trace/events/plugin.h"
+#include "trace/fentry.h"
 #include "trace/hooks.h"
 #include "trace/libc_calls.h"
 #include "trace/sites/site_table.h"
@@ -29,6 +30,7 @@
 /* A profile that is opened again drops all events. */
 static void start(bool was_closed)
 {
+	gmon_tail_call_return = (uintptr_t)gmon_detour_tail_call_return;
 	if (!was_closed || !gmon_trace)
 		return;
 	gmon_block_file_forget();

@@ -7,7 +7,7 @@
 #define GMON_UNWIND_ADDRESS_SPACE_H
 
 #include "common/agent/detours.h"
-#include "common/elf/image.h"
+#include "common/image.h"
 
 /* An executable or a library, as the unwinder sees it. */
 struct gmon_code_module {

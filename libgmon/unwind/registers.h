@@ -1,19 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The registers of one frame, as far as they are known. */
+/* For working with the registers of a frame, of which only some may be known. */
 #ifndef GMON_UNWIND_REGISTERS_H
 #define GMON_UNWIND_REGISTERS_H
 
 #include <stdbool.h>
 
 #include "common/elf/cpu_abi.h"
-
-/* Indexes are those of gmon_register_index. */
-struct gmon_registers {
-	uint64_t known; /* a bit for each of the values */
-	uintptr_t values[GMON_REGISTER_COUNT];
-};
-
-#define GMON_REGISTER_BIT(index) (UINT64_C(1) << (index))
 
 static inline bool gmon_register_is_known(const struct gmon_registers *registers, unsigned index)
 {

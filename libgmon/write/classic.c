@@ -9,12 +9,12 @@
 enum { EXECUTABLE = 1 };
 
 static struct gmon_classic profile;
-static bool elastic;
+static bool covers_callees;
 
 void gmon_classic_reset(void)
 {
 	profile.histogram = (struct gmon_range){ 0 };
-	elastic = false;
+	covers_callees = false;
 }
 
 static void widen_histogram(uintptr_t low, uintptr_t high)
@@ -28,11 +28,11 @@ static void widen_histogram(uintptr_t low, uintptr_t high)
 		histogram->high = (uintptr_t)bins.high;
 }
 
-bool gmon_classic_cover(struct gmon_range range, bool is_elastic)
+bool gmon_classic_cover(struct gmon_range range, bool with_callees)
 {
 	const struct gmon_image *image = gmon_image();
 
-	elastic |= is_elastic;
+	covers_callees |= with_callees;
 	if (range.low < image->code.low)
 		range.low = image->code.low;
 	if (range.high > image->code.high)
@@ -48,14 +48,11 @@ struct gmon_range gmon_classic_next_piece(const struct gmon_classic *classic, ui
 {
 	struct gmon_out_piece piece = gmon_out_first_piece(classic->builder.image_start);
 
-	/* Loadable segments come in order of address. */
-	for (size_t i = 0; i < classic->segments.length; i++) {
-		const gmon_elf_segment *segment = &classic->segments.items[i];
-		struct gmon_out_piece next = gmon_out_piece(segment->p_vaddr,
-							    segment->p_vaddr + segment->p_memsz);
+	for (size_t i = 0; i < classic->code_part_count; i++) {
+		struct gmon_range code = classic->code_parts[i];
+		struct gmon_out_piece next = gmon_out_piece(code.low, code.high);
 
-		if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X) ||
-		    gmon_out_extend_piece(&piece, next))
+		if (gmon_out_extend_piece(&piece, next))
 			continue;
 		if (piece.high > address)
 			break;
@@ -84,17 +81,19 @@ static void keep_arc(struct gmon_slot *slot, void *unused)
 
 	(void)unused;
 	if (count && gmon_out_place_arc(&profile.builder, &caller, callee, count) &&
-	    !gmon_sorted_counts_add(&profile.arcs, (struct gmon_entry){ (uintptr_t)caller,
-									(uintptr_t)callee, count }))
+	    !gmon_sorted_counts_add(&profile.arcs,
+				    (struct gmon_address_count){ (uintptr_t)caller,
+								 (uintptr_t)callee, count }))
 		profile.builder.reserved[GMON_NOTE_CALLS_LOST] += count;
 }
 
 /* Fails if the histogram has no bin for the address, or if memory runs out. */
 static bool add_to_bin(uintptr_t address, uint64_t periods)
 {
-	struct gmon_entry bin = { .address = address - address % GMON_BIN_SIZE, .count = periods };
+	struct gmon_address_count bin = { .address = address - address % GMON_BIN_SIZE,
+					  .count = periods };
 
-	if (elastic)
+	if (covers_callees)
 		widen_histogram(address, address + 1);
 	return gmon_range_has(profile.histogram, address) &&
 	       gmon_range_has(gmon_classic_next_piece(&profile, address), address) &&
@@ -131,12 +130,12 @@ const struct gmon_classic *gmon_classic_gather(void)
 	gmon_sorted_counts_clear(&profile.samples);
 	profile = (struct gmon_classic){
 		.builder = gmon_out_builder(image->code.low - image->bias, process),
-		.segments = image->segments,
 		.histogram = profile.histogram,
 		.rate_hz = (unsigned)process->rate_hz,
 		.build_tag =
 			image->build_id ? gmon_build_tag(image->build_id, image->build_id_size) : 0,
 	};
+	profile.code_parts = gmon_image_code_parts(&profile.code_part_count);
 	gmon_arc_tables_visit(keep_arc, NULL);
 	gmon_chunks_visit(GMON_CHUNK_NODES, keep_nodes, NULL);
 	gmon_sorted_counts_sort(&profile.arcs);

@@ -8,23 +8,9 @@
 
 #include "base/file_writer.h"
 #include "common/format/record.h"
+#include "record/collector.h"
 
 enum { GMON_LARGEST_FINAL_CHUNK = GMON_FILE_WRITER_SIZE };
-
-/*
- * Blocks that a collector keeps in a file of its own, from GMON_BLOCKS_START on.  They are too many
- * to copy at exit, so the final record is written around them, in that same file if it can be.
- */
-struct gmon_block_source {
-	/* Gives that file another name, and opens it for writing.  Negative if it cannot. */
-	int (*link)(const char *path);
-
-	/* Completes the blocks in the final record, up to *end.  Returns 0 or an error number. */
-	int (*write)(int fd, uint64_t *end);
-
-	/* Removes the collector's file, after the last save has succeeded. */
-	void (*remove)(void);
-};
 
 /* The file is new, or has the blocks, which may be NULL.  Returns 0 or an error number. */
 int gmon_final_record_write(int fd, uint64_t profile_id, const struct gmon_block_source *blocks);

@@ -21,7 +21,7 @@ static uintptr_t reserved_address(const struct gmon_classic *profile, size_t ind
 	return (uintptr_t)profile->builder.image_start + index * GMON_BIN_SIZE;
 }
 
-static bool bins_peek(struct bins *bins, struct gmon_entry *bin)
+static bool bins_peek(struct bins *bins, struct gmon_address_count *bin)
 {
 	const struct gmon_classic *profile = bins->profile;
 
@@ -60,7 +60,7 @@ static void put_bin(uintptr_t address, uint16_t count)
 /* Writes one record, for a range in which every count fits a bin. */
 static void put_histogram(struct bins *bins, uintptr_t low, uintptr_t high)
 {
-	struct gmon_entry bin;
+	struct gmon_address_count bin;
 
 	put_histogram_header(bins->profile, low, high);
 	for (; bins_peek(bins, &bin) && bin.address < high; bins->next++) {
@@ -71,7 +71,7 @@ static void put_histogram(struct bins *bins, uintptr_t low, uintptr_t high)
 	gmon_file_writer_put_zeros(&writer, high - low);
 }
 
-static void put_overflowing_bin(const struct gmon_classic *profile, struct gmon_entry bin)
+static void put_overflowing_bin(const struct gmon_classic *profile, struct gmon_address_count bin)
 {
 	while (bin.count) {
 		uint16_t part = bin.count < UINT16_MAX ? (uint16_t)bin.count : UINT16_MAX;
@@ -89,7 +89,7 @@ static void put_overflowing_bin(const struct gmon_classic *profile, struct gmon_
 static void put_range(struct bins *bins, uintptr_t low, uintptr_t high)
 {
 	struct bins ahead = *bins;
-	struct gmon_entry bin;
+	struct gmon_address_count bin;
 
 	for (; bins_peek(&ahead, &bin) && bin.address < high; ahead.next++) {
 		if (bin.count <= UINT16_MAX)
@@ -109,7 +109,7 @@ static void put_samples(const struct gmon_classic *profile)
 	struct bins bins = { .profile = profile };
 	struct gmon_range range = profile->histogram;
 	uintptr_t reserved_end = reserved_address(profile, GMON_RESERVED_BINS);
-	struct gmon_entry first;
+	struct gmon_address_count first;
 
 	if (range.low <= reserved_end || !range.high) {
 		range.low = reserved_address(profile, 0);
@@ -136,7 +136,7 @@ static void put_arc(uintptr_t caller, uintptr_t callee, uint32_t count)
 static void put_arcs(const struct gmon_sorted_counts *arcs)
 {
 	for (size_t i = 0; i < arcs->length; i++) {
-		struct gmon_entry arc = arcs->entries[i];
+		struct gmon_address_count arc = arcs->entries[i];
 
 		for (; arc.count > UINT32_MAX; arc.count -= UINT32_MAX)
 			put_arc(arc.caller, arc.address, UINT32_MAX);

@@ -5,12 +5,6 @@
 
 #include "write/final_record.h"
 
-/* One saving of the profile, which the collectors see first. */
-struct gmon_save {
-	bool is_last; /* the profile is closing */
-	const struct gmon_block_source *blocks; /* a collector that has some sets this */
-};
-
 /*
  * Needs the record lock, and the profile must not be running.  A failure gives one message, and
  * leaves any earlier file as it was.  The last save removes the live file, unless that is the only

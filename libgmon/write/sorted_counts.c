@@ -6,12 +6,13 @@
 
 enum { FIRST_CAPACITY = 512 };
 
-static bool precedes(const struct gmon_entry *a, const struct gmon_entry *b)
+static bool precedes(const struct gmon_address_count *a, const struct gmon_address_count *b)
 {
 	return a->caller != b->caller ? a->caller < b->caller : a->address < b->address;
 }
 
-static void sift_down(struct gmon_entry *heap, size_t length, size_t hole, struct gmon_entry entry)
+static void sift_down(struct gmon_address_count *heap, size_t length, size_t hole,
+		      struct gmon_address_count entry)
 {
 	for (size_t child; (child = 2 * hole + 1) < length; hole = child) {
 		if (child + 1 < length && precedes(&heap[child], &heap[child + 1]))
@@ -24,12 +25,12 @@ static void sift_down(struct gmon_entry *heap, size_t length, size_t hole, struc
 }
 
 /* Not qsort, which calls malloc: we may be inside it, in a signal handler. */
-static void heap_sort(struct gmon_entry *entries, size_t length)
+static void heap_sort(struct gmon_address_count *entries, size_t length)
 {
 	for (size_t i = length / 2; i-- > 0;)
 		sift_down(entries, length, i, entries[i]);
 	while (length > 1) {
-		struct gmon_entry last = entries[--length];
+		struct gmon_address_count last = entries[--length];
 
 		entries[length] = entries[0];
 		sift_down(entries, length, 0, last);
@@ -38,7 +39,7 @@ static void heap_sort(struct gmon_entry *entries, size_t length)
 
 void gmon_sorted_counts_sort(struct gmon_sorted_counts *counts)
 {
-	struct gmon_entry *entries = counts->entries;
+	struct gmon_address_count *entries = counts->entries;
 	size_t kept = 0;
 
 	heap_sort(entries, counts->length);
@@ -66,7 +67,7 @@ static void grow(struct gmon_sorted_counts *counts)
 	*counts = larger;
 }
 
-bool gmon_sorted_counts_add(struct gmon_sorted_counts *counts, struct gmon_entry entry)
+bool gmon_sorted_counts_add(struct gmon_sorted_counts *counts, struct gmon_address_count entry)
 {
 	if (counts->length == counts->capacity) {
 		/* Threads repeat each other's keys, so merging may be enough. */

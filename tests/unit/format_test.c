@@ -12,14 +12,10 @@
 
 enum { TEXT_SIZE = 64 };
 
-static const ElfW(Phdr) text = {
-	.p_type = PT_LOAD,
-	.p_flags = PF_X,
-	.p_vaddr = TEXT_START,
-	.p_memsz = TEXT_SIZE,
-};
+static const struct gmon_range text = { TEXT_START, TEXT_START + TEXT_SIZE };
 static struct gmon_classic written = {
-	.segments = { &text, 1 },
+	.code_parts = &text,
+	.code_part_count = 1,
 	.histogram = { TEXT_START, TEXT_START + TEXT_SIZE },
 	.rate_hz = 1000,
 	.build_tag = 0xbeef,
@@ -34,10 +30,11 @@ static void write_random_profile(void)
 		uint64_t count = 1 + unit_random(unit_random(2) ? 9 : 200000);
 		uint64_t arc_count = 1 + ((uint64_t)unit_random(5) << 31);
 
-		gmon_sorted_counts_add(&written.samples,
-				       (struct gmon_entry){ 0, TEXT_START + offset, count });
-		gmon_sorted_counts_add(&written.arcs, (struct gmon_entry){ TEXT_START + offset,
-									   TEXT_START, arc_count });
+		gmon_sorted_counts_add(&written.samples, (struct gmon_address_count){
+								 0, TEXT_START + offset, count });
+		gmon_sorted_counts_add(&written.arcs,
+				       (struct gmon_address_count){ TEXT_START + offset, TEXT_START,
+								    arc_count });
 		samples[offset] += count;
 		calls += arc_count;
 	}

@@ -11,8 +11,8 @@ REPEATED_TEST(a_settled_sorted_counts_has_each_key_once_and_in_order, 6)
 	size_t next = 0;
 
 	for (int i = 0; i < 9000; i++) {
-		struct gmon_entry entry = { unit_random(keys), unit_random(keys),
-					    1 + unit_random(9) };
+		struct gmon_address_count entry = { unit_random(keys), unit_random(keys),
+						    1 + unit_random(9) };
 
 		sums[entry.caller][entry.address] += entry.count;
 		ck_assert(gmon_sorted_counts_add(&counts, entry));
@@ -35,7 +35,7 @@ TEST(repeated_keys_take_no_more_memory)
 	struct gmon_sorted_counts counts = { 0 };
 
 	for (uintptr_t i = 0; i < 1000000; i++)
-		gmon_sorted_counts_add(&counts, (struct gmon_entry){ i % 10, 1, 1 });
+		gmon_sorted_counts_add(&counts, (struct gmon_address_count){ i % 10, 1, 1 });
 	gmon_sorted_counts_sort(&counts);
 	ck_assert_uint_eq(counts.entries[9].count, 100000);
 	ck_assert_uint_lt(counts.capacity, 1000);

@@ -24,14 +24,4 @@ GMON_INLINE uintptr_t gmon_valgrind_request(uintptr_t request, uintptr_t first, 
 	return 0;
 }
 
-/* A function with these hooks makes no tail call. */
-#define gmon_follows_direct_call(return_address) false
-
-/* No function has the trace hook of -mfentry. */
-#define gmon_hook_trace_entry ((void (*)(void))0)
-#define gmon_hook_trace_exit ((void (*)(void))0)
-#define gmon_first_callee(function) 0
-#define gmon_fentry_function(after_hook) 0
-#define gmon_fentry_pushed(after_hook) 0
-
 #endif

@@ -5,6 +5,7 @@
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 
+#include "common/elf/elf.h"
 #include "os/linux/raw_file.h"
 #include "os/own_image.h"
 #include "system_names.h"

@@ -1,26 +1,24 @@
 /* SPDX-License-Identifier: MIT */
 /* Ties the runtime to the life of the process: its start, forks, closed libraries and its exit. */
+#include <errno.h>
 #include <link.h>
 
 #include "os/control_lock.h"
-#include "os/copies.h"
 #include "os/events.h"
 #include "os/linux/host/next.h"
 #include "os/linux/host/signal_stack.h"
 #include "os/linux/host/thread_wrapper.h"
 #include "os/linux/reveal.h"
 #include "os/linux/sampling/sample_clocks.h"
-#include "os/linux/sampling/sample_source.h"
 #include "os/own_image.h"
 #include "os/process.h"
+#include "os/runtime_instance.h"
 #include "os/valgrind.h"
-#include <errno.h>
 
 static void enter_child(void)
 {
 	gmon_process_claim();
 	gmon_control_lock_reset();
-	gmon_sample_sources_forget();
 	gmon_on_fork_child();
 	gmon_clocks_start_thread();
 }

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <sys/auxv.h>
 
+#include "common/elf/image.h"
 #include "common/linux/program_path.h"
 #include "os/linux/raw_file.h"
 #include "os/process.h"
@@ -45,6 +46,11 @@ enum gmon_module_role gmon_loader_role(struct gmon_range range, const char *name
 bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address)
 {
 	return gmon_program_path(path, address);
+}
+
+void gmon_loader_complete(struct gmon_image *image)
+{
+	gmon_image_complete(image);
 }
 
 uintptr_t gmon_loader_entry_point(void)

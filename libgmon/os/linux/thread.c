@@ -25,6 +25,11 @@ GMON_HOOK_PATH bool gmon_thread_name(char name[GMON_THREAD_NAME_SIZE])
 	return !GMON_SYSCALL(prctl, PR_GET_NAME, name, 0, 0);
 }
 
+intptr_t gmon_thread_local_offset(const void *variable)
+{
+	return (intptr_t)((uintptr_t)variable - (uintptr_t)__builtin_thread_pointer());
+}
+
 /*
  * A child of vfork has its parent's storage too, but the parent waits meanwhile.  The kernel lets
  * only such a child keep the alternate signal stack, which every thread that we know has.

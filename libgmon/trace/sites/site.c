@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "record/chunk_list.h"
 #include "record/module_hooks.h"
+#include "trace/fentry.h"
 #include "trace/process/process_trace.h"
 #include "trace/sites/function_names.h"
 #include "unwind/rule.h"

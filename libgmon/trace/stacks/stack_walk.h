@@ -8,7 +8,7 @@
 
 #include "arch.h"
 #include "common/annotate.h"
-#include "common/elf/image.h"
+#include "common/image.h"
 
 /* On a CPU with two kinds of code, each may have a frame register of its own. */
 #ifndef GMON_HAS_TWO_FRAME_REGISTERS

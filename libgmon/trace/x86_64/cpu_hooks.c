@@ -2,6 +2,7 @@
 /* The C side of the trace hooks that only x86-64 has: those of -mfentry, and of patched code. */
 #include "trace/events/calibration.h"
 #include "trace/fast_path.h"
+#include "trace/fentry.h"
 
 /*
  * fast_path.S calls these if it has given up, or if it is done but events have been queued.  The

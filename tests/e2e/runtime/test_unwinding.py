@@ -27,7 +27,6 @@ def build_on_runtime(work, source, *libraries):
     work.compile_plain(source, f"-I{SOURCE}", f"-I{SOURCE}/libgmon",
                        f"-I{SOURCE}/libgmon/arch/{folder}",
                        f"-I{SOURCE}/libgmon/os/linux/{folder}",
-                       f"-I{SOURCE}/libgmon/os/linux/{folder}",
                        work.prefix / "lib/libgmon.a", *libraries)
 
 

@@ -13,7 +13,10 @@
 
 #include "../work.h"
 #include "record/modules.h"
-#include "sample/sampled_stack.h"
+#include "record/own_address_space.h"
+#include "record/selection.h"
+#include "signal_context.h"
+#include "unwind/walk.h"
 
 enum { TRAP_FLAG = 0x100, LONGEST_CALL = 8, MOST_STEPS = 20000 };
 
@@ -52,6 +55,16 @@ static bool is_true(const struct gmon_stack *stack)
 	return stack->is_cut || stack->depth > depth;
 }
 
+static void unwind(const ucontext_t *context)
+{
+	const struct gmon_address_space space = gmon_own_address_space();
+	struct gmon_registers registers = { .known = GMON_REGISTER_BIT(GMON_REGISTER_COUNT) - 1 };
+
+	for (unsigned number = 0; number < GMON_REGISTER_COUNT; number++)
+		registers.values[number] = gmon_context_register(context, number);
+	gmon_unwind(&unwinder, &space, &registers, gmon_selection());
+}
+
 static void on_trap(int number, siginfo_t *info, void *context)
 {
 	greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
@@ -63,7 +76,7 @@ static void on_trap(int number, siginfo_t *info, void *context)
 	}
 	registers[REG_EFL] |= TRAP_FLAG;
 	follow((uintptr_t)registers[REG_RIP], (uintptr_t)registers[REG_RSP]);
-	gmon_unwind_sample(&unwinder, &(struct gmon_sample){ .context = context });
+	unwind(context);
 	++*(!is_true(&unwinder.stack) ? &wrong : unwinder.stack.is_cut ? &cut : &whole);
 }
 

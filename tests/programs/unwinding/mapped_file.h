@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "../work.h"
+#include "common/elf/image.h"
 #include "unwind/rule.h"
 
 /* Lays the file's segments out as the loader would at address 0, in a memory of their own. */

@@ -2,11 +2,11 @@
 /* Stands in front of libc's signal functions, so that the host sees only its own settings. */
 #include <errno.h>
 
-#include "os/copies.h"
 #include "os/linux/host/host_action.h"
 #include "os/linux/host/host_mask.h"
 #include "os/linux/host/next.h"
 #include "os/linux/host/signal_stack.h"
+#include "os/runtime_instance.h"
 
 int gmon_change_signal_action(int number, const struct sigaction *action,
 			      struct sigaction *previous)

@@ -7,7 +7,6 @@
 #include "arch.h"
 #include "os/arena.h"
 #include "os/clock.h"
-#include "os/copies.h"
 #include "os/events.h"
 #include "os/linux/host/host_mask.h"
 #include "os/linux/host/next.h"
@@ -15,6 +14,7 @@
 #include "os/linux/sampling/sample_clocks.h"
 #include "os/mutex.h"
 #include "os/process.h"
+#include "os/runtime_instance.h"
 #include "os/thread.h"
 
 /* What pthread_create hands to the thread that it starts.  That frees it for the next one. */
@@ -62,7 +62,7 @@ void gmon_thread_watch_end(void)
 		pthread_setspecific(end_key, &end_key);
 }
 
-bool gmon_thread_final_ready_ns(uint64_t *ready_ns)
+bool gmon_thread_final_ready_ns(int id, uint64_t *ready_ns)
 {
 	/* Reading takes microseconds, which would show in threads that are briefer than this. */
 	enum { LEAST_LIFE_NS = 1000 * 1000 };
@@ -71,7 +71,7 @@ bool gmon_thread_final_ready_ns(uint64_t *ready_ns)
 		return true;
 	/* A seccomp filter may kill the thread for opening a file. */
 	return GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) <= 0 &&
-	       gmon_thread_ready_ns(gmon_thread_id(), ready_ns);
+	       gmon_thread_ready_ns(id, ready_ns);
 }
 
 /* Returns NULL when memory runs out. */

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "common/elf/image.h"
 #include "os/memory.h"
 #include "os/own_image.h"
 #include "os/process.h"

@@ -3,9 +3,8 @@
  * A thread has two clocks, a timer and a perf event, which both send it GMON_SIGNAL.  The handler
  * runs on a stack of ours, and passes any signal that is from neither on to the host.
  */
-#include "os/linux/sampling/sample_source.h"
+#include "os/sample_source.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "os/arena.h"
@@ -18,7 +17,7 @@
 #include "signal_context.h"
 
 struct gmon_sample_source {
-	struct gmon_sample_source *next;
+	void *thread;
 	struct gmon_timer timer;
 	void *signal_stack;
 
@@ -31,18 +30,41 @@ struct gmon_sample_source {
 	} history;
 };
 
-static struct gmon_sample_source *_Atomic sources;
 static GMON_THREAD_LOCAL struct gmon_sample_source *own;
 static gmon_sample_handler *_Atomic sample_handler;
 
+static void read_registers(struct gmon_registers *registers, const ucontext_t *context)
+{
+	registers->known = GMON_REGISTER_BIT(GMON_DWARF_PC + 1) - 1;
+	for (unsigned number = 0; number <= GMON_DWARF_PC; number++)
+		registers->values[number] = gmon_context_register(context, number);
+#ifdef GMON_DWARF_VECTOR_LENGTH
+	registers->values[GMON_VECTOR_LENGTH] = gmon_context_vector_length(context);
+	if (registers->values[GMON_VECTOR_LENGTH])
+		registers->known |= GMON_REGISTER_BIT(GMON_VECTOR_LENGTH);
+#endif
+}
+
+/* It is not inlined, so that a handler of the host's does not run on top of the sample. */
+__attribute__((noinline)) static void take_sample(bool is_tick, const ucontext_t *context)
+{
+	/* An initializer could call memset, which the host may have defined and counted. */
+	struct gmon_sample sample;
+
+	sample.thread = own->thread;
+	sample.is_tick = is_tick;
+	read_registers(&sample.registers, context);
+	sample_handler(&sample);
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
-	struct gmon_sample sample = { .context = context, .is_tick = gmon_timer_sent(info) };
+	bool is_tick = gmon_timer_sent(info);
 
 	(void)signal;
-	if (sample.is_tick || (own && gmon_perf_clock_sent(&own->timer.perf, info))) {
+	if (is_tick || (own && gmon_perf_clock_sent(&own->timer.perf, info))) {
 		if (own)
-			sample_handler(&sample);
+			take_sample(is_tick, context);
 	} else if (gmon_host_mask_is_recorded()) {
 		gmon_host_mask_defer(info, context);
 	} else {
@@ -50,39 +72,33 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 	}
 }
 
-void gmon_sample_sources_run(long period_ns, enum gmon_clock_choice choice,
-			     gmon_sample_handler *handler)
+bool gmon_sample_sources_configure(long period_ns, enum gmon_clock_choice choice,
+				   gmon_sample_handler *handler)
 {
 	if (period_ns == gmon_timers_period_ns())
-		return;
+		return false;
 	sample_handler = handler;
 	gmon_perf_clocks_choose(choice);
 	gmon_host_action_take(on_signal);
 	gmon_timers_configure(period_ns);
-	for (struct gmon_sample_source *source = sources; source; source = source->next)
-		gmon_timer_update(&source->timer);
+	return true;
 }
 
-GMON_HOOK_PATH static struct gmon_sample_source *add_source(void)
+void gmon_sample_source_update(struct gmon_sample_source *source)
 {
-	struct gmon_sample_source *source = gmon_arena_new(sizeof(*source));
-
-	if (!source)
-		return NULL;
-	source->next = sources;
-	while (!atomic_compare_exchange_weak(&sources, &source->next, source))
-		;
-	return source;
+	gmon_timer_update(&source->timer);
 }
 
-GMON_HOOK_PATH void gmon_sample_source_attach(struct gmon_sample_source **source, int tid,
-					      gmon_sigset mask)
+GMON_HOOK_PATH struct gmon_sample_source *gmon_sample_source_new(void)
 {
-	if (!*source)
-		*source = add_source();
-	own = *source;
-	if (!own)
-		return;
+	return gmon_arena_new(sizeof(struct gmon_sample_source));
+}
+
+GMON_HOOK_PATH void gmon_sample_source_attach(struct gmon_sample_source *source, void *thread,
+					      int tid, gmon_sigset mask)
+{
+	own = source;
+	own->thread = thread;
 	own->is_inherited = true;
 	gmon_timer_fini(&own->timer);
 	if (gmon_signal_stack_install(&own->signal_stack))
@@ -108,15 +124,6 @@ void gmon_sample_weigh(struct gmon_sample *sample)
 	own->is_inherited = false;
 	sample->periods = sample->period_ns ? gmon_weigh_signal(weights, &own->timer, sample) : 0;
 	gmon_clocks_review(&own->timer, sample->is_tick, weights->tick_signals);
-}
-
-uintptr_t gmon_sample_register(const struct gmon_sample *sample, unsigned number)
-{
-#ifdef GMON_DWARF_VECTOR_LENGTH
-	if (number == GMON_DWARF_VECTOR_LENGTH)
-		return gmon_context_vector_length(sample->context);
-#endif
-	return gmon_context_register(sample->context, number);
 }
 
 void gmon_sample_note_cost(int64_t cost_ns)
@@ -159,11 +166,6 @@ uint64_t gmon_samples_tick_ns(void)
 	return (uint64_t)gmon_timers_tick_ns();
 }
 
-bool gmon_samples_error_is_chance(int64_t error_ns)
-{
-	return gmon_is_chance(error_ns, gmon_weights_variance_us2());
-}
-
 /* A kernel that does not count ticks says how much system time there was, but not when. */
 bool gmon_samples_misplace_system_time(int divisor)
 {
@@ -177,7 +179,6 @@ bool gmon_samples_misplace_system_time(int divisor)
 
 void gmon_sample_sources_forget(void)
 {
-	sources = NULL;
 	own = NULL;
 	gmon_own_timer = NULL;
 	gmon_perf_clocks_forget();

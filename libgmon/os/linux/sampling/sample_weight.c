@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "os/linux/sampling/sample_weight.h"
 
-#include "arch.h"
 #include "os/clock.h"
 #include "os/process.h"
-#include "signal_context.h"
 
 enum {
 	/* Any thread is this far from its clock at times, by where its ticks happen to fall. */
@@ -18,6 +16,7 @@ enum {
 	NS_PER_US = 1000,
 };
 
+/* The variance of the errors in all threads' weights that are not made up for later. */
 static _Atomic uint64_t all_variance_us2;
 
 static int64_t within(int64_t value, int64_t limit)
@@ -41,7 +40,7 @@ static void note_noise(struct gmon_weights *weights, int64_t noise_ns, bool is_m
  * A signal that comes late has an error that the next one takes back,
  * so the answer must stay the same for many ticks.
  */
-static bool shares_cpu(struct gmon_weights *weights, struct gmon_ticks ticks)
+static bool shares_cpu(struct gmon_weights *weights, struct gmon_tick_times ticks)
 {
 	int64_t before_ns = weights->last_tick_wall_ns;
 
@@ -52,7 +51,8 @@ static bool shares_cpu(struct gmon_weights *weights, struct gmon_ticks ticks)
 	return weights->tick_signals < weights->shares_cpu_until;
 }
 
-static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_ticks ticks, int64_t due_ns)
+static int64_t weigh_ticks(struct gmon_weights *weights, struct gmon_tick_times ticks,
+			   int64_t due_ns)
 {
 	int64_t tick_ns = gmon_timers_tick_ns(), slack_ns = TICKS_OF_SLACK * tick_ns;
 	int64_t spread_ns = TICKS_TO_SPREAD_OVER * tick_ns;
@@ -95,12 +95,12 @@ static uint64_t whole_periods(struct gmon_weights *weights, int64_t weight_ns, l
 	return (uint64_t)periods;
 }
 
-static uintptr_t sum_of_registers(const ucontext_t *context)
+static uintptr_t sum_of_registers(const struct gmon_sample *sample)
 {
 	uintptr_t sum = 0;
 
 	for (unsigned number = 0; number <= GMON_DWARF_PC; number++)
-		sum = 31 * sum + gmon_context_register(context, number);
+		sum = 31 * sum + sample->registers.values[number];
 	return sum;
 }
 
@@ -109,7 +109,7 @@ static bool fell_in_event_signal(const struct gmon_weights *weights,
 				 const struct gmon_sample *sample)
 {
 	return sample->cpu_ns - weights->handled_ns < LONGEST_DELIVERY_NS &&
-	       sum_of_registers(sample->context) == weights->event_registers;
+	       sum_of_registers(sample) == weights->event_registers;
 }
 
 uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *timer,
@@ -120,7 +120,7 @@ uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *time
 
 	if (sample->is_tick) {
 		/* All the ticks in a system call have one signal, which comes as it returns. */
-		struct gmon_ticks ticks = gmon_timer_take_ticks(timer, sample->cpu_ns);
+		struct gmon_tick_times ticks = gmon_timer_take_ticks(timer, sample->cpu_ns);
 		int64_t system_ns = fell_in_event_signal(weights, sample) ? 0 : ticks.system_ns;
 
 		weight_ns = weigh_ticks(weights, ticks,
@@ -129,7 +129,7 @@ uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *time
 	} else if (perf_has_user_time) {
 		weight_ns = timer->perf.period_ns;
 		weights->since_tick_ns += weight_ns;
-		weights->event_registers = sum_of_registers(sample->context);
+		weights->event_registers = sum_of_registers(sample);
 	}
 	weights->handled_ns = sample->cpu_ns;
 	return whole_periods(weights, weight_ns, sample->period_ns);
@@ -143,9 +143,9 @@ bool gmon_is_chance(int64_t difference_ns, uint64_t variance_us2)
 	return !size_us || size_us < VARIANCES_OF_CHANCE * variance_us2 / size_us;
 }
 
-uint64_t gmon_weights_variance_us2(void)
+bool gmon_samples_error_is_chance(int64_t error_ns)
 {
-	return all_variance_us2;
+	return gmon_is_chance(error_ns, all_variance_us2);
 }
 
 void gmon_weights_reset(void)

@@ -39,8 +39,7 @@ uint64_t gmon_weigh_signal(struct gmon_weights *weights, struct gmon_timer *time
 /* Whether chance can explain a difference of times that has this variance. */
 bool gmon_is_chance(int64_t difference_ns, uint64_t variance_us2);
 
-/* The variance of the errors in all threads' weights that are not made up for later. */
-uint64_t gmon_weights_variance_us2(void);
+/* Forgets the errors of all threads, by which gmon_samples_error_is_chance judges. */
 void gmon_weights_reset(void);
 
 #endif

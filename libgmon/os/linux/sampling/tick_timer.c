@@ -82,16 +82,17 @@ GMON_HOOK_PATH static int64_t advance(_Atomic int64_t *taken_ns, int64_t reading
 	return reading_ns - before_ns;
 }
 
-GMON_HOOK_PATH struct gmon_ticks gmon_timer_take_ticks(struct gmon_timer *timer, int64_t cpu_ns)
+GMON_HOOK_PATH struct gmon_tick_times gmon_timer_take_ticks(struct gmon_timer *timer,
+							    int64_t cpu_ns)
 {
 	/* In this order, a tick between the readings cannot pass for system time. */
 	int64_t both_ns = (int64_t)gmon_clock_ns(thread_clock(timer->tid, USER_AND_SYSTEM));
 	int64_t user_ns = (int64_t)gmon_clock_ns(thread_clock(timer->tid, USER));
 	int64_t cpu_before_ns = atomic_exchange(&timer->taken_cpu_ns, cpu_ns);
 
-	return (struct gmon_ticks){ advance(&timer->taken_user_ns, user_ns),
-				    advance(&timer->taken_system_ns, both_ns - user_ns),
-				    cpu_before_ns ? cpu_ns - cpu_before_ns : 0 };
+	return (struct gmon_tick_times){ advance(&timer->taken_user_ns, user_ns),
+					 advance(&timer->taken_system_ns, both_ns - user_ns),
+					 cpu_before_ns ? cpu_ns - cpu_before_ns : 0 };
 }
 
 GMON_HOOK_PATH void gmon_timer_fini(struct gmon_timer *timer)

@@ -15,7 +15,7 @@
 #include "os/linux/sampling/perf_clock.h"
 
 /* CPU time as the ticks count it: each adds its whole length to the mode that it found. */
-struct gmon_ticks {
+struct gmon_tick_times {
 	int64_t user_ns, system_ns;
 	int64_t cpu_ns; /* the exact time that they are for, or 0 if the timer was set meanwhile */
 };
@@ -56,7 +56,7 @@ bool gmon_timer_sent(const siginfo_t *info);
 /*
  * Returns the ticks since the last call, or since the timer was set.  cpu_ns is the thread's clock.
  */
-struct gmon_ticks gmon_timer_take_ticks(struct gmon_timer *timer, int64_t cpu_ns);
+struct gmon_tick_times gmon_timer_take_ticks(struct gmon_timer *timer, int64_t cpu_ns);
 
 /* The id of the thread that a CPU clock belongs to. */
 int gmon_tid_of_clock(clockid_t clock);

@@ -4,8 +4,8 @@
  * hold more than one copy.  The first in the loader's search order does the work.  Any other is
  * a spare, which passes every call on.
  */
-#ifndef GMON_OS_COPIES_H
-#define GMON_OS_COPIES_H
+#ifndef GMON_OS_RUNTIME_INSTANCE_H
+#define GMON_OS_RUNTIME_INSTANCE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,6 +14,7 @@
 #include "common/annotate.h"
 #include "common/range.h"
 
+/* A system without signals leaves this incomplete. */
 struct sigaction;
 
 /* The arguments of profil(3). */

@@ -2,6 +2,7 @@
 #include "trace/sites/function_names.h"
 
 #include "arch.h"
+#include "common/elf/elf.h"
 #include "os/arena.h"
 #include "os/file.h"
 
