@@ -46,6 +46,12 @@ static inline uint64_t *counter_count(struct counter *counter, struct counter_ke
 	return &counter->items[position].count;
 }
 
+/* For a counter that serves as a set: adds the key, and returns whether it was missing. */
+static inline bool counter_is_new(struct counter *counter, struct counter_key key)
+{
+	return !(*counter_count(counter, key))++;
+}
+
 static inline struct counter_key counter_key_of(const void *pointer)
 {
 	return (struct counter_key){ .first = (uintptr_t)pointer };

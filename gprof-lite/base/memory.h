@@ -24,6 +24,22 @@ struct string_list {
 };
 
 /*
+ * A binary search.  The test uses the variable named middle, and holds for all positions before
+ * some place in the range from low up to high.  Both low and high end as that place.
+ */
+#define BISECT(low, high, middle, test)                                                            \
+	do {                                                                                       \
+		while ((low) < (high)) {                                                           \
+			const __typeof__(low)(middle) = (low) + ((high) - (low)) / 2;              \
+                                                                                                   \
+			if (test)                                                                  \
+				(low) = (middle) + 1;                                              \
+			else                                                                       \
+				(high) = (middle);                                                 \
+		}                                                                                  \
+	} while (0)
+
+/*
  * Keeps large arrays in one heap of huge pages.  Faults and misses in the page
  * tables would take a fifth of the time of a large report.
  */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/bsd.h"
+/* The formats of 4.4BSD and older, which MinGW and Cygwin write too. */
+#include "input/classic_formats.h"
 
 #include "common/format/gmon_out.h"
 #include "input/histogram.h"

@@ -20,17 +20,15 @@ static int by_version(const struct dirent **a, const struct dirent **b)
 	return strverscmp((*a)->d_name, (*b)->d_name);
 }
 
-static struct counted *position_of(struct catalog *catalog, uint64_t profile_id)
+/* The position of the record with that id, plus 1; or 0. */
+static uint64_t *position_of(struct catalog *catalog, uint64_t profile_id)
 {
-	size_t index = counter_position(&catalog->positions,
-					(struct counter_key){ .first = profile_id });
-
-	return &catalog->positions.items[index];
+	return counter_count(&catalog->positions, (struct counter_key){ .first = profile_id });
 }
 
 static void add_file(struct catalog *catalog, const char *path, struct notes *notes)
 {
-	struct record *start = NULL;
+	struct record *head = NULL;
 	struct stat status;
 
 	/* Other programs use the suffix too, and opening a pipe would wait. */
@@ -39,24 +37,23 @@ static void add_file(struct catalog *catalog, const char *path, struct notes *no
 	     !text_starts_with(lbasename(path), "gmon-")))
 		return;
 
-	struct error *error = read_record_file(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes);
+	struct error *error = read_record_file(&head, path, RECORD_FIRST_PROCESS_CHUNK, notes);
 
 	if (error) {
 		note_error(notes, error, "it is passed over");
 		error_free(error);
 		return;
 	}
-	ARRAY_PUSH(catalog->records) = start;
-	position_of(catalog, start->profile_id)->count = catalog->records.length;
+	ARRAY_PUSH(catalog->records) = head;
+	*position_of(catalog, head->profile_id) = catalog->records.length;
 }
 
 void catalog_add(struct catalog *catalog, const char *directory, struct notes *notes)
 {
-	size_t known = catalog->directories.length;
 	struct counter_key key = counter_key_of(strings_keep(&catalog->names, directory));
 	struct dirent **entries = NULL;
 
-	if (counter_position(&catalog->directories, key) < known)
+	if (!counter_is_new(&catalog->directories, key))
 		return;
 
 	int count = scandir(*directory ? directory : ".", &entries, has_suffix, by_version);
@@ -72,7 +69,7 @@ void catalog_add(struct catalog *catalog, const char *directory, struct notes *n
 
 const struct record *catalog_find(struct catalog *catalog, uint64_t profile_id)
 {
-	uint64_t position = profile_id ? position_of(catalog, profile_id)->count : 0;
+	uint64_t position = profile_id ? *position_of(catalog, profile_id) : 0;
 
 	return position ? catalog->records.items[position - 1] : NULL;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Lists the records in directories, reading only the start of each. */
+/* Lists the records in directories, reading only the head of each: its first process chunk. */
 #ifndef INPUT_CATALOG_H
 #define INPUT_CATALOG_H
 

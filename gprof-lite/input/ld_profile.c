@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/ld_profile.h"
+/* What glibc's loader writes about one shared library under LD_PROFILE. */
+#include "input/classic_formats.h"
 
 #include "common/format/gmon_out.h"
 #include "input/histogram.h"

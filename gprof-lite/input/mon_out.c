@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/mon_out.h"
+/* The mon.out of System V, which has counts but no callers. */
+#include "input/classic_formats.h"
 
 #include <inttypes.h>
 

@@ -4,9 +4,7 @@
 #include <errno.h>
 
 #include "base/sniff.h"
-#include "input/bsd.h"
-#include "input/mon_out.h"
-#include "input/tagged.h"
+#include "input/classic_formats.h"
 
 static const struct file_type *sniff_start(struct cursor *cursor)
 {

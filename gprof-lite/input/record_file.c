@@ -213,8 +213,8 @@ static bool read_functions(const struct reader *reader, struct process *process)
 	return true;
 }
 
-/* Remembers where the events are, for trace_file.c.  The cursor is at the chunk's content. */
-static bool note_events(const struct reader *reader, uint64_t size)
+/* Only their place is kept, for trace_file.c.  The cursor is at the chunk's content. */
+static bool remember_events(const struct reader *reader, uint64_t size)
 {
 	if (!reader->record->processes.length)
 		return false;
@@ -297,7 +297,7 @@ static const char *read_chunk(struct reader *reader)
 		return cut;
 	reader->kind = (enum gmon_chunk_kind)(chunk.label - (size << GMON_KIND_BITS));
 	if (reader->kind == GMON_CHUNK_BUFFER || reader->kind == GMON_CHUNK_BLOCKS) {
-		if (check != chunk.check || !note_events(reader, size))
+		if (check != chunk.check || !remember_events(reader, size))
 			return damaged;
 		return cursor_skip(reader->cursor, size) ? NULL : cut;
 	}
@@ -430,8 +430,7 @@ uint64_t record_progress(const struct record *record)
 	const struct process *process = record->processes.items;
 	uint64_t rank = 1;
 
-	/* A live record goes on from where it was finalized, but may lack what the final one has.
-	 */
+	/* A live record goes on from where it was finalized, but may lack some of the final one. */
 	if (record->is_live)
 		rank = process->is_finished ? 0 : 2 + record->is_running;
 	return 1 + ((process->wall_ns & UINT64_MAX >> 3) << 2 | rank);

@@ -45,14 +45,7 @@ static uint64_t pin(struct linker *linker, uint64_t address)
 
 	if (address & GMON_PINNED)
 		return check_pinned(linker, address);
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (linker->loaded.items[middle]->low < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	BISECT(low, high, middle, linker->loaded.items[middle]->low < address);
 
 	const struct gmon_module_chunk *module = low ? linker->loaded.items[low - 1] : NULL;
 

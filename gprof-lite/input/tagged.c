@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/tagged.h"
+/* The tagged format, which glibc and libgmon write; see gmon.out(5). */
 
 #include <inttypes.h>
 
 #include "common/format/gmon_out.h"
+#include "input/classic_formats.h"
 #include "input/histogram.h"
-#include "input/ld_profile.h"
 
 static bool is_known_version(uint32_t version)
 {

@@ -9,14 +9,15 @@
 
 #define USUAL_PROFILE "gmon.out"
 
-struct starts {
+/* Records of the catalog, of which only the first process chunk has been read. */
+struct record_heads {
 	const struct record **items;
 	size_t length;
 };
 
-static const struct process *process_of(const struct record *start)
+static const struct process *process_of(const struct record *head)
 {
-	return start->processes.items;
+	return head->processes.items;
 }
 
 /* The newest run first, and in it the oldest process. */
@@ -32,7 +33,8 @@ static int by_run(const void *left, const void *right)
 	return strcmp((*a)->path, (*b)->path);
 }
 
-static enum likeness judge_run(struct starts run, const struct object *object, struct notes *notes)
+static enum likeness judge_run(struct record_heads run, const struct object *object,
+			       struct notes *notes)
 {
 	enum likeness best = LIKENESS_NONE;
 
@@ -54,10 +56,10 @@ static enum likeness judge_run(struct starts run, const struct object *object, s
 }
 
 /* Returns the newest run of the object, or else the newest of another build of it. */
-static struct starts choose_run(struct starts all, const struct object *object, bool *is_own,
-				struct notes *notes)
+static struct record_heads choose_run(struct record_heads all, const struct object *object,
+				      bool *is_own, struct notes *notes)
 {
-	struct starts fallback = { 0 }, run = { all.items, 0 };
+	struct record_heads fallback = { 0 }, run = { all.items, 0 };
 
 	for (; run.items < all.items + all.length; run.items += run.length) {
 		for (run.length = 1;
@@ -77,16 +79,16 @@ static struct starts choose_run(struct starts all, const struct object *object, 
 }
 
 /* Whether the gmon.out is newer than the run.  Without a record, only its file's time can tell. */
-static bool outdates(const struct stat *profile, struct starts run)
+static bool outdates(const struct stat *profile, struct record_heads run)
 {
-	FOR_EACH (start, run)
-		if ((*start)->is_running || (*start)->modified > modification_time(profile))
+	FOR_EACH (head, run)
+		if ((*head)->is_running || (*head)->modified > modification_time(profile))
 			return false;
 	return true;
 }
 
-static void list_run(struct string_list *paths, struct starts run, const struct record *paired,
-		     struct notes *notes)
+static void list_run(struct string_list *paths, struct record_heads run,
+		     const struct record *paired, struct notes *notes)
 {
 	for (size_t i = 0; i < run.length; i++)
 		/* Of several records of one process, the first has the latest state. */
@@ -120,16 +122,16 @@ void discover_run(struct string_list *paths, struct catalog *catalog, const stru
 
 	AUTO(pointer)
 	const struct record **room = XNEWVEC(const struct record *, catalog->records.length);
-	struct starts all = { room, 0 };
+	struct record_heads all = { room, 0 };
 	struct stat status;
 	bool is_own = false, has_profile = !stat(USUAL_PROFILE, &status);
 
-	FOR_EACH (start, catalog->records)
-		if (!(*start)->is_sum)
-			all.items[all.length++] = *start;
+	FOR_EACH (head, catalog->records)
+		if (!(*head)->is_sum)
+			all.items[all.length++] = *head;
 	ARRAY_SORT(all, by_run);
 
-	struct starts run = choose_run(all, object, &is_own, notes);
+	struct record_heads run = choose_run(all, object, &is_own, notes);
 	struct stamp stamp = has_profile && S_ISREG(status.st_mode) ? stamp_of_file(USUAL_PROFILE) :
 								      (struct stamp){ 0 };
 	const struct record *paired = catalog_find(catalog, stamp.profile_id);
@@ -143,12 +145,12 @@ void discover_run(struct string_list *paths, struct catalog *catalog, const stru
 
 static bool has_id(const char *path, uint64_t profile_id, struct notes *notes)
 {
-	AUTO(record) struct record *start = NULL;
+	AUTO(record) struct record *head = NULL;
 	struct stat status;
 
 	if (!stat(path, &status) && S_ISREG(status.st_mode))
-		error_free(read_record_file(&start, path, RECORD_FIRST_PROCESS_CHUNK, notes));
-	return start && start->profile_id == profile_id;
+		error_free(read_record_file(&head, path, RECORD_FIRST_PROCESS_CHUNK, notes));
+	return head && head->profile_id == profile_id;
 }
 
 /* The profile may have been renamed, or written in another directory than its record. */
@@ -161,9 +163,9 @@ static const char *search(struct catalog *catalog, const struct classic_file *fi
 	if (!catalog_find(catalog, file->stamp.profile_id))
 		catalog_add(catalog, "", notes);
 
-	const struct record *start = catalog_find(catalog, file->stamp.profile_id);
+	const struct record *head = catalog_find(catalog, file->stamp.profile_id);
 
-	return start ? start->path : NULL;
+	return head ? head->path : NULL;
 }
 
 struct record *discover_record(struct catalog *catalog, const struct classic_file *file,

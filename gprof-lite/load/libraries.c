@@ -177,20 +177,19 @@ static void note_absence(const struct mapping *mapping, const struct object *oth
 					 "find the old file with --sysroot");
 }
 
-static struct object *find_file(struct libraries *libraries, const struct symtab *symtab,
-				const struct mapping *mapping, const char *record_path,
-				const struct load_settings *settings, struct notes *notes)
+static struct object *find_file(struct libraries *libraries, const struct mapping *mapping,
+				const char *record_path)
 {
-	AUTO(pointer) char *beside_executable = text_directory_of(symtab->object->path);
+	const struct load_settings *settings = libraries->settings;
+	const struct object *executable = libraries->symtab->object;
+	AUTO(pointer) char *beside_executable = text_directory_of(executable->path);
 	AUTO(pointer) char *beside_record = text_directory_of(record_path);
 	AUTO(pointer)
 	char *debug_in_root = settings->sysroot ?
 				      resolve_in_root(settings->sysroot, SYSTEM_DEBUG_DIRECTORY) :
 				      NULL;
 	const char *name = lbasename(mapping->path);
-	struct search search = { .libraries = libraries,
-				 .mapping = mapping,
-				 .cpu = symtab->object->cpu };
+	struct search search = { libraries, mapping, .cpu = executable->cpu };
 
 	FOR_EACH (directory, settings->debug_directories)
 		ARRAY_PUSH(search.debug_directories) = *directory;
@@ -211,7 +210,7 @@ static struct object *find_file(struct libraries *libraries, const struct symtab
 	free(search.debug_directories.items);
 
 	if (!search.best) {
-		note_absence(mapping, search.other, settings, notes);
+		note_absence(mapping, search.other, settings, libraries->notes);
 		if (settings->force)
 			return search.other;
 	}
@@ -238,9 +237,7 @@ static const char *unique_name(struct libraries *libraries, const char *path)
 {
 	AUTO(pointer) char *printable = text_make_printable(xstrdup(lbasename(path)));
 	const char *name = strings_keep(&libraries->strings, printable);
-	size_t position = counter_position(&libraries->name_uses,
-					   (struct counter_key){ .first = (uintptr_t)name });
-	uint64_t use = ++libraries->name_uses.items[position].count;
+	uint64_t use = ++*counter_count(&libraries->name_uses, counter_key_of(name));
 	AUTO(pointer) char *numbered = text_format("%s#%" PRIu64, name, use);
 
 	return use == 1 ? name : strings_keep(&libraries->strings, numbered);
@@ -258,22 +255,18 @@ static struct counter_key key_of(struct libraries *libraries, const struct mappi
 				     hash_bytes(mapping->build_id, mapping->build_id_size) };
 }
 
-static uint32_t add_new(struct libraries *libraries, struct symtab *symtab,
-			const struct mapping *mapping, const char *record_path,
-			const struct load_settings *settings, struct notes *notes)
+static uint32_t add_new(struct libraries *libraries, const struct mapping *mapping,
+			const char *record_path)
 {
-
 	bool needs_file = mapping->role != ROLE_VDSO && mapping->role != ROLE_RUNTIME;
-	struct object *object = needs_file ? find_file(libraries, symtab, mapping, record_path,
-						       settings, notes) :
-					     NULL;
+	struct object *object = needs_file ? find_file(libraries, mapping, record_path) : NULL;
 
 	if (object) {
 		ARRAY_PUSH(libraries->objects) = object;
 		prefer_public_names(libraries, object);
 	}
 	return symtab_append(
-		symtab, object,
+		libraries->symtab, object,
 		(struct module){
 			.name = unique_name(libraries, mapping->path),
 			.path = object ? object->path :
@@ -282,32 +275,30 @@ static uint32_t add_new(struct libraries *libraries, struct symtab *symtab,
 			.low = mapping->low,
 			.size = mapping->size,
 		},
-		settings->symbol_rules, notes);
+		libraries->settings->symbol_rules, libraries->notes);
 }
 
-static uint32_t find_or_add(struct libraries *libraries, struct symtab *symtab,
-			    const struct mapping *mapping, const char *record_path,
-			    const struct load_settings *settings, struct notes *notes)
+static uint32_t find_or_add(struct libraries *libraries, const struct mapping *mapping,
+			    const char *record_path)
 {
 	size_t known = libraries->modules.length;
 	uint64_t *module = counter_count(&libraries->modules, key_of(libraries, mapping));
 
 	if (libraries->modules.length > known)
-		*module = add_new(libraries, symtab, mapping, record_path, settings, notes);
+		*module = add_new(libraries, mapping, record_path);
 	return (uint32_t)*module;
 }
 
-void libraries_add_all(struct libraries *libraries, struct symtab *symtab,
-		       const struct records *records, const struct load_settings *settings,
-		       struct notes *notes)
+void libraries_add_all(struct libraries *libraries, const struct records *records)
 {
+	struct symtab *symtab = libraries->symtab;
+
 	FOR_EACH (record, *records)
 		FOR_EACH (process, (*record)->processes)
 			FOR_EACH (mapping, process->mappings) {
 				if (mapping->module && mapping->is_used)
-					mapping->module = find_or_add(libraries, symtab, mapping,
-								      (*record)->path, settings,
-								      notes);
+					mapping->module = find_or_add(libraries, mapping,
+								      (*record)->path);
 				if (mapping->module != NO_MODULE)
 					symtab->modules.items[mapping->module].has_calls |=
 						mapping->has_calls;

@@ -8,8 +8,11 @@
 #include "base/strings.h"
 #include "load/settings.h"
 
-/* All zero is empty.  It must outlive the symbol table. */
+/* All zero but for the first three fields.  It must outlive the symbol table. */
 struct libraries {
+	struct symtab *symtab;
+	const struct load_settings *settings;
+	struct notes *notes;
 	ARRAY(struct object *) objects;
 	struct strings strings;
 	struct counter modules, name_uses;
@@ -19,9 +22,7 @@ struct libraries {
  * Gives a module to each mapping that is used and has none yet.  A new one is added to the symbol
  * table, with a note if its file is missing or has changed.
  */
-void libraries_add_all(struct libraries *libraries, struct symtab *symtab,
-		       const struct records *records, const struct load_settings *settings,
-		       struct notes *notes);
+void libraries_add_all(struct libraries *libraries, const struct records *records);
 
 void libraries_fini(struct libraries *libraries);
 

@@ -44,6 +44,7 @@ void load_start(struct loaded *loaded, const struct load_settings *settings, str
 	loaded->settings = settings;
 	loaded->notes = notes;
 	symtab_init(&loaded->symtab, &loaded->object, settings->symbol_rules, notes);
+	loaded->libraries = (struct libraries){ &loaded->symtab, settings, .notes = notes };
 	profile_init(&loaded->profile, &loaded->symtab);
 	classic_sum_init(&loaded->without_records, &loaded->symtab);
 	classic_sum_init(&loaded->sum, &loaded->symtab);
@@ -149,8 +150,7 @@ struct error *load_finish(struct loaded *loaded)
 
 	if (error)
 		return error;
-	libraries_add_all(&loaded->libraries, &loaded->symtab, &profile->records, settings,
-			  loaded->notes);
+	libraries_add_all(&loaded->libraries, &profile->records);
 	FOR_EACH_PROCESS (process, *profile)
 		if (!error)
 			error = classic_sum_check_process(&loaded->without_records, process);

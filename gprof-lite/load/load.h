@@ -27,7 +27,11 @@ struct loaded {
 	struct file_infos files;
 	struct records records; /* with any repeats, which the profile leaves out */
 	struct classic_sum without_records; /* of the classic files, until the profile takes it */
-	struct classic_sum sum; /* of all files, as gmon.out would have them; see needs_sum */
+	/*
+	 * All files as one gmon.out would have them, if the settings need that.  -s and -d show
+	 * bins, rates and rounded addresses as they were recorded, which the model does not keep.
+	 */
+	struct classic_sum sum;
 	bool is_doubtful; /* a file was forced, or is not as libgmon wrote it */
 };
 

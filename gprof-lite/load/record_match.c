@@ -124,8 +124,7 @@ struct error *records_match(struct profile *profile, bool force, bool *is_doubtf
 			    struct notes *notes)
 {
 	const struct object *object = profile->symtab->object;
-	/* By run, as only some of its processes may have loaded the object, if that is a library.
-	 */
+	/* By run: if the object is a library, only some of the processes may have loaded it. */
 	AUTO(counter) struct counter matches = { 0 };
 
 	FOR_EACH_PROCESS (process, *profile)

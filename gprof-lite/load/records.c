@@ -57,8 +57,7 @@ static void add_cpu_totals(struct profile *profile)
 	FOR_EACH_PROCESS (process, *profile) {
 		sampling->unselected += (double)process->unselected_periods *
 					process_period_ns(process);
-		/* The lowest holds: a brief process may never have found out that it gets no more.
-		 */
+		/* The lowest holds: a brief process may never have learnt that it gets no more. */
 		if (!rate || process_real_rate(process) < rate)
 			rate = process_real_rate(process);
 	}

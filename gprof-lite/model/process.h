@@ -26,16 +26,17 @@ struct uncounted_range {
 
 /* Code whose calls were not counted. */
 struct uncounted_code {
-	uint32_t mapping; /* a position plus 1; 0 stands for each that has no such entry of its own
-			   */
+	/* Its module's position in the mappings, plus 1.  With 0 it is about all unlisted modules.
+	 */
+	uint32_t mapping;
 	uint64_t reason; /* an enum gmon_reason for the whole module, or 0 for only the ranges */
 	ARRAY(struct uncounted_range) ranges;
 };
 
-/* How much of each kind its record holds. */
+/* How many items of each kind the record holds for a process. */
 struct process_size {
 	size_t arcs, nodes, moments, traced_functions;
-	uint64_t periods_per_moment;
+	uint64_t periods_per_moment; /* more than 1 once a long run has thinned its moments */
 };
 
 /* The fields that have no comment are those of the process chunk in gmon.rec(5). */

@@ -3,7 +3,10 @@
 
 #include "symbols/instrumentation.h"
 
-/* The first number of a key in the counter of what has been seen. */
+/*
+ * The processes of a run mostly say the same, so each statement is applied only once.  This is the
+ * first number of its key in the counter of what has been seen.
+ */
 enum { SEEN_MODULE, SEEN_RANGES };
 
 void uncounted_init(struct uncounted *uncounted, const struct symtab *symtab)
@@ -26,12 +29,6 @@ void uncounted_fini(struct uncounted *uncounted)
 static enum gmon_reason known_reason(uint64_t reason)
 {
 	return reason < GMON_REASONS ? (enum gmon_reason)reason : GMON_REASONS;
-}
-
-/* The processes of a run mostly say the same, so each statement is applied only once. */
-static bool is_new(struct uncounted *uncounted, struct counter_key key)
-{
-	return !(*counter_count(&uncounted->seen, key))++;
 }
 
 /* The runtime does not know which modules were compiled with the flag, but their files show it. */
@@ -58,10 +55,10 @@ static void add_module(struct uncounted *uncounted, const struct mapping *mappin
 		return;
 	if (mapping->role > ROLE_EXECUTABLE)
 		reason = reason == GMON_REASON_NOT_BUILT ? reason : GMON_REASON_NEEDED_BY_HOOKS;
-	if (!is_new(uncounted,
-		    (struct counter_key){ SEEN_MODULE,
-					  hash_bytes(mapping->path, strlen(mapping->path)),
-					  (uint64_t)mapping->module << 8 | reason }) ||
+	if (!counter_is_new(&uncounted->seen,
+			    (struct counter_key){ SEEN_MODULE,
+						  hash_bytes(mapping->path, strlen(mapping->path)),
+						  (uint64_t)mapping->module << 8 | reason }) ||
 	    counts_by_itself(uncounted, mapping))
 		return;
 	ARRAY_PUSH(uncounted->modules) = (struct uncounted_module){ mapping, reason };
@@ -97,7 +94,8 @@ static void add_ranges(struct uncounted *uncounted, const struct mapping *mappin
 				    code->ranges.length * sizeof(*code->ranges.items));
 
 	if (mapping->module != NO_MODULE &&
-	    is_new(uncounted, (struct counter_key){ SEEN_RANGES, mapping->module, check }))
+	    counter_is_new(&uncounted->seen,
+			   (struct counter_key){ SEEN_RANGES, mapping->module, check }))
 		FOR_EACH (range, code->ranges)
 			add_range(uncounted, mapping->module, range);
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "query/bins.h"
+/* A histogram's bin may cover several functions or lines.  They share it by their bytes in it. */
+#include "query/stacks.h"
 
 #include "symbols/instrumentation.h"
 

@@ -4,8 +4,8 @@
 #include "symbols/calls.h"
 #include "symbols/instrumentation.h"
 
-/* Sizes in bytes.  Only a function's prologue comes before its call of a hook. */
-enum { LONGEST_PROLOGUE = 256, SHORTEST_CALL = 4 };
+/* In bytes.  Only a function's prologue comes before its call of a hook. */
+enum { FARTHEST_HOOK = 256, SHORTEST_CALL = 4 };
 
 static struct counter_key key_of(size_t module, struct call_instruction call)
 {
@@ -100,7 +100,7 @@ bool hooks_found_in(const struct hooks *hooks, const struct symbol *symbol)
 	if (!span || !module->object || !hooks->calls.length)
 		return false;
 	for (uint64_t end = span->low + SHORTEST_CALL;
-	     end <= span->high && end <= span->low + LONGEST_PROLOGUE; end++) {
+	     end <= span->high && end <= span->low + FARTHEST_HOOK; end++) {
 		struct call_instruction call = call_ending_at(module->object, end - module->shift);
 
 		if (call.kind && counter_has(&hooks->calls, key_of(symbol->module, call)))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "query/query.h"
 
-#include "query/bins.h"
+#include "query/stacks.h"
 
 static bool is_in_range(const struct thread *thread, const struct moment *moment,
 			struct time_range range)
@@ -33,14 +33,22 @@ static struct sample *copy_samples(const struct thread *thread, const struct ser
 	return samples;
 }
 
+static struct location location_of_sample(const struct costs *costs, const struct sample *sample)
+{
+	struct location location = { .symbol = costs->stacks.items[sample->stack].function };
+
+	if (sample->address)
+		location_from(&costs->selection.locator, sample->address, &location);
+	return location;
+}
+
 static uint32_t add_sample(struct costs *costs, struct sample sample, uint32_t thread)
 {
-	struct location location = { .symbol = costs->stacks.items[sample.stack].function };
-
 	if (sample.value <= 0)
 		return NO_POSITION;
-	if (sample.address)
-		location_from(&costs->selection.locator, sample.address, &location);
+
+	struct location location = location_of_sample(costs, &sample);
+
 	costs->sampled += sample.value;
 	sample.thread = thread;
 	return costs_add_sample(costs, sample, &location);
@@ -375,11 +383,8 @@ void query_by_line(struct costs *costs, const struct costs *whole)
 	costs->owns_only_parts = true;
 	memset(&costs->parts, 0, sizeof(costs->parts));
 	FOR_EACH (sample, whole->samples) {
-		struct location location = { .symbol =
-						     whole->stacks.items[sample->stack].function };
+		struct location location = location_of_sample(costs, sample);
 
-		if (sample->address)
-			location_from(&by_line.locator, sample->address, &location);
 		costs_add_any_part(costs, &location)->self += sample->value;
 	}
 	costs_close(costs);

@@ -32,6 +32,9 @@ void stacks_rewrite(struct stack_rewriter *rewriter, const struct thread *thread
 /* Returns the frame under the given one for the code at the address, which may be inlined. */
 uint32_t stacks_enter_inlined(struct stack_rewriter *rewriter, uint32_t frame, uint64_t address);
 
+/* Adds a sample of the model, whose frame is from a bin, as one sample for each location in it. */
+void bin_share_out(struct stack_rewriter *rewriter, const struct sample *bin);
+
 /* The return address that the same rules give to an arc.  All stacks must be rewritten first. */
 uint64_t stacks_rewrite_caller(const struct stack_rewriter *rewriter, const struct arc *arc);
 

@@ -6,17 +6,19 @@
 #include "symbols/instrumentation.h"
 
 /* Calls of the hook, and of other modules, would only be noise in every entry. */
-static void consider(struct arcs *calls, const struct symtab *symtab, const struct module *module,
-		     uint64_t end)
+static bool add_call_ending_at(struct costs *costs, const struct module *module, uint64_t end)
 {
+	const struct symtab *symtab = costs->symtab;
 	struct call_instruction call = call_ending_at(module->object, end - module->shift);
 	const struct span *callee =
 		call.kind == CALL_DIRECT ? symtab_find_callee(symtab, call.target + module->shift) :
 					   NULL;
 
-	if (callee && span_symbol(symtab, callee)->kind == SYMBOL_FUNCTION &&
-	    !is_hook(span_symbol(symtab, callee)->name))
-		ARRAY_PUSH(*calls) = (struct arc){ end, call.target + module->shift, 0 };
+	if (!callee || span_symbol(symtab, callee)->kind != SYMBOL_FUNCTION ||
+	    is_hook(span_symbol(symtab, callee)->name))
+		return false;
+	costs_add_arc(costs, &(struct arc){ end, call.target + module->shift, 0 });
+	return true;
 }
 
 static bool is_readable_function(const struct symtab *symtab, const struct span *span)
@@ -31,7 +33,7 @@ static bool is_readable_function(const struct symtab *symtab, const struct span 
 bool costs_add_static_calls(struct costs *costs, struct notes *notes)
 {
 	const struct symtab *symtab = costs->symtab;
-	struct arcs calls = { 0 };
+	bool has_any = false;
 	AUTO(branches) struct branches branches = { 0 };
 	enum cpu cpu = symtab->object->cpu;
 
@@ -49,13 +51,10 @@ bool costs_add_static_calls(struct costs *costs, struct notes *notes)
 			continue;
 		if (!branches_find(&branches, symtab, span))
 			for (uint64_t address = span->low; address < span->high; address++)
-				consider(&calls, symtab, module, address + 1);
+				has_any |= add_call_ending_at(costs, module, address + 1);
 		FOR_EACH (branch, branches)
 			if (!branch->target)
-				consider(&calls, symtab, module, branch->end);
+				has_any |= add_call_ending_at(costs, module, branch->end);
 	}
-	FOR_EACH (call, calls)
-		costs_add_arc(costs, call);
-	free(calls.items);
-	return calls.length;
+	return has_any;
 }

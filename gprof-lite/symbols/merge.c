@@ -50,14 +50,7 @@ static size_t first_part_from(const struct cold_parts *parts, const char *name,
 {
 	size_t low = 0, high = parts->length;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_with_part(name, unit_number, &parts->items[middle]) > 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	BISECT(low, high, middle, compare_with_part(name, unit_number, &parts->items[middle]) > 0);
 	return low;
 }
 

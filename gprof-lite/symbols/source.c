@@ -23,14 +23,7 @@ const struct inlined_call *source_inlined_call_at(const struct source *source, u
 {
 	size_t low = 0, high = source->inlined_calls.length;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (source->inlined_calls.items[middle].low <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	BISECT(low, high, middle, source->inlined_calls.items[middle].low <= address);
 
 	/* Calls nest, so any that has the address is the last to start before it, or is around
 	 * that. */

@@ -45,14 +45,7 @@ size_t symtab_seek(const struct symtab *symtab, uint64_t address)
 
 	size_t low = symtab->slices[slice], high = symtab->slices[slice + 1];
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (symtab->spans.items[middle].high <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	BISECT(low, high, middle, symtab->spans.items[middle].high <= address);
 	return low;
 }
 

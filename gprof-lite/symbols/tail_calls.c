@@ -51,13 +51,12 @@ static size_t list_jumps(struct tail_calls *calls, uint32_t symbol)
 {
 	const struct symtab *symtab = calls->symtab;
 	size_t known = calls->function_index.length;
-	size_t position = counter_position(&calls->function_index,
-					   (struct counter_key){ .first = symbol });
-	struct counted *entry = &calls->function_index.items[position];
+	uint64_t *first = counter_count(&calls->function_index,
+					(struct counter_key){ .first = symbol });
 
-	if (position < known)
-		return (size_t)entry->count;
-	entry->count = calls->jumps.length;
+	if (calls->function_index.length == known)
+		return (size_t)*first;
+	*first = calls->jumps.length;
 	branches_find(&calls->branches, symtab,
 		      symtab_find(symtab, symtab->symbols.items[symbol].address));
 	FOR_EACH (branch, calls->branches) {
@@ -69,7 +68,7 @@ static size_t list_jumps(struct tail_calls *calls, uint32_t symbol)
 			ARRAY_PUSH(calls->jumps) = (struct jump){ branch->end, target->symbol };
 	}
 	ARRAY_PUSH(calls->jumps) = (struct jump){ 0 };
-	return (size_t)entry->count;
+	return (size_t)*first;
 }
 
 /* The function that a jump to the symbol enters, or 0 if that is not known. */

@@ -134,11 +134,10 @@ void link_order_of_files(struct link_order *order, const struct costs *costs,
 	index_map(&index, &strings, map);
 	link_order_of_functions(&functions, costs);
 	FOR_EACH (name, functions) {
-		size_t position = counter_position(&index, key_of(&strings, *name));
-		uint64_t number = index.items[position].count;
+		uint64_t number = *counter_count(&index, key_of(&strings, *name));
 		const char *file = number ? map->symbols.items[number - 1].file : NULL;
 
-		if (file && counter_position(&listed, key_of(&strings, file)) == order->length)
+		if (file && counter_is_new(&listed, key_of(&strings, file)))
 			ARRAY_PUSH(*order) = file;
 	}
 	if (!order->length)
@@ -146,7 +145,7 @@ void link_order_of_files(struct link_order *order, const struct costs *costs,
 		     "%s has no function of %s, so its files keep their order; run nm without -C",
 		     map->text.path, costs->symtab->object->path);
 	FOR_EACH (symbol, map->symbols)
-		if (counter_position(&listed, key_of(&strings, symbol->file)) == order->length)
+		if (counter_is_new(&listed, key_of(&strings, symbol->file)))
 			ARRAY_PUSH(*order) = symbol->file;
 }
 

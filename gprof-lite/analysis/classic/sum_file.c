@@ -103,14 +103,7 @@ static uint32_t bin_index(const struct histogram *histogram, uint64_t address)
 {
 	uint32_t low = 0, high = histogram->bin_count - 1;
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if (histogram_bin_start(histogram, middle) < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	BISECT(low, high, middle, histogram_bin_start(histogram, middle) < address);
 	return low;
 }
 

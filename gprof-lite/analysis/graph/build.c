@@ -1,12 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/graph/build.h"
 
-#include "analysis/graph/cycles.h"
-#include "analysis/graph/filtering.h"
-#include "analysis/graph/labels.h"
-#include "analysis/graph/order.h"
-#include "analysis/graph/propagate.h"
-#include "analysis/graph/stack_costs.h"
+#include "analysis/graph/passes.h"
 #include "symbols/symbol_set.h"
 
 /*

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/graph/cycles.h"
-
 /*
- * The path-based search for strongly connected components.  A group is a set of
- * functions known to reach each other; its head is the one entered first.
+ * Finds the groups of functions that call each other, by the path-based search for strongly
+ * connected components, which here does not recurse.  A group is a set of functions known to reach
+ * each other; its head is the one entered first.
  */
+#include "analysis/graph/passes.h"
 
 enum { FINISHED = -1 };
 
@@ -31,11 +31,6 @@ static struct visit *visit_of(const struct search *search, const struct node *no
 	return &search->visits[node - search->graph->functions.items];
 }
 
-static struct node *top_head(const struct search *search)
-{
-	return search->heads.items[search->heads.length - 1];
-}
-
 static void enter(struct search *search, struct node *node)
 {
 	*visit_of(search, node) = (struct visit){ .mark = ++search->entered, .last_member = node };
@@ -46,12 +41,9 @@ static void enter(struct search *search, struct node *node)
 /* A call back to an open function joins all groups since then into one. */
 static void merge_groups(struct search *search, int64_t mark)
 {
-	while (visit_of(search, top_head(search))->mark > mark) {
-		struct node *later = top_head(search);
-
-		search->heads.length--;
-
-		struct visit *earlier = visit_of(search, top_head(search));
+	while (visit_of(search, ARRAY_LAST(search->heads))->mark > mark) {
+		struct node *later = search->heads.items[--search->heads.length];
+		struct visit *earlier = visit_of(search, ARRAY_LAST(search->heads));
 
 		visit_of(search, earlier->last_member)->next_member = later;
 		earlier->last_member = visit_of(search, later)->last_member;
@@ -73,12 +65,12 @@ static void search_from(struct search *search, struct node *root)
 {
 	enter(search, root);
 	while (search->path.length) {
-		struct node *node = search->path.items[search->path.length - 1];
+		struct node *node = ARRAY_LAST(search->path);
 		struct visit *visit = visit_of(search, node);
 
 		if (visit->next_callee == node->callees.length) {
 			search->path.length--;
-			if (top_head(search) == node)
+			if (ARRAY_LAST(search->heads) == node)
 				finish_group(search, node);
 			continue;
 		}

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/graph/filtering.h"
+/*
+ * Passes the verdicts of symspecs down the call graph, from callers to callees.  They decide which
+ * functions get an entry, and give each a weight: the share of its cost that counts.
+ */
+#include "analysis/graph/passes.h"
 
 /* What a function, or a cycle, has from its callers. */
 struct heritage {

@@ -43,7 +43,7 @@ struct node {
 	bool name_has_file, is_hidden;
 	uint32_t name_rank;
 	uint32_t cycle_number;
-	double weight; /* the share of its cost that counts in the call graph; see filtering.h */
+	double weight; /* the share of its cost that counts in the call graph; see filtering.c */
 	struct cost cost, weighted;
 	struct cost rootless; /* the cost of stacks that are cut here, for its callers to share */
 	uint64_t inner_calls; /* to itself, or between a cycle's members */

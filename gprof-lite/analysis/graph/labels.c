@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/graph/labels.h"
+/* Names the functions of a report, so that no two can be taken for one. */
+#include "analysis/graph/passes.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/graph/order.h"
+/*
+ * Chooses what each report lists and in which order, as GNU gprof does.  Every
+ * order is total, so that the same input always gives the same report.
+ */
+#include "analysis/graph/passes.h"
 
 #include "base/keys.h"
 

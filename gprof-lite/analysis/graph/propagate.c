@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/graph/propagate.h"
-
-static void weigh_self(struct node *node)
-{
-	node->weighted.self = node->weight * node->cost.self;
-}
+/*
+ * Estimates the cost of each function's descendants, by sharing a callee's cost among its callers
+ * in proportion to their calls.  This is only for samples that have no stacks, or whose stacks are
+ * cut.
+ */
+#include "analysis/graph/passes.h"
 
 static void add_children(struct node *node, double value, double weight)
 {
@@ -33,13 +33,13 @@ static void charge_caller(struct call *call)
 void propagate_costs(struct graph *graph, struct node *const *callees_first)
 {
 	FOR_EACH (node, graph->functions) {
-		weigh_self(node);
+		node->weighted.self = node->weight * node->cost.self;
 		graph->weighted_total += node->weighted.self;
 		if (node->cycle && node->weight > 0)
 			node->cycle->cost.self += node->cost.self;
 	}
 	FOR_EACH (cycle, graph->cycles)
-		weigh_self(cycle);
+		cycle->weighted.self = cycle->weight * cycle->cost.self;
 	for (size_t i = 0; i < graph->functions.length; i++)
 		FOR_EACH (call, callees_first[i]->callees)
 			charge_caller(*call);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/graph/stack_costs.h"
+/* Takes the costs of functions, cycles and calls from sampled stacks. */
+#include "analysis/graph/passes.h"
 
 #include "analysis/graph/outermost.h"
 

@@ -2,7 +2,7 @@
 #include "output/export/profile_file.h"
 
 #include "common/format/gmon_out.h"
-#include "input/bsd.h"
+#include "input/classic_formats.h"
 
 enum { MOST_MEGABYTES = 1024 };
 

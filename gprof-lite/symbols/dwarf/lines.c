@@ -89,14 +89,7 @@ static size_t first_line_from(Dwarf_Lines *lines, size_t count, uint64_t address
 {
 	size_t low = 0, high = count;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (line_address(lines, middle) < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	BISECT(low, high, middle, line_address(lines, middle) < address);
 	return low;
 }
 
