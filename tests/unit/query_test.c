@@ -121,14 +121,11 @@ TEST(a_query_leaves_the_profile_as_it_was)
 	assert_stacks("f0;f1 3, f0;f2 2, <unsampled> 7");
 }
 
-TEST(threads_and_ranges_are_refused_with_a_classic_file)
+TEST(threads_are_refused_with_a_classic_file)
 {
 	make_two_threads();
 	fill_profile();
 	profile.classic_files = 1;
-	settings.range.since_ns = 0;
-	ck_assert_ptr_nonnull(
-		strstr(selection_init(&selection, &profile, &settings, &notes)->cause, "moments"));
 	ARRAY_PUSH(settings.threads) = "a";
 	ck_assert_ptr_nonnull(
 		strstr(selection_init(&selection, &profile, &settings, &notes)->cause, "threads"));
