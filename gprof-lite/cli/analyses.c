@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/analyses.h"
 
-#include "analysis/trace/trace_notes.h"
 #include "base/progress.h"
 #include "output/html/html.h"
 
@@ -136,22 +135,6 @@ struct error *analyse_tree(struct job *job, const void **result)
 	return job == job->whole ? function_list_check(&job->functions) : NULL;
 }
 
-void review_tree(const struct job *job)
-{
-	diagnose_trace_files(&job->traces, job->notes);
-	if (job->tree.is_sampled && job->graph.from_bins > 0)
-		note(job->notes,
-		     "%.2f %c of the %s has no stacks, as its profile has no record, and so has no callers here",
-		     measure_in_units(job->tree.measure, job->graph.from_bins),
-		     job->tree.measure->unit.letter, job->tree.measure->quantity);
-	diagnose_trace_times(&job->traces, &job->tree.contexts.items->total, job->notes);
-	diagnose_trace_range(&job->traces, job->notes);
-	if (job->tree.is_cut)
-		note(job->notes,
-		     "the tree is cut at %d contexts, and the time of later ones is their callers'; narrow it with --depth or --function",
-		     MOST_CONTEXTS);
-}
-
 struct error *analyse_stack_export(struct job *job, const void **result)
 {
 	struct error *error = analyse_tree(job, result);
@@ -169,31 +152,10 @@ struct error *analyse_call_stats(struct job *job, const void **result)
 	return NULL;
 }
 
-void review_call_stats(const struct job *job)
-{
-	diagnose_trace_files(&job->traces, job->notes);
-	diagnose_call_stats(&job->stats, &job->traces, job->notes);
-	diagnose_trace_times(&job->traces, &job->stats.total, job->notes);
-	diagnose_trace_range(&job->traces, job->notes);
-}
-
 struct error *analyse_events(struct job *job, const void **result)
 {
 	*result = &job->traces;
 	return NULL;
-}
-
-void review_nesting(const struct job *job)
-{
-	diagnose_trace_files(&job->traces, job->notes);
-	diagnose_trace_times(&job->traces, NULL, job->notes);
-	diagnose_trace_range(&job->traces, job->notes);
-}
-
-void review_last_states(const struct job *job)
-{
-	diagnose_trace_files(&job->traces, job->notes);
-	diagnose_trace_range(&job->traces, job->notes);
 }
 
 struct error *analyse_timeline(struct job *job, const void **result)
@@ -212,15 +174,7 @@ struct error *analyse_timeline(struct job *job, const void **result)
 	return NULL;
 }
 
-void review_timeline(const struct job *job)
-{
-	diagnose_trace_files(&job->traces, job->notes);
-	diagnose_trace_times(&job->traces, NULL, job->notes);
-	diagnose_timeline(&job->timeline, "the time line has", job->notes);
-	diagnose_trace_range(&job->traces, job->notes);
-}
-
-/* The page repeats all notes, so it has no review: they must be known before it is written. */
+/* The page repeats all notes, so it has no final notes: they must be known before it is written. */
 struct error *analyse_page(struct job *job, const void **result)
 {
 	struct page *page = &job->page;

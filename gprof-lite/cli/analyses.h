@@ -26,9 +26,4 @@ report_analysis analyse_events; /* traces */
 report_analysis analyse_timeline; /* timeline_budget */
 report_analysis analyse_page; /* page */
 
-/* The type of what adds notes after a report, when its writer has read the whole trace. */
-typedef void report_review(const struct job *job);
-
-report_review review_tree, review_call_stats, review_nesting, review_last_states, review_timeline;
-
 #endif

@@ -8,4 +8,7 @@
 /* The options are all zero, and are the caller's to finish whatever the result. */
 struct error *command_line_parse(struct options *options, int argc, char **argv);
 
+/* --help, which Bash completion reads too. */
+void help_write(struct printer *out);
+
 #endif

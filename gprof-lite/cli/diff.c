@@ -69,7 +69,7 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 {
 	AUTO(compared_profile) struct compared_profile old = { 0 }, new = { 0 };
 	AUTO(job) struct job old_job = { 0 };
-	AUTO(run) struct run run = { 0 };
+	AUTO(report_run) struct report_run run = { 0 };
 	struct error *error = read_side(&old, options, OLD, notes);
 
 	if (!error)
@@ -81,10 +81,10 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	if (!error)
 		error = read_side(&new, options, NEW, notes);
 	if (!error)
-		error = run_analyse(&run, &new.options, &new.inputs, &old_job);
+		error = report_run_analyse(&run, &new.options, &new.inputs, &old_job);
 	notes->subject = NULL;
 	if (!error)
-		error = run_write(&run);
+		error = report_run_write(&run);
 	if (!error && options->has_limit)
 		*has_regressed = exceeds_limit(&run.job.comparison, options, notes);
 	return error;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "cli/help.h"
-
+#include "cli/command_line.h"
 #include "cli/option_table.h"
 #include "cli/report_table.h"
 

@@ -4,8 +4,6 @@
 #include "analysis/graph/build.h"
 #include "analysis/trace/trace_notes.h"
 #include "diagnostics/diagnose.h"
-#include "diagnostics/diagnose_runs.h"
-#include "diagnostics/diagnose_sampling.h"
 #include "query/query.h"
 #include "query/static_calls.h"
 #include "symbols/source_read.h"

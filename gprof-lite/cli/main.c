@@ -4,7 +4,6 @@
 
 #include "cli/command_line.h"
 #include "cli/diff.h"
-#include "cli/help.h"
 #include "cli/run.h"
 #include "output/destination.h"
 
@@ -27,12 +26,12 @@ static struct error *describe_self(const struct options *options)
 static struct error *make_reports(const struct options *options, struct notes *notes)
 {
 	AUTO(loaded) struct loaded inputs = { 0 };
-	AUTO(run) struct run run = { 0 };
+	AUTO(report_run) struct report_run run = { 0 };
 	struct error *error = load(&inputs, &options->load, notes);
 
 	if (!error)
-		error = run_analyse(&run, options, &inputs, NULL);
-	return error ? error : run_write(&run);
+		error = report_run_analyse(&run, options, &inputs, NULL);
+	return error ? error : report_run_write(&run);
 }
 
 static struct error *obey(int argc, char **argv, bool *has_regressed, struct notes *notes)

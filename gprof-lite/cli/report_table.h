@@ -10,7 +10,6 @@ struct report {
 	unsigned needs; /* as enum need */
 	report_analysis *analyse;
 	report_writer *write;
-	report_review *review; /* or NULL */
 
 	/*
 	 * Ways of selecting, as enum selector.  One that is in neither set is refused.  One that is

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/run.h"
 
+#include "analysis/trace/trace_notes.h"
 #include "cli/files.h"
 #include "output/text/text.h"
 
@@ -12,8 +13,8 @@ static struct error *analyse(struct job *job, const struct report *report, const
 	return error ? error : report->analyse(job, result);
 }
 
-struct error *run_analyse(struct run *run, const struct options *options,
-			  const struct loaded *inputs, const struct job *old)
+struct error *report_run_analyse(struct report_run *run, const struct options *options,
+				 const struct loaded *inputs, const struct job *old)
 {
 	choice_init(&run->choice, options, &inputs->profile);
 
@@ -26,12 +27,12 @@ struct error *run_analyse(struct run *run, const struct options *options,
 	return error;
 }
 
-static bool is_per_thread(const struct run *run, const struct report *report)
+static bool is_per_thread(const struct report_run *run, const struct report *report)
 {
 	return run->job.options->per_thread && (report->takes & BY_EACH_THREAD);
 }
 
-static struct error *write_thread(struct run *run, struct output *output,
+static struct error *write_thread(struct report_run *run, struct output *output,
 				  const struct thread *thread)
 {
 	AUTO(job) struct job job;
@@ -53,13 +54,12 @@ static struct error *write_thread(struct run *run, struct output *output,
 	return error;
 }
 
-static struct error *write_threads(struct run *run, struct output *output)
+static struct error *write_threads(struct report_run *run, struct output *output)
 {
 	struct thread_totals threads = { 0 };
 	struct error *error = NULL;
 
-	/* A trace can have calls in a thread that was never sampled, and whose calls were not
-	 * counted. */
+	/* A trace can have calls in a thread that has neither samples nor counts. */
 	thread_totals_init(&threads, &run->job.costs, needs_include(run->job.needs, NEED_TRACE));
 	FOR_EACH (total, threads)
 		if (!error)
@@ -68,7 +68,34 @@ static struct error *write_threads(struct run *run, struct output *output)
 	return error;
 }
 
-struct error *run_write(struct run *run)
+/* Damage in a trace shows only as it is read, and some writers are the first to read it. */
+static void add_final_notes(const struct job *job, const struct report *report)
+{
+	const struct context_tree *tree = &job->tree;
+	const struct spent *total = tree->contexts.length ? &tree->contexts.items->total : NULL;
+
+	diagnose_trace_files(&job->traces, job->notes);
+	if (tree->is_sampled && job->graph.from_bins > 0)
+		note(job->notes,
+		     "%.2f %c of the %s has no stacks, as its profile has no record, and so has no callers here",
+		     measure_in_units(tree->measure, job->graph.from_bins),
+		     tree->measure->unit.letter, tree->measure->quantity);
+	if (report->analyse == analyse_call_stats) {
+		diagnose_call_stats(&job->stats, &job->traces, job->notes);
+		total = &job->stats.total;
+	}
+	/* The last states have no sums of time that could be in doubt. */
+	if (report->write != last_states_write)
+		diagnose_trace_times(&job->traces, total, job->notes);
+	diagnose_timeline(&job->timeline, "the time line has", job->notes);
+	diagnose_trace_range(&job->traces, job->notes);
+	if (tree->is_cut)
+		note(job->notes,
+		     "the tree is cut at %d contexts, and the time of later ones is their callers'; narrow it with --depth or --function",
+		     MOST_CONTEXTS);
+}
+
+struct error *report_run_write(struct report_run *run)
 {
 	const struct options *options = run->job.options;
 	AUTO(destination) struct destination destination = { 0 };
@@ -85,12 +112,12 @@ struct error *run_write(struct run *run)
 	if (error)
 		return error;
 	FOR_EACH (chosen, run->choice)
-		if (chosen->report->review)
-			chosen->report->review(&run->job);
+		if (needs_include(chosen->report->needs, NEED_WHOLE_STACKS))
+			add_final_notes(&run->job, chosen->report);
 	return destination_commit(&destination);
 }
 
-void run_fini(struct run *run)
+void report_run_fini(struct report_run *run)
 {
 	job_fini(&run->job);
 	choice_fini(&run->choice);

@@ -5,18 +5,17 @@
 
 #include "cli/choice.h"
 
-/* All zero is empty.  It must not move once it is analysed, because its parts point to each other.
- */
-struct run {
+/* All zero is empty.  Its parts point to each other, so it must not move once it is analysed. */
+struct report_run {
 	struct choice choice;
 	struct job job;
 };
 
 /* With --diff, the old profile's job is given; else NULL. */
-struct error *run_analyse(struct run *run, const struct options *options,
-			  const struct loaded *inputs, const struct job *old);
+struct error *report_run_analyse(struct report_run *run, const struct options *options,
+				 const struct loaded *inputs, const struct job *old);
 
-struct error *run_write(struct run *run);
-void run_fini(struct run *run);
+struct error *report_run_write(struct report_run *run);
+void report_run_fini(struct report_run *run);
 
 #endif

@@ -1,11 +1,25 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Explains a profile that is empty or incomplete. */
+/* Each of these looks for one kind of reason to doubt the figures, and adds notes on it. */
 #ifndef DIAGNOSTICS_DIAGNOSE_H
 #define DIAGNOSTICS_DIAGNOSE_H
 
 #include "base/notes.h"
 #include "query/costs.h"
 
+/* Tells of processes that did not finish, and of records that are damaged. */
+void diagnose_endings(const struct profile *profile, struct notes *notes);
+
+/* Tells of processes that have only times, if others have counts. */
+void diagnose_uncounted_runs(const struct profile *profile, struct notes *notes);
+
+/* Tells how much CPU time and wall time the runs took, and how much of it the samples saw. */
+void diagnose_coverage(const struct selection *selection, struct notes *notes);
+
+/* Tells of samples that were not a fair choice of moments. */
+void diagnose_sampling(const struct profile *profile, struct notes *notes);
+
+/* These explain costs that are empty or incomplete. */
+void diagnose_stacks(const struct costs *costs, struct notes *notes);
 void diagnose_costs(const struct costs *costs, struct notes *notes);
 void diagnose_missing_counts(const struct costs *costs, struct notes *notes);
 

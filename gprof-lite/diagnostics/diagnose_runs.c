@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "diagnostics/diagnose_runs.h"
-
+/* Notes on what the records cover, and on what they lack. */
 #include <inttypes.h>
+
+#include "diagnostics/diagnose.h"
 
 /* The processes that have something in common. */
 struct group {

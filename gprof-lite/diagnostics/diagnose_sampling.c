@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "diagnostics/diagnose_sampling.h"
-
+/* The note that times are unreliable, for samples that were not a fair choice of moments. */
+#include "diagnostics/diagnose.h"
 #include "diagnostics/lockstep.h"
 
 /* CPU times, over all processes. */

@@ -87,6 +87,13 @@ void print_count(struct printer *out, int width, uint64_t count);
 /* As %*.*f, with at most 4 decimals. */
 void print_decimal(struct printer *out, int width, int decimals, double value);
 
+/* The same after a space, so that a value that is too wide does not touch the one before. */
+static inline void print_column(struct printer *out, int width, int decimals, double value)
+{
+	print(out, " ");
+	print_decimal(out, width, decimals, value);
+}
+
 PRINTF_LIKE(2) void print_format(struct printer *out, const char *format, ...);
 
 #endif

@@ -128,12 +128,12 @@ static bool is_quick_to_write(const struct classic_file *sum)
 
 void fuzz_write_reports(struct loaded *inputs, const struct options *options)
 {
-	AUTO(run) struct run run = { 0 };
+	AUTO(report_run) struct report_run run = { 0 };
 
 	if (fuzz_succeeds(load_finish(inputs)) &&
-	    fuzz_succeeds(run_analyse(&run, options, inputs, NULL)) &&
+	    fuzz_succeeds(report_run_analyse(&run, options, inputs, NULL)) &&
 	    is_quick_to_write(&run.job.sum))
-		fuzz_succeeds(run_write(&run));
+		fuzz_succeeds(report_run_write(&run));
 }
 
 void fuzz_report(struct loaded *inputs, const struct options *options,

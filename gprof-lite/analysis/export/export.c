@@ -66,8 +66,7 @@ void graph_export_init(struct graph_export *export, const struct graph *graph)
 {
 	const struct uncounted *uncounted = &graph->profile->uncounted;
 
-	*export = (struct graph_export){ graph, graph->symtab->object->path,
-					 .was_patched = uncounted->was_patching };
+	*export = (struct graph_export){ graph, .was_patched = uncounted->was_patching };
 	missing_counts_init(&export->missing, graph->costs);
 	list_omissions(export, uncounted);
 	if (graph->by_line || graph->by_inlining)

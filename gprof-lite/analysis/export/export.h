@@ -30,7 +30,6 @@ struct exported_part {
 /* All zero is empty. */
 struct graph_export {
 	const struct graph *graph;
-	const char *program;
 	struct missing_counts missing;
 	bool was_patched; /* by gmon-run, which gives a reason for each function that it left out */
 	ARRAY(struct omission) omissions; /* also of code that no sample saw */

@@ -144,6 +144,7 @@ void graph_init(struct graph *graph, const struct costs *costs, struct graph_set
 {
 	*graph = (struct graph){
 		.costs = costs,
+		.program = costs->symtab->object->path,
 		.profile = costs->profile,
 		.symtab = costs->symtab,
 		.sampling = costs->sampling,

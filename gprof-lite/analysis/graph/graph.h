@@ -71,6 +71,7 @@ struct graph_settings {
 struct graph {
 	const struct costs *costs;
 	/* These are the query's, and are here so that writers need nothing but the graph. */
+	const char *program;
 	const struct profile *profile;
 	const struct symtab *symtab;
 	const struct sampling *sampling;

@@ -70,15 +70,30 @@ static void finish(struct context_tree *tree)
 	}
 }
 
+enum { RECENT_CONTEXTS = 256 };
+
+/* As child_of.  A trace enters the same few contexts again and again, so those are tried first. */
+static uint32_t recent_child_of(struct context_tree *tree, uint32_t *recent, uint32_t parent,
+				uint32_t function)
+{
+	uint32_t *guess = &recent[(parent * 31 + function) % RECENT_CONTEXTS];
+	const struct frame *frame = &tree->stacks.items[*guess];
+
+	if (!*guess || frame->parent != parent || frame->function != function)
+		*guess = child_of(tree, parent, function);
+	return *guess;
+}
+
 static void add_thread(struct context_tree *tree, struct replay *replay)
 {
-	uint32_t current = 0;
+	uint32_t current = 0, recent[RECENT_CONTEXTS] = { 0 };
 	uint64_t left_out = 0;
 
 	for (struct step step; replay_next(replay, &step);) {
 		if (step.kind == STEP_ENTER) {
 			uint32_t child = left_out ? current :
-						    child_of(tree, current, step.function);
+						    recent_child_of(tree, recent, current,
+								    step.function);
 
 			left_out += child == current;
 			tree->contexts.items[child].calls += !left_out && !step.is_resumed;

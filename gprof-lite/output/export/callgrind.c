@@ -70,7 +70,10 @@ static struct counter_key inlined_key(const struct row *row)
 				     0 };
 }
 
-/* One call to each inlined function keeps its cost in the total of the one around it. */
+/*
+ * One call to each inlined function keeps its cost in the total of the one around it.  Returns
+ * whether there are any.
+ */
 static bool write_inlined_calls(struct printer *out, struct counter *numbers,
 				const struct graph *graph)
 {
@@ -112,13 +115,12 @@ struct error *callgrind_write(struct output *output, const void *result)
 	struct printer *out = output->out;
 	AUTO(counter) struct counter numbers = { 0 };
 	uint64_t total = 0;
-	bool has_uncounted = false;
 
 	FOR_EACH (row, graph->rows)
 		total += whole_value(row->part->self);
 	print(out,
 	      "# callgrind format\nversion: 1\ncreator: gprof-lite " PACKAGE_VERSION "\ncmd: ");
-	print_plain_text(out, export->program, 0);
+	print_plain_text(out, graph->program, 0);
 	write_missing_counts(out, &export->missing);
 	print_format(out,
 		     "\npositions: line\nevent: %s : %s in %s\nevents: %s\nsummary: %" PRIu64 "\n",
@@ -131,7 +133,9 @@ struct error *callgrind_write(struct output *output, const void *result)
 		print_format(out, "%" PRIu32 " %" PRIu64 "\n", row->part->location.line,
 			     whole_value(row->part->self));
 	}
-	has_uncounted = write_inlined_calls(out, &numbers, graph);
+
+	bool has_uncounted = write_inlined_calls(out, &numbers, graph);
+
 	FOR_EACH (node, graph->functions)
 		FOR_EACH (call, node->callers)
 			if (!node->is_hidden && !(*call)->caller->is_hidden) {

@@ -107,7 +107,7 @@ struct error *dot_write(struct output *output, const void *result)
 		write_arc(out, graph, *arc);
 	write_parts(out, export);
 	print(out, "\tlabel=\"\\l");
-	print_dot_text(out, export->program);
+	print_dot_text(out, graph->program);
 	print_format(out, ": %.2f %c of %s, %.0f%% of it in the profiler; %zu of %zu functions",
 		     measure_in_units(measure, graph->total), measure->unit.letter, measure->title,
 		     percent_of(pruned->profiler, graph->total), pruned->nodes.length,

@@ -93,7 +93,7 @@ struct error *json_write(struct output *output, const void *result)
 	const char *separator = "";
 
 	print_format(out, "{\"format\": \"gprof-lite\", \"version\": %d", SCHEMA_VERSION);
-	write_text(out, "program", export->program);
+	write_text(out, "program", graph->program);
 	write_value(out, graph, "total", graph->total);
 	write_value(out, graph, "estimated", graph->from_bins);
 	write_number(out, "sample_rate", graph->sampling->lowest_rate,

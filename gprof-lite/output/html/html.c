@@ -129,7 +129,7 @@ static void write_summary(struct json_writer *json, const struct page *page, con
 	const struct graph *graph = page->graph;
 
 	json_put_text(json, "version", PACKAGE_VERSION);
-	json_put_text(json, "program", graph->symtab->object->path);
+	json_put_text(json, "program", graph->program);
 	json_put_text(json, "firstView", first_view);
 	json_put_number(json, "total", graph->total);
 	json_put_number(json, "rate", graph->sampling->lowest_rate);

@@ -64,10 +64,8 @@ static void write_node(const struct graph_text *text, const struct node *node,
 
 static void write_times(const struct graph_text *text, struct cost times)
 {
-	print(text->out, " ");
-	print_decimal(text->out, 7, 2, in_units(text, times.self));
-	print(text->out, " ");
-	print_decimal(text->out, 7 + widening(text), 2, in_units(text, times.children));
+	print_column(text->out, 7, 2, in_units(text, times.self));
+	print_column(text->out, 7 + widening(text), 2, in_units(text, times.children));
 	print(text->out, " ");
 }
 
@@ -140,9 +138,8 @@ static void write_entry(const struct graph_text *text, const struct node *node)
 		write_call(text, *call, (*call)->caller);
 
 	write_own_number(out, node);
-	print(out, " ");
-	print_decimal(out, 5, 1,
-		      percent_of(cost_total(node->weighted), text->graph->weighted_total));
+	print_column(out, 5, 1,
+		     percent_of(cost_total(node->weighted), text->graph->weighted_total));
 	write_figures(text, node);
 	print(out, " ");
 	write_node(text, node, &node->location);

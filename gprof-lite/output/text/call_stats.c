@@ -58,8 +58,7 @@ static void write_totals(struct printer *out, const struct call_stats *stats)
 static void write_share(struct printer *out, double time_ns, const struct call_stats *stats)
 {
 	write_duration(out, time_ns);
-	print(out, " ");
-	print_decimal(out, 5, 1, fmin(percent_of(time_ns, stats->total.cpu_ns), 100));
+	print_column(out, 5, 1, fmin(percent_of(time_ns, stats->total.cpu_ns), 100));
 }
 
 static void write_durations(struct printer *out, const struct durations *durations)
@@ -113,8 +112,7 @@ static void write_candidates(struct printer *out, const struct call_stats *stats
 		print_count(out, 12, function->calls);
 		write_duration(out, function->on_stack.cpu_ns / (double)function->calls);
 		write_duration(out, saving_ns);
-		print(out, " ");
-		print_decimal(out, 5, 1, percent_of(saving_ns, stats->total.cpu_ns));
+		print_column(out, 5, 1, percent_of(saving_ns, stats->total.cpu_ns));
 		write_name_of(out, function);
 	}
 	print(out, "\nThe saving is estimated at ");

@@ -23,10 +23,8 @@ static void write_context(struct printer *out, const struct context_tree *tree, 
 
 	if (tree->has_times) {
 		write_cost(out, tree->measure, context->total.cpu_ns);
-		print(out, " ");
-		print_decimal(out, 5, 1,
-			      percent_of(context->total.cpu_ns,
-					 tree->contexts.items->total.cpu_ns));
+		print_column(out, 5, 1,
+			     percent_of(context->total.cpu_ns, tree->contexts.items->total.cpu_ns));
 		write_cost(out, tree->measure, context->self.cpu_ns);
 	}
 	if (tree->has_times && !tree->is_sampled)

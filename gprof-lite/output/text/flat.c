@@ -78,12 +78,6 @@ static void write_heading(const struct graph_text *text, char prefix)
 		     sampling->measure.unit.letter);
 }
 
-static void write_column(struct printer *out, int width, double value)
-{
-	print(out, " ");
-	print_decimal(out, width, 2, value);
-}
-
 static void write_row(const struct graph_text *text, const struct row *row, double cumulative,
 		      struct scale scale)
 {
@@ -92,15 +86,15 @@ static void write_row(const struct graph_text *text, const struct row *row, doub
 	double self = row->part->self;
 
 	print_decimal(out, 6 - traditional, 2 - traditional, percent_of(self, text->graph->total));
-	write_column(out, 9 + traditional, in_units(text, cumulative));
-	write_column(out, 8, in_units(text, self));
+	print_column(out, 9 + traditional, 2, in_units(text, cumulative));
+	print_column(out, 8, 2, in_units(text, self));
 	if (row->calls) {
 		double divisor = (double)row->calls * scale.size;
 
 		print(out, " ");
 		print_count(out, 8, row->calls);
-		write_column(out, 8, self / divisor);
-		write_column(out, 8, cost_total(row->node->cost) / divisor);
+		print_column(out, 8, 2, self / divisor);
+		print_column(out, 8, 2, cost_total(row->node->cost) / divisor);
 	} else {
 		print_spaces(out, 27);
 	}

@@ -2,12 +2,6 @@
 /* The one table of System V's prof(1). */
 #include "output/text/fields.h"
 
-static void write_column(struct printer *out, int width, int decimals, double value)
-{
-	print(out, " ");
-	print_decimal(out, width - 1, decimals, value);
-}
-
 struct error *prof_write(struct output *output, const void *result)
 {
 	const struct graph *graph = result;
@@ -26,13 +20,13 @@ struct error *prof_write(struct output *output, const void *result)
 		double self = row->part->self;
 
 		cumulative += self;
-		write_column(out, 6, 1, percent_of(self, graph->total));
-		write_column(out, 8, 2, in_units(&text, self));
-		write_column(out, 8, 2, in_units(&text, cumulative));
+		print_column(out, 5, 1, percent_of(self, graph->total));
+		print_column(out, 7, 2, in_units(&text, self));
+		print_column(out, 7, 2, in_units(&text, cumulative));
 		if (row->calls) {
 			print(out, " ");
 			print_count(out, 7, row->calls);
-			write_column(out, 12, 4, in_units(&text, 1000 * self) / (double)row->calls);
+			print_column(out, 11, 4, in_units(&text, 1000 * self) / (double)row->calls);
 		} else {
 			print_spaces(out, 20);
 		}

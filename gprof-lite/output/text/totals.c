@@ -29,12 +29,6 @@ static void explain_threads(struct printer *out, const struct measure *measure)
 		     measure->unit.name, measure->title);
 }
 
-static void write_column(struct printer *out, double number)
-{
-	print(out, " ");
-	print_decimal(out, 8, 2, number);
-}
-
 static void write_calls(struct printer *out, uint64_t calls)
 {
 	print(out, " ");
@@ -54,12 +48,13 @@ struct error *modules_write(struct output *output, const void *result)
 	print_format(out,
 		     "Modules:\n\n"
 		     "  %%      self    total\n"
-		     " %-5.5s %8.8s %8.8s        calls  module\n",
-		     measure->quantity, measure->unit.name, measure->unit.name);
+		     " %s %*.8s %8.8s        calls  module\n",
+		     measure->quantity, 13 - (int)strlen(measure->quantity), measure->unit.name,
+		     measure->unit.name);
 	FOR_EACH (total, *totals) {
 		print_decimal(out, 6, 2, percent_of(total->self, totals->total));
-		write_column(out, measure_in_units(measure, total->self));
-		write_column(out, measure_in_units(measure, total->on_stack));
+		print_column(out, 8, 2, measure_in_units(measure, total->self));
+		print_column(out, 8, 2, measure_in_units(measure, total->on_stack));
 		write_calls(out, total->calls);
 		print(out, "  ");
 		print_printable(out, total->name);
@@ -92,15 +87,15 @@ struct error *threads_write(struct output *output, const void *result)
 
 	print_format(out,
 		     "Threads:\n\n"
-		     "%% %-5.5s%8.8s        calls    first     last  process   thread  name\n",
-		     measure->quantity, measure->unit.name);
+		     "%% %s %*.8s        calls    first     last  process   thread  name\n",
+		     measure->quantity, 12 - (int)strlen(measure->quantity), measure->unit.name);
 	FOR_EACH (total, *totals) {
 		print_decimal(out, 6, 2, percent_of(total->self, totals->total));
-		write_column(out, measure_in_units(measure, total->self));
+		print_column(out, 8, 2, measure_in_units(measure, total->self));
 		write_calls(out, total->calls);
 		if (total->has_times) {
-			write_column(out, total->first_ns / NS_PER_SECOND);
-			write_column(out, total->last_ns / NS_PER_SECOND);
+			print_column(out, 8, 2, total->first_ns / NS_PER_SECOND);
+			print_column(out, 8, 2, total->last_ns / NS_PER_SECOND);
 		} else {
 			print_spaces(out, 18);
 		}
@@ -111,7 +106,7 @@ struct error *threads_write(struct output *output, const void *result)
 	}
 	if (totals->unsampled > 0) {
 		print_decimal(out, 6, 2, percent_of(totals->unsampled, totals->total));
-		write_column(out, measure_in_units(measure, totals->unsampled));
+		print_column(out, 8, 2, measure_in_units(measure, totals->unsampled));
 		print_format(out, "%62s\n", "<unsampled>");
 	}
 	if (!style->brief)
