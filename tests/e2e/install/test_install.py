@@ -160,5 +160,5 @@ def test_the_hook_path_calls_only_itself_and_has_no_vector_register(work):
     code = re.sub(rf"<({ways_out})>:\n(.+\n)+", "", code)
     assert not re.search("%[xyz]mm", code)
     # These call the collectors, whose functions a unit test finds in the same section.
-    code = re.sub(r"<gmon_(thread_join|enter_runtime|leave_runtime)\b.*>:\n(.+\n)+", "", code)
+    code = re.sub(r"<gmon_(thread_(join|self)|(enter|leave)_runtime)\b.*>:\n(.+\n)+", "", code)
     assert not re.search(r"call +\*", code)
