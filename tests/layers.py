@@ -56,7 +56,7 @@ LAYERS = {
 }
 
 # The other components that each one may include.
-USES = {
+USES: dict[str, set[str]] = {
     "libgmon": {"common"},
     "gprof-lite": {"common"},
     "gmon-run": {"common"},
@@ -87,13 +87,15 @@ MOST_FILES = 42
 GENERATED = {"config.h"}
 SOURCES = {".c", ".h", ".S", ".inc"}
 UNTRACKED = {"_build", "autom4te.cache", "build-aux", "__pycache__"}
+BUILD_PRODUCTS = (".o", ".lo", ".la", ".a", ".dirstamp", "~")
 
 
 def folders(top: Path) -> Iterator[tuple[Path, list[str]]]:
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = sorted(name for name in subfolders
                                if name not in UNTRACKED and not name.startswith("."))
-        yield Path(folder).relative_to(top), sorted(names)
+        yield Path(folder).relative_to(top), sorted(
+            name for name in names if not name.endswith(BUILD_PRODUCTS))
 
 
 def resolve(source: Path, name: str, sources: set[Path]) -> list[Path]:
