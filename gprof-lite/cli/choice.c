@@ -136,10 +136,12 @@ static struct error *check_selector(const struct choice *choice, const struct us
 	AUTO(pointer)
 	char *option = used->letter ? text_format("-%c", used->letter) :
 				      concat("--", used->name, NULL);
+	bool has_threads = false;
 
 	FOR_EACH (chosen, *choice) {
 		AUTO(pointer) char *name = spell_report(chosen->report);
 
+		has_threads |= chosen->report->option == REPORT_THREADS;
 		if (!((chosen->report->takes | chosen->report->ignores) & used->selector))
 			return error_advise(
 				error_new(NULL, "%s cannot be used together with %s, which %s",
@@ -151,6 +153,10 @@ static struct error *check_selector(const struct choice *choice, const struct us
 
 		note(notes, "%s has no effect on %s, which %s", option, name,
 		     reason_for(used->selector));
+	} else if (has_threads && (used->selector & (BY_MODULE | BY_SAMPLES | BY_CALLS))) {
+		/* Its figures would seem to contradict those of the table beside it. */
+		note(notes, "%s has no effect on --threads, which counts all of a thread's code",
+		     option);
 	}
 	return NULL;
 }

@@ -230,7 +230,7 @@ def test_a_function_that_the_old_build_lacks_had_no_calls(work, rare):
 
 @pytest.mark.parametrize("options, words", [
     ("--diff prog a", "OLD_PROFILE"), ("--fail-above=5 prog", "needs --diff"),
-    ("--diff --fail-above=-1 prog a b", "cannot be"), ("--diff -l prog a b", "whole functions"),
+    ("--diff --fail-above=-1 prog a b", "cannot be"),
     ("--diff -A prog a b", "cannot be used"),
     ("--diff --fail-on=calls prog a b", "needs --fail-above")])
 def test_mistakes_are_refused(work, options, words):

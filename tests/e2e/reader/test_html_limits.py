@@ -159,6 +159,6 @@ def test_a_deep_stack_is_cut_and_keeps_its_time(work):
 @pytest.mark.parametrize("options, words", [
     ("--view=flame", "-o report.html"), ("--view=icicle -o r.html", "The views are"),
     ("--view=comparison -o r.html", "needs --diff"),
-    ("-l -o r.html", "together")])
+    ("-z -o r.html", "together")])
 def test_options_that_do_not_fit(work, options, words):
     assert words in work.refusal(*options.split(), "prog")

@@ -263,6 +263,12 @@ def test_a_sum_leaves_the_output_to_a_format(run):
     assert (run / "gmon.sum").read_bytes().startswith(b"gmon")
 
 
+def test_threads_say_that_they_ignore_the_symspec_of_a_table(run):
+    output, messages = make(run, "--threads", "-pleaf")
+    assert output.startswith(make(run, "--threads", "")[0])
+    assert "-p has no effect on --threads" in messages
+
+
 def test_an_empty_range_is_not_blamed_on_the_run(run):
     _, messages = make(run, "-p", "--since=100")
     assert "no samples in the range" in messages and "more work" not in messages
