@@ -237,7 +237,7 @@ APPLY(set_limit)
 			    "Give a percentage, as in 5 or 0.5.");
 }
 
-APPLY(set_measure)
+APPLY(set_fail_on)
 {
 	options->fails_on_calls = !strcasecmp(argument, "calls");
 	if (options->fails_on_calls || !strcasecmp(argument, "time"))
@@ -325,7 +325,7 @@ static const struct option_definition definitions[] = {
 	  .heading = "Comparison, of EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE" },
 	{ 0, "fail-above", "PERCENT", "status 2 if it grew by that share of the total",
 	  .apply = set_limit, .is_new = true },
-	{ 0, "fail-on", "time|calls", "in what; the default is time", .apply = set_measure,
+	{ 0, "fail-on", "time|calls", "in what; the default is time", .apply = set_fail_on,
 	  .is_new = true },
 
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),

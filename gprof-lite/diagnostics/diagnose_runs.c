@@ -71,7 +71,8 @@ void diagnose_uncounted_runs(const struct profile *profile, struct notes *notes)
 		     uncounted, calls.length);
 }
 
-struct coverage {
+/* The clocks and the rates of all processes together. */
+struct run_times {
 	size_t processes;
 	bool is_unfinished; /* so that any waiting after the last sample is not known */
 	bool lacks_ready_time;
@@ -81,7 +82,7 @@ struct coverage {
 	uint32_t lowest_rate, highest_rate, wanted_rate;
 };
 
-static void add_process(struct coverage *coverage, const struct process *process)
+static void add_process(struct run_times *times, const struct process *process)
 {
 	double sampled_ns = (double)process->periods * process_period_ns(process);
 	double cpu_ns = (double)process->cpu_ns;
@@ -90,79 +91,79 @@ static void add_process(struct coverage *coverage, const struct process *process
 	/* The clocks are read less often than samples are taken. */
 	if (!process->is_finished && sampled_ns > cpu_ns)
 		cpu_ns = sampled_ns;
-	coverage->is_unfinished |= !process->is_finished;
-	coverage->lacks_ready_time |= coverage->is_unfinished || !process->has_ready_time;
-	coverage->ready_ns += (double)process->ready_ns;
-	coverage->cpu_ns += cpu_ns;
-	coverage->sampled_ns += sampled_ns;
+	times->is_unfinished |= !process->is_finished;
+	times->lacks_ready_time |= times->is_unfinished || !process->has_ready_time;
+	times->ready_ns += (double)process->ready_ns;
+	times->cpu_ns += cpu_ns;
+	times->sampled_ns += sampled_ns;
 	/* A forked child's time, and its children's, is in what its parent was told. */
-	coverage->children_ns += process->is_forked ? -cpu_ns : (double)process->children_cpu_ns;
-	coverage->samples += process->samples;
-	if ((double)process->wall_ns > coverage->wall_ns)
-		coverage->wall_ns = (double)process->wall_ns;
-	if (!coverage->processes++ || rate < coverage->lowest_rate)
-		coverage->lowest_rate = rate;
-	if (rate > coverage->highest_rate)
-		coverage->highest_rate = rate;
+	times->children_ns += process->is_forked ? -cpu_ns : (double)process->children_cpu_ns;
+	times->samples += process->samples;
+	if ((double)process->wall_ns > times->wall_ns)
+		times->wall_ns = (double)process->wall_ns;
+	if (!times->processes++ || rate < times->lowest_rate)
+		times->lowest_rate = rate;
+	if (rate > times->highest_rate)
+		times->highest_rate = rate;
 	if (rate < process->rate_hz)
-		coverage->wanted_rate = (uint32_t)process->rate_hz;
+		times->wanted_rate = (uint32_t)process->rate_hz;
 }
 
-static bool is_worth_telling(double part_ns, const struct coverage *coverage)
+static bool is_worth_telling(double part_ns, const struct run_times *times)
 {
-	return part_ns >= 0.05 * NS_PER_SECOND && part_ns >= coverage->wall_ns / 20;
+	return part_ns >= 0.05 * NS_PER_SECOND && part_ns >= times->wall_ns / 20;
 }
 
 /* Waiting is what is left of the wall time, so with several threads it is a lower bound. */
-static char *describe_time_off_cpu(const struct coverage *coverage)
+static char *describe_time_off_cpu(const struct run_times *times)
 {
 	static const char ready[] = "ready to run, with no CPU free";
-	double ready_ns = coverage->lacks_ready_time ? 0 : coverage->ready_ns;
-	double waiting_ns = coverage->wall_ns - coverage->cpu_ns - ready_ns;
-	bool has_waited = coverage->processes == 1 && is_worth_telling(waiting_ns, coverage);
+	double ready_ns = times->lacks_ready_time ? 0 : times->ready_ns;
+	double waiting_ns = times->wall_ns - times->cpu_ns - ready_ns;
+	bool has_waited = times->processes == 1 && is_worth_telling(waiting_ns, times);
 
-	if (has_waited && coverage->lacks_ready_time)
+	if (has_waited && times->lacks_ready_time)
 		return text_format(", so %s%.2f s waiting or ready to run",
-				   coverage->is_unfinished ? "at least " : "",
+				   times->is_unfinished ? "at least " : "",
 				   waiting_ns / NS_PER_SECOND);
-	if (has_waited && is_worth_telling(ready_ns, coverage))
+	if (has_waited && is_worth_telling(ready_ns, times))
 		return text_format(", so %.2f s waiting (blocked) and %.2f s %s",
 				   waiting_ns / NS_PER_SECOND, ready_ns / NS_PER_SECOND, ready);
 	if (has_waited)
 		return text_format(", so %.2f s waiting (blocked)", waiting_ns / NS_PER_SECOND);
-	if (is_worth_telling(ready_ns, coverage))
+	if (is_worth_telling(ready_ns, times))
 		return text_format(", and %.2f s %s", ready_ns / NS_PER_SECOND, ready);
 	return xstrdup("");
 }
 
-static char *describe_wall_time(const struct coverage *coverage)
+static char *describe_wall_time(const struct run_times *times)
 {
-	double wall = coverage->wall_ns / NS_PER_SECOND;
-	const char *least = coverage->is_unfinished ? "at least " : "";
-	AUTO(pointer) char *off_cpu = describe_time_off_cpu(coverage);
+	double wall = times->wall_ns / NS_PER_SECOND;
+	const char *least = times->is_unfinished ? "at least " : "";
+	AUTO(pointer) char *off_cpu = describe_time_off_cpu(times);
 
-	if (coverage->processes > 1)
+	if (times->processes > 1)
 		return text_format("%zu processes, the longest with %s%.2f s of wall time%s",
-				   coverage->processes, least, wall, off_cpu);
+				   times->processes, least, wall, off_cpu);
 	return text_format("%s%.2f s of wall time%s", least, wall, off_cpu);
 }
 
-static char *describe_rate(const struct coverage *coverage)
+static char *describe_rate(const struct run_times *times)
 {
 	const double least_sampled_ns = 0.1 * NS_PER_SECOND, least_share = 0.75;
-	double mean_rate = coverage->sampled_ns < least_sampled_ns ?
-				   coverage->highest_rate :
-				   (double)coverage->samples * NS_PER_SECOND / coverage->sampled_ns;
+	double mean_rate = times->sampled_ns < least_sampled_ns ?
+				   times->highest_rate :
+				   (double)times->samples * NS_PER_SECOND / times->sampled_ns;
 	AUTO(pointer)
-	char *rate = coverage->lowest_rate == coverage->highest_rate ?
-			     text_format("%" PRIu32, coverage->lowest_rate) :
-			     text_format("%" PRIu32 " to %" PRIu32, coverage->lowest_rate,
-					 coverage->highest_rate);
+	char *rate = times->lowest_rate == times->highest_rate ?
+			     text_format("%" PRIu32, times->lowest_rate) :
+			     text_format("%" PRIu32 " to %" PRIu32, times->lowest_rate,
+					 times->highest_rate);
 
-	if (coverage->wanted_rate)
+	if (times->wanted_rate)
 		return text_format("%s Hz (the kernel's tick; %" PRIu32 " Hz needs perf events)",
-				   rate, coverage->wanted_rate);
-	if (mean_rate < least_share * coverage->lowest_rate)
+				   rate, times->wanted_rate);
+	if (mean_rate < least_share * times->lowest_rate)
 		return text_format(
 			"%s Hz (%.0f Hz on average: brief threads, system calls and deep stacks get fewer)",
 			rate, mean_rate);
@@ -170,14 +171,13 @@ static char *describe_rate(const struct coverage *coverage)
 }
 
 /* The reports' total is not the clock's, so a reader who sees both is told. */
-static char *describe_total(const struct coverage *coverage, double unsampled_ns)
+static char *describe_total(const struct run_times *times, double unsampled_ns)
 {
-	AUTO(pointer) char *by_clock = text_format("%.2f", coverage->cpu_ns / NS_PER_SECOND);
+	AUTO(pointer) char *by_clock = text_format("%.2f", times->cpu_ns / NS_PER_SECOND);
 	AUTO(pointer)
-	char *by_samples = text_format("%.2f",
-				       (coverage->sampled_ns + unsampled_ns) / NS_PER_SECOND);
+	char *by_samples = text_format("%.2f", (times->sampled_ns + unsampled_ns) / NS_PER_SECOND);
 
-	if (!coverage->samples || !strcmp(by_clock, by_samples))
+	if (!times->samples || !strcmp(by_clock, by_samples))
 		return xstrdup("");
 	return text_format("; the reports total %s s", by_samples);
 }
@@ -188,31 +188,30 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes)
 	bool is_whole = time_range_is_whole(selection->settings->range);
 	double unsampled_ns = profile->sampling[MEASURE_CPU_TIME].unsampled;
 	const double least_children_ns = 0.02 * NS_PER_SECOND, least_share = 0.02;
-	struct coverage coverage = { 0 };
+	struct run_times times = { 0 };
 
 	FOR_EACH_PROCESS (process, *profile)
-		add_process(&coverage, process);
-	if (!coverage.processes)
+		add_process(&times, process);
+	if (!times.processes)
 		return;
 
-	AUTO(pointer) char *wall = describe_wall_time(&coverage);
-	AUTO(pointer) char *rate = describe_rate(&coverage);
+	AUTO(pointer) char *wall = describe_wall_time(&times);
+	AUTO(pointer) char *rate = describe_rate(&times);
 	AUTO(pointer)
-	char *total = is_whole ? describe_total(&coverage, unsampled_ns) : xstrdup("");
+	char *total = is_whole ? describe_total(&times, unsampled_ns) : xstrdup("");
 
 	note(notes, "%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s",
-	     coverage.cpu_ns / NS_PER_SECOND, wall, coverage.samples, rate, total);
+	     times.cpu_ns / NS_PER_SECOND, wall, times.samples, rate, total);
 	if (unsampled_ns > 0)
 		note(notes,
 		     "no sample saw %.2f s of it, which %s: brief threads and processes, or threads that cannot be sampled",
 		     unsampled_ns / NS_PER_SECOND,
 		     is_whole ? "is the row <unsampled>" :
 				"a range of time leaves out, so that shares may be too high");
-	if (coverage.children_ns > least_children_ns &&
-	    coverage.children_ns > least_share * coverage.cpu_ns)
+	if (times.children_ns > least_children_ns && times.children_ns > least_share * times.cpu_ns)
 		note(notes,
 		     "child processes used %.2f s more, which is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
-		     coverage.children_ns / NS_PER_SECOND);
+		     times.children_ns / NS_PER_SECOND);
 }
 
 void diagnose_stacks(const struct costs *costs, struct notes *notes)
