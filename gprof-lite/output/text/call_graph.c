@@ -199,7 +199,7 @@ struct error *call_graph_write(struct output *output, const void *result)
 	if (style->traditional)
 		print(out, traditional_heading);
 	else
-		print_format(out, "index %% %-5.5s   self  children    called     name\n",
+		print_format(out, "index %% %-7s self  children    called     name\n",
 			     graph->sampling->measure.quantity);
 	FOR_EACH (entry, graph->entries) {
 		prefetch(entry, (size_t)(&ARRAY_LAST(graph->entries) - entry));
