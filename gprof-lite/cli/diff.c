@@ -2,7 +2,7 @@
 #include "cli/diff.h"
 
 #include "cli/files.h"
-#include "cli/run.h"
+#include "cli/report_run.h"
 
 struct compared_profile {
 	struct options options; /* a copy that names this profile, and borrows all else */

@@ -4,7 +4,7 @@
 
 #include "cli/command_line.h"
 #include "cli/diff.h"
-#include "cli/run.h"
+#include "cli/report_run.h"
 #include "output/destination.h"
 
 enum { EXIT_REGRESSION = 2 };
@@ -40,7 +40,7 @@ static struct error *obey(int argc, char **argv, bool *has_regressed, struct not
 	struct error *error = command_line_parse(&options, argc, argv);
 
 	if (!error)
-		error = choice_check(&options, notes);
+		error = chosen_reports_check(&options, notes);
 	if (!error && (options.help || options.version))
 		return describe_self(&options);
 	if (!error && options.demangling_style)

@@ -24,7 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	fuzz_make_profile(&profile);
 	optind = 0;
 	if (!fuzz_succeeds(command_line_parse(&options, argc, argv)) ||
-	    !fuzz_succeeds(choice_check(&options, &notes)) || (options.reports & REPORT_DIFF))
+	    !fuzz_succeeds(chosen_reports_check(&options, &notes)) ||
+	    (options.reports & REPORT_DIFF))
 		return 0;
 	/* No file that the arguments name is read or written. */
 	options.reports &= ~(unsigned)(REPORT_SUM | REPORT_FILE_ORDER);

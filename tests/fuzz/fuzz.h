@@ -3,7 +3,7 @@
 #ifndef FUZZ_H
 #define FUZZ_H
 
-#include "cli/run.h"
+#include "cli/report_run.h"
 
 enum { FUZZ_TEXT_START = 0x1000, FUZZ_TEXT_SIZE = 0x400 };
 

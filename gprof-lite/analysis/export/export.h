@@ -7,7 +7,7 @@
 #define ANALYSIS_EXPORT_EXPORT_H
 
 #include "analysis/graph/pruning.h"
-#include "analysis/trace/context_tree.h"
+#include "analysis/tree/context_tree.h"
 #include "diagnostics/missing_counts.h"
 
 /* A module or a function whose calls the record says that it lacks. */

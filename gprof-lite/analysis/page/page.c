@@ -16,7 +16,7 @@ static void find_files(struct page *page)
 	page->function_files.length = 0;
 	FOR_EACH (function, *page->functions)
 		ARRAY_PUSH(page->function_files) = file_finder_find(&files, function->path);
-	FOR_EACH (bucket, page->data.cpu.buckets)
+	FOR_EACH (bucket, page->data.sampled.buckets)
 		bucket->file = file_finder_find(&files, bucket->path);
 	FOR_EACH (bucket, page->data.elapsed.buckets)
 		bucket->file = -1;

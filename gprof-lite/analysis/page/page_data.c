@@ -40,7 +40,7 @@ uint32_t sample_set_add(struct sample_set *set, struct sample_bucket bucket)
 	if (position == set->buckets.length)
 		ARRAY_PUSH(set->buckets) = bucket;
 	else
-		set->buckets.items[position].time_ns += bucket.time_ns;
+		set->buckets.items[position].value += bucket.value;
 	return (uint32_t)position;
 }
 
@@ -98,7 +98,7 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 	const struct frame *frame = &builder->costs->stacks.items[sample->stack];
 	uint32_t function = function_list_add_frame(data->functions, frame, 0), stack = 0;
 	bool is_hidden = data->functions->items[function].is_hidden;
-	size_t buckets = data->cpu.buckets.length;
+	size_t buckets = data->sampled.buckets.length;
 	struct location location = { 0 };
 
 	if (is_hidden)
@@ -114,11 +114,11 @@ static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 	}
 	if (sample->address && !is_hidden && !data->has_cut_functions)
 		location_from(&locator, sample->address, &location);
-	return sample_set_add(&data->cpu, (struct sample_bucket){ .stack = stack,
-								  .thread = sample->thread,
-								  .line = location.line,
-								  .path = location.path,
-								  .time_ns = sample->value });
+	return sample_set_add(&data->sampled, (struct sample_bucket){ .stack = stack,
+								      .thread = sample->thread,
+								      .line = location.line,
+								      .path = location.path,
+								      .value = sample->value });
 }
 
 static int by_time(const void *left, const void *right)
@@ -174,14 +174,14 @@ static void add_series(struct page_data *data, const struct costs *costs, const 
 
 	data->sample_stride = count ? (count - 1) / page_data_limit(data, MOST_MOMENTS) + 1 : 1;
 	for (uint32_t thread = 0; thread < data->threads->length; thread++)
-		ARRAY_PUSH(data->cpu.series) = (struct moment_series){ .thread = thread };
+		ARRAY_PUSH(data->sampled.series) = (struct moment_series){ .thread = thread };
 	FOR_EACH (moment, costs->moments) {
 		uint32_t position = costs->samples.items[moment->sample].thread;
 		const struct thread *thread = data->threads->items[position];
-		struct moment_series *series = &data->cpu.series.items[position];
+		struct moment_series *series = &data->sampled.series.items[position];
 
-		series->weight_ns = thread->series[costs->measure].value_per_moment *
-				    (double)data->sample_stride;
+		series->value_per_moment = thread->series[costs->measure].value_per_moment *
+					   (double)data->sample_stride;
 		if (!is_drawn(index++, data->sample_stride))
 			continue;
 		ARRAY_PUSH(series->moments) = (struct moment){
@@ -189,7 +189,7 @@ static void add_series(struct page_data *data, const struct costs *costs, const 
 			.time_ns = process_time_in_run(thread->process, moment->time_ns),
 		};
 	}
-	FOR_EACH (series, data->cpu.series)
+	FOR_EACH (series, data->sampled.series)
 		ARRAY_SORT(series->moments, by_moment);
 }
 
@@ -243,7 +243,7 @@ void page_data_fini(struct page_data *data)
 	}
 	free(data->tracks.items);
 	free(data->thread_calls.items);
-	sample_set_fini(&data->cpu);
+	sample_set_fini(&data->sampled);
 	sample_set_fini(&data->elapsed);
 	stack_tree_fini(&data->stacks);
 	strings_fini(&data->texts);

@@ -8,19 +8,19 @@
 
 #include "analysis/trace/timeline.h"
 
-/* All the time of one thread with one stack, at one line. */
+/* All the samples of one thread with one stack, at one line. */
 struct sample_bucket {
 	uint32_t stack, thread;
 	uint32_t line;
 	int32_t file; /* a position in the annotation, or -1; see page.h */
 	const char *path; /* or NULL */
-	double time_ns;
+	double value;
 };
 
 /* The moments of one thread, in order.  Each stands for the time up to it. */
 struct moment_series {
 	uint32_t thread;
-	double weight_ns;
+	double value_per_moment;
 	ARRAY(struct moment) moments;
 };
 
@@ -71,8 +71,9 @@ struct page_data {
 	struct stack_tree stacks; /* a frame's function is a position in the list */
 	uint32_t cut_function; /* stands for the callers of a stack that has no room */
 	bool has_cut_stacks, has_cut_functions, has_cut_details;
-	struct sample_set cpu, elapsed; /* elapsed is made by probing the trace */
-	uint64_t sample_stride; /* one of so many CPU samples has its moment */
+	struct sample_set sampled; /* the samples of the query's measure */
+	struct sample_set elapsed; /* made by probing the trace */
+	uint64_t sample_stride; /* one of so many samples has its moment */
 	bool has_thread_calls;
 	ARRAY(struct call_count) thread_calls; /* with positions in the list of functions */
 	ARRAY(struct page_track) tracks;
@@ -105,7 +106,7 @@ uint32_t page_stack_under(struct page_data *data, uint32_t parent, uint32_t func
 /* What stands for a stack that has no room: the function, under a frame that says so. */
 uint32_t page_cut_stack(struct page_data *data, uint32_t function);
 
-/* Adds its time to the bucket that is like it, and returns that one's position. */
+/* Adds its value to the bucket that is like it, and returns that one's position. */
 uint32_t sample_set_add(struct sample_set *set, struct sample_bucket bucket);
 
 #endif

@@ -76,7 +76,7 @@ static void probe_until(struct walk *walk, double time_ns)
 			uint32_t bucket = sample_set_add(
 				set, (struct sample_bucket){ .stack = current_stack(walk),
 							     .thread = walk->track->thread,
-							     .time_ns = walk->probe_ns });
+							     .value = walk->probe_ns });
 
 			ARRAY_PUSH(ARRAY_LAST(set->series).moments) = (struct moment){
 				.sample = bucket,
@@ -190,7 +190,7 @@ static void walk_track(struct walk *walk)
 	AUTO(replay) struct replay replay;
 
 	ARRAY_PUSH(walk->data->elapsed.series) = (struct moment_series){
-		.thread = walk->track->thread, .weight_ns = walk->probe_ns
+		.thread = walk->track->thread, .value_per_moment = walk->probe_ns
 	};
 	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread),
 					       walk->limits.range.since_ns);

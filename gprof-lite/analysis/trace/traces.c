@@ -10,11 +10,14 @@ static double since_run_start_ns(const struct process *process, uint64_t time_ns
 	return (double)(int64_t)(time_ns - process->run_start_ns);
 }
 
-static void set_clock(struct traced_process *traced, struct timespec now)
+static void describe_process(struct traced_process *traced, struct timespec now)
 {
 	const struct process *process = traced->file.process;
 	const struct trace_facts *facts = &traced->file.facts;
 
+	traced->program = lbasename(process->mappings.items->path);
+	traced->pid = process->pid;
+	traced->is_killed = !process->record->is_running && !process->is_finished;
 	traced->has_times = facts->has_times;
 	if (!traced->has_times)
 		return;
@@ -119,7 +122,7 @@ struct error *traces_open(struct traces *traces, const struct selection *selecti
 
 		if (error)
 			return error;
-		set_clock(traced, now);
+		describe_process(traced, now);
 		traces->has_times &= traced->has_times;
 		name_functions(traced, functions);
 		add_threads(traces, traced, own);

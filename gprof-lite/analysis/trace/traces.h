@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "analysis/trace/function_list.h"
+#include "analysis/graph/function_list.h"
 #include "base/notes.h"
 #include "input/trace_file.h"
 
@@ -20,7 +20,10 @@ struct traced_process {
 	struct trace_file file;
 	size_t number; /* from 1 */
 	uint32_t *functions; /* by their numbers: positions in the list of functions */
+	uint64_t pid;
+	const char *program; /* the name of its executable, without the directory */
 	bool has_times;
+	bool is_killed; /* it has ended without finishing its record */
 	double tick_ns, start_ns;
 	double end_ns; /* when it ended; for a killed one, when it was last known to live */
 	double whole_ns, call_ns; /* of both hooks, and of a call without them */

@@ -9,10 +9,8 @@
 
 static void write_names(struct printer *out, const char *owner, const struct traced_thread *thread)
 {
-	const struct process *process = thread->process->file.process;
-	AUTO(pointer)
-	char *name = text_format("%s %" PRIu64, lbasename(process->mappings.items->path),
-				 process->pid);
+	const struct traced_process *process = thread->process;
+	AUTO(pointer) char *name = text_format("%s %" PRIu64, process->program, process->pid);
 
 	print_format(out, "{\"ph\":\"M\",%s,\"name\":\"process_name\",\"args\":{\"name\":", owner);
 	print_json_string(out, name);

@@ -12,7 +12,7 @@ struct error *folded_write(struct output *output, const void *result)
 	AUTO(pointer) uint32_t *path = XNEWVEC(uint32_t, tree->contexts.length);
 
 	for (uint32_t number = 1; number < tree->contexts.length; number++) {
-		uint64_t weight = whole_value(tree->contexts.items[number].self.cpu_ns /
+		uint64_t weight = whole_value(tree->contexts.items[number].self /
 					      tree->measure->values_per_folded_count);
 
 		if (!weight)

@@ -169,9 +169,9 @@ struct error *pprof_write(struct output *output, const void *result)
 	for (size_t i = 0; i < tree->functions->length; i++)
 		write_function(&writer, i + 1, &tree->functions->items[i]);
 	for (uint32_t number = 1; number < tree->contexts.length; number++)
-		if (tree->contexts.items[number].self.cpu_ns > 0)
+		if (tree->contexts.items[number].self > 0)
 			write_sample(&writer, export, path, context_path(tree, number, path), 0,
-				     tree->contexts.items[number].self.cpu_ns);
+				     tree->contexts.items[number].self);
 	FOR_EACH (call, export->calls)
 		write_sample(&writer, export, call->path, call->depth, call->count, 0);
 	compress_field(&writer, Z_FINISH);

@@ -40,7 +40,7 @@ static void write_samples(struct json_writer *json, const char *key, const struc
 	JSON_COLUMN(json, "thread", number, bucket, set->buckets, or_none(bucket->thread));
 	JSON_COLUMN(json, "file", number, bucket, set->buckets, bucket->file);
 	JSON_COLUMN(json, "line", number, bucket, set->buckets, bucket->line);
-	JSON_COLUMN(json, "time", number, bucket, set->buckets, bucket->time_ns);
+	JSON_COLUMN(json, "time", number, bucket, set->buckets, bucket->value);
 	json_open(json, "series", '[');
 	FOR_EACH (series, set->series) {
 		double last_ns = 0;
@@ -49,7 +49,7 @@ static void write_samples(struct json_writer *json, const char *key, const struc
 			continue;
 		json_open(json, NULL, '{');
 		json_put_number(json, "thread", series->thread);
-		json_put_number(json, "weight", series->weight_ns);
+		json_put_number(json, "weight", series->value_per_moment);
 		JSON_COLUMN(json, "spot", number, moment, series->moments, moment->sample);
 		JSON_COLUMN(json, "time", number, moment, series->moments,
 			    step_to(&last_ns, moment->time_ns));
@@ -144,7 +144,7 @@ void html_write_samples(struct json_writer *json, const struct page *page)
 	JSON_COLUMN(json, "parent", number, stack, data->stacks, stack->parent);
 	JSON_COLUMN(json, "function", number, stack, data->stacks, stack->function);
 	json_close(json, '}');
-	write_samples(json, "cpu", &data->cpu);
+	write_samples(json, "cpu", &data->sampled);
 	write_samples(json, "elapsed", &data->elapsed);
 	if (data->has_thread_calls)
 		write_thread_calls(json, data);

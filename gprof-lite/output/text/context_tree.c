@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* --format=tree. */
-#include "analysis/trace/context_tree.h"
+#include "analysis/tree/context_tree.h"
 #include "output/text/trace_fields.h"
 
 static const char explanation_of_trace[] =
@@ -22,13 +22,12 @@ static void write_context(struct printer *out, const struct context_tree *tree, 
 	const struct context *context = &tree->contexts.items[number];
 
 	if (tree->has_times) {
-		write_cost(out, tree->measure, context->total.cpu_ns);
-		print_column(out, 5, 1,
-			     percent_of(context->total.cpu_ns, tree->contexts.items->total.cpu_ns));
-		write_cost(out, tree->measure, context->self.cpu_ns);
+		write_cost(out, tree->measure, context->total);
+		print_column(out, 5, 1, percent_of(context->total, tree->contexts.items->total));
+		write_cost(out, tree->measure, context->self);
 	}
 	if (tree->has_times && !tree->is_sampled)
-		write_waiting(out, context->total.wait_ns);
+		write_waiting(out, context->wait_ns);
 	if (!tree->is_sampled)
 		print_count(out, 13, context->calls);
 	write_indent(out, depth);

@@ -18,8 +18,7 @@ static const char explanation[] =
 static void write_activity(struct printer *out, const struct traced_thread *thread,
 			   const struct last_state *state)
 {
-	const struct trace_file *file = &thread->process->file;
-	bool is_dead = !file->process->record->is_running && !file->process->is_finished;
+	bool is_dead = thread->process->is_killed;
 
 	if (state->has_ended) {
 		print(out, ": ended");

@@ -68,5 +68,5 @@ void write_traced_thread(struct printer *out, const struct traced_thread *thread
 {
 	print_format(out, "Thread %" PRIu64 " (", thread->tid);
 	print_printable(out, thread->thread->name);
-	print_format(out, ") of process %" PRIu64, thread->process->file.process->pid);
+	print_format(out, ") of process %" PRIu64, thread->process->pid);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The calling-context tree: a node for each chain of callers, from a trace or from samples. */
-#ifndef ANALYSIS_TRACE_CONTEXT_TREE_H
-#define ANALYSIS_TRACE_CONTEXT_TREE_H
+#ifndef ANALYSIS_TREE_CONTEXT_TREE_H
+#define ANALYSIS_TREE_CONTEXT_TREE_H
 
 #include "analysis/trace/replay.h"
 
@@ -12,12 +12,13 @@ enum { MOST_CONTEXTS = 500 * 1000 };
 struct context {
 	uint32_t first_child, next_sibling; /* the most time first; 0 for none */
 	uint64_t calls;
-	struct spent self, total;
+	double self, total; /* in the tree's measure */
+	double wait_ns; /* in it and its callees; only a trace has this */
 };
 
 struct context_tree {
 	const struct function_list *functions;
-	const struct measure *measure; /* what cpu_ns holds; a trace has only CPU time */
+	const struct measure *measure; /* a trace has only CPU time */
 	struct stack_tree stacks; /* a frame's function is a position in the list */
 	ARRAY(struct context) contexts;
 	bool is_sampled, has_times, is_cut;

@@ -5,7 +5,7 @@
 #include "common/settings/value.h"
 #include "unit.h"
 
-static struct gmon_name_filter choice;
+static struct gmon_name_filter filter;
 static unsigned warnings;
 
 static void count_warning(__attribute__((unused)) const char *format, ...)
@@ -15,10 +15,10 @@ static void count_warning(__attribute__((unused)) const char *format, ...)
 
 static bool admits(const char *list, const char *symbol)
 {
-	choice = (struct gmon_name_filter){ 0 };
+	filter = (struct gmon_name_filter){ 0 };
 	warnings = 0;
-	ck_assert_ptr_null(gmon_name_filter_parse(&choice, list));
-	return gmon_name_filter_admits(&choice, gmon_name_filter_match_function(&choice, symbol,
+	ck_assert_ptr_null(gmon_name_filter_parse(&filter, list));
+	return gmon_name_filter_admits(&filter, gmon_name_filter_match_function(&filter, symbol,
 										count_warning));
 }
 
@@ -43,8 +43,8 @@ TEST(only_an_operator_may_have_parentheses)
 {
 	ck_assert(admits("x,A::operator()", "_ZN1AclEv"));
 	ck_assert(admits("A::operator[]", "_ZN1AixEi"));
-	ck_assert_ptr_nonnull(gmon_name_filter_parse(&choice, "A::operator()(int)"));
-	ck_assert_ptr_nonnull(gmon_name_filter_parse(&choice, "A::f()"));
+	ck_assert_ptr_nonnull(gmon_name_filter_parse(&filter, "A::operator()(int)"));
+	ck_assert_ptr_nonnull(gmon_name_filter_parse(&filter, "A::f()"));
 }
 
 TEST(a_symbol_that_cannot_be_read_matches_by_its_words_with_a_warning)

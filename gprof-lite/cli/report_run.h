@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Takes the chosen reports through their steps: first all analyses, and then all writers. */
-#ifndef CLI_RUN_H
-#define CLI_RUN_H
+#ifndef CLI_REPORT_RUN_H
+#define CLI_REPORT_RUN_H
 
-#include "cli/choice.h"
+#include "cli/chosen_reports.h"
 
 /* All zero is empty.  Its parts point to each other, so it must not move once it is analysed. */
 struct report_run {
-	struct choice choice;
+	struct chosen_reports reports;
 	struct job job;
 };
 

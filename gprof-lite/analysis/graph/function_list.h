@@ -3,8 +3,8 @@
  * The functions that a trace, a tree or the page refers to, each by its position in one list.  They
  * are named as in the call graph.  The list also holds what has no symbol, such as a call of libc.
  */
-#ifndef ANALYSIS_TRACE_FUNCTION_LIST_H
-#define ANALYSIS_TRACE_FUNCTION_LIST_H
+#ifndef ANALYSIS_GRAPH_FUNCTION_LIST_H
+#define ANALYSIS_GRAPH_FUNCTION_LIST_H
 
 #include "analysis/graph/graph.h"
 #include "base/strings.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Chooses rows of the table of reports, and checks the options against them. */
-#ifndef CLI_CHOICE_H
-#define CLI_CHOICE_H
+#ifndef CLI_CHOSEN_REPORTS_H
+#define CLI_CHOSEN_REPORTS_H
 
 #include "cli/report_table.h"
 
@@ -11,18 +11,18 @@ struct chosen_report {
 };
 
 /* All zero is empty.  The reports are in the order in which they are printed. */
-struct choice {
+struct chosen_reports {
 	struct chosen_report *items;
 	size_t length, capacity;
 	unsigned needs, takes; /* of all of them */
 };
 
 /* The default reports depend on what the profile holds.  Before it is read, that is NULL. */
-void choice_init(struct choice *choice, const struct options *options,
-		 const struct profile *profile);
-void choice_fini(struct choice *choice);
+void chosen_reports_init(struct chosen_reports *reports, const struct options *options,
+			 const struct profile *profile);
+void chosen_reports_fini(struct chosen_reports *reports);
 
 /* Refuses options that do not go with the reports, and notes those that have no effect. */
-struct error *choice_check(const struct options *options, struct notes *notes);
+struct error *chosen_reports_check(const struct options *options, struct notes *notes);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "cli/choice.h"
+#include "cli/chosen_reports.h"
 
 /* Why a report may not take a way of selecting.  Each text follows "which". */
 static const struct reason {
@@ -80,41 +80,41 @@ static bool holds_source(const struct report *report)
 	return report && (report->replaces & REPORT_SOURCE);
 }
 
-void choice_init(struct choice *choice, const struct options *options,
-		 const struct profile *profile)
+void chosen_reports_init(struct chosen_reports *reports, const struct options *options,
+			 const struct profile *profile)
 {
 	const struct report *lead = lead_report(options);
 	unsigned wanted = wanted_reports(options, lead, profile);
 
 	if (is_file_format(lead))
 		wanted &= ~(unsigned)REPORT_DEBUG;
-	*choice = (struct choice){ 0 };
+	*reports = (struct chosen_reports){ 0 };
 	FOR_EACH (report, report_table) {
 		if (report != lead && !(report->option & wanted))
 			continue;
-		ARRAY_PUSH(*choice) = (struct chosen_report){ report, NULL };
-		choice->needs |= report->needs;
-		choice->takes |= report->takes;
+		ARRAY_PUSH(*reports) = (struct chosen_report){ report, NULL };
+		reports->needs |= report->needs;
+		reports->takes |= report->takes;
 	}
 	/* The page has the source unless -J turns that off. */
 	if (holds_source(lead) &&
 	    ((options->reports | ~options->mentioned_reports) & REPORT_SOURCE))
-		choice->needs |= NEED_LINE_COSTS;
+		reports->needs |= NEED_LINE_COSTS;
 	/* BSD has the call graph before the flat profile. */
-	for (size_t i = 1; options->style.traditional && i < choice->length; i++)
-		if (choice->items[i - 1].report->option == REPORT_FLAT &&
-		    choice->items[i].report->option == REPORT_GRAPH) {
-			struct chosen_report flat = choice->items[i - 1];
+	for (size_t i = 1; options->style.traditional && i < reports->length; i++)
+		if (reports->items[i - 1].report->option == REPORT_FLAT &&
+		    reports->items[i].report->option == REPORT_GRAPH) {
+			struct chosen_report flat = reports->items[i - 1];
 
-			choice->items[i - 1] = choice->items[i];
-			choice->items[i] = flat;
+			reports->items[i - 1] = reports->items[i];
+			reports->items[i] = flat;
 			break;
 		}
 }
 
-void choice_fini(struct choice *choice)
+void chosen_reports_fini(struct chosen_reports *reports)
 {
-	free(choice->items);
+	free(reports->items);
 }
 
 /* For the caller to free. */
@@ -130,15 +130,15 @@ static struct error *conflict(const char *first, const char *second)
 }
 
 /* A selector must suit each of the reports, and gets a note unless one of them takes it. */
-static struct error *check_selector(const struct choice *choice, const struct used_selector *used,
-				    struct notes *notes)
+static struct error *check_selector(const struct chosen_reports *reports,
+				    const struct used_selector *used, struct notes *notes)
 {
 	AUTO(pointer)
 	char *option = used->letter ? text_format("-%c", used->letter) :
 				      concat("--", used->name, NULL);
 	bool has_threads = false;
 
-	FOR_EACH (chosen, *choice) {
+	FOR_EACH (chosen, *reports) {
 		AUTO(pointer) char *name = spell_report(chosen->report);
 
 		has_threads |= chosen->report->option == REPORT_THREADS;
@@ -148,8 +148,8 @@ static struct error *check_selector(const struct choice *choice, const struct us
 					  option, name, reason_for(used->selector)),
 				"Leave it out, or choose another report; gprof-lite(1) lists what each takes.");
 	}
-	if (choice->length && !(choice->takes & used->selector)) {
-		AUTO(pointer) char *name = spell_report(ARRAY_LAST(*choice).report);
+	if (reports->length && !(reports->takes & used->selector)) {
+		AUTO(pointer) char *name = spell_report(ARRAY_LAST(*reports).report);
 
 		note(notes, "%s has no effect on %s, which %s", option, name,
 		     reason_for(used->selector));
@@ -174,12 +174,12 @@ static struct error *check_view(const struct options *options, const struct repo
 	return NULL;
 }
 
-static struct error *check_lead_report(const struct choice *choice, const struct options *options,
-				       const struct report *lead)
+static struct error *check_lead_report(const struct chosen_reports *reports,
+				       const struct options *options, const struct report *lead)
 {
 	AUTO(pointer) char *name = spell_report(lead);
 
-	FOR_EACH (chosen, *choice)
+	FOR_EACH (chosen, *reports)
 		if (chosen->report != lead &&
 		    !(chosen->report->option & (lead->allows | REPORT_DEBUG)))
 			return conflict(name, chosen->report->name);
@@ -200,13 +200,13 @@ static void note_idle_options(const struct options *options, const struct report
 		     format->name);
 }
 
-struct error *choice_check(const struct options *options, struct notes *notes)
+struct error *chosen_reports_check(const struct options *options, struct notes *notes)
 {
 	const unsigned orders = REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER;
 	const struct report *lead = lead_report(options);
-	AUTO(choice) struct choice choice;
+	AUTO(chosen_reports) struct chosen_reports reports;
 
-	choice_init(&choice, options, NULL);
+	chosen_reports_init(&reports, options, NULL);
 	if (lead && lead->lacks)
 		return error_advise(error_new(NULL, "this build has no --format=%s", lead->name),
 				    "Install %s, and build again.", lead->lacks);
@@ -217,9 +217,9 @@ struct error *choice_check(const struct options *options, struct notes *notes)
 
 	FOR_EACH (used, options->selectors)
 		if (!error)
-			error = check_selector(&choice, used, notes);
+			error = check_selector(&reports, used, notes);
 	if (!error && lead)
-		error = check_lead_report(&choice, options, lead);
+		error = check_lead_report(&reports, options, lead);
 	if (!error && is_file_format(lead))
 		note_idle_options(options, lead, notes);
 	return error;

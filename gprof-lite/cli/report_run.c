@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "cli/run.h"
+#include "cli/report_run.h"
 
 #include "analysis/trace/trace_notes.h"
 #include "cli/files.h"
@@ -16,12 +16,12 @@ static struct error *analyse(struct job *job, const struct report *report, const
 struct error *report_run_analyse(struct report_run *run, const struct options *options,
 				 const struct loaded *inputs, const struct job *old)
 {
-	choice_init(&run->choice, options, &inputs->profile);
+	chosen_reports_init(&run->reports, options, &inputs->profile);
 
-	struct error *error = job_init(&run->job, options, inputs, run->choice.needs);
+	struct error *error = job_init(&run->job, options, inputs, run->reports.needs);
 
 	run->job.old = old;
-	FOR_EACH (chosen, run->choice)
+	FOR_EACH (chosen, run->reports)
 		if (!error)
 			error = analyse(&run->job, chosen->report, &chosen->result);
 	return error;
@@ -40,7 +40,7 @@ static struct error *write_thread(struct report_run *run, struct output *output,
 
 	job_init_for_thread(&job, &run->job, &thread);
 	thread_heading_write(output, thread);
-	FOR_EACH (chosen, run->choice) {
+	FOR_EACH (chosen, run->reports) {
 		const void *result = NULL;
 
 		if (!is_per_thread(run, chosen->report))
@@ -72,7 +72,8 @@ static struct error *write_threads(struct report_run *run, struct output *output
 static void add_final_notes(const struct job *job, const struct report *report)
 {
 	const struct context_tree *tree = &job->tree;
-	const struct spent *total = tree->contexts.length ? &tree->contexts.items->total : NULL;
+	const struct context *top = tree->contexts.items;
+	const struct spent *total = top ? &(struct spent){ top->total, top->wait_ns } : NULL;
 
 	diagnose_trace_files(&job->traces, job->notes);
 	if (tree->is_sampled && job->graph.from_bins > 0)
@@ -104,14 +105,14 @@ struct error *report_run_write(struct report_run *run)
 	struct output output = { destination.out, &options->style, .notes = run->job.notes };
 
 	notes_print(output.notes);
-	FOR_EACH (chosen, run->choice)
+	FOR_EACH (chosen, run->reports)
 		if (!error && !is_per_thread(run, chosen->report))
 			error = chosen->report->write(&output, chosen->result);
-	if (!error && options->per_thread && (run->choice.takes & BY_EACH_THREAD))
+	if (!error && options->per_thread && (run->reports.takes & BY_EACH_THREAD))
 		error = write_threads(run, &output);
 	if (error)
 		return error;
-	FOR_EACH (chosen, run->choice)
+	FOR_EACH (chosen, run->reports)
 		if (needs_include(chosen->report->needs, NEED_WHOLE_STACKS))
 			add_final_notes(&run->job, chosen->report);
 	return destination_commit(&destination);
@@ -120,5 +121,5 @@ struct error *report_run_write(struct report_run *run)
 void report_run_fini(struct report_run *run)
 {
 	job_fini(&run->job);
-	choice_fini(&run->choice);
+	chosen_reports_fini(&run->reports);
 }

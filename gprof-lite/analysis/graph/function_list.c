@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/trace/function_list.h"
+#include "analysis/graph/function_list.h"
 
 #include <inttypes.h>
 

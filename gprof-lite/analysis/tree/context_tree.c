@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/trace/context_tree.h"
+#include "analysis/tree/context_tree.h"
 
 #include "base/progress.h"
 
@@ -29,7 +29,7 @@ static uint32_t child_of(struct context_tree *tree, uint32_t parent, uint32_t fu
 }
 
 struct ranked {
-	double time_ns;
+	double weight;
 	uint32_t number;
 };
 
@@ -37,7 +37,7 @@ static int by_rank(const void *left, const void *right)
 {
 	const struct ranked *a = left, *b = right;
 
-	ORDER_BY(a->time_ns, b->time_ns);
+	ORDER_BY(a->weight, b->weight);
 	ORDER_BY(b->number, a->number);
 	return 0;
 }
@@ -54,11 +54,13 @@ static void finish(struct context_tree *tree)
 
 	for (uint32_t number = (uint32_t)count; number; number--) {
 		struct context *context = &contexts[number];
+		struct context *parent = &contexts[tree->stacks.items[number].parent];
 
-		context->self.cpu_ns = fmax(context->self.cpu_ns, 0);
-		spent_add(&context->total, context->self);
-		spent_add(&contexts[tree->stacks.items[number].parent].total, context->total);
-		ranks[number - 1] = (struct ranked){ spent_ns(context->total), number };
+		context->self = fmax(context->self, 0);
+		context->total += context->self;
+		parent->total += context->total;
+		parent->wait_ns += context->wait_ns;
+		ranks[number - 1] = (struct ranked){ context->total + context->wait_ns, number };
 	}
 	qsort(ranks, count, sizeof(*ranks), by_rank);
 	for (size_t i = 0; i < count; i++) {
@@ -99,7 +101,8 @@ static void add_thread(struct context_tree *tree, struct replay *replay)
 			tree->contexts.items[child].calls += !left_out && !step.is_resumed;
 			current = child;
 		} else if (step.kind == STEP_LEAVE) {
-			spent_add(&tree->contexts.items[current].self, step.self);
+			tree->contexts.items[current].self += step.self.cpu_ns;
+			tree->contexts.items[current].wait_ns += step.self.wait_ns;
 			if (left_out)
 				left_out--;
 			else
@@ -190,7 +193,7 @@ void context_tree_from_stacks(struct context_tree *tree, const struct costs *cos
 
 		if (by_line)
 			at = enter_frame(&builder, at, &frames[sample->stack], sample->address);
-		tree->contexts.items[at.context].self.cpu_ns += sample->value;
+		tree->contexts.items[at.context].self += sample->value;
 	}
 	finish(tree);
 }
