@@ -65,6 +65,27 @@ static bool exceeds_limit(const struct comparison *comparison, const struct opti
 	return change;
 }
 
+/* A limit that passes because the options have selected nothing would hide every regression. */
+static struct error *check_limit_applies(const struct comparison *comparison,
+					 const struct options *options)
+{
+	if (!options->has_limit || !options_select(options, BY_TIME | BY_STACK))
+		return NULL;
+	if (options->fails_on_calls)
+		return error_advise(
+			error_new(
+				NULL,
+				"--fail-on=calls cannot check a range of time or a part of the stacks, which has no counts"),
+			"Leave out --since, --until, --function and --depth.");
+	if (comparison->total.cost[OLD] > 0 || comparison->total.cost[NEW] > 0)
+		return NULL;
+	return error_advise(
+		error_new(
+			NULL,
+			"neither profile has samples in this selection, so --fail-above has nothing to check"),
+		"Widen --since, --until or --function.");
+}
+
 struct error *diff_run(const struct options *options, bool *has_regressed, struct notes *notes)
 {
 	AUTO(compared_profile) struct compared_profile old = { 0 }, new = { 0 };
@@ -83,6 +104,8 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	if (!error)
 		error = report_run_analyse(&run, &new.options, &new.inputs, &old_job);
 	notes->subject = NULL;
+	if (!error)
+		error = check_limit_applies(&run.job.comparison, options);
 	if (!error)
 		error = report_run_write(&run);
 	if (!error && options->has_limit)

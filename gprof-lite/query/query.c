@@ -301,7 +301,7 @@ static struct narrowed_frame narrow_frame(struct costs *costs, struct frame fram
 		return (struct narrowed_frame){ parent.frame, parent.depth, true,
 						frame.site ? frame.site - 1 : 0 };
 	if (roots && parent.frame == FRAME_TOP) {
-		if (!is_shown || !counter_has(roots, root_key(&frame)))
+		if (!counter_has(roots, root_key(&frame)))
 			return parent;
 		frame = (struct frame){ .function = frame.function, .inlined = frame.inlined };
 	}

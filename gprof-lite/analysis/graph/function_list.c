@@ -194,6 +194,6 @@ struct error *function_list_check(const struct function_list *functions)
 			return error_advise(
 				error_new(NULL, "no function in this view is named '%s'",
 					  functions->roots->items[i]),
-				"It may have been inlined, or not traced; --format=tree lists those that there are.");
+				"It may have been inlined (see --inlines), not traced, or not run in the chosen threads and time; --format=tree lists those that there are.");
 	return NULL;
 }

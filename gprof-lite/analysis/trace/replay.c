@@ -118,6 +118,14 @@ static void pass_to_end(struct replay *replay)
 		replay->closing = ENDING_UNKNOWN;
 }
 
+/* For a call with no shown call around it.  A root may be hidden, and its callees shown. */
+static bool is_in_root(struct replay *replay, const struct shown_function *function)
+{
+	if (!replay->root_level || replay->level <= replay->root_level)
+		replay->root_level = function->is_root ? replay->level : 0;
+	return replay->root_level;
+}
+
 /* Opens the event's call, and returns whether the selection shows it. */
 static bool push(struct replay *replay, const struct event *event, double time_ns, bool is_resumed)
 {
@@ -127,8 +135,8 @@ static bool push(struct replay *replay, const struct event *event, double time_n
 	replay->level++;
 	if (replay->level <= replay->detail_level)
 		replay->detail_level = 0;
-	if (function->is_hidden || replay->calls.length >= replay->limits.depth ||
-	    (!replay->calls.length && !function->is_root))
+	if ((!replay->calls.length && !is_in_root(replay, function)) || function->is_hidden ||
+	    replay->calls.length >= replay->limits.depth)
 		return false;
 	ARRAY_PUSH(replay->calls) = (struct replayed_call){ .function = position,
 							    .is_resumed = is_resumed || event->part,

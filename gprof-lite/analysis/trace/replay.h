@@ -83,6 +83,8 @@ struct replay {
 	bool has_event; /* the event below has been read, but not yet applied */
 	struct event event;
 
+	uint64_t root_level; /* of the latest outermost call that --function has chosen, or 0 */
+
 	/* The arguments of the innermost call of libc. */
 	uint64_t detail_level; /* the level of that call, or 0 */
 	char detail[LONGEST_EVENT_TEXT + 1];

@@ -129,6 +129,7 @@ void context_tree_from_traces(struct context_tree *tree, const struct traces *tr
 /* Where a sampled stack has got to in the tree. */
 struct tree_position {
 	uint32_t context, depth;
+	bool is_under_hidden_root;
 	bool owes_cut; /* its outer callers are missing, and no frame says so yet */
 };
 
@@ -142,19 +143,22 @@ static struct tree_position descend(const struct builder *builder, struct tree_p
 				    uint32_t function)
 {
 	from.owes_cut = false;
-	if (from.depth >= builder->most_depth ||
-	    (!from.depth && !builder->functions->items[function].is_root))
+	if (from.depth >= builder->most_depth || (!from.depth && !from.is_under_hidden_root &&
+						  !builder->functions->items[function].is_root))
 		return from;
 	return (struct tree_position){ child_of(builder->tree, from.context, function),
-				       from.depth + 1, false };
+				       .depth = from.depth + 1 };
 }
 
 static struct tree_position enter_frame(const struct builder *builder, struct tree_position from,
 					const struct frame *frame, uint64_t address)
 {
 	uint32_t function = function_list_add_frame(builder->functions, frame, address);
+	const struct shown_function *shown = &builder->functions->items[function];
 
-	if (builder->functions->items[function].is_hidden)
+	if (shown->is_hidden && shown->is_root && builder->functions->roots->length && !from.depth)
+		return (struct tree_position){ .is_under_hidden_root = true };
+	if (shown->is_hidden)
 		return from;
 	if (from.owes_cut)
 		from = descend(builder, from,

@@ -298,3 +298,22 @@ def test_the_matrix_has_every_report_and_selector():
     selectors = re.search(r"enum selector \{(.*?)\}", (cli / "options.h").read_text(), re.S)[1]
     assert set(re.findall(r"(\w+) =", selectors)) == {name for name, _ in SELECTIONS.values()}
     assert COLUMNS == list(SELECTIONS)
+
+
+@pytest.mark.parametrize("report", ["-p", "csv", "tree", "stats", "folded", "pprof", "html"])
+def test_a_hidden_function_can_be_the_root(run, report):
+    output, _ = make(run, report, f"--function={IN_LIBRARY} --module=prog")
+    assert {figures.function_of(name): round(ms) for name, ms, _ in READERS[report](output)
+            if ms} == {"leaf": 160}
+
+
+def test_a_hidden_function_can_be_the_root_of_sampled_stacks(run):
+    output, _ = make(run, "tree", f"--function={IN_LIBRARY} --module=prog --inlines")
+    assert b"from samples" in output
+    assert [(name, ms) for name, ms, _ in figures.tree(output)] == [("leaf", 160)]
+
+
+@pytest.mark.parametrize("options, complaint", [
+    ("--since=5", "nothing to check"), ("--function=leaf --fail-on=calls", "has no counts")])
+def test_a_limit_does_not_pass_on_an_empty_selection(run, options, complaint):
+    assert complaint in make(run, "--diff", f"--fail-above=1 {options}", status=1)[1]
