@@ -67,7 +67,7 @@ struct gmon_collector {
 	/*
 	 * A profile starts, or starts over, and is not running yet.  drop empties your chunks
 	 * before the process's totals are cleared, so that a live reader never finds data without
-	 * totals. start follows, once the record is ready for the new profile.
+	 * totals.  start follows, once the record is ready for the new profile.
 	 */
 	void (*drop)(void);
 	void (*start)(bool was_closed);
