@@ -120,12 +120,15 @@ class Workspace:
     def read(self, *arguments, **options):
         result = self.run("gprof-lite", "-b", *(arguments or ["prog"]), **options)
         assert not re.search(r"\b(nan|inf)\b", result.stdout)
-        if not self.target.emulator:
+        if self.target is NATIVE:
             return Report(result.stdout, result.stderr)
-        # Emulation makes starting and ending slow, and parts of those have no unwind tables.
-        notes = re.sub(r".*the stacks of .* \(1?\d%\) are incomplete.*\n", "", result.stderr)
+        # Parts of starting and ending have no unwind tables there, and a tick may fall into them.
+        # Emulation makes those parts slow.
+        share = r"1?\d" if self.target.emulator else "[1-4]"
+        notes = re.sub(rf".*the stacks of .* \({share}%\) are incomplete.*\n", "", result.stderr)
         report = Report(result.stdout, notes)
-        report.slack = 35
+        if self.target.emulator:
+            report.slack = 35
         return report
 
     def text(self, *arguments, **options):

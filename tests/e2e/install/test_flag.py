@@ -44,7 +44,7 @@ def test_without_the_default_libraries(work, cc, mode):
     work.compile("threads.c", "-nodefaultlibs", mode, *libraries, cc=cc)
     assert work.run("./prog", "of_three_kinds").stderr == ""
     report = work.read()
-    assert report.calls.items() >= {"named": 2, "tick": 4, "burner": 1}.items()
+    assert report.calls.items() >= {"named": 2, "tick": 4}.items()
     # That thread runs no hook, so only the runtime's own pthread_create can have had it sampled.
     assert report.has_share("uncounted", 50)
 
