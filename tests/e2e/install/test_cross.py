@@ -66,6 +66,7 @@ def test_no_sample_has_a_false_caller(work, cc, level):
 
 
 @pytest.mark.portable("musl")
+@pytest.mark.slow
 def test_lazy_binding_has_no_false_caller(work):
     work.compile("frames.c", "-O0", "-Wl,-z,lazy")
     work.run("./prog", env={"LD_BIND_NOT": "1"})

@@ -126,6 +126,7 @@ def test_as_cc_for_make(work, project):
     check_run(work, "./nested_calls")
 
 
+@pytest.mark.slow
 def test_as_cc_for_autoconf(work, project):
     (work / "configure.ac").write_text(
         "AC_INIT([p], [1])\nAC_PROG_CC\nAC_CHECK_FUNCS([qsort no_such_function])\n"

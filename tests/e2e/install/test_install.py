@@ -52,6 +52,7 @@ def elsewhere(tmp_path):
 
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
+@pytest.mark.slow
 def test_a_prefix_with_a_space_and_an_accent(elsewhere, cc):
     work, prefix = elsewhere, elsewhere.prefix
     assert work.profile("duplicate_monitor.c", cc=cc).calls == {"wanted": 10}

@@ -15,6 +15,7 @@ def installed(prefix):
     return sorted(str(path.relative_to(prefix)) for path in prefix.rglob("*") if not path.is_dir())
 
 
+@pytest.mark.slow
 def test_one_part_must_be_left(work):
     refusal = work.run(SOURCE / "configure", "--disable-runtime", "--disable-reader", status=1)
     assert "nothing is left to build" in refusal.stderr

@@ -173,6 +173,7 @@ def test_the_advice_for_a_library_of_the_system_works(work):
     assert report.calls["deflateEnd (libz.so.1)"] == 1 and option not in report.notes
 
 
+@pytest.mark.slow
 def test_the_advice_covers_every_library_that_is_named(work):
     (work / "two.cpp").write_text(
         '#include <cmath>\n#include <ctime>\n#include <sstream>\n'

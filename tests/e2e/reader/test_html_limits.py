@@ -150,6 +150,7 @@ def test_more_calls_are_not_taken_for_a_slower_machine(work):
             if change["isBeyondNoise"]} >= {"f1"}
 
 
+@pytest.mark.slow
 def test_a_deep_stack_is_cut_and_keeps_its_time(work):
     build(work, plain_names(2))
     data, notes = report(work, Run([[([0, 1] * 125_000, 7), ([0], 1)]]).write(work))

@@ -9,6 +9,7 @@ from made_up import CALLS, SAMPLES, assert_has_the_figures, call_shapes
 
 
 @pytest.mark.parametrize("runtime", ["ours", "glibc"])
+@pytest.mark.slow
 def test_thirteen_doublings_do_not_wrap(work, runtime):
     if runtime == "ours":
         work.compile("blame.c")

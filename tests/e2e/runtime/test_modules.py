@@ -148,6 +148,7 @@ def test_reloading_does_not_make_the_record_grow(work):
     assert int(re.search(r"(\d+) call-graph", work.text("-i", "prog", "gmon-out.rec"))[1]) < 30
 
 
+@pytest.mark.slow
 def test_threads_that_load_and_unload_at_once(work):
     for name in "abcd":
         library(work, f"{name}.so", f"-DINNER={name}")

@@ -49,6 +49,7 @@ def test_fork_does_not_deadlock(work, program):
     assert work.read(program).calls["main"] == 1
 
 
+@pytest.mark.slow
 def test_a_large_heap_is_forked(work, program):
     work.run(program, "fork_large_heap", env={"GMON_RATE": "10000"})
     assert work.read(program).calls["spawn"] == 5

@@ -2,11 +2,11 @@
 """Memory and files grow with what a program does, and not with how it is laid out."""
 import pytest
 
-from suites import slow
 from targets import SOURCE
 
 
-@pytest.mark.parametrize("threads, functions", [slow(60, 20000), (200, 5000)])
+@pytest.mark.parametrize("threads, functions", [(60, 20000), (200, 5000)])
+@pytest.mark.slow
 def test_many_threads_that_call_many_functions(work, threads, functions):
     names = [f"f{number}" for number in range(functions)]
     (work / "call_all.c").write_text(
@@ -27,6 +27,7 @@ def test_many_threads_that_call_many_functions(work, threads, functions):
     "-Wl,--section-start=.far=0x20000000", "-no-pie -Wl,--section-start=.far=0x20000000",
     "-no-pie -fuse-ld=lld -Wl,--section-start=.far=0x20000000",
     "-Wl,--section-start=.text=0x10000000,--section-start=.far=0x30000000"])
+@pytest.mark.slow
 def test_distant_code(work, link):
     work.compile("distant.c", *link.split())
     work.run("./prog")
