@@ -162,6 +162,11 @@ void analyse(void)
 {
 	if (!profile.symtab)
 		fill_profile();
+	if (selection.profile) {
+		graph_fini(&graph);
+		costs_fini(&costs);
+		selection_fini(&selection);
+	}
 	ck_assert_ptr_null(selection_init(&selection, &profile, &settings, &notes));
 	selection_match_code(&selection, &source, &notes);
 	query(&costs, &selection, MEASURE_CPU_TIME);

@@ -116,7 +116,8 @@ TEST(a_query_leaves_the_profile_as_it_was)
 	add_symspec('k', "f0/f2", TOPIC_CALLS);
 	analyse();
 	assert_stacks("f2 1");
-	settings = (struct selection_settings){ .range = WHOLE_RUN };
+	settings.range = WHOLE_RUN;
+	settings.symspecs.length = 0;
 	analyse();
 	assert_stacks("f0;f1 3, f0;f2 2, <unsampled> 7");
 }
@@ -127,8 +128,11 @@ TEST(threads_are_refused_with_a_classic_file)
 	fill_profile();
 	profile.classic_files = 1;
 	ARRAY_PUSH(settings.threads) = "a";
-	ck_assert_ptr_nonnull(
-		strstr(selection_init(&selection, &profile, &settings, &notes)->cause, "threads"));
+
+	struct error *error = selection_init(&selection, &profile, &settings, &notes);
+
+	ck_assert_ptr_nonnull(strstr(error->cause, "threads"));
+	error_free(error);
 }
 
 TEST(moments_follow_their_samples_through_a_filter)

@@ -9,6 +9,7 @@
 
 enum { FUNCTIONS = 3, MOST_BLOCKS = 2, MOST_STEPS = 4000 };
 
+static char names[FUNCTIONS][2] = { "a", "b", "c" };
 static struct shown_function shown[FUNCTIONS];
 static struct string_list roots;
 static struct function_list functions = { shown, FUNCTIONS, .roots = &roots };
@@ -32,6 +33,9 @@ static struct traces traces = { &functions,
 static struct step steps[MOST_STEPS];
 static size_t step_count;
 
+/* It owns what each replay has returned. */
+static struct strings texts;
+
 static struct gmon_block *last_block(void)
 {
 	return places[thread.stream.length - 1].copy;
@@ -48,8 +52,7 @@ static void start_block(uint64_t sequence, uint64_t start_ticks)
 							       .copy = block };
 	process.file.functions.length = FUNCTIONS;
 	for (int i = 0; i < FUNCTIONS; i++)
-		shown[i] = (struct shown_function){ .name = text_format("%c", 'a' + i),
-						    .is_root = true };
+		shown[i] = (struct shown_function){ .name = names[i], .is_root = true };
 }
 
 static void add_word(uint32_t word)
@@ -95,7 +98,7 @@ static const char *replay_all(void)
 				      [ENDING_NONE] = '.',
 				      [ENDING_UNKNOWN] = '?' };
 	AUTO(replay) struct replay replay;
-	char *text = xstrdup("");
+	AUTO(pointer) char *text = xstrdup("");
 
 	replay_init(&replay, &traces, &thread, SIZE_MAX);
 	for (step_count = 0; replay_next(&replay, &steps[step_count]); step_count++) {
@@ -110,7 +113,7 @@ static const char *replay_all(void)
 					   step->total.cpu_ns);
 		text = reconcat(text, text, *text ? " " : "", word ? word : "gap", NULL);
 	}
-	return text;
+	return strings_keep(&texts, text);
 }
 
 TEST(a_call_s_own_time_is_without_its_callees)
