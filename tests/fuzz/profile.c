@@ -18,6 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			   *data & 32 ? REPORT_COUNTS | REPORT_FUNCTION_ORDER :
 					0,
 		.output_path = "/dev/null",
+		.sum_path = "/dev/null",
 		.selection.range = WHOLE_RUN,
 		.depth = UINT32_MAX,
 		.selection.by_line = *data & 64,

@@ -106,6 +106,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 					       REPORT_COUNTS | REPORT_FUNCTION_ORDER :
 				       0,
 		.output_path = "/dev/null",
+		.sum_path = "/dev/null",
 		.selection.by_line = *data & 4,
 		.selection.range = WHOLE_RUN,
 		.depth = UINT32_MAX,
