@@ -128,7 +128,9 @@ def test_a_callback_keeps_the_time_of_its_tail_call(work, cc, flags):
 def test_samples_do_not_show_how_a_tail_call_is_timed(work):
     work.compile_plain("callbacks_out.cpp", cc="g++")
     work.run("gmon-run", "--quiet", "--trace", "./prog", "busy")
-    stacks = work.text("--format=folded", "prog").splitlines()
+    # On a crowded CPU the ticks can miss half of the reads, and that time has no stack.
+    stacks = [line for line in work.text("--format=folded", "prog").splitlines()
+              if not line.startswith("<unsampled>")]
     heaviest = max(stacks, key=lambda line: float(line.split()[-1]))
     assert re.search(r"main;.*read", heaviest) and "gmon" not in heaviest
 
