@@ -212,6 +212,10 @@ struct error *chosen_reports_check(const struct options *options, struct notes *
 				    "Install %s, and build again.", lead->lacks);
 	if ((options->reports & orders) == orders)
 		return conflict("-r", "-R");
+	/* A deleted call cuts the stacks that --function and --depth go by. */
+	if ((options->reports & REPORT_THREADS) && options_select(options, BY_STACK) &&
+	    options_select(options, BY_CALLS))
+		return conflict("-k", "--threads with --function or --depth");
 
 	struct error *error = check_view(options, lead);
 

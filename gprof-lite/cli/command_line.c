@@ -130,6 +130,12 @@ static struct error *check_comparison(const struct options *options)
 	if (options->fails_on_calls && !options->has_limit)
 		return error_advise(error_new(NULL, "--fail-on needs --fail-above"),
 				    "Add --fail-above=0 to allow no more calls.");
+	if (options->fails_on_calls && options_select(options, BY_TIME | BY_STACK))
+		return error_advise(
+			error_new(
+				NULL,
+				"--fail-on=calls cannot check a range of time or a part of the stacks, which has no counts"),
+			"Leave out --since, --until, --function and --depth.");
 	if (options->has_limit && !compares)
 		return error_advise(error_new(NULL, "--fail-above needs --diff"),
 				    "Add that, and name two profiles.");

@@ -71,12 +71,6 @@ static struct error *check_limit_applies(const struct comparison *comparison,
 {
 	if (!options->has_limit || !options_select(options, BY_TIME | BY_STACK))
 		return NULL;
-	if (options->fails_on_calls)
-		return error_advise(
-			error_new(
-				NULL,
-				"--fail-on=calls cannot check a range of time or a part of the stacks, which has no counts"),
-			"Leave out --since, --until, --function and --depth.");
 	if (comparison->total.cost[OLD] > 0 || comparison->total.cost[NEW] > 0)
 		return NULL;
 	return error_advise(

@@ -67,6 +67,9 @@ static void finish(struct context_tree *tree)
 		uint32_t number = ranks[i].number;
 		struct context *parent = &contexts[tree->stacks.items[number].parent];
 
+		/* A symspec may have left a sampled stack without any samples. */
+		if (tree->is_sampled && contexts[number].total <= 0)
+			continue;
 		contexts[number].next_sibling = parent->first_child;
 		parent->first_child = number;
 	}

@@ -269,6 +269,15 @@ def test_threads_say_that_they_ignore_the_symspec_of_a_table(run):
     assert "-p has no effect on --threads" in messages
 
 
+def test_threads_refuse_stacks_that_a_symspec_has_cut(run):
+    assert "cannot be used together" in make(run, "--threads", "--function=work -kleft/leaf", 1)[1]
+
+
+def test_a_tree_has_no_rows_for_samples_that_are_left_out(run):
+    rows = re.findall(rb"^ +(\S+) \w*s +[\d.]+ ", make(run, "tree", "-pright -P")[0], re.M)
+    assert rows and all(float(total) > 0 for total in rows)
+
+
 def test_an_empty_range_is_not_blamed_on_the_run(run):
     _, messages = make(run, "-p", "--since=100")
     assert "no samples in the range" in messages and "more work" not in messages
