@@ -150,7 +150,7 @@ AS_IF([test "$enable_reader" = yes], [
 (binutils-devel on Fedora), or use --disable-reader])])
   LIBS=$gmon_saved_LIBS
   reader_summary="yes ($(echo $READER_LIBS))"])
-AC_SUBST([READER_LIBS], ["$READER_LIBS -lm"])
+AC_SUBST([READER_LIBS], ["$READER_LIBS -lm -pthread"])
 AC_SUBST([READER_CPPFLAGS])
 
 dnl The workstation's pkg-config knows nothing of a target's libraries.

@@ -181,7 +181,7 @@ static void complete(struct options *options, char **operands)
 	choose_sum_path(options);
 	if (!options->format && options->output_path && !(options->reports & REPORT_SUM))
 		options->format = report_format_of_file(options->output_path);
-	options->demangles &= !options->style.traditional;
+	options->demangles &= !options->style.traditional || options->has_short_names;
 }
 
 struct error *command_line_parse(struct options *options, int argc, char **argv)

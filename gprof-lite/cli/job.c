@@ -169,9 +169,10 @@ static void diagnose_samples(const struct job *job)
 static struct graph_settings find_graph_settings(const struct job *job)
 {
 	const struct options *options = job->options;
+	enum name_form demangled = options->has_short_names ? NAME_SHORT : NAME_DEMANGLED;
 
 	return (struct graph_settings){
-		.name_form = options->demangles ? NAME_DEMANGLED : NAME_MANGLED,
+		.name_form = options->demangles ? demangled : NAME_MANGLED,
 		.shows_positions = (job->needs & NEED_TABLE_NAMES) &&
 				   (job->selection.locator.by_line || options->shows_positions),
 		.with_unused = options->with_unused,

@@ -112,6 +112,15 @@ APPLY(set_demangling)
 	return NULL;
 }
 
+APPLY(set_names)
+{
+	options->has_short_names = !strcasecmp(argument, "short");
+	if (options->has_short_names || !strcasecmp(argument, "full"))
+		return NULL;
+	return error_advise(error_new(NULL, "--names cannot be '%s'", argument),
+			    "Give short or full.");
+}
+
 APPLY(add_source_directories)
 {
 	char *earlier = options->source_directories;
@@ -331,6 +340,8 @@ static const struct option_definition definitions[] = {
 	{ 'b', "brief", NULL, "leave out the explanations", SWITCH(style.brief),
 	  .heading = "Output" },
 	{ 0, "top", "N", "only the first N rows and entries", NUMBER(style.top, 1, UINT32_MAX),
+	  .is_new = true },
+	{ 0, "names", "short|full", "short: only what tells C++ names apart", .apply = set_names,
 	  .is_new = true },
 	{ 'z', "display-unused-functions", NULL, NULL, SWITCH(with_unused),
 	  .selector = WITH_UNUSED },

@@ -73,7 +73,7 @@ struct options {
 	const char *output_path; /* or NULL for standard output */
 	const char *sum_path;
 	char *source_directories; /* with colons between them, or NULL */
-	bool demangles;
+	bool demangles, has_short_names;
 	const char *demangling_style;
 	bool shows_positions, separate_files, repeats_counts;
 	struct style style;

@@ -126,7 +126,21 @@ static void match_all_locations(struct filter *filter)
 			match_location(filter, &subject, &location, false);
 }
 
-/* A name that matches as it stands is no glob.  Returns whether any is one. */
+/* A name that matches as it stands is no short name.  Returns whether any is one. */
+static bool allow_short_names(struct filter *filter)
+{
+	bool any = false;
+
+	FOR_EACH (rule, filter->rules)
+		for (struct side *side = rule->sides; side < rule->sides + rule->side_count;
+		     side++) {
+			side->spec.is_short = symspec_has_types(&side->spec) && !side->matches_any;
+			any |= side->spec.is_short;
+		}
+	return any;
+}
+
+/* A name that has matched is no glob.  Returns whether any is one. */
 static bool allow_globs(struct filter *filter)
 {
 	bool any = false;
@@ -134,10 +148,11 @@ static bool allow_globs(struct filter *filter)
 	FOR_EACH (rule, filter->rules)
 		for (struct side *side = rule->sides; side < rule->sides + rule->side_count;
 		     side++) {
-			side->spec.is_glob =
-				side->spec.function &&
-				(!side->matches_any ||
-				 (side->spec.is_either && strpbrk(side->spec.function, "*?[")));
+			side->spec.is_glob = side->spec.function &&
+					     (!side->matches_any ||
+					      (side->spec.is_either && !side->spec.is_short &&
+					       strpbrk(side->spec.function, "*?[")));
+			side->spec.is_short |= side->spec.is_glob;
 			any |= side->spec.is_glob;
 		}
 	return any;
@@ -198,6 +213,8 @@ void filter_match(struct filter *filter, const struct symspec_options *options,
 			rule->sides[i].matches_whole = XCNEWVEC(bool, symbol_count);
 		}
 	if (options->length)
+		match_all_locations(filter);
+	if (allow_short_names(filter))
 		match_all_locations(filter);
 	if (allow_globs(filter))
 		match_all_locations(filter);

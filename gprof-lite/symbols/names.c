@@ -6,6 +6,7 @@
 #include DEMANGLE_HEADER
 
 #include "base/text.h"
+#include "symbols/spelling/demangle.h"
 
 struct error *names_choose_style(const char *style)
 {
@@ -34,10 +35,7 @@ char *name_in_form(const char *mangled, enum name_form form)
 	const char *suffix = mangled + strcspn(mangled, "@");
 	AUTO(pointer) char *stem = xstrndup(mangled, (size_t)(suffix - mangled));
 	AUTO(pointer)
-	char *name = form == NAME_MANGLED ?
-			     NULL :
-			     cplus_demangle(stem,
-					    DMGL_ANSI | (form == NAME_DEMANGLED ? DMGL_PARAMS : 0));
+	char *name = form == NAME_MANGLED ? NULL : demangle(stem, form != NAME_WITHOUT_PARAMETERS);
 
 	return text_make_printable(concat(name ? name : stem, suffix, NULL));
 }

@@ -5,7 +5,8 @@
 
 #include "symbols/symtab.h"
 
-enum name_form { NAME_MANGLED, NAME_DEMANGLED, NAME_WITHOUT_PARAMETERS };
+/* A short name depends on the others of its report, so here it is whole; see short_names.h. */
+enum name_form { NAME_MANGLED, NAME_DEMANGLED, NAME_WITHOUT_PARAMETERS, NAME_SHORT };
 
 /* Sets the style of demangling for all later calls.  Fails if libiberty has none of that name. */
 struct error *names_choose_style(const char *style);

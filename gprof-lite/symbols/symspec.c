@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/symspec.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 
 #include "base/text.h"
 #include "common/names/name_match.h"
 #include "symbols/names.h"
+#include "symbols/spelling/short_names.h"
 
-/* The last colon that is not part of a C++ name, as :: and [abi:tag] are. */
+/* The last colon that is not part of a C++ name, as in ::, [abi:tag], auto:1 and {x.cpp:9}. */
 static char *find_colon(char *text)
 {
 	char *found = NULL;
@@ -17,6 +19,10 @@ static char *find_colon(char *text)
 			c++;
 		else if (text_starts_with(c, "[abi:"))
 			c += strlen("[abi:") - 1;
+		else if (*c == '{' && c[strcspn(c + 1, "{}") + 1] == '}')
+			c = strchr(c, '}');
+		else if (text_starts_with(c, "auto:") && isdigit((unsigned char)c[strlen("auto:")]))
+			c += strlen("auto:");
 		else if (*c == ':')
 			found = c;
 	}
@@ -33,18 +39,34 @@ static char *copy_unless_empty(const char *text)
 	return *text ? xstrdup(text) : NULL;
 }
 
+/* Takes a name with the marks that reports give it, as in "f (libc.so.6)" and "f (util.c)". */
+static bool parse_label(struct symspec *spec, const char *text)
+{
+	static const char inlined[] = " (inlined)", inlined_in[] = " (inlined in ";
+	const char *mark = strstr(text + name_length_before_marks(text, strlen(text)), " (");
+
+	if (!mark || text[strlen(text) - 1] != ')')
+		return false;
+	*spec = (struct symspec){ .function = text_copy_at_most(text, (size_t)(mark - text)) };
+	if (text_starts_with(mark, inlined))
+		mark += strlen(inlined);
+	if (text_starts_with(mark, inlined_in)) {
+		mark += strlen(inlined_in);
+		spec->around = text_copy_at_most(mark,
+						 name_length_before_marks(mark, strlen(mark) - 1));
+	} else if (text_starts_with(mark, " (") && !text_starts_with(mark, " (inlined at ")) {
+		mark += strlen(" (");
+		spec->file = text_copy_at_most(mark, strcspn(mark, ")"));
+	}
+	return true;
+}
+
 void symspec_parse(struct symspec *spec, const char *text, size_t length)
 {
 	AUTO(pointer) char *copy = xstrndup(text, length);
-	char *bracket = strrchr(copy, '(');
 
-	/* As reports show a function of a library: name (libc.so.6). */
-	if (bracket && bracket > copy + 1 && bracket[-1] == ' ' && strstr(bracket, ".so") &&
-	    copy[length - 1] == ')') {
-		bracket[-1] = copy[length - 1] = '\0';
-		*spec = (struct symspec){ .file = xstrdup(bracket + 1), .function = xstrdup(copy) };
+	if (parse_label(spec, copy))
 		return;
-	}
 
 	char *colon = find_colon(copy);
 	const char *right = colon ? colon + 1 : copy;
@@ -68,6 +90,12 @@ void symspec_fini(struct symspec *spec)
 {
 	free(spec->file);
 	free(spec->function);
+	free(spec->around);
+}
+
+bool symspec_has_types(const struct symspec *spec)
+{
+	return spec->function && strpbrk(spec->function, "(<");
 }
 
 const char *symspec_find_slash(const char *text)
@@ -119,17 +147,22 @@ static bool fits(const char *pattern, const char *text, bool is_glob)
 	       (is_glob && strpbrk(pattern, "*?[") && !fnmatch(pattern, text, 0));
 }
 
-static bool names_function(const struct symspec *spec, const struct spellings *spellings)
+static bool names_function(const struct symspec *spec, const char *pattern,
+			   const struct spellings *spellings)
 {
 	if (!spellings->mangled)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(spellings->others); i++)
-		if (fits(spec->function, spellings->others[i],
+		if (fits(pattern, spellings->others[i],
 			 spec->is_glob &&
-				 !gmon_pattern_is_only_a_name(spec->function, spellings->mangled)))
+				 !gmon_pattern_is_only_a_name(pattern, spellings->mangled)))
 			return true;
-	return fits(spec->function, spellings->mangled, spec->is_glob) ||
-	       (spec->is_glob && gmon_symbol_is_named(spec->function, spellings->mangled));
+	/* libstdc++ has each of these for two ABIs, and the old one has that name as it stands. */
+	if ((spec->is_short || text_starts_with(pattern, "std::string::")) &&
+	    name_is_short_for(pattern, spellings->others[0]))
+		return true;
+	return fits(pattern, spellings->mangled, spec->is_glob) ||
+	       (spec->is_glob && gmon_symbol_is_named(pattern, spellings->mangled));
 }
 
 /* The pattern may have any number of the path's last parts. */
@@ -159,6 +192,9 @@ bool symspec_matches(const struct symspec *spec, const struct subject *subject)
 
 	if (file_fits == spec->is_either)
 		return file_fits;
-	return !spec->function || names_function(spec, &subject->function) ||
-	       names_function(spec, &subject->inlined);
+	if (spec->around)
+		return names_function(spec, spec->function, &subject->inlined) &&
+		       names_function(spec, spec->around, &subject->function);
+	return !spec->function || names_function(spec, spec->function, &subject->function) ||
+	       names_function(spec, spec->function, &subject->inlined);
 }

@@ -10,13 +10,18 @@
 /* All zero matches everything.  It owns its strings. */
 struct symspec {
 	char *file, *function;
+	char *around; /* g of "f (inlined in g)", or NULL */
 	uint32_t line;
 	bool is_either; /* a word with a dot, as in util.c and in f.isra.0 */
 	bool is_glob; /* The function may also be a source name, or have wildcards. */
+	bool is_short; /* It may also be a short name. */
 };
 
 void symspec_parse(struct symspec *spec, const char *text, size_t length);
 void symspec_fini(struct symspec *spec);
+
+/* Whether the function has template arguments or parameters. */
+bool symspec_has_types(const struct symspec *spec);
 
 /* The slash of FROM/TO, or NULL. */
 const char *symspec_find_slash(const char *text);

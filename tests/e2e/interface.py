@@ -29,11 +29,12 @@ OPTIONS = {
 
         --debug-dir= --depth= --diff --exclude-module= --fail-above= --fail-on= --force --format=
         --function= --gcov= --inlines --load-address= --module= --modules --no-fold -o,--output=
-        --per-thread --since= --sysroot= --thread= --threads --top= --until= --view=""".split(),
+        --names= --per-thread --since= --sysroot= --thread= --threads --top= --until= --view=""".split(),
 }
 
 VALUES = {
     "gprof-lite --fail-on": "calls time".split(),
+    "gprof-lite --names": "full short".split(),
     "gprof-lite --format": """callgrind chrome csv dot folded html json nesting pprof prof stacks
         stats svg text tree""".split(),
     "gprof-lite --view": """comparison density flame graph nesting source statistics

@@ -185,10 +185,14 @@ void graph_init(struct graph *graph, const struct costs *costs, struct graph_set
 
 void graph_fini(struct graph *graph)
 {
-	FOR_EACH (node, graph->functions)
+	FOR_EACH (node, graph->functions) {
 		free(node->name);
-	FOR_EACH (row, graph->rows)
+		free(node->full_name);
+	}
+	FOR_EACH (row, graph->rows) {
 		free(row->inlined_name);
+		free(row->full_inlined_name);
+	}
 	free(graph->functions.items);
 	free(graph->cycles.items);
 	free(graph->calls.items);

@@ -3,6 +3,26 @@
 
 #include <inttypes.h>
 
+#include "symbols/spelling/short_names.h"
+
+/* In a name such as f(char const*), the star is a wildcard only if nothing is named so. */
+static void choose_reading(struct symspec *spec, const struct graph *graph)
+{
+	bool is_whole = false, is_short = false;
+
+	if (symspec_has_types(spec))
+		FOR_EACH (node, graph->functions) {
+			const char *name = node_full_name(node);
+			size_t length = name_length_before_marks(name, strlen(name));
+
+			is_whole |= length == strlen(spec->function) &&
+				    text_starts_with(name, spec->function);
+			is_short |= name_is_short_for(spec->function, name);
+		}
+	spec->is_short = !is_whole;
+	spec->is_glob = !is_whole && !is_short;
+}
+
 void function_list_init(struct function_list *functions, const struct graph *graph,
 			const struct string_list *roots)
 {
@@ -14,7 +34,7 @@ void function_list_init(struct function_list *functions, const struct graph *gra
 	};
 	for (size_t i = 0; i < roots->length; i++) {
 		symspec_parse(&functions->specs[i], roots->items[i], strlen(roots->items[i]));
-		functions->specs[i].is_glob = true;
+		choose_reading(&functions->specs[i], graph);
 	}
 }
 
@@ -24,6 +44,9 @@ void function_list_fini(struct function_list *functions)
 		free(function->name);
 	for (size_t i = 0; functions->roots && i < functions->roots->length; i++)
 		symspec_fini(&functions->specs[i]);
+	FOR_EACH (name, functions->node_names)
+		free(*name);
+	free(functions->node_names.items);
 	free(functions->items);
 	free(functions->specs);
 	free(functions->has_match);
@@ -42,16 +65,35 @@ static bool is_fortran_name(const char *name, const char *mangled)
 	       (infix ? !own[length] || own[length] == '.' : !strcmp(own + length, "_"));
 }
 
+/* A symspec is compared with the symbol, which does not tell whether this copy was inlined. */
+static bool is_named(const char *root, const struct symspec *spec, const char *full_label,
+		     const struct subject *subject)
+{
+	const char *marks = root + name_length_before_marks(root, strlen(root));
+
+	return (*marks && name_is_short_for(root, full_label)) ||
+	       (!strstr(marks, " (inlined") && symspec_matches(spec, subject));
+}
+
+static const char *name_of_node(const struct function_list *functions, const struct node *node)
+{
+	return functions->node_names.length ?
+		       functions->node_names.items[node - functions->graph->functions.items] :
+		       node->name;
+}
+
 static void add(struct function_list *functions, struct shown_function function,
 		const char *mangled, struct subject subject)
 {
+	const char *full_name = function.node ? node_full_name(function.node) : function.name;
+
 	function.is_root = !functions->roots->length;
 	if (!function.is_root)
 		spellings_set(&subject.function, mangled);
 	for (size_t i = 0; i < functions->roots->length; i++)
 		if (!strcmp(functions->roots->items[i], function.name) ||
 		    is_fortran_name(functions->roots->items[i], mangled) ||
-		    symspec_matches(&functions->specs[i], &subject))
+		    is_named(functions->roots->items[i], &functions->specs[i], full_name, &subject))
 			function.is_root = functions->has_match[i] = true;
 	spellings_fini(&subject.function);
 	text_make_printable(function.name);
@@ -80,7 +122,7 @@ uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 								    graph->functions.length,
 								    sizeof(*node), by_symbol) :
 							    NULL;
-	char *name = node ? xstrdup(node->name) :
+	char *name = node ? xstrdup(name_of_node(functions, node)) :
 			    symbol_display_name(symtab, symbol, graph->settings.name_form);
 
 	if (!node && symbol->module)
@@ -185,6 +227,29 @@ uint32_t function_list_add_libc(struct function_list *functions, const char *nam
 uint32_t function_list_add_placeholder(struct function_list *functions, const char *name)
 {
 	return function_of_name(functions, name, false);
+}
+
+void function_list_shorten(struct function_list *functions)
+{
+	const struct graph *graph = functions->graph;
+
+	if (graph->settings.name_form != NAME_SHORT)
+		return;
+	FOR_EACH (node, graph->functions)
+		ARRAY_PUSH(functions->node_names) = xstrdup(node->full_name);
+	FOR_EACH (function, *functions)
+		if (!function->node)
+			ARRAY_PUSH(functions->node_names) = function->name;
+	names_shorten(functions->node_names.items, functions->node_names.length);
+
+	size_t next = functions->node_names.length = graph->functions.length;
+
+	FOR_EACH (function, *functions) {
+		if (function->node)
+			free(function->name);
+		function->name = function->node ? xstrdup(name_of_node(functions, function->node)) :
+						  functions->node_names.items[next++];
+	}
 }
 
 struct error *function_list_check(const struct function_list *functions)

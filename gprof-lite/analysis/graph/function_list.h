@@ -36,6 +36,7 @@ struct function_list {
 	bool has_hidden;
 	struct counter index;
 	struct strings plain_names;
+	ARRAY(char *) node_names; /* if there are any, they take the place of the graph's own */
 };
 
 /* The roots are the patterns of --function.  They and the graph must outlive the list. */
@@ -52,6 +53,12 @@ uint32_t function_list_add_placeholder(struct function_list *functions, const ch
 /* The frame's function, or the inlined one.  If the graph is by line, each line has its own. */
 uint32_t function_list_add_frame(struct function_list *functions, const struct frame *frame,
 				 uint64_t address);
+
+/*
+ * If the graph has short names, shortens those that it lacks.  Its own names may then need more to
+ * stay apart.  Call it once, after adding such functions and before adding any line.
+ */
+void function_list_shorten(struct function_list *functions);
 
 /* Fails if a root names none of those that have been added. */
 struct error *function_list_check(const struct function_list *functions);

@@ -41,6 +41,7 @@ struct node {
 	bool is_selected; /* no option denies it an entry */
 
 	bool name_has_file, is_hidden;
+	char *full_name; /* NULL unless names are short */
 	uint32_t name_rank;
 	uint32_t cycle_number;
 	double weight; /* the share of its cost that counts in the call graph; see filtering.c */
@@ -58,6 +59,7 @@ struct row {
 	const struct node *node;
 	const struct part *part;
 	char *inlined_name; /* as shown; NULL unless the part is inlined */
+	char *full_inlined_name; /* NULL unless names are short */
 	uint64_t calls;
 };
 
@@ -93,6 +95,18 @@ struct graph {
 	struct call **call_storage, **site_storage;
 	struct node **member_storage;
 };
+
+static inline const char *node_full_name(const struct node *node)
+{
+	return node->full_name ? node->full_name : node->name;
+}
+
+static inline const char *row_full_name(const struct row *row)
+{
+	if (row->full_inlined_name)
+		return row->full_inlined_name;
+	return row->inlined_name ? row->inlined_name : node_full_name(row->node);
+}
 
 static inline double cost_total(struct cost cost)
 {

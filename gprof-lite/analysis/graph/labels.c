@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "symbols/spelling/short_names.h"
 
 /* What may tell functions of one name apart, the most helpful first. */
 enum mark { MARK_FILE, MARK_UNIT, MARK_ADDRESS };
@@ -116,6 +117,28 @@ static void name_inlined(const struct graph *graph, struct row *row)
 				    with_module(graph, row->node, name);
 }
 
+static void shorten(struct graph *graph)
+{
+	size_t count = graph->functions.length + graph->rows.length;
+	AUTO(pointer) char **labels = XNEWVEC(char *, count + 1);
+	char **next = labels;
+
+	FOR_EACH (node, graph->functions) {
+		node->full_name = node->name;
+		*next++ = xstrdup(node->name);
+	}
+	FOR_EACH (row, graph->rows) {
+		row->full_inlined_name = row->inlined_name;
+		*next++ = row->inlined_name ? xstrdup(row->inlined_name) : NULL;
+	}
+	names_shorten(labels, count);
+	next = labels;
+	FOR_EACH (node, graph->functions)
+		node->name = *next++;
+	FOR_EACH (row, graph->rows)
+		row->inlined_name = *next++;
+}
+
 void labels_assign(struct graph *graph)
 {
 	size_t count = graph->functions.length;
@@ -141,4 +164,6 @@ void labels_assign(struct graph *graph)
 	FOR_EACH (row, graph->rows)
 		if (row->part->location.inlined)
 			name_inlined(graph, row);
+	if (graph->settings.name_form == NAME_SHORT)
+		shorten(graph);
 }

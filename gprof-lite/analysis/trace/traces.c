@@ -127,6 +127,7 @@ struct error *traces_open(struct traces *traces, const struct selection *selecti
 		name_functions(traced, functions);
 		add_threads(traces, traced, own);
 	}
+	function_list_shorten(functions);
 	ARRAY_SORT(traces->threads, by_start);
 	return NULL;
 }

@@ -5,6 +5,7 @@
 #include "output/escape.h"
 #include "output/export/exports.h"
 #include "output/graphviz.h"
+#include "symbols/spelling/short_names.h"
 
 enum { LONGEST_LABEL = 60, COLOURS = 5, MOST_PARTS = 40 };
 
@@ -17,11 +18,22 @@ static const uint64_t least_calls[COLOURS] = { 0, 10, 1000, 100000, 10000000 };
 
 static void write_label(struct printer *out, const char *name)
 {
-	size_t length = text_length_within(name, LONGEST_LABEL);
-	AUTO(pointer) char *start = text_copy_at_most(name, length);
+	AUTO(pointer) char *valid = text_as_utf8(name);
+	AUTO(pointer) char *cut = name_cut(valid, LONGEST_LABEL);
 
-	print_dot_text(out, start);
-	print(out, name[length] ? "…" : "");
+	print_dot_text(out, cut);
+}
+
+/* dot refuses a string of 16 KB, and a character may take five bytes in one. */
+static void write_tooltip(struct printer *out, const char *name)
+{
+	enum { LONGEST_STRING = 16000, LONGEST_CUT_TOOLTIP = 2000 };
+	AUTO(pointer) struct printer *byte_counter = printer_new_byte_counter();
+	AUTO(pointer) char *valid = text_as_utf8(name);
+	AUTO(pointer) char *cut = name_cut(valid, LONGEST_CUT_TOOLTIP);
+
+	print_dot_text(byte_counter, name);
+	print_dot_text(out, printer_position(byte_counter) <= LONGEST_STRING ? name : cut);
 }
 
 static void write_node(struct printer *out, const struct graph *graph, const struct node *node)
@@ -35,7 +47,7 @@ static void write_node(struct printer *out, const struct graph *graph, const str
 	print_format(out, "\tn%" PRIu32 " [label=\"", node->entry_number);
 	write_label(out, node->name);
 	print_format(out, "\\nself %.1f%%, total %.1f%%\", tooltip=\"", self, total);
-	print_dot_text(out, node->name);
+	write_tooltip(out, node->name);
 	print_format(out, "\", height=%.2f, width=%.2f, fillcolor=\"%s\", fontcolor=\"%s\"];\n",
 		     0.45 + self * 0.04, 1.2 + total * 0.035, fills[colour],
 		     colour == COLOURS - 1 ? "white" : "black");
@@ -73,7 +85,7 @@ static void write_parts(struct printer *out, const struct graph_export *export)
 		print_format(out, "\tp%zu [shape=note, style=solid, label=\"", count);
 		write_label(out, part->name);
 		print_format(out, "\\n%.1f%%\", tooltip=\"", percent_of(part->self, graph->total));
-		print_dot_text(out, part->name);
+		write_tooltip(out, part->name);
 		print_format(out, "\"];\n\tn%" PRIu32 " -> p%zu [style=dotted, arrowhead=none];\n",
 			     part->node->entry_number, count);
 	}
