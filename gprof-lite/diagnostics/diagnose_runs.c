@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "diagnostics/diagnose.h"
+#include "diagnostics/run_times.h"
 
 /* The processes that have something in common. */
 struct group {
@@ -71,56 +72,16 @@ void diagnose_uncounted_runs(const struct profile *profile, struct notes *notes)
 		     uncounted, calls.length);
 }
 
-/* The clocks and the rates of all processes together. */
-struct run_times {
-	size_t processes;
-	bool is_unfinished; /* so that any waiting after the last sample is not known */
-	bool lacks_ready_time;
-	double cpu_ns, wall_ns, ready_ns, sampled_ns;
-	double children_ns; /* that is in none of the records */
-	uint64_t samples;
-	uint32_t lowest_rate, highest_rate, wanted_rate;
-};
-
-static void add_process(struct run_times *times, const struct process *process)
-{
-	double sampled_ns = (double)process->periods * process_period_ns(process);
-	double cpu_ns = (double)process->cpu_ns;
-	uint32_t rate = process_real_rate(process);
-
-	/* The clocks are read less often than samples are taken. */
-	if (!process->is_finished && sampled_ns > cpu_ns)
-		cpu_ns = sampled_ns;
-	times->is_unfinished |= !process->is_finished;
-	times->lacks_ready_time |= times->is_unfinished || !process->has_ready_time;
-	times->ready_ns += (double)process->ready_ns;
-	times->cpu_ns += cpu_ns;
-	times->sampled_ns += sampled_ns;
-	/* A forked child's time, and its children's, is in what its parent was told. */
-	times->children_ns += process->is_forked ? -cpu_ns : (double)process->children_cpu_ns;
-	times->samples += process->samples;
-	if ((double)process->wall_ns > times->wall_ns)
-		times->wall_ns = (double)process->wall_ns;
-	if (!times->processes++ || rate < times->lowest_rate)
-		times->lowest_rate = rate;
-	if (rate > times->highest_rate)
-		times->highest_rate = rate;
-	if (rate < process->rate_hz)
-		times->wanted_rate = (uint32_t)process->rate_hz;
-}
-
 static bool is_worth_telling(double part_ns, const struct run_times *times)
 {
 	return part_ns >= 0.05 * NS_PER_SECOND && part_ns >= times->wall_ns / 20;
 }
 
-/* Waiting is what is left of the wall time, so with several threads it is a lower bound. */
 static char *describe_time_off_cpu(const struct run_times *times)
 {
 	static const char ready[] = "ready to run, with no CPU free";
-	double ready_ns = times->lacks_ready_time ? 0 : times->ready_ns;
-	double waiting_ns = times->wall_ns - times->cpu_ns - ready_ns;
-	bool has_waited = times->processes == 1 && is_worth_telling(waiting_ns, times);
+	double ready_ns = times->ready_ns, waiting_ns = times->blocked_ns;
+	bool has_waited = is_worth_telling(waiting_ns, times);
 
 	if (has_waited && times->lacks_ready_time)
 		return text_format(", so %s%.2f s waiting or ready to run",
@@ -143,8 +104,8 @@ static char *describe_wall_time(const struct run_times *times)
 	AUTO(pointer) char *off_cpu = describe_time_off_cpu(times);
 
 	if (times->processes > 1)
-		return text_format("%zu processes, the longest with %s%.2f s of wall time%s",
-				   times->processes, least, wall, off_cpu);
+		return text_format("%zu processes and %s%.2f s of wall time%s", times->processes,
+				   least, wall, off_cpu);
 	return text_format("%s%.2f s of wall time%s", least, wall, off_cpu);
 }
 
@@ -188,10 +149,8 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes)
 	bool is_whole = time_range_is_whole(selection->settings->range);
 	double unsampled_ns = profile->sampling[MEASURE_CPU_TIME].unsampled;
 	const double least_children_ns = 0.02 * NS_PER_SECOND, least_share = 0.02;
-	struct run_times times = { 0 };
+	struct run_times times = run_times_of(profile);
 
-	FOR_EACH_PROCESS (process, *profile)
-		add_process(&times, process);
 	if (!times.processes)
 		return;
 
