@@ -2,9 +2,9 @@
 #include "environment.h"
 
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/protocol.h"
 
 /* Without counts, samples are the whole cost: up to 35 microseconds each in a virtual machine. */
@@ -58,14 +58,6 @@ static size_t preload(const char *directory, const char *name)
 	if (access(path, R_OK))
 		err(EXIT_OWN_FAILURE, "this gmon-run is not installed, or not whole: %s", path);
 	return prepend("LD_PRELOAD", item);
-}
-
-static uint64_t nanoseconds_since_1970(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_REALTIME, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 void environment_prepare(const struct options *options, const struct program *program,

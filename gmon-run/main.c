@@ -11,6 +11,7 @@
 
 #include "child.h"
 #include "common/format/record.h"
+#include "ending.h"
 #include "environment.h"
 #include "planner.h"
 #include "trace_control.h"
@@ -71,6 +72,7 @@ static int run_program(void)
 
 	int status = child_wait(child);
 
+	ending_write(run_files.results, child, status);
 #if HAVE_PATCHER
 	if (options.counts)
 		planner_stop();

@@ -311,6 +311,20 @@ void gmon_on_library_closed(void)
 	gmon_with_record_lock(review_modules, NULL);
 }
 
+static void note_sudden_exit(void *unused)
+{
+	(void)unused;
+	GMON_TELL_COLLECTORS(sudden_exit, ());
+	gmon_process_record_flag(GMON_PROCESS_EXITED, true);
+}
+
+/* Saving takes the control lock, whose holder a signal handler may have interrupted. */
+void gmon_on_sudden_exit(void)
+{
+	if (gmon_record_exists() && state != GMON_PROFILE_CLOSED)
+		gmon_with_record_lock(note_sudden_exit, NULL);
+}
+
 static void start_child(void *unused)
 {
 	(void)unused;

@@ -67,6 +67,9 @@ enum gmon_process_flag {
 	GMON_PROCESS_SYSTEM_TIME_ADRIFT = 1 << 6, /* the kernel did not say which ticks it had */
 	GMON_PROCESS_MARKS_TICKS = 1 << 7, /* a sample's time is odd if it is from a tick */
 	GMON_PROCESS_NOT_SAMPLED = 1 << 8,
+	GMON_PROCESS_PAUSED = 1 << 9, /* so its wall time and CPU time stand still */
+	GMON_PROCESS_EXITED = 1 << 10, /* by _exit, which leaves the record live */
+	GMON_PROCESS_END_SEEN = 1 << 11, /* by gmon-run, which would know of a signal */
 };
 
 /* A period is 1 / rate_hz seconds of CPU time; a sample may stand for several. */
@@ -83,6 +86,8 @@ struct gmon_process_chunk {
 	/* Older records end here. */
 	uint64_t surplus_periods; /* by which the samples exceed the CPU time, beyond chance */
 	uint64_t ready_ns; /* for which its threads could have run, but had no CPU */
+	uint64_t elapsed_ns; /* from its start to the last reading of its clocks, with any pauses */
+	uint64_t end_signal; /* that killed it, or 0 */
 };
 
 enum gmon_module_role {

@@ -31,27 +31,41 @@ static void tell(struct group group, const char *what, struct notes *notes)
 
 void diagnose_endings(const struct profile *profile, struct notes *notes)
 {
-	struct group running = { 0 }, unfinished = { 0 }, damaged = { 0 };
+	struct group running = { 0 }, killed = { 0 }, unseen = { 0 }, lost = { 0 }, damaged = { 0 };
 
 	FOR_EACH (record, profile->records) {
-
 		if ((*record)->damage)
 			note_error(
 				notes, (*record)->damage,
 				"it is read up to the damage, so counts and times may be too low");
 		FOR_EACH (process, (*record)->processes) {
-			if ((*record)->is_running)
+			if (process->end == END_NOT_YET)
 				join(&running, process);
-			else if (!process->is_finished)
-				join(&unfinished, process);
+			if (process->end == END_SIGNAL)
+				join(&killed, process);
+			if (process->end == END_UNSEEN)
+				join(&unseen, process);
+			if (process->end == END_UNKNOWN)
+				join(&lost, process);
 			if (process->is_damaged && !(*record)->damage)
 				join(&damaged, process);
 		}
 	}
 	tell(running, "is still running, so the run did not finish yet; this is its profile so far",
 	     notes);
-	tell(unfinished,
-	     "did not finish: it was killed, or ended by a crash, _exit or exec; this is its profile up to then",
+	if (killed.count) {
+		AUTO(pointer)
+		char *what = text_format("did not finish: it got signal %" PRIu64
+					 "; this is its profile up to then",
+					 killed.first->end_signal);
+
+		tell(killed, what, notes);
+	}
+	tell(unseen,
+	     "went on by exec as a program that is not profiled, or ended without exit or _exit; this is its profile up to then",
+	     notes);
+	tell(lost,
+	     "did not finish: it ended by a signal, or else by an exec or exit that the profiler could not see; this is its profile up to then",
 	     notes);
 	tell(damaged, "came from a damaged record, so its counts and times may be too low", notes);
 }

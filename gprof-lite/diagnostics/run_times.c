@@ -25,7 +25,7 @@ static void add_clocks(struct run_times *times, const struct process *process)
 	/* The clocks are read less often than samples are taken. */
 	if (!process->is_finished && sampled_ns > cpu_ns)
 		cpu_ns = sampled_ns;
-	times->is_unfinished |= !process->is_finished;
+	times->is_unfinished |= !process->has_whole_wall_time && process->end != END_EXEC;
 	times->lacks_ready_time |= !process->is_finished || !process->has_ready_time;
 	times->ready_ns += (double)process->ready_ns;
 	times->cpu_ns += cpu_ns;
@@ -81,8 +81,9 @@ struct run_times run_times_of(const struct profile *profile)
 	FOR_EACH_PROCESS (process, *profile) {
 		add_rate(&times, process);
 		add_clocks(&times, process);
-		times.processes++;
-		times.threads += count_threads(process);
+		/* After exec, the process and one of its threads go on in another record. */
+		times.processes += process->end != END_EXEC;
+		times.threads += count_threads(process) - (process->end == END_EXEC);
 	}
 	add_wall_times(&times, profile);
 	if (times.lacks_ready_time)

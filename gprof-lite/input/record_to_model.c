@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/record_to_model.h"
 
+#include <math.h>
+
 #include "input/record_chunks.h"
 
 static enum module_role role_of(const struct gmon_module_chunk *chunk)
@@ -61,6 +63,39 @@ static struct process_size measure_size(const struct process_chunks *chunks)
 	return size;
 }
 
+static enum process_end end_of(const struct process *process)
+{
+	const struct gmon_process_chunk *chunk = &process->chunks->process;
+
+	if (process->record->is_running)
+		return END_NOT_YET;
+	if (chunk->end_signal)
+		return END_SIGNAL;
+	if (chunk->flags & (GMON_PROCESS_FINISHED | GMON_PROCESS_EXITED))
+		return END_EXIT;
+	return chunk->flags & GMON_PROCESS_END_SEEN ? END_UNSEEN : END_UNKNOWN;
+}
+
+static void describe_end(struct process *process)
+{
+	const struct gmon_process_chunk *chunk = &process->chunks->process;
+	const struct gmon_trace_chunk *trace = &process->chunks->trace.trace;
+
+	process->end = end_of(process);
+	process->end_signal = chunk->end_signal;
+	process->has_whole_wall_time = process->is_finished || chunk->end_signal ||
+				       ((chunk->flags & GMON_PROCESS_EXITED) &&
+					!process->is_not_sampled);
+	process->end_ns = process_time_in_run(process, fmax((double)chunk->elapsed_ns,
+							    (double)chunk->wall_ns));
+	if (process->has_trace && trace->clock != GMON_TICKS_NONE)
+		process->end_ns = fmax(
+			process->end_ns,
+			(double)(int64_t)(trace->start_ns - chunk->run_start_ns) +
+				(double)(int64_t)(trace->latest_ticks - trace->start_ticks) *
+					ldexp((double)trace->tick_length, -GMON_TICK_LENGTH_BITS));
+}
+
 void process_describe(struct process *process)
 {
 	const struct process_chunks *chunks = process->chunks;
@@ -94,6 +129,7 @@ void process_describe(struct process *process)
 	process->has_system_time_adrift = chunk->flags & GMON_PROCESS_SYSTEM_TIME_ADRIFT;
 
 	process->lost_calls = chunk->lost_calls;
+	describe_end(process);
 	process->size = measure_size(chunks);
 	for (size_t i = 0; i < chunks->modules.length; i++)
 		describe_mapping(&process->mappings.items[i], &chunks->modules.items[i]);

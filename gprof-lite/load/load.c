@@ -8,6 +8,7 @@
 #include "load/advice.h"
 #include "load/classic_check.h"
 #include "load/discovery.h"
+#include "load/endings.h"
 #include "load/ifunc_names.h"
 #include "load/record_match.h"
 #include "load/records.h"
@@ -139,6 +140,7 @@ struct error *load_finish(struct loaded *loaded)
 	if (settings->only_describes) {
 		FOR_EACH (record, loaded->records)
 			ARRAY_PUSH(profile->records) = *record;
+		endings_complete(profile);
 		return NULL;
 	}
 	classic_sum_finish(&loaded->without_records);
@@ -159,6 +161,7 @@ struct error *load_finish(struct loaded *loaded)
 	if (error)
 		return error;
 	records_add_to_profile(profile, settings->needs_sum);
+	endings_complete(profile);
 	ifunc_names_assign(&loaded->symtab, profile, &loaded->libraries.strings);
 	return NULL;
 }

@@ -39,6 +39,15 @@ struct process_size {
 	uint64_t periods_per_moment; /* more than 1 once a long run has thinned its moments */
 };
 
+enum process_end {
+	END_UNKNOWN, /* it is gone, and did not say why */
+	END_NOT_YET,
+	END_EXIT, /* by itself, with or without finishing its record */
+	END_EXEC, /* it went on as another program, which has a record of its own */
+	END_UNSEEN, /* by no signal, but the runtime did not see how */
+	END_SIGNAL,
+};
+
 /* The fields that have no comment are those of the process chunk in gmon.rec(5). */
 struct process {
 	const struct record *record;
@@ -46,6 +55,13 @@ struct process {
 	const char *host;
 	uint64_t run_start_ns, start_ns, wall_ns, cpu_ns, ready_ns, children_cpu_ns;
 	bool is_finished, is_forked, is_launched, is_damaged, has_ready_time, has_trace;
+
+	enum process_end end;
+	uint64_t end_signal;
+	bool has_whole_wall_time; /* and not just that up to its last sample */
+	/* Since the start of its run: now, if it still runs; else when it was last known to. */
+	double end_ns;
+	double run_end_ns; /* the latest of those in its run */
 
 	/* How its CPU time was sampled.  A period is 1 / rate_hz seconds. */
 	uint64_t rate_hz, tick_ns;

@@ -20,6 +20,9 @@ void gmon_on_thread_end(void);
 /* The host has closed a library.  The caller keeps the loader from changing until this returns. */
 void gmon_on_library_closed(void);
 
+/* Signal-safe.  The caller, which may be a child of vfork, is about to end by _exit. */
+void gmon_on_sudden_exit(void);
+
 /* In the child of a fork, once the state of os/ itself has been reset. */
 void gmon_on_fork_child(void);
 

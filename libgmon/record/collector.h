@@ -79,6 +79,9 @@ struct gmon_collector {
 	void (*save)(struct gmon_save *save);
 	void (*write)(void);
 
+	/* Signal-safe.  The process is in _exit, so the live record is all that will be left. */
+	void (*sudden_exit)(void);
+
 	/*
 	 * In the child of a fork, whose record is empty: forget all that points into the parent's.
 	 * Other threads may have been anywhere in your code.  set_state follows.

@@ -167,6 +167,13 @@ static void save(struct gmon_save *unused)
 	gmon_process_record_flag(GMON_PROCESS_HAS_READY_TIME, has_ready_time);
 }
 
+/* This makes only system calls that a sample makes, so a sandbox has no new reason to kill. */
+static void sudden_exit(void)
+{
+	if (gmon_settings()->clock != GMON_CLOCK_NONE)
+		gmon_unsampled_time_read_clocks();
+}
+
 static void write_chunks(void)
 {
 	gmon_final_record_copy_list(GMON_CHUNK_NODES, sizeof(struct gmon_node));
@@ -211,6 +218,7 @@ const struct gmon_collector gmon_sampler = {
 	.set_state = set_state,
 	.save = save,
 	.write = write_chunks,
+	.sudden_exit = sudden_exit,
 	.fork_child = fork_child,
 	.thread_start = thread_start,
 	.thread_end = thread_end,

@@ -75,6 +75,7 @@ static void update(void *unused)
 		process->children_cpu_ns += (uint64_t)(now.children_ns - counted.children_ns);
 		compare_with_clock(process, now.cpu_ns);
 	}
+	process->elapsed_ns = (uint64_t)now.wall_ns - opened_ns;
 	counted = now;
 	GMON_TELL_COLLECTORS(refresh, ());
 }
@@ -105,6 +106,7 @@ void gmon_unsampled_time_reset(void)
 	seen_periods = 0;
 
 	recording = false;
+	gmon_process_record_flag(GMON_PROCESS_PAUSED, true);
 }
 
 void gmon_unsampled_time_record(bool on)
@@ -113,9 +115,15 @@ void gmon_unsampled_time_record(bool on)
 		return;
 	update(NULL);
 	recording = on;
+	gmon_process_record_flag(GMON_PROCESS_PAUSED, !on);
 	gmon_process_record_flag(GMON_PROCESS_MARKS_TICKS, true);
 	gmon_process_record_flag(GMON_PROCESS_NOT_SAMPLED,
 				 gmon_settings()->clock == GMON_CLOCK_NONE);
+}
+
+void gmon_unsampled_time_read_clocks(void)
+{
+	update(NULL);
 }
 
 bool gmon_unsampled_time_had_long_pause(void)

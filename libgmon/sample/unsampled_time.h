@@ -27,4 +27,7 @@ void gmon_unsampled_time_record(bool on);
 /* Whether recording has been off for more than a trifle of the time since the reset. */
 bool gmon_unsampled_time_had_long_pause(void);
 
+/* Brings the times up to date, however fresh they are. */
+void gmon_unsampled_time_read_clocks(void);
+
 #endif

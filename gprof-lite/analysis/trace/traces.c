@@ -17,13 +17,16 @@ static void describe_process(struct traced_process *traced, struct timespec now)
 
 	traced->program = lbasename(process->mappings.items->path);
 	traced->pid = process->pid;
-	traced->is_killed = !process->record->is_running && !process->is_finished;
+	traced->has_unknown_end = !process->has_whole_wall_time && process->end != END_NOT_YET &&
+				  process->end != END_EXEC;
 	traced->has_times = facts->has_times;
 	if (!traced->has_times)
 		return;
 	traced->tick_ns = facts->tick_ns;
 	traced->start_ns = since_run_start_ns(process, facts->start_ns);
 	traced->end_ns = traced_time_ns(traced, facts->latest_ticks);
+	if (!process->is_finished)
+		traced->end_ns = fmax(traced->end_ns, process->end_ns);
 	if (process->record->is_running)
 		traced->end_ns = since_run_start_ns(process, (uint64_t)now.tv_sec * 1000000000 +
 								     (uint64_t)now.tv_nsec);

@@ -23,9 +23,9 @@ struct traced_process {
 	uint64_t pid;
 	const char *program; /* the name of its executable, without the directory */
 	bool has_times;
-	bool is_killed; /* it has ended without finishing its record */
+	bool has_unknown_end;
 	double tick_ns, start_ns;
-	double end_ns; /* when it ended; for a killed one, when it was last known to live */
+	double end_ns; /* when it ended; if that is unknown, when it was last known to live */
 	double whole_ns, call_ns; /* of both hooks, and of a call without them */
 	double cost_unit_ns, inner_share; /* these scale and divide a block's cost of hooks */
 };

@@ -18,14 +18,14 @@ static const char explanation[] =
 static void write_activity(struct printer *out, const struct traced_thread *thread,
 			   const struct last_state *state)
 {
-	bool is_dead = thread->process->is_killed;
+	bool is_least = thread->process->has_unknown_end;
 
 	if (state->has_ended) {
 		print(out, ": ended");
 	} else if (thread->process->has_times && state->events.length) {
 		print(out, ": since its last event, ");
 		write_duration_in_text(out, state->quiet.cpu_ns);
-		print(out, is_dead ? " computing and at least " : " computing and ");
+		print(out, is_least ? " computing and at least " : " computing and ");
 		write_duration_in_text(out, state->quiet.wait_ns);
 		print(out, " waiting");
 	}

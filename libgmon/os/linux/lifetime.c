@@ -2,6 +2,7 @@
 /* Ties the runtime to the life of the process: its start, forks, closed libraries and its exit. */
 #include <errno.h>
 #include <link.h>
+#include <stdlib.h>
 
 #include "os/control_lock.h"
 #include "os/events.h"
@@ -93,6 +94,21 @@ GMON_EXPORT pid_t _Fork(void)
 	if (!pid && !gmon_is_spare_copy())
 		enter_child();
 	return pid;
+}
+
+/* Signal-safe.  Shells end this way, and their records would look like those of a crash. */
+GMON_EXPORT void _exit(int status)
+{
+	gmon_on_sudden_exit();
+	gmon_next()->_exit(status);
+	__builtin_unreachable();
+}
+
+GMON_EXPORT void _Exit(int status)
+{
+	gmon_on_sudden_exit();
+	gmon_next()->_Exit(status);
+	__builtin_unreachable();
 }
 
 #endif

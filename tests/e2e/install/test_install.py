@@ -16,8 +16,8 @@ PRIVATE_EXPORTS = [f"gmon_{name}@@GMON_PRIVATE" for name in """first_copy libc_a
     detour_tail_call detour_report detour_returned""".split()]
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
-WRAPPERS = """_Fork __longjmp_chk __sysv_signal dlclose pthread_create pthread_sigmask sigaction
-    sigaltstack sigignore signal sigprocmask sigset sysv_signal""".split()
+WRAPPERS = """_Exit _Fork __longjmp_chk __sysv_signal _exit dlclose pthread_create
+    pthread_sigmask sigaction sigaltstack sigignore signal sigprocmask sigset sysv_signal""".split()
 CMAKE_PROJECT = f"""cmake_minimum_required(VERSION 3.18)
 project(example C CXX)
 find_package(gmon 0.1 REQUIRED)

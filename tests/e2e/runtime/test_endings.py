@@ -27,10 +27,11 @@ def test_a_run_that_does_not_finish(work, program, how, status):
     report = work.read(program)
     assert report.callers("serve") == {"main": 20}
     assert report.percent("serve") > 0 if work.target.emulator else report.has_share("serve", 100)
-    assert "did not finish" in report.notes
-    assert "did not finish" in work.run("gprof-lite", "-s", program).stderr
+    is_told = how != "_exit"
+    assert ("did not finish" in report.notes) == is_told
+    assert ("did not finish" in work.run("gprof-lite", "-s", program).stderr) == is_told
     assert work.read_gnu(program, "gmon.sum").calls["serve"] == 20
-    assert "did not finish" in work.read(program, "gmon.sum").notes
+    assert ("did not finish" in work.read(program, "gmon.sum").notes) == is_told
 
 
 @pytest.mark.parametrize("seed", seeds(4))

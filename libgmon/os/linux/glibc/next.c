@@ -60,6 +60,8 @@ const struct gmon_next *gmon_next(void)
 	static _Atomic bool found;
 
 	if (!found) {
+		FIND(_Exit, NULL);
+		FIND(_exit, NULL);
 		FIND(_Fork, NULL);
 		FIND(__longjmp_chk, NULL);
 		FIND(dlclose, NULL);

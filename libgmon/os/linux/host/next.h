@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 struct gmon_next {
+	void (*_Exit)(int), (*_exit)(int); /* NULL in a static program */
 	__typeof__(_Fork) *_Fork;
 	__typeof__(siglongjmp) *__longjmp_chk; /* only in a dynamic program with glibc */
 	__typeof__(dlclose) *dlclose;

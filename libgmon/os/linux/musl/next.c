@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "os/linux/host/next.h"
 
+#include <stdlib.h>
+
 #include "os/linux/kernel.h"
 
 #ifdef PIC
@@ -40,6 +42,8 @@ const struct gmon_next *gmon_next(void)
 	static _Atomic bool found;
 
 	if (!found) {
+		next._Exit = NEXT(_Exit, NULL);
+		next._exit = NEXT(_exit, NULL);
 		next._Fork = NEXT(_Fork, NULL);
 		next.dlclose = NEXT(dlclose, NULL);
 		next.pthread_create = NEXT(pthread_create, __pthread_create);
