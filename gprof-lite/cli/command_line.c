@@ -184,6 +184,13 @@ static void complete(struct options *options, char **operands)
 	options->demangles &= !options->style.traditional || options->has_short_names;
 }
 
+/* If only one end counts back, it takes the run to tell. */
+static bool is_backwards(struct time_range range)
+{
+	return time_counts_back(range.since_ns) == time_counts_back(range.until_ns) &&
+	       range.since_ns > range.until_ns;
+}
+
 struct error *command_line_parse(struct options *options, int argc, char **argv)
 {
 	AUTO(syntax) struct syntax syntax;
@@ -203,7 +210,7 @@ struct error *command_line_parse(struct options *options, int argc, char **argv)
 	if (error)
 		return error;
 	complete(options, options->arguments + optind);
-	if (options->selection.range.since_ns > options->selection.range.until_ns)
+	if (is_backwards(options->selection.range))
 		return error_advise(error_new(NULL, "--since is later than --until"), "Swap them.");
 	return check_comparison(options);
 }

@@ -222,7 +222,7 @@ APPLY(set_time)
 	char *end;
 	double number = strtod(argument, &end);
 
-	for (size_t i = 0; i < ARRAY_SIZE(units) && end > argument && number >= 0; i++)
+	for (size_t i = 0; i < ARRAY_SIZE(units) && end > argument; i++)
 		if (!strcasecmp(end + (*end == ' '), units[i].name) &&
 		    isfinite(number * units[i].ns)) {
 			MEMBER(double) = number * units[i].ns;
@@ -230,7 +230,7 @@ APPLY(set_time)
 		}
 	return error_advise(
 		error_new(NULL, "--%s cannot be '%s'", option->name, argument),
-		"Give a time since the start of the run, as in 1.5 (seconds), 20ms or 300us.");
+		"Give a time since the start of the run, as in 1.5 (seconds), 20ms or 300us, or before its end, as in -10s.");
 }
 
 APPLY(set_limit)
@@ -323,7 +323,7 @@ static const struct option_definition definitions[] = {
 	  .heading = "Stacks and time (sampled tables then have no counts of calls)" },
 	{ 0, "depth", "N", "only N calls deep", NUMBER(depth, 1, UINT32_MAX), .selector = BY_STACK,
 	  .is_new = true },
-	{ 0, "since", "TIME", "from TIME into the run, as in 1.5 or 20ms",
+	{ 0, "since", "TIME", "from TIME, as in 20ms; -10s is from the end",
 	  TIME(selection.range.since_ns), .selector = BY_TIME, .is_new = true },
 	{ 0, "until", "TIME", "up to TIME", TIME(selection.range.until_ns), .selector = BY_TIME,
 	  .is_new = true },

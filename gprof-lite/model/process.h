@@ -105,6 +105,12 @@ static inline double process_time_in_run(const struct process *process, double t
 	return (double)(int64_t)(process->start_ns - process->run_start_ns) + time_ns;
 }
 
+static inline bool process_has_known_end(const struct process *process)
+{
+	return process->has_whole_wall_time || process->end == END_NOT_YET ||
+	       process->end == END_EXEC;
+}
+
 /* How often the process could really be sampled, in a second of CPU time. */
 static inline uint32_t process_real_rate(const struct process *process)
 {

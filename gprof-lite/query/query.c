@@ -6,7 +6,8 @@
 static bool is_in_range(const struct thread *thread, const struct moment *moment,
 			struct time_range range)
 {
-	return time_range_has(range, process_time_in_run(thread->process, moment->time_ns));
+	return time_range_has(time_range_for(range, thread->process),
+			      process_time_in_run(thread->process, moment->time_ns));
 }
 
 /*

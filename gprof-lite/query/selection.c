@@ -95,6 +95,31 @@ static struct error *choose_modules(struct selection *selection, struct notes *n
 	return NULL;
 }
 
+static struct error *check_range(const struct selection *selection, struct notes *notes)
+{
+	struct time_range given = selection->settings->range;
+	bool is_end_in_doubt = false;
+
+	if (!time_counts_back(given.since_ns) && !time_counts_back(given.until_ns))
+		return NULL;
+	FOR_EACH_PROCESS (process, *selection->profile) {
+		struct time_range range = time_range_for(given, process);
+
+		if (range.since_ns > range.until_ns)
+			return error_advise(
+				error_new(process->record->path,
+					  "--since is later than --until in this run of %.3f s",
+					  process->run_end_ns / NS_PER_SECOND),
+				"Widen the range.");
+		is_end_in_doubt |= process->end_ns == process->run_end_ns &&
+				   !process_has_known_end(process);
+	}
+	if (is_end_in_doubt)
+		note(notes,
+		     "the end of the run is not known, so --since and --until count back from its last sample");
+	return NULL;
+}
+
 struct error *profile_check_records(const struct profile *profile, const char *needed)
 {
 	if (!profile->classic_files)
@@ -121,6 +146,8 @@ struct error *selection_init(struct selection *selection, const struct profile *
 	tail_calls_init(selection->tail_calls, profile->symtab);
 	if (settings->threads.length)
 		error = profile_check_records(profile, "threads");
+	if (!error)
+		error = check_range(selection, notes);
 	if (!error)
 		error = choose_threads(selection, notes);
 	return error ? error : choose_modules(selection, notes);

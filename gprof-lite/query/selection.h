@@ -9,7 +9,10 @@
 #include "query/filter.h"
 #include "symbols/tail_calls.h"
 
-/* Since the start of each run.  Both ends are included. */
+/*
+ * Since the start of each run.  Both ends are included.  In the settings, a time with a minus sign
+ * counts back from the end of each run; time_range_for turns that into the former.
+ */
 struct time_range {
 	double since_ns, until_ns;
 };
@@ -19,6 +22,21 @@ struct time_range {
 static inline bool time_range_is_whole(struct time_range range)
 {
 	return range.since_ns == -INFINITY && range.until_ns == INFINITY;
+}
+
+static inline bool time_counts_back(double time_ns)
+{
+	return signbit(time_ns) && isfinite(time_ns);
+}
+
+static inline struct time_range time_range_for(struct time_range range,
+					       const struct process *process)
+{
+	if (time_counts_back(range.since_ns))
+		range.since_ns += process->run_end_ns;
+	if (time_counts_back(range.until_ns))
+		range.until_ns += process->run_end_ns;
+	return range;
 }
 
 static inline bool time_range_has(struct time_range range, double time_ns)

@@ -192,6 +192,7 @@ static void walk_track(struct walk *walk)
 	ARRAY_PUSH(walk->data->elapsed.series) = (struct moment_series){
 		.thread = walk->track->thread, .value_per_moment = walk->probe_ns
 	};
+	walk->limits = traced_limits(walk->budget->traces, thread->process);
 	walk->time_ns = walk->origin_ns = fmax(traced_start_ns(thread),
 					       walk->limits.range.since_ns);
 	walk->floor_ns = walk->limits.range.since_ns;
@@ -228,7 +229,7 @@ static void add_tracks(struct page_data *data, const struct traces *traces)
 void page_data_add_traces(struct page_data *data, struct timeline_budget *budget)
 {
 	const struct traces *traces = budget->traces;
-	struct walk walk = { data, traces->limits, budget, .room = UINT64_MAX,
+	struct walk walk = { data, .budget = budget, .room = UINT64_MAX,
 			     .probe_ns = fmax(
 				     budget->span_ns / (double)page_data_limit(data, PROBES), 1) };
 

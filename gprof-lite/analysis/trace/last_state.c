@@ -52,7 +52,7 @@ static void find_state(struct last_state *state, const struct traces *traces,
 	drop_oldest(&state->events, most_events);
 
 	const struct block_facts *block = &replay.reader.facts;
-	bool is_at_end = replay.time_ns < traces->limits.range.until_ns && replay.reader.place;
+	bool is_at_end = replay.time_ns < replay.limits.range.until_ns && replay.reader.place;
 
 	state->unlisted = replay.unlisted;
 	state->has_ended = is_at_end && block->has_ended;

@@ -17,7 +17,7 @@ void replay_init(struct replay *replay, const struct traces *traces,
 {
 	const struct traced_process *process = thread->process;
 	const struct function_list *functions = traces->functions;
-	struct replay_limits limits = traces->limits;
+	struct replay_limits limits = traced_limits(traces, process);
 	struct stream stream = thread->stream;
 	bool is_narrowed = functions->roots->length || limits.depth < UINT32_MAX;
 	size_t first = blocks_until(thread, limits.range.since_ns),

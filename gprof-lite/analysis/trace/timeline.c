@@ -24,7 +24,6 @@ static int class_of(double time_ns)
 
 struct timeline_budget timeline_plan(const struct traces *traces, uint64_t most_calls)
 {
-	struct replay_limits limits = traces->limits;
 	struct timeline_budget budget = { .traces = traces, .most_calls = most_calls };
 	uint64_t counts[CLASSES] = { 0 };
 	int rank = CLASSES;
@@ -35,19 +34,21 @@ struct timeline_budget timeline_plan(const struct traces *traces, uint64_t most_
 		replay_init(&replay, traces, thread, SIZE_MAX);
 		for (struct step step; replay_next(&replay, &step);)
 			if (step.kind == STEP_LEAVE)
-				counts[class_of(timeline_length_ns(&step, limits))]++;
+				counts[class_of(timeline_length_ns(&step, replay.limits))]++;
 			else
 				budget.marks += step.kind != STEP_ENTER;
-		budget.span_ns += fmax(
-			replay.time_ns - fmax(traced_start_ns(thread), limits.range.since_ns), 0);
+		budget.span_ns += fmax(replay.time_ns - fmax(traced_start_ns(thread),
+							     replay.limits.range.since_ns),
+				       0);
 	}
 	for (; rank && budget.kept_calls + counts[rank - 1] <= most_calls; rank--)
 		budget.kept_calls += counts[rank - 1];
 	for (int i = 0; i < CLASSES; i++)
 		budget.calls += counts[i];
 	if (traces->threads.length)
-		budget.origin_ns = fmax(traced_start_ns(traces->threads.items),
-					limits.range.since_ns);
+		budget.origin_ns =
+			fmax(traced_start_ns(traces->threads.items),
+			     traced_limits(traces, traces->threads.items->process).range.since_ns);
 	budget.least_ns = least_of(rank);
 	budget.mark_stride = budget.marks > most_calls ? (budget.marks - 1) / most_calls + 1 : 1;
 	return budget;

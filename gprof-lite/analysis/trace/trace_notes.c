@@ -148,10 +148,13 @@ void diagnose_trace_times(const struct traces *traces, const struct spent *total
 void diagnose_trace_range(const struct traces *traces, struct notes *notes)
 {
 	double end_ns = 0;
+	bool is_reached = !traces->processes.length;
 
-	FOR_EACH (process, traces->processes)
+	FOR_EACH (process, traces->processes) {
 		end_ns = fmax(end_ns, (*process)->end_ns);
-	if (traces->processes.length && traces->limits.range.since_ns > end_ns)
+		is_reached |= traced_limits(traces, *process).range.since_ns <= (*process)->end_ns;
+	}
+	if (!is_reached)
 		note(notes, "--since is later than the last known time of the run, %.6f s",
 		     end_ns / NS_PER_SECOND);
 }

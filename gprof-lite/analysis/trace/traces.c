@@ -17,8 +17,6 @@ static void describe_process(struct traced_process *traced, struct timespec now)
 
 	traced->program = lbasename(process->mappings.items->path);
 	traced->pid = process->pid;
-	traced->has_unknown_end = !process->has_whole_wall_time && process->end != END_NOT_YET &&
-				  process->end != END_EXEC;
 	traced->has_times = facts->has_times;
 	if (!traced->has_times)
 		return;

@@ -23,7 +23,6 @@ struct traced_process {
 	uint64_t pid;
 	const char *program; /* the name of its executable, without the directory */
 	bool has_times;
-	bool has_unknown_end;
 	double tick_ns, start_ns;
 	double end_ns; /* when it ended; if that is unknown, when it was last known to live */
 	double whole_ns, call_ns; /* of both hooks, and of a call without them */
@@ -58,7 +57,7 @@ struct traced_thread {
 /* All zero is empty. */
 struct traces {
 	const struct function_list *functions; /* those that the events name */
-	struct replay_limits limits;
+	struct replay_limits limits; /* as the user gave them; see traced_limits */
 	ARRAY(struct traced_process *) processes;
 	ARRAY(struct traced_thread) threads; /* in the order of their first events */
 	bool has_times; /* every process has time stamps */
@@ -77,6 +76,15 @@ static inline double traced_time_ns(const struct traced_process *process, uint64
 static inline double traced_start_ns(const struct traced_thread *thread)
 {
 	return traced_time_ns(thread->process, thread->stream.items->start_ticks);
+}
+
+/* The limits, with a range that counts from the start of the process's run. */
+static inline struct replay_limits traced_limits(const struct traces *traces,
+						 const struct traced_process *process)
+{
+	return (struct replay_limits){
+		traces->limits.depth, time_range_for(traces->limits.range, process->file.process)
+	};
 }
 
 /* Whether any of the threads belongs to a process that was traced. */

@@ -18,7 +18,7 @@ static const char explanation[] =
 static void write_activity(struct printer *out, const struct traced_thread *thread,
 			   const struct last_state *state)
 {
-	bool is_least = thread->process->has_unknown_end;
+	bool is_least = !process_has_known_end(thread->process->file.process);
 
 	if (state->has_ended) {
 		print(out, ": ended");

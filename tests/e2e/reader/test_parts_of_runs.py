@@ -68,6 +68,31 @@ def test_a_range_says_that_it_lacks_unsampled_time(run):
     assert "no sample saw 0.60 s of it, which a range of time leaves out" in part.stderr
 
 
+@pytest.mark.parametrize("report", [
+    "-bp", "-bq", "-A", "--threads", "--modules", *(f"--format={name}" for name in """prof stats
+    nesting tree stacks html chrome folded json csv callgrind dot""".split())])
+def test_a_range_may_count_back_from_the_end(run, report):
+    def text(*options):
+        return run.text(report, *options, "prog", "run.rec")
+    part = text("--since=50ms", "--until=300ms")
+    assert text("--since=-950ms", "--until=-0.7") == part != text()
+    assert text("--since=50ms", "--until=-700ms") == part
+
+
+def test_each_run_counts_back_from_its_own_end(run):
+    for number, seconds in enumerate([1, 3, 9]):
+        write_leaf(run, f"{seconds}.rec", 100, 100, run=20 + number, wall_ns=seconds * 10**9)
+    assert run.read("--since=-3s", "prog", "1.rec", "3.rec", "9.rec").total == 0.2
+    assert run.read("--until=-5s", "prog", "1.rec", "3.rec", "9.rec").total == 0.1
+    assert run.read("--until=-0", "prog", "1.rec", "3.rec", "9.rec").total == 0.3
+
+
+@pytest.mark.parametrize("since, until", [("-1", "-2"), ("-100ms", "0.5"), ("0.5", "-0.6")])
+def test_a_range_that_ends_before_it_starts_is_refused(run, since, until):
+    assert "--since is later than --until" in run.refusal(
+        f"--since={since}", f"--until={until}", "prog", "run.rec")
+
+
 def thread_rows(run, *options):
     """The seconds, the first and last moments, and the name."""
     return re.findall(r"^ *[\d.]+ +([\d.]+) .* ([\d.]+) +([\d.]+) +4242 +\d+ +(\w+)$",

@@ -64,6 +64,19 @@ def test_a_running_program_is_read_undisturbed(work, program):
     assert work.read(program).calls["serve"] == 3
 
 
+def test_a_range_counts_back_from_now_or_says_that_it_cannot(work, program):
+    with work.start(program, "on_demand") as process:
+        for _ in range(10):
+            process.stdin.write(b".")
+            process.stdout.read(1)
+        time.sleep(0.3)
+        assert not work.read("--since=-200ms", program).percent("serve")
+        assert work.read("--until=-200ms", program).percent("serve")
+        process.kill()
+    report = work.read("--since=-200ms", program)
+    assert report.percent("serve") and "count back from its last sample" in report.notes
+
+
 def test_a_growing_record_is_read_without_complaint(work, program):
     with work.start(program, "report_for_ever") as process:
         counts = [0]
