@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -91,6 +92,11 @@ size_t text_length_within(const char *text, size_t size)
 	while (length && text_continues_character(text[length]))
 		length--;
 	return length;
+}
+
+bool text_fits(const char *pattern, const char *text)
+{
+	return !strcmp(pattern, text) || !fnmatch(pattern, text, 0);
 }
 
 bool text_starts_with(const char *text, const char *prefix)

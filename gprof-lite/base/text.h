@@ -38,6 +38,9 @@ size_t text_length_within(const char *text, size_t size);
 
 bool text_starts_with(const char *text, const char *prefix);
 
+/* Whether the pattern is the text, or a glob that matches it. */
+bool text_fits(const char *pattern, const char *text);
+
 /* Returns the size of the UTF-8 byte order mark that the text starts with, or 0. */
 size_t text_bom_size(const char *text);
 

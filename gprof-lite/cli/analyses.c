@@ -46,6 +46,7 @@ static void annotate(struct job *job, bool is_for_page)
 		.gcov = &job->inputs->gcov,
 		.with_recursion = job->selection.locator.by_line || is_for_page,
 		.with_unused = job->options->with_unused,
+		.with_totals = !is_for_page,
 		.is_quiet = is_for_page,
 		.repeats_counts = job->options->repeats_counts,
 	};
@@ -109,16 +110,21 @@ struct error *analyse_comparison(struct job *job, const void **result)
 	return NULL;
 }
 
+static bool shows_lines(const struct job *job)
+{
+	return job->graph.by_line && (job->needs & NEED_LINE_TOTALS);
+}
+
 struct error *analyse_graph_export(struct job *job, const void **result)
 {
-	graph_export_init(&job->graph_export, &job->graph);
+	graph_export_init(&job->graph_export, &job->graph, shows_lines(job));
 	*result = &job->graph_export;
 	return NULL;
 }
 
 struct error *analyse_picture(struct job *job, const void **result)
 {
-	graph_export_init(&job->graph_export, &job->graph);
+	graph_export_init(&job->graph_export, &job->graph, shows_lines(job));
 	pruned_graph_init(&job->graph_export.pruned, &job->graph, (size_t)job->options->style.top);
 	*result = &job->graph_export;
 	return NULL;

@@ -13,6 +13,7 @@ static const struct reason {
 	{ BY_STACK, "is not made from stacks" },
 	{ BY_LINE, "has no place for anything but whole functions" },
 	{ BY_INLINING, "has no place for inlined functions" },
+	{ BY_OWN_CODE, "shows code as it was recorded" },
 	{ BY_SAMPLES, "does not choose among samples" },
 	{ BY_CALLS, "has no counted calls between functions to delete" },
 	{ BY_ENTRIES, "has no entries of a call graph to choose from" },
@@ -131,7 +132,8 @@ static struct error *conflict(const char *first, const char *second)
 
 /* A selector must suit each of the reports, and gets a note unless one of them takes it. */
 static struct error *check_selector(const struct chosen_reports *reports,
-				    const struct used_selector *used, struct notes *notes)
+				    const struct options *options, const struct used_selector *used,
+				    struct notes *notes)
 {
 	AUTO(pointer)
 	char *option = used->letter ? text_format("-%c", used->letter) :
@@ -148,6 +150,10 @@ static struct error *check_selector(const struct chosen_reports *reports,
 					  option, name, reason_for(used->selector)),
 				"Leave it out, or choose another report; gprof-lite(1) lists what each takes.");
 	}
+	/* Sampled stacks that are narrowed have their inlined calls in any report. */
+	if (used->selector == BY_INLINING && options_select(options, BY_STACK) &&
+	    !needs_include(reports->needs, NEED_TRACE))
+		return NULL;
 	if (reports->length && !(reports->takes & used->selector)) {
 		AUTO(pointer) char *name = spell_report(ARRAY_LAST(*reports).report);
 
@@ -212,6 +218,8 @@ struct error *chosen_reports_check(const struct options *options, struct notes *
 				    "Install %s, and build again.", lead->lacks);
 	if ((options->reports & orders) == orders)
 		return conflict("-r", "-R");
+	if (options->without_inlines && options_select(options, BY_INLINING | BY_OWN_CODE))
+		return conflict("--no-inlines", "--inlines or --own-code");
 	/* A deleted call cuts the stacks that --function and --depth go by. */
 	if ((options->reports & REPORT_THREADS) && options_select(options, BY_STACK) &&
 	    options_select(options, BY_CALLS))
@@ -221,7 +229,7 @@ struct error *chosen_reports_check(const struct options *options, struct notes *
 
 	FOR_EACH (used, options->selectors)
 		if (!error)
-			error = check_selector(&reports, used, notes);
+			error = check_selector(&reports, options, used, notes);
 	if (!error && lead)
 		error = check_lead_report(&reports, options, lead);
 	if (!error && is_file_format(lead))

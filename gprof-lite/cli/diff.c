@@ -90,7 +90,8 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	if (!error)
 		error = check_output(&old.inputs, options->output_path, false);
 	if (!error)
-		error = job_init(&old_job, &old.options, &old.inputs, NEED_GRAPH | NEED_ALL_ROWS);
+		error = job_init(&old_job, &old.options, &old.inputs,
+				 NEED_GRAPH | NEED_ALL_ROWS | NEED_INLINED_FRAMES);
 	if (!error)
 		error = job_provide(&old_job);
 	if (!error)

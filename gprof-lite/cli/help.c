@@ -88,7 +88,7 @@ void help_write(struct printer *out)
 	      "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
 	      "The defaults are a.out and its newest run; several profiles are summed.\n");
 	write_described_options(out);
-	print(out, "\nAs in GNU gprof, and described in gprof-lite(1):");
+	print(out, "\nOthers, most of them as in GNU gprof; see gprof-lite(1):");
 	write_named_options(out);
 	print(out, "\n");
 	write_values(out, "FORMAT", formats);

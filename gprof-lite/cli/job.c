@@ -26,7 +26,8 @@ static struct error *check_inputs(const struct job *job)
 		return NULL;
 	if ((job->needs & NEED_THREADS) || options_select(job->options, BY_EACH_THREAD))
 		return profile_check_records(&inputs->profile, "threads");
-	if (needs_include(job->needs, NEED_TRACE_OR_STACKS) || narrows(job))
+	if (needs_include(job->needs, NEED_TRACE_OR_STACKS) || narrows(job) ||
+	    (job->settings.is_own_code && !needs_include(job->needs, NEED_TRACE)))
 		return profile_check_records(&inputs->profile, "stacks");
 	/* The views of a trace show no samples, with a range of time or without. */
 	if (options_select(job->options, BY_TIME) && !needs_include(job->needs, NEED_TRACE))
@@ -47,16 +48,22 @@ static struct error *check_inputs(const struct job *job)
 static void read_source(struct job *job)
 {
 	const struct options *options = job->options;
-	bool wants_lines = job->selection.locator.by_line || options->shows_positions ||
+	const struct locator *locator = &job->selection.locator;
+	bool wants_lines = locator->by_line || options->shows_positions ||
 			   needs_include(job->needs, NEED_LINE_COSTS);
+	bool wants_places = locator->has_inlined_functions ||
+			    needs_include(job->needs, NEED_LINE_COSTS) ||
+			    (locator->by_line && (job->needs & NEED_LINE_TOTALS));
 	struct source_needs needs = {
-		.lines = wants_lines || (job->needs & NEED_POSITIONS) ||
+		.lines = wants_lines || wants_places || (job->needs & NEED_POSITIONS) ||
 			 symspec_options_name_lines(&options->selection.symspecs),
-		.inlinings = locator_divides_functions(&job->selection.locator),
+		.inlinings = wants_places || locator_divides_functions(locator),
+		.places = wants_places,
 	};
 
 	source_read(&job->source, &job->inputs->symtab, needs, job->notes);
-	if (job->source.lines.length || !(wants_lines || options->selection.by_inlining))
+	if (job->source.lines.length ||
+	    !(wants_lines || options->selection.by_inlining || job->settings.is_own_code))
 		return;
 	if (options->load.symbol_table)
 		note(job->notes, "the symbols of -S have no files, lines or inlined functions");
@@ -70,7 +77,14 @@ static struct selection_settings find_settings(const struct options *options, un
 {
 	struct selection_settings settings = options->selection;
 
+	bool has_frames = (needs & NEED_INLINED_FRAMES) || options_select(options, BY_STACK);
+
 	settings.by_line |= (needs & NEED_BY_LINE) != 0;
+	settings.is_own_code &= (needs & NEED_COSTS) != 0;
+	settings.has_inlined_functions =
+		settings.is_own_code || (settings.by_inlining && has_frames) ||
+		(needs_include(needs, NEED_INLINES) && !options->without_inlines);
+	settings.by_inlining &= !settings.has_inlined_functions;
 	/*
 	 * The trees and the views of a trace show no counts, but take their names from the graph.
 	 * The page says that its counts are of the whole run, which a comparison cannot.
@@ -85,7 +99,8 @@ static struct selection_settings find_settings(const struct options *options, un
 struct error *job_init(struct job *job, const struct options *options, const struct loaded *inputs,
 		       unsigned needs)
 {
-	const unsigned only_for_samples = BY_LINE | BY_INLINING | BY_SAMPLES | BY_CALLS;
+	const unsigned only_for_samples = BY_LINE | BY_INLINING | BY_OWN_CODE | BY_SAMPLES |
+					  BY_CALLS;
 
 	*job = (struct job){ options, inputs,	    inputs->notes,
 			     needs,   .whole = job, .settings = find_settings(options, needs) };
@@ -103,7 +118,9 @@ struct error *job_init(struct job *job, const struct options *options, const str
 		job->needs |= NEED_TRACE;
 	if ((needs & NEED_COSTS) || options->selection.symspecs.length)
 		read_source(job);
-	selection_match_code(&job->selection, &job->source, job->notes);
+	error = selection_match_code(&job->selection, &job->source, job->notes);
+	if (error)
+		return error;
 	diagnose_endings(&inputs->profile, job->notes);
 	return NULL;
 }
@@ -120,7 +137,7 @@ void job_fini(struct job *job)
 {
 	free(job->sum_record_path);
 	free(job->has_match);
-	counter_fini(&job->roots);
+	symbol_set_fini(&job->roots);
 	classic_file_fini(&job->sum);
 	page_fini(&job->page);
 	comparison_fini(&job->comparison);
@@ -186,14 +203,6 @@ static void add_matches(struct function_list *functions, const bool *has_match)
 		functions->has_match[i] |= has_match[i];
 }
 
-static void add_if_root(struct job *job, struct function_list *functions, const struct frame *frame)
-{
-	uint32_t position = function_list_add_frame(functions, frame, 0);
-
-	if (functions->items[position].is_root)
-		counter_add(&job->roots, root_key(frame), 1);
-}
-
 /* --function takes a name as any report shows it, so this needs the graph of the whole costs. */
 static struct error *find_roots(struct job *job)
 {
@@ -204,11 +213,12 @@ static struct error *find_roots(struct job *job)
 	AUTO(function_list) struct function_list functions;
 
 	function_list_init(&functions, &graph, &job->options->roots);
-	FOR_EACH (node, graph.functions)
-		add_if_root(job, &functions, &(struct frame){ .function = node->location.symbol });
-	FOR_EACH (frame, job->costs.stacks)
-		if (frame->inlined)
-			add_if_root(job, &functions, frame);
+	FOR_EACH (node, graph.functions) {
+		uint32_t position = function_list_add_node(&functions, node);
+
+		if (functions.items[position].is_root)
+			symbol_set_add(&job->roots, node->location.symbol);
+	}
 	add_matches(&functions, job->old ? job->old->has_match : NULL);
 
 	/* A trace may add to a report's own list, and the new profile to the old one's. */

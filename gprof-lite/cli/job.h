@@ -14,6 +14,7 @@
 #include "analysis/trace/call_stats.h"
 #include "cli/options.h"
 #include "load/load.h"
+#include "symbols/symbol_set.h"
 
 /* What a report needs before its analysis. */
 enum need {
@@ -37,6 +38,11 @@ enum need {
 	NEED_TABLE_NAMES = 1 << 12, /* the writer adds positions that tell equal names apart */
 	NEED_ALL_ROWS = 1 << 13, /* --top is not about the graph */
 	NEED_MOMENTS = 1 << 14, /* when each sample was taken, and which thread made each call */
+	/* With --inlines, inlined code has functions of its own.  Else that only divides the rows.
+	 */
+	NEED_INLINED_FRAMES = 1 << 15,
+	NEED_INLINES = 1 << 16 | NEED_INLINED_FRAMES, /* the same by default */
+	NEED_LINE_TOTALS = 1 << 17, /* with -l, as analysis/graph/code_totals.h has them */
 };
 
 /* Whatever no report needs stays all zero. */
@@ -52,7 +58,8 @@ struct job {
 	struct job *whole; /* that job, which may be this one */
 	struct source source;
 	struct selection_settings settings;
-	struct counter roots; /* the functions that --function names, if the job narrows by that */
+	struct symbol_set
+		roots; /* the functions that --function names, if the job narrows by that */
 	bool *has_match; /* then, for each of its patterns: this or the old profile has a match */
 
 	/* What the needs stand for. */

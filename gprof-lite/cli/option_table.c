@@ -144,6 +144,12 @@ APPLY(add_names)
 	return NULL;
 }
 
+APPLY(set_own_code)
+{
+	options->selection.is_own_code = true;
+	return argument ? add_names(options, option, argument) : NULL;
+}
+
 APPLY(add_pattern)
 {
 	ARRAY_PUSH(MEMBER(struct string_list)) = argument;
@@ -292,8 +298,12 @@ static const struct option_definition definitions[] = {
 
 	{ 'l', "line", NULL, "rows and callers by source line", SWITCH(selection.by_line),
 	  .selector = BY_LINE },
-	{ 0, "inlines", NULL, "give inlined functions their own rows",
+	{ 0, "inlines", NULL, "give inlined functions rows and frames",
 	  SWITCH(selection.by_inlining), .selector = BY_INLINING, .is_new = true },
+	{ 0, "no-inlines", NULL, NULL, SWITCH(without_inlines), .is_new = true },
+	{ 0, "own-code", "[PATTERNS]", "charge library code to your line that called it",
+	  .apply = set_own_code, .member = offsetof(struct options, selection.own_code),
+	  .selector = BY_OWN_CODE, .is_new = true },
 	{ 'a', "no-static", NULL, NULL, SWITCH(load.symbol_rules.without_static) },
 	{ 'D', "ignore-non-functions", NULL, NULL, SWITCH(load.symbol_rules.functions_only) },
 	{ 'c', "static-call-graph", NULL, NULL, SWITCH(with_static_calls),
@@ -377,8 +387,8 @@ static const struct option_definition definitions[] = {
 	  .is_new = true },
 
 	{ 'd', "debug", "[N]", NULL, NUMBER(style.debug_bits, 0, UINT32_MAX) },
-	{ 'h', "help", NULL, "print this help", SWITCH(help), .heading = "Other" },
-	{ 'v', "version", NULL, "print the version", SWITCH(version) },
+	{ 'h', "help", NULL, NULL, SWITCH(help) },
+	{ 'v', "version", NULL, NULL, SWITCH(version) },
 };
 
 const struct option_table option_table = { definitions, ARRAY_SIZE(definitions) };

@@ -9,7 +9,7 @@ struct option_definition {
 	char letter; /* or 0 */
 	const char *name; /* or NULL */
 	const char *argument; /* as in the help: in brackets if optional; or NULL */
-	const char *help; /* or NULL for one of GNU gprof's that is only named */
+	const char *help; /* or NULL for one that the help only names */
 	struct error *(*apply)(struct options *options, const struct option_definition *option,
 			       const char *argument);
 

@@ -10,6 +10,7 @@ void options_fini(struct options *options)
 	free(options->selection.threads.items);
 	free(options->load.gcov_files.items);
 	free(options->roots.items);
+	free(options->selection.own_code.items);
 	free(options->selection.included_modules.items);
 	free(options->selection.excluded_modules.items);
 	free(options->source_directories);

@@ -39,7 +39,8 @@ enum selector {
 	BY_ENTRIES = 1 << 9, /* -qSPEC, -QSPEC, -e, -f */
 	BY_WEIGHTS = 1 << 10, /* -n, -N, -E, -F */
 	WITH_UNUSED = 1 << 11, /* -z, -c */
-	WITH_REPEATS = 1 << 12, /* --no-fold */
+	BY_OWN_CODE = 1 << 12, /* --own-code */
+	WITH_REPEATS = 1 << 13, /* --no-fold */
 };
 
 /* An option that selects, as the command line has it. */
@@ -58,6 +59,7 @@ struct options {
 	struct selection_settings selection; /* a job adds what its reports need */
 	bool with_static_calls, with_unused;
 	bool per_thread;
+	bool without_inlines; /* even in a format that usually has them */
 	struct string_list roots; /* from --function */
 	uint64_t depth; /* from --depth, or UINT32_MAX */
 	ARRAY(struct used_selector) selectors;

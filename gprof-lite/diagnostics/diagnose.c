@@ -5,8 +5,8 @@
 
 #include "diagnostics/missing_counts.h"
 #include "load/advice.h"
-#include "symbols/instrumentation.h"
-#include "symbols/unwind.h"
+#include "symbols/code/instrumentation.h"
+#include "symbols/code/unwind.h"
 
 /* Ten ticks of a usual kernel, below which shares are mostly chance. */
 #define LEAST_RELIABLE_NS 40e6

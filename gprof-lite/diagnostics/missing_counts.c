@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "query/hooks.h"
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 #include "symbols/names.h"
 
 enum { MOST_NAMES = 5, LONGEST_NAME = 60 };

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 #define REBUILD                                                                                    \
 	"Compile and link it with gmon-cc, as in gmon-cc gcc -O2 prog.c -o prog, then run it"

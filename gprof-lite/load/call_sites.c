@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "load/call_sites.h"
 
-#include "symbols/calls.h"
+#include "symbols/code/calls.h"
 
 enum { BSD_WINDOW = 4, WIDEST_WINDOW = 16 };
 

@@ -5,7 +5,7 @@
 #include "load/advice.h"
 #include "load/classic_match.h"
 #include "load/rebase.h"
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 static void note_doubts(const struct object *object, const struct classic_file *file,
 			struct notes *notes)

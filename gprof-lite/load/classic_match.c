@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "input/special_addresses.h"
-#include "symbols/calls.h"
-#include "symbols/instrumentation.h"
+#include "symbols/code/calls.h"
+#include "symbols/code/instrumentation.h"
 
 enum {
 	RANGE_ROUNDING = 16, /* writers round the ends of a range outward */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "load/ifunc_names.h"
 
-#include "symbols/tail_calls.h"
+#include "symbols/code/tail_calls.h"
 
 /* Several public names may lead to one variant.  That of its heaviest sample holds. */
 struct candidate {

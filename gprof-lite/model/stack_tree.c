@@ -13,14 +13,10 @@ void stack_tree_fini(struct stack_tree *tree)
 	counter_fini(&tree->index);
 }
 
-/* An inlined frame is never cut, and is from a bin only if its parent is. */
 static struct counter_key key_of(struct frame frame)
 {
-	uint64_t flags = (uint64_t)frame.is_cut << 1 | frame.is_from_bin;
-
-	return (struct counter_key){ (uint64_t)frame.function << 32 | frame.parent,
-				     frame.inlined ? (uintptr_t)frame.inlined : frame.site,
-				     frame.inlined ? 4 : flags };
+	return (struct counter_key){ (uint64_t)frame.function << 32 | frame.parent, frame.site,
+				     (uint64_t)frame.is_cut << 1 | frame.is_from_bin };
 }
 
 uint32_t stack_tree_add(struct stack_tree *tree, struct frame frame)

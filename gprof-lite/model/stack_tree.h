@@ -18,8 +18,6 @@ struct frame {
 	uint32_t parent;
 	uint32_t function; /* in a profile and in the costs of a query, the id of a symbol */
 	uint64_t site; /* the return address in the parent, or 0 if that is not known */
-	/* Unless it is NULL, the frame is this function, which was inlined into the other. */
-	const char *inlined;
 	bool is_cut; /* the stack goes on beyond this frame, but was not recorded */
 	bool is_from_bin; /* it is from a histogram, which knows no callers at all */
 };

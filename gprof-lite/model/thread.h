@@ -28,6 +28,8 @@ struct sample {
 	uint64_t address; /* 0 if there is none, as for unsampled time */
 	uint64_t width; /* of a histogram's bin, whose samples may be anywhere in so many bytes */
 	double value;
+	uint32_t folded; /* only in the costs of a query: the symbol that own code has called, or 0
+			  */
 };
 
 /* When a sample was taken. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "model/uncounted.h"
 
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 /*
  * The processes of a run mostly say the same, so each statement is applied only once.  This is the
@@ -131,7 +131,8 @@ void uncounted_add(struct uncounted *uncounted, const struct process *process)
 
 enum gmon_reason uncounted_reason(const struct uncounted *uncounted, uint32_t symbol)
 {
-	if (!uncounted->is_known)
+	/* A query may add symbols for inlined functions, which make no calls to count. */
+	if (!uncounted->is_known || symbol >= uncounted->symtab->symbols.length)
 		return GMON_REASON_NONE;
 
 	const struct symbol *named = &uncounted->symtab->symbols.items[symbol];

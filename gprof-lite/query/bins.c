@@ -2,14 +2,16 @@
 /* A histogram's bin may cover several functions or lines.  They share it by their bytes in it. */
 #include "query/stacks.h"
 
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 static void add_share(struct stack_rewriter *rewriter, const struct location *location,
 		      uint64_t address, double value)
 {
 	struct costs *costs = rewriter->costs;
+	uint32_t function = address ? symtab_symbol_before(costs->symtab, address + 1) :
+				      location->symbol;
 
-	if (is_counting_function(costs->symtab->symbols.items[location->symbol].name)) {
+	if (is_counting_function(costs->symtab->symbols.items[function].name)) {
 		costs->in_mcount += value;
 		return;
 	}
@@ -17,13 +19,13 @@ static void add_share(struct stack_rewriter *rewriter, const struct location *lo
 	if (!costs_add_part(costs, location))
 		return;
 
-	uint32_t frame =
-		stack_tree_add(&costs->stacks,
-			       (struct frame){ .function = location->symbol, .is_from_bin = true });
+	struct sample sample = { stack_tree_add(shown_frames_input(&rewriter->shown),
+						(struct frame){ .function = function,
+								.is_from_bin = true }),
+				 NO_POSITION, address, .value = value };
 
-	if (address)
-		frame = stacks_enter_inlined(rewriter, frame, address);
-	costs_add_sample(costs, (struct sample){ frame, NO_POSITION, address, 0, value }, location);
+	shown_frames_move(&rewriter->shown, &sample);
+	costs_add_sample(costs, sample, location);
 }
 
 /*

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "query/costs.h"
 
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 void costs_init(struct costs *costs, const struct selection *selection, enum measure_id measure)
 {
@@ -13,7 +13,7 @@ void costs_init(struct costs *costs, const struct selection *selection, enum mea
 	*costs = (struct costs){
 		.selection = *selection,
 		.profile = profile,
-		.symtab = profile->symtab,
+		.symtab = selection->locator.symtab,
 		.measure = measure,
 		.sampling = &profile->sampling[measure],
 		.has_stacks = profile->records.length,
@@ -32,24 +32,29 @@ void costs_init(struct costs *costs, const struct selection *selection, enum mea
 	}
 }
 
+/* What tells the location from others of its function. */
+static struct counter_key key_within(const struct locator *locator, uint32_t function,
+				     const struct location *location)
+{
+	if (!locator->by_line)
+		return (struct counter_key){ function, (uintptr_t)location->inlined, 0 };
+	if (locator->has_inlined_functions)
+		return (struct counter_key){ function, (uintptr_t)location->path, location->line };
+	return (struct counter_key){ function, location->low, 0 };
+}
+
 struct part *costs_add_any_part(struct costs *costs, const struct location *location)
 {
 	const struct locator *locator = &costs->selection.locator;
-	uint64_t detail = locator->by_line ? location->low : (uintptr_t)location->inlined;
-	size_t position = counter_position(&costs->part_index,
-					   (struct counter_key){ location->symbol, detail, 0 });
+	struct counter_key key = key_within(locator, location->symbol, location);
+	size_t position = counter_position(&costs->part_index, key);
 
 	if (position == costs->parts.length) {
-		bool is_entry = locator->by_line ?
-					location->low ==
-						location_symbol(locator, location)->address :
-					!location->inlined;
+		struct location entry = location_of_symbol(locator, location->symbol);
+		bool is_entry = counter_keys_equal(key, key_within(locator, entry.symbol, &entry));
 
-		ARRAY_PUSH(costs->parts) = (struct part){
-			.location = is_entry ? location_of_symbol(locator, location->symbol) :
-					       *location,
-			.is_entry = is_entry,
-		};
+		ARRAY_PUSH(costs->parts) = (struct part){ .location = is_entry ? entry : *location,
+							  .is_entry = is_entry };
 	}
 	return &costs->parts.items[position];
 }
@@ -70,6 +75,8 @@ uint32_t costs_add_sample(struct costs *costs, struct sample sample,
 		return NO_POSITION;
 	part->self += sample.value;
 	if (costs->stacks.items[sample.stack].is_from_bin)
+		costs->from_bins += sample.value;
+	if (frame_is_only_a_bin(&costs->stacks.items[sample.stack]))
 		part->from_bins += sample.value;
 	ARRAY_PUSH(costs->samples) = sample;
 	return (uint32_t)costs->samples.length - 1;
@@ -79,7 +86,7 @@ static uint32_t add_site(struct costs *costs, uint32_t call, const struct locati
 			 uint64_t count)
 {
 	size_t position = counter_position(&costs->site_index,
-					   (struct counter_key){ call, location->low, 0 });
+					   key_within(&costs->selection.locator, call, location));
 
 	if (position == costs->sites.length)
 		ARRAY_PUSH(costs->sites) = (struct site_count){ .call = call,
@@ -93,10 +100,14 @@ struct call_position costs_add_call(struct costs *costs, uint64_t return_address
 {
 	struct call_position position = { NO_POSITION, NO_POSITION };
 	struct location site;
-	bool has_site = location_of_call(&costs->selection.locator, return_address, &site);
+	const struct symbol *symbols = costs->symtab->symbols.items;
+	/* Only a stack can tell which of the user's functions a callback was for. */
+	bool has_site = location_of_call(&costs->selection.locator, return_address, &site) &&
+			!symbols[site.symbol].is_folded;
 	uint32_t caller = has_site ? site.symbol : CALLER_OUTSIDE;
 
-	if (!filter_keeps_call(costs->selection.filter, has_site ? &site : NULL, callee))
+	if (symbols[callee].is_folded ||
+	    !filter_keeps_call(costs->selection.filter, has_site ? &site : NULL, callee))
 		return position;
 	position.call = (uint32_t)counter_position(&costs->call_index,
 						   (struct counter_key){ caller, callee, 0 });
@@ -109,10 +120,46 @@ struct call_position costs_add_call(struct costs *costs, uint64_t return_address
 	return position;
 }
 
+/* Adds the inlined calls that lead to the arc's site, which no sample may have seen. */
+static void add_inlined_calls(struct costs *costs, const struct arc *arc)
+{
+	const struct level *outer = NULL;
+
+	location_levels(&costs->selection.locator, arc->caller - 1, &costs->levels);
+	FOR_EACH (level, costs->levels) {
+		if (costs->symtab->symbols.items[level->symbol].is_folded)
+			continue;
+		if (outer && outer->symbol != level->symbol) {
+			struct call_position position =
+				costs_add_uncounted_call(costs, outer->address + 1, level->symbol);
+
+			if (position.call != NO_POSITION)
+				costs->calls.items[position.call].calls_inside += arc->count;
+		}
+		outer = level;
+	}
+}
+
+struct call_position costs_add_uncounted_call(struct costs *costs, uint64_t return_address,
+					      uint32_t callee)
+{
+	struct call_position position = costs_add_call(costs, return_address, callee, 0);
+
+	if (position.call != NO_POSITION)
+		costs->calls.items[position.call].may_lack_count = true;
+	if (position.site != NO_POSITION)
+		costs->sites.items[position.site].may_lack_count = true;
+	return position;
+}
+
 struct call_position costs_add_arc(struct costs *costs, const struct arc *arc)
 {
-	return costs_add_call(costs, arc->caller, symtab_callee_of_arc(costs->symtab, arc->callee),
-			      arc->count);
+	struct call_position position = costs_add_call(
+		costs, arc->caller, symtab_callee_of_arc(costs->symtab, arc->callee), arc->count);
+
+	if (position.call != NO_POSITION && costs->selection.locator.has_inlined_functions)
+		add_inlined_calls(costs, arc);
+	return position;
 }
 
 void costs_add_unused(struct costs *costs)
@@ -131,6 +178,8 @@ void costs_close(struct costs *costs)
 	counter_fini(&costs->part_index);
 	counter_fini(&costs->call_index);
 	counter_fini(&costs->site_index);
+	free(costs->levels.items);
+	costs->levels = (struct levels){ 0 };
 }
 
 void costs_fini(struct costs *costs)

@@ -9,11 +9,15 @@
 #define CALLER_OUTSIDE UINT32_MAX
 #define NO_POSITION UINT32_MAX
 
-/* A function, a stretch of one line, or the code that was inlined from one function. */
+/*
+ * A function, a stretch of one line, or the code that was inlined from one function.  With inlined
+ * functions, all stretches of one line of a function are one part.
+ */
 struct part {
 	struct location location;
 	double self;
-	double from_bins; /* the share of that which is from histograms, and so has no callers */
+	double from_bins; /* the share of that which is from histograms, and has no caller in a
+			     stack */
 	bool is_entry; /* the function starts here, so this part is shown with its calls */
 };
 
@@ -21,6 +25,7 @@ struct part {
 struct call_count {
 	uint32_t caller, callee;
 	uint64_t count;
+	uint64_t calls_inside; /* of an inlined call: the counted calls that its code makes */
 	uint32_t thread; /* only in the list by thread: a position in the selection's threads */
 	bool may_lack_count; /* a stack shows the call, or the callee's calls were not counted */
 };
@@ -39,7 +44,8 @@ struct call_position {
 };
 
 struct frame_cost {
-	double self; /* 0 in a frame from a bin, whose value only the parts and the samples have */
+	double self; /* 0 in an outermost frame from a bin, whose value only the parts and the
+			samples have */
 	struct call_position from; /* the call that leads to the frame */
 };
 
@@ -73,7 +79,9 @@ struct costs {
 
 	ARRAY(struct part) parts;
 	double sampled; /* the total, before any symspec has left something out */
-	double in_mcount; /* the share of that in glibc's counting function, which is left out */
+	double from_bins; /* the part of the samples that is from histograms */
+	double in_mcount; /* the share of the total in glibc's counting function, which is left out
+			   */
 
 	bool has_counts; /* if not, as for a range of time, all counts are 0 and mean nothing */
 	struct arcs arcs; /* those of the selected threads, summed */
@@ -84,6 +92,7 @@ struct costs {
 
 	bool owns_only_parts; /* the other lists are borrowed; see query_by_line */
 	struct counter part_index, call_index, site_index;
+	struct levels levels; /* room for those of one address */
 };
 
 /* What one of the samples behind the costs stands for, if they were taken at that rate. */
@@ -91,6 +100,12 @@ static inline double costs_period(const struct costs *costs, uint32_t rate)
 {
 	return rate ? fmax(costs->sampling->measure.values_per_unit / rate, costs->thinned_period) :
 		      0;
+}
+
+/* Whether no stack has the callers of the samples in the frame. */
+static inline bool frame_is_only_a_bin(const struct frame *frame)
+{
+	return frame->is_from_bin && frame->parent == FRAME_TOP;
 }
 
 void costs_init(struct costs *costs, const struct selection *selection, enum measure_id measure);
@@ -106,10 +121,14 @@ struct part *costs_add_any_part(struct costs *costs, const struct location *loca
 uint32_t costs_add_sample(struct costs *costs, struct sample sample,
 			  const struct location *location);
 
-/* The callee is a symbol.  A call that is filtered out has no position. */
+/* The callee is a symbol.  A call that is filtered out, or is of folded code, has no position. */
 struct call_position costs_add_call(struct costs *costs, uint64_t return_address, uint32_t callee,
 				    uint64_t count);
 struct call_position costs_add_arc(struct costs *costs, const struct arc *arc);
+
+/* For a call that is known to have been made, but not how often. */
+struct call_position costs_add_uncounted_call(struct costs *costs, uint64_t return_address,
+					      uint32_t callee);
 
 /* Adds a part for all of the program's own code that has none. */
 void costs_add_unused(struct costs *costs);

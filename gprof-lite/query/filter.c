@@ -9,6 +9,7 @@ struct side {
 	 */
 	bool *matches, *matches_whole;
 	bool matches_any, matches_any_whole;
+	bool goes_by_line; /* even without -l: a listing of a file has that file's lines alone */
 };
 
 /* One reading of a symspec.  Only a rule about calls has a second side. */
@@ -26,6 +27,7 @@ static void add_rule(struct filter *filter, const struct symspec_option *option,
 			     .side_count = slash ? 2 : 1 };
 
 	symspec_parse(&rule.sides[0].spec, text, slash ? (size_t)(slash - text) : strlen(text));
+	rule.sides[0].goes_by_line = rule.topics == TOPIC_LISTING && !rule.sides[0].spec.line;
 	if (slash)
 		symspec_parse(&rule.sides[1].spec, slash + 1, strlen(slash + 1));
 	ARRAY_PUSH(filter->rules) = rule;
@@ -65,14 +67,21 @@ bool symspec_options_name_lines(const struct symspec_options *options)
 	return false;
 }
 
+/* A stretch of an inlined function also goes by the name of the real function that it is in. */
 static void subject_set(struct subject *subject, const struct locator *locator,
-			const struct location *location)
+			const struct location *location, bool is_whole)
 {
 	const struct symbol *symbol = location_symbol(locator, location);
+	const char *inlined = location->inlined;
+
+	if (symbol->kind == SYMBOL_INLINED && !is_whole && location->low) {
+		inlined = symbol->name;
+		symbol = span_symbol(locator->symtab, symtab_find(locator->symtab, location->low));
+	}
 	bool is_named = symbol->kind != SYMBOL_GAP && symbol->kind != SYMBOL_UNNAMED;
 
 	spellings_set(&subject->function, is_named ? symbol->name : NULL);
-	spellings_set(&subject->inlined, location->inlined);
+	spellings_set(&subject->inlined, inlined);
 	subject->path = location->path;
 	subject->unit = symbol->unit;
 	subject->module = symbol->kind == SYMBOL_PLACEHOLDER ?
@@ -103,10 +112,23 @@ static void match_side(struct side *side, const struct subject *subject, uint32_
 static void match_location(struct filter *filter, struct subject *subject,
 			   const struct location *location, bool is_whole)
 {
-	subject_set(subject, &filter->locator, location);
+	subject_set(subject, &filter->locator, location, is_whole);
 	FOR_EACH (rule, filter->rules)
 		for (size_t i = 0; i < rule->side_count; i++)
 			match_side(&rule->sides[i], subject, location->symbol, is_whole);
+}
+
+/* Stops at the first line that matches, as such a side is asked anew for each location. */
+static void match_lines(const struct filter *filter, struct subject *subject, struct side *side)
+{
+	const struct locator by_line = locator_by_line(filter->locator);
+
+	FOR_EACH_LOCATION (location, &by_line, 0, UINT64_MAX) {
+		if (side->matches_any)
+			return;
+		subject_set(subject, &by_line, &location, false);
+		match_side(side, subject, location.symbol, false);
+	}
 }
 
 static void match_all_locations(struct filter *filter)
@@ -124,6 +146,9 @@ static void match_all_locations(struct filter *filter)
 	if (locator_divides_functions(locator))
 		FOR_EACH_LOCATION (location, locator, 0, UINT64_MAX)
 			match_location(filter, &subject, &location, false);
+	FOR_EACH (rule, filter->rules)
+		if (rule->sides[0].goes_by_line)
+			match_lines(filter, &subject, &rule->sides[0]);
 }
 
 /* A name that matches as it stands is no short name.  Returns whether any is one. */
@@ -251,9 +276,10 @@ static bool side_matches(const struct filter *filter, const struct side *side,
 		return !side->spec.file && !side->spec.function && !side->spec.line;
 	if (as_a_whole)
 		return side->matches_whole[location->symbol];
-	if (!side->matches[location->symbol] || !locator_divides_functions(&filter->locator))
+	if (!side->goes_by_line &&
+	    (!side->matches[location->symbol] || !locator_divides_functions(&filter->locator)))
 		return side->matches[location->symbol];
-	subject_set(&subject, &filter->locator, location);
+	subject_set(&subject, &filter->locator, location, false);
 	return symspec_matches(&side->spec, &subject);
 }
 

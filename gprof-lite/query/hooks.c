@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "query/hooks.h"
 
-#include "symbols/calls.h"
-#include "symbols/instrumentation.h"
+#include "symbols/code/calls.h"
+#include "symbols/code/instrumentation.h"
 
 /* In bytes.  Only a function's prologue comes before its call of a hook. */
 enum { FARTHEST_HOOK = 256, SHORTEST_CALL = 4 };

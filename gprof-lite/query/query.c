@@ -224,13 +224,9 @@ static struct call_position add_call_of_frame(struct costs *costs, struct frame 
 	if (frame->parent == FRAME_TOP || !frame->site ||
 	    frame->function == costs->stacks.items[frame->parent].function)
 		return position;
-	position = costs_add_call(costs, frame->site, frame->function, 0);
+	position = costs_add_uncounted_call(costs, frame->site, frame->function);
 	if (position.call == NO_POSITION)
 		frame->parent = FRAME_TOP;
-	else
-		costs->calls.items[position.call].may_lack_count = true;
-	if (position.site != NO_POSITION)
-		costs->sites.items[position.site].may_lack_count = true;
 	return position;
 }
 
@@ -242,7 +238,7 @@ static void add_frame_costs(struct costs *costs)
 		ARRAY_PUSH(costs->frames) = (struct frame_cost){ 0,
 								 add_call_of_frame(costs, frame) };
 	FOR_EACH (sample, costs->samples)
-		if (!costs->stacks.items[sample->stack].is_from_bin)
+		if (!frame_is_only_a_bin(&costs->stacks.items[sample->stack]))
 			costs->frames.items[sample->stack].self += sample->value;
 }
 
@@ -262,7 +258,8 @@ static void add_parts_of_callees(struct costs *costs)
 
 void query(struct costs *costs, const struct selection *selection, enum measure_id measure)
 {
-	AUTO(stack_rewriter) struct stack_rewriter rewriter = { .costs = costs };
+	AUTO(stack_rewriter)
+	struct stack_rewriter rewriter = { .costs = costs, .shown.costs = costs };
 
 	costs_init(costs, selection, measure);
 	if (selection->settings->with_moments)
@@ -288,23 +285,21 @@ struct narrowed_frame {
 };
 
 static struct narrowed_frame narrow_frame(struct costs *costs, struct frame frame,
-					  struct narrowed_frame parent, const struct counter *roots,
-					  uint64_t most_depth)
+					  struct narrowed_frame parent,
+					  const struct symbol_set *roots, uint64_t most_depth)
 {
 	bool is_shown = filter_shows(costs->selection.filter,
 				     &costs->symtab->symbols.items[frame.function]);
 
-	/* An inlined call has no site, so the address is that of the next real call or the sample.
-	 */
-	if (parent.is_too_deep || (frame.inlined && parent.depth >= most_depth))
+	if (parent.is_too_deep)
 		return parent;
 	if (parent.depth >= most_depth)
 		return (struct narrowed_frame){ parent.frame, parent.depth, true,
 						frame.site ? frame.site - 1 : 0 };
 	if (roots && parent.frame == FRAME_TOP) {
-		if (!counter_has(roots, root_key(&frame)))
+		if (!symbol_set_has(roots, frame.function))
 			return parent;
-		frame = (struct frame){ .function = frame.function, .inlined = frame.inlined };
+		frame = (struct frame){ .function = frame.function };
 	}
 	frame.parent = parent.frame;
 	return (struct narrowed_frame){ stack_tree_add(&costs->stacks, frame),
@@ -321,20 +316,19 @@ static uint32_t add_narrowed_sample(struct costs *costs, struct sample sample,
 	if (narrowed.frame == FRAME_TOP)
 		return NO_POSITION;
 	sample.stack = narrowed.frame;
-	if (narrowed.is_too_deep)
+	if (narrowed.is_too_deep) {
 		sample.address = narrowed.call_address;
+		sample.folded = 0;
+	}
 	if (sample.address)
 		location_from(&costs->selection.locator, sample.address, &location);
-	/* By line, the code belongs to its own line however deeply it is inlined. */
-	if (!costs->selection.locator.by_line)
-		location.inlined = costs->stacks.items[narrowed.frame].inlined;
 	costs_add_any_part(costs, &location)->self += sample.value;
 	costs->sampled += sample.value;
 	ARRAY_PUSH(costs->samples) = sample;
 	return (uint32_t)costs->samples.length - 1;
 }
 
-void query_narrowed(struct costs *costs, const struct costs *whole, const struct counter *roots,
+void query_narrowed(struct costs *costs, const struct costs *whole, const struct symbol_set *roots,
 		    uint64_t most_depth)
 {
 	AUTO(pointer)
@@ -371,8 +365,7 @@ void query_by_line(struct costs *costs, const struct costs *whole)
 {
 	struct selection by_line = whole->selection;
 
-	by_line.locator.by_line = true;
-	by_line.locator.by_inlining = false;
+	by_line.locator = locator_by_line(by_line.locator);
 	/* A bin of a histogram may cover several lines, and must be shared out anew. */
 	if (whole->profile->classic_files) {
 		query(costs, &by_line, whole->measure);

@@ -7,23 +7,18 @@
 #define QUERY_QUERY_H
 
 #include "query/costs.h"
+#include "symbols/symbol_set.h"
 
 /* The original of the selection must outlive the costs. */
 void query(struct costs *costs, const struct selection *selection, enum measure_id measure);
 
-/* The key, in a set of roots, of the frame's function or of the one that is inlined there. */
-static inline struct counter_key root_key(const struct frame *frame)
-{
-	return (struct counter_key){ frame->function, (uintptr_t)frame->inlined, 0 };
-}
-
 /*
  * Narrows the answer to a query by its stacks.  Only what is at or under a root is kept, and what
- * is deeper than so many shown frames from there goes to the call that leads to it.  An inlined
- * call counts as a frame.  With NULL for the roots, stacks start where they did.  Counted calls
- * have no stacks, so the result has no counts.
+ * is deeper than so many shown frames from there goes to the call that leads to it.  With NULL for
+ * the roots, stacks start where they did.  Counted calls have no stacks, so the result has no
+ * counts.
  */
-void query_narrowed(struct costs *costs, const struct costs *whole, const struct counter *roots,
+void query_narrowed(struct costs *costs, const struct costs *whole, const struct symbol_set *roots,
 		    uint64_t most_depth);
 
 /*

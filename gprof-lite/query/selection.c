@@ -1,20 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "query/selection.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
-static bool fits(const char *pattern, const char *text)
-{
-	return !strcmp(pattern, text) || !fnmatch(pattern, text, 0);
-}
+#include "symbols/inlined.h"
+#include "symbols/own_code.h"
 
 static bool names_thread(const char *pattern, const struct thread *thread)
 {
 	AUTO(pointer) char *id = text_format("%" PRIu64, thread->tid);
 
 	/* The kernel keeps only the start of a long name. */
-	return !strcmp(pattern, id) || fits(pattern, thread->name) ||
+	return !strcmp(pattern, id) || text_fits(pattern, thread->name) ||
 	       (!strcmp(pattern, "main") && thread->tid == thread->process->pid) ||
 	       (strlen(thread->name) == sizeof(thread->name) - 1 &&
 		text_starts_with(pattern, thread->name));
@@ -51,13 +48,6 @@ static struct error *choose_threads(struct selection *selection, struct notes *n
 	return NULL;
 }
 
-/* A name may stop at any dot, so that libc stands for libc.so.6 as well. */
-static bool names_module(const char *pattern, const struct module *module)
-{
-	return fits(pattern, module->name) || fits(pattern, module->path) ||
-	       (text_starts_with(module->name, pattern) && module->name[strlen(pattern)] == '.');
-}
-
 /* Returns whether the pattern names any module. */
 static bool set_hidden(struct selection *selection, const char *pattern, bool is_hidden)
 {
@@ -65,7 +55,7 @@ static bool set_hidden(struct selection *selection, const char *pattern, bool is
 	bool has_match = false;
 
 	for (size_t i = 0; i < symtab->modules.length; i++)
-		if (names_module(pattern, &symtab->modules.items[i])) {
+		if (module_is_named(&symtab->modules.items[i], pattern)) {
 			selection->filter->hides_module[i] = is_hidden;
 			has_match = true;
 		}
@@ -137,7 +127,8 @@ struct error *selection_init(struct selection *selection, const struct profile *
 
 	*selection = (struct selection){
 		.with_unattributed = !settings->threads.length,
-		.locator = { profile->symtab, NULL, settings->by_line, settings->by_inlining },
+		.locator = { profile->symtab, NULL, settings->by_line, settings->by_inlining,
+			     settings->has_inlined_functions },
 		.profile = profile,
 		.settings = settings,
 		.filter = XCNEW(struct filter),
@@ -153,11 +144,38 @@ struct error *selection_init(struct selection *selection, const struct profile *
 	return error ? error : choose_modules(selection, notes);
 }
 
-void selection_match_code(struct selection *selection, const struct source *source,
-			  struct notes *notes)
+/* What gmon-run has patched says nothing of whose code it is. */
+static struct error *mark_own_code(struct selection *selection, struct source *source)
 {
+	const struct profile *profile = selection->profile;
+	AUTO(symbol_set) struct symbol_set built = { 0 };
+
+	FOR_EACH_PROCESS (process, *profile)
+		FOR_EACH (thread, process->threads)
+			FOR_EACH (arc, thread->arcs)
+				if (!process->is_launched)
+					symbol_set_add(&built, symtab_callee_of_arc(profile->symtab,
+										    arc->callee));
+	return own_code_mark(selection->with_inlined, source, &selection->settings->own_code,
+			     &built);
+}
+
+struct error *selection_match_code(struct selection *selection, struct source *source,
+				   struct notes *notes)
+{
+	const struct selection_settings *settings = selection->settings;
+	struct error *error = NULL;
+
 	selection->locator.source = source;
-	filter_match(selection->filter, &selection->settings->symspecs, selection->locator, notes);
+	if (settings->has_inlined_functions) {
+		selection->with_inlined = symtab_with_inlined(selection->profile->symtab, source);
+		selection->locator.symtab = selection->with_inlined;
+	}
+	if (settings->is_own_code)
+		error = mark_own_code(selection, source);
+	if (!error)
+		filter_match(selection->filter, &settings->symspecs, selection->locator, notes);
+	return error;
 }
 
 void selection_fini(struct selection *selection)
@@ -166,6 +184,7 @@ void selection_fini(struct selection *selection)
 		return;
 	filter_fini(selection->filter);
 	tail_calls_fini(selection->tail_calls);
+	symtab_with_inlined_free(selection->with_inlined);
 	free(selection->filter);
 	free(selection->tail_calls);
 	free(selection->threads.items);

@@ -7,7 +7,7 @@
 
 #include "model/profile.h"
 #include "query/filter.h"
-#include "symbols/tail_calls.h"
+#include "symbols/code/tail_calls.h"
 
 /*
  * Since the start of each run.  Both ends are included.  In the settings, a time with a minus sign
@@ -50,7 +50,9 @@ struct selection_settings {
 	struct string_list included_modules, excluded_modules;
 	struct symspec_options symspecs;
 	struct time_range range; /* it cannot divide classic files, which have no moments */
-	bool by_line, by_inlining;
+	bool by_line, by_inlining, has_inlined_functions; /* as in struct locator */
+	bool is_own_code; /* fold all other code into the user's own; needs inlined functions */
+	struct string_list own_code; /* the patterns that say what that is, if any */
 	/*
 	 * Calls have no moments, so a range of time normally has no counts.  This keeps those of
 	 * the whole run, for a report that shows none of them or says what they are.
@@ -75,6 +77,7 @@ struct selection {
 
 	const struct profile *profile;
 	const struct selection_settings *settings;
+	struct symtab *with_inlined; /* the locator's table, unless that is the profile's */
 	struct filter *filter;
 	struct tail_calls *tail_calls; /* remembers its answers from one query to the next */
 };
@@ -86,10 +89,12 @@ struct selection {
 struct error *selection_init(struct selection *selection, const struct profile *profile,
 			     const struct selection_settings *settings, struct notes *notes);
 
-/* The second step, which needs the source if the settings name lines or divide functions. */
-void selection_match_code(struct selection *selection, const struct source *source,
-			  struct notes *notes);
-
+/*
+ * The second step, which needs the source if the settings name lines or divide functions.  It
+ * marks in the source what it finds out about inlined calls and own code.
+ */
+struct error *selection_match_code(struct selection *selection, struct source *source,
+				   struct notes *notes);
 void selection_fini(struct selection *selection);
 
 /* The error for a profile with classic files, which lack what is named; or else NULL. */

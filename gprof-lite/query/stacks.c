@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "query/stacks.h"
 
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 /* What the children of a frame of the model hang from, in the new tree. */
 struct ancestry {
@@ -16,7 +16,7 @@ void stack_rewriter_fini(struct stack_rewriter *rewriter)
 {
 	symbol_set_fini(&rewriter->with_callers);
 	free(rewriter->ancestries);
-	free(rewriter->inlined.items);
+	shown_frames_fini(&rewriter->shown);
 }
 
 static enum module_role role_of(const struct symtab *symtab, uint32_t symbol)
@@ -47,45 +47,15 @@ static bool is_main(const struct symtab *symtab, uint32_t symbol)
 	       !strcmp(symtab->symbols.items[symbol].name, "main");
 }
 
-/*
- * An inlined frame keeps the function that it is part of.  So whatever sums by function, as the
- * call graph does, gets the same figures with these frames as without them.
- */
-uint32_t stacks_enter_inlined(struct stack_rewriter *rewriter, uint32_t frame, uint64_t address)
-{
-	const struct locator *locator = &rewriter->costs->selection.locator;
-	struct stack_tree *tree = &rewriter->costs->stacks;
-
-	if (!locator->by_inlining)
-		return frame;
-	for (const struct inlined_call *call = source_inlined_call_at(locator->source, address);
-	     call; call = source_outer_call(locator->source, call))
-		if (call->function)
-			ARRAY_PUSH(rewriter->inlined) = call->function;
-	while (rewriter->inlined.length)
-		frame = stack_tree_add(
-			tree,
-			(struct frame){
-				.parent = frame,
-				.function = tree->items[frame].function,
-				.inlined = rewriter->inlined.items[--rewriter->inlined.length],
-				.is_from_bin = tree->items[frame].is_from_bin,
-			});
-	return frame;
-}
-
 static uint32_t add_frame(struct stack_rewriter *rewriter, struct ancestry from, uint32_t function)
 {
 	struct frame frame = { .parent = from.frame, .function = function, .site = from.site };
 
-	if (from.frame == FRAME_TOP) {
+	if (from.frame == FRAME_TOP)
 		frame.is_cut = from.is_cut;
-	} else {
+	else
 		symbol_set_add(&rewriter->with_callers, function);
-		if (from.site)
-			frame.parent = stacks_enter_inlined(rewriter, from.frame, from.site - 1);
-	}
-	return stack_tree_add(&rewriter->costs->stacks, frame);
+	return stack_tree_add(shown_frames_input(&rewriter->shown), frame);
 }
 
 /* Adds the function's frame, after those of any functions that reached it by tail calls. */
@@ -174,15 +144,14 @@ void stacks_rewrite(struct stack_rewriter *rewriter, const struct thread *thread
 			continue;
 
 		uint32_t frame = rewrite_frame(rewriter, number, has_samples);
-		uint32_t function = rewriter->costs->stacks.items[frame].function;
+		uint32_t function = shown_frames_input(&rewriter->shown)->items[frame].function;
 
 		for (struct sample *sample = samples + first; sample < samples + next; sample++) {
 			sample->stack = frame;
 			if (function <= SYMBOL_ID_UNKNOWN)
 				sample->address = 0;
-			else if (sample->value > 0)
-				sample->stack = stacks_enter_inlined(rewriter, frame,
-								     sample->address);
+			if (sample->value > 0)
+				shown_frames_move(&rewriter->shown, sample);
 		}
 	}
 }

@@ -2,21 +2,20 @@
 /*
  * The rules that turn the stacks of the model into those of a report.  They merge frames by
  * function and call site, put back the callers that tail calls have removed, and leave out the
- * profiler's frames and those that start a thread.  If the selection asks, they also give every
- * inlined call a frame.
+ * profiler's frames and those that start a thread.  The rules of shown_frames.h then follow.
  */
 #ifndef QUERY_STACKS_H
 #define QUERY_STACKS_H
 
-#include "query/costs.h"
+#include "query/shown_frames.h"
 #include "symbols/symbol_set.h"
 
-/* All zero but for the costs, which get the new frames. */
+/* All zero but for the costs, in both places, which get the new frames. */
 struct stack_rewriter {
 	struct costs *costs;
+	struct shown_frames shown;
 	struct symbol_set with_callers; /* the functions that some stack shows a caller of */
 	struct ancestry *ancestries; /* by frame of the model */
-	ARRAY(const char *) inlined; /* room for one chain of inlined calls */
 };
 
 void stack_rewriter_fini(struct stack_rewriter *rewriter);
@@ -28,9 +27,6 @@ void stack_rewriter_fini(struct stack_rewriter *rewriter);
  */
 void stacks_rewrite(struct stack_rewriter *rewriter, const struct thread *thread,
 		    struct sample *samples, size_t count);
-
-/* Returns the frame under the given one for the code at the address, which may be inlined. */
-uint32_t stacks_enter_inlined(struct stack_rewriter *rewriter, uint32_t frame, uint64_t address);
 
 /* Adds a sample of the model, whose frame is from a bin, as one sample for each location in it. */
 void bin_share_out(struct stack_rewriter *rewriter, const struct sample *bin);

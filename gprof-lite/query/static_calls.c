@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "query/static_calls.h"
 
-#include "symbols/branches.h"
-#include "symbols/calls.h"
-#include "symbols/instrumentation.h"
+#include "symbols/code/branches.h"
+#include "symbols/code/calls.h"
+#include "symbols/code/instrumentation.h"
 
 /* Calls of the hook, and of other modules, would only be noise in every entry. */
 static bool add_call_ending_at(struct costs *costs, const struct module *module, uint64_t end)

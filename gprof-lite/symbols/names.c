@@ -6,6 +6,7 @@
 #include DEMANGLE_HEADER
 
 #include "base/text.h"
+#include "symbols/inlined.h"
 #include "symbols/spelling/demangle.h"
 
 struct error *names_choose_style(const char *style)
@@ -56,5 +57,7 @@ char *symbol_display_name(const struct symtab *symtab, const struct symbol *symb
 {
 	if (symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP)
 		return text_make_printable(describe_code(symtab, symbol));
-	return name_in_form(symbol->name, form);
+	char *name = name_in_form(symbol->name, form);
+
+	return symbol->kind == SYMBOL_INLINED ? reconcat(name, name, INLINED_MARK, NULL) : name;
 }

@@ -14,7 +14,7 @@ static void probe(struct source *source, const struct object *object, uint64_t a
 	struct position position = object_find_position(object, address);
 
 	source_add_line(source, (struct source_line){ address, keep(source, position.path),
-						      position.line });
+						      .line = position.line });
 	source_add_inlining(source,
 			    (struct source_inlining){ address, keep(source, position.inlined) });
 }
@@ -35,9 +35,10 @@ static void probe_all_code(struct source *source, const struct object *object)
 	for (size_t i = 1; i < source->inlinings.length; i++) {
 		const struct source_inlining *inlining = &source->inlinings.items[i - 1];
 
-		ARRAY_PUSH(source->inlined_calls) = (struct inlined_call){ inlining->address,
-									   inlining[1].address,
-									   inlining->function, 0 };
+		ARRAY_PUSH(source->inlined_calls) = (struct inlined_call){
+			inlining->address, inlining[1].address, inlining->function,
+			.definition = source_definition_at(source, inlining->address)
+		};
 	}
 }
 
@@ -87,8 +88,18 @@ static void add_inlined_calls(struct source *source, const struct source *own,
 			call->high + module->shift,
 			keep(source, call->function),
 			call->outer > first ? call->outer - first + earlier : 0,
+			.site = { keep(source, call->site.path), call->site.line },
+			.definition = { keep(source, call->definition.path),
+					call->definition.line },
 		};
 	}
+}
+
+static struct source_line in_module(struct source *source, const struct source_line *line,
+				    const struct module *module)
+{
+	return (struct source_line){ line->address + module->shift, keep(source, line->path),
+				     .line = line->line };
 }
 
 static void add_module(struct source *source, const struct module *module,
@@ -99,9 +110,10 @@ static void add_module(struct source *source, const struct module *module,
 	read_object(&own, module->object, needs, notes);
 	FOR_EACH (line, own.lines)
 		if (line->address - module->low < module->size)
-			source_add_line(source, (struct source_line){ line->address + module->shift,
-								      keep(source, line->path),
-								      line->line });
+			source_add_line(source, in_module(source, line, module));
+	FOR_EACH (line, own.definitions)
+		if (line->address - module->low < module->size)
+			source_add_definition(source, in_module(source, line, module));
 	FOR_EACH (inlining, own.inlinings)
 		if (inlining->address - module->low < module->size)
 			source_add_inlining(source, (struct source_inlining){
@@ -125,6 +137,7 @@ void source_read(struct source *source, const struct symtab *symtab, struct sour
 		/* What held at the end of one module does not hold in the next. */
 		if (source->lines.length)
 			source_add_line(source, (struct source_line){ .address = start });
+		source_add_definition(source, (struct source_line){ .address = start });
 		source_add_inlining(source, (struct source_inlining){ .address = start });
 		if (is_worth_reading(module, needs))
 			add_module(source, module, needs, notes);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/symtab.h"
 
+#include <string.h>
+
 void symtab_index(struct symtab *symtab)
 {
 	const struct span *spans = symtab->spans.items;
@@ -31,6 +33,12 @@ void symtab_fini(struct symtab *symtab)
 	free(symtab->symbols.items);
 	free(symtab->spans.items);
 	free(symtab->slices);
+}
+
+bool module_is_named(const struct module *module, const char *pattern)
+{
+	return text_fits(pattern, module->name) || text_fits(pattern, module->path) ||
+	       (text_starts_with(module->name, pattern) && module->name[strlen(pattern)] == '.');
 }
 
 size_t symtab_seek(const struct symtab *symtab, uint64_t address)

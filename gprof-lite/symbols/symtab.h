@@ -16,6 +16,7 @@ enum symbol_kind {
 	SYMBOL_MODULE, /* all of one whose file is not at hand */
 	SYMBOL_PLACEHOLDER, /* time with no address in the executable */
 	SYMBOL_MERGED, /* its code counts toward another symbol */
+	SYMBOL_INLINED, /* all inlined copies of a function; see symbols/inlined.h */
 };
 
 /* The first symbols of every table are placeholders, for samples that are in no known code. */
@@ -31,7 +32,10 @@ struct symbol {
 	const char *unit; /* as in struct raw_symbol */
 	uint64_t address;
 	enum symbol_kind kind;
-	bool is_local;
+	bool is_local : 1;
+	/* See symbols/own_code.h for these two. */
+	bool is_folded : 1; /* it is not the user's own, so its cost is its caller's */
+	bool holds_own_code : 1; /* something that is the user's own is inlined in it */
 	uint16_t module;
 };
 
@@ -88,10 +92,20 @@ static inline const struct module *symbol_module(const struct symtab *symtab,
 	return &symtab->modules.items[symbol->module];
 }
 
+/* Whether it is a program that has its C library inside it. */
+static inline bool module_is_static(const struct module *module)
+{
+	return module->role == ROLE_EXECUTABLE && module->object && !module->object->is_stripped &&
+	       !module->object->undefined.length;
+}
+
+/* A pattern may stop at any dot, so that libc stands for libc.so.6 as well. */
+bool module_is_named(const struct module *module, const char *pattern);
+
 /* Whether it is a function that reports can list although it never ran. */
 static inline bool symbol_is_own_function(const struct symtab *symtab, const struct symbol *symbol)
 {
-	return symbol->kind == SYMBOL_FUNCTION &&
+	return symbol->kind == SYMBOL_FUNCTION && !symbol->is_folded &&
 	       (!symbol->module || symbol_module(symtab, symbol)->has_calls);
 }
 

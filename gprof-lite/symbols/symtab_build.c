@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/symtab_build.h"
 
+#include "symbols/code/unwind.h"
 #include "symbols/merge.h"
-#include "symbols/unwind.h"
 
 static int leading_underscores(const char *name)
 {

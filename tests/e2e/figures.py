@@ -142,23 +142,31 @@ def message(data):
     return fields
 
 
-def pprof(output):
-    """Each function has one location, with the same id."""
+def pprof_stacks(output):
+    """Yields each sample's values, and its locations: lists of function, file and line."""
     profile = message(gzip.decompress(output))
-    names = {function[1][0]: profile[6][function[2][0]].decode()
-             for function in map(message, profile[5])}
+    functions = {function[1][0]: [profile[6][function[field][0]].decode() for field in (2, 4)]
+                 for function in map(message, profile[5])}
+    locations = {location[1][0]: [(*functions[line[1][0]], line[2][0])
+                                  for line in map(message, location[4])]
+                 for location in map(message, profile[4])}
     for sample in map(message, profile[2]):
-        *calls, nanoseconds = varints(sample[2][0])
-        yield names[next(varints(sample[1][0]))], nanoseconds / MS, sum(calls)
+        yield list(varints(sample[2][0])), [locations[each] for each in varints(sample[1][0])]
+
+
+def pprof(output):
+    for (*calls, nanoseconds), locations in pprof_stacks(output):
+        yield locations[0][0][0], nanoseconds / MS, sum(calls)
 
 
 def json_export(output):
-    """With -l or --inlines, the times are those of the parts."""
+    """With -l, the times are those of the lines."""
     export = json.loads(output)
     for function in export["functions"]:
-        yield function["name"], 0, function["calls"] or 0
-    for part in export.get("parts", export["functions"]):
-        yield part["name"], part["self_ns"] / MS, 0
+        yield function["name"], 0 if "lines" in export else function["self_ns"] / MS, \
+            function["calls"] or 0
+    for line in export.get("lines", ()):
+        yield f"({line['file'].split('/')[-1]}:{line['line']})", line["self_ns"] / MS, 0
 
 
 def csv_export(output):

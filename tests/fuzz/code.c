@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What we decode of an executable ourselves: its calls, unwind table and line tables. */
 #include "fuzz.h"
+#include "symbols/code/instrumentation.h"
 #include "symbols/dwarf/reader.h"
-#include "symbols/instrumentation.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

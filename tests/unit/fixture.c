@@ -168,7 +168,7 @@ void analyse(void)
 		selection_fini(&selection);
 	}
 	ck_assert_ptr_null(selection_init(&selection, &profile, &settings, &notes));
-	selection_match_code(&selection, &source, &notes);
+	ck_assert_ptr_null(selection_match_code(&selection, &source, &notes));
 	query(&costs, &selection, MEASURE_CPU_TIME);
 	graph_init(&graph, &costs, (struct graph_settings){ 0 });
 }

@@ -28,8 +28,6 @@ TEST(a_tree_has_each_frame_once_and_tells_apart_every_field)
 		{ .function = 8 },
 		{ .function = 7, .parent = 1 },
 		{ .function = 7, .parent = 1, .site = 0x1234 },
-		{ .function = 7, .parent = 1, .inlined = "g" },
-		{ .function = 7, .parent = 1, .inlined = "h" },
 		{ .function = 7, .is_cut = true },
 		{ .function = 7, .is_from_bin = true },
 	};

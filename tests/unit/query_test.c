@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/graph/code_totals.h"
 #include "fixture.h"
 #include "query/query.h"
 #include "unit.h"
@@ -11,8 +12,7 @@ static char *with_stack(char *text, uint32_t number)
 		const struct frame *frame = &costs.stacks.items[number];
 
 		stack = reconcat(stack, frame->is_cut ? "...;" : "",
-				 frame->inlined ? frame->inlined :
-						  symtab.symbols.items[frame->function].name,
+				 costs.symtab->symbols.items[frame->function].name,
 				 *stack ? ";" : "", stack, NULL);
 	}
 	return reconcat(text, text, *text ? ", " : "", stack, NULL);
@@ -215,53 +215,172 @@ TEST(what_starts_the_program_is_left_out_unless_it_has_samples_of_its_own)
 	ck_assert_uint_eq(node_named("main")->outside_calls, 1);
 }
 
-/* Bytes 4 to 11 of f0 are from g, and of those 6 to 9 are from h, which g has inlined. */
+/*
+ * Bytes 4 to 11 of f0 are from g, and of those 6 to 9 are from h, which g has inlined.  g and f1
+ * are in a header of the system's.
+ */
 static void make_inlined_calls(void)
 {
-	static const char g[] = "g", h[] = "h";
+	static const char g[] = "g", h[] = "h", own[] = "/own.c", header[] = "/usr/include/x.h";
 	const struct source_inlining innermost[] = {
 		{ TEXT_START + 4, g },
 		{ TEXT_START + 6, h },
 		{ TEXT_START + 10, g },
 		{ TEXT_START + 12, NULL },
 	};
+	const struct source_line lines[] = {
+		{ TEXT_START, own, .line = 10 },
+		{ TEXT_START + 4, header, .line = 21 },
+		{ TEXT_START + 6, own, .line = 31 },
+		{ TEXT_START + 10, header, .line = 23 },
+		{ TEXT_START + 13, own, .line = 12 },
+		{ TEXT_START + FUNCTION_SIZE, header, .line = 40 },
+		{ TEXT_START + 2 * FUNCTION_SIZE, own, .line = 50 },
+	};
 
-	make_functions(2);
+	make_functions(3);
 	for (size_t i = 0; i < ARRAY_SIZE(innermost); i++)
 		source_add_inlining(&source, innermost[i]);
-	ARRAY_PUSH(source.inlined_calls) = (struct inlined_call){ TEXT_START + 4, TEXT_START + 12,
-								  g, 0 };
-	ARRAY_PUSH(source.inlined_calls) = (struct inlined_call){ TEXT_START + 6, TEXT_START + 10,
-								  h, 1 };
+	for (size_t i = 0; i < ARRAY_SIZE(lines); i++)
+		source_add_line(&source, lines[i]);
+	ARRAY_PUSH(source.inlined_calls) = (struct inlined_call){ TEXT_START + 4,
+								  TEXT_START + 12,
+								  g,
+								  0,
+								  .site = { own, 11 },
+								  .definition = { header, 20 } };
+	ARRAY_PUSH(source.inlined_calls) =
+		(struct inlined_call){ TEXT_START + 6,	       TEXT_START + 10,		 h, 1,
+				       .site = { header, 22 }, .definition = { own, 30 } };
 }
 
-TEST(inlined_calls_become_frames_and_leave_the_graph_as_it_was)
+/* h calls f1, which calls f2 back.  The last two samples are just after the code of g. */
+static void sample_inlined_calls(void)
 {
 	make_inlined_calls();
 
 	uint32_t root = add_thread("main");
 
-	add_node(add_node(root, in_function(0, 9), 0), in_function(1, 2), 1);
+	add_node(add_node(add_node(root, in_function(0, 9), 0), in_function(1, 2), 1),
+		 in_function(2, 2), 16);
 	add_node(root, in_function(0, 10), 2);
 	add_node(root, in_function(0, 12), 4);
-	for (int pass = 0; pass < 2; pass++) {
-		settings.by_inlining = pass;
-		analyse();
-		assert_stacks(pass ? "f0;g;h;f1 1, f0;g 2, f0 4" : "f0;f1 1, f0 2, f0 4");
-		ck_assert_double_eq(node_named("f0")->cost.self, 6e6);
-		ck_assert_double_eq(node_named("f0")->cost.children, 1e6);
-		ck_assert_uint_eq(graph.calls.length, 1);
-		ck_assert_double_eq(graph.calls.items->cost.self, 1e6);
-	}
+	add_node(root, in_function(0, 13), 8);
 }
 
-TEST(a_bin_is_shared_among_inlined_calls)
+/* Compares the lines that have any cost, each as its number, and its self and total milliseconds.
+ */
+static void assert_lines(const char *expected)
+{
+	AUTO(pointer) char *text = xstrdup("");
+	AUTO(code_totals) struct code_totals lines;
+
+	code_totals_init(&lines, &costs, true);
+	FOR_EACH (line, lines.items) {
+		AUTO(pointer)
+		char *item = text_format("%u:%g/%g", (unsigned)line->line, line->self / 1e6,
+					 line->total / 1e6);
+
+		text = reconcat(text, text, *text ? " " : "", item, NULL);
+	}
+	ck_assert_str_eq(text, expected);
+}
+
+TEST(inlined_calls_become_functions_and_leave_the_totals_as_they_were)
+{
+	sample_inlined_calls();
+	analyse();
+	assert_stacks("f0;f1 1, f0;f1;f2 16, f0 2, f0 4, f0 8");
+	assert_lines("11:0/19 22:0/17 31:0/17 40:1/17 50:16/16 23:6/6 12:8/8");
+	settings.has_inlined_functions = true;
+	analyse();
+	assert_stacks("f0;g;h;f1 1, f0;g;h;f1;f2 16, f0;g 2, f0 4, f0 8");
+	assert_lines("11:0/19 22:0/17 31:0/17 40:1/17 50:16/16 23:2/2 23:4/4 12:8/8");
+	ck_assert_double_eq(node_named("f0")->cost.self, 12e6);
+	ck_assert_double_eq(node_named("f0")->cost.children, 19e6);
+	ck_assert_double_eq(node_named("h (inlined)")->cost.children, 17e6);
+}
+
+TEST(own_code_takes_the_cost_of_what_it_calls_at_the_line_of_the_call)
+{
+	sample_inlined_calls();
+	add_thread_calls(0, 1, 3);
+	add_thread_calls(1, 2, 5);
+	settings.has_inlined_functions = settings.is_own_code = true;
+	analyse();
+	assert_stacks("f0;h 1, f0;h;f2 16, f0 2, f0 4, f0 8");
+	assert_lines("11:6/23 31:1/17 50:16/16 12:8/8");
+	ck_assert_str_eq(costs.symtab->symbols.items[costs.samples.items->folded].name, "f1");
+	ck_assert_uint_eq(graph.functions.length, 3);
+	ck_assert_uint_eq(node_named("f2")->calls, 5);
+	ck_assert(node_named("f2")->callers.items[0]->is_uncounted);
+}
+
+TEST(a_stack_without_own_code_keeps_its_cost_and_its_cut)
+{
+	make_inlined_calls();
+
+	uint32_t root = add_thread("main");
+
+	add_node(root, in_function(1, 2), 1);
+	add_node(add_node(root, GMON_MARK_CUT, 0), in_function(1, 2), 2);
+	add_node(add_node(add_node(root, GMON_MARK_CUT, 0), in_function(1, 3), 0),
+		 in_function(2, 2), 4);
+	settings.has_inlined_functions = settings.is_own_code = true;
+	analyse();
+	assert_stacks("<libraries> 1, ...;<libraries> 2, ...;f2 4");
+}
+
+TEST(a_bin_is_shared_among_inlined_calls_and_estimates_pass_through_them)
 {
 	make_inlined_calls();
 	add_samples(0, 16);
-	settings.by_inlining = true;
+	add_samples(1, 32);
+	add_calls(0, 1, 1);
+	add_calls(2, 0, 1);
+	settings.has_inlined_functions = true;
 	analyse();
-	assert_stacks("f0 4, f0;g 2, f0;g;h 4, f0;g 2, f0 4");
+	assert_stacks("f0 4, f0;g 2, f0;g;h 4, f0;g 2, f0 4, f1 32");
+	ck_assert_double_eq(cost_total(node_named("h (inlined)")->cost), 36e6);
+	ck_assert_double_eq(node_named("f0")->cost.self, 8e6);
+	ck_assert_double_eq(node_named("f0")->cost.children, 40e6);
+	ck_assert_double_eq(node_named("f2")->cost.children, 48e6);
+}
+
+/* However the stacks run through inlined and folded code, every way of showing them has all. */
+REPEATED_TEST(own_code_and_inlined_calls_lose_no_cost, 20)
+{
+	double whole = 0, with_f2 = 0;
+	bool has_f2[41] = { 0 };
+
+	make_inlined_calls();
+	add_thread("t");
+	for (uint32_t nodes = 1; nodes < 40; nodes++) {
+		uint32_t periods = unit_random(4), parent = 1 + unit_random(nodes),
+			 function = unit_random(3);
+
+		add_node(parent, in_function(function, 1 + unit_random(FUNCTION_SIZE - 2)),
+			 periods);
+		has_f2[nodes + 1] = has_f2[parent] || function == 2;
+		whole += periods * 1e6;
+		with_f2 += has_f2[nodes + 1] * periods * 1e6;
+	}
+	for (int way = 0; way < 3; way++) {
+		AUTO(code_totals) struct code_totals lines;
+		double self = 0, line_of_f2 = 0;
+
+		settings.has_inlined_functions = way > 0;
+		settings.is_own_code = way > 1;
+		analyse();
+		code_totals_init(&lines, &costs, true);
+		FOR_EACH (line, lines.items) {
+			self += line->self;
+			line_of_f2 += line->line == 50 ? line->total : 0;
+		}
+		ck_assert_double_eq(graph.total, whole);
+		ck_assert_double_eq(self, whole);
+		ck_assert_double_eq(line_of_f2, with_f2);
+	}
 }
 
 /* Whatever the stacks, a cut through time and through the threads loses and adds nothing. */

@@ -57,7 +57,7 @@ TEST(exports_have_the_measure_s_unit)
 	AUTO(graph_export) struct graph_export export;
 
 	make_graph();
-	graph_export_init(&export, &graph);
+	graph_export_init(&export, &graph, false);
 	assert_writes(json_write, &export, "\"self_B\": 3000000,");
 	assert_writes(csv_write, &export, "self_kbytes,total_kbytes");
 	assert_writes(csv_write, &export, ",3000.000000,");

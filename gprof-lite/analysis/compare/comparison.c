@@ -89,7 +89,7 @@ static struct noise find_noise(struct compared side)
 		.period = costs_period(costs, costs->sampling->lowest_rate),
 		.run_count = totals.length + profile->classic_files,
 		.knows_spread = totals.length >= LEAST_RUNS && !profile->classic_files,
-		.symbols = XCNEWVEC(struct power_sums, profile->symtab->symbols.length),
+		.symbols = XCNEWVEC(struct power_sums, costs->symtab->symbols.length),
 	};
 
 	FOR_EACH (run, totals)

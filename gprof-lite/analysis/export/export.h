@@ -6,6 +6,7 @@
 #ifndef ANALYSIS_EXPORT_EXPORT_H
 #define ANALYSIS_EXPORT_EXPORT_H
 
+#include "analysis/graph/code_totals.h"
 #include "analysis/graph/pruning.h"
 #include "analysis/tree/context_tree.h"
 #include "diagnostics/missing_counts.h"
@@ -17,14 +18,9 @@ struct omission {
 	const char *reason;
 };
 
-/* One line of a function, or the code that is inlined in it from one other function. */
-struct exported_part {
+struct exported_line {
 	const struct node *node;
-	char *name; /* as in the tree */
-	const char *path; /* NULL unless the graph is by line */
-	uint32_t line;
-	double self;
-	bool is_rest; /* it is what no line or inlined function accounts for */
+	const struct code_total *figures;
 };
 
 /* All zero is empty. */
@@ -33,30 +29,42 @@ struct graph_export {
 	struct missing_counts missing;
 	bool was_patched; /* by gmon-run, which gives a reason for each function that it left out */
 	ARRAY(struct omission) omissions; /* also of code that no sample saw */
-	ARRAY(struct exported_part) parts; /* with -l or --inlines; the heaviest first */
+	struct code_totals line_totals;
+	ARRAY(struct exported_line) lines; /* the heaviest first */
 	struct pruned_graph pruned; /* only for a picture, whose analysis fills it in */
 };
 
-void graph_export_init(struct graph_export *export, const struct graph *graph);
+void graph_export_init(struct graph_export *export, const struct graph *graph, bool with_lines);
 void graph_export_fini(struct graph_export *export);
 
-/* The counted calls between two functions, as a short stack. */
-struct exported_call {
-	uint32_t path[2]; /* the callee, and its caller if that is known and shown */
-	size_t depth;
-	uint64_t count;
+/* A stack with its cost, or the counted calls between two functions as a short stack. */
+struct exported_sample {
+	uint32_t stack;
+	uint64_t calls;
+	double value;
 };
 
 /* All zero is empty. */
 struct stack_export {
-	const struct context_tree *tree;
+	const struct function_list *functions;
+	const struct measure *measure;
 	const char *program;
 	uint32_t rate; /* the fewest samples a second, or 0 */
 	struct missing_counts missing;
-	ARRAY(struct exported_call) calls;
+	bool has_calls;
+	/*
+	 * A place is all the lines that one instruction is on.  In this tree, a frame's function is
+	 * a position in the list, and its parent is the line that it is inlined into, if any.
+	 */
+	struct stack_tree places;
+	struct stack_tree stacks; /* a frame's function is a place */
+	ARRAY(struct exported_sample) samples;
 };
 
-/* The list is the tree's.  Counts have no stacks or times, so a narrowed tree goes without them. */
+/*
+ * The tree is by line, and the list is its own.  Counts have no stacks or times, so a narrowed tree
+ * goes without them.
+ */
 void stack_export_init(struct stack_export *export, const struct context_tree *tree,
 		       struct function_list *functions, bool with_calls);
 void stack_export_fini(struct stack_export *export);

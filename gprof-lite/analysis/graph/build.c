@@ -52,10 +52,14 @@ static struct call **add_calls(struct graph *graph, struct node *const *nodes)
 	FOR_EACH (call, graph->costs->calls) {
 		struct node *callee = nodes[call->callee];
 
-		if (call->caller == call->callee)
+		uint64_t shares = call->count + call->calls_inside;
+
+		if (call->caller == call->callee) {
 			callee->inner_calls += call->count;
-		else
+		} else {
 			callee->calls += call->count;
+			callee->shares += shares;
+		}
 		if (call->caller == CALLER_OUTSIDE) {
 			callee->outside_calls += call->count;
 			continue;
@@ -63,6 +67,7 @@ static struct call **add_calls(struct graph *graph, struct node *const *nodes)
 		ARRAY_PUSH(graph->calls) = (struct call){ .caller = nodes[call->caller],
 							  .callee = callee,
 							  .count = call->count,
+							  .shares = shares,
 							  .is_uncounted = call->may_lack_count &&
 									  !call->count };
 		calls[call - graph->costs->calls.items] = &ARRAY_LAST(graph->calls);
@@ -81,7 +86,6 @@ static void add_rows(struct graph *graph, struct node *const *nodes)
 		if (part->is_entry)
 			row.calls = node->calls + (graph->by_line ? node->inner_calls : 0);
 		node->cost.self += part->from_bins;
-		graph->from_bins += part->from_bins;
 		graph->total += part->self;
 		if (!node->is_hidden &&
 		    (row.calls || part->self > 0 || graph->settings.with_unused))
@@ -151,6 +155,8 @@ void graph_init(struct graph *graph, const struct costs *costs, struct graph_set
 		.period = costs_period(costs, costs->sampling->highest_rate),
 		.by_line = costs->selection.locator.by_line,
 		.by_inlining = costs->selection.locator.by_inlining,
+		.has_inlined_functions = costs->selection.locator.has_inlined_functions,
+		.from_bins = costs->from_bins,
 		.has_classic_files = costs->profile->classic_files,
 		.has_foreign = costs->profile->has_foreign,
 		.has_stacks = costs->has_stacks,

@@ -100,11 +100,14 @@ static void count_calls(struct node *cycle)
 
 		cycle->outside_calls += member->outside_calls;
 		cycle->calls += member->outside_calls;
+		cycle->shares += member->outside_calls;
 		FOR_EACH (call, member->callers) {
-			if (!(*call)->is_inner)
+			if (!(*call)->is_inner) {
 				cycle->calls += (*call)->count;
-			else if ((*call)->caller != member)
+				cycle->shares += (*call)->shares;
+			} else if ((*call)->caller != member) {
 				cycle->inner_calls += (*call)->count;
+			}
 		}
 	}
 }

@@ -41,12 +41,12 @@ static struct heritage inherit(const struct pass *pass, struct node *group)
 			has_callers = true;
 			heritage.is_selected |= caller->is_selected;
 			heritage.cut_topics &= *cut_topics_of(pass, caller);
-			weighted_calls += caller->weight * (double)(*call)->count;
+			weighted_calls += caller->weight * (double)(*call)->shares;
 		}
 	if (!has_callers)
 		heritage.cut_topics = 0;
-	if (group->calls)
-		heritage.weight = weighted_calls / (double)group->calls;
+	if (group->shares)
+		heritage.weight = weighted_calls / (double)group->shares;
 	return heritage;
 }
 

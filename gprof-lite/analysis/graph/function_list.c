@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "symbols/inlined.h"
 #include "symbols/spelling/short_names.h"
 
 /* In a name such as f(char const*), the star is a wildcard only if nothing is named so. */
@@ -87,6 +88,7 @@ static void add(struct function_list *functions, struct shown_function function,
 {
 	const char *full_name = function.node ? node_full_name(function.node) : function.name;
 
+	function.whole = (uint32_t)functions->length;
 	function.is_root = !functions->roots->length;
 	if (!function.is_root)
 		spellings_set(&subject.function, mangled);
@@ -101,12 +103,6 @@ static void add(struct function_list *functions, struct shown_function function,
 	ARRAY_PUSH(*functions) = function;
 }
 
-static int by_symbol(const void *symbol, const void *node)
-{
-	ORDER_BY((const struct symbol *)symbol, ((const struct node *)node)->symbol);
-	return 0;
-}
-
 uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 {
 	const struct graph *graph = functions->graph;
@@ -118,10 +114,7 @@ uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 	if (position < functions->length)
 		return (uint32_t)position;
 
-	const struct node *node = graph->functions.length ? bsearch(symbol, graph->functions.items,
-								    graph->functions.length,
-								    sizeof(*node), by_symbol) :
-							    NULL;
+	const struct node *node = graph_find_node(graph, id);
 	char *name = node ? xstrdup(name_of_node(functions, node)) :
 			    symbol_display_name(symtab, symbol, graph->settings.name_form);
 
@@ -131,11 +124,17 @@ uint32_t function_list_add_symbol(struct function_list *functions, uint32_t id)
 	    (struct shown_function){
 		    .name = name,
 		    .node = node,
-		    .symbol = symbol->kind == SYMBOL_FUNCTION ? symbol->name : NULL,
+		    .symbol = symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_INLINED ?
+				      symbol->name :
+				      NULL,
 		    .path = node ? node->location.path : NULL,
 		    .line = node ? node->location.line : 0,
 		    .module = symbol->kind == SYMBOL_PLACEHOLDER ? NO_MODULE : symbol->module,
-		    .is_hidden = !filter_shows(graph->costs->selection.filter, symbol) },
+		    .is_inlined = symbol->kind == SYMBOL_INLINED,
+		    /* A trace has no events of inlined code, so the function around that must stay.
+		     */
+		    .is_hidden = !filter_shows(graph->costs->selection.filter, symbol) ||
+				 (symbol->is_folded && !symbol->holds_own_code) },
 	    symbol->name,
 	    (struct subject){ .path = node ? node->location.path : NULL,
 			      .unit = symbol->unit,
@@ -151,25 +150,7 @@ uint32_t function_list_add_node(struct function_list *functions, const struct no
 					(uint32_t)(node->symbol - symtab->symbols.items));
 }
 
-static uint32_t add_inlined(struct function_list *functions, uint32_t outer, const char *mangled)
-{
-	size_t position = counter_position(&functions->index,
-					   (struct counter_key){ outer, (uintptr_t)mangled, 0 });
-
-	if (position == functions->length) {
-		const struct shown_function *around = &functions->items[outer];
-		char *name = name_in_form(mangled, functions->graph->settings.name_form);
-
-		add(functions,
-		    (struct shown_function){
-			    .name = reconcat(name, name, " (inlined in ", around->name, ")", NULL),
-			    .module = around->module,
-			    .is_hidden = around->is_hidden },
-		    mangled, (struct subject){ 0 });
-	}
-	return (uint32_t)position;
-}
-
+/* The location is in the function if the graph is by line, and else that of its inlined call. */
 static uint32_t add_line(struct function_list *functions, uint32_t whole,
 			 const struct location *location)
 {
@@ -177,32 +158,38 @@ static uint32_t add_line(struct function_list *functions, uint32_t whole,
 					   (struct counter_key){ whole, (uintptr_t)location->path,
 								 (uint64_t)location->line + 1 });
 
-	if (position == functions->length) {
-		struct shown_function line = functions->items[whole];
+	if (position < functions->length)
+		return (uint32_t)position;
 
-		line.name = text_make_printable(text_format("%s (%s:%" PRIu32 ")", line.name,
-							    lbasename(location->path),
-							    location->line));
+	struct shown_function line = functions->items[whole];
+	bool is_inside = functions->graph->by_line;
+	AUTO(pointer)
+	char *mark = text_make_printable(text_format(" (%s%s:%" PRIu32 ")",
+						     is_inside ? "" : "inlined at ",
+						     lbasename(location->path), location->line));
+
+	line.name = is_inside ? concat(line.name, mark, NULL) :
+				replace_inlined_mark(line.name, mark);
+	if (is_inside) {
 		line.path = location->path;
 		line.line = location->line;
-		ARRAY_PUSH(*functions) = line;
 	}
+	ARRAY_PUSH(*functions) = line;
 	return (uint32_t)position;
 }
 
 uint32_t function_list_add_frame(struct function_list *functions, const struct frame *frame,
 				 uint64_t address)
 {
-	const struct locator *locator = &functions->graph->costs->selection.locator;
-	uint32_t position = function_list_add_symbol(functions, frame->function);
+	const struct locator locator = locator_by_line(functions->graph->costs->selection.locator);
+	uint32_t whole = function_list_add_symbol(functions, frame->function);
 	struct location location;
 
-	if (frame->inlined)
-		position = add_inlined(functions, position, frame->inlined);
-	if (locator->by_line && address && location_from(locator, address, &location) &&
-	    location.path)
-		position = add_line(functions, position, &location);
-	return position;
+	if (!functions->graph->by_line)
+		address = functions->items[whole].is_inlined && frame->site ? frame->site - 1 : 0;
+	if (address && location_from(&locator, address, &location) && location.path)
+		return add_line(functions, whole, &location);
+	return whole;
 }
 
 static uint32_t function_of_name(struct function_list *functions, const char *name, bool is_libc)
@@ -214,7 +201,11 @@ static uint32_t function_of_name(struct function_list *functions, const char *na
 	if (position == functions->length)
 		add(functions,
 		    (struct shown_function){
-			    .name = xstrdup(name), .module = NO_MODULE, .is_libc = is_libc },
+			    .name = xstrdup(name),
+			    .module = NO_MODULE,
+			    .is_libc = is_libc,
+			    .is_hidden = is_libc &&
+					 functions->graph->costs->selection.settings->is_own_code },
 		    name, (struct subject){ 0 });
 	return (uint32_t)position;
 }

@@ -18,8 +18,9 @@ struct shown_function {
 	const struct node *node; /* NULL if the graph does not have it */
 	const char *symbol, *path; /* or NULL */
 	uint32_t line;
+	uint32_t whole; /* its own position, or for a line that of the whole function */
 	uint32_t module; /* NO_MODULE for a call of libc, and for code in none */
-	bool is_libc, is_hidden;
+	bool is_libc, is_inlined, is_hidden;
 	bool is_root; /* --function names it, or there is no --function */
 };
 
@@ -50,7 +51,10 @@ uint32_t function_list_add_node(struct function_list *functions, const struct no
 uint32_t function_list_add_libc(struct function_list *functions, const char *name);
 uint32_t function_list_add_placeholder(struct function_list *functions, const char *name);
 
-/* The frame's function, or the inlined one.  If the graph is by line, each line has its own. */
+/*
+ * The frame's function.  If the graph is by line, each line that the address can be on has its own
+ * position.  If not, an inlined function has one for each line that calls it.
+ */
 uint32_t function_list_add_frame(struct function_list *functions, const struct frame *frame,
 				 uint64_t address);
 

@@ -13,6 +13,8 @@ struct cost {
 struct call {
 	struct node *caller, *callee;
 	uint64_t count;
+	uint64_t shares; /* of its callee's estimated cost: its count, or if inlined the calls in it
+			  */
 	bool is_uncounted; /* its count of 0 stands for an unknown one */
 	bool is_inner; /* to itself, or inside a cycle; it carries no cost */
 	struct cost cost; /* the share of the callee's cost that this caller is charged */
@@ -47,6 +49,7 @@ struct node {
 	double weight; /* the share of its cost that counts in the call graph; see filtering.c */
 	struct cost cost, weighted;
 	struct cost rootless; /* the cost of stacks that are cut here, for its callers to share */
+	uint64_t shares; /* as in a call, for all that come from elsewhere */
 	uint64_t inner_calls; /* to itself, or between a cycle's members */
 	uint64_t outside_calls; /* from code that is not in the executable */
 	struct call_list callers, callees;
@@ -78,7 +81,7 @@ struct graph {
 	const struct symtab *symtab;
 	const struct sampling *sampling;
 	double period; /* the least that one sample stands for, or 0 */
-	bool by_line, by_inlining, has_stacks, has_counts;
+	bool by_line, by_inlining, has_inlined_functions, has_stacks, has_counts;
 	bool has_classic_files, has_foreign; /* as in the profile */
 
 	struct graph_settings settings;
@@ -106,6 +109,17 @@ static inline const char *row_full_name(const struct row *row)
 	if (row->full_inlined_name)
 		return row->full_inlined_name;
 	return row->inlined_name ? row->inlined_name : node_full_name(row->node);
+}
+
+/* Returns NULL if the symbol has no node. */
+static inline const struct node *graph_find_node(const struct graph *graph, uint32_t symbol)
+{
+	const struct node *nodes = graph->functions.items;
+	size_t low = 0, high = graph->functions.length;
+
+	BISECT(low, high, middle, nodes[middle].location.symbol < symbol);
+	return low < graph->functions.length && nodes[low].location.symbol == symbol ? &nodes[low] :
+										       NULL;
 }
 
 static inline double cost_total(struct cost cost)

@@ -15,6 +15,11 @@ struct named {
 	struct node *node;
 };
 
+static bool is_inlined(const struct named *named)
+{
+	return named->node->symbol->kind == SYMBOL_INLINED;
+}
+
 static int by_key(const void *left, const void *right)
 {
 	const struct named *a = left, *b = right;
@@ -28,7 +33,8 @@ static int by_key(const void *left, const void *right)
 /* Functions of different modules need no mark, because the module's name is added anyway. */
 static bool are_namesakes(const struct named *a, const struct named *b)
 {
-	return a->node->symbol->module == b->node->symbol->module && !strcmp(a->key, b->key);
+	return a->node->symbol->module == b->node->symbol->module &&
+	       is_inlined(a) == is_inlined(b) && !strcmp(a->key, b->key);
 }
 
 static const char *file_of(const struct node *node, enum mark mark)
@@ -155,7 +161,8 @@ void labels_assign(struct graph *graph)
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		for (; end < count && are_namesakes(&all[end], &all[first]); end++)
 			all[end].node->name_rank = (uint32_t)end;
-		if (end - first > 1 && all[first].node->symbol->kind == SYMBOL_FUNCTION)
+		if (end - first > 1 &&
+		    (all[first].node->symbol->kind == SYMBOL_FUNCTION || is_inlined(&all[first])))
 			tell_apart(graph, all + first, end - first);
 	}
 	tell_variants_apart(graph, all);

@@ -17,12 +17,12 @@ static void charge_caller(struct call *call)
 	struct node *caller = call->caller;
 	const struct node *callee = node_or_its_cycle(call->callee);
 
-	if (call->is_inner || !call->count || caller->weight <= 0 || call->callee->weight <= 0)
+	if (call->is_inner || !call->shares || caller->weight <= 0 || call->callee->weight <= 0)
 		return;
 
 	struct cost whole = { callee->cost.self + callee->rootless.self,
 			      callee->cost.children + callee->rootless.children };
-	struct cost share = cost_scaled(whole, (double)call->count / (double)callee->calls);
+	struct cost share = cost_scaled(whole, (double)call->shares / (double)callee->shares);
 
 	call->cost = cost_scaled(share, caller->weight);
 	add_children(caller, cost_total(share), caller->weight);

@@ -63,7 +63,9 @@ void stack_costs_init(struct stack_costs *stacks, struct graph *graph, struct no
 		const struct frame_total *frame = &stacks->frames[i];
 		struct frame_total *parent = &stacks->frames[frame->parent];
 
-		if (costs->stacks.items[i].is_cut && frame->total > 0)
+		if ((costs->stacks.items[i].is_cut ||
+		     frame_is_only_a_bin(&costs->stacks.items[i])) &&
+		    frame->total > 0)
 			add_cost(&group_of(stacks, i)->rootless, cost_of(frame));
 		if (frame->parent == FRAME_TOP || frame->total <= 0)
 			continue;
@@ -145,7 +147,7 @@ static void cost_calls_and_cycles(const struct stack_costs *stacks, struct call 
 
 void stack_costs_add(const struct stack_costs *stacks, struct call *const *calls)
 {
-	if (!stacks->graph->has_stacks)
+	if (!stacks->graph->has_stacks && !stacks->graph->has_inlined_functions)
 		return;
 	cost_functions(stacks);
 	cost_calls_and_cycles(stacks, calls);

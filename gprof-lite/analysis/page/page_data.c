@@ -76,7 +76,8 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 	while (builder->path.length) {
 		frame = builder->path.items[--builder->path.length];
 
-		uint32_t function = function_list_add_frame(data->functions, &frames[frame], 0);
+		uint32_t function = function_list_add_symbol(data->functions,
+							     frames[frame].function);
 
 		if (frames[frame].is_cut)
 			known = extend(data, known,
@@ -93,10 +94,9 @@ static bool find_stack(struct builder *builder, uint32_t frame, uint32_t *stack)
 static uint32_t add_sample(struct builder *builder, const struct sample *sample)
 {
 	struct page_data *data = builder->data;
-	const struct locator *coarse = &builder->costs->selection.locator;
-	const struct locator locator = { coarse->symtab, coarse->source, .by_line = true };
+	const struct locator locator = locator_by_line(builder->costs->selection.locator);
 	const struct frame *frame = &builder->costs->stacks.items[sample->stack];
-	uint32_t function = function_list_add_frame(data->functions, frame, 0), stack = 0;
+	uint32_t function = function_list_add_symbol(data->functions, frame->function), stack = 0;
 	bool is_hidden = data->functions->items[function].is_hidden;
 	size_t buckets = data->sampled.buckets.length;
 	struct location location = { 0 };

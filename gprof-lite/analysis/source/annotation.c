@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/source/annotation.h"
 
+#include "analysis/graph/code_totals.h"
 #include "analysis/source/executions.h"
 #include "base/file_time.h"
 #include "input/source_search.h"
@@ -14,7 +15,7 @@ struct line_figure {
 	uint32_t line;
 	enum figure_kind kind;
 	uint64_t address, count;
-	double cost;
+	double cost, total_cost;
 };
 
 struct line_figures {
@@ -42,6 +43,24 @@ static void repeat_count(struct line_figures *figures, const struct locator *loc
 			   (struct line_figure){ .kind = FIGURE_REPEATED,
 						 .address = location.low,
 						 .count = execution->count });
+	}
+}
+
+static void collect_totals(struct line_figures *figures, const struct costs *costs)
+{
+	AUTO(code_totals) struct code_totals lines;
+
+	code_totals_init(&lines, costs, true);
+	FOR_EACH (line, lines.items) {
+		struct location location = { .symbol = line->function,
+					     .line = line->line,
+					     .path = line->path };
+
+		if (lines.has_totals && line->share_of_line > 0 &&
+		    filter_keeps(costs->selection.filter, TOPIC_LISTING, &location))
+			add_figure(figures, &location,
+				   (struct line_figure){ .kind = FIGURE_COST,
+							 .total_cost = line->share_of_line });
 	}
 }
 
@@ -73,6 +92,8 @@ static void collect_figures(struct line_figures *figures, const struct costs *co
 				   (struct line_figure){ .kind = FIGURE_COST,
 							 .address = part->location.low,
 							 .cost = part->self });
+	if (settings.with_totals && costs->has_stacks)
+		collect_totals(figures, costs);
 }
 
 static int by_path(const void *left, const void *right)
@@ -123,6 +144,7 @@ static void assign_files(struct annotation *annotation, struct line_figures *fig
 static void add_to_line(struct annotated_line *line, const struct line_figure *figure)
 {
 	line->cost += figure->cost;
+	line->total_cost += figure->total_cost;
 	if (figure->kind == FIGURE_COST || (figure->kind == FIGURE_REPEATED && line->counts.length))
 		return;
 	/* The instances of a template all start on one line. */
@@ -154,7 +176,7 @@ static void fill_lines(struct annotation *annotation, struct line_figures *figur
 static bool was_run(const struct annotated_file *file)
 {
 	FOR_EACH (line, file->lines)
-		if (line->total_count || line->cost > 0)
+		if (line->total_count || line->cost > 0 || line->total_cost > 0)
 			return true;
 	return false;
 }

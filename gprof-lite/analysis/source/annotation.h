@@ -9,7 +9,7 @@
 
 struct annotated_line {
 	uint32_t number;
-	double cost;
+	double cost, total_cost; /* the latter with all that the line calls; 0 if it is not known */
 	/* One for the functions that start here, and one for each basic block. */
 	struct {
 		uint64_t *items;
@@ -28,7 +28,7 @@ struct annotated_file {
 struct annotation_settings {
 	const char *directories; /* as for source_search */
 	const struct line_counts *gcov;
-	bool with_recursion, with_unused;
+	bool with_recursion, with_unused, with_totals;
 	bool is_quiet; /* about files that are missing, or lack counts */
 	bool repeats_counts; /* on the later lines of their blocks */
 };

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 /* gmon-run --trace is no advice where it cannot work, or may be what has just been tried. */
 static const char *advise_on_tracing(const struct profile *profile)

@@ -16,7 +16,8 @@ static uint32_t child_of(struct context_tree *tree, uint32_t parent, uint32_t fu
 {
 	struct frame frame = { .parent = parent, .function = function };
 
-	if (tree->stacks.length > MOST_CONTEXTS && !stack_tree_has(&tree->stacks, frame)) {
+	if (!tree->is_sampled && tree->stacks.length > MOST_CONTEXTS &&
+	    !stack_tree_has(&tree->stacks, frame)) {
 		tree->is_cut = true;
 		return parent;
 	}

@@ -5,7 +5,7 @@
 
 #include "analysis/trace/replay.h"
 
-/* Beyond this many, a new context counts as its caller's own time. */
+/* Beyond this many, a new context of a trace counts as its caller's own time. */
 enum { MOST_CONTEXTS = 500 * 1000 };
 
 /* The figures of the frame that has the same position in the stacks. */

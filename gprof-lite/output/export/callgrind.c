@@ -33,13 +33,12 @@ static const char *module_path(const struct graph *graph, const struct node *nod
 }
 
 static void write_function(struct printer *out, struct counter *numbers, const struct graph *graph,
-			   const struct node *node, const char *name,
-			   const struct location *location)
+			   const struct node *node, const struct location *location)
 {
 	print(out, "\n");
 	write_position(out, numbers, "ob", module_path(graph, node));
 	write_position(out, numbers, "fl", node->location.path);
-	write_position(out, numbers, "fn", name);
+	write_position(out, numbers, "fn", node->name);
 	if (location->path && location->path != node->location.path)
 		write_position(out, numbers, "fi", location->path);
 }
@@ -50,53 +49,13 @@ static void write_arc(struct printer *out, struct counter *numbers, const struct
 {
 	const struct location *site = call->site ? call->site : &call->caller->location;
 
-	write_function(out, numbers, graph, call->caller, call->caller->name, site);
+	write_function(out, numbers, graph, call->caller, site);
 	write_position(out, numbers, "cob", module_path(graph, call->callee));
 	write_position(out, numbers, "cfi", call->callee->location.path);
 	write_position(out, numbers, "cfn", call->callee->name);
 	print_format(out, "calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %" PRIu64 "\n",
 		     call->count ? call->count : 1, call->callee->location.line, site->line,
 		     whole_value(cost_total(call->cost)));
-}
-
-static bool is_inlined(const struct graph *graph, const struct row *row)
-{
-	return graph->by_inlining && row->inlined_name;
-}
-
-static struct counter_key inlined_key(const struct row *row)
-{
-	return (struct counter_key){ (uintptr_t)row->node, (uintptr_t)row->part->location.inlined,
-				     0 };
-}
-
-/*
- * One call to each inlined function keeps its cost in the total of the one around it.  Returns
- * whether there are any.
- */
-static bool write_inlined_calls(struct printer *out, struct counter *numbers,
-				const struct graph *graph)
-{
-	AUTO(counter) struct counter unwritten = { 0 };
-
-	FOR_EACH (row, graph->rows)
-		if (is_inlined(graph, row))
-			counter_add(&unwritten, inlined_key(row), whole_value(row->part->self));
-	FOR_EACH (row, graph->rows) {
-		uint64_t *cost = is_inlined(graph, row) ?
-					 counter_count(&unwritten, inlined_key(row)) :
-					 NULL;
-
-		if (!cost || !*cost)
-			continue;
-		write_function(out, numbers, graph, row->node, row->node->name,
-			       &row->node->location);
-		write_position(out, numbers, "cfn", row->inlined_name);
-		print_format(out, "calls=1 0\n%" PRIu32 " %" PRIu64 "\n", row->node->location.line,
-			     *cost);
-		*cost = 0;
-	}
-	return unwritten.length;
 }
 
 static void write_missing_counts(struct printer *out, const struct missing_counts *missing)
@@ -128,13 +87,13 @@ struct error *callgrind_write(struct output *output, const void *result)
 		     measure->value_symbol, total);
 	FOR_EACH (row, graph->rows) {
 		write_function(out, &numbers, graph, row->node,
-			       is_inlined(graph, row) ? row->inlined_name : row->node->name,
+
 			       &row->part->location);
 		print_format(out, "%" PRIu32 " %" PRIu64 "\n", row->part->location.line,
 			     whole_value(row->part->self));
 	}
 
-	bool has_uncounted = write_inlined_calls(out, &numbers, graph);
+	bool has_uncounted = false;
 
 	FOR_EACH (node, graph->functions)
 		FOR_EACH (call, node->callers)

@@ -7,7 +7,7 @@
 #include "output/graphviz.h"
 #include "symbols/spelling/short_names.h"
 
-enum { LONGEST_LABEL = 60, COLOURS = 5, MOST_PARTS = 40 };
+enum { LONGEST_LABEL = 60, COLOURS = 5, MOST_LINES = 40 };
 
 /* From light to dark, so that they differ without any hue. */
 static const char *const fills[COLOURS] = { "#fff7e6", "#fedea6", "#fdb165", "#e8702f", "#9c2e0b" };
@@ -68,8 +68,8 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 		print(out, ", style=dashed];\n");
 }
 
-/* The heaviest lines or inlined functions, each of which hangs from its function. */
-static void write_parts(struct printer *out, const struct graph_export *export)
+/* The heaviest lines, each of which hangs from its function. */
+static void write_lines(struct printer *out, const struct graph_export *export)
 {
 	const struct graph *graph = export->graph;
 	AUTO(pointer) bool *is_shown = XCNEWVEC(bool, graph->functions.length + 1);
@@ -77,17 +77,19 @@ static void write_parts(struct printer *out, const struct graph_export *export)
 
 	FOR_EACH (node, export->pruned.nodes)
 		is_shown[*node - graph->functions.items] = true;
-	FOR_EACH (part, export->parts) {
-		if (part->is_rest || !is_shown[part->node - graph->functions.items])
+	FOR_EACH (line, export->lines) {
+		const struct code_total *figures = line->figures;
+
+		if (!figures->path || !is_shown[line->node - graph->functions.items])
 			continue;
-		if (++count > MOST_PARTS)
+		if (figures->self <= 0 || ++count > MOST_LINES)
 			break;
 		print_format(out, "\tp%zu [shape=note, style=solid, label=\"", count);
-		write_label(out, part->name);
-		print_format(out, "\\n%.1f%%\", tooltip=\"", percent_of(part->self, graph->total));
-		write_tooltip(out, part->name);
-		print_format(out, "\"];\n\tn%" PRIu32 " -> p%zu [style=dotted, arrowhead=none];\n",
-			     part->node->entry_number, count);
+		write_label(out, lbasename(figures->path));
+		print_format(out, ":%" PRIu32 "\\n%.1f%%\"];\n", figures->line,
+			     percent_of(figures->self, graph->total));
+		print_format(out, "\tn%" PRIu32 " -> p%zu [style=dotted, arrowhead=none];\n",
+			     line->node->entry_number, count);
 	}
 }
 
@@ -117,7 +119,7 @@ struct error *dot_write(struct output *output, const void *result)
 		write_node(out, graph, *node);
 	FOR_EACH (arc, pruned->arcs)
 		write_arc(out, graph, *arc);
-	write_parts(out, export);
+	write_lines(out, export);
 	print(out, "\tlabel=\"\\l");
 	print_dot_text(out, graph->program);
 	print_format(out, ": %.2f %c of %s, %.0f%% of it in the profiler; %zu of %zu functions",
@@ -128,8 +130,8 @@ struct error *dot_write(struct output *output, const void *result)
 		print_format(out, ", without the %zu lightest arcs", pruned->lighter_arcs);
 	print(out, graph->from_bins > 0 ? "; totals are estimated from calls.\\l" : ".\\l");
 	write_missing_counts(out, &export->missing);
-	if (export->parts.length)
-		print(out, "A sheet is one of the heaviest parts of a function's self time.\\l");
+	if (export->lines.length)
+		print(out, "A sheet is one of the lines with the most self time.\\l");
 	print(out,
 	      "A function is taller and darker with its self time, and wider with its total.\\l"
 	      "An arc is darker with its calls, thicker with its time, and dashed if it was not counted.\\l\";\n}\n");

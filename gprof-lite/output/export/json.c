@@ -50,7 +50,9 @@ static void write_function(struct printer *out, const struct graph *graph, const
 	print_format(out, "\n{\"id\": %zu", id_of(graph, node));
 	write_text(out, "name", node->name);
 	write_text(out, "symbol",
-		   node->symbol->kind == SYMBOL_FUNCTION ? node->symbol->name : NULL);
+		   node->symbol->kind == SYMBOL_FUNCTION || node->symbol->kind == SYMBOL_INLINED ?
+			   node->symbol->name :
+			   NULL);
 	write_text(out, "module", module ? module->path : NULL);
 	write_text(out, "file", node->location.path);
 	write_number(out, "line", node->location.line, node->location.line);
@@ -59,6 +61,9 @@ static void write_function(struct printer *out, const struct graph *graph, const
 	write_text(out, "uncounted", missing_counts_reason(missing, node->location.symbol));
 	write_number(out, "cycle", node->cycle ? node->cycle->cycle_number : 0, node->cycle);
 	write_cost(out, graph, node->cost);
+	if (graph->has_inlined_functions)
+		print_format(out, ", \"inlined\": %s",
+			     node->symbol->kind == SYMBOL_INLINED ? "true" : "false");
 	print(out, "}");
 }
 
@@ -71,16 +76,19 @@ static void write_arc(struct printer *out, const struct graph *graph, const stru
 	print(out, "}");
 }
 
-static void write_parts(struct printer *out, const struct graph_export *export)
+static void write_lines(struct printer *out, const struct graph_export *export)
 {
-	print(out, "],\n\"parts\": [");
-	FOR_EACH (part, export->parts) {
-		print_format(out, "%s\n{\"function\": %zu", part == export->parts.items ? "" : ",",
-			     id_of(export->graph, part->node));
-		write_text(out, "name", part->name);
-		write_text(out, "file", part->path);
-		write_number(out, "line", part->line, part->line);
-		write_value(out, export->graph, "self", part->self);
+	const struct graph *graph = export->graph;
+
+	print(out, "],\n\"lines\": [");
+	FOR_EACH (line, export->lines) {
+		print_format(out, "%s\n{\"function\": %zu", line == export->lines.items ? "" : ",",
+			     id_of(graph, line->node));
+		write_text(out, "file", line->figures->path);
+		write_number(out, "line", line->figures->line, line->figures->line);
+		write_value(out, graph, "self", line->figures->self);
+		if (export->line_totals.has_totals)
+			write_value(out, graph, "total", line->figures->total);
 		print(out, "}");
 	}
 }
@@ -113,8 +121,8 @@ struct error *json_write(struct output *output, const void *result)
 			write_arc(out, graph, call);
 			separator = ",";
 		}
-	if (graph->by_line || graph->by_inlining)
-		write_parts(out, export);
+	if (graph->by_line)
+		write_lines(out, export);
 	print(out, "],\n\"uncounted\": [");
 	FOR_EACH (omission, export->omissions) {
 		print(out,

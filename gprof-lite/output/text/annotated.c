@@ -7,6 +7,26 @@
 
 enum { MARGIN_WIDTH = 16, COUNTS_WIDTH = 12 };
 
+/* A difference that would not show in three decimals is none. */
+static bool has_costly_calls(const struct annotated_line *line, const struct measure *measure)
+{
+	return measure_in_units(measure, line->total_cost - line->cost) >= 0.0005;
+}
+
+/* It loses decimals rather than push the source aside.  Returns its width. */
+static int64_t write_total(struct printer *out, const struct annotated_line *line,
+			   const struct measure *measure, int64_t room)
+{
+	double total = measure_in_units(measure, line->total_cost);
+	int64_t spare = room - (int64_t)strlen("(.s) ") -
+			count_digits((uint64_t)fmin(total + 0.5, 1e18));
+	uint64_t start = printer_position(out);
+
+	print_format(out, "(%.*f%c) ", (int)fmax(fmin((double)spare, 3), 0), total,
+		     measure->unit.letter);
+	return (int64_t)(printer_position(out) - start);
+}
+
 static void write_margin(struct printer *out, const struct annotated_line *line,
 			 const struct measure *measure, const struct style *style)
 {
@@ -20,6 +40,8 @@ static void write_margin(struct printer *out, const struct annotated_line *line,
 	int64_t used = (int64_t)(printer_position(out) - start);
 
 	if (!line->counts.length) {
+		if (has_costly_calls(line, measure))
+			used += write_total(out, line, measure, MARGIN_WIDTH - used);
 		print_spaces(out, MARGIN_WIDTH - used);
 		return;
 	}
@@ -54,6 +76,37 @@ static int by_cost(const void *left, const void *right)
 	return 0;
 }
 
+static int by_total_cost(const void *left, const void *right)
+{
+	const struct annotated_line *a = left, *b = right;
+
+	ORDER_BY(b->total_cost, a->total_cost);
+	return by_cost(left, right);
+}
+
+/* The table is left out if it would only repeat the one before.  This sorts the lines. */
+static void write_top_totals(struct printer *out, const struct annotation *annotation,
+			     struct annotated_line *lines, size_t count, uint64_t top)
+{
+	const struct measure *measure = annotation->measure;
+	bool has_calls = false;
+
+	for (size_t i = 0; i < count; i++)
+		has_calls |= has_costly_calls(&lines[i], measure);
+	if (!has_calls)
+		return;
+	qsort(lines, count, sizeof(*lines), by_total_cost);
+	print_format(out,
+		     "\nTop %" PRIu64
+		     " Lines with What They Call:\n\n     Line       self      total   %% %s\n\n",
+		     top, measure->quantity);
+	for (size_t i = 0; i < count && i < top && lines[i].total_cost > 0; i++)
+		print_format(out, "%9" PRIu32 " %10.3f %10.3f %8.2f\n", lines[i].number,
+			     measure_in_units(measure, lines[i].cost),
+			     measure_in_units(measure, lines[i].total_cost),
+			     percent_of(lines[i].total_cost, annotation->total));
+}
+
 static void write_top_lines(struct printer *out, const struct annotation *annotation,
 			    const struct annotated_file *file, uint64_t top)
 {
@@ -74,6 +127,7 @@ static void write_top_lines(struct printer *out, const struct annotation *annota
 		print_format(out, "%9" PRIu32 " %10.3f %8.2f\n", lines[i].number,
 			     measure_in_units(annotation->measure, lines[i].cost),
 			     percent_of(lines[i].cost, annotation->total));
+	write_top_totals(out, annotation, lines, count, top);
 }
 
 static void write_summary(struct printer *out, const struct annotated_file *file)

@@ -89,7 +89,7 @@ static void walk_unit(struct dwarf_reader *reader, Dwarf_Die *unit, struct sourc
 		Dwarf_Die entry = pending.items[--pending.length];
 		int tag = dwarf_tag(&entry);
 
-		if (tag == DW_TAG_subprogram && !needs.lines)
+		if (tag == DW_TAG_subprogram && (!needs.lines || needs.places))
 			add_ranges(reader, &reader->functions, &entry);
 		if (tag == DW_TAG_inlined_subroutine && needs.inlinings)
 			add_ranges(reader, &reader->inlinings, &entry);
@@ -130,36 +130,29 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 	ARRAY_SORT(reader->inlinings, compare_ranges);
 }
 
-/* libdw's dwarf_decl_file will not do: it takes file 0 for none, although DWARF 5 has one. */
-const char *dwarf_declaring_file(struct dwarf_reader *reader, Dwarf_Die *function)
+static void add_functions(struct dwarf_reader *reader, struct source_needs needs)
 {
-	Dwarf_Attribute attribute;
-	Dwarf_Word index;
-	Dwarf_Die unit;
-	Dwarf_Files *files;
-
-	if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &index))
-		return dwarf_diecu(function, &unit, NULL, NULL) ?
-			       dwarf_keep_path(reader, &unit, dwarf_diename(&unit)) :
-			       NULL;
-	if (!dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
-	    dwarf_getsrcfiles(&unit, &files, NULL))
-		return NULL;
-	return dwarf_keep_path(reader, &unit, dwarf_filesrc(files, (size_t)index, NULL, NULL));
-}
-
-static void add_files(struct dwarf_reader *reader)
-{
+	struct source *source = reader->source;
 	uint64_t covered = 0;
 
 	FOR_EACH (range, reader->functions) {
 		if (range->low < covered)
 			continue;
-		source_add_line(reader->source,
-				(struct source_line){ range->low,
-						      dwarf_declaring_file(reader, &range->entry),
-						      0 });
-		source_add_line(reader->source, (struct source_line){ .address = range->high });
+		if (!needs.lines) {
+			source_add_line(source,
+					(struct source_line){ .address = range->low,
+							      .path = dwarf_declaring_file(
+								      reader, &range->entry) });
+			source_add_line(source, (struct source_line){ .address = range->high });
+		}
+		if (needs.places) {
+			struct source_place place = dwarf_definition_of(reader, &range->entry);
+
+			source_add_definition(source, (struct source_line){ range->low, place.path,
+									    .line = place.line });
+			source_add_definition(source,
+					      (struct source_line){ .address = range->high });
+		}
 		covered = range->high;
 	}
 }
@@ -201,8 +194,8 @@ void dwarf_read(struct source *source, const struct object *object, struct sourc
 		find_ranges(&reader, dwarf, needs);
 		if (needs.lines)
 			dwarf_add_lines(&reader);
-		add_files(&reader);
-		dwarf_add_inlinings(&reader);
+		add_functions(&reader, needs);
+		dwarf_add_inlinings(&reader, needs.places);
 		diagnose(&reader, needs, notes);
 	} else {
 		note(notes, "the debug information of %s cannot be read: %s", object->dwarf_path,

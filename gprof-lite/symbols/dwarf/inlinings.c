@@ -2,12 +2,15 @@
 /* Which function the code at each address was inlined from. */
 #include "symbols/dwarf/reader.h"
 
+#include <inttypes.h>
+
 #include "base/counter.h"
 
 /* A function that was inlined, and the names that it can go by. */
 struct origin {
 	const char *name;
 	const char *long_name; /* with its position, unless the linker's name says it all */
+	struct source_place definition;
 };
 
 static const char *read_text(struct dwarf_reader *reader, Dwarf_Die *entry, unsigned name)
@@ -18,51 +21,36 @@ static const char *read_text(struct dwarf_reader *reader, Dwarf_Die *entry, unsi
 	return text ? strings_keep(&reader->source->strings, text) : NULL;
 }
 
-/* A lambda's function has no position, but the function or type around it has. */
-static const char *add_position(struct dwarf_reader *reader, Dwarf_Die *function, const char *name)
+static struct origin describe(struct dwarf_reader *reader, Dwarf_Die *function, bool with_place)
 {
-	Dwarf_Die declaration = *function, *place = function;
-	AUTO(pointer) Dwarf_Die *scopes = NULL;
-	Dwarf_Attribute attribute;
-	int line = 0;
+	const char *linked = read_text(reader, function, DW_AT_linkage_name);
 
-	if (dwarf_decl_line(function, &line)) {
-		dwarf_formref_die(dwarf_attr(function, DW_AT_specification, &attribute),
-				  &declaration);
-		for (int i = 1, count = dwarf_getscopes_die(&declaration, &scopes);
-		     i < count && !line; i++)
-			if (!dwarf_decl_line(&scopes[i], &line))
-				place = &scopes[i];
+	if (!linked)
+		linked = read_text(reader, function, DW_AT_MIPS_linkage_name);
+
+	const char *name = linked ? linked : read_text(reader, function, DW_AT_name);
+	struct origin origin = { .name = name, .long_name = name };
+
+	if (name && (with_place || !linked))
+		origin.definition = dwarf_definition_of(reader, function);
+	if (!linked && origin.definition.path) {
+		AUTO(pointer)
+		char *text = text_format("%s {%s:%" PRIu32 "}", name,
+					 lbasename(origin.definition.path), origin.definition.line);
+
+		origin.long_name = strings_keep(&reader->source->strings, text);
 	}
-
-	const char *path = line ? dwarf_declaring_file(reader, place) : NULL;
-	AUTO(pointer)
-	char *text = path ? text_format("%s {%s:%d}", name, lbasename(path), line) : NULL;
-
-	return text ? strings_keep(&reader->source->strings, text) : name;
-}
-
-static struct origin describe(struct dwarf_reader *reader, Dwarf_Die *function)
-{
-	const char *name = read_text(reader, function, DW_AT_linkage_name);
-
-	if (!name)
-		name = read_text(reader, function, DW_AT_MIPS_linkage_name);
-	if (name)
-		return (struct origin){ name, name };
-	name = read_text(reader, function, DW_AT_name);
-	return (struct origin){ name, name ? add_position(reader, function, name) : NULL };
+	return origin;
 }
 
 /*
  * For each inlined call; the caller frees the list.  GCC gives the functions of
  * one unit no linker names, so those that share a name get their positions.
  */
-static const char **name_all(struct dwarf_reader *reader)
+static struct origin *describe_all(struct dwarf_reader *reader, bool with_places)
 {
 	size_t count = reader->inlinings.length;
-	const char **names = XNEWVEC(const char *, count);
-	AUTO(pointer) struct origin *origins = XCNEWVEC(struct origin, count);
+	struct origin *origins = XCNEWVEC(struct origin, count);
 	AUTO(counter) struct counter first_calls = { 0 }, long_names = { 0 }, meanings = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
@@ -74,16 +62,16 @@ static const char **name_all(struct dwarf_reader *reader)
 
 		uint64_t *first = counter_count(&first_calls, counter_key_of(function.addr));
 
-		origins[i] = *first ? origins[*first - 1] : describe(reader, &function);
+		origins[i] = *first ? origins[*first - 1] :
+				      describe(reader, &function, with_places);
 		*first = i + 1;
 		if (!(*counter_count(&long_names, counter_key_of(origins[i].long_name)))++)
 			(*counter_count(&meanings, counter_key_of(origins[i].name)))++;
 	}
 	for (size_t i = 0; i < count; i++)
-		names[i] = *counter_count(&meanings, counter_key_of(origins[i].name)) > 1 ?
-				   origins[i].long_name :
-				   origins[i].name;
-	return names;
+		if (*counter_count(&meanings, counter_key_of(origins[i].name)) > 1)
+			origins[i].name = origins[i].long_name;
+	return origins;
 }
 
 /* Ends the calls, from this one outward, that end by the address.  Returns the one left open. */
@@ -102,18 +90,21 @@ static size_t close_calls(struct source *source, size_t open, uint64_t address)
 }
 
 /* Lists the inlined calls, and gives each address the innermost of them. */
-void dwarf_add_inlinings(struct dwarf_reader *reader)
+void dwarf_add_inlinings(struct dwarf_reader *reader, bool with_places)
 {
 	struct source *source = reader->source;
-	AUTO(pointer) const char **names = name_all(reader);
+	AUTO(pointer) struct origin *origins = describe_all(reader, with_places);
 	size_t open = 0; /* the position of the innermost call so far, plus 1 */
 
 	FOR_EACH (range, reader->inlinings) {
 		struct inlined_call *calls = source->inlined_calls.items;
-		struct inlined_call call = { range->low, range->high,
-					     names[range - reader->inlinings.items],
-					     close_calls(source, open, range->low) };
+		const struct origin *origin = &origins[range - reader->inlinings.items];
+		struct inlined_call call = { range->low, range->high, origin->name,
+					     close_calls(source, open, range->low),
+					     .definition = origin->definition };
 
+		if (with_places)
+			call.site = dwarf_site_of(reader, &range->entry);
 		/* A call must not reach beyond those that it is in, whatever the compiler says. */
 		for (size_t i = call.outer; i && calls[i - 1].high < call.high;
 		     i = calls[i - 1].outer)

@@ -120,7 +120,7 @@ static void add_range(struct dwarf_reader *reader, struct code_range *range)
 						address,
 						dwarf_keep_path(reader, &range->entry,
 								dwarf_linesrc(line, NULL, NULL)),
-						(uint32_t)number });
+						.line = (uint32_t)number });
 	}
 	source_add_line(reader->source, (struct source_line){ .address = range->high });
 }

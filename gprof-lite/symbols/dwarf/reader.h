@@ -38,9 +38,14 @@ const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const
 void dwarf_hide_lines(Dwarf *dwarf, bool big_endian);
 void dwarf_cut_line_tables(uint8_t *table, size_t size, bool big_endian);
 
+/* The file that a function is declared in, or else that of its unit. */
 const char *dwarf_declaring_file(struct dwarf_reader *reader, Dwarf_Die *function);
 
+/* These have no path if the entry does not say. */
+struct source_place dwarf_definition_of(struct dwarf_reader *reader, Dwarf_Die *function);
+struct source_place dwarf_site_of(struct dwarf_reader *reader, Dwarf_Die *inlined_call);
+
 void dwarf_add_lines(struct dwarf_reader *reader);
-void dwarf_add_inlinings(struct dwarf_reader *reader);
+void dwarf_add_inlinings(struct dwarf_reader *reader, bool with_places);
 
 #endif

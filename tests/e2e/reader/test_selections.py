@@ -7,7 +7,7 @@ import pytest
 
 import figures
 import known_run
-from known_run import COUNTED, IN_LIBRARY, INLINED, LIBRARY, LINES, SAMPLES, THREADS
+from known_run import COUNTED, IN_LIBRARY, INLINED, LIBRARY, SAMPLES, THREADS
 from record_file import Record
 from targets import SOURCE
 
@@ -22,6 +22,7 @@ SELECTIONS = {
     "depth": ("BY_STACK", "--depth=2"),
     "line": ("BY_LINE", "-l"),
     "inline": ("BY_INLINING", "--inlines"),
+    "own": ("BY_OWN_CODE", "--own-code=prog.c"),
     "sample": ("BY_SAMPLES", "-pleaf -P"),
     "call": ("BY_CALLS", "-kleft/leaf"),
     "entry": ("BY_ENTRIES", "-eright"),
@@ -35,34 +36,34 @@ SELECTIONS = {
 # 0: it has no meaning, but was always accepted; a note says so, and nothing changes.
 # -: it is refused, with the reason.
 MATRIX = """
-          thread each module hide time root depth line inline sample call entry weight unused repeat
--p          Y     Y     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     Y      Y      -
--q          Y     Y     Y     Y    Y    Y     Y    Y     0      Y     Y     Y     Y      Y      -
--A          Y     Y     Y     Y    Y    Y     Y    y     0      Y     Y     0     0      y      -
--y          Y     -     Y     Y    Y    Y     Y    y     0      Y     Y     0     0      y      -
--C          Y     Y     Y     Y    -    -     -    y     0      0     Y     0     0      y      -
--r          Y     Y     0     0    -    -     -    0     0      y     Y     0     0      y      -
--R          y     Y     0     0    -    -     -    0     0      y     y     0     0      y      -
--s          -     -     0     0    -    -     -    y     0      0     Y     0     0      0      -
--i          0     0     0     0    -    -     -    0     0      0     0     0     0      0      -
--d          0     0     0     0    0    0     0    0     0      0     0     0     0      0      0
---modules   Y     Y     Y     Y    Y    Y     Y    0     0      Y     Y     0     0      0      -
---threads   Y     0     0     0    Y    Y     Y    0     0      0     0     0     0      0      -
---diff      Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     0      Y      -
-prof        Y     Y     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     0      Y      -
-stats       Y     Y     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      0
-nesting     Y     Y     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      Y
-tree        Y     Y     Y     Y    Y    Y     Y    Y     Y      Y     Y     -     -      -      0
-stacks      Y     Y     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      0
-html        Y     -     Y     Y    Y    Y     Y    y     Y      Y     Y     -     -      -      -
-chrome      Y     -     Y     Y    Y    Y     Y    -     -      -     -     -     -      -      0
-folded      Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     -     -      -      0
-pprof       Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     -     -      -      0
-json        Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     Y      Y      -
-csv         Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     0     Y      Y      -
-callgrind   Y     -     Y     Y    Y    Y     Y    y     Y      Y     Y     0     Y      Y      -
-dot         Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     Y     Y      Y      -
-svg         Y     -     Y     Y    Y    Y     Y    Y     Y      Y     Y     Y     Y      Y      -
+          thread each module hide time root depth line inline own sample call entry weight unused repeat
+-p          Y     Y     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     Y      Y      -
+-q          Y     Y     Y     Y    Y    Y     Y    Y     0     Y    Y     Y     Y     Y      Y      -
+-A          Y     Y     Y     Y    Y    Y     Y    y     0     Y    Y     Y     0     0      y      -
+-y          Y     -     Y     Y    Y    Y     Y    y     0     Y    Y     Y     0     0      y      -
+-C          Y     Y     Y     Y    -    -     -    y     0     Y    0     Y     0     0      y      -
+-r          Y     Y     0     0    -    -     -    0     0     -    y     Y     0     0      y      -
+-R          y     Y     0     0    -    -     -    0     0     -    y     y     0     0      y      -
+-s          -     -     0     0    -    -     -    y     0     -    0     Y     0     0      0      -
+-i          0     0     0     0    -    -     -    0     0     -    0     0     0     0      0      -
+-d          0     0     0     0    0    0     0    0     0     0    0     0     0     0      0      0
+--modules   Y     Y     Y     Y    Y    Y     Y    0     0     Y    Y     Y     0     0      0      -
+--threads   Y     0     0     0    Y    Y     Y    0     0     0    0     0     0     0      0      -
+--diff      Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     0      Y      -
+prof        Y     Y     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     0      Y      -
+stats       Y     Y     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      0
+nesting     Y     Y     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      Y
+tree        Y     Y     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     -     -      -      0
+stacks      Y     Y     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      0
+html        Y     -     Y     Y    Y    Y     Y    y     Y     Y    Y     Y     -     -      -      -
+chrome      Y     -     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      0
+folded      Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     -     -      -      0
+pprof       Y     -     Y     Y    Y    Y     Y    y     y     Y    Y     Y     -     -      -      0
+json        Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     Y      Y      -
+csv         Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     Y      Y      -
+callgrind   Y     -     Y     Y    Y    Y     Y    y     y     Y    Y     Y     0     Y      Y      -
+dot         Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     Y     Y      Y      -
+svg         Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     Y     Y      Y      -
 """
 COLUMNS, *ROWS = map(str.split, MATRIX.strip().splitlines())
 CELLS = {report: dict(zip(COLUMNS, cells, strict=True)) for report, *cells in ROWS}
@@ -86,8 +87,8 @@ OF_STACKS = {"stats", "nesting", "tree", "stacks", "chrome", "folded", "pprof"}
 
 def expected_stack(report, column, sample):
     stack = sample.stack
-    if column in ("module", "hide"):
-        if stack[-1] == IN_LIBRARY and report not in OF_STACKS:
+    if column in ("module", "hide", "own"):
+        if stack[-1] == IN_LIBRARY and report not in OF_STACKS and column != "own":
             return ()
         return tuple(name for name in stack if name != IN_LIBRARY)
     if column == "root":
@@ -105,9 +106,10 @@ def row_name(report, thread, function):
 
 
 def expected_times(report, column, threads):
-    keep_functions = {"line": ("-q", "callgrind", "html", "dot", "svg"),
-                      "inline": ("-q", "dot", "svg")}
-    shows_inlined = report in ("-A", "-y") or report not in keep_functions.get(column, [report])
+    keep_functions = {"line": ("-q", "html", "dot", "svg"), "inline": ("-q",),
+                      "own": ("stats", "nesting", "chrome")}
+    shows_inlined = (report in ("-A", "-y", "pprof", "callgrind")
+                     or report not in keep_functions.get(column, [report]))
     times = Counter()
     for sample in SAMPLES:
         if sample.thread in threads and (stack := expected_stack(report, column, sample)):
@@ -118,7 +120,8 @@ def expected_times(report, column, threads):
 
 def expected_calls(report, column, threads):
     """Calls have neither times nor stacks, so a selection by those leaves their number unknown."""
-    hidden = {"module": [IN_LIBRARY], "hide": [IN_LIBRARY], "entry": ["right", IN_LIBRARY]}
+    hidden = {"module": [IN_LIBRARY], "hide": [IN_LIBRARY], "own": [IN_LIBRARY],
+              "entry": ["right", IN_LIBRARY]}
     if report == "-s":
         hidden[column] = [IN_LIBRARY]
     elif column == "sample" and report in ("-p", "prof", "csv", "--diff"):
@@ -213,26 +216,6 @@ def test_selections_work_together(run):
     assert {row.name: row.self for row in report.rows} == {"right": 0.03, f"far ({LIBRARY})": 0.09}
 
 
-def test_stacks_have_lines_and_inlined_calls(run):
-    calls, own = (LINES[key][1] for key in [("calls", "work"), ("own", INLINED)])
-    text = run.text("--format=folded", "-l", "--inlines", "--thread=worker", "prog", "run.rec")
-    assert re.search(rf"^work \(prog.c:{calls}\);left .*;leaf;"
-                     rf"tiny \(inlined in leaf\) \(prog.c:{own}\) 60000$", text, re.M)
-
-
-@pytest.mark.parametrize("option, name", [
-    ("-l", f"leaf (prog.c:{LINES['own', INLINED][1]})"), ("--inlines", "tiny (inlined in leaf)")])
-def test_a_picture_hangs_parts_from_their_function(run, option, name):
-    text = run.text("--format=dot", option, "prog", "run.rec")
-    leaf = re.search(r'(n\d+) \[label="leaf\\n', text)[1]
-    assert re.search(rf'label="{re.escape(name)}\\n14\.0%".*\n\t{leaf} -> p', text)
-
-
-def test_callgrind_keeps_inlined_code_in_the_total_of_its_function(run):
-    text = run.text("--format=callgrind", "--inlines", "prog", "run.rec")
-    assert len(re.findall(r"^calls=1 0\n\d+ 140000000$", text, re.M)) == 1
-
-
 @pytest.mark.parametrize("report", ["-p", "folded"])
 @pytest.mark.parametrize("option, expected", [
     ("--depth=3", {"work": 40, "left": 90, "leaf": 270}),
@@ -290,7 +273,8 @@ def test_an_export_tells_of_an_option_that_it_ignores(run, option):
     assert f"{option.split('=')[0]} has no effect on --format=json" in messages
 
 
-@pytest.mark.parametrize("option", ["--since=1", "--depth=1", "--function=main", "--per-thread"])
+@pytest.mark.parametrize("option", ["--since=1", "--depth=1", "--function=main", "--per-thread",
+                                    "--own-code"])
 def test_a_profile_without_a_record_is_refused(run, option):
     run.text("-s", "-kleft/leaf", "-o", "classic.out", "prog", "run.rec")
     assert "known only from records" in run.refusal("-p", option, "prog", "classic.out")

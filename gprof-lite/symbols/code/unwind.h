@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Where functions start, by the unwind tables, which strip leaves alone. */
-#ifndef SYMBOLS_UNWIND_H
-#define SYMBOLS_UNWIND_H
+#ifndef SYMBOLS_CODE_UNWIND_H
+#define SYMBOLS_CODE_UNWIND_H
 
 #include "symbols/object.h"
 

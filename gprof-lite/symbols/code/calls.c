@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "symbols/calls.h"
+#include "symbols/code/calls.h"
 
 #include "base/bytes.h"
 

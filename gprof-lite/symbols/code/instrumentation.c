@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "symbols/instrumentation.h"
+#include "symbols/code/instrumentation.h"
 
 #include "base/text.h"
-#include "symbols/calls.h"
+#include "symbols/code/calls.h"
 
 static const char *const hooks[] = {
 	"mcount",

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Recognises call instructions by the address that they return to. */
-#ifndef SYMBOLS_CALLS_H
-#define SYMBOLS_CALLS_H
+#ifndef SYMBOLS_CODE_CALLS_H
+#define SYMBOLS_CODE_CALLS_H
 
 #include "symbols/object.h"
 

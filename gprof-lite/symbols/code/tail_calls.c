@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "symbols/tail_calls.h"
+#include "symbols/code/tail_calls.h"
 
-#include "symbols/calls.h"
+#include "symbols/code/calls.h"
 
 enum { MOST_REACHED = 64, NO_STEP = MOST_REACHED };
 

@@ -4,11 +4,11 @@
  * to be called by the first one's caller.  The call instruction shows the first,
  * and the jumps in its code show the way from there.
  */
-#ifndef SYMBOLS_TAIL_CALLS_H
-#define SYMBOLS_TAIL_CALLS_H
+#ifndef SYMBOLS_CODE_TAIL_CALLS_H
+#define SYMBOLS_CODE_TAIL_CALLS_H
 
 #include "base/counter.h"
-#include "symbols/branches.h"
+#include "symbols/code/branches.h"
 #include "symbols/exports.h"
 
 enum { LONGEST_ROUTE = 8 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "symbols/branches.h"
+#include "symbols/code/branches.h"
 
 #if HAVE_CAPSTONE
 #include <capstone.h>

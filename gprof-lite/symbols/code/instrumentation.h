@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What an executable shows of how it was built for profiling. */
-#ifndef SYMBOLS_INSTRUMENTATION_H
-#define SYMBOLS_INSTRUMENTATION_H
+#ifndef SYMBOLS_CODE_INSTRUMENTATION_H
+#define SYMBOLS_CODE_INSTRUMENTATION_H
 
 #include "symbols/object.h"
 

@@ -3,8 +3,8 @@
  * Finds the calls and jumps in x86 code.  Instructions vary in length, so only
  * decoding from the start of a function tells an opcode from an operand.
  */
-#ifndef SYMBOLS_BRANCHES_H
-#define SYMBOLS_BRANCHES_H
+#ifndef SYMBOLS_CODE_BRANCHES_H
+#define SYMBOLS_CODE_BRANCHES_H
 
 #include "symbols/symtab.h"
 

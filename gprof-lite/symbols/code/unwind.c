@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "symbols/unwind.h"
+#include "symbols/code/unwind.h"
 
 #include "base/bytes.h"
 #include "common/elf/eh_frame_hdr.h"
