@@ -6,7 +6,7 @@ import { arcTip, createRelatives, functionTip, lastChosen } from './details.js';
 import { button, centreIn, facts, fill, html, onDrag, onKeys, svg, swatch } from './dom.js';
 import { figures } from './figures.js';
 import { addGraphKeys } from './graph_keys.js';
-import { fitText, shortName } from './labels.js';
+import { fitName } from './labels.js';
 import { choosing, select, selection } from './selection.js';
 import { arcs, findArc } from './stacks.js';
 import { addTips } from './tooltip.js';
@@ -55,7 +55,7 @@ function drawNode({ id, centre: [x, y], size: [width, height] }) {
     class: 'node', role: 'button', 'data-function': id,
     'aria-label': functions.name[id],
   }, box, svg('text', { x, y: y - 3, class: 'title' },
-    fitText(ruler, shortName(id), width - 10, !shortName(id).endsWith(')'))), share);
+    fitName(ruler, id, width - 10)), share);
   return {
     element, caller: id, callee: id, place: [x, y],
     update() {

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Functions
  * @property {string[]} name
+ * @property {string[]} shortName empty if it is the name
  * @property {('own'|'library'|'other'|'hidden')[]} kind
  * @property {number[]} module
  * @property {number[]} file the id of a source file

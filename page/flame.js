@@ -5,7 +5,7 @@ import { NO_RECORD, functionCount, functions, profile } from './data.js';
 import { button, choice, emptiness, fill, html, onKeys } from './dom.js';
 import { figures } from './figures.js';
 import { flameTree, pathTo, timeThrough } from './flame_tree.js';
-import { shortName } from './labels.js';
+import { fitName } from './labels.js';
 import { NO_TIMES } from './samples.js';
 import { choosing, listSetting, select, selection, setting } from './selection.js';
 import { hasRecursion } from './stacks.js';
@@ -60,6 +60,9 @@ function flameTip({ branch }) {
   };
 }
 
+const flameRuler = /** @type {CanvasRenderingContext2D} */ (html('canvas').getContext('2d'));
+flameRuler.font = '11.5px system-ui, sans-serif';
+
 /** @type {(box: Box, index: number, zoomDepth: number, pixels: number) => HTMLElement} */
 function flameBox({ branch, depth, left, width }, index, zoomDepth, pixels) {
   const name = branch.parent ? functions.name[branch.id] : 'all';
@@ -72,7 +75,8 @@ function flameBox({ branch, depth, left, width }, index, zoomDepth, pixels) {
     'aria-current': selection.functions.includes(branch.id) && 'true',
     style: `left:${100 * left}%;width:${100 * width}%;top:${depth * FLAME_ROW}px;` +
       (branch.parent ? `background:${functionColour(branch.id)}` : ''),
-  }, width * pixels > 24 && (branch.parent ? shortName(branch.id) : name));
+  }, width * pixels > 24 &&
+    (branch.parent ? fitName(flameRuler, branch.id, width * pixels - 6) : name));
 }
 
 /** @param {boolean} isCut */

@@ -4,49 +4,16 @@ import { functions } from './data.js';
 
 const LONG_NAME = 60;
 
-/** @param {string} name */
-const isDemangled = (name) => /^[^<].*(\w|[>\]=])\(|::/.test(name);
-
-/** @type {(name: string) => string[]} the brackets of an operator's name enclose nothing */
-const tokensOf = (name) => name.match(/operator(?:\(\)|<=>|<<?=?|>>?=?|->\*?| \w+)|[^]/g) || [];
-
-/** @param {string} name */
-function withoutArguments(name) {
-  const plain = name.replace(/\(anonymous namespace\)::|\[abi:\w+\]| \[clone [^\]]*\]/g, '');
-  let [depth, short] = [0, ''];
-  for (const token of tokensOf(plain)) {
-    if (token === '<' || token === '(') depth++;
-    else if (token === '>' || token === ')') depth--;
-    else if (!depth) short += token === ' ' ? '\n' : token;
-  }
-  // Spaces set off the return type and the qualifiers.
-  const words = short.split('\n').filter((word) => !/^(const|volatile|&*)$/.test(word));
-  return depth || !words.length ? name : words[words.length - 1].replace(/^const::/, '');
-}
-
-/** @type {string[]} */
-const shortNames = [];
-
 /** @param {number} id */
-export function shortName(id) {
-  const name = functions.name[id];
-  return shortNames[id] || (shortNames[id] = isDemangled(name) ? withoutArguments(name) : name);
-}
+export const shortName = (id) => functions.shortName[id] || functions.name[id];
+
+const shortByFull = new Map(functions.name.map((name, id) => [name, shortName(id)]));
 
 /**
  * For tables, where a class's template arguments would push the function's own name out of sight.
  * @param {string} name
  */
-export function tableName(name) {
-  if (name.length <= LONG_NAME || !isDemangled(name)) return name;
-  let [depth, short] = [0, ''];
-  for (const token of tokensOf(name)) {
-    if (token === '>') depth--;
-    if (!depth) short += token === '<' ? '<…' : token;
-    if (token === '<') depth++;
-  }
-  return depth ? name : short;
-}
+export const tableName = (name) => (name.length > LONG_NAME && shortByFull.get(name)) || name;
 
 /**
  * @param {CanvasRenderingContext2D} context with the font
@@ -64,6 +31,18 @@ export function fitText(context, text, room, keepsEnd) {
     length = Math.max(Math.min(length - 1, Math.ceil(length * room / needed)), 1);
   }
   return cut(length);
+}
+
+/**
+ * A name that must be cut loses its marks, such as the module, and then its start.
+ * @param {CanvasRenderingContext2D} context with the font
+ * @param {number} id
+ * @param {number} room in pixels
+ */
+export function fitName(context, id, room) {
+  const name = shortName(id);
+  if (fitText(context, name, room) === name) return name;
+  return fitText(context, name.replace(/( \([^()]*\))+$/, ''), room, true);
 }
 
 /** @type {Map<string, string>} */

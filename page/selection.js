@@ -41,7 +41,8 @@ function readSelection() {
     clock: hasElapsed && clock === 'elapsed' ? 'elapsed' : 'cpu',
     search,
     matches: search ?
-      new Set(shownFunctions.filter((id) => functions.name[id].toLowerCase().includes(search))) :
+      new Set(shownFunctions.filter((id) => [functions.name[id], functions.shortName[id]]
+        .some((name) => name.toLowerCase().includes(search)))) :
       null,
   };
 }

@@ -3,7 +3,7 @@
 import { RULER_HEIGHT } from './canvas.js';
 import { functionColour, themeColour } from './colours.js';
 import { firstIndex } from './data.js';
-import { fitText, shortName } from './labels.js';
+import { fitName, fitText } from './labels.js';
 import { selection } from './selection.js';
 
 export const TRACK_ROW = 17;
@@ -89,7 +89,7 @@ export function createPainter(context, width, [from, to]) {
     if (length < 30) return;
     const x = Math.max(left, 0) + 4;
     context.fillStyle = '#111';
-    context.fillText(fitText(context, shortName(call.id), left + length - x - 3), x,
+    context.fillText(fitName(context, call.id, left + length - x - 3), x,
       y + TRACK_ROW / 2);
   }
 

@@ -67,6 +67,11 @@ SEEDS = {
     "record": records(),
     "profile": profiles(),
     "gcov": [GCOV, gzip.compress(GCOV, mtime=0), b"\xef\xbb\xbf" + GCOV + b"\r\n" + GCOV],
+    "names": [b"void (*f<int>(int))(char) [clone .isra.0]\nf<a<(1)>=(2)>, long>() const & (x.c)",
+              b"main::{lambda(auto:1)#2}::operator()<int>(int) const (inlined in g<b>(c) (l.so))",
+              b"virtual thunk to (anonymous namespace)::A::operator char*[abi:x]()@plt\nf.part.1",
+              b"std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"
+              b"::operator< <\xc3\xa9>()\n<a::B<T> as c::D>::e::<fn() -> u8> {x.rs:1}"],
     "nm": [b"\xef\xbb\xbf1000 T main\r\n1040 0020 t f\n     U puts\n1080 t f.cold\n",
            b"a.o:\na.o:0000 T main\nlib.a:b.o:0040 t f\nb.o:  U main\n"],
     "arguments": [b"-putil.c:f\n-qns::*::walk\n-k\nmain/A::operator/\n-l", b"-T\n-E\nf\n-Ftwin\n-z",

@@ -5,6 +5,7 @@
 
 #include "analysis/trace/trace_notes.h"
 #include "base/progress.h"
+#include "symbols/spelling/short_names.h"
 
 /* A --top above this is the user's choice of a larger page. */
 enum { USUAL_CALLS = 200 * 1000 };
@@ -22,6 +23,30 @@ static void find_files(struct page *page)
 		bucket->file = -1;
 }
 
+static void drop_short_names(struct page *page)
+{
+	FOR_EACH (name, page->short_names)
+		free(*name);
+	page->short_names.length = 0;
+}
+
+static void find_short_names(struct page *page)
+{
+	const struct function_list *functions = page->functions;
+
+	drop_short_names(page);
+	FOR_EACH (function, *functions)
+		ARRAY_PUSH(page->short_names) = xstrdup(function->name);
+	if (page->graph->settings.name_form == NAME_DEMANGLED)
+		names_shorten(page->short_names.items, page->short_names.length);
+	FOR_EACH (function, *functions) {
+		char *name = page->short_names.items[function - functions->items];
+
+		if (function->is_hidden || !strcmp(name, function->name))
+			*name = '\0';
+	}
+}
+
 static void make_data(struct page *page, double scale)
 {
 	page_data_init(&page->data, page->threads, page->functions, scale);
@@ -34,6 +59,8 @@ static void make_data(struct page *page, double scale)
 	page_data_add_traces(&page->data, &page->budget);
 	progress_stop();
 	find_files(page);
+	if (page->short_names.length != page->functions->length)
+		find_short_names(page);
 }
 
 void page_init(struct page *page)
@@ -48,6 +75,8 @@ void page_fini(struct page *page)
 	pruned_graph_fini(&page->pruned);
 	page_data_fini(&page->data);
 	free(page->function_files.items);
+	drop_short_names(page);
+	free(page->short_names.items);
 }
 
 bool page_shrink(struct page *page, double share)

@@ -22,6 +22,7 @@ struct page {
 	struct timeline_budget budget;
 	struct page_data data;
 	ARRAY(int32_t) function_files; /* by function: a position in the annotation, or -1 */
+	ARRAY(char *) short_names; /* by function, for places with little room; empty if the same */
 };
 
 void page_init(struct page *page);

@@ -30,18 +30,18 @@ static struct node node_or_nothing(const struct shown_function *function)
 	return function->node ? *function->node : (struct node){ 0 };
 }
 
-static void write_names(struct json_writer *json, const struct function_list *functions)
+static void write_names(struct json_writer *json, const struct page *page)
 {
-	JSON_COLUMN(json, "name", name, each, *functions, each->is_hidden ? "" : each->name);
+	JSON_COLUMN(json, "name", name, each, *page->functions, each->is_hidden ? "" : each->name);
+	JSON_COLUMN(json, "shortName", name, each, page->short_names, *each);
 }
 
-static size_t find_longest_name(const struct function_list *functions)
+static size_t find_longest_name(const struct page *page)
 {
 	for (size_t longest = LONGEST_NAME;; longest /= 2) {
 		AUTO(pointer) struct printer *byte_counter = printer_new_byte_counter();
 
-		write_names(&(struct json_writer){ byte_counter, .longest_name = longest },
-			    functions);
+		write_names(&(struct json_writer){ byte_counter, .longest_name = longest }, page);
 		if (printer_position(byte_counter) <= MOST_NAME_BYTES ||
 		    longest == SHORTEST_CUT_NAME)
 			return longest;
@@ -55,7 +55,7 @@ static void write_functions(struct json_writer *json, const struct page *page)
 
 	JSON_COLUMN(json, "modules", text, module, symtab->modules, module->name);
 	json_open(json, "functions", '{');
-	write_names(json, functions);
+	write_names(json, page);
 	JSON_COLUMN(json, "kind", text, each, *functions, kind_of(symtab, each));
 	JSON_COLUMN(json, "module", number, each, *functions,
 		    each->module == NO_MODULE ? -1 : (double)each->module);
@@ -140,7 +140,7 @@ static void write_summary(struct json_writer *json, const struct page *page, con
 /* The tables are what no page can do without. */
 static void write_tables(struct json_writer *json, const struct page *page, const char *first_view)
 {
-	json->longest_name = find_longest_name(page->functions);
+	json->longest_name = find_longest_name(page);
 	write_summary(json, page, first_view);
 	write_functions(json, page);
 	write_arcs(json, page->graph);

@@ -12,9 +12,15 @@
 
 #define ELLIPSIS "…"
 
-/* Offsets in a label.  Only one that has the mark "(inlined in g)" has a second name. */
-struct label_names {
-	size_t end, second_start, second_end;
+struct piece {
+	const char *text;
+	size_t length;
+};
+
+/* The pieces of "f", " (inlined in ", "g" and ")".  Most labels end with the marks. */
+struct label {
+	struct piece name, marks, around;
+	const char *rest;
 };
 
 /* Returns the offset of the partner of the text's last bracket, or 0. */
@@ -45,24 +51,23 @@ size_t name_length_before_marks(const char *label, size_t length)
 	return suffix ? (size_t)(suffix - label) : length;
 }
 
-static struct label_names find_names(const char *label)
+static struct label split_label(const char *text)
 {
 	static const char inlined[] = " (inlined in ";
-	size_t length = strlen(label), end = name_length_before_marks(label, length);
-	const char *second = strstr(label + end, inlined);
+	size_t length = name_length_before_marks(text, strlen(text)), inside = 0;
+	const char *marks = text + length, *around = strstr(marks, inlined);
 
-	if (!second)
-		return (struct label_names){ end, length, length };
-	second += strlen(inlined);
-
-	size_t start = (size_t)(second - label), inside = 0;
-
-	for (size_t depth = 1; second[inside]; inside++) {
-		depth += second[inside] == '(';
-		if (second[inside] == ')' && !--depth)
+	around = around ? around + strlen(inlined) : marks + strlen(marks);
+	for (size_t depth = 1; around[inside]; inside++) {
+		depth += around[inside] == '(';
+		if (around[inside] == ')' && !--depth)
 			break;
 	}
-	return (struct label_names){ end, start, start + name_length_before_marks(second, inside) };
+	inside = name_length_before_marks(around, inside);
+	return (struct label){ { text, length },
+			       { marks, (size_t)(around - marks) },
+			       { around, inside },
+			       around + inside };
 }
 
 /* A node of the trie is a position in the counter, and its count is that of its children. */
@@ -92,44 +97,79 @@ static void follow(struct counter *trie, struct name_parts *parts)
 	}
 }
 
-static void add_name(struct counter *trie, const char *name, size_t length)
-{
-	AUTO(name_parts) struct name_parts parts;
+/* Most bare names come only once, and so need no room in the trie. */
+struct name_set {
+	struct counter trie;
+	struct counter bare_names; /* by their hashes, in the order of firsts */
+	ARRAY(struct piece) firsts; /* the text is NULL once the name is in the trie */
+};
 
-	name_parts_init(&parts, name, length);
-	follow(trie, &parts);
+static void name_set_fini(struct name_set *set)
+{
+	counter_fini(&set->trie);
+	counter_fini(&set->bare_names);
+	free(set->firsts.items);
 }
 
-static char *shorten_name(struct counter *trie, const char *name, size_t length)
+/* Returns the set's first name with the same bare name, which is the given one if it is new. */
+static struct piece *first_namesake(struct name_set *set, const struct name_parts *parts,
+				    struct piece name)
+{
+	struct counter_key key = { .first = parts->items[0].text };
+	size_t position = counter_position(&set->bare_names, key);
+
+	if (position == set->firsts.length)
+		ARRAY_PUSH(set->firsts) = name;
+	return &set->firsts.items[position];
+}
+
+static void add_name(struct name_set *set, struct piece name)
+{
+	AUTO(name_parts) struct name_parts parts, first_parts = { 0 };
+
+	name_parts_init(&parts, name.text, name.length);
+
+	struct piece *first = first_namesake(set, &parts, name);
+
+	if (first->text == name.text)
+		return;
+	follow(&set->trie, &parts);
+	if (first->text) {
+		name_parts_init(&first_parts, first->text, first->length);
+		follow(&set->trie, &first_parts);
+		first->text = NULL;
+	}
+}
+
+static char *shorten_name(struct name_set *set, struct piece name)
 {
 	AUTO(name_parts) struct name_parts parts;
 
-	name_parts_init(&parts, name, length);
-	follow(trie, &parts);
+	name_parts_init(&parts, name.text, name.length);
 	if (!parts.items[0].length)
-		return text_copy_at_most(name, length);
+		return text_copy_at_most(name.text, name.length);
+	if (!first_namesake(set, &parts, name)->text)
+		follow(&set->trie, &parts);
 	return name_parts_spell(&parts);
 }
 
-static void add_label(struct counter *trie, const char *label)
+static void add_label(struct name_set *set, const char *text)
 {
-	struct label_names names = find_names(label);
+	struct label label = split_label(text);
 
-	add_name(trie, label, names.end);
-	add_name(trie, label + names.second_start, names.second_end - names.second_start);
+	add_name(set, label.name);
+	if (label.around.length)
+		add_name(set, label.around);
 }
 
-static char *shorten_label(struct counter *trie, const char *label)
+static char *shorten_label(struct name_set *set, const char *text)
 {
-	struct label_names names = find_names(label);
-	AUTO(pointer) char *first = shorten_name(trie, label, names.end);
-	AUTO(pointer)
-	char *between = text_copy_at_most(label + names.end, names.second_start - names.end);
-	AUTO(pointer)
-	char *second = shorten_name(trie, label + names.second_start,
-				    names.second_end - names.second_start);
+	struct label label = split_label(text);
+	AUTO(pointer) char *name = shorten_name(set, label.name);
+	AUTO(pointer) char *marks = text_copy_at_most(label.marks.text, label.marks.length);
+	AUTO(pointer) char *around = shorten_name(set, label.around);
 
-	return concat(first, between, second, label + names.second_end, NULL);
+	return concat(name, marks, around, label.rest, NULL);
 }
 
 /* For each text, the one label that it may stand for. */
@@ -157,17 +197,17 @@ static bool add_meaning(struct meanings *meanings, const char *text, const char 
 
 void names_shorten(char **labels, size_t count)
 {
-	AUTO(counter) struct counter trie = { 0 };
+	AUTO(name_set) struct name_set set = { 0 };
 	AUTO(meanings) struct meanings meanings = { 0 };
 	AUTO(pointer) char **shortened = XCNEWVEC(char *, count + 1);
 
 	for (size_t i = 0; i < count; i++)
 		if (labels[i])
-			add_label(&trie, labels[i]);
+			add_label(&set, labels[i]);
 	for (size_t i = 0; i < count; i++) {
 		if (!labels[i])
 			continue;
-		shortened[i] = shorten_label(&trie, labels[i]);
+		shortened[i] = shorten_label(&set, labels[i]);
 		add_meaning(&meanings, labels[i], labels[i]);
 		add_meaning(&meanings, shortened[i], labels[i]);
 	}
@@ -182,13 +222,13 @@ void names_shorten(char **labels, size_t count)
 	}
 }
 
-static bool has_parts_of(const char *name, size_t length, const char *text, size_t text_length)
+static bool has_parts_of(struct piece name, struct piece shortened)
 {
 	AUTO(name_parts) struct name_parts all, some;
 	size_t next = 0;
 
-	name_parts_init(&all, name, length);
-	name_parts_init(&some, text, text_length);
+	name_parts_init(&all, name.text, name.length);
+	name_parts_init(&some, shortened.text, shortened.length);
 	FOR_EACH (part, some) {
 		if (part->is_blank || part->kind == PART_END_OF_ARGUMENTS)
 			continue;
@@ -203,17 +243,14 @@ static bool has_parts_of(const char *name, size_t length, const char *text, size
 
 bool name_is_short_for(const char *text, const char *label)
 {
-	struct label_names own = find_names(text), full = find_names(label);
-	size_t between = own.second_start - own.end;
+	struct label own = split_label(text), full = split_label(label);
 
-	if (!has_parts_of(label, full.end, text, own.end))
+	if (!has_parts_of(full.name, own.name))
 		return false;
-	return !between ||
-	       (between == full.second_start - full.end &&
-		!memcmp(text + own.end, label + full.end, between) &&
-		has_parts_of(label + full.second_start, full.second_end - full.second_start,
-			     text + own.second_start, own.second_end - own.second_start) &&
-		!strcmp(text + own.second_end, label + full.second_end));
+	return !own.marks.length ||
+	       (own.marks.length == full.marks.length &&
+		!memcmp(own.marks.text, full.marks.text, own.marks.length) &&
+		has_parts_of(full.around, own.around) && !strcmp(own.rest, full.rest));
 }
 
 static size_t count_characters(const char *text)

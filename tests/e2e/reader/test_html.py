@@ -155,7 +155,7 @@ def test_long_template_arguments_do_not_hide_a_name(page, work):
         int main() { Box<std::map<std::string, int>> box; return box < box; }""")
     work.run("gmon-cc", "g++", "a.cpp", "-o", "prog")
     work.run("./prog")
-    page.open(report(work)).choose_row(TABLE, "Box<…>::operator<(Box<…> const&)")
+    page.open(report(work)).choose_row(TABLE, "Box::operator<")
     assert page.text("aside .full-name").startswith("Box<std::map<std::")
 
 
