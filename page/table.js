@@ -100,9 +100,21 @@ export const shareCell = (part, whole) => html('span', {
   style: `--share:${whole > 0 ? Math.min(100 * part / whole, 100) : 0}%`,
 }, percentText(part, whole));
 
+/**
+ * In a narrow cell the scopes give way first, from their start, so the function's name stays.
+ * @param {string} text
+ */
+function cuttableName(text) {
+  const own = text.replace(/\(.*/, '').lastIndexOf('::');
+  if (own < 0) return html('span', {}, text);
+  return html('span', { class: 'scoped' },
+    html('span', { class: 'scopes' }, html('bdi', {}, text.slice(0, own))),
+    html('span', {}, text.slice(own)));
+}
+
 /** @type {(id: number, text?: string) => HTMLElement} */
 export const nameCell = (id, text = shortName(id)) =>
   html('span', {
     class: 'swatch',
     title: PLACEHOLDER_HELP.get(functions.name[id]) || functions.name[id],
-  }, html('i', { style: `background:${ownColour(id)}` }), html('span', {}, text));
+  }, html('i', { style: `background:${ownColour(id)}` }), cuttableName(text));

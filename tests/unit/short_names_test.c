@@ -99,6 +99,8 @@ static const char *const lists[][2 * MOST_IN_A_LIST] = {
 	{ "(anonymous namespace)::f(int)", "(anonymous namespace)::f", "f(int)", "f" },
 	{ "std::__cxx11::list<A>::clear()", "std::__cxx11::list::clear", "std::list<A>::clear()",
 	  "std::list::clear" },
+	{ "std::__cxx11::B get<std::__cxx11::B>()", "get<std::__cxx11::B>", "std::B get<std::B>()",
+	  "get" },
 	{ "name[abi:cxx11]()", "name[abi:cxx11]", "name()", "name" },
 	{ "f(int) (a.c)", "f (a.c)", "f(int) (b.c)", "f (b.c)", "f(int) (a.c)", "f (a.c)" },
 	{ "A<B<int> >::f()", "A<B<int> >::f()", "A<B<int>>::f()", "A<B<int>>::f()" },

@@ -71,8 +71,15 @@ static bool is_named(const char *root, const struct symspec *spec, const char *f
 		     const struct subject *subject)
 {
 	const char *marks = root + name_length_before_marks(root, strlen(root));
+	const char *site = strstr(marks, " (inlined at ");
+	/* A tree adds the place of the call, but a root is a function with all its calls. */
+	AUTO(pointer)
+	char *label = site && strchr(site, ')') ?
+			      text_format("%.*s" INLINED_MARK "%s", (int)(site - root), root,
+					  strchr(site, ')') + 1) :
+			      xstrdup(root);
 
-	return (*marks && name_is_short_for(root, full_label)) ||
+	return (*marks && name_is_short_for(label, full_label)) ||
 	       (!strstr(marks, " (inlined") && symspec_matches(spec, subject));
 }
 

@@ -91,13 +91,14 @@ static size_t add_part(struct name_parts *parts, enum name_part_kind kind, size_
 		       size_t previous)
 {
 	struct name_part *around = &parts->items[outer];
-	struct name_part part = {
-		kind, outer, previous,
-		.place = previous ? combine(parts->items[previous].place, kind) :
-				    combine(combine(around->place, around->text), kind),
-		.is_minor = around->is_minor || kind == PART_RETURN_TYPE || kind == PART_DECORATION
-	};
+	struct name_part part = { kind, around->rank, outer, .previous = previous };
 
+	part.place = previous ? combine(parts->items[previous].place, kind) :
+				combine(combine(around->place, around->text), kind);
+	if (kind == PART_RETURN_TYPE)
+		part.rank = RANK_RETURN_TYPE;
+	else if (kind == PART_DECORATION && part.rank < RANK_DECORATIONS)
+		part.rank = RANK_DECORATIONS;
 	around->has_arguments |= kind == PART_ARGUMENT;
 	ARRAY_PUSH(*parts) = part;
 	return parts->length - 1;

@@ -19,13 +19,16 @@ enum name_part_kind {
 	PART_DECORATION, /* one token of that kind, or a clone's */
 };
 
+/* What says the most to a reader comes first. */
+enum name_part_rank { RANK_TYPES, RANK_DECORATIONS, RANK_RETURN_TYPE, RANK_COUNT };
+
 struct name_part {
 	enum name_part_kind kind;
+	enum name_part_rank rank; /* never before that of the part around it */
 	size_t outer, previous; /* positions of parts; only a later argument has a previous one */
 	uint64_t place, text; /* hashes of where it stands, and of its text without inner parts */
 	size_t length; /* of that text */
 	bool has_arguments;
-	bool is_minor; /* it says little to a reader */
 	bool is_blank; /* an argument that is written as _ */
 	bool is_shown; /* for the user of the tree to set */
 };

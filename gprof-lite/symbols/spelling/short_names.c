@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Each name is a path in one trie: its bare name, then its other parts, the minor ones last.  A
- * part is shown if the trie forks just before it, since that is where two names begin to differ.
+ * Each name is a path in one trie: its bare name, then its other parts by rank.  A part is shown if
+ * the trie forks just before it, since that is where two names begin to differ.
  */
 #include "symbols/spelling/short_names.h"
 
@@ -85,9 +85,9 @@ static void follow(struct counter *trie, struct name_parts *parts)
 {
 	size_t node = counter_position(trie, (struct counter_key){ .first = UINT64_MAX });
 
-	for (int is_minor = 0; is_minor <= 1; is_minor++) {
+	for (enum name_part_rank rank = 0; rank < RANK_COUNT; rank++) {
 		FOR_EACH (part, *parts) {
-			if (part->is_minor != is_minor)
+			if (part->rank != rank)
 				continue;
 			part->is_shown |= trie->items[node].count > 1;
 			node = step(trie, node, part->place, part->text);

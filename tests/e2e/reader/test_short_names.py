@@ -12,7 +12,7 @@ SOURCE = """
 #define INLINE static inline __attribute__((always_inline))
 struct Row {};
 template <class T, class Spare = int> struct Box { void put(T) {} };
-template <class T> INLINE void tiny(T) { for (volatile int i = 0; i < 9000000; i = i + 1); }
+template <class T> INLINE void tiny(T) { for (volatile int i = 0; i < 100000000; i = i + 1); }
 namespace {
 void parse(const char *) {}
 void parse(const char *, int) {}
@@ -89,8 +89,12 @@ def test_a_short_name_selects_its_function_alone(run, name):
 
 
 def test_a_name_with_marks_selects_too(run):
-    rows = run.read("--names=short", "--inlines", "-ptiny (inlined in only)", "prog").rows
-    assert [row.name for row in rows if row.self] == ["tiny (inlined in only)"]
+    for around, is_found in ("only", True), ("main", False):
+        notes = run.run("gprof-lite", "--inlines", f"-ptiny (inlined in {around})", "prog").stderr
+        assert ("matches nothing" not in notes) == is_found
+    for mark in "(inlined)", "(inlined at a.cpp:10)":
+        report = run.read("--names=short", "-p", "--inlines", f"--function=tiny {mark}", "prog")
+        assert [row.name for row in report.rows] == ["tiny (inlined)"]
     assert run.text("-b", "-CBox<Row>::put (a.cpp)", "prog").endswith(" 5 executions\n")
 
 
