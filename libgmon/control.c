@@ -235,6 +235,11 @@ GMON_EXPORT void gmon_launch_start(const struct gmon_launch *given)
 	gmon_control_run(open_launched, &launch);
 }
 
+GMON_EXPORT void gmon_launch_add_library(uintptr_t address)
+{
+	gmon_modules_meet_if_temporary(address);
+}
+
 /* A startup object's call, and whether the answer is to open, or to close, the profile. */
 struct module_call {
 	struct gmon_hook_control *control;

@@ -18,4 +18,7 @@ struct gmon_launch {
  */
 void gmon_launch_start(const struct gmon_launch *launch);
 
+/* Says that dlopen has brought the library at this address, whose file may soon be removed. */
+void gmon_launch_add_library(uintptr_t address);
+
 #endif

@@ -48,6 +48,7 @@ enum gmon_chunk_kind {
 	GMON_CHUNK_BUFFER, /* a thread's latest block, in a live record */
 	GMON_CHUNK_BLOCKS, /* its check is only of the label, as the blocks have their own */
 	GMON_CHUNK_UNCOUNTED, /* see uncounted.h */
+	GMON_CHUNK_NAMES,
 };
 
 enum { GMON_KIND_BITS = 16 };
@@ -107,6 +108,20 @@ struct gmon_module_chunk {
 	uint64_t build_id_size;
 	uint8_t build_id[GMON_BUILD_ID_SIZE];
 	/* The path follows, with a NUL. */
+};
+
+/* Some of the functions of a module, for when its file is not at hand. */
+struct gmon_names_chunk {
+	uint64_t module;
+	uint64_t has_only_exports;
+	/* The items follow. */
+};
+
+struct gmon_name_item {
+	uint64_t address; /* at link time */
+	uint64_t size; /* 0 in unused room */
+	uint64_t is_global;
+	/* The name follows, with NULs up to a whole word. */
 };
 
 struct gmon_thread_chunk {

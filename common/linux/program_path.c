@@ -46,7 +46,7 @@ static size_t next_path(struct reader *reader, char path[PATH_MAX])
 }
 
 /* A line of the list starts with "low-high ", and ends with the path. */
-static bool find_mapped_file(char path[PATH_MAX], uintptr_t address)
+bool gmon_mapped_file_path(char path[PATH_MAX], uintptr_t address)
 {
 	struct reader reader = { .fd = GMON_SYSCALL(openat, AT_FDCWD, "/proc/self/maps",
 						    O_RDONLY | O_CLOEXEC, 0) };
@@ -76,7 +76,7 @@ bool gmon_program_lacks_interpreter(void)
 bool gmon_program_path(char path[PATH_MAX], uintptr_t address)
 {
 	/* Then /proc/self/exe may be the loader. */
-	if (gmon_program_lacks_interpreter() && find_mapped_file(path, address))
+	if (gmon_program_lacks_interpreter() && gmon_mapped_file_path(path, address))
 		return true;
 
 	long length = GMON_SYSCALL(readlinkat, AT_FDCWD, "/proc/self/exe", path, PATH_MAX - 1);

@@ -13,4 +13,7 @@ bool gmon_program_lacks_interpreter(void);
 /* The address is any that is mapped from the program's file.  Fails without /proc. */
 bool gmon_program_path(char path[PATH_MAX], uintptr_t address);
 
+/* The same for any mapped file, as the kernel spells it.  It is slower. */
+bool gmon_mapped_file_path(char path[PATH_MAX], uintptr_t address);
+
 #endif

@@ -10,6 +10,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@
 #include "common/annotate.h"
 
 static uint64_t run[RUN_FIELDS];
+static const struct link_map *last_at_start;
 
 /* Shells have their own getenv and setenv, so this reads and edits the environment directly. */
 static char *find_value(const char *name)
@@ -64,6 +66,8 @@ static void start(void)
 #endif
 	gmon_launch_start(&(struct gmon_launch){ run[RUN_ID], run[RUN_START], run[RUN_IS_FIRST],
 						 run[RUN_FOLLOWS] });
+	for (const struct link_map *module = _r_debug.r_map; module; module = module->l_next)
+		last_at_start = module;
 	*text = '0';
 	if (run[RUN_FOLLOWS])
 		return;
@@ -87,17 +91,28 @@ __attribute__((constructor)) static void start_once(void)
 	errno = error_before;
 }
 
+static bool came_by_dlopen(const struct link_map *module)
+{
+	while (module && module->l_prev != last_at_start)
+		module = module->l_prev;
+	return module && last_at_start;
+}
+
 void __gmon_start__(void);
 
 GMON_EXPORT void __gmon_start__(void)
 {
-	start_once();
-#if HAVE_PATCHER
 	struct dl_find_object caller;
 	int error_before = errno;
 
-	if (run[RUN_PATCHES] && !_dl_find_object(__builtin_return_address(0), &caller))
+	start_once();
+	if (_dl_find_object(__builtin_return_address(0), &caller))
+		return;
+	if (came_by_dlopen(caller.dlfo_link_map))
+		gmon_launch_add_library((uintptr_t)caller.dlfo_map_start);
+#if HAVE_PATCHER
+	if (run[RUN_PATCHES])
 		patch_modules_with(caller.dlfo_link_map, run[RUN_ID]);
-	errno = error_before;
 #endif
+	errno = error_before;
 }

@@ -24,8 +24,11 @@ struct reader {
 
 static void process_fini(struct process *process)
 {
-	FOR_EACH (mapping, process->mappings)
+	FOR_EACH (mapping, process->mappings) {
 		free(mapping->path);
+		free(mapping->names.items);
+		strings_fini(&mapping->names.texts);
+	}
 	FOR_EACH (code, process->uncounted)
 		free(code->ranges.items);
 	FOR_EACH (thread, process->threads)
@@ -117,6 +120,33 @@ static bool read_module(const struct reader *reader, struct process *process)
 		.path = text_copy_at_most((const char *)reader->content.items + sizeof(chunk),
 					  reader->content.length - sizeof(chunk)),
 	};
+	return true;
+}
+
+static bool read_names(const struct reader *reader, struct process *process)
+{
+	struct gmon_names_chunk chunk;
+	struct gmon_name_item item;
+
+	if (!TAKE_WORDS(reader, 0, chunk) || chunk.module - 1 >= process->mappings.length)
+		return false;
+
+	struct kept_names *names = &process->mappings.items[chunk.module - 1].names;
+
+	names->has_only_exports |= chunk.has_only_exports != 0;
+	for (size_t at = sizeof(chunk); TAKE_WORDS(reader, at, item) && item.size;) {
+		const char *name = (const char *)reader->content.items + (at += sizeof(item));
+		size_t length = strnlen(name, reader->content.length - at);
+
+		if (!length || length == reader->content.length - at ||
+		    item.size > UINT64_MAX - item.address)
+			return false;
+		ARRAY_PUSH(*names) =
+			(struct raw_symbol){ strings_keep(&names->texts, name),
+					     .address = item.address, .size = item.size,
+					     .is_global = item.is_global, .is_function = true };
+		at += (length / WORD + 1) * WORD;
+	}
 	return true;
 }
 
@@ -237,6 +267,7 @@ static bool read_content(struct reader *reader)
 		[GMON_CHUNK_ARCS] = read_arcs,		 [GMON_CHUNK_NODES] = read_nodes,
 		[GMON_CHUNK_TIMES] = read_times,	 [GMON_CHUNK_TRACE] = read_trace,
 		[GMON_CHUNK_FUNCTIONS] = read_functions, [GMON_CHUNK_UNCOUNTED] = read_uncounted,
+		[GMON_CHUNK_NAMES] = read_names,
 	};
 
 	if (reader->kind == GMON_CHUNK_PROCESS)

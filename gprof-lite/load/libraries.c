@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "load/identity.h"
+#include "load/kept_names.h"
 #include "symbols/object_open.h"
 
 static void object_free(struct object *object)
@@ -135,9 +136,7 @@ static void try_sysroot(struct search *search, const char *root)
 		try_in_root(search, root, usual[i], lbasename(path));
 }
 
-/*
- * A library that is loaded from a memfd has such a path.  Here it would lead to a file of our own.
- */
+/* Older records have such a path for a memfd.  Here it would lead to a file of our own. */
 static bool is_descriptor(const char *path)
 {
 	return text_starts_with(path, "/dev/fd/") ||
@@ -145,40 +144,54 @@ static bool is_descriptor(const char *path)
 }
 
 static void note_absence(const struct mapping *mapping, const struct object *other,
-			 const struct load_settings *settings, struct notes *notes)
+			 const struct kept_names *names, const struct load_settings *settings,
+			 struct notes *notes)
 {
 	const char *difference = mapping->build_id_size ? "build id" : "size or time";
+	const char *loss =
+		!names ? "its time and calls are shown as unnamed" :
+		names->has_only_exports ?
+			 "only the names of the functions that it exports are known" :
+			 "only the names of its functions are known, not its lines or tail calls";
 
 	if (is_descriptor(mapping->path))
 		note(notes,
-		     "%s was a descriptor of the program, so its time and calls are shown as unnamed; load that library by the name of a file that stays",
-		     mapping->path);
+		     "%s was a descriptor of the program, so %s; load that library by the name of a file that stays",
+		     mapping->path, loss);
 	else if (!other && settings->sysroot)
 		note(notes,
-		     "%s is missing, also under %s, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable",
-		     mapping->path, settings->sysroot);
+		     "%s is missing, also under %s, so %s; if there is a copy, put it beside the executable",
+		     mapping->path, settings->sysroot, loss);
 	else if (!other)
 		note(notes,
-		     "%s is missing, so its time and calls are shown as unnamed; if there is a copy, put it beside the executable, or use --sysroot",
-		     mapping->path);
+		     "%s is missing, so %s; if there is a copy, put it beside the executable, or use --sysroot",
+		     mapping->path, loss);
 	else if (settings->force)
 		note(notes,
 		     "%s has changed since the run (its %s differs); the names in it may be wrong",
 		     other->path, difference);
 	else if (settings->sysroot && !mapping->build_id_size)
 		note(notes,
-		     "%s may not be the file that ran (that had no build id, and the size or time differs), so its time and calls are shown as unnamed; if it is a copy, use --force",
-		     other->path);
+		     "%s may not be the file that ran (that had no build id, and the size or time differs), so %s; if it is a copy, use --force",
+		     other->path, loss);
 	else
 		note(notes,
-		     "%s has changed since the run (its %s differs), so its time and calls are shown as unnamed; run the program again, or %s",
-		     other->path, difference,
+		     "%s has changed since the run (its %s differs), so %s; run the program again, or %s",
+		     other->path, difference, loss,
 		     settings->sysroot ? "put the old file in the sysroot" :
 					 "find the old file with --sysroot");
 }
 
-static struct object *find_file(struct libraries *libraries, const struct mapping *mapping,
-				const char *record_path)
+/* A copy of a memfd may be at hand under the name that it was given. */
+static const char *file_name_of(const char *path)
+{
+	static const char memfd[] = "/memfd:";
+
+	return lbasename(path + (text_starts_with(path, memfd) ? strlen(memfd) : 0));
+}
+
+static struct object *find_object(struct libraries *libraries, const struct mapping *mapping,
+				  const struct kept_names *names, const char *record_path)
 {
 	const struct load_settings *settings = libraries->settings;
 	const struct object *executable = libraries->symtab->object;
@@ -188,7 +201,7 @@ static struct object *find_file(struct libraries *libraries, const struct mappin
 	char *debug_in_root = settings->sysroot ?
 				      resolve_in_root(settings->sysroot, SYSTEM_DEBUG_DIRECTORY) :
 				      NULL;
-	const char *name = lbasename(mapping->path);
+	const char *name = file_name_of(mapping->path);
 	struct search search = { libraries, mapping, .cpu = executable->cpu };
 
 	FOR_EACH (directory, settings->debug_directories)
@@ -210,9 +223,11 @@ static struct object *find_file(struct libraries *libraries, const struct mappin
 	free(search.debug_directories.items);
 
 	if (!search.best) {
-		note_absence(mapping, search.other, settings, libraries->notes);
-		if (settings->force)
+		note_absence(mapping, search.other, names, settings, libraries->notes);
+		if (settings->force && search.other)
 			return search.other;
+		if (names)
+			search.best = kept_names_as_object(mapping, names, executable);
 	}
 	object_free(search.other);
 	return search.best;
@@ -255,11 +270,42 @@ static struct counter_key key_of(struct libraries *libraries, const struct mappi
 				     hash_bytes(mapping->build_id, mapping->build_id_size) };
 }
 
+/* A forked child may have come too late for the file, so all processes are asked. */
+static void find_best_names(struct libraries *libraries, const struct records *records)
+{
+	FOR_EACH (record, *records)
+		FOR_EACH (process, (*record)->processes)
+			FOR_EACH (mapping, process->mappings) {
+				if (!mapping->names.length)
+					continue;
+
+				size_t at = counter_position(&libraries->named_files,
+							     key_of(libraries, mapping));
+
+				if (at == libraries->names.length)
+					ARRAY_PUSH(libraries->names) = &mapping->names;
+				else if (mapping->names.length > libraries->names.items[at]->length)
+					libraries->names.items[at] = &mapping->names;
+			}
+}
+
+static const struct kept_names *names_of(struct libraries *libraries, const struct mapping *mapping)
+{
+	struct counter_key key = key_of(libraries, mapping);
+
+	return counter_has(&libraries->named_files, key) ?
+		       libraries->names.items[counter_position(&libraries->named_files, key)] :
+		       NULL;
+}
+
 static uint32_t add_new(struct libraries *libraries, const struct mapping *mapping,
 			const char *record_path)
 {
 	bool needs_file = mapping->role != ROLE_VDSO && mapping->role != ROLE_RUNTIME;
-	struct object *object = needs_file ? find_file(libraries, mapping, record_path) : NULL;
+	struct object *object = needs_file ?
+					find_object(libraries, mapping,
+						    names_of(libraries, mapping), record_path) :
+					NULL;
 
 	if (object) {
 		ARRAY_PUSH(libraries->objects) = object;
@@ -293,6 +339,7 @@ void libraries_add_all(struct libraries *libraries, const struct records *record
 {
 	struct symtab *symtab = libraries->symtab;
 
+	find_best_names(libraries, records);
 	FOR_EACH (record, *records)
 		FOR_EACH (process, (*record)->processes)
 			FOR_EACH (mapping, process->mappings) {
@@ -314,6 +361,8 @@ void libraries_fini(struct libraries *libraries)
 		object_free(libraries->objects.items[--libraries->objects.length]);
 	free(libraries->objects.items);
 	strings_fini(&libraries->strings);
+	free(libraries->names.items);
+	counter_fini(&libraries->named_files);
 	counter_fini(&libraries->modules);
 	counter_fini(&libraries->name_uses);
 }

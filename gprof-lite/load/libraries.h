@@ -16,6 +16,8 @@ struct libraries {
 	ARRAY(struct object *) objects;
 	struct strings strings;
 	struct counter modules, name_uses;
+	struct counter named_files; /* those whose names a record has kept */
+	ARRAY(const struct kept_names *) names; /* one for each of those */
 };
 
 /*

@@ -4,8 +4,17 @@
 #define MODEL_PROCESS_H
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "model/thread.h"
 #include "symbols/symtab.h"
+
+/* The functions of a module, as far as the record names them. */
+struct kept_names {
+	struct raw_symbol *items;
+	size_t length, capacity;
+	struct strings texts;
+	bool has_only_exports;
+};
 
 /* A module as one process had it in memory. */
 struct mapping {
@@ -15,6 +24,7 @@ struct mapping {
 	uint8_t build_id[64];
 	size_t build_id_size;
 	uint64_t file_size, file_time_ns; /* these identify a file that has no build id */
+	struct kept_names names;
 	bool is_used, has_calls;
 	uint32_t module; /* its position in the symbol table's modules, or NO_MODULE */
 };

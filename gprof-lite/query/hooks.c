@@ -45,7 +45,8 @@ static void find_hooks(struct hooks *hooks, const struct costs *costs)
 	for (size_t i = 0; i < symtab->modules.length; i++) {
 		const struct module *module = &symtab->modules.items[i];
 
-		is_built[i] = module->object && (!i || module->role <= ROLE_EXECUTABLE) &&
+		is_built[i] = module->object && module->object->files &&
+			      (!i || module->role <= ROLE_EXECUTABLE) &&
 			      object_counts_calls(module->object);
 		if (is_built[i])
 			add_named_hooks(hooks, i, module->object);

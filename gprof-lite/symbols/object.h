@@ -56,7 +56,7 @@ struct object {
 	const char *symbol_table; /* the file that the defined ones are from instead, or NULL */
 	const char *dwarf_path; /* the ELF file with its debug information, or NULL */
 	char *missing_debug_file; /* what its debug link names in vain, or NULL */
-	struct bfd_files *files;
+	struct bfd_files *files; /* NULL if it is known only by the names that a record has kept */
 };
 
 /* The code section that has any of the addresses from low up to high, or NULL. */

@@ -146,6 +146,7 @@ void object_list_exports(const struct object *object, struct raw_symbols *export
 {
 	struct reading reading = { .object = object, .defined = exports };
 
-	FOR_EACH (symbol, object->files->dynamic)
-		take_symbol(&reading, *symbol);
+	if (object->files)
+		FOR_EACH (symbol, object->files->dynamic)
+			take_symbol(&reading, *symbol);
 }

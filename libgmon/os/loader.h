@@ -29,6 +29,23 @@ enum gmon_module_role gmon_loader_role(struct gmon_range range, const char *name
 /* Finds the absolute path of the executable, given an address in it. */
 bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address);
 
+/* What a library's path says of its file.  The later ones are less likely to stay. */
+enum gmon_library_place {
+	GMON_PLACE_SYSTEM,
+	GMON_PLACE_OTHER,
+	GMON_PLACE_TEMPORARY,
+	GMON_PLACE_DESCRIPTOR, /* such as /proc/self/fd/3 */
+};
+
+enum gmon_library_place gmon_loader_place(const char *path);
+
+/*
+ * For a library that was loaded through a descriptor: gives the name that the system has for the
+ * file at the address, or else that of the descriptor.  Returns whether the descriptor still leads
+ * to that file.  It needs the record lock.
+ */
+bool gmon_loader_follow_descriptor(char path[PATH_MAX], const char *descriptor, uintptr_t address);
+
 /* The address at which the executable starts to run. */
 uintptr_t gmon_loader_entry_point(void);
 

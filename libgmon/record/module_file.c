@@ -16,10 +16,19 @@ static void find_executable(const struct gmon_image *image)
 }
 
 /* The directory may have changed since the library was loaded. */
-static void find_library(const char *name)
+static void find_library(const struct gmon_image *image, const char *name)
 {
 	struct gmon_file_status status;
 
+	if (gmon_loader_place(name) == GMON_PLACE_DESCRIPTOR) {
+		/* The host may have another file under that number by now, which we must not open.
+		 */
+		if (gmon_loader_follow_descriptor(file.path, name, image->code.low))
+			file.readable_path = name;
+		else if (gmon_loader_place(file.path) == GMON_PLACE_DESCRIPTOR)
+			file.readable_path = "";
+		return;
+	}
 	if (!gmon_path_from_here(file.path, name) || !gmon_path_status(file.path, true, &status))
 		gmon_path_from_start(file.path, name);
 }
@@ -40,13 +49,14 @@ const struct gmon_module_file *gmon_module_file_describe(const struct gmon_image
 	};
 	if (chunk->build_id_size)
 		memcpy(chunk->build_id, image->build_id, (size_t)chunk->build_id_size);
+	file.readable_path = file.path;
 	if (!name)
 		find_executable(image);
 	else if (chunk->role == GMON_ROLE_VDSO)
 		gmon_copy_text(file.path, name, sizeof(file.path));
 	else
-		find_library(name);
-	if (!chunk->build_id_size && gmon_path_status(file.path, true, &status)) {
+		find_library(image, name);
+	if (!chunk->build_id_size && gmon_path_status(file.readable_path, true, &status)) {
 		chunk->file_size = status.size;
 		chunk->file_time_ns = status.modified_ns;
 	}

@@ -12,6 +12,7 @@ struct gmon_module_file {
 	struct gmon_module_chunk chunk;
 	char path[PATH_MAX];
 	size_t size; /* of the two above, up to the end of the path */
+	const char *readable_path; /* that one, or a descriptor's that still leads to the file */
 };
 
 /* The name is the loader's, or NULL for the executable.  The result lasts until the next call. */

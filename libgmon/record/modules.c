@@ -10,6 +10,7 @@
 #include "record/collector.h"
 #include "record/module_file.h"
 #include "record/module_hooks.h"
+#include "record/module_names.h"
 #include "record/process_record.h"
 #include "record/record_lock.h"
 
@@ -81,6 +82,16 @@ static void load(struct gmon_module *module)
 	loaded = module;
 }
 
+/* Whether the file has been loaded before, at another address. */
+static bool is_known_file(const struct gmon_module_file *file)
+{
+	for (const struct gmon_module *module = all; module; module = module->next)
+		if (gmon_module_file_is(file, module->chunk) &&
+		    !strcmp(file->path, (const char *)(module->chunk + 1)))
+			return true;
+	return false;
+}
+
 static struct gmon_module *add(const struct gmon_image *image, const char *loader_name,
 			       const struct gmon_module_file *file)
 {
@@ -94,6 +105,8 @@ static struct gmon_module *add(const struct gmon_image *image, const char *loade
 		module->chunk = gmon_chunks_add(GMON_CHUNK_MODULE, file, file->size, file->size);
 	if (!module || !module->chunk)
 		return NULL;
+	if (!is_known_file(file))
+		gmon_module_names_keep(number, image, file);
 	module->number = number;
 	module->image = *image;
 	module->image.build_id_size = (size_t)file->chunk.build_id_size;
@@ -183,6 +196,14 @@ struct gmon_module *gmon_module_at(uintptr_t address)
 	return search.module;
 }
 
+void gmon_modules_meet_if_temporary(uintptr_t address)
+{
+	struct gmon_loaded found;
+
+	if (find_library(address, &found) && gmon_loader_place(found.name) >= GMON_PLACE_TEMPORARY)
+		gmon_module_at(address);
+}
+
 GMON_HOOK_PATH bool gmon_modules_cover(uintptr_t address)
 {
 	const struct gmon_module *module = find_trusted(address);
@@ -239,4 +260,5 @@ void gmon_modules_forget(void)
 	all = NULL;
 	loaded = NULL;
 	executable = NULL;
+	gmon_module_names_forget();
 }

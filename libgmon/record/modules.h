@@ -30,6 +30,9 @@ struct gmon_module {
 /* Finds the module at an address, and adds it if it is new.  NULL for none, or no memory. */
 struct gmon_module *gmon_module_at(uintptr_t address);
 
+/* Adds a library that has just been loaded, if its file may be gone by its first sample. */
+void gmon_modules_meet_if_temporary(uintptr_t address);
+
 /* Whether the loader has a library there.  If so, gmon_module_at fails only for lack of memory. */
 bool gmon_is_in_library(uintptr_t address);
 

@@ -104,6 +104,7 @@ int gmon_final_record_write(int fd, uint64_t profile_id, const struct gmon_block
 	if (blocks)
 		add_blocks(blocks);
 	gmon_final_record_copy(GMON_CHUNK_MODULE);
+	gmon_final_record_copy(GMON_CHUNK_NAMES);
 	gmon_final_record_copy(GMON_CHUNK_THREAD);
 	GMON_TELL_COLLECTORS(write, ());
 	gmon_final_record_add(GMON_CHUNK_END, copy, 0);

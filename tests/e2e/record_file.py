@@ -4,6 +4,7 @@ import struct
 
 LIVE, SEALED, SUM = 1, 2, 3
 FILLER, PROCESS, MODULE, THREAD, ARCS, NODES, TIMES, END = range(1, 9)
+NAMES = 14
 UNKNOWN, PROFILER, CUT, FOLDED = 1, 2, 3, 4
 FINISHED = 1
 HAS_READY_TIME = 1 << 5
@@ -21,6 +22,18 @@ def check(data):
 
 def pin(module, offset):
     return 1 << 63 | module << 40 | offset
+
+
+def drop_names(path):
+    """Makes a sealed record like those of a runtime that kept no names of functions."""
+    data, at = bytearray(path.read_bytes()), 64
+    while at < len(data):
+        size, kind = divmod(struct.unpack_from("<Q", data, at)[0], 1 << 16)
+        if kind == NAMES:
+            label = struct.pack("<Q", size << 16 | FILLER)
+            struct.pack_into("<8sQ", data, at, label, check(label + data[at + 16:at + 16 + size]))
+        at += 16 + size
+    path.write_bytes(data)
 
 
 class Record:

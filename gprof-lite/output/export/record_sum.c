@@ -61,6 +61,20 @@ static void put_uncounted(struct writer *writer, const struct uncounted_code *co
 	end_chunk(writer, GMON_CHUNK_UNCOUNTED);
 }
 
+static void put_names(struct writer *writer, uint64_t module, const struct kept_names *names)
+{
+	struct gmon_names_chunk chunk = { module, names->has_only_exports };
+
+	add(writer, &chunk, sizeof(chunk));
+	FOR_EACH (symbol, *names) {
+		add(writer,
+		    &(struct gmon_name_item){ symbol->address, symbol->size, symbol->is_global },
+		    sizeof(struct gmon_name_item));
+		add(writer, symbol->name, strlen(symbol->name) + 1);
+	}
+	end_chunk(writer, GMON_CHUNK_NAMES);
+}
+
 static void put_process(struct writer *writer, const struct process *process)
 {
 	const struct process_chunks *chunks = process->chunks;
@@ -72,6 +86,8 @@ static void put_process(struct writer *writer, const struct process *process)
 
 		add(writer, &chunks->modules.items[i], sizeof(*chunks->modules.items));
 		put_chunk(writer, GMON_CHUNK_MODULE, path, strlen(path) + 1);
+		if (process->mappings.items[i].names.length)
+			put_names(writer, i + 1, &process->mappings.items[i].names);
 	}
 	FOR_EACH (code, process->uncounted)
 		put_uncounted(writer, code);

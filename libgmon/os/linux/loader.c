@@ -48,6 +48,46 @@ bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address)
 	return gmon_program_path(path, address);
 }
 
+static bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
+
+enum gmon_library_place gmon_loader_place(const char *path)
+{
+	if (starts_with(path, "/dev/fd/") || (starts_with(path, "/proc/") && strstr(path, "/fd/")))
+		return GMON_PLACE_DESCRIPTOR;
+	if (strstr(path, "/tmp/") || strstr(path, "/temp/") || starts_with(path, "/dev/shm/") ||
+	    starts_with(path, "/run/"))
+		return GMON_PLACE_TEMPORARY;
+	if (starts_with(path, "/usr/") || starts_with(path, "/lib/") ||
+	    starts_with(path, "/lib64/"))
+		return GMON_PLACE_SYSTEM;
+	return GMON_PLACE_OTHER;
+}
+
+bool gmon_loader_follow_descriptor(char path[PATH_MAX], const char *descriptor, uintptr_t address)
+{
+	static const char mark[] = " (deleted)";
+	static char target[PATH_MAX];
+	long length = GMON_SYSCALL(readlinkat, AT_FDCWD, descriptor, target, sizeof(target) - 1);
+
+	if (!gmon_mapped_file_path(path, address)) {
+		path[0] = '\0';
+		if (strlen(descriptor) < PATH_MAX)
+			memcpy(path, descriptor, strlen(descriptor) + 1);
+		return false;
+	}
+	target[length > 0 ? length : 0] = '\0';
+
+	bool is_same = !strcmp(target, path);
+	size_t size = strlen(path) + 1;
+
+	if (size > sizeof(mark) && !strcmp(path + size - sizeof(mark), mark))
+		path[size - sizeof(mark)] = '\0';
+	return is_same;
+}
+
 void gmon_loader_complete(struct gmon_image *image)
 {
 	gmon_image_complete(image);

@@ -5,6 +5,8 @@
 #include "common/elf/elf.h"
 #include "os/arena.h"
 #include "os/file.h"
+#include "os/loader.h"
+#include "record/module_file.h"
 
 struct gmon_function_names {
 	struct gmon_elf_symbols symbols;
@@ -80,10 +82,19 @@ static struct gmon_function_names *load(const char *path)
 	return table;
 }
 
+/* A memfd can be opened only through its descriptor. */
+static const char *path_of(const struct gmon_module *module)
+{
+	if (gmon_loader_place(module->loader_name) == GMON_PLACE_DESCRIPTOR)
+		return gmon_module_file_describe(&module->image, module->loader_name)
+			->readable_path;
+	return (const char *)(module->chunk + 1);
+}
+
 const char *gmon_function_name(struct gmon_module *module, uintptr_t function, unsigned number)
 {
 	if (!module->function_names)
-		module->function_names = load((const char *)(module->chunk + 1));
+		module->function_names = load(path_of(module));
 
 	const struct gmon_function_names *table = module->function_names;
 	uintptr_t address = function - module->image.bias;

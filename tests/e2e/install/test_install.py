@@ -13,7 +13,7 @@ EXPORTS = """__cyg_profile_func_enter __cyg_profile_func_exit __fentry__ __monst
     gmon_trace_resume mcount moncontrol monitor monstartup profil""".split()
 PRIVATE_EXPORTS = [f"gmon_{name}@@GMON_PRIVATE" for name in """first_copy libc_attach libc_enter
     libc_leave launch_start detours_list detour_count detour_enter detour_leave
-    detour_tail_call detour_report detour_returned""".split()]
+    launch_add_library detour_tail_call detour_report detour_returned""".split()]
 GLIBC_EXPORTS = ["__fentry__@GLIBC_2.13"] + [f"{name}@GLIBC_2.2.5" for name in """__monstartup
     _mcleanup _mcount mcount moncontrol monstartup profil""".split()]
 WRAPPERS = """_Exit _Fork __longjmp_chk __sysv_signal _exit dlclose pthread_create

@@ -100,7 +100,7 @@ def test_not_even_force_takes_a_library_of_another_cpu(desk):
     desk.run("aarch64-linux-gnu-gcc", "-shared", "-fPIC", "-D_GNU_SOURCE", source_of("plugin.c"),
              "-o", "libw.so")
     report = desk.read("--force", "prog")
-    assert "libw.so is missing" in report.notes and "inner" not in report.text
+    assert "libw.so is missing" in report.notes and "at_unload" not in report.text
 
 
 def test_a_copy_without_a_build_id_needs_force(work):

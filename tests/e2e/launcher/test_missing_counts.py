@@ -241,8 +241,8 @@ def test_a_static_program_is_not_sent_in_a_circle(work):
     assert own(work.read().calls) == NESTED
 
 
-def test_a_library_that_was_a_descriptor_is_not_looked_for(work):
+def test_a_library_that_was_a_descriptor_is_found_by_its_own_name(work):
     work.compile("plugin.c", "-shared", "-fPIC", output="liba.so")
     work.compile("plugin_host.c")
     work.run("sh", "-c", "./prog 1 /proc/self/fd/3 3<liba.so")
-    assert "/proc/self/fd/3 was a descriptor of the program" in work.read().notes
+    assert work.read().calls["inner (liba.so)"] == 1 and "missing" not in work.read().notes

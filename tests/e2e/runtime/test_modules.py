@@ -8,6 +8,7 @@ import sysconfig
 
 import pytest
 
+from record_file import drop_names
 from workspace import source_of
 
 PYTHON_HEADERS = sysconfig.get_path("include")
@@ -92,6 +93,10 @@ def test_a_library_that_is_not_the_one_that_ran(work, change, words):
         library(linked, "lib é/libw.so", "-DINNER=added")
     report = linked.read()
     assert re.search(f"libw.so {words}", report.notes) and "added" not in report.text
+    assert report.has_share("inner (libw.so)", 75) and report.has_total("use_library", 75)
+    drop_names(linked / "gmon-out.rec")
+    report = linked.read()
+    assert re.search(f"libw.so {words}", report.notes) and "added" not in report.text
     assert report.has_share("<unnamed> (libw.so)", 75) and report.has_total("use_library", 75)
     assert linked.read("--sysroot=root", "prog").calls["inner (libw.so)"] == 300
 
@@ -109,7 +114,7 @@ def test_a_library_without_a_build_id_is_known_by_its_size_and_time(work):
     work.run("./prog", 100, "./a.so")
     assert work.read().has_share("inner (a.so)", 100)
     library(work, "a.so", "-Wl,--build-id=none", "-DINNER=other", wrapper=())
-    assert work.read().has_share("<unnamed> (a.so)", 100)
+    assert work.read().has_share("inner (a.so)", 100) and "has changed" in work.read().notes
 
 
 @pytest.mark.parametrize("ending", [[], ["kill"]], ids=["exit", "kill"])
