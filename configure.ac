@@ -158,14 +158,14 @@ AS_IF([test "$cross_compiling" = yes], [gmon_pkg_config=$host_alias-pkg-config],
   [gmon_pkg_config="pkg-config pkgconf"])
 AC_CHECK_PROGS([PKG_CONFIG], [$gmon_pkg_config], [false])
 
-dnl GMON_READER_LIBRARY(NAME, MODULES, PACKAGE, WHAT IT DOES, WHAT HAPPENS WITHOUT)
+dnl GMON_READER_LIBRARY(NAME, MODULES, PACKAGE, WHAT IT DOES, WHAT HAPPENS WITHOUT, [LIBS])
 AC_DEFUN([GMON_READER_LIBRARY], [
   AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not use $1 to $4])])
   AS_IF([test "$enable_reader" != yes], [gmon_found=0 $1_summary="not needed"],
     [test "$with_$1" != no && $PKG_CONFIG --exists $2],
     [gmon_found=1 $1_summary=yes
      READER_CPPFLAGS="$READER_CPPFLAGS $($PKG_CONFIG --cflags $2 | sed 's/-I\//-isystem \//g')"
-     READER_LIBS="$($PKG_CONFIG --libs $2) $READER_LIBS"],
+     READER_LIBS="m4_default([$6], [$($PKG_CONFIG --libs $2)]) $READER_LIBS"],
     [test "$with_$1" = yes], [AC_MSG_ERROR([$1 was not found: install $3 and pkg-config])],
     [gmon_found=0 $1_summary="no, so $5: install $3 and pkg-config"])
   AC_DEFINE_UNQUOTED(AS_TR_CPP([HAVE_$1]), [$gmon_found], [1 to use $1, else 0])])
@@ -179,6 +179,11 @@ GMON_READER_LIBRARY([zlib], [zlib], [zlib1g-dev],
   [compress for pprof], [--format=pprof is missing])
 GMON_READER_LIBRARY([jansson], [jansson zlib], [libjansson-dev],
   [read the JSON of gcov], [--gcov is missing])
+GMON_READER_LIBRARY([liblzma], [liblzma], [liblzma-dev],
+  [unpack .gnu_debugdata], [the names in .gnu_debugdata are missing])
+dnl The reader loads this one only when it has a server to ask.
+GMON_READER_LIBRARY([libdebuginfod], [libdebuginfod], [libdebuginfod-dev],
+  [fetch debug files], [DEBUGINFOD_URLS is not used], [-ldl])
 
 AS_IF([test "$enable_runtime" != yes], [patcher_summary=$runtime_summary],
   [test "$gmon_arch $gmon_libc" != "x86_64 glibc"],
@@ -226,6 +231,8 @@ $PACKAGE_STRING
   Capstone:          $capstone_summary
   zlib:              $zlib_summary
   Jansson:           $jansson_summary
+  liblzma:           $liblzma_summary
+  libdebuginfod:     $libdebuginfod_summary
   unit tests:        $unit_summary
   end-to-end tests:  $e2e_summary
 "])

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "symbols/elsewhere/debug_server.h"
 
 static char *real_file(const char *path)
 {
@@ -36,6 +37,24 @@ char *source_search(const char *recorded_path, const char *directories)
 		rest += strspn(rest, "/\\");
 		found = search_directories(rest, directories);
 		rest += strcspn(rest, "/\\");
+	}
+	return found;
+}
+
+char *source_fetch(const char *recorded_path, const struct symtab *symtab, struct notes *notes)
+{
+	char *found = NULL;
+
+	FOR_EACH (module, symtab->modules) {
+		const struct object *object = module->object;
+
+		/* The lines of the system's libraries are not read. */
+		if (!found && *recorded_path == '/' && object && object->has_fetched_debug_file &&
+		    (module->has_calls || !object->has_system_debug_file))
+			found = debug_server_fetch(
+				(struct server_request){ FETCH_SOURCE, object->build_id,
+							 object->build_id_size, recorded_path },
+				notes);
 	}
 	return found;
 }

@@ -8,6 +8,7 @@
 
 #include "load/identity.h"
 #include "load/kept_names.h"
+#include "symbols/elsewhere/debug_server.h"
 #include "symbols/object_open.h"
 
 static void object_free(struct object *object)
@@ -136,6 +137,40 @@ static void try_sysroot(struct search *search, const char *root)
 		try_in_root(search, root, usual[i], lbasename(path));
 }
 
+/* A server may have only the debug file, which still has the names and the lines. */
+static void try_servers(struct search *search)
+{
+	const struct mapping *mapping = search->mapping;
+	struct notes *notes = search->libraries->notes;
+	struct server_request request = { FETCH_EXECUTABLE, mapping->build_id,
+					  mapping->build_id_size, mapping->path };
+	AUTO(pointer) char *path = search->best ? NULL : debug_server_fetch(request, notes);
+
+	if (!search->best && !path) {
+		request.kind = FETCH_DEBUG_FILE;
+		path = debug_server_fetch(request, notes);
+	}
+	if (path) {
+		/* A wrong file from there is no earlier or later build of the user's. */
+		struct search fetched = { search->libraries, mapping, search->cpu,
+					  .debug_directories = search->debug_directories };
+
+		try_path(&fetched, path, "");
+		object_free(fetched.other);
+		search->best = fetched.best;
+	}
+	if (!search->best)
+		return;
+	search->best->has_fetched_debug_file = path && search->best->has_debug_information;
+	object_ask_for_debug_file(search->best, mapping->path, notes);
+	search->best->has_system_debug_file |= search->best->has_fetched_debug_file &&
+					       (text_starts_with(mapping->path, "/usr/") ||
+						text_starts_with(mapping->path, "/lib"));
+	/* Reports go by where it was installed, and not by where the cache is. */
+	if (path)
+		search->best->path = mapping->path;
+}
+
 /* Older records have such a path for a memfd.  Here it would lead to a file of our own. */
 static bool is_descriptor(const char *path)
 {
@@ -220,6 +255,7 @@ static struct object *find_object(struct libraries *libraries, const struct mapp
 
 		try_path(&search, with_slash, name);
 	}
+	try_servers(&search);
 	free(search.debug_directories.items);
 
 	if (!search.best) {

@@ -201,6 +201,8 @@ struct error *load(struct loaded *loaded, const struct load_settings *settings, 
 
 	if (error)
 		return error;
+	if (!settings->symbol_table && !settings->only_describes)
+		object_ask_for_debug_file(&loaded->object, loaded->object.path, notes);
 	load_start(loaded, settings, notes);
 	FOR_EACH (path, settings->gcov_files)
 		if (!error)

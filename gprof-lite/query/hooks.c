@@ -37,6 +37,16 @@ static void add_hook_pointer(struct hooks *hooks, const bool *is_built, uint64_t
 		counter_position(&hooks->calls, key_of(symbol->module, call));
 }
 
+/* A library may be known only by its names, or by its debug file. */
+static bool has_code(const struct object *object)
+{
+	if (object)
+		FOR_EACH (section, object->sections)
+			if (section->is_code && section->bytes)
+				return true;
+	return false;
+}
+
 static void find_hooks(struct hooks *hooks, const struct costs *costs)
 {
 	const struct symtab *symtab = hooks->symtab;
@@ -45,8 +55,7 @@ static void find_hooks(struct hooks *hooks, const struct costs *costs)
 	for (size_t i = 0; i < symtab->modules.length; i++) {
 		const struct module *module = &symtab->modules.items[i];
 
-		is_built[i] = module->object && module->object->files &&
-			      (!i || module->role <= ROLE_EXECUTABLE) &&
+		is_built[i] = has_code(module->object) && (!i || module->role <= ROLE_EXECUTABLE) &&
 			      object_counts_calls(module->object);
 		if (is_built[i])
 			add_named_hooks(hooks, i, module->object);

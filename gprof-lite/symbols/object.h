@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/notes.h"
 #include "base/target.h"
 
 #define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
@@ -49,6 +50,8 @@ struct object {
 	bool may_move; /* it may be loaded elsewhere than it was linked for */
 	bool is_stripped; /* it has at most the symbols that it exports */
 	bool has_debug_information;
+	bool has_system_debug_file; /* that information is a distribution's, for its own library */
+	bool has_fetched_debug_file; /* it is from a server, which may have the sources too */
 	uint64_t image_start; /* the link-time address of its first byte */
 
 	ARRAY(struct section) sections; /* loaded and read-only, by address */
@@ -56,6 +59,7 @@ struct object {
 	const char *symbol_table; /* the file that the defined ones are from instead, or NULL */
 	const char *dwarf_path; /* the ELF file with its debug information, or NULL */
 	char *missing_debug_file; /* what its debug link names in vain, or NULL */
+	struct notes notes; /* on its symbols; they are for the user only if this file is chosen */
 	struct bfd_files *files; /* NULL if it is known only by the names that a record has kept */
 };
 

@@ -36,6 +36,16 @@ static char *search_beside_real_file(const char *path)
 	return found;
 }
 
+static void take_information_from(struct object *object, bfd *file)
+{
+	object->has_debug_information = has_dwarf(file) || bfd_get_section_by_name(file, ".stab");
+	if (!is_elf(file) || !has_dwarf(file))
+		return;
+	object->dwarf_path = bfd_get_filename(file);
+	object->has_system_debug_file = text_starts_with(object->dwarf_path,
+							 SYSTEM_DEBUG_DIRECTORY);
+}
+
 void object_find_debug_file(struct object *object, const struct string_list *directories)
 {
 	struct bfd_files *files = object->files;
@@ -60,9 +70,41 @@ void object_find_debug_file(struct object *object, const struct string_list *dir
 			object->missing_debug_file = bfd_get_debug_link_info(file,
 									     (void *)&check_sum);
 	}
-	object->has_debug_information = has_dwarf(file) || bfd_get_section_by_name(file, ".stab");
-	if (is_elf(file) && has_dwarf(file))
-		object->dwarf_path = bfd_get_filename(file);
+	take_information_from(object, file);
+}
+
+bool object_use_debug_file(struct object *object, const char *path)
+{
+	struct bfd_files *files = object->files;
+	bfd *file = object_open_file(path);
+
+	if (!file)
+		return false;
+	if (!file->build_id || file->build_id->size != object->build_id_size ||
+	    memcmp(file->build_id->data, object->build_id, object->build_id_size) != 0) {
+		bfd_close(file);
+		return false;
+	}
+	if (files->debug)
+		bfd_close(files->debug);
+	files->debug = file;
+	free(object->missing_debug_file);
+	object->missing_debug_file = NULL;
+	take_information_from(object, file);
+	return true;
+}
+
+void *object_read_section(const char *path, const char *name, size_t *size)
+{
+	bfd *file = object_open_file(path);
+	asection *section = file ? bfd_get_section_by_name(file, name) : NULL;
+	bfd_byte *bytes = NULL;
+
+	if (section && bfd_malloc_and_get_section(file, section, &bytes))
+		*size = (size_t)bfd_section_size(section);
+	if (file)
+		bfd_close(file);
+	return bytes;
 }
 
 static bfd *debug_file(const struct object *object)

@@ -8,6 +8,12 @@
 /* Opens the separate debug file, if there is one. */
 void object_find_debug_file(struct object *object, const struct string_list *directories);
 
+/* Takes this one instead, if it has the object's build id.  The symbols must be read again. */
+bool object_use_debug_file(struct object *object, const char *path);
+
+/* The bytes of a section of any file, decompressed, for the caller to free; or NULL. */
+void *object_read_section(const char *path, const char *name, size_t *size);
+
 /* Strings belong to libbfd, and last until the next call. */
 struct position {
 	const char *path;

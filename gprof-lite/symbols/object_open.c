@@ -11,6 +11,7 @@
 #include "base/file_time.h"
 #include "base/sniff.h"
 #include "symbols/bfd_files.h"
+#include "symbols/elsewhere/debug_server.h"
 #include "symbols/object_debug.h"
 #include "symbols/object_symbols.h"
 
@@ -217,6 +218,25 @@ struct error *object_open(struct object *object, const char *path,
 	return object_read_symbols(object) ? NULL : damaged(object);
 }
 
+void object_ask_for_debug_file(struct object *object, const char *name, struct notes *notes)
+{
+	if (object->has_debug_information || !is_elf(object->files->executable))
+		return;
+
+	AUTO(pointer)
+	char *path = debug_server_fetch((struct server_request){ FETCH_DEBUG_FILE, object->build_id,
+								 object->build_id_size, name },
+					notes);
+
+	if (!path)
+		return;
+	object->has_fetched_debug_file = object_use_debug_file(object, path);
+	if (!object->has_fetched_debug_file || !object_read_symbols(object))
+		note(notes,
+		     "%s, which was fetched, is damaged or is not the debug file of %s; remove it",
+		     path, name);
+}
+
 void object_fini(struct object *object)
 {
 	struct bfd_files *files = object->files;
@@ -225,15 +245,20 @@ void object_fini(struct object *object)
 	free(object->defined.items);
 	free(object->undefined.items);
 	free(object->missing_debug_file);
+	notes_fini(&object->notes);
 	if (!files)
 		return;
 	if (files->mapping)
 		munmap(files->mapping, files->mapping_size);
 	if (files->debug)
 		bfd_close(files->debug);
+	if (files->mini_debug)
+		bfd_close(files->mini_debug);
 	if (files->executable)
 		bfd_close(files->executable);
 	free(files->debug_path);
+	free(files->unpacked.bytes);
+	strings_fini(&files->stub_names);
 	free(files->full.items);
 	free(files->dynamic.items);
 	free(files->synthetic);

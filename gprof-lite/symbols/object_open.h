@@ -14,4 +14,10 @@ struct error *object_open(struct object *object, const char *path,
 			  const struct string_list *debug_directories);
 void object_fini(struct object *object);
 
+/*
+ * Fetches the debug file that an object lacks, if there are servers to ask, and reads the symbols
+ * again.  The name is for messages.
+ */
+void object_ask_for_debug_file(struct object *object, const char *name, struct notes *notes);
+
 #endif

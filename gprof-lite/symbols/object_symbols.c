@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "symbols/bfd_files.h"
+#include "symbols/elsewhere/mini_debug.h"
 
 /*
  * libbfd has no call for a symbol's size, but its ELF symbols have always
@@ -29,6 +30,8 @@ static bool is_assembler_mark(const struct object *object, const asymbol *symbol
 {
 	if (object->target.is_windows && symbol->name[0] == '.')
 		return true;
+	if (!strcmp(symbol->name, "_PROCEDURE_LINKAGE_TABLE_"))
+		return true;
 	return !(symbol->flags & BSF_FUNCTION) &&
 	       (symbol->name[0] == '$' || text_starts_with(symbol->name, ".L"));
 }
@@ -39,6 +42,20 @@ static bool is_stub(const struct object *object, const asymbol *symbol)
 	if (symbol->flags & BSF_SYNTHETIC)
 		return strstr(symbol->name, "@plt");
 	return object->cpu == CPU_POWERPC && strstr(symbol->name, ".plt_");
+}
+
+/* mold names its stubs puts$plt or puts$pltgot.  They get the name that they have elsewhere. */
+static void rename_stub_of_mold(const struct object *object, struct raw_symbol *raw)
+{
+	const char *suffix = strrchr(raw->name, '$');
+
+	if (!suffix || (strcmp(suffix, "$plt") != 0 && strcmp(suffix, "$pltgot") != 0))
+		return;
+
+	AUTO(pointer) char *name = text_format("%.*s@plt", (int)(suffix - raw->name), raw->name);
+
+	raw->name = strings_keep(&object->files->stub_names, name);
+	raw->is_stub = true;
 }
 
 struct reading {
@@ -77,6 +94,8 @@ static void take_symbol(struct reading *reading, const asymbol *symbol)
 		.is_indirect = symbol->flags & BSF_GNU_INDIRECT_FUNCTION,
 	};
 
+	if ((symbol->flags & BSF_LOCAL) && text_starts_with(symbol->section->name, ".plt"))
+		rename_stub_of_mold(object, &raw);
 	/* The low bit says that the function is Thumb code. */
 	if (object->cpu == CPU_ARM)
 		raw.address &= ~UINT64_C(1);
@@ -117,13 +136,28 @@ static void take_stubs(struct object *object, uint32_t position)
 		take_symbol(&reading, &files->synthetic[i]);
 }
 
+static bfd *choose_symbol_file(struct object *object)
+{
+	const struct bfd_files *files = object->files;
+
+	if (files->debug && (files->debug->flags & HAS_SYMS))
+		return files->debug;
+	/* Even an empty table needs room for the NULL at its end. */
+	if (bfd_get_symtab_upper_bound(files->executable) > (long)sizeof(asymbol *))
+		return files->executable;
+	object_open_mini_debug(object);
+	return files->mini_debug ? files->mini_debug : files->executable;
+}
+
 bool object_read_symbols(struct object *object)
 {
 	struct bfd_files *files = object->files;
 	struct reading reading = { .object = object, &object->defined, &object->undefined };
 
-	files->symbol_file = files->debug && (files->debug->flags & HAS_SYMS) ? files->debug :
-										files->executable;
+	object->defined.length = object->undefined.length = 0;
+	free(files->synthetic);
+	files->synthetic = NULL;
+	files->symbol_file = choose_symbol_file(object);
 	if (!read_table(&files->full, files->symbol_file, false))
 		return false;
 	/* A static executable has no dynamic symbols, so a failure here is no error. */
@@ -131,7 +165,7 @@ bool object_read_symbols(struct object *object)
 	FOR_EACH (symbol, files->full)
 		take_symbol(&reading, *symbol);
 	object->is_stripped = !object->defined.length;
-	if (object->is_stripped)
+	if (object->is_stripped || files->symbol_file == files->mini_debug)
 		FOR_EACH (symbol, files->dynamic)
 			take_symbol(&reading, *symbol);
 	take_stubs(object, reading.position);

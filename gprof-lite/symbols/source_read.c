@@ -71,7 +71,7 @@ static bool is_worth_reading(const struct module *module, struct source_needs ne
 	if (!object || !object->has_debug_information)
 		return false;
 	return module->has_calls || ((needs.lines || needs.inlinings) && object->dwarf_path &&
-				     !text_starts_with(object->dwarf_path, SYSTEM_DEBUG_DIRECTORY));
+				     !object->has_system_debug_file);
 }
 
 static void add_inlined_calls(struct source *source, const struct source *own,

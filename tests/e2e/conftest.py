@@ -21,6 +21,8 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "slow: not in the native suite")
     config.addinivalue_line("markers", "portable(*but): runs on all targets, but see is_left_out")
     config.addinivalue_line("markers", "targets(*names): runs on those, or on all foreign ones")
+    # Some systems set this for everybody, and no test may use the network.
+    os.environ.pop("DEBUGINFOD_URLS", None)
     # Background jobs and nohup start with these ignored, and programs would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGQUIT, signal.SIG_DFL)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What we decode of an executable ourselves: its calls, unwind table and line tables. */
+/* What we decode of an executable ourselves: its calls, unwind table, lines and .dwp index. */
 #include "fuzz.h"
 #include "symbols/code/instrumentation.h"
+#include "symbols/dwarf/discarded_lines.h"
 #include "symbols/dwarf/reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -21,9 +22,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct object *object = &inputs.object;
 
 	AUTO(pointer) uint8_t *line_tables = xmemdup(data + 1, size - 1, size - 1);
+	struct unit_share shares[PART_COUNT];
 
-	dwarf_cut_line_tables(line_tables, size - 1, *data & 2);
 	fuzz_make_object(object, *data);
+	package_index_find(data + 1, size - 1, *data & 2, *data, shares);
+	dwarf_move_discarded_lines(line_tables, size - 1, object);
+	dwarf_cut_line_tables(line_tables, size - 1, *data & 2);
 	fuzz_make_profile(&profile);
 	object->cpu = (enum cpu)((*data >> 4) % (CPU_RISCV + 1));
 	object->defined.length /= 2;

@@ -181,11 +181,19 @@ static bool was_run(const struct annotated_file *file)
 	return false;
 }
 
-static bool can_be_listed(struct annotation *annotation, const struct annotated_file *file,
-			  const struct object *object, struct notes *notes)
+static bool can_be_listed(struct annotation *annotation, struct annotated_file *file,
+			  const struct costs *costs, struct notes *notes)
 {
+	const struct object *object = costs->selection.locator.source->newest;
+	AUTO(pointer)
+	char *fetched = file->path ? NULL : source_fetch(file->recorded_path, costs->symtab, notes);
 	struct stat status;
 
+	/* That is known by the build id, so its time does not matter. */
+	if (fetched) {
+		file->path = strings_keep(&annotation->paths, fetched);
+		return true;
+	}
 	if (!file->path || stat(file->path, &status)) {
 		ARRAY_PUSH(annotation->missing) = file->recorded_path;
 		return false;
@@ -213,7 +221,7 @@ void annotation_init(struct annotation *annotation, const struct costs *costs,
 	free(figures.items);
 	FOR_EACH (file, annotation->files)
 		if ((settings.with_unused || file->has_gcov || was_run(file)) &&
-		    can_be_listed(annotation, file, costs->selection.locator.source->newest, notes))
+		    can_be_listed(annotation, file, costs, notes))
 			annotation->files.items[kept++] = *file;
 		else
 			free(file->lines.items);
@@ -257,9 +265,13 @@ int32_t file_finder_find(struct file_finder *finder, const char *recorded_path)
 	if (!recorded_path || !annotation || !annotation->files.length)
 		return -1;
 	if (!finder->numbers.length)
-		FOR_EACH (file, annotation->files)
-			*number_of_file(finder, file->path) =
-				(uint64_t)(file - annotation->files.items) + 1;
+		FOR_EACH (file, annotation->files) {
+			uint64_t number = (uint64_t)(file - annotation->files.items) + 1;
+
+			*number_of_file(finder, file->path) = number;
+			*counter_count(&finder->numbers,
+				       counter_key_of(file->recorded_path)) = number;
+		}
 
 	size_t known = finder->numbers.length;
 	size_t position = counter_position(&finder->numbers, counter_key_of(recorded_path));

@@ -39,17 +39,28 @@ static bool imports(const struct object *object, const char *const *names)
 	return false;
 }
 
+static bool defines(const struct object *object, const char *const *names)
+{
+	FOR_EACH (symbol, object->defined)
+		if (is_among(symbol->name, names))
+			return true;
+	return false;
+}
+
 bool object_starts_profile(const struct object *object)
 {
 	static const char *const calls[] = { "monstartup", "__monstartup", "monitor", NULL };
-	/* monstartup is no evidence, because a static link has it wherever it has mcount. */
 	static const char *const starters[] = { "__gmon_start__", "_monstartup",
 						"gmon_module_attach", NULL };
+	static const char *const of_bsd[] = { "monstartup", NULL };
+	static const char *const of_glibc[] = { "__monstartup", NULL };
 
-	FOR_EACH (symbol, object->defined)
-		if (is_among(symbol->name, starters))
-			return true;
-	return imports(object, calls);
+	/*
+	 * With glibc, monstartup is no evidence, because a static link has it wherever it has
+	 * mcount. The BSDs leave no other.
+	 */
+	return defines(object, starters) || imports(object, calls) ||
+	       (defines(object, of_bsd) && !defines(object, of_glibc));
 }
 
 bool object_chooses_range(const struct object *object)

@@ -1,40 +1,47 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "symbols/dwarf/dwarf.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <unistd.h>
-
+#include "symbols/dwarf/discarded_lines.h"
 #include "symbols/dwarf/reader.h"
 
-static void add_ranges(struct dwarf_reader *reader, struct code_ranges *ranges, Dwarf_Die *entry)
+/* As dwarf_ranges, which does not know the base address of a split unit that it did not find. */
+static ptrdiff_t next_range(struct dwarf_reader *reader, ptrdiff_t position, Dwarf_Addr *base,
+			    struct code_range *range)
 {
-	Dwarf_Addr base, low, high;
-	ptrdiff_t next = 0;
+	Dwarf_Die *skeleton = split_units_skeleton_of(&reader->splits, range->entry.cu);
+	Dwarf_Addr shift = 0;
 
-	/* The linker leaves the code that it discards at address 0. */
-	while ((next = dwarf_ranges(entry, next, &base, &low, &high)) > 0)
-		if (low < high && object_code_at(reader->object, low)) {
-			struct code_range range = { low, high, *entry, ranges->length };
-
-			ARRAY_PUSH(*ranges) = range;
-		}
-	if (next < 0)
+	position = dwarf_ranges(&range->entry, position, base, &range->low, &range->high);
+	if (skeleton && !*base && dwarf_hasattr(&range->entry, DW_AT_ranges))
+		dwarf_lowpc(skeleton, &shift);
+	range->low += shift;
+	range->high += shift;
+	if (position < 0)
 		reader->damage = dwarf_errmsg(-1);
+	return position;
 }
 
-/* libdw mixes the lines of long discarded code with those of the unit's live code. */
-static void check_discarded(struct dwarf_reader *reader, Dwarf_Die *unit, size_t first_range)
+/*
+ * Adds the entry's code to the ranges, unless those are NULL.  Returns whether the linker has
+ * discarded all of it, which then lies at address 0.
+ */
+static bool add_ranges(struct dwarf_reader *reader, struct code_ranges *ranges, Dwarf_Die *entry)
 {
-	Dwarf_Addr base, low, high;
+	struct code_range range = { .entry = *entry };
+	Dwarf_Addr base = 0;
+	bool has_code = false, has_live_code = false;
 
-	for (ptrdiff_t next = 0; (next = dwarf_ranges(unit, next, &base, &low, &high)) > 0;)
-		for (size_t i = first_range;
-		     low <= 1 && !object_code_at(reader->object, low) && i < reader->units.length;
-		     i++)
-			if (reader->units.items[i].low < high && high > reader->doubtful_below)
-				reader->doubtful_below = high;
+	for (ptrdiff_t next = 0; (next = next_range(reader, next, &base, &range)) > 0;) {
+		has_code = true;
+		if (range.low >= range.high || !object_code_at(reader->object, range.low))
+			continue;
+		has_live_code = true;
+		if (ranges) {
+			range.order = ranges->length;
+			ARRAY_PUSH(*ranges) = range;
+		}
+	}
+	return has_code && !has_live_code;
 }
 
 static int compare_ranges(const void *left, const void *right)
@@ -73,6 +80,12 @@ static bool is_c(Dwarf_Die *unit)
 	return language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
 }
 
+/* The calls that are inlined in a long discarded function may seem to lie in live code. */
+struct pending_entry {
+	Dwarf_Die entry;
+	bool is_in_discarded_function;
+};
+
 static void walk_unit(struct dwarf_reader *reader, Dwarf_Die *unit, struct source_needs needs)
 {
 	/*
@@ -80,23 +93,25 @@ static void walk_unit(struct dwarf_reader *reader, Dwarf_Die *unit, struct sourc
 	 * possible.
 	 */
 	bool inside_functions = needs.inlinings || !is_c(unit);
-	ARRAY(Dwarf_Die) pending = { 0 };
+	struct code_ranges *functions = !needs.lines || needs.places ? &reader->functions : NULL;
+	ARRAY(struct pending_entry) pending = { 0 };
 	Dwarf_Die next;
 
 	if (!dwarf_child(unit, &next))
-		ARRAY_PUSH(pending) = next;
+		ARRAY_PUSH(pending) = (struct pending_entry){ next, false };
 	while (pending.length) {
-		Dwarf_Die entry = pending.items[--pending.length];
+		Dwarf_Die entry = pending.items[--pending.length].entry;
+		bool is_discarded = pending.items[pending.length].is_in_discarded_function;
 		int tag = dwarf_tag(&entry);
 
-		if (tag == DW_TAG_subprogram && (!needs.lines || needs.places))
-			add_ranges(reader, &reader->functions, &entry);
-		if (tag == DW_TAG_inlined_subroutine && needs.inlinings)
-			add_ranges(reader, &reader->inlinings, &entry);
 		if (!dwarf_siblingof(&entry, &next))
-			ARRAY_PUSH(pending) = next;
+			ARRAY_PUSH(pending) = (struct pending_entry){ next, is_discarded };
+		if (tag == DW_TAG_subprogram)
+			is_discarded = add_ranges(reader, functions, &entry);
+		if (tag == DW_TAG_inlined_subroutine && needs.inlinings && !is_discarded)
+			add_ranges(reader, &reader->inlinings, &entry);
 		if (may_hold_code(tag, inside_functions) && !dwarf_child(&entry, &next))
-			ARRAY_PUSH(pending) = next;
+			ARRAY_PUSH(pending) = (struct pending_entry){ next, is_discarded };
 	}
 	free(pending.items);
 }
@@ -113,15 +128,12 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 			reader->damage = "a unit is of an unknown version or type";
 		if (type != DW_UT_compile && type != DW_UT_skeleton)
 			continue;
-
-		size_t first_range = reader->units.length;
-
-		add_ranges(reader, &reader->units, &entry);
-		if (needs.lines)
-			check_discarded(reader, &entry, first_range);
-		if (needs.inlinings || !needs.lines)
-			walk_unit(reader, split_entry.addr ? &split_entry : &entry, needs);
-		reader->missing_splits += type == DW_UT_skeleton && !split_entry.addr;
+		if (add_ranges(reader, &reader->units, &entry) || (needs.lines && !needs.inlinings))
+			continue;
+		if (type == DW_UT_skeleton && !split_entry.addr &&
+		    !split_units_find(&reader->splits, &entry, &split_entry))
+			reader->missing_splits++;
+		walk_unit(reader, split_entry.addr ? &split_entry : &entry, needs);
 	}
 	if (status < 0)
 		reader->damage = dwarf_errmsg(-1);
@@ -168,30 +180,32 @@ static void diagnose(const struct dwarf_reader *reader, struct source_needs need
 		     object->dwarf_path, reader->damage);
 	if (reader->missing_splits && needs.inlinings)
 		note(notes,
-		     "%zu of the .dwo files of %s cannot be found, so their inlined functions are not shown",
+		     "%zu of the .dwo files of %s cannot be found, nor a .dwp package that has them, so their inlined functions are not shown; put the package beside it",
 		     reader->missing_splits, object->path);
-	if (reader->doubtful_below)
-		note(notes,
-		     "the lines of %s below address 0x%" PRIx64
-		     " may be those of code that the linker discarded; link without --gc-sections, or with -no-pie",
-		     object->path, reader->doubtful_below);
+}
+
+/* Changes our own copy of the line tables, before libdw reads them. */
+static void prepare_lines(const struct debug_file *file, const struct object *object,
+			  struct source_needs needs)
+{
+	Elf_Data *tables = debug_file_section(file, "line");
+
+	if (tables && needs.lines)
+		dwarf_move_discarded_lines(tables->d_buf, tables->d_size, object);
+	else if (tables)
+		dwarf_cut_line_tables(tables->d_buf, tables->d_size, object->target.big_endian);
 }
 
 void dwarf_read(struct source *source, const struct object *object, struct source_needs needs,
 		struct notes *notes)
 {
-	struct dwarf_reader reader = { .source = source, .object = object };
+	struct debug_file file, shared = { 0 };
+	struct dwarf_reader reader = { source, object, .splits = { object, .skeletons = &file } };
 
-	elf_version(EV_CURRENT);
-
-	int fd = open(object->dwarf_path, O_RDONLY);
-	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-	Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-
-	if (dwarf) {
-		if (!needs.lines)
-			dwarf_hide_lines(dwarf, object->target.big_endian);
-		find_ranges(&reader, dwarf, needs);
+	if (debug_file_open(&file, object->dwarf_path)) {
+		debug_file_add_shared_part(&file, &shared, object->dwarf_path, notes);
+		prepare_lines(&file, object, needs);
+		find_ranges(&reader, file.dwarf, needs);
 		if (needs.lines)
 			dwarf_add_lines(&reader);
 		add_functions(&reader, needs);
@@ -199,15 +213,12 @@ void dwarf_read(struct source *source, const struct object *object, struct sourc
 		diagnose(&reader, needs, notes);
 	} else {
 		note(notes, "the debug information of %s cannot be read: %s", object->dwarf_path,
-		     fd < 0 ? strerror(errno) :
-		     elf    ? dwarf_errmsg(-1) :
-			      elf_errmsg(-1));
+		     file.problem);
 	}
 	free(reader.units.items);
 	free(reader.functions.items);
 	free(reader.inlinings.items);
-	dwarf_end(dwarf);
-	elf_end(elf);
-	if (fd >= 0)
-		close(fd);
+	split_units_fini(&reader.splits);
+	debug_file_fini(&file);
+	debug_file_fini(&shared);
 }

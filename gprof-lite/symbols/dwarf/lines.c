@@ -2,9 +2,15 @@
 /* Reads DWARF's line tables, which give each address its file and line. */
 #include "symbols/dwarf/reader.h"
 
-#include <gelf.h>
-
 #include "base/bytes.h"
+
+bool dwarf_unit_with_files(struct dwarf_reader *reader, Dwarf_CU *unit, Dwarf_Die *entry)
+{
+	const Dwarf_Die *skeleton = split_units_skeleton_of(&reader->splits, unit);
+
+	return dwarf_cu_die(skeleton ? skeleton->cu : unit, entry, NULL, NULL, NULL, NULL, NULL,
+			    NULL);
+}
 
 const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const char *name)
 {
@@ -12,8 +18,9 @@ const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const
 		return NULL;
 	if (name != reader->last_name || entry->cu != reader->last_unit) {
 		Dwarf_Attribute attribute;
-		const char *directory =
-			dwarf_formstring(dwarf_attr_integrate(entry, DW_AT_comp_dir, &attribute));
+		Dwarf_Die *skeleton = split_units_skeleton_of(&reader->splits, entry->cu);
+		const char *directory = dwarf_formstring(dwarf_attr_integrate(
+			skeleton ? skeleton : entry, DW_AT_comp_dir, &attribute));
 		AUTO(pointer)
 		char *path = *name == '/' || !directory || *directory != '/' ?
 				     xstrdup(name) :
@@ -24,24 +31,6 @@ const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const
 		reader->last_path = strings_keep(&reader->source->strings, path);
 	}
 	return reader->last_path;
-}
-
-static Elf_Data *find_line_section(Elf *elf)
-{
-	size_t names;
-
-	if (elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		GElf_Shdr header;
-		const char *name = gelf_getshdr(section, &header) ?
-					   elf_strptr(elf, names, header.sh_name) :
-					   NULL;
-
-		if (name && !strcmp(name, ".debug_line"))
-			return elf_getdata(section, NULL);
-	}
-	return NULL;
 }
 
 /*
@@ -67,14 +56,6 @@ void dwarf_cut_line_tables(uint8_t *table, size_t size, bool big_endian)
 		table += LENGTH_SIZE + length;
 		left -= LENGTH_SIZE + (size_t)length;
 	}
-}
-
-void dwarf_hide_lines(Dwarf *dwarf, bool big_endian)
-{
-	Elf_Data *data = find_line_section(dwarf_getelf(dwarf));
-
-	if (data && data->d_buf)
-		dwarf_cut_line_tables(data->d_buf, data->d_size, big_endian);
 }
 
 static uint64_t line_address(Dwarf_Lines *lines, size_t index)

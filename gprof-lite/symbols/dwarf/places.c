@@ -10,7 +10,7 @@ static const char *read_file(struct dwarf_reader *reader, Dwarf_Attribute *attri
 	Dwarf_Files *files;
 
 	if (dwarf_formudata(attribute, &index) ||
-	    !dwarf_cu_die(attribute->cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    !dwarf_unit_with_files(reader, attribute->cu, &unit) ||
 	    dwarf_getsrcfiles(&unit, &files, NULL))
 		return NULL;
 	return dwarf_keep_path(reader, &unit, dwarf_filesrc(files, (size_t)index, NULL, NULL));

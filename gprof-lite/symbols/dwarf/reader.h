@@ -6,6 +6,7 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
+#include "symbols/dwarf/split_units.h"
 #include "symbols/source.h"
 
 /* Some of the code of a unit, a function or an inlined call. */
@@ -24,18 +25,20 @@ struct dwarf_reader {
 	struct source *source;
 	const struct object *object;
 	struct code_ranges units, functions, inlinings; /* each by address */
-	uint64_t doubtful_below;
+	struct split_units splits;
 	const char *last_name, *last_path;
 	const Dwarf_CU *last_unit; /* units in different directories may share a name */
 	const char *damage; /* libdw's words for a failure, or NULL */
 	size_t missing_splits; /* units whose .dwo files were not found */
 };
 
+/* Gives the first entry of the unit, or of its skeleton if only that knows its files. */
+bool dwarf_unit_with_files(struct dwarf_reader *reader, Dwarf_CU *unit, Dwarf_Die *entry);
+
 /* The whole path of a file that the entry's unit names. */
 const char *dwarf_keep_path(struct dwarf_reader *reader, Dwarf_Die *entry, const char *name);
 
 /* Makes libdw take each line table for empty, but for its list of files. */
-void dwarf_hide_lines(Dwarf *dwarf, bool big_endian);
 void dwarf_cut_line_tables(uint8_t *table, size_t size, bool big_endian);
 
 /* The file that a function is declared in, or else that of its unit. */

@@ -173,14 +173,6 @@ def test_a_cut_reaches_into_a_cycle(work):
     assert "expr" in entries and "term" not in entries and "factor" not in entries
 
 
-def test_lines_of_discarded_code_are_pointed_out(work):
-    (work / "dead.c").write_text("volatile int v;\nvoid dead(void) {\n" + "v++;\n" * 1000
-                                 + "}\nint main(void) { return v; }\n")
-    work.compile(work / "dead.c", "-ffunction-sections", "-Wl,--gc-sections")
-    work.run("./prog")
-    assert "the linker discarded" in work.read("-l", "prog").notes
-
-
 def test_a_debug_link_is_followed_from_the_real_file(stripped):
     (stripped / "links").mkdir()
     (stripped / "links/other").symlink_to("../linked")
