@@ -32,7 +32,7 @@ LAYERS = {
         "output/text output/export",
         "output",
         "analysis/page analysis/export",
-        "analysis/tree analysis/compare analysis/source analysis/classic",
+        "analysis/tree analysis/compare analysis/source analysis/classic analysis/summary",
         "analysis/trace",
         "analysis/graph",
         "diagnostics",

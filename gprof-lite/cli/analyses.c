@@ -2,6 +2,7 @@
 #include "cli/analyses.h"
 
 #include "base/progress.h"
+#include "cli/next_commands.h"
 #include "output/html/html.h"
 
 struct error *analyse_graph(struct job *job, const void **result)
@@ -58,6 +59,16 @@ struct error *analyse_source(struct job *job, const void **result)
 {
 	annotate(job, false);
 	*result = &job->annotation;
+	return NULL;
+}
+
+struct error *analyse_summary(struct job *job, const void **result)
+{
+	summary_init(&job->summary, &job->graph, job->options->source_directories, job->notes);
+	job->summary.is_selection = options_select(job->options,
+						   BY_THREAD | BY_TIME | BY_STACK | BY_SAMPLES);
+	next_commands_add(&job->summary, job->options);
+	*result = &job->summary;
 	return NULL;
 }
 

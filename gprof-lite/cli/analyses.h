@@ -24,6 +24,7 @@ report_analysis analyse_tree; /* context_tree */
 report_analysis analyse_call_stats; /* call_stats */
 report_analysis analyse_events; /* traces */
 report_analysis analyse_timeline; /* timeline_budget */
+report_analysis analyse_summary; /* summary */
 report_analysis analyse_page; /* page */
 
 #endif

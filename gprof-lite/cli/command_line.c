@@ -209,6 +209,7 @@ struct error *command_line_parse(struct options *options, int argc, char **argv)
 		error = check_operands(options->arguments + optind);
 	if (error)
 		return error;
+	options->operands = options->arguments + optind;
 	complete(options, options->arguments + optind);
 	if (is_backwards(options->selection.range))
 		return error_advise(error_new(NULL, "--since is later than --until"), "Swap them.");

@@ -81,8 +81,8 @@ void help_write(struct printer *out)
 
 	print(out,
 	      "Examples:\n"
+	      "  gprof-lite --format=summary prog  your heaviest functions and lines\n"
 	      "  gprof-lite prog                   flat profile and call graph of the last run\n"
-	      "  gprof-lite -b -p --top=10 prog    the ten heaviest functions\n"
 	      "  gprof-lite -o report.html prog    a page with flame graph and source\n"
 	      "\n"
 	      "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"

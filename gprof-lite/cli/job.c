@@ -6,6 +6,7 @@
 #include "diagnostics/diagnose.h"
 #include "query/query.h"
 #include "query/static_calls.h"
+#include "symbols/own_code.h"
 #include "symbols/source_read.h"
 
 /* Whether the job applies --function and --depth to its costs. */
@@ -62,8 +63,8 @@ static void read_source(struct job *job)
 	};
 
 	source_read(&job->source, &job->inputs->symtab, needs, job->notes);
-	if (job->source.lines.length ||
-	    !(wants_lines || options->selection.by_inlining || job->settings.is_own_code))
+	if (!(wants_lines || options->selection.by_inlining || job->settings.is_own_code) ||
+	    source_has_program_lines(&job->source))
 		return;
 	if (options->load.symbol_table)
 		note(job->notes, "the symbols of -S have no files, lines or inlined functions");
@@ -105,6 +106,9 @@ struct error *job_init(struct job *job, const struct options *options, const str
 	*job = (struct job){ options, inputs,	    inputs->notes,
 			     needs,   .whole = job, .settings = find_settings(options, needs) };
 
+	job->settings.is_own_code |= needs_include(needs, NEED_OWN_CODE) &&
+				     !inputs->profile.classic_files;
+
 	struct error *error = check_inputs(job);
 
 	if (!error)
@@ -140,6 +144,7 @@ void job_fini(struct job *job)
 	symbol_set_fini(&job->roots);
 	classic_file_fini(&job->sum);
 	page_fini(&job->page);
+	summary_fini(&job->summary);
 	comparison_fini(&job->comparison);
 	call_stats_fini(&job->stats);
 	context_tree_fini(&job->tree);
@@ -181,12 +186,16 @@ static void diagnose_samples(const struct job *job)
 	}
 	diagnose_stacks(&job->costs, job->notes);
 	diagnose_costs(&job->costs, job->notes);
+	if (job->settings.is_own_code)
+		diagnose_own_code(&job->costs, job->notes);
 }
 
 static struct graph_settings find_graph_settings(const struct job *job)
 {
 	const struct options *options = job->options;
-	enum name_form demangled = options->has_short_names ? NAME_SHORT : NAME_DEMANGLED;
+	bool is_short = options->has_short_names ||
+			(needs_include(job->needs, NEED_OWN_CODE) && !options->has_full_names);
+	enum name_form demangled = is_short ? NAME_SHORT : NAME_DEMANGLED;
 
 	return (struct graph_settings){
 		.name_form = options->demangles ? demangled : NAME_MANGLED,
@@ -242,11 +251,25 @@ static void narrow(const struct job *job, struct costs *costs)
 		       job->options->depth);
 }
 
+/* A summary of a system's program, such as a compiler, would otherwise be the one row <libraries>.
+ */
+static void query_again_without_own_code(struct job *job)
+{
+	if (!job->settings.is_own_code || options_select(job->options, BY_OWN_CODE) ||
+	    costs_have_own_code(&job->costs))
+		return;
+	job->settings.is_own_code = false;
+	own_code_unmark(job->selection.with_inlined, &job->source);
+	costs_fini(&job->costs);
+	query(&job->costs, &job->selection, job->options->measure);
+}
+
 static struct error *find_costs(struct job *job)
 {
 	bool is_whole = job == job->whole;
 
 	query(&job->costs, &job->selection, job->options->measure);
+	query_again_without_own_code(job);
 	/* The times of a trace do not depend on the samples. */
 	if (is_whole && !needs_include(job->needs, NEED_TRACE))
 		diagnose_samples(job);

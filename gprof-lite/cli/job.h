@@ -11,6 +11,7 @@
 #include "analysis/graph/totals.h"
 #include "analysis/page/page.h"
 #include "analysis/source/executions.h"
+#include "analysis/summary/summary.h"
 #include "analysis/trace/call_stats.h"
 #include "cli/options.h"
 #include "load/load.h"
@@ -43,6 +44,9 @@ enum need {
 	NEED_INLINED_FRAMES = 1 << 15,
 	NEED_INLINES = 1 << 16 | NEED_INLINED_FRAMES, /* the same by default */
 	NEED_LINE_TOTALS = 1 << 17, /* with -l, as analysis/graph/code_totals.h has them */
+	/* --own-code and short names are the defaults, unless the profile has no own code to show.
+	 */
+	NEED_OWN_CODE = 1 << 18 | NEED_INLINES,
 };
 
 /* Whatever no report needs stays all zero. */
@@ -81,6 +85,7 @@ struct job {
 	struct call_stats stats;
 	struct timeline_budget timeline;
 	struct comparison comparison;
+	struct summary summary;
 	struct page page;
 	struct classic_file sum;
 	char *sum_record_path; /* NULL if the sum gets no record */

@@ -53,17 +53,19 @@ APPLY(set_number)
 }
 
 static void add_selector(struct options *options, const struct option_definition *option,
-			 enum selector selector)
+			 enum selector selector, const char *argument)
 {
 	if (selector)
-		ARRAY_PUSH(options->selectors) = (struct used_selector){ selector, option->letter,
-									 option->name };
+		ARRAY_PUSH(options->selectors) = (struct used_selector){
+			selector, option->letter, option->name,
+			argument ? strings_keep(&options->typed, argument) : NULL
+		};
 }
 
 struct error *option_apply(struct options *options, const struct option_definition *option,
 			   const char *argument)
 {
-	add_selector(options, option, option->selector);
+	add_selector(options, option, option->selector, argument);
 	return option->apply(options, option, argument);
 }
 
@@ -87,7 +89,8 @@ APPLY(add_filter)
 	add_selector(options, option,
 		     may_name_calls && symspec_find_slash(argument) ?
 			     BY_CALLS :
-			     selector_of_topics(option->topics));
+			     selector_of_topics(option->topics),
+		     argument);
 	ARRAY_PUSH(options->selection.symspecs) = (struct symspec_option){
 		option->letter, argument, option->topics, option->verdict, may_name_calls
 	};
@@ -115,7 +118,8 @@ APPLY(set_demangling)
 APPLY(set_names)
 {
 	options->has_short_names = !strcasecmp(argument, "short");
-	if (options->has_short_names || !strcasecmp(argument, "full"))
+	options->has_full_names = !strcasecmp(argument, "full");
+	if (options->has_short_names || options->has_full_names)
 		return NULL;
 	return error_advise(error_new(NULL, "--names cannot be '%s'", argument),
 			    "Give short or full.");

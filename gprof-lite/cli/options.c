@@ -14,6 +14,7 @@ void options_fini(struct options *options)
 	free(options->selection.included_modules.items);
 	free(options->selection.excluded_modules.items);
 	free(options->source_directories);
+	strings_fini(&options->typed);
 	freeargv(options->arguments);
 }
 

@@ -48,6 +48,7 @@ struct used_selector {
 	enum selector selector;
 	char letter; /* or 0 */
 	const char *name; /* the long one, or NULL */
+	const char *argument; /* as it was typed, or NULL */
 };
 
 struct options {
@@ -75,11 +76,13 @@ struct options {
 	const char *output_path; /* or NULL for standard output */
 	const char *sum_path;
 	char *source_directories; /* with colons between them, or NULL */
-	bool demangles, has_short_names;
+	bool demangles, has_short_names, has_full_names; /* the last two as --names says */
 	const char *demangling_style;
 	bool shows_positions, separate_files, repeats_counts;
 	struct style style;
 
+	char *const *operands; /* the end of the arguments */
+	struct strings typed; /* copies of arguments, some of which are split where they are */
 	char **arguments; /* with @file expanded; the strings above point into it */
 };
 

@@ -23,4 +23,7 @@ void diagnose_stacks(const struct costs *costs, struct notes *notes);
 void diagnose_costs(const struct costs *costs, struct notes *notes);
 void diagnose_missing_counts(const struct costs *costs, struct notes *notes);
 
+/* Tells of code that may be the user's, though --own-code has not taken it for that. */
+void diagnose_own_code(const struct costs *costs, struct notes *notes);
+
 #endif

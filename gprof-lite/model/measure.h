@@ -6,7 +6,9 @@
 #ifndef MODEL_MEASURE_H
 #define MODEL_MEASURE_H
 
+#include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 enum measure_id {
@@ -39,6 +41,12 @@ extern const struct measure measures[MEASURE_COUNT];
 static inline double measure_in_units(const struct measure *measure, double value)
 {
 	return value / measure->values_per_unit;
+}
+
+/* A value of a measure, as the nearest whole number that fits. */
+static inline uint64_t whole_value(double value)
+{
+	return (uint64_t)fmin(fmax(value + 0.5, 0), 1e19);
 }
 
 static inline bool unit_equals(const struct unit *a, const struct unit *b)

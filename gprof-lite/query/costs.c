@@ -162,6 +162,18 @@ struct call_position costs_add_arc(struct costs *costs, const struct arc *arc)
 	return position;
 }
 
+bool costs_have_own_code(const struct costs *costs)
+{
+	const double least_share = 0.02;
+	double own = 0, other = 0;
+
+	FOR_EACH (part, costs->parts) {
+		own += part->location.symbol > SYMBOL_ID_UNKNOWN ? part->self : 0;
+		other += part->location.symbol == SYMBOL_ID_LIBRARIES ? part->self : 0;
+	}
+	return own >= least_share * other;
+}
+
 void costs_add_unused(struct costs *costs)
 {
 	FOR_EACH_LOCATION (location, &costs->selection.locator, 0, UINT64_MAX) {

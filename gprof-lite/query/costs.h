@@ -130,6 +130,9 @@ struct call_position costs_add_arc(struct costs *costs, const struct arc *arc);
 struct call_position costs_add_uncounted_call(struct costs *costs, uint64_t return_address,
 					      uint32_t callee);
 
+/* False if next to all of the cost is in libraries that none of the user's own code has called. */
+bool costs_have_own_code(const struct costs *costs);
+
 /* Adds a part for all of the program's own code that has none. */
 void costs_add_unused(struct costs *costs);
 

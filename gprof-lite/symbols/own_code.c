@@ -7,6 +7,8 @@
 #include "base/counter.h"
 #include "symbols/inlined.h"
 
+#define STARTUP_SOURCE "crt/start.c"
+
 /* Where the system and its compilers keep sources, or had them when they were built. */
 static const char *const system_sources[] = {
 	"usr/include",
@@ -50,6 +52,7 @@ struct judge {
 	const struct source *source;
 	const struct string_list *patterns;
 	const struct symbol_set *built;
+	const char *startup_source;
 	bool *has_match; /* by pattern */
 	bool chooses; /* some pattern names what is own, and does not just exclude */
 	unsigned *modules; /* the verdict on each */
@@ -129,6 +132,34 @@ static unsigned apply_patterns(struct judge *judge, const char *path, const stru
 	return verdict;
 }
 
+/* Returns the path of the startup object's source, or NULL if the program lacks that. */
+static const char *find_startup_source(const struct source *source)
+{
+	const char *last = NULL;
+
+	FOR_EACH (line, source->lines) {
+		const char *end = line->path && line->path != last ?
+					  strstr(line->path, STARTUP_SOURCE) :
+					  NULL;
+
+		if (end && !strcmp(end, STARTUP_SOURCE))
+			return line->path;
+		last = line->path;
+	}
+	return NULL;
+}
+
+/* The startup object has the hooks, and a static program the whole runtime, from folders beside it.
+ */
+static bool is_profiler_source(const char *path, const char *startup_source)
+{
+	size_t top = startup_source ? strlen(startup_source) - strlen(STARTUP_SOURCE) : 0;
+
+	return startup_source && !strncmp(path, startup_source, top) &&
+	       (text_starts_with(path + top, "crt/") || text_starts_with(path + top, "libgmon/") ||
+		text_starts_with(path + top, "common/"));
+}
+
 static unsigned judge_file(struct judge *judge, const char *path)
 {
 	uint64_t *verdict = counter_count(&judge->files, counter_key_of(path));
@@ -137,7 +168,10 @@ static unsigned judge_file(struct judge *judge, const char *path)
 		AUTO(pointer) char *plain = plain_path(path);
 
 		*verdict = apply_patterns(judge, plain, NULL) |
-			   (is_among(system_sources, plain) ? IS_SYSTEM : 0);
+			   (is_among(system_sources, plain) ||
+					    is_profiler_source(path, judge->startup_source) ?
+				    IS_SYSTEM :
+				    0);
 	}
 	return (unsigned)*verdict;
 }
@@ -236,6 +270,7 @@ struct error *own_code_mark(struct symtab *symtab, struct source *source,
 			       source,
 			       patterns,
 			       built,
+			       find_startup_source(source),
 			       XCNEWVEC(bool, patterns->length),
 			       .modules = XNEWVEC(unsigned, symtab->modules.length) };
 
@@ -266,4 +301,17 @@ void own_code_unmark(struct symtab *symtab, struct source *source)
 		symbol->is_folded = false;
 	FOR_EACH (line, source->lines)
 		line->is_folded = false;
+}
+
+bool source_has_program_lines(const struct source *source)
+{
+	/* A static link takes these from the toolchain, which may have built them with -g. */
+	static const char *const linked_sources[] = { "libgcc", "sysdeps", "usr/include", NULL };
+	const char *startup_source = find_startup_source(source);
+
+	FOR_EACH (line, source->lines)
+		if (line->path && !is_profiler_source(line->path, startup_source) &&
+		    !is_among(linked_sources, line->path))
+			return true;
+	return false;
 }

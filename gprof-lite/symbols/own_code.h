@@ -21,4 +21,7 @@ struct error *own_code_mark(struct symtab *symtab, struct source *source,
 /* Takes all those marks off again. */
 void own_code_unmark(struct symtab *symtab, struct source *source);
 
+/* False if all the lines that are known are those of the profiler's and the toolchain's objects. */
+bool source_has_program_lines(const struct source *source);
+
 #endif

@@ -73,6 +73,11 @@ def comparison(output):
         yield name, 1000 * float(new), int(calls or 0)
 
 
+def summary(output):
+    for seconds, calls, name in matches(r"^ +([\d.]+) s .*±.*% +(\d*) +([a-z]+)", output):
+        yield name, 1000 * float(seconds), int(calls or 0)
+
+
 def stats(output):
     for name, row in views.stats(output.decode()).items():
         yield name, row.self / MS, None

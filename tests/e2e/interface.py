@@ -37,7 +37,7 @@ VALUES = {
     "gprof-lite --fail-on": "calls time".split(),
     "gprof-lite --names": "full short".split(),
     "gprof-lite --format": """callgrind chrome csv dot folded html json nesting pprof prof stacks
-        stats svg text tree""".split(),
+        stats summary svg text tree""".split(),
     "gprof-lite --view": """comparison density flame graph nesting source statistics
         timeline""".split(),
     "gmon-run --clock": "auto none perf timer".split(),

@@ -19,10 +19,4 @@ static inline const struct module *node_module(const struct graph *graph, const 
 		       symbol_module(graph->symtab, node->symbol);
 }
 
-/* A value of a measure, as the nearest whole number that fits. */
-static inline uint64_t whole_value(double value)
-{
-	return (uint64_t)fmin(fmax(value + 0.5, 0), 1e19);
-}
-
 #endif

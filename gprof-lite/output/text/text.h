@@ -18,6 +18,7 @@ report_writer file_info_write; /* file_infos */
 report_writer debug_write; /* sum */
 report_writer comparison_write; /* comparison */
 report_writer call_stats_write; /* call_stats */
+report_writer summary_write; /* summary */
 report_writer context_tree_write; /* context_tree */
 /* A trace never fits in memory, so these two pull its calls one by one as they print. */
 report_writer nesting_write, last_states_write; /* traces */

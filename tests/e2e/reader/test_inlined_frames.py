@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Inlined calls and the totals of lines in each format, on a made-up run whose figures are known."""
+"""Inlined calls and the totals of lines in each format, on a made-up run."""
 import json
 import re
 

@@ -23,11 +23,11 @@ SELECTIONS = {
     "line": ("BY_LINE", "-l"),
     "inline": ("BY_INLINING", "--inlines"),
     "own": ("BY_OWN_CODE", "--own-code=prog.c"),
-    "sample": ("BY_SAMPLES", "-pleaf -P"),
+    "spec": ("BY_SAMPLES", "-pleaf -P"),
     "call": ("BY_CALLS", "-kleft/leaf"),
     "entry": ("BY_ENTRIES", "-eright"),
     "weight": ("BY_WEIGHTS", "-Nright"),
-    "unused": ("WITH_UNUSED", "-z"),
+    "idle": ("WITH_UNUSED", "-z"),
     "repeat": ("WITH_REPEATS", "--no-fold"),
 }
 
@@ -36,34 +36,35 @@ SELECTIONS = {
 # 0: it has no meaning, but was always accepted; a note says so, and nothing changes.
 # -: it is refused, with the reason.
 MATRIX = """
-          thread each module hide time root depth line inline own sample call entry weight unused repeat
--p          Y     Y     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     Y      Y      -
--q          Y     Y     Y     Y    Y    Y     Y    Y     0     Y    Y     Y     Y     Y      Y      -
--A          Y     Y     Y     Y    Y    Y     Y    y     0     Y    Y     Y     0     0      y      -
--y          Y     -     Y     Y    Y    Y     Y    y     0     Y    Y     Y     0     0      y      -
--C          Y     Y     Y     Y    -    -     -    y     0     Y    0     Y     0     0      y      -
--r          Y     Y     0     0    -    -     -    0     0     -    y     Y     0     0      y      -
--R          y     Y     0     0    -    -     -    0     0     -    y     y     0     0      y      -
--s          -     -     0     0    -    -     -    y     0     -    0     Y     0     0      0      -
--i          0     0     0     0    -    -     -    0     0     -    0     0     0     0      0      -
--d          0     0     0     0    0    0     0    0     0     0    0     0     0     0      0      0
---modules   Y     Y     Y     Y    Y    Y     Y    0     0     Y    Y     Y     0     0      0      -
---threads   Y     0     0     0    Y    Y     Y    0     0     0    0     0     0     0      0      -
---diff      Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     0      Y      -
-prof        Y     Y     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     0      Y      -
-stats       Y     Y     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      0
-nesting     Y     Y     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      Y
-tree        Y     Y     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     -     -      -      0
-stacks      Y     Y     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      0
-html        Y     -     Y     Y    Y    Y     Y    y     Y     Y    Y     Y     -     -      -      -
-chrome      Y     -     Y     Y    Y    Y     Y    -     0     Y    -     -     -     -      -      0
-folded      Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     -     -      -      0
-pprof       Y     -     Y     Y    Y    Y     Y    y     y     Y    Y     Y     -     -      -      0
-json        Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     Y      Y      -
-csv         Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     0     Y      Y      -
-callgrind   Y     -     Y     Y    Y    Y     Y    y     y     Y    Y     Y     0     Y      Y      -
-dot         Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     Y     Y      Y      -
-svg         Y     -     Y     Y    Y    Y     Y    Y     Y     Y    Y     Y     Y     Y      Y      -
+          thread each module hide time root depth line inline own spec call entry weight idle repeat
+-p          Y     Y     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     0     Y     Y     -
+-q          Y     Y     Y     Y    Y    Y     Y    Y     0     Y   Y    Y     Y     Y     Y     -
+-A          Y     Y     Y     Y    Y    Y     Y    y     0     Y   Y    Y     0     0     y     -
+-y          Y     -     Y     Y    Y    Y     Y    y     0     Y   Y    Y     0     0     y     -
+-C          Y     Y     Y     Y    -    -     -    y     0     Y   0    Y     0     0     y     -
+-r          Y     Y     0     0    -    -     -    0     0     -   y    Y     0     0     y     -
+-R          y     Y     0     0    -    -     -    0     0     -   y    y     0     0     y     -
+-s          -     -     0     0    -    -     -    y     0     -   0    Y     0     0     0     -
+-i          0     0     0     0    -    -     -    0     0     -   0    0     0     0     0     -
+-d          0     0     0     0    0    0     0    0     0     0   0    0     0     0     0     0
+--modules   Y     Y     Y     Y    Y    Y     Y    0     0     Y   Y    Y     0     0     0     -
+--threads   Y     0     0     0    Y    Y     Y    0     0     0   0    0     0     0     0     -
+--diff      Y     -     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     0     0     Y     -
+prof        Y     Y     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     0     0     Y     -
+stats       Y     Y     Y     Y    Y    Y     Y    -     0     Y   -    -     -     -     -     0
+nesting     Y     Y     Y     Y    Y    Y     Y    -     0     Y   -    -     -     -     -     Y
+tree        Y     Y     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     -     -     -     0
+stacks      Y     Y     Y     Y    Y    Y     Y    -     0     Y   -    -     -     -     -     0
+html        Y     -     Y     Y    Y    Y     Y    y     Y     Y   Y    Y     -     -     -     -
+chrome      Y     -     Y     Y    Y    Y     Y    -     0     Y   -    -     -     -     -     0
+folded      Y     -     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     -     -     -     0
+summary     Y     -     Y     Y    Y    Y     Y    y     y     Y   Y    Y     -     -     -     -
+pprof       Y     -     Y     Y    Y    Y     Y    y     y     Y   Y    Y     -     -     -     0
+json        Y     -     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     0     Y     Y     -
+csv         Y     -     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     0     Y     Y     -
+callgrind   Y     -     Y     Y    Y    Y     Y    y     y     Y   Y    Y     0     Y     Y     -
+dot         Y     -     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     Y     Y     Y     -
+svg         Y     -     Y     Y    Y    Y     Y    Y     Y     Y   Y    Y     Y     Y     Y     -
 """
 COLUMNS, *ROWS = map(str.split, MATRIX.strip().splitlines())
 CELLS = {report: dict(zip(COLUMNS, cells, strict=True)) for report, *cells in ROWS}
@@ -77,7 +78,7 @@ READERS = {
     "stacks": figures.last_states, "html": figures.page, "chrome": figures.chrome,
     "folded": figures.folded, "pprof": figures.pprof, "json": figures.json_export,
     "csv": figures.csv_export, "callgrind": figures.callgrind, "dot": figures.picture,
-    "svg": figures.picture,
+    "svg": figures.picture, "summary": figures.summary,
 }
 # Options that make the report and no other.  Ended threads have stacks only if they are chosen.
 OPTIONS = {"-y": "-A -y", "-R": "-Rmap", "-d": "-d -P -Q", "stacks": "--format=stacks --top=99"}
@@ -93,7 +94,7 @@ def expected_stack(report, column, sample):
         return tuple(name for name in stack if name != IN_LIBRARY)
     if column == "root":
         return stack[stack.index("right"):] if "right" in stack else ()
-    is_left_out = {"time": not 50 < sample.ms < 300, "sample": stack[-1] != "leaf",
+    is_left_out = {"time": not 50 < sample.ms < 300, "spec": stack[-1] != "leaf",
                    "entry": stack[-1] in ("right", IN_LIBRARY),
                    "weight": report == "-q" and stack[-1] == "right"}
     return () if is_left_out.get(column) else stack[:2 if column == "depth" else None]
@@ -108,7 +109,7 @@ def row_name(report, thread, function):
 def expected_times(report, column, threads):
     keep_functions = {"line": ("-q", "html", "dot", "svg"), "inline": ("-q",),
                       "own": ("stats", "nesting", "chrome")}
-    shows_inlined = (report in ("-A", "-y", "pprof", "callgrind")
+    shows_inlined = (report in ("-A", "-y", "pprof", "callgrind", "summary")
                      or report not in keep_functions.get(column, [report]))
     times = Counter()
     for sample in SAMPLES:
@@ -124,7 +125,7 @@ def expected_calls(report, column, threads):
               "entry": ["right", IN_LIBRARY]}
     if report == "-s":
         hidden[column] = [IN_LIBRARY]
-    elif column == "sample" and report in ("-p", "prof", "csv", "--diff"):
+    elif column == "spec" and report in ("-p", "prof", "csv", "--diff", "summary"):
         hidden[column] = ["left", "right", IN_LIBRARY]
     return Counter(
         row_name(report, call.thread, call.callee) for call in COUNTED
