@@ -81,6 +81,7 @@ static struct selection_settings find_settings(const struct options *options, un
 	bool has_frames = (needs & NEED_INLINED_FRAMES) || options_select(options, BY_STACK);
 
 	settings.by_line |= (needs & NEED_BY_LINE) != 0;
+	settings.by_line &= !needs_include(needs, NEED_OWN_CODE);
 	settings.is_own_code &= (needs & NEED_COSTS) != 0;
 	settings.has_inlined_functions =
 		settings.is_own_code || (settings.by_inlining && has_frames) ||

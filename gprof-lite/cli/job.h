@@ -44,8 +44,7 @@ enum need {
 	NEED_INLINED_FRAMES = 1 << 15,
 	NEED_INLINES = 1 << 16 | NEED_INLINED_FRAMES, /* the same by default */
 	NEED_LINE_TOTALS = 1 << 17, /* with -l, as analysis/graph/code_totals.h has them */
-	/* --own-code and short names are the defaults, unless the profile has no own code to show.
-	 */
+	/* Whole functions, by default with short names and, if there is any, of own code. */
 	NEED_OWN_CODE = 1 << 18 | NEED_INLINES,
 };
 
