@@ -62,6 +62,12 @@ function coverageText({ count, hasLineCounts }) {
   return run ? `${run} of ${quantityText(known.length, 'function')} ran` : '';
 }
 
+/** @param {number|undefined} count It is -1 for none, and -2 if gcov's is negative. */
+function lineCountText(count) {
+  if (count === -2) return '?????';
+  return count === 0 ? 'never ran' : count !== undefined && count > 0 && countText(count);
+}
+
 /** @param {SourceFile} file */
 function listFile(file) {
   const counts = new Map(file.line.map((line, i) => [line, file.count[i]]));
@@ -85,8 +91,7 @@ function listFile(file) {
     const [count, id] = [isCounted ? counts.get(number) : undefined, starts.get(number)];
     const row = html('div', { class: count === 0 ? 'line unrun' : 'line' },
       html('span'), html('span'),
-      html('span', {}, count === 0 ? 'never ran' : count !== undefined && count > 0 &&
-        countText(count)),
+      html('span', {}, lineCountText(count)),
       html('span', { class: 'faint' }, id === undefined ? String(number) :
         button(String(number), () => select(choosing(id)), { title: functions.name[id] })),
       html('code', {}, text));

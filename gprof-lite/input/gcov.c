@@ -71,10 +71,11 @@ static bool add_file(struct line_counts *counts, json_t *file, const char *direc
 
 		if (json_unpack(json_array_get(lines, i), "{s:I, s:I}", "line_number", &number,
 				"count", &count) ||
-		    number < 1 || number > UINT32_MAX || count < 0)
+		    number < 1 || number > UINT32_MAX)
 			return false;
 		ARRAY_PUSH(*counts) = (struct line_count){ kept, (uint32_t)number,
-							   (uint64_t)count };
+							   count < 0 ? 0 : (uint64_t)count,
+							   count < 0 };
 	}
 	return true;
 }
@@ -116,7 +117,7 @@ struct error *line_counts_read(struct line_counts *counts, const char *path)
 		if (!is_gcov)
 			return advise(error_new(
 				path,
-				"this JSON is not gcov's, or has a count that is not a whole number from 0 up"));
+				"this JSON is not gcov's, or has a count that is not a whole number"));
 		at += problem.position;
 	}
 	counts->was_read = true;

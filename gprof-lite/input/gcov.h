@@ -11,6 +11,7 @@ struct line_count {
 	const char *path;
 	uint32_t line;
 	uint64_t count;
+	bool is_negative; /* as when threads race for its counters; then the count is 0 */
 };
 
 /* All zero is empty.  A line may be listed more than once, and then its counts add up. */

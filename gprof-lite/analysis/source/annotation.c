@@ -16,6 +16,7 @@ struct line_figure {
 	enum figure_kind kind;
 	uint64_t address, count;
 	double cost, total_cost;
+	bool is_unknown;
 };
 
 struct line_figures {
@@ -84,7 +85,9 @@ static void collect_figures(struct line_figures *figures, const struct costs *co
 	}
 	FOR_EACH (line, *settings.gcov)
 		add_figure(figures, &(struct location){ .path = line->path, .line = line->line },
-			   (struct line_figure){ .kind = FIGURE_GCOV, .count = line->count });
+			   (struct line_figure){ .kind = FIGURE_GCOV,
+						 .count = line->count,
+						 .is_unknown = line->is_negative });
 	FOR_EACH (part, costs->parts)
 		if (part->self > 0 &&
 		    filter_keeps(costs->selection.filter, TOPIC_LISTING, &part->location))
@@ -145,7 +148,13 @@ static void add_to_line(struct annotated_line *line, const struct line_figure *f
 {
 	line->cost += figure->cost;
 	line->total_cost += figure->total_cost;
-	if (figure->kind == FIGURE_COST || (figure->kind == FIGURE_REPEATED && line->counts.length))
+	if (figure->is_unknown) {
+		line->has_unknown_count = true;
+		line->counts.length = 0;
+		line->total_count = 0;
+	}
+	if (line->has_unknown_count || figure->kind == FIGURE_COST ||
+	    (figure->kind == FIGURE_REPEATED && line->counts.length))
 		return;
 	/* The instances of a template all start on one line. */
 	if (figure->kind > FIGURE_CALLS || !line->counts.length)
@@ -205,6 +214,21 @@ static bool can_be_listed(struct annotation *annotation, struct annotated_file *
 	return true;
 }
 
+static void note_unknown_counts(const struct annotation *annotation, struct notes *notes)
+{
+	const char *first_path = NULL;
+	size_t count = 0;
+
+	FOR_EACH (file, annotation->files)
+		FOR_EACH (line, file->lines)
+			if (line->has_unknown_count && !count++)
+				first_path = file->recorded_path;
+	if (count)
+		note(notes,
+		     "gcov has a negative count for %zu line%s, marked ?????, the first in %s; threads have raced for its counters, so other counts may be wrong too; build with -fprofile-update=atomic",
+		     count, count == 1 ? "" : "s", first_path);
+}
+
 void annotation_init(struct annotation *annotation, const struct costs *costs,
 		     struct annotation_settings settings, struct notes *notes)
 {
@@ -236,6 +260,7 @@ void annotation_init(struct annotation *annotation, const struct costs *costs,
 			note(notes,
 			     "--gcov has no counts for %s, so its listing and summary count functions, not lines",
 			     file->path);
+	note_unknown_counts(annotation, notes);
 	if (settings.gcov->was_read && !costs->has_counts)
 		note(notes, "the counts of --gcov are those of the whole run");
 	if (settings.repeats_counts && !costs->profile->blocks.length)

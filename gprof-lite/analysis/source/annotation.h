@@ -16,6 +16,7 @@ struct annotated_line {
 		size_t length;
 	} counts;
 	uint64_t total_count;
+	bool has_unknown_count; /* gcov's is negative, so it has no counts */
 };
 
 struct annotated_file {

@@ -76,6 +76,15 @@ static void write_text(struct json_writer *json, const struct annotated_file *fi
 		     file->path, (unsigned)last->number);
 }
 
+static double count_of(const struct annotated_line *line)
+{
+	enum { NO_COUNT = -1, UNKNOWN_COUNT = -2 };
+
+	if (line->has_unknown_count)
+		return UNKNOWN_COUNT;
+	return line->counts.length ? (double)line->total_count : NO_COUNT;
+}
+
 static void write_file(struct json_writer *json, const struct annotation *annotation,
 		       const struct annotated_file *file, uint64_t end, struct notes *notes)
 {
@@ -88,8 +97,7 @@ static void write_file(struct json_writer *json, const struct annotation *annota
 	json_put_flag(json, "hasLineCounts", file->has_gcov);
 	JSON_COLUMN(json, "line", number, line, file->lines, line->number);
 	JSON_COLUMN(json, "time", number, line, file->lines, line->cost);
-	JSON_COLUMN(json, "count", number, line, file->lines,
-		    line->counts.length ? (double)line->total_count : -1);
+	JSON_COLUMN(json, "count", number, line, file->lines, count_of(line));
 	json_open(json, "text", '[');
 	if (error)
 		note_error(notes, error, "its lines are not in the page");

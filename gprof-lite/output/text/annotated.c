@@ -39,13 +39,15 @@ static void write_margin(struct printer *out, const struct annotated_line *line,
 
 	int64_t used = (int64_t)(printer_position(out) - start);
 
-	if (!line->counts.length) {
+	if (!line->counts.length && !line->has_unknown_count) {
 		if (has_costly_calls(line, measure))
 			used += write_total(out, line, measure, MARGIN_WIDTH - used);
 		print_spaces(out, MARGIN_WIDTH - used);
 		return;
 	}
-	if (line->total_count < style->least_count)
+	if (line->has_unknown_count)
+		counts = xstrdup("?????");
+	else if (line->total_count < style->least_count)
 		counts = xstrdup("#####");
 	else
 		FOR_EACH (count, line->counts) {

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """gcov's counts in the annotated source."""
 import gzip
+import json
 import re
 
 import pytest
@@ -51,10 +52,23 @@ def test_plain_and_joined_files_add_up(covered):
     assert counts(covered.text("--gcov=two.json", "--gcov=a.gcov.json.gz", "prog"))[14] == "33"
 
 
+def test_a_negative_count_spoils_only_its_line(covered):
+    document = json.loads(gzip.decompress((covered / "a.gcov.json.gz").read_bytes()))
+    for line in document["files"][0]["lines"]:
+        line["count"] = -3 if line["line_number"] in (4, 15) else line["count"]
+    (covered / "raced.json").write_text(json.dumps(document))
+    result = covered.run("gprof-lite", "--gcov=raced.json", "prog")
+    assert counts(result.stdout) == {**COUNTS, 4: "?????", 15: "?????"}
+    assert " 80.00   Percent of the file executed" in result.stdout
+    assert re.search("negative count for 2 lines.*a é.c.*-fprofile-update=atomic", result.stderr)
+    good = "--gcov=a.gcov.json.gz"
+    assert counts(covered.text(good, "--gcov=raced.json", good, "prog"))[15] == "?????"
+
+
 @pytest.mark.parametrize("content, words", [
     (b"", "empty"), (b"  -: 0:Source:a.c", "not JSON"), (b'{"files": 3}', "not gcov's"),
     (gzip.compress(b'{"files": []}', mtime=0)[:-9], "cut short"),
-    (b'{"files": [{"file": "a", "lines": [{"line_number": 1, "count": -1}]}]}', "from 0 up")])
+    (b'{"files": [{"file": "a", "lines": [{"line_number": 1, "count": 0.5}]}]}', "whole number")])
 def test_other_files_are_refused(covered, content, words):
     (covered / "bad.json").write_bytes(content)
     message = covered.refusal("--gcov=bad.json", "prog")
