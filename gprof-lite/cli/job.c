@@ -4,6 +4,7 @@
 #include "analysis/graph/build.h"
 #include "analysis/trace/trace_notes.h"
 #include "diagnostics/diagnose.h"
+#include "query/inlined_copies.h"
 #include "query/query.h"
 #include "query/static_calls.h"
 #include "symbols/own_code.h"
@@ -58,8 +59,9 @@ static void read_source(struct job *job)
 	struct source_needs needs = {
 		.lines = wants_lines || wants_places || (job->needs & NEED_POSITIONS) ||
 			 symspec_options_name_lines(&options->selection.symspecs),
-		.inlinings = wants_places || locator_divides_functions(locator),
-		.places = wants_places,
+		.inlinings = wants_places || options->with_unused ||
+			     locator_divides_functions(locator),
+		.places = wants_places || options->with_unused,
 	};
 
 	source_read(&job->source, &job->inputs->symtab, needs, job->notes);
@@ -286,8 +288,10 @@ static struct error *find_costs(struct job *job)
 		diagnose_missing_counts(&job->costs, job->notes);
 	if (job->options->with_static_calls && costs_add_static_calls(&job->costs, job->notes))
 		missing_counts_mark_calls(&job->costs);
-	if (job->options->with_unused)
+	if (job->options->with_unused) {
+		inlined_copies_leave_out(&job->costs, job->notes);
 		costs_add_unused(&job->costs);
+	}
 	costs_close(&job->costs);
 	return NULL;
 }

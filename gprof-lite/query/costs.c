@@ -179,7 +179,7 @@ void costs_add_unused(struct costs *costs)
 	FOR_EACH_LOCATION (location, &costs->selection.locator, 0, UINT64_MAX) {
 		const struct symbol *symbol = &costs->symtab->symbols.items[location.symbol];
 
-		if (symbol_is_own_function(costs->symtab, symbol) &&
+		if (costs_list_if_unused(costs, location.symbol) &&
 		    !is_counting_function(symbol->name))
 			costs_add_part(costs, &location);
 	}
@@ -209,4 +209,5 @@ void costs_fini(struct costs *costs)
 	free(costs->calls.items);
 	free(costs->thread_calls.items);
 	free(costs->sites.items);
+	symbol_set_fini(&costs->only_inlined);
 }

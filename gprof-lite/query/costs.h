@@ -4,6 +4,7 @@
 #define QUERY_COSTS_H
 
 #include "query/selection.h"
+#include "symbols/symbol_set.h"
 
 /* The caller of a function that was called from code that the profile does not cover. */
 #define CALLER_OUTSIDE UINT32_MAX
@@ -89,6 +90,8 @@ struct costs {
 	ARRAY(struct call_count) thread_calls; /* only if the settings ask for them */
 	ARRAY(struct site_count) sites; /* only by line */
 	uint64_t calls_of_unsure_site;
+	struct symbol_set
+		only_inlined; /* functions without calls that are not to be listed as unused */
 
 	bool owns_only_parts; /* the other lists are borrowed; see query_by_line */
 	struct counter part_index, call_index, site_index;
@@ -132,6 +135,13 @@ struct call_position costs_add_uncounted_call(struct costs *costs, uint64_t retu
 
 /* False if next to all of the cost is in libraries that none of the user's own code has called. */
 bool costs_have_own_code(const struct costs *costs);
+
+/* Whether a list of unused functions has this one, if it has no time and no calls. */
+static inline bool costs_list_if_unused(const struct costs *costs, uint32_t symbol)
+{
+	return symbol_is_own_function(costs->symtab, &costs->symtab->symbols.items[symbol]) &&
+	       !symbol_set_has(&costs->only_inlined, symbol);
+}
 
 /* Adds a part for all of the program's own code that has none. */
 void costs_add_unused(struct costs *costs);

@@ -26,7 +26,7 @@ static struct node **add_functions(struct graph *graph)
 	}
 	if (graph->settings.with_unused)
 		for (uint32_t id = 0; id < symtab->symbols.length; id++)
-			if (symbol_is_own_function(symtab, &symtab->symbols.items[id]))
+			if (costs_list_if_unused(costs, id))
 				symbol_set_add(&needed, id);
 	ARRAY_RESERVE(graph->functions, symtab->symbols.length);
 	for (uint32_t id = 0; symbol_set_seek(&needed, &id); id++) {

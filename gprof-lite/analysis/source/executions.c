@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/source/executions.h"
 
-#include "query/hooks.h"
+#include "query/inlined_copies.h"
 
 static int by_address(const void *left, const void *right)
 {
@@ -59,8 +59,10 @@ void executions_init(struct executions *executions, const struct costs *costs, e
 	/* One that ran uncounted, as main does under glibc, must not be given a count of 0. */
 	AUTO(pointer) bool *has_run = XCNEWVEC(bool, symtab->symbols.length);
 	AUTO(hooks) struct hooks hooks;
+	AUTO(symbol_set) struct symbol_set only_inlined = { 0 };
 
 	hooks_init(&hooks, costs);
+	inlined_copies_find(&only_inlined, costs, &hooks);
 	*executions = (struct executions){ 0 };
 	FOR_EACH (part, costs->parts)
 		has_run[part->location.symbol] |= part->self > part->from_bins;
@@ -71,7 +73,8 @@ void executions_init(struct executions *executions, const struct costs *costs, e
 			has_run[call->caller] = true;
 	}
 	for (uint32_t id = 0; id < symtab->symbols.length; id++)
-		if (calls[id] || (!has_run[id] && shows_zero(costs, &hooks, id)))
+		if (calls[id] || (!has_run[id] && !symbol_set_has(&only_inlined, id) &&
+				  shows_zero(costs, &hooks, id)))
 			add(executions, costs, topic,
 			    (struct execution){
 				    .location = location_of_symbol(locator, id),

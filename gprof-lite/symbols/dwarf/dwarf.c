@@ -128,7 +128,8 @@ static void find_ranges(struct dwarf_reader *reader, Dwarf *dwarf, struct source
 			reader->damage = "a unit is of an unknown version or type";
 		if (type != DW_UT_compile && type != DW_UT_skeleton)
 			continue;
-		if (add_ranges(reader, &reader->units, &entry) || (needs.lines && !needs.inlinings))
+		if (add_ranges(reader, &reader->units, &entry) ||
+		    (needs.lines && !needs.inlinings && !needs.places))
 			continue;
 		if (type == DW_UT_skeleton && !split_entry.addr &&
 		    !split_units_find(&reader->splits, &entry, &split_entry))

@@ -489,6 +489,10 @@ def test_source_has_line_counts(page, work):
     lines = source_lines(page)
     assert [lines[number][2] for number in (2, 4, 14, 16)] == ["", "never ran", "11", "5"]
     assert lines[19][4] == "/* \ufffd */" and "75.0% of 12 lines ran" in page.text(".footer")
+    (work / "raced.json").write_text(json.dumps({"files": [
+        {"file": str(work / "a é.c"), "lines": [{"line_number": 14, "count": -1}]}]}))
+    page.open(report(work, "--view=source", "--gcov=raced.json", "prog"))
+    assert source_lines(page)[14][2] == "?????"
 
 
 def test_a_classic_profile_has_estimates(page, work):
