@@ -27,6 +27,7 @@ function presenceOf({ oldTime, newTime, oldCalls, newCalls }) {
 
 /** @param {Change} change */
 function verdictOf(change) {
+  if (change.name === '<profiler>') return '';
   if (!change.isBeyondNoise) return timeGrowth(change) ? 'within noise' : '';
   return timeGrowth(change) > 0 ? '▲ slower' : '▼ faster';
 }
@@ -44,10 +45,12 @@ function functionVerdict(change) {
 }
 
 /**
- * @param {number} largest of the changes of time
+ * @param {Change[]} changes
+ * @param {string} time which time they are of
  * @returns {import('./table.js').Column<Change>[]}
  */
-function comparisonColumns(largest) {
+function comparisonColumns(changes, time) {
+  const largest = changes.reduce((most, each) => Math.max(most, Math.abs(timeGrowth(each))), 1);
   /** @type {(title: string, value: (change: Change) => number, text: (n: number) => string)
    *   => import('./table.js').Column<Change>} */
   const column = (title, value, text) => ({ title, value, cell: (change) => text(value(change)) });
@@ -58,8 +61,8 @@ function comparisonColumns(largest) {
       value: ({ name }) => name,
       cell: ({ name }) => html('span', { title: name }, tableName(name)),
     },
-    column('Old self', ({ oldTime }) => oldTime, durationText),
-    column('New self', ({ newTime }) => newTime, durationText),
+    column(`Old ${time}`, ({ oldTime }) => oldTime, durationText),
+    column(`New ${time}`, ({ newTime }) => newTime, durationText),
     column('Change', timeGrowth, (value) => signed(value, durationText)),
     {
       title: 'Verdict',
@@ -80,10 +83,13 @@ function comparisonColumns(largest) {
  * @param {NonNullable<typeof profile.comparison>} comparison
  * @returns {import('./data.js').Panel}
  */
-function createComparison({ oldProfile, newProfile, knowsSpread, total, changes }) {
-  const table = createTable('Changes', -1, 200);
+function createComparison(comparison) {
+  const { oldProfile, newProfile, knowsSpread, total, changes, changedTotals } = comparison;
+  const parts = [
+    { rows: changedTotals, time: 'total', table: createTable('Changed totals', -1, 12) },
+    { rows: changes, time: 'self', table: createTable('Changes', -1, 200) },
+  ].slice(changedTotals.length ? 0 : 1);
   const ids = new Map(shownFunctions.map((id) => [functions.name[id], id]));
-  const largest = changes.reduce((most, each) => Math.max(most, Math.abs(timeGrowth(each))), 1);
   return {
     element: html('div', { class: 'scroller' },
       html('div', { class: 'summary' }, facts([
@@ -97,26 +103,26 @@ function createComparison({ oldProfile, newProfile, knowsSpread, total, changes 
         knowsSpread ? 'Noise is that of sampling, and the spread between each profile\'s runs.' :
           'A machine\'s speed varies, so a change that other functions share, up to a factor of ' +
           'two, counts as noise. To see more, compare sums of five or more runs, from -s.'),
-      table.element),
-    update: () => table.show({
-      columns: comparisonColumns(largest),
-      rows: changes.filter(({ name }) => name.toLowerCase().includes(selection.search)),
+      ...parts.map(({ table }) => table.element)),
+    update: () => parts.forEach(({ rows, time, table }) => table.show({
+      columns: comparisonColumns(rows, time),
+      rows: rows.filter(({ name }) => name.toLowerCase().includes(selection.search)),
       whenEmpty: 'No function matches the search',
       isChosen: ({ name }) => selection.functions.some((id) => functions.name[id] === name),
       choose({ name }, event) {
         const id = ids.get(name);
         select(id === undefined ? { functions: null } : choosing(id, event));
       },
-    }),
+    })),
   };
 }
 
-const { comparison } = profile;
+const { comparison: compared } = profile;
 
 /** @type {import('./data.js').View[]} */
-export const comparisonViews = !comparison ? [] : [{
+export const comparisonViews = !compared ? [] : [{
   name: 'comparison',
   title: 'Comparison',
   obstacle: null,
-  create: () => createComparison(comparison),
+  create: () => createComparison(compared),
 }];

@@ -79,7 +79,7 @@
  * @property {{lighterArcs: number, lines: string[]}} [layout] from dot -Tplain
  * @property {{missing: string[], files: SourceFile[]}} [source]
  * @property {{oldProfile: string, newProfile: string, knowsSpread: boolean, total: Change,
- *   changes: Change[]}} [comparison]
+ *   changes: Change[], changedTotals: Change[]}} [comparison]
  * @property {string[]} notes
  */
 

@@ -37,7 +37,9 @@ static const char *reason_for(enum selector selector)
  */
 static const struct report *lead_report(const struct options *options)
 {
-	const struct report *format = options->format ? report_format_named(options->format) : NULL;
+	const struct report *format = options->format ?
+					      report_format_for(options->format, options->reports) :
+					      NULL;
 
 	if (format && (format->write || format->lacks))
 		return format;

@@ -43,7 +43,7 @@ static void note_growth_within_limit(const struct comparison *comparison, struct
 		note(notes,
 		     "the %s of %s grew, but by %.1f%% of the old total, which is within the limit",
 		     comparison->measure->quantity, change->name,
-		     100 * change_growth(change, CHANGE_OF_COST) / comparison->total.cost[OLD]);
+		     100 * figure_growth(&change->self) / comparison->whole.self.cost[OLD]);
 }
 
 static bool exceeds_limit(const struct comparison *comparison, const struct options *options,
@@ -53,7 +53,7 @@ static bool exceeds_limit(const struct comparison *comparison, const struct opti
 	const struct change *change = comparison_find_regression(comparison, kind,
 								 options->limit_percent);
 
-	if (kind == CHANGE_OF_CALLS && !change_compares_calls(&comparison->total))
+	if (kind == CHANGE_OF_CALLS && !change_compares_calls(&comparison->whole))
 		note(notes,
 		     "no function has a count in both profiles, so --fail-on=calls has checked nothing");
 	if (change)
@@ -71,13 +71,22 @@ static struct error *check_limit_applies(const struct comparison *comparison,
 {
 	if (!options->has_limit || !options_select(options, BY_TIME | BY_STACK))
 		return NULL;
-	if (comparison->total.cost[OLD] > 0 || comparison->total.cost[NEW] > 0)
+	if (comparison->whole.self.cost[OLD] > 0 || comparison->whole.self.cost[NEW] > 0)
 		return NULL;
 	return error_advise(
 		error_new(
 			NULL,
 			"neither profile has samples in this selection, so --fail-above has nothing to check"),
 		"Widen --since, --until or --function.");
+}
+
+/* Only the new profile is reported on, but both must have their code divided alike. */
+static unsigned needs_of_old_side(const struct options *options)
+{
+	AUTO(chosen_reports) struct chosen_reports reports;
+
+	chosen_reports_init(&reports, options, NULL);
+	return NEED_GRAPH | NEED_ALL_ROWS | (reports.needs & NEED_INLINED_FRAMES);
 }
 
 struct error *diff_run(const struct options *options, bool *has_regressed, struct notes *notes)
@@ -90,8 +99,7 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	if (!error)
 		error = check_output(&old.inputs, options->output_path, false);
 	if (!error)
-		error = job_init(&old_job, &old.options, &old.inputs,
-				 NEED_GRAPH | NEED_ALL_ROWS | NEED_INLINED_FRAMES);
+		error = job_init(&old_job, &old.options, &old.inputs, needs_of_old_side(options));
 	if (!error)
 		error = job_provide(&old_job);
 	if (!error)

@@ -53,7 +53,10 @@ static void read_source(struct job *job)
 	const struct locator *locator = &job->selection.locator;
 	bool wants_lines = locator->by_line || options->shows_positions ||
 			   needs_include(job->needs, NEED_LINE_COSTS);
-	bool wants_places = locator->has_inlined_functions ||
+	/* A comparison has totals for inlined functions, and follows lines by what they inline. */
+	bool compares_inlined = (options->reports & REPORT_DIFF) &&
+				(locator->by_line || !options->without_inlines);
+	bool wants_places = locator->has_inlined_functions || compares_inlined ||
 			    needs_include(job->needs, NEED_LINE_COSTS) ||
 			    (locator->by_line && (job->needs & NEED_LINE_TOTALS));
 	struct source_needs needs = {

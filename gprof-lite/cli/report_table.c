@@ -19,6 +19,7 @@ enum {
 	OF_COUNTS = BY_THREAD | BY_MODULE | BY_CALLS,
 	OF_SAMPLES = OF_COUNTS | BY_SAMPLES | BY_TIME | BY_STACK | BY_OWN_CODE,
 	OF_GRAPH = OF_SAMPLES | BY_WEIGHTS | WITH_UNUSED,
+	OF_COMPARISON = OF_SAMPLES | FINER | WITH_UNUSED,
 	OF_LINK_ORDER = BY_THREAD | BY_EACH_THREAD | BY_SAMPLES | BY_CALLS | WITH_UNUSED,
 	OF_TRACE = BY_THREAD | BY_MODULE | BY_TIME | BY_STACK | BY_OWN_CODE,
 	/* An inlined call leaves no events. */
@@ -30,6 +31,7 @@ enum {
 	TABLE = NEED_GRAPH | NEED_TABLE_NAMES,
 	EXPORT = NEED_POSITIONS | NEED_USUAL_UNIT,
 	GRAPH_EXPORT = EXPORT | NEED_GRAPH | NEED_INLINED_FRAMES | NEED_LINE_TOTALS,
+	COMPARISON = NEED_GRAPH | NEED_ALL_ROWS,
 	BY_INSTRUCTION = NEED_BY_LINE | NEED_INLINES,
 };
 
@@ -66,9 +68,9 @@ static const struct report reports[] = {
 	  .takes = OF_LINK_ORDER, .ignores = CLASSIC },
 	{ "-R", NEED_COSTS, analyse_file_order, link_order_write, .option = REPORT_FILE_ORDER,
 	  .takes = OF_LINK_ORDER, .ignores = CLASSIC },
-	{ "--diff", NEED_GRAPH | NEED_ALL_ROWS | NEED_INLINED_FRAMES, analyse_comparison, comparison_write,
+	{ "--diff", COMPARISON, analyse_comparison, comparison_write,
 	  .option = REPORT_DIFF, .replaces = REPORT_FLAT,
-	  .takes = OF_SAMPLES | FINER | WITH_UNUSED, .ignores = SYMSPECS },
+	  .takes = OF_COMPARISON, .ignores = SYMSPECS },
 
 	/* This format is no report of its own: it leaves the choice to the options above. */
 	{ .name = "text" },
@@ -107,6 +109,12 @@ static const struct report reports[] = {
 	{ "csv", NEED_GRAPH | EXPORT, analyse_graph_export, csv_write, .files = { "*.csv" },
 	  .replaces = REPORT_FLAT | REPORT_GRAPH,
 	  .takes = OF_GRAPH | FINER, .ignores = BY_ENTRIES },
+	{ "json", COMPARISON | NEED_USUAL_UNIT, analyse_comparison, comparison_json_write,
+	  .files = { "*.json" }, .only_for = REPORT_DIFF, .replaces = REPORT_FLAT | REPORT_DIFF,
+	  .takes = OF_COMPARISON, .ignores = SYMSPECS, .ignores_top = true },
+	{ "csv", COMPARISON | NEED_USUAL_UNIT, analyse_comparison, comparison_csv_write,
+	  .files = { "*.csv" }, .only_for = REPORT_DIFF, .replaces = REPORT_FLAT | REPORT_DIFF,
+	  .takes = OF_COMPARISON, .ignores = SYMSPECS },
 	{ "callgrind", NEED_GRAPH | EXPORT | BY_INSTRUCTION, analyse_graph_export, callgrind_write,
 	  .files = { "callgrind.*", "*.callgrind" }, .replaces = REPORT_FLAT | REPORT_GRAPH,
 	  .takes = OF_GRAPH | FINER, .ignores = BY_ENTRIES },
@@ -119,12 +127,20 @@ static const struct report reports[] = {
 
 const struct report_table report_table = { reports, ARRAY_SIZE(reports) };
 
+const struct report *report_format_for(const char *name, unsigned asked)
+{
+	const struct report *found = NULL;
+
+	FOR_EACH (report, report_table)
+		if (!report->option && !(report->only_for & ~asked) &&
+		    !strcasecmp(report->name, name))
+			found = report;
+	return found;
+}
+
 const struct report *report_format_named(const char *name)
 {
-	FOR_EACH (report, report_table)
-		if (!report->option && !strcasecmp(report->name, name))
-			return report;
-	return NULL;
+	return report_format_for(name, 0);
 }
 
 const char *report_format_of_file(const char *path)
@@ -141,7 +157,7 @@ char *report_format_names(void)
 	char *names = NULL;
 
 	FOR_EACH (report, report_table)
-		if (!report->option)
+		if (!report->option && !report->only_for)
 			names = reconcat(names, names ? names : "", names ? ", " : "", report->name,
 					 NULL);
 	return names;

@@ -21,6 +21,7 @@ struct report {
 	/* How the command line asks for it.  The sets are of enum report_option. */
 	enum report_option option; /* 0 for a format */
 	const char *files[3]; /* patterns for the names that imply the format after -o */
+	unsigned only_for; /* with these reports, it stands for the earlier format of its name */
 	unsigned replaces; /* it holds these reports, so their options only select in it */
 	unsigned allows; /* these may be made beside a format, or beside --diff */
 	const char *lacks; /* the package that this build would have needed for it, or NULL */
@@ -34,6 +35,7 @@ extern const struct report_table {
 
 /* These return NULL if there is none. */
 const struct report *report_format_named(const char *name);
+const struct report *report_format_for(const char *name, unsigned asked); /* with these reports */
 const char *report_format_of_file(const char *path);
 
 /* With commas; for the caller to free. */

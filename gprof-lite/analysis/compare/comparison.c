@@ -2,477 +2,187 @@
 #include "analysis/compare/comparison.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-#include "load/identity.h"
-#include "query/hooks.h"
-
-/* The chance that noise alone marks any function at all in one comparison. */
-#define FALSE_ALARM_RATE 0.02
-
-/*
- * A witness is a function that shows the machine's speed: it has this share of the time, and its
- * calls have hardly changed.
- */
-#define LEAST_WITNESS_SHARE 0.05
-#define MOST_WITNESS_CALLS_CHANGE 0.01
-
-/* No machine is taken to change its speed by a larger factor. */
-#define MOST_DRIFT 2.0
-
-enum { LEAST_RUNS = 3, LEAST_WITNESS_SAMPLES = 20 };
-
-/* The sums of one cost over the runs, from which its spread follows. */
-struct power_sums {
-	double sum, squares;
-};
-
-struct noise {
-	double period;
-	size_t run_count;
-	bool knows_spread;
-	struct power_sums total, *symbols;
-};
-
-struct judge {
-	const struct noise *noises; /* by side */
-	double sampling_deviations, spread_deviations;
-	ARRAY(const struct change *) witnesses;
-};
-
-static void noise_fini(struct noise *noise)
-{
-	free(noise->symbols);
-}
-
-static void power_sums_add(struct power_sums *power_sums, double cost)
-{
-	power_sums->sum += cost;
-	power_sums->squares += cost * cost;
-}
-
-/* The relative standard error of the sum. */
-static double find_spread(const struct noise *noise, struct power_sums power_sums)
-{
-	double count = (double)noise->run_count;
-
-	if (!noise->knows_spread || power_sums.sum <= 0)
-		return 0;
-	return sqrt(fmax(count * power_sums.squares / pow(power_sums.sum, 2) - 1, 0) / (count - 1));
-}
-
-static struct noise find_noise(struct compared side)
-{
-	const struct profile *profile = side.graph->profile;
-	const struct costs *costs = side.graph->costs;
-	/* A process's CPU clock says nothing of a part of its run, or of another measure. */
-	bool uses_clock = costs->measure == MEASURE_CPU_TIME && !costs->is_narrowed &&
-			  time_range_is_whole(costs->selection.settings->range);
-	AUTO(counter) struct counter totals = { 0 }, times = { 0 };
-
-	FOR_EACH_PROCESS (process, *profile)
-		counter_add(&totals, (struct counter_key){ .first = process->run_id },
-			    uses_clock ? process->cpu_ns : 0);
-	FOR_EACH (sample, costs->samples) {
-		if (sample->thread == NO_POSITION)
-			continue;
-
-		uint64_t run = costs->selection.threads.items[sample->thread]->process->run_id;
-		uint32_t symbol = costs->stacks.items[sample->stack].function;
-		uint64_t value = (uint64_t)fmin(sample->value, 1e18);
-
-		counter_add(&totals, (struct counter_key){ .first = run }, uses_clock ? 0 : value);
-		counter_add(&times, (struct counter_key){ run, symbol, 0 }, value);
-	}
-
-	struct noise noise = {
-		.period = costs_period(costs, costs->sampling->lowest_rate),
-		.run_count = totals.length + profile->classic_files,
-		.knows_spread = totals.length >= LEAST_RUNS && !profile->classic_files,
-		.symbols = XCNEWVEC(struct power_sums, costs->symtab->symbols.length),
-	};
-
-	FOR_EACH (run, totals)
-		power_sums_add(&noise.total, (double)run->count);
-	FOR_EACH (time, times)
-		power_sums_add(&noise.symbols[time->key.second], (double)time->count);
-	return noise;
-}
-
-static struct change *change_named(struct comparison *comparison, struct counter *index,
-				   const char *text)
-{
-	const char *name = strings_keep(&comparison->names, text);
-	size_t position = counter_position(index, counter_key_of(name));
-
-	if (position == comparison->changes.length)
-		ARRAY_PUSH(comparison->changes) = (struct change){ .name = name };
-	return &comparison->changes.items[position];
-}
+#include "analysis/compare/call_counts.h"
+#include "analysis/compare/verdicts.h"
+#include "base/text.h"
+#include "symbols/spelling/short_names.h"
 
 /* For the caller to free.  It has no address, so all stretches of a line share one name. */
-static char *name_of_row(const struct graph *graph, const struct row *row)
+static char *name_change(const struct change *change, const char *function)
 {
-	const struct location *location = &row->part->location;
-	const char *name = row->inlined_name ? row->inlined_name : row->node->name;
+	const uint32_t *line = change->line;
 
-	if (!graph->by_line || !location->path)
-		return xstrdup(name);
-	return text_format("%s (%s:%" PRIu32 ")", name, lbasename(location->path), location->line);
+	if (!change->path)
+		return xstrdup(function);
+
+	AUTO(pointer)
+	char *name = text_format("%s (%s:%" PRIu32 ")", function, lbasename(change->path),
+				 line[NEW] ? line[NEW] : line[OLD]);
+
+	if (change_is_unmatched(change))
+		return text_format("%s [unmatched %s line]", name, line[NEW] ? "new" : "old");
+	return line[OLD] == line[NEW] ? xstrdup(name) :
+					text_format("%s [was line %" PRIu32 "]", name, line[OLD]);
 }
 
-static void add_side(struct comparison *comparison, struct counter *index,
-		     const struct graph *graph, const struct noise *noise, enum side side)
+/* Names are shortened only now, as what tells them apart may be different in each build. */
+static void name_changes(struct comparison *comparison, enum name_form form)
 {
-	comparison->total.spread[side] = find_spread(noise, noise->total);
-	FOR_EACH (row, graph->rows) {
-		AUTO(pointer) char *name = name_of_row(graph, row);
-		uint64_t calls = row->part->is_entry ? row->node->calls + row->node->inner_calls :
-						       0;
-		struct power_sums power_sums = noise->symbols[row->part->location.symbol];
+	struct change *changes = comparison->changes.items;
+	size_t count = comparison->changes.length;
+	AUTO(pointer) char **labels = XNEWVEC(char *, count);
 
-		/* Calls stay with the function, because its first line may have moved. */
-		if (calls) {
-			struct change *called = change_named(comparison, index, row->node->name);
+	for (size_t i = 0; i < count; i++)
+		labels[i] = xstrdup(changes[i].name);
+	if (form == NAME_SHORT)
+		names_shorten(labels, count);
+	for (size_t i = 0; i < count; i++) {
+		AUTO(pointer) char *label = labels[i], *name = name_change(&changes[i], label);
 
-			called->calls[side] += calls;
-			called->knows_calls[side] = true;
-			called->counted = row->node;
-		}
-		if (calls && graph->by_line && row->part->self <= 0)
-			continue;
-
-		struct change *change = change_named(comparison, index, name);
-
-		change->cost[side] += row->part->self;
-		/* Time that no sample saw has no spread of its own. */
-		change->spread[side] =
-			fmax(change->spread[side],
-			     find_spread(noise, power_sums.sum > 0 ? power_sums : noise->total));
-		if (row->part->location.symbol != SYMBOL_ID_PROFILER)
-			comparison->total.cost[side] += row->part->self;
+		changes[i].name = strings_keep(&comparison->names, name);
 	}
 }
 
-/* What one side shows of the functions that have calls only on the other. */
-struct search {
-	struct compared side;
-	struct hooks hooks;
-	struct strings names;
-	struct counter doubts; /* by module and name: the functions that may have been called */
-	bool *lacks_names; /* by module */
-};
-
-static void search_fini(struct search *search)
-{
-	hooks_fini(&search->hooks);
-	strings_fini(&search->names);
-	counter_fini(&search->doubts);
-	free(search->lacks_names);
-}
-
-static struct counter_key name_key(struct search *search, size_t module, const char *name)
-{
-	return (struct counter_key){ module, (uintptr_t)strings_keep(&search->names, name), 0 };
-}
-
-static void search_init(struct search *search, struct compared side)
-{
-	const struct symtab *symtab = side.graph->symtab;
-
-	*search = (struct search){ side, .lacks_names = XCNEWVEC(bool, symtab->modules.length) };
-	hooks_init(&search->hooks, side.graph->costs);
-	for (size_t i = 0; i < symtab->modules.length; i++) {
-		const struct object *object = symtab->modules.items[i].object;
-
-		search->lacks_names[i] = !object || object->is_stripped;
-	}
-	FOR_EACH (symbol, symtab->symbols)
-		if (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_MERGED)
-			counter_add(
-				&search->doubts, name_key(search, symbol->module, symbol->name),
-				!hooks_prove_unused(&search->hooks,
-						    (uint32_t)(symbol - symtab->symbols.items)));
-	FOR_EACH (node, side.graph->functions)
-		if (node->symbol->kind == SYMBOL_UNNAMED && node->calls)
-			search->lacks_names[node->symbol->module] = true;
-}
-
-static bool is_called_from_elsewhere(const struct node *node)
-{
-	FOR_EACH (call, node->callers)
-		if ((*call)->caller->symbol->module != node->symbol->module)
-			return true;
-	return node->outside_calls;
-}
-
-/*
- * For a library that is not in this side's table, as it has neither calls nor samples.  A record
- * need not list such a one, so its absence does not show that it never ran.
- */
-static bool has_same_library(const struct search *search, const struct module *library)
-{
-	bool is_listed = false;
-
-	FOR_EACH_PROCESS (process, *search->side.graph->profile)
-		FOR_EACH (module, process->mappings) {
-			enum likeness likeness = mapping_likeness(module, library->object);
-
-			if (likeness == LIKENESS_NAME)
-				return false;
-			is_listed |= likeness == LIKENESS_SAME && !module->is_used;
-		}
-	return is_listed && !search->side.graph->profile->classic_files;
-}
-
-/* Whether the searched side proves that a function of the other side had no calls. */
-static bool was_unused(struct search *search, const struct search *other, const struct node *node)
-{
-	const struct profile *profile = search->side.graph->profile;
-	const struct symbol *symbol = node->symbol;
-	const struct module *module = symbol_module(other->hooks.symtab, symbol);
-	size_t number = 0;
-
-	/* Other runtimes drop the calls that come from outside the executable. */
-	if (!search->hooks.is_on || symbol->kind != SYMBOL_FUNCTION ||
-	    (profile->has_foreign && is_called_from_elsewhere(node)))
-		return false;
-	if (symbol->module) {
-		for (number = 1; number < profile->symtab->modules.length; number++)
-			if (!strcmp(profile->symtab->modules.items[number].name, module->name))
-				break;
-		if (number == profile->symtab->modules.length)
-			return hooks_found_in(&other->hooks, symbol) &&
-			       has_same_library(search, module);
-	}
-
-	struct counter_key key = name_key(search, number, symbol->name);
-
-	/* A function that this build does not have had no calls in it. */
-	if (!counter_has(&search->doubts, key))
-		return !search->lacks_names[number];
-
-	size_t position = counter_position(&search->doubts, key);
-
-	return !search->doubts.items[position].count;
-}
-
-/* Finds which missing counts are 0, and adds up the functions that have a count on both sides. */
-static void settle_calls(struct comparison *comparison, const struct compared sides[SIDES],
-			 struct notes *notes)
-{
-	struct change *total = &comparison->total;
-	struct search searches[SIDES];
-
-	for (enum side side = OLD; side < SIDES; side++)
-		search_init(&searches[side], sides[side]);
-	for (enum side side = OLD; side < SIDES; side++) {
-		size_t unknown = 0;
-
-		FOR_EACH (change, comparison->changes)
-			if (change->counted && !change->knows_calls[side]) {
-				change->knows_calls[side] = was_unused(
-					&searches[side], &searches[side == OLD ? NEW : OLD],
-					change->counted);
-				unknown += !change->knows_calls[side];
-			}
-		if (unknown)
-			note(notes,
-			     "the %s may not have counted %zu function%s that the other did; such calls are blank, and are left out of the total and of --fail-on=calls",
-			     side_name(side), unknown, unknown == 1 ? "" : "s");
-	}
-	for (enum side side = OLD; side < SIDES; side++) {
-		FOR_EACH (change, comparison->changes)
-			if (change_compares_calls(change)) {
-				total->calls[side] += change->calls[side];
-				total->knows_calls[side] = true;
-			}
-		search_fini(&searches[side]);
-	}
-}
-
-/* The normal deviate that is exceeded that seldom, on either side; for small chances. */
-static double normal_deviations(double chance)
-{
-	double square = -2 * log(chance);
-
-	return sqrt(square - log(M_PI / 2 * square));
-}
-
-/* Student's t for the same chance, nearly: a few runs tell their spread only roughly. */
-static double student_deviations(double normal, double freedom)
-{
-	return sqrt(freedom * expm1(normal * normal * (freedom - 1.5) / pow(freedom - 1, 2)));
-}
-
-static bool is_profiler(const struct change *change)
-{
-	return !strcmp(change->name, "<profiler>");
-}
-
-static bool is_witness(const struct change *change, const struct comparison *comparison,
-		       const struct noise noises[SIDES])
-{
-	/* The hooks have no count of their own, but run for every call. */
-	const struct change *counted = is_profiler(change) ? &comparison->total : change;
-
-	for (int side = OLD; side < SIDES; side++)
-		if (change->cost[side] <= fmax(LEAST_WITNESS_SHARE * comparison->total.cost[side],
-					       LEAST_WITNESS_SAMPLES * noises[side].period))
-			return false;
-	return fabs(change_growth(counted, CHANGE_OF_CALLS)) <=
-	       MOST_WITNESS_CALLS_CHANGE * (double)counted->calls[OLD];
-}
-
-static struct judge make_judge(const struct comparison *comparison,
-			       const struct noise noises[SIDES])
-{
-	struct judge judge = { .noises = noises };
-	double tests = 1;
-
-	FOR_EACH (change, comparison->changes) {
-		tests += change->cost[OLD] + change->cost[NEW] > 0;
-		if (!comparison->knows_spread && is_witness(change, comparison, noises))
-			ARRAY_PUSH(judge.witnesses) = change;
-	}
-
-	/* The more functions there are, the further one strays by chance. */
-	double chance = FALSE_ALARM_RATE / tests;
-
-	judge.sampling_deviations = sqrt(-2 * log(chance));
-	if (comparison->knows_spread)
-		judge.spread_deviations = student_deviations(
-			normal_deviations(chance),
-			(double)(noises[OLD].run_count + noises[NEW].run_count - 2));
-	return judge;
-}
-
-static void judge_fini(struct judge *judge)
-{
-	free(judge->witnesses.items);
-}
-
-/*
- * How much slower the machine may have been on that side.  It does not slow all code alike, so
- * this is the most that any other function lost, and not their mean.
- */
-static double find_drift(const struct judge *judge, const struct change *change, enum side slow)
-{
-	enum side fast = slow == OLD ? NEW : OLD;
-	double drift = 1;
-
-	FOR_EACH (witness, judge->witnesses)
-		if (*witness != change)
-			drift = fmax(drift, (*witness)->cost[slow] / (*witness)->cost[fast]);
-	drift = fmin(drift, MOST_DRIFT);
-	if (!change_compares_calls(change))
-		return drift;
-	/* Calls that grew by more are the better explanation. */
-	return (double)change->calls[slow] > drift * (double)change->calls[fast] ? 1 : drift;
-}
-
-static enum side slower_side(const struct change *change)
-{
-	return change_growth(change, CHANGE_OF_COST) > 0 ? NEW : OLD;
-}
-
-/* Samples are taken as a Poisson process, which overstates their noise. */
-static bool is_beyond_noise(const struct judge *judge, const struct change *change)
-{
-	double drift = find_drift(judge, change, slower_side(change));
-	double excess = 0, sampling = 0, spread = 0;
-
-	for (enum side side = OLD; side < SIDES; side++) {
-		bool is_slower = side == slower_side(change);
-		double cost = change->cost[side], period = judge->noises[side].period;
-
-		excess += is_slower ? cost : -drift * cost;
-		sampling += (cost + period) * period * (is_slower ? 1 : drift * drift);
-		spread += pow(cost * change->spread[side], 2);
-	}
-	/* The spread between runs includes their sampling. */
-	return excess > fmax(judge->sampling_deviations * sqrt(sampling),
-			     judge->spread_deviations * sqrt(spread));
-}
-
-/* A witness that has really changed says nothing about the machine. */
-static void dismiss_changed_witnesses(struct judge *judge)
+static void drop_hidden(struct comparison *comparison)
 {
 	size_t kept = 0;
 
-	FOR_EACH (witness, judge->witnesses)
-		if (!(*witness)->is_beyond_noise || is_profiler(*witness))
-			judge->witnesses.items[kept++] = *witness;
-	judge->witnesses.length = kept;
-}
-
-static void mark_changes(struct comparison *comparison, const struct noise noises[SIDES])
-{
-	AUTO(judge) struct judge judge = make_judge(comparison, noises);
-
 	FOR_EACH (change, comparison->changes)
-		change->is_beyond_noise = is_beyond_noise(&judge, change);
-	dismiss_changed_witnesses(&judge);
-	comparison->total.is_beyond_noise = is_beyond_noise(&judge, &comparison->total);
+		if (change->is_in_flat_profile ||
+		    (change->is_shown && figure_sum(&change->total) > 0))
+			comparison->changes.items[kept++] = *change;
+	comparison->changes.length = kept;
 }
 
-static int by_weight(const void *left, const void *right)
+static double size_of(const struct figure *figure)
+{
+	return fabs(figure_growth(figure));
+}
+
+static int by_self(const void *left, const void *right)
 {
 	const struct change *a = left, *b = right;
 
-	ORDER_BY(b->is_beyond_noise, a->is_beyond_noise);
-	ORDER_BY(fabs(change_growth(b, CHANGE_OF_COST)), fabs(change_growth(a, CHANGE_OF_COST)));
-	ORDER_BY(fabs(change_growth(b, CHANGE_OF_CALLS)), fabs(change_growth(a, CHANGE_OF_CALLS)));
+	ORDER_BY(b->self.is_beyond_noise, a->self.is_beyond_noise);
+	ORDER_BY(size_of(&b->self), size_of(&a->self));
+	ORDER_BY(fabs(change_growth_of_calls(b)), fabs(change_growth_of_calls(a)));
 	return strcmp(a->name, b->name);
+}
+
+static int by_change_of_total(const void *left, const void *right)
+{
+	const struct change *const *a = left, *const *b = right;
+
+	ORDER_BY(size_of(&(*b)->total), size_of(&(*a)->total));
+	ORDER_BY(*a, *b);
+	return 0;
+}
+
+static int callee_first(const void *left, const void *right)
+{
+	const struct change *const *a = left, *const *b = right;
+
+	ORDER_BY(figure_sum(&(*a)->total), figure_sum(&(*b)->total));
+	/* Callees are met after their callers. */
+	ORDER_BY((*b)->number, (*a)->number);
+	return 0;
+}
+
+/* One change shows in a whole chain of callers, and noise must not decide their order. */
+static void list_changed_totals(struct comparison *comparison)
+{
+	FOR_EACH (change, comparison->changes)
+		if (change->total.is_beyond_noise)
+			ARRAY_PUSH(comparison->changed_totals) = change;
+	ARRAY_SORT(comparison->changed_totals, by_change_of_total);
+
+	const struct change **items = comparison->changed_totals.items;
+	size_t count = comparison->changed_totals.length;
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count &&
+		       2 * size_of(&items[end]->total) >= size_of(&items[first]->total))
+			end++;
+		qsort(items + first, end - first, sizeof(*items), callee_first);
+	}
+}
+
+static void add_notes(const struct comparison *comparison, const struct pairing *pairing,
+		      struct notes *notes)
+{
+	const size_t *runs = comparison->run_counts;
+	bool old_has_stacks = pairing->samples[OLD].has_stacks;
+
+	if (runs[OLD] != runs[NEW])
+		note(notes,
+		     "the old profile has %zu runs and the new one %zu; their sums are compared as they are",
+		     runs[OLD], runs[NEW]);
+	if (!comparison->has_totals)
+		note(notes,
+		     "totals with callees are not compared, because they need stacks, which the %s lacks; only a record has them",
+		     side_name(old_has_stacks ? NEW : OLD));
 }
 
 void comparison_init(struct comparison *comparison, const struct compared sides[SIDES],
 		     struct notes *notes)
 {
-	AUTO(counter) struct counter index = { 0 };
-	struct noise noises[SIDES] = { find_noise(sides[OLD]), find_noise(sides[NEW]) };
+	AUTO(pairing) struct pairing pairing;
 
 	*comparison = (struct comparison){ .paths = { sides[OLD].path, sides[NEW].path },
-					   .measure = &sides[NEW].graph->sampling->measure,
-					   .total.name = "<total>",
-					   .knows_spread = noises[OLD].knows_spread &&
-							   noises[NEW].knows_spread };
-	add_side(comparison, &index, sides[OLD].graph, &noises[OLD], OLD);
-	add_side(comparison, &index, sides[NEW].graph, &noises[NEW], NEW);
-	settle_calls(comparison, sides, notes);
-	mark_changes(comparison, noises);
-	ARRAY_SORT(comparison->changes, by_weight);
-	if (noises[OLD].run_count != noises[NEW].run_count)
-		note(notes,
-		     "the old profile has %zu runs and the new one %zu; their sums are compared as they are",
-		     noises[OLD].run_count, noises[NEW].run_count);
-	noise_fini(&noises[OLD]);
-	noise_fini(&noises[NEW]);
+					   .measure = &sides[NEW].graph->sampling->measure };
+	pairing_init(&pairing, sides, &comparison->names);
+	call_counts_settle(&pairing.changes, &pairing.whole, sides, notes);
+	verdicts_give(&pairing);
+
+	comparison->changes = pairing.changes;
+	pairing.changes = (struct changes){ 0 };
+	comparison->whole = pairing.whole;
+	comparison->has_totals = pairing.has_totals;
+	comparison->knows_spread = pairing.knows_spread;
+	for (enum side side = OLD; side < SIDES; side++)
+		comparison->run_counts[side] = pairing.samples[side].run_count;
+	drop_hidden(comparison);
+	name_changes(comparison, sides[NEW].graph->settings.name_form);
+	ARRAY_SORT(comparison->changes, by_self);
+	list_changed_totals(comparison);
+	add_notes(comparison, &pairing, notes);
 }
 
 void comparison_fini(struct comparison *comparison)
 {
 	free(comparison->changes.items);
+	free(comparison->changed_totals.items);
 	strings_fini(&comparison->names);
 }
 
 static bool exceeds(const struct change *change, enum change_kind kind, double limit)
 {
-	return change_growth(change, kind) > limit &&
-	       (kind == CHANGE_OF_CALLS || change->is_beyond_noise);
+	if (kind == CHANGE_OF_CALLS)
+		return change_growth_of_calls(change) > limit;
+	return change->self.is_beyond_noise && figure_growth(&change->self) > limit;
 }
 
 const struct change *comparison_find_regression(const struct comparison *comparison,
 						enum change_kind kind, double percent)
 {
-	const struct change *total = &comparison->total;
+	const struct change *whole = &comparison->whole;
 	double limit = percent / 100 *
-		       (kind == CHANGE_OF_COST ? total->cost[OLD] : (double)total->calls[OLD]);
+		       (kind == CHANGE_OF_COST ? whole->self.cost[OLD] : (double)whole->calls[OLD]);
 
-	if (exceeds(total, kind, limit))
-		return total;
+	if (exceeds(whole, kind, limit))
+		return whole;
 	FOR_EACH (change, comparison->changes)
-		if (!is_profiler(change) && exceeds(change, kind, limit))
+		if (!change->is_profiler && exceeds(change, kind, limit))
 			return change;
 	return NULL;
+}
+
+const char *change_verdict(const struct change *change, const struct figure *figure)
+{
+	if (change->is_profiler)
+		return NULL;
+	if (!figure->is_beyond_noise)
+		return "noise";
+	return figure_growth(figure) > 0 ? "slower" : "faster";
 }

@@ -1,39 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* How two profiles differ, by function name, and which differences are more than noise. */
+/* How two profiles differ, by function or by line, and which differences are more than noise. */
 #ifndef ANALYSIS_COMPARE_COMPARISON_H
 #define ANALYSIS_COMPARE_COMPARISON_H
 
-#include "analysis/graph/graph.h"
+#include "analysis/compare/change.h"
 #include "base/notes.h"
-
-enum side { OLD, NEW, SIDES };
-
-static inline const char *side_name(enum side side)
-{
-	return side == OLD ? "old profile" : "new profile";
-}
-
-struct change {
-	const char *name;
-	const struct node *counted; /* on a side where it has calls, or NULL */
-	double cost[SIDES];
-	uint64_t calls[SIDES];
-	bool knows_calls[SIDES]; /* neither is set unless one side has calls */
-	double spread[SIDES]; /* between runs: the relative standard error of the time, or 0 */
-	bool is_beyond_noise; /* of the time */
-};
-
-struct compared {
-	const char *path; /* of the profile */
-	const struct graph *graph;
-};
 
 /* It keeps pointers into both graphs. */
 struct comparison {
 	const char *paths[SIDES];
+	size_t run_counts[SIDES];
 	const struct measure *measure;
-	ARRAY(struct change) changes; /* those beyond noise first, each kind by size */
-	struct change total; /* without the profiler's time, and calls that one side lacks */
+	struct changes changes; /* by self cost: those beyond noise first, each kind by size */
+	/* Those whose total is beyond noise, by size.  Of like sizes, a callee is before its
+	 * caller. */
+	ARRAY(const struct change *) changed_totals;
+	struct change whole; /* without the profiler's time, and calls that one side lacks */
+	bool has_totals; /* both sides have stacks */
 	bool knows_spread; /* between runs, which is then part of the noise */
 	struct strings names;
 };
@@ -44,23 +27,14 @@ void comparison_init(struct comparison *comparison, const struct compared sides[
 		     struct notes *notes);
 void comparison_fini(struct comparison *comparison);
 
-/* The total, or else the function, that has grown by more than that share of the old total; or
- * NULL. */
+/*
+ * The whole, or else the function, whose self cost or calls have grown by more than that share of
+ * the old whole; or NULL.
+ */
 const struct change *comparison_find_regression(const struct comparison *comparison,
 						enum change_kind kind, double percent);
 
-static inline bool change_compares_calls(const struct change *change)
-{
-	return change->knows_calls[OLD] && change->knows_calls[NEW];
-}
-
-/* 0 for calls that cannot be compared. */
-static inline double change_growth(const struct change *change, enum change_kind kind)
-{
-	if (kind == CHANGE_OF_CALLS && !change_compares_calls(change))
-		return 0;
-	return kind == CHANGE_OF_COST ? change->cost[NEW] - change->cost[OLD] :
-					(double)change->calls[NEW] - (double)change->calls[OLD];
-}
+/* The figure is one of the change's.  Returns "faster", "slower" or "noise"; or NULL for none. */
+const char *change_verdict(const struct change *change, const struct figure *figure);
 
 #endif

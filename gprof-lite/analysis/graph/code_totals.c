@@ -4,10 +4,10 @@
 struct builder {
 	struct code_totals *totals;
 	struct locator locator;
-	bool by_line;
+	bool by_line, with_inlined;
 	struct counter index; /* of the items */
 	struct stack_tree tree; /* a frame's function is a position in the items */
-	ARRAY(struct source_place) places; /* room for those of one address */
+	ARRAY(struct code_total) places; /* room for those of one address */
 };
 
 static void builder_fini(struct builder *builder)
@@ -17,21 +17,34 @@ static void builder_fini(struct builder *builder)
 	free(builder->places.items);
 }
 
-/* Lists the lines of one frame that the address is on, the innermost first. */
+static void add_place(struct builder *builder, const struct inlined_call *inside,
+		      struct source_place place)
+{
+	struct code_total code = { .inlined = builder->with_inlined && inside ? inside->function :
+										NULL };
+
+	if (builder->by_line) {
+		code.path = place.path;
+		code.line = place.line;
+	}
+	ARRAY_PUSH(builder->places) = code;
+}
+
+/* Lists the lines or functions of one frame that the address is in, the innermost first. */
 static void find_places(struct builder *builder, uint64_t address)
 {
 	const struct source *source = builder->locator.source;
+	const struct inlined_call *call = NULL;
 	struct location location = { 0 };
 
-	if (builder->by_line && address)
+	if ((builder->by_line || builder->with_inlined) && address)
 		location_from(&builder->locator, address, &location);
-	ARRAY_PUSH(builder->places) = (struct source_place){ location.path, location.line };
-	if (!location.path || builder->locator.has_inlined_functions)
-		return;
-	for (const struct inlined_call *call = source_inlined_call_at(source, address); call;
-	     call = source_outer_call(source, call))
+	if (location.path && !builder->locator.has_inlined_functions)
+		call = source_inlined_call_at(source, address);
+	add_place(builder, call, (struct source_place){ location.path, location.line });
+	for (; call; call = source_outer_call(source, call))
 		if (call->site.path)
-			ARRAY_PUSH(builder->places) = call->site;
+			add_place(builder, source_outer_call(source, call), call->site);
 }
 
 /* Returns the tree's frame for the function at the address, under the given one. */
@@ -39,14 +52,15 @@ static uint32_t descend(struct builder *builder, uint32_t frame, uint32_t functi
 			uint64_t address)
 {
 	for (find_places(builder, address); builder->places.length;) {
-		struct source_place place = builder->places.items[--builder->places.length];
+		struct code_total code = builder->places.items[--builder->places.length];
 		size_t item = counter_position(
 			&builder->index,
-			(struct counter_key){ function, (uintptr_t)place.path, place.line });
+			(struct counter_key){ (uint64_t)code.line << 32 | function,
+					      (uintptr_t)code.path, (uintptr_t)code.inlined });
 
+		code.function = function;
 		if (item == builder->totals->items.length)
-			ARRAY_PUSH(builder->totals->items) =
-				(struct code_total){ function, place.line, .path = place.path };
+			ARRAY_PUSH(builder->totals->items) = code;
 		frame = stack_tree_add(&builder->tree,
 				       (struct frame){ .parent = frame,
 						       .function = (uint32_t)item });
@@ -116,11 +130,12 @@ static void add_up(struct code_totals *totals, const struct costs *costs)
 	}
 }
 
-void code_totals_init(struct code_totals *totals, const struct costs *costs, bool by_line)
+static void build(struct code_totals *totals, const struct costs *costs, bool by_line,
+		  bool with_inlined)
 {
 	AUTO(builder)
 	struct builder builder = { totals, locator_by_line(costs->selection.locator),
-				   .by_line = by_line };
+				   .by_line = by_line, .with_inlined = with_inlined };
 
 	*totals = (struct code_totals){
 		.has_totals = costs->has_stacks && !costs->profile->classic_files,
@@ -129,6 +144,17 @@ void code_totals_init(struct code_totals *totals, const struct costs *costs, boo
 	stack_tree_init(&builder.tree);
 	build_tree(&builder, costs);
 	add_up(totals, costs);
+}
+
+void code_totals_init(struct code_totals *totals, const struct costs *costs, bool by_line)
+{
+	build(totals, costs, by_line, false);
+}
+
+void code_totals_init_with_inlined(struct code_totals *totals, const struct costs *costs,
+				   bool by_line)
+{
+	build(totals, costs, by_line, true);
 }
 
 void code_totals_fini(struct code_totals *totals)

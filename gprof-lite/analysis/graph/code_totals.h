@@ -14,6 +14,8 @@ struct code_total {
 	uint32_t function; /* a symbol */
 	uint32_t line;
 	const char *path; /* NULL for a whole function, and for its code that has no line */
+	const char
+		*inlined; /* the function that the code is from, where that has no frame; or NULL */
 	double self, total;
 	/*
 	 * The instances of a template share their lines, and may call each other.  This is the part
@@ -33,6 +35,10 @@ struct code_totals {
 };
 
 void code_totals_init(struct code_totals *totals, const struct costs *costs, bool by_line);
+
+/* The same, but inlined functions are told apart even if the query has given them no frames. */
+void code_totals_init_with_inlined(struct code_totals *totals, const struct costs *costs,
+				   bool by_line);
 void code_totals_fini(struct code_totals *totals);
 
 #endif

@@ -122,6 +122,9 @@ static inline const struct node *graph_find_node(const struct graph *graph, uint
 										       NULL;
 }
 
+/* The full name for code that is inlined in the node, from that function.  The caller frees it. */
+char *inlined_code_name(const struct graph *graph, const struct node *node, const char *function);
+
 static inline double cost_total(struct cost cost)
 {
 	return cost.self + cost.children;

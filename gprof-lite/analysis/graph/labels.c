@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "symbols/inlined.h"
 #include "symbols/spelling/short_names.h"
 
 /* What may tell functions of one name apart, the most helpful first. */
@@ -113,14 +114,14 @@ static char *with_module(const struct graph *graph, const struct node *node, cha
 	return node->symbol->module ? reconcat(name, name, " (", module->name, ")", NULL) : name;
 }
 
-static void name_inlined(const struct graph *graph, struct row *row)
+char *inlined_code_name(const struct graph *graph, const struct node *node, const char *function)
 {
-	char *name = name_in_form(row->part->location.inlined, graph->settings.name_form);
+	char *name = name_in_form(function, graph->settings.name_form);
+	bool has_mark = graph->has_inlined_functions || !graph->by_line;
 
-	row->inlined_name = graph->costs->selection.locator.by_inlining ?
-				    reconcat(name, name, " (inlined in ", row->node->name, ")",
-					     NULL) :
-				    with_module(graph, row->node, name);
+	if (graph->by_inlining)
+		return reconcat(name, name, " (inlined in ", node_full_name(node), ")", NULL);
+	return with_module(graph, node, has_mark ? reconcat(name, name, INLINED_MARK, NULL) : name);
 }
 
 static void shorten(struct graph *graph)
@@ -170,7 +171,8 @@ void labels_assign(struct graph *graph)
 		node->name = with_module(graph, node, node->name);
 	FOR_EACH (row, graph->rows)
 		if (row->part->location.inlined)
-			name_inlined(graph, row);
+			row->inlined_name = inlined_code_name(graph, row->node,
+							      row->part->location.inlined);
 	if (graph->settings.name_form == NAME_SHORT)
 		shorten(graph);
 }

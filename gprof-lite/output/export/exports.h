@@ -8,6 +8,7 @@
 
 /* Each writer takes the struct that is named beside it. */
 report_writer json_write, csv_write, callgrind_write, dot_write, svg_write; /* graph_export */
+report_writer comparison_json_write, comparison_csv_write; /* comparison */
 report_writer folded_write; /* context_tree */
 report_writer pprof_write; /* stack_export */
 report_writer chrome_write; /* timeline_budget */

@@ -90,15 +90,16 @@ static double calls_or_none(const struct change *change, enum side side)
 	return change->knows_calls[side] ? (double)change->calls[side] : -1;
 }
 
-static void write_change(struct json_writer *json, const char *key, const struct change *change)
+static void write_change(struct json_writer *json, const char *key, const struct change *change,
+			 const struct figure *figure)
 {
 	json_open(json, key, '{');
 	json_put_name(json, "name", change->name);
-	json_put_number(json, "oldTime", change->cost[OLD]);
-	json_put_number(json, "newTime", change->cost[NEW]);
+	json_put_number(json, "oldTime", figure->cost[OLD]);
+	json_put_number(json, "newTime", figure->cost[NEW]);
 	json_put_number(json, "oldCalls", calls_or_none(change, OLD));
 	json_put_number(json, "newCalls", calls_or_none(change, NEW));
-	json_put_flag(json, "isBeyondNoise", change->is_beyond_noise);
+	json_put_flag(json, "isBeyondNoise", figure->is_beyond_noise);
 	json_close(json, '}');
 }
 
@@ -106,22 +107,34 @@ static void write_comparison(struct json_writer *json, const struct comparison *
 			     struct notes *notes)
 {
 	uint64_t end = printer_position(json->out) + MOST_CHANGE_BYTES;
-	size_t count = 0;
+	size_t count = comparison->changed_totals.length, shown = 0;
 
 	json_open(json, "comparison", '{');
 	json_put_text(json, "oldProfile", comparison->paths[OLD]);
 	json_put_text(json, "newProfile", comparison->paths[NEW]);
 	json_put_flag(json, "knowsSpread", comparison->knows_spread);
-	write_change(json, "total", &comparison->total);
+	write_change(json, "total", &comparison->whole, &comparison->whole.self);
+	json_open(json, "changedTotals", '[');
+	FOR_EACH (change, comparison->changed_totals)
+		if (printer_position(json->out) < end - MOST_CHANGE_BYTES / 2) {
+			write_change(json, NULL, *change, &(*change)->total);
+			shown++;
+		}
+	json_close(json, ']');
 	json_open(json, "changes", '[');
-	for (; count < comparison->changes.length && printer_position(json->out) < end; count++)
-		write_change(json, NULL, &comparison->changes.items[count]);
+	FOR_EACH (change, comparison->changes) {
+		count += change->is_in_flat_profile;
+		if (change->is_in_flat_profile && printer_position(json->out) < end) {
+			write_change(json, NULL, change, &change->self);
+			shown++;
+		}
+	}
 	json_close(json, ']');
 	json_close(json, '}');
-	if (count < comparison->changes.length)
+	if (shown < count)
 		note(notes,
 		     "the comparison has the %zu largest changes of %zu; as text it has them all",
-		     count, comparison->changes.length);
+		     shown, count);
 }
 
 static void write_summary(struct json_writer *json, const struct page *page, const char *first_view)

@@ -352,6 +352,17 @@ def test_a_slowdown(work, page):
     assert "parse (prog.c:" in page.next("-l").stdout
 
 
+@follows("docs/how-do-i.md", "Prove a gain")
+def test_a_gain(work, page):
+    page.do("mkdir old new && gcc -O2 -g -DREQUESTS=8 prog.c -o old/prog && "
+            "gcc -O2 -g -DREQUESTS=1 prog.c -o new/prog && "
+            "gmon-run --out=old.out old/prog && gmon-run --out=new.out new/prog")
+    assert re.search(r"\nfaster .* parse\n(.*\n)*faster .* main\n", page.next("--own-code").stdout)
+    assert re.search(r"\nfaster .* \(prog\.c:\d+\)\n", page.next("-l").stdout)
+    page.next("change.json")
+    assert '"verdict": "faster"' in (work / "change.json").read_text()
+
+
 @follows("docs/how-do-i.md", "Catch a regression in CI")
 def test_a_regression(work, page):
     page.do("mkdir old new && gmon-cc gcc -O2 -DREQUESTS=1 prog.c -o old/prog && "

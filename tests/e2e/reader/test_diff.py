@@ -10,16 +10,20 @@ from made_record import Made, build_program
 NAMES = ["frequent", "costly", "crunch", "descend", "ping", "pong"]
 
 
+def first_table(text):
+    return text.split("\n\n")[1].splitlines()[2:]
+
+
 def rows(text):
     """By name: the change of time, its mark, and the change of calls."""
     return {line[80:]: (float(line[20:29]), line[30].strip(), line[66:78].strip())
-            for line in text.splitlines()[4:]}
+            for line in first_table(text)}
 
 
 def counts(text):
     """By name: the old calls, the new ones, and their change."""
     return {line[80:]: tuple(line[at:at + 13].strip() for at in (39, 52, 65))
-            for line in text.splitlines()[4:]}
+            for line in first_table(text)}
 
 
 def diff_calls(work, *operands, status=0):

@@ -21,6 +21,7 @@ pytestmark = [NEEDS_BROWSER, pytest.mark.needs("dot")]
 PARSE, RENDER, COMPRESS = "job::parse()", "job::render()", "job::compress()"
 MIX = "void job::mix<long>(long)"
 TABLE, LANES = "#statistics-view table", "#timeline-view canvas"
+SELF_CHANGES = "#comparison-view table[aria-label=Changes]"
 VIEWS = ["statistics", "flame", "graph", "timeline", "nesting", "density", "source"]
 ENTER, ESCAPE, TAB, UP, DOWN, RIGHT = "\ue007", "\ue00c", "\ue004", "\ue013", "\ue015", "\ue014"
 
@@ -523,11 +524,14 @@ def test_comparison(page, work, program):
              [(["main", "frequent"], periods[0]), (["main", "costly"], periods[1])])
         (work / "made.rec").rename(work / name)
     page.open(report(work, "--diff", "--fail-above=5", program, "old.rec", "new.rec", status=2))
-    rows = page.rows("#comparison-view table")
+    rows = page.rows(SELF_CHANGES)
     assert (rows["costly"]["Verdict"], rows["frequent"]["Verdict"].strip()) == (
         "▲ slower +80.0%", "within noise")
     assert (rows["crunch"]["Old calls"], rows["crunch"]["New calls"]) == ("10", "7")
-    page.choose_row("#comparison-view table", "costly")
+    totals = page.rows("#comparison-view table[aria-label='Changed totals']")
+    assert {name: (row["New total"], row["Verdict"]) for name, row in totals.items()} == {
+        "costly": ("900 ms", "▲ slower +80.0%"), "main": ("1.91 s", "▲ slower +27.3%")}
+    page.choose_row(SELF_CHANGES, "costly")
     assert "Self\n900 ms" in page.text("aside dl")
 
 
@@ -536,7 +540,7 @@ def test_a_function_of_one_run_is_not_faster_or_slower(page, work, program):
         Made(work, program, [("main", function, 3)], [(["main", function], 500), (["main"], 500)])
         (work / "made.rec").rename(work / name)
     page.open(report(work, "--diff", program, "old.rec", "new.rec"))
-    rows = page.rows("#comparison-view table")
+    rows = page.rows(SELF_CHANGES)
     assert [(rows[name]["Verdict"], rows[name]["Change"], rows[name]["Change in calls"])
             for name in ("frequent", "costly")] == [
         ("▼ only in old", "−500 ms", "−3"), ("▲ only in new", "+500 ms", "+3")]
@@ -547,7 +551,7 @@ def test_a_comparison_leaves_uncounted_calls_blank(page, work):
     work.run("gmon-run", "--count", "--exclude-function=inner", "--out=a.out", "./prog")
     work.run("gmon-run", "--count", "--out=b.out", "./prog")
     page.open(report(work, "--diff", "prog", "a.out", "b.out"))
-    rows = page.rows("#comparison-view table")
+    rows = page.rows(SELF_CHANGES)
     assert [[rows[name][title].strip() for title in ("Old calls", "New calls", "Change in calls")]
             for name in ("inner", "outer")] == [["", "6", ""], ["3", "3", "0"]]
     assert "only in" not in rows["inner"]["Verdict"]
