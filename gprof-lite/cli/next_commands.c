@@ -46,6 +46,7 @@ void next_commands_add(struct summary *summary, const struct options *options)
 {
 	const unsigned of_run = BY_THREAD | BY_TIME;
 	const struct node *heaviest = find_heaviest_function(summary);
+	AUTO(pointer) char *name = heaviest ? summary_name(summary, heaviest) : NULL;
 
 	/* Standard input cannot be read again. */
 	for (char *const *operand = options->operands; *operand; operand++)
@@ -61,7 +62,7 @@ void next_commands_add(struct summary *summary, const struct options *options)
 			summary, options,
 			add_word(
 				xstrdup("gprof-lite --format=tree --inlines --names=short --top=3"),
-				"--function=", heaviest->name),
+				"--function=", name),
 			of_run, "what it calls");
 	if (summary->functions.length)
 		add_command(summary, options, xstrdup("gprof-lite -o report.html"), of_run,

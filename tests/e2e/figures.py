@@ -74,7 +74,8 @@ def comparison(output):
 
 
 def summary(output):
-    for seconds, calls, name in matches(r"^ +([\d.]+) s .*±.*% +(\d*) +([a-z]+)", output):
+    for seconds, calls, name in matches(r"^ +([\d.]+) s .*±.*% +(\d*)(?:inlined)? +([a-z]+)",
+                                        output):
         yield name, 1000 * float(seconds), int(calls or 0)
 
 

@@ -184,10 +184,14 @@ static void find_callee(struct summary_line *line, const struct graph *graph,
 }
 
 /* The set has the files that an earlier line has asked for, and so need no further note. */
-static void read_text(struct summary_line *line, const struct object *newest,
-		      const char *directories, struct counter *noted, struct notes *notes)
+static void read_text(struct summary_line *line, const struct costs *costs, const char *directories,
+		      struct counter *noted, struct notes *notes)
 {
-	AUTO(pointer) char *path = source_search(line->place.path, directories);
+	const struct object *newest = costs->selection.locator.source->newest;
+	AUTO(pointer) char *found = source_search(line->place.path, directories);
+	AUTO(pointer)
+	char *fetched = found ? NULL : source_fetch(line->place.path, costs->symtab, notes);
+	const char *path = found ? found : fetched;
 	AUTO(text_file) struct text_file file = { 0 };
 	bool is_first = counter_is_new(noted, counter_key_of(line->place.path));
 	struct stat status;
@@ -199,7 +203,7 @@ static void read_text(struct summary_line *line, const struct object *newest,
 			     line->place.path);
 		return;
 	}
-	if (is_first && is_clearly_later(modification_time(&status), newest->modified))
+	if (is_first && found && is_clearly_later(modification_time(&status), newest->modified))
 		note(notes, "%s is newer than %s; if it was edited, the text may be of other lines",
 		     path, newest->path);
 
@@ -249,8 +253,7 @@ void summary_init(struct summary *summary, const struct graph *graph, const char
 	list_lines(summary, &lines);
 	FOR_EACH (line, summary->lines) {
 		find_callee(line, graph, &lines);
-		read_text(line, costs->selection.locator.source->newest, directories, &noted,
-			  notes);
+		read_text(line, costs, directories, &noted, notes);
 	}
 }
 
@@ -267,4 +270,16 @@ void summary_fini(struct summary *summary)
 	free(summary->functions.items);
 	free(summary->path.items);
 	free(summary->lines.items);
+}
+
+char *summary_name(const struct summary *summary, const struct node *node)
+{
+	char *name = replace_inlined_mark(node->name, "");
+
+	FOR_EACH (other, summary->graph->functions)
+		if (!strcmp(other->name, name)) {
+			free(name);
+			return xstrdup(node->name);
+		}
+	return name;
 }

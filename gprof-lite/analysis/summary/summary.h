@@ -53,4 +53,7 @@ void summary_init(struct summary *summary, const struct graph *graph, const char
 		  struct notes *notes);
 void summary_fini(struct summary *summary);
 
+/* For the caller to free.  It says that a function is inlined only if that also has real calls. */
+char *summary_name(const struct summary *summary, const struct node *node);
+
 #endif

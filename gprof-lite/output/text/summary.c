@@ -161,42 +161,53 @@ static void write_programs(struct screen *screen, const struct summary *summary)
 	screen_end_line(screen);
 }
 
+/* For the caller to free. */
+static char *spell_calls(const struct node *node)
+{
+	if (node->calls)
+		return text_format("%" PRIu64, node->calls + node->inner_calls);
+	return xstrdup(node->symbol->kind == SYMBOL_INLINED ? "inlined" : "");
+}
+
+static size_t wider(size_t columns, const char *text)
+{
+	return screen_columns(text) > columns ? screen_columns(text) : columns;
+}
+
 static void write_functions(struct screen *screen, const struct summary *summary)
 {
-	size_t longest = 0;
-	int calls_width = 0;
+	size_t longest = 0, calls_width = 0;
 
 	FOR_EACH (function, summary->functions) {
-		const struct node *node = function->node;
-		int digits = node->calls ? count_digits(node->calls + node->inner_calls) : 0;
+		AUTO(pointer) char *name = summary_name(summary, function->node);
+		AUTO(pointer) char *calls = spell_calls(function->node);
 
-		longest = screen_columns(node->name) > longest ? screen_columns(node->name) :
-								 longest;
-		if (digits && (digits > calls_width || !calls_width))
-			calls_width = digits > (int)strlen("calls") ? digits : (int)strlen("calls");
+		longest = wider(longest, name);
+		calls_width = wider(calls_width, calls);
 	}
+	calls_width = wider(calls_width, calls_width ? "calls" : "");
 	write_heading(screen, summary->is_own_code ? "Your functions" : "Functions",
 		      summary->is_own_code ? "  (self includes the library code that they call)" :
 					     "");
 	screen_print(screen, INK_FAINT, "%18s %6s%18s", "self", "error", "total");
 	if (calls_width)
-		screen_print(screen, INK_FAINT, "  %*s", calls_width, "calls");
+		screen_print(screen, INK_FAINT, "  %*s", (int)calls_width, "calls");
 	screen_end_line(screen);
 	FOR_EACH (function, summary->functions) {
 		const struct node *node = function->node;
+		AUTO(pointer) char *name = summary_name(summary, node);
+		AUTO(pointer) char *calls = spell_calls(node);
 		AUTO(pointer)
 		char *error = text_format("±%.1f", percent_of(function->error, summary->total));
 
 		write_self(screen, summary, node->cost.self);
 		screen_print(screen, INK_FAINT, " %*s", 6 + (int)strlen("±") - 1, error);
 		write_cost(screen, summary, INK_PLAIN, cost_total(node->cost));
-		if (node->calls)
-			screen_print(screen, INK_PLAIN, "  %*" PRIu64, calls_width,
-				     node->calls + node->inner_calls);
-		else if (calls_width)
-			screen_print(screen, INK_PLAIN, "  %*s", calls_width, "");
+		if (calls_width)
+			screen_print(screen, node->calls ? INK_PLAIN : INK_FAINT, "  %*s",
+				     (int)calls_width, calls);
 		write_bar(screen, summary, node->cost.self);
-		write_name_and_place(screen, node->name, longest,
+		write_name_and_place(screen, name, longest,
 				     (struct source_place){ node->location.path,
 							    node->location.line });
 	}
@@ -204,8 +215,9 @@ static void write_functions(struct screen *screen, const struct summary *summary
 
 static char *name_step(const struct summary *summary, const struct hot_step *step)
 {
-	return concat(graph_find_node(summary->graph, step->function)->name,
-		      step->is_recursive ? " (recursive)" : "", NULL);
+	char *name = summary_name(summary, graph_find_node(summary->graph, step->function));
+
+	return reconcat(name, name, step->is_recursive ? " (recursive)" : "", NULL);
 }
 
 /* A long path loses its middle, since its end is where the cost is. */
@@ -321,7 +333,7 @@ struct error *summary_write(struct output *output, const void *result)
 		write_programs(&screen, summary);
 	if (summary->functions.length)
 		write_functions(&screen, summary);
-	if (summary->path.length > 1)
+	if (summary->path.length)
 		write_path(&screen, summary);
 	if (summary->lines.length)
 		write_lines(&screen, summary);

@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: MIT
 """Inlined calls and the totals of lines in each format, on a made-up run."""
 import json
+import random
 import re
+from collections import Counter
 
 import pytest
 
 import figures
 import known_run
-from known_run import INLINED, LINES, MS
+from known_run import BIAS, INLINED, LINES, MS, SIZE
+from record_file import Record, pin
 
 OWN, CALLS = ({name: line for (kind, name), (_, line) in LINES.items() if kind == wanted}
               for wanted in ("own", "calls"))
@@ -99,3 +102,28 @@ def test_a_picture_hangs_lines_from_their_function(run):
     text = run.text("--format=dot", "-l", "prog", "run.rec")
     leaf = re.search(r'(n\d+) \[label="leaf\\n', text)[1]
     assert re.search(rf'label="prog.c:{OWN[INLINED]}\\n14\.0%".*\n\t{leaf} -> p', text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cc", ["g++", "clang++"])
+def test_chains_of_real_code_are_those_of_addr2line(work, cc):
+    work.compile_plain("own_code.cpp", "-gdwarf-4", "-pthread", "-fPIE", "-pie",
+                       "-Wl,--build-id=0x01010101", cc=cc)
+    code = work.run("objdump", "-d", "-j", ".text", "prog").stdout
+    instructions = re.findall(r"^ +(\w+):\t.*\t(?!nop|cs nop|xchg)", code, re.M)
+    addresses = random.Random(1).sample(instructions, 400)
+    answers = re.split(r"^0x\w+\n", work.run("addr2line", "-ai", "-e", "prog", *addresses).stdout,
+                       flags=re.M)[1:]
+    chains = {int(address, 16): tuple(re.findall(r"([^/\n]+:\d+)", answer)[::-1])
+              for address, answer in zip(addresses, answers) if not re.search(r"\?|:0\b", answer)}
+    record = Record()
+    record.process(len(chains))
+    record.module("/gone/prog", b"\1" * 4, BIAS, SIZE, BIAS)
+    record.thread(4243, "only")
+    record.stacks(1, [([pin(1, address + 1)], 1) for address in chains])
+    (work / "run.rec").write_bytes(record.finish())
+    found = Counter()
+    for line in work.text("--format=folded", "-l", "--inlines", "prog", "run.rec").splitlines():
+        found[tuple(re.findall(r"\(([^ ()]+:\d+)\)[; ]", line))] += int(line.split()[-1]) // 1000
+    expected = Counter(chains.values())
+    assert max(map(len, found)) > 5 and (found - expected, expected - found) == ({}, {})
