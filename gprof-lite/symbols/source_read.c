@@ -35,10 +35,11 @@ static void probe_all_code(struct source *source, const struct object *object)
 	for (size_t i = 1; i < source->inlinings.length; i++) {
 		const struct source_inlining *inlining = &source->inlinings.items[i - 1];
 
-		ARRAY_PUSH(source->inlined_calls) = (struct inlined_call){
-			inlining->address, inlining[1].address, inlining->function,
-			.definition = source_definition_at(source, inlining->address)
-		};
+		if (inlining->function)
+			ARRAY_PUSH(source->inlined_calls) = (struct inlined_call){
+				inlining->address, inlining[1].address, inlining->function,
+				.definition = source_definition_at(source, inlining->address)
+			};
 	}
 }
 

@@ -36,7 +36,8 @@ static void write_tooltip(struct printer *out, const char *name)
 	print_dot_text(out, printer_position(byte_counter) <= LONGEST_STRING ? name : cut);
 }
 
-static void write_node(struct printer *out, const struct graph *graph, const struct node *node)
+static void write_node(struct printer *out, const struct graph *graph, const struct node *node,
+		       const char *short_name)
 {
 	double self = percent_of(node->cost.self, graph->total);
 	double total = percent_of(cost_total(node->cost), graph->total);
@@ -45,12 +46,27 @@ static void write_node(struct printer *out, const struct graph *graph, const str
 	while (colour && self < least_percents[colour])
 		colour--;
 	print_format(out, "\tn%" PRIu32 " [label=\"", node->entry_number);
-	write_label(out, node->name);
+	write_label(out, strlen(node->name) > LONGEST_LABEL ? short_name : node->name);
 	print_format(out, "\\nself %.1f%%, total %.1f%%\", tooltip=\"", self, total);
 	write_tooltip(out, node->name);
 	print_format(out, "\", height=%.2f, width=%.2f, fillcolor=\"%s\", fontcolor=\"%s\"];\n",
 		     0.45 + self * 0.04, 1.2 + total * 0.035, fills[colour],
 		     colour == COLOURS - 1 ? "white" : "black");
+}
+
+/* The end of a long C++ name is only its parameters, so the short name is cut instead. */
+static void write_nodes(struct printer *out, const struct graph_export *export)
+{
+	size_t count = export->pruned.nodes.length;
+	AUTO(pointer) char **names = XNEWVEC(char *, count);
+
+	for (size_t i = 0; i < count; i++)
+		names[i] = xstrdup(node_full_name(export->pruned.nodes.items[i]));
+	names_shorten(names, count);
+	for (size_t i = 0; i < count; i++) {
+		write_node(out, export->graph, export->pruned.nodes.items[i], names[i]);
+		free(names[i]);
+	}
 }
 
 static void write_arc(struct printer *out, const struct graph *graph, const struct call *call)
@@ -115,8 +131,7 @@ struct error *dot_write(struct output *output, const void *result)
 	      "\tgraph [fontname=\"sans-serif\", fontsize=11, labeljust=l, nodesep=0.25, ranksep=0.4];\n"
 	      "\tnode [shape=box, style=\"filled,rounded\", color=\"#8a8a8a\", fontname=\"sans-serif\", fontsize=11];\n"
 	      "\tedge [fontname=\"sans-serif\", fontsize=9];\n");
-	FOR_EACH (node, pruned->nodes)
-		write_node(out, graph, *node);
+	write_nodes(out, export);
 	FOR_EACH (arc, pruned->arcs)
 		write_arc(out, graph, *arc);
 	write_lines(out, export);

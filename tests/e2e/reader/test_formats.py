@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Every format, for every machine, gives the same figures."""
+import re
+
 import pytest
 
 from gmon_file import Histogram, split
@@ -31,6 +33,8 @@ def test_every_format_for_another_machine(work, target):
     assert_has_the_figures(work.read("prog", "gmon.sum"))
     assert f"burn (call_shapes.c:{line_of('call_shapes.c', 'void burn') + 1} @" in work.text(
         "-l", "prog")
+    # Inlined frames, which this format has by default, leave the lines where they are.
+    assert not re.search(r"^0 [1-9]", work.text("--format=callgrind", "prog"), re.M)
 
 
 @NEEDS_CROSS_TOOLS

@@ -119,9 +119,9 @@ def long_name(shared_work):
 def test_a_very_long_name_is_demangled(shared_work, long_name):
     assert shared_work.read("long", "long.out").calls[long_name] == 1
     assert shared_work.read("--names=short", "long", "long.out").calls["Row::heavy"] == 1
-    assert f'label="…{long_name[-59:]}\\n' in shared_work.text("--format=dot", "long", "long.out")
+    assert 'label="Row::heavy\\n' in shared_work.text("--format=dot", "long", "long.out")
 
 
 @pytest.mark.needs("dot")
 def test_dot_takes_a_very_long_name(shared_work, long_name):
-    assert "::heavy()</text>" in shared_work.text("--format=svg", "long", "long.out")
+    assert ">Row::heavy</text>" in shared_work.text("--format=svg", "long", "long.out")
