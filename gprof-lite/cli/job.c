@@ -171,6 +171,17 @@ void job_fini(struct job *job)
 	source_fini(&job->source);
 }
 
+/* A function that is not counted is not traced either. */
+static enum counts_role role_of_counts(const struct job *job)
+{
+	if (job->options->reports & (REPORT_COUNTS | REPORT_FUNCTION_ORDER | REPORT_FILE_ORDER))
+		return COUNTS_ALONE;
+	return needs_include(job->needs, NEED_WHOLE_STACKS) &&
+			       !needs_include(job->needs, NEED_TRACE) ?
+		       COUNTS_UNUSED :
+		       COUNTS_BESIDE_TIMES;
+}
+
 static void diagnose_samples(const struct job *job)
 {
 	const struct loaded *inputs = job->inputs;
@@ -191,7 +202,7 @@ static void diagnose_samples(const struct job *job)
 		diagnose_sampling(&inputs->profile, job->notes);
 	}
 	diagnose_stacks(&job->costs, job->notes);
-	diagnose_costs(&job->costs, job->notes);
+	diagnose_costs(&job->costs, role_of_counts(job), job->notes);
 	if (job->settings.is_own_code)
 		diagnose_own_code(&job->costs, job->notes);
 }
@@ -288,7 +299,7 @@ static struct error *find_costs(struct job *job)
 		return error;
 	narrow(job, &job->costs);
 	if (is_whole)
-		diagnose_missing_counts(&job->costs, job->notes);
+		diagnose_missing_counts(&job->costs, role_of_counts(job), job->notes);
 	if (job->options->with_static_calls && costs_add_static_calls(&job->costs, job->notes))
 		missing_counts_mark_calls(&job->costs);
 	if (job->options->with_unused) {

@@ -39,6 +39,7 @@ static struct error *obey(int argc, char **argv, bool *has_regressed, struct not
 	AUTO(options) struct options options = { 0 };
 	struct error *error = command_line_parse(&options, argc, argv);
 
+	notes->prints_remarks = options.is_verbose;
 	if (!error)
 		error = chosen_reports_check(&options, notes);
 	if (!error && (options.help || options.version))

@@ -345,7 +345,7 @@ static const struct option_definition definitions[] = {
 	  SWITCH(style.lists_repeats), .selector = WITH_REPEATS, .is_new = true },
 
 	{ 0, "diff", NULL, "compare two profiles", REPORT(DIFF), .is_new = true,
-	  .heading = "Comparison, of EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE" },
+	  .heading = "Comparison, of [EXECUTABLE] OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE" },
 	{ 0, "fail-above", "PERCENT", "status 2 if it grew by that share of the total",
 	  .apply = set_limit, .is_new = true },
 	{ 0, "fail-on", "time|calls", "in what; the default is time", .apply = set_fail_on,
@@ -392,6 +392,7 @@ static const struct option_definition definitions[] = {
 
 	{ 'd', "debug", "[N]", NULL, NUMBER(style.debug_bits, 0, UINT32_MAX) },
 	{ 'h', "help", NULL, NULL, SWITCH(help) },
+	{ 0, "verbose", NULL, NULL, SWITCH(is_verbose), .is_new = true },
 	{ 'v', "version", NULL, NULL, SWITCH(version) },
 };
 

@@ -52,7 +52,7 @@ struct used_selector {
 };
 
 struct options {
-	bool help, version;
+	bool help, version, is_verbose;
 	struct load_settings load;
 
 	/* Analysis. */

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/paths.h"
 #include "diagnostics/missing_counts.h"
 #include "load/advice.h"
 #include "symbols/code/instrumentation.h"
@@ -18,6 +19,10 @@ static const struct symbol *find_unnamed_callee(const struct costs *costs)
 		const struct symbol *symbol = &costs->symtab->symbols.items[call->callee];
 
 		if (!symbol->module && costs->profile->only_starts_others)
+			continue;
+		/* Beside the program, the system's files are stripped as a matter of course. */
+		if (symbol->module && symbol->kind != SYMBOL_PLACEHOLDER &&
+		    path_is_of_system(symbol_module(costs->symtab, symbol)->path))
 			continue;
 		if (call->count &&
 		    (symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP ||
@@ -43,40 +48,44 @@ static void diagnose_names(const struct costs *costs, struct notes *notes)
 		     unwind_table_of(object).length ? "" : ", with their neighbours in one row");
 }
 
-static void explain_lack_of_counts(const struct profile *profile, struct notes *notes)
+/* Plain gmon-run is meant to give times alone. */
+static void explain_lack_of_counts(const struct profile *profile, enum counts_role role,
+				   struct notes *notes)
 {
 	const struct object *object = profile->symtab->object;
 	const char *program = profile->only_starts_others ? "the command" : object->path;
+	bool is_needed = role == COUNTS_ALONE;
 
 	if (!profile->is_launched || object_starts_profile(object))
-		note(notes,
-		     "there are no call counts, because " THE_FLAG
-		     " was left off the compile step of %s",
-		     program);
+		note_if(role != COUNTS_UNUSED, notes,
+			"there are no call counts, because " THE_FLAG
+			" was left off the compile step of %s",
+			program);
 	else if (profile->uncounted.was_patching)
-		note(notes,
-		     "there are no call counts: no function that gmon-run patched was called while the profile ran");
+		note_if(role != COUNTS_UNUSED, notes,
+			"there are no call counts: no function that gmon-run patched was called while the profile ran");
 	else if (object->cpu != CPU_X86_64)
-		note(notes,
-		     "there are no call counts; for those on this CPU, build %s with gmon-cc",
-		     program);
+		note_if(is_needed, notes,
+			"there are no call counts; for those on this CPU, build %s with gmon-cc",
+			program);
 	else if (profile->uncounted.is_known)
-		note(notes, "there are no call counts; for those, run %s with gmon-run --count",
-		     program);
+		note_if(is_needed, notes,
+			"there are no call counts; for those, run %s with gmon-run --count",
+			program);
 	else
-		note(notes,
-		     "there are no call counts: %s ran without gmon-run --count, or could not be patched",
-		     program);
+		note_if(is_needed, notes,
+			"there are no call counts: %s ran without gmon-run --count, or could not be patched",
+			program);
 }
 
-static void diagnose_counts(const struct costs *costs, struct notes *notes)
+static void diagnose_counts(const struct costs *costs, enum counts_role role, struct notes *notes)
 {
 	const struct profile *profile = costs->profile;
 	const struct object *object = profile->symtab->object;
 
 	if (costs->has_counts && !profile->unattributed.arcs.length && !profile->blocks.length &&
 	    !costs->arcs.length && !profile->library_calls && !object_counts_calls(object))
-		explain_lack_of_counts(profile, notes);
+		explain_lack_of_counts(profile, role, notes);
 	diagnose_names(costs, notes);
 	if (costs->calls_of_unsure_site)
 		note(notes,
@@ -128,17 +137,32 @@ static void diagnose_times(const struct costs *costs, struct notes *notes)
 		     measure_in_units(measure, costs->in_mcount), unit);
 }
 
-void diagnose_costs(const struct costs *costs, struct notes *notes)
+void diagnose_costs(const struct costs *costs, enum counts_role role, struct notes *notes)
 {
-	diagnose_counts(costs, notes);
+	diagnose_counts(costs, role, notes);
 	diagnose_times(costs, notes);
 }
 
-void diagnose_missing_counts(const struct costs *costs, struct notes *notes)
+static bool has_counted(const struct profile *profile)
+{
+	FOR_EACH_PROCESS (process, *profile)
+		if (process->calls)
+			return true;
+	return profile->unattributed.arcs.length;
+}
+
+void diagnose_missing_counts(const struct costs *costs, enum counts_role role, struct notes *notes)
 {
 	AUTO(missing_counts) struct missing_counts missing;
 
 	missing_counts_init(&missing, costs);
-	FOR_EACH (sentence, missing.sentences)
-		note(notes, "%s", *sentence);
+
+	/* Whoever selects a module may well expect its counts. */
+	bool expects_all = role == COUNTS_ALONE ||
+			   costs->selection.settings->included_modules.length;
+	bool matters = role != COUNTS_UNUSED && (costs->has_counts || has_counted(costs->profile));
+
+	for (size_t i = 0; i < missing.sentences.length; i++)
+		note_if(matters && (expects_all || i >= missing.expected), notes, "%s",
+			missing.sentences.items[i]);
 }

@@ -18,10 +18,17 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes);
 /* Tells of samples that were not a fair choice of moments. */
 void diagnose_sampling(const struct profile *profile, struct notes *notes);
 
+/* How much a lack of counts takes away from the reports. */
+enum counts_role {
+	COUNTS_UNUSED,
+	COUNTS_BESIDE_TIMES, /* where a count that is not known is blank */
+	COUNTS_ALONE,
+};
+
 /* These explain costs that are empty or incomplete. */
 void diagnose_stacks(const struct costs *costs, struct notes *notes);
-void diagnose_costs(const struct costs *costs, struct notes *notes);
-void diagnose_missing_counts(const struct costs *costs, struct notes *notes);
+void diagnose_costs(const struct costs *costs, enum counts_role role, struct notes *notes);
+void diagnose_missing_counts(const struct costs *costs, enum counts_role role, struct notes *notes);
 
 /* Tells of code that may be the user's, though --own-code has not taken it for that. */
 void diagnose_own_code(const struct costs *costs, struct notes *notes);

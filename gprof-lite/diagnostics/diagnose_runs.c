@@ -157,6 +157,22 @@ static char *describe_total(const struct run_times *times, double unsampled_ns)
 	return text_format("; the reports total %s s", by_samples);
 }
 
+/*
+ * The reports show CPU time, which misleads if the run has mostly done something else.  Lack of a
+ * CPU leaves them true, unless it can sway the kernel's tick.
+ */
+static bool is_much_off_cpu(const struct run_times *times)
+{
+	return (is_worth_telling(times->blocked_ns, times) &&
+		times->blocked_ns >= times->wall_ns / 4) ||
+	       (times->has_ticks_only && is_worth_telling(times->ready_ns, times));
+}
+
+static bool is_large(double part_ns, const struct run_times *times)
+{
+	return part_ns >= 0.05 * NS_PER_SECOND && part_ns >= times->cpu_ns / 10;
+}
+
 void diagnose_coverage(const struct selection *selection, struct notes *notes)
 {
 	const struct profile *profile = selection->profile;
@@ -173,18 +189,19 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes)
 	AUTO(pointer)
 	char *total = is_whole ? describe_total(&times, unsampled_ns) : xstrdup("");
 
-	note(notes, "%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s",
-	     times.cpu_ns / NS_PER_SECOND, wall, times.samples, rate, total);
+	note_if(is_much_off_cpu(&times), notes,
+		"%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s",
+		times.cpu_ns / NS_PER_SECOND, wall, times.samples, rate, total);
 	if (unsampled_ns > 0)
-		note(notes,
-		     "no sample saw %.2f s of it, which %s: brief threads and processes, or threads that cannot be sampled",
-		     unsampled_ns / NS_PER_SECOND,
-		     is_whole ? "is the row <unsampled>" :
-				"a range of time leaves out, so that shares may be too high");
+		note_if(!is_whole || is_large(unsampled_ns, &times), notes,
+			"no sample saw %.2f s of the CPU time, which %s: brief threads and processes, or threads that cannot be sampled",
+			unsampled_ns / NS_PER_SECOND,
+			is_whole ? "is the row <unsampled>" :
+				   "a range of time leaves out, so that shares may be too high");
 	if (times.children_ns > least_children_ns && times.children_ns > least_share * times.cpu_ns)
-		note(notes,
-		     "child processes used %.2f s more, which is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
-		     times.children_ns / NS_PER_SECOND);
+		note_if(is_large(times.children_ns, &times), notes,
+			"child processes used %.2f s of CPU time that is in none of these profiles: in other programs, in starting and ending, or in brief children that called no counted function",
+			times.children_ns / NS_PER_SECOND);
 }
 
 void diagnose_stacks(const struct costs *costs, struct notes *notes)

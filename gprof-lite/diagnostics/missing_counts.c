@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/paths.h"
 #include "query/hooks.h"
 #include "symbols/code/instrumentation.h"
 #include "symbols/names.h"
@@ -241,7 +242,17 @@ static bool module_is_notable(const struct survey *survey, const struct uncounte
 	}
 }
 
-static void tell_of_modules(const struct survey *survey, enum gmon_reason reason, bool has_calls)
+/* Nobody has asked to count it, and the user cannot build it with the flag. */
+static bool is_expected(const struct uncounted_module *module)
+{
+	return module->reason == GMON_REASON_SYSTEM_LIBRARY ||
+	       ((module->reason == GMON_REASON_NOT_BUILT ||
+		 module->reason == GMON_REASON_NOT_ASKED) &&
+		path_is_of_system(module->mapping->path));
+}
+
+static void tell_of_modules(const struct survey *survey, enum gmon_reason reason, bool has_calls,
+			    bool of_expected)
 {
 	AUTO(group) struct group group = { .reason = reason, .has_calls = has_calls };
 
@@ -250,7 +261,8 @@ static void tell_of_modules(const struct survey *survey, enum gmon_reason reason
 		struct activity activity = match == NO_MODULE ? (struct activity){ 0 } :
 								survey->modules[match];
 
-		if (module->reason == reason && module_is_notable(survey, module, &activity) &&
+		if (module->reason == reason && is_expected(module) == of_expected &&
+		    module_is_notable(survey, module, &activity) &&
 		    (activity.has_calls || reason == GMON_REASON_PATCHED_LATE) == has_calls)
 			ARRAY_PUSH(group.members) = (struct member){ module, activity };
 	}
@@ -261,6 +273,14 @@ static void tell_of_modules(const struct survey *survey, enum gmon_reason reason
 	AUTO(pointer) char *advice = advise_on_modules(survey, &group);
 
 	add_sentence(survey, &group, name_module, advice);
+}
+
+static void tell_of_all_modules(const struct survey *survey, bool of_expected)
+{
+	for (enum gmon_reason reason = 0; reason <= GMON_REASONS; reason++) {
+		tell_of_modules(survey, reason, false, of_expected);
+		tell_of_modules(survey, reason, true, of_expected);
+	}
 }
 
 static bool symbol_is_notable(const struct survey *survey, uint32_t id, enum gmon_reason reason)
@@ -324,10 +344,9 @@ static void tell_of_recorded(struct missing_counts *missing)
 		missing->reasons[id] = (uint8_t)uncounted_reason(survey.uncounted, id);
 	find_activity(&survey, costs);
 	find_functions_without_hooks(&survey);
-	for (enum gmon_reason reason = 0; reason <= GMON_REASONS; reason++) {
-		tell_of_modules(&survey, reason, false);
-		tell_of_modules(&survey, reason, true);
-	}
+	tell_of_all_modules(&survey, true);
+	missing->expected = missing->sentences.length;
+	tell_of_all_modules(&survey, false);
 	tell_of_symbols(&survey);
 }
 

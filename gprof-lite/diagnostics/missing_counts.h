@@ -11,6 +11,7 @@ struct missing_counts {
 	bool is_untold; /* gmon-run has patched the code, and some profile does not say where */
 	/* The sentences leave out what nobody expects to be counted, such as libc. */
 	ARRAY(char *) sentences;
+	size_t expected; /* so many of them, at the start, are about the system's libraries */
 };
 
 /* The costs must outlive the result. */

@@ -13,6 +13,7 @@ static void add_rate(struct run_times *times, const struct process *process)
 		times->lowest_rate = rate;
 	if (rate > times->highest_rate)
 		times->highest_rate = rate;
+	times->has_ticks_only |= process->is_ticks_only;
 	if (rate < process->rate_hz)
 		times->wanted_rate = (uint32_t)process->rate_hz;
 }

@@ -21,6 +21,7 @@ struct run_times {
 	bool lacks_ready_time; /* then that is 0, and counts as blocked */
 
 	uint32_t lowest_rate, highest_rate;
+	bool has_ticks_only; /* a process was sampled only on the kernel's tick */
 	uint32_t wanted_rate; /* 0 unless a process could not be sampled as often as it asked */
 };
 

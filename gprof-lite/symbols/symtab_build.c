@@ -133,8 +133,8 @@ void symtab_init(struct symtab *symtab, struct object *object, struct symbol_rul
 	for (size_t i = 0; i < ARRAY_SIZE(placeholders); i++)
 		ARRAY_PUSH(symtab->symbols) = (struct symbol){ .name = placeholders[i],
 							       .kind = SYMBOL_PLACEHOLDER };
-	FOR_EACH (text, object->notes)
-		note(notes, "%s", *text);
+	FOR_EACH (each, object->notes)
+		note_if(each->is_needed, notes, "%s", each->text);
 	ARRAY_SORT(object->defined, compare_raw_symbols);
 	cut_sections(symtab, rules.functions_only);
 	symtab_index(symtab);

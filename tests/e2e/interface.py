@@ -30,7 +30,7 @@ OPTIONS = {
         --debug-dir= --depth= --diff --exclude-module= --fail-above= --fail-on= --force --format=
         --function= --gcov= --inlines --load-address= --module= --modules --no-fold -o,--output=
         --names= --per-thread --since= --sysroot= --thread= --threads --top= --until= --view=
-        --no-inlines --own-code[=]""".split(),
+        --no-inlines --own-code[=] --verbose""".split(),
 }
 
 VALUES = {

@@ -32,48 +32,67 @@ struct error *trace_missing_error(const struct profile *profile)
 			    "%s", advise_on_tracing(profile));
 }
 
-static void diagnose_file(const struct trace_file *file, struct notes *notes)
-{
-	const struct trace_facts *facts = &file->facts;
-	const char *path = file->process->record->path;
+/* What a trace can say of itself. */
+static const struct flaw {
+	size_t flag; /* its offset in struct trace_facts */
+	const char *text;
+	const char *after_limit; /* unless it is NULL, the text goes on with the limit and this */
+} flaws[] = {
+	{ offsetof(struct trace_facts, is_full), "the trace reached its limit of",
+	  "so it has only its start and each thread's last events; raise GMON_TRACE_SIZE, or set GMON_TRACE_RING or a filter" },
+	{ offsetof(struct trace_facts, has_wrapped), "the trace is a ring of",
+	  "so it has only the end of the run" },
+	{ offsetof(struct trace_facts, was_unwritable),
+	  .text = "the trace could not all be written, so events are missing" },
+	{ offsetof(struct trace_facts, was_disturbed),
+	  .text = "a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong" },
+	{ offsetof(struct trace_facts, has_lost_stack),
+	  .text = "a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold" },
+	{ offsetof(struct trace_facts, had_shared_storage),
+	  .text = "a task made by clone shared a thread's local storage, so the trace of that thread stops there, and its counts may be too low" },
+};
 
-	if (file->damage)
-		note_error(notes, file->damage,
-			   "events are missing, so counts and times may be too low");
-	if (facts->is_full)
-		note(notes,
-		     "%s: the trace reached its limit of %" PRIu64
-		     " KB, so it has only its start and each thread's last events; raise GMON_TRACE_SIZE, or set GMON_TRACE_RING or a filter",
-		     path, facts->size_limit >> 10);
-	if (facts->has_wrapped)
-		note(notes,
-		     "%s: the trace is a ring of %" PRIu64 " KB, so it has only the end of the run",
-		     path, facts->size_limit >> 10);
-	if (facts->was_unwritable)
-		note(notes, "%s: the trace could not all be written, so events are missing", path);
-	if (facts->was_disturbed)
-		note(notes,
-		     "%s: a signal handler switched stacks in the middle of a hook, so some events and their nesting may be wrong",
-		     path);
-	if (facts->has_lost_stack)
-		note(notes,
-		     "%s: a coroutine could not be followed across a switch, as when several share one stack, or one moves to another thread before the first has made a traced call; the times and the nesting of its calls are in doubt, but those of the flat profile hold",
-		     path);
-	if (facts->had_shared_storage)
-		note(notes,
-		     "%s: a task made by clone shared a thread's local storage, so the trace of that thread stops there, and its counts may be too low",
-		     path);
-	if (facts->lost_calls)
-		note(notes,
-		     "%s: %" PRIu64
-		     " calls are missing from the trace: over a million deep, in a long signal handler, or for lack of memory",
-		     path, facts->lost_calls);
+/* One note stands for all processes that have the flaw. */
+static void diagnose_flaw(const struct traces *traces, const struct flaw *flaw, struct notes *notes)
+{
+	const struct trace_file *first = NULL;
+	size_t count = 0;
+
+	FOR_EACH (process, traces->processes)
+		if (*(const bool *)((const char *)&(*process)->file.facts + flaw->flag) && !count++)
+			first = &(*process)->file;
+	if (!first)
+		return;
+
+	const char *path = first->process->record->path;
+	AUTO(pointer)
+	char *where = count > 1 ? text_format("%s (like %zu more)", path, count - 1) :
+				  xstrdup(path);
+
+	if (flaw->after_limit)
+		note(notes, "%s: %s %" PRIu64 " KB, %s", where, flaw->text,
+		     first->facts.size_limit >> 10, flaw->after_limit);
+	else
+		note(notes, "%s: %s", where, flaw->text);
 }
 
 void diagnose_trace_files(const struct traces *traces, struct notes *notes)
 {
-	FOR_EACH (process, traces->processes)
-		diagnose_file(&(*process)->file, notes);
+	uint64_t lost_calls = 0;
+
+	FOR_EACH (process, traces->processes) {
+		if ((*process)->file.damage)
+			note_error(notes, (*process)->file.damage,
+				   "events are missing, so counts and times may be too low");
+		lost_calls += (*process)->file.facts.lost_calls;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(flaws); i++)
+		diagnose_flaw(traces, &flaws[i], notes);
+	if (lost_calls)
+		note(notes,
+		     "%" PRIu64
+		     " calls are missing from the trace: over a million deep, in a long signal handler, or for lack of memory",
+		     lost_calls);
 	if (traces->processes.length && !traces->threads.length)
 		note(notes,
 		     "the trace has no events of these threads: it was paused, or its filters chose nothing");
@@ -162,6 +181,7 @@ void diagnose_trace_range(const struct traces *traces, struct notes *notes)
 void diagnose_call_stats(const struct call_stats *stats, const struct traces *traces,
 			 struct notes *notes)
 {
+	enum { FEW_CALLS = 10 };
 	const double least_subtracted_ns = 2e6;
 	uint64_t traced = stats->entries - stats->libc_entries, counted = traces->counted_calls;
 	bool is_filtered = traces->functions->roots->length || traces->functions->has_hidden ||
@@ -170,10 +190,11 @@ void diagnose_call_stats(const struct call_stats *stats, const struct traces *tr
 
 	/* A process may die between the two hooks of a call. */
 	if (!is_filtered && traced + traces->threads.length < counted)
-		note(notes,
-		     "the trace has %" PRIu64 " of the %" PRIu64
-		     " calls that were counted; the others were not traced, and their time is their traced callers'",
-		     traced, counted);
+		/* A few functions that start and end a program are never traced. */
+		note_if(counted - traced > FEW_CALLS * traces->processes.length, notes,
+			"the trace has %" PRIu64 " of the %" PRIu64
+			" calls that were counted; the others were not traced, and their time is their traced callers'",
+			traced, counted);
 	if (stats->parts.is_cut)
 		note(notes,
 		     "over %d calls of coroutines were unfinished or had moved between threads, so the figures for one call leave some of those out; choose less with --since and --until",

@@ -197,10 +197,10 @@ static void write_notes(struct json_writer *json, const struct notes *notes)
 	json_open(json, "notes", '[');
 	for (size_t i = 0; i < notes->length; i++) {
 		bool is_gap = i == FIRST_NOTES && notes->length > MOST_NOTES;
+		AUTO(pointer) char *sentence = note_sentence(&notes->items[i]);
 
 		json_put_text(json, NULL,
-			      is_gap ? "further notes were only on standard error" :
-				       notes->items[i]);
+			      is_gap ? "further notes were only on standard error" : sentence);
 		if (is_gap)
 			i += notes->length - MOST_NOTES;
 	}

@@ -406,7 +406,7 @@ def test_an_mpi_job(work, page):
     assert page.report("rank.*").calls["parse"] == 4
     for name in "node1.sum", "node2.sum", "all.sum":
         page.next(name)
-    report = work.read("solver", "all.sum")
+    report = work.read("--verbose", "solver", "all.sum")
     assert report.calls["parse"] == 4 and "in 4 processes" in report.notes
 
 
@@ -488,7 +488,7 @@ def test_no_profile(work, page):
 @follows("docs/troubleshooting.md", "Counts are missing")
 def test_missing_counts(work, page):
     page.do("gcc -O2 -g prog.c -o prog && gmon-run ./prog")
-    assert "there are no call counts" in work.read().notes
+    assert "there are no call counts" in work.read("-C", "prog").notes
     page.next("--count")
     assert has_calls(work.read()) and "checksum" not in work.read().text
     assert page.report("--inlines").percent("checksum (inlined in parse)") > 0

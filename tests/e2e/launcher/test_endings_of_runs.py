@@ -47,7 +47,8 @@ def test_waiting_after_the_last_sample_is_known(work, status):
         + ("raise(9);" if status else "_exit(0);") + " }\n")
     work.compile_plain(work / "wait.c")
     work.run("gmon-run", "--trace", "./prog", status=status)
-    assert float(re.search(r"in ([\d.]+) s of wall time", work.read().notes)[1]) >= 0.3
+    notes = work.read("--verbose", "prog").notes
+    assert float(re.search(r"in ([\d.]+) s of wall time", notes)[1]) >= 0.3
     stacks = work.view("stacks").stdout
     assert " waiting" in stacks and "at least" not in stacks
 

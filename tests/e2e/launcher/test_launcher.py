@@ -31,7 +31,7 @@ def test_any_program_gets_times_and_stacks(work):
     assert work.run("gmon-run", "./prog").stderr == ""
     report = work.read()
     assert report.has_share("heavy", 75) and report.has_total("main", 100) and not report.calls
-    assert "gmon-run --count" in report.notes
+    assert "gmon-run --count" in work.read("-C", "prog").notes
     assert work.names("*") == ["gmon-out.rec", "gmon.out", "prog"]
     work.run("strip", "prog")
     assert work.read().rows[0].name.startswith("<unnamed")

@@ -45,8 +45,8 @@ def test_the_record_has_each_function_that_could_not_be_patched(work):
 
 @pytest.mark.parametrize("options", [
     "-p", "-q", "-C", "-A", "-l", "--per-thread",
-    *(f"--format={name}" for name in "prof tree folded csv json callgrind dot".split())])
-def test_every_report_tells(work, without_heavy, options):
+    *(f"--format={name}" for name in "prof csv json callgrind dot".split())])
+def test_every_report_with_counts_tells(work, without_heavy, options):
     work.copy_files_of(without_heavy)
     assert work.run("gprof-lite", options, "prog").stderr.count(EXCLUDED) == 1
 
@@ -167,9 +167,10 @@ def test_the_advice_for_a_library_of_the_system_works(work):
     (work / "zip.py").write_text("import zlib\nzlib.compress(str(list(range(400000))).encode())\n")
     command = ["--count", "--exclude-module=python*", "/usr/bin/python3", "zip.py"]
     work.run("gmon-run", *command)
-    option = re.search(r"calls in libz\b.* add (\S+) to", work.read("/usr/bin/python3").notes)[1]
+    notes = work.read("--module=libz", "/usr/bin/python3").notes
+    option = re.search(r"calls in libz\b.* add (\S+) to", notes)[1]
     work.run("gmon-run", option, *command)
-    report = work.read("/usr/bin/python3")
+    report = work.read("--verbose", "/usr/bin/python3")
     assert report.calls["deflateEnd (libz.so.1)"] == 1 and option not in report.notes
 
 
@@ -183,11 +184,11 @@ def test_the_advice_covers_every_library_that_is_named(work):
         "std::ostringstream() << i; }\n")
     work.run("g++", "-O1", "two.cpp", "-o", "prog")
     work.run("gmon-run", "--count", "./prog")
-    notes = work.read().notes
+    notes = work.read("--verbose", "prog").notes
     assert "libm.so.6" in notes and "libstdc++.so.6" in notes
     work.run("gmon-run", "--count", *re.search("; add (.*) to gmon-run", notes)[1].split(),
              "./prog")
-    report = work.read()
+    report = work.read("--verbose", "prog")
     assert "library of the system" not in report.notes
     for library in ("(libm.so.6)", "(libstdc++.so.6)"):
         assert any(name.endswith(library) for name in report.calls)

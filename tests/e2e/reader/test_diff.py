@@ -121,7 +121,7 @@ def test_sampling_alone_seldom_raises_an_alarm(made):
 
 @pytest.mark.parametrize("options", [[], ["-o", "page.html"]])
 def test_notes_say_which_profile_they_concern(made, options):
-    notes = made([20], [1000], "--fail-above=5", *options, status=2).stderr
+    notes = made([20], [1000], "--fail-above=5", "--verbose", *options, status=2).stderr
     assert re.findall(r"note: (.*): .*; (\d+) samples", notes) == [
         ("old profile", "20"), ("new profile", "1000")]
     assert re.findall("note: (.*)the run was too short", notes) == ["old profile: "]

@@ -65,7 +65,7 @@ def test_a_range_says_that_it_lacks_unsampled_time(run):
     assert "<unsampled>" in run.text("-bp", "prog", "gap.rec")
     part = run.run("gprof-lite", "-bp", "--since=0", "prog", "gap.rec")
     assert "<unsampled>" not in part.stdout
-    assert "no sample saw 0.60 s of it, which a range of time leaves out" in part.stderr
+    assert "no sample saw 0.60 s of the CPU time, which a range of time leaves out" in part.stderr
 
 
 @pytest.mark.parametrize("report", [

@@ -24,7 +24,8 @@ def test_each_forked_child_has_its_own_profile(work, program, env, pattern):
     work.run(program, "fork_workers", env=env)
     for total in (work.read(program), work.read_both(program, *names)):
         assert (total.calls["setup"], total.calls["job"]) == (10, 40)
-        assert total.has_share("job", 80) and "in 3 processes" in total.notes
+        assert total.has_share("job", 80)
+    assert "over its 3 records" in work.read(program).notes
 
 
 def test_the_time_of_children_without_profiles_is_stated(work, program):
@@ -98,6 +99,6 @@ def test_an_mpi_job(work):
                       "./prog", env={"GMON_OUT": "rank.%{PMI_RANK}", "UCX_TLS": "self,sm"})
     assert result.stdout.split()[-1] == "3"
     assert [work.read("prog", f"rank.{rank}").calls["solve"] for rank in range(3)] == [5, 10, 15]
-    report = work.read("prog", *work.names("rank.*"))
+    report = work.read("--verbose", "prog", *work.names("rank.*"))
     assert report.callers("solve") == {"main": 30} and "in 3 processes" in report.notes
     assert any(name.endswith("(libmpich.so.12)") for name in report.callees("main"))

@@ -144,7 +144,8 @@ def test_the_report_states_the_real_rate(profile, work, refusal, clock, rate):
     launcher = ["./refusing", refusal] if refusal else []
     probe = ["./refusing", "perf"] if refusal or clock == "timer" else []
     expected = min(rate, int(work.run(*probe, "./refusing", "highest_rate").stdout))
-    report = profile("unequal_cost", launcher=launcher, GMON_RATE=str(rate), GMON_CLOCK=clock)
+    report = profile("unequal_cost", "--verbose", launcher=launcher, GMON_RATE=str(rate),
+                     GMON_CLOCK=clock)
     samples, stated = sampling(report)
     # Ticks also come while a hypervisor withholds the CPU, so 0.3 s can have many more samples.
     assert stated == expected and 0.1 * expected < samples < expected

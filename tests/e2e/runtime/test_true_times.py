@@ -24,7 +24,7 @@ def program(shared_work):
 def measure(work, program, arguments, launcher=(), **env):
     """The report, and by how many points its worst share is off."""
     true = work.run(*launcher, program, *arguments.split(), env=env).stdout.splitlines()
-    report = work.read(program)
+    report = work.read("--verbose", program)
     found = {name: entry.percent for name, entry in report.entries.items()}
     return report, max(abs(found.get(name, 0) - float(percent))
                        for name, percent in map(str.split, true))
