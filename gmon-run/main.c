@@ -29,15 +29,18 @@ static void hold_closed_streams(void)
 }
 
 /* When the program closes a pipe or a locked file, no copy of ours may keep it open. */
-static void close_inherited_files(int kept)
+static void close_inherited_files(int start_event)
 {
+	int last_kept = start_event > run_files.lock ? start_event : run_files.lock;
+
 	close(STDIN_FILENO);
-	if (!options.reports)
+	if (!options_run_reader(&options))
 		close(STDOUT_FILENO);
 	hold_closed_streams();
-	for (int fd = STDERR_FILENO + 1; fd < kept; fd++)
-		close(fd);
-	closefrom(kept + 1);
+	for (int fd = STDERR_FILENO + 1; fd < last_kept; fd++)
+		if (fd != start_event && fd != run_files.lock)
+			close(fd);
+	closefrom(last_kept + 1);
 }
 
 static _Noreturn void become_program(int start_event)
@@ -64,6 +67,7 @@ static int run_program(void)
 		become_program(start_event);
 	close_inherited_files(start_event);
 	run_directory_name_profile(&run_files, &options, &program, child);
+	run_directory_show(&run_files);
 #if HAVE_PATCHER
 	if (options.counts)
 		planner_start(&options, &run_files);
@@ -92,34 +96,53 @@ static void summarize_patching(void)
 #endif
 }
 
-static _Noreturn void become_reader(void)
+/* Each of these adds the reader's arguments for one of the things that it is run for. */
+typedef void reader_request(struct texts *words);
+
+static void add_records(struct texts *words)
+{
+	FOR_EACH (record, run_files.records)
+		ARRAY_PUSH(*words) = *record;
+}
+
+static void ask_for_report(struct texts *words)
+{
+	FOR_EACH (word, options.reader_options)
+		ARRAY_PUSH(*words) = *word;
+	ARRAY_PUSH(*words) = formatted("--");
+	ARRAY_PUSH(*words) = program.executable;
+	add_records(words);
+}
+
+/* No program is named, so the reader puts the one that did the work first, and not its shell. */
+static void ask_for_summary(struct texts *words)
+{
+	ARRAY_PUSH(*words) = formatted("--format=summary");
+	ARRAY_PUSH(*words) = formatted("--");
+	if (options.out_directory)
+		ARRAY_PUSH(*words) = formatted("%s", options.out_directory);
+	else
+		add_records(words);
+}
+
+static _Noreturn void become_reader(reader_request *request)
 {
 	struct texts words = { 0 };
 
 	ARRAY_PUSH(words) = installed_file("gprof-lite");
-	FOR_EACH (word, options.reader_options)
-		ARRAY_PUSH(words) = *word;
-	ARRAY_PUSH(words) = formatted("--");
-	ARRAY_PUSH(words) = program.executable;
-	FOR_EACH (record, run_files.records)
-		ARRAY_PUSH(words) = *record;
+	request(&words);
 	ARRAY_PUSH(words) = NULL;
 	unsetenv("GMON_LIVE_DIR");
 	execv(*words.items, words.items);
 	err(EXIT_OWN_FAILURE, "the profile is written, but gprof-lite cannot be run to read it");
 }
 
-static bool report(void)
+static bool run_reader(reader_request *request)
 {
-	if (!run_files.records.length) {
-		warnx("there is no profile to report on");
-		return false;
-	}
-
 	pid_t reader = child_fork();
 
 	if (!reader)
-		become_reader();
+		become_reader(request);
 
 	int status = child_wait(reader);
 
@@ -129,6 +152,19 @@ static bool report(void)
 	if (WIFSIGNALED(status))
 		warnx("gprof-lite did not finish: %s", strsignal(WTERMSIG(status)));
 	return false;
+}
+
+/* The summary comes last, so that it is what stays on the screen. */
+static bool report(void)
+{
+	if (!run_files.records.length) {
+		warnx("there is no profile to report on");
+		return false;
+	}
+
+	bool has_reported = !options.reports || run_reader(ask_for_report);
+
+	return (!options.summarizes || run_reader(ask_for_summary)) && has_reported;
 }
 
 /* Without this warning, the file of an earlier run might be taken for this run's. */
@@ -142,10 +178,11 @@ static void warn_of_missing_profile(void)
 	if (!run_files.has_results)
 		warnx("%s %s, as the program ended before its profile began", run_files.profile,
 		      is_stale ? "is from an earlier run" : "is not written");
-	if (!run_files.records.length)
+	if (!run_files.records.length || options.out_directory)
 		return;
 	/* Under the usual name, gprof-lite needs no help to find the records. */
-	if (is_stale || (strcmp(run_files.profile, GMON_USUAL_PROFILE) != 0 && !options.reports))
+	if (is_stale ||
+	    (strcmp(run_files.profile, GMON_USUAL_PROFILE) != 0 && !options_run_reader(&options)))
 		warnx("%s %s, as the program ended by a signal, _exit or exec; this run is in %s" GMON_LIVE_PREFIX
 		      "*" GMON_RECORD_SUFFIX " and any profiles with a process id",
 		      run_files.profile, is_stale ? "is from an earlier run" : "is not written",
@@ -171,7 +208,7 @@ static _Noreturn void profile(void)
 	if (is_collected)
 		warn_of_missing_profile();
 
-	bool is_done = is_collected && (!options.reports || report());
+	bool is_done = is_collected && (!options_run_reader(&options) || report());
 
 	if (!has_survivors && !run_files.holds_profiles)
 		run_directory_remove(&run_files);

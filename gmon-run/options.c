@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <getopt.h>
 
+#include "common/format/run_files.h"
 #include "common/settings/variables.h"
 #include "settings_file.h"
 
@@ -14,6 +15,8 @@ enum { SYNOPSIS_WIDTH = 25 };
 enum action {
 	COUNT,
 	REPORT,
+	SUMMARY,
+	OUT_DIRECTORY,
 	NO_CHILDREN,
 	QUIET,
 	SETTINGS,
@@ -37,11 +40,13 @@ struct definition {
 };
 
 static const struct definition own_definitions[] = {
-	{ "count", NULL, "also count calls, by patching functions in memory", COUNT,
-	  .heading = "" },
+	{ "summary", NULL, "then show on one screen where the time went", SUMMARY, .heading = "" },
+	{ "count", NULL, "also count calls, by patching functions in memory", .action = COUNT },
 	{ "report", "OPTIONS", "run gprof-lite afterwards", REPORT, .is_optional = true },
+	{ "out-dir", "DIR", "keep the run in DIR, in place of the one before",
+	  .action = OUT_DIRECTORY },
 	{ "no-children", NULL, "profile only the program's own process", .action = NO_CHILDREN },
-	{ "quiet", NULL, "print no summary", .action = QUIET },
+	{ "quiet", NULL, "say less about patching and files", .action = QUIET },
 	{ "settings", "FILE", "read options from FILE, one to a line", .action = SETTINGS },
 	{ "help", NULL, "print this help", .action = HELP },
 	{ "version", NULL, "print the version", .action = SHOW_VERSION },
@@ -87,6 +92,7 @@ static void define_all(void)
 void options_write_help(FILE *out)
 {
 	fputs("Examples:\n"
+	      "  gmon-run --summary ./prog           where the time goes\n"
 	      "  gmon-run --report ./prog            times and stacks\n"
 	      "  gmon-run --count --report ./prog    and exact calls\n"
 	      "  gmon-run --trace --report='-o report.html' ./prog\n"
@@ -129,6 +135,8 @@ static const char *set_variable(struct options *options, const struct gmon_varia
 	/* An option wins over what is inherited, and GMON_OUT would win over this one. */
 	if (!strcmp(variable->name, "GMON_OUT_PREFIX"))
 		unsetenv("GMON_OUT");
+	if (starts_with(variable->name, "GMON_OUT"))
+		options->out_directory = NULL;
 	if (!problem)
 		setenv(variable->name, value, true);
 	return problem;
@@ -183,6 +191,11 @@ static const char *apply(struct options *options, const struct definition *defin
 	options->help |= action == HELP;
 	options->version |= action == SHOW_VERSION;
 	options->reports |= action == REPORT;
+	options->summarizes |= action == SUMMARY;
+	if (action == OUT_DIRECTORY) {
+		options->out_directory = formatted("%s", value);
+		return *value ? NULL : "it needs the name of a directory";
+	}
 	if (action == REPORT)
 		return split_words(&options->reader_options, value ? value : "");
 	if (action == SETTINGS)
@@ -302,6 +315,43 @@ static void read_environment(struct options *options)
 	options->counts |= options->traces;
 }
 
+char *options_as_pattern(const char *text, size_t length)
+{
+	char *pattern = allocate(2 * length + 1), *end = pattern;
+
+	for (size_t i = 0; i < length; i++)
+		end = stpcpy(end, !text[i]		   ? "%p" :
+				  text[i] == *PROGRAM_MARK ? "%e" :
+				  text[i] == '%'	   ? "%%" :
+							     (const char[]){ text[i], '\0' });
+	return pattern;
+}
+
+static bool is_set(const char *variable)
+{
+	const char *value = getenv(variable);
+
+	return value && *value;
+}
+
+/* A summary is mostly all that is wanted, so its files are kept out of the way. */
+static void choose_out_directory(struct options *options)
+{
+	if (options->summarizes && !options->out_directory && !is_set("GMON_OUT") &&
+	    !is_set("GMON_OUT_PREFIX"))
+		options->out_directory = GMON_USUAL_RUN_DIRECTORY;
+	if (!options->out_directory)
+		return;
+
+	const char *path = options->out_directory;
+	AUTO(pointer) char *directory = options_as_pattern(path, strlen(path));
+	AUTO(pointer) char *out = formatted("%s%s", directory, *basename(path) ? "/" : "");
+
+	if (strlen(path) + strlen("/" GMON_USUAL_PROFILE) >= PATH_MAX)
+		errx(EXIT_OWN_FAILURE, "the path of --out-dir is too long");
+	setenv("GMON_OUT", out, true);
+}
+
 static void check(const struct options *options)
 {
 	if ((options->paused || options->resumed) == (*options->command != NULL))
@@ -322,6 +372,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	read_arguments(options, argc, argv);
 	if (options->help || options->version)
 		return;
+	choose_out_directory(options);
 	read_environment(options);
 	check(options);
 }

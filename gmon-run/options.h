@@ -15,17 +15,26 @@
 struct options {
 	bool help, version;
 	pid_t paused, resumed;
-	bool counts, traces, reports, ignores_children, is_quiet;
+	bool counts, traces, reports, summarizes, ignores_children, is_quiet;
+	const char *out_directory; /* or NULL; GMON_OUT then leads into it */
 	struct patch_rules modules, functions;
 	struct texts reader_options;
 	struct gmon_settings settings; /* as the environment now has them */
 	char **command;
 };
 
+static inline bool options_run_reader(const struct options *options)
+{
+	return options->reports || options->summarizes;
+}
+
 /*
  * The structure starts all zero.  The options that stand for variables are put in the environment.
  */
 void options_parse(struct options *options, int argc, char **argv);
 void options_write_help(FILE *out);
+
+/* Turns a parsed path back into a value for GMON_OUT, in which only %p and %e are left open. */
+char *options_as_pattern(const char *text, size_t length);
 
 #endif

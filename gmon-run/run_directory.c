@@ -11,19 +11,7 @@
 #include <unistd.h>
 
 #include "common/format/liveness.h"
-
-/* Turns a parsed path back into a value for GMON_OUT, in which only %p and %e are left open. */
-static char *as_pattern(const char *text, size_t length)
-{
-	char *pattern = allocate(2 * length + 1), *end = pattern;
-
-	for (size_t i = 0; i < length; i++)
-		end = stpcpy(end, !text[i]		   ? "%p" :
-				  text[i] == *PROGRAM_MARK ? "%e" :
-				  text[i] == '%'	   ? "%%" :
-							     (const char[]){ text[i], '\0' });
-	return pattern;
-}
+#include "common/format/run_files.h"
 
 static void choose_destination(struct run_directory *run, const char *directory, size_t length)
 {
@@ -41,10 +29,10 @@ static void make_directories(struct run_directory *run, const char *wanted)
 {
 	const char *temporary = getenv("TMPDIR");
 	const char *parent = *wanted ? wanted : temporary && *temporary ? temporary : P_tmpdir;
-	AUTO(pointer) char *template = formatted("%s/gmon-run-XXXXXX", parent);
+	AUTO(pointer) char *template = formatted("%s/" GMON_PRIVATE_PREFIX "XXXXXX", parent);
 
 	if (!mkdtemp(template) || !(run->root = realpath(template, NULL)) ||
-	    mkdir(run->results = formatted("%s/results", run->root), S_IRWXU))
+	    mkdir(run->results = formatted("%s/" GMON_PRIVATE_RESULTS, run->root), S_IRWXU))
 		errx(EXIT_OWN_FAILURE,
 		     "cannot make a directory in %s: %s; choose another with --live-dir", parent,
 		     strerror(errno));
@@ -65,6 +53,29 @@ void run_directory_name_profile(struct run_directory *run, const struct options 
 		run->profile = formatted("%s%s%s", start, basename(program->executable),
 					 strsep(&rest, PROGRAM_MARK));
 	}
+}
+
+void run_directory_show(const struct run_directory *run)
+{
+	AUTO(pointer) char *path = formatted("%s/" GMON_PRIVATE_ORIGIN, run->root);
+	AUTO(pointer) char *start = realpath(".", NULL);
+	AUTO(pointer)
+	char *destination = run->profile ?
+				    realpath(*run->destination ? run->destination : ".", NULL) :
+				    NULL;
+	int root = open(run->root, O_PATH | O_CLOEXEC);
+	FILE *origin = fopen(path, "wx");
+
+	if (root >= 0) {
+		dup3(root, STDIN_FILENO, O_CLOEXEC);
+		close(root);
+	}
+	if (!origin)
+		return;
+	fprintf(origin, "%s%c", start ? start : "", '\0');
+	if (destination)
+		fprintf(origin, "%s/%s%c", destination, basename(run->profile), '\0');
+	fclose(origin);
 }
 
 static bool is_file_at(const struct stat *file, const char *path)
@@ -103,17 +114,19 @@ void run_directory_open(struct run_directory *run, const struct options *options
 
 	if (getentropy(&run->run_id, sizeof(run->run_id)))
 		err(EXIT_OWN_FAILURE, "cannot draw a random number");
+	run->lock = options->out_directory ? out_directory_claim(options->out_directory) : -1;
 	if (strcmp(out->text, "/dev/null") != 0)
 		choose_destination(run, out->text, start);
 	run_directory_name_profile(run, options, program, 0);
 	check_replaceable(run->profile, program);
 	make_directories(run, settings->live_directory);
 
-	AUTO(pointer) char *directory = as_pattern(run->results, strlen(run->results));
-	AUTO(pointer) char *name = as_pattern(out->text + start, out->length - start);
+	AUTO(pointer) char *directory = options_as_pattern(run->results, strlen(run->results));
+	AUTO(pointer) char *name = options_as_pattern(out->text + start, out->length - start);
 	AUTO(pointer) char *path = formatted("%s/%s", directory, name);
 
-	setenv("GMON_OUT", run->destination || options->reports ? path : "/dev/null", true);
+	setenv("GMON_OUT", run->destination || options_run_reader(options) ? path : "/dev/null",
+	       true);
 	setenv("GMON_LIVE_DIR", run->results, true);
 }
 
@@ -215,6 +228,11 @@ bool run_directory_collect(struct run_directory *run)
 	if (!is_done)
 		warnx("the profile is lost: %s: %s; choose a place that the program leaves alone with --live-dir",
 		      run->results, strerror(errno));
+	if (is_done && run->lock >= 0 && !out_directory_clear(run->destination)) {
+		warnx("the profiles stay in %s", run->results);
+		run->holds_profiles = true;
+		is_done = false;
+	}
 	for (int i = 0; i < count; i++)
 		run->has_results |= strcmp(entries[i]->d_name, LOG_NAME) != 0;
 	for (int i = 0; i < count; i++) {

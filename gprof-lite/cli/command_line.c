@@ -5,8 +5,11 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "base/paths.h"
+#include "base/sniff.h"
 #include "cli/option_table.h"
 #include "cli/report_table.h"
+#include "load/program.h"
 
 /* The table as getopt_long takes it. */
 struct syntax {
@@ -143,7 +146,7 @@ static struct error *check_comparison(const struct options *options)
 		return error_advise(
 			error_new(
 				NULL,
-				"--diff takes EXECUTABLE OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE"),
+				"--diff takes [EXECUTABLE] OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE"),
 			"Sum several runs or processes with -s first.");
 	return NULL;
 }
@@ -160,6 +163,49 @@ static void choose_sum_path(struct options *options)
 	}
 }
 
+static enum file_kind kind_of(const char *path)
+{
+	return path_is_regular(path) ? file_type_of(path)->kind : FILE_UNKNOWN;
+}
+
+static bool names_run(const char *operand)
+{
+	enum file_kind kind = kind_of(operand);
+
+	if (kind == FILE_PROFILE || kind == FILE_RECORD || discovery_knows(operand))
+		return true;
+
+	AUTO(pointer) char *program = program_by_name(operand);
+
+	return path_is_directory(program);
+}
+
+/* A profile in front of a program is more likely a mistake, which gets its own error. */
+static bool starts_with_program(const struct options *options, char *const *operands)
+{
+	if (!names_run(*operands))
+		return true;
+	while (*++operands && !(options->reports & REPORT_DIFF))
+		if (kind_of(*operands) == FILE_EXECUTABLE)
+			return true;
+	return false;
+}
+
+static void take_operands(struct options *options, char **operands)
+{
+	struct load_settings *load = &options->load;
+
+	if (*operands && starts_with_program(options, operands))
+		load->executable = *operands++;
+	else if (!*operands &&
+		 (load->format != CLASSIC_ANY || (!access("a.out", F_OK) && !names_run("a.out"))))
+		load->executable = "a.out";
+	while (*operands)
+		ARRAY_PUSH(load->profiles) = *operands++;
+	if (!load->profiles.length && load->format != CLASSIC_ANY)
+		ARRAY_PUSH(load->profiles) = load->format == CLASSIC_MON ? "mon.out" : "gmon.out";
+}
+
 static void complete(struct options *options, char **operands)
 {
 	const char *path = getenv("GPROF_PATH");
@@ -169,13 +215,7 @@ static void complete(struct options *options, char **operands)
 	options->load.only_describes = options->reports == REPORT_FILE_INFO &&
 				       !options->style.debug_bits;
 	options->load.needs_sum = (options->reports & REPORT_SUM) || options->style.debug_bits;
-	options->load.executable = *operands ? *operands++ : "a.out";
-	while (*operands)
-		ARRAY_PUSH(options->load.profiles) = *operands++;
-	if (!options->load.profiles.length && options->load.format != CLASSIC_ANY)
-		ARRAY_PUSH(options->load.profiles) = options->load.format == CLASSIC_MON ?
-							     "mon.out" :
-							     "gmon.out";
+	take_operands(options, operands);
 	options->source_directories = reconcat(given, given ? given : "", ":", path ? path : "",
 					       NULL);
 	choose_sum_path(options);

@@ -16,13 +16,14 @@ static void compared_profile_fini(struct compared_profile *profile)
 
 /* Later notes are about this profile, until the caller changes their subject. */
 static struct error *read_side(struct compared_profile *profile, const struct options *options,
-			       enum side side, struct notes *notes)
+			       enum side side, const char *old_program, struct notes *notes)
 {
 	const char **operands = options->load.profiles.items;
 	bool has_two_builds = options->load.profiles.length == 3;
 
 	profile->options = *options;
 	profile->options.load.profiles.length = 1;
+	profile->options.load.preferred_program = old_program;
 	if (side == OLD) {
 		profile->options.load.gcov_files.length = 0;
 	} else {
@@ -94,7 +95,7 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	AUTO(compared_profile) struct compared_profile old = { 0 }, new = { 0 };
 	AUTO(job) struct job old_job = { 0 };
 	AUTO(report_run) struct report_run run = { 0 };
-	struct error *error = read_side(&old, options, OLD, notes);
+	struct error *error = read_side(&old, options, OLD, NULL, notes);
 
 	if (!error)
 		error = check_output(&old.inputs, options->output_path, false);
@@ -103,7 +104,7 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	if (!error)
 		error = job_provide(&old_job);
 	if (!error)
-		error = read_side(&new, options, NEW, notes);
+		error = read_side(&new, options, NEW, old.inputs.object.path, notes);
 	if (!error)
 		error = report_run_analyse(&run, &new.options, &new.inputs, &old_job);
 	notes->subject = NULL;

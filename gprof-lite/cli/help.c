@@ -85,8 +85,8 @@ void help_write(struct printer *out)
 	      "  gprof-lite prog                   flat profile and call graph of the last run\n"
 	      "  gprof-lite -o report.html prog    a page with flame graph and source\n"
 	      "\n"
-	      "Usage: gprof-lite [OPTION...] [EXECUTABLE [PROFILE...]]\n"
-	      "The defaults are a.out and its newest run; several profiles are summed.\n");
+	      "Usage: gprof-lite [OPTION...] [EXECUTABLE] [PROFILE...]\n"
+	      "The default is the newest run.  A profile may be a directory; several add up.\n");
 	write_described_options(out);
 	print(out, "\nOthers, most of them as in GNU gprof; see gprof-lite(1):");
 	write_named_options(out);

@@ -6,6 +6,7 @@
 
 #include "base/sniff.h"
 #include "common/format/record.h"
+#include "common/format/run_files.h"
 #include "input/read.h"
 
 static int has_suffix(const struct dirent *entry)
@@ -37,7 +38,7 @@ static void add_file(struct catalog *catalog, const char *path, struct notes *no
 	     !text_starts_with(lbasename(path), "gmon-")))
 		return;
 
-	struct error *error = read_record_file(&head, path, RECORD_FIRST_PROCESS_CHUNK, notes);
+	struct error *error = read_record_file(&head, path, RECORD_HEAD, notes);
 
 	if (error) {
 		note_error(notes, error, "it is passed over");
@@ -65,6 +66,11 @@ void catalog_add(struct catalog *catalog, const char *directory, struct notes *n
 		free(entries[i]);
 	}
 	free(entries);
+}
+
+void catalog_add_usual_run(struct catalog *catalog, struct notes *notes)
+{
+	catalog_add(catalog, GMON_USUAL_RUN_DIRECTORY "/", notes);
 }
 
 const struct record *catalog_find(struct catalog *catalog, uint64_t profile_id)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Lists the records in directories, reading only the head of each: its first process chunk. */
+/* Lists the records in directories, reading only the head of each. */
 #ifndef INPUT_CATALOG_H
 #define INPUT_CATALOG_H
 
@@ -17,6 +17,9 @@ struct catalog {
 
 /* The directory is "" or ends in a slash.  It is read only once, and damaged records get a note. */
 void catalog_add(struct catalog *catalog, const char *directory, struct notes *notes);
+
+/* The same for the directory in which gmon-run --summary leaves its files. */
+void catalog_add_usual_run(struct catalog *catalog, struct notes *notes);
 
 /* The record that was written with the gmon.out that has this id, or NULL. */
 const struct record *catalog_find(struct catalog *catalog, uint64_t profile_id);

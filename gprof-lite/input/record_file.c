@@ -346,7 +346,8 @@ static const char *read_chunks(struct reader *reader, enum record_extent extent)
 
 	do
 		problem = read_chunk(reader);
-	while (!problem && extent == RECORD_WHOLE && reader->kind &&
+	while (!problem && reader->kind &&
+	       (extent == RECORD_WHOLE || reader->kind != GMON_CHUNK_MODULE) &&
 	       (reader->kind != GMON_CHUNK_END || reader->record->is_live));
 	if (problem || extent != RECORD_WHOLE || reader->record->is_live)
 		return problem;

@@ -5,7 +5,8 @@
 
 #include "input/cursor.h"
 
-enum record_extent { RECORD_WHOLE, RECORD_FIRST_PROCESS_CHUNK };
+/* The head is the first process chunk, and the chunk of its executable. */
+enum record_extent { RECORD_WHOLE, RECORD_HEAD };
 
 /* Damage after the start is no error; the record tells of it. */
 struct error *record_read(struct cursor *cursor, enum record_extent extent, struct record **out);

@@ -3,25 +3,67 @@
 
 #include <sys/stat.h>
 
+#include "base/paths.h"
+#include "base/sniff.h"
 #include "input/read.h"
 #include "input/record_to_classic.h"
 #include "load/advice.h"
 #include "load/classic_check.h"
-#include "load/discovery.h"
 #include "load/endings.h"
 #include "load/ifunc_names.h"
+#include "load/program.h"
 #include "load/record_match.h"
 #include "load/records.h"
 #include "symbols/object_open.h"
 
 static struct error *check_directory(const char *path, const char *option)
 {
-	struct stat status;
-
-	if (!path || (!stat(path, &status) && S_ISDIR(status.st_mode)))
+	if (!path || path_is_directory(path))
 		return NULL;
 	return error_advise(error_new(path, "there is no such directory"),
 			    "Give %s one that exists.", option);
+}
+
+/* A script has no code of its own, so it stands for what gmon-run has run through it. */
+static bool find_run_of_script(struct loaded *loaded, const struct load_settings *settings)
+{
+	const char *path = loaded->program_path;
+
+	if (!path_is_regular(path) || file_type_of(path)->kind != FILE_SCRIPT)
+		return false;
+
+	struct error *error = discover_profiles(&loaded->discovery, &loaded->paths,
+						&settings->profiles, NULL);
+
+	error_free(error);
+	if (error || !profiles_are_of_script(&loaded->paths, path, &loaded->discovery))
+		return false;
+	note_if(!settings->profiles.length, loaded->discovery.notes,
+		"%s is a script, so this is the newest run, which has its interpreter", path);
+	return true;
+}
+
+/* If it takes the profiles to find the program, they are listed here. */
+static struct error *find_program(struct loaded *loaded, const struct load_settings *settings)
+{
+	struct error *error = NULL;
+
+	if (settings->executable) {
+		loaded->program_path = program_by_name(settings->executable);
+		if (!find_run_of_script(loaded, settings))
+			return NULL;
+		free(loaded->program_path);
+		loaded->program_path = NULL;
+	} else {
+		error = discover_profiles(&loaded->discovery, &loaded->paths, &settings->profiles,
+					  NULL);
+	}
+	if (!error)
+		error = program_of_profiles(&loaded->program_path, &loaded->paths, settings,
+					    &loaded->discovery);
+	if (!error)
+		remark(loaded->discovery.notes, "the program is %s", loaded->program_path);
+	return error;
 }
 
 static struct error *open_executable(struct loaded *loaded, const struct load_settings *settings)
@@ -32,7 +74,9 @@ static struct error *open_executable(struct loaded *loaded, const struct load_se
 		if (!error)
 			error = check_directory(*directory, "--debug-dir");
 	if (!error)
-		error = object_open(&loaded->object, settings->executable,
+		error = find_program(loaded, settings);
+	if (!error)
+		error = object_open(&loaded->object, loaded->program_path,
 				    &settings->debug_directories);
 	if (error || !settings->symbol_table)
 		return error;
@@ -92,7 +136,7 @@ static struct error *add_file(struct loaded *loaded, struct classic_file *file, 
 		record,
 	};
 	if (!record && !settings->only_describes)
-		record = discover_record(&loaded->catalog, file, loaded->notes);
+		record = discover_record(&loaded->discovery, file);
 	if (record)
 		ARRAY_PUSH(loaded->records) = record;
 	if (record || settings->only_describes)
@@ -106,10 +150,9 @@ static struct error *add_files(struct loaded *loaded)
 	AUTO(classic_file) struct classic_file file = { 0 };
 	struct error *error = NULL;
 
-	FOR_EACH (path, loaded->settings->profiles)
-		ARRAY_PUSH(loaded->paths) = *path;
 	if (!loaded->paths.length)
-		discover_run(&loaded->paths, &loaded->catalog, &loaded->object, loaded->notes);
+		error = discover_profiles(&loaded->discovery, &loaded->paths,
+					  &loaded->settings->profiles, &loaded->object);
 	for (size_t i = 0; i < loaded->paths.length && !error; i++)
 		error = add_file(loaded, &file, loaded->paths.items[i]);
 	return error;
@@ -197,6 +240,8 @@ static struct error *check_symbols(const struct loaded *loaded, struct error *er
 
 struct error *load(struct loaded *loaded, const struct load_settings *settings, struct notes *notes)
 {
+	loaded->discovery.notes = notes;
+
 	struct error *error = open_executable(loaded, settings);
 
 	if (error)
@@ -227,10 +272,11 @@ void loaded_fini(struct loaded *loaded)
 	free(loaded->records.items);
 	free(loaded->files.items);
 	free(loaded->paths.items);
-	catalog_fini(&loaded->catalog);
+	discovery_fini(&loaded->discovery);
 	symtab_fini(&loaded->symtab);
 	libraries_fini(&loaded->libraries);
 	object_fini(&loaded->object);
+	free(loaded->program_path);
 	nm_listing_fini(&loaded->symbol_table);
 	nm_listing_fini(&loaded->file_map);
 	line_counts_fini(&loaded->gcov);

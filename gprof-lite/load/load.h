@@ -3,9 +3,9 @@
 #ifndef LOAD_LOAD_H
 #define LOAD_LOAD_H
 
-#include "input/catalog.h"
 #include "input/gcov.h"
 #include "load/classic_sum.h"
+#include "load/discovery.h"
 #include "load/file_info.h"
 #include "load/libraries.h"
 #include "symbols/nm.h"
@@ -16,13 +16,14 @@ struct loaded {
 	struct notes *notes;
 	struct profile profile;
 
+	char *program_path;
 	struct object object;
 	struct nm_listing symbol_table, file_map;
 	struct line_counts gcov;
 	struct libraries libraries;
 	struct symtab symtab;
 
-	struct catalog catalog;
+	struct discovery discovery;
 	struct string_list paths; /* of the profile files, whether named or found */
 	struct file_infos files;
 	struct records records; /* with any repeats, which the profile leaves out */

@@ -106,8 +106,9 @@ static struct error *check_stranger(const struct symtab *symtab, struct process 
 			"its build id is not that of %s, nor is any of its libraries' (it is from %s)",
 			object->path, executable->path));
 
-	/* The host of a library need not be built for profiling. */
-	return executable->has_calls ? explain_mismatch(object, error) : error;
+	/* The host of a library need not be built for profiling, nor what gmon-run has run. */
+	return executable->has_calls && !process->is_launched ? explain_mismatch(object, error) :
+								error;
 }
 
 static void force_match(struct process *process, const struct object *object)
@@ -125,12 +126,19 @@ struct error *records_match(struct profile *profile, bool force, bool *is_doubtf
 {
 	const struct object *object = profile->symtab->object;
 	/* By run: if the object is a library, only some of the processes may have loaded it. */
-	AUTO(counter) struct counter matches = { 0 };
+	AUTO(counter) struct counter matches = { 0 }, namesakes = { 0 };
 
-	FOR_EACH_PROCESS (process, *profile)
+	FOR_EACH_PROCESS (process, *profile) {
 		*count_of(&matches, process->run_id) += match_mappings(process, object);
+		*count_of(&namesakes, process->run_id) += process_likeness(process, object) >
+							  LIKENESS_NONE;
+	}
 	FOR_EACH_PROCESS (process, *profile) {
 		if (*count_of(&matches, process->run_id) || !process->mappings.length)
+			continue;
+		/* Of the programs of one run, only that with the object's name is in question. */
+		if (*count_of(&namesakes, process->run_id) &&
+		    process_likeness(process, object) == LIKENESS_NONE)
 			continue;
 
 		struct error *error = check_stranger(profile->symtab, process, notes);

@@ -7,7 +7,8 @@
 #include "symbols/symtab_build.h"
 
 struct load_settings {
-	const char *executable;
+	const char *executable; /* or NULL, and then the records name it */
+	const char *preferred_program; /* or NULL; of several, choose one with its name */
 	struct string_list profiles; /* with none, the newest run is looked for */
 	enum classic_format format;
 	bool force;

@@ -11,7 +11,7 @@ OPTIONS = {
     "gmon-cc": "--flag -h,--help --trace --version".split(),
     "gmon-run": """--count --exclude-function= --exclude-module= -h,--help --include-function=
         --include-module= --no-children --quiet --report[=] --settings= --trace-pause=
-        --trace-resume= --version
+        --trace-resume= --version --out-dir= --summary
 
         --clock= --debug= --live-dir= --out= --out-prefix= --rate= --start= --trace[=]
         --trace-clock= --trace-depth= --trace-functions= --trace-libc= --trace-min=

@@ -311,7 +311,8 @@ def test_a_server(work, page):
     assert work.names("gmon-live-*") == []
     page.next("gmon-run")
     page.next("sleep")
-    assert page.report("results/").calls["serve"] == 20
+    assert page.report("gprof-lite other-server").calls["serve"] == 20
+    assert "is still running" in page.next("--since").stderr
     page.do("kill $! && wait $!", status=128 + signal.SIGTERM)
 
 
@@ -413,10 +414,10 @@ def test_an_mpi_job(work, page):
 @follows("docs/setups.md", "Profile a build, a script or a test suite")
 def test_a_build(work, page):
     (work / "Makefile").write_text("prog: prog.c\n\tgcc -O2 prog.c -o prog\n")
-    page.next("mkdir")
-    assert any("cc1" in row.name for row in page.report("gmon-run").rows)
+    page.next("gmon-run")
+    assert page.report("profiles").rows
     assert (work / "prog").exists() and work.names("gmon*") == []
-    assert page.report("cc1").rows
+    assert not any(".so" in row.name for row in page.report("cc1").rows)
 
 
 @follows("docs/setups.md", "See which lines ran")

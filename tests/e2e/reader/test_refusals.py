@@ -173,11 +173,10 @@ def test_a_program_that_has_not_run(work):
 
 @pytest.mark.parametrize("arguments, cause", [
     (["gmon.out", "prog"], "are the arguments swapped?"),
-    (["gmon.out"], "are the arguments swapped?"),
     (["stripped"], "is stripped"),
     (["missing"], "missing: No such file"),
-    (["."], "a directory"),
-    (["prog", "."], "Is a directory"),
+    (["empty"], "has no run"),
+    (["prog", "empty"], "has no run of prog"),
     (["prog.o"], "an object file"),
     (["cut"], "cannot be read"),
     (["--no-such-option"], "--no-such-option"),
@@ -186,6 +185,7 @@ def test_wrong_arguments(work, arguments, cause):
     work.profile("nested_calls.c")
     work.compile("nested_calls.c", "-c", output="prog.o")
     work.run("strip", "prog", "-o", "stripped")
+    (work / "empty").mkdir()
     (work / "cut").write_bytes((work / "prog").read_bytes()[:3000])
     assert cause in work.refusal(*arguments)
 
