@@ -3,6 +3,7 @@
 
 #include "analysis/graph/build.h"
 #include "analysis/trace/trace_notes.h"
+#include "base/paths.h"
 #include "diagnostics/diagnose.h"
 #include "query/inlined_copies.h"
 #include "query/query.h"
@@ -47,6 +48,13 @@ static struct error *check_inputs(const struct job *job)
 	return NULL;
 }
 
+/* Some formats add lines unasked, and nobody expects those of a program of the system. */
+static bool asks_for_source(const struct job *job)
+{
+	return !job->options->format || job->options->shows_positions ||
+	       options_select(job->options, BY_LINE | BY_INLINING | BY_OWN_CODE);
+}
+
 static void read_source(struct job *job)
 {
 	const struct options *options = job->options;
@@ -74,9 +82,10 @@ static void read_source(struct job *job)
 	if (options->load.symbol_table)
 		note(job->notes, "the symbols of -S have no files, lines or inlined functions");
 	else
-		note(job->notes,
-		     "%s has no debug information, so files, lines and inlined functions are not known; build it with -g",
-		     job->inputs->object.path);
+		note_if(asks_for_source(job) || !path_is_of_system(job->inputs->object.path),
+			job->notes,
+			"%s has no debug information, so files, lines and inlined functions are not known; build it with -g",
+			job->inputs->object.path);
 }
 
 static struct selection_settings find_settings(const struct options *options, unsigned needs)
@@ -198,7 +207,8 @@ static void diagnose_samples(const struct job *job)
 		note(job->notes, "under gmon-run, a function without calls may have run uncounted");
 	diagnose_uncounted_runs(&inputs->profile, job->notes);
 	if (job->options->measure == MEASURE_CPU_TIME) {
-		diagnose_coverage(&job->selection, job->notes);
+		diagnose_coverage(&job->selection, needs_include(job->needs, NEED_RUN_TIMES),
+				  job->notes);
 		diagnose_sampling(&inputs->profile, job->notes);
 	}
 	diagnose_stacks(&job->costs, job->notes);

@@ -46,6 +46,7 @@ enum need {
 	NEED_LINE_TOTALS = 1 << 17, /* with -l, as analysis/graph/code_totals.h has them */
 	/* Whole functions, by default with short names and, if there is any, of own code. */
 	NEED_OWN_CODE = 1 << 18 | NEED_INLINES,
+	NEED_RUN_TIMES = 1 << 19, /* it shows the clocks of the run, so no note repeats them */
 };
 
 /* Whatever no report needs stays all zero. */

@@ -74,8 +74,8 @@ static const struct report reports[] = {
 
 	/* This format is no report of its own: it leaves the choice to the options above. */
 	{ .name = "text" },
-	{ "summary", NEED_GRAPH | NEED_OWN_CODE | NEED_ALL_ROWS, analyse_summary, summary_write,
-	  .replaces = REPORT_FLAT, .takes = OF_SAMPLES | FINER },
+	{ "summary", NEED_GRAPH | NEED_OWN_CODE | NEED_ALL_ROWS | NEED_RUN_TIMES,
+	  analyse_summary, summary_write, .replaces = REPORT_FLAT, .takes = OF_SAMPLES | FINER },
 	{ "prof", TABLE, analyse_graph, prof_write, .replaces = REPORT_FLAT, .allows = REPORT_SUM,
 	  .takes = OF_SAMPLES | BY_EACH_THREAD | FINER | WITH_UNUSED, .ignores = CLASSIC },
 	{ "stats", NEED_TRACE, analyse_call_stats, call_stats_write,

@@ -12,8 +12,12 @@ void diagnose_endings(const struct profile *profile, struct notes *notes);
 /* Tells of processes that have only times, if others have counts. */
 void diagnose_uncounted_runs(const struct profile *profile, struct notes *notes);
 
-/* Tells how much CPU time and wall time the runs took, and how much of it the samples saw. */
-void diagnose_coverage(const struct selection *selection, struct notes *notes);
+/*
+ * Tells how much CPU time and wall time the runs took, unless the report says that itself, and how
+ * much of it the samples saw.
+ */
+void diagnose_coverage(const struct selection *selection, bool report_has_times,
+		       struct notes *notes);
 
 /* Tells of samples that were not a fair choice of moments. */
 void diagnose_sampling(const struct profile *profile, struct notes *notes);

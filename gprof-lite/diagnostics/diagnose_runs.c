@@ -173,7 +173,8 @@ static bool is_large(double part_ns, const struct run_times *times)
 	return part_ns >= 0.05 * NS_PER_SECOND && part_ns >= times->cpu_ns / 10;
 }
 
-void diagnose_coverage(const struct selection *selection, struct notes *notes)
+void diagnose_coverage(const struct selection *selection, bool report_has_times,
+		       struct notes *notes)
 {
 	const struct profile *profile = selection->profile;
 	bool is_whole = time_range_is_whole(selection->settings->range);
@@ -189,7 +190,7 @@ void diagnose_coverage(const struct selection *selection, struct notes *notes)
 	AUTO(pointer)
 	char *total = is_whole ? describe_total(&times, unsampled_ns) : xstrdup("");
 
-	note_if(is_much_off_cpu(&times), notes,
+	note_if(!report_has_times && is_much_off_cpu(&times), notes,
 		"%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s",
 		times.cpu_ns / NS_PER_SECOND, wall, times.samples, rate, total);
 	if (unsampled_ns > 0)

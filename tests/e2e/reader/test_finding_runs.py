@@ -65,6 +65,16 @@ def test_each_side_of_a_comparison_finds_its_own_build(ran):
     assert ran.text("--diff", "run.out", "newer", "new.out") == expected
 
 
+def test_both_sides_put_the_same_program_first(work):
+    work.compile_plain("light_heavy.c", output="a")
+    work.compile_plain("light_heavy.c", "-DEDITED", output="b")
+    work.run("gmon-run", "--out-dir=old", "sh", "-c", "./a & ./a & ./b; wait")
+    work.run("gmon-run", "--out-dir=new", "sh", "-c", "./a & ./b & ./b; wait")
+    assert "heavy (a)" in work.text("-bp", "new")
+    changes = work.text("-b", "--diff", "old", "new")
+    assert "heavy (b)" in changes and "heavy (a)" not in changes
+
+
 def test_what_names_no_program_says_so(work):
     assert "no a.out, and no run" in work.refusal()
     (work / "empty").mkdir()

@@ -7,7 +7,7 @@ from record_file import Record, pin
 
 LAUNCHED, TICKS_ONLY = 1 << 4, 1 << 2
 REPORTS = ["-b", "-A", "--threads", "--modules", "--per-thread", *(
-    f"--format={name}" for name in "prof tree html folded json csv dot".split())]
+    f"--format={name}" for name in "prof tree summary folded json csv dot".split())]
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +51,16 @@ def test_time_off_the_cpu_is_told_if_it_matters(run, wall_ms, ready_ms, flags, w
     notes = notes_of(run, "prog", write_times(run, wall_ns=wall_ms * 10**6, flags=flags,
                                               ready_ns=ready_ms * 10**6))
     assert [words in note for note in notes] == ([True] if words else [])
+
+
+def test_the_summary_s_first_line_is_not_repeated(run):
+    assert notes_of(run, "--format=summary", "prog", write_times(run, wall_ns=3 * 10**9)) == []
+
+
+def test_a_program_of_the_system_is_not_expected_to_have_lines(work):
+    work.run("gmon-run", "true")
+    assert "debug information" not in work.view("summary", "gmon.out").stderr
+    assert "has no debug information" in work.read("-l", "gmon.out").notes
 
 
 def test_a_range_lacks_counts_only_where_there_were_some(run):
