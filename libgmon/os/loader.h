@@ -29,6 +29,9 @@ enum gmon_module_role gmon_loader_role(struct gmon_range range, const char *name
 /* Finds the absolute path of the executable, given an address in it. */
 bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address);
 
+/* A path that opens the running executable, even if that has no name left. */
+extern const char gmon_loader_running_file[];
+
 /* What a library's path says of its file.  The later ones are less likely to stay. */
 enum gmon_library_place {
 	GMON_PLACE_SYSTEM,

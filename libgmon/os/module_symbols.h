@@ -9,7 +9,7 @@
 
 struct gmon_module_symbol {
 	const char *name;
-	uint64_t address, size; /* at link time */
+	uint64_t address, size; /* at link time; it also ends where the next one starts */
 	bool is_global;
 };
 

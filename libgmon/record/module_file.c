@@ -11,8 +11,12 @@ static struct gmon_module_file file;
 
 static void find_executable(const struct gmon_image *image)
 {
+	struct gmon_file_status status;
+
 	if (!gmon_loader_executable_path(file.path, image->code.low))
 		gmon_path_from_start(file.path, gmon_program_name());
+	else if (!gmon_path_status(file.path, true, &status))
+		file.readable_path = gmon_loader_running_file;
 }
 
 /* The directory may have changed since the library was loaded. */

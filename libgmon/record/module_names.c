@@ -22,6 +22,36 @@ static struct {
 } chunk;
 static size_t used, kept;
 
+/* The files whose many names a parent has kept.  Each child would otherwise pause for them too. */
+static uint64_t large_files[MOST_IN_RECORD / MOST_OTHERWISE];
+static size_t large_file_count, inherited_count;
+
+static uint64_t identity_of(const struct gmon_module_chunk *module)
+{
+	return gmon_check_words(module->file_time_ns, module->build_id, sizeof(module->build_id));
+}
+
+static bool is_kept_by_parent(const struct gmon_module_chunk *module)
+{
+	for (size_t i = 0; i < inherited_count; i++)
+		if (large_files[i] == identity_of(module))
+			return true;
+	return false;
+}
+
+/* An executable is the file that a report is asked about, unless it has no name left. */
+static bool is_worth_keeping(const struct gmon_module_file *file)
+{
+	/* Without either, the next library at this address could be taken for this one. */
+	if ((!file->chunk.build_id_size && !file->chunk.file_size) || kept >= MOST_IN_RECORD ||
+	    is_kept_by_parent(&file->chunk))
+		return false;
+	if (file->chunk.role == GMON_ROLE_EXECUTABLE)
+		return file->readable_path != file->path;
+	return file->chunk.role == GMON_ROLE_LIBRARY &&
+	       gmon_loader_place(file->readable_path) != GMON_PLACE_SYSTEM;
+}
+
 static void flush(void)
 {
 	size_t size = sizeof(chunk.start) + used;
@@ -52,13 +82,10 @@ static void add(const struct gmon_module_symbol *symbol)
 void gmon_module_names_keep(uint64_t number, const struct gmon_image *image,
 			    const struct gmon_module_file *file)
 {
-	enum gmon_library_place place = gmon_loader_place(file->readable_path);
-	bool is_temporary = place >= GMON_PLACE_TEMPORARY;
-	/* Without either, the next library at this address could be taken for this one. */
-	bool has_identity = file->chunk.build_id_size || file->chunk.file_size;
+	bool is_temporary = gmon_loader_place(file->readable_path) >= GMON_PLACE_TEMPORARY;
+	size_t kept_before = kept;
 
-	if (file->chunk.role != GMON_ROLE_LIBRARY || place == GMON_PLACE_SYSTEM || !has_identity ||
-	    kept >= MOST_IN_RECORD)
+	if (!is_worth_keeping(file))
 		return;
 	chunk.start = (struct gmon_names_chunk){ .module = number };
 	used = 0;
@@ -72,9 +99,13 @@ void gmon_module_names_keep(uint64_t number, const struct gmon_image *image,
 		gmon_symbols_in_memory(image, MOST_IF_TEMPORARY, add);
 	}
 	flush();
+	if (kept - kept_before > MOST_OTHERWISE &&
+	    large_file_count < sizeof(large_files) / sizeof(*large_files))
+		large_files[large_file_count++] = identity_of(&file->chunk);
 }
 
 void gmon_module_names_forget(void)
 {
 	kept = 0;
+	inherited_count = large_file_count;
 }

@@ -24,7 +24,7 @@ static const char *read_header(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 static void decompress_sections(struct debug_file *file, const char *path)
 {
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-		GElf_Shdr header;
+		GElf_Shdr header = { 0 };
 		const char *name = read_header(file->elf, section, &header);
 		size_t size;
 

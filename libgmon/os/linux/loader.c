@@ -48,6 +48,8 @@ bool gmon_loader_executable_path(char path[PATH_MAX], uintptr_t address)
 	return gmon_program_path(path, address);
 }
 
+const char gmon_loader_running_file[] = "/proc/self/exe";
+
 static bool starts_with(const char *text, const char *start)
 {
 	return !strncmp(text, start, strlen(start));
@@ -55,7 +57,9 @@ static bool starts_with(const char *text, const char *start)
 
 enum gmon_library_place gmon_loader_place(const char *path)
 {
-	if (starts_with(path, "/dev/fd/") || (starts_with(path, "/proc/") && strstr(path, "/fd/")))
+	if (starts_with(path, "/dev/fd/") ||
+	    (starts_with(path, "/proc/") && strstr(path, "/fd/")) ||
+	    !strcmp(path, gmon_loader_running_file))
 		return GMON_PLACE_DESCRIPTOR;
 	if (strstr(path, "/tmp/") || strstr(path, "/temp/") || starts_with(path, "/dev/shm/") ||
 	    starts_with(path, "/run/"))

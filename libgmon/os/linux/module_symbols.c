@@ -39,18 +39,31 @@ static const void *read_part(const struct gmon_memory *memory, uintptr_t offset,
 	return gmon_file_read_at(file->fd, offset, pages, size) ? pages : NULL;
 }
 
-static void visit_functions(struct gmon_elf_symbols symbols, gmon_symbol_visitor *visit)
+/* In a full table, a function without a size may reach to the end of its section. */
+static uint64_t size_of(const gmon_elf_symbol *symbol, const struct gmon_elf *full)
+{
+	if (symbol->st_size || !full || symbol->st_shndx >= full->sections.length)
+		return symbol->st_size;
+
+	const gmon_elf_section *section = &full->sections.items[symbol->st_shndx];
+	uint64_t offset = gmon_code_address(symbol->st_value) - section->sh_addr;
+
+	return offset < section->sh_size ? section->sh_size - offset : 0;
+}
+
+/* The file is NULL if the symbols are only the exported ones. */
+static void visit_functions(struct gmon_elf_symbols symbols, const struct gmon_elf *full,
+			    gmon_symbol_visitor *visit)
 {
 	for (size_t i = 0; i < symbols.length; i++) {
 		const gmon_elf_symbol *symbol = &symbols.items[i];
 
-		/* One without a size would be taken to reach over code that is not its own. */
 		if (ELF32_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF &&
-		    symbol->st_size)
+		    size_of(symbol, full))
 			visit(&(struct gmon_module_symbol){
 				gmon_elf_symbol_name(&symbols, symbol),
 				gmon_code_address(symbol->st_value),
-				symbol->st_size,
+				size_of(symbol, full),
 				ELF32_ST_BIND(symbol->st_info) != STB_LOCAL,
 			});
 	}
@@ -88,7 +101,8 @@ static enum gmon_symbols_result visit_file(const struct gmon_image *image, int f
 	if (table->sh_size > most_bytes ||
 	    elf.sections.items[table->sh_link].sh_size > most_bytes - table->sh_size)
 		return GMON_SYMBOLS_TOO_MANY;
-	visit_functions(gmon_elf_symbols(&elf, table->sh_type), visit);
+	visit_functions(gmon_elf_symbols(&elf, table->sh_type),
+			table->sh_type == SHT_SYMTAB ? &elf : NULL, visit);
 	return GMON_SYMBOLS_VISITED;
 }
 
@@ -197,5 +211,5 @@ void gmon_symbols_in_memory(const struct gmon_image *image, size_t most_bytes,
 	symbols.names.text = gmon_memory_read(image->memory, dynamic_address(image, DT_STRTAB),
 					      symbols.names.size);
 	if (symbols.items && symbols.names.text && !symbols.names.text[symbols.names.size - 1])
-		visit_functions(symbols, visit);
+		visit_functions(symbols, NULL, visit);
 }

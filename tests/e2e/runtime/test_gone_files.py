@@ -75,13 +75,22 @@ def test_a_sum_keeps_the_names(work):
     assert work.read("prog", "gmon.sum").calls[f"inner ({MEMFD})"] == 120
 
 
-def test_names_that_take_many_chunks(work):
-    names = [f"f{number}_{'x' * (number % 50)}" for number in range(1000)]
+def test_many_names_are_kept_once_for_a_process_and_its_children(work):
+    names = [f"f{number}_{'x' * (number % 600)}" for number in range(1200)]
     (work / "many.s").write_text('.section .note.GNU-stack, ""\n.text\n' + "".join(
         f".type {name}, %function\n{name}: nop\n.size {name}, . - {name}\n" for name in names))
-    run(work, "unlink", flags=["many.s"])
+    run(work, "unlink", "fork", flags=["many.s"])
+    assert sorted(b"f77_" in path.read_bytes() for path in work.directory.glob("*.rec")) == [
+        False, True]
+    assert work.read().calls["inner (copy.so)"] == 60
     assert {f"{name} (copy.so)" for name in names} <= {
         row.name for row in work.read("-z", "-p", "prog").rows}
+
+
+def test_a_function_without_a_size_has_its_name_too(work):
+    run(work, "unlink")
+    names = {row.name for row in work.read("-z", "-p", "prog").rows}
+    assert {"_init (copy.so)", "frame_dummy (copy.so)"} <= names
 
 
 def test_a_record_without_names_has_one_row_for_the_library(work):
