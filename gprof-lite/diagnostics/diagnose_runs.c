@@ -190,7 +190,7 @@ void diagnose_coverage(const struct selection *selection, bool report_has_times,
 	AUTO(pointer)
 	char *total = is_whole ? describe_total(&times, unsampled_ns) : xstrdup("");
 
-	note_if(!report_has_times && is_much_off_cpu(&times), notes,
+	note_if(is_whole && !report_has_times && is_much_off_cpu(&times), notes,
 		"%.2f s of CPU time in %s; %" PRIu64 " samples at %s%s",
 		times.cpu_ns / NS_PER_SECOND, wall, times.samples, rate, total);
 	if (unsampled_ns > 0)

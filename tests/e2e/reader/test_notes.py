@@ -57,6 +57,11 @@ def test_the_summary_s_first_line_is_not_repeated(run):
     assert notes_of(run, "--format=summary", "prog", write_times(run, wall_ns=3 * 10**9)) == []
 
 
+def test_the_waiting_of_a_whole_run_says_nothing_about_a_range(run):
+    notes = notes_of(run, "--since=0", "prog", write_times(run, wall_ns=3 * 10**9))
+    assert notes == ["there are no samples in the range of --since and --until"]
+
+
 def test_a_program_of_the_system_is_not_expected_to_have_lines(work):
     work.run("gmon-run", "true")
     assert "debug information" not in work.view("summary", "gmon.out").stderr
