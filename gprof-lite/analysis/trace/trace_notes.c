@@ -178,10 +178,23 @@ void diagnose_trace_range(const struct traces *traces, struct notes *notes)
 		     end_ns / NS_PER_SECOND);
 }
 
+/* gmon-run counts, but cannot trace, two functions of the compiler's startup code in a module. */
+static uint64_t count_startup_calls(const struct traces *traces)
+{
+	uint64_t count = 0;
+
+	FOR_EACH (traced, traces->processes) {
+		const struct process *process = (*traced)->file.process;
+
+		FOR_EACH (mapping, process->mappings)
+			count += process->is_launched && mapping->has_calls ? 2 : 0;
+	}
+	return count;
+}
+
 void diagnose_call_stats(const struct call_stats *stats, const struct traces *traces,
 			 struct notes *notes)
 {
-	enum { FEW_CALLS = 10 };
 	const double least_subtracted_ns = 2e6;
 	uint64_t traced = stats->entries - stats->libc_entries, counted = traces->counted_calls;
 	bool is_filtered = traces->functions->roots->length || traces->functions->has_hidden ||
@@ -190,8 +203,7 @@ void diagnose_call_stats(const struct call_stats *stats, const struct traces *tr
 
 	/* A process may die between the two hooks of a call. */
 	if (!is_filtered && traced + traces->threads.length < counted)
-		/* A few functions that start and end a program are never traced. */
-		note_if(counted - traced > FEW_CALLS * traces->processes.length, notes,
+		note_if(counted - traced > count_startup_calls(traces), notes,
 			"the trace has %" PRIu64 " of the %" PRIu64
 			" calls that were counted; the others were not traced, and their time is their traced callers'",
 			traced, counted);

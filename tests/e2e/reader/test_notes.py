@@ -99,6 +99,14 @@ def test_processes_do_not_repeat_the_note_on_their_traces(work):
     assert "(like 2 more)" in note
 
 
+def test_only_the_startup_code_may_be_missing_from_a_trace_untold(work):
+    work.compile_plain("nested_calls.c")
+    work.run("gmon-run", "--trace", "./prog")
+    assert "that were counted" not in work.view("stats").stderr
+    work.run("gmon-run", "--trace", "--trace-functions=!outer", "./prog")
+    assert "that were counted" in work.view("stats").stderr
+
+
 def test_a_library_of_the_system_is_not_expected_to_count(work):
     (work / "sine.c").write_text(
         "#include <math.h>\n#include <time.h>\nvolatile double x = 1e22;\n"

@@ -109,7 +109,7 @@ def test_a_tail_call_is_charged_to_the_function_that_made_it(profile, name):
 
 
 def test_waiting_is_stated(profile):
-    report = profile("waiting")
+    report = profile("waiting", "--verbose")
     cpu, wall, waiting = map(float, re.search(
         r"([\d.]+) s of CPU time in ([\d.]+) s of wall time, so ([\d.]+) s waiting",
         report.notes).groups())
