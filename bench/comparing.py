@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from harness import BENCH, Harness
 
 RUNS_IN_SUM = 5
+MOST_SUMS = 7  # to end within five minutes
 WAYS: dict[str, list[str]] = {
     "functions": [], "-l": ["-l"], "--own-code": ["--own-code"],
     "--own-code -l": ["--own-code", "-l"]}
@@ -88,13 +89,14 @@ def count_marks(harness: Harness, workload: str, trials: int, runs: int) -> Coun
 
 
 def false_alarms(harness: Harness) -> None:
-    trials = RUNS_IN_SUM * harness.rounds
+    sums = min(harness.rounds, MOST_SUMS)
+    trials = RUNS_IN_SUM * sums
     alarms: Counter[str] = Counter()
     for workload in WORKLOADS:
         record(harness, workload, trials)
         for runs in 1, RUNS_IN_SUM:
             alarms += count_marks(harness, workload, trials, runs)
-    comparisons = len(WORKLOADS) * (trials + harness.rounds)
+    comparisons = len(WORKLOADS) * (trials + sums)
     for way in WAYS:
         harness.judge(f"{way}: {alarms[way]} false alarms in {comparisons} comparisons", "under 3%",
                       alarms[way] < 0.03 * comparisons)

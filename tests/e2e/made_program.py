@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 
-from record_file import PROFILER, Record, pin
+from record_file import CUT, PROFILER, Record, pin
 
 BIAS = 0x7f0000000000
 
@@ -24,7 +24,7 @@ class MadeProgram:
                        for number, line in enumerate(text.splitlines(), 1)
                        if (found := re.search(r"/\* (\w+) \*/$", line))}
         self.lines = {label: number for (_, number), label in self.labels.items()}
-        self.addresses = {"profiler": PROFILER}
+        self.addresses = {"profiler": PROFILER, "cut": CUT}
         table = work.run("objdump", "--dwarf=decodedline", name).stdout
         for file, line, address in re.findall(r"^(\S+\.cc?) +(\d+) +(0x\w+)", table, re.M):
             self.addresses.setdefault(self.labels.get((file, int(line))),

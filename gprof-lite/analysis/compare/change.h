@@ -55,6 +55,7 @@ struct change {
 	const char *path; /* of a line; NULL for a function, and for its code without lines */
 	uint32_t line[SIDES]; /* 0 on a side where no line is known to be the same one */
 	uint32_t number; /* in the order in which the stacks lead to the changes */
+	uint32_t with_calls; /* the number of the change that has the calls of its function */
 
 	struct figure self, total;
 	const struct node *counted; /* on a side where it has calls, or NULL */

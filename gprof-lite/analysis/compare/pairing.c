@@ -211,6 +211,18 @@ static void add_totals(struct pairing *pairing, enum side side)
 		change->total.cost[side] = totals[change->number];
 }
 
+static void link_lines_to_calls(struct builder *builder)
+{
+	FOR_EACH (change, builder->pairing->changes) {
+		struct counter_key key = counter_key_of(change->function);
+
+		change->with_calls = counter_has(&builder->change_index, key) ?
+					     (uint32_t)counter_position(&builder->change_index,
+									key) :
+					     change->number;
+	}
+}
+
 static void follow_lines(struct builder *builder)
 {
 	struct moved_lines *lines = &builder->lines;
@@ -248,6 +260,7 @@ void pairing_init(struct pairing *pairing, const struct compared sides[SIDES],
 	for (enum side side = OLD; side < SIDES; side++)
 		FOR_EACH (row, sides[side].graph->rows)
 			add_row(&builder, side, row);
+	link_lines_to_calls(&builder);
 	pairing->has_totals = samples[OLD].has_stacks && samples[NEW].has_stacks;
 	pairing->knows_spread = samples[OLD].knows_spread && samples[NEW].knows_spread;
 	for (enum side side = OLD; side < SIDES; side++) {

@@ -25,6 +25,22 @@ uint32_t side_samples_run_of(struct side_samples *samples, const struct costs *c
 	return (uint32_t)counter_position(&samples->runs, (struct counter_key){ .first = id });
 }
 
+static double cost_without_callers(const struct costs *costs)
+{
+	const struct frame *frames = costs->stacks.items;
+	AUTO(pointer) bool *lacks_callers = XCNEWVEC(bool, costs->stacks.length);
+	double cost = 0;
+
+	for (size_t i = 1; i < costs->stacks.length; i++)
+		lacks_callers[i] = lacks_callers[frames[i].parent] || frames[i].is_cut ||
+				   frames[i].function == SYMBOL_ID_UNKNOWN ||
+				   frames[i].function == SYMBOL_ID_UNSAMPLED;
+	FOR_EACH (sample, costs->samples)
+		if (lacks_callers[sample->stack])
+			cost += sample->value;
+	return cost;
+}
+
 void side_samples_init(struct side_samples *samples, const struct costs *costs)
 {
 	const struct profile *profile = costs->profile;
@@ -43,6 +59,7 @@ void side_samples_init(struct side_samples *samples, const struct costs *costs)
 		if (!uses_clock && run != NO_POSITION)
 			samples->runs.items[run].count += as_count(sample->value);
 	}
+	samples->without_callers = cost_without_callers(costs);
 	samples->run_count = samples->runs.length + profile->classic_files;
 	samples->knows_spread = samples->runs.length >= LEAST_RUNS && !profile->classic_files;
 }

@@ -22,6 +22,8 @@ struct side_samples {
 	struct counter runs; /* the cost of each that has a record */
 	size_t run_count; /* with classic files */
 	double period; /* the most that one sample stands for */
+	double without_callers; /* the cost whose stacks are cut or missing, which totals may lack
+				 */
 	bool has_stacks, knows_spread;
 };
 

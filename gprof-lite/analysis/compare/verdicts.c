@@ -187,6 +187,26 @@ static void prove_totals(const struct judge *judge, const struct proven *proven,
 						    &proven[pairing->changes.length], NULL);
 }
 
+/* A total that has only lost its samples to cut stacks has not become faster. */
+static void doubt_cut_totals(const struct judge *judge)
+{
+	const struct side_samples *samples = judge->pairing->samples;
+
+	FOR_EACH (change, judge->pairing->changes) {
+		enum side slow = figure_slower_side(&change->total), fast = other_side(slow);
+		double lost = samples[fast].without_callers - samples[slow].without_callers;
+		struct figure most = { .cost = { change->total.cost[OLD],
+						 change->total.cost[NEW] } };
+
+		if (lost <= 0 || change_is_leaf(change))
+			continue;
+		most.cost[fast] += lost;
+		change->total.is_beyond_noise &= figure_slower_side(&most) == slow &&
+						 noise_is_exceeded(&judge->of_totals, &most,
+								   drift_by(1));
+	}
+}
+
 static void keep_if_borne_out(const struct judge *judge, struct figure *figure,
 			      const struct figure *sum)
 {
@@ -248,11 +268,13 @@ void verdicts_give(struct pairing *pairing)
 			noise_is_exceeded(&judge.of_selves, &share->figure, drift_by(MOST_DRIFT));
 	if (pairing->has_totals)
 		rests = witnesses_judge_totals(pairing, &judge.of_selves, &judge.of_totals);
+	doubt_cut_totals(&judge);
 
 	AUTO(pointer) struct proven *proven = find_proven(&judge);
 
 	prove_selves(&judge);
 	if (rests)
 		prove_totals(&judge, proven, rests);
+	doubt_cut_totals(&judge);
 	doubt_unmatched_lines(&judge);
 }

@@ -33,10 +33,21 @@ bool shows_speed(const struct pairing *pairing, const struct figure *figure)
 	return true;
 }
 
-static bool has_steady_calls(const struct change *change)
+/* The change whose calls this one's cost grows with. */
+static const struct change *counted_for(const struct pairing *pairing, const struct change *change)
 {
-	return fabs(change_growth_of_calls(change)) <=
-	       MOST_WITNESS_CALLS_CHANGE * (double)change->calls[OLD];
+	/* The hooks have no count of their own, but run for every call. */
+	if (change->is_profiler || change == &pairing->whole)
+		return &pairing->whole;
+	return &pairing->changes.items[change->with_calls];
+}
+
+static bool has_steady_calls(const struct pairing *pairing, const struct change *change)
+{
+	const struct change *counted = counted_for(pairing, change);
+
+	return fabs(change_growth_of_calls(counted)) <=
+	       MOST_WITNESS_CALLS_CHANGE * (double)counted->calls[OLD];
 }
 
 /* One that has really changed says nothing about the machine, so none of these is marked yet. */
@@ -45,9 +56,8 @@ static struct witnesses find_witnesses(const struct pairing *pairing)
 	struct witnesses witnesses = { 0 };
 
 	FOR_EACH (change, pairing->changes)
-		/* The hooks have no count of their own, but run for every call. */
 		if (!change->self.is_beyond_noise && shows_speed(pairing, &change->self) &&
-		    has_steady_calls(change->is_profiler ? &pairing->whole : change))
+		    has_steady_calls(pairing, change))
 			ARRAY_PUSH(witnesses) = change;
 	return witnesses;
 }
@@ -60,7 +70,7 @@ static bool *find_steady(const struct pairing *pairing, const struct noise *nois
 	FOR_EACH (change, pairing->changes)
 		is_steady[change->number] =
 			change->is_shown && !change->is_profiler && !change->self.is_beyond_noise &&
-			has_steady_calls(change) &&
+			has_steady_calls(pairing, change) &&
 			!noise_is_exceeded(noise, &change->self, drift_by(MOST_DRIFT));
 	return is_steady;
 }
@@ -101,11 +111,12 @@ static bool is_beyond_noise(const struct pairing *pairing, const struct noise *n
 	enum side slow = figure_slower_side(figure);
 	struct drift most = drift_by(testimony.most);
 	struct drift rest = testimony.rest ? noise_find_drift(noise, testimony.rest, slow) : most;
+	const struct change *counted = counted_for(pairing, change);
 	/* Calls that grew by more are the better explanation. */
-	bool calls_explain = testimony.calls_count && change_compares_calls(change) &&
-			     (double)change->calls[slow] >
+	bool calls_explain = testimony.calls_count && change_compares_calls(counted) &&
+			     (double)counted->calls[slow] >
 				     fmax(most.factor, rest.factor) *
-					     (double)change->calls[other_side(slow)];
+					     (double)counted->calls[other_side(slow)];
 
 	if (change->is_profiler)
 		return false;

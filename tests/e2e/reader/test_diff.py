@@ -69,6 +69,7 @@ def test_status_2_is_a_regression(made, new, calls, options, culprit):
     assert re.findall("the (.*) grew by more than", result.stderr) == [culprit] * bool(culprit)
 
 
+@pytest.mark.parametrize("options", [[], ["-l"]])
 @pytest.mark.parametrize("new, calls, marked", [
     ([1500, 1500, 1500], 10, set()),
     ([600, 600, 600], 10, set()),
@@ -77,9 +78,10 @@ def test_status_2_is_a_regression(made, new, calls, options, culprit):
     ([1400, 1400, 1820], 10, {"<total>", "crunch"}),
     ([1000, 1900, 2000], 20, {"<total>", "costly", "crunch"}),
     ([3000, 3000, 3000], 10, {"<total>", "frequent", "costly", "crunch"})])
-def test_single_runs_allow_for_the_speed_of_the_machine(made, new, calls, marked):
-    result = made([1000] * 3, new, "--fail-above=5", calls=calls, status=2 if marked else 0)
-    assert {name for name, row in rows(result.stdout).items() if row[1]} == marked
+def test_single_runs_allow_for_the_speed_of_the_machine(made, new, calls, marked, options):
+    result = made([1000] * 3, new, "--fail-above=5", *options, calls=calls,
+                  status=2 if marked else 0)
+    assert {name.split()[0] for name, row in rows(result.stdout).items() if row[1]} == marked
 
 
 def test_a_small_real_change_does_not_make_the_machine_s_drift_a_regression(made):

@@ -81,6 +81,13 @@ def test_a_small_change_does_not_make_the_machine_s_speed_a_change_of_main(diff)
     assert found == {"reread": "faster"}
 
 
+def test_a_total_that_cut_stacks_have_left_is_not_faster(diff):
+    cut = {stack.replace("main save emit number format", "cut format"): ms
+           for stack, ms in RUN.items()}
+    assert not verdicts(diff(RUN, cut), "total") and not verdicts(diff(cut, RUN), "total")
+    assert verdicts(diff(cut, {**cut, "main load scan": 1500}), "total")["main"] == "slower"
+
+
 def test_recursion_counts_once(diff):
     run = {"main save emit save emit": 100, "main save emit": 50, "main save": 25}
     totals = {change["name"]: change["total"]["new_ns"] for change in diff(run, run)["changes"]}
