@@ -81,7 +81,7 @@ static void read_source(struct job *job)
 		return;
 	if (options->load.symbol_table)
 		note(job->notes, "the symbols of -S have no files, lines or inlined functions");
-	else
+	else if (!job->inputs->gone.record || job->inputs->object.files)
 		note_if(asks_for_source(job) || !path_is_of_system(job->inputs->object.path),
 			job->notes,
 			"%s has no debug information, so files, lines and inlined functions are not known; build it with -g",

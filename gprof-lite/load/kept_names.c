@@ -24,28 +24,25 @@ static void end_each_at_next(struct raw_symbols *symbols)
 	}
 }
 
-struct object *kept_names_as_object(const struct mapping *mapping, const struct kept_names *names,
-				    const struct object *executable)
+struct object kept_names_as_object(const struct mapping *mapping, const struct kept_names *names,
+				   struct target target)
 {
-	struct object *object = XNEW(struct object);
-
-	*object = (struct object){
+	struct object object = {
 		.path = mapping->path,
 		.size = mapping->file_size,
 		.modified_ns = mapping->file_time_ns,
 		.build_id = mapping->build_id,
 		.build_id_size = mapping->build_id_size,
-		.target = executable->target,
-		.cpu = executable->cpu,
+		.target = target,
 		.may_move = true,
 		.is_stripped = names->has_only_exports,
 		.image_start = mapping->low,
 	};
-	ARRAY_PUSH(object->sections) = (struct section){ "code", mapping->low,
-							 mapping->low + mapping->size,
-							 .is_code = true };
+	ARRAY_PUSH(object.sections) = (struct section){ "code", mapping->low,
+							mapping->low + mapping->size,
+							.is_code = true };
 	FOR_EACH (symbol, *names)
-		ARRAY_PUSH(object->defined) = *symbol;
-	end_each_at_next(&object->defined);
+		ARRAY_PUSH(object.defined) = *symbol;
+	end_each_at_next(&object.defined);
 	return object;
 }

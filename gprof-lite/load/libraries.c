@@ -8,7 +8,6 @@
 
 #include "load/identity.h"
 #include "load/kept_names.h"
-#include "symbols/elsewhere/debug_server.h"
 #include "symbols/object_open.h"
 
 static void object_free(struct object *object)
@@ -137,38 +136,21 @@ static void try_sysroot(struct search *search, const char *root)
 		try_in_root(search, root, usual[i], lbasename(path));
 }
 
-/* A server may have only the debug file, which still has the names and the lines. */
 static void try_servers(struct search *search)
 {
 	const struct mapping *mapping = search->mapping;
 	struct notes *notes = search->libraries->notes;
-	struct server_request request = { FETCH_EXECUTABLE, mapping->build_id,
-					  mapping->build_id_size, mapping->path };
-	AUTO(pointer) char *path = search->best ? NULL : debug_server_fetch(request, notes);
+	struct object fetched = { 0 };
 
-	if (!search->best && !path) {
-		request.kind = FETCH_DEBUG_FILE;
-		path = debug_server_fetch(request, notes);
-	}
-	if (path) {
-		/* A wrong file from there is no earlier or later build of the user's. */
-		struct search fetched = { search->libraries, mapping, search->cpu,
-					  .debug_directories = search->debug_directories };
-
-		try_path(&fetched, path, "");
-		object_free(fetched.other);
-		search->best = fetched.best;
-	}
+	if (!search->best &&
+	    object_fetch(&fetched, mapping->path, mapping->build_id, mapping->build_id_size, notes))
+		search->best = xmemdup(&fetched, sizeof(fetched), sizeof(fetched));
 	if (!search->best)
 		return;
-	search->best->has_fetched_debug_file = path && search->best->has_debug_information;
 	object_ask_for_debug_file(search->best, mapping->path, notes);
 	search->best->has_system_debug_file |= search->best->has_fetched_debug_file &&
 					       (text_starts_with(mapping->path, "/usr/") ||
 						text_starts_with(mapping->path, "/lib"));
-	/* Reports go by where it was installed, and not by where the cache is. */
-	if (path)
-		search->best->path = mapping->path;
 }
 
 /* Older records have such a path for a memfd.  Here it would lead to a file of our own. */
@@ -262,8 +244,10 @@ static struct object *find_object(struct libraries *libraries, const struct mapp
 		note_absence(mapping, search.other, names, settings, libraries->notes);
 		if (settings->force && search.other)
 			return search.other;
-		if (names)
-			search.best = kept_names_as_object(mapping, names, executable);
+		if (names) {
+			search.best = XNEW(struct object);
+			*search.best = kept_names_as_object(mapping, names, executable->target);
+		}
 	}
 	object_free(search.other);
 	return search.best;

@@ -11,7 +11,6 @@
 #include "load/classic_check.h"
 #include "load/endings.h"
 #include "load/ifunc_names.h"
-#include "load/program.h"
 #include "load/record_match.h"
 #include "load/records.h"
 #include "symbols/object_open.h"
@@ -59,8 +58,8 @@ static struct error *find_program(struct loaded *loaded, const struct load_setti
 					  NULL);
 	}
 	if (!error)
-		error = program_of_profiles(&loaded->program_path, &loaded->paths, settings,
-					    &loaded->discovery);
+		error = program_of_profiles(&loaded->program_path, &loaded->gone, &loaded->paths,
+					    settings, &loaded->discovery);
 	if (!error)
 		remark(loaded->discovery.notes, "the program is %s", loaded->program_path);
 	return error;
@@ -75,7 +74,7 @@ static struct error *open_executable(struct loaded *loaded, const struct load_se
 			error = check_directory(*directory, "--debug-dir");
 	if (!error)
 		error = find_program(loaded, settings);
-	if (!error)
+	if (!error && !loaded->gone.record)
 		error = object_open(&loaded->object, loaded->program_path,
 				    &settings->debug_directories);
 	if (error || !settings->symbol_table)
@@ -241,6 +240,7 @@ static struct error *check_symbols(const struct loaded *loaded, struct error *er
 struct error *load(struct loaded *loaded, const struct load_settings *settings, struct notes *notes)
 {
 	loaded->discovery.notes = notes;
+	loaded->gone.object = &loaded->object;
 
 	struct error *error = open_executable(loaded, settings);
 
@@ -277,6 +277,7 @@ void loaded_fini(struct loaded *loaded)
 	libraries_fini(&loaded->libraries);
 	object_fini(&loaded->object);
 	free(loaded->program_path);
+	record_free(loaded->gone.record);
 	nm_listing_fini(&loaded->symbol_table);
 	nm_listing_fini(&loaded->file_map);
 	line_counts_fini(&loaded->gcov);

@@ -8,6 +8,7 @@
 #include "load/discovery.h"
 #include "load/file_info.h"
 #include "load/libraries.h"
+#include "load/program.h"
 #include "symbols/nm.h"
 
 /* The profile, and the owner of all that it points to. */
@@ -17,6 +18,7 @@ struct loaded {
 	struct profile profile;
 
 	char *program_path;
+	struct gone_program gone;
 	struct object object;
 	struct nm_listing symbol_table, file_map;
 	struct line_counts gcov;

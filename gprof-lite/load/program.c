@@ -8,6 +8,7 @@
 #include "base/sniff.h"
 #include "input/read.h"
 #include "load/identity.h"
+#include "load/kept_names.h"
 #include "symbols/object_open.h"
 
 char *program_by_name(const char *name)
@@ -161,7 +162,43 @@ static struct error *lacks_record(const char *profile, const struct load_setting
 			    EXECUTABLE_FIRST);
 }
 
-struct error *program_of_profiles(char **path, const struct string_list *profiles,
+static bool stand_in(struct object *object, const struct process *process, struct notes *notes)
+{
+	const struct record *record = process->record;
+	const struct mapping *mapping = process->mappings.items;
+
+	if (object_fetch(object, mapping->path, mapping->build_id, mapping->build_id_size, notes))
+		return true;
+	if (!mapping->names.length)
+		return false;
+	*object = kept_names_as_object(
+		mapping, &mapping->names,
+		(struct target){ .address_size = record->address_size == 4 ? 4 : 8,
+				 .big_endian = record->big_endian });
+	note(notes,
+	     "%s is missing, so only the names of its functions are known, not its lines or tail calls; if there is a copy, name it before the profile",
+	     mapping->path);
+	return true;
+}
+
+/* So far only the head of the process's record may have been read. */
+static bool replace_gone(struct gone_program *gone, const struct process *head, struct notes *notes)
+{
+	AUTO(notes) struct notes repeated = { 0 };
+
+	error_free(read_record_file(&gone->record, head->record->path, RECORD_WHOLE, &repeated));
+	if (gone->record)
+		FOR_EACH (process, gone->record->processes)
+			if (process->key == head->key && process->mappings.length &&
+			    stand_in(gone->object, process, notes))
+				return true;
+	record_free(gone->record);
+	gone->record = NULL;
+	return false;
+}
+
+struct error *program_of_profiles(char **path, struct gone_program *gone,
+				  const struct string_list *profiles,
 				  const struct load_settings *settings, struct discovery *discovery)
 {
 	AUTO(records) struct records records = { 0 };
@@ -182,6 +219,10 @@ struct error *program_of_profiles(char **path, const struct string_list *profile
 
 	const struct process *first = programs.items->process;
 
+	if (replace_gone(gone, first, discovery->notes)) {
+		*path = xstrdup(gone->object->path);
+		return NULL;
+	}
 	return error_advise(error_new(first->record->path, "its program, %s, is no longer there",
 				      first->mappings.items->path),
 			    "Name a copy of the program before the profile, or put one beside it.");

@@ -8,11 +8,19 @@
 /* A name without a slash that is no file here is looked for in PATH.  For the caller to free. */
 char *program_by_name(const char *name);
 
+/* A program whose file is gone.  The record is NULL unless the object stands in for that file. */
+struct gone_program {
+	struct object *object; /* all zero at first */
+	struct record *record; /* from which the object borrows; for the caller to free */
+};
+
 /*
  * Finds the program with the most CPU time among those that wrote the profiles, and still exist.
  * Whether that is still the same build is for the caller to check.  The path is for it to free.
+ * If none exists, a server's copy or the names in the record may stand in for the first.
  */
-struct error *program_of_profiles(char **path, const struct string_list *profiles,
+struct error *program_of_profiles(char **path, struct gone_program *gone,
+				  const struct string_list *profiles,
 				  const struct load_settings *settings,
 				  struct discovery *discovery);
 

@@ -218,9 +218,36 @@ struct error *object_open(struct object *object, const char *path,
 	return object_read_symbols(object) ? NULL : damaged(object);
 }
 
+bool object_fetch(struct object *object, const char *path, const uint8_t *build_id,
+		  size_t build_id_size, struct notes *notes)
+{
+	struct server_request request = { FETCH_EXECUTABLE, build_id, build_id_size, path };
+	AUTO(pointer) char *copy = debug_server_fetch(request, notes);
+
+	/* A server may have only the debug file, which still has the names and the lines. */
+	request.kind = FETCH_DEBUG_FILE;
+	if (!copy && !(copy = debug_server_fetch(request, notes)))
+		return false;
+
+	struct error *error = object_open(object, copy, &(struct string_list){ 0 });
+	bool is_right = !error && object->build_id_size == build_id_size &&
+			!memcmp(object->build_id, build_id, build_id_size);
+
+	error_free(error);
+	object->path = path;
+	object->has_fetched_debug_file = object->has_debug_information;
+	if (is_right)
+		return true;
+	note(notes, "%s, which was fetched, is damaged or is not a copy of %s; remove it", copy,
+	     path);
+	object_fini(object);
+	*object = (struct object){ 0 };
+	return false;
+}
+
 void object_ask_for_debug_file(struct object *object, const char *name, struct notes *notes)
 {
-	if (object->has_debug_information || !is_elf(object->files->executable))
+	if (object->has_debug_information || !object->files || !is_elf(object->files->executable))
 		return;
 
 	AUTO(pointer)

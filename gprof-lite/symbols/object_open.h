@@ -15,6 +15,13 @@ struct error *object_open(struct object *object, const char *path,
 void object_fini(struct object *object);
 
 /*
+ * Opens a server's copy of the file that was at the path, if there are servers to ask.  The object
+ * borrows that path.  It is all zero at first, and after a failure.
+ */
+bool object_fetch(struct object *object, const char *path, const uint8_t *build_id,
+		  size_t build_id_size, struct notes *notes);
+
+/*
  * Fetches the debug file that an object lacks, if there are servers to ask, and reads the symbols
  * again.  The name is for messages.
  */

@@ -92,6 +92,15 @@ def test_a_missing_library_is_fetched(server, work, with_code):
     assert set(server.files) <= set(server.requests)
 
 
+def test_a_missing_program_is_fetched(server, work):
+    work.run("./prog", env={"LD_LIBRARY_PATH": "."})
+    server.offer("prog", "executable", "prog")
+    (work / "prog").unlink()
+    assert "no longer there" in work.refusal("gmon.out")
+    assert server.read("gmon.out").callers("use_library") == {"main": 1}
+    assert "use_library (plugin_user.c:" in server.read("-l", "-p", "gmon.out").text
+
+
 def test_a_missing_source_is_fetched(server, stripped, work):
     server.offer("libw.so", "debuginfo", "libw.so.debug")
     server.offer("libw.so", f"source{stripped / 'plugin.c'}", "served.c")

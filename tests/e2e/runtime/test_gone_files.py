@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Libraries whose files are gone by the time of the report keep their names."""
+import re
+
 import pytest
 
 from record_file import drop_names
@@ -67,6 +69,17 @@ def test_a_copy_of_a_memfd_gives_lines(work):
     (work / "plugin.so").rename(work / "copy.so")
     report = work.read("-l", "-p", "prog")
     assert f"inner ({MEMFD}) (plugin.c:" in report.text and "missing" not in report.notes
+
+
+@pytest.mark.parametrize("flags", ["-pie", "-no-pie", "-static"])
+def test_a_program_that_is_gone_as_it_starts(work, flags):
+    work.compile("nested_calls.c", flags)
+    work.run("./prog")
+    expected = work.read().calls
+    work.run("sh", "-c", "exec 3<prog && rm prog && exec /proc/self/fd/3")
+    report = work.read("gmon.out")
+    assert report.calls == expected and "only the names of its functions" in report.notes
+    assert not re.search("not counted|the flag|with -g", work.read("-l", "gmon.out").notes)
 
 
 def test_a_sum_keeps_the_names(work):
