@@ -17,7 +17,7 @@ typedef void gmon_symbol_visitor(const struct gmon_module_symbol *symbol);
 
 enum gmon_symbols_result {
 	GMON_SYMBOLS_VISITED,
-	GMON_SYMBOLS_TOO_MANY,
+	GMON_SYMBOLS_NOT_READ, /* as when there are too many */
 	GMON_SYMBOLS_UNREADABLE, /* the file is gone, or is not the one that was loaded */
 };
 

@@ -31,6 +31,9 @@ bool gmon_process_is_owner(void);
 /* Hook path.  In the child of a fork, declares that the runtime's state is now the child's. */
 void gmon_process_claim(void);
 
+/* Whether the caller may be killed for a system call that the host would not have made. */
+bool gmon_process_is_sandboxed(void);
+
 /* Hook path.  Differs at each call, also between processes of two hosts or containers. */
 uint64_t gmon_unique_number(void);
 

@@ -5,6 +5,7 @@
 #include "os/loader.h"
 #include "os/memory.h"
 #include "os/module_symbols.h"
+#include "os/process.h"
 #include "record/chunks.h"
 
 /*
@@ -80,7 +81,7 @@ static void add(const struct gmon_module_symbol *symbol)
 }
 
 void gmon_module_names_keep(uint64_t number, const struct gmon_image *image,
-			    const struct gmon_module_file *file)
+			    const struct gmon_module_file *file, bool is_loading)
 {
 	bool is_temporary = gmon_loader_place(file->readable_path) >= GMON_PLACE_TEMPORARY;
 	size_t kept_before = kept;
@@ -90,11 +91,12 @@ void gmon_module_names_keep(uint64_t number, const struct gmon_image *image,
 	chunk.start = (struct gmon_names_chunk){ .module = number };
 	used = 0;
 
-	enum gmon_symbols_result result = gmon_symbols_of_file(
-		image, file->readable_path, is_temporary ? MOST_IF_TEMPORARY : MOST_OTHERWISE, add);
+	size_t most_bytes = is_temporary ? MOST_IF_TEMPORARY : MOST_OTHERWISE;
+	enum gmon_symbols_result result = GMON_SYMBOLS_NOT_READ;
 
-	if (result == GMON_SYMBOLS_UNREADABLE ||
-	    (result == GMON_SYMBOLS_TOO_MANY && is_temporary)) {
+	if (is_loading || !gmon_process_is_sandboxed())
+		result = gmon_symbols_of_file(image, file->readable_path, most_bytes, add);
+	if (result == GMON_SYMBOLS_UNREADABLE || (result != GMON_SYMBOLS_VISITED && is_temporary)) {
 		chunk.start.has_only_exports = true;
 		gmon_symbols_in_memory(image, MOST_IF_TEMPORARY, add);
 	}

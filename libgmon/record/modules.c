@@ -93,7 +93,7 @@ static bool is_known_file(const struct gmon_module_file *file)
 }
 
 static struct gmon_module *add(const struct gmon_image *image, const char *loader_name,
-			       const struct gmon_module_file *file)
+			       const struct gmon_module_file *file, bool is_loading)
 {
 	size_t name_size = strlen(loader_name) + 1;
 	uint64_t number = all ? all->number + 1 : 1;
@@ -106,7 +106,7 @@ static struct gmon_module *add(const struct gmon_image *image, const char *loade
 	if (!module || !module->chunk)
 		return NULL;
 	if (!is_known_file(file))
-		gmon_module_names_keep(number, image, file);
+		gmon_module_names_keep(number, image, file, is_loading);
 	module->number = number;
 	module->image = *image;
 	module->image.build_id_size = (size_t)file->chunk.build_id_size;
@@ -117,7 +117,7 @@ static struct gmon_module *add(const struct gmon_image *image, const char *loade
 }
 
 /* A plugin that comes and goes keeps one entry, and its slots. */
-static struct gmon_module *enter(const struct gmon_loaded *found)
+static struct gmon_module *enter(const struct gmon_loaded *found, bool is_loading)
 {
 	struct gmon_image image = found->image;
 	const char *name = found->name;
@@ -132,7 +132,7 @@ static struct gmon_module *enter(const struct gmon_loaded *found)
 	       !(is_what_was_found(module, found) && gmon_module_file_is(file, module->chunk)))
 		module = module->next;
 	if (!module)
-		module = add(&image, name, file);
+		module = add(&image, name, file, is_loading);
 	if (module)
 		load(module);
 	return module;
@@ -141,6 +141,7 @@ static struct gmon_module *enter(const struct gmon_loaded *found)
 struct search {
 	uintptr_t address;
 	struct gmon_module *module;
+	bool is_loading; /* the caller is in the loader, which has just opened the file */
 };
 
 static void search_locked(void *argument)
@@ -153,7 +154,7 @@ static void search_locked(void *argument)
 		return;
 	search->module = find_loaded(&found);
 	if (!search->module)
-		search->module = enter(&found);
+		search->module = enter(&found, search->is_loading);
 }
 
 GMON_HOOK_PATH static struct gmon_module *find_trusted(uintptr_t address)
@@ -181,9 +182,9 @@ bool gmon_is_in_library(uintptr_t address)
 	return find_library(address, &found);
 }
 
-struct gmon_module *gmon_module_at(uintptr_t address)
+static struct gmon_module *find_or_add(uintptr_t address, bool is_loading)
 {
-	struct search search = { address, find_trusted(address) };
+	struct search search = { address, find_trusted(address), is_loading };
 	struct gmon_loaded found;
 
 	if (search.module)
@@ -196,12 +197,17 @@ struct gmon_module *gmon_module_at(uintptr_t address)
 	return search.module;
 }
 
+struct gmon_module *gmon_module_at(uintptr_t address)
+{
+	return find_or_add(address, false);
+}
+
 void gmon_modules_meet_if_temporary(uintptr_t address)
 {
 	struct gmon_loaded found;
 
 	if (find_library(address, &found) && gmon_loader_place(found.name) >= GMON_PLACE_TEMPORARY)
-		gmon_module_at(address);
+		find_or_add(address, true);
 }
 
 GMON_HOOK_PATH bool gmon_modules_cover(uintptr_t address)
@@ -225,7 +231,7 @@ bool gmon_modules_prepare_arc(uintptr_t address)
 bool gmon_modules_add_executable(void)
 {
 	struct gmon_module *module = add(gmon_image(), "",
-					 gmon_module_file_describe(gmon_image(), NULL));
+					 gmon_module_file_describe(gmon_image(), NULL), true);
 
 	/* It is set first, so that a collector that hears of it can look up other modules. */
 	executable = module;
@@ -236,7 +242,8 @@ bool gmon_modules_add_executable(void)
 
 void gmon_modules_trust(struct gmon_range hooks, bool is_trusted)
 {
-	struct gmon_module *module = gmon_record_exists() ? gmon_module_at(hooks.low) : NULL;
+	struct gmon_module *module = gmon_record_exists() ? find_or_add(hooks.low, is_trusted) :
+							    NULL;
 
 	if (!module)
 		return;

@@ -100,7 +100,7 @@ static enum gmon_symbols_result visit_file(const struct gmon_image *image, int f
 		return GMON_SYMBOLS_UNREADABLE;
 	if (table->sh_size > most_bytes ||
 	    elf.sections.items[table->sh_link].sh_size > most_bytes - table->sh_size)
-		return GMON_SYMBOLS_TOO_MANY;
+		return GMON_SYMBOLS_NOT_READ;
 	visit_functions(gmon_elf_symbols(&elf, table->sh_type),
 			table->sh_type == SHT_SYMTAB ? &elf : NULL, visit);
 	return GMON_SYMBOLS_VISITED;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/utsname.h>
 
 #include "common/format/gmon_out.h"
@@ -55,4 +56,9 @@ void gmon_host_name(char *name, size_t size)
 const char *gmon_program_name(void)
 {
 	return program_invocation_name;
+}
+
+bool gmon_process_is_sandboxed(void)
+{
+	return GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) > 0;
 }

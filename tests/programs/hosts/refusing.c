@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Usage: refusing perf|perf-kills|space|creation PROGRAM...; runs it under a seccomp filter. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -75,11 +76,24 @@ static void confine_worker(void)
 	pthread_join(thread, NULL);
 }
 
+/* Runs a library only once opening a file is fatal, and ends as a sandboxed worker does. */
+static void confine_plugin(void)
+{
+	void *library = dlopen("./plugin.so", RTLD_NOW);
+	void (*run)(int) = library ? (void (*)(int))dlsym(library, "plugin_run") : NULL;
+
+	EXPECT(run);
+	refuse(SYS_openat, 0, BPF_JGE, 0, SECCOMP_RET_KILL_PROCESS);
+	run(60);
+	_exit(0);
+}
+
 int main(int argc, char **argv)
 {
 	SCENARIO(highest_rate);
 	SCENARIO(trap_calls);
 	SCENARIO(confine_worker);
+	SCENARIO(confine_plugin);
 	if (!strcmp(argv[1], "perf"))
 		refuse(SYS_perf_event_open, 0, BPF_JGE, 0, SECCOMP_RET_ERRNO | EACCES);
 	if (!strcmp(argv[1], "perf-kills"))

@@ -2,7 +2,6 @@
 #include "os/linux/host/thread_wrapper.h"
 
 #include <stdatomic.h>
-#include <sys/prctl.h>
 
 #include "arch.h"
 #include "os/arena.h"
@@ -70,8 +69,7 @@ bool gmon_thread_final_ready_ns(int id, uint64_t *ready_ns)
 	if (gmon_monotonic_ns() - own_created_ns < LEAST_LIFE_NS)
 		return true;
 	/* A seccomp filter may kill the thread for opening a file. */
-	return GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) <= 0 &&
-	       gmon_thread_ready_ns(id, ready_ns);
+	return !gmon_process_is_sandboxed() && gmon_thread_ready_ns(id, ready_ns);
 }
 
 /* Returns NULL when memory runs out. */

@@ -4,13 +4,13 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 
 #include "common/annotate.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/linux/raw_file.h"
 #include "os/memory.h"
+#include "os/process.h"
 
 /* Each event takes a page of the memory that the user may lock. */
 enum { MOST_OPEN = 256 };
@@ -32,7 +32,7 @@ static bool may_ask(void)
 {
 
 	return choice == GMON_CLOCK_PERF ||
-	       (choice == GMON_CLOCK_AUTO && GMON_SYSCALL(prctl, PR_GET_SECCOMP, 0, 0, 0) <= 0);
+	       (choice == GMON_CLOCK_AUTO && !gmon_process_is_sandboxed());
 }
 
 /* The first version of struct perf_event_attr; musl's compilers may lack the kernel's headers. */
