@@ -229,6 +229,16 @@ def test_the_messages_that_troubleshooting_quotes_exist():
 
 
 @follows("README.md", "gmon")
+def test_the_first_screen(work, page):
+    page.do(f"cp -r '{SOURCE}/examples' .")
+    page.next("g++")
+    # The same words, though the figures vary.
+    found, shown = (re.sub(r"±?\d+\.\d+( s|%)?|\d+%| ", "", text).splitlines()
+                    for text in (page.next("--summary").stdout, page.blocks["text"]))
+    assert [line for line in shown[3:] if line not in (*found, "...")] == []
+
+
+@follows("README.md", "Install and use it")
 def test_from_the_distribution_to_a_profile_and_back(work, page):
     source, home = work / "source", work / "home de José"
     work.run("make", "-C", BUILD, "distdir", f"distdir={source}", f"top_distdir={source}")
@@ -262,6 +272,7 @@ def test_from_the_distribution_to_a_profile_and_back(work, page):
 @follows("docs/choosing.md", "Which way to profile")
 def test_choosing(work, page):
     page.do("gcc -O2 prog.c -o prog")
+    assert "Your functions" in page.next("--summary").stdout
     report = page.report("gmon-run --report")
     assert report.calls == {} and report.percent("parse") > 0
     assert has_calls(page.report("--count"))
@@ -272,6 +283,8 @@ def test_choosing(work, page):
 @follows("docs/how-do-i.md", "Find the hot spot")
 def test_the_hot_spot(work, page):
     page.next("gmon-cc")
+    assert re.search(r"Your functions.*\n.*\n.* 3  parse ", page.next("summary").stdout)
+    assert re.search(r"^\(0\.\d+s\) +checksum", page.next("-Aprog.c").stdout, re.M)
     report = page.report("-p --top=10")
     assert report.calls["parse"] == 3 and report.percent("parse") > report.percent("tidy")
     report = page.report("-qparse")
@@ -279,6 +292,8 @@ def test_the_hot_spot(work, page):
     assert any(row.name.startswith("parse (prog.c:10 ") for row in page.report("-l").rows)
     page.next("report.html")
     assert is_page(work / "report.html", "parse_header")
+    assert not any(".so" in row.name for row in page.report("--own-code").rows)
+    assert "checksum (inlined at prog.c:11)" in page.next("--inlines").stdout
     assert "worker-1" in page.next("--threads").stdout
     assert page.report("--thread=").calls == {"work": 1, "tidy": 1}
     assert page.next("--per-thread").stdout.count("Flat profile") == 2
