@@ -219,7 +219,7 @@ void diagnose_stacks(const struct costs *costs, struct notes *notes)
 	}
 	if (cut > costs->sampled / 100)
 		note(notes,
-		     "the stacks of %.2f %c (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls",
+		     "the stacks of %.2f %c (%.0f%%) are incomplete: too deep, switched, or in code without unwind tables; beyond their ends, callers' times are estimated from calls, and lines get none",
 		     measure_in_units(measure, cut), measure->unit.letter,
 		     100 * cut / costs->sampled);
 }

@@ -139,7 +139,7 @@ bool costs_have_own_code(const struct costs *costs);
 /* Whether a list of unused functions has this one, if it has no time and no calls. */
 static inline bool costs_list_if_unused(const struct costs *costs, uint32_t symbol)
 {
-	return symbol_is_own_function(costs->symtab, &costs->symtab->symbols.items[symbol]) &&
+	return symbol_is_listable(costs->symtab, &costs->symtab->symbols.items[symbol]) &&
 	       !symbol_set_has(&costs->only_inlined, symbol);
 }
 

@@ -58,7 +58,7 @@ void inlined_copies_find(struct symbol_set *functions, const struct costs *costs
 	for (uint32_t id = 0; copies.length && id < symtab->symbols.length; id++) {
 		const struct symbol *symbol = &symtab->symbols.items[id];
 
-		if (!hooks->has_run[id] && symbol_is_own_function(symtab, symbol) &&
+		if (!hooks->has_run[id] && symbol_is_listable(symtab, symbol) &&
 		    counter_has(&copies,
 				key_of(source, source_definition_at(source, symbol->address),
 				       symbol->name)) &&

@@ -103,7 +103,7 @@ static inline bool module_is_static(const struct module *module)
 bool module_is_named(const struct module *module, const char *pattern);
 
 /* Whether it is a function that reports can list although it never ran. */
-static inline bool symbol_is_own_function(const struct symtab *symtab, const struct symbol *symbol)
+static inline bool symbol_is_listable(const struct symtab *symtab, const struct symbol *symbol)
 {
 	return symbol->kind == SYMBOL_FUNCTION && !symbol->is_folded &&
 	       (!symbol->module || symbol_module(symtab, symbol)->has_calls);

@@ -45,7 +45,7 @@ static bool shows_zero(const struct costs *costs, const struct hooks *hooks, uin
 {
 	const struct symtab *symtab = costs->symtab;
 
-	return symbol_is_own_function(symtab, &symtab->symbols.items[id]) &&
+	return symbol_is_listable(symtab, &symtab->symbols.items[id]) &&
 	       ((costs->profile->has_foreign && !costs->profile->is_launched) ||
 		hooks_prove_unused(hooks, id));
 }
