@@ -43,7 +43,7 @@ static const struct definition own_definitions[] = {
 	{ "summary", NULL, "then show on one screen where the time went", SUMMARY, .heading = "" },
 	{ "count", NULL, "also count calls, by patching functions in memory", .action = COUNT },
 	{ "report", "OPTIONS", "run gprof-lite afterwards", REPORT, .is_optional = true },
-	{ "out-dir", "DIR", "keep the run in DIR, in place of the one before",
+	{ "out-dir", "DIR", "keep the run in DIR, and the last in DIR/previous",
 	  .action = OUT_DIRECTORY },
 	{ "no-children", NULL, "profile only the program's own process", .action = NO_CHILDREN },
 	{ "quiet", NULL, "say less about patching and files", .action = QUIET },

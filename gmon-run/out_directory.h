@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The directory of --out-dir, which holds the files of exactly one run. */
+/* The directory of --out-dir, which holds the files of exactly one run, and inside it the one
+ * before. */
 #ifndef GMON_RUN_OUT_DIRECTORY_H
 #define GMON_RUN_OUT_DIRECTORY_H
 
@@ -13,7 +14,10 @@
  */
 int out_directory_claim(const char *path);
 
-/* Removes the files of the run before, and no others.  Fails with a message. */
+/*
+ * Moves the files of the run before into a directory inside, from which those of the run before
+ * that are removed.  It touches no other files.  Fails with a message.
+ */
 bool out_directory_clear(const char *path);
 
 #endif

@@ -6,12 +6,13 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file_copy.h"
 #include "common/format/liveness.h"
 #include "common/format/run_files.h"
+#include "kept_binaries.h"
 
 static void choose_destination(struct run_directory *run, const char *directory, size_t length)
 {
@@ -130,30 +131,6 @@ void run_directory_open(struct run_directory *run, const struct options *options
 	setenv("GMON_LIVE_DIR", run->results, true);
 }
 
-static bool copy(int from, const char *path, const struct stat *status)
-{
-	AUTO(pointer) char *temporary = formatted("%s.XXXXXX", path);
-	int to = mkstemp(temporary);
-	ssize_t sent = 1;
-
-	if (to < 0)
-		return false;
-	while (sent > 0)
-		sent = sendfile(to, from, NULL, INT_MAX);
-
-	bool is_whole = !sent && !fchmod(to, status->st_mode) &&
-			!futimens(to, (struct timespec[]){ status->st_atim, status->st_mtim });
-
-	if (!close(to) && is_whole && !rename(temporary, path))
-		return true;
-
-	int error = errno;
-
-	unlink(temporary);
-	errno = error;
-	return false;
-}
-
 static bool move(const char *from, const char *to)
 {
 	struct stat status;
@@ -163,15 +140,7 @@ static bool move(const char *from, const char *to)
 		errno = EEXIST;
 		return false;
 	}
-	if (!rename(from, to))
-		return true;
-
-	int fd = errno == EXDEV ? open(from, O_RDONLY) : -1;
-	bool is_copied = fd >= 0 && !fstat(fd, &status) && copy(fd, to, &status);
-
-	if (fd >= 0)
-		close(fd);
-	return is_copied && !unlink(from);
+	return !rename(from, to) || (errno == EXDEV && file_copy(from, to) && !unlink(from));
 }
 
 /* A file of events is named after its live record. */
@@ -240,6 +209,8 @@ bool run_directory_collect(struct run_directory *run)
 		free(entries[i]);
 	}
 	free(entries);
+	if (is_done && run->lock >= 0)
+		binaries_keep(run->destination, &run->records);
 	return is_done;
 }
 

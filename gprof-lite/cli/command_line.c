@@ -9,6 +9,7 @@
 #include "base/sniff.h"
 #include "cli/option_table.h"
 #include "cli/report_table.h"
+#include "common/format/run_files.h"
 #include "load/program.h"
 
 /* The table as getopt_long takes it. */
@@ -147,7 +148,7 @@ static struct error *check_comparison(const struct options *options)
 			error_new(
 				NULL,
 				"--diff takes [EXECUTABLE] OLD_PROFILE [NEW_EXECUTABLE] NEW_PROFILE"),
-			"Sum several runs or processes with -s first.");
+			"Sum several runs or processes with -s first.  After a second gmon-run --summary it needs no operands.");
 	return NULL;
 }
 
@@ -191,10 +192,26 @@ static bool starts_with_program(const struct options *options, char *const *oper
 	return false;
 }
 
+/* With one directory of gmon-run's or with none, --diff compares its run with the one before. */
+static bool take_last_two_runs(struct options *options, char *const *operands)
+{
+	const char *run = *operands ? *operands : GMON_USUAL_RUN_DIRECTORY;
+	AUTO(pointer) char *previous = concat(run, "/" GMON_PREVIOUS_RUN, NULL);
+
+	if (!(options->reports & REPORT_DIFF) || (*operands && operands[1]) ||
+	    !path_is_directory(previous))
+		return false;
+	ARRAY_PUSH(options->load.profiles) = strings_keep(&options->typed, previous);
+	ARRAY_PUSH(options->load.profiles) = run;
+	return true;
+}
+
 static void take_operands(struct options *options, char **operands)
 {
 	struct load_settings *load = &options->load;
 
+	if (take_last_two_runs(options, operands))
+		return;
 	if (*operands && starts_with_program(options, operands))
 		load->executable = *operands++;
 	else if (!*operands &&

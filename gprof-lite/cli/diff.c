@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/diff.h"
 
+#include "analysis/compare/pairing.h"
 #include "cli/files.h"
 #include "cli/report_run.h"
 
@@ -81,6 +82,27 @@ static struct error *check_limit_applies(const struct comparison *comparison,
 		"Widen --since, --until or --function.");
 }
 
+/* Otherwise all of that module's code would seem to have moved from some rows to others. */
+static struct error *check_sources_are_alike(const struct job *old, const struct job *new)
+{
+	enum side lacking;
+	const struct module *module =
+		options_select(new->options, BY_OWN_CODE | BY_LINE | BY_INLINING) ?
+			pairing_find_unlike_module((struct compared[]){ { .graph = &old->graph },
+									{ .graph = &new->graph } },
+						   &lacking) :
+			NULL;
+
+	if (!module)
+		return NULL;
+	return error_advise(
+		error_new(
+			NULL,
+			"%s has no lines in the %s, so --own-code, -l and --inlines cannot divide both alike",
+			module->name, side_name(lacking)),
+		"Leave those out, or put a copy of that build, with -g, beside its profile.");
+}
+
 /* Only the new profile is reported on, but both must have their code divided alike. */
 static unsigned needs_of_old_side(const struct options *options)
 {
@@ -108,6 +130,8 @@ struct error *diff_run(const struct options *options, bool *has_regressed, struc
 	if (!error)
 		error = report_run_analyse(&run, &new.options, &new.inputs, &old_job);
 	notes->subject = NULL;
+	if (!error)
+		error = check_sources_are_alike(&old_job, &run.job);
 	if (!error)
 		error = check_limit_applies(&run.job.comparison, options);
 	if (!error)

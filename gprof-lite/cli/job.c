@@ -4,6 +4,7 @@
 #include "analysis/graph/build.h"
 #include "analysis/trace/trace_notes.h"
 #include "base/paths.h"
+#include "common/format/run_files.h"
 #include "diagnostics/diagnose.h"
 #include "query/inlined_copies.h"
 #include "query/query.h"
@@ -55,6 +56,14 @@ static bool asks_for_source(const struct job *job)
 	       options_select(job->options, BY_LINE | BY_INLINING | BY_OWN_CODE);
 }
 
+static bool has_program_lines(const struct job *job)
+{
+	const struct symtab *symtab = &job->inputs->symtab;
+	AUTO(pointer) bool *has_lines = source_find_modules_with_lines(&job->source, symtab);
+
+	return memchr(has_lines, true, symtab->modules.length);
+}
+
 static void read_source(struct job *job)
 {
 	const struct options *options = job->options;
@@ -77,12 +86,12 @@ static void read_source(struct job *job)
 
 	source_read(&job->source, &job->inputs->symtab, needs, job->notes);
 	if (!(wants_lines || options->selection.by_inlining || job->settings.is_own_code) ||
-	    source_has_program_lines(&job->source))
+	    has_program_lines(job))
 		return;
 	if (options->load.symbol_table)
 		note(job->notes, "the symbols of -S have no files, lines or inlined functions");
 	else if (!job->inputs->gone.record || job->inputs->object.files)
-		note_if(asks_for_source(job) || !path_is_of_system(job->inputs->object.path),
+		note_if(asks_for_source(job) || !gmon_path_is_of_system(job->inputs->object.path),
 			job->notes,
 			"%s has no debug information, so files, lines and inlined functions are not known; build it with -g",
 			job->inputs->object.path);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/next_commands.h"
 
+#include "base/paths.h"
+#include "common/format/run_files.h"
+
 /* Frees the command, and returns it with one more word, which a shell takes as it stands. */
 static char *add_word(char *command, const char *start, const char *text)
 {
@@ -42,6 +45,16 @@ static const struct node *find_heaviest_function(const struct summary *summary)
 	return NULL;
 }
 
+static bool has_previous_run(const struct options *options)
+{
+	if (!*options->operands || options->operands[1])
+		return false;
+
+	AUTO(pointer) char *previous = concat(*options->operands, "/" GMON_PREVIOUS_RUN, NULL);
+
+	return path_is_directory(previous);
+}
+
 void next_commands_add(struct summary *summary, const struct options *options)
 {
 	const unsigned of_run = BY_THREAD | BY_TIME;
@@ -67,4 +80,8 @@ void next_commands_add(struct summary *summary, const struct options *options)
 	if (summary->functions.length)
 		add_command(summary, options, xstrdup("gprof-lite -o report.html"), of_run,
 			    "flame graph, time line and source");
+	if (has_previous_run(options))
+		add_command(summary, options,
+			    xstrdup("gprof-lite -b --diff --own-code --names=short --top=10"), 0,
+			    "what has changed since the run before");
 }

@@ -82,7 +82,8 @@ struct options {
 	struct style style;
 
 	char *const *operands; /* the end of the arguments */
-	struct strings typed; /* copies of arguments, some of which are split where they are */
+	struct strings
+		typed; /* whole copies of the arguments that are split, and paths made from any */
 	char **arguments; /* with @file expanded; the strings above point into it */
 };
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/paths.h"
+#include "common/format/run_files.h"
 #include "diagnostics/missing_counts.h"
 #include "load/advice.h"
 #include "symbols/code/instrumentation.h"
@@ -22,7 +23,7 @@ static const struct symbol *find_unnamed_callee(const struct costs *costs)
 			continue;
 		/* Beside the program, the system's files are stripped as a matter of course. */
 		if (symbol->module && symbol->kind != SYMBOL_PLACEHOLDER &&
-		    path_is_of_system(symbol_module(costs->symtab, symbol)->path))
+		    gmon_path_is_of_system(symbol_module(costs->symtab, symbol)->path))
 			continue;
 		if (call->count &&
 		    (symbol->kind == SYMBOL_UNNAMED || symbol->kind == SYMBOL_GAP ||

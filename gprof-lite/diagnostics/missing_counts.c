@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/paths.h"
+#include "common/format/run_files.h"
 #include "query/hooks.h"
 #include "symbols/code/instrumentation.h"
 #include "symbols/names.h"
@@ -248,7 +249,7 @@ static bool is_expected(const struct uncounted_module *module)
 	return module->reason == GMON_REASON_SYSTEM_LIBRARY ||
 	       ((module->reason == GMON_REASON_NOT_BUILT ||
 		 module->reason == GMON_REASON_NOT_ASKED) &&
-		path_is_of_system(module->mapping->path));
+		gmon_path_is_of_system(module->mapping->path));
 }
 
 static void tell_of_modules(const struct survey *survey, enum gmon_reason reason, bool has_calls,

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/format/run_files.h"
 #include "load/identity.h"
 #include "load/kept_names.h"
 #include "symbols/object_open.h"
@@ -214,6 +215,7 @@ static struct object *find_object(struct libraries *libraries, const struct mapp
 	const struct object *executable = libraries->symtab->object;
 	AUTO(pointer) char *beside_executable = text_directory_of(executable->path);
 	AUTO(pointer) char *beside_record = text_directory_of(record_path);
+	AUTO(pointer) char *kept = concat(beside_record, GMON_KEPT_BINARIES "/", NULL);
 	AUTO(pointer)
 	char *debug_in_root = settings->sysroot ?
 				      resolve_in_root(settings->sysroot, SYSTEM_DEBUG_DIRECTORY) :
@@ -232,6 +234,7 @@ static struct object *find_object(struct libraries *libraries, const struct mapp
 		try_path(&search, "", mapping->path);
 	try_path(&search, beside_executable, name);
 	try_path(&search, beside_record, name);
+	try_path(&search, kept, name);
 	FOR_EACH (directory, settings->debug_directories) {
 		AUTO(pointer) char *with_slash = concat(*directory, "/", NULL);
 

@@ -6,6 +6,7 @@
 
 #include "base/paths.h"
 #include "base/sniff.h"
+#include "common/format/run_files.h"
 #include "input/read.h"
 #include "load/identity.h"
 #include "load/kept_names.h"
@@ -131,10 +132,11 @@ static char *find_file(const struct process *process, const struct load_settings
 	const char *name = lbasename(mapping->path), *chosen = NULL;
 	AUTO(pointer) char *directory = text_directory_of(process->record->path);
 	AUTO(pointer) char *beside_record = concat(directory, name, NULL);
+	AUTO(pointer) char *kept = concat(directory, GMON_KEPT_BINARIES "/", name, NULL);
 	AUTO(pointer)
 	char *in_root = settings->sysroot ? concat(settings->sysroot, "/", mapping->path, NULL) :
 					    NULL;
-	const char *places[] = { in_root, mapping->path, beside_record, name };
+	const char *places[] = { in_root, mapping->path, beside_record, kept, name };
 
 	/* Opening a file is slow, so that is done only if there is a choice. */
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {

@@ -176,13 +176,17 @@ static unsigned judge_file(struct judge *judge, const char *path)
 	return (unsigned)*verdict;
 }
 
-static unsigned judge_module(struct judge *judge, const struct module *module)
+bool module_is_of_system(const struct module *module)
 {
 	AUTO(pointer) char *path = lrealpath(module->path);
-	bool is_system = (module->role >= ROLE_LIBC && module->role != ROLE_UNKNOWN) ||
-			 is_among(system_modules, path);
 
-	return apply_patterns(judge, NULL, module) | (is_system ? IS_SYSTEM : 0);
+	return (module->role >= ROLE_LIBC && module->role != ROLE_UNKNOWN) ||
+	       is_among(system_modules, path);
+}
+
+static unsigned judge_module(struct judge *judge, const struct module *module)
+{
+	return apply_patterns(judge, NULL, module) | (module_is_of_system(module) ? IS_SYSTEM : 0);
 }
 
 static const char *defining_file(const struct judge *judge, uint32_t id)
@@ -303,15 +307,28 @@ void own_code_unmark(struct symtab *symtab, struct source *source)
 		line->is_folded = false;
 }
 
-bool source_has_program_lines(const struct source *source)
+bool *source_find_modules_with_lines(const struct source *source, const struct symtab *symtab)
 {
 	/* A static link takes these from the toolchain, which may have built them with -g. */
 	static const char *const linked_sources[] = { "libgcc", "sysdeps", "usr/include", NULL };
 	const char *startup_source = find_startup_source(source);
+	bool *has_lines = XCNEWVEC(bool, symtab->modules.length);
 
-	FOR_EACH (line, source->lines)
-		if (line->path && !is_profiler_source(line->path, startup_source) &&
-		    !is_among(linked_sources, line->path))
-			return true;
-	return false;
+	for (size_t i = 0; i < source->lines.length;) {
+		const struct source_line *line = &source->lines.items[i++];
+		const struct span *span = line->path ? symtab_find(symtab, line->address) : NULL;
+
+		if (!span || is_profiler_source(line->path, startup_source) ||
+		    is_among(linked_sources, line->path))
+			continue;
+		has_lines[span_symbol(symtab, span)->module] = true;
+
+		/* The rest of that module's lines need no look. */
+		size_t end = source->lines.length;
+
+		BISECT(i, end, middle,
+		       source->lines.items[middle].address >> MODULE_SPACING_BITS ==
+			       line->address >> MODULE_SPACING_BITS);
+	}
+	return has_lines;
 }

@@ -18,10 +18,16 @@
 struct error *own_code_mark(struct symtab *symtab, struct source *source,
 			    const struct string_list *patterns, const struct symbol_set *built);
 
+/* Whether it comes with the system or a compiler. */
+bool module_is_of_system(const struct module *module);
+
 /* Takes all those marks off again. */
 void own_code_unmark(struct symtab *symtab, struct source *source);
 
-/* False if all the lines that are known are those of the profiler's and the toolchain's objects. */
-bool source_has_program_lines(const struct source *source);
+/*
+ * Returns, for the caller to free, whether each module has lines other than those of the profiler's
+ * and the toolchain's objects.
+ */
+bool *source_find_modules_with_lines(const struct source *source, const struct symtab *symtab);
 
 #endif

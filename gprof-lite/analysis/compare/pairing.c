@@ -6,6 +6,7 @@
 #include "analysis/compare/moved_lines.h"
 #include "analysis/graph/code_totals.h"
 #include "symbols/inlined.h"
+#include "symbols/own_code.h"
 
 struct builder {
 	struct pairing *pairing;
@@ -238,6 +239,35 @@ static void follow_lines(struct builder *builder)
 	moved_lines_follow(lines, builder->sides, &builder->inlined);
 }
 
+const struct module *pairing_find_unlike_module(const struct compared sides[SIDES],
+						enum side *lacking)
+{
+	const struct symtab *old = sides[OLD].graph->symtab, *new = sides[NEW].graph->symtab;
+	AUTO(pointer)
+	bool *old_lines = source_find_modules_with_lines(compared_source(sides[OLD]), old);
+	AUTO(pointer)
+	bool *new_lines = source_find_modules_with_lines(compared_source(sides[NEW]), new);
+	AUTO(strings) struct strings names = { 0 };
+	AUTO(counter) struct counter positions = { 0 }; /* in the old table, plus 1 */
+
+	for (size_t i = 1; i < old->modules.length; i++)
+		counter_add(&positions,
+			    counter_key_of(strings_keep(&names, old->modules.items[i].name)),
+			    i + 1);
+	for (size_t i = 0; i < new->modules.length; i++) {
+		uint64_t match = i ? *counter_count(&positions,
+						    counter_key_of(strings_keep(
+							    &names, new->modules.items[i].name))) :
+				     1;
+
+		if (match && old_lines[match - 1] != new_lines[i]) {
+			*lacking = new_lines[i] ? OLD : NEW;
+			return &new->modules.items[i];
+		}
+	}
+	return NULL;
+}
+
 void pairing_init(struct pairing *pairing, const struct compared sides[SIDES],
 		  struct strings *names)
 {
@@ -249,9 +279,14 @@ void pairing_init(struct pairing *pairing, const struct compared sides[SIDES],
 		.whole = { .name = "<total>", .function = "<total>", .has_self = true },
 		.is_own_code = graph->costs->selection.settings->is_own_code,
 	};
+	/* A function that is known to be inlined on one side alone would seem to have come or gone.
+	 */
+	enum side lacking;
+	bool sees_inlined = !pairing_find_unlike_module(sides, &lacking);
+
 	for (enum side side = OLD; side < SIDES; side++)
-		code_totals_init_with_inlined(&builder.totals[side], sides[side].graph->costs,
-					      graph->by_line);
+		(sees_inlined ? code_totals_init_with_inlined : code_totals_init)(
+			&builder.totals[side], sides[side].graph->costs, graph->by_line);
 	inlined_names_init(&builder.inlined, sides);
 	if (graph->by_line)
 		follow_lines(&builder);

@@ -25,4 +25,8 @@ void pairing_init(struct pairing *pairing, const struct compared sides[SIDES],
 		  struct strings *names);
 void pairing_fini(struct pairing *pairing);
 
+/* Returns a module of both sides that has lines on one alone, and sets the other; or NULL. */
+const struct module *pairing_find_unlike_module(const struct compared sides[SIDES],
+						enum side *lacking);
+
 #endif

@@ -1,16 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/summary/hot_path.h"
 
-/* A function under one chain of callers, from whichever of their lines. */
+/*
+ * A function under one chain of callers, from whichever of their lines.  A call of a function that
+ * is already in the chain goes back to there, so no chain has a function twice.
+ */
 struct context {
 	double self, total;
 	uint32_t heaviest_callee; /* or FRAME_TOP */
 	uint32_t step; /* its position in the path plus 1, or 0 */
+	bool is_recursive;
 };
 
 struct search {
 	const struct code_totals *lines;
 	struct stack_tree tree;
+	struct counter calls; /* by context and function: the context that the call leads to */
 	struct context *contexts; /* by frame of that tree */
 	uint32_t *context_of; /* by frame of the lines */
 	double *self, *total; /* likewise */
@@ -19,6 +24,7 @@ struct search {
 static void search_fini(struct search *search)
 {
 	stack_tree_fini(&search->tree);
+	counter_fini(&search->calls);
 	free(search->contexts);
 	free(search->context_of);
 	free(search->self);
@@ -30,6 +36,24 @@ static const struct code_total *line_of(const struct search *search, size_t fram
 	return &search->lines->items.items[search->lines->frames.items[frame].key];
 }
 
+static uint32_t enter(struct search *search, uint32_t caller, uint32_t function)
+{
+	uint64_t *known = counter_count(&search->calls,
+					(struct counter_key){ caller, function, 0 });
+	uint32_t outer = caller;
+
+	if (*known)
+		return (uint32_t)*known;
+	while (outer != FRAME_TOP && search->tree.items[outer].function != function)
+		outer = search->tree.items[outer].parent;
+	search->contexts[outer].is_recursive = true;
+	*known = outer != FRAME_TOP ?
+			 outer :
+			 stack_tree_append(&search->tree, (struct frame){ .parent = caller,
+									  .function = function });
+	return (uint32_t)*known;
+}
+
 static void merge_lines(struct search *search, const struct costs *costs)
 {
 	const struct keyed_frame *frames = search->lines->frames.items;
@@ -38,15 +62,19 @@ static void merge_lines(struct search *search, const struct costs *costs)
 	for (size_t i = 0; i < costs->samples.length; i++)
 		search->self[search->lines->sample_frames[i]] += costs->samples.items[i].value;
 	for (size_t i = 1; i < count; i++)
-		search->context_of[i] = stack_tree_add(
-			&search->tree,
-			(struct frame){ .parent = search->context_of[frames[i].parent],
-					.function = line_of(search, i)->function });
+		search->context_of[i] = enter(search, search->context_of[frames[i].parent],
+					      line_of(search, i)->function);
 	for (size_t i = count; i-- > 1;) {
 		search->total[i] += search->self[i];
 		search->total[frames[i].parent] += search->total[i];
 		search->contexts[search->context_of[i]].self += search->self[i];
-		search->contexts[search->context_of[i]].total += search->total[i];
+	}
+	for (size_t i = search->tree.length; i-- > 1;) {
+		uint32_t parent = search->tree.items[i].parent;
+
+		search->contexts[i].total += search->contexts[i].self;
+		if (parent != FRAME_TOP)
+			search->contexts[parent].total += search->contexts[i].total;
 	}
 }
 
@@ -65,11 +93,9 @@ static void follow_heaviest(struct search *search, struct hot_path *path)
 	for (uint32_t at = FRAME_TOP, next;
 	     (next = contexts[at].heaviest_callee) && contexts[next].total > contexts[at].self;
 	     at = next) {
-		if (path->length && ARRAY_LAST(*path).function == frames[next].function)
-			ARRAY_LAST(*path).is_recursive = true;
-		else
-			ARRAY_PUSH(*path) = (struct hot_step){ frames[next].function,
-							       .total = contexts[next].total };
+		ARRAY_PUSH(*path) =
+			(struct hot_step){ frames[next].function, .total = contexts[next].total,
+					   .is_recursive = contexts[next].is_recursive };
 		contexts[next].step = (uint32_t)path->length;
 	}
 }

@@ -9,7 +9,8 @@ struct hot_step {
 	uint32_t function; /* a symbol */
 	struct source_place place; /* the line that leads on, or in the last step the heaviest */
 	double total; /* under these callers */
-	bool is_recursive; /* it stands for several calls of the function by itself */
+	bool is_recursive; /* it is called again from further down, and also stands for those calls
+			    */
 };
 
 struct hot_path {

@@ -162,8 +162,9 @@ static void find_callee(struct summary_line *line, const struct graph *graph,
 			const struct code_totals *lines)
 {
 	const struct costs *costs = graph->costs;
-	AUTO(counter) struct counter callees = { 0 };
-	uint32_t heaviest = 0;
+	AUTO(counter) struct counter symbols = { 0 }, callees = { 0 };
+	AUTO(strings) struct strings names = { 0 };
+	const char *heaviest = NULL;
 
 	for (size_t i = 0; i < costs->samples.length; i++) {
 		const struct sample *sample = &costs->samples.items[i];
@@ -171,16 +172,22 @@ static void find_callee(struct summary_line *line, const struct graph *graph,
 			&lines->items.items[lines->frames.items[lines->sample_frames[i]].key];
 
 		if (sample->folded && at->path == line->place.path && at->line == line->place.line)
-			counter_add(&callees, (struct counter_key){ .first = sample->folded },
+			counter_add(&symbols, (struct counter_key){ .first = sample->folded },
 				    whole_value(sample->value));
 	}
-	FOR_EACH (callee, callees)
-		if ((double)callee->count > line->in_callee) {
-			line->in_callee = (double)callee->count;
-			heaviest = (uint32_t)callee->key.first;
+	/* The instances of a template, and its inlined copies, are shown under one name. */
+	FOR_EACH (symbol, symbols) {
+		AUTO(pointer) char *text = name_callee(graph, (uint32_t)symbol->key.first);
+		const char *name = strings_keep(&names, text);
+		uint64_t *value = counter_count(&callees, counter_key_of(name));
+
+		*value += symbol->count;
+		if ((double)*value > line->in_callee) {
+			line->in_callee = (double)*value;
+			heaviest = name;
 		}
-	if (heaviest)
-		line->callee = name_callee(graph, heaviest);
+	}
+	line->callee = heaviest ? xstrdup(heaviest) : NULL;
 }
 
 /* The set has the files that an earlier line has asked for, and so need no further note. */
@@ -272,14 +279,34 @@ void summary_fini(struct summary *summary)
 	free(summary->lines.items);
 }
 
+/* For the caller to free. */
+static char *without_marks(const char *name)
+{
+	return text_copy_at_most(name, name_length_before_marks(name, strlen(name)));
+}
+
 char *summary_name(const struct summary *summary, const struct node *node)
 {
-	char *name = replace_inlined_mark(node->name, "");
+	const struct graph *graph = summary->graph;
 
-	FOR_EACH (other, summary->graph->functions)
-		if (!strcmp(other->name, name)) {
-			free(name);
-			return xstrdup(node->name);
+	if (!node->location.path)
+		return xstrdup(node->name);
+
+	char *name = without_marks(node->name), *shortest = without_marks(node_full_name(node));
+	bool has_twin = false;
+
+	FOR_EACH (other, graph->functions)
+		if (other->location.path == node->location.path &&
+		    other->location.line == node->location.line) {
+			AUTO(pointer) char *other_name = without_marks(other->name);
+
+			has_twin |= strcmp(other_name, name) != 0;
 		}
-	return name;
+	if (has_twin || graph->settings.name_form != NAME_SHORT) {
+		free(shortest);
+		return name;
+	}
+	free(name);
+	names_shorten(&shortest, 1);
+	return shortest;
 }

@@ -53,7 +53,8 @@ void summary_init(struct summary *summary, const struct graph *graph, const char
 		  struct notes *notes);
 void summary_fini(struct summary *summary);
 
-/* For the caller to free.  It says that a function is inlined only if that also has real calls. */
+/* For the caller to free.  It leaves out all that the place of the function tells, if that is
+ * known. */
 char *summary_name(const struct summary *summary, const struct node *node);
 
 #endif

@@ -111,7 +111,9 @@ static void write_run(struct screen *screen, const struct summary *summary)
 		screen_print(screen, INK_PLAIN, "%.2f s of CPU time in %s%.2f s",
 			     times->cpu_ns / NS_PER_SECOND, times->is_unfinished ? "at least " : "",
 			     times->wall_ns / NS_PER_SECOND);
-		write_time_off_cpu(screen, times, times->blocked_ns, "waiting");
+		write_time_off_cpu(screen, times, times->blocked_ns,
+				   times->lacks_ready_time ? "waiting or without a free CPU" :
+							     "waiting");
 		write_time_off_cpu(screen, times, times->ready_ns, "without a free CPU");
 		write_count(screen, times->runs, "runs");
 		write_count(screen, times->processes > times->runs ? times->processes : 0,
@@ -298,6 +300,20 @@ static void write_lines(struct screen *screen, const struct summary *summary)
 	}
 }
 
+/* After the last space that parts two words, if the rest then fits; or else anywhere but in an
+ * escape. */
+static size_t find_break(const char *text, size_t room)
+{
+	size_t length = text_length_within(text, room);
+
+	for (size_t at = length; strlen(text + at) <= room && at > 1; at--)
+		if (text[at - 1] == ' ' && text[at - 2] != '\\')
+			return at;
+	while (text[length - 1] == '\\')
+		length--;
+	return length;
+}
+
 /* A backslash before the end of a line joins it to the next, so a long command can still be pasted.
  */
 static void write_command(struct screen *screen, const struct summary_command *command)
@@ -309,10 +325,8 @@ static void write_command(struct screen *screen, const struct summary_command *c
 		return;
 	screen_print(screen, INK_PLAIN, "  ");
 	if (strlen(rest) > room) {
-		size_t length = text_length_within(rest, room);
+		size_t length = find_break(rest, room);
 
-		while (rest[length - 1] == '\\' || rest[length - 1] == ' ')
-			length--;
 		screen_print(screen, INK_BOLD, "%.*s\\", (int)length, rest);
 		screen_end_line(screen);
 		rest += length;

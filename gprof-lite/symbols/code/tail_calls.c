@@ -161,6 +161,39 @@ static bool surely_ran(const struct search *search, uint32_t target, uint32_t fi
 			 callee->kind == SYMBOL_STUB));
 }
 
+/*
+ * Returns the end of the jump by which the function must have left for a variant of an ifunc, such
+ * as memset.  If that is not known, the function's start stands for it.
+ */
+static uint64_t find_way_out(struct search *search, uint32_t function)
+{
+	const struct symbol *callee = symbol_of(search, search->callee);
+	uint64_t site = 0, named_site = 0;
+	size_t count = 0, named_count = 0;
+
+	for (size_t next = list_jumps(search->calls, function);
+	     search->calls->jumps.items[next].target; next++) {
+		struct jump jump = search->calls->jumps.items[next];
+		const struct symbol *stub = symbol_of(search, jump.target);
+		struct export export = stub->kind == SYMBOL_STUB ?
+					       exports_search(&search->calls->exports, stub,
+							      callee->module) :
+					       (struct export){ 0 };
+
+		if (!export.name || !export.is_indirect)
+			continue;
+		site = jump.site;
+		count++;
+		if (strstr(callee->name, export.name)) {
+			named_site = jump.site;
+			named_count++;
+		}
+	}
+	if (named_count == 1)
+		return named_site;
+	return count == 1 && callee->module ? site : symbol_of(search, function)->address + 1;
+}
+
 static struct route find_route(struct tail_calls *calls, uint32_t target, uint32_t callee)
 {
 	struct search search = { .calls = calls, .callee = callee };
@@ -176,7 +209,7 @@ static struct route find_route(struct tail_calls *calls, uint32_t target, uint32
 			route.sites[step->depth - 1] = step->site;
 	} else if (search.step_count &&
 		   (search.arrival.symbol || surely_ran(&search, target, first))) {
-		route.sites[route.length++] = symbol_of(&search, first)->address + 1;
+		route.sites[route.length++] = find_way_out(&search, first);
 	}
 	if (search.choices == 1 && !search.arrival.symbol)
 		route.chosen_name = search.chosen_name;

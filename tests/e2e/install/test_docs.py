@@ -236,6 +236,9 @@ def test_the_first_screen(work, page):
     found, shown = (re.sub(r"±?\d+\.\d+( s|%)?|\d+%| ", "", text).splitlines()
                     for text in (page.next("--summary").stdout, page.blocks["text"]))
     assert [line for line in shown[3:] if line not in (*found, "...")] == []
+    page.do("sed -i 's/return std::find(.*/return name == blocked[0];/' examples/orders.cpp && "
+            "g++ -O2 -g examples/orders.cpp -o orders && gmon-run --summary ./orders")
+    assert re.search(r"\nfaster .* is_blocked\b", page.next("--diff").stdout)
 
 
 @follows("README.md", "Install and use it")

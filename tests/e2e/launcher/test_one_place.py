@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: MIT
 """--out-dir keeps a run in one directory, which the reader takes for all of it."""
+import re
+
 import pytest
 
 from patched import NESTED
+from workspace import source_of
 
 COUNT = ["--count", "--exclude-module=*", "--include-module=prog"]
 
@@ -35,11 +38,50 @@ def test_every_report_takes_the_directory(work):
     assert inner_calls(work, "gmon.sum") == 2
 
 
-def test_a_second_run_replaces_the_first_and_nothing_else(work):
+def test_a_run_replaces_the_last_but_one_and_nothing_else(work):
     work.run("gmon-run", *COUNT, "--out-dir=run", "sh", "-c", "./prog; ./prog; ./prog")
     (work / "run" / "report.html").touch()
+    work.run("gmon-run", *COUNT, "--out-dir=run", "./prog")
+    files = [".gmon-binaries", ".gmon-run", "gmon-out.rec", "gmon-run.log", "gmon.out"]
+    assert work.names("run/*") == [*files, "previous", "report.html"]
+    assert (inner_calls(work, "run/previous"), inner_calls(work, "run")) == (3, 1)
+    (work / "run" / "previous" / "notes").touch()
+    work.run("gmon-run", *COUNT, "--out-dir=run", "sh", "-c", "./prog; ./prog")
+    assert (inner_calls(work, "run/previous"), inner_calls(work, "run")) == (1, 2)
+    assert work.names("run/previous/*") == [files[0], *files[2:], "notes"]
+
+
+def test_a_link_in_place_of_the_previous_run_is_not_followed(work):
     work.run("gmon-run", "--out-dir=run", "./prog")
-    assert work.names("run/*") == [".gmon-run", "gmon-out.rec", "gmon.out", "report.html"]
+    work.run("gmon-run", "--out-dir=other", "./prog")
+    (work / "run" / "previous").symlink_to("../other")
+    result = work.run("gmon-run", "--out-dir=run", "--live-dir=.", "./prog", status=125)
+    assert "cannot make room" in result.stderr and "the profiles stay in" in result.stderr
+    assert (work / "other" / "gmon.out").exists()
+
+
+def build_with_library(work, ms):
+    (work / "lib.c").write_text(
+        f'#include "{source_of("work.h")}"\n'
+        f"static inline __attribute__((always_inline)) void burn(void) {{ BURN_MS({ms}); }}\n"
+        "void work(void) { burn(); }\n")
+    (work / "main.c").write_text(f"void work(void);\nint main(void) {{ work(); return !{ms}; }}\n")
+    work.run("gcc", "-g", "-O1", "-shared", "-fPIC", "lib.c", "-o", "libwork.so")
+    work.run("gcc", "-g", "main.c", "libwork.so", f"-Wl,-rpath,{work.directory}", "-o", "prog")
+
+
+def test_the_last_two_runs_are_compared_after_a_rebuild(work):
+    for ms in 400, 40:
+        build_with_library(work, ms)
+        summary = work.run("gmon-run", "--summary", "./prog").stdout
+        assert ("--diff" in summary) == (ms == 40)
+    result = work.run("gprof-lite", "--diff", "--own-code")
+    assert re.search(r"\nfaster .* burn \(inlined\)", result.stdout)
+    assert "slower" not in result.stdout and "libwork" not in result.stderr
+    # Without the old library, nothing may seem to have come or gone.
+    (work / "gmon.run" / "previous" / ".gmon-binaries" / "libwork.so").unlink()
+    assert "libwork.so has no lines in the old profile" in work.refusal("--diff", "--own-code")
+    assert "burn" not in work.text("--diff", "gmon.run")
 
 
 def test_runs_that_share_a_directory_in_another_way_are_told_apart(work):

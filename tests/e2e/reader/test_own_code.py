@@ -80,6 +80,27 @@ def test_a_file_without_debug_information_is_told_of(work):
     assert work.read("-p", "--own-code", "prog").rows[0].name == "burn"
 
 
+def test_a_library_without_debug_information_is_told_of(work):
+    work.compile_plain("plugin.c", "-g0", "-shared", "-fPIC", output="libplugin.so")
+    (work / "main.c").write_text("void plugin_run(int);\nint main(void) { plugin_run(100); }\n")
+    work.run("gcc", "-g", "main.c", "libplugin.so", f"-Wl,-rpath,{work.directory}", "-o", "prog")
+    work.run("gmon-run", "./prog")
+    assert "is under libplugin.so, which has no debug" in work.read("--own-code", "prog").notes
+    report = work.read("--own-code=prog,libplugin", "prog")
+    assert report.rows[0].name == "inner (libplugin.so)" and "is under" not in report.notes
+
+
+def test_a_tail_call_into_a_library_is_on_its_line(work):
+    (work / "main.c").write_text(
+        f'#include "{source_of("work.h")}"\nchar buffer[1 << 20];\n'
+        "__attribute__((noipa)) void wipe(char *start, size_t size, int which)\n{\n"
+        "\tif (which)\n\t\tmemset(start, 1, size);\n\telse\n\t\tputs(start);\n}\n"
+        "int main(void) { FOR_MS (100) wipe(buffer, sizeof(buffer), 1); }\n")
+    work.run("gcc", "-O2", "-g", "main.c", "-o", "prog")
+    work.run("gmon-run", "./prog")
+    assert work.read("-p", "-l", "--own-code", "prog").rows[0].name.startswith("wipe (main.c:6 ")
+
+
 @pytest.fixture(scope="module")
 def run(shared_work):
     known_run.write(shared_work)

@@ -89,6 +89,21 @@ def test_a_terminal_gets_bars_and_colour_unless_it_asks_for_none(run):
                                         env={"NO_COLOR": "1"}).splitlines())) <= 80
 
 
+def test_the_hot_path_adds_up_all_levels_of_a_recursion(run):
+    starts, record = run.functions(run / "prog"), Record()
+    record.process(100)
+    record.module("/gone/prog", b"\1" * 4, BIAS, SIZE, BIAS)
+    record.thread(4243, "only")
+    record.stacks(1, [([pin(1, starts[name] + 8) for name in stack.split()], periods)
+                      for stack, periods in [("main work left", 40), ("main work right", 25),
+                                             ("main work work right", 20),
+                                             ("main work left work right", 15)]])
+    (run / "deep.rec").write_bytes(record.finish())
+    path = sections(run.text("--format=summary", "prog", "deep.rec"))["Hot path"]
+    assert [row.split(" prog.c")[0] for row in path] == [
+        "0.100 s 100.0% main", "0.100 s 100.0% work (recursive)", "0.060 s 60.0% right"]
+
+
 def test_without_own_code_it_shows_all_code(run):
     record = Record()
     record.process(100)
