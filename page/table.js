@@ -101,16 +101,10 @@ export const shareCell = (part, whole) => html('span', {
 }, percentText(part, whole));
 
 /**
- * In a narrow cell the scopes give way first, from their start, so the function's name stays.
+ * In a narrow cell a name loses its start, so the function's own name stays.
  * @param {string} text
  */
-function cuttableName(text) {
-  const own = text.replace(/\(.*/, '').lastIndexOf('::');
-  if (own < 0) return html('span', {}, text);
-  return html('span', { class: 'scoped' },
-    html('span', { class: 'scopes' }, html('bdi', {}, text.slice(0, own))),
-    html('span', {}, text.slice(own)));
-}
+const cuttableName = (text) => html('span', { class: 'keeps-end' }, html('bdi', {}, text));
 
 /** @type {(id: number, text?: string) => HTMLElement} */
 export const nameCell = (id, text = shortName(id)) =>

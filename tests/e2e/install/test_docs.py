@@ -358,7 +358,9 @@ def test_a_library(work, page):
     report = page.report("--exclude-module=libc")
     assert has_calls(report, inside) and not any("libc" in row.name for row in report.rows)
     page.do("mkdir old-image && mv libparser.so old-image")
-    assert not has_calls(work.read(), inside) and has_calls(page.report("--sysroot"), inside)
+    assert "libparser.so is missing" in work.read().notes
+    report = page.report("--sysroot")
+    assert has_calls(report, inside) and "is missing" not in report.notes
 
 
 @follows("docs/how-do-i.md", "Find why it got slower")

@@ -147,11 +147,21 @@ def test_a_turn_of_8000_lines_folds(small, lines, folds):
 @pytest.mark.slow
 @at_and_above
 def test_a_tree_of_500000_contexts(small, excess):
-    run = Run([[([0, 1] * 250_000 + [0] * excess, 7)]])
+    """A binary tree of 1022 contexts, with a chain of calls under each of its 512 leaves."""
+    length, longer = divmod(500_000 + excess - 1022, 512)
+    paths = ([*map(int, f"{leaf:09b}"), *[0] * (length + (leaf < longer))] for leaf in range(512))
+    run = traced([word for function in path for word in trace.entry(1, function + 1)]
+                 + trace.word(trace.EXIT, 1) * len(path) for path in paths)
     result = read(small, "--format=tree", "prog", run.write(small))
     assert ("the tree is cut" in result.stderr) == bool(excess)
-    rows = result.stdout.splitlines()[3:]
-    assert len(rows) == 500_000 and rows[-1].split()[:5] == ["7.00", "ms", "100.0", "7.00", "ms"]
+    assert len(result.stdout.splitlines()[3:]) == 500_000
+
+
+@pytest.mark.slow
+def test_a_sampled_tree_has_no_such_limit(small):
+    run = Run([[([0, 1] * 250_001, 7)]])
+    rows = read(small, "--format=tree", "prog", run.write(small)).stdout.splitlines()[3:]
+    assert len(rows) == 500_002 and rows[-1].split()[:5] == ["7.00", "ms", "100.0", "7.00", "ms"]
 
 
 @pytest.mark.slow

@@ -41,7 +41,8 @@ def test_a_counted_library_keeps_its_names(work, words, module):
 @pytest.mark.parametrize("style", ["gnu", "sysv"])
 def test_a_file_that_goes_before_its_first_sample_leaves_its_exports(work, style):
     # Without startup code, no sample can come while it is being loaded.
-    run(work, "unlink", plugin="plain", flags=["-nostartfiles", f"-Wl,--hash-style={style}"])
+    run(work, "unlink", plugin="plain",
+        flags=["-nostartfiles", "-fasynchronous-unwind-tables", f"-Wl,--hash-style={style}"])
     report = work.read()
     assert report.entries["plugin_run (copy.so)"].percent > 0 and "inner" not in report.text
     assert "the functions that it exports" in report.notes

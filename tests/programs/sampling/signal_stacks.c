@@ -246,6 +246,8 @@ static void registers_survive(void)
 
 		EXPECT(sum == expected);
 	}
+	/* Under an emulator the handler can take all of the time between two signals. */
+	setitimer(ITIMER_REAL, &(struct itimerval){ 0 }, NULL);
 	work();
 }
 
