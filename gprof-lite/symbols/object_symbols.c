@@ -160,8 +160,12 @@ bool object_read_symbols(struct object *object)
 	files->symbol_file = choose_symbol_file(object);
 	if (!read_table(&files->full, files->symbol_file, false))
 		return false;
-	/* A static executable has no dynamic symbols, so a failure here is no error. */
-	read_table(&files->dynamic, files->executable, true);
+	/*
+	 * libbfd keeps pointers into this table, so it is read only once.  A static executable has
+	 * none, so a failure is no error.
+	 */
+	if (!files->dynamic.items)
+		read_table(&files->dynamic, files->executable, true);
 	FOR_EACH (symbol, files->full)
 		take_symbol(&reading, *symbol);
 	object->is_stripped = !object->defined.length;
