@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "work.h"
+#include "../work.h"
 
 namespace
 {
