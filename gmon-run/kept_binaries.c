@@ -9,7 +9,7 @@
 #include "base/file_copy.h"
 #include "base/memory.h"
 #include "common/format/record.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 
 /* Copying so much takes about a second.  A program comes before its libraries. */
 enum { MOST_BYTES = 512 << 20 };

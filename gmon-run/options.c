@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <getopt.h>
 
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "common/settings/variables.h"
 #include "settings_file.h"
 

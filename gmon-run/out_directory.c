@@ -11,7 +11,7 @@
 
 #include "base/memory.h"
 #include "common/format/record.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "common/settings/pattern.h"
 
 /* It shows that the directory was made for runs, so that the profiles in it may be removed. */

@@ -11,7 +11,7 @@
 
 #include "base/file_copy.h"
 #include "common/format/liveness.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "kept_binaries.h"
 
 static void choose_destination(struct run_directory *run, const char *directory, size_t length)

@@ -9,7 +9,7 @@
 #include "base/sniff.h"
 #include "cli/option_table.h"
 #include "cli/report_table.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "load/program.h"
 
 /* The table as getopt_long takes it. */

@@ -4,7 +4,7 @@
 #include "analysis/graph/build.h"
 #include "analysis/trace/trace_notes.h"
 #include "base/paths.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "diagnostics/diagnose.h"
 #include "query/inlined_copies.h"
 #include "query/query.h"

@@ -2,7 +2,7 @@
 #include "cli/next_commands.h"
 
 #include "base/paths.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 
 /* Frees the command, and returns it with one more word, which a shell takes as it stands. */
 static char *add_word(char *command, const char *start, const char *text)

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/paths.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "diagnostics/missing_counts.h"
 #include "load/advice.h"
 #include "symbols/code/instrumentation.h"

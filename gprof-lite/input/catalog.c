@@ -6,7 +6,7 @@
 
 #include "base/sniff.h"
 #include "common/format/record.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "input/read.h"
 
 static int has_suffix(const struct dirent *entry)

@@ -9,7 +9,7 @@
 
 #include "base/paths.h"
 #include "base/text.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "input/record_file.h"
 
 /* Anybody can make a directory of that name in /tmp. */

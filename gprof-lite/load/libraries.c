@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "load/identity.h"
 #include "load/kept_names.h"
 #include "symbols/object_open.h"

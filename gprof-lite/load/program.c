@@ -6,7 +6,7 @@
 
 #include "base/paths.h"
 #include "base/sniff.h"
-#include "common/format/run_files.h"
+#include "common/run_files.h"
 #include "input/read.h"
 #include "load/identity.h"
 #include "load/kept_names.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Where gmon-run keeps the files of a run, and so where the reader looks for them. */
-#ifndef GMON_FORMAT_RUN_FILES_H
-#define GMON_FORMAT_RUN_FILES_H
+#ifndef GMON_RUN_FILES_H
+#define GMON_RUN_FILES_H
 
 #include <stdbool.h>
 #include <string.h>
