@@ -174,6 +174,31 @@ static bool agree(const struct gmon_rule *a, const struct gmon_rule *b)
 	       a->base_offset == b->base_offset;
 }
 
+static struct gmon_risc_instruction instruction_at(const struct gmon_image *image,
+						   uintptr_t address)
+{
+	const void *code = address ? gmon_memory_read(image->memory, address, 4) : NULL;
+
+	return code ? gmon_risc_decode(code) : gmon_risc_stops_if(true);
+}
+
+/*
+ * Whether the table has no frame at a call, although the function begins by making one.  The lazy
+ * binder of glibc 2.36 for RISC-V has such a table, which would lead to a stale return address.
+ */
+static bool table_misses_frame(const struct gmon_image *image, uintptr_t address,
+			       const struct gmon_rule *rule)
+{
+	if (rule->base_register != SP || rule->base_offset ||
+	    instruction_at(image, address).kind != GMON_RISC_CALLS)
+		return false;
+
+	struct gmon_risc_instruction first = instruction_at(image,
+							    gmon_function_start(image, address));
+
+	return first.kind == GMON_RISC_ADDS && first.first == SP && first.offset < 0;
+}
+
 struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uintptr_t address,
 					    struct gmon_rule by_table)
 {
@@ -187,6 +212,8 @@ struct gmon_rule gmon_rule_when_interrupted(const struct gmon_image *image, uint
 	struct gmon_rule rule = look_ahead(&state, image) ? after_return :
 							    gmon_cfi_find(image, state.address);
 
+	if (is_plain(&rule) && table_misses_frame(image, state.address, &rule))
+		return (struct gmon_rule){ .is_known = false };
 	if (!is_plain(&rule) || !rule_for_start(&rule, &state) || agree(&rule, &by_table))
 		return by_table;
 	rule.has_row = false;

@@ -84,6 +84,15 @@ def test_stacks_are_right_at_every_instruction(work, cc):
     assert whole > 100 * broken
 
 
+@pytest.mark.targets("riscv64")
+def test_lazy_binder_without_a_table_has_no_false_caller(work):
+    work.compile("frames.c", "-DRUN_MS=5000", "-Wl,-z,lazy")
+    work.run("./prog", env={"QEMU_SINGLESTEP": "1", "QEMU_ONE_INSN_PER_TB": "1",
+                            "LD_BIND_NOT": "1", "GMON_RATE": "10000"})
+    whole, _ = weigh_stacks(work)
+    assert whole and "ld-linux" in work.text("--format=folded", "prog")
+
+
 @pytest.mark.targets("aarch64", "riscv64")
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
