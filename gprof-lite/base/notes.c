@@ -7,7 +7,8 @@
 #include "base/progress.h"
 
 /* A text that has been said of another subject is now said of both. */
-static void add(struct notes *notes, bool is_needed, const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void add(struct notes *notes, bool is_needed,
+						      const char *format, va_list arguments)
 {
 	AUTO(pointer) char *made = text_make_printable(text_vformat(format, arguments));
 	const char *text = strings_keep(&notes->texts, made);
